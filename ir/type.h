@@ -1,0 +1,64 @@
+/* IR types, with their layout under the amdgcn data layout.
+ * Types are interned, so equal types are one pointer. A named struct is its body, and every pointer is
+ * opaque. */
+#pragma once
+
+#include "support/context.h"
+#include "support/memory_model.h"
+
+typedef enum {
+    IR_TYPE_VOID,
+    IR_TYPE_INTEGER,
+    IR_TYPE_HALF,
+    IR_TYPE_BFLOAT,
+    IR_TYPE_FLOAT,
+    IR_TYPE_DOUBLE,
+    IR_TYPE_POINTER,
+    IR_TYPE_VECTOR,
+    IR_TYPE_ARRAY,
+    IR_TYPE_STRUCT,
+} IrTypeKind;
+
+typedef struct IrType IrType;
+struct IrType {
+    IrTypeKind kind;
+    AddressSpace space;          /* pointers */
+    bool packed;                 /* structs */
+    uint32_t bits;               /* scalars and whole vectors */
+    uint32_t count;              /* elements or fields */
+    uint32_t align;              /* in bytes */
+    uint64_t size;               /* the distance between array elements, in bytes */
+    uint64_t store_size;         /* the bytes that a store writes */
+    uint64_t leaf_count;         /* the scalars in it when vectors and aggregates are flattened */
+    const IrType *element;       /* vectors and arrays */
+    const IrType *const *fields; /* structs */
+    const uint64_t *offsets;     /* of the fields */
+};
+
+static inline bool ir_type_is_float(const IrType *type)
+{
+    return type->kind >= IR_TYPE_HALF && type->kind <= IR_TYPE_DOUBLE;
+}
+
+static inline bool ir_type_is_aggregate(const IrType *type)
+{
+    return type->kind >= IR_TYPE_ARRAY;
+}
+
+/* A vector's element type, or the type itself. */
+static inline const IrType *ir_type_scalar(const IrType *type)
+{
+    return type->kind == IR_TYPE_VECTOR ? type->element : type;
+}
+
+static inline const IrType *ir_type_member(const IrType *type, uint64_t index)
+{
+    return type->kind == IR_TYPE_STRUCT ? type->fields[index] : type->element;
+}
+
+static inline uint64_t ir_type_member_offset(const IrType *type, uint64_t index)
+{
+    return type->kind == IR_TYPE_STRUCT ? type->offsets[index] : index * type->element->size;
+}
+
+void ir_print_type(Text *out, const IrType *type);

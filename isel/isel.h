@@ -1,0 +1,31 @@
+/* Instruction selection: from IR to machine IR in SSA form. */
+#pragma once
+
+#include "ir/ir.h"
+#include "mir/mir.h"
+
+/* What is settled for the whole module before any function is selected. */
+typedef struct ModulePlan ModulePlan;
+
+/* Fills in the machine module's symbols: function i is symbol i, and the variables follow. */
+const ModulePlan *isel_plan_module(Context *c, IrModule *module, MirModule *machine);
+
+typedef enum {
+    DAG_STAGE_BUILD,
+    DAG_STAGE_COMBINE,
+    DAG_STAGE_LEGALIZE,
+    DAG_STAGE_SELECT,
+    DAG_STAGE_COUNT
+} DagStage;
+
+/* Where to print each block's DAG after each stage; NULL for a stage that is not wanted. */
+typedef struct {
+    Text *after[DAG_STAGE_COUNT];
+} DagDumps;
+
+/* Changes the IR function. The result lives in the context's function arena. */
+MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction *function,
+                                  const DagDumps *dumps);
+
+/* Reorders each block's instructions to hide latency without losing occupancy. */
+void isel_schedule(Context *c, MirFunction *function);

@@ -1,0 +1,102 @@
+/* Making and editing machine IR. */
+#include "mir/mir.h"
+
+Operand mir_frame_base(const MirFunction *function)
+{
+    if (convention_is_entry(mir_symbol(function)->convention))
+        return (Operand){.kind = OPERAND_NONE};
+    return operand_physical(function->has_calls ? REG_FRAME_POINTER : REG_STACK_POINTER, 1);
+}
+
+MirFunction *mir_new_function(Arena *arena, MirModule *module, uint32_t symbol)
+{
+    MirFunction *function = ARENA_NEW(arena, MirFunction);
+    function->module = module;
+    function->target = &module->target;
+    function->arena = arena;
+    function->symbol = symbol;
+    function->vgpr_limit = module->target.processor->vgpr_count;
+    return function;
+}
+
+uint32_t mir_new_block(MirFunction *function)
+{
+    ARRAY_PUSH(function->arena, function->blocks, (MirBlock){0});
+    return function->blocks.count - 1;
+}
+
+static void link_once(Arena *arena, IndexArray *successors, IndexArray *predecessors, uint32_t from,
+                      uint32_t to)
+{
+    ARRAY_EACH (i, *successors)
+        if (successors->items[i] == to)
+            return;
+    ARRAY_PUSH(arena, *successors, to);
+    ARRAY_PUSH(arena, *predecessors, from);
+}
+
+void mir_add_edge(MirFunction *function, uint32_t from, uint32_t to)
+{
+    MirBlock *blocks = function->blocks.items;
+    link_once(function->arena, &blocks[from].successors, &blocks[to].predecessors, from, to);
+}
+
+void mir_add_logical_edge(MirFunction *function, uint32_t from, uint32_t to)
+{
+    MirBlock *blocks = function->blocks.items;
+    link_once(function->arena, &blocks[from].logical_successors, &blocks[to].logical_predecessors, from, to);
+}
+
+Operand mir_new_register(MirFunction *function, Bank bank, unsigned width)
+{
+    ARRAY_PUSH(function->arena, function->registers, register_class_for(bank, width));
+    return (Operand){
+        .kind = OPERAND_VIRTUAL, .width = (uint8_t)width, .index = function->registers.count - 1};
+}
+
+MirInstruction *mir_new_instruction(MirFunction *function, Opcode opcode, const Operand *operands,
+                                    unsigned count)
+{
+    const InstructionInfo *info = &instruction_table[opcode];
+    MirInstruction *instruction =
+        arena_allocate_uncleared(function->arena, sizeof *instruction + count * sizeof *operands);
+    Operand *copies = (Operand *)(instruction + 1);
+    bool widens = info->format >= FORMAT_VOP1 && info->format <= FORMAT_VOPC && !(info->effects & NO_E64);
+    *instruction = (MirInstruction){.machine = {.opcode = (uint16_t)opcode,
+                                                .encoding = widens ? ENCODING_E64 : ENCODING_NATIVE,
+                                                .operand_count = count,
+                                                .operands = copies}};
+    for (unsigned i = 0; i < count; i++) {
+        copies[i] = operands[i];
+        if (i < info->result_count)
+            copies[i].flags |= OPERAND_DEF;
+        else if (i < info->operand_count)
+            copies[i].flags &= (uint16_t)~OPERAND_DEF;
+    }
+    return instruction;
+}
+
+MirInstruction *mir_insert(MirBlock *block, MirInstruction *before, MirInstruction *instruction)
+{
+    MirInstruction *after = before ? before->previous : block->last;
+    instruction->previous = after;
+    instruction->next = before;
+    *(after ? &after->next : &block->first) = instruction;
+    *(before ? &before->previous : &block->last) = instruction;
+    return instruction;
+}
+
+void mir_remove(MirBlock *block, MirInstruction *instruction)
+{
+    *(instruction->previous ? &instruction->previous->next : &block->first) = instruction->next;
+    *(instruction->next ? &instruction->next->previous : &block->last) = instruction->previous;
+}
+
+MirInstruction *mir_first_terminator(const MirBlock *block)
+{
+    MirInstruction *first = NULL;
+    for (MirInstruction *last = block->last; last && instruction_has(&last->machine, BRANCHES | ENDS_FLOW);
+         last = last->previous)
+        first = last;
+    return first;
+}

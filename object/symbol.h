@@ -1,0 +1,75 @@
+/* What a code object says about its functions, kernels and variables, apart from the instructions. */
+#pragma once
+
+#include "support/array.h"
+#include "target/convention.h"
+#include "target/instruction.h"
+
+typedef enum {
+    ARGUMENT_BY_VALUE,
+    ARGUMENT_GLOBAL_BUFFER,
+    ARGUMENT_DYNAMIC_SHARED_POINTER,
+} KernelArgumentKind;
+
+typedef struct {
+    String name;
+    uint32_t offset, size;
+    uint32_t pointee_align; /* of a dynamic shared pointer */
+    uint8_t kind;           /* KernelArgumentKind */
+    uint8_t space;          /* AddressSpace, of a pointer */
+} KernelArgument;
+
+enum { HIDDEN_ARGUMENTS_SIZE = 256 };
+
+/* What a kernel's descriptor and metadata need beyond its Resources. */
+typedef struct {
+    ARRAY(KernelArgument) arguments;          /* the explicit ones */
+    uint32_t arguments_size, arguments_align; /* of the explicit ones */
+    bool has_hidden_arguments;                /* they start at the next multiple of 8 */
+    bool has_dynamic_lds;
+    bool uniform_group_size;
+    uint32_t inputs; /* a bit for each enabled Input */
+    uint32_t max_group_size;
+    uint32_t required_group_size[3]; /* 0 if there is none */
+} Kernel;
+
+typedef struct {
+    uint32_t sgpr_count, vgpr_count; /* one more than the highest numbered register */
+    uint32_t stack_size;             /* bytes a lane */
+    bool uses_vcc;
+    bool unbounded_stack; /* it recurses, or calls something outside the module */
+} Resources;
+
+typedef struct {
+    uint64_t offset;
+    uint32_t symbol;
+    uint8_t kind; /* RelocationKind */
+    int64_t addend;
+} Relocation;
+
+typedef enum { SYMBOL_FUNCTION, SYMBOL_CONSTANT, SYMBOL_VARIABLE } SymbolKind;
+
+typedef struct {
+    String name;
+    SymbolKind kind;
+    Linkage linkage;
+    Visibility visibility;
+    bool defined;
+
+    /* Functions */
+    CallingConvention convention;
+    bool flushes_float_denormals, flushes_other_denormals;
+    IndexArray callees;  /* symbols */
+    Resources resources; /* its own after allocation, and with its callees' once the module is finished */
+    uint32_t lds_size;   /* entry points */
+    uint32_t pixel_inputs_enabled, pixel_inputs_allocated; /* SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR */
+    Kernel *kernel;                                        /* NULL unless it is a kernel */
+
+    /* Constants and variables */
+    uint64_t size;
+    uint32_t align;
+    const uint8_t *bytes; /* NULL if all are zero */
+    ARRAY(Relocation) relocations;
+} Symbol;
+
+typedef ARRAY(Symbol) SymbolArray;

@@ -1,0 +1,105 @@
+/* Contexts, and the raising and rendering of failures. */
+#include "support/context.h"
+
+#include "support/bits.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+Context *context_new(void)
+{
+    Context *c = calloc(1, sizeof *c);
+    if (c)
+        c->module.diagnostic = c->function.diagnostic = c->scratch.diagnostic = &c->diagnostic;
+    return c;
+}
+
+void context_free(Context *c)
+{
+    if (!c)
+        return;
+    arena_free(&c->module);
+    arena_free(&c->function);
+    arena_free(&c->scratch);
+    free(c);
+}
+
+/* Names and source lines are the user's; none of their bytes may steer a terminal. */
+static char printable(char byte)
+{
+    return (char)((unsigned char)byte < ' ' || byte == 0x7f ? ' ' : byte);
+}
+
+void diag_fail(Context *c, DiagnosticKind kind, Location location, const char *format, ...)
+{
+    Diagnostic *diagnostic = &c->diagnostic;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(diagnostic->message, sizeof diagnostic->message, format, arguments);
+    va_end(arguments);
+    for (char *byte = diagnostic->message; *byte; byte++)
+        *byte = printable(*byte);
+    diagnostic->kind = kind;
+    diagnostic->location = location;
+    longjmp(diagnostic->unwind, 1);
+}
+
+SourcePlace diag_place(String source, Location location)
+{
+    size_t offset = MIN((size_t)location - 1, source.length);
+    size_t start = string_starts_with(source, STRING("\xef\xbb\xbf")) && offset >= 3 ? 3 : 0;
+    uint32_t line = 1;
+    for (size_t i = 0; i < offset; i++) {
+        bool lone_return = source.bytes[i] == '\r' && (i + 1 == source.length || source.bytes[i + 1] != '\n');
+        if (source.bytes[i] == '\n' || lone_return) {
+            line++;
+            start = i + 1;
+        }
+    }
+    size_t end = offset;
+    while (end < source.length && source.bytes[end] != '\n' && source.bytes[end] != '\r')
+        end++;
+    return (SourcePlace){line, (uint32_t)(offset - start + 1), {source.bytes + start, end - start}};
+}
+
+enum { EXCERPT_WIDTH = 200 };
+
+/* Copies the part of a long line that is near the column; returns how many characters precede the caret. */
+static int copy_excerpt(SourcePlace place, char excerpt[EXCERPT_WIDTH + 1])
+{
+    size_t caret = place.column - 1;
+    size_t first = caret < EXCERPT_WIDTH ? 0 : caret - EXCERPT_WIDTH / 2;
+    size_t length = MIN(place.text.length - first, (size_t)EXCERPT_WIDTH);
+    int indent = 0;
+    for (size_t i = 0; i < length; i++) {
+        excerpt[i] = printable(place.text.bytes[first + i]);
+        indent += first + i < caret && (excerpt[i] & 0xc0) != 0x80; /* UTF-8 continuations take no room */
+    }
+    excerpt[length] = '\0';
+    return indent;
+}
+
+size_t diag_render(const Context *c, const char *file_name, String source, char *buffer, size_t size)
+{
+    const Diagnostic *diagnostic = &c->diagnostic;
+    char kind[256] = "";
+    if (diagnostic->kind == DIAG_INVALID || diagnostic->kind == DIAG_UNSUPPORTED)
+        snprintf(kind, sizeof kind,
+                 "%s: ", diagnostic->kind == DIAG_INVALID ? "invalid input" : "unsupported");
+    else if (diagnostic->kind == DIAG_INTERNAL)
+        snprintf(kind, sizeof kind,
+                 "internal error in pass '%s', function '%.*s': ", c->pass_name ? c->pass_name : "none",
+                 (int)MIN(c->function_name.length, 128),
+                 c->function_name.length ? c->function_name.bytes : "");
+    for (char *byte = kind; *byte; byte++)
+        *byte = printable(*byte);
+    if (diagnostic->location == NO_LOCATION)
+        return (size_t)snprintf(buffer, size, "%s: error: %s%s\n", file_name, kind, diagnostic->message);
+
+    SourcePlace place = diag_place(source, diagnostic->location);
+    char excerpt[EXCERPT_WIDTH + 1];
+    int indent = copy_excerpt(place, excerpt);
+    return (size_t)snprintf(buffer, size, "%s:%u:%u: error: %s%s\n%s\n%*s^\n", file_name, place.line,
+                            place.column, kind, diagnostic->message, excerpt, indent, "");
+}

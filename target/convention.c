@@ -1,0 +1,71 @@
+/* The table of calling conventions, and where a kernel's inputs arrive. */
+#include "target/convention.h"
+
+#include "support/bits.h"
+
+/* s30-s39, s48-s55, s64-s71, s80-s87, and s96 up. */
+#define C_SAVED                                                                                              \
+    {                                                                                                        \
+        UINT64_C(0x00ff00ffc0000000), UINT64_C(0x3ff00ff00ff)                                                \
+    }
+/* s4-s33 (the last two are the stack and frame pointers), and s64 up. */
+#define GFX_SAVED                                                                                            \
+    {                                                                                                        \
+        UINT64_C(0x3fffffff0), UINT64_C(0x3ffffffffff)                                                       \
+    }
+
+/* clang-format off */
+const ConventionInfo conventions[CONVENTION_COUNT] = {
+    /*                               name             inreg arguments     VGPRs results   inputs saved */
+    [CONVENTION_C]               = {"ccc",           {{0, 4}, {16, 14}}, 31,   0,  32,   true,  C_SAVED},
+    [CONVENTION_FAST]            = {"fastcc",        {{0, 4}, {16, 14}}, 31,   0,  32,   true,  C_SAVED},
+    [CONVENTION_GFX]             = {"amdgpu_gfx",    {{4, 26}},          32,   0,  136,  false, GFX_SAVED},
+    [CONVENTION_KERNEL]          = {"amdgpu_kernel", {{0, 0}},           0,    0,  0,    false, {0}},
+    [CONVENTION_PIXEL_SHADER]    = {"amdgpu_ps",     {{0, 44}},          136,  44, 136,  false, {0}},
+    [CONVENTION_VERTEX_SHADER]   = {"amdgpu_vs",     {{0, 44}},          136,  44, 136,  false, {0}},
+    [CONVENTION_GEOMETRY_SHADER] = {"amdgpu_gs",     {{0, 44}},          136,  44, 136,  false, {0}},
+    [CONVENTION_COMPUTE_SHADER]  = {"amdgpu_cs",     {{0, 44}},          136,  44, 136,  false, {0}},
+};
+/* clang-format on */
+
+bool convention_preserves(CallingConvention convention, Register reg)
+{
+    if (convention_is_entry(convention))
+        return false;
+    if (reg >= REG_VGPR0)
+        return reg >= REG_VGPR0 + 40 && reg & 8; /* v40-v47, v56-v63 and so on */
+    return reg == REG_EXEC_LO || reg == REG_EXEC_HI ||
+           (reg < REG_VCC_LO && bitset_has(conventions[convention].saved_sgprs, reg));
+}
+
+static unsigned sgprs_between(unsigned inputs, Input first, Input end)
+{
+    unsigned count = 0;
+    for (Input input = first; input < end; input++)
+        count += (inputs >> input & 1) * input_width(input);
+    return count;
+}
+
+unsigned kernel_user_sgpr_count(const Target *target, unsigned inputs)
+{
+    if (target_has(target, FEATURE_PADDED_USER_SGPRS) && target->wave_size == 32)
+        return 16 - sgprs_between(inputs, INPUT_GROUP_X, INPUT_ITEM_X);
+    return sgprs_between(inputs, INPUT_DISPATCH_POINTER, INPUT_GROUP_X);
+}
+
+Register kernel_input_register(const Target *target, unsigned inputs, Input input)
+{
+    if (input >= INPUT_ITEM_X)
+        return REG_VGPR0;
+    if (input >= INPUT_GROUP_X)
+        return (Register)(kernel_user_sgpr_count(target, inputs) +
+                          sgprs_between(inputs, INPUT_GROUP_X, input));
+    return (Register)sgprs_between(inputs, INPUT_DISPATCH_POINTER, input);
+}
+
+Register callee_input_register(Input input)
+{
+    if (input >= INPUT_ITEM_X)
+        return REG_WORKITEM_IDS;
+    return (Register)(4 + sgprs_between(~0U, INPUT_DISPATCH_POINTER, input));
+}

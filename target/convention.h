@@ -1,0 +1,55 @@
+/* Which registers each calling convention uses and preserves, and the inputs that hardware gives a kernel. */
+#pragma once
+
+#include "target/register.h"
+
+enum {
+    REG_RETURN_ADDRESS = 30,
+    REG_STACK_POINTER = 32,
+    REG_FRAME_POINTER = 33,
+    REG_WORKITEM_IDS = REG_VGPR0 + 31,
+    STACK_ALIGNMENT = 16,
+};
+
+typedef struct {
+    uint8_t first, count;
+} RegisterRun;
+
+typedef struct {
+    const char *name;              /* as in LLVM's text */
+    RegisterRun argument_sgprs[2]; /* for inreg arguments */
+    uint16_t argument_vgprs;       /* from v0 */
+    uint16_t result_sgprs, result_vgprs;
+    bool passes_inputs;      /* callees receive the kernel's inputs */
+    uint64_t saved_sgprs[2]; /* a bit set */
+} ConventionInfo;
+
+extern const ConventionInfo conventions[CONVENTION_COUNT];
+
+/* Whether a function of that convention returns with the register as it found it. */
+bool convention_preserves(CallingConvention convention, Register reg);
+
+/* In the order in which the hardware packs them into a kernel's SGPRs. */
+typedef enum {
+    INPUT_DISPATCH_POINTER,
+    INPUT_QUEUE_POINTER,
+    INPUT_ARGUMENT_POINTER, /* a kernel gets its arguments' address, a callee that of the hidden ones */
+    INPUT_DISPATCH_ID,
+    INPUT_GROUP_X,
+    INPUT_GROUP_Y,
+    INPUT_GROUP_Z,
+    INPUT_ITEM_X, /* these three share one VGPR, ten bits each */
+    INPUT_ITEM_Y,
+    INPUT_ITEM_Z,
+    INPUT_COUNT,
+} Input;
+
+static inline unsigned input_width(Input input)
+{
+    return input < INPUT_GROUP_X ? 2 : 1;
+}
+
+/* `inputs` has a bit for each enabled Input. */
+unsigned kernel_user_sgpr_count(const Target *target, unsigned inputs);
+Register kernel_input_register(const Target *target, unsigned inputs, Input input);
+Register callee_input_register(Input input);

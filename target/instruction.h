@@ -1,0 +1,251 @@
+/* One machine instruction, and what the instruction table says about its opcode.
+ * The compiler, the encoder, the disassembler and the simulator all use this form. */
+#pragma once
+
+#include "target/register.h"
+
+/* M_ and the gfx11 mnemonic, without _e32 or _e64. Pseudo-instructions have LLVM's names: M_COPY. */
+typedef enum {
+    M_none,
+#define INST(mnemonic, ...) M_##mnemonic,
+#include "target/instructions.def"
+#undef INST
+    M_COUNT
+} Opcode;
+
+typedef enum {
+    OPERAND_NONE, /* "off", or a result that is not wanted */
+    OPERAND_PHYSICAL,
+    OPERAND_VIRTUAL,
+    OPERAND_IMMEDIATE,
+    OPERAND_BLOCK,  /* a branch target before encoding; afterwards it is an immediate */
+    OPERAND_SYMBOL, /* a literal that a relocation fills in; the addend is the instruction's `offset` */
+} OperandKind;
+
+typedef enum {
+    OPERAND_DEF = 1 << 0,
+    OPERAND_TIED = 1 << 1, /* an implicit use that must get the register of operand 0 */
+    OPERAND_NEG = 1 << 2,  /* neg_lo in a packed instruction */
+    OPERAND_ABS = 1 << 3,  /* neg_hi in a packed instruction, except in v_fma_mix* */
+    OPERAND_HIGH = 1 << 4, /* op_sel: the high half is read or written (for a packed result's low half) */
+    /* The op_sel_hi bit is clear. So a packed result's high half reads this source's low half,
+     * and a source of v_fma_mix* is a float rather than a half. */
+    OPERAND_HIGH_FROM_LOW = 1 << 5,
+    OPERAND_KILLED = 1 << 6, /* these three are kept for MIR text; no pass relies on them */
+    OPERAND_DEAD = 1 << 7,
+    OPERAND_UNDEF = 1 << 8,
+    OPERAND_LITERAL = 1 << 9, /* decoded from a literal although an inline constant would do */
+} OperandFlag;
+
+typedef enum {
+    RELOCATION_REL32_LO,
+    RELOCATION_REL32_HI,
+    RELOCATION_GOTPCREL32_LO,
+    RELOCATION_GOTPCREL32_HI,
+    RELOCATION_ABS64, /* only in data */
+    RELOCATION_REL64, /* only in kernel descriptors */
+} RelocationKind;
+
+typedef struct {
+    uint8_t kind;  /* OperandKind */
+    uint8_t width; /* registers: how many */
+    uint8_t part;  /* virtual registers: the first 32-bit part meant. Symbols: a RelocationKind */
+    uint16_t flags;
+    union {
+        uint32_t index; /* a Register, or the number of a virtual register, block or symbol */
+        /* The bits that the instruction sees: an f64 operand's are all 64, an f16 operand's 16. Bits above
+         * the operand's size do not matter. */
+        int64_t immediate;
+    };
+} Operand;
+
+typedef enum {
+    ENCODING_NATIVE, /* the row's format; _e32 for VOP1, VOP2 and VOPC */
+    ENCODING_E64,    /* a VOP1, VOP2 or VOPC row in VOP3's format */
+    ENCODING_DPP16,
+    ENCODING_DPP8,
+    ENCODING_E64_DPP16,
+    ENCODING_E64_DPP8,
+    ENCODING_DUAL_X, /* issued together with the next instruction, which is ENCODING_DUAL_Y */
+    ENCODING_DUAL_Y,
+} Encoding;
+
+typedef enum {
+    MODIFIER_CLAMP = 1 << 0,
+    MODIFIER_MUL2 = 1 << 1, /* both together are div:2 */
+    MODIFIER_MUL4 = 1 << 2,
+    MODIFIER_GLC = 1 << 3,
+    MODIFIER_SLC = 1 << 4,
+    MODIFIER_DLC = 1 << 5,
+    MODIFIER_OFFEN = 1 << 6,
+    MODIFIER_IDXEN = 1 << 7,
+    MODIFIER_BOUND_CTRL = 1 << 8,
+    MODIFIER_FETCH_INACTIVE = 1 << 9,
+    MODIFIER_UNORM = 1 << 10,
+    MODIFIER_D16 = 1 << 11,
+    MODIFIER_A16 = 1 << 12,
+    MODIFIER_TFE = 1 << 13,
+    MODIFIER_LWE = 1 << 14,
+    MODIFIER_DONE = 1 << 15,
+} Modifier;
+
+/* Operands come in the order of the assembly text, and each of the row's is present in every encoding: an
+ * _e32 compare names vcc, an absent address is OPERAND_NONE, and so is operand 0 of an atomic that returns
+ * nothing. v_cmpx has no result operand. Any operands after the row's are implicit: a call's arguments, a
+ * tied input. */
+typedef struct {
+    uint16_t opcode;
+    uint8_t encoding;
+    uint32_t operand_count;
+    uint32_t modifiers;
+    int32_t offset; /* memory instructions; two-address DS forms hold offset0 | offset1 << 8 */
+    /* DPP16: dpp_ctrl | bank_mask << 16 | row_mask << 20. DPP8: the lane selects. Images: dmask | dim << 4.
+     * exp: the target. A call: the callee's CallingConvention. */
+    uint32_t control;
+    Operand *operands;
+} Instruction;
+
+/* ---- The table ---- */
+
+typedef enum {
+    FORMAT_PSEUDO,
+    FORMAT_SOP1,
+    FORMAT_SOP2,
+    FORMAT_SOPC,
+    FORMAT_SOPK,
+    FORMAT_SOPP,
+    FORMAT_SMEM,
+    FORMAT_VOP1,
+    FORMAT_VOP2,
+    FORMAT_VOPC,
+    FORMAT_VOP3,
+    FORMAT_VOP3P,
+    FORMAT_DS,
+    FORMAT_FLAT,
+    FORMAT_GLOBAL,
+    FORMAT_SCRATCH,
+    FORMAT_MUBUF,
+    FORMAT_MIMG,
+    FORMAT_EXP,
+} Format;
+
+typedef enum {
+    READS_SCC = 1 << 0,
+    WRITES_SCC = 1 << 1,
+    READS_EXEC = 1 << 2,
+    WRITES_EXEC = 1 << 3, /* without naming it */
+    READS_VCC = 1 << 4,   /* without naming it */
+    READS_M0 = 1 << 5,
+    READS_RESULT = 1 << 6, /* operand 0 is an input too */
+    EARLY_CLOBBER =
+        1 << 7, /* no result may overlap a source, other than as the same whole accumulator of a WMMA */
+    COMMUTES = 1 << 8,   /* the first two sources */
+    CONVERGENT = 1 << 9, /* reads or writes other lanes */
+    TRANSCENDENTAL = 1 << 10,
+    MATRIX = 1 << 11,
+    LOADS = 1 << 12,
+    STORES = 1 << 13, /* an atomic does both */
+    SIDE_EFFECTS = 1 << 14,
+    BRANCHES = 1 << 15,
+    ENDS_FLOW = 1 << 16, /* the next instruction is not reached from it */
+    CALLS = 1 << 17,
+    NO_E64 = 1 << 18,       /* a VOP1, VOP2 or VOPC row without a VOP3 form */
+    ONE_BUS_SLOT = 1 << 19, /* 64-bit shifts */
+} Effect;
+
+typedef enum {
+    ACCEPTS_SGPR = 1 << 0,
+    ACCEPTS_VGPR = 1 << 1,
+    ACCEPTS_INLINE = 1 << 2,
+    ACCEPTS_LITERAL = 1 << 3,
+    ACCEPTS_NONE = 1 << 4,
+    ACCEPTS_NULL = 1 << 5,
+    ACCEPTS_MODIFIERS = 1 << 6, /* neg and abs */
+    ACCEPTS_FIELD = 1 << 7,     /* a number or block held in the instruction's own bits */
+} Accepts;
+
+typedef enum {
+    DATA_B16,
+    DATA_F16,
+    DATA_PACKED_B16,
+    DATA_PACKED_F16,
+    DATA_B32,
+    DATA_F32,
+    DATA_B64,
+    DATA_I64,
+    DATA_F64,
+    DATA_MASK, /* one bit a lane */
+    DATA_TUPLE,
+} DataKind;
+
+/* What lowering does when an operand that must be scalar differs between lanes. */
+typedef enum { DIVERGENT_NEVER, DIVERGENT_FIRST_LANE, DIVERGENT_WATERFALL } DivergentPolicy;
+
+/* Describes the roomiest encoding; _e32 and dual issue accept less. */
+typedef struct {
+    uint16_t accepts;
+    uint8_t data;   /* DataKind */
+    uint8_t width;  /* in registers; 0 if the wave size or the rest of the instruction decides */
+    uint8_t policy; /* DivergentPolicy */
+} OperandInfo;
+
+enum { MAX_ROW_OPERANDS = 6 };
+
+typedef struct {
+    char mnemonic[32];
+    uint8_t format;
+    uint8_t result_count, operand_count; /* results come first and are counted in both */
+    uint32_t effects;
+    OperandInfo operands[MAX_ROW_OPERANDS];
+} InstructionInfo;
+
+extern const InstructionInfo instruction_table[M_COUNT];
+
+static inline const InstructionInfo *instruction_info(const Instruction *instruction)
+{
+    return &instruction_table[instruction->opcode];
+}
+
+static inline bool instruction_has(const Instruction *instruction, uint32_t effects)
+{
+    return instruction_info(instruction)->effects & effects;
+}
+
+static inline bool format_is_valu(Format format)
+{
+    return format >= FORMAT_VOP1 && format <= FORMAT_VOP3P;
+}
+
+/* ---- Operands ---- */
+
+static inline Operand operand_physical(unsigned reg, unsigned width)
+{
+    return (Operand){.kind = OPERAND_PHYSICAL, .width = (uint8_t)width, .index = reg};
+}
+
+static inline Operand operand_immediate(int64_t bits)
+{
+    return (Operand){.kind = OPERAND_IMMEDIATE, .immediate = bits};
+}
+
+static inline Operand operand_with(Operand operand, unsigned flags)
+{
+    operand.flags |= (uint16_t)flags;
+    return operand;
+}
+
+static inline bool operand_is_register(const Operand *operand)
+{
+    return operand->kind == OPERAND_PHYSICAL || operand->kind == OPERAND_VIRTUAL;
+}
+
+/* `width` registers of a tuple, from its `first`. */
+static inline Operand operand_part(Operand tuple, unsigned first, unsigned width)
+{
+    if (tuple.kind == OPERAND_VIRTUAL)
+        tuple.part += (uint8_t)first;
+    else
+        tuple.index += first;
+    tuple.width = (uint8_t)width;
+    return tuple;
+}

@@ -1,0 +1,15 @@
+/* Which operands an instruction can take. */
+#pragma once
+
+#include "target/instruction.h"
+
+/* Whether those bits cost neither a literal nor a constant-bus slot in an operand of that kind. */
+bool target_is_inline(int64_t bits, DataKind data);
+/* Whether a 32-bit literal can give those bits in an operand of that kind. */
+bool target_is_literal(int64_t bits, DataKind data);
+/* How many distinct SGPRs and literals a VALU instruction may read. */
+unsigned target_bus_limit(const Target *target, Opcode opcode);
+/* Whether the `offset` field of that format can hold a byte offset. */
+bool target_offset_fits(const Target *target, Format format, int64_t offset);
+/* Why the instruction, whose registers are all physical, cannot be encoded as it stands; NULL if it can. */
+const char *target_why_illegal(const Target *target, const Instruction *instruction);

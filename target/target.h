@@ -1,0 +1,45 @@
+/* Processors, and the choices that -mcpu and -mattr make. */
+#pragma once
+
+#include "support/context.h"
+#include "support/linkage.h"
+
+typedef enum { GENERATION_GFX9, GENERATION_GFX11, GENERATION_COUNT } Generation;
+
+/* Passes ask for a feature, never for a processor's name. */
+typedef enum {
+    FEATURE_DUAL_ISSUE = 1 << 0,
+    FEATURE_PADDED_USER_SGPRS = 1 << 1, /* in wave32, user and system SGPRs must total 16 */
+    FEATURE_CU_MODE = 1 << 2,           /* a work-group stays on one compute unit */
+} Feature;
+
+typedef struct {
+    const char *name;
+    Generation generation;
+    uint32_t features;
+    uint32_t elf_flags;
+    uint16_t sgpr_count, vgpr_count; /* that an instruction can name */
+} Processor;
+
+typedef struct {
+    const Processor *processor;
+    Generation generation;
+    uint32_t features;
+    uint8_t wave_size;
+    uint8_t mask_width; /* the SGPRs in a lane mask */
+    OperatingSystem system;
+    uint8_t code_object_version;
+} Target;
+
+/* Empty strings mean gfx1100 and no attributes. Fails on a name that it does not know.
+ * The system is HSA and the code object version 6 until the caller says otherwise. */
+Target target_choose(Context *c, String cpu, String attributes);
+
+static inline bool target_has(const Target *target, Feature feature)
+{
+    return target->features & feature;
+}
+
+/* Waves per SIMD with that many VGPRs, and the most VGPRs that still allow that many waves. */
+unsigned target_occupancy(const Target *target, unsigned vgpr_count);
+unsigned target_vgprs_for_occupancy(const Target *target, unsigned waves);
