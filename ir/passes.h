@@ -1,0 +1,17 @@
+/* What can be done to a whole module: check it, print it, and prepare it for selection. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* Fails with DIAG_INVALID at the first instruction that breaks a rule. Blocks must be linked. */
+void ir_verify(Context *c, const IrModule *module);
+
+/* LLVM's text, which the front end and LLVM both read back. */
+void ir_print_module(Text *out, const IrModule *module);
+void ir_print_function(Text *out, const IrFunction *function);
+
+/* Inlines, promotes allocas, infers address spaces and drops dead code.
+ * Needs:  a verified module.
+ * Leaves: every alloca in the private space and in the entry block; no unreachable blocks; no blocks in an
+ *         internal function that nothing reaches. Blocks are linked. */
+void ir_prepare_module(Context *c, IrModule *module);
