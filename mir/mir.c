@@ -16,6 +16,7 @@ MirFunction *mir_new_function(Arena *arena, MirModule *module, uint32_t symbol)
     function->arena = arena;
     function->symbol = symbol;
     function->vgpr_limit = module->target.processor->vgpr_count;
+    function->sgpr_limit = module->target.processor->sgpr_count;
     return function;
 }
 

@@ -84,6 +84,7 @@ typedef struct {
     ARRAY(RegisterClass) registers; /* the class of each virtual register */
     ARRAY(Operand) live_ins;        /* the physical registers that hold something on entry */
     uint32_t vgpr_limit;            /* the most VGPRs with which a whole work-group still fits */
+    uint32_t sgpr_limit;            /* tests lower both limits to force spills */
 
     /* The frame starts at address 0 in an entry point, at s32 in a function without calls, and at s33 in one
      * with. Stack arguments come first, then allocas, then what later passes add. */
