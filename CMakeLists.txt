@@ -32,6 +32,8 @@ function(minigcn_library name)
 endfunction()
 
 minigcn_library(minigcn_compiler support ir frontend target object mir isel regalloc emit driver)
+minigcn_library(minigcn_runtime runtime)
+target_link_libraries(minigcn_runtime PUBLIC minigcn_compiler m)
 
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)

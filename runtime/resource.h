@@ -1,0 +1,61 @@
+/* Buffer and image descriptors, as the interpreter and the simulator both understand them. These functions
+ * give addresses and convert formats; the caller reads or writes Memory. */
+#pragma once
+
+#include "runtime/memory.h"
+
+/* ---- Buffers ---- */
+
+typedef struct {
+    uint32_t descriptor[4];
+    uint32_t index; /* 0 for a raw access */
+    uint32_t offset, scalar_offset;
+} BufferAccess;
+
+/* Describes `size` bytes as 32-bit floats with no stride, checked by offset. */
+void buffer_make_descriptor(uint32_t descriptor[4], uint64_t address, uint32_t size);
+
+/* The address of `size` bytes that lie `skip` bytes into the access. False if they are out of range: a load
+ * then gives zeros and a store vanishes. A plain access, scalar or vector, is checked dword by dword; a
+ * formatted one as a whole. Swizzling and ADD_TID are not modelled. */
+bool buffer_locate(const BufferAccess *access, uint32_t skip, uint32_t size, uint64_t *address);
+
+enum { MAX_ELEMENT_SIZE = 16 };
+
+/* The bytes in one element of the descriptor's format; 0 if the format is invalid. */
+unsigned buffer_element_size(const BufferAccess *access);
+/* An element to and from four components, which have 16 bits each if `narrow` (the d16 forms) and otherwise
+ * 32. A store passes zeros for the components that it lacks. */
+void buffer_unpack(const BufferAccess *access, bool narrow, const uint8_t *element, uint32_t components[4]);
+void buffer_pack(const BufferAccess *access, bool narrow, const uint32_t components[4], uint8_t *element);
+
+/* ---- Images: a stand-in that checks lowering, not a texture unit ---- */
+
+typedef enum {
+    IMAGE_COMPARE = 1,
+    IMAGE_CLAMP = 2,
+    IMAGE_BIAS = 4,
+    IMAGE_GRADIENT = 8,
+    IMAGE_LEVEL = 16, /* .l or .mip */
+    IMAGE_LEVEL_ZERO = 32,
+    IMAGE_OFFSET = 64,
+    IMAGE_SAMPLED = 128,
+    IMAGE_UNNORMALIZED = 256, /* only with IMAGE_SAMPLED */
+} ImageVariant;
+
+enum { MAX_IMAGE_COORDINATES = 16 };
+
+typedef struct {
+    uint32_t descriptor[8];
+    uint32_t sampler[4]; /* zeros unless sampled */
+    uint32_t dimension;  /* 0 to 7: 1d, 2d, 3d, cube, 1darray, 2darray, 2dmsaa, 2darraymsaa */
+    uint32_t variant;
+    /* Offset, bias, compare value, gradients, position, level or clamp: those that the variant has, in that
+     * order, one to a word, 16-bit ones zero-extended. Zeros after them. */
+    uint32_t coordinates[MAX_IMAGE_COORDINATES];
+} ImageAccess;
+
+/* A place in IMAGE_WINDOW that is a hash of every field. Channel N is the dword at 4 * N; the d16 forms read
+ * and write its first two bytes. So a load sees an earlier store to the same texel, and anything else sees
+ * an invented value. */
+uint64_t image_texel_address(const ImageAccess *access);
