@@ -68,6 +68,7 @@ typedef enum {
     ENCODING_E64_DPP8,
     ENCODING_DUAL_X, /* issued together with the next instruction, which is ENCODING_DUAL_Y */
     ENCODING_DUAL_Y,
+    ENCODING_NSA, /* an image instruction whose addresses are not in one tuple */
 } Encoding;
 
 typedef enum {
@@ -136,7 +137,7 @@ typedef enum {
     WRITES_EXEC = 1 << 3, /* without naming it */
     READS_VCC = 1 << 4,   /* without naming it */
     READS_M0 = 1 << 5,
-    READS_RESULT = 1 << 6, /* operand 0 is an input too */
+    READS_RESULT = 1 << 6, /* operand 0 is an input too; so is operand 1 of v_swap */
     EARLY_CLOBBER =
         1 << 7, /* no result may overlap a source, other than as the same whole accumulator of a WMMA */
     COMMUTES = 1 << 8,   /* the first two sources */
@@ -151,6 +152,9 @@ typedef enum {
     CALLS = 1 << 17,
     NO_E64 = 1 << 18,       /* a VOP1, VOP2 or VOPC row without a VOP3 form */
     ONE_BUS_SLOT = 1 << 19, /* 64-bit shifts */
+    IGNORES_EXEC = 1 << 20,
+    CLAMPS = 1 << 21,      /* an integer row that can saturate */
+    TWO_OFFSETS = 1 << 22, /* a two-address DS form */
 } Effect;
 
 typedef enum {
@@ -176,10 +180,37 @@ typedef enum {
     DATA_F64,
     DATA_MASK, /* one bit a lane */
     DATA_TUPLE,
+    DATA_BF16,
+    DATA_PACKED_BF16,
 } DataKind;
 
 /* What lowering does when an operand that must be scalar differs between lanes. */
 typedef enum { DIVERGENT_NEVER, DIVERGENT_FIRST_LANE, DIVERGENT_WATERFALL } DivergentPolicy;
+
+/* Which field of the encoding holds an operand. */
+typedef enum {
+    SLOT_RESULT,
+    SLOT_CARRY,
+    SLOT_ADDRESS,
+    SLOT_BASE,  /* a scalar address or a descriptor */
+    SLOT_EXTRA, /* soffset or a sampler */
+    SLOT_IMMEDIATE,
+    SLOT_LITERAL,
+    SLOT_ECHO,   /* none: a result that replaces the data */
+    SLOT_SOURCE, /* the next of the format's sources */
+} Slot;
+
+/* What an image instruction's address holds beside the coordinates, in order. */
+typedef enum {
+    IMAGE_OFFSET = 1 << 0,
+    IMAGE_BIAS = 1 << 1,
+    IMAGE_COMPARE = 1 << 2,
+    IMAGE_GRADIENTS = 1 << 3,
+    IMAGE_HALF_GRADIENTS = 1 << 4,
+    IMAGE_LEVEL = 1 << 5,      /* a level of detail, its clamp or a mip level; after the coordinates */
+    IMAGE_LEVEL_ONLY = 1 << 6, /* and no coordinates */
+    IMAGE_GATHER = 1 << 7,     /* the result has four components whatever dmask says */
+} ImagePart;
 
 /* Describes the roomiest encoding; _e32 and dual issue accept less. */
 typedef struct {
@@ -187,6 +218,7 @@ typedef struct {
     uint8_t data;   /* DataKind */
     uint8_t width;  /* in registers; 0 if the wave size or the rest of the instruction decides */
     uint8_t policy; /* DivergentPolicy */
+    uint8_t slot;   /* Slot */
 } OperandInfo;
 
 enum { MAX_ROW_OPERANDS = 6 };
@@ -195,8 +227,14 @@ typedef struct {
     char mnemonic[32];
     uint8_t format;
     uint8_t result_count, operand_count; /* results come first and are counted in both */
+    uint8_t mnemonic_length;
     uint32_t effects;
     OperandInfo operands[MAX_ROW_OPERANDS];
+    uint16_t codes[GENERATION_COUNT];
+    uint8_t dual;  /* one more than the dual-issue opcode, or 0 */
+    uint8_t image; /* ImagePart */
+    char
+        mir_name[32]; /* LLVM's, without _e32, _SADDR and the like; empty if it is the mnemonic in capitals */
 } InstructionInfo;
 
 extern const InstructionInfo instruction_table[M_COUNT];
@@ -215,6 +253,17 @@ static inline bool format_is_valu(Format format)
 {
     return format >= FORMAT_VOP1 && format <= FORMAT_VOP3P;
 }
+
+/* Whether the row can be that half of a dual issue. The first half's opcode has only four bits. */
+static inline bool instruction_can_dual(const InstructionInfo *info, Encoding half)
+{
+    return info->dual && (half == ENCODING_DUAL_Y || info->dual <= 16);
+}
+
+/* How many registers one of the row's operands must have in this instruction; 0 if any number will do. */
+unsigned instruction_operand_width(const Target *target, const Instruction *instruction, unsigned index);
+/* How many VGPRs an image instruction's addresses take in all. */
+unsigned instruction_image_address_count(const Instruction *instruction);
 
 /* ---- Operands ---- */
 

@@ -31,19 +31,60 @@ static inline Bank register_bank(Register reg)
     return reg >= REG_VGPR0 ? BANK_VGPR : BANK_SGPR;
 }
 
+/* Registers that only some classes hold. */
+typedef enum {
+    SPECIAL_VCC = 1 << 0,
+    SPECIAL_TTMP = 1 << 1,
+    SPECIAL_M0 = 1 << 2,
+    SPECIAL_NULL = 1 << 3,
+    SPECIAL_EXEC = 1 << 4,
+    SPECIAL_APERTURE = 1 << 5,
+    SPECIAL_SCC = 1 << 6,
+} Special;
+
+/* A run of numbered registers, or one that has a name of its own. */
+typedef struct {
+    char name[20], pair_name[20];         /* in assembly; a run's is the prefix of its numbers */
+    char mir_name[20], mir_pair_name[20]; /* LLVM's, without the $ */
+    Register first;
+    uint16_t count;
+    uint16_t numbers[GENERATION_COUNT]; /* the first one's, as a source operand */
+    uint8_t special;                    /* Special; 0 for SGPRs and VGPRs */
+    bool writable;
+} RegisterInfo;
+
+/* NULL if there is no such register. */
+const RegisterInfo *register_info(Register reg);
+/* Whether those registers form an operand: they lie in one run, or are a named register or pair.
+ * Alignment is not checked. */
+bool register_tuple_exists(Register reg, unsigned width);
+/* Its number as a source operand, and the way back. */
+unsigned register_number(const Target *target, Register reg);
+bool register_from_number(const Target *target, unsigned number, Register *reg);
+
+/* As in assembly: s[4:5], vcc_lo. The tuple must exist. */
+void register_print(Text *out, Register reg, unsigned width);
+/* As in MIR, without the $: sgpr4_sgpr5, vcc_lo, sgpr_null, src_shared_base (64 bits), scc. */
+void register_print_mir(Text *out, Register reg, unsigned width);
+/* The reverse. False if the name is no tuple; alignment is not checked. */
+bool register_parse_mir(String name, Register *reg, unsigned *width);
+
 /* An index into register_classes. */
 typedef uint8_t RegisterClass;
 
 typedef struct {
-    const char *name; /* LLVM's */
+    char name[24]; /* LLVM's, in lower case as MIR has it */
     uint8_t bank;
     uint8_t width;    /* in 32-bit registers */
     uint8_t specials; /* which registers beyond the numbered ones it holds */
 } RegisterClassInfo;
 
 extern const RegisterClassInfo register_classes[];
+extern const unsigned register_class_count;
 
 /* The plain class of that width: 1 to 12, 16 or 32. */
 RegisterClass register_class_for(Bank bank, unsigned width);
+bool register_class_named(String name, RegisterClass *found);
+bool register_class_holds(const Target *target, RegisterClass class, Register reg, unsigned width);
 /* A tuple's first register is a multiple of this. */
 unsigned register_alignment(const Target *target, Bank bank, unsigned width);
