@@ -10,6 +10,9 @@ enum { MAX_INSTRUCTION_WORDS = 5, MAX_DECODED_OPERANDS = 20 };
 unsigned target_encode(const Target *target, const Instruction *instruction, const Instruction *second,
                        uint32_t words[MAX_INSTRUCTION_WORDS]);
 
+/* How many words target_encode would give; 0 for a pseudo-instruction. Branch targets may be blocks. */
+unsigned target_word_count(const Instruction *instruction, const Instruction *second);
+
 /* Points into itself, so it is filled in place and not copied. */
 typedef struct {
     Instruction halves[2]; /* the second is M_none unless this is a dual issue */

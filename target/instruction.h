@@ -42,8 +42,13 @@ typedef enum {
     RELOCATION_REL32_HI,
     RELOCATION_GOTPCREL32_LO,
     RELOCATION_GOTPCREL32_HI,
-    RELOCATION_ABS64, /* only in data */
-    RELOCATION_REL64, /* only in kernel descriptors */
+    RELOCATION_ABS64,      /* only in data */
+    RELOCATION_REL64,      /* only in kernel descriptors */
+    RELOCATION_RELATIVE64, /* only in linked objects: the image's address plus the addend */
+    RELOCATION_ABS32_LO,   /* the rest only in other compilers' objects */
+    RELOCATION_ABS32_HI,
+    RELOCATION_ABS32,
+    RELOCATION_REL32,
 } RelocationKind;
 
 typedef struct {

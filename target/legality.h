@@ -13,3 +13,7 @@ unsigned target_bus_limit(const Target *target, Opcode opcode);
 bool target_offset_fits(const Target *target, Format format, int64_t offset);
 /* Why the instruction, whose registers are all physical, cannot be encoded as it stands; NULL if it can. */
 const char *target_why_illegal(const Target *target, const Instruction *instruction);
+/* The same for two instructions, in ENCODING_DUAL_X and ENCODING_DUAL_Y, that are to issue together. Whether
+ * the second reads what the first writes is the caller's business: both read before either writes. */
+const char *target_why_illegal_pair(const Target *target, const Instruction *first,
+                                    const Instruction *second);

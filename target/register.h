@@ -88,3 +88,5 @@ bool register_class_named(String name, RegisterClass *found);
 bool register_class_holds(const Target *target, RegisterClass class, Register reg, unsigned width);
 /* A tuple's first register is a multiple of this. */
 unsigned register_alignment(const Target *target, Bank bank, unsigned width);
+/* Whether a tuple that exists starts where it may. */
+bool register_is_aligned(const Target *target, Register reg, unsigned width);

@@ -11,6 +11,7 @@ typedef enum {
     FEATURE_DUAL_ISSUE = 1 << 0,
     FEATURE_PADDED_USER_SGPRS = 1 << 1, /* in wave32, user and system SGPRs must total 16 */
     FEATURE_CU_MODE = 1 << 2,           /* a work-group stays on one compute unit */
+    FEATURE_EVEN_VGPR_TUPLES = 1 << 3,
 } Feature;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     uint32_t features;
     uint32_t elf_flags;
     uint16_t sgpr_count, vgpr_count; /* that an instruction can name */
+    uint16_t vgpr_file;              /* that the waves of one SIMD share, in wave32 */
 } Processor;
 
 typedef struct {
@@ -34,6 +36,8 @@ typedef struct {
 /* Empty strings mean gfx1100 and no attributes. Fails on a name that it does not know.
  * The system is HSA and the code object version 6 until the caller says otherwise. */
 Target target_choose(Context *c, String cpu, String attributes);
+/* The same for the processor that an object's header names. False if it is not in the table. */
+bool target_from_elf_flags(uint32_t flags, Target *target);
 
 static inline bool target_has(const Target *target, Feature feature)
 {

@@ -1,0 +1,68 @@
+/* Reads a code object, relocatable or linked, from any compiler.
+ * Nothing in the file is trusted: every index and range in the result has been checked. */
+#pragma once
+
+#include "object/descriptor.h"
+
+enum { NO_SECTION = UINT32_MAX };
+
+/* The most bytes that an object's sections may span in memory. */
+#define MAX_IMAGE_SIZE (UINT64_C(1) << 32)
+
+typedef struct {
+    String name;
+    /* In the image; only for a loaded section. A relocatable object's are laid out in order from 0. */
+    uint64_t address;
+    uint64_t size, align;
+    const uint8_t *bytes; /* NULL if all are zero; not aligned */
+    bool loaded, writable, executable;
+} ObjectSection;
+
+typedef struct {
+    String name;      /* a section's symbol has the section's name */
+    uint32_t section; /* a loaded one, which holds all of the symbol; otherwise NO_SECTION */
+    uint64_t address, size;
+    bool is_function, is_variable;
+    /* llc leaves some LDS variables for a linker to place. Their `address` is their alignment. */
+    bool is_lds;
+    Linkage linkage;
+    Visibility visibility;
+} ObjectSymbol;
+
+/* Of a linked object, only those that are left for the loader. */
+typedef struct {
+    uint32_t section; /* a loaded one, which holds all of the place */
+    uint64_t address; /* of the place */
+    uint32_t symbol;  /* 0 for RELOCATION_RELATIVE64 */
+    RelocationKind kind;
+    int64_t addend; /* also where the file keeps it in the place itself: overwrite the place, never add */
+} ObjectRelocation;
+
+typedef struct {
+    Target target; /* processor, system and code object version */
+    bool linked;
+    uint64_t image_size;
+    ARRAY(ObjectSection) sections;
+    ARRAY(ObjectSymbol) symbols;         /* the first is a nameless placeholder */
+    ARRAY(ObjectRelocation) relocations; /* in order of address */
+    String metadata;                     /* the MessagePack note of HSA or PAL; empty if there is none */
+} ObjectFile;
+
+bool object_is_elf(String file);
+/* Fails with DIAG_INVALID or DIAG_UNSUPPORTED. The result is in the module arena and points into `file`. */
+const ObjectFile *object_read(Context *c, String file);
+
+/* The defined symbol of that name, or NULL. */
+const ObjectSymbol *object_find_symbol(const ObjectFile *object, String name);
+/* The descriptor of the kernel of that name (without ".kd"), or NULL. Read it with descriptor_get. */
+const uint8_t *object_find_descriptor(const ObjectFile *object, String kernel);
+
+/* What PAL's metadata or Mesa's register list says about a shader. */
+typedef struct {
+    uint32_t vgpr_count;   /* may be rounded up to the hardware's unit */
+    uint32_t scratch_size; /* bytes a lane; may be rounded up too */
+    uint32_t pixel_inputs_enabled, pixel_inputs_allocated;
+} ShaderSettings;
+
+/* False if the object says nothing about that function. */
+bool object_find_shader(const ObjectFile *object, const ObjectSymbol *function, ShaderSettings *settings);

@@ -1,0 +1,235 @@
+/* The tables of registers and register classes, and the names of both. */
+#include "target/register.h"
+
+#include "support/array.h"
+
+enum { ABSENT = UINT16_MAX };
+
+/* clang-format off */
+#define APERTURE(name, reg) \
+    {"src_" name, "src_" name, "src_" name "_lo", "src_" name, reg, 1, {reg, reg}, SPECIAL_APERTURE, false}
+
+/* The commonest come first, because lookups walk the table. */
+static const RegisterInfo registers[] = {
+    /* assembly        MIR                         first        count gfx9    gfx11 special       writable */
+    {"v",       "",     "vgpr",      "",            REG_VGPR0,   256, {256,    256}, 0,            true},
+    {"s",       "",     "sgpr",      "",            REG_SGPR0,   106, {0,      0},   0,            true},
+    {"vcc_lo",  "vcc",  "vcc_lo",    "vcc",         REG_VCC_LO,  1,   {106,    106}, SPECIAL_VCC,  true},
+    {"exec_lo", "exec", "exec_lo",   "exec",        REG_EXEC_LO, 1,   {126,    126}, SPECIAL_EXEC, true},
+    {"null",    "null", "sgpr_null", "sgpr_null64", REG_NULL,    1,   {ABSENT, 124}, SPECIAL_NULL, true},
+    {"m0",      "",     "m0",        "",            REG_M0,      1,   {124,    125}, SPECIAL_M0,   true},
+    {"vcc_hi",  "",     "vcc_hi",    "",            REG_VCC_HI,  1,   {107,    107}, SPECIAL_VCC,  true},
+    {"exec_hi", "",     "exec_hi",   "",            REG_EXEC_HI, 1,   {127,    127}, SPECIAL_EXEC, true},
+    {"ttmp",    "",     "ttmp",      "",            REG_TTMP0,   16,  {108,    108}, SPECIAL_TTMP, true},
+    /* A result field has seven bits, so no instruction can name a higher number as its result. */
+    {"src_scc", "",     "scc",       "",            REG_SCC,     1,   {253,    253}, SPECIAL_SCC,  false},
+    APERTURE("shared_base", REG_SHARED_BASE),
+    APERTURE("shared_limit", REG_SHARED_LIMIT),
+    APERTURE("private_base", REG_PRIVATE_BASE),
+    APERTURE("private_limit", REG_PRIVATE_LIMIT),
+};
+
+enum {
+    TTMP = SPECIAL_TTMP,
+    TUPLE = SPECIAL_TTMP | SPECIAL_NULL,
+    XEXEC = SPECIAL_VCC | SPECIAL_TTMP | SPECIAL_NULL | SPECIAL_APERTURE | SPECIAL_SCC,
+    XM0 = XEXEC | SPECIAL_EXEC,
+};
+
+/* The classes that exist at every width above two. */
+#define WIDE(prefix, bank, specials) \
+    {prefix "96",  bank, 3,  specials}, {prefix "128", bank, 4,  specials}, {prefix "160",  bank, 5,  specials}, \
+    {prefix "192", bank, 6,  specials}, {prefix "224", bank, 7,  specials}, {prefix "256",  bank, 8,  specials}, \
+    {prefix "288", bank, 9,  specials}, {prefix "320", bank, 10, specials}, {prefix "352",  bank, 11, specials}, \
+    {prefix "384", bank, 12, specials}, {prefix "512", bank, 16, specials}, {prefix "1024", bank, 32, specials}
+
+/* The plain classes come first, in order of bank and width. */
+const RegisterClassInfo register_classes[] = {
+    {"sgpr_32",             BANK_SGPR, 1, 0},
+    {"sgpr_64",             BANK_SGPR, 2, 0},
+    WIDE("sgpr_",           BANK_SGPR,    0),
+    {"vgpr_32",             BANK_VGPR, 1, 0},
+    {"vreg_64",             BANK_VGPR, 2, 0},
+    WIDE("vreg_",           BANK_VGPR,    0),
+    {"sreg_32",             BANK_SGPR, 1, XM0 | SPECIAL_M0},
+    {"sreg_32_xm0",         BANK_SGPR, 1, XM0},
+    {"sreg_32_xexec",       BANK_SGPR, 1, XEXEC | SPECIAL_M0},
+    {"sreg_32_xm0_xexec",   BANK_SGPR, 1, XEXEC},
+    {"sreg_64",             BANK_SGPR, 2, XM0},
+    {"sreg_64_xexec",       BANK_SGPR, 2, XEXEC},
+    {"sreg_64_xexec_xnull", BANK_SGPR, 2, XEXEC & ~SPECIAL_NULL},
+    WIDE("sreg_",           BANK_SGPR,    TUPLE),
+    {"sreg_128_xnull",      BANK_SGPR, 4, TTMP},
+    {"sreg_256_xnull",      BANK_SGPR, 8, TTMP},
+};
+/* clang-format on */
+
+const unsigned register_class_count = COUNT_OF(register_classes);
+
+enum { WIDTH_COUNT = 14 };
+
+static bool width_exists(unsigned width)
+{
+    return (width >= 1 && width <= 12) || width == 16 || width == 32;
+}
+
+const RegisterInfo *register_info(Register reg)
+{
+    for (size_t i = 0; i < COUNT_OF(registers); i++)
+        if ((unsigned)(reg - registers[i].first) < registers[i].count)
+            return &registers[i];
+    return NULL;
+}
+
+bool register_tuple_exists(Register reg, unsigned width)
+{
+    const RegisterInfo *info = register_info(reg);
+    if (!info || !width)
+        return false;
+    if (info->count > 1)
+        return reg + width <= (unsigned)info->first + info->count;
+    return width == 1 || (width == 2 && info->pair_name[0]) || reg == REG_NULL;
+}
+
+unsigned register_number(const Target *target, Register reg)
+{
+    const RegisterInfo *info = register_info(reg);
+    return info->numbers[target->generation] + (unsigned)(reg - info->first);
+}
+
+bool register_from_number(const Target *target, unsigned number, Register *reg)
+{
+    for (size_t i = 0; i < COUNT_OF(registers); i++) {
+        unsigned place = number - registers[i].numbers[target->generation];
+        if (place < registers[i].count) {
+            *reg = (Register)(registers[i].first + place);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* ---- Names ---- */
+
+static char *put_number(char *at, unsigned number)
+{
+    if (number >= 100)
+        *at++ = (char)('0' + number / 100);
+    if (number >= 10)
+        *at++ = (char)('0' + number / 10 % 10);
+    *at++ = (char)('0' + number % 10);
+    return at;
+}
+
+void register_print(Text *out, Register reg, unsigned width)
+{
+    const RegisterInfo *info = register_info(reg);
+    char *start = text_reserve(out, sizeof info->name), *at = start;
+    for (const char *name = width > 1 && info->count == 1 ? info->pair_name : info->name; *name; name++)
+        *at++ = *name;
+    if (info->count > 1 && width == 1) {
+        at = put_number(at, reg - info->first);
+    } else if (info->count > 1) {
+        *at++ = '[';
+        at = put_number(at, reg - info->first);
+        *at++ = ':';
+        at = put_number(at, reg - info->first + width - 1);
+        *at++ = ']';
+    }
+    out->length += (size_t)(at - start);
+}
+
+void register_print_mir(Text *out, Register reg, unsigned width)
+{
+    const RegisterInfo *info = register_info(reg);
+    if (info->count == 1) {
+        text_put(out, width > 1 ? info->mir_pair_name : info->mir_name);
+        return;
+    }
+    for (unsigned i = 0; i < width; i++) {
+        if (i)
+            text_char(out, '_');
+        text_put(out, info->mir_name);
+        text_unsigned(out, reg - info->first + i);
+    }
+}
+
+/* Reads names such as sgpr4_sgpr5, whose numbers must be consecutive. */
+static bool parse_run(const RegisterInfo *info, String name, Register *reg, unsigned *width)
+{
+    String prefix = string_from(info->mir_name);
+    unsigned first = 0, count = 0;
+    for (size_t at = 0; string_starts_with((String){name.bytes + at, name.length - at}, prefix); at++) {
+        size_t digits = at += prefix.length;
+        unsigned number = 0;
+        for (; at < name.length && name.bytes[at] >= '0' && name.bytes[at] <= '9' && number < info->count;
+             at++)
+            number = number * 10 + (unsigned)(name.bytes[at] - '0');
+        first = count ? first : number;
+        if (at == digits || number >= info->count || number != first + count++)
+            return false;
+        if (at == name.length) {
+            *reg = (Register)(info->first + first);
+            *width = count;
+            return width_exists(count);
+        }
+        if (name.bytes[at] != '_')
+            return false;
+    }
+    return false;
+}
+
+bool register_parse_mir(String name, Register *reg, unsigned *width)
+{
+    for (size_t i = 0; name.length && i < COUNT_OF(registers); i++) {
+        const RegisterInfo *info = &registers[i];
+        bool is_pair = string_equal(name, string_from(info->mir_pair_name));
+        if (info->count > 1) {
+            if (parse_run(info, name, reg, width))
+                return true;
+        } else if (is_pair || string_equal(name, string_from(info->mir_name))) {
+            *reg = info->first;
+            *width = 1U + is_pair;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* ---- Classes ---- */
+
+RegisterClass register_class_for(Bank bank, unsigned width)
+{
+    return (RegisterClass)(bank * WIDTH_COUNT + (width <= 12 ? width - 1 : width <= 16 ? 12 : 13));
+}
+
+bool register_class_named(String name, RegisterClass *found)
+{
+    for (unsigned i = 0; i < register_class_count; i++) {
+        if (string_equal(name, string_from(register_classes[i].name))) {
+            *found = (RegisterClass)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool register_class_holds(const Target *target, RegisterClass class, Register reg, unsigned width)
+{
+    const RegisterClassInfo *info = &register_classes[class];
+    return width == info->width && register_bank(reg) == info->bank && register_tuple_exists(reg, width) &&
+           !(register_info(reg)->special & ~info->specials) && register_is_aligned(target, reg, width);
+}
+
+unsigned register_alignment(const Target *target, Bank bank, unsigned width)
+{
+    if (width == 1 || bank == BANK_VGPR)
+        return width > 1 && target_has(target, FEATURE_EVEN_VGPR_TUPLES) ? 2 : 1;
+    return width == 2 ? 2 : 4;
+}
+
+bool register_is_aligned(const Target *target, Register reg, unsigned width)
+{
+    return register_info(reg)->count == 1 ||
+           !(reg & (register_alignment(target, register_bank(reg), width) - 1));
+}
