@@ -32,15 +32,15 @@ void buffer_pack(const BufferAccess *access, bool narrow, const uint32_t compone
 /* ---- Images: a stand-in that checks lowering, not a texture unit ---- */
 
 typedef enum {
-    IMAGE_COMPARE = 1,
-    IMAGE_CLAMP = 2,
-    IMAGE_BIAS = 4,
-    IMAGE_GRADIENT = 8,
-    IMAGE_LEVEL = 16, /* .l or .mip */
-    IMAGE_LEVEL_ZERO = 32,
-    IMAGE_OFFSET = 64,
-    IMAGE_SAMPLED = 128,
-    IMAGE_UNNORMALIZED = 256, /* only with IMAGE_SAMPLED */
+    VARIANT_COMPARE = 1,
+    VARIANT_CLAMP = 2,
+    VARIANT_BIAS = 4,
+    VARIANT_GRADIENT = 8,
+    VARIANT_LEVEL = 16, /* .l or .mip */
+    VARIANT_LEVEL_ZERO = 32,
+    VARIANT_OFFSET = 64,
+    VARIANT_SAMPLED = 128,
+    VARIANT_UNNORMALIZED = 256, /* only with VARIANT_SAMPLED */
 } ImageVariant;
 
 enum { MAX_IMAGE_COORDINATES = 16 };
