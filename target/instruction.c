@@ -14,7 +14,7 @@ enum {
 
     ATOMIC = LOADS | STORES,
     SETS_EXEC = READS_EXEC | WRITES_EXEC | WRITES_SCC,
-    WMMA = MATRIX | CONVERGENT | EARLY_CLOBBER,
+    WMMA = MATRIX | WHOLE_SOURCES | CONVERGENT | EARLY_CLOBBER,
 };
 
 /* clang-format off */
@@ -32,8 +32,8 @@ enum {
 #define AS_SREG          KIND(SGPR,                              B32,         1,    SOURCE,    NEVER)
 #define AS_SREG64        KIND(SGPR,                              B64,         2,    SOURCE,    NEVER)
 #define AS_IMM16         KIND(ACCEPTS_FIELD,                     B16,         0,    IMMEDIATE, NEVER)
-#define AS_SIMM16        AS_IMM16 /* the hardware extends its sign */
-#define AS_LABEL         AS_IMM16 /* a block, or a signed count of words from the next instruction */
+#define AS_SIMM16        KIND(ACCEPTS_FIELD | ACCEPTS_SIGNED,    B16,         0,    IMMEDIATE, NEVER)
+#define AS_LABEL         AS_SIMM16 /* a block, or a count of words from the next instruction */
 #define AS_MESSAGE       KIND(ACCEPTS_FIELD,                     B16,         0,    SOURCE,    NEVER)
 #define AS_K32           KIND(ACCEPTS_LITERAL,                   B32,         1,    LITERAL,   NEVER)
 #define AS_KF32          KIND(ACCEPTS_LITERAL,                   F32,         1,    LITERAL,   NEVER)
@@ -72,7 +72,7 @@ enum {
 #define AS_LANE          KIND(SCALAR_REGISTER | ACCEPTS_INLINE,  B32,         1,    SOURCE,    FIRST_LANE)
 #define AS_TILE          KIND(VGPR,                              TUPLE,       8,    RESULT,    NEVER)
 #define AS_FACTOR(width) KIND(VGPR | ACCEPTS_MODIFIERS,          TUPLE,       width, SOURCE,   NEVER)
-#define AS_ADDEND        KIND(VGPR | ACCEPTS_INLINE,             TUPLE,       8,    SOURCE,    NEVER)
+#define AS_ADDEND(data)  KIND(VGPR | ACCEPTS_INLINE,             data,        8,    SOURCE,    NEVER)
 
 #define AS_SLOAD(width)  KIND(SCALAR_REGISTER,                   TUPLE,       width, RESULT,   NEVER)
 #define AS_SBASE         KIND(SGPR,                              B64,         2,    BASE,      NEVER)

@@ -34,7 +34,7 @@ typedef enum {
     OPERAND_KILLED = 1 << 6, /* these three are kept for MIR text; no pass relies on them */
     OPERAND_DEAD = 1 << 7,
     OPERAND_UNDEF = 1 << 8,
-    OPERAND_LITERAL = 1 << 9, /* decoded from a literal although an inline constant would do */
+    OPERAND_LITERAL = 1 << 9, /* a decoded literal that encoding the plain value would not give back */
 } OperandFlag;
 
 typedef enum {
@@ -158,8 +158,11 @@ typedef enum {
     NO_E64 = 1 << 18,       /* a VOP1, VOP2 or VOPC row without a VOP3 form */
     ONE_BUS_SLOT = 1 << 19, /* 64-bit shifts */
     IGNORES_EXEC = 1 << 20,
-    CLAMPS = 1 << 21,      /* an integer row that can saturate */
-    TWO_OFFSETS = 1 << 22, /* a two-address DS form */
+    CLAMPS = 1 << 21,        /* an integer row that can saturate */
+    TWO_OFFSETS = 1 << 22,   /* a two-address DS form */
+    MIXED = 1 << 23,         /* v_fma_mix*: each source is a half or a float */
+    WHOLE_SOURCES = 1 << 24, /* a VOP3P row that has no op_sel */
+    NO_DPP = 1 << 25,        /* although its operands would allow it */
 } Effect;
 
 typedef enum {
@@ -171,6 +174,7 @@ typedef enum {
     ACCEPTS_NULL = 1 << 5,
     ACCEPTS_MODIFIERS = 1 << 6, /* neg and abs */
     ACCEPTS_FIELD = 1 << 7,     /* a number or block held in the instruction's own bits */
+    ACCEPTS_SIGNED = 1 << 8,    /* the hardware extends that number's sign */
 } Accepts;
 
 typedef enum {
@@ -188,6 +192,16 @@ typedef enum {
     DATA_BF16,
     DATA_PACKED_BF16,
 } DataKind;
+
+static inline bool data_is_16_bits(DataKind data)
+{
+    return data == DATA_B16 || data == DATA_F16 || data == DATA_BF16;
+}
+
+static inline bool data_is_64_bits(DataKind data)
+{
+    return data == DATA_B64 || data == DATA_I64 || data == DATA_F64;
+}
 
 /* What lowering does when an operand that must be scalar differs between lanes. */
 typedef enum { DIVERGENT_NEVER, DIVERGENT_FIRST_LANE, DIVERGENT_WATERFALL } DivergentPolicy;
@@ -263,6 +277,20 @@ static inline bool format_is_valu(Format format)
 static inline bool instruction_can_dual(const InstructionInfo *info, Encoding half)
 {
     return info->dual && (half == ENCODING_DUAL_Y || info->dual <= 16);
+}
+
+static inline DataKind instruction_operand_data(const Instruction *instruction, unsigned index)
+{
+    bool is_float =
+        instruction_has(instruction, MIXED) && instruction->operands[index].flags & OPERAND_HIGH_FROM_LOW;
+    return is_float ? DATA_F32 : (DataKind)instruction_info(instruction)->operands[index].data;
+}
+
+/* Whether a VALU operand is half of a register, which OPERAND_HIGH then chooses. */
+static inline bool instruction_operand_is_half(const InstructionInfo *info, unsigned index)
+{
+    return data_is_16_bits(info->operands[index].data) && format_is_valu(info->format) &&
+           info->format != FORMAT_VOP3P;
 }
 
 /* How many registers one of the row's operands must have in this instruction; 0 if any number will do. */

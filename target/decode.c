@@ -1,0 +1,218 @@
+/* Bits to one instruction. What comes out is legal and encodes to the same bits: anything else, such as a
+ * reserved bit that is set, counts as no instruction. */
+#include "support/bits.h"
+#include "target/coding.h"
+#include "target/constant.h"
+#include "target/layout.h"
+#include "target/legality.h"
+
+struct Decoder {
+    Target target;
+    uint16_t *opcodes[LAYOUT_COUNT]; /* indexed by the opcode field */
+};
+
+static void enter_row(Decoder *decoder, Opcode opcode, unsigned layout)
+{
+    decoder->opcodes[layout][layout_code(&decoder->target, &instruction_table[opcode], layout)] =
+        (uint16_t)opcode;
+}
+
+const Decoder *target_new_decoder(Arena *arena, const Target *target)
+{
+    Decoder *decoder = ARENA_NEW(arena, Decoder);
+    decoder->target = *target;
+    for (unsigned layout = 0; layout < LAYOUT_COUNT; layout++)
+        decoder->opcodes[layout] = ARENA_ARRAY(arena, uint16_t, (size_t)1 << layouts[layout].code.width);
+    for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
+        const InstructionInfo *info = &instruction_table[opcode];
+        if (info->format != FORMAT_PSEUDO)
+            enter_row(decoder, opcode, info->format);
+        if (layout_is_short(info->format) && !(info->effects & NO_E64))
+            enter_row(decoder, opcode, FORMAT_VOP3);
+        if (instruction_can_dual(info, ENCODING_DUAL_X))
+            enter_row(decoder, opcode, LAYOUT_DUAL_X);
+        if (instruction_can_dual(info, ENCODING_DUAL_Y))
+            enter_row(decoder, opcode, LAYOUT_DUAL_Y);
+    }
+    return decoder;
+}
+
+typedef struct {
+    const Decoder *decoder;
+    uint64_t bits;
+    uint32_t extra; /* the word after the layout's own */
+} Words;
+
+/* Some formats are opcodes of others, so the longest pattern that matches wins. */
+static unsigned find_layout(uint32_t word)
+{
+    unsigned found = FORMAT_PSEUDO;
+    for (unsigned layout = FORMAT_PSEUDO + 1; layout < LAYOUT_COUNT; layout++)
+        if ((word & layouts[layout].mask) == layouts[layout].pattern &&
+            layouts[layout].mask > layouts[found].mask)
+            found = layout;
+    return found;
+}
+
+static Encoding find_encoding(const Words *words, unsigned layout, Format format)
+{
+    if (layout >= LAYOUT_DUAL_X)
+        return layout == LAYOUT_DUAL_X ? ENCODING_DUAL_X : ENCODING_DUAL_Y;
+    if (format == FORMAT_MIMG && words->bits >> MIMG_NSA_BIT & 1)
+        return ENCODING_NSA;
+    unsigned first = format_is_valu(format) ? field_get(layouts[layout].slots[SLOT_SOURCE], words->bits) : 0;
+    if (first == NUMBER_DPP16)
+        return layout_is_short(layout) ? ENCODING_DPP16 : ENCODING_E64_DPP16;
+    if (first == NUMBER_DPP8 || first == NUMBER_DPP8_FETCH_INACTIVE)
+        return layout_is_short(layout) ? ENCODING_DPP8 : ENCODING_E64_DPP8;
+    return layout == format ? ENCODING_NATIVE : ENCODING_E64;
+}
+
+static uint32_t modifier_if(uint64_t bits, unsigned position, Modifier modifier)
+{
+    return bits >> position & 1 ? modifier : 0;
+}
+
+static void decode_controls(const Words *words, Instruction *instruction)
+{
+    const Layout *layout = &layouts[layout_of(instruction)];
+    uint32_t offset = field_get(layout->offset, words->bits), *modifiers = &instruction->modifiers;
+    instruction->offset =
+        (int32_t)(layout->signed_offset ? bits_sign_extend(offset, layout->offset.width) : offset);
+    instruction->control =
+        field_get(layout->control[0], words->bits) | field_get(layout->control[1], words->bits);
+    for (unsigned i = 0; i < MAX_MODIFIER_BITS; i++)
+        *modifiers |= modifier_if(words->bits, layout->modifiers[i].position, layout->modifiers[i].flag);
+    if (instruction_is_permlane16(instruction))
+        *modifiers |= modifier_if(words->bits, PERMLANE_FETCH_INACTIVE_BIT, MODIFIER_FETCH_INACTIVE) |
+                      modifier_if(words->bits, PERMLANE_BOUND_CTRL_BIT, MODIFIER_BOUND_CTRL);
+    if (encoding_is_dpp16(instruction->encoding)) {
+        instruction->control = words->extra >> 8 & 0xff01ff;
+        *modifiers |= modifier_if(words->extra, DPP16_FETCH_INACTIVE_BIT, MODIFIER_FETCH_INACTIVE) |
+                      modifier_if(words->extra, DPP16_BOUND_CTRL_BIT, MODIFIER_BOUND_CTRL);
+    } else if (encoding_is_dpp(instruction->encoding)) {
+        instruction->control = words->extra >> 8;
+        if (field_get(layout->slots[SLOT_SOURCE], words->bits) == NUMBER_DPP8_FETCH_INACTIVE)
+            *modifiers |= MODIFIER_FETCH_INACTIVE;
+    }
+}
+
+static bool is_off(const Words *words, const Instruction *instruction, unsigned index, unsigned number)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    if (!(info->operands[index].accepts & ACCEPTS_NONE))
+        return false;
+    switch (info->operands[index].slot) {
+    case SLOT_BASE: return number == register_number(&words->decoder->target, REG_NULL);
+    case SLOT_SOURCE: return !(words->bits >> index & 1);
+    case SLOT_ADDRESS:
+        return info->format == FORMAT_SCRATCH ? !(words->bits >> SCRATCH_HAS_ADDRESS_BIT & 1)
+                                              : !(instruction->modifiers & (MODIFIER_OFFEN | MODIFIER_IDXEN));
+    default: return !(instruction->modifiers & MODIFIER_GLC);
+    }
+}
+
+/* The operand's number as a nine-bit source field would hold it. */
+static unsigned read_number(const Words *words, const Instruction *instruction, unsigned index, Field field)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    const OperandInfo *operand = &info->operands[index];
+    if (operand->slot == SLOT_LITERAL)
+        return NUMBER_LITERAL;
+    if (operand->slot == SLOT_ECHO)
+        field = layouts[info->format].slots[SLOT_RESULT];
+    if (!field.width)
+        return register_number(&words->decoder->target, REG_VCC_LO);
+    if (index == info->result_count && encoding_is_dpp(instruction->encoding))
+        return REG_VGPR0 + (words->extra & 0xff);
+    unsigned number = field_get(field, words->bits);
+    if (index == 0 && instruction->encoding == ENCODING_DUAL_Y)
+        number |= ~field_get(layouts[LAYOUT_DUAL_X].slots[SLOT_RESULT], words->bits) & 1;
+    return field.width < 9 && operand->accepts & ACCEPTS_VGPR ? REG_VGPR0 + number : number;
+}
+
+static uint16_t read_flags(const Words *words, const Instruction *instruction, unsigned index)
+{
+    FlagBit places[MAX_OPERAND_BITS];
+    uint16_t flags = index < instruction_info(instruction)->result_count ? OPERAND_DEF : 0;
+    for (unsigned i = layout_operand_bits(instruction, index, places); i--;)
+        if ((words->bits >> places[i].position & 1) != (places[i].flag == OPERAND_HIGH_FROM_LOW))
+            flags |= places[i].flag;
+    return flags;
+}
+
+static bool decode_operand(const Words *words, Instruction *instruction, unsigned index, Field field)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    Operand *operand = &instruction->operands[index];
+    unsigned number = read_number(words, instruction, index, field);
+    *operand = (Operand){.flags = read_flags(words, instruction, index)};
+    if (is_off(words, instruction, index, number))
+        return true;
+    operand->kind = OPERAND_IMMEDIATE;
+    if (info->operands[index].accepts & ACCEPTS_FIELD) {
+        operand->immediate =
+            info->operands[index].accepts & ACCEPTS_SIGNED ? (int16_t)number : (int64_t)number;
+        return true;
+    }
+    if (number == NUMBER_LITERAL) {
+        operand_set_literal(instruction, index, words->extra);
+        return true;
+    }
+    if (constant_from_number(number, instruction_operand_data(instruction, index), &operand->immediate))
+        return true;
+    if (number >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR && instruction_operand_is_half(info, index) &&
+        layout_is_short(layout_of(instruction))) {
+        number -= HIGH_HALF_OF_SHORT_VGPR;
+        operand->flags |= OPERAND_HIGH;
+    }
+    Register reg = 0;
+    bool exists = register_from_number(&words->decoder->target, number, &reg);
+    *operand = operand_with(operand_physical(reg, 0), operand->flags);
+    return exists;
+}
+
+static bool decode_half(const Words *words, unsigned layout, Instruction *instruction, Operand *operands)
+{
+    Opcode opcode = words->decoder->opcodes[layout][field_get(layouts[layout].code, words->bits)];
+    if (opcode == M_none)
+        return false;
+    const InstructionInfo *info = &instruction_table[opcode];
+    *instruction = (Instruction){.opcode = (uint16_t)opcode,
+                                 .encoding = (uint8_t)find_encoding(words, layout, info->format),
+                                 .operand_count = info->operand_count,
+                                 .operands = operands};
+    if (layout_why_no_encoding(instruction))
+        return false;
+    decode_controls(words, instruction);
+    for (unsigned i = 0, sources = 0; i < info->operand_count; i++)
+        if (!decode_operand(words, instruction, i, layout_next_field(layout, &info->operands[i], &sources)))
+            return false;
+    for (unsigned i = 0; i < info->operand_count; i++)
+        if (operands[i].kind == OPERAND_PHYSICAL)
+            operands[i].width = (uint8_t)instruction_operand_width(&words->decoder->target, instruction, i);
+    for (unsigned i = 1; instruction->encoding == ENCODING_NSA && i < layout_nsa_count(instruction); i++)
+        operands[instruction->operand_count++] = operand_physical(
+            REG_VGPR0 + (words->extra >> 8 * (i - 1) & 0xff), layout_nsa_width(instruction, i));
+    return true;
+}
+
+bool target_decode(const Decoder *decoder, const uint32_t *words, size_t available, Decoded *decoded)
+{
+    uint32_t given[MAX_INSTRUCTION_WORDS] = {0}, again[MAX_INSTRUCTION_WORDS];
+    if (!available)
+        return false;
+    memcpy(given, words, MIN(available, MAX_INSTRUCTION_WORDS) * sizeof *words);
+    unsigned layout = find_layout(given[0]);
+    Words in = {decoder, given[0] | (uint64_t)given[1] << 32, given[layouts[layout].word_count]};
+    Instruction *first = &decoded->halves[0], *second = layout == LAYOUT_DUAL_X ? &decoded->halves[1] : NULL;
+    decoded->halves[1] = (Instruction){0};
+    if (!decode_half(&in, layout, first, decoded->operands) ||
+        (second && !decode_half(&in, LAYOUT_DUAL_Y, second, decoded->operands + first->operand_count)))
+        return false;
+    const Target *target = &decoder->target;
+    if (second ? target_why_illegal_pair(target, first, second) : target_why_illegal(target, first))
+        return false;
+    decoded->word_count = target_encode(target, first, second, again);
+    return decoded->word_count <= available && !memcmp(given, again, decoded->word_count * sizeof *words);
+}

@@ -1,0 +1,120 @@
+/* Prints an immediate by the names of its fields, or as a number when it has bits that no name would give. */
+#include "target/immediate.h"
+
+#include "support/array.h"
+
+typedef struct {
+    char name[16];
+    uint8_t position, width;
+} Counter;
+
+static const Counter wait_counters[] = {{"vmcnt", 10, 6}, {"expcnt", 0, 3}, {"lgkmcnt", 4, 6}};
+static const Counter dependency_counters[] = {
+    {"depctr_hold_cnt", 7, 1}, {"depctr_sa_sdst", 0, 1}, {"depctr_va_vdst", 12, 4}, {"depctr_va_sdst", 9, 3},
+    {"depctr_va_ssrc", 8, 1},  {"depctr_va_vcc", 1, 1},  {"depctr_vm_vsrc", 2, 3},
+};
+
+/* A counter at its highest value is not waited for, and is left out. */
+static bool print_counters(Text *out, const Counter *counters, size_t count, unsigned value)
+{
+    size_t start = out->length;
+    for (const Counter *counter = counters; counter < counters + count; counter++) {
+        unsigned highest = (1U << counter->width) - 1, wanted = value >> counter->position & highest;
+        value &= ~(highest << counter->position);
+        if (wanted == highest)
+            continue;
+        if (out->length > start)
+            text_char(out, ' ');
+        text_put(out, counter->name);
+        text_char(out, '(');
+        text_unsigned(out, wanted);
+        text_char(out, ')');
+    }
+    if (value)
+        out->length = start;
+    return out->length > start;
+}
+
+static void print_delay_field(Text *out, size_t start, const char *field, const char *value)
+{
+    text_put(out, out->length > start ? " | " : "");
+    text_put(out, field);
+    text_put(out, value);
+    text_char(out, ')');
+}
+
+static bool print_delay(Text *out, unsigned value)
+{
+    static const char causes[][20] = {"",
+                                      "VALU_DEP_1",
+                                      "VALU_DEP_2",
+                                      "VALU_DEP_3",
+                                      "VALU_DEP_4",
+                                      "TRANS32_DEP_1",
+                                      "TRANS32_DEP_2",
+                                      "TRANS32_DEP_3",
+                                      "FMA_ACCUM_CYCLE_1",
+                                      "SALU_CYCLE_1",
+                                      "SALU_CYCLE_2",
+                                      "SALU_CYCLE_3"};
+    static const char skips[][8] = {"", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"};
+    unsigned first = value & 15, skip = value >> 4 & 7, second = value >> 7;
+    size_t start = out->length;
+    if (first >= COUNT_OF(causes) || skip >= COUNT_OF(skips) || second >= COUNT_OF(causes))
+        return false;
+    if (first)
+        print_delay_field(out, start, "instid0(", causes[first]);
+    if (skip)
+        print_delay_field(out, start, "instskip(", skips[skip]);
+    if (second)
+        print_delay_field(out, start, "instid1(", causes[second]);
+    return value != 0;
+}
+
+static bool print_message(Text *out, unsigned value)
+{
+    const char *name = value == 1     ? "sendmsg(MSG_INTERRUPT)"
+                       : value == 3   ? "sendmsg(MSG_DEALLOC_VGPRS)"
+                       : value == 128 ? "sendmsg(MSG_RTN_GET_DOORBELL)"
+                                      : "";
+    text_put(out, name);
+    return *name;
+}
+
+static bool print_hardware_register(Text *out, unsigned value)
+{
+    enum { MODE = 1 };
+    text_format(out, (value & 63) == MODE ? "hwreg(HW_REG_MODE" : "hwreg(%u", value & 63);
+    text_format(out, ", %u, %u)", value >> 6 & 31, (value >> 11) + 1);
+    return true;
+}
+
+static bool print_by_name(Text *out, Opcode opcode, unsigned value)
+{
+    switch (opcode) {
+    case M_s_waitcnt: return print_counters(out, wait_counters, COUNT_OF(wait_counters), value);
+    case M_s_waitcnt_depctr:
+        return print_counters(out, dependency_counters, COUNT_OF(dependency_counters), value);
+    case M_s_delay_alu: return print_delay(out, value);
+    case M_s_sendmsg:
+    case M_s_sendmsg_rtn_b32:
+    case M_s_sendmsg_rtn_b64: return print_message(out, value);
+    case M_s_getreg_b32:
+    case M_s_setreg_b32:
+    case M_s_setreg_imm32_b32: return print_hardware_register(out, value);
+    default: return false;
+    }
+}
+
+void immediate_print(Text *out, Opcode opcode, uint16_t value)
+{
+    const InstructionInfo *info = &instruction_table[opcode];
+    if (print_by_name(out, opcode, value))
+        return;
+    if (info->effects & BRANCHES)
+        text_signed(out, (int16_t)value);
+    else if (info->format == FORMAT_SOPP && opcode != M_s_clause && value <= 64)
+        text_unsigned(out, value);
+    else
+        text_hex(out, value);
+}

@@ -1,0 +1,7 @@
+/* The spelling of the 16-bit immediates of scalar instructions: wait counts, delays, messages and the rest.
+ */
+#pragma once
+
+#include "target/instruction.h"
+
+void immediate_print(Text *out, Opcode opcode, uint16_t value);

@@ -1,0 +1,149 @@
+/* Where the parts of an instruction lie in its first 64 bits. The encoder and decoder share these tables. */
+#pragma once
+
+#include "target/instruction.h"
+
+typedef struct {
+    uint8_t position, width; /* a width of 0 means that there is no such field */
+    uint8_t shift;           /* low bits of the value that are left out */
+} Field;
+
+typedef struct {
+    uint16_t flag;
+    uint8_t position;
+} FlagBit;
+
+enum { MAX_SOURCES = 4, MAX_MODIFIER_BITS = 8 };
+
+typedef struct {
+    uint32_t pattern, mask; /* what marks the format in the first word */
+    uint8_t word_count;     /* without a literal, DPP or NSA word */
+    Field code;
+    Field slots[SLOT_SOURCE + MAX_SOURCES];
+    Field offset;
+    bool signed_offset;
+    Field control[2]; /* its low bits, and the rest */
+    FlagBit modifiers[MAX_MODIFIER_BITS];
+} Layout;
+
+/* The halves of a dual issue have layouts of their own, after those of the formats. */
+enum { LAYOUT_DUAL_X = FORMAT_EXP + 1, LAYOUT_DUAL_Y, LAYOUT_COUNT };
+
+extern const Layout layouts[LAYOUT_COUNT];
+
+/* Bits and numbers that no table holds. */
+enum {
+    NUMBER_DPP8 = 233, /* as the first source, these say that a word follows with the real one */
+    NUMBER_DPP8_FETCH_INACTIVE = 234,
+    NUMBER_DPP16 = 250,
+    DPP16_FETCH_INACTIVE_BIT = 18,
+    DPP16_BOUND_CTRL_BIT = 19,
+    DPP16_WORD_POSITION = 32, /* the DPP word of a one-word instruction counts as its upper half */
+    SCRATCH_HAS_ADDRESS_BIT = 55,
+    PACKED_THIRD_HIGH_BIT = 14, /* op_sel_hi of the third source; set when there is none */
+    MIMG_NSA_BIT = 0,
+    MAX_NSA_ADDRESSES = 5,
+    PERMLANE_FETCH_INACTIVE_BIT = 11,
+    PERMLANE_BOUND_CTRL_BIT = 12,
+    HIGH_HALF_OF_SHORT_VGPR = 128, /* in _e32 forms, bit 7 of a 16-bit VGPR's number picks the half */
+};
+
+static inline bool encoding_is_dpp16(Encoding encoding)
+{
+    return encoding == ENCODING_DPP16 || encoding == ENCODING_E64_DPP16;
+}
+
+static inline bool encoding_is_dpp(Encoding encoding)
+{
+    return encoding >= ENCODING_DPP16 && encoding <= ENCODING_E64_DPP8;
+}
+
+static inline bool encoding_is_dual(Encoding encoding)
+{
+    return encoding == ENCODING_DUAL_X || encoding == ENCODING_DUAL_Y;
+}
+
+/* An index into `layouts`. */
+static inline unsigned layout_of(const Instruction *instruction)
+{
+    Format format = instruction_info(instruction)->format;
+    switch (instruction->encoding) {
+    case ENCODING_DUAL_X: return LAYOUT_DUAL_X;
+    case ENCODING_DUAL_Y: return LAYOUT_DUAL_Y;
+    case ENCODING_E64:
+    case ENCODING_E64_DPP16:
+    case ENCODING_E64_DPP8: return format == FORMAT_VOP3P ? FORMAT_VOP3P : FORMAT_VOP3;
+    default: return format;
+    }
+}
+
+/* A VALU form in which only the first source may be other than a VGPR, and a lane mask is vcc. */
+static inline bool layout_is_short(unsigned layout)
+{
+    return (layout >= FORMAT_VOP1 && layout <= FORMAT_VOPC) || layout >= LAYOUT_DUAL_X;
+}
+
+/* The field of each of the row's operands, in turn. `sources` starts at 0 and counts them. */
+static inline Field layout_next_field(unsigned layout, const OperandInfo *operand, unsigned *sources)
+{
+    return layouts[layout].slots[operand->slot + (operand->slot == SLOT_SOURCE ? (*sources)++ : 0)];
+}
+
+static inline uint64_t field_put(Field field, uint64_t value)
+{
+    return (value >> field.shift & ((UINT64_C(1) << field.width) - 1)) << field.position;
+}
+
+static inline uint32_t field_get(Field field, uint64_t bits)
+{
+    return (uint32_t)(bits >> field.position & ((UINT64_C(1) << field.width) - 1)) << field.shift;
+}
+
+static inline bool instruction_is_permlane16(const Instruction *instruction)
+{
+    return instruction->opcode == M_v_permlane16_b32 || instruction->opcode == M_v_permlanex16_b32;
+}
+
+/* The modifiers as encoded: an atomic returns the old value when its glc bit is set. */
+static inline uint32_t instruction_modifiers(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    bool returns = info->format > FORMAT_DS && info->effects & STORES && info->result_count &&
+                   instruction->operands[0].kind != OPERAND_NONE;
+    return instruction->modifiers | (returns ? MODIFIER_GLC : 0);
+}
+
+/* How many address operands an instruction in ENCODING_NSA has, and the width of the one at that place.
+ * The last holds all the addresses that the others have no room for. */
+static inline unsigned layout_nsa_count(const Instruction *instruction)
+{
+    unsigned count = instruction_image_address_count(instruction);
+    return count < MAX_NSA_ADDRESSES ? count : MAX_NSA_ADDRESSES;
+}
+
+static inline unsigned layout_nsa_width(const Instruction *instruction, unsigned place)
+{
+    return place + 1 < MAX_NSA_ADDRESSES ? 1 : instruction_image_address_count(instruction) - place;
+}
+
+/* The row's opcode in that layout. */
+unsigned layout_code(const Target *target, const InstructionInfo *info, unsigned layout);
+
+enum { MAX_OPERAND_BITS = 4 };
+
+/* Lists the bits that hold an operand's flags, and returns how many there are. The bit of
+ * OPERAND_HIGH_FROM_LOW is set when the flag is not. */
+unsigned layout_operand_bits(const Instruction *instruction, unsigned index, FlagBit bits[MAX_OPERAND_BITS]);
+
+/* Why the row does not have the instruction's encoding; NULL if it does. */
+const char *layout_why_no_encoding(const Instruction *instruction);
+
+/* A range of DPP controls or export targets that share a name. */
+typedef struct {
+    char name[16];
+    uint16_t first, last;
+} NamedRange;
+
+/* NULL for a number that means nothing. */
+const NamedRange *layout_dpp_pattern(unsigned control);
+const NamedRange *layout_export_target(unsigned control);

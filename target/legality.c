@@ -1,0 +1,341 @@
+/* The rules that an instruction's operands must keep in each encoding. The reasons are whole clauses, for
+ * the machine verifier to quote. */
+#include "target/legality.h"
+
+#include "support/bits.h"
+#include "target/constant.h"
+#include "target/layout.h"
+
+enum {
+    SELECTORS = OPERAND_HIGH | OPERAND_HIGH_FROM_LOW,
+    SOURCE_FLAGS = OPERAND_NEG | OPERAND_ABS | SELECTORS
+};
+
+unsigned target_bus_limit(const Target *target, Opcode opcode)
+{
+    return target->generation == GENERATION_GFX9 || instruction_table[opcode].effects & ONE_BUS_SLOT ? 1 : 2;
+}
+
+bool target_offset_fits(const Target *target, Format format, int64_t offset)
+{
+    (void)target; /* gfx9 and gfx11 agree */
+    const Layout *layout = &layouts[format];
+    int64_t range = (int64_t)1 << layout->offset.width;
+    return layout->signed_offset ? offset >= -range / 2 && offset < range / 2 : offset >= 0 && offset < range;
+}
+
+static bool is_vgpr(const Operand *operand)
+{
+    return operand->kind == OPERAND_PHYSICAL && operand->index >= REG_VGPR0;
+}
+
+/* ---- One operand ---- */
+
+static const char *check_register(const Target *target, const Instruction *instruction, unsigned index)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    const Operand *operand = &instruction->operands[index];
+    unsigned accepts = info->operands[index].accepts;
+    Register reg = (Register)operand->index;
+    if (operand->index >= REG_COUNT || !register_tuple_exists(reg, operand->width))
+        return "an operand names registers that do not exist";
+    if (operand->width != instruction_operand_width(target, instruction, index))
+        return "a register operand has the wrong width";
+    if (!register_is_aligned(target, reg, operand->width))
+        return "a register tuple is not aligned";
+    if (reg >= REG_VGPR0)
+        return accepts & ACCEPTS_VGPR ? NULL : "a VGPR stands where the hardware needs a scalar";
+    if (reg == REG_NULL)
+        return accepts & ACCEPTS_NULL ? NULL : "null cannot be a descriptor, an address or a VGPR";
+    if (!(accepts & ACCEPTS_SGPR))
+        return "this operand cannot be an SGPR";
+    const RegisterInfo *about = register_info(reg);
+    bool is_result = index < info->result_count;
+    if (!about->writable && is_result)
+        return "it writes a read-only register";
+    if (!about->writable && !(accepts & ACCEPTS_INLINE))
+        return "this operand's field has no room for a read-only register";
+    if (is_result && info->format == FORMAT_SMEM && about->special & (SPECIAL_M0 | SPECIAL_EXEC))
+        return "a scalar load cannot write m0 or exec";
+    if (reg == REG_M0 && format_is_valu(info->format) &&
+        (is_result || info->operands[index].data == DATA_MASK))
+        return "m0 cannot be a lane mask or the result of a vector instruction";
+    return NULL;
+}
+
+static const char *check_constant(const Instruction *instruction, unsigned index)
+{
+    const Operand *operand = &instruction->operands[index];
+    const OperandInfo *info = &instruction_info(instruction)->operands[index];
+    if (info->accepts & ACCEPTS_FIELD) {
+        if (operand->kind != OPERAND_IMMEDIATE)
+            return operand->kind == OPERAND_BLOCK && instruction_has(instruction, BRANCHES)
+                       ? NULL
+                       : "this operand must be a number";
+        bool fits = info->slot == SLOT_IMMEDIATE
+                        ? operand->immediate >= INT16_MIN && operand->immediate <= UINT16_MAX
+                        : operand->immediate >= 0 && operand->immediate <= UINT8_MAX;
+        return fits ? NULL : "an immediate does not fit its field";
+    }
+    if (!operand_is_literal(instruction, index))
+        return info->accepts & ACCEPTS_INLINE ? NULL : "this operand cannot be a constant";
+    if (!(info->accepts & ACCEPTS_LITERAL))
+        return "this operand cannot be a literal";
+    if (operand->kind != OPERAND_IMMEDIATE)
+        return info->data == DATA_B32 ? NULL : "an address can stand only in a 32-bit integer operand";
+    if (!(operand->flags & OPERAND_LITERAL) && !target_is_literal(operand->immediate, info->data))
+        return "a 32-bit literal cannot give this 64-bit constant";
+    return NULL;
+}
+
+static const char *check_flags(const Instruction *instruction, unsigned index)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    const Operand *operand = &instruction->operands[index];
+    FlagBit places[MAX_OPERAND_BITS];
+    unsigned allowed = 0;
+    for (unsigned i = layout_operand_bits(instruction, index, places); i--;)
+        allowed |= places[i].flag;
+    if (layout_is_short(layout_of(instruction)) && is_vgpr(operand) &&
+        instruction_operand_is_half(info, index))
+        allowed |= OPERAND_HIGH;
+    /* Dot products and WMMA choose no halves, except that of a 16-bit matrix result. */
+    if (info->format == FORMAT_VOP3P && info->effects & WHOLE_SOURCES)
+        allowed &= info->effects & MATRIX && data_is_16_bits(info->operands[index].data)
+                       ? ~(unsigned)OPERAND_HIGH_FROM_LOW
+                       : ~(unsigned)SELECTORS;
+    return operand->flags & SOURCE_FLAGS & ~allowed ? "an operand has a modifier that this encoding lacks"
+                                                    : NULL;
+}
+
+static const char *check_operand(const Target *target, const Instruction *instruction, unsigned index)
+{
+    const Operand *operand = &instruction->operands[index];
+    const char *why = operand->flags & SOURCE_FLAGS ? check_flags(instruction, index) : NULL;
+    if (why)
+        return why;
+    switch (operand->kind) {
+    case OPERAND_PHYSICAL: return check_register(target, instruction, index);
+    case OPERAND_VIRTUAL: return "a register is still virtual";
+    case OPERAND_NONE:
+        return instruction_info(instruction)->operands[index].accepts & ACCEPTS_NONE
+                   ? NULL
+                   : "an operand is missing";
+    default: return check_constant(instruction, index);
+    }
+}
+
+/* ---- The VALU's encodings ---- */
+
+static const char *check_short_operands(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (info->operands[i].data == DATA_MASK) {
+            if (operand->kind != OPERAND_PHYSICAL || operand->index != REG_VCC_LO)
+                return "in this encoding a lane mask must be vcc";
+        } else if (i > info->result_count && info->operands[i].slot == SLOT_SOURCE && !is_vgpr(operand)) {
+            return "in this encoding the second source must be a VGPR";
+        } else if (is_vgpr(operand) && operand->index >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR &&
+                   instruction_operand_is_half(info, i)) {
+            return "in this encoding a 16-bit operand reaches only v0 to v127";
+        }
+    }
+    return NULL;
+}
+
+static const char *check_dpp(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        bool is_mask = info->operands[i].data == DATA_MASK;
+        if (info->operands[i].width > 1 || (!is_mask && !(info->operands[i].accepts & ACCEPTS_VGPR)))
+            return "this instruction has no DPP form";
+        if (i - info->result_count < 2 && !is_vgpr(&instruction->operands[i]))
+            return "with DPP the first two sources must be VGPRs";
+        if (operand_is_literal(instruction, i))
+            return "DPP leaves no room for a literal";
+    }
+    bool known = encoding_is_dpp16(instruction->encoding)
+                     ? !(instruction->control & 0xfe00) && layout_dpp_pattern(instruction->control & 0x1ff)
+                     : true;
+    return known && instruction->control >> 24 == 0 ? NULL
+                                                    : "the DPP control is not one that the hardware has";
+}
+
+/* What one instruction, or the two halves of a dual issue, read over the constant bus. */
+typedef struct {
+    uint32_t registers[2 * MAX_ROW_OPERANDS];
+    unsigned register_count;
+    unsigned literal_sizes; /* a bit for 32 and one for 64: read at both, a literal takes two slots */
+    uint32_t literal;
+    bool has_address, has_two_literals;
+} Bus;
+
+static void bus_add_register(Bus *bus, uint32_t key)
+{
+    for (unsigned i = 0; i < bus->register_count; i++)
+        if (bus->registers[i] == key)
+            return;
+    bus->registers[bus->register_count++] = key;
+}
+
+static void bus_add(Bus *bus, const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    for (unsigned i = info->result_count; i < info->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (operand->kind == OPERAND_PHYSICAL && operand->index < REG_VGPR0 && operand->index != REG_NULL) {
+            bus_add_register(bus, operand->index | (uint32_t)operand->width << 16);
+        } else if (operand_is_literal(instruction, i)) {
+            uint32_t literal = operand_literal(instruction, i);
+            bus->has_address |= operand->kind != OPERAND_IMMEDIATE;
+            bus->has_two_literals |= bus->literal_sizes && (bus->has_address || literal != bus->literal);
+            bus->literal_sizes |= data_is_64_bits(info->operands[i].data) ? 2 : 1;
+            bus->literal = literal;
+        }
+    }
+    if (info->effects & READS_VCC)
+        bus_add_register(bus, REG_VCC_LO);
+    if (info->effects & READS_M0)
+        bus_add_register(bus, REG_M0 | 1U << 16);
+}
+
+static const char *check_bus(const Target *target, const Instruction *instruction, const Instruction *second)
+{
+    Bus bus = {0};
+    bus_add(&bus, instruction);
+    if (second)
+        bus_add(&bus, second);
+    if (bus.has_two_literals)
+        return "it has two different literals";
+    if (format_is_valu(instruction_info(instruction)->format) &&
+        bus.register_count + bits_count(bus.literal_sizes) > target_bus_limit(target, instruction->opcode))
+        return "it reads more SGPRs and literals than the constant bus carries";
+    return NULL;
+}
+
+/* ---- The whole instruction ---- */
+
+static bool data_is_float(DataKind data)
+{
+    return data == DATA_F16 || data == DATA_F32 || data == DATA_F64 || data == DATA_PACKED_F16;
+}
+
+static uint32_t allowed_modifiers(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    const Layout *layout = &layouts[layout_of(instruction)];
+    uint32_t allowed = 0;
+    for (unsigned i = 0; info->operand_count && i < MAX_MODIFIER_BITS; i++)
+        allowed |= layout->modifiers[i].flag;
+    bool float_result = info->result_count && data_is_float(info->operands[0].data);
+    if (!float_result)
+        allowed &= ~(uint32_t)(MODIFIER_MUL2 | MODIFIER_MUL4);
+    if (!float_result && !(info->effects & CLAMPS))
+        allowed &= ~(uint32_t)MODIFIER_CLAMP;
+    if (info->effects & STORES)
+        allowed &= ~(uint32_t)(MODIFIER_TFE | (info->effects & LOADS ? MODIFIER_D16 : 0));
+    if (encoding_is_dpp(instruction->encoding))
+        allowed |= MODIFIER_FETCH_INACTIVE;
+    if (encoding_is_dpp16(instruction->encoding) || instruction_is_permlane16(instruction))
+        allowed |= MODIFIER_FETCH_INACTIVE | MODIFIER_BOUND_CTRL;
+    return allowed;
+}
+
+static const char *check_image(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    unsigned components = instruction->control & 15;
+    if (instruction->control >> 7)
+        return "the image's dimension is not one that the hardware has";
+    if (info->image & IMAGE_GATHER && bits_count(components) != 1)
+        return "a gather's dmask must have one bit set";
+    if (info->result_count && info->effects & STORES && components != 1 && components != 3 &&
+        components != 15)
+        return "an image atomic's dmask must be 1, 3 or 15";
+    if (instruction->encoding != ENCODING_NSA)
+        return NULL;
+    unsigned count = layout_nsa_count(instruction);
+    if (count < 2 || instruction->operand_count < info->operand_count + count - 1)
+        return "it has the wrong number of addresses";
+    for (unsigned i = 1; i < count; i++) {
+        const Operand *address = &instruction->operands[info->operand_count + i - 1];
+        if (!is_vgpr(address) || address->width != layout_nsa_width(instruction, i) ||
+            address->index + address->width > REG_COUNT)
+            return "an image address is not a VGPR of the right width";
+    }
+    return NULL;
+}
+
+static const char *check_memory(const Target *target, const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    const Operand *operands = instruction->operands;
+    bool is_buffer = info->format == FORMAT_SMEM && info->operands[1].width == 4;
+    if (!target_offset_fits(target, info->format, instruction->offset) ||
+        (is_buffer && instruction->offset < 0) || (!info->operand_count && instruction->offset))
+        return "the offset does not fit its field";
+    if (info->result_count && operands[0].kind == OPERAND_NONE && instruction->modifiers & MODIFIER_GLC)
+        return "an atomic with glc needs a result";
+    if (info->operands[0].slot == SLOT_ECHO && is_vgpr(&operands[0]) &&
+        operands[0].index != operands[1].index)
+        return "this atomic's result must start at the register of its data";
+    if (info->format == FORMAT_MUBUF && instruction->modifiers & (MODIFIER_OFFEN | MODIFIER_IDXEN) &&
+        operands[info->operand_count - 3].kind == OPERAND_NONE)
+        return "offen and idxen need an address";
+    if (info->format == FORMAT_EXP && !layout_export_target(instruction->control))
+        return "the export's target is not one that the hardware has";
+    return info->format == FORMAT_MIMG ? check_image(instruction) : NULL;
+}
+
+const char *target_why_illegal(const Target *target, const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    if (info->format == FORMAT_PSEUDO)
+        return NULL;
+    if (instruction->operand_count < info->operand_count)
+        return "it has too few operands";
+    const char *why = layout_why_no_encoding(instruction);
+    if (!why && layout_is_short(layout_of(instruction)))
+        why = check_short_operands(instruction);
+    for (unsigned i = 0; !why && i < info->operand_count; i++)
+        why = check_operand(target, instruction, i);
+    if (!why && instruction->modifiers && instruction->modifiers & ~allowed_modifiers(instruction))
+        why = "it has a modifier that this instruction or encoding lacks";
+    if (!why && encoding_is_dpp(instruction->encoding))
+        why = check_dpp(instruction);
+    if (why)
+        return why;
+    return info->format == FORMAT_SMEM || info->format >= FORMAT_DS ? check_memory(target, instruction)
+                                                                    : check_bus(target, instruction, NULL);
+}
+
+/* The operand that a half of a dual issue reads through one of the three ports, or NULL. */
+static const Operand *port_operand(const Instruction *instruction, unsigned port)
+{
+    if (port == 2 && instruction_has(instruction, READS_RESULT))
+        return &instruction->operands[0];
+    return port + 1 < instruction_info(instruction)->operand_count ? &instruction->operands[port + 1] : NULL;
+}
+
+const char *target_why_illegal_pair(const Target *target, const Instruction *first, const Instruction *second)
+{
+    if (!target_has(target, FEATURE_DUAL_ISSUE) || target->wave_size != 32)
+        return "this target has no dual issue";
+    if (first->encoding != ENCODING_DUAL_X || second->encoding != ENCODING_DUAL_Y)
+        return "the halves of a dual issue must come as a pair";
+    const char *why = target_why_illegal(target, first);
+    why = why ? why : target_why_illegal(target, second);
+    if (why)
+        return why;
+    if (!((first->operands[0].index ^ second->operands[0].index) & 1))
+        return "a dual issue needs one even and one odd result";
+    for (unsigned port = 0; port < 3; port++) {
+        const Operand *x = port_operand(first, port), *y = port_operand(second, port);
+        if (x && y && is_vgpr(x) && is_vgpr(y) && !((x->index ^ y->index) & (port == 2 ? 1 : 3)))
+            return "the halves of a dual issue read the same VGPR bank";
+    }
+    return check_bus(target, first, second);
+}

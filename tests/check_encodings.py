@@ -1,0 +1,34 @@
+#!/usr/bin/env python3
+"""What we print for every row and encoding must assemble, with llvm-mc, to the words that we encode.
+
+Usage: check_encodings.py TEST_INSTRUCTION_TABLE LLVM_MC [SAMPLES]
+"""
+import re
+import struct
+import subprocess
+import sys
+
+
+def main() -> int:
+    sampler, assembler, *samples = sys.argv[1:]
+    listing = subprocess.run([sampler, *(samples or ["6"])], check=True, capture_output=True, text=True).stdout
+    done = subprocess.run([assembler, "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "--fatal-warnings",
+                           "-show-encoding"], input=listing, capture_output=True, text=True)
+    errors = {int(line): text for line, text in re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", done.stderr, re.M)}
+    encodings = iter(re.findall(r"; encoding: \[(.*)\]", done.stdout))
+    lines = listing.splitlines()
+    wrong = 0
+    for number, line in enumerate(lines, 1):
+        theirs = errors.get(number)
+        if theirs is None:
+            data = bytes(int(byte, 16) for byte in next(encodings).split(","))
+            theirs = " ".join(f"{word:08x}" for word, in struct.iter_unpack("<I", data))
+        if theirs != line.partition(" ; ")[2]:
+            wrong += 1
+            print(f"{line} ; llvm-mc: {theirs}")
+    print(f"{len(lines) - wrong} of {len(lines)} instructions agree")
+    return 1 if wrong or not lines else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

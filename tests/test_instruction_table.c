@@ -1,0 +1,305 @@
+/* Walks every row, encoding, register and class, so that a new one is tested without being named here.
+ * Given a count, it prints that many samples of each form instead, for check_encodings.py. */
+#include "support/array.h"
+#include "support/bits.h"
+#include "target/coding.h"
+#include "target/constant.h"
+#include "target/layout.h"
+#include "target/legality.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+static Context *context;
+static Target target;
+static uint64_t seed = 1;
+
+static unsigned below(unsigned limit)
+{
+    seed = seed * 6364136223846793005U + 1442695040888963407U;
+    return (unsigned)((seed >> 33) % limit);
+}
+
+#define PICK(list) (list)[below(COUNT_OF(list))]
+
+static int64_t sample_constant(DataKind data)
+{
+    static const int64_t edges[] = {65,         -17,        0x3c00,     0x3f80,     0x3f800000, 0x3c003c00,
+                                    0x8000,     0xffff,     0xfff0,     0x10001,    0x7fffffff, 0x80000000,
+                                    0xffffffff, 0xfffffff0, 0x3ff00000, 0x3e22f983, 0x3118,     5};
+    int64_t bits = 0;
+    if (below(2) && constant_from_number(NUMBER_ZERO + below(81), data, &bits))
+        return bits;
+    if (!below(3) && constant_from_number(NUMBER_FIRST_FLOAT + below(9), data, &bits))
+        return bits;
+    bits = below(3) ? PICK(edges) : below(INT32_MAX);
+    return data == DATA_F64 ? (int64_t)((uint64_t)bits << 32) : bits;
+}
+
+static Operand sample_operand(const Instruction *instruction, unsigned index)
+{
+    static const Register named[] = {REG_VCC_LO,  REG_VCC_HI, REG_M0,          REG_NULL, REG_EXEC_LO,
+                                     REG_EXEC_HI, REG_TTMP0,  REG_SHARED_BASE, REG_SCC};
+    static const int64_t fields[] = {0, 1, 3, 64, 128, 0x3f7, 0xfc07, 0xf9f, 0x91, 0x489, -1, -5};
+    const OperandInfo *info = &instruction_info(instruction)->operands[index];
+    unsigned layout = layout_of(instruction), accepts = info->accepts;
+    if (accepts & ACCEPTS_FIELD)
+        return operand_immediate(below(2) ? PICK(fields) : below(0x10000));
+    if (info->data == DATA_MASK && layout_is_short(layout))
+        return operand_physical(REG_VCC_LO, 0);
+    if (accepts & ACCEPTS_NONE && !below(3))
+        return (Operand){0};
+    if (accepts & ACCEPTS_VGPR && (below(2) || !(accepts & ACCEPTS_INLINE)))
+        return operand_physical(REG_VGPR0 + below(below(2) ? 256 : 128), 0);
+    if (accepts & (ACCEPTS_INLINE | ACCEPTS_LITERAL) && (below(2) || !(accepts & ACCEPTS_SGPR)))
+        return operand_immediate(sample_constant(instruction_operand_data(instruction, index)));
+    return operand_physical(below(3) ? below(106) & (below(2) ? ~3U : ~0U) : PICK(named), 0);
+}
+
+static uint32_t sample_control(const Instruction *instruction)
+{
+    if (encoding_is_dpp16(instruction->encoding))
+        return below(0x170) | below(256) << 16;
+    if (encoding_is_dpp(instruction->encoding))
+        return below(1 << 24);
+    Format format = instruction_info(instruction)->format;
+    return format == FORMAT_MIMG ? below(128) : format == FORMAT_EXP ? below(24) : 0;
+}
+
+/* Often illegal: target_why_illegal chooses, and so it is tested too. */
+static void guess(Instruction *instruction, Operand *operands, Opcode opcode, Encoding encoding)
+{
+    const InstructionInfo *info = &instruction_table[opcode];
+    *instruction =
+        (Instruction){(uint16_t)opcode, (uint8_t)encoding, info->operand_count, .operands = operands};
+    instruction->control = sample_control(instruction);
+    const Layout *layout = &layouts[layout_of(instruction)];
+    for (unsigned i = 0; i < MAX_MODIFIER_BITS; i++)
+        instruction->modifiers |= below(4) ? 0 : layout->modifiers[i].flag;
+    instruction->modifiers |= below(4) ? 0 : below(4) * MODIFIER_BOUND_CTRL;
+    if (layout->offset.width && below(3))
+        instruction->offset = (int32_t)below(3U << layout->offset.width) - (1 << layout->offset.width);
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        operands[i].flags = (uint16_t)(below(4) ? 0 : OPERAND_NEG << below(4) | OPERAND_NEG << below(4));
+        operands[i] = operand_with(sample_operand(instruction, i), operands[i].flags);
+    }
+    if (info->operands[0].slot == SLOT_ECHO)
+        operands[0].index = operands[1].index;
+    for (unsigned i = 0; i < info->operand_count; i++)
+        if (operands[i].kind == OPERAND_PHYSICAL)
+            operands[i].width = (uint8_t)instruction_operand_width(&target, instruction, i);
+    for (unsigned i = 1; encoding == ENCODING_NSA && i < layout_nsa_count(instruction); i++)
+        operands[instruction->operand_count++] =
+            operand_physical(REG_VGPR0 + below(256), layout_nsa_width(instruction, i));
+}
+
+static bool guess_legal(Instruction *instruction, Operand *operands, Opcode opcode, Encoding encoding)
+{
+    for (unsigned tries = 0; tries < 3000; tries++) {
+        guess(instruction, operands, opcode, encoding);
+        if (layout_why_no_encoding(instruction))
+            return false;
+        if (!target_why_illegal(&target, instruction))
+            return true;
+    }
+    return false;
+}
+
+/* The encoder takes the second half, or NULL. */
+static const Instruction *second_of(const Decoded *sample)
+{
+    return sample->halves[1].opcode == M_none ? NULL : &sample->halves[1];
+}
+
+static bool draw(Decoded *sample, Opcode opcode, Encoding encoding)
+{
+    unsigned half = encoding == ENCODING_DUAL_Y;
+    sample->halves[1].opcode = M_none;
+    for (;;) {
+        if (!guess_legal(&sample->halves[half], sample->operands, opcode, encoding))
+            return false;
+        if (!encoding_is_dual(encoding))
+            return true;
+        while (!guess_legal(&sample->halves[!half], sample->operands + MAX_ROW_OPERANDS,
+                            1 + below(M_COUNT - 1), half ? ENCODING_DUAL_X : ENCODING_DUAL_Y))
+            continue;
+        if (!target_why_illegal_pair(&target, &sample->halves[0], &sample->halves[1]))
+            return true;
+    }
+}
+
+static const char *text_of(const Decoded *sample)
+{
+    Text text = {.arena = &context->scratch};
+    target_print(&text, &target, &sample->halves[0], second_of(sample), NULL);
+    return text_terminated(&text);
+}
+
+static void walk(unsigned rounds, void (*visit)(const Decoded *sample))
+{
+    Decoded sample;
+    for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
+        const InstructionInfo *info = &instruction_table[opcode];
+        for (Encoding encoding = 0; encoding <= ENCODING_NSA && info->format != FORMAT_PSEUDO; encoding++) {
+            unsigned round = 0;
+            for (; round < rounds && draw(&sample, opcode, encoding); round++)
+                visit(&sample);
+            if (encoding == ENCODING_NATIVE && !round)
+                fail_msg("%s has no legal form", info->mnemonic);
+        }
+        arena_reset(&context->scratch);
+    }
+}
+
+static void print_sample(const Decoded *sample)
+{
+    uint32_t words[MAX_INSTRUCTION_WORDS];
+    unsigned count = target_encode(&target, &sample->halves[0], second_of(sample), words);
+    printf("%s ;", text_of(sample));
+    for (unsigned i = 0; i < count; i++)
+        printf(" %08x", words[i]);
+    printf("\n");
+}
+
+static const Decoder *decoder;
+
+static void check_round_trip(const Decoded *sample)
+{
+    uint32_t words[MAX_INSTRUCTION_WORDS];
+    Decoded decoded;
+    unsigned count = target_encode(&target, &sample->halves[0], second_of(sample), words);
+    assert_int_equal(count, target_word_count(&sample->halves[0], second_of(sample)));
+    assert_false(target_decode(decoder, words, count - 1, &decoded));
+    if (!target_decode(decoder, words, count, &decoded))
+        fail_msg("%s does not decode", text_of(sample));
+    assert_string_equal(text_of(&decoded), text_of(sample));
+    /* So the decoded instruction has every property of the compiler's own. */
+    assert_int_equal(decoded.halves[0].opcode, sample->halves[0].opcode);
+    assert_int_equal(decoded.halves[1].opcode, sample->halves[1].opcode);
+}
+
+static void every_row_decodes_to_itself_in_every_encoding(void **state)
+{
+    (void)state;
+    walk(4, check_round_trip);
+}
+
+static void random_words_decode_to_something_printable_or_to_nothing(void **state)
+{
+    (void)state;
+    unsigned decoded_count = 0;
+    for (unsigned round = 0; round < 200000; round++) {
+        uint32_t words[3];
+        for (unsigned i = 0; i < 3; i++)
+            words[i] = below(1 << 16) << 16 | below(1 << 16);
+        Decoded decoded;
+        if (target_decode(decoder, words, 3, &decoded)) {
+            decoded_count++;
+            check_round_trip(&decoded);
+        }
+        arena_reset(&context->scratch);
+    }
+    assert_in_range(decoded_count, 20000, 180000);
+}
+
+static void every_row_gives_its_operands_a_class(void **state)
+{
+    (void)state;
+    for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
+        const InstructionInfo *info = &instruction_table[opcode];
+        assert_int_equal(strlen(info->mnemonic), info->mnemonic_length);
+        for (const OperandInfo *operand = info->operands; operand < info->operands + info->operand_count;
+             operand++) {
+            if (operand->width)
+                assert_int_equal(register_classes[register_class_for(BANK_SGPR, operand->width)].width,
+                                 operand->width);
+            if (operand->slot == SLOT_BASE)
+                assert_false(operand->accepts & ACCEPTS_NULL);
+            if (operand->slot == SLOT_BASE && operand->width >= 4)
+                assert_int_equal(operand->policy, DIVERGENT_WATERFALL);
+        }
+    }
+}
+
+static void every_class_has_the_width_in_its_name(void **state)
+{
+    (void)state;
+    for (unsigned i = 0; i < register_class_count; i++) {
+        const RegisterClassInfo *info = &register_classes[i];
+        RegisterClass found = 0;
+        Register first = info->bank == BANK_VGPR ? REG_VGPR0 : REG_SGPR0;
+        assert_int_equal(info->width * 32, strtol(strchr(info->name, '_') + 1, NULL, 10));
+        assert_true(register_class_named(string_from(info->name), &found));
+        assert_int_equal(found, i);
+        assert_true(register_class_holds(&target, found, first, info->width));
+        assert_false(register_class_holds(&target, found, first ^ REG_VGPR0, info->width));
+        assert_int_equal(register_class_holds(&target, found, REG_NULL, info->width),
+                         !strncmp(info->name, "sreg", 4) && !strstr(info->name, "xnull"));
+        const RegisterClassInfo *plain = &register_classes[register_class_for(info->bank, info->width)];
+        assert_true(plain->bank == info->bank && plain->width == info->width && !plain->specials);
+    }
+}
+
+static void every_register_reads_back_from_its_name_and_number(void **state)
+{
+    (void)state;
+    for (Register reg = 0; reg < REG_COUNT; reg++) {
+        for (unsigned width = 1; width <= 2 && register_tuple_exists(reg, width); width++) {
+            Text name = {.arena = &context->scratch};
+            Register found = 0;
+            unsigned found_width = 0;
+            register_print_mir(&name, reg, width);
+            assert_true(register_parse_mir(text_view(&name), &found, &found_width));
+            assert_true(found == reg && found_width == width);
+            assert_true(register_from_number(&target, register_number(&target, reg), &found));
+            assert_int_equal(found, reg);
+        }
+    }
+}
+
+static void assert_refused(Opcode opcode, const char *reason, Operand *operands)
+{
+    Instruction instruction = {(uint16_t)opcode, .operand_count = instruction_table[opcode].operand_count,
+                               .operands = operands};
+    const char *why = target_why_illegal(&target, &instruction);
+    assert_non_null(why);
+    assert_non_null(strstr(why, reason));
+}
+
+/* llvm-mc takes all but the last of these in silence. */
+static void what_would_encode_as_something_else_is_refused(void **state)
+{
+    (void)state;
+    Operand pair = operand_physical(0, 2), vgpr = operand_physical(REG_VGPR0, 1);
+    assert_refused(M_s_mov_b64, "read-only", (Operand[]){operand_physical(REG_SHARED_BASE, 2), pair});
+    assert_refused(M_s_mov_b32, "read-only", (Operand[]){operand_physical(REG_SCC, 1), operand_immediate(0)});
+    assert_refused(M_s_mov_b64, "64-bit constant", (Operand[]){pair, operand_immediate(-17)});
+    assert_false(target_offset_fits(&target, FORMAT_MUBUF, 4096));
+    assert_refused(M_buffer_load_b32, "null",
+                   (Operand[]){vgpr, {0}, operand_physical(REG_NULL, 4), operand_immediate(0)});
+}
+
+int main(int count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_row_decodes_to_itself_in_every_encoding),
+        cmocka_unit_test(random_words_decode_to_something_printable_or_to_nothing),
+        cmocka_unit_test(every_row_gives_its_operands_a_class),
+        cmocka_unit_test(every_class_has_the_width_in_its_name),
+        cmocka_unit_test(every_register_reads_back_from_its_name_and_number),
+        cmocka_unit_test(what_would_encode_as_something_else_is_refused),
+    };
+    int failed = 0;
+    context = context_new();
+    target = target_choose(context, STRING(""), STRING(""));
+    decoder = target_new_decoder(&context->module, &target);
+    if (count > 1)
+        walk((unsigned)strtoul(arguments[1], NULL, 10), print_sample);
+    else
+        failed = cmocka_run_group_tests(tests, NULL, NULL);
+    context_free(context);
+    return failed;
+}
