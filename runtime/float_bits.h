@@ -59,3 +59,14 @@ static inline uint32_t half_to_bits(double value)
     magnitude += (UINT64_C(1) << 41) - 1 + (magnitude >> 42 & 1);
     return sign | (uint32_t)((magnitude >> 42) - ((1023 - 15) << 10));
 }
+
+static inline float bfloat_from_bits(uint32_t bits)
+{
+    return float_from_bits(bits << 16);
+}
+
+static inline uint32_t bfloat_to_bits(float value)
+{
+    uint32_t bits = float_to_bits(value);
+    return isnan(value) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}

@@ -1,0 +1,265 @@
+/* Memory instructions: reads what each does from its mnemonic, and runs those that take plain addresses.
+ * Lanes take their turns from the lowest, so the highest wins when several store to one place. */
+#include "runtime/simulator/access.h"
+
+#include "runtime/float_bits.h"
+
+/* ---- Registers ---- */
+
+void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const uint32_t *words)
+{
+    if (plan->result.kind == OPERAND_NONE)
+        return;
+    uint32_t *result = &wave_lanes(wave, plan->result.index)[lane];
+    if (plan->size >= 4) {
+        for (size_t i = 0; i < plan->result.width; i++)
+            result[i * wave->size] = words[i];
+        return;
+    }
+    uint32_t value = plan->type.letter == 'i' ? (uint32_t)bits_sign_extend(words[0], plan->type.bits) : words[0];
+    *result = plan->halves == LOW_HALF    ? (*result & 0xffff0000) | (value & 0xffff)
+              : plan->halves == HIGH_HALF ? (*result & 0xffff) | value << 16
+                                          : value;
+}
+
+void access_get_data(const Wave *wave, const AccessPlan *plan, const Operand *data, unsigned lane,
+                     uint32_t *words)
+{
+    for (unsigned i = 0; i < data->width; i++)
+        words[i] = wave_lanes(wave, data->index + i)[lane] >> (plan->halves == HIGH_HALF ? 16 : 0);
+}
+
+/* ---- Atomics ---- */
+
+static double float_value(uint64_t bits, unsigned size)
+{
+    return size == 4 ? float_from_bits((uint32_t)bits) : double_from_bits(bits);
+}
+
+static uint64_t combine_floats(const AccessPlan *plan, uint64_t old, uint64_t data, uint64_t second)
+{
+    double a = float_value(old, plan->size), b = float_value(data, plan->size);
+    if (plan->atomic == ATOMIC_ADD)
+        return float_to_bits((float)a + (float)b);
+    if (plan->atomic == ATOMIC_COMPARE_SWAP)
+        return a == float_value(second, plan->size) ? data : old;
+    if (isnan(a) || isnan(b))
+        return isnan(b) ? old : data;
+    if (a == b) /* zeros are ordered by sign */
+        return plan->atomic == ATOMIC_MIN ? old | data : old & data;
+    return (b < a) == (plan->atomic == ATOMIC_MIN) ? data : old;
+}
+
+static uint64_t combine_integers(const AccessPlan *plan, uint64_t old, uint64_t data, uint64_t second)
+{
+    uint64_t bias = plan->type.letter == 'i' ? UINT64_C(1) << (plan->type.bits - 1) : 0;
+    bool data_is_less = (data ^ bias) < (old ^ bias);
+    switch (plan->atomic) {
+    case ATOMIC_SWAP: return data;
+    case ATOMIC_COMPARE_SWAP: return old == second ? data : old;
+    case ATOMIC_ADD: return old + data;
+    case ATOMIC_SUBTRACT: return old - data;
+    case ATOMIC_SUBTRACT_FROM: return data - old;
+    case ATOMIC_SUBTRACT_TO_ZERO: return data_is_less ? old - data : 0;
+    case ATOMIC_MIN: return data_is_less ? data : old;
+    case ATOMIC_MAX: return data_is_less ? old : data;
+    case ATOMIC_AND: return old & data;
+    case ATOMIC_OR: return old | data;
+    case ATOMIC_XOR: return old ^ data;
+    case ATOMIC_MASKED_OR: return (old & ~data) | second;
+    case ATOMIC_INCREMENT: return old >= data ? 0 : old + 1;
+    default: return old == 0 || old > data ? data : old - 1;
+    }
+}
+
+void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32_t *words)
+{
+    if (transfer.address % transfer.size)
+        wave_fault(wave, "lane %u has a misaligned address", transfer.lane);
+    transfer.is_atomic = true;
+    uint64_t old = 0, data = wave_read_lane(wave, &plan->data, transfer.lane);
+    uint64_t second = wave_read_lane(wave, &plan->second, transfer.lane);
+    storage_read(wave, &transfer, &old);
+    uint64_t combined = (plan->type.letter == 'f' ? combine_floats : combine_integers)(plan, old, data, second);
+    storage_write(wave, &transfer, &combined);
+    memcpy(words, &old, transfer.size);
+}
+
+/* ---- Plain addresses ---- */
+
+/* LDS and scratch addresses come out as flat ones. */
+static uint64_t lane_address(Wave *wave, const Step *step, unsigned lane, uint64_t base, int64_t offset)
+{
+    uint64_t address = wave_read_lane(wave, &step->access->address, lane);
+    uint64_t sum = address + base + (uint64_t)offset, aperture = address >> 32 << 32;
+    switch (step->format) {
+    case FORMAT_GLOBAL: return sum;
+    case FORMAT_DS: return SHARED_APERTURE | (uint32_t)sum;
+    case FORMAT_SCRATCH:
+        if (step->access->base.kind != OPERAND_NONE && address % 4 + (sum - address) % 4 >= 4)
+            wave_fault(wave, "hazard: in lane %u the two bases carry out of their low two bits", lane);
+        return PRIVATE_APERTURE | (uint32_t)sum;
+    default: /* the address picks the segment before the offset is added */
+        return aperture == SHARED_APERTURE || aperture == PRIVATE_APERTURE ? aperture | (uint32_t)sum : sum;
+    }
+}
+
+static void access_plain(Wave *wave, const Step *step)
+{
+    const AccessPlan *plan = step->access;
+    int64_t offsets[2] = {step->instruction->offset};
+    if (plan->stride) {
+        offsets[1] = (offsets[0] >> 8 & 255) * plan->stride;
+        offsets[0] = (offsets[0] & 255) * plan->stride;
+    }
+    uint64_t base = wave_read(wave, &plan->base);
+    unsigned lane, pieces = plan->stride ? 2 : 1;
+    EACH_BIT (lane, wave_exec(wave)) {
+        uint32_t words[MAX_ACCESS_WORDS] = {0};
+        for (unsigned piece = 0; piece < pieces; piece++) {
+            Transfer transfer = {lane, .is_flat = step->format != FORMAT_GLOBAL, .size = plan->size,
+                                 .address = lane_address(wave, step, lane, base, offsets[piece])};
+            if (plan->kind == ACCESS_LOAD) {
+                storage_read(wave, &transfer, words + piece * plan->size / 4);
+            } else if (plan->kind == ACCESS_STORE) {
+                access_get_data(wave, plan, piece ? &plan->second : &plan->data, lane, words);
+                storage_write(wave, &transfer, words);
+            } else {
+                access_atomic(wave, plan, transfer, words);
+            }
+        }
+        access_set_result(wave, plan, lane, words);
+    }
+}
+
+static void access_scalar(Wave *wave, const Step *step)
+{
+    const AccessPlan *plan = step->access;
+    uint64_t address =
+        wave_read(wave, &plan->base) + wave_read(wave, &plan->extra) + (uint64_t)(int64_t)step->instruction->offset;
+    Transfer transfer = {NO_LANE, .address = address - address % 4, .size = plan->size};
+    waits_check_scalar_load(wave, transfer.address);
+    if (plan->result.index != REG_NULL)
+        storage_read(wave, &transfer, &wave->sgprs[plan->result.index]);
+}
+
+static void export(Wave *wave, const Step *step)
+{
+    const Instruction *instruction = step->instruction;
+    Export *entry = &ARRAY_APPEND(wave->group->arena, wave->exports);
+    *entry = (Export){.target = (uint8_t)instruction->control,
+                      .done = instruction->modifiers & MODIFIER_DONE,
+                      .exec = wave_exec(wave)};
+    for (unsigned i = 0; i < COUNT_OF(entry->values); i++) {
+        const Operand *source = &instruction->operands[i];
+        if (source->kind == OPERAND_NONE)
+            continue;
+        entry->enabled |= 1u << i;
+        memcpy(entry->values[i], wave_lanes(wave, source->index), wave->size * sizeof(uint32_t));
+    }
+}
+
+/* ---- Planning ---- */
+
+static bool plan_kind(const Instruction *instruction, AccessPlan *plan)
+{
+    static const struct {
+        char word[12];
+        AtomicOperation operation;
+    } atomics[] = {
+        {"swap", ATOMIC_SWAP},     {"storexchg", ATOMIC_SWAP},     {"cmpswap", ATOMIC_COMPARE_SWAP},
+        {"add", ATOMIC_ADD},       {"mskor", ATOMIC_MASKED_OR},    {"cmpstore", ATOMIC_COMPARE_SWAP},
+        {"sub", ATOMIC_SUBTRACT},  {"rsub", ATOMIC_SUBTRACT_FROM}, {"csub", ATOMIC_SUBTRACT_TO_ZERO},
+        {"min", ATOMIC_MIN},       {"max", ATOMIC_MAX},            {"and", ATOMIC_AND},
+        {"or", ATOMIC_OR},         {"xor", ATOMIC_XOR},            {"inc", ATOMIC_INCREMENT},
+        {"dec", ATOMIC_DECREMENT},
+    };
+    plan->kind = mnemonic_has(instruction, "store") ? ACCESS_STORE : ACCESS_LOAD;
+    if (plan->kind == ACCESS_STORE || mnemonic_has(instruction, "load") || mnemonic_has(instruction, "sample"))
+        return true;
+    plan->kind = ACCESS_ATOMIC;
+    for (size_t i = 0; i < COUNT_OF(atomics); i++) {
+        if (mnemonic_has(instruction, atomics[i].word)) {
+            plan->atomic = atomics[i].operation;
+            return plan->size != 0;
+        }
+    }
+    return false;
+}
+
+static void plan_operands(const Step *step, AccessPlan *plan)
+{
+    const Instruction *instruction = step->instruction;
+    const InstructionInfo *info = instruction_info(instruction);
+    const Operand *next = instruction->operands, *end = next + info->operand_count;
+    bool has_data = plan->kind != ACCESS_LOAD, data_comes_first = step->format >= FORMAT_MUBUF;
+    if (info->result_count)
+        plan->result = *next++;
+    if (has_data && data_comes_first)
+        plan->data = *next++;
+    if (step->format != FORMAT_SMEM)
+        plan->address = *next++;
+    if (has_data && !data_comes_first)
+        plan->data = *next++;
+    if (next < end)
+        *(step->format == FORMAT_DS ? &plan->second : &plan->base) = *next++;
+    if (next < end)
+        plan->extra = *next;
+    if (plan->kind == ACCESS_ATOMIC && plan->data.width * 4u > plan->size) {
+        plan->second = operand_part(plan->data, plan->size / 4, plan->size / 4);
+        plan->data.width /= 2;
+    }
+}
+
+static unsigned counters_of(const Step *step, const AccessPlan *plan)
+{
+    unsigned vector = plan->result.kind == OPERAND_NONE ? 1 << COUNTER_VS : 1 << COUNTER_VM;
+    switch (step->format) {
+    case FORMAT_SMEM: return 1 << COUNTER_SCALAR;
+    case FORMAT_DS: return 1 << COUNTER_LGKM;
+    case FORMAT_FLAT: return vector | 1 << COUNTER_LGKM;
+    default: return vector;
+    }
+}
+
+static Execute *plan_access(const Step *step, AccessPlan *plan)
+{
+    const Instruction *instruction = step->instruction;
+    plan->type = mnemonic_type(instruction);
+    plan->size = plan->type.bits / 8;
+    if (!plan_kind(instruction, plan))
+        return NULL;
+    plan_operands(step, plan);
+    plan->is_narrow = mnemonic_has(instruction, "d16") || instruction->modifiers & MODIFIER_D16;
+    plan->halves = !plan->is_narrow ? BOTH_HALVES : mnemonic_has(instruction, "hi") ? HIGH_HALF : LOW_HALF;
+    if (mnemonic_has(instruction, "2addr"))
+        plan->stride = plan->size * (mnemonic_has(instruction, "stride64") ? 64 : 1);
+    switch (step->format) {
+    case FORMAT_SMEM: return mnemonic_has(instruction, "buffer") ? access_scalar_buffer : access_scalar;
+    case FORMAT_MIMG: return access_plan_image(instruction, plan) ? access_image : NULL;
+    case FORMAT_MUBUF:
+        if (instruction->modifiers & MODIFIER_TFE)
+            return NULL;
+        if (plan->size)
+            return access_buffer;
+        /* format_x to format_xyzw */
+        plan->channels = (1u << strlen(strrchr(instruction_info(instruction)->mnemonic, '_') + 1)) - 1;
+        return access_formatted_buffer;
+    default: return access_plain;
+    }
+}
+
+void access_prepare(Wave *wave, Step *step)
+{
+    if (step->format == FORMAT_EXP) {
+        step->counters = 1 << COUNTER_EXP;
+        step->execute = export;
+    } else if (mnemonic_has(step->instruction, "inv")) {
+        step->execute = step_do_nothing; /* there are no caches */
+    } else {
+        AccessPlan *plan = ARENA_NEW(wave->group->simulation->program->arena, AccessPlan);
+        step->execute = plan_access(step, plan);
+        step->counters = (uint8_t)counters_of(step, plan);
+        step->access = plan;
+    }
+}

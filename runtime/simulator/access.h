@@ -1,0 +1,51 @@
+/* What a memory instruction does, as its mnemonic says; shared by the files that run them. */
+#pragma once
+
+#include "runtime/simulator/wave.h"
+
+typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
+
+typedef enum {
+    ATOMIC_SWAP,
+    ATOMIC_COMPARE_SWAP,
+    ATOMIC_ADD,
+    ATOMIC_SUBTRACT,
+    ATOMIC_SUBTRACT_FROM,
+    ATOMIC_SUBTRACT_TO_ZERO,
+    ATOMIC_MIN,
+    ATOMIC_MAX,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_MASKED_OR,
+    ATOMIC_INCREMENT,
+    ATOMIC_DECREMENT,
+} AtomicOperation;
+
+typedef struct AccessPlan {
+    AccessKind kind;
+    AtomicOperation atomic;
+    NamedType type;
+    unsigned size;     /* in bytes; of each piece in a two-address form */
+    unsigned halves;   /* of its register that a value of 8 or 16 bits uses */
+    unsigned stride;   /* what the two offsets of a two-address form count; otherwise 0 */
+    unsigned channels; /* a bit for each component of a format or an image */
+    bool is_narrow;    /* those components have 16 bits */
+    unsigned variant;  /* ImageVariant */
+    /* OPERAND_NONE where absent. `second` is the other piece's data, or an atomic's value to compare. */
+    Operand result, address, data, second, base, extra;
+} AccessPlan;
+
+enum { MAX_ACCESS_WORDS = 4 };
+
+/* One lane's part of a load, store or atomic, between its registers and words of memory. */
+void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const uint32_t *words);
+void access_get_data(const Wave *wave, const AccessPlan *plan, const Operand *data, unsigned lane,
+                     uint32_t *words);
+/* Gives the old value in `words`. */
+void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32_t *words);
+
+/* The instructions that go through a descriptor (descriptors.c). */
+Execute access_scalar_buffer, access_buffer, access_formatted_buffer, access_image;
+/* False if the simulator lacks the instruction. */
+bool access_plan_image(const Instruction *instruction, AccessPlan *plan);

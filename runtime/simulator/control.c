@@ -1,0 +1,203 @@
+/* Scalar instructions that steer a wave: branches, calls, waits, barriers and the mode register. */
+#include "runtime/simulator/wave.h"
+
+#include <inttypes.h>
+
+enum { HARDWARE_REGISTER_MODE = 1, TRAP_DEBUG = 3 };
+
+static uint64_t operand_value(const Wave *wave, const Step *step, unsigned index)
+{
+    return wave_read(wave, &step->instruction->operands[index]);
+}
+
+/* ---- Branches and calls ---- */
+
+static void branch(Wave *wave, const Step *step)
+{
+    bool taken;
+    switch (step->instruction->opcode) {
+    case M_s_cbranch_scc0: taken = !wave->scc; break;
+    case M_s_cbranch_scc1: taken = wave->scc; break;
+    case M_s_cbranch_vccz: taken = !wave_mask(wave, REG_VCC_LO); break;
+    case M_s_cbranch_vccnz: taken = wave_mask(wave, REG_VCC_LO); break;
+    case M_s_cbranch_execz: taken = !wave_exec(wave); break;
+    case M_s_cbranch_execnz: taken = wave_exec(wave); break;
+    default: taken = true; break;
+    }
+    if (taken)
+        wave->pc += 4 * (uint64_t)bits_sign_extend(operand_value(wave, step, 0), 16);
+}
+
+static void go_to(Wave *wave, uint64_t address)
+{
+    Region *function = program_find_code(wave->group->simulation->program, address);
+    if (function && !function->bytes)
+        wave_stop(wave, SIMULATION_EXTERNAL, "calls %.*s, which the object does not define",
+                  STRING_ARGUMENTS(function->name));
+    if (!function || address % 4)
+        wave_fault(wave, "jumps to 0x%" PRIx64 ", where there is no instruction", address);
+    wave->function = function;
+    wave->pc = address;
+}
+
+static void call(Wave *wave, const Step *step)
+{
+    uint64_t callee = operand_value(wave, step, 1);
+    wave_write(wave, &step->instruction->operands[0], step->end);
+    if (wave->function == wave->shader)
+        wave->shader_ends_in_call = step->end == wave->shader->address + wave->shader->size;
+    go_to(wave, callee);
+}
+
+/* A return, a tail call or a long branch. */
+static void jump(Wave *wave, const Step *step)
+{
+    uint64_t address = operand_value(wave, step, 0);
+    Region *shader = wave->shader;
+    if (address == CALLER_ADDRESS) {
+        wave->state = WAVE_RETURNED;
+    } else if (shader && address == shader->address + shader->size &&
+               (wave->function == shader || wave->shader_ends_in_call)) {
+        wave->function = shader; /* and not the function that may start there */
+        wave->pc = address;
+    } else {
+        go_to(wave, address);
+    }
+}
+
+static void get_pc(Wave *wave, const Step *step)
+{
+    wave_write(wave, &step->instruction->operands[0], step->end);
+}
+
+static void end_program(Wave *wave, const Step *step)
+{
+    (void)step;
+    if (wave->entry && !wave->shader) /* what llvm.trap becomes where there is no trap handler */
+        wave_stop(wave, SIMULATION_TRAP, "the wave ends inside a function");
+    wave->state = WAVE_ENDED;
+}
+
+static void trap(Wave *wave, const Step *step)
+{
+    if (operand_value(wave, step, 0) != TRAP_DEBUG)
+        wave_stop(wave, SIMULATION_TRAP, "the program traps");
+}
+
+static void run_into_padding(Wave *wave, const Step *step)
+{
+    (void)step;
+    wave_fault(wave, "control runs into padding");
+}
+
+/* ---- Waiting ---- */
+
+static void wait_for_lgkm(Wave *wave, unsigned count)
+{
+    waits_wait(wave, COUNTER_LGKM, count);
+    if (count == 0)
+        waits_wait(wave, COUNTER_SCALAR, 0);
+}
+
+static void wait_for_counters(Wave *wave, const Step *step)
+{
+    unsigned fields = (unsigned)operand_value(wave, step, 0);
+    waits_wait(wave, COUNTER_VM, fields >> 10 & 63);
+    waits_wait(wave, COUNTER_EXP, fields & 7);
+    wait_for_lgkm(wave, fields >> 4 & 63);
+}
+
+static void wait_for_counter(Wave *wave, const Step *step)
+{
+    unsigned count = operand_value(wave, step, 1) & 63;
+    switch (step->instruction->opcode) {
+    case M_s_waitcnt_vscnt: waits_wait(wave, COUNTER_VS, count); break;
+    case M_s_waitcnt_vmcnt: waits_wait(wave, COUNTER_VM, count); break;
+    case M_s_waitcnt_expcnt: waits_wait(wave, COUNTER_EXP, count); break;
+    default: wait_for_lgkm(wave, count); break;
+    }
+}
+
+static void barrier(Wave *wave, const Step *step)
+{
+    (void)step;
+    if (wave->entry)
+        return; /* it is its group's only wave */
+    waits_reach_barrier(wave);
+    wave->state = WAVE_AT_BARRIER;
+}
+
+/* ---- The mode register ---- */
+
+static void set_mode(Wave *wave, unsigned offset, unsigned width, uint64_t value)
+{
+    uint64_t mask = bits_low_mask(width) << offset;
+    wave->mode = (uint32_t)((wave->mode & ~mask) | (value << offset & mask));
+    if (wave->mode & MODE_ROUNDING)
+        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator rounds only to nearest");
+}
+
+static void set_float_mode(Wave *wave, const Step *step)
+{
+    set_mode(wave, step->instruction->opcode == M_s_denorm_mode ? 4 : 0, 4, operand_value(wave, step, 0));
+}
+
+static void move_hardware_register(Wave *wave, const Step *step)
+{
+    bool gets = step->instruction->opcode == M_s_getreg_b32;
+    unsigned fields = (unsigned)operand_value(wave, step, gets);
+    unsigned offset = fields >> 6 & 31, width = (fields >> 11 & 31) + 1;
+    if ((fields & 63) != HARDWARE_REGISTER_MODE)
+        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator has no hardware register but MODE");
+    if (gets)
+        wave_write(wave, &step->instruction->operands[0], wave->mode >> offset & bits_low_mask(width));
+    else
+        set_mode(wave, offset, width, operand_value(wave, step, 1));
+}
+
+void step_do_nothing(Wave *wave, const Step *step)
+{
+    (void)wave;
+    (void)step;
+}
+
+void control_prepare(Step *step)
+{
+    switch (step->instruction->opcode) {
+    case M_s_branch:
+    case M_s_cbranch_scc0:
+    case M_s_cbranch_scc1:
+    case M_s_cbranch_vccz:
+    case M_s_cbranch_vccnz:
+    case M_s_cbranch_execz:
+    case M_s_cbranch_execnz: step->execute = branch; break;
+    case M_s_swappc_b64: step->execute = call; break;
+    case M_s_setpc_b64: step->execute = jump; break;
+    case M_s_getpc_b64: step->execute = get_pc; break;
+    case M_s_endpgm: step->execute = end_program; break;
+    case M_s_trap: step->execute = trap; break;
+    case M_s_code_end: step->execute = run_into_padding; break;
+    case M_s_waitcnt: step->execute = wait_for_counters; break;
+    case M_s_waitcnt_vscnt:
+    case M_s_waitcnt_vmcnt:
+    case M_s_waitcnt_expcnt:
+    case M_s_waitcnt_lgkmcnt: step->execute = wait_for_counter; break;
+    case M_s_barrier: step->execute = barrier; break;
+    case M_s_round_mode:
+    case M_s_denorm_mode: step->execute = set_float_mode; break;
+    case M_s_getreg_b32:
+    case M_s_setreg_b32:
+    case M_s_setreg_imm32_b32: step->execute = move_hardware_register; break;
+    case M_s_nop:
+    case M_s_sleep:
+    case M_s_wakeup:
+    case M_s_setprio:
+    case M_s_clause:
+    case M_s_delay_alu:
+    case M_s_waitcnt_depctr:
+    case M_s_set_inst_prefetch_distance:
+    case M_s_icache_inv:
+    case M_s_sendmsg: step->execute = step_do_nothing; break;
+    default: break;
+    }
+}

@@ -1,0 +1,197 @@
+/* Buffer and image instructions: gathers their operands for runtime/resource.h, which knows the descriptors. */
+#include "runtime/simulator/access.h"
+
+#include "runtime/resource.h"
+
+static void read_descriptor(const Wave *wave, const Operand *operand, uint32_t *words)
+{
+    memcpy(words, &wave->sgprs[operand->index], operand->width * sizeof *words);
+}
+
+/* ---- Buffers ---- */
+
+static BufferAccess buffer_access(const Wave *wave, const Step *step, unsigned lane)
+{
+    const AccessPlan *plan = step->access;
+    BufferAccess access = {.offset = (uint32_t)step->instruction->offset,
+                           .scalar_offset = (uint32_t)wave_read(wave, &plan->extra)};
+    read_descriptor(wave, &plan->base, access.descriptor);
+    unsigned next = plan->address.index;
+    if (step->instruction->modifiers & MODIFIER_IDXEN)
+        access.index = wave_lanes(wave, next++)[lane];
+    if (step->instruction->modifiers & MODIFIER_OFFEN)
+        access.offset += wave_lanes(wave, next)[lane];
+    return access;
+}
+
+void access_scalar_buffer(Wave *wave, const Step *step)
+{
+    const AccessPlan *plan = step->access;
+    BufferAccess access = buffer_access(wave, step, NO_LANE);
+    for (unsigned i = 0; i < plan->size / 4 && plan->result.index != REG_NULL; i++) {
+        Transfer transfer = {NO_LANE, .size = 4};
+        uint32_t *result = &wave->sgprs[plan->result.index + i];
+        *result = 0;
+        if (buffer_locate(&access, 4 * i, 4, &transfer.address)) {
+            transfer.address -= transfer.address % 4;
+            storage_read(wave, &transfer, result);
+        }
+    }
+}
+
+void access_buffer(Wave *wave, const Step *step)
+{
+    const AccessPlan *plan = step->access;
+    unsigned lane, piece = plan->kind == ACCESS_ATOMIC ? plan->size : MIN(plan->size, 4);
+    EACH_BIT (lane, wave_exec(wave)) {
+        BufferAccess access = buffer_access(wave, step, lane);
+        uint32_t words[MAX_ACCESS_WORDS] = {0};
+        if (plan->kind == ACCESS_STORE)
+            access_get_data(wave, plan, &plan->data, lane, words);
+        for (unsigned skip = 0; skip < plan->size; skip += piece) {
+            Transfer transfer = {lane, .size = piece};
+            if (!buffer_locate(&access, skip, piece, &transfer.address))
+                continue;
+            if (plan->kind == ACCESS_LOAD)
+                storage_read(wave, &transfer, &words[skip / 4]);
+            else if (plan->kind == ACCESS_STORE)
+                storage_write(wave, &transfer, &words[skip / 4]);
+            else
+                access_atomic(wave, plan, transfer, words);
+        }
+        access_set_result(wave, plan, lane, words);
+    }
+}
+
+/* ---- Components, which fill registers in order: one to each, or two if they are narrow ---- */
+
+static void get_components(const Wave *wave, const AccessPlan *plan, unsigned lane, uint32_t components[4])
+{
+    unsigned channel, used = 0;
+    EACH_BIT (channel, plan->channels) {
+        uint32_t word = wave_lanes(wave, plan->data.index + (used >> plan->is_narrow))[lane];
+        components[channel] = plan->is_narrow ? word >> used % 2 * 16 & 0xffff : word;
+        used++;
+    }
+}
+
+static void set_components(Wave *wave, const AccessPlan *plan, unsigned lane, const uint32_t components[4])
+{
+    unsigned channel, used = 0;
+    EACH_BIT (channel, plan->channels) {
+        uint32_t *word = &wave_lanes(wave, plan->result.index + (used >> plan->is_narrow))[lane];
+        unsigned shift = used++ % 2 * 16;
+        *word = plan->is_narrow ? (*word & ~(0xffffu << shift)) | components[channel] << shift : components[channel];
+    }
+}
+
+void access_formatted_buffer(Wave *wave, const Step *step)
+{
+    const AccessPlan *plan = step->access;
+    unsigned lane;
+    EACH_BIT (lane, wave_exec(wave)) {
+        BufferAccess access = buffer_access(wave, step, lane);
+        Transfer transfer = {lane, .size = buffer_element_size(&access)};
+        bool in_range = transfer.size && buffer_locate(&access, 0, transfer.size, &transfer.address);
+        uint8_t element[MAX_ELEMENT_SIZE];
+        uint32_t components[4] = {0};
+        if (plan->kind == ACCESS_STORE && in_range) {
+            get_components(wave, plan, lane, components);
+            buffer_pack(&access, plan->is_narrow, components, element);
+            storage_write(wave, &transfer, element);
+        } else if (plan->kind == ACCESS_LOAD) {
+            if (in_range) {
+                storage_read(wave, &transfer, element);
+                buffer_unpack(&access, plan->is_narrow, element, components);
+            }
+            set_components(wave, plan, lane, components);
+        }
+    }
+}
+
+/* ---- Images ---- */
+
+bool access_plan_image(const Instruction *instruction, AccessPlan *plan)
+{
+    static const struct {
+        char word[8];
+        ImageVariant variant;
+    } words[] = {{"c", VARIANT_COMPARE},     {"cl", VARIANT_CLAMP}, {"b", VARIANT_BIAS},
+                 {"d", VARIANT_GRADIENT},    {"l", VARIANT_LEVEL},  {"mip", VARIANT_LEVEL},
+                 {"lz", VARIANT_LEVEL_ZERO}, {"o", VARIANT_OFFSET}, {"sample", VARIANT_SAMPLED}};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (mnemonic_has(instruction, words[i].word))
+            plan->variant |= words[i].variant;
+    if (plan->variant & VARIANT_SAMPLED && instruction->modifiers & MODIFIER_UNORM)
+        plan->variant |= VARIANT_UNNORMALIZED;
+    plan->channels = instruction->control & 15;
+    return plan->channels != 0;
+}
+
+typedef struct {
+    const Wave *wave;
+    const Instruction *instruction;
+    unsigned lane;
+    unsigned operand, part; /* of the next address register */
+    uint32_t *next;
+} AddressReader;
+
+/* 16-bit values go two to a register, and each group of them starts a new one. */
+static void read_coordinates(AddressReader *reader, unsigned count, bool is_narrow)
+{
+    const Instruction *instruction = reader->instruction;
+    for (unsigned i = 0; i < count; i++) {
+        const Operand *tuple = &instruction->operands[MIN(reader->operand, instruction->operand_count - 1)];
+        uint32_t word = operand_is_vgpr(tuple) ? wave_lanes(reader->wave, tuple->index + reader->part)[reader->lane] : 0;
+        *reader->next++ = is_narrow ? word >> i % 2 * 16 & 0xffff : word;
+        if ((!is_narrow || i % 2 || i + 1 == count) && ++reader->part == tuple->width) {
+            reader->operand = MAX(reader->operand + 1, instruction_info(instruction)->operand_count);
+            reader->part = 0;
+        }
+    }
+}
+
+static uint64_t texel_address(const Wave *wave, const Step *step, unsigned lane)
+{
+    static const uint8_t position_counts[8] = {1, 2, 3, 3, 2, 3, 3, 4}, slope_counts[8] = {1, 2, 3, 2, 1, 2, 2, 2};
+    const Instruction *instruction = step->instruction;
+    const AccessPlan *plan = step->access;
+    ImageAccess access = {.dimension = instruction->control >> 4 & 7, .variant = plan->variant};
+    read_descriptor(wave, &plan->base, access.descriptor);
+    read_descriptor(wave, &plan->extra, access.sampler);
+
+    bool is_narrow = instruction->modifiers & MODIFIER_A16;
+    AddressReader reader = {wave, instruction, lane, .operand = 1, .next = access.coordinates};
+    read_coordinates(&reader, !!(plan->variant & VARIANT_OFFSET), false);
+    read_coordinates(&reader, !!(plan->variant & VARIANT_BIAS), is_narrow);
+    read_coordinates(&reader, !!(plan->variant & VARIANT_COMPARE), false);
+    for (unsigned direction = 0; direction < 2 && plan->variant & VARIANT_GRADIENT; direction++)
+        read_coordinates(&reader, slope_counts[access.dimension], mnemonic_has(instruction, "g16"));
+    read_coordinates(&reader, position_counts[access.dimension] + !!(plan->variant & (VARIANT_LEVEL | VARIANT_CLAMP)),
+                     is_narrow);
+    return image_texel_address(&access);
+}
+
+void access_image(Wave *wave, const Step *step)
+{
+    const AccessPlan *plan = step->access;
+    unsigned lane, channel;
+    EACH_BIT (lane, wave_exec(wave)) {
+        uint64_t texel = texel_address(wave, step, lane);
+        uint32_t components[4] = {0};
+        if (plan->kind == ACCESS_STORE)
+            get_components(wave, plan, lane, components);
+        EACH_BIT (channel, plan->channels) {
+            Transfer transfer = {lane, .address = texel + UINT64_C(4) * channel, .size = plan->is_narrow ? 2 : 4};
+            if (plan->kind == ACCESS_STORE)
+                storage_write(wave, &transfer, &components[channel]);
+            else
+                storage_read(wave, &transfer, &components[channel]);
+        }
+        if (plan->kind == ACCESS_STORE)
+            continue;
+        set_components(wave, plan, lane, components);
+        if (step->instruction->modifiers & MODIFIER_TFE) /* the status word: every texel is resident */
+            wave_lanes(wave, plan->result.index + plan->result.width - 1)[lane] = 0;
+    }
+}

@@ -1,0 +1,145 @@
+/* Loads a code object at PROGRAM_ADDRESS: copies its sections, gives each symbol an address, builds a global
+ * offset table if the object is not linked, and applies the relocations. */
+#include "runtime/simulator/wave.h"
+
+/* Undefined symbols lie above the object, far enough apart for large arrays but within reach of one another. */
+#define UNDEFINED_ADDRESS (PROGRAM_ADDRESS + 2 * MAX_IMAGE_SIZE)
+enum { UNDEFINED_SPACING = 1 << 24 };
+
+static void place_sections(Program *program)
+{
+    const ObjectFile *object = program->object;
+    ARRAY_EACH (i, object->sections) {
+        const ObjectSection *section = &object->sections.items[i];
+        Region region = {section->name};
+        if (section->loaded) {
+            region = (Region){section->name, PROGRAM_ADDRESS + section->address, section->size,
+                              .is_code = section->executable, .is_writable = section->writable};
+            region.bytes = arena_allocate(program->arena, section->size);
+            if (section->bytes)
+                memcpy(region.bytes, section->bytes, section->size);
+        }
+        ARRAY_PUSH(program->arena, program->sections, region);
+    }
+}
+
+static void place_symbols(Program *program)
+{
+    const ObjectFile *object = program->object;
+    program->symbols = ARENA_ARRAY(program->arena, Region, object->symbols.count);
+    for (uint32_t i = 1; i < object->symbols.count; i++) {
+        const ObjectSymbol *symbol = &object->symbols.items[i];
+        Region *region = &program->symbols[i];
+        *region = (Region){symbol->name, UNDEFINED_ADDRESS + (uint64_t)i * UNDEFINED_SPACING};
+        if (symbol->section == NO_SECTION)
+            continue;
+        const Region *section = &program->sections.items[symbol->section];
+        region->address = PROGRAM_ADDRESS + symbol->address;
+        region->size = symbol->size;
+        region->bytes = section->bytes + (region->address - section->address);
+        region->is_code = section->is_code && symbol->is_function;
+    }
+}
+
+/* Gives the address of the symbol's entry. The table has one for every symbol, and is made when first needed. */
+static uint64_t offset_table_entry(Program *program, uint32_t symbol)
+{
+    const ObjectFile *object = program->object;
+    if (program->sections.count == object->sections.count) {
+        uint64_t *entries = ARENA_UNCLEARED(program->arena, uint64_t, object->symbols.count);
+        ARRAY_EACH (i, object->symbols)
+            entries[i] = program->symbols[i].address;
+        ARRAY_PUSH(program->arena, program->sections,
+                   (Region){STRING(".got"), PROGRAM_ADDRESS + bits_align(object->image_size, 4096) + 4096,
+                            object->symbols.count * sizeof *entries, (uint8_t *)entries});
+    }
+    return ARRAY_LAST(program->sections).address + symbol * sizeof(uint64_t);
+}
+
+static void relocate(Context *c, Program *program, const ObjectRelocation *relocation)
+{
+    const ObjectSymbol *symbol = &program->object->symbols.items[relocation->symbol];
+    if (symbol->is_lds)
+        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the object leaves the LDS variable %.*s for a linker to place",
+                  STRING_ARGUMENTS(symbol->name));
+    RelocationKind kind = relocation->kind;
+    uint64_t place = PROGRAM_ADDRESS + relocation->address, value = program->symbols[relocation->symbol].address;
+    if (kind == RELOCATION_GOTPCREL32_LO || kind == RELOCATION_GOTPCREL32_HI)
+        value = offset_table_entry(program, relocation->symbol);
+    value += (uint64_t)relocation->addend;
+    size_t size = 4;
+    switch (kind) {
+    case RELOCATION_REL32:
+    case RELOCATION_REL32_LO:
+    case RELOCATION_GOTPCREL32_LO: value -= place; break;
+    case RELOCATION_REL32_HI:
+    case RELOCATION_GOTPCREL32_HI: value = (value - place) >> 32; break;
+    case RELOCATION_ABS32:
+    case RELOCATION_ABS32_LO: break;
+    case RELOCATION_ABS32_HI: value >>= 32; break;
+    case RELOCATION_REL64: value -= place, size = 8; break;
+    case RELOCATION_ABS64: size = 8; break;
+    case RELOCATION_RELATIVE64: value += PROGRAM_ADDRESS, size = 8; break;
+    }
+    const Region *section = &program->sections.items[relocation->section];
+    memcpy(section->bytes + (place - section->address), &value, size);
+}
+
+Program *program_load(Context *c, Arena *arena, const Target *target, String object)
+{
+    Program *program = ARENA_NEW(arena, Program);
+    *program = (Program){arena, *target, .object = object_read(c, object)};
+    const Target *own = &program->object->target;
+    if (own->generation != target->generation)
+        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the object is for %s, not %s", own->processor->name,
+                  target->processor->name);
+    program->target.processor = own->processor;
+    program->target.features = own->features;
+    place_sections(program);
+    place_symbols(program);
+    ARRAY_EACH (i, program->object->relocations)
+        relocate(c, program, &program->object->relocations.items[i]);
+    return program;
+}
+
+void program_map(const Program *program, Memory *memory)
+{
+    ARRAY_EACH (i, program->sections) {
+        const Region *section = &program->sections.items[i];
+        if (section->size && !section->is_code)
+            memory_add_buffer(memory, section->name, section->address, section->bytes, section->size)
+                ->read_only = !section->is_writable;
+    }
+}
+
+Region *program_find_symbol(const Program *program, String name, String suffix)
+{
+    for (uint32_t i = 1; i < program->object->symbols.count; i++) {
+        String found = program->symbols[i].name;
+        if (found.length == name.length + suffix.length && string_starts_with(found, name) &&
+            string_equal((String){found.bytes + name.length, suffix.length}, suffix))
+            return &program->symbols[i];
+    }
+    return NULL;
+}
+
+uint64_t program_symbol_address(const Program *program, String name)
+{
+    const Region *symbol = program_find_symbol(program, name, STRING(""));
+    return symbol ? symbol->address : 0;
+}
+
+Region *program_find_code(const Program *program, uint64_t address)
+{
+    for (uint32_t i = 1; i < program->object->symbols.count; i++) {
+        Region *symbol = &program->symbols[i];
+        if (symbol->bytes ? symbol->is_code && address - symbol->address < symbol->size : symbol->address == address)
+            return symbol;
+    }
+    ARRAY_EACH (i, program->sections) {
+        Region *section = &program->sections.items[i];
+        if (section->is_code && address - section->address < section->size)
+            return section;
+    }
+    return NULL;
+}

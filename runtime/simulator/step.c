@@ -1,0 +1,141 @@
+/* Turns encoded words into a Step: the decoded instruction, the function that runs it and the registers that
+ * it touches. This happens once, when a wave first reaches the instruction. */
+#include "runtime/simulator/wave.h"
+
+#include <stdlib.h>
+
+/* ---- Mnemonics ---- */
+
+bool mnemonic_has(const Instruction *instruction, const char *word)
+{
+    const char *mnemonic = instruction_info(instruction)->mnemonic;
+    size_t length = strlen(word);
+    for (const char *at = mnemonic; (at = strstr(at, word)); at++)
+        if ((at == mnemonic || at[-1] == '_') && (at[length] == '_' || at[length] == '\0'))
+            return true;
+    return false;
+}
+
+NamedType mnemonic_type(const Instruction *instruction)
+{
+    NamedType type = {0};
+    for (const char *at = instruction_info(instruction)->mnemonic; (at = strchr(at, '_')); at++)
+        if (strchr("biuf", at[1]) && at[2] >= '1' && at[2] <= '9')
+            type = (NamedType){at[1], (unsigned)strtoul(at + 2, NULL, 10)};
+    return type;
+}
+
+unsigned mnemonic_relations(const Instruction *instruction)
+{
+    static const char names[16][4] = {"f", "lt",  "eq",  "le",  "gt",  "lg",  "ge",  "o",
+                                      "u", "nge", "nlg", "ngt", "nle", "neq", "nlt", "t"};
+    for (unsigned relations = 0; relations < COUNT_OF(names); relations++)
+        if (mnemonic_has(instruction, names[relations]))
+            return relations;
+    return LESS | GREATER; /* "ne" */
+}
+
+/* ---- Uses ---- */
+
+void step_add_use(Wave *wave, Step *step, const Operand *operand, unsigned halves, bool writes)
+{
+    if (operand->kind != OPERAND_PHYSICAL || operand->index == REG_NULL)
+        return;
+    unsigned first = operand->index, end = first + operand->width;
+    bool is_read_only = first >= SCALAR_COUNT && first < REG_VGPR0;
+    if (is_read_only && !writes)
+        return;
+    if (end > (first < REG_VGPR0 ? SCALAR_COUNT : REG_COUNT))
+        wave_fault(wave, "names a register that does not exist or cannot be written");
+    if (first >= REG_VGPR0)
+        step->vgpr_end = MAX(step->vgpr_end, end - REG_VGPR0);
+    Use use = {(Register)first, operand->width, (uint8_t)halves, .reads = !writes, .writes = writes};
+    ARRAY_PUSH(wave->group->simulation->program->arena, step->uses, use);
+}
+
+static void add_operand_uses(Wave *wave, Step *step)
+{
+    const Instruction *instruction = step->instruction;
+    Opcode opcode = instruction->opcode;
+    bool swaps = opcode == M_v_swap_b32 || opcode == M_v_swap_b16;
+    bool merges = opcode == M_v_writelane_b32 || opcode == M_v_permlane16_b32 || opcode == M_v_permlanex16_b32;
+    for (unsigned i = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        bool is_result = i < instruction_info(instruction)->result_count;
+        unsigned halves = opcode != M_v_swap_b16          ? BOTH_HALVES
+                          : operand->flags & OPERAND_HIGH ? HIGH_HALF
+                                                          : LOW_HALF;
+        step_add_use(wave, step, operand, halves, is_result);
+        if (is_result && (swaps || merges))
+            step_add_use(wave, step, operand, halves, false);
+    }
+    if (opcode == M_s_cbranch_vccz || opcode == M_s_cbranch_vccnz) {
+        Operand vcc = wave_mask_operand(wave, REG_VCC_LO);
+        step_add_use(wave, step, &vcc, BOTH_HALVES, false);
+    }
+}
+
+/* ---- Decoding ---- */
+
+static const Decoded *decode(Wave *wave)
+{
+    Program *program = wave->group->simulation->program;
+    const Decoder **decoder = &program->decoders[wave->size > 32];
+    if (!*decoder)
+        *decoder = target_new_decoder(program->arena, &wave->group->target);
+    uint64_t offset = wave->pc - wave->function->address;
+    uint32_t words[MAX_INSTRUCTION_WORDS];
+    size_t available = MIN(MAX_INSTRUCTION_WORDS, (wave->function->size - offset) / 4);
+    memcpy(words, wave->function->bytes + offset, 4 * available);
+    Decoded *decoded = ARENA_UNCLEARED(program->arena, Decoded, 1);
+    if (!target_decode(*decoder, words, available, decoded))
+        wave_stop(wave, SIMULATION_UNSUPPORTED, "cannot decode the instruction that starts with 0x%08x",
+                  words[0]);
+    return decoded;
+}
+
+void step_prepare(Wave *wave, Step *step)
+{
+    step->format = instruction_info(step->instruction)->format;
+    if (step->format <= FORMAT_SOPP) {
+        control_prepare(step);
+        if (!step->execute)
+            scalar_prepare(step);
+        return;
+    }
+    crosslane_prepare(step);
+    if (!step->execute && step->format == FORMAT_VOP3P)
+        matrix_prepare(step);
+    if (!step->execute)
+        (format_is_valu(step->format) ? vector_prepare : access_prepare)(wave, step);
+}
+
+Step *step_decode(Wave *wave)
+{
+    Step *step = ARENA_NEW(wave->group->simulation->program->arena, Step);
+    step->function = wave->function;
+    step->address = wave->pc;
+    wave->step = step;
+
+    const Decoded *decoded = decode(wave);
+    step->instruction = &decoded->halves[0];
+    step->partner = decoded->halves[1].opcode == M_none ? NULL : &decoded->halves[1];
+    step->end = step->address + UINT64_C(4) * decoded->word_count;
+    step_prepare(wave, step);
+    if (!step->execute)
+        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator lacks this instruction");
+    if (!step->uses.count)
+        add_operand_uses(wave, step);
+    return step;
+}
+
+void step_describe(Text *out, const Target *target, const Step *step)
+{
+    text_string(out, step->function->name);
+    text_char(out, '+');
+    text_hex(out, step->address - step->function->address);
+    if (step->instruction) {
+        text_put(out, ": ");
+        target_print(out, target, step->instruction, step->partner, NULL);
+    }
+}

@@ -1,0 +1,121 @@
+/* Where an address leads: to the group's LDS, the lane's scratch or Memory. Anywhere else is a fault. */
+#include "runtime/simulator/wave.h"
+
+#include <inttypes.h>
+
+uint8_t *storage_scratch(Wave *wave, unsigned lane, uint32_t offset, unsigned size)
+{
+    if (offset + size > wave->scratch_ready || !wave->scratch) {
+        size_t old = wave->scratch_ready, ready = bits_align(MAX(offset + size + 1, 2 * old), 64);
+        uint8_t *scratch = arena_allocate_uncleared(wave->group->arena, ready * wave->size);
+        fill_with_junk(scratch, ready * wave->size, ~wave->junk_seed);
+        for (size_t i = 0; old && i < wave->size; i++)
+            memcpy(scratch + i * ready, wave->scratch + i * old, old);
+        wave->scratch = scratch;
+        wave->scratch_ready = (uint32_t)ready;
+    }
+    return wave->scratch + (size_t)lane * wave->scratch_ready + offset;
+}
+
+static _Noreturn void fail(Wave *wave, const Transfer *transfer, bool writes, const char *place)
+{
+    Text who = {.arena = wave->group->arena};
+    if (transfer->lane != NO_LANE)
+        text_format(&who, "lane %u ", transfer->lane);
+    wave_fault(wave, "%s%s %u byte%s at %s", text_terminated(&who), writes ? "writes" : "reads", transfer->size,
+               transfer->size == 1 ? "" : "s", place);
+}
+
+static _Noreturn void fail_in_segment(Wave *wave, const Transfer *transfer, bool writes, const char *segment,
+                                      uint32_t start, uint32_t end)
+{
+    Text place = {.arena = wave->group->arena};
+    text_format(&place, "%s offset %" PRIu32 ", outside the %" PRIu32 " bytes that it has", segment,
+                (uint32_t)transfer->address, end - start);
+    if (start)
+        text_format(&place, " from %" PRIu32, start);
+    fail(wave, transfer, writes, text_terminated(&place));
+}
+
+static _Noreturn void fail_in_memory(Wave *wave, const Transfer *transfer, bool writes, uint64_t address)
+{
+    Memory *memory = wave->group->simulation->memory;
+    const MemoryBuffer *buffer = memory_find_buffer(memory, address);
+    Text place = {.arena = wave->group->arena};
+    memory_describe(&place, memory, address);
+    text_put(&place, !buffer                       ? ", outside every buffer"
+                     : writes && buffer->read_only ? ", which is read-only"
+                                                   : ", past the buffer's end");
+    fail(wave, transfer, writes, text_terminated(&place));
+}
+
+/* How much of a transfer lies in the `room` that is left. A compiler may widen a load to its alignment, which
+ * cannot reach another page; anything else must fit whole. */
+static unsigned usable_size(const Transfer *transfer, bool writes, uint64_t room)
+{
+    if (transfer->size <= room)
+        return transfer->size;
+    bool widened = !writes && !transfer->is_atomic && bits_is_power_of_two(transfer->size) &&
+                   transfer->address % transfer->size == 0;
+    return widened ? (unsigned)room : 0;
+}
+
+typedef struct {
+    uint8_t *bytes; /* NULL if it is for Memory to find */
+    uint64_t address;
+    unsigned size;
+    bool is_private;
+} Place;
+
+static inline Place locate(Wave *wave, const Transfer *transfer, bool writes)
+{
+    Group *group = wave->group;
+    uint32_t offset = (uint32_t)transfer->address;
+    uint64_t aperture = transfer->is_flat ? transfer->address - offset : 0;
+    Place place = {NULL, transfer->address, transfer->size, aperture == PRIVATE_APERTURE};
+    if (aperture == SHARED_APERTURE && offset < LDS_LIMIT) {
+        place.size = offset < group->lds_size ? usable_size(transfer, writes, group->lds_size - offset) : 0;
+        if (!place.size)
+            fail_in_segment(wave, transfer, writes, "LDS", 0, group->lds_size);
+        place.bytes = group->lds + offset;
+    } else if (place.is_private && offset < SCRATCH_LIMIT) {
+        bool inside = offset >= wave->scratch_start && offset < wave->scratch_limit;
+        place.size = inside ? usable_size(transfer, writes, wave->scratch_limit - offset) : 0;
+        if (!place.size)
+            fail_in_segment(wave, transfer, writes, "scratch", wave->scratch_start, wave->scratch_limit);
+        place.bytes = storage_scratch(wave, transfer->lane, offset, place.size);
+    } else if (place.is_private) {
+        place.address = memory_private_address(wave->number * wave->size + transfer->lane, offset);
+    }
+    if (group->unreleased.count && !place.is_private && !transfer->is_atomic)
+        waits_check_released(wave, transfer->lane, place.address, place.size);
+    return place;
+}
+
+void storage_read(Wave *wave, const Transfer *transfer, void *bytes)
+{
+    Memory *memory = wave->group->simulation->memory;
+    Place place = locate(wave, transfer, false);
+    if (!place.bytes && !memory_read(memory, place.address, bytes, place.size)) {
+        const MemoryBuffer *buffer = memory_find_buffer(memory, place.address);
+        place.size = buffer ? usable_size(transfer, false, buffer->address + buffer->size - place.address) : 0;
+        if (!place.size)
+            fail_in_memory(wave, transfer, false, place.address);
+        place.bytes = buffer->bytes + (place.address - buffer->address);
+    }
+    if (place.bytes)
+        memcpy(bytes, place.bytes, place.size);
+    for (unsigned i = place.size; i < transfer->size; i++)
+        ((uint8_t *)bytes)[i] = (uint8_t)memory_hash(wave->junk_seed, i);
+}
+
+void storage_write(Wave *wave, const Transfer *transfer, const void *bytes)
+{
+    Place place = locate(wave, transfer, true);
+    if (place.bytes)
+        memcpy(place.bytes, bytes, place.size);
+    else if (!memory_write(wave->group->simulation->memory, place.address, bytes, place.size))
+        fail_in_memory(wave, transfer, true, place.address);
+    if (!place.is_private)
+        waits_note_store(wave, place.address, place.size);
+}

@@ -1,0 +1,188 @@
+/* The wait counters. A memory instruction takes effect at once, but counts as in flight until a wait proves
+ * that hardware would have finished it. Depending on it before then is a fault. */
+#include "runtime/simulator/wave.h"
+
+static const struct {
+    char name[8];
+    uint8_t capacity; /* when the counter is full, the next instruction stalls until the oldest is done */
+} counters[COUNTER_COUNT] = {
+    [COUNTER_VM] = {"vmcnt", 63},
+    [COUNTER_VS] = {"vscnt", 63},
+    [COUNTER_LGKM] = {"lgkmcnt", 63},
+    [COUNTER_EXP] = {"expcnt", 7},
+    /* Each scalar load in flight holds registers of its own, so this is reached only by loads into null. */
+    [COUNTER_SCALAR] = {"lgkmcnt", QUEUE_LENGTH - 1},
+};
+
+/* ---- Registers in flight ---- */
+
+/* A load holds its results, and an export its sources. */
+static bool is_held(Counter counter, const Use *use)
+{
+    return use->writes || counter == COUNTER_EXP;
+}
+
+static void hold_registers(Wave *wave, Counter counter, const Step *step, int change)
+{
+    ARRAY_EACH (i, step->uses) {
+        const Use *use = &step->uses.items[i];
+        if (!is_held(counter, use))
+            continue;
+        wave->in_flight_total += (unsigned)change;
+        for (unsigned reg = use->first; reg < use->first + use->count; reg++)
+            wave->in_flight[reg] = (uint8_t)(wave->in_flight[reg] + change);
+    }
+}
+
+void waits_wait(Wave *wave, Counter counter, unsigned count)
+{
+    Queue *queue = &wave->queues[counter];
+    for (; queue->issued - queue->retired > count; queue->retired++)
+        hold_registers(wave, counter, queue->steps[queue->retired % QUEUE_LENGTH], -1);
+}
+
+void waits_issue(Wave *wave, const Step *step)
+{
+    for (unsigned left = step->counters; left; left &= left - 1) {
+        Counter counter = bits_trailing_zeros(left);
+        Queue *queue = &wave->queues[counter];
+        waits_wait(wave, counter, counters[counter].capacity - 1u);
+        queue->steps[queue->issued++ % QUEUE_LENGTH] = step;
+        hold_registers(wave, counter, step, 1);
+    }
+}
+
+void waits_enter_function(Wave *wave)
+{
+    static const Use arguments[] = {{REG_SGPR0, 30, BOTH_HALVES, .writes = true},
+                                    {REG_VGPR0, 32, BOTH_HALVES, .writes = true}};
+    static const Step loads = {.uses = {(Use *)arguments, COUNT_OF(arguments)},
+                               .counters = 1 << COUNTER_VM | 1 << COUNTER_SCALAR};
+    waits_issue(wave, &loads);
+}
+
+/* The newest instruction in the queue that holds the register, or NULL. */
+static const Step *find_holder(const Wave *wave, Counter counter, unsigned reg)
+{
+    const Queue *queue = &wave->queues[counter];
+    for (uint64_t ticket = queue->issued; ticket > queue->retired; ticket--) {
+        const Step *step = queue->steps[(ticket - 1) % QUEUE_LENGTH];
+        ARRAY_EACH (i, step->uses) {
+            const Use *use = &step->uses.items[i];
+            if (is_held(counter, use) && reg - use->first < use->count)
+                return step;
+        }
+    }
+    return NULL;
+}
+
+static bool is_sample(const Step *step)
+{
+    return step->format == FORMAT_MIMG && mnemonic_has(step->instruction, "sample");
+}
+
+/* Vector loads write their results in order, except that samples take another path. */
+static bool lands_after(const Step *later, const Step *earlier)
+{
+    return later->counters == 1 << COUNTER_VM && earlier->counters == later->counters &&
+           is_sample(later) == is_sample(earlier);
+}
+
+static _Noreturn void fail_in_flight(Wave *wave, const char *verb, unsigned reg, Counter counter,
+                                     const Step *holder)
+{
+    wave_fault(wave, "%s %s with no wait on %s for %s", verb, wave_name_register(wave, (Register)reg),
+               counters[counter].name, holder->function ? wave_name_step(wave, holder) : "the caller's loads");
+}
+
+static void check_register(Wave *wave, const Step *step, const Use *use, unsigned reg)
+{
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+        const Step *holder = find_holder(wave, counter, reg);
+        if (holder && (use->writes ? !lands_after(step, holder) : counter != COUNTER_EXP))
+            fail_in_flight(wave, use->writes ? "overwrites" : "reads", reg, counter, holder);
+    }
+}
+
+void waits_check(Wave *wave, const Step *step)
+{
+    ARRAY_EACH (i, step->uses) {
+        const Use *use = &step->uses.items[i];
+        for (unsigned reg = use->first; reg < use->first + use->count; reg++)
+            if (wave->in_flight[reg])
+                check_register(wave, step, use, reg);
+    }
+}
+
+void waits_check_settled(Wave *wave)
+{
+    for (unsigned reg = 0; wave->in_flight_total && reg < REG_COUNT; reg++) {
+        for (Counter counter = 0; wave->in_flight[reg] && counter < COUNTER_COUNT; counter++) {
+            const Step *holder = find_holder(wave, counter, reg);
+            if (holder && holder->function && counter != COUNTER_EXP)
+                fail_in_flight(wave, "hands back", reg, counter, holder);
+        }
+    }
+}
+
+/* ---- Stores that others may not see yet ---- */
+
+static bool overlaps(const Store *store, uint64_t address, unsigned size)
+{
+    return address - store->address < store->size || store->address - address < size;
+}
+
+void waits_note_store(Wave *wave, uint64_t address, unsigned size)
+{
+    const Step *step = wave->step;
+    Counter counter = address >> 32 == SHARED_APERTURE >> 32 ? COUNTER_LGKM
+                      : step->counters & 1 << COUNTER_VS     ? COUNTER_VS
+                                                             : COUNTER_VM;
+    uint64_t ticket = wave->queues[counter].issued;
+    Store *last = wave->store_count ? &wave->stores[(wave->store_count - 1) % REMEMBERED_STORES] : NULL;
+    if (last && last->counter == counter && last->ticket == ticket && address - last->address <= last->size)
+        last->size = MAX(last->size, (uint32_t)(address - last->address) + size);
+    else
+        wave->stores[wave->store_count++ % REMEMBERED_STORES] =
+            (Store){address, ticket, step, size, (uint8_t)counter, (uint8_t)wave->number};
+}
+
+void waits_reach_barrier(Wave *wave)
+{
+    for (uint64_t i = 0; i < MIN(wave->store_count, REMEMBERED_STORES); i++) {
+        Store store = wave->stores[i];
+        if (store.ticket > wave->queues[store.counter].retired)
+            ARRAY_PUSH(wave->group->arena, wave->group->arriving, store);
+    }
+}
+
+void waits_release_barrier(Group *group)
+{
+    StoreArray spare = group->unreleased;
+    group->unreleased = group->arriving;
+    group->arriving = spare;
+    group->arriving.count = 0;
+}
+
+/* A barrier waits for no memory. That matters only once another wave uses the bytes in question. */
+void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned size)
+{
+    ARRAY_EACH (i, wave->group->unreleased) {
+        const Store *store = &wave->group->unreleased.items[i];
+        if (store->wave != wave->number && overlaps(store, address, size))
+            wave_fault(wave, "lane %u uses memory that wave %u stored with no wait on %s before the barrier, at %s",
+                       lane, store->wave, counters[store->counter].name, wave_name_step(wave, store->step));
+    }
+}
+
+/* Only the first byte is checked, because compilers widen scalar loads over bytes that they do not use. */
+void waits_check_scalar_load(Wave *wave, uint64_t address)
+{
+    const MemoryBuffer *buffer = memory_find_buffer(wave->group->simulation->memory, address);
+    if (buffer && !buffer->written_to)
+        return;
+    for (uint64_t i = 0; i < MIN(wave->store_count, REMEMBERED_STORES); i++)
+        if (overlaps(&wave->stores[i], address, 1))
+            wave_fault(wave, "the scalar cache need not see what this wave stored at %s",
+                       wave_name_step(wave, wave->stores[i].step));
+}

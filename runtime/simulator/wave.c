@@ -1,0 +1,172 @@
+/* A wave's registers, the loop that runs its instructions, and the way out of that loop on a fault. */
+#include "runtime/simulator/wave.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Long enough that most waves finish in one turn; finite so that a wave may spin on another's store. */
+enum { STEPS_IN_A_TURN = 1 << 16 };
+
+/* ---- Junk ---- */
+
+void fill_with_junk(void *bytes, size_t size, uint64_t seed)
+{
+    uint32_t state = (uint32_t)memory_hash(seed, 0);
+    for (size_t at = 0; at < size; at += 4) {
+        state += 0x9e3779b9;
+        uint32_t word = state ^ state >> 15;
+        memcpy((uint8_t *)bytes + at, &word, 4);
+    }
+}
+
+void wave_vgpr_junk(const Wave *wave, unsigned number, uint32_t *lanes)
+{
+    fill_with_junk(lanes, wave->size * sizeof *lanes, wave->junk_seed + 1 + number);
+}
+
+void wave_reach_vgprs(Wave *wave, unsigned end)
+{
+    if (end > wave->vgpr_limit)
+        wave_fault(wave, "uses v%u, but the object asks for only %u VGPRs", end - 1,
+                   wave->vgpr_limit);
+    for (; wave->vgpr_ready < end; wave->vgpr_ready++)
+        wave_vgpr_junk(wave, wave->vgpr_ready, wave_lanes(wave, REG_VGPR0 + wave->vgpr_ready));
+}
+
+Group *group_new(Simulation *simulation, unsigned wave_size)
+{
+    Group *group = ARENA_NEW(simulation->memory->arena, Group);
+    group->simulation = simulation;
+    group->arena = simulation->memory->arena;
+    group->target = simulation->program->target;
+    group->target.wave_size = (uint8_t)wave_size;
+    group->target.mask_width = (uint8_t)(wave_size / 32);
+    simulation->message = NULL;
+    return group;
+}
+
+Wave *wave_new(Group *group, unsigned number, unsigned vgpr_limit)
+{
+    Wave *wave = ARENA_NEW(group->arena, Wave);
+    wave->group = group;
+    wave->size = group->target.wave_size;
+    wave->number = number;
+    wave->vgpr_limit = vgpr_limit;
+    wave->vgprs = ARENA_UNCLEARED(group->arena, uint32_t, (size_t)vgpr_limit * wave->size);
+    wave->stores = ARENA_UNCLEARED(group->arena, Store, REMEMBERED_STORES);
+    for (unsigned i = 0; i < COUNTER_COUNT; i++)
+        wave->queues[i].steps = ARENA_UNCLEARED(group->arena, const Step *, QUEUE_LENGTH);
+    return wave;
+}
+
+void wave_reset(Wave *wave, uint64_t junk_seed)
+{
+    wave->group->simulation->statistics.waves++;
+    wave->state = WAVE_RUNNING;
+    wave->step = wave->previous = wave->last_valu = NULL;
+    wave->junk_seed = junk_seed;
+    fill_with_junk(wave->sgprs, sizeof wave->sgprs, junk_seed);
+    wave->scc = wave->sgprs[REG_NULL] & 1;
+    wave->sgprs[REG_NULL] = wave->sgprs[REG_EXEC_HI] = 0;
+    wave->vgpr_ready = 0;
+    fill_with_junk(wave->scratch, (size_t)wave->scratch_ready * wave->size, ~junk_seed);
+    for (unsigned i = 0; i < COUNTER_COUNT; i++)
+        waits_wait(wave, i, 0);
+    wave->store_count = 0;
+    memset(wave->transcendentals, 0, sizeof wave->transcendentals);
+}
+
+/* ---- Stopping ---- */
+
+const char *wave_name_step(Wave *wave, const Step *step)
+{
+    Text text = {.arena = wave->group->arena};
+    step_describe(&text, &wave->group->target, step);
+    return text_terminated(&text);
+}
+
+const char *wave_name_register(Wave *wave, Register reg)
+{
+    Text text = {.arena = wave->group->arena};
+    register_print(&text, reg, 1);
+    return text_terminated(&text);
+}
+
+void wave_stop(Wave *wave, SimulationStatus status, const char *format, ...)
+{
+    Group *group = wave->group;
+    va_list arguments;
+    va_start(arguments, format);
+    char reason[1024];
+    (void)vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+
+    Text text = {.arena = group->arena};
+    if (wave->step)
+        text_format(&text, "%s: ", wave_name_step(wave, wave->step));
+    text_put(&text, reason);
+    group->simulation->message = text_terminated(&text);
+    group->status = status;
+    longjmp(group->stop, 1);
+}
+
+/* ---- Running ---- */
+
+/* NULL if the wave has fallen off the end of its shader. */
+static const Step *fetch(Wave *wave)
+{
+    Region *function = wave->function;
+    uint64_t offset = wave->pc - function->address;
+    if (offset / 4 >= function->size / 4) {
+        if (function != wave->shader || offset != function->size)
+            wave_fault(wave, "control runs out of %.*s", STRING_ARGUMENTS(function->name));
+        wave->state = WAVE_RETURNED;
+        return NULL;
+    }
+    Step ***steps = &function->steps[wave->size > 32];
+    if (!*steps)
+        *steps = ARENA_ARRAY(wave->group->simulation->program->arena, Step *, function->size / 4);
+    Step **step = &(*steps)[offset / 4];
+    if (!*step)
+        *step = step_decode(wave);
+    return *step;
+}
+
+static void count(Wave *wave, const Step *step)
+{
+    Simulation *simulation = wave->group->simulation;
+    SimulationStatistics *statistics = &simulation->statistics;
+    uint64_t limit = simulation->step_limit ? simulation->step_limit : DEFAULT_STEP_LIMIT;
+    if (statistics->instructions >= limit)
+        wave_stop(wave, SIMULATION_STEP_LIMIT, "still running after %" PRIu64 " instructions", limit);
+    statistics->instructions++;
+    statistics->active_lanes += bits_count(wave_exec(wave));
+    if (statistics->by_opcode) {
+        statistics->by_opcode[step->instruction->opcode]++;
+        if (step->partner)
+            statistics->by_opcode[step->partner->opcode]++;
+    }
+}
+
+void wave_run(Wave *wave)
+{
+    bool traces = wave->group->simulation->trace != NULL;
+    for (unsigned turn = STEPS_IN_A_TURN; turn && wave->state == WAVE_RUNNING; turn--) {
+        wave->previous = wave->step;
+        const Step *step = fetch(wave);
+        if (!step)
+            return;
+        wave->step = step;
+        wave->pc = step->end;
+        count(wave, step);
+        if (step->vgpr_end > wave->vgpr_ready)
+            wave_reach_vgprs(wave, step->vgpr_end);
+        if (wave->in_flight_total)
+            waits_check(wave, step);
+        hazards_check(wave, step);
+        if (step->counters)
+            waits_issue(wave, step);
+        (traces ? trace_execute : step->execute)(wave, step);
+    }
+}

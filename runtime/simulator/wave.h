@@ -1,0 +1,339 @@
+/* What the simulator's files share: the loaded program, instructions made ready to run, and a wave's state.
+ * The meaning of an instruction comes from its mnemonic alone, never from the table's effect flags, so that a
+ * wrong flag cannot mislead the compiler and the simulator in the same way. */
+#pragma once
+
+#include "object/reader.h"
+#include "runtime/simulator.h"
+#include "support/bits.h"
+#include "target/coding.h"
+
+/* ---- The program (loader.c) ---- */
+
+typedef struct Step Step;
+
+/* A symbol or a section, where it was loaded. */
+typedef struct {
+    String name;
+    uint64_t address, size;
+    uint8_t *bytes; /* NULL if the object does not define it */
+    bool is_code, is_writable;
+    Step **steps[2]; /* one for each word, in wave32 and in wave64; filled as they are reached */
+} Region;
+typedef ARRAY(Region) RegionArray;
+
+struct Program {
+    Arena *arena;
+    Target target;
+    const Decoder *decoders[2]; /* likewise */
+    const ObjectFile *object;
+    Region *symbols; /* one for each of the object's */
+    RegionArray sections;
+};
+
+/* The symbol called `name` followed by `suffix`, or NULL. */
+Region *program_find_symbol(const Program *program, String name, String suffix);
+/* The function or undefined symbol at an address, or else the section of code; NULL if there is none. */
+Region *program_find_code(const Program *program, uint64_t address);
+
+/* ---- Instructions (step.c) ---- */
+
+enum { LOW_HALF = 1, HIGH_HALF = 2, BOTH_HALVES = 3 };
+
+/* Registers that an instruction touches. */
+typedef struct {
+    Register first;
+    uint8_t count;
+    uint8_t halves;
+    bool reads, writes;
+} Use;
+
+typedef enum {
+    COUNTER_VM,
+    COUNTER_VS,
+    COUNTER_LGKM,
+    COUNTER_EXP,
+    COUNTER_SCALAR, /* the part of lgkmcnt that completes in any order */
+    COUNTER_COUNT,
+} Counter;
+
+/* A type in a mnemonic, such as i16 or f64. */
+typedef struct {
+    char letter;
+    unsigned bits;
+} NamedType;
+
+typedef void Execute(Wave *wave, const Step *step);
+
+struct Step {
+    Execute *execute;
+    const Instruction *instruction, *partner; /* the partner is the second half of a dual issue */
+    const Region *function;
+    uint64_t address, end;
+    ARRAY(Use) uses;
+    unsigned vgpr_end; /* one more than the highest VGPR that it names */
+    uint8_t format;
+    uint8_t counters; /* a bit for each Counter that it counts in */
+    bool is_transcendental;
+    union { /* what the file that runs it has worked out beforehand */
+        const struct VectorPlan *vector;
+        const struct AccessPlan *access;
+        struct {
+            NamedType type;
+            unsigned relations;
+        } comparison;
+    };
+};
+
+/* Decodes the instruction at the wave's program counter. */
+Step *step_decode(Wave *wave);
+/* Leaves `execute` NULL if the simulator lacks the instruction. */
+void step_prepare(Wave *wave, Step *step);
+void step_add_use(Wave *wave, Step *step, const Operand *operand, unsigned halves, bool writes);
+/* "FUNCTION+OFFSET: INSTRUCTION". */
+void step_describe(Text *out, const Target *target, const Step *step);
+
+/* Whether those letters are one of the words that underscores part in the mnemonic, or several in a row. */
+bool mnemonic_has(const Instruction *instruction, const char *word);
+/* The last that it names; zeros if it names none. */
+NamedType mnemonic_type(const Instruction *instruction);
+
+/* The relations for which a compare is true. */
+enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
+unsigned mnemonic_relations(const Instruction *instruction);
+
+/* Each sets `execute` if the instruction is of its kind and the simulator has it. */
+void scalar_prepare(Step *step);
+void control_prepare(Step *step);
+void vector_prepare(Wave *wave, Step *step);
+void crosslane_prepare(Step *step);
+void matrix_prepare(Step *step);
+void access_prepare(Wave *wave, Step *step);
+Execute step_do_nothing;
+
+/* ---- Waves (wave.c) ---- */
+
+enum { SCALAR_COUNT = 128, VGPR_COUNT = 256, QUEUE_LENGTH = 128, REMEMBERED_STORES = 256 };
+enum { LARGEST_SCRATCH = 1 << 18 }; /* in bytes a lane */
+
+/* Where a function that was started alone returns to. */
+#define CALLER_ADDRESS UINT64_C(0x00006900c0de0000)
+
+typedef enum {
+    MODE_ROUNDING = 0xf,
+    MODE_FLOAT_DENORMALS_IN = 1 << 4,
+    MODE_FLOAT_DENORMALS_OUT = 1 << 5,
+    MODE_OTHER_DENORMALS_IN = 1 << 6, /* of halves and doubles */
+    MODE_OTHER_DENORMALS_OUT = 1 << 7,
+    MODE_DX10_CLAMP = 1 << 8,
+    MODE_IEEE = 1 << 9,
+} Mode;
+
+/* The instructions that one counter still counts, oldest first. */
+typedef struct {
+    uint64_t issued, retired;
+    const Step **steps; /* a ring of QUEUE_LENGTH */
+} Queue;
+
+/* Bytes that one instruction wrote. It is known to be complete once its queue has retired `ticket` steps. */
+typedef struct {
+    uint64_t address, ticket;
+    const Step *step;
+    uint32_t size;
+    uint8_t counter, wave;
+} Store;
+typedef ARRAY(Store) StoreArray;
+
+/* What the waves of a work-group share. */
+typedef struct {
+    Simulation *simulation;
+    Arena *arena;
+    Target target;
+    jmp_buf stop;
+    SimulationStatus status;
+    uint8_t *lds;
+    uint32_t lds_size;
+    /* Stores that their waves had not waited for at the last barrier, and at the one being reached. */
+    StoreArray unreleased, arriving;
+    struct Tracer *tracer;
+} Group;
+
+typedef enum { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED, WAVE_RETURNED } WaveState;
+
+typedef struct {
+    const Step *step;
+    uint64_t time; /* in vector ALU instructions */
+} RecentStep;
+
+struct Wave {
+    Group *group;
+    unsigned size, number; /* its lanes, and its place in the group */
+    WaveState state;
+    uint64_t pc;
+    Region *function;
+    const Step *step, *previous;
+
+    const WaveEntry *entry; /* NULL in a kernel */
+    Region *shader;         /* whose end the wave may reach */
+    bool shader_ends_in_call;
+
+    uint32_t sgprs[SCALAR_COUNT];
+    bool scc;
+    uint32_t mode;
+    uint32_t *vgprs;                 /* register by register */
+    unsigned vgpr_ready, vgpr_limit; /* those below vgpr_ready have been given their junk */
+    uint64_t junk_seed;
+
+    /* Each lane's scratch runs from scratch_start to scratch_limit; scratch_ready bytes of it exist so far. */
+    uint8_t *scratch;
+    uint32_t scratch_start, scratch_ready, scratch_limit;
+    ExportArray exports;
+
+    Queue queues[COUNTER_COUNT];
+    uint8_t in_flight[REG_COUNT]; /* how many queue entries hold each register */
+    unsigned in_flight_total;
+    Store *stores; /* a ring of the last REMEMBERED_STORES */
+    uint64_t store_count;
+
+    uint64_t valu_time;
+    const Step *last_valu;
+    RecentStep transcendentals[2];
+};
+
+Group *group_new(Simulation *simulation, unsigned wave_size);
+
+/* The ids of the work-item with that number, as a VGPR holds them. */
+static inline uint32_t pack_item_ids(const uint32_t group_size[3], unsigned item)
+{
+    unsigned row = item / group_size[0];
+    return item % group_size[0] | row % group_size[1] << 10 | row / group_size[1] << 20;
+}
+
+/* Gives a wave its storage, and then (any number of times) a fresh state in which everything is junk. */
+Wave *wave_new(Group *group, unsigned number, unsigned vgpr_limit);
+void wave_reset(Wave *wave, uint64_t junk_seed);
+/* Runs until the wave stops running, or has had its turn. */
+void wave_run(Wave *wave);
+
+/* Ends the whole run, naming the wave's instruction. */
+__attribute__((format(printf, 3, 4))) _Noreturn void wave_stop(Wave *wave, SimulationStatus status,
+                                                               const char *format, ...);
+#define wave_fault(wave, ...) wave_stop(wave, SIMULATION_FAULT, __VA_ARGS__)
+/* For messages. */
+const char *wave_name_step(Wave *wave, const Step *step);
+const char *wave_name_register(Wave *wave, Register reg);
+
+/* The same seed gives the same junk. `size` is a multiple of 4. */
+void fill_with_junk(void *bytes, size_t size, uint64_t seed);
+void wave_vgpr_junk(const Wave *wave, unsigned number, uint32_t *lanes);
+/* Makes the VGPRs below `end` usable. */
+void wave_reach_vgprs(Wave *wave, unsigned end);
+
+static inline uint32_t *wave_lanes(const Wave *wave, unsigned reg)
+{
+    return wave->vgprs + (size_t)(reg - REG_VGPR0) * wave->size;
+}
+
+static inline bool operand_is_vgpr(const Operand *operand)
+{
+    return operand->kind == OPERAND_PHYSICAL && operand->index >= REG_VGPR0;
+}
+
+/* The lane mask that starts at a scalar register. */
+static inline uint64_t wave_mask(const Wave *wave, Register reg)
+{
+    return wave->sgprs[reg] | (wave->size > 32 ? (uint64_t)wave->sgprs[reg + 1] << 32 : 0);
+}
+
+static inline uint64_t wave_exec(const Wave *wave)
+{
+    return wave_mask(wave, REG_EXEC_LO);
+}
+
+static inline Operand wave_mask_operand(const Wave *wave, Register reg)
+{
+    return operand_physical(reg, wave->size / 32);
+}
+
+/* An immediate, or one or two scalar registers. An absent operand reads as zero. */
+static inline uint64_t wave_read(const Wave *wave, const Operand *operand)
+{
+    unsigned reg = operand->index;
+    if (operand->kind != OPERAND_PHYSICAL)
+        return operand->kind == OPERAND_IMMEDIATE ? (uint64_t)operand->immediate : 0;
+    if (reg < SCALAR_COUNT && reg != REG_NULL)
+        return wave->sgprs[reg] | (operand->width > 1 ? (uint64_t)wave->sgprs[reg + 1] << 32 : 0);
+    if (reg < REG_SHARED_BASE || reg > REG_PRIVATE_LIMIT)
+        return reg == REG_SCC && wave->scc;
+    uint64_t aperture = reg < REG_PRIVATE_BASE ? SHARED_APERTURE : PRIVATE_APERTURE;
+    aperture |= reg == REG_SHARED_LIMIT || reg == REG_PRIVATE_LIMIT ? UINT32_MAX : 0;
+    return operand->width > 1 ? aperture : (uint32_t)aperture;
+}
+
+static inline void wave_write(Wave *wave, const Operand *operand, uint64_t value)
+{
+    if (operand->kind != OPERAND_PHYSICAL || operand->index == REG_NULL)
+        return;
+    wave->sgprs[operand->index] = (uint32_t)value;
+    if (operand->width > 1)
+        wave->sgprs[operand->index + 1] = (uint32_t)(value >> 32);
+}
+
+/* The same for any operand, as one lane sees it. */
+static inline uint64_t wave_read_lane(const Wave *wave, const Operand *operand, unsigned lane)
+{
+    if (!operand_is_vgpr(operand))
+        return wave_read(wave, operand);
+    const uint32_t *lanes = wave_lanes(wave, operand->index);
+    return lanes[lane] | (operand->width > 1 ? (uint64_t)lanes[wave->size + lane] << 32 : 0);
+}
+
+/* Sets the variable `bit`, which the caller declares, to the number of each set bit in turn. */
+#define EACH_BIT(bit, mask) \
+    for (uint64_t bit##s_left = (mask); bit##s_left && ((bit) = bits_trailing_zeros(bit##s_left), true); bit##s_left &= bit##s_left - 1)
+
+/* ---- Waits (waits.c) ---- */
+
+/* Faults if the step touches a register that is in flight. */
+void waits_check(Wave *wave, const Step *step);
+/* Faults if any load is still to write a register. */
+void waits_check_settled(Wave *wave);
+void waits_issue(Wave *wave, const Step *step);
+/* Waits until the counter is at most `count`. */
+void waits_wait(Wave *wave, Counter counter, unsigned count);
+/* Starts a function as its caller may: with loads of the argument registers in flight. */
+void waits_enter_function(Wave *wave);
+
+/* `address` is a flat one. */
+void waits_note_store(Wave *wave, uint64_t address, unsigned size);
+void waits_reach_barrier(Wave *wave);
+void waits_release_barrier(Group *group);
+void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned size);
+void waits_check_scalar_load(Wave *wave, uint64_t address);
+
+/* ---- Hazards (hazards.c) ---- */
+
+/* Faults if the step meets an uncured hazard, and notes those that it starts or cures. */
+void hazards_check(Wave *wave, const Step *step);
+
+/* ---- Storage (storage.c) ---- */
+
+typedef struct {
+    unsigned lane; /* NO_LANE for a scalar load */
+    bool is_flat;  /* the apertures mean LDS and scratch */
+    bool is_atomic;
+    uint64_t address;
+    unsigned size;
+} Transfer;
+
+enum { NO_LANE = MAX_WAVE_SIZE };
+
+void storage_read(Wave *wave, const Transfer *transfer, void *bytes);
+void storage_write(Wave *wave, const Transfer *transfer, const void *bytes);
+/* A lane's scratch from `offset`, which the caller has checked, with room for `size` bytes. */
+uint8_t *storage_scratch(Wave *wave, unsigned lane, uint32_t offset, unsigned size);
+
+/* ---- Tracing (trace.c) ---- */
+
+/* Executes the step and reports what it changed. */
+void trace_execute(Wave *wave, const Step *step);

@@ -1,0 +1,149 @@
+/* The runtime's memory, launch data and descriptors. */
+#include "runtime/float_bits.h"
+#include "runtime/launch.h"
+#include "runtime/resource.h"
+#include "support/context.h"
+
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static int set_up(void **state)
+{
+    *state = context_new();
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    context_free(*state);
+    return 0;
+}
+
+static uint32_t word_at(Memory *memory, uint64_t address)
+{
+    uint32_t word;
+    assert_true(memory_read(memory, address, &word, sizeof word));
+    return word;
+}
+
+static void closed_memory_ends_with_its_buffers(void **state)
+{
+    Memory memory = {.arena = &((Context *)*state)->module};
+    uint64_t address = memory_free_address(&memory);
+    MemoryBuffer *buffer = memory_add_buffer(&memory, STRING("a"), address, "abcdef", 6);
+    char bytes[4];
+    assert_true(memory_read(&memory, address + 2, bytes, 4));
+    assert_memory_equal(bytes, "cdef", 4);
+    assert_false(memory_read(&memory, address + 3, bytes, 4));
+    assert_false(memory_write(&memory, address - 1, bytes, 1));
+    buffer->read_only = true;
+    assert_false(memory_write(&memory, address, bytes, 1));
+    assert_true(memory_free_address(&memory) > address + UINT32_MAX);
+}
+
+static void open_memory_remembers_writes_and_copies_apart(void **state)
+{
+    Arena *arena = &((Context *)*state)->module;
+    Memory memory = {.arena = arena, .invent = memory_hash_word, .seed = 3};
+    memory_add_buffer(&memory, STRING("a"), 1002, "xy", 2);
+    for (uint32_t i = 1; i <= 500; i++) /* each crosses from one page to the next */
+        assert_true(memory_write(&memory, i * UINT64_C(4096) - 1, &i, sizeof i));
+    Memory copy = memory_copy(arena, &memory);
+    assert_int_equal(word_at(&copy, 7 * 4096 - 1), 7);
+    assert_int_equal(word_at(&copy, 8), memory_hash_word(3, 8));
+    assert_int_equal(word_at(&copy, 1000) >> 16, 'x' | 'y' << 8);
+    assert_int_equal(memory_written(arena, &copy).count, 500);
+
+    assert_true(memory_write(&copy, 8, &(uint32_t){word_at(&copy, 8)}, 4));
+    assert_int_equal(memory_differences(arena, &memory, &copy).count, 0);
+    assert_true(memory_write(&copy, 1002, "xz", 2));
+    MemoryRanges differences = memory_differences(arena, &memory, &copy);
+    assert_int_equal(differences.count, 1);
+    assert_int_equal(differences.items[0].address, 1003);
+    assert_int_equal(differences.items[0].size, 1);
+}
+
+static void hidden_arguments_leave_out_a_partial_group(void **state)
+{
+    Memory memory = {.arena = &((Context *)*state)->module};
+    Launch launch = {{100, 6, 1}, {32, 2, 1}, .arguments = (const uint8_t *)"abcd", .arguments_size = 4};
+    launch_map(&memory, &launch);
+    assert_int_equal(word_at(&memory, ARGUMENTS_ADDRESS + 8), 3);
+    assert_int_equal(word_at(&memory, ARGUMENTS_ADDRESS + 8 + 12), 32 | 2 << 16);
+    assert_int_equal(word_at(&memory, ARGUMENTS_ADDRESS + 8 + 18), 4);
+    assert_int_equal(word_at(&memory, DISPATCH_ADDRESS + 12), 100);
+    assert_int_equal(launch_group_count(&launch, 0), 4);
+    assert_int_equal(launch_group_size(&launch, 0, 3), 4);
+}
+
+static void descriptors_check_ranges_as_they_select(void **state)
+{
+    (void)state;
+    uint64_t address;
+    BufferAccess raw = {{0x1000, 0, 16, 3 << 28}, .offset = 8, .scalar_offset = 4};
+    assert_true(buffer_locate(&raw, 0, 4, &address));
+    assert_int_equal(address, 0x100c);
+    assert_false(buffer_locate(&raw, 4, 4, &address));
+
+    BufferAccess indexed = {{0x1000, 8 << 16, 3, 0}, .index = 2, .offset = 4};
+    assert_true(buffer_locate(&indexed, 0, 4, &address));
+    assert_int_equal(address, 0x1014);
+    assert_false(buffer_locate(&indexed, 4, 4, &address));
+    indexed.descriptor[3] = 1 << 28;
+    assert_true(buffer_locate(&indexed, 4, 4, &address));
+    indexed.index = 3;
+    assert_false(buffer_locate(&indexed, 0, 4, &address));
+}
+
+static void formats_convert_and_select_components(void **state)
+{
+    (void)state;
+    enum { SNORM_8_8_8_8 = 43, SELECT_Y_X_ONE_W = 07145 };
+    BufferAccess access = {{[3] = SNORM_8_8_8_8 << 12 | SELECT_Y_X_ONE_W}};
+    uint8_t element[MAX_ELEMENT_SIZE];
+    uint32_t components[4] = {float_to_bits(2), float_to_bits(-1), float_to_bits(0.25f), float_to_bits(NAN)};
+    buffer_pack(&access, false, components, element);
+    assert_int_equal(buffer_element_size(&access), 4);
+    assert_memory_equal(element, "\x7f\x81\x20\x00", 4);
+    buffer_unpack(&access, true, element, components);
+    assert_memory_equal(components, ((uint32_t[]){0xbc00, 0x3c00, 0x3c00, 0}), sizeof components);
+}
+
+static void a_texel_depends_on_every_word(void **state)
+{
+    (void)state;
+    uint64_t plain = image_texel_address(&(ImageAccess){0});
+    for (size_t i = 0; i < sizeof(ImageAccess); i++) {
+        ImageAccess access = {0};
+        ((uint8_t *)&access)[i] = 1;
+        assert_int_not_equal(image_texel_address(&access), plain);
+    }
+}
+
+static void halves_round_to_nearest_even(void **state)
+{
+    (void)state;
+    assert_true(half_from_bits(1) == 0x1p-24f && half_from_bits(0xfbff) == -65504);
+    for (uint32_t bits = 0; bits < 0x7bff; bits++) {
+        double tie = ((double)half_from_bits(bits) + half_from_bits(bits + 1)) / 2;
+        assert_int_equal(half_to_bits(-half_from_bits(bits)), bits | 0x8000);
+        assert_int_equal(half_to_bits(nextafter(tie, 0)), bits);
+        assert_int_equal(half_to_bits(tie), bits + bits % 2);
+        assert_int_equal(half_to_bits(nextafter(tie, INFINITY)), bits + 1);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(closed_memory_ends_with_its_buffers),
+        cmocka_unit_test(open_memory_remembers_writes_and_copies_apart),
+        cmocka_unit_test(hidden_arguments_leave_out_a_partial_group),
+        cmocka_unit_test(descriptors_check_ranges_as_they_select),
+        cmocka_unit_test(formats_convert_and_select_components),
+        cmocka_unit_test(a_texel_depends_on_every_word),
+        cmocka_unit_test(halves_round_to_nearest_even),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}

@@ -1,0 +1,199 @@
+/* The simulator bites: each case runs cleanly as written, and stops with the right words when one piece of it
+ * is spoiled. */
+#include "tests/assembled.h"
+
+typedef struct {
+    const char *before, *right, *wrong, *after;
+    const char *message;
+    SimulationStatus status; /* 0 stands for a fault */
+} Case;
+
+#define WAIT_VM "s_waitcnt vmcnt(0)"
+#define WAIT_LGKM "s_waitcnt lgkmcnt(0)"
+#define LOAD_V2 "global_load_b32 v2, v0, s[0:1];"
+#define CURE "s_waitcnt_depctr depctr_va_vdst(0)"
+#define MOVE "v_mov_b32 v5, 0;"
+#define WMMA "v_wmma_f32_16x16x16_f16 "
+#define CALL(name) "s_getpc_b64 s[2:3]; s_add_u32 s2, s2, " name "@rel32@lo+4; s_addc_u32 s3, s3, " name "@rel32@hi+12;"
+
+/* Both kinds start with the address of 64 words in s[0:1], and four times the work-item's number in v0. */
+// clang-format off
+static const Case function_cases[] = {
+    {LOAD_V2, WAIT_VM, "", "v_mov_b32 v3, v2", "v_mov_b32_e32 v3, v2: reads v2 with no wait on vmcnt for wrong0+0x4: global_load_b32"},
+    {LOAD_V2, WAIT_VM, WAIT_LGKM, "v_mov_b32 v2, 0", "overwrites v2"},
+    {LOAD_V2 "global_load_b32 v3, v0, s[0:1]; s_waitcnt vmcnt(1);", "v_mov_b32 v4, v2", "v_mov_b32 v4, v3", WAIT_VM, "reads v3"},
+    {LOAD_V2 "global_store_b32 v0, v0, s[0:1];", WAIT_VM, "s_waitcnt vmcnt(1)", "v_mov_b32 v3, v2", "reads v2"},
+    {LOAD_V2, LOAD_V2, "ds_swizzle_b32 v2, v0", "s_waitcnt 0", "overwrites v2"},
+    {"global_load_d16_b16 v2, v0, s[0:1];", WAIT_VM, "", "v_mov_b16 v2.h, 0", "overwrites v2"},
+    {"s_load_b32 s2, s[0:1]; s_load_b32 s3, s[0:1];", WAIT_LGKM, "s_waitcnt lgkmcnt(1)", "s_mov_b32 s4, s2", "reads s2 with no wait on lgkmcnt"},
+    {"v_mov_b32 v2, s0; v_mov_b32 v3, s1; flat_load_b32 v2, v[2:3];", "s_waitcnt 0", WAIT_VM, "v_mov_b32 v3, v2", "no wait on lgkmcnt"},
+    {"exp mrt0 v0, off, off, off; v_mov_b32 v2, v0;", "s_waitcnt expcnt(0)", "", "v_mov_b32 v0, 0", "no wait on expcnt"},
+    {LOAD_V2, WAIT_VM, "", "", "hands back v2"},
+    {"global_store_b32 v0, v0, s[0:1];", "s_load_b32 s2, s[0:1], 128", "s_load_b32 s2, s[0:1], 8", WAIT_LGKM, "the scalar cache"},
+
+    {"v_rcp_f32 v2, v0;", CURE, "s_nop 7", "v_add_f32 v3, v2, v2", "hazard: reads v2 too soon after"},
+    {"v_sqrt_f32 v2, v0;" MOVE MOVE MOVE MOVE MOVE, MOVE, "", "v_fmac_f32 v2, v0, v0", "hazard: reads v2"},
+    {"v_exp_f32 v2, v0; v_exp_f32 v3, v0;", "v_exp_f32 v4, v0", MOVE, "v_readfirstlane_b32 s2, v2", "hazard: reads v2"},
+    {"v_rcp_f16 v2.l, v0.l;", "v_add_f16 v3.l, v2.h, v2.h", "v_add_f16 v3.l, v2.l, v2.h", "", "hazard: reads v2"},
+    {"v_cmpx_eq_u32 v0, v0;", "v_mov_b32 v0, v0", "v_nop", "v_permlane16_b32 v2, v0, 0, 0", "hazard: no VALU instruction since"},
+    {"", "v_mad_u64_u32 v[2:3], null, v0, v0, 0", "v_mad_u64_u32 v[0:1], null, v0, v0, 0", "", "hazard: the result overlaps"},
+    {"v_mov_b32 v2, 3; s_add_i32 s2, s32, 1;", "scratch_store_b8 v2, v0, s32", "scratch_store_b8 v2, v0, s2", "", "carry out of their low two bits"},
+
+    {"", "global_load_b32 v2, v0, s[0:1] offset:192", "global_load_b32 v2, v0, s[0:1] offset:196", WAIT_VM, "lane 15 reads 4 bytes at data+256, outside every buffer"},
+    {"", "global_store_b32 v0, v0, s[0:1]", "global_store_b32 v0, v0, s[0:1] offset:-4", "", "lane 0 writes 4 bytes at data-4"},
+    {"", "global_store_b64 v0, v[0:1], s[0:1] offset:188", "global_store_b64 v0, v[0:1], s[0:1] offset:192", "", "past the buffer's end"},
+    {CALL("table") "v_mov_b32 v2, 0;", "global_load_b32 v2, v2, s[2:3]", "global_store_b32 v2, v2, s[2:3]", WAIT_VM, "read-only"},
+    {"", "global_atomic_add_u32 v0, v0, s[0:1]", "global_atomic_add_u32 v0, v0, s[0:1] offset:2", "", "misaligned"},
+    {"", "scratch_store_b32 off, v0, s32", "scratch_store_b32 off, v0, s32 offset:-4", "", "writes 4 bytes at scratch offset"},
+
+    {"", "s_mov_b32 s40, 0", "s_mov_b32 s48, 0", "", "callee-saved s48"},
+    {"s_add_i32 s32, s32, 16;", "s_add_i32 s32, s32, -16", "", "", "callee-saved s32"},
+    {"s_and_saveexec_b32 s2, 1;", "s_mov_b32 exec_lo, s2", "", "", "callee-saved exec_lo"},
+    {"", "v_mov_b32 v39, 0", "v_mov_b32 v40, 0", "", "without restoring lane 0 of the callee-saved v40"},
+    {"", "v_writelane_b32 v3, s0, 15", "v_writelane_b32 v3, s0, 16", "", "the inactive lane 16 of v3"},
+    {"s_denorm_mode 0;", "s_denorm_mode 15", "", "", "MODE"},
+    {"", "v_add_f32 v2, v0, v0", "v_add_f32 v2, v0, v0 mul:2", "", "ignores an output modifier"},
+    {"", "", "s_mov_b32 s30, 64", "", "where there is no instruction"},
+    {"", "s_branch 0", "s_branch 1", "", "control runs out of"},
+
+    {"", "", "s_branch -1", "", "still running after", SIMULATION_STEP_LIMIT},
+    {"", "s_trap 3", "s_trap 2", "", "traps", SIMULATION_TRAP},
+    {"", "", CALL("elsewhere") "s_setpc_b64 s[2:3]", "", "calls elsewhere", SIMULATION_EXTERNAL},
+    {"", "", "s_sethalt 1", "", "s_sethalt 1: the simulator lacks", SIMULATION_UNSUPPORTED},
+    {"", "", ".long 0xffffffff", "", "cannot decode", SIMULATION_UNSUPPORTED},
+};
+
+/* Two waves, with 256 bytes of LDS, 16 of scratch and 24 VGPRs. */
+static const Case kernel_cases[] = {
+    {"", "v_mov_b32 v23, 0", "v_mov_b32 v24, 0", "", "uses v24, but the object asks for only 24 VGPRs"},
+    {"", "ds_store_b32 v0, v0", "ds_store_b32 v0, v0 offset:4", "", "lane 31 writes 4 bytes at LDS offset 256"},
+    {"", "scratch_store_b32 off, v0, off offset:12", "scratch_store_b32 off, v0, off offset:16", "", "scratch offset 16, outside the 16 bytes"},
+    {"ds_store_b32 v0, v0; v_xor_b32 v1, 128, v0;", WAIT_LGKM, "", "s_barrier; ds_load_b32 v2, v1", "wave 1 stored with no wait on lgkmcnt before the barrier"},
+    {"global_store_b32 v0, v0, s[0:1]; v_xor_b32 v1, 128, v0;", "s_waitcnt_vscnt null, 0", "s_waitcnt 0", "s_barrier; global_load_b32 v2, v1, s[0:1]", "no wait on vscnt before the barrier"},
+    {"ds_store_b32 v0, v0; v_xor_b32 v1, 128, v0; s_barrier;", "ds_load_b32 v2, v0", "ds_load_b32 v2, v1", "", "before the barrier"},
+    {WMMA "v[0:7], v[8:15], v[8:15], v[0:7];", "v_nop", "s_nop 0", WMMA "v[16:23], v[0:7], v[8:15], v[16:23]", "hazard: a factor is the result of"},
+    {"", "s_nop 0", "", "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", "needs s_nop"},
+    {"scratch_store_b32 off, v0, off;", "s_waitcnt_vscnt null, 0", "", "s_nop 0; s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", "frees scratch"},
+};
+// clang-format on
+
+static const char *name_of(Bench *bench, const char *prefix, size_t index)
+{
+    Text name = {.arena = &bench->c->module};
+    text_format(&name, "%s%zu", prefix, index);
+    return text_terminated(&name);
+}
+
+static void add_kernel(Bench *bench, const char *name, const char *code, unsigned user_sgprs)
+{
+    bench_add_function(bench, name, code);
+    text_format(&bench->source,
+                ".rodata\n.p2align 6\n.amdhsa_kernel %s\n.amdhsa_next_free_vgpr 24\n.amdhsa_next_free_sgpr 16\n"
+                ".amdhsa_user_sgpr_kernarg_segment_ptr 1\n.amdhsa_user_sgpr_count %u\n"
+                ".amdhsa_group_segment_fixed_size 256\n.amdhsa_private_segment_fixed_size 16\n"
+                ".amdhsa_enable_private_segment 1\n.amdhsa_wavefront_size32 1\n.end_amdhsa_kernel\n",
+                name, user_sgprs);
+}
+
+static void add_case(Bench *bench, const char *name, const Case *test, const char *middle, bool is_kernel)
+{
+    Text code = {.arena = &bench->c->module};
+    text_format(&code, "%s;%s%s;%s;%s",
+                is_kernel ? "s_load_b64 s[0:1], s[0:1]; v_lshlrev_b32 v0, 2, v0;" WAIT_LGKM : "s_waitcnt 0",
+                test->before, middle, test->after, is_kernel ? "s_endpgm" : "s_setpc_b64 s[30:31]");
+    if (is_kernel)
+        add_kernel(bench, name, text_terminated(&code), 15);
+    else
+        bench_add_function(bench, name, text_terminated(&code));
+}
+
+static SimulationStatus run(Bench *bench, const char *name, bool is_kernel)
+{
+    uint64_t address = bench_start(bench, 64)->address;
+    if (is_kernel) {
+        Launch launch = {{64, 1, 1}, {64, 1, 1}, 0, (const uint8_t *)&address, sizeof address};
+        launch_map(&bench->memory, &launch);
+        return simulator_launch(&bench->simulation, string_from(name), &launch);
+    }
+    Wave *wave = simulator_new_wave(&bench->simulation, &(WaveEntry){string_from(name), .exec = 0xffff});
+    wave_set_sgpr(wave, 0, (uint32_t)address);
+    wave_set_sgpr(wave, 1, (uint32_t)(address >> 32));
+    for (unsigned lane = 0; lane < 32; lane++)
+        wave_set_vgpr(wave, 0, lane, 4 * lane);
+    return simulator_run_wave(wave);
+}
+
+static void expect_stop(Bench *bench, const char *name, bool is_kernel, SimulationStatus status, const char *words)
+{
+    SimulationStatus found = run(bench, name, is_kernel);
+    const char *message = found == SIMULATION_DONE ? "nothing" : bench->simulation.message;
+    if (found != status || !strstr(message, words))
+        fail_msg("%s should say \"%s\" but says: %s", name, words, message);
+}
+
+static void check_cases(Bench *bench, const Case *cases, size_t count, bool is_kernel)
+{
+    text_put(&bench->source, ".rodata\ntable: .long 1\n");
+    for (size_t i = 0; i < count; i++) {
+        add_case(bench, name_of(bench, "right", i), &cases[i], cases[i].right, is_kernel);
+        add_case(bench, name_of(bench, "wrong", i), &cases[i], cases[i].wrong, is_kernel);
+    }
+    bench_load(bench, 32);
+    for (size_t i = 0; i < count; i++) {
+        expect_stop(bench, name_of(bench, "right", i), is_kernel, SIMULATION_DONE, "nothing");
+        expect_stop(bench, name_of(bench, "wrong", i), is_kernel,
+                    cases[i].status ? cases[i].status : SIMULATION_FAULT, cases[i].message);
+    }
+}
+
+static void spoiled_functions_stop(void **state)
+{
+    check_cases(*state, function_cases, COUNT_OF(function_cases), false);
+}
+
+static void spoiled_kernels_stop(void **state)
+{
+    check_cases(*state, kernel_cases, COUNT_OF(kernel_cases), true);
+}
+
+static void a_function_must_wait_for_its_arguments(void **state)
+{
+    bench_add_function(*state, "f", "v_mov_b32 v1, v0; s_setpc_b64 s[30:31]");
+    bench_load(*state, 32);
+    expect_stop(*state, "f", false, SIMULATION_FAULT, "the caller's loads");
+}
+
+static void a_descriptor_must_pad_its_sgprs(void **state)
+{
+    add_kernel(*state, "k", "s_endpgm", 2);
+    bench_load(*state, 32);
+    expect_stop(*state, "k", true, SIMULATION_FAULT, "needs 16");
+}
+
+static void what_nothing_wrote_holds_junk(void **state)
+{
+    Bench *bench = *state;
+    add_kernel(bench, "k",
+               "s_load_b64 s[0:1], s[0:1]; v_mov_b32 v0, 0; v_mov_b32 v1, s8; ds_load_b32 v2, v0;"
+               "scratch_load_b32 v3, off, off; s_waitcnt 0; global_store_b128 v0, v[1:4], s[0:1]; s_endpgm",
+               15);
+    bench_load(bench, 32);
+    assert_int_equal(run(bench, "k", true), SIMULATION_DONE);
+    uint32_t words[4];
+    assert_true(memory_read(&bench->memory, memory_written(&bench->c->module, &bench->memory).items[0].address,
+                            words, sizeof words));
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        assert_true(words[i] > UINT16_MAX && words[i] != words[(i + 1) % COUNT_OF(words)]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        BENCH_TEST(spoiled_functions_stop),
+        BENCH_TEST(spoiled_kernels_stop),
+        BENCH_TEST(a_function_must_wait_for_its_arguments),
+        BENCH_TEST(a_descriptor_must_pad_its_sgprs),
+        BENCH_TEST(what_nothing_wrote_holds_junk),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,342 @@
+/* The meanings that are easy to get wrong, each against a value worked out from the manual or by the host. */
+#include "tests/assembled.h"
+
+#include "runtime/resource.h"
+#include "runtime/simulator/wave.h"
+
+#include <float.h>
+
+/* It starts with its inputs in v1 to v3 and s1 to s3, the lane's number in v4, 0xaaaabbbb in v0 and a
+ * descriptor of four words in s[8:11]. The last lane is off. Lane 5 must end with the result in v0. */
+typedef struct {
+    const char *code;
+    uint32_t inputs[3], result;
+} Case;
+
+#define S0 "; v_mov_b32 v0, s0"
+#define SCC "; s_cselect_b32 s0, 1, 0" S0
+#define WAIT "; s_waitcnt 0;"
+#define ONE 0x3f800000
+#define TWO 0x40000000
+
+// clang-format off
+static const Case cases[] = {
+    {"s_add_u32 s0, s1, s2" SCC,                   {0xffffffff, 1},          1},
+    {"s_add_i32 s0, s1, s2" SCC,                   {0xffffffff, 1},          0},
+    {"s_add_i32 s0, s1, s2" SCC,                   {0x7fffffff, 1},          1},
+    {"s_sub_u32 s0, 0, 1; s_subb_u32 s0, s1, s2" SCC, {5, 5},                1},
+    {"s_cmp_eq_u32 0, 0; s_mul_i32 s0, s1, 0" SCC, {5},                      1},
+    {"s_bfe_i32 s0, s1, 0x40004" S0,               {0x90},                   0xfffffff9},
+    {"s_bfe_u32 s0, s1, 0x200000" S0,              {0x80000001},             0x80000001},
+    {"s_mov_b64 s[0:1], 0xffffffef; v_mov_b32 v0, s1", {7},                  0},
+    {"s_cmpk_lt_i32 s1, 0xffff" SCC,               {0},                      0},
+    {"s_cmpk_lt_u32 s1, 0xffff" SCC,               {0x10000},                0},
+    {"s_clz_i32_u32 s0, s1" S0,                    {0},                      0xffffffff},
+    {"s_cls_i32 s0, s1" S0,                        {0xffff0000},             16},
+    {"s_wqm_b32 s0, s1" S0,                        {0x1020},                 0xf0f0},
+    {"s_mov_b32 m0, 2; s_movrels_b32 s0, s1" S0,   {1, 2, 3},                3},
+
+    {"v_bfe_u32 v0, v1, 0, 32",                    {0xffffffff},             0},
+    {"v_bfe_i32 v0, v1, 28, 8",                    {0x80000000},             0xfffffff8},
+    {"v_lshlrev_b32 v0, v1, v2",                   {33, 3},                  6},
+    {"v_perm_b32 v0, v1, v2, v3",                  {0x11223344, 0x8055, 0x0d0c0807}, 0xff00ff11},
+    {"v_mul_hi_i32_i24 v0, v1, v2",                {0x800000, 0x7f400000},   0xffffe000},
+    {"v_sub_nc_u32 v0, v1, v2 clamp",              {1, 2},                   0},
+    {"v_add_nc_i32 v0, v1, v2 clamp",              {0x7fffffff, 2},          0x7fffffff},
+    {"v_mbcnt_lo_u32_b32 v0, v1, 10",              {0xf6},                   13},
+    {"v_dot4_i32_iu8 v0, v1, v2, v3 neg_lo:[1,0,0]", {0xff02, 0xff03, 1000}, 751},
+    {"v_cmp_eq_u32 s[6:7], v1, v1; v_readlane_b32 s0, v4, 69" S0, {0},       5},
+    {"v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0; v_sub_nc_u32 v0, v1, v0", {0xb}, 0xaaaabbb0},
+
+    {"v_add_nc_u16 v0.l, v1.h, v2.l",              {0x50000, 0xffff},        0xaaaa0004},
+    {"v_add_f16 v0.h, v1.l, -v2.h",                {0x4000, 0x3c000000},     0x3c00bbbb},
+    {"v_add_nc_i16 v0.l, v1.l, v2.l clamp",        {0x8000, 0xffff},         0xaaaa8000},
+    {"v_pk_sub_u16 v0, v1, v2 clamp",              {0x50001, 0x20002},       0x30000},
+    {"v_pk_add_f16 v0, v1, 1.0",                   {0x3c003c00},             0x3c004000},
+    {"v_pk_mul_f16 v0, v1, v2 op_sel:[1,0] op_sel_hi:[0,0] neg_hi:[0,1]", {0x42003c00, 0x4000}, 0xc0004600},
+    {"v_fma_mix_f32 v0, v1, v2, 1.0 op_sel:[1,0,0] op_sel_hi:[1,0,0]", {0x40000000, TWO}, 0x40a00000},
+    {"v_fma_mixhi_f16 v0, v1, v2, 0",              {ONE, TWO},               0x4000bbbb},
+    {"v_fma_f16 v0.l, v1.l, v2.l, v3.l",           {0x3e00, 0x3c03, 0x0001}, 0xaaaa3e05}, /* just above a tie */
+    {"v_cvt_pk_rtz_f16_f32 v0, v1, v2",            {0x3f803fff, 0x7f000000}, 0x7bff3c01},
+    {"v_cvt_f16_f32 v0.l, v1",                     {0x477ff000},             0xaaaa7c00},
+    {"v_cvt_f16_f32 v0.l, v1",                     {0x33c00000},             0xaaaa0002},
+
+    {"v_cvt_i32_f32 v0, v1",                       {0x7fc00000},             0},
+    {"v_cvt_u32_f32 v0, v1",                       {0x4f800000},             0xffffffff},
+    {"v_min_f32 v0, v1, v2",                       {0, 0x80000000},          0x80000000},
+    {"v_max_f32 v0, v1, v2",                       {0x7f800001, ONE},        ONE}, /* a shader: IEEE is off */
+    {"s_setreg_imm32_b32 hwreg(1, 9, 1), 1; v_max_f32 v0, v1, v2", {0x7f800001, ONE}, 0x7fc00001},
+    {"v_add_f32 v0, v1, v2 clamp",                 {0x7fc00000, ONE},        0},
+    {"v_add_f32 v0, v1, v1",                       {1},                      2},
+    {"s_denorm_mode 12; v_add_f32 v0, v1, v1",     {0x80400000},             0x80000000},
+    {"v_fract_f32 v0, v1",                         {0x80800000},             0x3f7fffff},
+    {"v_rcp_f32 v0, v1",                           {0x00400000},             0x7f800000},
+    {"v_rcp_f32 v0, v1",                           {TWO},                    0x3f000000},
+    {"v_cos_f32 v0, v1",                           {0x3f000000},             0xbf800000},
+    {"v_cmp_class_f32 vcc, v1, 16; v_cndmask_b32_e64 v0, 0, 1, vcc", {0x80000001}, 1},
+    {"v_cmp_nlt_f32 vcc, v1, v2; v_cndmask_b32_e64 v0, 0, -v2, vcc", {0x7fc00000, ONE}, 0xbf800000},
+
+    {"v_mov_b32 v0, v4 row_shr:2",                 {0},                      3},
+    {"v_mov_b32 v0, v4 row_shr:6",                 {0},                      0xaaaabbbb},
+    {"v_mov_b32 v0, v4 row_shr:6 bound_ctrl:1",    {0},                      0},
+    {"v_mov_b32 v0, v4 row_mirror bank_mask:0xd",  {0},                      0xaaaabbbb},
+    {"v_add_nc_u32 v0, v4, v1 quad_perm:[3,2,1,0]", {10},                    16},
+    {"v_mov_b32 v0, v4 dpp8:[0,0,0,0,0,7,0,0]",    {0},                      7},
+    {"v_permlanex16_b32 v0, v4, s1, s2",           {0x00300000},             19},
+    {"ds_bpermute_b32 v0, v1, v4 offset:4" WAIT,   {4 * 34},                 3},
+    {"v_xor_b32 v1, 7, v4; v_lshlrev_b32 v1, 2, v1; ds_permute_b32 v0, v1, v4" WAIT, {0}, 2},
+    {"ds_swizzle_b32 v0, v4 offset:swizzle(SWAP,8)" WAIT, {0},               13},
+    {"s_mov_b32 m0, 1; v_movrels_b32 v0, v2",      {1, 2, 3},                3},
+
+    {"global_load_d16_hi_i8 v0, v1, s[8:9]" WAIT,  {4},                      0x65bbbb},
+    {"global_atomic_add_u32 v0, v1, v2, s[8:9] glc" WAIT, {0, 2},            110},
+    {"global_atomic_cmpswap_b32 v1, v[2:3], s[8:9]; global_load_b32 v0, v1, s[8:9]" WAIT, {0, 7, 100}, 7},
+    {"ds_store_2addr_b32 v1, v2, v3 offset1:2; ds_load_b32 v0, v1 offset:8" WAIT, {LDS_LIMIT, 1, 2}, 2},
+    {"scratch_store_b32 off, v4, off offset:8; s_mov_b64 s[0:1], src_private_base; v_mov_b32 v2, s1;"
+     "flat_load_b32 v0, v[1:2] offset:4" WAIT,     {4},                      5},
+    {"buffer_load_b64 v[0:1], v1, s[8:11], s2 offen" WAIT "v_add_nc_u32 v0, v0, v1", {4, 8}, 103},
+    {"buffer_load_format_xyzw v[0:3], off, s[8:11], 0" WAIT "v_mov_b32 v0, v3", {0}, ONE},
+    {"s_buffer_load_b32 s0, s[8:11], s1" WAIT S0,  {16},                     0},
+    {"image_store v3, v[1:2], s[8:15] dmask:4 dim:2d; v_swap_b32 v1, v2;"
+     "image_load v[5:6], [v2, v1], s[8:15] dmask:5 dim:2d" WAIT "v_mov_b32 v0, v6", {1, 2, 77}, 77},
+    {"s_getpc_b64 s[0:1]; s_add_u32 s0, s0, table@gotpcrel32@lo+4; s_addc_u32 s1, s1, table@gotpcrel32@hi+12;"
+     "s_load_b64 s[0:1], s[0:1]" WAIT "s_load_b64 s[0:1], s[0:1]" WAIT "s_load_b32 s0, s[0:1]" WAIT S0, {0}, 42},
+};
+// clang-format on
+
+static Wave *new_shader(Bench *bench, const char *name, uint64_t exec)
+{
+    WaveEntry entry = {string_from(name), CONVENTION_COMPUTE_SHADER, exec};
+    return simulator_new_wave(&bench->simulation, &entry);
+}
+
+static void run(Bench *bench, Wave *wave)
+{
+    if (simulator_run_wave(wave) != SIMULATION_DONE)
+        fail_msg("%s", bench->simulation.message);
+}
+
+/* Lane masks are written as wave64 has them. */
+static void add_case(Bench *bench, const char *name, const char *code, unsigned wave_size)
+{
+    Text text = {.arena = &bench->c->module};
+    for (; *code; code++) {
+        bool is_vcc = !strncmp(code, "vcc", 3), is_pair = !strncmp(code, "s[6:7]", 6);
+        if (wave_size == 32 && (is_vcc || is_pair)) {
+            text_put(&text, is_vcc ? "vcc_lo" : "s6");
+            code += is_vcc ? 2 : 5;
+        } else {
+            text_char(&text, *code);
+        }
+    }
+    bench_add_function(bench, name, text_terminated(&text));
+}
+
+static void check_case(Bench *bench, const Case *test, const char *name, unsigned wave_size)
+{
+    MemoryBuffer *data = bench_start(bench, 4);
+    bench->memory.invent = memory_hash_word;
+    Wave *wave = new_shader(bench, name, bits_low_mask(wave_size - 1));
+    uint32_t descriptor[4];
+    buffer_make_descriptor(descriptor, data->address, (uint32_t)data->size);
+    for (unsigned i = 0; i < 4; i++)
+        wave_set_sgpr(wave, 8 + i, descriptor[i]);
+    for (unsigned lane = 0; lane < wave_size; lane++) {
+        wave_set_vgpr(wave, 0, lane, 0xaaaabbbb);
+        wave_set_vgpr(wave, 4, lane, lane);
+        for (unsigned i = 0; i < 3; i++) {
+            wave_set_sgpr(wave, 1 + i, test->inputs[i]);
+            wave_set_vgpr(wave, 1 + i, lane, test->inputs[i]);
+        }
+    }
+    run(bench, wave);
+    if (wave_vgpr(wave, 0, 5) != test->result || wave_vgpr(wave, 0, wave_size - 1) != 0xaaaabbbb)
+        fail_msg("%s gives 0x%x, not 0x%x", test->code, wave_vgpr(wave, 0, 5), test->result);
+}
+
+static void check_cases(Bench *bench, unsigned wave_size)
+{
+    char names[COUNT_OF(cases)][16] = {{0}};
+    text_put(&bench->source, ".data\n.globl table\ntable: .quad answer\nanswer: .long 42\n");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        if (wave_size == 64 && strstr(cases[i].code, "dual"))
+            continue;
+        (void)snprintf(names[i], sizeof names[i], "case%zu", i);
+        add_case(bench, names[i], cases[i].code, wave_size);
+    }
+    bench_load(bench, wave_size);
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        if (names[i][0])
+            check_case(bench, &cases[i], names[i], wave_size);
+}
+
+static void instructions_compute_in_wave32(void **state)
+{
+    check_cases(*state, 32);
+}
+
+static void instructions_compute_in_wave64(void **state)
+{
+    check_cases(*state, 64);
+}
+
+/* ---- Estimates and division ---- */
+
+/* Any exponent, and a fraction that is random or at one of its ends. */
+static uint64_t edgy_bits(uint64_t seed, unsigned size)
+{
+    uint64_t bits = memory_hash(1, seed), choice = memory_hash(2, seed);
+    uint64_t fraction = bits_low_mask(size == 32 ? 23 : 52), few = choice >> 8 & 3;
+    return choice % 4 == 0 ? (bits & ~fraction) | few : choice % 4 == 1 ? (bits | fraction) - few : bits;
+}
+
+/* Runs on v[0:1] and v[2:3], and asks `is_right` about v[0:1] afterwards. */
+static void check_many(Bench *bench, const char *code, unsigned size, bool (*is_right)(uint64_t, uint64_t, uint64_t))
+{
+    bench_add_function(bench, "f", code);
+    bench_load(bench, 32);
+    for (uint64_t seed = 0; seed < 10000; seed++) {
+        bench_start(bench, 1);
+        bench->simulation.seed = seed;
+        Wave *wave = new_shader(bench, "f", UINT32_MAX);
+        uint64_t inputs[32][2];
+        for (unsigned i = 0; i < 64; i++) {
+            uint64_t bits = inputs[i / 2][i % 2] = edgy_bits(seed * 64 + i, size) & bits_low_mask(size);
+            wave_set_vgpr(wave, i % 2 * 2, i / 2, (uint32_t)bits);
+            wave_set_vgpr(wave, i % 2 * 2 + 1, i / 2, (uint32_t)(bits >> 32));
+        }
+        run(bench, wave);
+        for (unsigned lane = 0; lane < 32; lane++) {
+            uint64_t result = wave_vgpr(wave, 0, lane) | (uint64_t)wave_vgpr(wave, 1, lane) << 32;
+            if (!is_right(inputs[lane][0], inputs[lane][1], result))
+                fail_msg("%jx and %jx give %jx", (uintmax_t)inputs[lane][0], (uintmax_t)inputs[lane][1],
+                         (uintmax_t)result);
+        }
+    }
+}
+
+static bool is_float_quotient(uint64_t a, uint64_t b, uint64_t result)
+{
+    float quotient = float_from_bits((uint32_t)a) / float_from_bits((uint32_t)b);
+    return isnan(quotient) ? isnan(float_from_bits((uint32_t)result)) : float_to_bits(quotient) == result;
+}
+
+static bool is_double_quotient(uint64_t a, uint64_t b, uint64_t result)
+{
+    double quotient = double_from_bits(a) / double_from_bits(b);
+    return isnan(quotient) ? isnan(double_from_bits(result)) : double_to_bits(quotient) == result;
+}
+
+#define CURE "s_waitcnt_depctr depctr_va_vdst(0);"
+
+static void the_float_division_sequence_is_exact(void **state)
+{
+    check_many(*state,
+               "v_div_scale_f32 v4, null, v2, v2, v0; v_div_scale_f32 v5, vcc_lo, v0, v2, v0; v_rcp_f32 v6, v4;" CURE
+               "v_fma_f32 v7, -v4, v6, 1.0; v_fmac_f32 v6, v7, v6; v_mul_f32 v8, v5, v6;"
+               "v_fma_f32 v7, -v4, v8, v5; v_fmac_f32 v8, v7, v6; v_fma_f32 v7, -v4, v8, v5;"
+               "v_div_fmas_f32 v7, v7, v6, v8; v_div_fixup_f32 v0, v7, v2, v0",
+               32, is_float_quotient);
+}
+
+static void the_double_division_sequence_is_exact(void **state)
+{
+    check_many(*state,
+               "v_div_scale_f64 v[4:5], null, v[2:3], v[2:3], v[0:1]; v_rcp_f64 v[6:7], v[4:5];" CURE
+               "v_fma_f64 v[8:9], -v[4:5], v[6:7], 1.0; v_fma_f64 v[6:7], v[6:7], v[8:9], v[6:7];"
+               "v_fma_f64 v[8:9], -v[4:5], v[6:7], 1.0; v_fma_f64 v[6:7], v[6:7], v[8:9], v[6:7];"
+               "v_div_scale_f64 v[10:11], vcc_lo, v[0:1], v[2:3], v[0:1]; v_mul_f64 v[8:9], v[10:11], v[6:7];"
+               "v_fma_f64 v[4:5], -v[4:5], v[8:9], v[10:11]; v_div_fmas_f64 v[4:5], v[4:5], v[6:7], v[8:9];"
+               "v_div_fixup_f64 v[0:1], v[4:5], v[2:3], v[0:1]",
+               64, is_double_quotient);
+}
+
+static void estimates_are_close_but_not_exact(void **state)
+{
+    Bench *bench = *state;
+    bench_add_function(bench, "f", "v_cvt_f64_f32 v[2:3], v0; v_sqrt_f32 v0, v0; v_rcp_f64 v[2:3], v[2:3]");
+    bench_load(bench, 32);
+    bench_start(bench, 1);
+    Wave *wave = new_shader(bench, "f", UINT32_MAX);
+    for (unsigned lane = 0; lane < 32; lane++)
+        wave_set_vgpr(wave, 0, lane, float_to_bits((float)lane + 1.3f));
+    run(bench, wave);
+    unsigned misrounded = 0, rough = 0;
+    for (unsigned lane = 0; lane < 32; lane++) {
+        float input = (float)lane + 1.3f;
+        double reciprocal = double_from_bits(wave_vgpr(wave, 2, lane) | (uint64_t)wave_vgpr(wave, 3, lane) << 32);
+        assert_in_range(wave_vgpr(wave, 0, lane), float_to_bits(sqrtf(input)) - 1, float_to_bits(sqrtf(input)) + 1);
+        assert_true(fabs(reciprocal * input - 1) < 0x1p29 * DBL_EPSILON);
+        misrounded += wave_vgpr(wave, 0, lane) != float_to_bits(sqrtf(input));
+        rough += fabs(reciprocal * input - 1) > 0x1p20 * DBL_EPSILON;
+    }
+    assert_in_range(misrounded, 8, 24);
+    assert_in_range(rough, 24, 32);
+}
+
+/* ---- The whole table ---- */
+
+static void the_simulator_lacks_only_the_listed_instructions(void **state)
+{
+    static const char *const lacking[] = {
+        "sendmsg_rtn", "setkill",      "sethalt", "wait",    "sendmsghalt", "incperflevel", "decperflevel",
+        "ttracedata",  "qsad",         "mqsad",   "consume", "append",      "gather4",      "get",
+        "image_atomic"};
+    Bench *bench = *state;
+    bench_load(bench, 32);
+    bench_start(bench, 1);
+    Wave *wave = new_shader(bench, "", 1);
+    for (unsigned opcode = M_none + 1; opcode < M_COUNT; opcode++) {
+        const InstructionInfo *info = &instruction_table[opcode];
+        if (info->format == FORMAT_PSEUDO)
+            continue;
+        Operand operands[MAX_ROW_OPERANDS] = {0};
+        Instruction instruction = {(uint16_t)opcode, .operand_count = info->operand_count, .control = 1,
+                                   .operands = operands};
+        Step step = {.instruction = &instruction};
+        step_prepare(wave, &step);
+        bool is_listed = false;
+        for (size_t i = 0; i < COUNT_OF(lacking); i++)
+            is_listed |= mnemonic_has(&instruction, lacking[i]);
+        if (is_listed == (step.execute != NULL))
+            fail_msg("the simulator %s %s", is_listed ? "has" : "lacks", info->mnemonic);
+    }
+}
+
+static void keep_line(void *state, String line)
+{
+    text_format(state, "%.*s\n", STRING_ARGUMENTS(line));
+}
+
+static void the_trace_shows_what_changed(void **state)
+{
+    Bench *bench = *state;
+    bench_add_function(bench, "f", "s_add_u32 s0, -1, 3; v_mbcnt_lo_u32_b32 v1, -1, s0; s_nop 0");
+    bench_load(bench, 32);
+    bench_start(bench, 1);
+    Text lines = {.arena = &bench->c->module};
+    bench->simulation.trace = keep_line;
+    bench->simulation.trace_state = &lines;
+    Wave *wave = new_shader(bench, "f", 0xa);
+    wave->scc = false;
+    run(bench, wave);
+    assert_string_equal(text_terminated(&lines),
+                        "wave 0 exec 0000000a f+0x0: s_add_u32 s0, -1, 3 ; s0=0x2 scc=1\n"
+                        "wave 0 exec 0000000a f+0x4: v_mbcnt_lo_u32_b32 v1, -1, s0 ; v1=[_,0x3,_,0x5]\n"
+                        "wave 0 exec 0000000a f+0xc: s_nop 0\n");
+    assert_int_equal(bench->simulation.statistics.instructions, 3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        BENCH_TEST(instructions_compute_in_wave32),
+        BENCH_TEST(instructions_compute_in_wave64),
+        BENCH_TEST(the_float_division_sequence_is_exact),
+        BENCH_TEST(the_double_division_sequence_is_exact),
+        BENCH_TEST(estimates_are_close_but_not_exact),
+        BENCH_TEST(the_simulator_lacks_only_the_listed_instructions),
+        BENCH_TEST(the_trace_shows_what_changed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
