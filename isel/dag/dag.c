@@ -1,0 +1,190 @@
+/* The DAG's constructor, which shares nodes, and the sweeps that make up its stages. */
+#include "isel/dag/algebra.h"
+
+enum { EFFECTS = DAG_IS_EFFECTS, ORDERED = DAG_IS_ORDERED, VECTOR = DAG_IS_VECTOR, CANONICAL = DAG_IS_CANONICAL };
+
+const uint8_t dag_properties[DAG_OP_COUNT] = {
+#define COMMUTES DAG_IS_COMMUTES
+#define NODE(name, text, properties) [DAG_##name] = (properties),
+#include "isel/dag/nodes.def"
+#undef NODE
+#undef COMMUTES
+};
+
+static bool has_effects(const DagNode *node)
+{
+    if (node->op == DAG_MACHINE)
+        return instruction_table[node->opcode].effects & (STORES | SIDE_EFFECTS) || node->flags & IR_VOLATILE;
+    if (node->op == DAG_LOAD)
+        return node->memory.machine.ordering != ORDER_NOT_ATOMIC || node->memory.machine.flags & MIR_VOLATILE;
+    return dag_properties[node->op] & EFFECTS;
+}
+
+static bool is_on_chain(const DagNode *node)
+{
+    if (node->op == DAG_MACHINE)
+        return instruction_table[node->opcode].effects & (LOADS | STORES | SIDE_EFFECTS);
+    return dag_properties[node->op] & (EFFECTS | ORDERED);
+}
+
+void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t expected)
+{
+    *dag = (Dag){.context = c, .arena = &c->scratch, .target = function->target, .function = mir_symbol(function), .sweep = 1};
+    dag->table_size = 1U << bits_length(2 * expected + 8);
+    dag->table = ARENA_ARRAY(dag->arena, DagNode *, dag->table_size);
+    dag->nodes.capacity = expected + 8;
+    dag->nodes.items = ARENA_UNCLEARED(dag->arena, DagNode *, dag->nodes.capacity);
+}
+
+/* ---- Sharing ---- */
+
+static bool same_shape(const DagNode *a, const DagNode *b)
+{
+    if (a->op != b->op || a->immediate != b->immediate || a->type != b->type || a->source != b->source || a->detail != b->detail || a->opcode != b->opcode || a->count != b->count || a->flags != b->flags || a->extra != b->extra)
+        return false;
+    for (unsigned i = 0; i < a->count; i++)
+        if (a->operands[i] != b->operands[i])
+            return false;
+    return true;
+}
+
+static DagNode **find_slot(const Dag *dag, const DagNode *node)
+{
+    const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = (node->op | node->type << 8 | node->detail << 16) * mixer + node->immediate + node->extra;
+    for (unsigned i = 0; i < node->count; i++)
+        hash = hash * mixer + node->operands[i]->id;
+    hash = (hash ^ hash >> 32) * mixer;
+    for (uint32_t slot = (uint32_t)(hash >> 32);; slot++) {
+        DagNode **entry = &dag->table[slot & (dag->table_size - 1)];
+        if (!*entry || same_shape(*entry, node))
+            return entry;
+    }
+}
+
+static void grow_table(Dag *dag)
+{
+    DagNode **old = dag->table;
+    uint32_t old_size = dag->table_size;
+    dag->table_size *= 4;
+    dag->table = ARENA_ARRAY(dag->arena, DagNode *, dag->table_size);
+    for (uint32_t i = 0; i < old_size; i++)
+        if (old[i])
+            *find_slot(dag, old[i]) = old[i];
+}
+
+/* Puts a node, new or from an earlier sweep, in the current list. */
+static DagNode *take(Dag *dag, DagNode *node)
+{
+    if (node->sweep != dag->sweep) {
+        node->sweep = dag->sweep;
+        ARRAY_PUSH(dag->arena, dag->nodes, node);
+    }
+    return node;
+}
+
+static DagNode *create(Dag *dag, const DagNode *shape, DagFacts facts)
+{
+    DagNode *node = arena_allocate_uncleared(dag->arena, sizeof *node + shape->count * sizeof(DagNode *));
+    memcpy(node, shape, offsetof(DagNode, facts));
+    node->operands = (DagNode **)(node + 1);
+    for (unsigned i = 0; i < shape->count; i++)
+        node->operands[i] = shape->operands[i];
+    node->facts = facts;
+    node->reason = shape->reason;
+    node->origin = dag->origin;
+    node->id = dag->node_count++;
+    node->uses = node->sweep = 0;
+    node->chain = node->replacement = NULL;
+    node->held[BANK_SGPR].kind = node->held[BANK_VGPR].kind = OPERAND_NONE;
+    return take(dag, node);
+}
+
+static DagNode *fold_or_share(Dag *dag, const DagNode *shape)
+{
+    if (is_on_chain(shape))
+        return create(dag, shape, dag_facts(shape));
+    DagNode *folded = shape->count ? dag_fold(dag, shape) : NULL;
+    if (folded)
+        return folded;
+    if (2 * dag->node_count >= dag->table_size)
+        grow_table(dag);
+    DagNode **slot = find_slot(dag, shape);
+    if (*slot)
+        return take(dag, *slot);
+    DagFacts facts = dag_facts(shape);
+    if (facts.max == 0 && shape->count)
+        return INT(shape->type, 0);
+    return *slot = create(dag, shape, facts);
+}
+
+DagNode *dag_add(Dag *dag, const DagNode *shape)
+{
+    DagNode *legal = dag->legalize ? dag->legalize(dag, shape) : NULL;
+    return legal ? legal : fold_or_share(dag, shape);
+}
+
+/* ---- Sweeps ---- */
+
+void dag_prune(Dag *dag)
+{
+    DagNode **nodes = dag->nodes.items;
+    ARRAY_EACH (i, dag->nodes)
+        nodes[i]->uses = 0;
+    uint32_t first = dag->nodes.count;
+    DagNode *later = NULL;
+    for (uint32_t i = dag->nodes.count; i--;) {
+        DagNode *node = nodes[i];
+        if (!node->uses && !has_effects(node))
+            continue;
+        for (unsigned k = 0; k < node->count; k++)
+            node->operands[k]->uses++;
+        if (is_on_chain(node)) {
+            if (later)
+                later->chain = node;
+            node->chain = NULL;
+            later = node;
+        }
+        nodes[--first] = node;
+    }
+    dag->nodes.items += first;
+    dag->nodes.count -= first;
+    dag->nodes.capacity -= first;
+}
+
+static DagNode *rewrite(Dag *dag, DagNode *node, DagRule *rule)
+{
+    unsigned same = 0;
+    while (same < node->count && node->operands[same]->replacement == node->operands[same])
+        same++;
+    if (same == node->count) {
+        DagNode *rewritten = rule(dag, node);
+        return rewritten ? rewritten : take(dag, node);
+    }
+    DagNode *few[4];
+    DagNode updated = *node;
+    updated.operands = node->count <= COUNT_OF(few) ? few : ARENA_UNCLEARED(dag->arena, DagNode *, node->count);
+    for (unsigned i = 0; i < node->count; i++)
+        updated.operands[i] = node->operands[i]->replacement;
+    DagNode *rewritten = rule(dag, &updated);
+    return rewritten ? rewritten : fold_or_share(dag, &updated);
+}
+
+void dag_sweep(Dag *dag, DagRule *rule)
+{
+    DagNode **old = dag->nodes.items;
+    uint32_t count = dag->nodes.count;
+    dag->sweep++;
+    dag->nodes.count = 0;
+    dag->nodes.capacity = count + count / 2 + 8;
+    dag->nodes.items = ARENA_UNCLEARED(dag->arena, DagNode *, dag->nodes.capacity);
+    for (uint32_t i = 0; i < count; i++) {
+        DagNode *node = old[i];
+        dag->origin = node->origin;
+        DagNode *replacement = rewrite(dag, node, rule);
+        if (replacement != node)
+            replacement->uses += node->uses; /* an estimate, for the rules of later nodes */
+        node->replacement = replacement;
+    }
+    dag_prune(dag);
+}

@@ -1,0 +1,75 @@
+/* The DAG as text, one node a line:  t7: i32 = add nsw t5, t6 ; divergent, VGPR */
+#include "isel/dag/dag.h"
+
+static void print_type(Text *out, DagType type)
+{
+    static const char names[][6] = {"f16", "bf16", "f32", "f64", "v2i16", "v2f16"};
+    if (type == TYPE_NONE)
+        text_put(out, "ch");
+    else if (dag_is_integer(type))
+        text_format(out, "i%u", type);
+    else if (type < TYPE_TUPLE)
+        text_put(out, names[type - TYPE_F16]);
+    else
+        text_format(out, "v%ui32", dag_word_count(type));
+}
+
+static void print_register(Text *out, Operand operand)
+{
+    if (operand.kind == OPERAND_VIRTUAL)
+        text_format(out, operand.part ? " %%%u.sub%u" : " %%%u", operand.index, operand.part);
+    else if (operand.kind == OPERAND_PHYSICAL && (operand.index < REG_VCC_LO || operand.index >= REG_VGPR0))
+        text_format(out, " $%cgpr%u", operand.index < REG_VGPR0 ? 's' : 'v', operand.index % REG_VGPR0);
+}
+
+static void print_details(Text *out, const DagNode *node)
+{
+    static const char integer_predicates[][4] = {"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
+    static const char float_predicates[][6] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
+    switch (node->op) {
+    case DAG_CONSTANT: text_format(out, node->immediate < 0x10000 ? " %llu" : " 0x%llx", (unsigned long long)node->immediate); break;
+    case DAG_PART: text_format(out, " %u of", (unsigned)node->immediate); break;
+    case DAG_SYMBOL: text_format(out, " %u", (unsigned)node->immediate); break;
+    case DAG_COPY_FROM_HOME: print_register(out, node->home->operand); break;
+    case DAG_COPY_FROM_REG:
+    case DAG_COPY_TO_REG: print_register(out, operand_physical((unsigned)node->immediate, 1)); break;
+    case DAG_ICMP: text_format(out, " %s", integer_predicates[node->detail]); break;
+    case DAG_FCMP: text_format(out, " %s", float_predicates[node->detail]); break;
+    case DAG_LOAD:
+    case DAG_STORE:
+    case DAG_ATOMIC: text_format(out, " (%u bytes at %+lld, addrspace %u)", node->memory.size, (long long)node->immediate, node->memory.space); break;
+    default: break;
+    }
+    if (node->source != TYPE_NONE) {
+        text_char(out, ' ');
+        print_type(out, node->source);
+    }
+}
+
+static void print_node(Text *out, const DagNode *node)
+{
+    static const char names[DAG_OP_COUNT][16] = {
+#define NODE(name, text, properties) text,
+#include "isel/dag/nodes.def"
+#undef NODE
+    };
+    text_format(out, "  t%u: ", node->id);
+    print_type(out, node->type);
+    text_format(out, " = %s", node->op == DAG_MACHINE ? instruction_table[node->opcode].mnemonic : names[node->op]);
+    print_details(out, node);
+    for (unsigned i = 0; i < node->count; i++)
+        text_format(out, "%s t%u", i ? "," : "", node->operands[i]->id);
+    if (node->chain)
+        text_format(out, " after t%u", node->chain->id);
+    if (node->type != TYPE_NONE && node->op != DAG_CONSTANT && node->op != DAG_UNDEF) {
+        const char *bank = !node->facts.per_lane ? "SGPR" : node->type == TYPE_I1 ? "lane mask" : "VGPR";
+        text_format(out, " ; %s, %s", node->facts.divergent ? "divergent" : "uniform", bank);
+    }
+    text_char(out, '\n');
+}
+
+void dag_print(Text *out, const Dag *dag)
+{
+    ARRAY_EACH (i, dag->nodes)
+        print_node(out, dag->nodes.items[i]);
+}
