@@ -11,16 +11,30 @@
 
 #include "support/text.h"
 
+typedef enum {
+    PLANT_NONE,
+#define PLANT(name, ...) PLANT_##name,
+#include "support/plants.def"
+#undef PLANT
+    PLANT_COUNT
+} Plant;
+
 typedef struct {
     Arena module;   /* lasts as long as the context */
     Arena function; /* reset when a function has been emitted */
     Arena scratch;  /* reset after each pass */
     Diagnostic diagnostic;
     bool optimize; /* false at -O0 */
+    Plant plant;   /* the bug that --plant has switched on */
     /* What is running, for internal errors to name. */
     const char *pass_name;
     String function_name;
 } Context;
+
+static inline bool planted(const Context *c, Plant plant)
+{
+    return c->plant == plant;
+}
 
 /* NULL when out of memory. */
 Context *context_new(void);
