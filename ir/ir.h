@@ -278,6 +278,7 @@ struct IrFunction {
     uint32_t value_count;
 
     bool always_inline, no_inline;
+    bool is_kept;                                          /* listed in llvm.used */
     bool flushes_float_denormals, flushes_other_denormals; /* "denormal-fp-math-f32", "denormal-fp-math" */
     bool uniform_group_size;                               /* "uniform-work-group-size" */
     uint32_t max_group_size;         /* "amdgpu-flat-work-group-size"; 1024 if not given */
@@ -326,6 +327,12 @@ static inline uint32_t ir_successor_count(const IrBlock *block)
 /* Whether it must run even if nothing uses its result. */
 bool ir_has_effects(const IrValue *value);
 
+/* The same value, or constants that are spelled alike. */
+bool ir_same_value(const IrValue *a, const IrValue *b);
+
+/* An empty module in the context's module arena. */
+IrModule *ir_new_module(Context *c);
+
 /* ---- Types. Making one changes the module, so per-function passes use only those that exist. ---- */
 
 const IrType *ir_type_integer(IrModule *module, uint32_t bits);
@@ -339,6 +346,8 @@ const IrType *ir_type_struct(IrModule *module, const IrType *const *fields, uint
 
 IrValue *ir_constant(Arena *arena, const IrType *type, Uint128 bits);
 IrValue *ir_poison(Arena *arena, const IrType *type);
+/* A constant of any other kind, with room for its operands. */
+IrValue *ir_new_value(Arena *arena, IrOpcode op, const IrType *type, uint32_t operand_count);
 /* An instruction with a fresh id, in no block yet. `operands` is copied; NULL leaves them unset.
  * A phi, br or switch gets room for its `blocks`. */
 IrValue *ir_new_instruction(IrFunction *function, IrOpcode op, const IrType *type, Location location,

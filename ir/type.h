@@ -30,6 +30,8 @@ struct IrType {
     uint64_t size;               /* the distance between array elements, in bytes */
     uint64_t store_size;         /* the bytes that a store writes */
     uint64_t leaf_count;         /* the scalars in it when vectors and aggregates are flattened */
+    uint64_t member_count;       /* the same, with the vectors and aggregates counted too */
+    uint32_t depth, part_count;  /* how deep its spelling nests, and how many types it holds */
     const IrType *element;       /* vectors and arrays */
     const IrType *const *fields; /* structs */
     const uint64_t *offsets;     /* of the fields */
@@ -62,3 +64,5 @@ static inline uint64_t ir_type_member_offset(const IrType *type, uint64_t index)
 }
 
 void ir_print_type(Text *out, const IrType *type);
+/* For messages. It lives in the scratch arena. */
+const char *ir_type_text(Context *c, const IrType *type);

@@ -1,0 +1,187 @@
+/* Parsing calls: of functions, of intrinsics, of hints that are dropped, and of constrained floating-point
+ * intrinsics, which become their plain forms. */
+#include "frontend/parser.h"
+
+static bool take_prefix(String *text, const char *terminated)
+{
+    String prefix = string_from(terminated);
+    if (!string_starts_with(*text, prefix))
+        return false;
+    *text = (String){text->bytes + prefix.length, text->length - prefix.length};
+    return true;
+}
+
+static bool is_hint(String name)
+{
+    /* clang-format off */
+    static const char hints[][32] = {
+        "assume", "lifetime", "dbg", "experimental.noalias.scope.decl", "donothing", "sideeffect", "prefetch",
+        "var.annotation", "pseudoprobe", "fake.use", "amdgcn.sched.barrier", "amdgcn.sched.group.barrier",
+        "amdgcn.iglp.opt",
+    };
+    /* clang-format on */
+    for (size_t i = 0; i < COUNT_OF(hints); i++) {
+        String rest = name;
+        if (take_prefix(&rest, hints[i]) && (!rest.length || rest.bytes[0] == '.'))
+            return true;
+    }
+    return false;
+}
+
+/* The instruction that a constrained intrinsic stands for, or -1. The hardware raises no exceptions, so a
+ * signalling compare is a quiet one. */
+static int constrained_opcode(String name)
+{
+    const char *dot = memchr(name.bytes, '.', name.length);
+    String word = {name.bytes, dot ? (size_t)(dot - name.bytes) : name.length};
+    int op = string_equal(word, STRING("fcmps")) ? IR_FCMP : WORD_FIND(word, ir_opcode_words);
+    return (op >= IR_FADD && op <= IR_FREM) || (op >= IR_FPTRUNC && op <= IR_SITOFP) || op == IR_FCMP ? op
+                                                                                                      : -1;
+}
+
+static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
+{
+    String name = symbol->name;
+    take_prefix(&name, "llvm.");
+    int op = take_prefix(&name, "experimental.constrained.") ? constrained_opcode(name) : -1;
+    if (op >= 0) {
+        symbol->callee = CALLEE_INSTRUCTION;
+        symbol->op = (IrOpcode)op;
+    } else if (ir_find_intrinsic(name, &symbol->intrinsic)) {
+        symbol->callee = CALLEE_INTRINSIC;
+        if (symbol->intrinsic.intrinsic == IR_amdgcn_implicitarg_ptr)
+            p->implicit_argument_use = location;
+    } else if (is_hint(name)) {
+        symbol->callee = CALLEE_HINT;
+    } else {
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "the intrinsic '%.*s'", STRING_ARGUMENTS(symbol->name));
+    }
+}
+
+static Symbol *parse_callee(Parser *p)
+{
+    Lexer *lexer = &p->lexer;
+    Location location = lexer->token.location;
+    if (lexer_at_word(lexer, "asm"))
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "inline assembly");
+    if (lexer->token.kind == TOKEN_LOCAL || lexer->token.kind == TOKEN_WORD)
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "an indirect call; only direct calls work");
+    Token name = lexer_take(lexer, TOKEN_GLOBAL, "a function's name");
+    Symbol *symbol = parser_symbol(p, &name);
+    if (symbol->callee == CALLEE_UNKNOWN)
+        identify_intrinsic(p, symbol, location);
+    if (!symbol->call_location)
+        symbol->call_location = location;
+    return symbol;
+}
+
+typedef struct {
+    IrFunction *callee; /* NULL for an intrinsic */
+    CallingConvention convention;
+    int predicate;  /* of a constrained compare, or -1 */
+    uint32_t align; /* the least among the pointer arguments */
+} Call;
+
+static void parse_constraint(Parser *p, Call *call)
+{
+    lexer_take(&p->lexer, TOKEN_METADATA, "a metadata string");
+    Token token = lexer_take(&p->lexer, TOKEN_STRING, "a metadata string");
+    String text = token.text;
+    if (take_prefix(&text, "round.")) {
+        if (!string_equal(text, STRING("tonearest")) && !string_equal(text, STRING("dynamic")))
+            diag_fail(p->c, DIAG_UNSUPPORTED, token.location,
+                      "the rounding mode '%.*s'; only round.tonearest and round.dynamic work",
+                      STRING_ARGUMENTS(token.text));
+    } else if (!take_prefix(&text, "fpexcept.")) {
+        call->predicate = WORD_FIND(text, ir_float_predicate_words);
+        if (call->predicate < 0)
+            diag_fail(p->c, DIAG_INVALID, token.location,
+                      "expected a rounding mode, an exception behaviour or a predicate");
+    }
+}
+
+static void note_call_attribute(Parser *p, const Call *call, uint32_t index, IrParameter parameter)
+{
+    ARRAY_PUSH(&p->c->scratch, p->call_attributes,
+               (CallAttribute){call->callee, call->convention, index, parameter});
+}
+
+static void parse_argument(Parser *p, Call *call)
+{
+    if (!call->callee && lexer_accept_word(&p->lexer, "metadata")) {
+        parse_constraint(p, call);
+        return;
+    }
+    IrParameter parameter = {.type = parse_type(p)};
+    parse_parameter_attributes(p, &parameter);
+    parameter.attributes &= IR_INREG | IR_ZEROEXT | IR_SIGNEXT | IR_BYVAL;
+    if (call->callee && parameter.attributes)
+        note_call_attribute(p, call, p->values.count, parameter);
+    if (parameter.type->kind == IR_TYPE_POINTER)
+        call->align = MIN(call->align, MAX(parameter.align, 1));
+    parser_push(p, parse_value(p, parameter.type));
+}
+
+static void parse_arguments(Parser *p, Call *call)
+{
+    lexer_expect(&p->lexer, '(');
+    if (lexer_accept(&p->lexer, ')'))
+        return;
+    do
+        parse_argument(p, call);
+    while (lexer_accept(&p->lexer, ','));
+    lexer_expect(&p->lexer, ')');
+}
+
+static IrValue *build_call(Parser *p, const Symbol *symbol, const Call *call, const IrType *type,
+                           Location location)
+{
+    if (symbol->callee == CALLEE_INSTRUCTION) {
+        if (p->values.count != (ir_is_cast(symbol->op) ? 1U : 2U) ||
+            (symbol->op == IR_FCMP) != (call->predicate >= 0))
+            diag_fail(p->c, DIAG_INVALID, location, "wrong arguments for %.*s",
+                      STRING_ARGUMENTS(symbol->name));
+        IrValue *value = parser_build(p, symbol->op, type, location);
+        value->detail = (uint8_t)MAX(call->predicate, 0);
+        return value;
+    }
+    IrValue *value = parser_build(p, call->callee ? IR_CALL : IR_INTRINSIC, type, location);
+    value->intrinsic = (uint16_t)symbol->intrinsic.intrinsic;
+    if (call->callee) {
+        value->callee = call->callee;
+    } else if (ir_is_memory_intrinsic(value)) {
+        value->memory.align = call->align;
+    } else {
+        value->image.dimension = symbol->intrinsic.dimension;
+        value->image.variant = symbol->intrinsic.variant;
+    }
+    return value;
+}
+
+IrValue *parse_call(Parser *p, Location location)
+{
+    Lexer *lexer = &p->lexer;
+    Call call = {.convention = parse_convention(p), .predicate = -1, .align = LIMIT_ALIGNMENT};
+    IrParameter result = {0};
+    parse_parameter_attributes(p, &result);
+    parse_address_space(p);
+    const IrType *type = parse_type_or_void(p);
+    Symbol *symbol = parse_callee(p);
+    bool dropped = symbol->callee == CALLEE_HINT;
+    if (symbol->callee == CALLEE_FUNCTION)
+        call.callee = parser_function_of(p, symbol);
+    if (call.callee && call.convention != CONVENTION_C)
+        note_call_attribute(p, &call, UINT32_MAX, result);
+
+    if (dropped)
+        lexer_skip_brackets(lexer);
+    else
+        parse_arguments(p, &call);
+    parse_function_attributes(p, NULL, false);
+    if (lexer->token.kind == '[') {
+        if (!dropped)
+            diag_fail(p->c, DIAG_UNSUPPORTED, lexer->token.location, "operand bundles");
+        lexer_skip_brackets(lexer);
+    }
+    return dropped ? NULL : build_call(p, symbol, &call, type, location);
+}

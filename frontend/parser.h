@@ -1,0 +1,161 @@
+/* The parser's state, and what its files offer each other.
+ * The parser checks only what it needs to build the IR; the verifier checks the rest. */
+#pragma once
+
+#include "frontend/lexer.h"
+#include "ir/intrinsic.h"
+#include "ir/limits.h"
+#include "ir/names.h"
+
+/* A module-level name. It may be used before it is defined, so each use makes the object that it needs. */
+typedef struct {
+    String name;
+    bool defined, is_kept;
+    IrValue *address; /* when it is used or defined as a variable */
+    IrFunction *function;
+    Location call_location;
+    enum { CALLEE_FUNCTION, CALLEE_INTRINSIC, CALLEE_INSTRUCTION, CALLEE_HINT, CALLEE_UNKNOWN } callee;
+    IrIntrinsicName intrinsic; /* CALLEE_INTRINSIC */
+    IrOpcode op;               /* CALLEE_INSTRUCTION */
+} Symbol;
+
+/* A block, with what the parser must know of it. */
+typedef struct {
+    IrBlock block;
+    uint32_t phi_mark, phi_entry; /* the last phi that named it, and where */
+} ParsedBlock;
+
+/* A slot in the table of a function's names. */
+typedef struct {
+    const char *name; /* NULL for a number */
+    uint32_t length;
+    uint32_t hash;
+    uint32_t generation; /* the slot is free unless this is the current function's */
+    bool is_block, defined;
+    union {
+        IrValue *value;
+        ParsedBlock *block;
+    };
+} Local;
+
+typedef struct {
+    Local *slots;
+    uint32_t capacity, count, undefined_count;
+    uint32_t generation;
+    uint64_t next_number;
+} Locals;
+
+/* Attribute groups and metadata usually come last in a file, so their uses wait until its end. */
+typedef struct AttributeSet AttributeSet;
+typedef struct {
+    IrFunction *function;
+    String group;
+    const AttributeSet *set; /* known at once if the attributes are written on the function */
+} GroupUse;
+
+typedef struct {
+    Location node;
+    IrFunction *function; /* !reqd_work_group_size */
+    IrValue *instruction; /* !fpmath */
+} MetadataUse;
+
+/* What a call says of its convention and of one argument. LLVM lets a declaration leave that out. */
+typedef struct {
+    IrFunction *callee;
+    CallingConvention convention;
+    uint32_t index;
+    IrParameter parameter;
+} CallAttribute;
+
+enum { CONSTANT_CACHE_BITS = 7 };
+
+typedef struct {
+    Lexer lexer;
+    Context *c;
+    IrModule *module;
+    unsigned depth; /* of types and constants */
+
+    NameTable *symbols, *types, *attribute_groups, *metadata;
+    ARRAY(Symbol *) symbol_list;
+    Location type_search; /* how far the search for named types has come */
+    ARRAY(GroupUse) group_uses;
+    ARRAY(MetadataUse) metadata_uses;
+    ARRAY(CallAttribute) call_attributes;
+    Location module_flags, implicit_argument_use;
+    IrValue *constants[1 << CONSTANT_CACHE_BITS];
+
+    IrFunction *function;
+    Locals locals;
+    uint32_t phi_count;
+    IrValueArray values; /* a stack of the operands that are being gathered */
+    IrBlockArray blocks;
+    ARRAY(const IrType *) fields;
+    IndexArray indices;
+} Parser;
+
+/* type.c */
+const IrType *parse_type_or_void(Parser *p);
+const IrType *parse_type(Parser *p);
+/* Reads "addrspace(N)" if it is there. */
+AddressSpace parse_address_space(Parser *p);
+void parse_type_definition(Parser *p);
+/* Refuses a type that is past a limit. */
+const IrType *parser_check_type(Parser *p, const IrType *type, Location location);
+/* Goes one level deeper into a type or constant; the caller lowers `depth` again. */
+void parser_descend(Parser *p);
+
+/* number.c */
+bool number_from_digits(String text, int base, Uint128 *value);
+Uint128 parse_number(Parser *p, const IrType *type);
+
+/* value.c */
+IrValue *parse_value(Parser *p, const IrType *type);
+IrValue *parse_typed_value(Parser *p);
+IrValue *parse_constant(Parser *p, const IrType *type);
+uint32_t parse_flags(Parser *p, IrOpcode op);
+/* What getelementptr gives for the operands from `first` to the top of the stack. */
+const IrType *parser_address_type(Parser *p, uint32_t first);
+
+static inline void parser_push(Parser *p, IrValue *value)
+{
+    ARRAY_PUSH(&p->c->scratch, p->values, value);
+}
+
+/* symbol.c */
+Symbol *parser_symbol(Parser *p, const Token *name);
+Symbol *parser_define_symbol(Parser *p, const Token *name);
+IrValue *parser_use_global(Parser *p, const Token *name, const IrType *type);
+IrFunction *parser_function_of(Parser *p, Symbol *symbol);
+void parser_check_symbols(Parser *p);
+
+/* local.c. A NULL name stands for the next number. */
+void parser_begin_locals(Parser *p);
+IrValue *parser_use_value(Parser *p, const Token *name, const IrType *type);
+/* Gives the value that stands for it from now on, which differs if it was used earlier. */
+IrValue *parser_define_value(Parser *p, const Token *name, IrValue *value);
+ParsedBlock *parser_use_block(Parser *p, const Token *name);
+IrBlock *parser_define_block(Parser *p, const Token *name);
+void parser_end_locals(Parser *p);
+
+/* attribute.c */
+uint32_t parse_alignment(Parser *p);
+CallingConvention parse_convention(Parser *p);
+void parse_parameter_attributes(Parser *p, IrParameter *parameter);
+/* With no function, they are those of a call and are skipped. */
+void parse_function_attributes(Parser *p, IrFunction *function, bool before_body);
+void parse_attribute_group(Parser *p);
+void parser_apply_attributes(Parser *p);
+
+/* metadata.c */
+/* Reads "!kind node" for a function or an instruction; both are NULL to skip it. */
+void parse_attachment(Parser *p, IrFunction *function, IrValue *instruction);
+void parse_metadata_definition(Parser *p);
+void parser_apply_metadata(Parser *p);
+
+/* call.c. Gives NULL for a hint, which is dropped. */
+IrValue *parse_call(Parser *p, Location location);
+
+/* instruction.c */
+/* An instruction that takes its operands off the stack. */
+IrValue *parser_build(Parser *p, IrOpcode op, const IrType *type, Location location);
+void parse_body(Parser *p);

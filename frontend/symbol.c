@@ -1,0 +1,94 @@
+/* Module-level names: variables, functions and intrinsics. */
+#include "frontend/parser.h"
+
+/* A symbol is known by the name that it will have in the object, so two spellings of that are one symbol. */
+static String object_name(Parser *p, const Token *name)
+{
+    uint64_t number;
+    if (!name->quoted && lexer_decimal(name->text, &number)) {
+        Text text = {.arena = &p->c->module};
+        text_put(&text, "__unnamed_");
+        text_unsigned(&text, number + 1);
+        return text_view(&text);
+    }
+    if (name->quoted && memchr(name->text.bytes, 0, name->text.length))
+        diag_fail(p->c, DIAG_INVALID, name->location, "a name cannot hold a zero byte");
+    if (name->text.length > 1 && name->text.bytes[0] == 1) /* LLVM's mark for "do not mangle" */
+        return (String){name->text.bytes + 1, name->text.length - 1};
+    return name->text;
+}
+
+Symbol *parser_symbol(Parser *p, const Token *name)
+{
+    String key = object_name(p, name);
+    Symbol *symbol = names_find(p->symbols, key);
+    if (symbol)
+        return symbol;
+    Arena *scratch = &p->c->scratch;
+    symbol = ARENA_NEW(scratch, Symbol);
+    symbol->name = key;
+    symbol->callee = string_starts_with(key, STRING("llvm.")) ? CALLEE_UNKNOWN : CALLEE_FUNCTION;
+    names_add(scratch, &p->symbols, key, symbol);
+    ARRAY_PUSH(scratch, p->symbol_list, symbol);
+    return symbol;
+}
+
+Symbol *parser_define_symbol(Parser *p, const Token *name)
+{
+    Symbol *symbol = parser_symbol(p, name);
+    if (symbol->defined)
+        diag_fail(p->c, DIAG_INVALID, name->location, "'@%.*s' is defined twice",
+                  STRING_ARGUMENTS(name->text));
+    if (symbol->callee != CALLEE_FUNCTION)
+        diag_fail(p->c, DIAG_UNSUPPORTED, name->location, "a definition of the reserved name '@%.*s'",
+                  STRING_ARGUMENTS(name->text));
+    symbol->defined = true;
+    return symbol;
+}
+
+static _Noreturn void fail_function_address(Parser *p, const Symbol *symbol, Location location)
+{
+    diag_fail(p->c, DIAG_UNSUPPORTED, location, "the address of the function '@%.*s'; only direct calls work",
+              STRING_ARGUMENTS(symbol->name));
+}
+
+IrValue *parser_use_global(Parser *p, const Token *name, const IrType *type)
+{
+    Symbol *symbol = parser_symbol(p, name);
+    if (symbol->function && symbol->function->module)
+        fail_function_address(p, symbol, name->location);
+    if (!symbol->address) {
+        symbol->address = ir_new_value(&p->c->module, IR_GLOBAL, type, 0);
+        symbol->address->location = name->location;
+        symbol->address->name = symbol->name;
+    }
+    if (symbol->address->type != type)
+        diag_fail(p->c, DIAG_INVALID, name->location, "'@%.*s' has the type %s here, but %s earlier",
+                  STRING_ARGUMENTS(name->text), ir_type_text(p->c, type),
+                  ir_type_text(p->c, symbol->address->type));
+    return symbol->address;
+}
+
+IrFunction *parser_function_of(Parser *p, Symbol *symbol)
+{
+    if (!symbol->function)
+        symbol->function = ARENA_NEW(&p->c->module, IrFunction);
+    return symbol->function;
+}
+
+void parser_check_symbols(Parser *p)
+{
+    ARRAY_EACH (i, p->symbol_list) {
+        const Symbol *symbol = p->symbol_list.items[i];
+        if (!symbol->defined && (symbol->address || symbol->function))
+            diag_fail(p->c, DIAG_INVALID, symbol->address ? symbol->address->location : symbol->call_location,
+                      "'@%.*s' is neither defined nor declared", STRING_ARGUMENTS(symbol->name));
+        if (symbol->address && !symbol->address->global)
+            fail_function_address(p, symbol, symbol->address->location);
+        if (symbol->address && symbol->function)
+            diag_fail(p->c, DIAG_UNSUPPORTED, symbol->call_location,
+                      "an indirect call: '@%.*s' is a variable", STRING_ARGUMENTS(symbol->name));
+        if (symbol->function)
+            symbol->function->is_kept = symbol->is_kept;
+    }
+}

@@ -1,0 +1,230 @@
+/* Parsing types. A typed pointer is read as an opaque one, and a named type as its body. */
+#include "frontend/parser.h"
+
+typedef struct {
+    Location body;
+    const IrType *type; /* NULL until it is needed */
+    bool in_progress;
+} NamedType;
+
+void parser_descend(Parser *p)
+{
+    if (++p->depth > LIMIT_NESTING)
+        diag_fail(p->c, DIAG_UNSUPPORTED, p->lexer.token.location,
+                  "types and constants may nest at most %d deep", LIMIT_NESTING);
+}
+
+const IrType *parser_check_type(Parser *p, const IrType *type, Location location)
+{
+    if (type->depth > LIMIT_NESTING)
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "types may nest at most %d deep", LIMIT_NESTING);
+    if (type->part_count > LIMIT_TYPE_PARTS)
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a type may have at most %d parts", LIMIT_TYPE_PARTS);
+    if (type->size >> LIMIT_TYPE_BYTES_LOG2)
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a type must be smaller than 2^%d bytes",
+                  LIMIT_TYPE_BYTES_LOG2);
+    return type;
+}
+
+AddressSpace parse_address_space(Parser *p)
+{
+    Lexer *lexer = &p->lexer;
+    Location location = lexer->token.location;
+    if (!lexer_accept_word(lexer, "addrspace"))
+        return SPACE_FLAT;
+    lexer_expect(lexer, '(');
+    unsigned space = (unsigned)lexer_unsigned(lexer, UINT32_MAX, "an address space");
+    lexer_expect(lexer, ')');
+    if (space > SPACE_BUFFER || space == 2 || space == 6 || space == 7)
+        diag_fail(p->c, DIAG_UNSUPPORTED, location,
+                  "address space %u; the supported ones are 0, 1, 3, 4, 5 and 8", space);
+    return (AddressSpace)space;
+}
+
+static NamedType *note_named_type(Parser *p, String name, Location body)
+{
+    NamedType *named = names_find(p->types, name);
+    if (!named) {
+        named = ARENA_NEW(&p->c->scratch, NamedType);
+        named->body = body;
+        names_add(&p->c->scratch, &p->types, name, named);
+    }
+    return named;
+}
+
+/* A type may be used before its definition. The search goes on from where it last stopped. */
+static NamedType *search_for_type(Parser *p, const Token *wanted)
+{
+    Lexer search = p->lexer;
+    lexer_seek(&search, MAX(p->type_search, wanted->location));
+    while (search.token.kind != TOKEN_END) {
+        Token name = search.token;
+        lexer_next(&search);
+        if (name.kind != TOKEN_LOCAL || !lexer_accept(&search, '=') || !lexer_accept_word(&search, "type"))
+            continue;
+        NamedType *named = note_named_type(p, name.text, search.token.location);
+        p->type_search = search.token.location;
+        if (string_equal(name.text, wanted->text))
+            return named;
+    }
+    diag_fail(p->c, DIAG_INVALID, wanted->location, "expected a type, but no type is named '%%%.*s'",
+              STRING_ARGUMENTS(wanted->text));
+}
+
+static void parse_named_body(Parser *p, NamedType *named)
+{
+    named->in_progress = true;
+    named->type =
+        lexer_accept_word(&p->lexer, "opaque") ? ir_type_struct(p->module, NULL, 0, false) : parse_type(p);
+    named->in_progress = false;
+}
+
+static const IrType *resolve_named_type(Parser *p, const Token *name)
+{
+    NamedType *named = names_find(p->types, name->text);
+    if (!named)
+        named = search_for_type(p, name);
+    if (named->type)
+        return named->type;
+    if (named->in_progress)
+        diag_fail(p->c, DIAG_INVALID, name->location, "the type '%%%.*s' contains itself",
+                  STRING_ARGUMENTS(name->text));
+    Lexer resume = p->lexer;
+    lexer_seek(&p->lexer, named->body);
+    parse_named_body(p, named);
+    p->lexer = resume;
+    return named->type;
+}
+
+void parse_type_definition(Parser *p)
+{
+    Token name = lexer_take(&p->lexer, TOKEN_LOCAL, "a type's name");
+    lexer_expect(&p->lexer, '=');
+    if (!lexer_accept_word(&p->lexer, "type"))
+        lexer_fail_expected(&p->lexer, "'type' (an instruction belongs inside a function)");
+    NamedType *named = note_named_type(p, name.text, p->lexer.token.location);
+    if (named->body != p->lexer.token.location)
+        diag_fail(p->c, DIAG_INVALID, name.location, "the type '%%%.*s' is defined twice",
+                  STRING_ARGUMENTS(name.text));
+    parse_named_body(p, named);
+}
+
+static const IrType *parse_integer_type(Parser *p)
+{
+    const Token *token = &p->lexer.token;
+    uint64_t bits;
+    if (!lexer_decimal((String){token->text.bytes + 1, token->text.length - 1}, &bits) || bits == 0)
+        lexer_fail_expected(&p->lexer, "a type");
+    if (bits > LIMIT_INTEGER_BITS)
+        diag_fail(p->c, DIAG_UNSUPPORTED, token->location, "%.*s is too wide; the widest integer is i%d",
+                  STRING_ARGUMENTS(token->text), LIMIT_INTEGER_BITS);
+    lexer_next(&p->lexer);
+    return ir_type_integer(p->module, (uint32_t)bits);
+}
+
+static const IrType *parse_simple_type(Parser *p)
+{
+    IrTypeKind kind = p->lexer.token.type;
+    if (kind == IR_TYPE_INTEGER)
+        return parse_integer_type(p);
+    lexer_next(&p->lexer);
+    if (kind == IR_TYPE_POINTER)
+        return ir_type_pointer(p->module, parse_address_space(p));
+    return kind == IR_TYPE_VOID ? p->module->void_type : ir_type_float(p->module, kind);
+}
+
+static const IrType *parse_struct_type(Parser *p, bool packed)
+{
+    uint32_t first = p->fields.count;
+    if (!lexer_accept(&p->lexer, '}')) {
+        do {
+            const IrType *field = parse_type(p);
+            ARRAY_PUSH(&p->c->scratch, p->fields, field);
+        } while (lexer_accept(&p->lexer, ','));
+        lexer_expect(&p->lexer, '}');
+    }
+    if (packed)
+        lexer_expect(&p->lexer, '>');
+    uint32_t count = p->fields.count - first;
+    p->fields.count = first;
+    return ir_type_struct(p->module, count ? p->fields.items + first : NULL, count, packed);
+}
+
+static const IrType *parse_vector_type(Parser *p, Location location)
+{
+    if (lexer_at_word(&p->lexer, "vscale"))
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "scalable vectors");
+    uint32_t count = (uint32_t)lexer_unsigned(&p->lexer, LIMIT_VALUE_SCALARS, "a vector length");
+    lexer_expect_word(&p->lexer, "x");
+    const IrType *element = parse_type(p);
+    lexer_expect(&p->lexer, '>');
+    if (count == 0 || element->kind >= IR_TYPE_VECTOR)
+        diag_fail(p->c, DIAG_INVALID, location, "a vector holds one or more integers, floats or pointers");
+    return ir_type_vector(p->module, element, count);
+}
+
+static const IrType *parse_array_type(Parser *p)
+{
+    uint32_t count = (uint32_t)lexer_unsigned(&p->lexer, UINT32_MAX, "an array length");
+    lexer_expect_word(&p->lexer, "x");
+    const IrType *element = parse_type(p);
+    lexer_expect(&p->lexer, ']');
+    return ir_type_array(p->module, element, count);
+}
+
+static bool at_pointer_suffix(const Parser *p)
+{
+    return p->lexer.token.kind == '*' || lexer_at_word(&p->lexer, "addrspace");
+}
+
+static const IrType *parse_compound_type(Parser *p)
+{
+    static const Word others[] = {"fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx",
+                                  "token", "target",   "metadata",  "label"};
+    Lexer *lexer = &p->lexer;
+    Token token = lexer->token;
+    if (lexer_accept(lexer, TOKEN_LOCAL)) /* a struct may point to itself */
+        return at_pointer_suffix(p) ? p->module->i8 : resolve_named_type(p, &token);
+    if (lexer_accept(lexer, '{'))
+        return parse_struct_type(p, false);
+    if (lexer_accept(lexer, '['))
+        return parse_array_type(p);
+    if (lexer_accept(lexer, '<'))
+        return lexer_accept(lexer, '{') ? parse_struct_type(p, true) : parse_vector_type(p, token.location);
+    if (LEXER_ACCEPT_AMONG(lexer, others) >= 0)
+        diag_fail(p->c, DIAG_UNSUPPORTED, token.location, "the type '%.*s'", STRING_ARGUMENTS(token.text));
+    lexer_fail_expected(lexer, "a type");
+}
+
+/* A function type is read as its result: a call's arguments state their own types. */
+const IrType *parse_type_or_void(Parser *p)
+{
+    const IrType *type;
+    if (p->lexer.token.kind == TOKEN_TYPE) {
+        type = parse_simple_type(p);
+    } else {
+        Location location = p->lexer.token.location;
+        parser_descend(p);
+        type = parser_check_type(p, parse_compound_type(p), location);
+        p->depth--;
+    }
+    for (;;) {
+        if (at_pointer_suffix(p)) {
+            type = ir_type_pointer(p->module, parse_address_space(p));
+            lexer_expect(&p->lexer, '*');
+        } else if (p->lexer.token.kind == '(') {
+            lexer_skip_brackets(&p->lexer);
+        } else {
+            return type;
+        }
+    }
+}
+
+const IrType *parse_type(Parser *p)
+{
+    Location location = p->lexer.token.location;
+    const IrType *type = parse_type_or_void(p);
+    if (type->kind == IR_TYPE_VOID)
+        diag_fail(p->c, DIAG_INVALID, location, "only a function's result can be void");
+    return type;
+}

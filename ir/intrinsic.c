@@ -1,0 +1,361 @@
+/* The table of intrinsics: their names, properties and signatures. */
+#include "ir/intrinsic.h"
+
+/* The terms of a signature. A term that appears twice in one signature stands for one type. */
+/* clang-format off */
+typedef enum {
+    END,
+    F, I, J, B, P,   /* floats, two kinds of integers, i1 and pointers: all scalars, or vectors of one length */
+    FV, IV, E,       /* a vector of floats or integers, and the element of the last argument */
+    N, W,            /* any scalar integer; i32 or i64 */
+    S, H, D,         /* half, float or double; half or float; float or double */
+    T, X,            /* any scalar or vector; i32 or float */
+    TO, FROM, BASE,  /* pointers */
+    K1, K32,         /* immediates */
+    VOID, I1, I8, I16, I32, I64, F32, P4, P8, V2I32, V4I32, V8I32, V16I16, V2F16, V16F16, V8F32,
+    RSRC,            /* a buffer descriptor: P8 or V4I32 */
+    LOADED,          /* T, or a struct of T and a status word */
+    BIAS, GRADIENT, COORDINATE, TEXEL,
+    PAIR,            /* the result is a struct of the next two terms */
+    ADDRESS,         /* an image's address arguments, which depend on its dimension and variant */
+} Term;
+
+enum {
+    INTEGERS = 1 << IR_TYPE_INTEGER, POINTERS = 1 << IR_TYPE_POINTER,
+    HALVES = 1 << IR_TYPE_HALF, SINGLES = 1 << IR_TYPE_FLOAT, DOUBLES = 1 << IR_TYPE_DOUBLE,
+    FLOATS = HALVES | SINGLES | DOUBLES | 1 << IR_TYPE_BFLOAT,
+};
+enum { SCALAR = 0, COMMON_LENGTH = -1, ANY_VECTOR = -2, ANY_SHAPE = -3 };
+
+static const struct {
+    uint8_t kinds;  /* a set of IrTypeKinds, for the scalar */
+    uint8_t widths; /* a set of powers of two; 0 for any width */
+    int8_t length;
+    bool partial;   /* LLVM takes other types here too */
+} terms[] = {
+    [F] = {FLOATS, 0, COMMON_LENGTH},       [I] = {INTEGERS, 0, COMMON_LENGTH},
+    [J] = {INTEGERS, 0, COMMON_LENGTH},     [B] = {INTEGERS, 1, COMMON_LENGTH},
+    [P] = {POINTERS, 32 | 64, COMMON_LENGTH, true},
+    [FV] = {FLOATS, 0, ANY_VECTOR},         [IV] = {INTEGERS, 0, ANY_VECTOR},
+    [N] = {INTEGERS},                       [W] = {INTEGERS, 32 | 64, SCALAR, true},
+    [S] = {HALVES | SINGLES | DOUBLES, 0, SCALAR, true},
+    [H] = {HALVES | SINGLES, 0, SCALAR, true},
+    [D] = {SINGLES | DOUBLES, 0, SCALAR, true},
+    [T] = {INTEGERS | FLOATS | POINTERS, 0, ANY_SHAPE, true},
+    [X] = {INTEGERS | SINGLES, 32, SCALAR, true},
+    [TO] = {POINTERS, 32 | 64, SCALAR, true},
+    [FROM] = {POINTERS, 32 | 64, SCALAR, true},
+    [BASE] = {POINTERS, 64, SCALAR, true},
+    [K1] = {INTEGERS, 1},                   [K32] = {INTEGERS, 32},
+    [VOID] = {1 << IR_TYPE_VOID},           [F32] = {SINGLES},
+    [I1] = {INTEGERS, 1},                   [I8] = {INTEGERS, 8},
+    [I16] = {INTEGERS, 16},                 [I32] = {INTEGERS, 32},
+    [I64] = {INTEGERS, 64},                 [P8] = {POINTERS, 128, SCALAR, true},
+    [V2I32] = {INTEGERS, 32, 2, true},      [V4I32] = {INTEGERS, 32, 4, true},
+    [V8I32] = {INTEGERS, 32, 8, true},      [V16I16] = {INTEGERS, 16, 16, true},
+    [V2F16] = {HALVES, 0, 2, true},         [V16F16] = {HALVES, 0, 16, true},
+    [V8F32] = {SINGLES, 0, 8, true},        [TEXEL] = {INTEGERS, 16 | 32},
+    [BIAS] = {HALVES | SINGLES},            [GRADIENT] = {HALVES | SINGLES},
+    [COORDINATE] = {HALVES | SINGLES},
+};
+
+enum {
+    READS = IR_INTRINSIC_READS, EFFECTS = IR_INTRINSIC_EFFECTS, CONVERGENT = IR_INTRINSIC_CONVERGENT,
+    DIVERGENT = IR_INTRINSIC_DIVERGENT, UNIFORM = IR_INTRINSIC_UNIFORM,
+};
+
+static const struct {
+    char name[36];
+    uint8_t properties;
+    uint8_t signature[11];
+} intrinsics[] = {
+#define TERMS(...) {__VA_ARGS__}
+#define INTRINSIC(id, name, properties, signature) {name, properties, TERMS signature},
+#include "ir/intrinsics.def"
+#undef INTRINSIC
+};
+
+static const struct {
+    const char *name;
+    IrIntrinsic intrinsic;
+} aliases[] = {
+    {"memcpy.inline",                         IR_memcpy},
+    {"memset.inline",                         IR_memset},
+    {"amdgcn.ldexp",                          IR_ldexp},
+    {"amdgcn.raw.ptr.buffer.load",            IR_amdgcn_raw_buffer_load},
+    {"amdgcn.raw.ptr.buffer.load.format",     IR_amdgcn_raw_buffer_load_format},
+    {"amdgcn.raw.ptr.buffer.store",           IR_amdgcn_raw_buffer_store},
+    {"amdgcn.raw.ptr.buffer.store.format",    IR_amdgcn_raw_buffer_store_format},
+    {"amdgcn.struct.ptr.buffer.load",         IR_amdgcn_struct_buffer_load},
+    {"amdgcn.struct.ptr.buffer.load.format",  IR_amdgcn_struct_buffer_load_format},
+    {"amdgcn.struct.ptr.buffer.store",        IR_amdgcn_struct_buffer_store},
+    {"amdgcn.struct.ptr.buffer.store.format", IR_amdgcn_struct_buffer_store_format},
+};
+
+static const struct {
+    const char *name;
+    uint8_t coordinates, gradients;
+} dimensions[] = {
+    {".1d", 1, 2},      {".2d", 2, 4},      {".3d", 3, 6},     {".cube", 3, 4},
+    {".1darray", 2, 2}, {".2darray", 3, 4}, {".2dmsaa", 3, 0}, {".2darraymsaa", 4, 0},
+};
+
+enum { LEVEL_CHOICES = IR_IMAGE_BIAS | IR_IMAGE_GRADIENT | IR_IMAGE_LEVEL | IR_IMAGE_LEVEL_ZERO };
+
+/* In the order in which a name holds them. */
+static const struct {
+    const char *name;
+    bool sampled;
+    uint8_t variant, excludes;
+} variants[] = {
+    {".c",   true,  IR_IMAGE_COMPARE},
+    {".b",   true,  IR_IMAGE_BIAS},
+    {".d",   true,  IR_IMAGE_GRADIENT,   LEVEL_CHOICES},
+    {".l",   true,  IR_IMAGE_LEVEL,      LEVEL_CHOICES},
+    {".lz",  true,  IR_IMAGE_LEVEL_ZERO, LEVEL_CHOICES},
+    {".cl",  true,  IR_IMAGE_CLAMP,      IR_IMAGE_LEVEL | IR_IMAGE_LEVEL_ZERO},
+    {".o",   true,  IR_IMAGE_OFFSET},
+    {".mip", false, IR_IMAGE_LEVEL},
+};
+/* clang-format on */
+
+unsigned ir_intrinsic_properties(IrIntrinsic intrinsic)
+{
+    return intrinsics[intrinsic].properties;
+}
+
+const char *ir_intrinsic_name(IrIntrinsic intrinsic)
+{
+    return intrinsics[intrinsic].name;
+}
+
+static bool is_image(IrIntrinsic intrinsic)
+{
+    return intrinsic == IR_amdgcn_image_sample || intrinsic == IR_amdgcn_image_load ||
+           intrinsic == IR_amdgcn_image_store;
+}
+
+/* ---- Names ---- */
+
+/* Removes a prefix that ends where a dotted part of the name does. */
+static bool take_parts(String *name, const char *parts)
+{
+    if (!name->length || name->bytes[0] != parts[0])
+        return false;
+    String prefix = string_from(parts);
+    if (!string_starts_with(*name, prefix) ||
+        (name->length > prefix.length && name->bytes[prefix.length] != '.'))
+        return false;
+    *name = (String){name->bytes + prefix.length, name->length - prefix.length};
+    return true;
+}
+
+/* What follows a known name must be types, or llvm.amdgcn.rsq.clamp would be read as llvm.amdgcn.rsq. */
+static bool only_type_suffixes(String rest)
+{
+    while (rest.length) {
+        if (take_parts(&rest, ".half") || take_parts(&rest, ".bfloat") || take_parts(&rest, ".float") ||
+            take_parts(&rest, ".double") || take_parts(&rest, ".bf16"))
+            continue;
+        bool sized = rest.length > 2 && memchr("ifvpa", rest.bytes[1], 5) && rest.bytes[2] >= '0' &&
+                     rest.bytes[2] <= '9';
+        if (!sized && !string_starts_with(rest, STRING(".sl_")))
+            return false;
+        do
+            rest = (String){rest.bytes + 1, rest.length - 1};
+        while (rest.length && rest.bytes[0] != '.');
+    }
+    return true;
+}
+
+static bool take_image_parts(String *rest, IrIntrinsicName *found)
+{
+    bool sampled = found->intrinsic == IR_amdgcn_image_sample;
+    for (size_t i = 0; i < COUNT_OF(variants); i++)
+        if (variants[i].sampled == sampled && !(found->variant & variants[i].excludes) &&
+            take_parts(rest, variants[i].name))
+            found->variant |= variants[i].variant;
+    for (size_t i = 0; i < COUNT_OF(dimensions); i++) {
+        if (take_parts(rest, dimensions[i].name)) {
+            found->dimension = (uint8_t)i;
+            return i < IR_IMAGE_2D_MSAA || !(sampled || found->variant);
+        }
+    }
+    return false;
+}
+
+static bool is_named(String name, const char *spelling, IrIntrinsic intrinsic, IrIntrinsicName *found)
+{
+    *found = (IrIntrinsicName){intrinsic};
+    return take_parts(&name, spelling) && (!is_image(intrinsic) || take_image_parts(&name, found)) &&
+           only_type_suffixes(name);
+}
+
+bool ir_find_intrinsic(String name, IrIntrinsicName *found)
+{
+    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+        if (is_named(name, intrinsics[i].name, (IrIntrinsic)i, found))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (is_named(name, aliases[i].name, aliases[i].intrinsic, found))
+            return true;
+    return false;
+}
+
+void ir_print_intrinsic_name(Text *out, const IrValue *call)
+{
+    const char *name = intrinsics[call->intrinsic].name;
+    const uint8_t *signature = intrinsics[call->intrinsic].signature;
+    for (uint32_t i = 0; i < MIN(call->operand_count, 2); i++)
+        if (signature[i + 1] == RSRC && call->operands[i]->type->kind == IR_TYPE_POINTER)
+            for (size_t j = 0; j < COUNT_OF(aliases); j++)
+                if (aliases[j].intrinsic == call->intrinsic)
+                    name = aliases[j].name;
+    text_put(out, "llvm.");
+    text_put(out, name);
+    if (!is_image(call->intrinsic))
+        return;
+    for (size_t i = 0; i < COUNT_OF(variants); i++)
+        if (variants[i].sampled == (call->intrinsic == IR_amdgcn_image_sample) &&
+            (call->image.variant & variants[i].variant))
+            text_put(out, variants[i].name);
+    text_put(out, dimensions[call->image.dimension].name);
+}
+
+/* ---- Signatures ---- */
+
+typedef struct {
+    Context *c;
+    const IrValue *call;
+    uint32_t next;   /* argument */
+    int64_t length;  /* that the COMMON_LENGTH terms share; negative until one is seen */
+    uint64_t is_set; /* which of `bound` are */
+    const IrType *bound[PAIR];
+} Matcher;
+
+static bool fits_shape(Matcher *m, int length, const IrType *type)
+{
+    uint32_t count = type->kind == IR_TYPE_VECTOR ? type->count : 0;
+    switch (length) {
+    case ANY_SHAPE: return true;
+    case ANY_VECTOR: return count > 0;
+    case COMMON_LENGTH:
+        if (m->length < 0)
+            m->length = count;
+        return m->length == count;
+    default: return count == (uint32_t)length;
+    }
+}
+
+/* Replaces a term that offers a choice by the one that the type has chosen. */
+static Term choose_term(Term term, const IrType **type)
+{
+    const IrType *given = *type;
+    if (term == LOADED && given->kind == IR_TYPE_STRUCT && given->count == 2 &&
+        given->fields[1]->kind == IR_TYPE_INTEGER && given->fields[1]->bits == 32)
+        *type = given->fields[0];
+    if (term == RSRC)
+        return given->kind == IR_TYPE_POINTER ? P8 : V4I32;
+    return term == LOADED ? T : term;
+}
+
+static bool fits(Matcher *m, Term term, const IrType *type)
+{
+    const IrValue *call = m->call;
+    if (term == E)
+        return call->operand_count && type == call->operands[call->operand_count - 1]->type->element;
+    if (term == P4)
+        return type->kind == IR_TYPE_POINTER && type->space == SPACE_CONSTANT;
+    const IrType *scalar = ir_type_scalar(type);
+    return (terms[term].kinds >> scalar->kind & 1) && fits_shape(m, terms[term].length, type) &&
+           (!terms[term].widths ||
+            (bits_is_power_of_two(scalar->bits) && (terms[term].widths & scalar->bits)));
+}
+
+static void match_type(Matcher *m, Term term, const IrType *type)
+{
+    term = choose_term(term, &type);
+    bool is_set = m->is_set >> term & 1;
+    if (is_set ? m->bound[term] == type : fits(m, term, type)) {
+        m->is_set |= UINT64_C(1) << term;
+        m->bound[term] = type;
+        return;
+    }
+    DiagnosticKind kind = terms[term].partial && !is_set ? DIAG_UNSUPPORTED : DIAG_INVALID;
+    const char *name = intrinsics[m->call->intrinsic].name;
+    if (m->next == 0)
+        diag_fail(m->c, kind, m->call->location, "llvm.%s does not return %s", name,
+                  ir_type_text(m->c, type));
+    diag_fail(m->c, kind, m->call->location, "llvm.%s does not take %s as argument %u here", name,
+              ir_type_text(m->c, type), m->next);
+}
+
+static void match_arguments(Matcher *m, Term term, unsigned count)
+{
+    const IrValue *call = m->call;
+    for (unsigned i = 0; i < count; i++) {
+        if (m->next == call->operand_count)
+            diag_fail(m->c, DIAG_INVALID, call->location, "too few arguments for llvm.%s",
+                      intrinsics[call->intrinsic].name);
+        const IrValue *argument = call->operands[m->next++];
+        match_type(m, term, argument->type);
+        if ((term == K1 || term == K32) && argument->op != IR_CONSTANT)
+            diag_fail(m->c, DIAG_INVALID, call->location, "argument %u of llvm.%s must be a literal integer",
+                      m->next, intrinsics[call->intrinsic].name);
+    }
+}
+
+static void match_image_address(Matcher *m)
+{
+    unsigned variant = m->call->image.variant, dimension = m->call->image.dimension;
+    match_arguments(m, I32, (variant & IR_IMAGE_OFFSET) != 0);
+    match_arguments(m, BIAS, (variant & IR_IMAGE_BIAS) != 0);
+    match_arguments(m, F32, (variant & IR_IMAGE_COMPARE) != 0);
+    match_arguments(m, GRADIENT, variant & IR_IMAGE_GRADIENT ? dimensions[dimension].gradients : 0);
+    match_arguments(m, m->call->intrinsic == IR_amdgcn_image_sample ? COORDINATE : TEXEL,
+                    dimensions[dimension].coordinates + ((variant & (IR_IMAGE_LEVEL | IR_IMAGE_CLAMP)) != 0));
+}
+
+/* The rules on widths that a signature cannot state. */
+static bool has_valid_widths(const IrValue *call)
+{
+    uint32_t bits = ir_type_scalar(call->type)->bits;
+    switch (call->intrinsic) {
+    case IR_bswap: return bits % 16 == 0;
+    case IR_scmp:
+    case IR_ucmp: return bits >= 2;
+    case IR_ptrmask: return bits == ir_type_scalar(call->operands[1]->type)->bits;
+    default: return true;
+    }
+}
+
+void ir_verify_intrinsic(Context *c, const IrValue *call)
+{
+    Matcher m;
+    m.c = c;
+    m.call = call;
+    m.next = 0;
+    m.length = -1;
+    m.is_set = 0;
+    const char *name = intrinsics[call->intrinsic].name;
+    const uint8_t *term = intrinsics[call->intrinsic].signature;
+    if (*term != PAIR) {
+        match_type(&m, *term++, call->type);
+    } else if (call->type->kind == IR_TYPE_STRUCT && call->type->count == 2) {
+        match_type(&m, term[1], call->type->fields[0]);
+        match_type(&m, term[2], call->type->fields[1]);
+        term += 3;
+    } else {
+        diag_fail(c, DIAG_INVALID, call->location, "llvm.%s returns a struct of two fields", name);
+    }
+    for (; *term != END; term++) {
+        if (*term == ADDRESS)
+            match_image_address(&m);
+        else
+            match_arguments(&m, *term, 1);
+    }
+    if (m.next < call->operand_count)
+        diag_fail(c, DIAG_INVALID, call->location, "too many arguments for llvm.%s", name);
+    if (!has_valid_widths(call))
+        diag_fail(c, DIAG_INVALID, call->location, "llvm.%s is not defined for integers of this width", name);
+}

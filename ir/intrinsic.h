@@ -1,0 +1,22 @@
+/* Intrinsics by name, and the check of their types. */
+#pragma once
+
+#include "ir/ir.h"
+
+typedef struct {
+    IrIntrinsic intrinsic;
+    uint8_t dimension, variant; /* of an image intrinsic */
+} IrIntrinsicName;
+
+/* `name` is without "llvm."; its type suffixes may be missing or loosely spelled. */
+bool ir_find_intrinsic(String name, IrIntrinsicName *found);
+/* With "llvm." and without type suffixes, which LLVM's parser supplies. */
+void ir_print_intrinsic_name(Text *out, const IrValue *call);
+/* Fails unless the call has the types and immediate arguments of its row in intrinsics.def. */
+void ir_verify_intrinsic(Context *c, const IrValue *call);
+
+static inline bool ir_is_memory_intrinsic(const IrValue *value)
+{
+    return value->op == IR_INTRINSIC &&
+           (value->intrinsic == IR_memcpy || value->intrinsic == IR_memmove || value->intrinsic == IR_memset);
+}
