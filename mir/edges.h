@@ -1,0 +1,23 @@
+/* Linear edges, as the branches imply them. */
+#pragma once
+
+#include "mir/mir.h"
+
+/* The operand that names a branch's target, or NULL. A long branch names it in an implicit operand. */
+static inline Operand *mir_branch_target(const MirInstruction *instruction)
+{
+    const Instruction *machine = &instruction->machine;
+    if (!instruction_has(machine, BRANCHES | ENDS_FLOW) || machine->operand_count == 0)
+        return NULL;
+    Operand *last = &machine->operands[machine->operand_count - 1];
+    Operand *target = machine->operands[0].kind == OPERAND_BLOCK ? machine->operands : last;
+    return target->kind == OPERAND_BLOCK ? target : NULL;
+}
+
+static inline bool mir_falls_through(const MirBlock *block)
+{
+    return !block->last || !instruction_has(&block->last->machine, ENDS_FLOW);
+}
+
+/* Replaces every block's linear edges, after its branches have changed. */
+void mir_relink(MirFunction *function);
