@@ -1,0 +1,23 @@
+/* CASE lines: a trial and what it must give, as a comment in a .ll file. docs/cases.md has the grammar. */
+#pragma once
+
+#include "runtime/compare.h"
+
+typedef struct {
+    Trial *trial; /* finished */
+    Outcome expected;
+} Case;
+
+/* The next CASE line at or after `*offset`, from just past "CASE:" to its end; NULL `bytes` if there is none.
+ */
+String case_find(String source, size_t *offset);
+
+/* `line` is from case_find on `source`. One that is wrong fails with DIAG_INVALID at its place. */
+Case case_read(const Subject *subject, Arena *arena, String source, String line);
+
+/* Holds the interpreter, and the machine code if there is any, to what the line states. */
+Comparison case_check(Subject *subject, const Case *stated);
+
+/* "; CASE: ...\n", with every input of the trial and all that the outcome says. For a finding, pass the
+ * Comparison's `trial` and `expected`: the line then passes on the interpreter and fails on that code. */
+void case_write(Text *out, const Subject *subject, const Trial *trial, const Outcome *expected);

@@ -1,0 +1,29 @@
+/* The IR interpreter: the reference that compiled code is compared with. It runs a module as it was parsed,
+ * and shares no code with the compiler's passes. */
+#pragma once
+
+#include "runtime/trial.h"
+#include "target/target.h"
+
+typedef struct Interpreter Interpreter;
+
+typedef struct {
+    uint64_t step_limit; /* in instructions a wave, summed over the waves */
+
+    /* If set, runs one lane's call of a function that the module only declares. `memory` holds the buffers
+     * that its arguments point into. Gives NULL, or why it cannot. */
+    const char *(*call_external)(void *state, const IrFunction *callee, const Scalar *arguments,
+                                 Memory *memory, Scalar *result);
+    void *external_state;
+} InterpreterOptions;
+
+/* The module must be verified. `addresses` has, by index, each variable's place in global memory; those of
+ * LDS variables are not read. The interpreter lives in the context's module arena. */
+Interpreter *interpreter_new(Context *c, const IrModule *module, const Target *target,
+                             const uint64_t *addresses);
+
+/* The outcome lives in the arena of the trial's memory. */
+Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const InterpreterOptions *options);
+
+/* Writes a value's leaves as memory holds them, leaving padding as it is. */
+void interpreter_pack(Arena *arena, const IrType *type, const Scalar *leaves, uint8_t *bytes);

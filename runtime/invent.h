@@ -1,0 +1,15 @@
+/* Invents a function's inputs from a seed: edge values among ordinary ones, partial exec masks, small
+ * launches, and open memory whose contents suit the type of the first load from each place.
+ *
+ * - An argument that is not `inreg` usually differs from lane to lane. A kernel's never does.
+ * - A pointer is aligned to 256, or if it differs by lane to 16, and is far from the other arguments'. Any
+ *   offset from it that is not negative can be read and written.
+ * - A launch has at most two work-groups of at most three waves, within the kernel's stated limits. */
+#pragma once
+
+#include "runtime/subject.h"
+
+/* A finished trial. Later attempts with one seed use tamer values, for code that the first leave undefined.
+ */
+Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
+                    unsigned attempt);

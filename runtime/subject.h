@@ -1,0 +1,48 @@
+/* A module under test: its IR, ready to be interpreted, and its machine code, ready to be simulated.
+ *
+ *     const IrModule *module = frontend_parse(c, source);
+ *     ir_verify(c, module);
+ *     Target target = subject_target(c, module, STRING("gfx1100"), STRING(""));
+ *     Subject *subject = subject_new(c, module, &target, object);
+ *
+ * Everything lives in the context's module arena, and failures unwind through its diagnostic. */
+#pragma once
+
+#include "runtime/interpreter.h"
+#include "runtime/simulator.h"
+
+typedef struct {
+    Context *context;
+    const IrModule *module;
+    Target target;
+    Program *program;    /* NULL if there is no machine code */
+    uint64_t *addresses; /* of the module's variables, by index */
+    Interpreter *interpreter;
+
+    /* The caller may change these between runs. */
+    InterpreterOptions interpreting;
+    Simulation simulation; /* its trace and statistics */
+} Subject;
+
+/* The target that minigcn compiles the module for, given -mcpu and -mattr, either of which may be empty. */
+Target subject_target(Context *c, const IrModule *module, String cpu, String attributes);
+
+/* The module must be verified, and no pass may have changed it. `object` is from any compiler and must
+ * outlast the subject; its `bytes` are NULL if the module is only to be interpreted. */
+Subject *subject_new(Context *c, const IrModule *module, const Target *target, String object);
+
+/* NULL unless the module defines it. */
+const IrFunction *subject_find_function(const Subject *subject, String name);
+
+/* ---- Trials. One lives in its arena, together with its outcomes. ---- */
+
+/* All lanes are active, the launch is one wave, memory is closed and empty, and every argument is zero. */
+Trial *trial_new(const Subject *subject, Arena *arena, const IrFunction *function);
+/* Makes a pointer argument point to a new buffer, which is a copy of `bytes`, or zeros if they are NULL. */
+MemoryBuffer *trial_add_buffer(Trial *trial, uint32_t index, const void *bytes, uint64_t size);
+/* Call it once, when the inputs are set: puts the launch, a kernel's arguments and the program in memory. */
+void trial_finish(const Subject *subject, Trial *trial);
+
+/* Neither changes the trial, except that the interpreter notes there what it invents. */
+Outcome subject_interpret(Subject *subject, Trial *trial);
+Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_limit);

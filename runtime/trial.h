@@ -1,0 +1,84 @@
+/* A trial is one function with all its inputs. Its outcome is what running it gives, or ought to give.
+ * The interpreter, the simulator, a host build and a CASE line each make an outcome of the same trial. */
+#pragma once
+
+#include "ir/ir.h"
+#include "runtime/launch.h"
+#include "runtime/scalar.h"
+
+typedef struct {
+    const IrType *type; /* the parameter's, or what a kernel's byref parameter points to */
+    Scalar *values;     /* its leaves; if `per_lane`, lane after lane */
+    bool per_lane;
+    uint32_t offset; /* among a kernel's arguments */
+
+    const IrType *element; /* if it was given as a buffer: what to print that as */
+    uint64_t size;         /* of the buffer, or of the dynamic LDS that it points to */
+    bool is_dynamic_lds;
+} Argument;
+
+typedef struct {
+    const IrFunction *function;
+    Argument *arguments;
+    uint64_t exec;       /* of a function or shader */
+    Launch launch;       /* for a function, the launch whose first wave calls it */
+    uint32_t extern_lds; /* the bytes of dynamic LDS that external LDS arrays have */
+    Memory memory;       /* before the run */
+    uint64_t seed;       /* for the simulator's junk */
+
+    /* If set, chooses the leaves of a value that the interpreter loads from a part of open memory that
+     * nothing has touched. The value is written to `memory`, so that later runs start from it too. */
+    void (*invent)(void *state, const IrType *type, uint64_t address, Scalar *leaves);
+    void *invent_state;
+} Trial;
+
+enum { DYNAMIC_LDS_ALIGNMENT = 16 };
+
+static inline const Scalar *argument_in_lane(const Argument *argument, unsigned lane)
+{
+    return argument->values + (argument->per_lane ? lane * argument->type->leaf_count : 0);
+}
+
+#define EACH_LANE(lane, mask)                                                                                \
+    for (uint64_t lane##s_left = (mask), lane; lane = bits_trailing_zeros(lane##s_left), lane##s_left;       \
+         lane##s_left &= lane##s_left - 1)
+
+typedef struct {
+    Scalar value;
+    uint64_t address;
+    uint32_t size; /* in bytes, at most 16 */
+} MemoryValue;
+
+typedef struct {
+    Scalar values[4];
+    uint8_t lane, target, enabled;
+    bool done;
+} LaneExport;
+
+typedef enum {
+    ENDING_DONE,
+    ENDING_TRAP,
+    ENDING_UNDEFINED, /* the IR has undefined behaviour on these inputs */
+    ENDING_FAULT,     /* the machine code did something that it may not */
+    ENDING_STEP_LIMIT,
+    ENDING_UNSUPPORTED, /* it needs something external, or something that is not modelled */
+    ENDING_LACKS_INSTRUCTION,
+} Ending;
+
+typedef struct {
+    Ending ending;
+    const char *message; /* unless done */
+    Location location;   /* in the IR, if the interpreter stopped */
+    uint64_t steps;
+
+    /* Set if a branch or an address depended on something that the IR leaves open. What follows is then one
+     * correct outcome among several. */
+    const char *guess;
+    Location guess_location;
+
+    Scalar *results;           /* the result's leaves, lane after lane; NULL if they are not stated */
+    ARRAY(MemoryValue) values; /* in the order of their addresses, if the interpreter wrote them */
+    Memory *rest;              /* every byte that `values` does not cover; NULL if they are not stated */
+    ARRAY(LaneExport) exports; /* each lane's in the order in which they ran */
+    bool omits_exports;
+} Outcome;
