@@ -18,16 +18,22 @@ typedef enum {
 } DescriptorField;
 
 uint32_t descriptor_get(const uint8_t *descriptor, DescriptorField field);
-/* How many VGPRs a wave is given when DESCRIPTOR_VGPR_BLOCKS holds `blocks`. */
-static inline unsigned descriptor_vgpr_count(unsigned blocks, unsigned wave_size)
-{
-    return (blocks + 1) * (256 / wave_size);
-}
+/* The registers that a wave is given when the low bits of its first resource word are those. */
+Resources descriptor_registers(const Target *target, uint32_t rsrc1);
+/* The numbered SGPRs, and those that the hardware keeps above them. */
+unsigned descriptor_sgpr_total(const Target *target, const Resources *resources);
 
 /* For a kernel or shader, all but the entry offset. */
 void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descriptor[DESCRIPTOR_SIZE]);
 /* The block from .amdhsa_kernel to .end_amdhsa_kernel, without those two lines. */
-void descriptor_print(Text *out, const uint8_t *descriptor, const Resources *resources);
+void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor, const Resources *resources);
 
 /* Of all its arguments, the hidden ones included. */
 uint32_t kernel_segment_size(const Kernel *kernel);
+/* The kernel's name and ".kd". */
+String descriptor_name(Arena *arena, String kernel);
+
+static inline bool symbol_has_descriptor(const Target *target, const Symbol *symbol)
+{
+    return symbol->kernel && symbol->defined && target->system == SYSTEM_HSA;
+}

@@ -22,7 +22,7 @@ typedef struct {
     String name;      /* a section's symbol has the section's name */
     uint32_t section; /* a loaded one, which holds all of the symbol; otherwise NO_SECTION */
     uint64_t address, size;
-    bool is_function, is_variable;
+    bool is_function, is_variable, is_undefined;
     /* llc leaves some LDS variables for a linker to place. Their `address` is their alignment. */
     bool is_lds;
     Linkage linkage;
@@ -54,6 +54,10 @@ const ObjectFile *object_read(Context *c, String file);
 
 /* The defined symbol of that name, or NULL. */
 const ObjectSymbol *object_find_symbol(const ObjectFile *object, String name);
+/* Of a symbol that has a section. NULL if all are zero. */
+const uint8_t *object_symbol_bytes(const ObjectFile *object, const ObjectSymbol *symbol);
+/* The name of the kernel whose descriptor the symbol is; empty if it is none. */
+String object_described_kernel(const ObjectFile *object, const ObjectSymbol *symbol);
 /* The descriptor of the kernel of that name (without ".kd"), or NULL. Read it with descriptor_get. */
 const uint8_t *object_find_descriptor(const ObjectFile *object, String kernel);
 

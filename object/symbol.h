@@ -27,6 +27,7 @@ typedef struct {
     uint32_t arguments_size, arguments_align; /* of the explicit ones */
     bool has_hidden_arguments;                /* they start at the next multiple of 8 */
     bool has_dynamic_lds;
+    bool spurns_runtime_services; /* it uses no host calls, heap, device queues or multi-grid launch */
     bool uniform_group_size;
     uint32_t inputs; /* a bit for each enabled Input */
     uint32_t max_group_size;

@@ -4,13 +4,15 @@
 #include "support/array.h"
 #include "support/bits.h"
 
+enum { RDNA3 = FEATURE_DUAL_ISSUE | FEATURE_WAVE32 };
+
 /* clang-format off */
 static const Processor processors[] = {
-    /* name     generation        features                                        ELF   SGPRs VGPRs file */
-    {"gfx1100", GENERATION_GFX11, FEATURE_DUAL_ISSUE | FEATURE_PADDED_USER_SGPRS, 0x41, 106,  256,  1536},
-    {"gfx1101", GENERATION_GFX11, FEATURE_DUAL_ISSUE,                             0x46, 106,  256,  1536},
-    {"gfx1102", GENERATION_GFX11, FEATURE_DUAL_ISSUE | FEATURE_PADDED_USER_SGPRS, 0x47, 106,  256,  1024},
-    {"gfx1103", GENERATION_GFX11, FEATURE_DUAL_ISSUE,                             0x44, 106,  256,  1024},
+    /* name     generation        features                           ELF   SGPRs VGPRs file */
+    {"gfx1100", GENERATION_GFX11, RDNA3 | FEATURE_PADDED_USER_SGPRS, 0x41, 106,  256,  1536},
+    {"gfx1101", GENERATION_GFX11, RDNA3,                             0x46, 106,  256,  1536},
+    {"gfx1102", GENERATION_GFX11, RDNA3 | FEATURE_PADDED_USER_SGPRS, 0x47, 106,  256,  1024},
+    {"gfx1103", GENERATION_GFX11, RDNA3,                             0x44, 106,  256,  1024},
 };
 /* clang-format on */
 

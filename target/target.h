@@ -12,6 +12,10 @@ typedef enum {
     FEATURE_PADDED_USER_SGPRS = 1 << 1, /* in wave32, user and system SGPRs must total 16 */
     FEATURE_CU_MODE = 1 << 2,           /* a work-group stays on one compute unit */
     FEATURE_EVEN_VGPR_TUPLES = 1 << 3,
+    FEATURE_WAVE32 = 1 << 4,         /* it has both wave sizes, and pairs its compute units */
+    FEATURE_SHARED_SGPRS = 1 << 5,   /* waves share the SGPRs, so a descriptor counts them */
+    FEATURE_ACCUMULATORS = 1 << 6,   /* the VGPR file also holds a0 to a255, which we never use */
+    FEATURE_SCRATCH_SET_UP = 1 << 7, /* an entry point must set flat_scratch before it uses the stack */
 } Feature;
 
 typedef struct {

@@ -1,0 +1,161 @@
+/* Builds, reads and prints kernel descriptors, all from the rows of descriptor.def. */
+#include "object/descriptor.h"
+
+#include "support/bits.h"
+
+typedef struct {
+    char directive[48];
+    uint8_t length, byte, bit, width;
+    uint64_t where;
+} FieldInfo;
+
+#define ALWAYS 0
+#define IF_SET (UINT64_C(1) << 63)
+#define ONLY(feature) (uint64_t) FEATURE_##feature
+#define UNLESS(feature) (ONLY(feature) << 32)
+
+static const FieldInfo fields[] = {
+#define FIELD(name, directive, ...) {directive, sizeof(directive) - 1, __VA_ARGS__},
+#include "object/descriptor.def"
+#undef FIELD
+};
+
+static bool field_exists(const Target *target, DescriptorField field)
+{
+    uint64_t where = fields[field].where & ~IF_SET;
+    return !((uint32_t)where & ~target->features) && !(where >> 32 & target->features);
+}
+
+uint32_t descriptor_get(const uint8_t *descriptor, DescriptorField field)
+{
+    uint32_t word = 0;
+    memcpy(&word, descriptor + fields[field].byte, sizeof word);
+    return word >> fields[field].bit & (uint32_t)bits_low_mask(fields[field].width);
+}
+
+uint32_t kernel_segment_size(const Kernel *kernel)
+{
+    return kernel->has_hidden_arguments
+               ? (uint32_t)bits_align(kernel->arguments_size, 8) + HIDDEN_ARGUMENTS_SIZE
+               : (uint32_t)bits_align(kernel->arguments_size, 4);
+}
+
+String descriptor_name(Arena *arena, String kernel)
+{
+    char *name = arena_allocate_uncleared(arena, kernel.length + sizeof ".kd");
+    memcpy(name, kernel.bytes, kernel.length);
+    memcpy(name + kernel.length, ".kd", sizeof ".kd");
+    return (String){name, kernel.length + 3};
+}
+
+/* ---- Registers, which are handed out in blocks ---- */
+
+enum { SGPR_BLOCK = 8, ACCUMULATOR_BLOCK = 4, VCC_SGPRS = 2, SPECIAL_SGPRS = 6 };
+
+static unsigned vgpr_block(const Target *target)
+{
+    return target_has(target, FEATURE_ACCUMULATORS) ? 8 : 256U / target->wave_size;
+}
+
+static uint32_t blocks_for(unsigned count, unsigned block)
+{
+    return (MAX(count, 1) - 1) / block;
+}
+
+unsigned descriptor_sgpr_total(const Target *target, const Resources *resources)
+{
+    return resources->sgpr_count + (target_has(target, FEATURE_SHARED_SGPRS) ? SPECIAL_SGPRS
+                                    : resources->uses_vcc                    ? VCC_SGPRS
+                                                                             : 0);
+}
+
+Resources descriptor_registers(const Target *target, uint32_t rsrc1)
+{
+    uint8_t descriptor[DESCRIPTOR_SIZE] = {0};
+    memcpy(descriptor + DESCRIPTOR_RSRC1_OFFSET, &rsrc1, sizeof rsrc1);
+    uint32_t sgprs = (descriptor_get(descriptor, DESCRIPTOR_SGPR_BLOCKS) + 1) * SGPR_BLOCK - SPECIAL_SGPRS;
+    uint32_t most = target->processor->sgpr_count;
+    return (Resources){.sgpr_count = target_has(target, FEATURE_SHARED_SGPRS) ? MIN(sgprs, most) : most,
+                       .vgpr_count =
+                           (descriptor_get(descriptor, DESCRIPTOR_VGPR_BLOCKS) + 1) * vgpr_block(target),
+                       .uses_vcc = true};
+}
+
+/* ---- Building and printing ---- */
+
+enum { KEEP_DENORMALS = 3 };
+
+static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t *values)
+{
+    static const uint8_t enables[] = {
+        [INPUT_DISPATCH_POINTER] = DESCRIPTOR_DISPATCH_POINTER,
+        [INPUT_QUEUE_POINTER] = DESCRIPTOR_QUEUE_POINTER,
+        [INPUT_ARGUMENT_POINTER] = DESCRIPTOR_ARGUMENT_POINTER,
+        [INPUT_DISPATCH_ID] = DESCRIPTOR_DISPATCH_ID,
+        [INPUT_GROUP_X] = DESCRIPTOR_GROUP_X,
+        [INPUT_GROUP_Y] = DESCRIPTOR_GROUP_Y,
+        [INPUT_GROUP_Z] = DESCRIPTOR_GROUP_Z,
+    };
+    for (unsigned input = 0; input < COUNT_OF(enables); input++)
+        values[enables[input]] = kernel->inputs >> input & 1;
+    values[DESCRIPTOR_LAST_ITEM_ID] =
+        kernel->inputs >> INPUT_ITEM_Z & 1 ? 2 : kernel->inputs >> INPUT_ITEM_Y & 1;
+    values[DESCRIPTOR_USER_SGPR_COUNT] = kernel_user_sgpr_count(target, kernel->inputs);
+    values[DESCRIPTOR_ARGUMENTS_SIZE] = kernel_segment_size(kernel);
+    values[DESCRIPTOR_IEEE_MODE] = 1;
+}
+
+void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descriptor[DESCRIPTOR_SIZE])
+{
+    const Resources *resources = &symbol->resources;
+    bool has_scratch = resources->stack_size || resources->unbounded_stack;
+    uint32_t values[DESCRIPTOR_FIELD_COUNT] = {
+        [DESCRIPTOR_LDS_SIZE] = symbol->lds_size,
+        [DESCRIPTOR_SCRATCH_SIZE] = resources->stack_size,
+        [DESCRIPTOR_ACCUMULATOR_START] = blocks_for(resources->vgpr_count, ACCUMULATOR_BLOCK),
+        [DESCRIPTOR_VGPR_BLOCKS] = blocks_for(resources->vgpr_count, vgpr_block(target)),
+        [DESCRIPTOR_SGPR_BLOCKS] = blocks_for(descriptor_sgpr_total(target, resources), SGPR_BLOCK),
+        [DESCRIPTOR_FLOAT_DENORMALS] = symbol->flushes_float_denormals ? 0 : KEEP_DENORMALS,
+        [DESCRIPTOR_OTHER_DENORMALS] = symbol->flushes_other_denormals ? 0 : KEEP_DENORMALS,
+        [DESCRIPTOR_DX10_CLAMP] = 1,
+        [DESCRIPTOR_WGP_MODE] = !target_has(target, FEATURE_CU_MODE),
+        [DESCRIPTOR_MEMORY_ORDERED] = 1,
+        [DESCRIPTOR_FORWARD_PROGRESS] = 1,
+        [DESCRIPTOR_SCRATCH_ENABLED] = has_scratch,
+        [DESCRIPTOR_SCRATCH_OFFSET] = has_scratch,
+        [DESCRIPTOR_WAVE32] = target->wave_size == 32,
+        [DESCRIPTOR_DYNAMIC_STACK] = resources->unbounded_stack && target->code_object_version >= 5,
+    };
+    if (symbol->kernel)
+        describe_kernel(target, symbol->kernel, values);
+    uint32_t words[DESCRIPTOR_SIZE / 4] = {0};
+    for (DescriptorField field = 0; field < DESCRIPTOR_FIELD_COUNT; field++)
+        if (field_exists(target, field))
+            words[fields[field].byte / 4] |= values[field] << fields[field].bit;
+    memcpy(descriptor, words, sizeof words);
+}
+
+static void print_directive(Text *out, String name, uint32_t value)
+{
+    text_put(out, "\t\t.amdhsa_");
+    text_string(out, name);
+    text_char(out, ' ');
+    text_unsigned(out, value);
+    text_char(out, '\n');
+}
+
+void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor, const Resources *resources)
+{
+    for (DescriptorField field = 0; field < DESCRIPTOR_FIELD_COUNT; field++) {
+        const FieldInfo *info = &fields[field];
+        uint32_t value = descriptor_get(descriptor, field);
+        if (info->length && field_exists(target, field) && (value || !(info->where & IF_SET)))
+            print_directive(out, (String){info->directive, info->length}, value);
+    }
+    print_directive(out, STRING("next_free_vgpr"), MAX(resources->vgpr_count, 1));
+    print_directive(out, STRING("next_free_sgpr"), resources->sgpr_count);
+    print_directive(out, STRING("reserve_vcc"), resources->uses_vcc);
+    if (field_exists(target, DESCRIPTOR_ACCUMULATOR_START))
+        print_directive(out, STRING("accum_offset"),
+                        (descriptor_get(descriptor, DESCRIPTOR_ACCUMULATOR_START) + 1) * ACCUMULATOR_BLOCK);
+}

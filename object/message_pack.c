@@ -1,0 +1,218 @@
+/* The part of MessagePack that metadata uses: no floats, blobs or nil. */
+#include "object/message_pack.h"
+
+#include "support/array.h"
+#include "support/bits.h"
+
+#include <strings.h>
+
+/* A small value is added to `small`. Others follow a tag, in as many bytes as the tag's column says. */
+typedef struct {
+    uint8_t small, small_limit;
+    uint8_t tags[4]; /* for 1, 2, 4 and 8 bytes */
+} Form;
+
+/* clang-format off */
+static const Form forms[] = {
+    [PACK_NUMBER]   = {0x00, 128, {0xcc, 0xcd, 0xce, 0xcf}},
+    [PACK_NEGATIVE] = {0xe0, 32,  {0xd0, 0xd1, 0xd2, 0xd3}},
+    [PACK_BOOLEAN]  = {0xc2, 2,   {0}},
+    [PACK_STRING]   = {0xa0, 32,  {0xd9, 0xda, 0xdb}},
+    [PACK_ARRAY]    = {0x90, 16,  {0,    0xdc, 0xdd}},
+    [PACK_MAP]      = {0x80, 16,  {0,    0xde, 0xdf}},
+};
+/* clang-format on */
+
+static void put(Text *out, PackKind kind, uint64_t value)
+{
+    const Form *form = &forms[kind];
+    if (value < form->small_limit) {
+        text_char(out, (char)(form->small + value));
+        return;
+    }
+    unsigned column = 0;
+    while (!form->tags[column] || bits_length(value) > 8U << column)
+        column++;
+    text_char(out, (char)form->tags[column]);
+    for (unsigned byte = 1U << column; byte--;)
+        text_char(out, (char)(value >> 8 * byte));
+}
+
+void pack_number(Text *out, uint64_t number)
+{
+    put(out, PACK_NUMBER, number);
+}
+
+void pack_boolean(Text *out, bool truth)
+{
+    put(out, PACK_BOOLEAN, truth);
+}
+
+void pack_string(Text *out, String string)
+{
+    put(out, PACK_STRING, string.length);
+    text_string(out, string);
+}
+
+void pack_open(Text *out, PackKind container, uint32_t count)
+{
+    put(out, container, count);
+}
+
+/* ---- Reading ---- */
+
+/* The item's kind, and how many bytes of value follow the tag. */
+static PackKind classify(unsigned tag, unsigned *size)
+{
+    for (PackKind kind = PACK_NUMBER; kind <= PACK_MAP; kind++)
+        if (tag - forms[kind].small < forms[kind].small_limit)
+            return kind;
+    for (PackKind kind = PACK_NUMBER; kind <= PACK_MAP; kind++) {
+        for (unsigned column = 0; column < COUNT_OF(forms[kind].tags); column++) {
+            *size = 1U << column;
+            if (tag == forms[kind].tags[column])
+                return kind;
+        }
+    }
+    return PACK_INVALID;
+}
+
+PackItem pack_take(String *rest)
+{
+    String given = *rest;
+    const uint8_t *bytes = (const uint8_t *)given.bytes;
+    unsigned size = 0;
+    PackKind kind = given.length ? classify(bytes[0], &size) : PACK_INVALID;
+    rest->length = 0;
+    if (kind == PACK_INVALID || size >= given.length)
+        return (PackItem){PACK_INVALID};
+    uint64_t value = size ? 0 : (uint64_t)(bytes[0] - forms[kind].small);
+    for (unsigned i = 1; i <= size; i++)
+        value = value << 8 | bytes[i];
+    if (kind == PACK_NEGATIVE)
+        value = size ? (uint64_t)bits_sign_extend(value, 8 * size) : value - forms[kind].small_limit;
+    size_t left = given.length - 1 - size, length = kind == PACK_STRING ? value : 0;
+    if (kind >= PACK_STRING && value > left) /* an element takes at least a byte too */
+        return (PackItem){PACK_INVALID};
+    *rest = (String){given.bytes + 1 + size + length, left - length};
+    return (PackItem){kind, value, {given.bytes + 1 + size, length}};
+}
+
+void pack_skip(String *rest)
+{
+    for (uint64_t wanted = 1; wanted && rest->length; wanted--) {
+        PackItem item = pack_take(rest);
+        wanted += item.kind == PACK_MAP ? 2 * item.number : item.kind == PACK_ARRAY ? item.number : 0;
+    }
+}
+
+String pack_find(String map, const char *key)
+{
+    PackItem head = pack_take(&map);
+    for (uint64_t i = 0; head.kind == PACK_MAP && i < head.number; i++) {
+        if (string_equal(pack_take(&map).string, string_from(key)))
+            return map;
+        pack_skip(&map);
+    }
+    return (String){0};
+}
+
+uint64_t pack_number_at(String value)
+{
+    PackItem item = pack_take(&value);
+    return item.kind == PACK_NUMBER || item.kind == PACK_BOOLEAN ? item.number : 0;
+}
+
+/* ---- YAML ---- */
+
+static bool is_letter(char byte)
+{
+    return (unsigned)((byte | 0x20) - 'a') < 26 || byte == '_';
+}
+
+/* Whether the assembler would read it as this string, and not as a number, a truth or markup. */
+static bool is_plain(String string)
+{
+    static const char words[][9] = {"y",   "n",   "no",   "on",   "yes",   "off",
+                                    "inf", "nan", "true", "null", "false", "infinity"};
+    size_t first = string.length > 1 && string.bytes[0] == '.';
+    if (!string.length || !is_letter(string.bytes[first]))
+        return false;
+    for (size_t i = first + 1; i < string.length; i++) {
+        char byte = string.bytes[i];
+        if (!is_letter(byte) && (unsigned)(byte - '0') > 9 && byte != '.' && byte != '-')
+            return false;
+    }
+    for (size_t i = 0; !first && string.length < sizeof *words && i < COUNT_OF(words); i++)
+        if (words[i][0] == (string.bytes[0] | 0x20) && !words[i][string.length] &&
+            !strncasecmp(words[i], string.bytes, string.length))
+            return false;
+    return true;
+}
+
+static void print_string(Text *out, String string, bool is_key)
+{
+    if (is_plain(string)) {
+        text_string(out, string);
+        return;
+    }
+    text_put(out, is_key ? "\"" : "!str \"");
+    for (size_t i = 0; i < string.length; i++) {
+        unsigned char byte = (unsigned char)string.bytes[i];
+        /* The assembler splits the text at comments and line ends before it reads it as YAML. */
+        if (byte < ' ' || byte == 0x7f || byte == '"' || byte == '\\' || byte == ';' || byte == '/')
+            text_format(out, "\\x%02x", byte);
+        else
+            text_char(out, (char)byte);
+    }
+    text_char(out, '"');
+}
+
+static bool print_scalar(Text *out, PackItem item, bool is_key)
+{
+    switch (item.kind) {
+    case PACK_NUMBER: text_unsigned(out, item.number); break;
+    case PACK_NEGATIVE: text_signed(out, (int64_t)item.number); break;
+    case PACK_BOOLEAN: text_put(out, item.number ? "true" : "false"); break;
+    case PACK_STRING: print_string(out, item.string, is_key); break;
+    case PACK_ARRAY:
+    case PACK_MAP: text_put(out, item.kind == PACK_MAP ? "{}" : "[]"); return !item.number;
+    case PACK_INVALID: return false;
+    }
+    return true;
+}
+
+enum { MAX_DEPTH = 16 };
+
+/* The first element goes on the current line if `continues`, as it does after an array's dash. */
+static bool print_elements(Text *out, String *rest, PackItem container, unsigned depth, bool continues)
+{
+    static const char spaces[2 * MAX_DEPTH] = "                               ";
+    for (uint64_t i = 0; i < container.number; i++) {
+        memcpy(text_reserve(out, sizeof spaces), spaces, sizeof spaces);
+        out->length += i || !continues ? 2 * depth : 0;
+        bool is_map = container.kind == PACK_MAP;
+        if (is_map && !print_scalar(out, pack_take(rest), true))
+            return false;
+        PackItem item = pack_take(rest);
+        bool nests = item.kind >= PACK_ARRAY && item.number;
+        text_bytes(out, !is_map ? "- " : nests ? ":\n" : ": ", 2);
+        if (nests ? depth + 1 == MAX_DEPTH || !print_elements(out, rest, item, depth + 1, !is_map)
+                  : !print_scalar(out, item, false))
+            return false;
+        if (!nests)
+            text_char(out, '\n');
+    }
+    return true;
+}
+
+bool pack_print_yaml(Text *out, String document)
+{
+    size_t start = out->length;
+    PackItem root = pack_take(&document);
+    text_put(out, "---\n");
+    bool printed = root.kind == PACK_MAP && print_elements(out, &document, root, 0, false);
+    text_put(out, "...\n");
+    out->length = printed ? out->length : start;
+    return printed;
+}

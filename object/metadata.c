@@ -1,0 +1,182 @@
+/* The note that tells HSA's runtime how to launch each kernel. Keys are in alphabetical order, because the
+ * assembler sorts them and an object must not depend on who wrote it. */
+#include "object/metadata.h"
+
+#include "object/descriptor.h"
+#include "object/message_pack.h"
+#include "support/bits.h"
+#include "support/memory_model.h"
+
+static void put_number(Text *out, String key, uint64_t number)
+{
+    pack_string(out, key);
+    pack_number(out, number);
+}
+
+static void put_string(Text *out, String key, String value)
+{
+    pack_string(out, key);
+    pack_string(out, value);
+}
+
+static const char *space_name(const KernelArgument *argument)
+{
+    if (argument->kind == ARGUMENT_BY_VALUE)
+        return NULL;
+    switch (argument->space) {
+    case SPACE_FLAT: return "generic";
+    case SPACE_GLOBAL: return "global";
+    case SPACE_LDS: return "local";
+    case SPACE_CONSTANT: return "constant";
+    case SPACE_PRIVATE: return "private";
+    default: return NULL;
+    }
+}
+
+const char *const metadata_argument_kinds[] = {"by_value", "global_buffer", "dynamic_shared_pointer"};
+
+static void put_argument(Text *out, const KernelArgument *argument, const char *kind)
+{
+    const char *space = space_name(argument);
+    bool has_name = argument->name.length, has_align = argument->kind == ARGUMENT_DYNAMIC_SHARED_POINTER;
+    pack_open(out, PACK_MAP, 3U + !!space + has_name + has_align);
+    if (space)
+        put_string(out, STRING(".address_space"), string_from(space));
+    if (has_name)
+        put_string(out, STRING(".name"), argument->name);
+    put_number(out, STRING(".offset"), argument->offset);
+    if (has_align)
+        put_number(out, STRING(".pointee_align"), MAX(argument->pointee_align, 1));
+    put_number(out, STRING(".size"), argument->size);
+    put_string(out, STRING(".value_kind"), string_from(kind));
+}
+
+/* The runtime fills in those that are listed. It spends time and memory on the services that the device
+ * libraries use, so a kernel may decline them. */
+typedef enum { FOR_ALL, FOR_LIBRARY, FOR_DYNAMIC_LDS } HiddenUse;
+
+/* clang-format off */
+static const struct {
+    char kind[28];
+    uint8_t offset, size, use;
+} hidden_arguments[] = {
+    {"hidden_block_count_x",   0,  4}, {"hidden_block_count_y",   4,  4}, {"hidden_block_count_z",   8,  4},
+    {"hidden_group_size_x",    12, 2}, {"hidden_group_size_y",    14, 2}, {"hidden_group_size_z",    16, 2},
+    {"hidden_remainder_x",     18, 2}, {"hidden_remainder_y",     20, 2}, {"hidden_remainder_z",     22, 2},
+    {"hidden_global_offset_x", 40, 8}, {"hidden_global_offset_y", 48, 8}, {"hidden_global_offset_z", 56, 8},
+    {"hidden_grid_dims",          64,  2},
+    {"hidden_hostcall_buffer",    80,  8, FOR_LIBRARY},
+    {"hidden_multigrid_sync_arg", 88,  8, FOR_LIBRARY},
+    {"hidden_heap_v1",            96,  8, FOR_LIBRARY},
+    {"hidden_default_queue",      104, 8, FOR_LIBRARY},
+    {"hidden_completion_action",  112, 8, FOR_LIBRARY},
+    {"hidden_dynamic_lds_size",   120, 4, FOR_DYNAMIC_LDS},
+    {"hidden_queue_ptr",          200, 8, FOR_LIBRARY},
+};
+/* clang-format on */
+
+static bool lists_hidden(const Kernel *kernel, size_t index)
+{
+    HiddenUse use = hidden_arguments[index].use;
+    return kernel->has_hidden_arguments &&
+           (use == FOR_ALL ||
+            (use == FOR_LIBRARY ? !kernel->spurns_runtime_services : kernel->has_dynamic_lds));
+}
+
+static void put_arguments(Text *out, const Kernel *kernel)
+{
+    uint32_t count = kernel->arguments.count, start = (uint32_t)bits_align(kernel->arguments_size, 8);
+    for (size_t i = 0; i < COUNT_OF(hidden_arguments); i++)
+        count += lists_hidden(kernel, i);
+    pack_string(out, STRING(".args"));
+    pack_open(out, PACK_ARRAY, count);
+    ARRAY_EACH (i, kernel->arguments)
+        put_argument(out, &kernel->arguments.items[i],
+                     metadata_argument_kinds[kernel->arguments.items[i].kind]);
+    for (size_t i = 0; i < COUNT_OF(hidden_arguments); i++) {
+        KernelArgument hidden = {.offset = start + hidden_arguments[i].offset,
+                                 .size = hidden_arguments[i].size};
+        if (lists_hidden(kernel, i))
+            put_argument(out, &hidden, hidden_arguments[i].kind);
+    }
+}
+
+static void put_kernel(Text *out, const Target *target, const Symbol *symbol)
+{
+    const Kernel *kernel = symbol->kernel;
+    const Resources *resources = &symbol->resources;
+    bool has_size = kernel->required_group_size[0], has_modes = target_has(target, FEATURE_WAVE32);
+    pack_open(out, PACK_MAP, 12U + has_size + kernel->uniform_group_size + has_modes);
+    put_arguments(out, kernel);
+    put_number(out, STRING(".group_segment_fixed_size"), symbol->lds_size);
+    put_number(out, STRING(".kernarg_segment_align"),
+               MAX(kernel->arguments_align, kernel->has_hidden_arguments ? 8U : 4U));
+    put_number(out, STRING(".kernarg_segment_size"), kernel_segment_size(kernel));
+    put_number(out, STRING(".max_flat_workgroup_size"), kernel->max_group_size);
+    put_string(out, STRING(".name"), symbol->name);
+    put_number(out, STRING(".private_segment_fixed_size"), resources->stack_size);
+    if (has_size) {
+        pack_string(out, STRING(".reqd_workgroup_size"));
+        pack_open(out, PACK_ARRAY, 3);
+        for (unsigned axis = 0; axis < 3; axis++)
+            pack_number(out, kernel->required_group_size[axis]);
+    }
+    put_number(out, STRING(".sgpr_count"), descriptor_sgpr_total(target, resources));
+    put_string(out, STRING(".symbol"), descriptor_name(out->arena, symbol->name));
+    if (kernel->uniform_group_size)
+        put_number(out, STRING(".uniform_work_group_size"), 1);
+    pack_string(out, STRING(".uses_dynamic_stack"));
+    pack_boolean(out, resources->unbounded_stack);
+    put_number(out, STRING(".vgpr_count"), resources->vgpr_count);
+    put_number(out, STRING(".wavefront_size"), target->wave_size);
+    if (has_modes)
+        put_number(out, STRING(".workgroup_processor_mode"), !target_has(target, FEATURE_CU_MODE));
+}
+
+/* The assembler insists on its own spelling: four parts, with "unknown" for a missing vendor or system. */
+void metadata_print_target(Text *out, const Target *target, String triple)
+{
+    static const char defaults[][20] = {[SYSTEM_NONE] = "amdgcn",
+                                        [SYSTEM_HSA] = "amdgcn-amd-amdhsa",
+                                        [SYSTEM_PAL] = "amdgcn-amd-amdpal",
+                                        [SYSTEM_MESA] = "amdgcn-mesa-mesa3d"};
+    triple = triple.length ? triple : string_from(defaults[target->system]);
+    for (size_t part = 0, at = 0; part < 4; part++, at++) {
+        size_t start = out->length;
+        for (; at < triple.length && triple.bytes[at] != '-'; at++)
+            if (triple.bytes[at] > ' ' && triple.bytes[at] != '"' && triple.bytes[at] != '\\')
+                text_char(out, triple.bytes[at]);
+        text_put(out, out->length == start && part < 3 ? "unknown-" : "-");
+    }
+    text_put(out, target->processor->name);
+}
+
+static void put_kernels(Text *out, const Target *target, String triple, const SymbolArray *symbols)
+{
+    uint32_t count = 0;
+    ARRAY_EACH (i, *symbols)
+        count += symbol_has_descriptor(target, &symbols->items[i]);
+    pack_open(out, PACK_MAP, 3);
+    pack_string(out, STRING("amdhsa.kernels"));
+    pack_open(out, PACK_ARRAY, count);
+    ARRAY_EACH (i, *symbols)
+        if (symbol_has_descriptor(target, &symbols->items[i]))
+            put_kernel(out, target, &symbols->items[i]);
+    Text name = {.arena = out->arena};
+    metadata_print_target(&name, target, triple);
+    put_string(out, STRING("amdhsa.target"), text_view(&name));
+    pack_string(out, STRING("amdhsa.version"));
+    pack_open(out, PACK_ARRAY, 2);
+    pack_number(out, 1);
+    pack_number(out, target->code_object_version < 5 ? 1 : 2);
+}
+
+String metadata_build(Arena *arena, const Target *target, String triple, const SymbolArray *symbols)
+{
+    Text out = {.arena = arena};
+    if (target->system == SYSTEM_HSA)
+        put_kernels(&out, target, triple, symbols);
+    else if (target->system == SYSTEM_PAL)
+        shader_pack_pipeline(&out, target, symbols);
+    return text_view(&out);
+}
