@@ -5,7 +5,7 @@
 #include "frontend/lexer.h"
 #include "ir/intrinsic.h"
 #include "ir/limits.h"
-#include "ir/names.h"
+#include "support/names.h"
 
 /* A module-level name. It may be used before it is defined, so each use makes the object that it needs. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Types: interning, layout and spelling. A module starts here, because it starts with its types. */
 #include "ir/ir.h"
 #include "ir/limits.h"
-#include "ir/names.h"
+#include "support/names.h"
 
 struct IrTypeTable {
     const IrType *integers[LIMIT_INTEGER_BITS + 1];

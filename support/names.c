@@ -1,5 +1,5 @@
 /* Name tables: uthash, with its memory taken from an arena. */
-#include "ir/names.h"
+#include "support/names.h"
 
 /* An arena unwinds rather than return NULL, so uthash never reaches its own exit. */
 #define uthash_malloc(size) arena_allocate_uncleared(arena, size)
