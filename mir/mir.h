@@ -83,6 +83,7 @@ typedef struct {
     ARRAY(MirBlock) blocks;
     ARRAY(RegisterClass) registers; /* the class of each virtual register */
     ARRAY(Operand) live_ins;        /* the physical registers that hold something on entry */
+    bool live_ins_unknown;          /* lifted or hand-written code may read registers that it does not list */
     uint32_t vgpr_limit;            /* the most VGPRs with which a whole work-group still fits */
     uint32_t sgpr_limit;            /* tests lower both limits to force spills */
 

@@ -1,0 +1,578 @@
+/* The documents of a MIR file: a header, and one for each function.
+ * Tables say which key holds which field, for the printer and the parser alike. A field that is zero is left
+ * out, so a key added later must mean by zero what its absence meant before. */
+#include "mir/text/body.h"
+#include "mir/text/yaml.h"
+
+enum { FORMAT_VERSION = 1, MAX_FRAME = 1 << 24, MAX_BYTES = 1 << 30 };
+
+typedef struct {
+    const char *name;
+    uint16_t offset;
+    uint8_t size; /* in bytes */
+    uint32_t most;
+    const char *const *words; /* the spelling of each value, if it is not a number */
+} Key;
+
+static const char *const booleans[] = {"false", "true", NULL};
+static const char *const forms[] = {"ssa", "virtual", "physical", "hardware", NULL};
+static const char *const symbol_kinds[] = {"function", "constant", "variable", NULL};
+static const char *const linkages[] = {"external", "weak", "internal", NULL};
+static const char *const visibilities[] = {"default", "hidden", "protected", NULL};
+static const char *const argument_kinds[] = {"by_value", "global_buffer", "dynamic_shared_pointer", NULL};
+static const char *const input_names[] = {"dispatchPtr",
+                                          "queuePtr",
+                                          "kernargSegmentPtr",
+                                          "dispatchID",
+                                          "workGroupIDX",
+                                          "workGroupIDY",
+                                          "workGroupIDZ",
+                                          "workItemIDX",
+                                          "workItemIDY",
+                                          "workItemIDZ",
+                                          NULL};
+
+/* clang-format off */
+#define NUMBER(name, Type, field, most) {name, offsetof(Type, field), sizeof((Type *)0)->field, most, NULL}
+#define WORD(name, Type, field, words) {name, offsetof(Type, field), sizeof((Type *)0)->field, 0, words}
+
+static const Key symbol_keys[] = {
+    WORD("kind",                  Symbol, kind,                      symbol_kinds),
+    WORD("linkage",               Symbol, linkage,                   linkages),
+    WORD("visibility",            Symbol, visibility,                visibilities),
+    WORD("flushesFloatDenormals", Symbol, flushes_float_denormals,   booleans),
+    WORD("flushesOtherDenormals", Symbol, flushes_other_denormals,   booleans),
+    NUMBER("ldsSize",             Symbol, lds_size,                  1 << 16),
+    NUMBER("psInputEnable",       Symbol, pixel_inputs_enabled,      UINT32_MAX),
+    NUMBER("psInputAddr",         Symbol, pixel_inputs_allocated,    UINT32_MAX),
+    NUMBER("size",                Symbol, size,                      UINT32_MAX),
+    NUMBER("align",               Symbol, align,                     MAX_BYTES),
+    {0}};
+static const Key kernel_keys[] = {
+    NUMBER("argumentsSize",       Kernel, arguments_size,            MAX_FRAME),
+    NUMBER("argumentsAlign",      Kernel, arguments_align,           MAX_FRAME),
+    WORD("hasHiddenArguments",    Kernel, has_hidden_arguments,      booleans),
+    WORD("hasDynamicLDS",         Kernel, has_dynamic_lds,           booleans),
+    WORD("uniformGroupSize",      Kernel, uniform_group_size,        booleans),
+    NUMBER("maxGroupSize",        Kernel, max_group_size,            1024),
+    NUMBER("requiredGroupSizeX",  Kernel, required_group_size[0],    1024),
+    NUMBER("requiredGroupSizeY",  Kernel, required_group_size[1],    1024),
+    NUMBER("requiredGroupSizeZ",  Kernel, required_group_size[2],    1024),
+    {0}};
+static const Key argument_keys[] = {
+    NUMBER("offset",              KernelArgument, offset,            MAX_FRAME),
+    NUMBER("size",                KernelArgument, size,              MAX_FRAME),
+    WORD("kind",                  KernelArgument, kind,              argument_kinds),
+    NUMBER("addrspace",           KernelArgument, space,             SPACE_BUFFER),
+    NUMBER("pointeeAlign",        KernelArgument, pointee_align,     MAX_FRAME),
+    {0}};
+static const Key function_keys[] = {
+    NUMBER("vgprLimit",           MirFunction, vgpr_limit,           256),
+    NUMBER("sgprLimit",           MirFunction, sgpr_limit,           REG_VCC_LO),
+    NUMBER("frameSize",           MirFunction, frame_size,           MAX_FRAME),
+    NUMBER("outgoingSize",        MirFunction, outgoing_size,        MAX_FRAME),
+    WORD("hasCalls",              MirFunction, has_calls,            booleans),
+    {0}};
+/* clang-format on */
+
+/* What LLVM writes of a function and no pass here needs. */
+static const char *const llvm_keys[] = {"alignment",
+                                        "exposesReturnsTwice",
+                                        "legalized",
+                                        "regBankSelected",
+                                        "selected",
+                                        "failedISel",
+                                        "hasWinCFI",
+                                        "noPhis",
+                                        "noVRegs",
+                                        "hasFakeUses",
+                                        "callsEHReturn",
+                                        "callsUnwindInit",
+                                        "hasEHCatchret",
+                                        "hasEHContTarget",
+                                        "hasEHScopes",
+                                        "hasEHFunclets",
+                                        "isOutlined",
+                                        "debugInstrRef",
+                                        "failsVerification",
+                                        "tracksDebugUserValues",
+                                        "liveins",
+                                        "frameInfo",
+                                        "fixedStack",
+                                        "stack",
+                                        "entry_values",
+                                        "callSites",
+                                        "debugValueSubstitutions",
+                                        "constants",
+                                        "machineFunctionInfo",
+                                        NULL};
+
+/* ---- Printing ---- */
+
+/* Each entry is written between `before` and `after`, so that one function serves both styles of map. */
+typedef struct {
+    Text *out;
+    const char *before, *after;
+} Printer;
+
+static void print_keys(Printer p, const Key *key, const void *record, const void *defaults)
+{
+    for (; key->name; key++) {
+        uint64_t value = 0, usual = 0; /* like the object writer, this expects a little-endian host */
+        memcpy(&value, (const char *)record + key->offset, key->size);
+        if (defaults)
+            memcpy(&usual, (const char *)defaults + key->offset, key->size);
+        if (value != usual && key->words)
+            text_format(p.out, "%s%s: %s%s", p.before, key->name, key->words[value], p.after);
+        else if (value != usual)
+            text_format(p.out, "%s%s: %llu%s", p.before, key->name, (unsigned long long)value, p.after);
+    }
+}
+
+static void print_name(Text *out, const char *before, String name, const char *after)
+{
+    text_put(out, before);
+    syntax_print_name(out, name, "\\x");
+    text_put(out, after);
+}
+
+static void print_kernel(Text *out, const Kernel *kernel)
+{
+    text_put(out, "kernel:\n  inputs: [");
+    for (unsigned inputs = kernel->inputs; inputs; inputs &= inputs - 1)
+        text_format(out, "%s%s", input_names[bits_trailing_zeros(inputs)], inputs & (inputs - 1) ? ", " : "");
+    text_put(out, "]\n");
+    print_keys((Printer){out, "  ", "\n"}, kernel_keys, kernel, NULL);
+    ARRAY_EACH (i, kernel->arguments) {
+        print_name(
+            out, i ? "    - { name: " : "  arguments:\n    - { name: ", kernel->arguments.items[i].name, "");
+        print_keys((Printer){out, ", ", ""}, argument_keys, &kernel->arguments.items[i], NULL);
+        text_put(out, " }\n");
+    }
+}
+
+static void print_symbol(Printer p, const MirModule *module, const Symbol *symbol)
+{
+    const Symbol *symbols = module->symbols.items;
+    if (symbol->convention)
+        text_format(p.out, "%sconvention: %s%s", p.before, conventions[symbol->convention].name, p.after);
+    print_keys(p, symbol_keys, symbol, NULL);
+    if (symbol->callees.count) {
+        text_format(p.out, "%scallees: [", p.before);
+        ARRAY_EACH (i, symbol->callees)
+            print_name(p.out, i ? ", " : "", symbols[symbol->callees.items[i]].name, "");
+        text_format(p.out, "]%s", p.after);
+    }
+    if (symbol->kind == SYMBOL_FUNCTION || !symbol->defined)
+        return;
+    text_put(p.out, ", bytes: '");
+    for (uint64_t i = 0; symbol->bytes && i < symbol->size; i++)
+        text_bytes(
+            p.out,
+            (char[]){"0123456789abcdef"[symbol->bytes[i] >> 4], "0123456789abcdef"[symbol->bytes[i] & 15]},
+            2);
+    text_char(p.out, '\'');
+    ARRAY_EACH (i, symbol->relocations) {
+        const Relocation *relocation = &symbol->relocations.items[i];
+        text_format(p.out, "%s\n      { offset: %llu, kind: %s, addend: %lld, ", i ? "," : ", relocations: [",
+                    (unsigned long long)relocation->offset, syntax_relocations[relocation->kind],
+                    (long long)relocation->addend);
+        print_name(p.out, "symbol: ", symbols[relocation->symbol].name,
+                   i + 1 < symbol->relocations.count ? " }" : " } ]");
+    }
+}
+
+void mir_print_header(Text *out, const MirFile *file)
+{
+    const MirModule *module = file->module;
+    const Target *target = &module->target;
+    text_format(out, "---\nminigcn: %u\n", FORMAT_VERSION);
+    if (module->triple.length)
+        print_name(out, "triple: ", module->triple, "\n");
+    text_format(out, "cpu: %s\nfeatures: +wavefrontsize%u%s\ncodeObjectVersion: %u\n",
+                target->processor->name, target->wave_size,
+                target_has(target, FEATURE_CU_MODE) ? ",+cumode" : "", target->code_object_version);
+    if (file->last_pass.length)
+        print_name(out, "after: ", file->last_pass, "\n");
+    text_put(out, file->unoptimized ? "optimized: false\nsymbols:\n" : "symbols:\n");
+    ARRAY_EACH (i, module->symbols) {
+        const Symbol *symbol = &module->symbols.items[i];
+        print_name(out, "  - { name: ", symbol->name, "");
+        if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined) /* the rest are described with their code */
+            print_symbol((Printer){out, ", ", ""}, module, symbol);
+        text_put(out, " }\n");
+    }
+    text_put(out, "...\n");
+}
+
+void mir_print_function(Text *out, const MirFunction *function)
+{
+    const Symbol *symbol = mir_symbol(function);
+    const Processor *processor = function->target->processor;
+    Printer p = {out, "", "\n"};
+    print_name(out, "---\nname: ", symbol->name, "\n");
+    print_symbol(p, function->module, symbol);
+    if (symbol->kernel)
+        print_kernel(out, symbol->kernel);
+    text_format(out, "form: %s\n%s", forms[function->form],
+                function->live_ins_unknown ? "" : "tracksRegLiveness: true\n");
+    print_keys(p, function_keys, function,
+               &(MirFunction){.vgpr_limit = processor->vgpr_count, .sgpr_limit = processor->sgpr_count});
+    bool any = false;
+    for (unsigned i = 0; i < REG_COUNT - REG_VGPR0; i++) {
+        if (bitset_has(function->whole_wave_vgprs, i)) {
+            text_format(out, "%s%u", any ? ", " : "wholeWaveVGPRs: [", i);
+            any = true;
+        }
+    }
+    text_put(out, any ? "]\nbody: |\n" : "body: |\n");
+    mir_print_body(out, function);
+    text_put(out, "...\n");
+}
+
+/* ---- Values ---- */
+
+#define FAIL(reader, node, ...) diag_fail((reader)->context, DIAG_INVALID, (node)->location, __VA_ARGS__)
+
+static const Yaml *expect(const MirReader *reader, const Yaml *node, YamlKind kind)
+{
+    static const char *const kinds[] = {"a single value", "'|' and indented lines", "a list",
+                                        "keys and values"};
+    if (node->kind != kind && !(kind >= YAML_LIST && node->kind == YAML_SCALAR && !node->text.length))
+        FAIL(reader, node, "expected %s", kinds[kind]);
+    return node;
+}
+
+static const Yaml *require(const MirReader *reader, const Yaml *map, const char *key, YamlKind kind)
+{
+    const Yaml *value = yaml_find(expect(reader, map, YAML_MAP), key);
+    if (!value)
+        FAIL(reader, map, "'%s:' is missing", key);
+    return expect(reader, value, kind);
+}
+
+static int64_t read_number(const MirReader *reader, const Yaml *node, int64_t least, int64_t most)
+{
+    int64_t number;
+    if (!syntax_read_number(node->text, &number) || number < least || number > most)
+        FAIL(reader, node, "expected a number from %lld to %lld", (long long)least, (long long)most);
+    return number;
+}
+
+static unsigned read_word(const MirReader *reader, const Yaml *node, const char *const *words)
+{
+    int found = syntax_find(words, node->text);
+    if (found >= 0)
+        return (unsigned)found;
+    Text choices = {.arena = &reader->context->scratch};
+    for (unsigned i = 0; words[i]; i++)
+        text_format(&choices, "%s%s", !i ? "" : words[i + 1] ? ", " : " or ", words[i]);
+    FAIL(reader, node, "expected %s", text_terminated(&choices));
+}
+
+static bool key_is(const Yaml *entry, const char *key)
+{
+    return string_equal(entry->key, string_from(key));
+}
+
+/* False if the table lacks the entry's key. */
+static bool read_key(const MirReader *reader, const Yaml *entry, const Key *key, void *record)
+{
+    while (key->name && !key_is(entry, key->name))
+        key++;
+    if (!key->name)
+        return false;
+    uint64_t value = key->words ? read_word(reader, entry, key->words)
+                                : (uint64_t)read_number(reader, entry, 0, key->most);
+    if (strstr(key->name, "lign") && value && !bits_is_power_of_two(value))
+        FAIL(reader, entry, "an alignment is a power of two");
+    memcpy((char *)record + key->offset, &value, key->size);
+    return true;
+}
+
+static _Noreturn void unknown_key(const MirReader *reader, const Yaml *entry)
+{
+    diag_fail(reader->context, DIAG_INVALID, entry->key_location, "unknown key '%.*s'",
+              STRING_ARGUMENTS(entry->key));
+}
+
+/* ---- Symbols ---- */
+
+uint32_t mir_symbol_named(MirReader *reader, String name)
+{
+    Arena *arena = &reader->context->module;
+    uint32_t *index = names_find(reader->symbols, name);
+    if (!index) {
+        names_add(arena, &reader->symbols, name, index = ARENA_NEW(arena, uint32_t));
+        *index = reader->module->symbols.count;
+        ARRAY_PUSH(arena, reader->module->symbols, (Symbol){.name = name});
+    }
+    return *index;
+}
+
+static uint32_t read_symbol_name(MirReader *reader, const Yaml *node)
+{
+    if (!node->text.length || memchr(node->text.bytes, 0, node->text.length))
+        FAIL(reader, node, "expected a name, with no zero byte in it");
+    return mir_symbol_named(reader, expect(reader, node, YAML_SCALAR)->text);
+}
+
+static void read_kernel(MirReader *reader, const Yaml *map, Kernel *kernel)
+{
+    YAML_EACH (entry, expect(reader, map, YAML_MAP)) {
+        if (key_is(entry, "inputs")) {
+            YAML_EACH (input, expect(reader, entry, YAML_LIST))
+                kernel->inputs |= 1U << read_word(reader, input, input_names);
+        } else if (key_is(entry, "arguments")) {
+            YAML_EACH (listed, expect(reader, entry, YAML_LIST)) {
+                KernelArgument argument = {require(reader, listed, "name", YAML_SCALAR)->text};
+                YAML_EACH (field, listed)
+                    if (!key_is(field, "name") && !read_key(reader, field, argument_keys, &argument))
+                        unknown_key(reader, field);
+                ARRAY_PUSH(&reader->context->module, kernel->arguments, argument);
+            }
+        } else if (!read_key(reader, entry, kernel_keys, kernel)) {
+            unknown_key(reader, entry);
+        }
+    }
+}
+
+static void read_contents(MirReader *reader, const Yaml *map, Symbol *symbol)
+{
+    const Yaml *hex = yaml_find(map, "bytes"), *relocations = yaml_find(map, "relocations");
+    symbol->defined = hex;
+    symbol->align = MAX(symbol->align, 1);
+    if (hex && hex->text.length) {
+        uint8_t *bytes = ARENA_ARRAY(&reader->context->module, uint8_t, hex->text.length / 2 + 1);
+        for (size_t i = 0; i < hex->text.length; i++) {
+            if (hex->text.length != 2 * symbol->size || syntax_hex_digit(hex->text.bytes[i]) < 0)
+                FAIL(reader, hex, "expected two hexadecimal digits for each byte of 'size', or none");
+            bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | syntax_hex_digit(hex->text.bytes[i]));
+        }
+        symbol->bytes = bytes;
+    }
+    if (!relocations)
+        return;
+    int64_t free_from = 0;
+    YAML_EACH (listed, expect(reader, relocations, YAML_LIST)) {
+        int64_t offset = read_number(reader, require(reader, listed, "offset", YAML_SCALAR), free_from,
+                                     (int64_t)symbol->size - 8);
+        Relocation relocation = {
+            (uint64_t)offset, read_symbol_name(reader, require(reader, listed, "symbol", YAML_SCALAR)),
+            RELOCATION_ABS64,
+            read_number(reader, require(reader, listed, "addend", YAML_SCALAR), INT64_MIN, INT64_MAX)};
+        read_word(reader, require(reader, listed, "kind", YAML_SCALAR),
+                  (const char *const[]){syntax_relocations[RELOCATION_ABS64], NULL});
+        ARRAY_PUSH(&reader->context->module, symbol->relocations, relocation);
+        free_from = offset + 8;
+    }
+}
+
+/* False if the key is not a symbol's. */
+static bool read_symbol_key(MirReader *reader, const Yaml *entry, Symbol *symbol)
+{
+    if (key_is(entry, "convention")) {
+        const char *names[CONVENTION_COUNT + 1] = {0};
+        for (unsigned i = 0; i < CONVENTION_COUNT; i++)
+            names[i] = conventions[i].name;
+        symbol->convention = read_word(reader, entry, names);
+    } else if (key_is(entry, "callees")) {
+        YAML_EACH (callee, expect(reader, entry, YAML_LIST)) {
+            uint32_t index = read_symbol_name(reader, callee);
+            ARRAY_PUSH(&reader->context->module, symbol->callees, index);
+        }
+    } else {
+        return key_is(entry, "name") || read_key(reader, entry, symbol_keys, symbol);
+    }
+    return true;
+}
+
+static void read_symbols(MirReader *reader, const Yaml *list)
+{
+    YAML_EACH (listed, expect(reader, list, YAML_LIST)) /* their order is that of the output */
+        read_symbol_name(reader, require(reader, listed, "name", YAML_SCALAR));
+    YAML_EACH (listed, list) {
+        uint32_t index = read_symbol_name(reader, yaml_find(listed, "name"));
+        Symbol symbol = {reader->module->symbols.items[index].name}; /* a new name may move the array */
+        YAML_EACH (entry, listed)
+            if (!key_is(entry, "bytes") && !key_is(entry, "relocations") &&
+                !read_symbol_key(reader, entry, &symbol))
+                unknown_key(reader, entry);
+        if (symbol.kind != SYMBOL_FUNCTION)
+            read_contents(reader, listed, &symbol);
+        reader->module->symbols.items[index] = symbol;
+    }
+}
+
+/* Of the IR that LLVM puts first in its files, only each function's calling convention matters. */
+static void read_llvm_definitions(MirReader *reader, MirFile *file, String ir)
+{
+    bool in_definition = false;
+    CallingConvention convention = CONVENTION_C;
+    for (size_t start = 0, end = 0; start < ir.length; start = ++end) {
+        while (end < ir.length && (unsigned char)ir.bytes[end] > ' ' && ir.bytes[end] != '(')
+            end++;
+        String word = {ir.bytes + start, end - start};
+        if (string_equal(word, STRING("define"))) {
+            in_definition = true;
+            convention = CONVENTION_C;
+        }
+        for (unsigned i = 0; i < CONVENTION_COUNT; i++)
+            convention = string_equal(word, string_from(conventions[i].name)) ? i : convention;
+        if (in_definition && word.length > 1 && word.bytes[0] == '@') {
+            size_t quotes = word.length > 3 && word.bytes[1] == '"';
+            uint32_t index =
+                mir_symbol_named(reader, (String){word.bytes + 1 + quotes, word.length - 1 - 2 * quotes});
+            reader->module->symbols.items[index].convention = convention;
+            if (convention == CONVENTION_KERNEL)
+                file->llvm_kernel = (Location)(word.bytes - reader->source.bytes + 1);
+            in_definition = false;
+        }
+    }
+}
+
+/* ---- Functions ---- */
+
+static void declare_registers(MirReader *reader, const Yaml *list)
+{
+    YAML_EACH (listed, expect(reader, list, YAML_LIST)) {
+        DeclaredRegister declared = {
+            (uint32_t)read_number(reader, require(reader, listed, "id", YAML_SCALAR), 0, INT32_MAX)};
+        /* LLVM also lists registers that are gone, so a class that we lack is an error only where it is used.
+         */
+        if (register_class_named(require(reader, listed, "class", YAML_SCALAR)->text, &declared.class))
+            ARRAY_PUSH(&reader->context->scratch, reader->declared, declared);
+    }
+}
+
+/* The earliest form that the code can be in, but for having no virtual registers. */
+static MirForm infer_form(Arena *arena, const MirFunction *function)
+{
+    uint64_t *defined = bitset_new(arena, function->registers.count);
+    bool redefines = false, needs_ssa = false;
+    ARRAY_EACH (b, function->blocks) {
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
+            needs_ssa |=
+                instruction->machine.opcode == M_PHI || instruction->machine.opcode == M_REG_SEQUENCE;
+            MIR_EACH_OPERAND (operand, instruction) {
+                if (operand->kind == OPERAND_VIRTUAL && operand->flags & OPERAND_DEF) {
+                    redefines |= bitset_has(defined, operand->index) ||
+                                 operand->width != mir_class(function, operand->index)->width;
+                    bitset_add(defined, operand->index);
+                }
+            }
+        }
+    }
+    return !function->registers.count ? FORM_PHYSICAL : redefines && !needs_ssa ? FORM_VIRTUAL : FORM_SSA;
+}
+
+/* For a file that does not list them: all that the function names. */
+static void infer_callees(Arena *arena, const MirFunction *function)
+{
+    ARRAY_EACH (b, function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
+            MIR_EACH_OPERAND (operand, instruction)
+                if (operand->kind == OPERAND_SYMBOL &&
+                    function->module->symbols.items[operand->index].kind == SYMBOL_FUNCTION)
+                    ARRAY_PUSH(arena, mir_symbol(function)->callees, operand->index);
+}
+
+static MirFunction *read_function(MirReader *reader, const Yaml *map)
+{
+    Context *c = reader->context;
+    const Yaml *name = require(reader, map, "name", YAML_SCALAR), *form = NULL, *body = NULL;
+    MirFunction *function = mir_new_function(&c->module, reader->module, read_symbol_name(reader, name));
+    Symbol symbol = *mir_symbol(function);
+    Kernel *kernel = ARENA_NEW(&c->module, Kernel);
+    if (symbol.defined || symbol.kind != SYMBOL_FUNCTION)
+        FAIL(reader, name, "'%.*s' is already defined", STRING_ARGUMENTS(name->text));
+    *kernel = (Kernel){.max_group_size = 1024};
+    function->live_ins_unknown = true;
+    reader->declared.count = reader->declared.capacity = 0;
+    YAML_EACH (entry, map) {
+        if (key_is(entry, "form")) {
+            form = entry;
+        } else if (key_is(entry, "body")) {
+            if (body)
+                FAIL(reader, entry, "a second body; a line of '---' must come between two functions");
+            body = entry;
+        } else if (key_is(entry, "kernel")) {
+            read_kernel(reader, entry, kernel);
+        } else if (key_is(entry, "registers")) {
+            declare_registers(reader, entry);
+        } else if (key_is(entry, "tracksRegLiveness")) {
+            function->live_ins_unknown = !read_word(reader, entry, booleans);
+        } else if (key_is(entry, "wholeWaveVGPRs")) {
+            YAML_EACH (vgpr, expect(reader, entry, YAML_LIST))
+                bitset_add(function->whole_wave_vgprs,
+                           (size_t)read_number(reader, vgpr, 0, REG_COUNT - REG_VGPR0 - 1));
+        } else if (!read_symbol_key(reader, entry, &symbol) &&
+                   !read_key(reader, entry, function_keys, function) && !key_is(entry, "isSSA") &&
+                   syntax_find(llvm_keys, entry->key) < 0) {
+            unknown_key(reader, entry);
+        }
+    }
+    if (symbol.kind != SYMBOL_FUNCTION)
+        FAIL(reader, name, "only a function has a body");
+    symbol.defined = true;
+    symbol.kernel = symbol.convention == CONVENTION_KERNEL ? kernel : NULL;
+    *mir_symbol(function) = symbol;
+    mir_parse_body(reader, function, require(reader, map, "body", YAML_BLOCK)->text);
+    function->form = form ? read_word(reader, form, forms) : infer_form(&c->scratch, function);
+    if (function->has_calls && !symbol.callees.count)
+        infer_callees(&c->module, function);
+    arena_reset(&c->scratch);
+    return function;
+}
+
+static void read_header(MirReader *reader, MirFile *file, const Yaml *map, String *cpu, String *attributes)
+{
+    YAML_EACH (entry, map) {
+        if (key_is(entry, "minigcn")) {
+            if (read_number(reader, entry, 1, INT32_MAX) > FORMAT_VERSION)
+                diag_fail(reader->context, DIAG_UNSUPPORTED, entry->location,
+                          "a later release of minigcn wrote this file");
+        } else if (key_is(entry, "triple")) {
+            reader->module->triple = entry->text;
+        } else if (key_is(entry, "cpu")) {
+            *cpu = cpu->length ? *cpu : entry->text;
+        } else if (key_is(entry, "features")) {
+            *attributes = attributes->length ? *attributes : entry->text;
+        } else if (key_is(entry, "codeObjectVersion")) {
+            reader->module->target.code_object_version = (uint8_t)read_number(reader, entry, 4, 6);
+        } else if (key_is(entry, "after")) {
+            file->last_pass = entry->text;
+            file->last_pass_location = entry->location;
+        } else if (key_is(entry, "optimized")) {
+            file->unoptimized = !read_word(reader, entry, booleans);
+        } else if (key_is(entry, "symbols")) {
+            read_symbols(reader, entry);
+        } else {
+            unknown_key(reader, entry);
+        }
+    }
+}
+
+MirFile *mir_parse(Context *c, String source, String cpu, String attributes)
+{
+    MirFile *file = ARENA_NEW(&c->module, MirFile);
+    MirModule *module = file->module = ARENA_NEW(&c->module, MirModule);
+    MirReader reader = {c, source, module, syntax_opcode_names(&c->module)};
+    const Yaml *document = yaml_parse(c, source)->first;
+    module->context = c;
+    if (document && document->kind == YAML_BLOCK) {
+        read_llvm_definitions(&reader, file, document->text);
+        document = document->next;
+    } else if (document && yaml_find(document, "minigcn")) {
+        read_header(&reader, file, document, &cpu, &attributes);
+        document = document->next;
+    }
+    uint8_t version = module->target.code_object_version;
+    module->target = target_choose(c, cpu, attributes);
+    module->target.code_object_version = version ? version : module->target.code_object_version;
+    for (; document; document = document->next) {
+        MirFunction *function = read_function(&reader, document);
+        ARRAY_PUSH(&c->module, file->functions, function);
+    }
+    return file;
+}
