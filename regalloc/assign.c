@@ -1,0 +1,302 @@
+/* Assignment: gives each group the first registers that are free wherever it is live.
+ *
+ * Each register has a bit for each position, so groups may be placed in any order and may use each other's
+ * holes. Those tied to a physical register by a copy go first. A few orders are tried, until one reaches the
+ * occupancy that the peak pressure allows. */
+#include "regalloc/allocator.h"
+
+enum { NO_HOME = REG_NULL };
+
+/* A mask that lives longer than this many positions would keep vcc from several others. */
+enum { SHORT_LIFE = 64 };
+
+/* The group would like to start `distance` registers after the other group, or after register 0. */
+typedef struct {
+    const Variable *other;
+    int distance;
+    uint32_t next; /* the same group's next hint, or 0 */
+} Hint;
+
+typedef enum { ORDER_WIDEST_FIRST, ORDER_LARGEST_FIRST, ORDER_EARLIEST_FIRST, ORDER_COUNT } Order;
+
+typedef struct {
+    Allocator *a;
+    Bank bank;
+    CallingConvention convention;
+    Register first, end;
+    Register goal; /* using this register would cost occupancy */
+    Register used; /* one past the highest so far */
+    IndexArray groups;
+    ARRAY(Hint) hints;
+    uint32_t *first_hints;             /* of each variable */
+    uint64_t *calls[CONVENTION_COUNT]; /* the positions at which a callee of that convention runs */
+    uint64_t *busy[REG_COUNT / 2];     /* for each register from `first`; made when first asked for */
+} Assigner;
+
+/* ---- The table of busy positions ---- */
+
+static uint64_t bits_from(uint32_t position)
+{
+    return UINT64_MAX << position % 64;
+}
+
+static uint64_t bits_through(uint32_t position)
+{
+    return UINT64_MAX >> (63 - position % 64);
+}
+
+static inline bool overlaps(const uint64_t *busy, const Range *range)
+{
+    ARRAY_EACH (i, *range) {
+        uint32_t start = range->items[i].start, last = range->items[i].end - 1, word = start / 64;
+        uint64_t mask = bits_from(start);
+        for (; word < last / 64; word++, mask = UINT64_MAX)
+            if (busy[word] & mask)
+                return true;
+        if (busy[word] & mask & bits_through(last))
+            return true;
+    }
+    return false;
+}
+
+static inline void occupy(uint64_t *busy, const Range *range)
+{
+    ARRAY_EACH (i, *range) {
+        uint32_t start = range->items[i].start, last = range->items[i].end - 1, word = start / 64;
+        uint64_t mask = bits_from(start);
+        for (; word < last / 64; word++, mask = UINT64_MAX)
+            busy[word] |= mask;
+        busy[word] |= mask & bits_through(last);
+    }
+}
+
+static uint64_t *start_row(const Assigner *s, Register reg)
+{
+    const Allocator *a = s->a;
+    size_t words = (a->position_count + 63) / 64;
+    uint64_t *busy = bitset_new(a->arena, a->position_count);
+    if (!regalloc_manages(a, reg))
+        return memset(busy, 0xff, words * sizeof *busy);
+    occupy(busy, &a->ranges[reg]);
+    for (CallingConvention callee = 0; callee < CONVENTION_COUNT && a->calls.count; callee++)
+        if (s->calls[callee] && !convention_preserves(callee, reg))
+            for (size_t word = 0; word < words; word++)
+                busy[word] |= s->calls[callee][word];
+    return busy;
+}
+
+static inline uint64_t *row(Assigner *s, unsigned reg)
+{
+    uint64_t **busy = &s->busy[reg - s->first];
+    return *busy ? *busy : (*busy = start_row(s, (Register)reg));
+}
+
+static inline bool fits(Assigner *s, const Variable *group, unsigned base)
+{
+    const Range *ranges = regalloc_ranges(s->a, group);
+    if (!(group->bases >> base % 4 & 1))
+        return false;
+    for (unsigned column = 0; column < group->width; column++)
+        if (overlaps(row(s, base + column), &ranges[column]))
+            return false;
+    return true;
+}
+
+static void place(Assigner *s, Variable *group, unsigned base)
+{
+    group->home = (Register)base;
+    for (unsigned column = 0; column < group->width; column++)
+        occupy(row(s, base + column), &regalloc_ranges(s->a, group)[column]);
+    s->used = (Register)MAX(s->used, base + group->width);
+}
+
+/* ---- Preferences ---- */
+
+static void add_hint(Assigner *s, const Operand *own, const Operand *other)
+{
+    const Allocator *a = s->a;
+    if (own->kind != OPERAND_VIRTUAL || a->variables[own->index].bank != s->bank)
+        return;
+    uint32_t *first = &s->first_hints[a->variables[own->index].leader];
+    bool is_virtual = other->kind == OPERAND_VIRTUAL;
+    int distance =
+        (int)(is_virtual ? regalloc_column(a, other) : other->index) - (int)regalloc_column(a, own);
+    ARRAY_PUSH(a->arena, s->hints, (Hint){is_virtual ? regalloc_group(a, other) : NULL, distance, *first});
+    *first = s->hints.count - 1;
+}
+
+static void collect_hints(Assigner *s)
+{
+    const Allocator *a = s->a;
+    s->first_hints = ARENA_ARRAY(a->arena, uint32_t, a->function->registers.count);
+    ARRAY_PUSH(a->arena, s->hints, (Hint){0});
+    for (uint32_t i = a->affinities.count; i--;) { /* backwards, so that the best ends up first */
+        add_hint(s, a->affinities.items[i].to, a->affinities.items[i].from);
+        add_hint(s, a->affinities.items[i].from, a->affinities.items[i].to);
+    }
+}
+
+/* Follows either the hints to physical registers or those to groups already placed. */
+static bool follow_hints(Assigner *s, Variable *group, bool physical)
+{
+    unsigned tries = 8; /* a PHI may bring thousands */
+    for (uint32_t i = s->first_hints[group->leader]; i && tries; i = s->hints.items[i].next) {
+        const Hint *hint = &s->hints.items[i];
+        if (physical != !hint->other || (hint->other && hint->other->home == NO_HOME))
+            continue;
+        int base = hint->distance + (physical ? 0 : hint->other->home),
+            end = MAX(s->goal, MIN(s->used, s->end));
+        /* The code names that register anyway, so it is allowed even if it lies beyond the limit. */
+        if (physical && base >= s->first && base + group->width <= s->first + (int)COUNT_OF(s->busy) &&
+            s->a->ranges[base].count && s->a->ranges[base + group->width - 1].count)
+            end = base + group->width;
+        if (base >= s->first && base + group->width <= end && fits(s, group, (unsigned)base)) {
+            place(s, group, (unsigned)base);
+            return true;
+        }
+        tries--;
+    }
+    return false;
+}
+
+/* Compares, selects and carries have short encodings only with vcc. */
+static void offer_vcc(Assigner *s, Variable *group)
+{
+    if (!group->is_lane_mask || group->width != s->a->target->mask_width)
+        return;
+    Segment life = regalloc_life(s->a, group);
+    if (life.end - life.start <= SHORT_LIFE && fits(s, group, REG_VCC_LO))
+        place(s, group, REG_VCC_LO);
+}
+
+static bool must_be_saved(const Assigner *s, unsigned base, unsigned width)
+{
+    for (unsigned reg = base; reg < base + width; reg++)
+        if (convention_preserves(s->convention, (Register)reg))
+            return true;
+    return false;
+}
+
+/* The lowest place below `end`, or NO_HOME. */
+static unsigned first_fit(Assigner *s, const Variable *group, unsigned end, bool avoid_saving)
+{
+    /* One word of one column turns down nearly every register that is taken. */
+    const Range *ranges = regalloc_ranges(s->a, group);
+    unsigned column = 0;
+    while (!ranges[column].count)
+        column++;
+    uint32_t start = ranges[column].items[0].start, last = ranges[column].items[0].end - 1;
+    uint64_t probe = bits_from(start) & (last / 64 == start / 64 ? bits_through(last) : UINT64_MAX);
+    for (unsigned base = s->first; base + group->width <= end; base++)
+        if (!(row(s, base + column)[start / 64] & probe) && fits(s, group, base) &&
+            !(avoid_saving && must_be_saved(s, base, group->width)))
+            return base;
+    return NO_HOME;
+}
+
+static bool find_home(Assigner *s, Variable *group)
+{
+    if (group->home != NO_HOME || follow_hints(s, group, false))
+        return true;
+    unsigned base = convention_is_entry(s->convention) ? NO_HOME : first_fit(s, group, s->goal, true);
+    if (base == NO_HOME)
+        base = first_fit(s, group, s->end, false);
+    if (base != NO_HOME)
+        place(s, group, base);
+    return base != NO_HOME;
+}
+
+/* ---- Orders ---- */
+
+enum { PRIORITY_COUNT = 64 };
+
+static unsigned priority(const Assigner *s, const Variable *group, Order order)
+{
+    if (order != ORDER_LARGEST_FIRST)
+        return order == ORDER_WIDEST_FIRST ? group->width : 0;
+    Segment life = regalloc_life(s->a, group);
+    return bits_length((uint64_t)(life.end - life.start) * group->width * group->width);
+}
+
+/* A counting sort, so groups of equal priority stay in the order in which they start. */
+static const uint32_t *sort_groups(const Assigner *s, Order order)
+{
+    const Variable *variables = s->a->variables;
+    uint32_t places[PRIORITY_COUNT] = {0}, *sorted = ARENA_UNCLEARED(s->a->arena, uint32_t, s->groups.count);
+    unsigned highest = 0;
+    ARRAY_EACH (i, s->groups) {
+        unsigned own = priority(s, &variables[s->groups.items[i]], order);
+        places[own]++;
+        highest = MAX(highest, own);
+    }
+    for (unsigned level = highest; level--;)
+        places[level] += places[level + 1];
+    for (uint32_t i = s->groups.count; i--;)
+        sorted[--places[priority(s, &variables[s->groups.items[i]], order)]] = s->groups.items[i];
+    return sorted;
+}
+
+static bool attempt(Assigner *s, Order order)
+{
+    Variable *variables = s->a->variables;
+    memset(s->busy, 0, sizeof s->busy);
+    s->used = s->first;
+    ARRAY_EACH (i, s->groups) {
+        variables[s->groups.items[i]].home = NO_HOME;
+        if (s->first_hints[s->groups.items[i]])
+            follow_hints(s, &variables[s->groups.items[i]], true);
+    }
+    for (uint32_t i = 0; i < s->groups.count && s->bank == BANK_SGPR; i++)
+        if (variables[s->groups.items[i]].home == NO_HOME)
+            offer_vcc(s, &variables[s->groups.items[i]]);
+    const uint32_t *sorted = sort_groups(s, order);
+    ARRAY_EACH (i, s->groups)
+        if (!find_home(s, &variables[sorted[i]]))
+            return false;
+    return true;
+}
+
+static void prepare(Assigner *s, unsigned peak)
+{
+    Allocator *a = s->a;
+    s->goal = s->end;
+    if (s->bank == BANK_VGPR) {
+        unsigned waves = target_occupancy(a->target, peak + a->lane_vgprs.count);
+        s->goal = (Register)MIN(s->end, s->first + target_vgprs_for_occupancy(a->target, waves));
+    }
+    s->groups.items = ARENA_UNCLEARED(a->arena, uint32_t, a->groups.count);
+    ARRAY_EACH (i, a->groups)
+        if (a->variables[a->groups.items[i]].bank == s->bank)
+            s->groups.items[s->groups.count++] = a->groups.items[i];
+    ARRAY_EACH (i, a->calls) {
+        uint64_t **positions = &s->calls[a->calls.items[i].convention];
+        if (!*positions)
+            *positions = bitset_new(a->arena, a->position_count);
+        bitset_add(*positions, a->calls.items[i].clobber_position);
+    }
+    collect_hints(s);
+}
+
+bool regalloc_assign(Allocator *a, Bank bank, unsigned peak)
+{
+    Assigner s = {.a = a,
+                  .bank = bank,
+                  .convention = mir_symbol(a->function)->convention,
+                  .first = regalloc_first_register(bank),
+                  .end = regalloc_end_register(a, bank)};
+    prepare(&s, peak);
+    Order best = ORDER_COUNT;
+    unsigned best_waves = 0;
+    for (Order order = 0; order < ORDER_COUNT; order++) {
+        if (!attempt(&s, order))
+            continue;
+        if (s.used <= s.goal || bank == BANK_SGPR)
+            return true;
+        unsigned waves = target_occupancy(a->target, s.used - s.first);
+        if (waves > best_waves) {
+            best = order;
+            best_waves = waves;
+        }
+    }
+    return best != ORDER_COUNT && attempt(&s, best);
+}

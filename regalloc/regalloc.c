@@ -1,0 +1,107 @@
+/* Register allocation: runs the steps of allocator.h until both banks fit, then writes the registers in.
+ * Needs:  FORM_SSA.
+ * Leaves: FORM_PHYSICAL, without IMPLICIT_DEFs or copies of a register to itself. */
+#include "regalloc/regalloc.h"
+
+#include "regalloc/allocator.h"
+#include "regalloc/check.h"
+
+_Noreturn void regalloc_refuse(const Allocator *a, const char *why)
+{
+    Location first = NO_LOCATION;
+    ARRAY_EACH (b, a->function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &a->function->blocks.items[b])
+            first = first ? first : instruction->origin;
+    diag_fail(a->context, DIAG_UNSUPPORTED, first, "in '%.*s', %s",
+              STRING_ARGUMENTS(mir_symbol(a->function)->name), why);
+}
+
+static void reserve_registers(Allocator *a)
+{
+    bool is_entry = convention_is_entry(mir_symbol(a->function)->convention);
+    if (!is_entry || a->function->has_calls) {
+        bitset_add(a->reserved, REG_STACK_POINTER);
+        bitset_add(a->reserved, REG_FRAME_POINTER);
+    }
+    if (!is_entry) {
+        bitset_add(a->reserved, REG_RETURN_ADDRESS);
+        bitset_add(a->reserved, REG_RETURN_ADDRESS + 1);
+    }
+}
+
+/* Assigns the bank, or else spills some of it and returns false. Spill code needs registers too, and tuples
+ * leave gaps, so each failure doubles the slack. After a few, all that can be spilled has been. */
+static bool fit_bank(Allocator *a, Bank bank, unsigned *slack)
+{
+    Pressure pressure = regalloc_measure_pressure(a, bank);
+    if (pressure.fits && regalloc_assign(a, bank, pressure.peak))
+        return true;
+    for (bool is_last = false; !is_last;) {
+        is_last = *slack >= REG_COUNT;
+        *slack = MIN(2 * *slack + 2, REG_COUNT);
+        if (regalloc_spill(a, bank, *slack))
+            return false;
+    }
+    if (!regalloc_assign(a, bank, pressure.peak))
+        regalloc_refuse(a, bank == BANK_VGPR ? "an instruction needs more VGPRs than the function may use"
+                                             : "an instruction needs more SGPRs than the function may use");
+    return true;
+}
+
+static void rewrite(const Allocator *a)
+{
+    ARRAY_EACH (b, a->function->blocks) {
+        MirBlock *block = &a->function->blocks.items[b];
+        MIR_EACH_INSTRUCTION (instruction, block) {
+            MIR_EACH_OPERAND (operand, instruction) {
+                if (operand->kind != OPERAND_VIRTUAL)
+                    continue;
+                operand->index = regalloc_group(a, operand)->home + regalloc_column(a, operand);
+                operand->kind = OPERAND_PHYSICAL;
+                operand->part = 0;
+            }
+            const Instruction *machine = &instruction->machine;
+            if (machine->opcode == M_IMPLICIT_DEF ||
+                (machine->opcode == M_COPY && machine->operands[0].index == machine->operands[1].index))
+                mir_remove(block, instruction);
+        }
+    }
+    a->function->registers.count = 0;
+    a->function->form = FORM_PHYSICAL;
+}
+
+static void analyse(Allocator *a)
+{
+    arena_reset(a->arena);
+    regalloc_find_liveness(a);
+    regalloc_coalesce(a);
+}
+
+void regalloc_allocate(Context *c, MirFunction *function)
+{
+    regalloc_leave_ssa(c, function);
+    Allocator a = {.context = c,
+                   .function = function,
+                   .target = function->target,
+                   .first_temporary = function->registers.count,
+                   .arena = &c->scratch};
+    reserve_registers(&a);
+    analyse(&a);
+    if (a.writes_lanes &&
+        (function->blocks.count > 1 || !convention_is_entry(mir_symbol(function)->convention))) {
+        regalloc_isolate_lane_writes(&a);
+        analyse(&a);
+    }
+    /* SGPRs go first, because spilling them takes VGPRs. */
+    unsigned slack[] = {[BANK_SGPR] = 0, [BANK_VGPR] = 0};
+    while (!fit_bank(&a, BANK_SGPR, &slack[BANK_SGPR]) || !fit_bank(&a, BANK_VGPR, &slack[BANK_VGPR]))
+        analyse(&a);
+    rewrite(&a);
+}
+
+void regalloc_allocate_checked(Context *c, MirFunction *function)
+{
+    Checker *checker = regalloc_record(c, function);
+    regalloc_allocate(c, function);
+    regalloc_check(checker);
+}

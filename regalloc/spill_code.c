@@ -1,0 +1,227 @@
+/* Spill code: a spilled group lives in its slot, and each instruction that names it gets a temporary that is
+ * loaded just before or stored just after.
+ *
+ * A VGPR's slot is in the frame, and an SGPR's is one lane of a reserved VGPR. Nothing added here changes
+ * SCC, and what is added for an SGPR works under any exec, zero included. */
+#include "regalloc/allocator.h"
+
+typedef enum { LOAD, STORE } Direction;
+
+typedef struct {
+    Allocator *a;
+    MirFunction *function;
+    Bank bank;
+    const Eviction *evictions;
+    uint32_t first_slot; /* of this round: a lane, or a word of the frame */
+    /* Where code is being added, and why. */
+    MirBlock *block;
+    MirInstruction *before;
+    Location origin;
+    const char *reason;
+} Spiller;
+
+static MirInstruction *add(const Spiller *s, MirInstruction *instruction)
+{
+    instruction->origin = s->origin;
+    instruction->reason = s->reason;
+    return mir_insert(s->block, s->before, instruction);
+}
+
+#define ADD(s, opcode, ...) add(s, MIR_NEW((s)->function, opcode, __VA_ARGS__))
+
+static bool survives_calls(const Allocator *a, Register reg)
+{
+    ARRAY_EACH (i, a->calls)
+        if (!convention_preserves(a->calls.items[i].convention, reg))
+            return false;
+    return true;
+}
+
+/* Sets a VGPR aside, in all of its lanes, for the whole function. */
+static Register reserve_vgpr(Allocator *a)
+{
+    for (Register reg = REG_VGPR0; reg < REG_VGPR0 + a->target->processor->vgpr_count; reg++) {
+        if (regalloc_manages(a, reg) && !a->ranges[reg].count && survives_calls(a, reg)) {
+            bitset_add(a->reserved, reg);
+            bitset_add(a->function->whole_wave_vgprs, reg - REG_VGPR0);
+            return reg;
+        }
+    }
+    regalloc_refuse(a, "more scalar values are live at once than the lanes of the VGPRs can hold");
+}
+
+/* Moves one to four VGPRs. An offset that is too large for its field is mended with the frame. */
+static void access_frame(const Spiller *s, Direction direction, Operand data, uint32_t slot)
+{
+    static const Opcode opcodes[][4] = {
+        [LOAD] = {M_scratch_load_b32, M_scratch_load_b64, M_scratch_load_b96, M_scratch_load_b128},
+        [STORE] = {M_scratch_store_b32, M_scratch_store_b64, M_scratch_store_b96, M_scratch_store_b128},
+    };
+    Operand base = mir_frame_base(s->function), off = {.kind = OPERAND_NONE};
+    Opcode opcode = opcodes[direction][data.width - 1];
+    MirInstruction *access =
+        direction == LOAD ? ADD(s, opcode, data, off, base) : ADD(s, opcode, off, data, base);
+    access->machine.offset = (int32_t)(4 * (s->first_slot + slot));
+}
+
+static void access_lane(const Spiller *s, Direction direction, Operand sgpr, uint32_t slot)
+{
+    unsigned lane = s->first_slot + slot, wave_size = s->a->target->wave_size;
+    Operand vgpr = operand_physical(s->a->lane_vgprs.items[lane / wave_size], 1);
+    if (direction == LOAD)
+        ADD(s, M_v_readlane_b32, sgpr, vgpr, operand_immediate(lane % wave_size));
+    else
+        ADD(s, M_v_writelane_b32, vgpr, sgpr, operand_immediate(lane % wave_size),
+            operand_with(vgpr, OPERAND_TIED));
+}
+
+static void access_slot(Spiller *s, Direction direction, Operand registers, uint32_t slot)
+{
+    static const char *const reasons[][2] = {
+        [BANK_SGPR] = {"This value was spilled for lack of SGPRs, and is needed again.",
+                       "Too many SGPRs are live, so this value waits outside them."},
+        [BANK_VGPR] = {"This value was spilled for lack of VGPRs, and is needed again.",
+                       "Too many VGPRs are live, so this value waits in scratch memory."},
+    };
+    s->reason = reasons[s->bank][direction];
+    registers.flags = 0;
+    for (unsigned i = 0, width = 1; i < registers.width; i += width) {
+        if (s->bank == BANK_SGPR) {
+            access_lane(s, direction, operand_part(registers, i, 1), slot + i);
+        } else {
+            bool is_aligned = (registers.part + i) % register_alignment(s->a->target, BANK_VGPR, 2) == 0;
+            width = is_aligned ? MIN(4, registers.width - i) : 1;
+            access_frame(s, direction, operand_part(registers, i, width), slot + i);
+        }
+    }
+}
+
+/* NULL unless the operand is being spilled. */
+static const Eviction *eviction_of(const Spiller *s, const Operand *operand, uint32_t register_count)
+{
+    if (operand->kind != OPERAND_VIRTUAL || operand->index >= register_count)
+        return NULL;
+    const Eviction *eviction = &s->evictions[s->a->variables[operand->index].leader];
+    return eviction->is_spilled ? eviction : NULL;
+}
+
+static bool names(const Operand *operand, uint32_t virtual_register)
+{
+    return operand->kind == OPERAND_VIRTUAL && operand->index == virtual_register;
+}
+
+/* Gives one temporary to all of the instruction's operands that name the same register as `first`, because
+ * ties and relative addressing rely on their lying together. */
+static void replace_register(Spiller *s, MirInstruction *instruction, Operand first, const Eviction *eviction)
+{
+    const Variable *variable = &s->a->variables[first.index];
+    unsigned start = first.part, width = first.width, offset = variable->offset;
+    MIR_EACH_OPERAND (operand, instruction) {
+        if (names(operand, first.index) && (operand->part != first.part || operand->width != first.width)) {
+            start = 0;
+            width = variable->width;
+        }
+    }
+    if (eviction->constant) { /* the move writes the whole group */
+        width = regalloc_group(s->a, &first)->width;
+        start = -offset;
+    }
+    Operand temporary = mir_new_register(s->function, s->bank, width);
+    uint64_t loaded = 0;
+    MIR_EACH_OPERAND (operand, instruction) {
+        if (!names(operand, first.index))
+            continue;
+        uint32_t slot = eviction->slot + offset + operand->part;
+        *operand =
+            operand_with(operand_part(temporary, operand->part - start, operand->width), operand->flags);
+        uint64_t parts = bits_low_mask(operand->width) << operand->part;
+        if (operand->flags & OPERAND_DEF) {
+            s->before = instruction->next;
+            access_slot(s, STORE, *operand, slot);
+        } else if (parts & ~loaded) {
+            s->before = instruction;
+            loaded |= parts;
+            if (eviction->constant) {
+                const Instruction *move = &eviction->constant->machine;
+                s->reason = "Registers are short, and making this constant again is cheaper than keeping it.";
+                ADD(s, move->opcode, temporary, move->operands[1]);
+            } else {
+                access_slot(s, LOAD, *operand, slot);
+            }
+        }
+    }
+}
+
+static void rewrite_instruction(Spiller *s, MirInstruction *instruction, uint32_t register_count)
+{
+    const Instruction *machine = &instruction->machine;
+    s->origin = instruction->origin;
+    MIR_EACH_OPERAND (operand, instruction) {
+        const Eviction *eviction = eviction_of(s, operand, register_count);
+        if (!eviction)
+            continue;
+        if (instruction == eviction->constant || machine->opcode == M_IMPLICIT_DEF ||
+            (operand == machine->operands && regalloc_is_inner_copy(s->a, machine))) {
+            mir_remove(s->block, instruction);
+            return;
+        }
+        replace_register(s, instruction, *operand, eviction);
+    }
+}
+
+/* Returns the first of that many new slots. */
+static uint32_t take_slots(Allocator *a, Bank bank, uint32_t count)
+{
+    if (bank == BANK_VGPR) {
+        uint32_t first = (a->function->frame_size + 3) / 4;
+        a->function->frame_size = count ? 4 * (first + count) : a->function->frame_size;
+        return first;
+    }
+    a->lanes_used += count;
+    while (a->lane_vgprs.count * a->target->wave_size < a->lanes_used) {
+        Register vgpr = reserve_vgpr(a);
+        ARRAY_PUSH(a->function->arena, a->lane_vgprs, vgpr);
+    }
+    return a->lanes_used - count;
+}
+
+void regalloc_insert_spill_code(Allocator *a, Bank bank, const Eviction *evictions, uint32_t slot_count)
+{
+    MirFunction *function = a->function;
+    Spiller s = {a, function, bank, evictions, take_slots(a, bank, slot_count)};
+    uint32_t register_count = function->registers.count;
+    ARRAY_EACH (b, function->blocks) {
+        s.block = &function->blocks.items[b];
+        for (MirInstruction *instruction = s.block->first, *next; instruction; instruction = next) {
+            next = instruction->next;
+            rewrite_instruction(&s, instruction, register_count);
+        }
+    }
+}
+
+void regalloc_isolate_lane_writes(Allocator *a)
+{
+    Operand apart = operand_physical(reserve_vgpr(a), 1);
+    Spiller s = {a, a->function,
+                 .reason =
+                     "v_writelane ignores exec, so it works in a VGPR whose inactive lanes hold nothing."};
+    ARRAY_EACH (b, a->function->blocks) {
+        s.block = &a->function->blocks.items[b];
+        MIR_EACH_INSTRUCTION (instruction, s.block) {
+            Operand *result = instruction->machine.operands;
+            if (instruction->machine.opcode != M_v_writelane_b32 || result->kind != OPERAND_VIRTUAL)
+                continue;
+            s.origin = instruction->origin;
+            s.before = instruction->next;
+            ADD(&s, M_COPY, *result, apart);
+            s.before = instruction;
+            MIR_EACH_OPERAND (operand, instruction) {
+                if (operand->flags & OPERAND_TIED) {
+                    ADD(&s, M_COPY, apart, *result);
+                    *operand = operand_with(apart, OPERAND_TIED);
+                }
+            }
+            *result = operand_with(apart, OPERAND_DEF);
+        }
+    }
+}

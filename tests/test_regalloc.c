@@ -1,0 +1,155 @@
+/* Register allocation, on random machine code under the symbolic checker; and that the checker bites. */
+#include "regalloc/check.h"
+#include "regalloc/regalloc.h"
+#include "tests/random_mir.h"
+
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static int set_up(void **state)
+{
+    *state = context_new();
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    context_free(*state);
+    return 0;
+}
+
+/* Goes through wave32, wave64 and aligned VGPR tuples. */
+static MirFunction *function_for(Context *c, unsigned seed)
+{
+    arena_reset(&c->function);
+    Target target = target_choose(c, STRING("gfx1100"), STRING(""));
+    if (seed % 3) {
+        target.wave_size = 64;
+        target.mask_width = 2;
+        target.features |= seed % 3 == 2 ? FEATURE_EVEN_VGPR_TUPLES : 0;
+    }
+    return random_function(c, target, seed);
+}
+
+static bool allocates(Context *c, MirFunction *function)
+{
+    if (setjmp(c->diagnostic.unwind))
+        return false;
+    regalloc_allocate_checked(c, function);
+    return true;
+}
+
+static bool passes(Context *c, Checker *checker)
+{
+    if (setjmp(c->diagnostic.unwind))
+        return false;
+    regalloc_check(checker);
+    return true;
+}
+
+static void assert_within_limits(const MirFunction *function)
+{
+    ARRAY_EACH (b, function->blocks) {
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
+            MIR_EACH_OPERAND (operand, instruction) {
+                assert_int_not_equal(operand->kind, OPERAND_VIRTUAL);
+                if (operand->kind != OPERAND_PHYSICAL)
+                    continue;
+                unsigned reg = operand->index, end = reg + operand->width;
+                if (instruction->machine.opcode != M_COPY)
+                    assert_true(register_is_aligned(function->target, (Register)reg, operand->width));
+                if (reg >= REG_VGPR0 && !bitset_has(function->whole_wave_vgprs, reg - REG_VGPR0))
+                    assert_true(end - REG_VGPR0 <= function->vgpr_limit);
+                else if (reg < REG_VCC_LO && (reg < REG_RETURN_ADDRESS || reg > REG_FRAME_POINTER))
+                    assert_true(end <= function->sgpr_limit);
+            }
+        }
+    }
+}
+
+static void random_code_keeps_its_values(void **state)
+{
+    Context *c = *state;
+    for (unsigned seed = 0; seed < 1500; seed++) {
+        MirFunction *function = function_for(c, seed);
+        if (!allocates(c, function))
+            fail_msg("seed %u: %s", seed, c->diagnostic.message);
+        assert_within_limits(function);
+    }
+}
+
+static void spilling_keeps_values_and_limits(void **state)
+{
+    Context *c = *state;
+    unsigned with_slots = 0, with_lanes = 0;
+    for (unsigned seed = 0; seed < 1500; seed++) {
+        MirFunction *function = function_for(c, seed);
+        function->vgpr_limit = 36 + seed % 29;
+        function->sgpr_limit = 24 + seed % 31;
+        if (!allocates(c, function))
+            fail_msg("seed %u: %s", seed, c->diagnostic.message);
+        assert_within_limits(function);
+        with_slots += function->frame_size > 0;
+        with_lanes += function->whole_wave_vgprs[0] != 0;
+    }
+    assert_true(with_slots > 200 && with_lanes > 200);
+}
+
+static void checker_catches_reuse_within_a_loop(void **state)
+{
+    Context *c = *state;
+    c->plant = PLANT_EARLY_REUSE;
+    unsigned caught = 0;
+    for (unsigned seed = 0; seed < 100; seed++)
+        caught += !allocates(c, function_for(c, seed));
+    assert_true(caught > 20);
+    assert_int_equal(c->diagnostic.kind, DIAG_INTERNAL);
+}
+
+/* Sends the first reload that it finds to the next slot or lane. */
+static bool misdirect_a_reload(MirFunction *function, Opcode opcode)
+{
+    ARRAY_EACH (b, function->blocks) {
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
+            if (instruction->machine.opcode != opcode)
+                continue;
+            if (opcode == M_v_readlane_b32)
+                instruction->machine.operands[2].immediate ^= 1;
+            else
+                instruction->machine.offset ^= 4;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void checker_catches_a_wrong_reload(void **state)
+{
+    Context *c = *state;
+    unsigned tried = 0, caught = 0;
+    for (unsigned seed = 0; seed < 300; seed++) {
+        MirFunction *function = function_for(c, seed);
+        function->vgpr_limit = 40;
+        function->sgpr_limit = 24;
+        Checker *checker = regalloc_record(c, function);
+        regalloc_allocate(c, function);
+        if (misdirect_a_reload(function, seed % 2 ? M_v_readlane_b32 : M_scratch_load_b32)) {
+            tried++;
+            caught += !passes(c, checker);
+        }
+    }
+    /* Not all: the value may be undefined, or never reach a real instruction. */
+    assert_true(tried > 50 && caught > tried / 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(random_code_keeps_its_values, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(spilling_keeps_values_and_limits, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(checker_catches_reuse_within_a_loop, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(checker_catches_a_wrong_reload, set_up, tear_down),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
