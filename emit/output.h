@@ -11,7 +11,7 @@
  *                   `part` is RELOCATION_REL32_LO or RELOCATION_REL32_HI. This makes a long branch. */
 #pragma once
 
-#include "mir/mir.h"
+#include "emit/assembly.h"
 
 typedef enum { OUTPUT_ASSEMBLY, OUTPUT_RELOCATABLE, OUTPUT_LINKED } OutputKind;
 
@@ -19,7 +19,10 @@ typedef struct Output Output;
 
 /* It lives in the module's arena. The module's target must be final; symbols may still be added. */
 Output *output_begin(MirModule *module, OutputKind kind);
-/* Keeps nothing of the function, whose arena may be reset. Functions may come in any order. */
+/* For assembly. The annotator must last as long as the output. */
+void output_annotate(Output *output, const Annotator *annotator);
+/* Keeps nothing of the function, whose arena may be reset. It changes only the function's own symbol and the
+ * arenas of `function->module->context`, so functions may come in any order and from several threads. */
 void output_function(Output *output, const MirFunction *function);
 /* Adds variables, descriptors and metadata, so each symbol's Resources must include its callees' by now. */
 String output_finish(Output *output);

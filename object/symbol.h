@@ -66,7 +66,9 @@ typedef struct {
     uint32_t pixel_inputs_enabled, pixel_inputs_allocated; /* SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR */
     Kernel *kernel;                                        /* NULL unless it is a kernel */
 
-    /* Constants and variables */
+    String assembly; /* its instructions, once they are printed */
+
+    /* Constants, variables, and functions once they are encoded */
     uint64_t size;
     uint32_t align;
     const uint8_t *bytes; /* NULL if all are zero */

@@ -54,7 +54,8 @@ static void apply_attribute(Context *c, Target *target, String attribute)
         target->mask_width = target->wave_size / 32;
     } else {
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
-                  "'%.*s' is not a supported attribute; -mattr takes +cumode, -cumode and +wavefrontsize32",
+                  "'%.*s' is not a supported attribute; -mattr takes +cumode, +wavefrontsize32 and "
+                  "+wavefrontsize64",
                   STRING_ARGUMENTS(attribute));
     }
 }
@@ -68,8 +69,6 @@ Target target_choose(Context *c, String cpu, String attributes)
         if (end > start)
             apply_attribute(c, &target, (String){attributes.bytes + start, end - start});
     }
-    if (target.wave_size != 32)
-        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "wave64 is not supported; use -mattr=+wavefrontsize32");
     return target;
 }
 
@@ -82,6 +81,11 @@ bool target_from_elf_flags(uint32_t flags, Target *target)
         }
     }
     return false;
+}
+
+uint32_t target_elf_flags(const Target *target)
+{
+    return target->processor->elf_flags;
 }
 
 /* A SIMD hands out its VGPRs in 64 equal blocks. */

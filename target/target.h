@@ -43,6 +43,8 @@ Target target_choose(Context *c, String cpu, String attributes);
 /* The same for the processor that an object's header names. False if it is not in the table. */
 bool target_from_elf_flags(uint32_t flags, Target *target);
 
+uint32_t target_elf_flags(const Target *target);
+
 static inline bool target_has(const Target *target, Feature feature)
 {
     return target->features & feature;

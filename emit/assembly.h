@@ -1,0 +1,16 @@
+/* A function's labels and instructions as assembly text. */
+#pragma once
+
+#include "mir/mir.h"
+
+/* Adds comments, or notes where each instruction's line is. Either function may be NULL. */
+typedef struct {
+    /* Before the line; whatever it writes must be whole lines. */
+    void (*before)(Text *out, const MirInstruction *instruction, void *state);
+    /* At the line's end, before its newline. For a dual issue, both are called with each half. */
+    void (*after)(Text *out, const MirInstruction *instruction, void *state);
+    void *state;
+} Annotator;
+
+/* The function is as output.h requires. `annotator` may be NULL. */
+void assembly_print_function(Text *out, const MirFunction *function, const Annotator *annotator);

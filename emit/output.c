@@ -1,0 +1,168 @@
+/* Encodes or prints each function into its symbol, and has object/ put the file together. */
+#include "emit/output.h"
+
+#include "object/descriptor.h"
+#include "object/directives.h"
+#include "object/writer.h"
+#include "target/coding.h"
+
+#include <stdlib.h>
+
+struct Output {
+    MirModule *module;
+    OutputKind kind;
+    const Annotator *annotator;
+};
+
+Output *output_begin(MirModule *module, OutputKind kind)
+{
+    Output *output = ARENA_NEW(&module->context->module, Output);
+    *output = (Output){module, kind};
+    return output;
+}
+
+void output_annotate(Output *output, const Annotator *annotator)
+{
+    output->annotator = annotator;
+}
+
+/* ---- One function ---- */
+
+/* A word that waits for a block's address. */
+typedef struct {
+    const MirInstruction *instruction;
+    const Operand *block;
+    uint32_t word, anchor; /* the distance is counted from the word `anchor` */
+} Fixup;
+
+typedef struct {
+    const MirFunction *function;
+    Text code;
+    ARRAY(Fixup) fixups;
+    uint32_t anchor; /* the word after the latest s_getpc_b64 */
+} Encoder;
+
+static uint32_t word_count(const Encoder *encoder)
+{
+    return (uint32_t)(encoder->code.length / sizeof(uint32_t));
+}
+
+/* The operand is in the last word so far. */
+static void note_address(Encoder *encoder, const MirInstruction *instruction, const Operand *operand)
+{
+    const MirFunction *function = encoder->function;
+    uint32_t end = word_count(encoder);
+    if (operand->kind == OPERAND_BLOCK)
+        ARRAY_PUSH(function->arena, encoder->fixups,
+                   (Fixup){instruction, operand, end - 1,
+                           instruction_has(&instruction->machine, BRANCHES) ? end : encoder->anchor});
+    else
+        ARRAY_PUSH(
+            &function->module->context->module, mir_symbol(function)->relocations,
+            (Relocation){(end - 1) * sizeof end, operand->index, operand->part, instruction->machine.offset});
+}
+
+static void encode(Encoder *encoder, const MirInstruction *instruction)
+{
+    const Instruction *machine = &instruction->machine;
+    if (instruction_info(machine)->format == FORMAT_PSEUDO)
+        return;
+    if (machine->encoding != ENCODING_DUAL_Y) {
+        uint32_t *words = (uint32_t *)text_reserve(&encoder->code, MAX_INSTRUCTION_WORDS * sizeof *words);
+        const Instruction *second = machine->encoding == ENCODING_DUAL_X ? &instruction->next->machine : NULL;
+        encoder->code.length +=
+            target_encode(encoder->function->target, machine, second, words) * sizeof *words;
+    }
+    for (unsigned i = 0; i < instruction_info(machine)->operand_count; i++)
+        if (machine->operands[i].kind >= OPERAND_BLOCK)
+            note_address(encoder, instruction, &machine->operands[i]);
+    if (machine->opcode == M_s_getpc_b64)
+        encoder->anchor = word_count(encoder);
+}
+
+static void apply_fixup(Encoder *encoder, const Fixup *fixup, const uint32_t *starts)
+{
+    uint32_t *word = (uint32_t *)encoder->code.bytes + fixup->word;
+    int64_t distance = (int64_t)starts[fixup->block->index] - fixup->anchor;
+    if (!instruction_has(&fixup->instruction->machine, BRANCHES))
+        *word = (uint32_t)((uint64_t)(distance * 4) >> (fixup->block->part == RELOCATION_REL32_HI ? 32 : 0));
+    else if (distance == (int16_t)distance)
+        *word = (*word & 0xffff0000) | (uint16_t)distance;
+    else
+        diag_fail(encoder->function->module->context, DIAG_INVALID, fixup->instruction->origin,
+                  "a branch reaches 32767 words, and bb.%u is %lld away", fixup->block->index,
+                  llabs(distance));
+}
+
+static String encode_function(const MirFunction *function)
+{
+    Encoder encoder = {function, {.arena = function->arena}};
+    uint32_t *starts = ARENA_UNCLEARED(function->arena, uint32_t, function->blocks.count);
+    ARRAY_EACH (i, function->blocks) {
+        starts[i] = word_count(&encoder);
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[i])
+            encode(&encoder, instruction);
+    }
+    ARRAY_EACH (i, encoder.fixups)
+        apply_fixup(&encoder, &encoder.fixups.items[i], starts);
+    return text_view(&encoder.code);
+}
+
+static String keep(Arena *arena, String string)
+{
+    char *copy = arena_allocate_uncleared(arena, string.length);
+    return (String){string.length ? memcpy(copy, string.bytes, string.length) : copy, string.length};
+}
+
+void output_function(Output *output, const MirFunction *function)
+{
+    Symbol *symbol = mir_symbol(function);
+    Arena *arena = &function->module->context->module;
+    if (output->kind == OUTPUT_ASSEMBLY) {
+        Text text = {.arena = function->arena};
+        assembly_print_function(&text, function, output->annotator);
+        symbol->assembly = keep(arena, text_view(&text));
+    } else {
+        String code = keep(arena, encode_function(function));
+        symbol->bytes = (const uint8_t *)code.bytes;
+        symbol->size = code.length;
+    }
+}
+
+/* ---- The module ---- */
+
+static int compare_offsets(const void *first, const void *second)
+{
+    const Relocation *a = first, *b = second;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+static bool ends_like_descriptor(String name)
+{
+    return name.length > 3 && !memcmp(name.bytes + name.length - 3, ".kd", 3);
+}
+
+static void check_descriptor_name(const MirModule *module, String name)
+{
+    ARRAY_EACH (i, module->symbols)
+        if (symbol_has_descriptor(&module->target, &module->symbols.items[i]) &&
+            string_equal(module->symbols.items[i].name, (String){name.bytes, name.length - 3}))
+            diag_fail(module->context, DIAG_UNSUPPORTED, NO_LOCATION,
+                      "'%.*s' is also the name of a kernel's descriptor; rename it", STRING_ARGUMENTS(name));
+}
+
+String output_finish(Output *output)
+{
+    MirModule *module = output->module;
+    ARRAY_EACH (i, module->symbols) {
+        Symbol *symbol = &module->symbols.items[i];
+        if (symbol->kind != SYMBOL_FUNCTION && symbol->relocations.count)
+            qsort(symbol->relocations.items, symbol->relocations.count, sizeof(Relocation), compare_offsets);
+        if (symbol->defined && ends_like_descriptor(symbol->name))
+            check_descriptor_name(module, symbol->name);
+    }
+    if (output->kind == OUTPUT_ASSEMBLY)
+        return directives_write(module->context, &module->target, module->triple, &module->symbols);
+    return object_write(module->context, &module->target, module->triple, &module->symbols,
+                        output->kind == OUTPUT_LINKED);
+}

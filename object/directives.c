@@ -1,0 +1,293 @@
+/* Everything in an assembly file but the instructions. */
+#include "object/directives.h"
+
+#include "object/descriptor.h"
+#include "object/elf.h"
+#include "object/message_pack.h"
+#include "object/metadata.h"
+#include "object/sections.h"
+#include "support/bits.h"
+
+/* ---- Names ---- */
+
+static bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static bool starts_any(String name, const char *prefixes)
+{
+    for (; *prefixes; prefixes += strlen(prefixes) + 1)
+        if (*prefixes == name.bytes[0] && string_starts_with(name, string_from(prefixes)))
+            return true;
+    return false;
+}
+
+/* In an operand the assembler reads some words as registers or modifiers. Quotes do no harm, so this takes in
+ * more names than it must. */
+static bool may_be_keyword(String name)
+{
+    size_t letters = 0;
+    while (letters < name.length && !is_digit(name.bytes[letters]))
+        letters++;
+    if (letters == 1 && strchr("asvm", name.bytes[0]))
+        return true;
+    return starts_any(name, "src_\0shared_\0private_\0flat_scr\0xnack_\0pops_\0lds_dir\0") ||
+           (name.length <= 8 &&
+            starts_any(name, "abs\0acc\0exec\0lit\0neg\0null\0off\0pc\0scc\0sext\0tba\0tma\0ttmp\0vcc\0"));
+}
+
+static bool needs_quotes(String name)
+{
+    for (size_t i = 0; i < name.length; i++) {
+        char byte = name.bytes[i];
+        if ((unsigned)((byte | 0x20) - 'a') >= 26 && byte != '_' &&
+            !(i && (is_digit(byte) || byte == '.' || byte == '$')))
+            return true;
+    }
+    return !name.length;
+}
+
+/* The assembler has no escape for a line break in a name, but takes a real one. */
+static void put_name(Text *out, String name, bool quoted)
+{
+    if (!quoted) {
+        text_string(out, name);
+        return;
+    }
+    text_char(out, '"');
+    for (size_t i = 0; i < name.length; i++) {
+        if (name.bytes[i] == '"' || name.bytes[i] == '\\')
+            text_char(out, '\\');
+        text_char(out, name.bytes[i]);
+    }
+    text_char(out, '"');
+}
+
+void directive_name(Text *out, String name)
+{
+    put_name(out, name, needs_quotes(name));
+}
+
+void directive_reference(Text *out, String name, RelocationKind kind, int64_t addend)
+{
+    put_name(out, name, needs_quotes(name) || may_be_keyword(name));
+    text_put(out, elf_relocations[kind].suffix);
+    if (addend > 0)
+        text_char(out, '+');
+    if (addend)
+        text_signed(out, addend);
+}
+
+/* Quotes do not hide the assembler's own names: its labels, sections, variables and conditionals. */
+static void check_name(Context *c, const Symbol *symbol)
+{
+    String name = symbol->name;
+    if (!name.length || name.bytes[0] != '.')
+        return;
+    bool taken =
+        name.length == 1 || (symbol->linkage != LINKAGE_INTERNAL && name.bytes[1] == 'L') ||
+        starts_any(name, ".LBB\0.Lpc\0.amdgcn.\0.option.\0.kernel.\0.AMDGPU.\0.if\0.else\0.endif\0") ||
+        string_equal(name, STRING(".note"));
+    for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
+        taken |= string_equal(name, string_from(section_names[kind]));
+    if (taken)
+        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
+                  "the assembler reserves the name '%.*s'; rename it, or use -filetype=obj",
+                  STRING_ARGUMENTS(name));
+}
+
+/* ---- One symbol ---- */
+
+static void put_line(Text *out, const char *before, String name, const char *after)
+{
+    text_put(out, before);
+    directive_name(out, name);
+    text_put(out, after);
+}
+
+static void put_number_line(Text *out, const char *before, uint64_t number)
+{
+    text_put(out, before);
+    text_unsigned(out, number);
+    text_char(out, '\n');
+}
+
+static void put_linkage(Text *out, const Symbol *symbol)
+{
+    if (symbol->visibility != VISIBILITY_DEFAULT)
+        put_line(out, symbol->visibility == VISIBILITY_HIDDEN ? "\t.hidden\t" : "\t.protected\t",
+                 symbol->name, "\n");
+    if (symbol->linkage == LINKAGE_WEAK || (symbol->linkage == LINKAGE_EXTERNAL && symbol->defined))
+        put_line(out, symbol->linkage == LINKAGE_WEAK ? "\t.weak\t" : "\t.globl\t", symbol->name, "\n");
+}
+
+void directive_open_symbol(Text *out, const Symbol *symbol)
+{
+    text_char(out, '\n');
+    put_linkage(out, symbol);
+    put_number_line(out, "\t.p2align\t", bits_trailing_zeros(symbol_alignment(symbol)));
+    put_line(out, "\t.type\t", symbol->name, symbol->kind == SYMBOL_FUNCTION ? ",@function\n" : ",@object\n");
+    put_line(out, "", symbol->name, ":\n");
+}
+
+void directive_close_symbol(Text *out, const Symbol *symbol)
+{
+    put_line(out, "\t.size\t", symbol->name, ", .-");
+    put_line(out, "", symbol->name, "\n");
+}
+
+static void put_bytes(Text *out, const uint8_t *bytes, uint64_t at, uint64_t end)
+{
+    enum { LINE_BYTES = 32, FEWEST_ZEROS = 16 };
+    while (at < end) {
+        uint64_t zeros = bytes ? 0 : end - at;
+        while (at + zeros < end && !bytes[at + zeros])
+            zeros++;
+        if (at + zeros == end || zeros >= FEWEST_ZEROS) {
+            zeros -= at + zeros == end ? 0 : zeros % 4;
+            put_number_line(out, "\t.zero\t", zeros);
+            at += zeros;
+            continue;
+        }
+        unsigned size = end - at < 4 ? 1 : 4;
+        text_put(out, size == 1 ? "\t.byte\t" : "\t.long\t");
+        for (unsigned done = 0; done < LINE_BYTES && at + size <= end; done += size, at += size) {
+            uint32_t value = 0;
+            memcpy(&value, bytes + at, size);
+            text_put(out, done ? ", " : "");
+            text_hex(out, value);
+        }
+        text_char(out, '\n');
+    }
+}
+
+void directive_data(Text *out, const Symbol *symbol, const SymbolArray *symbols)
+{
+    uint64_t at = 0;
+    ARRAY_EACH (i, symbol->relocations) {
+        const Relocation *relocation = &symbol->relocations.items[i];
+        unsigned size = elf_relocations[relocation->kind].size;
+        put_bytes(out, symbol->bytes, at, relocation->offset);
+        text_put(out, size == 8 ? "\t.quad\t" : "\t.long\t");
+        directive_reference(out, symbols->items[relocation->symbol].name, relocation->kind,
+                            relocation->addend);
+        text_char(out, '\n');
+        at = relocation->offset + size;
+    }
+    put_bytes(out, symbol->bytes, at, symbol->size);
+}
+
+void directive_descriptor(Text *out, const Target *target, String kernel, const uint8_t *descriptor,
+                          const Resources *resources)
+{
+    put_line(out, "\t.p2align\t6\n\t.amdhsa_kernel ", kernel, "\n");
+    descriptor_print(out, target, descriptor, resources);
+    text_put(out, "\t.end_amdhsa_kernel\n");
+}
+
+void directive_metadata(Text *out, const Target *target, String metadata)
+{
+    size_t start = out->length;
+    bool is_pal = target->system == SYSTEM_PAL;
+    text_put(out, is_pal ? "\n\t.amdgpu_pal_metadata\n" : "\n\t.amdgpu_metadata\n");
+    if (pack_print_yaml(out, metadata))
+        text_put(out, is_pal ? "\t.end_amdgpu_pal_metadata\n" : "\t.end_amdgpu_metadata\n");
+    else
+        out->length = start;
+}
+
+/* ---- The module ---- */
+
+static void enter_section(Text *out, SectionKind *current, SectionKind wanted)
+{
+    if (*current == wanted)
+        return;
+    text_put(out, "\n\t.section\t");
+    text_put(out, section_names[ *current = wanted]);
+    text_put(out, wanted == SECTION_CONSTANTS ? ",\"a\",@progbits\n"
+                  : wanted == SECTION_ZEROS   ? ",\"aw\",@nobits\n"
+                                              : ",\"aw\",@progbits\n");
+}
+
+static void put_functions(Text *out, const Target *target, const SymbolArray *symbols)
+{
+    text_put(out, "\t.text\n");
+    ARRAY_EACH (i, *symbols) {
+        const Symbol *symbol = &symbols->items[i];
+        if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined)
+            continue;
+        directive_open_symbol(out, symbol);
+        text_string(out, symbol->assembly);
+        directive_close_symbol(out, symbol);
+    }
+    CodeEnding ending = code_ending(target);
+    if (!ending.count)
+        return;
+    text_put(out, "\n\t.p2alignl\t");
+    text_unsigned(out, bits_trailing_zeros(ending.alignment));
+    text_put(out, ", ");
+    text_hex(out, ending.word);
+    text_put(out, "\n\t.fill\t");
+    text_unsigned(out, ending.count);
+    text_put(out, ", 4, ");
+    text_hex(out, ending.word);
+    text_char(out, '\n');
+}
+
+static void put_data(Text *out, const Target *target, const SymbolArray *symbols)
+{
+    SectionKind section = SECTION_CODE;
+    ARRAY_EACH (i, *symbols) {
+        const Symbol *symbol = &symbols->items[i];
+        uint8_t descriptor[DESCRIPTOR_SIZE];
+        if (!symbol_has_descriptor(target, symbol))
+            continue;
+        enter_section(out, &section, SECTION_CONSTANTS);
+        descriptor_build(target, symbol, descriptor);
+        directive_descriptor(out, target, symbol->name, descriptor, &symbol->resources);
+    }
+    ARRAY_EACH (i, *symbols) {
+        const Symbol *symbol = &symbols->items[i];
+        if (!symbol->defined) {
+            put_linkage(out, symbol);
+        } else if (symbol->defined && symbol->kind != SYMBOL_FUNCTION) {
+            enter_section(out, &section, symbol_section(symbol));
+            directive_open_symbol(out, symbol);
+            directive_data(out, symbol, symbols);
+            directive_close_symbol(out, symbol);
+        }
+    }
+}
+
+String directives_write(Context *c, const Target *target, String triple, const SymbolArray *symbols)
+{
+    enum { BYTES_A_SYMBOL = 160, BYTES_A_DESCRIPTOR = 1100 };
+    Text out = {.arena = &c->module};
+    String metadata = metadata_build(&c->scratch, target, triple, symbols);
+    size_t estimate = 2 * metadata.length + 400;
+    ARRAY_EACH (i, *symbols) {
+        const Symbol *symbol = &symbols->items[i];
+        check_name(c, symbol);
+        estimate += symbol->assembly.length + 5 * symbol->name.length +
+                    (symbol->kernel ? BYTES_A_DESCRIPTOR : 0) + BYTES_A_SYMBOL;
+    }
+    text_reserve(&out, estimate);
+    if (metadata.length) {
+        text_put(&out, "\t.amdgcn_target \"");
+        metadata_print_target(&out, target, triple);
+        text_put(&out, "\"\n");
+    }
+    if (target->system == SYSTEM_HSA)
+        put_number_line(&out, "\t.amdhsa_code_object_version ", target->code_object_version);
+    put_functions(&out, target, symbols);
+    put_data(&out, target, symbols);
+    if (metadata.length) {
+        directive_metadata(&out, target, metadata);
+    } else {
+        String registers = shader_register_list(&c->scratch, target, symbols);
+        text_put(&out, "\n\t.section\t" SHADER_REGISTER_SECTION ",\"\",@progbits\n");
+        put_bytes(&out, (const uint8_t *)registers.bytes, 0, registers.length);
+    }
+    return text_view(&out);
+}

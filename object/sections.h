@@ -1,0 +1,55 @@
+/* Where a module's symbols go. Assembly and objects both follow this, so that they give the same bytes:
+ * each section holds its symbols in the order of their numbers, and the descriptors open .rodata. */
+#pragma once
+
+#include "object/symbol.h"
+
+typedef enum {
+    SECTION_CONSTANTS,
+    SECTION_CODE,
+    SECTION_POINTERS, /* constants that a loader relocates */
+    SECTION_DATA,
+    SECTION_ZEROS,
+    SECTION_KIND_COUNT,
+} SectionKind;
+
+static const char section_names[SECTION_KIND_COUNT][16] = {".rodata", ".text", ".data.rel.ro", ".data",
+                                                           ".bss"};
+
+enum { ENTRY_ALIGNMENT = 256 };
+
+static inline SectionKind symbol_section(const Symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_FUNCTION)
+        return SECTION_CODE;
+    if (symbol->kind == SYMBOL_CONSTANT)
+        return symbol->relocations.count ? SECTION_POINTERS : SECTION_CONSTANTS;
+    return symbol->bytes || symbol->relocations.count ? SECTION_DATA : SECTION_ZEROS;
+}
+
+static inline uint32_t symbol_alignment(const Symbol *symbol)
+{
+    uint32_t least = symbol->kind != SYMBOL_FUNCTION           ? 1
+                     : convention_is_entry(symbol->convention) ? ENTRY_ALIGNMENT
+                                                               : 4;
+    return symbol->align > least ? symbol->align : least;
+}
+
+/* The instruction prefetcher reads past the last function, so the code is aligned with `word` and then has
+ * `count` more of it. Without HSA or PAL that is left to the driver, which may append an epilogue. */
+typedef struct {
+    uint32_t word, alignment, count;
+} CodeEnding;
+
+#define WORD_NOP UINT32_C(0xbf800000)
+#define WORD_CODE_END UINT32_C(0xbf9f0000)
+
+static inline CodeEnding code_ending(const Target *target)
+{
+    if (target->system != SYSTEM_HSA && target->system != SYSTEM_PAL)
+        return (CodeEnding){WORD_NOP, 4, 0};
+    if (target->generation == GENERATION_GFX11)
+        return (CodeEnding){WORD_CODE_END, 128, 96};
+    return target_has(target, FEATURE_ACCUMULATORS) ? (CodeEnding){WORD_NOP, 64, 256}
+                                                    : (CodeEnding){WORD_NOP, 4, 0};
+}
