@@ -10,7 +10,7 @@ void emit_expand_pseudos(Context *c, MirFunction *function);
 void emit_clean_branches(Context *c, MirFunction *function); /* optimises; branch-folder */
 void emit_shrink(Context *c, MirFunction *function);         /* optimises; si-shrink-instructions */
 void emit_memory_model(Context *c, MirFunction *function);   /* si-memory-legalizer */
-void emit_dual_issue(Context *c, MirFunction *function);     /* optimises; gcn-create-vopd */
+void emit_reorder(Context *c, MirFunction *function);        /* optimises; postmisched, and dual issue */
 void emit_waits(Context *c, MirFunction *function);          /* si-insert-waitcnts */
 void emit_hazards(Context *c, MirFunction *function);        /* post-RA-hazard-rec */
 void emit_issue_hints(Context *c, MirFunction *function);    /* optimises; amdgpu-insert-delay-alu */

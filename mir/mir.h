@@ -28,10 +28,12 @@ typedef struct {
 /* The pseudo-instructions, with their operands:
  *   PHI result, (value, block)...    one pair for each logical predecessor; values are virtual registers
  *   COPY result, source              of equal widths; never from a VGPR to an SGPR
+ *   PARALLEL_COPY result..., source...   copies of physical registers that all read before any writes
  *   REG_SEQUENCE result, source...   the sources laid end to end; SGPRs may go into a VGPR tuple, as in a PHI
  *   IMPLICIT_DEF result              any value will do
  *   ATOMIC_FENCE                     as its `memory` says
  *   WAVE_BARRIER                     no memory access moves across it; it emits nothing
+ *   SOFT_WAITCNT counters            a wait for zero that may prove needless; see emit/counters.h
  *   SI_PC_ADD_REL_OFFSET pair, symbol   the address of the symbol plus `offset`, or with a GOTPCREL32_LO
  *                                    symbol that of its GOT entry; changes SCC
  *   SI_RETURN implicit...            returns to s[30:31]

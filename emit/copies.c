@@ -1,0 +1,163 @@
+/* Copy expansion: turns each COPY and PARALLEL_COPY into moves and swaps.
+ * Needs:  physical registers; no VGPR source with a scalar destination.
+ * Leaves: no copies and no IMPLICIT_DEF. SCC survives unless it is a destination, because a branch may be
+ *         waiting for it. */
+#include "emit/cursor.h"
+#include "emit/passes.h"
+#include "emit/registers.h"
+
+static bool is_aperture(unsigned reg)
+{
+    return reg >= REG_SHARED_BASE && reg <= REG_PRIVATE_LIMIT;
+}
+
+typedef struct {
+    Context *c;
+    Cursor at;
+    Operand spare; /* a pair, found when first needed */
+} Expansion;
+
+static Operand spare_scalars(Expansion *x, unsigned width)
+{
+    if (x->spare.kind == OPERAND_NONE)
+        x->spare = emit_spare_pair(x->c, x->at.function, x->at.before->origin, "this copy");
+    return operand_part(x->spare, 0, width);
+}
+
+/* Moves one register, or an aligned scalar pair. */
+static void move(Expansion *x, Operand to, Operand from)
+{
+    bool pair = MAX(to.width, from.width) == 2, vector = to.index >= REG_VGPR0;
+    if (to.index == REG_SCC) {
+        CURSOR_ADD(&x->at, pair ? M_s_cmp_lg_u64 : M_s_cmp_lg_u32, from, operand_immediate(0));
+    } else if (from.index == REG_SCC && !vector) {
+        CURSOR_ADD(&x->at, pair ? M_s_cselect_b64 : M_s_cselect_b32, to, operand_immediate(1),
+                   operand_immediate(0));
+    } else {
+        CURSOR_ADD(&x->at,
+                   vector ? M_v_mov_b32
+                   : pair ? M_s_mov_b64
+                          : M_s_mov_b32,
+                   to, from)
+            ->machine.encoding = ENCODING_NATIVE;
+    }
+}
+
+static bool starts_pair(Operand tuple, unsigned part)
+{
+    unsigned reg = tuple.index + part;
+    return reg % 2 == 0 && (reg < REG_M0 || reg == REG_EXEC_LO) && part + 1 < tuple.width;
+}
+
+/* Only a 64-bit scalar move reads all of an aperture. */
+static void copy_aperture(Expansion *x, Operand to, Operand from)
+{
+    if (starts_pair(to, 0)) {
+        move(x, to, from);
+        return;
+    }
+    Operand pair = spare_scalars(x, 2);
+    move(x, pair, from);
+    for (unsigned part = 0; part < 2; part++)
+        move(x, operand_part(to, part, 1), operand_part(pair, part, 1));
+}
+
+static void copy_tuple(Expansion *x, Operand to, Operand from)
+{
+    to = operand_physical(to.index, to.width);
+    from = operand_physical(from.index, from.width);
+    if (to.index == from.index || to.index == REG_NULL)
+        return;
+    if (to.index < REG_VGPR0 && from.index >= REG_VGPR0)
+        diag_fail(x->c, DIAG_INVALID, x->at.before->origin,
+                  "a VGPR cannot be copied to an SGPR: it has a value for each lane, and V_READFIRSTLANE_B32 "
+                  "must choose one");
+    if (to.index == REG_SCC || from.index == REG_SCC) {
+        move(x, to, from);
+        return;
+    }
+    if (is_aperture(from.index) && from.width == 2) {
+        copy_aperture(x, to, from);
+        return;
+    }
+    /* Where the two overlap, start at the end that is read before it is written. */
+    bool downwards = to.index > from.index && to.index < from.index + from.width;
+    downwards &= !planted(x->c, PLANT_COPY_ORDER);
+    for (unsigned done = 0, width; done < to.width; done += width) {
+        unsigned left = to.width - done, part = downwards ? left - 2 : done;
+        width = left >= 2 && starts_pair(to, part) && starts_pair(from, part) ? 2 : 1;
+        part = downwards ? left - width : done;
+        move(x, operand_part(to, part, width),
+             from.index == REG_NULL ? operand_physical(REG_NULL, width) : operand_part(from, part, width));
+    }
+}
+
+static void swap(Expansion *x, Register a, Register b)
+{
+    Operand first = operand_physical(a, 1), second = operand_physical(b, 1);
+    if (a >= REG_VGPR0) {
+        CURSOR_ADD(&x->at, M_v_swap_b32, first, second);
+        return;
+    }
+    /* Three exclusive ors would need no third register, but would change SCC. */
+    move(x, spare_scalars(x, 1), first);
+    move(x, first, second);
+    move(x, second, spare_scalars(x, 1));
+}
+
+/* The operands are all the results, then as many sources. VGPRs are written first: they may read scalar
+ * registers, exec among them, and no scalar result reads a VGPR. */
+static void copy_in_parallel(Expansion *x, const Instruction *copy, Bank bank)
+{
+    Register source[REG_COUNT];
+    uint16_t readers[REG_COUNT] = {0};
+    for (Register reg = 0; reg < REG_COUNT; reg++)
+        source[reg] = reg;
+    for (uint32_t i = 0, count = copy->operand_count / 2; i < count; i++) {
+        const Operand *to = &copy->operands[i], *from = &copy->operands[count + i];
+        if (register_bank((Register)to->index) != bank || to->index == from->index)
+            continue;
+        for (unsigned part = 0; part < to->width; part++) {
+            source[to->index + part] = (Register)(from->index + part);
+            readers[from->index + part]++;
+        }
+    }
+    /* A register that nothing still reads can be written, which may free its own source in turn. */
+    for (Register start = 0; start < REG_COUNT; start++)
+        for (Register to = start, from; (from = source[to]) != to && readers[to] == 0; to = from) {
+            move(x, operand_physical(to, 1), operand_physical(from, 1));
+            source[to] = to;
+            readers[from]--;
+        }
+    /* Only cycles remain. Each swap finishes one register and passes the start's value along. */
+    for (Register start = 0; start < REG_COUNT; start++)
+        for (Register to = start, from; (from = source[to]) != to; to = from) {
+            source[to] = to;
+            if (from != start)
+                swap(x, to, from);
+        }
+}
+
+void emit_expand_copies(Context *c, MirFunction *function)
+{
+    Expansion x = {.c = c};
+    ARRAY_EACH (b, function->blocks) {
+        MirBlock *block = &function->blocks.items[b];
+        MIR_EACH_INSTRUCTION (instruction, block) {
+            const Instruction *copy = &instruction->machine;
+            if (copy->opcode != M_COPY && copy->opcode != M_PARALLEL_COPY && copy->opcode != M_IMPLICIT_DEF)
+                continue;
+            x.at = (Cursor){function, block, instruction, instruction->reason};
+            if (!x.at.reason)
+                x.at.reason = "The value is needed in another register.";
+            if (copy->opcode == M_COPY) {
+                copy_tuple(&x, copy->operands[0], copy->operands[1]);
+            } else if (copy->opcode == M_PARALLEL_COPY) {
+                copy_in_parallel(&x, copy, BANK_VGPR);
+                copy_in_parallel(&x, copy, BANK_SGPR);
+            }
+            mir_remove(block, instruction);
+        }
+    }
+    function->form = FORM_HARDWARE;
+}

@@ -1,0 +1,74 @@
+/* What a hazard is: a first instruction, a second that must not follow it too closely, and a cure. */
+#pragma once
+
+#include "target/instruction.h"
+
+/* What an instruction is. */
+typedef enum {
+    IS_ANY = 1 << 0,
+    IS_SALU = 1 << 1,
+    IS_VALU = 1 << 2,
+    IS_REAL_VALU = 1 << 3, /* not v_nop, which may be dropped before it is issued */
+    IS_TRANS = 1 << 4,
+    IS_MATRIX = 1 << 5,
+    IS_PERMLANE = 1 << 6,
+    IS_VALU_EXEC_WRITE = 1 << 7,
+    IS_SALU_EXEC_WRITE = 1 << 8,
+    IS_TWO_VGPR_READ = 1 << 9,
+    IS_VALU_DRAIN = 1 << 10, /* waits until no VALU result is outstanding */
+    IS_DEPARTURE = 1 << 11,  /* a call or return: anything may come next */
+} Kind;
+
+/* What a register is to an instruction. */
+typedef enum {
+    REGARDLESS = 0, /* the two instructions need share no register */
+    VGPR_RESULT = 1 << 0,
+    SGPR_RESULT = 1 << 1,
+    VGPR_SOURCE = 1 << 2,
+    SGPR_SOURCE = 1 << 3,
+    MASK_SOURCE = 1 << 4,
+    FACTOR = 1 << 5, /* the first two sources */
+} Role;
+
+typedef enum {
+    CURE_DRAIN_VALU,
+    CURE_VALU_NOP,
+    CURE_VALU_MOVE,
+    CURE_FLUSH_WRITE, /* the only one that goes after the second instruction */
+    CURE_NEXT_ROW,    /* none yet: the next row describes a third instruction */
+} Cure;
+
+typedef struct {
+    uint32_t kinds;
+    uint16_t roles;
+} Party;
+
+enum { HAZARD_LIMITS = 2 };
+
+typedef struct {
+    uint8_t family; /* which processors have it */
+    Party first, second;
+    struct {
+        uint32_t kind;
+        uint8_t count;
+    } safe_after[HAZARD_LIMITS]; /* so many instructions of either kind between */
+    uint32_t closed_by;
+    Cure cure;
+    const char *reason;
+} Hazard;
+
+extern const Hazard hazard_table[];
+
+/* A bit for each row that applies. */
+uint64_t hazard_rows(const Target *target);
+/* Only those of its Kinds that are `wanted` are sure to be found. */
+unsigned hazard_kinds(const Instruction *machine, unsigned wanted);
+
+typedef struct {
+    uint16_t reg, width;
+} RoleUse;
+
+enum { MAX_ROLE_USES = 16 };
+
+/* The registers that have one of `roles`, named or not. Returns how many runs of them there are. */
+unsigned hazard_registers(const Target *target, const Instruction *machine, unsigned roles, RoleUse *uses);

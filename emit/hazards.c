@@ -1,0 +1,208 @@
+/* Hazards: pairs of instructions that the hardware does not interlock, and what must come between them.
+ * Needs:  hardware instructions, with their waits.
+ * Leaves: a cure for every second instruction that can follow its first too closely, on any path.
+ *
+ * Each hazard is a row of hazard_table.c. Its first instruction opens a window, which later instructions age
+ * and close. Open windows flow along the linear edges. Cures only ever close windows, so they are added as
+ * they are found. */
+#include "emit/cursor.h"
+#include "emit/hazard_table.h"
+#include "emit/passes.h"
+#include "emit/registers.h"
+
+typedef struct {
+    Register reg; /* 0 if the hazard holds REGARDLESS */
+    uint8_t row;
+    uint8_t age[HAZARD_LIMITS];
+} Window;
+
+typedef ARRAY(Window) Windows;
+
+typedef struct {
+    Context *c;
+    MirFunction *function;
+    uint64_t rows;
+    unsigned opening_kinds, all_kinds;
+    Windows open;
+} Watch;
+
+/* Of two windows on one register, the younger covers the older. Returns whether `into` changed. */
+static bool add_window(Watch *w, Windows *into, Window window)
+{
+    ARRAY_EACH (i, *into) {
+        Window *old = &into->items[i];
+        if (old->row != window.row || old->reg != window.reg)
+            continue;
+        bool changed = false;
+        for (unsigned limit = 0; limit < HAZARD_LIMITS; limit++) {
+            changed |= window.age[limit] < old->age[limit];
+            old->age[limit] = MIN(old->age[limit], window.age[limit]);
+        }
+        return changed;
+    }
+    ARRAY_PUSH(&w->c->scratch, *into, window);
+    return true;
+}
+
+static void open_windows(Watch *w, const Instruction *machine, unsigned kinds)
+{
+    for (uint64_t rows = w->rows; rows; rows &= rows - 1) {
+        uint8_t row = (uint8_t)bits_trailing_zeros(rows);
+        Party first = hazard_table[row].first;
+        if (!(kinds & first.kinds))
+            continue;
+        RoleUse uses[MAX_ROLE_USES];
+        uses[0] = (RoleUse){0, 1};
+        unsigned count = first.roles ? hazard_registers(w->function->target, machine, first.roles, uses) : 1;
+        for (unsigned i = 0; i < count; i++)
+            for (unsigned part = 0; part < uses[i].width; part++)
+                add_window(w, &w->open, (Window){(Register)(uses[i].reg + part), row});
+    }
+}
+
+static bool has_role(const Watch *w, const Instruction *machine, unsigned roles, Register reg)
+{
+    RoleUse uses[MAX_ROLE_USES];
+    for (unsigned i = hazard_registers(w->function->target, machine, roles, uses); i--;)
+        if ((unsigned)(reg - uses[i].reg) < uses[i].width)
+            return true;
+    return false;
+}
+
+static bool is_second(const Watch *w, const MirInstruction *instruction, unsigned kinds, Window window)
+{
+    const Hazard *hazard = &hazard_table[window.row];
+    if (kinds & IS_DEPARTURE && hazard->cure != CURE_FLUSH_WRITE)
+        return true;
+    if (!(kinds & hazard->second.kinds))
+        return false;
+    return hazard->second.roles == REGARDLESS ||
+           has_role(w, &instruction->machine, hazard->second.roles, window.reg) ||
+           (instruction->machine.encoding == ENCODING_DUAL_X &&
+            has_role(w, &instruction->next->machine, hazard->second.roles, window.reg));
+}
+
+/* s_waitcnt_depctr with one field at zero. */
+enum { VA_VDST_0 = 0x0f9f, VA_SDST_0 = 0xf19f, VA_VCC_0 = 0xff9d, SA_SDST_0 = 0xff9e };
+
+static void flush_write(Cursor *at, unsigned kinds, Register reg)
+{
+    unsigned bits = kinds & IS_SALU ? SA_SDST_0 : reg >= REG_VCC_LO ? VA_VCC_0 : VA_SDST_0;
+    const MirInstruction *writer = at->before;
+    at->before = writer->next;
+    if (at->before && at->before->machine.opcode == M_s_waitcnt_depctr) {
+        at->before->machine.operands[0].immediate &= bits;
+        return;
+    }
+    CURSOR_ADD(at, M_s_waitcnt_depctr, operand_immediate(bits));
+    /* The literals that follow s_getpc_b64 are now a word further from the address that it gives. */
+    for (MirInstruction *add = at->before; add && emit_names_symbol(&add->machine); add = add->next)
+        add->machine.offset += 4;
+}
+
+static MirInstruction *add_cure(const Cursor *at, Cure cure)
+{
+    if (cure == CURE_VALU_NOP)
+        return cursor_add_bare(at, M_v_nop);
+    if (cure != CURE_VALU_MOVE)
+        return CURSOR_ADD(at, M_s_waitcnt_depctr, operand_immediate(VA_VDST_0));
+    /* The second instruction's own source has been waited for; so has everything at a return. */
+    const Instruction *second = &at->before->machine;
+    bool is_valu = format_is_valu(instruction_info(second)->format);
+    Operand vgpr = operand_physical(is_valu ? second->operands[1].index : REG_VGPR0, 1);
+    MirInstruction *move = CURSOR_ADD(at, M_v_mov_b32, vgpr, vgpr);
+    move->machine.encoding = ENCODING_NATIVE;
+    return move;
+}
+
+/* Returns the cure that it put in front of the instruction, if any. */
+static MirInstruction *cure_before(Watch *w, MirBlock *block, MirInstruction *instruction, unsigned kinds)
+{
+    ARRAY_EACH (i, w->open) {
+        Window *window = &w->open.items[i];
+        if (!is_second(w, instruction, kinds, *window))
+            continue;
+        const Hazard *hazard = &hazard_table[window->row];
+        Cursor at = {w->function, block, instruction, hazard->reason};
+        if (hazard->cure == CURE_NEXT_ROW) {
+            window->row++;
+            i--;
+        } else if (hazard->cure != CURE_FLUSH_WRITE) {
+            return add_cure(&at, hazard->cure);
+        } else if (!(kinds & IS_DEPARTURE)) {
+            flush_write(&at, kinds, window->reg);
+            w->open.items[i--] = ARRAY_LAST(w->open);
+            w->open.count--;
+        }
+    }
+    return NULL;
+}
+
+static void age_windows(Windows *open, unsigned kinds)
+{
+    uint32_t kept = 0;
+    ARRAY_EACH (i, *open) {
+        Window window = open->items[i];
+        const Hazard *hazard = &hazard_table[window.row];
+        bool closed = kinds & hazard->closed_by;
+        for (unsigned limit = 0; limit < HAZARD_LIMITS; limit++)
+            if (kinds & hazard->safe_after[limit].kind)
+                closed |= ++window.age[limit] >= hazard->safe_after[limit].count;
+        if (!closed)
+            open->items[kept++] = window;
+    }
+    open->count = kept;
+}
+
+static void cure_block(Watch *w, MirBlock *block)
+{
+    for (MirInstruction *instruction = block->first; instruction;) {
+        const Instruction *machine = &instruction->machine;
+        unsigned kinds = machine->encoding == ENCODING_DUAL_Y ? 0 : hazard_kinds(machine, w->all_kinds);
+        if (w->open.count) {
+            MirInstruction *cure = cure_before(w, block, instruction, kinds);
+            if (cure) { /* it is an instruction like any other, so the walk goes on from it */
+                instruction = cure;
+                continue;
+            }
+            age_windows(&w->open, kinds);
+        }
+        if (kinds & w->opening_kinds)
+            open_windows(w, machine, kinds);
+        instruction = instruction->next;
+    }
+}
+
+void emit_hazards(Context *c, MirFunction *function)
+{
+    Watch w = {c, function, hazard_rows(function->target)};
+    w.rows &= ~(uint64_t)planted(c, PLANT_MISSING_HAZARD); /* the first row */
+    for (uint64_t rows = w.rows; rows; rows &= rows - 1) {
+        const Hazard *hazard = &hazard_table[bits_trailing_zeros(rows)];
+        w.opening_kinds |= hazard->first.kinds;
+        w.all_kinds |= hazard->first.kinds | hazard->second.kinds | hazard->closed_by;
+    }
+    Windows *entering = ARENA_ARRAY(&c->scratch, Windows, function->blocks.count);
+    bool *settled = ARENA_ARRAY(&c->scratch, bool, function->blocks.count);
+    for (bool again = true; again;) {
+        again = false;
+        ARRAY_EACH (b, function->blocks) {
+            MirBlock *block = &function->blocks.items[b];
+            if (settled[b])
+                continue;
+            settled[b] = true;
+            w.open.count = 0;
+            ARRAY_EACH (i, entering[b])
+                ARRAY_PUSH(&c->scratch, w.open, entering[b].items[i]);
+            cure_block(&w, block);
+            ARRAY_EACH (i, w.open)
+                ARRAY_EACH (s, block->successors) {
+                    uint32_t successor = block->successors.items[s];
+                    if (add_window(&w, &entering[successor], w.open.items[i])) {
+                        settled[successor] = false;
+                        again |= successor <= b;
+                    }
+                }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+/* Long branches: a branch reaches 128 KB, so one that goes further computes its target's address.
+ * Needs:  finished code, whose size no later pass changes; SCC dead at the target of a far branch.
+ * Leaves: every branch within reach.
+ *
+ * Distances are measured as if every branch were long, so one sweep settles them all. */
+#include "emit/blocks.h"
+#include "emit/cursor.h"
+#include "emit/passes.h"
+#include "emit/registers.h"
+#include "target/coding.h"
+
+/* In words. The long form is a branch round s_getpc_b64, two adds with literals, and s_setpc_b64. */
+enum { REACH = INT16_MAX, LONG_BRANCH_WORDS = 7 };
+
+static bool could_be_large(const MirFunction *function)
+{
+    uint64_t count = 0;
+    ARRAY_EACH (b, function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
+            count++;
+    return count * MAX_INSTRUCTION_WORDS > REACH;
+}
+
+/* Where each block starts at the latest, and then where the last one ends. */
+static const uint64_t *measure_blocks(Context *c, const MirFunction *function)
+{
+    uint64_t *starts = ARENA_ARRAY(&c->scratch, uint64_t, function->blocks.count + 1);
+    ARRAY_EACH (b, function->blocks) {
+        starts[b + 1] = starts[b];
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
+            const Instruction *machine = &instruction->machine;
+            const Instruction *second =
+                machine->encoding == ENCODING_DUAL_X ? &instruction->next->machine : NULL;
+            if (machine->encoding != ENCODING_DUAL_Y)
+                starts[b + 1] +=
+                    mir_branch_target(instruction) ? LONG_BRANCH_WORDS : target_word_count(machine, second);
+        }
+    }
+    return starts;
+}
+
+typedef struct {
+    Context *c;
+    MirFunction *function;
+    Operand pair;                 /* found when first needed */
+    ARRAY(Operand *) old_numbers; /* operands that still name a block by its old number */
+} Relaxation;
+
+static void note_block_operands(Relaxation *r, MirInstruction *instruction)
+{
+    MIR_EACH_OPERAND (operand, instruction)
+        if (operand->kind == OPERAND_BLOCK)
+            ARRAY_PUSH(&r->c->scratch, r->old_numbers, operand);
+}
+
+/* Adds blocks that do what the branch does. */
+static void add_long_branch(Relaxation *r, MirInstruction *branch)
+{
+    MirFunction *function = r->function;
+    if (r->pair.kind == OPERAND_NONE)
+        r->pair = emit_spare_pair(r->c, function, branch->origin, "a branch beyond 128 KB");
+    Operand target = branch->machine.operands[0], distance = target;
+    Operand low = operand_part(r->pair, 0, 1), high = operand_part(r->pair, 1, 1);
+    bool is_conditional = branch->machine.opcode != M_s_branch;
+    if (is_conditional) {
+        branch->machine.opcode = (uint16_t)emit_opposite_branch(branch->machine.opcode);
+        branch->machine.operands[0].index = function->blocks.count + 1;
+        mir_insert(&ARRAY_LAST(function->blocks), NULL, branch);
+    }
+    mir_new_block(function);
+    Cursor at = {function, &ARRAY_LAST(function->blocks), NULL,
+                 "The target is beyond the 128 KB that a branch reaches."};
+    CURSOR_ADD(&at, M_s_getpc_b64, r->pair)->origin = branch->origin;
+    distance.part = RELOCATION_REL32_LO;
+    note_block_operands(r, CURSOR_ADD(&at, M_s_add_u32, low, low, distance));
+    distance.part = RELOCATION_REL32_HI;
+    note_block_operands(r, CURSOR_ADD(&at, M_s_addc_u32, high, high, distance));
+    note_block_operands(r, CURSOR_ADD(&at, M_s_setpc_b64, r->pair, target));
+    if (is_conditional)
+        mir_new_block(function);
+}
+
+void emit_long_branches(Context *c, MirFunction *function)
+{
+    if (!could_be_large(function))
+        return;
+    const uint64_t *starts = measure_blocks(c, function);
+    const MirBlock *old = function->blocks.items;
+    uint32_t count = function->blocks.count, *new_numbers = ARENA_UNCLEARED(&c->scratch, uint32_t, count);
+    if (starts[count] <= REACH)
+        return;
+    Relaxation r = {c, function};
+    memset(&function->blocks, 0, sizeof function->blocks);
+    for (uint32_t b = 0; b < count; b++) {
+        new_numbers[b] = function->blocks.count;
+        ARRAY_PUSH(function->arena, function->blocks, emit_plain_block(&old[b]));
+        MirBlock *block = &ARRAY_LAST(function->blocks);
+        MirInstruction *branch = mir_first_terminator(block), *next;
+        for (MirInstruction *removed = branch; removed; removed = removed->next)
+            mir_remove(block, removed);
+        for (; branch; branch = next) {
+            next = branch->next;
+            uint32_t to = mir_branch_target(branch) ? mir_branch_target(branch)->index : b + 1;
+            uint64_t distance =
+                to > b ? starts[to] - starts[b + 1] + 2 * LONG_BRANCH_WORDS : starts[b + 1] - starts[to];
+            if (distance > REACH)
+                add_long_branch(&r, branch);
+            else
+                note_block_operands(&r, mir_insert(&ARRAY_LAST(function->blocks), NULL, branch));
+        }
+    }
+    ARRAY_EACH (i, r.old_numbers)
+        r.old_numbers.items[i]->index = new_numbers[r.old_numbers.items[i]->index];
+    mir_relink(function);
+}

@@ -1,0 +1,19 @@
+/* Dual issue: which two VALU instructions can go as one. */
+#pragma once
+
+#include "target/instruction.h"
+
+/* What one half would take of the register file and the constant bus. */
+typedef struct {
+    uint16_t ports[2]; /* a bit for each bank of each port: as it is, and with its sources exchanged */
+    uint8_t sgpr;      /* one more than the scalar register that it reads as data, or 0 */
+    bool reads_vcc, has_literal, can_lead;
+    uint32_t literal;
+} Half;
+
+/* False if the instruction cannot be half of a dual issue. */
+bool pairing_describe(const Instruction *machine, Half *half);
+/* Whether the two fit together, apart from any dependence between them. */
+bool pairing_fits(const Half *a, const Half *b);
+/* Exchanges sources as needed, and gives the two their encodings. `x` must be able to lead. */
+void pairing_join(Instruction *x, const Half *x_half, Instruction *y, const Half *y_half);

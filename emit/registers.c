@@ -1,0 +1,137 @@
+/* Register use and scalar liveness, for the passes that run after allocation. */
+#include "emit/registers.h"
+
+ScalarAccess emit_scalar_access(const Target *target, const Instruction *instruction)
+{
+    ScalarAccess access = {0};
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (operand->kind != OPERAND_PHYSICAL || operand->index >= REG_VGPR0)
+            continue;
+        ScalarSet set = scalar_set(operand->index, operand->width);
+        if (operand->flags & OPERAND_DEF)
+            access.writes |= set;
+        if (emit_reads_operand(instruction, operand))
+            access.reads |= set;
+    }
+    uint32_t effects = instruction_info(instruction)->effects;
+    ScalarSet exec = scalar_set(REG_EXEC_LO, target->mask_width), scc = scalar_set(REG_SCC, 1);
+    access.reads |= (effects & READS_SCC ? scc : 0) | (effects & (READS_EXEC | CALLS) ? exec : 0) |
+                    (effects & READS_VCC ? scalar_set(REG_VCC_LO, target->mask_width) : 0) |
+                    (effects & READS_M0 ? scalar_set(REG_M0, 1) : 0) |
+                    (effects & CALLS ? scalar_set(REG_STACK_POINTER, 2) : 0);
+    access.writes |= (effects & WRITES_SCC ? scc : 0) | (effects & WRITES_EXEC ? exec : 0);
+    return access;
+}
+
+bool emit_is_dead_scalar(const Instruction *instruction, ScalarAccess access, ScalarSet live)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    return access.writes && !(access.writes & live) && info->format >= FORMAT_SOP1 &&
+           info->format <= FORMAT_SOPK && !(info->effects & (SIDE_EFFECTS | CALLS | BRANCHES | ENDS_FLOW));
+}
+
+static ScalarSet preserved_scalars(CallingConvention convention)
+{
+    const uint64_t *saved = conventions[convention].saved_sgprs;
+    return (ScalarSet)saved[1] << 64 | saved[0] | scalar_set(REG_EXEC_LO, 2);
+}
+
+ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, uint32_t block)
+{
+    const MirBlock *from = &function->blocks.items[block];
+    if (emit_is_return(from))
+        return preserved_scalars(mir_symbol(function)->convention);
+    /* Code that we cannot see follows a shader's return, or the end of a hand-written fragment. */
+    if (from->successors.count == 0 && !(from->last && from->last->machine.opcode == M_s_endpgm))
+        return ~(ScalarSet)0;
+    ScalarSet live = 0;
+    ARRAY_EACH (i, from->successors)
+        live |= live_in[from->successors.items[i]];
+    return live;
+}
+
+ScalarSet *emit_scalar_liveness(Context *c, const MirFunction *function)
+{
+    uint32_t count = function->blocks.count;
+    ScalarSet *live_in = ARENA_ARRAY(&c->scratch, ScalarSet, count);
+    bool *settled = ARENA_ARRAY(&c->scratch, bool, count);
+    for (bool again = true; again;) {
+        again = false;
+        for (uint32_t b = count; b-- > 0;) {
+            if (settled[b])
+                continue;
+            settled[b] = true;
+            const MirBlock *block = &function->blocks.items[b];
+            if (block->predecessors.count == 0)
+                continue;
+            ScalarSet live = emit_live_out(function, live_in, b);
+            for (const MirInstruction *at = block->last; at; at = at->previous) {
+                ScalarAccess access = emit_scalar_access(function->target, &at->machine);
+                if (!emit_is_dead_scalar(&at->machine, access, live))
+                    live = (live & ~access.writes) | access.reads;
+            }
+            if (live == live_in[b])
+                continue;
+            live_in[b] = live;
+            ARRAY_EACH (i, block->predecessors) {
+                settled[block->predecessors.items[i]] = false;
+                again |= block->predecessors.items[i] >= b;
+            }
+        }
+    }
+    return live_in;
+}
+
+static void add_registers(uint64_t *set, const Operand *operand)
+{
+    if (operand->index > REG_EXEC_HI && operand->index < REG_VGPR0)
+        return;
+    uint64_t bits = bits_low_mask(operand->width);
+    unsigned word = operand->index / 64, shift = operand->index % 64;
+    set[word] |= bits << shift;
+    if (shift + operand->width > 64)
+        set[word + 1] |= bits >> (64 - shift);
+}
+
+RegisterUse emit_register_use(const MirFunction *function)
+{
+    RegisterUse use = {0};
+    uint32_t effects = 0, called = 0;
+    ARRAY_EACH (i, function->live_ins)
+        add_registers(use.named, &function->live_ins.items[i]);
+    ARRAY_EACH (b, function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
+            effects |= instruction_info(&instruction->machine)->effects;
+            if (instruction_has(&instruction->machine, CALLS))
+                called |= 1U << instruction->machine.control;
+            MIR_EACH_OPERAND (operand, instruction)
+                if (operand->kind == OPERAND_PHYSICAL)
+                    add_registers(operand->flags & OPERAND_DEF ? use.written : use.named, operand);
+        }
+    for (size_t i = 0; i < COUNT_OF(use.named); i++)
+        use.named[i] |= use.written[i];
+    if (effects & READS_VCC)
+        add_registers(use.named, (Operand[]){operand_physical(REG_VCC_LO, function->target->mask_width)});
+    if (effects & READS_M0)
+        bitset_add(use.named, REG_M0);
+    /* Every convention preserves the same VGPRs. */
+    for (; called; called &= called - 1) {
+        ScalarSet changed = ~preserved_scalars((CallingConvention)bits_trailing_zeros(called));
+        use.written[0] |= (uint64_t)changed;
+        use.written[1] |= (uint64_t)(changed >> 64);
+    }
+    return use;
+}
+
+Operand emit_spare_pair(Context *c, const MirFunction *function, Location location, const char *purpose)
+{
+    RegisterUse use = emit_register_use(function);
+    ScalarSet taken = (ScalarSet)use.named[1] << 64 | use.named[0] | scalar_set(REG_STACK_POINTER, 2) |
+                      preserved_scalars(mir_symbol(function)->convention);
+    for (unsigned reg = 0; reg < function->target->processor->sgpr_count; reg += 2)
+        if (!(taken & scalar_set(reg, 2)))
+            return operand_physical(reg, 2);
+    diag_fail(c, DIAG_UNSUPPORTED, location, "%s needs a spare pair of SGPRs, and the function uses them all",
+              purpose);
+}

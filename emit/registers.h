@@ -1,0 +1,69 @@
+/* Which physical registers instructions and functions read, write and keep alive. */
+#pragma once
+
+#include "mir/mir.h"
+
+/* A bit for each scalar register that can be written. SCC takes the place of null. */
+typedef Uint128 ScalarSet;
+
+static inline ScalarSet scalar_set(unsigned reg, unsigned width)
+{
+    if (reg > REG_EXEC_HI || reg == REG_NULL)
+        return reg == REG_SCC ? (ScalarSet)1 << REG_NULL : 0;
+    return (ScalarSet)bits_low_mask(width) << reg;
+}
+
+typedef struct {
+    ScalarSet reads, writes;
+} ScalarAccess;
+
+/* Named or not. A call's `writes` holds only its results. */
+ScalarAccess emit_scalar_access(const Target *target, const Instruction *instruction);
+
+/* Scalar arithmetic that does nothing but compute registers which are not in `live`. */
+bool emit_is_dead_scalar(const Instruction *instruction, ScalarAccess access, ScalarSet live);
+
+/* What is live into each block that has a predecessor. What only dead scalar arithmetic reads is not live. */
+ScalarSet *emit_scalar_liveness(Context *c, const MirFunction *function);
+ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, uint32_t block);
+
+typedef struct {
+    uint64_t named[REG_COUNT / 64], written[REG_COUNT / 64];
+} RegisterUse;
+
+/* Live-ins count as named, and all that a callee may change counts as written. */
+RegisterUse emit_register_use(const MirFunction *function);
+
+/* A pair of SGPRs that the function may overwrite anywhere; the allocator always leaves one. Fails, naming
+ * `purpose`, if handwritten code does not. */
+Operand emit_spare_pair(Context *c, const MirFunction *function, Location location, const char *purpose);
+
+static inline bool emit_is_return(const MirBlock *block)
+{
+    return block->last && block->successors.count == 0 &&
+           (block->last->machine.opcode == M_SI_RETURN || block->last->machine.opcode == M_s_setpc_b64);
+}
+
+static inline Operand emit_exec(const Target *target)
+{
+    return operand_physical(REG_EXEC_LO, target->mask_width);
+}
+
+static inline bool emit_is_vgpr(const Operand *operand)
+{
+    return operand->kind == OPERAND_PHYSICAL && operand->index >= REG_VGPR0;
+}
+
+static inline bool emit_reads_operand(const Instruction *instruction, const Operand *operand)
+{
+    return !(operand->flags & OPERAND_DEF) ||
+           (instruction_has(instruction, READS_RESULT) &&
+            operand < instruction->operands + instruction_info(instruction)->result_count);
+}
+
+/* Whether it is one of the two adds after s_getpc_b64, whose literals depend on their distance from it. */
+static inline bool emit_names_symbol(const Instruction *instruction)
+{
+    return instruction_info(instruction)->format == FORMAT_SOP2 &&
+           instruction->operands[2].kind == OPERAND_SYMBOL;
+}

@@ -1,0 +1,98 @@
+/* Counts the registers and stack that each function needs, and sums them up the call graph. */
+#include "emit/passes.h"
+#include "emit/registers.h"
+
+static uint32_t count_used(const uint64_t *set, unsigned first, unsigned end)
+{
+    for (unsigned word = (end + 63) / 64; word-- > first / 64;) {
+        uint64_t bits = set[word] & bits_low_mask(end - 64 * word);
+        if (bits)
+            return 64 * word + bits_length(bits) - first;
+    }
+    return 0;
+}
+
+void emit_count_resources(MirFunction *function)
+{
+    RegisterUse use = emit_register_use(function);
+    mir_symbol(function)->resources = (Resources){
+        .sgpr_count = count_used(use.named, REG_SGPR0, REG_VCC_LO),
+        .vgpr_count = count_used(use.named, REG_VGPR0, REG_COUNT),
+        .stack_size = function->frame_size + function->outgoing_size,
+        .uses_vcc = bitset_has(use.named, REG_VCC_LO) || bitset_has(use.named, REG_VCC_HI),
+    };
+}
+
+static void cover_registers(Resources *caller, const Resources *callee)
+{
+    caller->sgpr_count = MAX(caller->sgpr_count, callee->sgpr_count);
+    caller->vgpr_count = MAX(caller->vgpr_count, callee->vgpr_count);
+    caller->uses_vcc |= callee->uses_vcc;
+    caller->unbounded_stack |= callee->unbounded_stack;
+}
+
+/* Code that we cannot see may use as many registers as still let the largest work-group fit. */
+static Resources unknown_code(const Target *target)
+{
+    unsigned simds = target_has(target, FEATURE_CU_MODE) ? 2 : 4;
+    return (Resources){.sgpr_count = target->processor->sgpr_count,
+                       .vgpr_count = target_vgprs_for_occupancy(target, 1024 / target->wave_size / simds),
+                       .uses_vcc = true,
+                       .unbounded_stack = true};
+}
+
+/* Gives each declared callee its Resources. Returns what covers every function that is called at all, which
+ * stands in for a callee that closes a cycle. */
+static Resources bound_callees(MirModule *module)
+{
+    Resources any = {.unbounded_stack = true};
+    ARRAY_EACH (s, module->symbols) {
+        const IndexArray *callees = &module->symbols.items[s].callees;
+        ARRAY_EACH (i, *callees) {
+            Symbol *callee = &module->symbols.items[callees->items[i]];
+            if (!callee->defined)
+                callee->resources = unknown_code(&module->target);
+            cover_registers(&any, &callee->resources);
+        }
+    }
+    return any;
+}
+
+typedef struct {
+    uint32_t symbol, next_callee;
+    uint32_t deepest; /* the largest stack of a callee so far */
+} Visit;
+
+enum { UNSEEN, ON_PATH, SUMMED };
+
+void emit_sum_resources(Context *c, MirModule *module)
+{
+    Symbol *symbols = module->symbols.items;
+    Resources any_callee = bound_callees(module);
+    uint8_t *state = ARENA_ARRAY(&c->scratch, uint8_t, module->symbols.count);
+    ARRAY(Visit) path = {0};
+    ARRAY_EACH (root, module->symbols) {
+        if (state[root] == UNSEEN)
+            ARRAY_PUSH(&c->scratch, path, (Visit){root});
+        while (path.count) {
+            Visit *visit = &ARRAY_LAST(path);
+            Symbol *caller = &symbols[visit->symbol];
+            state[visit->symbol] = ON_PATH;
+            if (visit->next_callee == caller->callees.count) {
+                uint64_t total = (uint64_t)caller->resources.stack_size + visit->deepest;
+                caller->resources.stack_size = (uint32_t)MIN(total, UINT32_MAX);
+                state[ARRAY_POP(path).symbol] = SUMMED;
+                continue;
+            }
+            uint32_t callee = caller->callees.items[visit->next_callee];
+            if (state[callee] == UNSEEN) {
+                ARRAY_PUSH(&c->scratch, path, (Visit){callee});
+                continue;
+            }
+            const Resources *needs = state[callee] == ON_PATH ? &any_callee : &symbols[callee].resources;
+            cover_registers(&caller->resources, needs);
+            visit->deepest = MAX(visit->deepest, needs->stack_size);
+            visit->next_callee++;
+        }
+    }
+}
