@@ -77,8 +77,9 @@ static inline MemoryBuffer *bench_start(Bench *bench, unsigned word_count)
     bench->memory = (Memory){.arena = &bench->c->function};
     bench->simulation = (Simulation){bench->program, &bench->memory, .step_limit = 1000000};
     program_map(bench->program, &bench->memory);
-    MemoryBuffer *buffer = memory_add_buffer(&bench->memory, STRING("data"), memory_free_address(&bench->memory),
-                                             NULL, word_count * sizeof(uint32_t));
+    MemoryBuffer *buffer =
+        memory_add_buffer(&bench->memory, STRING("data"), memory_free_address(&bench->memory), NULL,
+                          word_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < word_count; i++)
         memcpy(buffer->bytes + sizeof i * i, &(uint32_t){100 + i}, sizeof i);
     return buffer;

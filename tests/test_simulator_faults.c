@@ -14,7 +14,8 @@ typedef struct {
 #define CURE "s_waitcnt_depctr depctr_va_vdst(0)"
 #define MOVE "v_mov_b32 v5, 0;"
 #define WMMA "v_wmma_f32_16x16x16_f16 "
-#define CALL(name) "s_getpc_b64 s[2:3]; s_add_u32 s2, s2, " name "@rel32@lo+4; s_addc_u32 s3, s3, " name "@rel32@hi+12;"
+#define CALL(name)                                                                                           \
+    "s_getpc_b64 s[2:3]; s_add_u32 s2, s2, " name "@rel32@lo+4; s_addc_u32 s3, s3, " name "@rel32@hi+12;"
 
 /* Both kinds start with the address of 64 words in s[0:1], and four times the work-item's number in v0. */
 // clang-format off
@@ -87,12 +88,13 @@ static const char *name_of(Bench *bench, const char *prefix, size_t index)
 static void add_kernel(Bench *bench, const char *name, const char *code, unsigned user_sgprs)
 {
     bench_add_function(bench, name, code);
-    text_format(&bench->source,
-                ".rodata\n.p2align 6\n.amdhsa_kernel %s\n.amdhsa_next_free_vgpr 24\n.amdhsa_next_free_sgpr 16\n"
-                ".amdhsa_user_sgpr_kernarg_segment_ptr 1\n.amdhsa_user_sgpr_count %u\n"
-                ".amdhsa_group_segment_fixed_size 256\n.amdhsa_private_segment_fixed_size 16\n"
-                ".amdhsa_enable_private_segment 1\n.amdhsa_wavefront_size32 1\n.end_amdhsa_kernel\n",
-                name, user_sgprs);
+    text_format(
+        &bench->source,
+        ".rodata\n.p2align 6\n.amdhsa_kernel %s\n.amdhsa_next_free_vgpr 24\n.amdhsa_next_free_sgpr 16\n"
+        ".amdhsa_user_sgpr_kernarg_segment_ptr 1\n.amdhsa_user_sgpr_count %u\n"
+        ".amdhsa_group_segment_fixed_size 256\n.amdhsa_private_segment_fixed_size 16\n"
+        ".amdhsa_enable_private_segment 1\n.amdhsa_wavefront_size32 1\n.end_amdhsa_kernel\n",
+        name, user_sgprs);
 }
 
 static void add_case(Bench *bench, const char *name, const Case *test, const char *middle, bool is_kernel)
@@ -123,7 +125,8 @@ static SimulationStatus run(Bench *bench, const char *name, bool is_kernel)
     return simulator_run_wave(wave);
 }
 
-static void expect_stop(Bench *bench, const char *name, bool is_kernel, SimulationStatus status, const char *words)
+static void expect_stop(Bench *bench, const char *name, bool is_kernel, SimulationStatus status,
+                        const char *words)
 {
     SimulationStatus found = run(bench, name, is_kernel);
     const char *message = found == SIMULATION_DONE ? "nothing" : bench->simulation.message;
@@ -180,8 +183,9 @@ static void what_nothing_wrote_holds_junk(void **state)
     bench_load(bench, 32);
     assert_int_equal(run(bench, "k", true), SIMULATION_DONE);
     uint32_t words[4];
-    assert_true(memory_read(&bench->memory, memory_written(&bench->c->module, &bench->memory).items[0].address,
-                            words, sizeof words));
+    assert_true(memory_read(&bench->memory,
+                            memory_written(&bench->c->module, &bench->memory).items[0].address, words,
+                            sizeof words));
     for (size_t i = 0; i < COUNT_OF(words); i++)
         assert_true(words[i] > UINT16_MAX && words[i] != words[(i + 1) % COUNT_OF(words)]);
 }

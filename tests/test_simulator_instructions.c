@@ -191,7 +191,8 @@ static uint64_t edgy_bits(uint64_t seed, unsigned size)
 }
 
 /* Runs on v[0:1] and v[2:3], and asks `is_right` about v[0:1] afterwards. */
-static void check_many(Bench *bench, const char *code, unsigned size, bool (*is_right)(uint64_t, uint64_t, uint64_t))
+static void check_many(Bench *bench, const char *code, unsigned size,
+                       bool (*is_right)(uint64_t, uint64_t, uint64_t))
 {
     bench_add_function(bench, "f", code);
     bench_load(bench, 32);
@@ -231,12 +232,13 @@ static bool is_double_quotient(uint64_t a, uint64_t b, uint64_t result)
 
 static void the_float_division_sequence_is_exact(void **state)
 {
-    check_many(*state,
-               "v_div_scale_f32 v4, null, v2, v2, v0; v_div_scale_f32 v5, vcc_lo, v0, v2, v0; v_rcp_f32 v6, v4;" CURE
-               "v_fma_f32 v7, -v4, v6, 1.0; v_fmac_f32 v6, v7, v6; v_mul_f32 v8, v5, v6;"
-               "v_fma_f32 v7, -v4, v8, v5; v_fmac_f32 v8, v7, v6; v_fma_f32 v7, -v4, v8, v5;"
-               "v_div_fmas_f32 v7, v7, v6, v8; v_div_fixup_f32 v0, v7, v2, v0",
-               32, is_float_quotient);
+    check_many(
+        *state,
+        "v_div_scale_f32 v4, null, v2, v2, v0; v_div_scale_f32 v5, vcc_lo, v0, v2, v0; v_rcp_f32 v6, v4;" CURE
+        "v_fma_f32 v7, -v4, v6, 1.0; v_fmac_f32 v6, v7, v6; v_mul_f32 v8, v5, v6;"
+        "v_fma_f32 v7, -v4, v8, v5; v_fmac_f32 v8, v7, v6; v_fma_f32 v7, -v4, v8, v5;"
+        "v_div_fmas_f32 v7, v7, v6, v8; v_div_fixup_f32 v0, v7, v2, v0",
+        32, is_float_quotient);
 }
 
 static void the_double_division_sequence_is_exact(void **state)
@@ -264,8 +266,10 @@ static void estimates_are_close_but_not_exact(void **state)
     unsigned misrounded = 0, rough = 0;
     for (unsigned lane = 0; lane < 32; lane++) {
         float input = (float)lane + 1.3f;
-        double reciprocal = double_from_bits(wave_vgpr(wave, 2, lane) | (uint64_t)wave_vgpr(wave, 3, lane) << 32);
-        assert_in_range(wave_vgpr(wave, 0, lane), float_to_bits(sqrtf(input)) - 1, float_to_bits(sqrtf(input)) + 1);
+        double reciprocal =
+            double_from_bits(wave_vgpr(wave, 2, lane) | (uint64_t)wave_vgpr(wave, 3, lane) << 32);
+        assert_in_range(wave_vgpr(wave, 0, lane), float_to_bits(sqrtf(input)) - 1,
+                        float_to_bits(sqrtf(input)) + 1);
         assert_true(fabs(reciprocal * input - 1) < 0x1p29 * DBL_EPSILON);
         misrounded += wave_vgpr(wave, 0, lane) != float_to_bits(sqrtf(input));
         rough += fabs(reciprocal * input - 1) > 0x1p20 * DBL_EPSILON;
@@ -278,10 +282,10 @@ static void estimates_are_close_but_not_exact(void **state)
 
 static void the_simulator_lacks_only_the_listed_instructions(void **state)
 {
-    static const char *const lacking[] = {
-        "sendmsg_rtn", "setkill",      "sethalt", "wait",    "sendmsghalt", "incperflevel", "decperflevel",
-        "ttracedata",  "qsad",         "mqsad",   "consume", "append",      "gather4",      "get",
-        "image_atomic"};
+    static const char *const lacking[] = {"sendmsg_rtn", "setkill",      "sethalt",      "wait",
+                                          "sendmsghalt", "incperflevel", "decperflevel", "ttracedata",
+                                          "qsad",        "mqsad",        "consume",      "append",
+                                          "gather4",     "get",          "image_atomic"};
     Bench *bench = *state;
     bench_load(bench, 32);
     bench_start(bench, 1);

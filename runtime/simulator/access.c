@@ -16,7 +16,8 @@ void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const 
             result[i * wave->size] = words[i];
         return;
     }
-    uint32_t value = plan->type.letter == 'i' ? (uint32_t)bits_sign_extend(words[0], plan->type.bits) : words[0];
+    uint32_t value =
+        plan->type.letter == 'i' ? (uint32_t)bits_sign_extend(words[0], plan->type.bits) : words[0];
     *result = plan->halves == LOW_HALF    ? (*result & 0xffff0000) | (value & 0xffff)
               : plan->halves == HIGH_HALF ? (*result & 0xffff) | value << 16
                                           : value;
@@ -80,7 +81,8 @@ void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32
     uint64_t old = 0, data = wave_read_lane(wave, &plan->data, transfer.lane);
     uint64_t second = wave_read_lane(wave, &plan->second, transfer.lane);
     storage_read(wave, &transfer, &old);
-    uint64_t combined = (plan->type.letter == 'f' ? combine_floats : combine_integers)(plan, old, data, second);
+    uint64_t combined =
+        (plan->type.letter == 'f' ? combine_floats : combine_integers)(plan, old, data, second);
     storage_write(wave, &transfer, &combined);
     memcpy(words, &old, transfer.size);
 }
@@ -135,8 +137,8 @@ static void access_plain(Wave *wave, const Step *step)
 static void access_scalar(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
-    uint64_t address =
-        wave_read(wave, &plan->base) + wave_read(wave, &plan->extra) + (uint64_t)(int64_t)step->instruction->offset;
+    uint64_t address = wave_read(wave, &plan->base) + wave_read(wave, &plan->extra) +
+                       (uint64_t)(int64_t)step->instruction->offset;
     Transfer transfer = {NO_LANE, .address = address - address % 4, .size = plan->size};
     waits_check_scalar_load(wave, transfer.address);
     if (plan->result.index != REG_NULL)
@@ -167,15 +169,26 @@ static bool plan_kind(const Instruction *instruction, AccessPlan *plan)
         char word[12];
         AtomicOperation operation;
     } atomics[] = {
-        {"swap", ATOMIC_SWAP},     {"storexchg", ATOMIC_SWAP},     {"cmpswap", ATOMIC_COMPARE_SWAP},
-        {"add", ATOMIC_ADD},       {"mskor", ATOMIC_MASKED_OR},    {"cmpstore", ATOMIC_COMPARE_SWAP},
-        {"sub", ATOMIC_SUBTRACT},  {"rsub", ATOMIC_SUBTRACT_FROM}, {"csub", ATOMIC_SUBTRACT_TO_ZERO},
-        {"min", ATOMIC_MIN},       {"max", ATOMIC_MAX},            {"and", ATOMIC_AND},
-        {"or", ATOMIC_OR},         {"xor", ATOMIC_XOR},            {"inc", ATOMIC_INCREMENT},
+        {"swap", ATOMIC_SWAP},
+        {"storexchg", ATOMIC_SWAP},
+        {"cmpswap", ATOMIC_COMPARE_SWAP},
+        {"add", ATOMIC_ADD},
+        {"mskor", ATOMIC_MASKED_OR},
+        {"cmpstore", ATOMIC_COMPARE_SWAP},
+        {"sub", ATOMIC_SUBTRACT},
+        {"rsub", ATOMIC_SUBTRACT_FROM},
+        {"csub", ATOMIC_SUBTRACT_TO_ZERO},
+        {"min", ATOMIC_MIN},
+        {"max", ATOMIC_MAX},
+        {"and", ATOMIC_AND},
+        {"or", ATOMIC_OR},
+        {"xor", ATOMIC_XOR},
+        {"inc", ATOMIC_INCREMENT},
         {"dec", ATOMIC_DECREMENT},
     };
     plan->kind = mnemonic_has(instruction, "store") ? ACCESS_STORE : ACCESS_LOAD;
-    if (plan->kind == ACCESS_STORE || mnemonic_has(instruction, "load") || mnemonic_has(instruction, "sample"))
+    if (plan->kind == ACCESS_STORE || mnemonic_has(instruction, "load") ||
+        mnemonic_has(instruction, "sample"))
         return true;
     plan->kind = ACCESS_ATOMIC;
     for (size_t i = 0; i < COUNT_OF(atomics); i++) {

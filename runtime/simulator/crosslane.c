@@ -130,7 +130,8 @@ static void swizzle(Wave *wave, const Step *step)
 
 static uint8_t addressed_lane(const Wave *wave, const Step *step, unsigned lane)
 {
-    return (uint8_t)((lane & 32) | (operand_lanes(wave, step, 1)[lane] + (uint32_t)step->instruction->offset) / 4 % 32);
+    return (uint8_t)((lane & 32) |
+                     (operand_lanes(wave, step, 1)[lane] + (uint32_t)step->instruction->offset) / 4 % 32);
 }
 
 static void gather(Wave *wave, const Step *step)

@@ -1,4 +1,5 @@
-/* Buffer and image instructions: gathers their operands for runtime/resource.h, which knows the descriptors. */
+/* Buffer and image instructions: gathers their operands for runtime/resource.h, which knows the descriptors.
+ */
 #include "runtime/simulator/access.h"
 
 #include "runtime/resource.h"
@@ -81,7 +82,8 @@ static void set_components(Wave *wave, const AccessPlan *plan, unsigned lane, co
     EACH_BIT (channel, plan->channels) {
         uint32_t *word = &wave_lanes(wave, plan->result.index + (used >> plan->is_narrow))[lane];
         unsigned shift = used++ % 2 * 16;
-        *word = plan->is_narrow ? (*word & ~(0xffffu << shift)) | components[channel] << shift : components[channel];
+        *word = plan->is_narrow ? (*word & ~(0xffffu << shift)) | components[channel] << shift
+                                : components[channel];
     }
 }
 
@@ -142,7 +144,8 @@ static void read_coordinates(AddressReader *reader, unsigned count, bool is_narr
     const Instruction *instruction = reader->instruction;
     for (unsigned i = 0; i < count; i++) {
         const Operand *tuple = &instruction->operands[MIN(reader->operand, instruction->operand_count - 1)];
-        uint32_t word = operand_is_vgpr(tuple) ? wave_lanes(reader->wave, tuple->index + reader->part)[reader->lane] : 0;
+        uint32_t word =
+            operand_is_vgpr(tuple) ? wave_lanes(reader->wave, tuple->index + reader->part)[reader->lane] : 0;
         *reader->next++ = is_narrow ? word >> i % 2 * 16 & 0xffff : word;
         if ((!is_narrow || i % 2 || i + 1 == count) && ++reader->part == tuple->width) {
             reader->operand = MAX(reader->operand + 1, instruction_info(instruction)->operand_count);
@@ -153,7 +156,8 @@ static void read_coordinates(AddressReader *reader, unsigned count, bool is_narr
 
 static uint64_t texel_address(const Wave *wave, const Step *step, unsigned lane)
 {
-    static const uint8_t position_counts[8] = {1, 2, 3, 3, 2, 3, 3, 4}, slope_counts[8] = {1, 2, 3, 2, 1, 2, 2, 2};
+    static const uint8_t position_counts[8] = {1, 2, 3, 3, 2, 3, 3, 4},
+                         slope_counts[8] = {1, 2, 3, 2, 1, 2, 2, 2};
     const Instruction *instruction = step->instruction;
     const AccessPlan *plan = step->access;
     ImageAccess access = {.dimension = instruction->control >> 4 & 7, .variant = plan->variant};
@@ -167,7 +171,8 @@ static uint64_t texel_address(const Wave *wave, const Step *step, unsigned lane)
     read_coordinates(&reader, !!(plan->variant & VARIANT_COMPARE), false);
     for (unsigned direction = 0; direction < 2 && plan->variant & VARIANT_GRADIENT; direction++)
         read_coordinates(&reader, slope_counts[access.dimension], mnemonic_has(instruction, "g16"));
-    read_coordinates(&reader, position_counts[access.dimension] + !!(plan->variant & (VARIANT_LEVEL | VARIANT_CLAMP)),
+    read_coordinates(&reader,
+                     position_counts[access.dimension] + !!(plan->variant & (VARIANT_LEVEL | VARIANT_CLAMP)),
                      is_narrow);
     return image_texel_address(&access);
 }
@@ -182,7 +187,8 @@ void access_image(Wave *wave, const Step *step)
         if (plan->kind == ACCESS_STORE)
             get_components(wave, plan, lane, components);
         EACH_BIT (channel, plan->channels) {
-            Transfer transfer = {lane, .address = texel + UINT64_C(4) * channel, .size = plan->is_narrow ? 2 : 4};
+            Transfer transfer = {lane, .address = texel + UINT64_C(4) * channel,
+                                 .size = plan->is_narrow ? 2 : 4};
             if (plan->kind == ACCESS_STORE)
                 storage_write(wave, &transfer, &components[channel]);
             else

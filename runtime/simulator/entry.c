@@ -136,7 +136,8 @@ static void check_restored(Wave *wave, const Snapshot *before)
     for (unsigned number = 0; number < SCALAR_COUNT; number++)
         if (wave->sgprs[number] != before->sgprs[number] && is_saved_sgpr(entry->convention, number))
             wave_fault(wave, "returns with 0x%" PRIx32 " in the callee-saved %s, which held 0x%" PRIx32,
-                       wave->sgprs[number], wave_name_register(wave, (Register)number), before->sgprs[number]);
+                       wave->sgprs[number], wave_name_register(wave, (Register)number),
+                       before->sgprs[number]);
     if (wave->mode != before->mode)
         wave_fault(wave, "returns with a changed MODE register");
 
@@ -153,8 +154,8 @@ static void check_restored(Wave *wave, const Snapshot *before)
         EACH_BIT (lane, inactive | (saved ? all & entry->exec : 0))
             if (lanes[lane] != old[lane])
                 wave_fault(wave, "returns without restoring %slane %u of %sv%u",
-                           inactive >> lane & 1 ? "the inactive " : "", lane, saved ? "the callee-saved " : "",
-                           number);
+                           inactive >> lane & 1 ? "the inactive " : "", lane,
+                           saved ? "the callee-saved " : "", number);
     }
 }
 
@@ -169,7 +170,8 @@ static void enter_shader(Wave *wave)
     wave->shader = wave->function;
     if (object_find_shader(program->object, symbol, &settings)) {
         wave->scratch_limit = MIN(settings.scratch_size, LARGEST_SCRATCH);
-        wave->vgpr_limit = (unsigned)MIN(bits_align(MAX(settings.vgpr_count, 1), 256 / wave->size), VGPR_COUNT);
+        wave->vgpr_limit =
+            (unsigned)MIN(bits_align(MAX(settings.vgpr_count, 1), 256 / wave->size), VGPR_COUNT);
     }
 }
 

@@ -13,7 +13,12 @@ typedef struct {
 } Descriptor;
 _Static_assert(sizeof(Descriptor) == 64, "the layout is the hardware's");
 
-enum { ENABLE_WAVE32 = 1 << 10, ENABLE_DYNAMIC_STACK = 1 << 11, ENTRY_ALIGNMENT = 256, PADDED_SGPR_COUNT = 16 };
+enum {
+    ENABLE_WAVE32 = 1 << 10,
+    ENABLE_DYNAMIC_STACK = 1 << 11,
+    ENTRY_ALIGNMENT = 256,
+    PADDED_SGPR_COUNT = 16
+};
 
 typedef struct {
     const Launch *launch;
@@ -56,8 +61,9 @@ static void give_sgprs(Wave *wave, const Dispatch *dispatch)
     const struct {
         unsigned count;
         uint64_t value;
-    } inputs[] = {{4, 0},           {2, DISPATCH_ADDRESS}, {2, QUEUE_ADDRESS},           {2, ARGUMENTS_ADDRESS},
-                  {2, DISPATCH_ID}, {2, 0},                {1, descriptor->scratch_size}};
+    } inputs[] = {
+        {4, 0}, {2, DISPATCH_ADDRESS},        {2, QUEUE_ADDRESS}, {2, ARGUMENTS_ADDRESS}, {2, DISPATCH_ID},
+        {2, 0}, {1, descriptor->scratch_size}};
     unsigned next = 0, user_count = field(descriptor->resources2, 1, 5);
     for (unsigned i = 0; i < COUNT_OF(inputs); i++) {
         if (field(descriptor->enables, i, 1)) {
@@ -75,7 +81,8 @@ static void give_sgprs(Wave *wave, const Dispatch *dispatch)
     next += field(descriptor->resources2, 10, 1);
     if (target_has(&wave->group->target, FEATURE_PADDED_USER_SGPRS) && wave->size == 32 &&
         next < PADDED_SGPR_COUNT)
-        wave_fault(wave, "the descriptor asks for %u user and system SGPRs; this processor needs %d in wave32",
+        wave_fault(wave,
+                   "the descriptor asks for %u user and system SGPRs; this processor needs %d in wave32",
                    next, PADDED_SGPR_COUNT);
 }
 
@@ -86,7 +93,8 @@ static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
     wave_reset(wave, memory_hash(simulation->seed, simulation->statistics.waves));
     wave->function = dispatch->function;
     wave->pc = dispatch->entry;
-    wave->mode = field(descriptor->resources1, 12, 8) | field(descriptor->resources1, 21, 1) * MODE_DX10_CLAMP |
+    wave->mode = field(descriptor->resources1, 12, 8) |
+                 field(descriptor->resources1, 21, 1) * MODE_DX10_CLAMP |
                  field(descriptor->resources1, 23, 1) * MODE_IEEE;
     if (wave->mode & MODE_ROUNDING)
         wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator rounds only to nearest");
@@ -157,8 +165,8 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
     dispatch->entry = descriptor_address + (uint64_t)descriptor->entry_offset;
     dispatch->function = program_find_code(group->simulation->program, dispatch->entry);
     if (!dispatch->function || !dispatch->function->bytes || dispatch->entry % ENTRY_ALIGNMENT)
-        wave_fault(first, "%.*s.kd does not point to code that is aligned to %d bytes", STRING_ARGUMENTS(kernel),
-                   ENTRY_ALIGNMENT);
+        wave_fault(first, "%.*s.kd does not point to code that is aligned to %d bytes",
+                   STRING_ARGUMENTS(kernel), ENTRY_ALIGNMENT);
     uint64_t lds_size = (uint64_t)descriptor->lds_size + launch->dynamic_lds;
     if (lds_size > LDS_LIMIT)
         wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %d",

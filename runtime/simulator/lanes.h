@@ -70,8 +70,8 @@ typedef enum {
 } LaneType;
 
 typedef struct {
-    /* The LaneType of the result, a colon, and those of the sources. A source for which the instruction has no
-     * operand is vcc if it is a mask, and otherwise the old result. */
+    /* The LaneType of the result, a colon, and those of the sources. A source for which the instruction has
+     * no operand is vcc if it is a mask, and otherwise the old result. */
     const char *types;
     LaneFunction *value;
     LaneFunction *flag;    /* gives 0 or 1 for the lane mask that it writes */
@@ -90,6 +90,6 @@ LaneOperation lanes_find_compare(const Instruction *instruction);
 #define ROW(name, ...)                                                                                       \
     case M_v_##name: return (LaneOperation){__VA_ARGS__};
 
-/* Where each lane of a DPP instruction reads its first source; NO_LANE gives zero. Returns the lanes that write
- * their result. */
+/* Where each lane of a DPP instruction reads its first source; NO_LANE gives zero. Returns the lanes that
+ * write their result. */
 uint64_t crosslane_route(Wave *wave, const Instruction *instruction, uint8_t from[MAX_WAVE_SIZE]);

@@ -11,7 +11,8 @@ static unsigned classify(u64 bits, unsigned exponent_bits, unsigned fraction_bit
     if (!is_finite && fraction)
         return fraction >> (fraction_bits - 1) ? QUIET_NAN : SIGNALLING_NAN;
     unsigned from_zero = !is_finite ? 3 : exponent ? 2 : fraction != 0;
-    return bits >> (exponent_bits + fraction_bits) & 1 ? NEGATIVE_ZERO - from_zero : POSITIVE_ZERO + from_zero;
+    return bits >> (exponent_bits + fraction_bits) & 1 ? NEGATIVE_ZERO - from_zero
+                                                       : POSITIVE_ZERO + from_zero;
 }
 
 // clang-format off

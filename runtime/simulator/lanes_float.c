@@ -74,7 +74,8 @@ static inline f32 round_to_half(f64 value)
 
 static inline f64 dot_halves(u32 a, u32 b)
 {
-    return (f64)half_from_bits(a) * half_from_bits(b) + (f64)half_from_bits(a >> 16) * half_from_bits(b >> 16);
+    return (f64)half_from_bits(a) * half_from_bits(b) +
+           (f64)half_from_bits(a >> 16) * half_from_bits(b >> 16);
 }
 
 static inline f64 dot_bfloats(u32 a, u32 b)

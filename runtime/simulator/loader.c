@@ -2,7 +2,8 @@
  * offset table if the object is not linked, and applies the relocations. */
 #include "runtime/simulator/wave.h"
 
-/* Undefined symbols lie above the object, far enough apart for large arrays but within reach of one another. */
+/* Undefined symbols lie above the object, far enough apart for large arrays but within reach of one another.
+ */
 #define UNDEFINED_ADDRESS (PROGRAM_ADDRESS + 2 * MAX_IMAGE_SIZE)
 enum { UNDEFINED_SPACING = 1 << 24 };
 
@@ -41,7 +42,8 @@ static void place_symbols(Program *program)
     }
 }
 
-/* Gives the address of the symbol's entry. The table has one for every symbol, and is made when first needed. */
+/* Gives the address of the symbol's entry. The table has one for every symbol, and is made when first needed.
+ */
 static uint64_t offset_table_entry(Program *program, uint32_t symbol)
 {
     const ObjectFile *object = program->object;
@@ -60,10 +62,12 @@ static void relocate(Context *c, Program *program, const ObjectRelocation *reloc
 {
     const ObjectSymbol *symbol = &program->object->symbols.items[relocation->symbol];
     if (symbol->is_lds)
-        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the object leaves the LDS variable %.*s for a linker to place",
+        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
+                  "the object leaves the LDS variable %.*s for a linker to place",
                   STRING_ARGUMENTS(symbol->name));
     RelocationKind kind = relocation->kind;
-    uint64_t place = PROGRAM_ADDRESS + relocation->address, value = program->symbols[relocation->symbol].address;
+    uint64_t place = PROGRAM_ADDRESS + relocation->address,
+             value = program->symbols[relocation->symbol].address;
     if (kind == RELOCATION_GOTPCREL32_LO || kind == RELOCATION_GOTPCREL32_HI)
         value = offset_table_entry(program, relocation->symbol);
     value += (uint64_t)relocation->addend;
@@ -133,7 +137,8 @@ Region *program_find_code(const Program *program, uint64_t address)
 {
     for (uint32_t i = 1; i < program->object->symbols.count; i++) {
         Region *symbol = &program->symbols[i];
-        if (symbol->bytes ? symbol->is_code && address - symbol->address < symbol->size : symbol->address == address)
+        if (symbol->bytes ? symbol->is_code && address - symbol->address < symbol->size
+                          : symbol->address == address)
             return symbol;
     }
     ARRAY_EACH (i, program->sections) {

@@ -58,7 +58,8 @@ static void add_operand_uses(Wave *wave, Step *step)
     const Instruction *instruction = step->instruction;
     Opcode opcode = instruction->opcode;
     bool swaps = opcode == M_v_swap_b32 || opcode == M_v_swap_b16;
-    bool merges = opcode == M_v_writelane_b32 || opcode == M_v_permlane16_b32 || opcode == M_v_permlanex16_b32;
+    bool merges =
+        opcode == M_v_writelane_b32 || opcode == M_v_permlane16_b32 || opcode == M_v_permlanex16_b32;
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         bool is_result = i < instruction_info(instruction)->result_count;

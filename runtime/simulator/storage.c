@@ -22,8 +22,8 @@ static _Noreturn void fail(Wave *wave, const Transfer *transfer, bool writes, co
     Text who = {.arena = wave->group->arena};
     if (transfer->lane != NO_LANE)
         text_format(&who, "lane %u ", transfer->lane);
-    wave_fault(wave, "%s%s %u byte%s at %s", text_terminated(&who), writes ? "writes" : "reads", transfer->size,
-               transfer->size == 1 ? "" : "s", place);
+    wave_fault(wave, "%s%s %u byte%s at %s", text_terminated(&who), writes ? "writes" : "reads",
+               transfer->size, transfer->size == 1 ? "" : "s", place);
 }
 
 static _Noreturn void fail_in_segment(Wave *wave, const Transfer *transfer, bool writes, const char *segment,
@@ -98,7 +98,8 @@ void storage_read(Wave *wave, const Transfer *transfer, void *bytes)
     Place place = locate(wave, transfer, false);
     if (!place.bytes && !memory_read(memory, place.address, bytes, place.size)) {
         const MemoryBuffer *buffer = memory_find_buffer(memory, place.address);
-        place.size = buffer ? usable_size(transfer, false, buffer->address + buffer->size - place.address) : 0;
+        place.size =
+            buffer ? usable_size(transfer, false, buffer->address + buffer->size - place.address) : 0;
         if (!place.size)
             fail_in_memory(wave, transfer, false, place.address);
         place.bytes = buffer->bytes + (place.address - buffer->address);

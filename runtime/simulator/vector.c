@@ -1,6 +1,6 @@
-/* Runs a vector ALU instruction: fetches its sources with their selects and modifiers, calls its lane function,
- * and writes the result under exec. A dual issue is two parts, and so is a packed instruction, one for each
- * half. Every part reads before any writes. */
+/* Runs a vector ALU instruction: fetches its sources with their selects and modifiers, calls its lane
+ * function, and writes the result under exec. A dual issue is two parts, and so is a packed instruction, one
+ * for each half. Every part reads before any writes. */
 #include "runtime/simulator/lanes.h"
 
 typedef struct {
@@ -119,12 +119,14 @@ static void read_operand(const Wave *wave, const Port *port, unsigned first, con
 }
 
 /* Gives the register itself where nothing is to be done, and otherwise fills `lanes`. */
-static const Lanes *fetch(const Wave *wave, const Port *port, unsigned first, const uint8_t *route, Lanes *lanes)
+static const Lanes *fetch(const Wave *wave, const Port *port, unsigned first, const uint8_t *route,
+                          Lanes *lanes)
 {
     LaneType type = port->type;
     unsigned flags = port->operand.flags;
     bool flushing = flushes(wave, type, ON_INPUT);
-    if ((type == AS_WORD || type == AS_FLOAT) && !flags && !route && !flushing && operand_is_vgpr(&port->operand))
+    if ((type == AS_WORD || type == AS_FLOAT) && !flags && !route && !flushing &&
+        operand_is_vgpr(&port->operand))
         return (const Lanes *)(wave_lanes(wave, port->operand.index) + first);
 
     read_operand(wave, port, first, route, lanes);
@@ -287,12 +289,14 @@ static bool plan_part(const Wave *wave, const Instruction *instruction, Part *pa
     LaneOperation operation = find_operation(instruction);
     if (!operation.types)
         return false;
-    *part = (Part){operation, .modifiers = instruction->modifiers & (MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4)};
+    *part = (Part){operation,
+                   .modifiers = instruction->modifiers & (MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4)};
     const Operand *next = instruction->operands, *end = next + instruction->operand_count;
     if (operation.value)
         part->result = (Port){*next++, (uint8_t)operation.types[0]};
     if (operation.flag)
-        part->flag_result = mnemonic_has(instruction, "cmpx") ? wave_mask_operand(wave, REG_EXEC_LO) : *next++;
+        part->flag_result =
+            mnemonic_has(instruction, "cmpx") ? wave_mask_operand(wave, REG_EXEC_LO) : *next++;
     for (unsigned i = 0; operation.types[2 + i]; i++) {
         LaneType type = (LaneType)operation.types[2 + i];
         Operand implied = type == AS_MASK ? wave_mask_operand(wave, REG_VCC_LO) : part->result.operand;
@@ -329,7 +333,8 @@ static void add_port_use(Wave *wave, Step *step, const Port *port, bool writes)
 void vector_prepare(Wave *wave, Step *step)
 {
     const Instruction *instruction = step->instruction;
-    bool is_packed = string_starts_with(string_from(instruction_info(instruction)->mnemonic), STRING("v_pk_"));
+    bool is_packed =
+        string_starts_with(string_from(instruction_info(instruction)->mnemonic), STRING("v_pk_"));
     unsigned part_count = step->partner || is_packed ? 2 : 1;
     VectorPlan *plan = arena_allocate_uncleared(wave->group->simulation->program->arena,
                                                 sizeof *plan + part_count * sizeof(Part));

@@ -92,7 +92,8 @@ static _Noreturn void fail_in_flight(Wave *wave, const char *verb, unsigned reg,
                                      const Step *holder)
 {
     wave_fault(wave, "%s %s with no wait on %s for %s", verb, wave_name_register(wave, (Register)reg),
-               counters[counter].name, holder->function ? wave_name_step(wave, holder) : "the caller's loads");
+               counters[counter].name,
+               holder->function ? wave_name_step(wave, holder) : "the caller's loads");
 }
 
 static void check_register(Wave *wave, const Step *step, const Use *use, unsigned reg)
@@ -170,7 +171,8 @@ void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned 
     ARRAY_EACH (i, wave->group->unreleased) {
         const Store *store = &wave->group->unreleased.items[i];
         if (store->wave != wave->number && overlaps(store, address, size))
-            wave_fault(wave, "lane %u uses memory that wave %u stored with no wait on %s before the barrier, at %s",
+            wave_fault(wave,
+                       "lane %u uses memory that wave %u stored with no wait on %s before the barrier, at %s",
                        lane, store->wave, counters[store->counter].name, wave_name_step(wave, store->step));
     }
 }

@@ -28,8 +28,7 @@ void wave_vgpr_junk(const Wave *wave, unsigned number, uint32_t *lanes)
 void wave_reach_vgprs(Wave *wave, unsigned end)
 {
     if (end > wave->vgpr_limit)
-        wave_fault(wave, "uses v%u, but the object asks for only %u VGPRs", end - 1,
-                   wave->vgpr_limit);
+        wave_fault(wave, "uses v%u, but the object asks for only %u VGPRs", end - 1, wave->vgpr_limit);
     for (; wave->vgpr_ready < end; wave->vgpr_ready++)
         wave_vgpr_junk(wave, wave->vgpr_ready, wave_lanes(wave, REG_VGPR0 + wave->vgpr_ready));
 }

@@ -184,7 +184,8 @@ struct Wave {
     unsigned vgpr_ready, vgpr_limit; /* those below vgpr_ready have been given their junk */
     uint64_t junk_seed;
 
-    /* Each lane's scratch runs from scratch_start to scratch_limit; scratch_ready bytes of it exist so far. */
+    /* Each lane's scratch runs from scratch_start to scratch_limit; scratch_ready bytes of it exist so far.
+     */
     uint8_t *scratch;
     uint32_t scratch_start, scratch_ready, scratch_limit;
     ExportArray exports;
@@ -289,8 +290,9 @@ static inline uint64_t wave_read_lane(const Wave *wave, const Operand *operand, 
 }
 
 /* Sets the variable `bit`, which the caller declares, to the number of each set bit in turn. */
-#define EACH_BIT(bit, mask) \
-    for (uint64_t bit##s_left = (mask); bit##s_left && ((bit) = bits_trailing_zeros(bit##s_left), true); bit##s_left &= bit##s_left - 1)
+#define EACH_BIT(bit, mask)                                                                                  \
+    for (uint64_t bit##s_left = (mask); bit##s_left && ((bit) = bits_trailing_zeros(bit##s_left), true);     \
+         bit##s_left &= bit##s_left - 1)
 
 /* ---- Waits (waits.c) ---- */
 
