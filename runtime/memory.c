@@ -182,6 +182,12 @@ bool memory_read(Memory *memory, uint64_t address, void *bytes, size_t size)
     return true;
 }
 
+static void note_write(MemoryBuffer *holder, uint64_t offset, uint64_t size)
+{
+    holder->written_from = holder->written_to ? MIN(holder->written_from, offset) : offset;
+    holder->written_to = MAX(holder->written_to, offset + size);
+}
+
 bool memory_write(Memory *memory, uint64_t address, const void *bytes, size_t size)
 {
     for (size_t done = 0, piece; done < size; done += piece, address += piece) {
@@ -191,10 +197,19 @@ bool memory_write(Memory *memory, uint64_t address, const void *bytes, size_t si
             return false;
         uint64_t offset = address - holder->address;
         memcpy(holder->bytes + offset, (const uint8_t *)bytes + done, piece);
-        holder->written_from = holder->written_to ? MIN(holder->written_from, offset) : offset;
-        holder->written_to = MAX(holder->written_to, offset + piece);
+        note_write(holder, offset, piece);
     }
     return true;
+}
+
+uint8_t *memory_span(Memory *memory, uint64_t address, size_t size, bool writes)
+{
+    MemoryBuffer *buffer = memory_find_buffer(memory, address);
+    if (!buffer || size > buffer->address + buffer->size - address || (writes && buffer->read_only))
+        return NULL;
+    if (writes)
+        note_write(buffer, address - buffer->address, size);
+    return buffer->bytes + (address - buffer->address);
 }
 
 /* ---- What was written ---- */

@@ -41,6 +41,9 @@ typedef enum {
     VARIANT_OFFSET = 64,
     VARIANT_SAMPLED = 128,
     VARIANT_UNNORMALIZED = 256, /* only with VARIANT_SAMPLED */
+    VARIANT_QUERY = 512,        /* the level of detail if sampled, and otherwise the size */
+    VARIANT_GATHER = 1024,
+    VARIANT_GATHERED_CHANNELS = 2048, /* times a gather's dmask */
 } ImageVariant;
 
 enum { MAX_IMAGE_COORDINATES = 16 };

@@ -1,5 +1,4 @@
-/* Memory instructions: reads what each does from its mnemonic, and runs those that take plain addresses.
- * Lanes take their turns from the lowest, so the highest wins when several store to one place. */
+/* Memory instructions: reads what each does from its mnemonic, and does what they share for one lane. */
 #include "runtime/simulator/access.h"
 
 #include "runtime/float_bits.h"
@@ -23,11 +22,10 @@ void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const 
                                           : value;
 }
 
-void access_get_data(const Wave *wave, const AccessPlan *plan, const Operand *data, unsigned lane,
-                     uint32_t *words)
+void access_get_data(const Wave *wave, const AccessPlan *plan, unsigned lane, uint32_t *words)
 {
-    for (unsigned i = 0; i < data->width; i++)
-        words[i] = wave_lanes(wave, data->index + i)[lane] >> (plan->halves == HIGH_HALF ? 16 : 0);
+    for (unsigned i = 0; i < plan->data.width; i++)
+        words[i] = wave_lanes(wave, plan->data.index + i)[lane] >> (plan->halves == HIGH_HALF ? 16 : 0);
 }
 
 /* ---- Atomics ---- */
@@ -87,63 +85,7 @@ void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32
     memcpy(words, &old, transfer.size);
 }
 
-/* ---- Plain addresses ---- */
-
-/* LDS and scratch addresses come out as flat ones. */
-static uint64_t lane_address(Wave *wave, const Step *step, unsigned lane, uint64_t base, int64_t offset)
-{
-    uint64_t address = wave_read_lane(wave, &step->access->address, lane);
-    uint64_t sum = address + base + (uint64_t)offset, aperture = address >> 32 << 32;
-    switch (step->format) {
-    case FORMAT_GLOBAL: return sum;
-    case FORMAT_DS: return SHARED_APERTURE | (uint32_t)sum;
-    case FORMAT_SCRATCH:
-        if (step->access->base.kind != OPERAND_NONE && address % 4 + (sum - address) % 4 >= 4)
-            wave_fault(wave, "hazard: in lane %u the two bases carry out of their low two bits", lane);
-        return PRIVATE_APERTURE | (uint32_t)sum;
-    default: /* the address picks the segment before the offset is added */
-        return aperture == SHARED_APERTURE || aperture == PRIVATE_APERTURE ? aperture | (uint32_t)sum : sum;
-    }
-}
-
-static void access_plain(Wave *wave, const Step *step)
-{
-    const AccessPlan *plan = step->access;
-    int64_t offsets[2] = {step->instruction->offset};
-    if (plan->stride) {
-        offsets[1] = (offsets[0] >> 8 & 255) * plan->stride;
-        offsets[0] = (offsets[0] & 255) * plan->stride;
-    }
-    uint64_t base = wave_read(wave, &plan->base);
-    unsigned lane, pieces = plan->stride ? 2 : 1;
-    EACH_BIT (lane, wave_exec(wave)) {
-        uint32_t words[MAX_ACCESS_WORDS] = {0};
-        for (unsigned piece = 0; piece < pieces; piece++) {
-            Transfer transfer = {lane, .is_flat = step->format != FORMAT_GLOBAL, .size = plan->size,
-                                 .address = lane_address(wave, step, lane, base, offsets[piece])};
-            if (plan->kind == ACCESS_LOAD) {
-                storage_read(wave, &transfer, words + piece * plan->size / 4);
-            } else if (plan->kind == ACCESS_STORE) {
-                access_get_data(wave, plan, piece ? &plan->second : &plan->data, lane, words);
-                storage_write(wave, &transfer, words);
-            } else {
-                access_atomic(wave, plan, transfer, words);
-            }
-        }
-        access_set_result(wave, plan, lane, words);
-    }
-}
-
-static void access_scalar(Wave *wave, const Step *step)
-{
-    const AccessPlan *plan = step->access;
-    uint64_t address = wave_read(wave, &plan->base) + wave_read(wave, &plan->extra) +
-                       (uint64_t)(int64_t)step->instruction->offset;
-    Transfer transfer = {NO_LANE, .address = address - address % 4, .size = plan->size};
-    waits_check_scalar_load(wave, transfer.address);
-    if (plan->result.index != REG_NULL)
-        storage_read(wave, &transfer, &wave->sgprs[plan->result.index]);
-}
+/* ---- Exports ---- */
 
 static void export(Wave *wave, const Step *step)
 {
@@ -185,16 +127,27 @@ static bool plan_kind(const Instruction *instruction, AccessPlan *plan)
         {"xor", ATOMIC_XOR},
         {"inc", ATOMIC_INCREMENT},
         {"dec", ATOMIC_DECREMENT},
+        {"smin", ATOMIC_MIN},
+        {"umin", ATOMIC_MIN},
+        {"smax", ATOMIC_MAX},
+        {"umax", ATOMIC_MAX},
     };
     plan->kind = mnemonic_has(instruction, "store") ? ACCESS_STORE : ACCESS_LOAD;
-    if (plan->kind == ACCESS_STORE || mnemonic_has(instruction, "load") ||
-        mnemonic_has(instruction, "sample"))
+    if (plan->kind == ACCESS_STORE || mnemonic_has(instruction, "load"))
         return true;
+    if (instruction_info(instruction)->format == FORMAT_MIMG) {
+        if (!mnemonic_has(instruction, "atomic"))
+            return true;
+        /* dmask has a bit for each register of the data. */
+        plan->size = 4 * bits_count(instruction->control & 15) >> mnemonic_has(instruction, "cmpswap");
+        bool is_signed = mnemonic_has(instruction, "smin") || mnemonic_has(instruction, "smax");
+        plan->type = (NamedType){is_signed ? 'i' : 'u', 8 * plan->size};
+    }
     plan->kind = ACCESS_ATOMIC;
     for (size_t i = 0; i < COUNT_OF(atomics); i++) {
         if (mnemonic_has(instruction, atomics[i].word)) {
             plan->atomic = atomics[i].operation;
-            return plan->size != 0;
+            return plan->size == 4 || plan->size == 8;
         }
     }
     return false;
@@ -235,9 +188,28 @@ static unsigned counters_of(const Step *step, const AccessPlan *plan)
     }
 }
 
+/* Each offset of a two-address form counts pieces, or 64 of them. */
+static void split_pieces(const Instruction *instruction, AccessPlan *first, AccessPlan *second)
+{
+    int32_t stride = (int32_t)first->size * (mnemonic_has(instruction, "stride64") ? 64 : 1);
+    first->result.width /= 2;
+    *second = *first;
+    second->offset = (instruction->offset >> 8 & 255) * stride;
+    second->result.index += first->result.width;
+    second->data = first->second;
+    first->offset = (instruction->offset & 255) * stride;
+    first->next = second;
+}
+
 static Execute *plan_access(const Step *step, AccessPlan *plan)
 {
     const Instruction *instruction = step->instruction;
+    plan->offset = instruction->offset;
+    if (instruction->opcode == M_ds_append || instruction->opcode == M_ds_consume) {
+        plan->atomic = instruction->opcode == M_ds_append ? ATOMIC_ADD : ATOMIC_SUBTRACT;
+        plan->result = instruction->operands[0];
+        return access_counter;
+    }
     plan->type = mnemonic_type(instruction);
     plan->size = plan->type.bits / 8;
     if (!plan_kind(instruction, plan))
@@ -245,8 +217,6 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
     plan_operands(step, plan);
     plan->is_narrow = mnemonic_has(instruction, "d16") || instruction->modifiers & MODIFIER_D16;
     plan->halves = !plan->is_narrow ? BOTH_HALVES : mnemonic_has(instruction, "hi") ? HIGH_HALF : LOW_HALF;
-    if (mnemonic_has(instruction, "2addr"))
-        plan->stride = plan->size * (mnemonic_has(instruction, "stride64") ? 64 : 1);
     switch (step->format) {
     case FORMAT_SMEM: return mnemonic_has(instruction, "buffer") ? access_scalar_buffer : access_scalar;
     case FORMAT_MIMG: return access_plan_image(instruction, plan) ? access_image : NULL;
@@ -270,8 +240,11 @@ void access_prepare(Wave *wave, Step *step)
     } else if (mnemonic_has(step->instruction, "inv")) {
         step->execute = step_do_nothing; /* there are no caches */
     } else {
-        AccessPlan *plan = ARENA_NEW(wave->group->simulation->program->arena, AccessPlan);
+        Arena *arena = wave->group->simulation->program->arena;
+        AccessPlan *plan = ARENA_NEW(arena, AccessPlan);
         step->execute = plan_access(step, plan);
+        if (step->format == FORMAT_DS && mnemonic_has(step->instruction, "2addr"))
+            split_pieces(step->instruction, plan, ARENA_NEW(arena, AccessPlan));
         step->counters = (uint8_t)counters_of(step, plan);
         step->access = plan;
     }

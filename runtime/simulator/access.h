@@ -23,16 +23,17 @@ typedef enum {
 } AtomicOperation;
 
 typedef struct AccessPlan {
+    const struct AccessPlan *next; /* the second piece of a two-address form */
+    int32_t offset;
     AccessKind kind;
     AtomicOperation atomic;
     NamedType type;
     unsigned size;     /* in bytes; of each piece in a two-address form */
     unsigned halves;   /* of its register that a value of 8 or 16 bits uses */
-    unsigned stride;   /* what the two offsets of a two-address form count; otherwise 0 */
     unsigned channels; /* a bit for each component of a format or an image */
     bool is_narrow;    /* those components have 16 bits */
     unsigned variant;  /* ImageVariant */
-    /* OPERAND_NONE where absent. `second` is the other piece's data, or an atomic's value to compare. */
+    /* OPERAND_NONE where absent. `second` is an atomic's value to compare. */
     Operand result, address, data, second, base, extra;
 } AccessPlan;
 
@@ -40,11 +41,12 @@ enum { MAX_ACCESS_WORDS = 4 };
 
 /* One lane's part of a load, store or atomic, between its registers and words of memory. */
 void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const uint32_t *words);
-void access_get_data(const Wave *wave, const AccessPlan *plan, const Operand *data, unsigned lane,
-                     uint32_t *words);
+void access_get_data(const Wave *wave, const AccessPlan *plan, unsigned lane, uint32_t *words);
 /* Gives the old value in `words`. */
 void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32_t *words);
 
+/* The instructions that take plain addresses (addresses.c). */
+Execute access_plain, access_scalar, access_counter;
 /* The instructions that go through a descriptor (descriptors.c). */
 Execute access_scalar_buffer, access_buffer, access_formatted_buffer, access_image;
 /* False if the simulator lacks the instruction. */

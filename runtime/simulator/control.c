@@ -36,6 +36,8 @@ static void go_to(Wave *wave, uint64_t address)
                   STRING_ARGUMENTS(function->name));
     if (!function || address % 4)
         wave_fault(wave, "jumps to 0x%" PRIx64 ", where there is no instruction", address);
+    if (function != wave->function) /* compilers follow no hazard across a call */
+        wave->hazards = (Hazards){0};
     wave->function = function;
     wave->pc = address;
 }
@@ -118,6 +120,13 @@ static void wait_for_counter(Wave *wave, const Step *step)
     }
 }
 
+static void wait_for_everything(Wave *wave, const Step *step)
+{
+    (void)step;
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        waits_wait(wave, counter, 0);
+}
+
 static void barrier(Wave *wave, const Step *step)
 {
     (void)step;
@@ -182,6 +191,7 @@ void control_prepare(Step *step)
     case M_s_waitcnt_vmcnt:
     case M_s_waitcnt_expcnt:
     case M_s_waitcnt_lgkmcnt: step->execute = wait_for_counter; break;
+    case M_s_wait_idle: step->execute = wait_for_everything; break;
     case M_s_barrier: step->execute = barrier; break;
     case M_s_round_mode:
     case M_s_denorm_mode: step->execute = set_float_mode; break;
@@ -197,6 +207,11 @@ void control_prepare(Step *step)
     case M_s_waitcnt_depctr:
     case M_s_set_inst_prefetch_distance:
     case M_s_icache_inv:
+    case M_s_incperflevel:
+    case M_s_decperflevel:
+    case M_s_ttracedata:
+    case M_s_ttracedata_imm:
+    case M_s_wait_event:
     case M_s_sendmsg: step->execute = step_do_nothing; break;
     default: break;
     }

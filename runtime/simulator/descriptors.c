@@ -48,7 +48,7 @@ void access_buffer(Wave *wave, const Step *step)
         BufferAccess access = buffer_access(wave, step, lane);
         uint32_t words[MAX_ACCESS_WORDS] = {0};
         if (plan->kind == ACCESS_STORE)
-            access_get_data(wave, plan, &plan->data, lane, words);
+            access_get_data(wave, plan, lane, words);
         for (unsigned skip = 0; skip < plan->size; skip += piece) {
             Transfer transfer = {lane, .size = piece};
             if (!buffer_locate(&access, skip, piece, &transfer.address))
@@ -118,15 +118,29 @@ bool access_plan_image(const Instruction *instruction, AccessPlan *plan)
     static const struct {
         char word[8];
         ImageVariant variant;
-    } words[] = {{"c", VARIANT_COMPARE},     {"cl", VARIANT_CLAMP}, {"b", VARIANT_BIAS},
-                 {"d", VARIANT_GRADIENT},    {"l", VARIANT_LEVEL},  {"mip", VARIANT_LEVEL},
-                 {"lz", VARIANT_LEVEL_ZERO}, {"o", VARIANT_OFFSET}, {"sample", VARIANT_SAMPLED}};
+    } words[] = {{"c", VARIANT_COMPARE},
+                 {"cl", VARIANT_CLAMP},
+                 {"b", VARIANT_BIAS},
+                 {"d", VARIANT_GRADIENT},
+                 {"l", VARIANT_LEVEL},
+                 {"mip", VARIANT_LEVEL},
+                 {"lz", VARIANT_LEVEL_ZERO},
+                 {"o", VARIANT_OFFSET},
+                 {"sample", VARIANT_SAMPLED},
+                 {"gather4", VARIANT_SAMPLED | VARIANT_GATHER},
+                 {"lod", VARIANT_SAMPLED | VARIANT_QUERY},
+                 {"resinfo", VARIANT_LEVEL | VARIANT_QUERY}};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (mnemonic_has(instruction, words[i].word))
             plan->variant |= words[i].variant;
     if (plan->variant & VARIANT_SAMPLED && instruction->modifiers & MODIFIER_UNORM)
         plan->variant |= VARIANT_UNNORMALIZED;
     plan->channels = instruction->control & 15;
+    if (plan->variant &
+        VARIANT_GATHER) { /* dmask picks what is gathered, and there are always four results */
+        plan->variant += plan->channels * VARIANT_GATHERED_CHANNELS;
+        plan->channels = 15;
+    }
     return plan->channels != 0;
 }
 
@@ -171,9 +185,9 @@ static uint64_t texel_address(const Wave *wave, const Step *step, unsigned lane)
     read_coordinates(&reader, !!(plan->variant & VARIANT_COMPARE), false);
     for (unsigned direction = 0; direction < 2 && plan->variant & VARIANT_GRADIENT; direction++)
         read_coordinates(&reader, slope_counts[access.dimension], mnemonic_has(instruction, "g16"));
-    read_coordinates(&reader,
-                     position_counts[access.dimension] + !!(plan->variant & (VARIANT_LEVEL | VARIANT_CLAMP)),
-                     is_narrow);
+    unsigned positions =
+        plan->variant == (VARIANT_LEVEL | VARIANT_QUERY) ? 0 : position_counts[access.dimension];
+    read_coordinates(&reader, positions + !!(plan->variant & (VARIANT_LEVEL | VARIANT_CLAMP)), is_narrow);
     return image_texel_address(&access);
 }
 
@@ -184,6 +198,11 @@ void access_image(Wave *wave, const Step *step)
     EACH_BIT (lane, wave_exec(wave)) {
         uint64_t texel = texel_address(wave, step, lane);
         uint32_t components[4] = {0};
+        if (plan->kind == ACCESS_ATOMIC) {
+            access_atomic(wave, plan, (Transfer){lane, .address = texel, .size = plan->size}, components);
+            access_set_result(wave, plan, lane, components);
+            continue;
+        }
         if (plan->kind == ACCESS_STORE)
             get_components(wave, plan, lane, components);
         EACH_BIT (channel, plan->channels) {

@@ -3,22 +3,19 @@
 
 enum { TRANSCENDENTAL_SHADOW = 5, MESSAGE_DEALLOCATE_VGPRS = 3 };
 
-static bool uses_overlap(const Use *a, const Use *b)
-{
-    return a->first < b->first + b->count && b->first < a->first + a->count && a->halves & b->halves;
-}
-
 static bool operands_overlap(const Operand *a, const Operand *b)
 {
     return operand_is_vgpr(a) && operand_is_vgpr(b) && a->index < b->index + b->width &&
            b->index < a->index + a->width;
 }
 
+/* ---- Vector results that are not ready ---- */
+
 /* Reading a transcendental result within five VALU instructions, at most one of them transcendental. */
 static void check_transcendental_use(Wave *wave, const Step *step, RecentStep *recent)
 {
     const Step *producer = recent->step;
-    if (wave->valu_time - recent->time > TRANSCENDENTAL_SHADOW) {
+    if (wave->hazards.time - recent->time > TRANSCENDENTAL_SHADOW) {
         recent->step = NULL;
         return;
     }
@@ -27,7 +24,7 @@ static void check_transcendental_use(Wave *wave, const Step *step, RecentStep *r
         const Use *use = &step->uses.items[i];
         if (!uses_overlap(use, result))
             continue;
-        if (use->reads)
+        if (!use->writes)
             wave_fault(wave, "hazard: reads %s too soon after %s; it needs s_waitcnt_depctr with va_vdst 0",
                        wave_name_register(wave, result->first), wave_name_step(wave, producer));
         if (use->first <= result->first && use->first + use->count >= result->first + result->count &&
@@ -36,22 +33,109 @@ static void check_transcendental_use(Wave *wave, const Step *step, RecentStep *r
     }
 }
 
+/* The VALU instruction with `age` others after it; NULL if it is known to have finished. */
+static const Step *unfinished_valu(const Hazards *hazards, unsigned age)
+{
+    bool finished = age >= RECENT_STEPS || age >= hazards->time - hazards->drained;
+    return finished ? NULL : hazards->recent[(hazards->count - 1 - age) % RECENT_STEPS].step;
+}
+
+/* In wave64: one source was written just before a scalar write of exec, and another just after it. */
+static void check_partial_forwarding(Wave *wave, const Step *step)
+{
+    enum { MOST_AFTER = 4, MOST_BETWEEN = 2 };
+    const Hazards *hazards = &wave->hazards;
+    uint32_t ages = 0; /* a bit for the latest write of each source */
+    ARRAY_EACH (i, step->uses) {
+        const Use *use = &step->uses.items[i];
+        unsigned age = 0;
+        if (use->writes || use->first < REG_VGPR0)
+            continue;
+        while (unfinished_valu(hazards, age) && !step_touches(unfinished_valu(hazards, age), use, true))
+            age++;
+        ages |= (uint32_t) !!unfinished_valu(hazards, age) << age;
+    }
+    unsigned later = bits_trailing_zeros(ages);
+    if (later > MOST_AFTER)
+        return;
+    unsigned exec_age = bits_trailing_zeros(hazards->exec_writes & ~bits_low_mask(later + 1));
+    unsigned earlier = bits_trailing_zeros(ages & ~bits_low_mask(exec_age));
+    if (earlier - later - 1 <= MOST_BETWEEN)
+        wave_fault(wave, "hazard: exec changed between %s and %s; it needs s_waitcnt_depctr with va_vdst 0",
+                   wave_name_step(wave, unfinished_valu(hazards, earlier)),
+                   wave_name_step(wave, unfinished_valu(hazards, later)));
+}
+
+static void drain_valu(Hazards *hazards)
+{
+    memset(hazards->transcendentals, 0, sizeof hazards->transcendentals);
+    hazards->drained = hazards->time;
+    hazards->exec_writes = 0;
+}
+
+/* ---- Lane masks in wave64 ---- */
+
+static const struct {
+    char name[8];
+    uint16_t bits; /* of s_waitcnt_depctr; all clear waits */
+} mask_cures[MASK_WRITER_COUNT] = {
+    [MASK_BY_SALU] = {"sa_sdst", 0x001},
+    [MASK_BY_VALU_TO_VCC] = {"va_vcc", 0x002},
+    [MASK_BY_VALU] = {"va_sdst", 0xe00},
+};
+
+/* The SGPRs and the halves of vcc among its registers, a bit for each. */
+static Uint128 scalar_set(const Use *use)
+{
+    return use->first > REG_VCC_HI ? 0 : (Uint128)bits_low_mask(use->count) << use->first;
+}
+
+/* Once an SGPR has served as a lane mask, the next value that an ALU writes there needs a wait before use. */
+static void check_mask_writes(Wave *wave, const Step *step)
+{
+    Hazards *hazards = &wave->hazards;
+    bool is_valu = format_is_valu(step->format), is_alu = is_valu || step->format <= FORMAT_SOPP;
+    Uint128 masks = 0, data = 0, written = 0;
+    ARRAY_EACH (i, step->uses) {
+        const Use *use = &step->uses.items[i];
+        *(use->writes ? &written : use->is_mask ? &masks : &data) |= scalar_set(use);
+        for (unsigned writer = 0; is_alu && !use->writes && writer < MASK_WRITER_COUNT; writer++)
+            if (hazards->rewritten[writer] & scalar_set(use))
+                wave_fault(wave,
+                           "hazard: %s was a lane mask and has been rewritten; it needs s_waitcnt_depctr "
+                           "with %s 0",
+                           wave_name_register(wave, use->first), mask_cures[writer].name);
+    }
+    /* The first half of the wave writes the result's low register before the second half reads. */
+    if (is_valu && wave->group->simulation->is_pedantic && written & written >> 1 & data)
+        wave_fault(wave, "hazard: the lane mask that it writes overlaps a scalar source");
+    MaskWriter writer = !is_valu ? MASK_BY_SALU : written >> REG_VCC_LO ? MASK_BY_VALU_TO_VCC : MASK_BY_VALU;
+    if (is_alu)
+        hazards->rewritten[writer] |= hazards->masks & written;
+    hazards->masks = (hazards->masks & ~written) | masks;
+}
+
+/* ---- Particular instructions ---- */
+
 static void check_neighbours(Wave *wave, const Instruction *instruction)
 {
     const Operand *operands = instruction->operands;
-    const Instruction *last = wave->last_valu ? wave->last_valu->instruction : NULL;
+    const Step *last = wave->hazards.last_valu;
     switch (instruction->opcode) {
     case M_v_mad_u64_u32:
     case M_v_mad_i64_i32:
-        for (unsigned i = 2; i < instruction->operand_count; i++)
+    case M_v_qsad_pk_u16_u8:
+    case M_v_mqsad_pk_u16_u8:
+    case M_v_mqsad_u32_u8:
+        for (unsigned i = 1; i < instruction->operand_count; i++)
             if (operands_overlap(&operands[0], &operands[i]))
                 wave_fault(wave, "hazard: the result overlaps a source");
         break;
     case M_v_permlane16_b32:
     case M_v_permlanex16_b32:
     case M_v_permlane64_b32:
-        if (last && mnemonic_has(last, "cmpx"))
-            wave_fault(wave, "hazard: no VALU instruction since %s", wave_name_step(wave, wave->last_valu));
+        if (last && mnemonic_has(last->instruction, "cmpx"))
+            wave_fault(wave, "hazard: no VALU instruction since %s", wave_name_step(wave, last));
         break;
     case M_v_wmma_f32_16x16x16_f16:
     case M_v_wmma_f32_16x16x16_bf16:
@@ -59,29 +143,13 @@ static void check_neighbours(Wave *wave, const Instruction *instruction)
     case M_v_wmma_bf16_16x16x16_bf16:
     case M_v_wmma_i32_16x16x16_iu8:
     case M_v_wmma_i32_16x16x16_iu4:
-        if (last && mnemonic_has(last, "wmma") &&
-            (operands_overlap(&last->operands[0], &operands[1]) ||
-             operands_overlap(&last->operands[0], &operands[2])))
+        if (last && mnemonic_has(last->instruction, "wmma") &&
+            (operands_overlap(&last->instruction->operands[0], &operands[1]) ||
+             operands_overlap(&last->instruction->operands[0], &operands[2])))
             wave_fault(wave, "hazard: a factor is the result of %s; it needs v_nop between",
-                       wave_name_step(wave, wave->last_valu));
+                       wave_name_step(wave, last));
         break;
     default: break;
-    }
-}
-
-static void check_valu(Wave *wave, const Step *step)
-{
-    for (unsigned i = 0; i < COUNT_OF(wave->transcendentals); i++)
-        if (wave->transcendentals[i].step)
-            check_transcendental_use(wave, step, &wave->transcendentals[i]);
-    check_neighbours(wave, step->instruction);
-    wave->valu_time++;
-    /* v_nop may be dropped before it separates a v_cmpx from a permlane. */
-    if (step->instruction->opcode != M_v_nop || !wave->last_valu || wave->last_valu->format != FORMAT_VOPC)
-        wave->last_valu = step;
-    if (step->is_transcendental) {
-        wave->transcendentals[1] = wave->transcendentals[0];
-        wave->transcendentals[0] = (RecentStep){step, wave->valu_time};
     }
 }
 
@@ -97,16 +165,53 @@ static void check_deallocation(Wave *wave)
     }
 }
 
+/* ---- Each kind of instruction ---- */
+
+static void check_valu(Wave *wave, const Step *step)
+{
+    Hazards *hazards = &wave->hazards;
+    for (unsigned i = 0; i < COUNT_OF(hazards->transcendentals); i++)
+        if (hazards->transcendentals[i].step)
+            check_transcendental_use(wave, step, &hazards->transcendentals[i]);
+    if (hazards->exec_writes)
+        check_partial_forwarding(wave, step);
+    check_neighbours(wave, step->instruction);
+    hazards->recent[hazards->count++ % RECENT_STEPS] = (RecentStep){step, ++hazards->time};
+    hazards->exec_writes = (uint8_t)(hazards->exec_writes << 1);
+    /* v_nop may be dropped before it separates a v_cmpx from a permlane. */
+    if (step->instruction->opcode != M_v_nop || !hazards->last_valu ||
+        hazards->last_valu->format != FORMAT_VOPC)
+        hazards->last_valu = step;
+    if (step->is_transcendental) {
+        hazards->transcendentals[1] = hazards->transcendentals[0];
+        hazards->transcendentals[0] = (RecentStep){step, hazards->time};
+    }
+}
+
+static void wait_for_dependencies(Hazards *hazards, int64_t fields)
+{
+    if ((fields >> 12 & 15) == 0)
+        drain_valu(hazards);
+    for (unsigned writer = 0; writer < MASK_WRITER_COUNT; writer++)
+        if (!(fields & mask_cures[writer].bits))
+            hazards->rewritten[writer] = 0;
+}
+
 void hazards_check(Wave *wave, const Step *step)
 {
+    static const Use exec = {REG_EXEC_LO, 2, BOTH_HALVES};
     const Instruction *instruction = step->instruction;
-    if (format_is_valu(step->format)) {
+    if (wave->size == 64)
+        check_mask_writes(wave, step);
+    if (format_is_valu(step->format))
         check_valu(wave, step);
-    } else if (step->format >= FORMAT_DS || (instruction->opcode == M_s_waitcnt_depctr &&
-                                             (instruction->operands[0].immediate >> 12 & 15) == 0)) {
-        memset(wave->transcendentals, 0, sizeof wave->transcendentals);
-    } else if (instruction->opcode == M_s_sendmsg &&
-               instruction->operands[0].immediate == MESSAGE_DEALLOCATE_VGPRS) {
+    else if (step->format >= FORMAT_DS)
+        drain_valu(&wave->hazards);
+    else if (instruction->opcode == M_s_waitcnt_depctr)
+        wait_for_dependencies(&wave->hazards, instruction->operands[0].immediate);
+    else if (instruction->opcode == M_s_sendmsg &&
+             instruction->operands[0].immediate == MESSAGE_DEALLOCATE_VGPRS)
         check_deallocation(wave);
-    }
+    else if (wave->size == 64 && step_touches(step, &exec, true))
+        wave->hazards.exec_writes |= 1;
 }

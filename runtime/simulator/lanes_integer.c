@@ -52,6 +52,17 @@ static i64 sum_differences(u32 a, u32 b, unsigned width, bool skips_zeros)
     return sum;
 }
 
+/* Each sum, of `width` bits, gains the differences between `pattern` and four bytes, one byte further on. */
+static u64 slide_differences(u64 bytes, u32 pattern, u64 sums, unsigned width, bool skips_zeros, bool clamps)
+{
+    u64 result = 0, all = bits_low_mask(width);
+    for (unsigned i = 0; i < 64; i += width, bytes >>= 8) {
+        u64 sum = (u64)sum_differences((u32)bytes, pattern, 8, skips_zeros) + (sums >> i & all);
+        result |= (clamps ? MIN(sum, all) : sum & all) << i;
+    }
+    return result;
+}
+
 static u32 average_bytes(u32 a, u32 b, u32 round_up)
 {
     u32 result = 0;
@@ -73,6 +84,9 @@ static i64 dot(u32 a, u32 b, unsigned width, unsigned signs)
 // clang-format off
 /* An exact result that wraps, and the same under a clamp. */
 #define SATURATING(name, T, saturate, ...) SAME(name, T, __VA_ARGS__) SAME(name##_clamped, T, saturate(__VA_ARGS__))
+#define SLIDING(name, ...)                                                                                   \
+    LANES(name,           u64, u64, u32, u64, slide_differences(a >> in.parameter, b, c, __VA_ARGS__, false)) \
+    LANES(name##_clamped, u64, u64, u32, u64, slide_differences(a >> in.parameter, b, c, __VA_ARGS__, true))
 #define WITH_CLAMP(name) name, .clamped = name##_clamped
 #define ORDERINGS(T)                                                                                         \
     SAME(min_##T,    T, MIN(a, b))                                                                           \
@@ -140,6 +154,9 @@ LANES(mad_signed64_carry, u32, i32, i32, i64, (Int128)a * b + c < 0)
 SATURATING(differences, u32, saturate_unsigned, sum_differences(a, b, in.parameter, false) + c)
 SATURATING(differences_high,   u32, saturate_unsigned, (sum_differences(a, b, 8, false) << 16) + c)
 SATURATING(differences_masked, u32, saturate_unsigned, sum_differences(a, b, 8, true) + c)
+SLIDING(slide,             16, false)
+SLIDING(slide_masked,      16, true)
+SLIDING(slide_masked_wide, 32, true)
 SATURATING(dot_unsigned, u32, saturate_unsigned, dot(a, b, in.parameter, 0) + c)
 SATURATING(dot_signed,   i32, saturate_signed,   dot((u32)a, (u32)b, in.parameter & 12, in.parameter) + c)
 SAME(average,       u32, average_bytes(a, b, c))
@@ -252,6 +269,9 @@ LaneOperation lanes_find_integer(const Instruction *instruction)
     ROW(sad_u32,           "w:www", WITH_CLAMP(differences), .parameter = 32)
     ROW(sad_hi_u8,         "w:www", WITH_CLAMP(differences_high))
     ROW(msad_u8,           "w:www", WITH_CLAMP(differences_masked))
+    ROW(qsad_pk_u16_u8,    "q:qwq", WITH_CLAMP(slide))
+    ROW(mqsad_pk_u16_u8,   "q:qwq", WITH_CLAMP(slide_masked))
+    ROW(mqsad_u32_u8,      "q:qwq", WITH_CLAMP(slide_masked_wide))
     ROW(dot4_u32_u8,       "w:www", WITH_CLAMP(dot_unsigned), .parameter = 8)
     ROW(dot8_u32_u4,       "w:www", WITH_CLAMP(dot_unsigned), .parameter = 4)
     ROW(dot4_i32_iu8,      "w:bbw", WITH_CLAMP(dot_signed),   .parameter = 8 | SIGN(1) | SIGN(2))

@@ -37,20 +37,30 @@ unsigned mnemonic_relations(const Instruction *instruction)
 
 /* ---- Uses ---- */
 
-void step_add_use(Wave *wave, Step *step, const Operand *operand, unsigned halves, bool writes)
+void step_add_use(Wave *wave, Step *step, const Operand *operand, Use use)
 {
     if (operand->kind != OPERAND_PHYSICAL || operand->index == REG_NULL)
         return;
     unsigned first = operand->index, end = first + operand->width;
     bool is_read_only = first >= SCALAR_COUNT && first < REG_VGPR0;
-    if (is_read_only && !writes)
+    if (is_read_only && !use.writes)
         return;
     if (end > (first < REG_VGPR0 ? SCALAR_COUNT : REG_COUNT))
         wave_fault(wave, "names a register that does not exist or cannot be written");
     if (first >= REG_VGPR0)
         step->vgpr_end = MAX(step->vgpr_end, end - REG_VGPR0);
-    Use use = {(Register)first, operand->width, (uint8_t)halves, .reads = !writes, .writes = writes};
+    use.first = (Register)first;
+    use.count = operand->width;
+    use.halves = use.halves ? use.halves : BOTH_HALVES;
     ARRAY_PUSH(wave->group->simulation->program->arena, step->uses, use);
+}
+
+bool step_touches(const Step *step, const Use *registers, bool writes)
+{
+    ARRAY_EACH (i, step->uses)
+        if (step->uses.items[i].writes == writes && uses_overlap(&step->uses.items[i], registers))
+            return true;
+    return false;
 }
 
 static void add_operand_uses(Wave *wave, Step *step)
@@ -63,17 +73,18 @@ static void add_operand_uses(Wave *wave, Step *step)
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         bool is_result = i < instruction_info(instruction)->result_count;
-        unsigned halves = opcode != M_v_swap_b16          ? BOTH_HALVES
-                          : operand->flags & OPERAND_HIGH ? HIGH_HALF
-                                                          : LOW_HALF;
-        step_add_use(wave, step, operand, halves, is_result);
+        uint8_t halves = opcode != M_v_swap_b16          ? BOTH_HALVES
+                         : operand->flags & OPERAND_HIGH ? HIGH_HALF
+                                                         : LOW_HALF;
+        step_add_use(wave, step, operand, (Use){.halves = halves, .writes = is_result});
         if (is_result && (swaps || merges))
-            step_add_use(wave, step, operand, halves, false);
+            step_add_use(wave, step, operand, (Use){.halves = halves});
     }
-    if (opcode == M_s_cbranch_vccz || opcode == M_s_cbranch_vccnz) {
-        Operand vcc = wave_mask_operand(wave, REG_VCC_LO);
-        step_add_use(wave, step, &vcc, BOTH_HALVES, false);
-    }
+    Operand vcc = wave_mask_operand(wave, REG_VCC_LO), exec = wave_mask_operand(wave, REG_EXEC_LO);
+    if (opcode == M_s_cbranch_vccz || opcode == M_s_cbranch_vccnz)
+        step_add_use(wave, step, &vcc, (Use){0});
+    if (step->format == FORMAT_SOP1 && strstr(instruction_info(instruction)->mnemonic, "exec"))
+        step_add_use(wave, step, &exec, (Use){.writes = true});
 }
 
 /* ---- Decoding ---- */

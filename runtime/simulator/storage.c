@@ -118,5 +118,25 @@ void storage_write(Wave *wave, const Transfer *transfer, const void *bytes)
     else if (!memory_write(wave->group->simulation->memory, place.address, bytes, place.size))
         fail_in_memory(wave, transfer, true, place.address);
     if (!place.is_private)
-        waits_note_store(wave, place.address, place.size);
+        waits_note_stores(wave, &place.address, 1, place.size);
+}
+
+uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t *stride)
+{
+    Group *group = wave->group;
+    uint64_t offset = (uint32_t)transfer->address, end = offset + transfer->size;
+    uint64_t aperture = transfer->is_flat ? transfer->address - offset : 0;
+    *stride = 0;
+    if (aperture == PRIVATE_APERTURE) {
+        if (offset < wave->scratch_start || end > wave->scratch_limit)
+            return NULL;
+        uint8_t *bytes = storage_scratch(wave, 0, (uint32_t)offset, transfer->size);
+        *stride = wave->scratch_ready;
+        return bytes;
+    }
+    if (group->unreleased.count && waits_find_unreleased(wave, transfer->address, transfer->size))
+        return NULL;
+    if (aperture == SHARED_APERTURE && offset < LDS_LIMIT)
+        return end <= group->lds_size ? group->lds + offset : NULL;
+    return memory_span(group->simulation->memory, transfer->address, transfer->size, writes);
 }

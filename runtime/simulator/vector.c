@@ -323,11 +323,26 @@ static void split_packed(Part *low, Part *high)
     }
 }
 
+/* v_mqsad_u32_u8 has four registers of sums. */
+static void split_sums(Part *low, Part *high)
+{
+    *high = *low;
+    high->operation.parameter = 16;
+    for (unsigned i = 0; i < 2; i++) {
+        Part *part = i ? high : low;
+        part->result.operand = operand_part(part->result.operand, 2 * i, 2);
+        part->sources[2].operand = operand_part(part->sources[2].operand, 2 * i, 2);
+    }
+}
+
 static void add_port_use(Wave *wave, Step *step, const Port *port, bool writes)
 {
-    unsigned half = port->operand.flags & OPERAND_HIGH ? HIGH_HALF : LOW_HALF;
+    uint8_t half = port->operand.flags & OPERAND_HIGH ? HIGH_HALF : LOW_HALF;
     if (port->type)
-        step_add_use(wave, step, &port->operand, type_bits(port->type) == 16 ? half : BOTH_HALVES, writes);
+        step_add_use(wave, step, &port->operand,
+                     (Use){.halves = type_bits(port->type) == 16 ? half : BOTH_HALVES,
+                           .writes = writes,
+                           .is_mask = port->type == AS_MASK});
 }
 
 void vector_prepare(Wave *wave, Step *step)
@@ -335,7 +350,8 @@ void vector_prepare(Wave *wave, Step *step)
     const Instruction *instruction = step->instruction;
     bool is_packed =
         string_starts_with(string_from(instruction_info(instruction)->mnemonic), STRING("v_pk_"));
-    unsigned part_count = step->partner || is_packed ? 2 : 1;
+    bool has_four_sums = instruction->opcode == M_v_mqsad_u32_u8;
+    unsigned part_count = step->partner || is_packed || has_four_sums ? 2 : 1;
     VectorPlan *plan = arena_allocate_uncleared(wave->group->simulation->program->arena,
                                                 sizeof *plan + part_count * sizeof(Part));
     plan->part_count = part_count;
@@ -349,11 +365,13 @@ void vector_prepare(Wave *wave, Step *step)
         wave_fault(wave, "dual issue exists only in wave32");
     if (is_packed)
         split_packed(&plan->parts[0], &plan->parts[1]);
+    if (has_four_sums)
+        split_sums(&plan->parts[0], &plan->parts[1]);
 
     for (const Part *part = plan->parts; part < plan->parts + part_count; part++) {
         for (unsigned i = 0; i < MAX_SOURCES; i++)
             add_port_use(wave, step, &part->sources[i], false);
-        step_add_use(wave, step, &part->flag_result, BOTH_HALVES, true);
+        step_add_use(wave, step, &part->flag_result, (Use){.writes = true});
         add_port_use(wave, step, &part->result, true); /* last, where the hazard check looks for it */
     }
     step->is_transcendental = plan->parts[0].operation.is_transcendental;

@@ -1,6 +1,8 @@
 /* The wait counters. A memory instruction takes effect at once, but counts as in flight until a wait proves
  * that hardware would have finished it. Depending on it before then is a fault. */
-#include "runtime/simulator/wave.h"
+#include "runtime/simulator/access.h"
+
+#include "runtime/resource.h"
 
 static const struct {
     char name[8];
@@ -78,7 +80,7 @@ static const Step *find_holder(const Wave *wave, Counter counter, unsigned reg)
 
 static bool is_sample(const Step *step)
 {
-    return step->format == FORMAT_MIMG && mnemonic_has(step->instruction, "sample");
+    return step->format == FORMAT_MIMG && step->access->variant & VARIANT_SAMPLED;
 }
 
 /* Vector loads write their results in order, except that samples take another path. */
@@ -133,19 +135,26 @@ static bool overlaps(const Store *store, uint64_t address, unsigned size)
     return address - store->address < store->size || store->address - address < size;
 }
 
-void waits_note_store(Wave *wave, uint64_t address, unsigned size)
+void waits_note_stores(Wave *wave, const uint64_t *addresses, uint64_t lanes, unsigned size)
 {
     const Step *step = wave->step;
-    Counter counter = address >> 32 == SHARED_APERTURE >> 32 ? COUNTER_LGKM
-                      : step->counters & 1 << COUNTER_VS     ? COUNTER_VS
-                                                             : COUNTER_VM;
+    Counter counter = addresses[bits_trailing_zeros(lanes)] >> 32 == SHARED_APERTURE >> 32 ? COUNTER_LGKM
+                      : step->counters & 1 << COUNTER_VS                                   ? COUNTER_VS
+                                                                                           : COUNTER_VM;
     uint64_t ticket = wave->queues[counter].issued;
     Store *last = wave->store_count ? &wave->stores[(wave->store_count - 1) % REMEMBERED_STORES] : NULL;
-    if (last && last->counter == counter && last->ticket == ticket && address - last->address <= last->size)
-        last->size = MAX(last->size, (uint32_t)(address - last->address) + size);
-    else
-        wave->stores[wave->store_count++ % REMEMBERED_STORES] =
-            (Store){address, ticket, step, size, (uint8_t)counter, (uint8_t)wave->number};
+    if (last && (last->counter != counter || last->ticket != ticket))
+        last = NULL;
+    unsigned lane;
+    EACH_BIT (lane, lanes) {
+        uint64_t address = addresses[lane];
+        if (last && address - last->address <= last->size) {
+            last->size = MAX(last->size, (uint32_t)(address - last->address) + size);
+        } else {
+            last = &wave->stores[wave->store_count++ % REMEMBERED_STORES];
+            *last = (Store){address, ticket, step, size, (uint8_t)counter, (uint8_t)wave->number};
+        }
+    }
 }
 
 void waits_reach_barrier(Wave *wave)
@@ -165,16 +174,24 @@ void waits_release_barrier(Group *group)
     group->arriving.count = 0;
 }
 
-/* A barrier waits for no memory. That matters only once another wave uses the bytes in question. */
-void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned size)
+const Store *waits_find_unreleased(const Wave *wave, uint64_t address, unsigned size)
 {
     ARRAY_EACH (i, wave->group->unreleased) {
         const Store *store = &wave->group->unreleased.items[i];
         if (store->wave != wave->number && overlaps(store, address, size))
-            wave_fault(wave,
-                       "lane %u uses memory that wave %u stored with no wait on %s before the barrier, at %s",
-                       lane, store->wave, counters[store->counter].name, wave_name_step(wave, store->step));
+            return store;
     }
+    return NULL;
+}
+
+/* A barrier waits for no memory. That matters only once another wave uses the bytes in question. */
+void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned size)
+{
+    const Store *store = waits_find_unreleased(wave, address, size);
+    if (store)
+        wave_fault(wave,
+                   "lane %u uses memory that wave %u stored with no wait on %s before the barrier, at %s",
+                   lane, store->wave, counters[store->counter].name, wave_name_step(wave, store->step));
 }
 
 /* Only the first byte is checked, because compilers widen scalar loads over bytes that they do not use. */

@@ -63,7 +63,7 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
 {
     wave->group->simulation->statistics.waves++;
     wave->state = WAVE_RUNNING;
-    wave->step = wave->previous = wave->last_valu = NULL;
+    wave->step = wave->previous = NULL;
     wave->junk_seed = junk_seed;
     fill_with_junk(wave->sgprs, sizeof wave->sgprs, junk_seed);
     wave->scc = wave->sgprs[REG_NULL] & 1;
@@ -73,7 +73,7 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
     for (unsigned i = 0; i < COUNTER_COUNT; i++)
         waits_wait(wave, i, 0);
     wave->store_count = 0;
-    memset(wave->transcendentals, 0, sizeof wave->transcendentals);
+    wave->hazards = (Hazards){0};
 }
 
 /* ---- Stopping ---- */

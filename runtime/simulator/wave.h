@@ -45,8 +45,14 @@ typedef struct {
     Register first;
     uint8_t count;
     uint8_t halves;
-    bool reads, writes;
+    bool writes;  /* otherwise it reads them */
+    bool is_mask; /* a VALU reads them a bit for each lane */
 } Use;
+
+static inline bool uses_overlap(const Use *a, const Use *b)
+{
+    return a->first < b->first + b->count && b->first < a->first + a->count && a->halves & b->halves;
+}
 
 typedef enum {
     COUNTER_VM,
@@ -89,7 +95,10 @@ struct Step {
 Step *step_decode(Wave *wave);
 /* Leaves `execute` NULL if the simulator lacks the instruction. */
 void step_prepare(Wave *wave, Step *step);
-void step_add_use(Wave *wave, Step *step, const Operand *operand, unsigned halves, bool writes);
+/* Completes `use` with the operand's registers, if it has any. */
+void step_add_use(Wave *wave, Step *step, const Operand *operand, Use use);
+/* Whether it writes, or else reads, any of those registers. */
+bool step_touches(const Step *step, const Use *registers, bool writes);
 /* "FUNCTION+OFFSET: INSTRUCTION". */
 void step_describe(Text *out, const Target *target, const Step *step);
 
@@ -162,8 +171,24 @@ typedef enum { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED, WAVE_RETURNED } WaveSt
 
 typedef struct {
     const Step *step;
-    uint64_t time; /* in vector ALU instructions */
+    uint64_t time; /* when it had been issued */
 } RecentStep;
+
+typedef enum { MASK_BY_SALU, MASK_BY_VALU_TO_VCC, MASK_BY_VALU, MASK_WRITER_COUNT } MaskWriter;
+enum { RECENT_STEPS = 8 };
+
+/* What the hazard checks remember. All zeros mean that nothing is under way. */
+typedef struct {
+    uint64_t time, count;            /* time is in VALU instructions on gfx11, and in wait states on gfx9 */
+    RecentStep recent[RECENT_STEPS]; /* a ring of the last of those `count` */
+
+    const Step *last_valu;
+    RecentStep transcendentals[2];
+    uint64_t drained;    /* the last time at which every VALU result was ready */
+    uint8_t exec_writes; /* bit n: the scalar unit wrote exec with n VALU instructions since */
+    Uint128 masks;       /* the scalar registers that have been read as lane masks since they were written */
+    Uint128 rewritten[MASK_WRITER_COUNT]; /* those that were then written, with no wait yet */
+} Hazards;
 
 struct Wave {
     Group *group;
@@ -196,9 +221,7 @@ struct Wave {
     Store *stores; /* a ring of the last REMEMBERED_STORES */
     uint64_t store_count;
 
-    uint64_t valu_time;
-    const Step *last_valu;
-    RecentStep transcendentals[2];
+    Hazards hazards;
 };
 
 Group *group_new(Simulation *simulation, unsigned wave_size);
@@ -306,10 +329,12 @@ void waits_wait(Wave *wave, Counter counter, unsigned count);
 /* Starts a function as its caller may: with loads of the argument registers in flight. */
 void waits_enter_function(Wave *wave);
 
-/* `address` is a flat one. */
-void waits_note_store(Wave *wave, uint64_t address, unsigned size);
+/* The addresses of those lanes are flat ones, and all or none of them are in LDS. */
+void waits_note_stores(Wave *wave, const uint64_t *addresses, uint64_t lanes, unsigned size);
 void waits_reach_barrier(Wave *wave);
 void waits_release_barrier(Group *group);
+/* Another wave's store to those bytes that it did not wait for before the last barrier, or NULL. */
+const Store *waits_find_unreleased(const Wave *wave, uint64_t address, unsigned size);
 void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned size);
 void waits_check_scalar_load(Wave *wave, uint64_t address);
 
@@ -332,6 +357,9 @@ enum { NO_LANE = MAX_WAVE_SIZE };
 
 void storage_read(Wave *wave, const Transfer *transfer, void *bytes);
 void storage_write(Wave *wave, const Transfer *transfer, const void *bytes);
+/* Where all lanes find the transfer's bytes, which lie `stride` further for each lane. NULL if they are not
+ * in one piece of storage or need a closer look; the two functions above then do the work, lane by lane. */
+uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t *stride);
 /* A lane's scratch from `offset`, which the caller has checked, with room for `size` bytes. */
 uint8_t *storage_scratch(Wave *wave, unsigned lane, uint32_t offset, unsigned size);
 

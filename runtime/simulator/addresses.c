@@ -1,0 +1,135 @@
+/* Memory instructions that take plain addresses: scalar, global, flat, scratch and LDS ones.
+ * Lanes take their turns from the lowest, so the highest wins when several store to one place. */
+#include "runtime/simulator/access.h"
+
+/* ---- Addresses. Those of LDS and scratch come out as flat ones. ---- */
+
+static void check_scratch_bases(Wave *wave, const AccessPlan *plan, uint64_t base)
+{
+    unsigned lane;
+    EACH_BIT (lane, wave_exec(wave))
+        if (wave_lanes(wave, plan->address.index)[lane] % 4 + base % 4 >= 4)
+            wave_fault(wave, "hazard: in lane %u the two bases carry out of their low two bits", lane);
+}
+
+static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, uint64_t *addresses)
+{
+    static const uint32_t zeros[MAX_WAVE_SIZE];
+    const Operand *operand = &plan->address;
+    const uint32_t *low = operand_is_vgpr(operand) ? wave_lanes(wave, operand->index) : zeros;
+    const uint32_t *high = operand->width > 1 ? low + wave->size : zeros;
+    uint64_t base = wave_read(wave, &plan->base) + (uint64_t)(int64_t)plan->offset;
+    if (format == FORMAT_SCRATCH && low != zeros && plan->base.kind != OPERAND_NONE)
+        check_scratch_bases(wave, plan, base);
+    uint64_t segment = format == FORMAT_DS        ? SHARED_APERTURE
+                       : format == FORMAT_SCRATCH ? PRIVATE_APERTURE
+                                                  : 0;
+    for (unsigned lane = 0, size = wave->size; lane < size; lane++) {
+        /* The address picks the segment before the offset is added. */
+        uint64_t upper = segment | (uint64_t)high[lane] << 32, lower = low[lane] + base;
+        bool wraps = format != FORMAT_GLOBAL && (upper == SHARED_APERTURE || upper == PRIVATE_APERTURE);
+        addresses[lane] = upper + (wraps ? (uint32_t)lower : lower);
+    }
+}
+
+/* ---- Vector accesses ---- */
+
+static void access_each_lane(Wave *wave, const AccessPlan *plan, bool is_flat, const uint64_t *addresses)
+{
+    unsigned lane;
+    EACH_BIT (lane, wave_exec(wave)) {
+        uint32_t words[MAX_ACCESS_WORDS] = {0};
+        Transfer transfer = {lane, is_flat, .address = addresses[lane], .size = plan->size};
+        if (plan->kind == ACCESS_LOAD) {
+            storage_read(wave, &transfer, words);
+        } else if (plan->kind == ACCESS_STORE) {
+            access_get_data(wave, plan, lane, words);
+            storage_write(wave, &transfer, words);
+        } else {
+            access_atomic(wave, plan, transfer, words);
+        }
+        access_set_result(wave, plan, lane, words);
+    }
+}
+
+static inline void move_lane(Wave *wave, const AccessPlan *plan, unsigned lane, uint8_t *bytes)
+{
+    bool loads = plan->kind == ACCESS_LOAD;
+    uint32_t word = 0;
+    if (plan->size >= 4) {
+        uint32_t *reg = wave_lanes(wave, loads ? plan->result.index : plan->data.index) + lane;
+        for (const uint8_t *end = bytes + plan->size; bytes < end; bytes += 4, reg += wave->size)
+            loads ? memcpy(reg, bytes, 4) : memcpy(bytes, reg, 4);
+    } else if (loads) {
+        word = bytes[0] | (plan->size == 2 ? (uint32_t)bytes[1] << 8 : 0);
+        access_set_result(wave, plan, lane, &word);
+    } else {
+        access_get_data(wave, plan, lane, &word);
+        plan->size == 2 ? memcpy(bytes, &word, 2) : memcpy(bytes, &word, 1);
+    }
+}
+
+/* The usual load or store stays within one piece of storage, so one check serves all lanes. False if not. */
+static bool access_all_lanes(Wave *wave, const AccessPlan *plan, bool is_flat, const uint64_t *addresses)
+{
+    uint64_t exec = wave_exec(wave), lowest = UINT64_MAX, highest = 0;
+    unsigned lane;
+    EACH_BIT (lane, exec) {
+        lowest = MIN(lowest, addresses[lane]);
+        highest = MAX(highest, addresses[lane]);
+    }
+    if (plan->kind == ACCESS_ATOMIC || !exec || highest - lowest > INT32_MAX)
+        return false;
+    Transfer whole = {NO_LANE, is_flat, .address = lowest, .size = (unsigned)(highest - lowest) + plan->size};
+    size_t stride;
+    uint8_t *bytes = storage_span(wave, &whole, plan->kind == ACCESS_STORE, &stride);
+    if (!bytes)
+        return false;
+    EACH_BIT (lane, exec)
+        move_lane(wave, plan, lane, bytes + (addresses[lane] - lowest) + lane * stride);
+    if (plan->kind == ACCESS_STORE && !stride)
+        waits_note_stores(wave, addresses, exec, plan->size);
+    return true;
+}
+
+void access_plain(Wave *wave, const Step *step)
+{
+    uint64_t addresses[2][MAX_WAVE_SIZE]; /* both come first, as a result may replace the address */
+    const AccessPlan *pieces[2] = {step->access, step->access->next};
+    bool is_flat = step->format != FORMAT_GLOBAL;
+    for (unsigned i = 0; i < 2 && pieces[i]; i++)
+        find_addresses(wave, step->format, pieces[i], addresses[i]);
+    for (unsigned i = 0; i < 2 && pieces[i]; i++)
+        if (!access_all_lanes(wave, pieces[i], is_flat, addresses[i]))
+            access_each_lane(wave, pieces[i], is_flat, addresses[i]);
+}
+
+/* ds_append and ds_consume change one word of LDS by the number of active lanes. */
+void access_counter(Wave *wave, const Step *step)
+{
+    const AccessPlan *plan = step->access;
+    uint64_t exec = wave_exec(wave);
+    uint32_t offset = (wave->sgprs[REG_M0] & UINT16_MAX) + (uint32_t)plan->offset, old;
+    if (!exec)
+        return;
+    Transfer transfer = {bits_trailing_zeros(exec), true, true, SHARED_APERTURE + offset, sizeof old};
+    storage_read(wave, &transfer, &old);
+    uint32_t changed = plan->atomic == ATOMIC_ADD ? old + bits_count(exec) : old - bits_count(exec);
+    storage_write(wave, &transfer, &changed);
+    unsigned lane;
+    EACH_BIT (lane, exec)
+        wave_lanes(wave, plan->result.index)[lane] = old;
+}
+
+/* ---- Scalar loads ---- */
+
+void access_scalar(Wave *wave, const Step *step)
+{
+    const AccessPlan *plan = step->access;
+    uint64_t address = wave_read(wave, &plan->base) + wave_read(wave, &plan->extra) +
+                       (uint64_t)(int64_t)step->instruction->offset;
+    Transfer transfer = {NO_LANE, .address = address - address % 4, .size = plan->size};
+    waits_check_scalar_load(wave, transfer.address);
+    if (plan->result.index != REG_NULL)
+        storage_read(wave, &transfer, &wave->sgprs[plan->result.index]);
+}
