@@ -1,4 +1,4 @@
-/* gfx11 buffer descriptors (range checks and data formats), and the image stand-in. */
+/* Buffer descriptors (range checks and data formats), and the image stand-in. */
 #include "runtime/resource.h"
 
 #include "runtime/float_bits.h"
@@ -9,14 +9,21 @@
 typedef enum { CHECK_INDEX_AND_OFFSET, CHECK_INDEX, CHECK_NOT_EMPTY, CHECK_OFFSET } RangeCheck;
 typedef enum { SELECT_ZERO = 0, SELECT_ONE = 1, SELECT_X = 4 } ComponentSelect;
 
-enum { SELECT_XYZW = 07654, FORMAT_32_FLOAT = 22, FORMAT_SHIFT = 12, CHECK_SHIFT = 28 };
+enum {
+    SELECT_XYZW = 07654,
+    FORMAT_32_FLOAT = 22,
+    GFX9_FORMAT_32_FLOAT = 047,
+    FORMAT_SHIFT = 12,
+    CHECK_SHIFT = 28
+};
 
-void buffer_make_descriptor(uint32_t descriptor[4], uint64_t address, uint32_t size)
+void buffer_make_descriptor(uint32_t descriptor[4], uint64_t address, uint32_t size, bool is_gfx9)
 {
     descriptor[0] = (uint32_t)address;
     descriptor[1] = address >> 32 & 0xffff;
     descriptor[2] = size;
-    descriptor[3] = SELECT_XYZW | FORMAT_32_FLOAT << FORMAT_SHIFT | CHECK_OFFSET << CHECK_SHIFT;
+    descriptor[3] = SELECT_XYZW | (is_gfx9 ? GFX9_FORMAT_32_FLOAT << FORMAT_SHIFT
+                                           : FORMAT_32_FLOAT << FORMAT_SHIFT | CHECK_OFFSET << CHECK_SHIFT);
 }
 
 bool buffer_locate(const BufferAccess *access, uint32_t skip, uint32_t size, uint64_t *address)
@@ -26,7 +33,10 @@ bool buffer_locate(const BufferAccess *access, uint32_t skip, uint32_t size, uin
     uint64_t stride = words[1] >> 16 & 0x3fff, records = words[2];
     uint64_t offset = (uint32_t)(access->offset + access->scalar_offset + skip);
     *address = base + access->index * stride + offset;
-    switch ((RangeCheck)(words[3] >> CHECK_SHIFT & 3)) {
+    RangeCheck check = (RangeCheck)(words[3] >> CHECK_SHIFT & 3);
+    if (access->is_gfx9)
+        check = access->has_index && stride ? CHECK_INDEX : CHECK_OFFSET;
+    switch (check) {
     case CHECK_INDEX_AND_OFFSET: return access->index < records && offset + size <= stride;
     case CHECK_INDEX: return access->index < records;
     case CHECK_NOT_EMPTY: return records != 0;
@@ -65,9 +75,19 @@ static const ElementFormat formats[64] = {
 };
 // clang-format on
 
-static const ElementFormat *format_of(const BufferAccess *access)
+/* gfx9 has one field for the kind of number, and one that stands for the sizes in one of gfx11's formats. */
+static ElementFormat format_of(const BufferAccess *access)
 {
-    return &formats[access->descriptor[3] >> FORMAT_SHIFT & 63];
+    static const uint8_t sizes[16] = {0, 1, 7, 14, 20, 23, 30, 31, 32, 36, 42, 48, 51, 58, 61};
+    uint32_t fields = access->descriptor[3] >> FORMAT_SHIFT;
+    if (!access->is_gfx9)
+        return formats[fields & 63];
+    ElementFormat format = formats[sizes[fields >> 3 & 15]];
+    NumberKind kind = (NumberKind)MIN(fields & 7, FLOAT);
+    if (kind == FLOAT ? format.kind != FLOAT && format.bits[0] < 16 : format.kind == FLOAT)
+        return formats[0];
+    format.kind = (uint8_t)kind;
+    return format;
 }
 
 static bool is_integer(NumberKind kind)
@@ -82,8 +102,8 @@ static bool is_signed(NumberKind kind)
 
 unsigned buffer_element_size(const BufferAccess *access)
 {
-    const uint8_t *bits = format_of(access)->bits;
-    return (bits[0] + bits[1] + bits[2] + bits[3]) / 8u;
+    ElementFormat format = format_of(access);
+    return (format.bits[0] + format.bits[1] + format.bits[2] + format.bits[3]) / 8u;
 }
 
 /* Floats of 10 and 11 bits are halves without their sign and lowest bits. */
@@ -120,34 +140,34 @@ static uint32_t pack_component(uint32_t component, unsigned bits, NumberKind kin
 
 void buffer_unpack(const BufferAccess *access, bool narrow, const uint8_t *element, uint32_t components[4])
 {
-    const ElementFormat *format = format_of(access);
-    uint32_t one = is_integer(format->kind) ? 1 : float_to_bits(1);
-    uint32_t choices[8] = {[SELECT_ONE] = one, [SELECT_X + 3] = format->bits[0] ? one : 0};
+    ElementFormat format = format_of(access);
+    uint32_t one = is_integer(format.kind) ? 1 : float_to_bits(1);
+    uint32_t choices[8] = {[SELECT_ONE] = one, [SELECT_X + 3] = format.bits[0] ? one : 0};
     Uint128 fields = 0;
     memcpy(&fields, element, buffer_element_size(access));
-    for (unsigned i = 0; i < 4 && format->bits[i]; fields >>= format->bits[i++])
-        choices[SELECT_X + i] = unpack_component((uint32_t)(fields & bits_low_mask(format->bits[i])),
-                                                 format->bits[i], format->kind);
+    for (unsigned i = 0; i < 4 && format.bits[i]; fields >>= format.bits[i++])
+        choices[SELECT_X + i] =
+            unpack_component((uint32_t)(fields & bits_low_mask(format.bits[i])), format.bits[i], format.kind);
     for (unsigned i = 0; i < 4; i++) {
         uint32_t chosen = choices[access->descriptor[3] >> 3 * i & 7];
         if (narrow)
-            chosen = is_integer(format->kind) ? chosen & 0xffff : half_to_bits(float_from_bits(chosen));
+            chosen = is_integer(format.kind) ? chosen & 0xffff : half_to_bits(float_from_bits(chosen));
         components[i] = chosen;
     }
 }
 
 void buffer_pack(const BufferAccess *access, bool narrow, const uint32_t components[4], uint8_t *element)
 {
-    const ElementFormat *format = format_of(access);
+    ElementFormat format = format_of(access);
     Uint128 fields = 0;
-    for (unsigned i = 0, position = 0; i < 4 && format->bits[i]; position += format->bits[i++]) {
+    for (unsigned i = 0, position = 0; i < 4 && format.bits[i]; position += format.bits[i++]) {
         uint32_t component = components[i];
-        if (narrow && is_integer(format->kind))
-            component = format->kind == SINT ? (uint32_t)bits_sign_extend(component, 16) : component & 0xffff;
+        if (narrow && is_integer(format.kind))
+            component = format.kind == SINT ? (uint32_t)bits_sign_extend(component, 16) : component & 0xffff;
         else if (narrow)
             component = float_to_bits(half_from_bits(component));
-        component = pack_component(component, format->bits[i], format->kind);
-        fields |= (Uint128)(component & bits_low_mask(format->bits[i])) << position;
+        component = pack_component(component, format.bits[i], format.kind);
+        fields |= (Uint128)(component & bits_low_mask(format.bits[i])) << position;
     }
     memcpy(element, &fields, buffer_element_size(access));
 }

@@ -10,10 +10,11 @@ typedef struct {
     uint32_t descriptor[4];
     uint32_t index; /* 0 for a raw access */
     uint32_t offset, scalar_offset;
+    bool is_gfx9, has_index;
 } BufferAccess;
 
 /* Describes `size` bytes as 32-bit floats with no stride, checked by offset. */
-void buffer_make_descriptor(uint32_t descriptor[4], uint64_t address, uint32_t size);
+void buffer_make_descriptor(uint32_t descriptor[4], uint64_t address, uint32_t size, bool is_gfx9);
 
 /* The address of `size` bytes that lie `skip` bytes into the access. False if they are out of range: a load
  * then gives zeros and a store vanishes. A plain access, scalar or vector, is checked dword by dword; a

@@ -138,7 +138,7 @@ static void check_case(Bench *bench, const Case *test, const char *name, unsigne
     bench->memory.invent = memory_hash_word;
     Wave *wave = new_shader(bench, name, bits_low_mask(wave_size - 1));
     uint32_t descriptor[4];
-    buffer_make_descriptor(descriptor, data->address, (uint32_t)data->size);
+    buffer_make_descriptor(descriptor, data->address, (uint32_t)data->size, false);
     for (unsigned i = 0; i < 4; i++)
         wave_set_sgpr(wave, 8 + i, descriptor[i]);
     for (unsigned lane = 0; lane < wave_size; lane++) {
@@ -282,10 +282,7 @@ static void estimates_are_close_but_not_exact(void **state)
 
 static void the_simulator_lacks_only_the_listed_instructions(void **state)
 {
-    static const char *const lacking[] = {"sendmsg_rtn", "setkill",      "sethalt",      "wait",
-                                          "sendmsghalt", "incperflevel", "decperflevel", "ttracedata",
-                                          "qsad",        "mqsad",        "consume",      "append",
-                                          "gather4",     "get",          "image_atomic"};
+    static const char *const lacking[] = {"sendmsg_rtn", "setkill", "sethalt", "sendmsghalt"};
     Bench *bench = *state;
     bench_load(bench, 32);
     bench_start(bench, 1);
@@ -295,7 +292,7 @@ static void the_simulator_lacks_only_the_listed_instructions(void **state)
         if (info->format == FORMAT_PSEUDO)
             continue;
         Operand operands[MAX_ROW_OPERANDS] = {0};
-        Instruction instruction = {(uint16_t)opcode, .operand_count = info->operand_count, .control = 1,
+        Instruction instruction = {(uint16_t)opcode, .operand_count = info->operand_count, .control = 3,
                                    .operands = operands};
         Step step = {.instruction = &instruction};
         step_prepare(wave, &step);

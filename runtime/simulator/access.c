@@ -17,6 +17,8 @@ void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const 
     }
     uint32_t value =
         plan->type.letter == 'i' ? (uint32_t)bits_sign_extend(words[0], plan->type.bits) : words[0];
+    if (wave->family == FAMILY_GFX942) /* its error correction writes whole registers */
+        *result = 0;
     *result = plan->halves == LOW_HALF    ? (*result & 0xffff0000) | (value & 0xffff)
               : plan->halves == HIGH_HALF ? (*result & 0xffff) | value << 16
                                           : value;
@@ -177,9 +179,10 @@ static void plan_operands(const Step *step, AccessPlan *plan)
     }
 }
 
-static unsigned counters_of(const Step *step, const AccessPlan *plan)
+static unsigned counters_of(const Wave *wave, const Step *step, const AccessPlan *plan)
 {
-    unsigned vector = plan->result.kind == OPERAND_NONE ? 1 << COUNTER_VS : 1 << COUNTER_VM;
+    unsigned vector =
+        plan->result.kind == OPERAND_NONE && wave->family == FAMILY_GFX11 ? 1 << COUNTER_VS : 1 << COUNTER_VM;
     switch (step->format) {
     case FORMAT_SMEM: return 1 << COUNTER_SCALAR;
     case FORMAT_DS: return 1 << COUNTER_LGKM;
@@ -245,7 +248,12 @@ void access_prepare(Wave *wave, Step *step)
         step->execute = plan_access(step, plan);
         if (step->format == FORMAT_DS && mnemonic_has(step->instruction, "2addr"))
             split_pieces(step->instruction, plan, ARENA_NEW(arena, AccessPlan));
-        step->counters = (uint8_t)counters_of(step, plan);
+        if (step->format == FORMAT_DS && plan->atomic == ATOMIC_COMPARE_SWAP &&
+            wave->family != FAMILY_GFX11) {
+            plan->second = plan->data; /* ds_cmpst takes the value to compare first */
+            plan->data = step->instruction->operands[step->instruction->operand_count - 1];
+        }
+        step->counters = (uint8_t)counters_of(wave, step, plan);
         step->access = plan;
     }
 }

@@ -19,7 +19,8 @@ static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, ui
     const uint32_t *low = operand_is_vgpr(operand) ? wave_lanes(wave, operand->index) : zeros;
     const uint32_t *high = operand->width > 1 ? low + wave->size : zeros;
     uint64_t base = wave_read(wave, &plan->base) + (uint64_t)(int64_t)plan->offset;
-    if (format == FORMAT_SCRATCH && low != zeros && plan->base.kind != OPERAND_NONE)
+    if (format == FORMAT_SCRATCH && low != zeros && plan->base.kind != OPERAND_NONE &&
+        wave->family == FAMILY_GFX11)
         check_scratch_bases(wave, plan, base);
     uint64_t segment = format == FORMAT_DS        ? SHARED_APERTURE
                        : format == FORMAT_SCRATCH ? PRIVATE_APERTURE

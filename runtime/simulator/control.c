@@ -104,9 +104,10 @@ static void wait_for_lgkm(Wave *wave, unsigned count)
 static void wait_for_counters(Wave *wave, const Step *step)
 {
     unsigned fields = (unsigned)operand_value(wave, step, 0);
-    waits_wait(wave, COUNTER_VM, fields >> 10 & 63);
-    waits_wait(wave, COUNTER_EXP, fields & 7);
-    wait_for_lgkm(wave, fields >> 4 & 63);
+    bool is_gfx11 = wave->family == FAMILY_GFX11;
+    waits_wait(wave, COUNTER_VM, is_gfx11 ? fields >> 10 & 63 : (fields & 15) | (fields >> 10 & 48));
+    waits_wait(wave, COUNTER_EXP, (is_gfx11 ? fields : fields >> 4) & 7);
+    wait_for_lgkm(wave, is_gfx11 ? fields >> 4 & 63 : fields >> 8 & 15);
 }
 
 static void wait_for_counter(Wave *wave, const Step *step)

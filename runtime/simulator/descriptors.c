@@ -15,10 +15,12 @@ static BufferAccess buffer_access(const Wave *wave, const Step *step, unsigned l
 {
     const AccessPlan *plan = step->access;
     BufferAccess access = {.offset = (uint32_t)step->instruction->offset,
-                           .scalar_offset = (uint32_t)wave_read(wave, &plan->extra)};
+                           .scalar_offset = (uint32_t)wave_read(wave, &plan->extra),
+                           .is_gfx9 = wave->family != FAMILY_GFX11,
+                           .has_index = step->instruction->modifiers & MODIFIER_IDXEN};
     read_descriptor(wave, &plan->base, access.descriptor);
     unsigned next = plan->address.index;
-    if (step->instruction->modifiers & MODIFIER_IDXEN)
+    if (access.has_index)
         access.index = wave_lanes(wave, next++)[lane];
     if (step->instruction->modifiers & MODIFIER_OFFEN)
         access.offset += wave_lanes(wave, next)[lane];
@@ -40,6 +42,24 @@ void access_scalar_buffer(Wave *wave, const Step *step)
     }
 }
 
+/* gfx900's scratch is a buffer in which the lanes are interleaved, so soffset counts bytes of the whole wave.
+ */
+static bool locate(Wave *wave, const BufferAccess *access, unsigned skip, Transfer *transfer)
+{
+    uint64_t base = access->descriptor[0] | (uint64_t)(access->descriptor[1] & UINT16_MAX) << 32;
+    if (wave->family != FAMILY_GFX900 || base - SCRATCH_ADDRESS > UINT32_MAX)
+        return buffer_locate(access, skip, transfer->size, &transfer->address);
+    if (wave->scratch_address && base != wave->scratch_address)
+        wave_fault(wave, "the scratch descriptor lacks the wave's offset");
+    if (access->scalar_offset % (4 * wave->size))
+        wave_fault(wave, "soffset is not scaled by the size of the wave");
+    uint32_t offset =
+        (uint32_t)((int32_t)access->scalar_offset / (int32_t)wave->size) + access->offset + skip;
+    transfer->is_flat = true;
+    transfer->address = PRIVATE_APERTURE | offset;
+    return true;
+}
+
 void access_buffer(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
@@ -51,7 +71,7 @@ void access_buffer(Wave *wave, const Step *step)
             access_get_data(wave, plan, lane, words);
         for (unsigned skip = 0; skip < plan->size; skip += piece) {
             Transfer transfer = {lane, .size = piece};
-            if (!buffer_locate(&access, skip, piece, &transfer.address))
+            if (!locate(wave, &access, skip, &transfer))
                 continue;
             if (plan->kind == ACCESS_LOAD)
                 storage_read(wave, &transfer, &words[skip / 4]);

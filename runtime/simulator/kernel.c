@@ -57,13 +57,13 @@ uint32_t program_fixed_lds_size(const Program *program, String kernel)
 static void give_sgprs(Wave *wave, const Dispatch *dispatch)
 {
     const Descriptor *descriptor = &dispatch->descriptor;
-    /* In the order of their enable bits. gfx11 needs no scratch descriptor or flat scratch base. */
+    /* In the order of their enable bits. Only gfx900 needs a scratch descriptor or flat scratch base. */
     const struct {
         unsigned count;
         uint64_t value;
     } inputs[] = {
-        {4, 0}, {2, DISPATCH_ADDRESS},        {2, QUEUE_ADDRESS}, {2, ARGUMENTS_ADDRESS}, {2, DISPATCH_ID},
-        {2, 0}, {1, descriptor->scratch_size}};
+        {4, 0},           {2, DISPATCH_ADDRESS}, {2, QUEUE_ADDRESS},           {2, ARGUMENTS_ADDRESS},
+        {2, DISPATCH_ID}, {2, SCRATCH_ADDRESS},  {1, descriptor->scratch_size}};
     unsigned next = 0, user_count = field(descriptor->resources2, 1, 5);
     for (unsigned i = 0; i < COUNT_OF(inputs); i++) {
         if (field(descriptor->enables, i, 1)) {
@@ -72,6 +72,8 @@ static void give_sgprs(Wave *wave, const Dispatch *dispatch)
             next += inputs[i].count;
         }
     }
+    if (field(descriptor->enables, 0, 1))
+        wave_set_scratch_descriptor(wave, 0, SCRATCH_ADDRESS);
     if (next > user_count)
         wave_fault(wave, "the descriptor enables %u user SGPRs but counts %u", next, user_count);
     next = user_count;
@@ -79,11 +81,50 @@ static void give_sgprs(Wave *wave, const Dispatch *dispatch)
         if (field(descriptor->resources2, 7 + axis, 1))
             wave->sgprs[next++] = dispatch->id[axis];
     next += field(descriptor->resources2, 10, 1);
+    if (wave->family == FAMILY_GFX900) {
+        wave->scratch_address = SCRATCH_ADDRESS + (uint64_t)(wave->number + 1) * SCRATCH_WAVE_OFFSET;
+        if (field(descriptor->resources2, 0, 1))
+            wave->sgprs[next] = (uint32_t)(wave->scratch_address - SCRATCH_ADDRESS);
+    }
     if (target_has(&wave->group->target, FEATURE_PADDED_USER_SGPRS) && wave->size == 32 &&
         next < PADDED_SGPR_COUNT)
         wave_fault(wave,
                    "the descriptor asks for %u user and system SGPRs; this processor needs %d in wave32",
                    next, PADDED_SGPR_COUNT);
+}
+
+/* gfx900 has a VGPR for each id, where later processors pack them into one. */
+static void give_items(Wave *wave, const Dispatch *dispatch, unsigned item_count)
+{
+    unsigned first_item = wave->number * wave->size, lane_count = MIN(wave->size, item_count - first_item);
+    unsigned id_count = MIN(3, field(dispatch->descriptor.resources2, 11, 2) + 1);
+    unsigned registers = wave->family == FAMILY_GFX900 ? id_count : 1;
+    uint32_t kept = (uint32_t)bits_low_mask(10 * id_count / registers);
+    Operand exec = wave_mask_operand(wave, REG_EXEC_LO);
+    wave_write(wave, &exec, bits_low_mask(lane_count));
+    wave_reach_vgprs(wave, registers);
+    for (unsigned i = 0; i < registers; i++)
+        for (unsigned lane = 0; lane < lane_count; lane++)
+            wave_lanes(wave, REG_VGPR0 + i)[lane] =
+                pack_item_ids(dispatch->size, first_item + lane) >> 10 * i & kept;
+}
+
+/* On gfx9 the last of a wave's SGPRs hold vcc, xnack_mask and flat_scratch. */
+static unsigned sgpr_limit(const Program *program, const Descriptor *descriptor)
+{
+    bool has_flat_scratch = program->family == FAMILY_GFX942 || field(descriptor->enables, 5, 1);
+    if (program->family == FAMILY_GFX11)
+        return SCALAR_COUNT;
+    return 8 * (field(descriptor->resources1, 6, 4) + 1) - (has_flat_scratch ? 6 : program->replays ? 4 : 0);
+}
+
+/* gfx942's accumulation registers follow its VGPRs. */
+static unsigned vgpr_limit(const Group *group, const Descriptor *descriptor)
+{
+    bool has_accumulators = group->simulation->program->family == FAMILY_GFX942;
+    unsigned granule = group->target.wave_size == 32 || has_accumulators ? 8 : 4;
+    unsigned count = MIN(VGPR_COUNT, (field(descriptor->resources1, 0, 6) + 1) * granule);
+    return has_accumulators ? MIN(count, 4 * (field(descriptor->resources3, 0, 6) + 1)) : count;
 }
 
 static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count)
@@ -93,6 +134,7 @@ static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
     wave_reset(wave, memory_hash(simulation->seed, simulation->statistics.waves));
     wave->function = dispatch->function;
     wave->pc = dispatch->entry;
+    wave->sgpr_limit = sgpr_limit(simulation->program, descriptor);
     wave->mode = field(descriptor->resources1, 12, 8) |
                  field(descriptor->resources1, 21, 1) * MODE_DX10_CLAMP |
                  field(descriptor->resources1, 23, 1) * MODE_IEEE;
@@ -104,13 +146,7 @@ static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
                                   : MIN(descriptor->scratch_size, LARGEST_SCRATCH);
     give_sgprs(wave, dispatch);
 
-    unsigned first_item = wave->number * wave->size, lane_count = MIN(wave->size, item_count - first_item);
-    uint32_t enabled_ids = (uint32_t)bits_low_mask(10 * (field(descriptor->resources2, 11, 2) + 1));
-    Operand exec = wave_mask_operand(wave, REG_EXEC_LO);
-    wave_write(wave, &exec, bits_low_mask(lane_count));
-    wave_reach_vgprs(wave, 1);
-    for (unsigned lane = 0; lane < lane_count; lane++)
-        wave->vgprs[lane] = pack_item_ids(dispatch->size, first_item + lane) & enabled_ids;
+    give_items(wave, dispatch, item_count);
 }
 
 /* ---- Running ---- */
@@ -155,9 +191,7 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
 {
     const Descriptor *descriptor = &dispatch->descriptor;
     const Launch *launch = dispatch->launch;
-    unsigned granule = group->target.wave_size == 32 ? 8 : 4;
-    unsigned vgpr_limit = MIN(VGPR_COUNT, (field(descriptor->resources1, 0, 6) + 1) * granule);
-    Wave *first = dispatch->waves[0] = wave_new(group, 0, vgpr_limit);
+    Wave *first = dispatch->waves[0] = wave_new(group, 0, vgpr_limit(group, descriptor));
     if (!descriptor_address)
         wave_stop(first, SIMULATION_UNSUPPORTED, "the object has no kernel descriptor %.*s.kd",
                   STRING_ARGUMENTS(kernel));
@@ -185,7 +219,9 @@ SimulationStatus simulator_launch(Simulation *simulation, String kernel, const L
 {
     Dispatch dispatch = {.launch = launch};
     uint64_t address = read_descriptor(simulation->program, kernel, &dispatch.descriptor);
-    Group *group = group_new(simulation, dispatch.descriptor.enables & ENABLE_WAVE32 ? 32 : 64);
+    bool is_wave32 =
+        dispatch.descriptor.enables & ENABLE_WAVE32 && simulation->program->family == FAMILY_GFX11;
+    Group *group = group_new(simulation, is_wave32 ? 32 : 64);
     if (setjmp(group->stop) == 0)
         run_grid(group, &dispatch, kernel, address);
     return group->status;

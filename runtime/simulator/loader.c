@@ -32,6 +32,11 @@ static void place_symbols(Program *program)
         const ObjectSymbol *symbol = &object->symbols.items[i];
         Region *region = &program->symbols[i];
         *region = (Region){symbol->name, UNDEFINED_ADDRESS + (uint64_t)i * UNDEFINED_SPACING};
+        /* Outside HSA, a driver gives gfx900's code the halves of the scratch address as symbols. */
+        if (string_equal(symbol->name, STRING("SCRATCH_RSRC_DWORD0")))
+            region->address = (uint32_t)SCRATCH_ADDRESS;
+        if (string_equal(symbol->name, STRING("SCRATCH_RSRC_DWORD1")))
+            region->address = SCRATCH_ADDRESS >> 32;
         if (symbol->section == NO_SECTION)
             continue;
         const Region *section = &program->sections.items[symbol->section];
@@ -89,6 +94,18 @@ static void relocate(Context *c, Program *program, const ObjectRelocation *reloc
     memcpy(section->bytes + (place - section->address), &value, size);
 }
 
+static void identify(Program *program, String object)
+{
+    enum { FLAGS_OFFSET = 48, MACHINE_GFX900 = 0x2c, MACHINE_GFX942 = 0x4c, XNACK_ON_OR_ANY = 0x100 };
+    uint32_t flags;
+    memcpy(&flags, object.bytes + FLAGS_OFFSET, sizeof flags);
+    unsigned machine = flags & 0xff;
+    program->family = machine == MACHINE_GFX900   ? FAMILY_GFX900
+                      : machine == MACHINE_GFX942 ? FAMILY_GFX942
+                                                  : FAMILY_GFX11;
+    program->replays = flags & XNACK_ON_OR_ANY;
+}
+
 Program *program_load(Context *c, Arena *arena, const Target *target, String object)
 {
     Program *program = ARENA_NEW(arena, Program);
@@ -99,6 +116,7 @@ Program *program_load(Context *c, Arena *arena, const Target *target, String obj
                   target->processor->name);
     program->target.processor = own->processor;
     program->target.features = own->features;
+    identify(program, object);
     place_sections(program);
     place_symbols(program);
     ARRAY_EACH (i, program->object->relocations)

@@ -49,6 +49,8 @@ void step_add_use(Wave *wave, Step *step, const Operand *operand, Use use)
         wave_fault(wave, "names a register that does not exist or cannot be written");
     if (first >= REG_VGPR0)
         step->vgpr_end = MAX(step->vgpr_end, end - REG_VGPR0);
+    else if (first < wave->group->target.processor->sgpr_count)
+        step->sgpr_end = MAX(step->sgpr_end, end);
     use.first = (Register)first;
     use.count = operand->width;
     use.halves = use.halves ? use.halves : BOTH_HALVES;
@@ -138,6 +140,8 @@ Step *step_decode(Wave *wave)
         wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator lacks this instruction");
     if (!step->uses.count)
         add_operand_uses(wave, step);
+    if (wave->family != FAMILY_GFX11)
+        wait_states_prepare(wave, step);
     return step;
 }
 

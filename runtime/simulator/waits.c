@@ -6,14 +6,15 @@
 
 static const struct {
     char name[8];
-    uint8_t capacity; /* when the counter is full, the next instruction stalls until the oldest is done */
+    /* On gfx9 and gfx11. When the counter is full, the next instruction stalls until the oldest is done. */
+    uint8_t capacity[2];
 } counters[COUNTER_COUNT] = {
-    [COUNTER_VM] = {"vmcnt", 63},
-    [COUNTER_VS] = {"vscnt", 63},
-    [COUNTER_LGKM] = {"lgkmcnt", 63},
-    [COUNTER_EXP] = {"expcnt", 7},
+    [COUNTER_VM] = {"vmcnt", {63, 63}},
+    [COUNTER_VS] = {"vscnt", {63, 63}},
+    [COUNTER_LGKM] = {"lgkmcnt", {15, 63}},
+    [COUNTER_EXP] = {"expcnt", {7, 7}},
     /* Each scalar load in flight holds registers of its own, so this is reached only by loads into null. */
-    [COUNTER_SCALAR] = {"lgkmcnt", QUEUE_LENGTH - 1},
+    [COUNTER_SCALAR] = {"lgkmcnt", {QUEUE_LENGTH - 1, QUEUE_LENGTH - 1}},
 };
 
 /* ---- Registers in flight ---- */
@@ -36,11 +37,22 @@ static void hold_registers(Wave *wave, Counter counter, const Step *step, int ch
     }
 }
 
-void waits_wait(Wave *wave, Counter counter, unsigned count)
+static void retire(Wave *wave, Counter counter, unsigned count)
 {
     Queue *queue = &wave->queues[counter];
     for (; queue->issued - queue->retired > count; queue->retired++)
         hold_registers(wave, counter, queue->steps[queue->retired % QUEUE_LENGTH], -1);
+}
+
+void waits_wait(Wave *wave, Counter counter, unsigned count)
+{
+    /* On gfx9 a flat access may overtake others or be overtaken, so only a count of zero proves anything. */
+    const Queue *queue = &wave->queues[counter];
+    if (count && wave->family != FAMILY_GFX11)
+        for (uint64_t ticket = queue->retired; ticket < queue->issued; ticket++)
+            if (queue->steps[ticket % QUEUE_LENGTH]->format == FORMAT_FLAT)
+                return;
+    retire(wave, counter, count);
 }
 
 void waits_issue(Wave *wave, const Step *step)
@@ -48,7 +60,7 @@ void waits_issue(Wave *wave, const Step *step)
     for (unsigned left = step->counters; left; left &= left - 1) {
         Counter counter = bits_trailing_zeros(left);
         Queue *queue = &wave->queues[counter];
-        waits_wait(wave, counter, counters[counter].capacity - 1u);
+        retire(wave, counter, counters[counter].capacity[wave->family == FAMILY_GFX11] - 1u);
         queue->steps[queue->issued++ % QUEUE_LENGTH] = step;
         hold_registers(wave, counter, step, 1);
     }

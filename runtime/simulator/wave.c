@@ -49,6 +49,8 @@ Wave *wave_new(Group *group, unsigned number, unsigned vgpr_limit)
 {
     Wave *wave = ARENA_NEW(group->arena, Wave);
     wave->group = group;
+    wave->family = group->simulation->program->family;
+    wave->sgpr_limit = SCALAR_COUNT;
     wave->size = group->target.wave_size;
     wave->number = number;
     wave->vgpr_limit = vgpr_limit;
@@ -74,6 +76,13 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
         waits_wait(wave, i, 0);
     wave->store_count = 0;
     wave->hazards = (Hazards){0};
+}
+
+void wave_set_scratch_descriptor(Wave *wave, unsigned first, uint64_t address)
+{
+    const uint32_t swizzled = UINT32_C(1) << 31, by_lane = 0x00e00000;
+    const uint32_t words[] = {(uint32_t)address, (uint32_t)(address >> 32) | swizzled, UINT32_MAX, by_lane};
+    memcpy(&wave->sgprs[first], words, sizeof words);
 }
 
 /* ---- Stopping ---- */
@@ -161,9 +170,15 @@ void wave_run(Wave *wave)
         count(wave, step);
         if (step->vgpr_end > wave->vgpr_ready)
             wave_reach_vgprs(wave, step->vgpr_end);
+        if (step->sgpr_end > wave->sgpr_limit)
+            wave_fault(wave, "uses s%u, but the object leaves room for only %u SGPRs", step->sgpr_end - 1,
+                       wave->sgpr_limit);
         if (wave->in_flight_total)
             waits_check(wave, step);
-        hazards_check(wave, step);
+        if (wave->family == FAMILY_GFX11)
+            hazards_check(wave, step);
+        else
+            wait_states_check(wave, step);
         if (step->counters)
             waits_issue(wave, step);
         (traces ? trace_execute : step->execute)(wave, step);

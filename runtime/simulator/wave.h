@@ -22,9 +22,14 @@ typedef struct {
 } Region;
 typedef ARRAY(Region) RegionArray;
 
+/* The processors that behave differently. */
+typedef enum { FAMILY_GFX900, FAMILY_GFX942, FAMILY_GFX11 } Family;
+
 struct Program {
     Arena *arena;
     Target target;
+    Family family;
+    bool replays;               /* XNACK may be on */
     const Decoder *decoders[2]; /* likewise */
     const ObjectFile *object;
     Region *symbols; /* one for each of the object's */
@@ -77,11 +82,13 @@ struct Step {
     const Region *function;
     uint64_t address, end;
     ARRAY(Use) uses;
-    unsigned vgpr_end; /* one more than the highest VGPR that it names */
+    unsigned vgpr_end, sgpr_end; /* one more than the highest that it names */
     uint8_t format;
     uint8_t counters; /* a bit for each Counter that it counts in */
     bool is_transcendental;
-    union { /* what the file that runs it has worked out beforehand */
+    bool writes_part;                         /* of a VGPR, and not just its low half */
+    uint16_t rules_as_first, rules_as_second; /* a bit for each rule about wait states that it can be in */
+    union {                                   /* what the file that runs it has worked out beforehand */
         const struct VectorPlan *vector;
         const struct AccessPlan *access;
         struct {
@@ -124,6 +131,12 @@ Execute step_do_nothing;
 
 enum { SCALAR_COUNT = 128, VGPR_COUNT = 256, QUEUE_LENGTH = 128, REMEMBERED_STORES = 256 };
 enum { LARGEST_SCRATCH = 1 << 18 }; /* in bytes a lane */
+
+/* gfx900's code finds scratch through a swizzled buffer descriptor, or through flat_scratch. Each holds this
+ * address plus the wave's offset, a sum that carries into the high half. */
+#define SCRATCH_ADDRESS UINT64_C(0x00005c00ffff0000)
+enum { SCRATCH_WAVE_OFFSET = 1 << 24 };
+void wave_set_scratch_descriptor(Wave *wave, unsigned first, uint64_t address);
 
 /* Where a function that was started alone returns to. */
 #define CALLER_ADDRESS UINT64_C(0x00006900c0de0000)
@@ -192,6 +205,7 @@ typedef struct {
 
 struct Wave {
     Group *group;
+    Family family;
     unsigned size, number; /* its lanes, and its place in the group */
     WaveState state;
     uint64_t pc;
@@ -207,12 +221,14 @@ struct Wave {
     uint32_t mode;
     uint32_t *vgprs;                 /* register by register */
     unsigned vgpr_ready, vgpr_limit; /* those below vgpr_ready have been given their junk */
+    unsigned sgpr_limit;
     uint64_t junk_seed;
 
     /* Each lane's scratch runs from scratch_start to scratch_limit; scratch_ready bytes of it exist so far.
      */
     uint8_t *scratch;
     uint32_t scratch_start, scratch_ready, scratch_limit;
+    uint64_t scratch_address; /* where gfx900's code must say that it is; 0 if that is not checked */
     ExportArray exports;
 
     Queue queues[COUNTER_COUNT];
@@ -338,10 +354,12 @@ const Store *waits_find_unreleased(const Wave *wave, uint64_t address, unsigned 
 void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned size);
 void waits_check_scalar_load(Wave *wave, uint64_t address);
 
-/* ---- Hazards (hazards.c) ---- */
+/* ---- Hazards (hazards.c for gfx11, wait_states.c for gfx9) ---- */
 
 /* Faults if the step meets an uncured hazard, and notes those that it starts or cures. */
 void hazards_check(Wave *wave, const Step *step);
+void wait_states_check(Wave *wave, const Step *step);
+void wait_states_prepare(const Wave *wave, Step *step);
 
 /* ---- Storage (storage.c) ---- */
 

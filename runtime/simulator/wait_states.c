@@ -1,0 +1,235 @@
+/* Sequences that gfx9 does not interlock: each needs some number of wait states between two instructions.
+ * An instruction is one wait state, and s_nop N is N + 1. */
+#include "runtime/simulator/access.h"
+
+typedef enum {
+    IS_VALU = 1 << 0,
+    IS_VALU_TO_SCALAR = 1 << 1,
+    IS_TRANSCENDENTAL = 1 << 2,
+    IS_PLAIN_VALU = 1 << 3, /* not transcendental */
+    IS_PARTIAL_WRITE = 1 << 4,
+    IS_DOT = 1 << 5,
+    IS_DPP = 1 << 6,
+    IS_DIV_FMAS = 1 << 7,
+    IS_LANE_READ = 1 << 8,
+    IS_LANE_SELECT = 1 << 9,
+    IS_VMEM = 1 << 10,
+    IS_WIDE_STORE = 1 << 11,
+    IS_SALU_TO_M0 = 1 << 12,
+    IS_M0_USER = 1 << 13,
+    IS_SETREG = 1 << 14,
+    IS_GETREG = 1 << 15,
+} Trait;
+
+/* ---- What ties two instructions together ---- */
+
+static const Use scalars = {REG_SGPR0, REG_EXEC_LO, BOTH_HALVES}, exec = {REG_EXEC_LO, 2, BOTH_HALVES};
+static const Use vcc = {REG_VCC_LO, 2, BOTH_HALVES}, m0 = {REG_M0, 1, BOTH_HALVES};
+
+static bool touches_result(const Step *first, const Step *second, Bank bank, bool writes)
+{
+    ARRAY_EACH (i, first->uses) {
+        Use result = first->uses.items[i];
+        result.halves = BOTH_HALVES;
+        if (result.writes &&
+            (bank == BANK_VGPR ? result.first >= REG_VGPR0 : uses_overlap(&result, &scalars)) &&
+            step_touches(second, &result, writes))
+            return true;
+    }
+    return false;
+}
+
+static Use whole(const Operand *operand)
+{
+    return (Use){(Register)operand->index, operand->kind == OPERAND_PHYSICAL ? operand->width : 0,
+                 BOTH_HALVES};
+}
+
+static unsigned hardware_register(const Step *step)
+{
+    return step->instruction->operands[step->instruction->opcode == M_s_getreg_b32].immediate & 63;
+}
+
+typedef enum {
+    ALWAYS,
+    READS_SCALAR_RESULT,
+    READS_VECTOR_RESULT,
+    READS_AS_ANOTHER_OPCODE,
+    USES_VECTOR_RESULT,
+    SELECTS_BY_RESULT,
+    AFTER_VCC_WRITE,
+    AFTER_EXEC_WRITE,
+    OVERWRITES_DATA,
+    SAME_HARDWARE_REGISTER,
+} Link;
+
+static bool are_linked(Link link, const Step *first, const Step *second)
+{
+    Use use;
+    switch (link) {
+    case READS_SCALAR_RESULT: return touches_result(first, second, BANK_SGPR, false);
+    case READS_VECTOR_RESULT: return touches_result(first, second, BANK_VGPR, false);
+    case READS_AS_ANOTHER_OPCODE:
+        return first->instruction->opcode != second->instruction->opcode &&
+               touches_result(first, second, BANK_VGPR, false);
+    case USES_VECTOR_RESULT:
+        return touches_result(first, second, BANK_VGPR, false) ||
+               touches_result(first, second, BANK_VGPR, true);
+    case SELECTS_BY_RESULT:
+        use = whole(&second->instruction->operands[2]);
+        return use.count && step_touches(first, &use, true);
+    case AFTER_VCC_WRITE: return step_touches(first, &vcc, true);
+    case AFTER_EXEC_WRITE: return step_touches(first, &exec, true);
+    case OVERWRITES_DATA: use = whole(&first->access->data); return step_touches(second, &use, true);
+    case SAME_HARDWARE_REGISTER: return hardware_register(first) == hardware_register(second);
+    default: return true;
+    }
+}
+
+/* ---- The rules ---- */
+
+typedef struct {
+    uint16_t first, second; /* any of these traits */
+    uint8_t link;
+    uint8_t states[2]; /* by Family */
+} Rule;
+
+// clang-format off
+static const Rule rules[] = {
+    /* first            second                         link                     gfx900, gfx942 */
+    {IS_VALU_TO_SCALAR, IS_VMEM,                       READS_SCALAR_RESULT,     {5, 5}},
+    {IS_VALU_TO_SCALAR, IS_LANE_SELECT,                SELECTS_BY_RESULT,       {4, 4}},
+    {IS_VALU_TO_SCALAR, IS_DIV_FMAS,                   AFTER_VCC_WRITE,         {4, 4}},
+    {IS_VALU_TO_SCALAR, IS_DPP,                        AFTER_EXEC_WRITE,        {5, 5}},
+    {IS_VALU_TO_SCALAR, IS_LANE_READ | IS_LANE_SELECT, AFTER_EXEC_WRITE,        {0, 4}},
+    {IS_VALU_TO_SCALAR, IS_VALU,                       READS_SCALAR_RESULT,     {0, 2}},
+    {IS_DOT,            IS_VALU | IS_VMEM,             READS_AS_ANOTHER_OPCODE, {0, 3}},
+    {IS_VALU,           IS_DPP,                        READS_VECTOR_RESULT,     {2, 2}},
+    {IS_VALU,           IS_LANE_READ,                  READS_VECTOR_RESULT,     {0, 1}},
+    {IS_TRANSCENDENTAL, IS_PLAIN_VALU,                 READS_VECTOR_RESULT,     {0, 1}},
+    {IS_PARTIAL_WRITE,  IS_VALU,                       USES_VECTOR_RESULT,      {0, 1}},
+    {IS_WIDE_STORE,     IS_VALU,                       OVERWRITES_DATA,         {1, 2}},
+    {IS_SETREG,         IS_SETREG | IS_GETREG,         SAME_HARDWARE_REGISTER,  {2, 2}},
+    {IS_SALU_TO_M0,     IS_M0_USER,                    ALWAYS,                  {1, 1}},
+};
+// clang-format on
+
+enum { MOST_STATES = 5 };
+
+static bool is_vmem(const Step *step)
+{
+    return step->format > FORMAT_DS && step->format < FORMAT_EXP;
+}
+
+static unsigned valu_traits(const Step *step)
+{
+    Opcode opcode = step->instruction->opcode;
+    unsigned traits = IS_VALU | (step->is_transcendental ? IS_TRANSCENDENTAL : IS_PLAIN_VALU);
+    if (step_touches(step, &scalars, true) || step_touches(step, &exec, true))
+        traits |= IS_VALU_TO_SCALAR;
+    if (step->writes_part)
+        traits |= IS_PARTIAL_WRITE;
+    if (string_starts_with(string_from(instruction_info(step->instruction)->mnemonic), STRING("v_dot")))
+        traits |= IS_DOT;
+    if (step->instruction->encoding == ENCODING_DPP16)
+        traits |= IS_DPP;
+    if (opcode == M_v_div_fmas_f32 || opcode == M_v_div_fmas_f64)
+        traits |= IS_DIV_FMAS;
+    if (opcode == M_v_readlane_b32 || opcode == M_v_readfirstlane_b32)
+        traits |= IS_LANE_READ;
+    if (opcode == M_v_readlane_b32 || opcode == M_v_writelane_b32)
+        traits |= IS_LANE_SELECT;
+    return traits;
+}
+
+/* A buffer store whose soffset is a register has read its data in time, and so has an image store. */
+static bool is_wide_store(const Step *step)
+{
+    const AccessPlan *plan = step->access;
+    return plan && plan->kind == ACCESS_STORE && plan->data.width > 2 &&
+           plan->extra.kind != OPERAND_PHYSICAL && step->format != FORMAT_MIMG;
+}
+
+static unsigned traits_of(const Step *step)
+{
+    if (format_is_valu(step->format))
+        return valu_traits(step);
+    if (is_vmem(step))
+        return IS_VMEM | (is_wide_store(step) ? IS_WIDE_STORE : 0);
+    unsigned traits = step_touches(step, &m0, true) ? IS_SALU_TO_M0 : 0;
+    switch (step->instruction->opcode) {
+    case M_s_getreg_b32: return traits | IS_GETREG;
+    case M_s_setreg_b32:
+    case M_s_setreg_imm32_b32: return traits | IS_SETREG;
+    case M_s_sendmsg:
+    case M_s_movrels_b32:
+    case M_s_movrels_b64:
+    case M_s_movreld_b32:
+    case M_s_movreld_b64: return traits | IS_M0_USER;
+    default: return traits;
+    }
+}
+
+void wait_states_prepare(const Wave *wave, Step *step)
+{
+    unsigned traits = traits_of(step);
+    for (unsigned i = 0; i < COUNT_OF(rules); i++) {
+        if (rules[i].states[wave->family]) {
+            step->rules_as_first |= (uint16_t)(!!(traits & rules[i].first) << i);
+            step->rules_as_second |= (uint16_t)(!!(traits & rules[i].second) << i);
+        }
+    }
+}
+
+/* ---- Checking ---- */
+
+static const RecentStep *recent_step(const Hazards *hazards, unsigned age)
+{
+    return age < MIN(hazards->count, MOST_STATES)
+               ? &hazards->recent[(hazards->count - 1 - age) % RECENT_STEPS]
+               : NULL;
+}
+
+static bool overwrites_source(const Step *writer, const Step *reader)
+{
+    return touches_result(writer, reader, BANK_SGPR, false) ||
+           touches_result(writer, reader, BANK_VGPR, false);
+}
+
+/* After a page fault a whole run of memory instructions is issued again, so its sources must still be there.
+ */
+static void check_clause(Wave *wave, const Step *step)
+{
+    const RecentStep *recent;
+    for (unsigned age = 0; (recent = recent_step(&wave->hazards, age)); age++) {
+        const Step *other = recent->step;
+        if (is_vmem(step) ? !is_vmem(other) : other->format != FORMAT_SMEM)
+            return;
+        if (overwrites_source(step, other) || overwrites_source(other, step) ||
+            overwrites_source(step, step) || overwrites_source(other, other))
+            wave_fault(wave,
+                       "hazard: a source is overwritten in the clause that it shares with %s; it needs s_nop",
+                       wave_name_step(wave, other));
+    }
+}
+
+void wait_states_check(Wave *wave, const Step *step)
+{
+    Hazards *hazards = &wave->hazards;
+    const RecentStep *recent;
+    for (unsigned age = 0, i; step->rules_as_second && (recent = recent_step(hazards, age)); age++) {
+        EACH_BIT (i, recent->step->rules_as_first & step->rules_as_second) {
+            unsigned needed = rules[i].states[wave->family],
+                     passed = (unsigned)(hazards->time - recent->time);
+            if (passed < needed && are_linked(rules[i].link, recent->step, step))
+                wave_fault(wave, "hazard: needs %u wait state%s, and has %u, after %s", needed,
+                           needed == 1 ? "" : "s", passed, wave_name_step(wave, recent->step));
+        }
+    }
+    if (step->counters && (is_vmem(step) || step->format == FORMAT_SMEM) &&
+        wave->group->simulation->program->replays)
+        check_clause(wave, step);
+    hazards->time +=
+        step->instruction->opcode == M_s_nop ? 1 + (step->instruction->operands[0].immediate & 15) : 1;
+    hazards->recent[hazards->count++ % RECENT_STEPS] = (RecentStep){step, hazards->time};
+}
