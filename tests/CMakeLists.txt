@@ -1,4 +1,6 @@
 # Each test_*.c is one cmocka program. The other C files here are helpers that they share.
+find_program(LLVM_MC NAMES llvm-mc-22 llvm-mc REQUIRED)
+add_compile_definitions(LLVM_MC="${LLVM_MC}")
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 foreach(source ${programs})
   get_filename_component(name ${source} NAME_WE)

@@ -15,6 +15,8 @@
 typedef struct {
     Context *c;
     Text source;
+    const char *processor;
+    unsigned wave_size;
     Program *program;
     Memory memory;
     Simulation simulation;
@@ -24,7 +26,7 @@ static inline int bench_set_up(void **state)
 {
     Context *c = context_new();
     Bench *bench = *state = ARENA_NEW(&c->module, Bench);
-    *bench = (Bench){c, {.arena = &c->module}};
+    *bench = (Bench){c, {.arena = &c->module}, "gfx1100", 32};
     return 0;
 }
 
@@ -45,18 +47,32 @@ static inline void bench_add_function(Bench *bench, const char *name, const char
     text_format(&bench->source, "\n.size %s, .-%s\n", name, name);
 }
 
-static inline void bench_load(Bench *bench, unsigned wave_size)
+/* Starts a new source, for a processor in wave64. */
+static inline Bench *bench_in_wave64(Bench *bench, const char *processor)
+{
+    bench->source.length = 0;
+    bench->processor = processor;
+    bench->wave_size = 64;
+    return bench;
+}
+
+static inline bool bench_is(const Bench *bench, const char *processor)
+{
+    return strcmp(bench->processor, processor) == 0;
+}
+
+static inline void bench_load(Bench *bench)
 {
     Context *c = bench->c;
-    const char *attributes = wave_size == 64 ? "+wavefrontsize64" : "+wavefrontsize32";
+    const char *attributes = bench->wave_size == 64 ? "+wavefrontsize64" : "+wavefrontsize32";
     char path[] = "/tmp/minigcn-test-XXXXXX";
     int file = mkstemp(path);
     assert_int_equal(write(file, bench->source.bytes, bench->source.length), bench->source.length);
     close(file);
 
     Text command = {.arena = &c->module}, object = {.arena = &c->module};
-    text_format(&command, "'%s' -triple=amdgcn-amd-amdhsa -mcpu=gfx1100 -mattr=%s -filetype=obj %s", LLVM_MC,
-                attributes, path);
+    text_format(&command, "'%s' -triple=amdgcn-amd-amdhsa -mcpu=%s -mattr=%s -filetype=obj %s", LLVM_MC,
+                bench->processor, attributes, path);
     FILE *output = popen(text_terminated(&command), "r");
     for (size_t got; (got = fread(text_reserve(&object, BUFSIZ), 1, BUFSIZ, output));)
         object.length += got;
@@ -66,7 +82,8 @@ static inline void bench_load(Bench *bench, unsigned wave_size)
 
     if (setjmp(c->diagnostic.unwind))
         fail_msg("%s", c->diagnostic.message);
-    Target target = target_choose(c, STRING("gfx1100"), string_from(attributes));
+    Target target = target_choose(c, string_from(bench->processor), STRING(""));
+    target.wave_size = (uint8_t)bench->wave_size;
     bench->program = program_load(c, &c->module, &target, text_view(&object));
 }
 

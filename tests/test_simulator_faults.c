@@ -64,6 +64,19 @@ static const Case function_cases[] = {
     {"", "", ".long 0xffffffff", "", "cannot decode", SIMULATION_UNSUPPORTED},
 };
 
+#define SELECT "v_cndmask_b32 v2, v0, v0, s[2:3];"
+#define EXEC "s_mov_b64 exec, exec;"
+
+static const Case wave64_cases[] = {
+    {SELECT "s_mov_b32 s3, 1;", "s_waitcnt_depctr depctr_sa_sdst(0)", CURE, "v_mov_b32 v3, s3", "s3 was a lane mask"},
+    {SELECT MOVE "v_cmp_eq_u32 s[2:3], v0, v0;", "s_waitcnt_depctr depctr_va_sdst(0)", "s_waitcnt_depctr depctr_va_vcc(0)", SELECT, "with va_sdst 0"},
+    {"v_add_co_ci_u32 v2, vcc, v0, v0, vcc; v_cmp_eq_u32 vcc, v0, v0;", "s_waitcnt_depctr depctr_va_vcc(0)", "", "v_cndmask_b32 v2, v0, v0, vcc", "with va_vcc 0"},
+    {"v_mov_b32 v2, 0;" EXEC "v_mov_b32 v3, 0;", CURE, "", "v_or_b32 v4, v2, v3", "exec changed between"},
+    {"v_mov_b32 v2, 0;" MOVE EXEC MOVE, MOVE, "", "v_mov_b32 v3, 0; v_or_b32 v4, v2, v3", "exec changed between"},
+    {"v_mov_b32 v2, 0; s_or_saveexec_b64 s[2:3], 0; v_mov_b32 v3, 0;" MOVE MOVE MOVE MOVE, MOVE, "", "v_or_b32 v4, v2, v3", "exec changed between"},
+    {"", "v_cmp_eq_u32 s[2:3], s3, v0", "v_cmp_eq_u32 s[2:3], s2, v0", "", "overlaps a scalar source"},
+};
+
 /* Two waves, with 256 bytes of LDS, 16 of scratch and 24 VGPRs. */
 static const Case kernel_cases[] = {
     {"", "v_mov_b32 v23, 0", "v_mov_b32 v24, 0", "", "uses v24, but the object asks for only 24 VGPRs"},
@@ -112,6 +125,7 @@ static void add_case(Bench *bench, const char *name, const Case *test, const cha
 static SimulationStatus run(Bench *bench, const char *name, bool is_kernel)
 {
     uint64_t address = bench_start(bench, 64)->address;
+    bench->simulation.is_pedantic = true;
     if (is_kernel) {
         Launch launch = {{64, 1, 1}, {64, 1, 1}, 0, (const uint8_t *)&address, sizeof address};
         launch_map(&bench->memory, &launch);
@@ -141,7 +155,7 @@ static void check_cases(Bench *bench, const Case *cases, size_t count, bool is_k
         add_case(bench, name_of(bench, "right", i), &cases[i], cases[i].right, is_kernel);
         add_case(bench, name_of(bench, "wrong", i), &cases[i], cases[i].wrong, is_kernel);
     }
-    bench_load(bench, 32);
+    bench_load(bench);
     for (size_t i = 0; i < count; i++) {
         expect_stop(bench, name_of(bench, "right", i), is_kernel, SIMULATION_DONE, "nothing");
         expect_stop(bench, name_of(bench, "wrong", i), is_kernel,
@@ -154,6 +168,11 @@ static void spoiled_functions_stop(void **state)
     check_cases(*state, function_cases, COUNT_OF(function_cases), false);
 }
 
+static void spoiled_wave64_functions_stop(void **state)
+{
+    check_cases(bench_in_wave64(*state, "gfx1100"), wave64_cases, COUNT_OF(wave64_cases), false);
+}
+
 static void spoiled_kernels_stop(void **state)
 {
     check_cases(*state, kernel_cases, COUNT_OF(kernel_cases), true);
@@ -162,14 +181,14 @@ static void spoiled_kernels_stop(void **state)
 static void a_function_must_wait_for_its_arguments(void **state)
 {
     bench_add_function(*state, "f", "v_mov_b32 v1, v0; s_setpc_b64 s[30:31]");
-    bench_load(*state, 32);
+    bench_load(*state);
     expect_stop(*state, "f", false, SIMULATION_FAULT, "the caller's loads");
 }
 
 static void a_descriptor_must_pad_its_sgprs(void **state)
 {
     add_kernel(*state, "k", "s_endpgm", 2);
-    bench_load(*state, 32);
+    bench_load(*state);
     expect_stop(*state, "k", true, SIMULATION_FAULT, "needs 16");
 }
 
@@ -180,7 +199,7 @@ static void what_nothing_wrote_holds_junk(void **state)
                "s_load_b64 s[0:1], s[0:1]; v_mov_b32 v0, 0; v_mov_b32 v1, s8; ds_load_b32 v2, v0;"
                "scratch_load_b32 v3, off, off; s_waitcnt 0; global_store_b128 v0, v[1:4], s[0:1]; s_endpgm",
                15);
-    bench_load(bench, 32);
+    bench_load(bench);
     assert_int_equal(run(bench, "k", true), SIMULATION_DONE);
     uint32_t words[4];
     assert_true(memory_read(&bench->memory,
@@ -194,6 +213,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         BENCH_TEST(spoiled_functions_stop),
+        BENCH_TEST(spoiled_wave64_functions_stop),
         BENCH_TEST(spoiled_kernels_stop),
         BENCH_TEST(a_function_must_wait_for_its_arguments),
         BENCH_TEST(a_descriptor_must_pad_its_sgprs),

@@ -44,8 +44,11 @@ static const Case cases[] = {
     {"v_sub_nc_u32 v0, v1, v2 clamp",              {1, 2},                   0},
     {"v_add_nc_i32 v0, v1, v2 clamp",              {0x7fffffff, 2},          0x7fffffff},
     {"v_mbcnt_lo_u32_b32 v0, v1, 10",              {0xf6},                   13},
+    {"v_qsad_pk_u16_u8 v[6:7], v[1:2], v3, 0; v_mov_b32 v0, v7", {0x04030201, 0x08070605, 0x01010101}, 0x12000e},
+    {"v_mov_b32 v11, 9; v_mqsad_u32_u8 v[12:15], v[1:2], v3, v[8:11]; v_mov_b32 v0, v15", {0x04030201, 0x08070605, 0x100}, 13},
     {"v_dot4_i32_iu8 v0, v1, v2, v3 neg_lo:[1,0,0]", {0xff02, 0xff03, 1000}, 751},
-    {"v_cmp_eq_u32 s[6:7], v1, v1; v_readlane_b32 s0, v4, 69" S0, {0},       5},
+    {"v_readlane_b32 s0, v4, s1" S0,               {69},                     5},
+    {"v_cmp_eq_u32 s[6:7], v4, v4; s_cmp_eq_u32 s6, exec_lo" SCC, {0},       1},
     {"v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0; v_sub_nc_u32 v0, v1, v0", {0xb}, 0xaaaabbb0},
 
     {"v_add_nc_u16 v0.l, v1.h, v2.l",              {0x50000, 0xffff},        0xaaaa0004},
@@ -99,6 +102,10 @@ static const Case cases[] = {
     {"s_buffer_load_b32 s0, s[8:11], s1" WAIT S0,  {16},                     0},
     {"image_store v3, v[1:2], s[8:15] dmask:4 dim:2d; v_swap_b32 v1, v2;"
      "image_load v[5:6], [v2, v1], s[8:15] dmask:5 dim:2d" WAIT "v_mov_b32 v0, v6", {1, 2, 77}, 77},
+    {"image_store v2, v1, s[8:15] dmask:1 dim:1d; image_atomic_smin v3, v1, s[8:15] dmask:1 dim:1d;"
+     "image_load v0, v1, s[8:15] dmask:1 dim:1d" WAIT, {1, 2, 0xfffffffd},   0xfffffffd},
+    {"ds_store_2addr_b32 v1, v2, v3 offset1:1; ds_load_2addr_b32 v[1:2], v1 offset0:1" WAIT
+     "v_sub_nc_u32 v0, v1, v2",                    {LDS_LIMIT, 1, 8},        7},
     {"s_getpc_b64 s[0:1]; s_add_u32 s0, s0, table@gotpcrel32@lo+4; s_addc_u32 s1, s1, table@gotpcrel32@hi+12;"
      "s_load_b64 s[0:1], s[0:1]" WAIT "s_load_b64 s[0:1], s[0:1]" WAIT "s_load_b32 s0, s[0:1]" WAIT S0, {0}, 42},
 };
@@ -154,8 +161,9 @@ static void check_case(Bench *bench, const Case *test, const char *name, unsigne
         fail_msg("%s gives 0x%x, not 0x%x", test->code, wave_vgpr(wave, 0, 5), test->result);
 }
 
-static void check_cases(Bench *bench, unsigned wave_size)
+static void check_cases(Bench *bench)
 {
+    unsigned wave_size = bench->wave_size;
     char names[COUNT_OF(cases)][16] = {{0}};
     text_put(&bench->source, ".data\n.globl table\ntable: .quad answer\nanswer: .long 42\n");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -164,7 +172,7 @@ static void check_cases(Bench *bench, unsigned wave_size)
         (void)snprintf(names[i], sizeof names[i], "case%zu", i);
         add_case(bench, names[i], cases[i].code, wave_size);
     }
-    bench_load(bench, wave_size);
+    bench_load(bench);
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         if (names[i][0])
             check_case(bench, &cases[i], names[i], wave_size);
@@ -172,12 +180,12 @@ static void check_cases(Bench *bench, unsigned wave_size)
 
 static void instructions_compute_in_wave32(void **state)
 {
-    check_cases(*state, 32);
+    check_cases(*state);
 }
 
 static void instructions_compute_in_wave64(void **state)
 {
-    check_cases(*state, 64);
+    check_cases(bench_in_wave64(*state, "gfx1100"));
 }
 
 /* ---- Estimates and division ---- */
@@ -195,7 +203,7 @@ static void check_many(Bench *bench, const char *code, unsigned size,
                        bool (*is_right)(uint64_t, uint64_t, uint64_t))
 {
     bench_add_function(bench, "f", code);
-    bench_load(bench, 32);
+    bench_load(bench);
     for (uint64_t seed = 0; seed < 10000; seed++) {
         bench_start(bench, 1);
         bench->simulation.seed = seed;
@@ -257,7 +265,7 @@ static void estimates_are_close_but_not_exact(void **state)
 {
     Bench *bench = *state;
     bench_add_function(bench, "f", "v_cvt_f64_f32 v[2:3], v0; v_sqrt_f32 v0, v0; v_rcp_f64 v[2:3], v[2:3]");
-    bench_load(bench, 32);
+    bench_load(bench);
     bench_start(bench, 1);
     Wave *wave = new_shader(bench, "f", UINT32_MAX);
     for (unsigned lane = 0; lane < 32; lane++)
@@ -284,7 +292,7 @@ static void the_simulator_lacks_only_the_listed_instructions(void **state)
 {
     static const char *const lacking[] = {"sendmsg_rtn", "setkill", "sethalt", "sendmsghalt"};
     Bench *bench = *state;
-    bench_load(bench, 32);
+    bench_load(bench);
     bench_start(bench, 1);
     Wave *wave = new_shader(bench, "", 1);
     for (unsigned opcode = M_none + 1; opcode < M_COUNT; opcode++) {
@@ -313,7 +321,7 @@ static void the_trace_shows_what_changed(void **state)
 {
     Bench *bench = *state;
     bench_add_function(bench, "f", "s_add_u32 s0, -1, 3; v_mbcnt_lo_u32_b32 v1, -1, s0; s_nop 0");
-    bench_load(bench, 32);
+    bench_load(bench);
     bench_start(bench, 1);
     Text lines = {.arena = &bench->c->module};
     bench->simulation.trace = keep_line;

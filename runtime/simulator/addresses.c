@@ -1,6 +1,7 @@
 /* Memory instructions that take plain addresses: scalar, global, flat, scratch and LDS ones.
  * Lanes take their turns from the lowest, so the highest wins when several store to one place. */
 #include "runtime/simulator/access.h"
+#include "runtime/simulator/lanes.h"
 
 /* ---- Addresses. Those of LDS and scratch come out as flat ones. ---- */
 
@@ -12,7 +13,7 @@ static void check_scratch_bases(Wave *wave, const AccessPlan *plan, uint64_t bas
             wave_fault(wave, "hazard: in lane %u the two bases carry out of their low two bits", lane);
 }
 
-static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, uint64_t *addresses)
+static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, uint64_t *restrict addresses)
 {
     static const uint32_t zeros[MAX_WAVE_SIZE];
     const Operand *operand = &plan->address;
@@ -22,14 +23,19 @@ static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, ui
     if (format == FORMAT_SCRATCH && low != zeros && plan->base.kind != OPERAND_NONE &&
         wave->family == FAMILY_GFX11)
         check_scratch_bases(wave, plan, base);
-    uint64_t segment = format == FORMAT_DS        ? SHARED_APERTURE
-                       : format == FORMAT_SCRATCH ? PRIVATE_APERTURE
-                                                  : 0;
-    for (unsigned lane = 0, size = wave->size; lane < size; lane++) {
-        /* The address picks the segment before the offset is added. */
-        uint64_t upper = segment | (uint64_t)high[lane] << 32, lower = low[lane] + base;
-        bool wraps = format != FORMAT_GLOBAL && (upper == SHARED_APERTURE || upper == PRIVATE_APERTURE);
-        addresses[lane] = upper + (wraps ? (uint32_t)lower : lower);
+    uint64_t segment = format == FORMAT_DS ? SHARED_APERTURE : PRIVATE_APERTURE;
+    for (unsigned first = 0; first < wave->size; first += PASS_LANES, low += PASS_LANES, high += PASS_LANES) {
+        uint64_t *sums = addresses + first;
+        if (format == FORMAT_DS || format == FORMAT_SCRATCH)
+            EACH_OF_PASS (lane)
+                sums[lane] = segment | (uint32_t)(low[lane] + base);
+        else
+            EACH_OF_PASS (lane)
+                sums[lane] = (low[lane] | (uint64_t)high[lane] << 32) + base;
+        /* A flat address picks its segment before the offset is added. */
+        for (unsigned lane = 0; format == FORMAT_FLAT && lane < PASS_LANES; lane++)
+            if (high[lane] == SHARED_APERTURE >> 32 || high[lane] == PRIVATE_APERTURE >> 32)
+                sums[lane] = (uint64_t)high[lane] << 32 | (uint32_t)sums[lane];
     }
 }
 
@@ -53,20 +59,31 @@ static void access_each_lane(Wave *wave, const AccessPlan *plan, bool is_flat, c
     }
 }
 
-static inline void move_lane(Wave *wave, const AccessPlan *plan, unsigned lane, uint8_t *bytes)
+/* `places` has where each active lane's bytes are. */
+static void move_lanes(Wave *wave, const AccessPlan *plan, uint8_t *const *places)
 {
+    uint64_t exec = wave_exec(wave);
     bool loads = plan->kind == ACCESS_LOAD;
-    uint32_t word = 0;
-    if (plan->size >= 4) {
-        uint32_t *reg = wave_lanes(wave, loads ? plan->result.index : plan->data.index) + lane;
-        for (const uint8_t *end = bytes + plan->size; bytes < end; bytes += 4, reg += wave->size)
-            loads ? memcpy(reg, bytes, 4) : memcpy(bytes, reg, 4);
-    } else if (loads) {
-        word = bytes[0] | (plan->size == 2 ? (uint32_t)bytes[1] << 8 : 0);
-        access_set_result(wave, plan, lane, &word);
-    } else {
-        access_get_data(wave, plan, lane, &word);
-        plan->size == 2 ? memcpy(bytes, &word, 2) : memcpy(bytes, &word, 1);
+    unsigned lane;
+    for (size_t i = 0; i < plan->size / 4; i++) {
+        uint32_t *lanes = wave_lanes(wave, (loads ? plan->result.index : plan->data.index) + (unsigned)i);
+        if (loads)
+            EACH_BIT (lane, exec)
+                memcpy(&lanes[lane], places[lane] + 4 * i, 4);
+        else
+            EACH_BIT (lane, exec)
+                memcpy(places[lane] + 4 * i, &lanes[lane], 4);
+    }
+    EACH_BIT (lane, plan->size < 4 ? exec : 0) {
+        uint8_t *first = places[lane], *last = first + plan->size - 1;
+        uint32_t word = (*first | (uint32_t)*last << 8) & (uint32_t)bits_low_mask(8 * plan->size);
+        if (loads) {
+            access_set_result(wave, plan, lane, &word);
+        } else {
+            access_get_data(wave, plan, lane, &word);
+            *last = (uint8_t)(word >> 8);
+            *first = (uint8_t)word;
+        }
     }
 }
 
@@ -86,8 +103,10 @@ static bool access_all_lanes(Wave *wave, const AccessPlan *plan, bool is_flat, c
     uint8_t *bytes = storage_span(wave, &whole, plan->kind == ACCESS_STORE, &stride);
     if (!bytes)
         return false;
+    uint8_t *places[MAX_WAVE_SIZE];
     EACH_BIT (lane, exec)
-        move_lane(wave, plan, lane, bytes + (addresses[lane] - lowest) + lane * stride);
+        places[lane] = bytes + (addresses[lane] - lowest) + lane * stride;
+    move_lanes(wave, plan, places);
     if (plan->kind == ACCESS_STORE && !stride)
         waits_note_stores(wave, addresses, exec, plan->size);
     return true;

@@ -199,7 +199,8 @@ static uint64_t texel_address(const Wave *wave, const Step *step, unsigned lane)
     read_descriptor(wave, &plan->extra, access.sampler);
 
     bool is_narrow = instruction->modifiers & MODIFIER_A16;
-    AddressReader reader = {wave, instruction, lane, .operand = 1, .next = access.coordinates};
+    AddressReader reader = {wave, instruction, lane, .operand = plan->kind == ACCESS_ATOMIC ? 2 : 1,
+                            .next = access.coordinates};
     read_coordinates(&reader, !!(plan->variant & VARIANT_OFFSET), false);
     read_coordinates(&reader, !!(plan->variant & VARIANT_BIAS), is_narrow);
     read_coordinates(&reader, !!(plan->variant & VARIANT_COMPARE), false);

@@ -183,7 +183,7 @@ static void run_group(Group *group, Dispatch *dispatch)
             dispatch->waves[i] = wave_new(group, i, dispatch->waves[0]->vgpr_limit);
         start_wave(dispatch->waves[i], dispatch, item_count);
     }
-    fill_with_junk(group->lds, bits_align(group->lds_size, 4), dispatch->waves[0]->junk_seed - 1);
+    fill_with_junk(group->lds, bits_align(group->lds_size, JUNK_BLOCK), dispatch->waves[0]->junk_seed - 1);
     run_waves(group, dispatch->waves, wave_count);
 }
 
@@ -206,7 +206,7 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
         wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %d",
                    STRING_ARGUMENTS(kernel), lds_size, LDS_LIMIT);
     group->lds_size = (uint32_t)lds_size;
-    group->lds = arena_allocate_uncleared(group->arena, bits_align(lds_size, 4));
+    group->lds = arena_allocate_uncleared(group->arena, bits_align(lds_size, JUNK_BLOCK));
 
     uint32_t *id = dispatch->id;
     for (id[2] = 0; id[2] < launch_group_count(launch, 2); id[2]++)

@@ -9,6 +9,8 @@
 
 enum { PASS_LANES = 32, MASK_SOURCE = 3, MAX_SOURCES = 4 };
 
+#define EACH_OF_PASS(lane) for (size_t lane = 0; (lane) < PASS_LANES; (lane)++)
+
 typedef uint32_t u32;
 typedef int32_t i32;
 typedef float f32;

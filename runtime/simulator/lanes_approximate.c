@@ -12,22 +12,24 @@ static f64 flush(f64 value)
     return fabs(value) < FLT_MIN ? copysign(0, value) : value;
 }
 
-/* Either of the two floats around the true value, so under 1 ulp from it. Halves are as good as exact. */
+/* Either of the two floats around the true value, so under 1 ulp from it. Halves are as good as exact.
+ * So is anything just above a power of two: refinement cannot climb from there, as each step ends in a tie.
+ */
 static f32 estimate(f64 exact, const Sources *in)
 {
     f32 nearest = (f32)exact;
-    if (in->is_half || !isfinite(nearest) || nearest == exact || nearest == 0 ||
+    if (in->is_half || !isfinite(nearest) || nearest == exact || float_to_bits(nearest) << 9 <= 1 << 9 ||
         memory_hash(in->seed, double_to_bits(exact)) & 1)
         return nearest;
     f32 other = nextafterf(nearest, exact > nearest ? INFINITY : -INFINITY);
     return isfinite(other) ? other : nearest;
 }
 
-/* Within 2^29 ulp. Powers of two stay exact. */
+/* Within 2^29 ulp, and likewise exact near a power of two. */
 static f64 estimate64(f64 exact, const Sources *in)
 {
     u64 bits = double_to_bits(exact);
-    if (!isnormal(exact) || bits << 12 == 0)
+    if (!isnormal(exact) || (bits + 256) << 12 <= 512 << 12)
         return exact;
     return double_from_bits(bits ^ (memory_hash(in->seed, bits) & bits_low_mask(29)));
 }
@@ -62,6 +64,12 @@ static int exponent_field(f64 value, const FloatFormat *format)
     return value == 0 ? 0 : MAX(0, ilogb(value) + format->bias);
 }
 
+/* Most operands need none of the care below. */
+static inline bool are_ordinary(f64 a, f64 b)
+{
+    return fabs(a) > 0x1p-40 && fabs(a) < 0x1p40 && fabs(b) > 0x1p-40 && fabs(b) < 0x1p40;
+}
+
 typedef struct {
     f64 value;
     bool rescales; /* the quotient has moved too, and v_div_fmas must move it back */
@@ -71,6 +79,8 @@ typedef struct {
  * AMD's pseudocode scales a huge denominator up where its quotient is tiny; only down gives the quotient. */
 static Scaled divide_scale(f64 value, f64 denominator, f64 numerator, const FloatFormat *format)
 {
+    if (are_ordinary(numerator, denominator))
+        return (Scaled){value};
     if (numerator == 0 || denominator == 0)
         return (Scaled){NAN};
     if (!isfinite(numerator) || !isfinite(denominator))
@@ -92,7 +102,14 @@ static Scaled divide_scale(f64 value, f64 denominator, f64 numerator, const Floa
 
 static f32 divide_fuse(f32 a, f32 b, f32 c, bool rescales)
 {
-    return rescales ? (f32)ldexp(fma(a, b, c), fabsf(c) >= 2 ? single.scale : -single.scale) : fmaf(a, b, c);
+    if (!rescales)
+        return fmaf(a, b, c);
+    /* It rounds only once: an inexact sum gets an odd last bit, so that it cannot pass for a tie. */
+    f64 product = (f64)a * b, sum = product + c;
+    f64 lost = fabs(product) > fabsf(c) ? c - (sum - product) : product - (sum - c);
+    if (isfinite(sum) && lost != 0 && !(double_to_bits(sum) & 1))
+        sum = nextafter(sum, copysign(INFINITY, lost));
+    return (f32)ldexp(sum, fabsf(c) >= 2 ? single.scale : -single.scale);
 }
 
 static f64 divide_fuse64(f64 a, f64 b, f64 c, bool rescales)
@@ -112,8 +129,9 @@ static f64 divide_fix(f64 quotient, f64 denominator, f64 numerator, const FloatF
     if (!isfinite(numerator) || !isfinite(denominator) || numerator == 0 || denominator == 0)
         return numerator / denominator;
     f64 sign = copysign(1, numerator) * copysign(1, denominator);
-    int distance = exponent_field(numerator, format) - exponent_field(denominator, format);
-    if (distance < -format->bias - format->fraction_bits)
+    if (!are_ordinary(numerator, denominator) &&
+        exponent_field(numerator, format) - exponent_field(denominator, format) <
+            -format->bias - format->fraction_bits)
         return copysign(0, sign);
     return copysign(isnan(quotient) ? INFINITY : quotient, sign);
 }

@@ -67,11 +67,6 @@ static u32 half_toward_zero(f32 value)
     return nearest - (fabsf(half_from_bits(nearest)) > fabsf(value));
 }
 
-static inline f32 round_to_half(f64 value)
-{
-    return half_from_bits(half_to_bits(value));
-}
-
 static inline f64 dot_halves(u32 a, u32 b)
 {
     return (f64)half_from_bits(a) * half_from_bits(b) +
@@ -97,14 +92,21 @@ static f32 cube(f32 x, f32 y, f32 z, CubePart part)
     return (f32[]){x < 0 ? 1 : 0, x < 0 ? z : -z, -y, 2 * x}[part];
 }
 
+/* Baseline x86-64 has no fused multiply-add, and would call the C library for each lane. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define FUSING __attribute__((target_clones("fma", "default")))
+#else
+#define FUSING
+#endif
+
 // clang-format off
 SAME(copy,          u32, a)
 SAME(add,           f32, a + b)
 SAME(subtract,      f32, a - b)
 SAME(subtract_from, f32, b - a)
 SAME(multiply,      f32, a * b)
-SAME(fused,         f32, fmaf(a, b, c))
-SAME(fused_half,    f32, round_to_half((f64)a * b + c))
+FUSING SAME(fused,  f32, fmaf(a, b, c))
+SAME(fused_half,    f32, float_rounded_to_odd((f64)a * b + c))
 SAME(multiply_dx9,  f32, a == 0 || b == 0 ? 0 : a * b)
 SAME(fused_dx9,     f32, a == 0 || b == 0 ? c : fmaf(a, b, c))
 SAME(smaller,       f32, SMALLER(a, b))
@@ -118,7 +120,7 @@ SAME(cube_part,     f32, cube(a, b, c, in.parameter))
 SAME(fract,         f32, fraction(a, in.is_half ? 1 - 0x1p-11 : 1 - 0x1p-24))
 SAME(add64,         f64, a + b)
 SAME(multiply64,    f64, a * b)
-SAME(fused64,       f64, fma(a, b, c))
+FUSING SAME(fused64, f64, fma(a, b, c))
 SAME(smaller64,     f64, extreme_f64(a, b, in.is_ieee, false))
 SAME(larger64,      f64, extreme_f64(a, b, in.is_ieee, true))
 SAME(fract64,       f64, fraction(a, 1 - 0x1p-53))
@@ -158,7 +160,7 @@ CONVERT(to_snorm,        u32, f32, TO_SNORM(a) | TO_SNORM(b) << 16)
 CONVERT(to_unorm,        u32, f32, TO_UNORM(a) | TO_UNORM(b) << 16)
 LANES(to_byte,           u32, f32, u32, u32, (c & ~(255u << b % 4 * 8)) | (u32)to_integer(a, 0, 255) << b % 4 * 8)
 LANES(dot,               f32, u32, u32, f32, dot_halves(a, b) + c)
-LANES(dot_to_half,       f32, u32, u32, f32, round_to_half(dot_halves(a, b) + c))
+LANES(dot_to_half,       f32, u32, u32, f32, float_rounded_to_odd(dot_halves(a, b) + c))
 LANES(dot_bfloat,        f32, u32, u32, f32, dot_bfloats(a, b) + c)
 LANES(dot_to_bfloat,     u32, u32, u32, u32, bfloat_to_bits((f32)(dot_bfloats(a, b) + bfloat_from_bits(c))))
 

@@ -21,8 +21,6 @@ typedef struct VectorPlan {
     Part parts[];
 } VectorPlan;
 
-#define EACH_OF_PASS(lane) for (unsigned lane = 0; (lane) < PASS_LANES; (lane)++)
-
 #define FOUR_BITS(n) 1u << (n), 2u << (n), 4u << (n), 8u << (n)
 static const u32 lane_bits[PASS_LANES] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
                                           FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
@@ -207,7 +205,7 @@ static u32 compute(Wave *wave, const Part *part, unsigned first, const uint8_t *
         modify_result(wave, part, result);
     if (type == AS_HALF)
         EACH_OF_PASS (lane)
-            result->u32[lane] = half_to_bits(result->f32[lane]);
+            result->u32[lane] = half_from_float(result->f32[lane]);
     if (flushes(wave, type, ON_OUTPUT))
         flush(result, type);
     return flags;

@@ -13,10 +13,13 @@ enum { STEPS_IN_A_TURN = 1 << 16 };
 void fill_with_junk(void *bytes, size_t size, uint64_t seed)
 {
     uint32_t state = (uint32_t)memory_hash(seed, 0);
-    for (size_t at = 0; at < size; at += 4) {
-        state += 0x9e3779b9;
-        uint32_t word = state ^ state >> 15;
-        memcpy((uint8_t *)bytes + at, &word, 4);
+    for (uint8_t *block = bytes; size; block += JUNK_BLOCK, size -= JUNK_BLOCK) {
+        uint32_t words[JUNK_BLOCK / 4];
+        for (unsigned i = 0; i < COUNT_OF(words); i++) {
+            state += 0x9e3779b9;
+            words[i] = state ^ state >> 15;
+        }
+        memcpy(block, words, sizeof words);
     }
 }
 

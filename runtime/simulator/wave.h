@@ -263,7 +263,8 @@ __attribute__((format(printf, 3, 4))) _Noreturn void wave_stop(Wave *wave, Simul
 const char *wave_name_step(Wave *wave, const Step *step);
 const char *wave_name_register(Wave *wave, Register reg);
 
-/* The same seed gives the same junk. `size` is a multiple of 4. */
+/* The same seed gives the same junk. `size` is a multiple of JUNK_BLOCK. */
+enum { JUNK_BLOCK = 128 };
 void fill_with_junk(void *bytes, size_t size, uint64_t seed);
 void wave_vgpr_junk(const Wave *wave, unsigned number, uint32_t *lanes);
 /* Makes the VGPRs below `end` usable. */

@@ -1,0 +1,2 @@
+add_executable(simulator-speed EXCLUDE_FROM_ALL simulator_speed.c)
+target_link_libraries(simulator-speed PRIVATE minigcn_runtime)
