@@ -9,7 +9,7 @@
  * Time is counted in positions. An instruction reads at an even one and writes at the next. */
 #pragma once
 
-#include "mir/mir.h"
+#include "regalloc/regalloc.h"
 
 /* The positions from `start` up to, but not including, `end`. Segments of equal `value` hold the same bits
  * wherever both are live, so they may share a register even if they overlap. */
@@ -51,6 +51,7 @@ typedef struct {
     const Target *target;
     uint64_t reserved[REG_COUNT / 64];
     uint32_t first_temporary; /* virtual registers from here on serve spill code, and are never spilled */
+    IndexArray spilled_from;  /* for each of those, the leader of the group that it serves */
     IndexArray lane_vgprs;    /* they hold spilled SGPRs */
     uint32_t lanes_used;
 
@@ -60,6 +61,7 @@ typedef struct {
     uint32_t *loop_depths; /* of each block */
     Variable *variables;
     Range *ranges;        /* of each part. The first REG_COUNT parts are the physical registers. */
+    uint32_t *owners;     /* the virtual register of each other part */
     IndexArray physicals; /* those of them that have a range */
     IndexArray groups;    /* the leaders, in the order in which they come to life */
     ARRAY(Affinity) affinities;
@@ -122,6 +124,21 @@ static inline bool regalloc_is_inner_copy(const Allocator *a, const Instruction 
            regalloc_column(a, to) == regalloc_column(a, from);
 }
 
+/* The first register of a register operand, after assignment. */
+static inline unsigned regalloc_home(const Allocator *a, const Operand *operand)
+{
+    return operand->kind == OPERAND_VIRTUAL ? regalloc_group(a, operand)->home + regalloc_column(a, operand)
+                                            : operand->index;
+}
+
+/* Whether assignment has left it with nothing to do. */
+static inline bool regalloc_is_idle(const Allocator *a, const Instruction *instruction)
+{
+    return instruction->opcode == M_IMPLICIT_DEF ||
+           (instruction->opcode == M_COPY &&
+            regalloc_home(a, &instruction->operands[0]) == regalloc_home(a, &instruction->operands[1]));
+}
+
 /* Fails because the function is past a limit. */
 _Noreturn void regalloc_refuse(const Allocator *a, const char *why);
 
@@ -154,3 +171,5 @@ void regalloc_isolate_lane_writes(Allocator *a);
 
 /* Sets the `home` of each group of the bank. False if some group found no room. */
 bool regalloc_assign(Allocator *a, Bank bank, unsigned peak);
+
+RegallocChart regalloc_draw_chart(const Allocator *a);

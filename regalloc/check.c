@@ -9,7 +9,8 @@
 typedef enum {
     TERM_UNKNOWN,
     TERM_CONSTANT,
-    TERM_RESULT, /* of a real instruction in this block */
+    TERM_ADDRESS, /* the frame's base plus a constant */
+    TERM_RESULT,  /* of a real instruction in this block */
     /* The rest are places. As a term, a place stands for what it held when the block began. */
     TERM_PHYSICAL,
     TERM_VIRTUAL,
@@ -207,32 +208,52 @@ static bool run_move(Checker *k, const Instruction *move)
     return true;
 }
 
-/* Runs the instruction if it is a sound spill or reload. */
-static bool run_spill_code(Checker *k, const Instruction *access)
+static bool is_frame_base(const Checker *k, const Operand *operand)
 {
-    const Operand *operands = access->operands;
-    if (access->opcode == M_v_writelane_b32 || access->opcode == M_v_readlane_b32) {
-        bool stores = access->opcode == M_v_writelane_b32;
-        unsigned holder = operands[!stores].index;
-        Term sgpr = part_of(k, &operands[stores], 0);
-        Term lane = term(TERM_LANE, BANK_SGPR, holder * LANE_COUNT + (unsigned)operands[2].immediate);
-        put(k, stores ? lane : sgpr, get(k, stores ? sgpr : lane));
-        bitset_add(k->lane_holders, holder);
-        return operands[2].immediate < k->function->target->wave_size &&
-               bitset_has(k->function->whole_wave_vgprs, holder - REG_VGPR0);
-    }
-    if (instruction_info(access)->format != FORMAT_SCRATCH)
-        return false;
-    bool stores = instruction_has(access, STORES);
     Operand base = mir_frame_base(k->function);
-    uint32_t offset = (uint32_t)access->offset;
-    for (unsigned part = 0; part < operands[stores].width; part++, offset += 4) {
-        Term vgpr = part_of(k, &operands[stores], part), slot = term(TERM_SLOT, BANK_VGPR, offset);
+    return operand->kind == base.kind && operand->index == base.index;
+}
+
+static bool run_lane_access(Checker *k, const Operand *operands, bool stores)
+{
+    unsigned holder = operands[!stores].index;
+    Term sgpr = part_of(k, &operands[stores], 0);
+    Term lane = term(TERM_LANE, BANK_SGPR, holder * LANE_COUNT + (unsigned)operands[2].immediate);
+    put(k, stores ? lane : sgpr, get(k, stores ? sgpr : lane));
+    bitset_add(k->lane_holders, holder);
+    return operands[2].immediate < k->function->target->wave_size &&
+           bitset_has(k->function->whole_wave_vgprs, holder - REG_VGPR0);
+}
+
+static bool run_frame_access(Checker *k, const Instruction *access, bool stores)
+{
+    const Operand *data = &access->operands[stores], *address = &access->operands[!stores];
+    Term far = address->kind == OPERAND_NONE ? term(TERM_CONSTANT, 0, 0) : get(k, part_of(k, address, 0));
+    uint32_t offset = (uint32_t)far + (uint32_t)access->offset;
+    for (unsigned part = 0; part < data->width; part++) {
+        Term vgpr = part_of(k, data, part), slot = term(TERM_SLOT, BANK_VGPR, offset + 4 * part);
         put(k, stores ? slot : vgpr, get(k, stores ? vgpr : slot));
     }
-    return offset % 4 == 0 && (uint32_t)access->offset >= k->old_frame_size &&
-           offset <= k->function->frame_size && operands[!stores].kind == OPERAND_NONE &&
-           operands[2].kind == base.kind && operands[2].index == base.index;
+    bool is_in_frame = kind_of(far) == TERM_CONSTANT
+                           ? is_frame_base(k, &access->operands[2])
+                           : kind_of(far) == TERM_ADDRESS && access->operands[2].kind == OPERAND_NONE;
+    return is_in_frame && offset % 4 == 0 && offset >= k->old_frame_size &&
+           offset + 4 * data->width <= k->function->frame_size;
+}
+
+/* Runs the instruction if it is a sound part of a spill or reload. */
+static bool run_spill_code(Checker *k, const Instruction *machine)
+{
+    const Operand *operands = machine->operands;
+    if (machine->opcode == M_v_writelane_b32 || machine->opcode == M_v_readlane_b32)
+        return run_lane_access(k, operands, machine->opcode == M_v_writelane_b32);
+    if (instruction_info(machine)->format == FORMAT_SCRATCH)
+        return run_frame_access(k, machine, instruction_has(machine, STORES));
+    if (machine->opcode != M_v_add_nc_u32)
+        return false;
+    Term offset = get(k, part_of(k, &operands[2], 0));
+    put(k, part_of(k, operands, 0), term(TERM_ADDRESS, BANK_VGPR, (uint32_t)offset));
+    return kind_of(offset) == TERM_CONSTANT && is_frame_base(k, &operands[1]);
 }
 
 static void read_register(Checker *k, const Operand *operand)

@@ -345,7 +345,7 @@ static void build_range(Liveness *l, uint32_t part, Bank bank)
 static void build_ranges(Liveness *l, uint32_t part_count)
 {
     Allocator *a = l->a;
-    uint32_t *owners = ARENA_UNCLEARED(a->arena, uint32_t, part_count);
+    uint32_t *owners = a->owners = ARENA_UNCLEARED(a->arena, uint32_t, part_count);
     ARRAY_EACH (v, a->function->registers)
         for (unsigned i = 0; i < a->variables[v].width; i++)
             owners[a->variables[v].first_part + i] = v;

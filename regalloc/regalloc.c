@@ -18,6 +18,10 @@ _Noreturn void regalloc_refuse(const Allocator *a, const char *why)
 
 static void reserve_registers(Allocator *a)
 {
+    /* Long branches and swaps need a pair that nothing names. No convention passes or preserves this one. */
+    enum { SPARE_PAIR = 62 };
+    bitset_add(a->reserved, SPARE_PAIR);
+    bitset_add(a->reserved, SPARE_PAIR + 1);
     bool is_entry = convention_is_entry(mir_symbol(a->function)->convention);
     if (!is_entry || a->function->has_calls) {
         bitset_add(a->reserved, REG_STACK_POINTER);
@@ -53,17 +57,14 @@ static void rewrite(const Allocator *a)
     ARRAY_EACH (b, a->function->blocks) {
         MirBlock *block = &a->function->blocks.items[b];
         MIR_EACH_INSTRUCTION (instruction, block) {
-            MIR_EACH_OPERAND (operand, instruction) {
-                if (operand->kind != OPERAND_VIRTUAL)
-                    continue;
-                operand->index = regalloc_group(a, operand)->home + regalloc_column(a, operand);
-                operand->kind = OPERAND_PHYSICAL;
-                operand->part = 0;
-            }
-            const Instruction *machine = &instruction->machine;
-            if (machine->opcode == M_IMPLICIT_DEF ||
-                (machine->opcode == M_COPY && machine->operands[0].index == machine->operands[1].index))
+            if (regalloc_is_idle(a, &instruction->machine)) {
                 mir_remove(block, instruction);
+                continue;
+            }
+            MIR_EACH_OPERAND (operand, instruction)
+                if (operand->kind == OPERAND_VIRTUAL)
+                    *operand = operand_with(operand_physical(regalloc_home(a, operand), operand->width),
+                                            operand->flags);
         }
     }
     a->function->registers.count = 0;
@@ -77,7 +78,7 @@ static void analyse(Allocator *a)
     regalloc_coalesce(a);
 }
 
-void regalloc_allocate(Context *c, MirFunction *function)
+static Allocator allocate(Context *c, MirFunction *function)
 {
     regalloc_leave_ssa(c, function);
     Allocator a = {.context = c,
@@ -96,6 +97,12 @@ void regalloc_allocate(Context *c, MirFunction *function)
     unsigned slack[] = {[BANK_SGPR] = 0, [BANK_VGPR] = 0};
     while (!fit_bank(&a, BANK_SGPR, &slack[BANK_SGPR]) || !fit_bank(&a, BANK_VGPR, &slack[BANK_VGPR]))
         analyse(&a);
+    return a;
+}
+
+void regalloc_allocate(Context *c, MirFunction *function)
+{
+    Allocator a = allocate(c, function);
     rewrite(&a);
 }
 
@@ -104,4 +111,14 @@ void regalloc_allocate_checked(Context *c, MirFunction *function)
     Checker *checker = regalloc_record(c, function);
     regalloc_allocate(c, function);
     regalloc_check(checker);
+}
+
+RegallocChart regalloc_allocate_charted(Context *c, MirFunction *function)
+{
+    Checker *checker = regalloc_record(c, function);
+    Allocator a = allocate(c, function);
+    RegallocChart chart = regalloc_draw_chart(&a);
+    rewrite(&a);
+    regalloc_check(checker);
+    return chart;
 }

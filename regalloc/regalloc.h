@@ -12,3 +12,18 @@ void regalloc_allocate(Context *c, MirFunction *function);
 /* The same, but fails with an internal error unless every instruction reads the values that it read before.
  */
 void regalloc_allocate_checked(Context *c, MirFunction *function);
+
+/* A stretch of code in which a register, or a spill slot, holds one 32-bit part of a value. */
+typedef struct {
+    uint32_t virtual_register; /* numbers past those of the input are the allocator's own, for PHIs */
+    Register home;             /* REG_NULL if it is spilled; then one bar stands for all of its parts */
+    uint8_t bank;
+    /* Instructions of the allocated code, counted from 0 in layout order: from the write to the last read. */
+    uint32_t first, last;
+    Location origin; /* of the first */
+} RegallocBar;
+
+typedef ARRAY(RegallocBar) RegallocChart;
+
+/* As regalloc_allocate_checked, and says where each value lives. The chart is in the function's arena. */
+RegallocChart regalloc_allocate_charted(Context *c, MirFunction *function);

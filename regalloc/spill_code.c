@@ -5,6 +5,8 @@
  * SCC, and what is added for an SGPR works under any exec, zero included. */
 #include "regalloc/allocator.h"
 
+#include "target/legality.h"
+
 typedef enum { LOAD, STORE } Direction;
 
 typedef struct {
@@ -16,6 +18,7 @@ typedef struct {
     /* Where code is being added, and why. */
     MirBlock *block;
     MirInstruction *before;
+    uint32_t group;
     Location origin;
     const char *reason;
 } Spiller;
@@ -28,6 +31,12 @@ static MirInstruction *add(const Spiller *s, MirInstruction *instruction)
 }
 
 #define ADD(s, opcode, ...) add(s, MIR_NEW((s)->function, opcode, __VA_ARGS__))
+
+static Operand new_temporary(const Spiller *s, unsigned width)
+{
+    ARRAY_PUSH(s->function->arena, s->a->spilled_from, s->group);
+    return mir_new_register(s->function, s->bank, width);
+}
 
 static bool survives_calls(const Allocator *a, Register reg)
 {
@@ -50,18 +59,27 @@ static Register reserve_vgpr(Allocator *a)
     regalloc_refuse(a, "more scalar values are live at once than the lanes of the VGPRs can hold");
 }
 
-/* Moves one to four VGPRs. An offset that is too large for its field is mended with the frame. */
+/* Moves one to four VGPRs. */
 static void access_frame(const Spiller *s, Direction direction, Operand data, uint32_t slot)
 {
     static const Opcode opcodes[][4] = {
         [LOAD] = {M_scratch_load_b32, M_scratch_load_b64, M_scratch_load_b96, M_scratch_load_b128},
         [STORE] = {M_scratch_store_b32, M_scratch_store_b64, M_scratch_store_b96, M_scratch_store_b128},
     };
-    Operand base = mir_frame_base(s->function), off = {.kind = OPERAND_NONE};
+    Operand base = mir_frame_base(s->function), address = {.kind = OPERAND_NONE};
+    uint32_t offset = 4 * (s->first_slot + slot);
+    if (!target_offset_fits(s->a->target, FORMAT_SCRATCH, offset)) { /* a scalar add would change SCC */
+        address = new_temporary(s, 1);
+        ADD(s, M_v_mov_b32, address, operand_immediate(offset));
+        if (base.kind != OPERAND_NONE)
+            ADD(s, M_v_add_nc_u32, address, base, address);
+        base = (Operand){.kind = OPERAND_NONE};
+        offset = 0;
+    }
     Opcode opcode = opcodes[direction][data.width - 1];
     MirInstruction *access =
-        direction == LOAD ? ADD(s, opcode, data, off, base) : ADD(s, opcode, off, data, base);
-    access->machine.offset = (int32_t)(4 * (s->first_slot + slot));
+        direction == LOAD ? ADD(s, opcode, data, address, base) : ADD(s, opcode, address, data, base);
+    access->machine.offset = (int32_t)offset;
 }
 
 static void access_lane(const Spiller *s, Direction direction, Operand sgpr, uint32_t slot)
@@ -126,7 +144,8 @@ static void replace_register(Spiller *s, MirInstruction *instruction, Operand fi
         width = regalloc_group(s->a, &first)->width;
         start = -offset;
     }
-    Operand temporary = mir_new_register(s->function, s->bank, width);
+    s->group = variable->leader;
+    Operand temporary = new_temporary(s, width);
     uint64_t loaded = 0;
     MIR_EACH_OPERAND (operand, instruction) {
         if (!names(operand, first.index))

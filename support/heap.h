@@ -20,6 +20,11 @@ static inline uint32_t heap_least_key(const Heap *heap)
     return (uint32_t)(heap->items[0] >> 32);
 }
 
+static inline uint32_t heap_least_item(const Heap *heap)
+{
+    return (uint32_t)heap->items[0];
+}
+
 static inline uint32_t heap_pop(Heap *heap)
 {
     uint64_t least = heap->items[0], last = ARRAY_POP(*heap);

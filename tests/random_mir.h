@@ -72,7 +72,7 @@ static inline void random_instruction(Generator *g)
     unsigned mask_width = g->function->target->mask_width, width = 1 + pick(g, 4);
     Operand v = any(g, BANK_VGPR, 1), w = any(g, BANK_VGPR, 1), s = any(g, BANK_SGPR, 1), result, other;
     Bank bank = (Bank)pick(g, 2);
-    switch (pick(g, 17)) {
+    switch (pick(g, 20)) {
     case 0: PUT(g, M_s_add_u32, result = fresh(g, BANK_SGPR, 1), s, operand_immediate(1)); break;
     case 1: PUT(g, M_v_readfirstlane_b32, result = fresh(g, BANK_SGPR, 1), v); break;
     case 2: PUT(g, M_v_fma_f32, result = fresh(g, BANK_VGPR, 1), s, v, w); break;
@@ -125,6 +125,14 @@ static inline void random_instruction(Generator *g)
             return;
         PUT(g, M_v_writelane_b32, result = fresh(g, BANK_VGPR, 1), s, operand_immediate(3),
             operand_with(v, OPERAND_TIED));
+        break;
+    case 15:
+        PUT(g, M_s_cmp_lt_u32, s, operand_immediate(7));
+        PUT(g, M_s_cselect_b32, result = fresh(g, BANK_SGPR, 1), s, operand_immediate(1));
+        break;
+    case 16: PUT(g, M_ds_store_b32, v, w)->memory.object = (uint8_t)pick(g, 3); return;
+    case 17:
+        PUT(g, M_ds_load_b32, result = fresh(g, BANK_VGPR, 1), v)->memory.object = (uint8_t)pick(g, 3);
         break;
     default: PUT(g, M_v_add_f32, result = fresh(g, BANK_VGPR, 1), v, w); break;
     }

@@ -87,10 +87,11 @@ static void spilling_keeps_values_and_limits(void **state)
         MirFunction *function = function_for(c, seed);
         function->vgpr_limit = 36 + seed % 29;
         function->sgpr_limit = 24 + seed % 31;
+        uint32_t frame_size = function->frame_size = seed % 5 ? 0 : 4080; /* slots out of an offset's reach */
         if (!allocates(c, function))
             fail_msg("seed %u: %s", seed, c->diagnostic.message);
         assert_within_limits(function);
-        with_slots += function->frame_size > 0;
+        with_slots += function->frame_size > frame_size;
         with_lanes += function->whole_wave_vgprs[0] != 0;
     }
     assert_true(with_slots > 200 && with_lanes > 200);
@@ -143,6 +144,35 @@ static void checker_catches_a_wrong_reload(void **state)
     assert_true(tried > 50 && caught > tried / 2);
 }
 
+static bool chart_shows(const RegallocChart *chart, unsigned reg, uint32_t instruction)
+{
+    ARRAY_EACH (i, *chart)
+        if (chart->items[i].home == reg && chart->items[i].first <= instruction &&
+            instruction <= chart->items[i].last)
+            return true;
+    return false;
+}
+
+static void chart_covers_every_add_and_shows_spills(void **state)
+{
+    for (unsigned seed = 0; seed < 200; seed++) {
+        MirFunction *function = function_for(*state, seed);
+        function->vgpr_limit = 40;
+        RegallocChart chart = regalloc_allocate_charted(*state, function);
+        uint32_t number = 0, spills = 0;
+        ARRAY_EACH (b, function->blocks) {
+            MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
+                for (unsigned i = 0; i < 3 && instruction->machine.opcode == M_v_add_f32; i++)
+                    assert_true(chart_shows(&chart, instruction->machine.operands[i].index, number));
+                number++;
+            }
+        }
+        ARRAY_EACH (i, chart)
+            spills += chart.items[i].home == REG_NULL;
+        assert_true(spills || !function->frame_size);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +180,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(spilling_keeps_values_and_limits, set_up, tear_down),
         cmocka_unit_test_setup_teardown(checker_catches_reuse_within_a_loop, set_up, tear_down),
         cmocka_unit_test_setup_teardown(checker_catches_a_wrong_reload, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(chart_covers_every_add_and_shows_spills, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,286 @@
+/* Scheduling: reorders each block to hide latency, within the registers that keep the best occupancy.
+ * Needs:  FORM_SSA.
+ * Leaves: FORM_SSA, with every dependence of schedule_graph.c kept.
+ *
+ * Blocks are filled from the bottom up. A node is held back until enough cycles lie between it and its first
+ * user, which carries loads towards the top. Going this way, placing a load ends its result's life, so when
+ * registers run short there is always a cure: to follow the old order again. */
+#include "isel/schedule.h"
+
+#include "isel/isel.h"
+#include "support/heap.h"
+
+typedef struct {
+    int32_t registers[BANK_COUNT];
+} Pressure;
+
+typedef enum {
+    FOR_REGISTERS, /* the node that adds the least to the pressure goes next */
+    FOR_LATENCY,   /* the deepest node whose result is due goes next */
+    FOR_LOADS,     /* the old order, except that loads are held back */
+} Aim;
+
+typedef struct {
+    Arena *arena;
+    Graph graph;
+    Pressure budget;
+    /* The block being ordered. Nodes before `floor` lie above a fixed one, and are not yet candidates. */
+    const BlockOrder *block;
+    Aim aim;
+    uint32_t floor, clock;
+    uint32_t *placed, unplaced; /* the new order, filled from its end */
+    Pressure live, peak;
+    Heap held, due;
+} Scheduler;
+
+/* ---- Pressure ---- */
+
+static void start_block(Scheduler *s, uint32_t block)
+{
+    s->block = &s->graph.blocks[block];
+    memcpy(s->live.registers, s->block->live_out, sizeof s->live.registers);
+    s->peak = s->live;
+    for (uint32_t a = s->block->first_access; a < s->block->end_access; a++) {
+        Value *value = &s->graph.values[s->graph.accesses[a].value];
+        value->live = block < value->end_block ? value->exported : 0;
+    }
+}
+
+static inline int32_t count_parts(uint32_t parts)
+{
+    return parts <= 1 ? (int32_t)parts : (int32_t)bits_count(parts);
+}
+
+/* What would be live above the node. */
+static inline Pressure pressure_above(const Scheduler *s, const Node *node)
+{
+    Pressure live = s->live;
+    for (uint32_t a = node->first_access; a < node->end_access; a++) {
+        const Access *access = &s->graph.accesses[a];
+        const Value *value = &s->graph.values[access->value];
+        live.registers[value->bank] +=
+            access->writes ? -count_parts(value->live) : count_parts(access->parts & ~value->live);
+    }
+    return live;
+}
+
+static inline void pass_over(Scheduler *s, const Node *node)
+{
+    for (uint32_t a = node->end_access; a-- > node->first_access;) {
+        const Access *access = &s->graph.accesses[a];
+        Value *value = &s->graph.values[access->value];
+        s->live.registers[value->bank] +=
+            access->writes ? -count_parts(value->live) : count_parts(access->parts & ~value->live);
+        value->live = access->writes ? 0 : value->live | access->parts;
+    }
+    for (unsigned bank = 0; bank < BANK_COUNT; bank++)
+        s->peak.registers[bank] = MAX(s->peak.registers[bank], s->live.registers[bank]);
+}
+
+static Pressure measure(Scheduler *s, uint32_t block)
+{
+    start_block(s, block);
+    for (uint32_t i = s->block->count; i--;)
+        pass_over(s, &s->graph.nodes[s->block->nodes[i]]);
+    return s->peak;
+}
+
+static bool exceeds(Pressure pressure, Pressure limit)
+{
+    return pressure.registers[BANK_VGPR] > limit.registers[BANK_VGPR] ||
+           pressure.registers[BANK_SGPR] > limit.registers[BANK_SGPR];
+}
+
+static Pressure higher_of(Pressure x, Pressure y)
+{
+    return (Pressure){{MAX(x.registers[0], y.registers[0]), MAX(x.registers[1], y.registers[1])}};
+}
+
+/* ---- One block ---- */
+
+/* Heaps give the least first and the latest node is wanted, so items count from the block's end. */
+static uint32_t item_of(const Scheduler *s, const Node *node)
+{
+    return s->block->count - node->rank;
+}
+
+static Node *node_of(const Scheduler *s, uint32_t item)
+{
+    return &s->graph.nodes[s->block->nodes[s->block->count - item]];
+}
+
+static inline void make_due(Scheduler *s, const Node *node)
+{
+    uint32_t key = 0;
+    if (s->aim == FOR_REGISTERS)
+        key = (uint32_t)(REG_COUNT + pressure_above(s, node).registers[BANK_VGPR] -
+                         s->live.registers[BANK_VGPR]);
+    else if (s->aim == FOR_LATENCY && node->cycles && !node->is_load)
+        key = ~node->depth;
+    heap_push(s->arena, &s->due, key, item_of(s, node));
+}
+
+/* For a node whose users have all been placed. */
+static inline void offer(Scheduler *s, const Node *node)
+{
+    if (node->due > s->clock && (s->aim == FOR_LATENCY || (s->aim == FOR_LOADS && node->is_load)))
+        heap_push(s->arena, &s->held, node->due, item_of(s, node));
+    else
+        make_due(s, node);
+}
+
+static inline void release(Scheduler *s, Node *node, uint32_t due)
+{
+    node->due = MAX(node->due, due);
+    if (--node->waiting == 0 && node->rank >= s->floor)
+        offer(s, node);
+}
+
+static void place(Scheduler *s, Node *node)
+{
+    Node *nodes = s->graph.nodes;
+    node->is_placed = true;
+    s->placed[--s->unplaced] = node->leader;
+    s->clock += node->cycles;
+    pass_over(s, node);
+    for (uint32_t a = node->first_access; a < node->end_access; a++) {
+        uint32_t producer = s->graph.accesses[a].producer;
+        if (producer)
+            release(s, &nodes[producer], s->clock + nodes[producer].latency - !!nodes[producer].latency);
+    }
+    for (uint32_t link = node->earlier; link; link = s->graph.links[link].next)
+        if (s->graph.links[link].node)
+            release(s, &nodes[s->graph.links[link].node], 0);
+}
+
+/* The best node that is due, after waiting for one if need be. It stays on its heap. */
+static Node *best_due(Scheduler *s)
+{
+    for (;;) {
+        while (s->held.count && heap_least_key(&s->held) <= s->clock) {
+            const Node *node = node_of(s, heap_pop(&s->held));
+            if (!node->is_placed)
+                make_due(s, node);
+        }
+        for (; s->due.count; heap_pop(&s->due))
+            if (!node_of(s, heap_least_item(&s->due))->is_placed)
+                return node_of(s, heap_least_item(&s->due));
+        while (node_of(s, heap_least_item(&s->held))->is_placed)
+            heap_pop(&s->held);
+        s->clock = heap_least_key(&s->held);
+    }
+}
+
+/* Orders the nodes from `floor` up to `end`, none of which is fixed. */
+static void order_region(Scheduler *s, uint32_t end)
+{
+    Node *nodes = s->graph.nodes;
+    const uint32_t *old = s->block->nodes;
+    s->held.count = s->due.count = 0;
+    for (uint32_t i = end; i-- > s->floor;)
+        if (!nodes[old[i]].waiting)
+            offer(s, &nodes[old[i]]);
+    while (s->unplaced > s->floor) {
+        Node *next = best_due(s);
+        if (s->aim != FOR_REGISTERS && exceeds(pressure_above(s, next), higher_of(s->budget, s->live))) {
+            while (nodes[old[end - 1]].is_placed)
+                end--;
+            next = &nodes[old[end - 1]];
+        }
+        place(s, next);
+    }
+}
+
+/* Leaves the new order in `placed`, and returns its peak. */
+static Pressure order_block(Scheduler *s, uint32_t block, Aim aim)
+{
+    start_block(s, block);
+    Node *nodes = s->graph.nodes;
+    const uint32_t *old = s->block->nodes;
+    for (uint32_t i = 0; i < s->block->count; i++) {
+        Node *node = &nodes[old[i]];
+        node->rank = i;
+        node->is_placed = false;
+        node->waiting = node->user_count;
+        node->due = node->is_load ? node->latency : 0; /* in case the next block wants it at once */
+    }
+    s->aim = aim;
+    s->clock = 0;
+    for (s->floor = s->unplaced = s->block->count; s->unplaced;) {
+        if (nodes[old[s->floor - 1]].is_fixed) {
+            place(s, &nodes[old[--s->floor]]);
+            continue;
+        }
+        while (s->floor && !nodes[old[s->floor - 1]].is_fixed)
+            s->floor--;
+        order_region(s, s->unplaced);
+    }
+    return s->peak;
+}
+
+static void adopt_order(const Scheduler *s)
+{
+    memcpy(s->block->nodes, s->placed, s->block->count * sizeof *s->placed);
+}
+
+static void relink(const Scheduler *s, const BlockOrder *order, MirBlock *block)
+{
+    MirInstruction *previous = NULL, **next = &block->first;
+    for (uint32_t i = 0; i < order->count; i++) {
+        const Node *node = &s->graph.nodes[order->nodes[i]];
+        *next = node->first;
+        node->first->previous = previous;
+        previous = node->last;
+        next = &previous->next;
+    }
+    *next = NULL;
+    block->last = previous;
+}
+
+/* ---- The function ---- */
+
+/* Tuples leave gaps, so allocation takes a few more registers than are ever live. */
+enum { VGPR_MARGIN = 6, SGPR_MARGIN = 16 };
+
+/* The pressure that can be had without losing a wave, or making a callable function save registers. */
+static Pressure budget_for(const MirFunction *function, int32_t vgprs_needed)
+{
+    enum { UNSAVED_SGPRS = 56, UNSAVED_VGPRS = 64 };
+    unsigned waves = target_occupancy(function->target, (unsigned)vgprs_needed);
+    unsigned sgprs = function->sgpr_limit;
+    unsigned vgprs = MIN(function->vgpr_limit, target_vgprs_for_occupancy(function->target, waves));
+    if (!convention_is_entry(mir_symbol(function)->convention)) {
+        sgprs = MIN(sgprs, UNSAVED_SGPRS);
+        vgprs = MIN(vgprs, UNSAVED_VGPRS);
+    }
+    return (Pressure){
+        {[BANK_SGPR] = (int32_t)sgprs - SGPR_MARGIN, [BANK_VGPR] = (int32_t)vgprs - VGPR_MARGIN}};
+}
+
+void isel_schedule(Context *c, MirFunction *function)
+{
+    Scheduler s = {&c->scratch, schedule_build_graph(&c->scratch, function), budget_for(function, 1)};
+    s.placed = ARENA_UNCLEARED(s.arena, uint32_t, s.graph.longest_block);
+    Pressure *peaks = ARENA_UNCLEARED(s.arena, Pressure, function->blocks.count), needed = {{0}};
+    ARRAY_EACH (b, function->blocks) {
+        peaks[b] = measure(&s, b);
+        if (exceeds(peaks[b], s.budget)) {
+            Pressure lean = order_block(&s, b, FOR_REGISTERS);
+            if (exceeds(peaks[b], lean) && !exceeds(lean, higher_of(peaks[b], s.budget))) {
+                adopt_order(&s);
+                peaks[b] = lean;
+            }
+        }
+        needed = higher_of(needed, peaks[b]);
+    }
+    s.budget = budget_for(function, needed.registers[BANK_VGPR]);
+    ARRAY_EACH (b, function->blocks) {
+        if (s.graph.blocks[b].count < 2)
+            continue;
+        Pressure limit = higher_of(s.budget, peaks[b]);
+        if (!exceeds(order_block(&s, b, FOR_LATENCY), limit) ||
+            !exceeds(order_block(&s, b, FOR_LOADS), limit))
+            adopt_order(&s);
+        relink(&s, &s.graph.blocks[b], &function->blocks.items[b]);
+    }
+}

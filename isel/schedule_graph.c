@@ -1,0 +1,368 @@
+/* The scheduler's graph: data dependences, the order of memory accesses, the runs that must stay whole, and a
+ * rough liveness between blocks that is good enough to estimate register pressure. */
+#include "isel/schedule.h"
+
+#include "target/latency.h"
+
+/* Memory is split into domains that never overlap: some for each of global memory, LDS and scratch. */
+enum { GLOBAL_DOMAINS = 0, LDS_DOMAINS = 1, SCRATCH_DOMAINS = 2, SPACE_COUNT = 3, OBJECT_COUNT = 16 };
+
+typedef struct {
+    uint32_t last_store, loads; /* a node, and the list of loads since */
+} Domain;
+
+/* A domain starts as a copy of number 0, which only accesses to unknown objects touch. */
+typedef struct {
+    uint32_t in_use;
+    Domain domains[OBJECT_COUNT];
+} Space;
+
+typedef struct {
+    uint32_t header, last, outer; /* blocks; `outer` is the header of the loop around this one */
+} Nesting;
+
+enum { NO_LOOP = UINT32_MAX };
+
+typedef struct {
+    Arena *arena;
+    const MirFunction *function;
+    Graph graph;
+    ARRAY(Link) links;
+    Nesting *nesting; /* of each block's innermost loop */
+    uint32_t block, first_node, node, access_count;
+    Space spaces[SPACE_COUNT];
+    uint32_t writers[REG_COUNT]; /* the last node to write each physical register */
+} Builder;
+
+static uint32_t prepend(Builder *b, uint32_t node, uint32_t list)
+{
+    ARRAY_PUSH(b->arena, b->links, (Link){node, list});
+    return b->links.count - 1;
+}
+
+static void add_order(Builder *b, uint32_t earlier, uint32_t later)
+{
+    Node *node = &b->graph.nodes[later];
+    if (earlier != NO_NODE && (!node->earlier || b->links.items[node->earlier].node != earlier))
+        node->earlier = prepend(b, earlier, node->earlier);
+}
+
+/* ---- Memory ---- */
+
+static void touch_space(Builder *b, Space *space, unsigned object, bool stores)
+{
+    unsigned own = object ? 1 + object % (OBJECT_COUNT - 1) : 0;
+    if (!(space->in_use >> own & 1))
+        space->domains[own] = space->domains[0];
+    space->in_use |= 1U << own;
+    for (uint32_t left = own ? 1U << own : space->in_use; left; left &= left - 1) {
+        Domain *domain = &space->domains[bits_trailing_zeros(left)];
+        add_order(b, domain->last_store, b->node);
+        for (uint32_t load = domain->loads; stores && load; load = b->links.items[load].next)
+            add_order(b, b->links.items[load].node, b->node);
+        *domain =
+            stores ? (Domain){b->node, 0} : (Domain){domain->last_store, prepend(b, b->node, domain->loads)};
+    }
+}
+
+static void order_memory(Builder *b, const MirInstruction *instruction, const InstructionInfo *info)
+{
+    MirMemory memory = instruction->memory;
+    bool orders_all = info->effects & SIDE_EFFECTS || memory.flags & MIR_VOLATILE || memory.ordering;
+    if (memory.flags & MIR_INVARIANT && !orders_all)
+        return;
+    unsigned own = info->format == FORMAT_DS        ? LDS_DOMAINS
+                   : info->format == FORMAT_SCRATCH ? SCRATCH_DOMAINS
+                                                    : GLOBAL_DOMAINS;
+    for (unsigned space = 0; space < SPACE_COUNT; space++)
+        if (space == own || orders_all || info->format == FORMAT_FLAT)
+            touch_space(b, &b->spaces[space], orders_all ? 0 : memory.object,
+                        orders_all || info->effects & STORES);
+}
+
+/* Other side effects may change exec or the float mode, and so any instruction's meaning. */
+static bool affects_only_memory(const Instruction *machine)
+{
+    return machine->opcode == M_ATOMIC_FENCE || machine->opcode == M_WAVE_BARRIER ||
+           machine->opcode == M_s_barrier || instruction_info(machine)->format >= FORMAT_DS;
+}
+
+/* ---- Physical registers ---- */
+
+/* Makes one node of everything from the register's writer on. Without a writer, the block's start must stay.
+ */
+static void read_physical(Builder *b, unsigned reg)
+{
+    Node *nodes = b->graph.nodes;
+    bool is_live_in = b->writers[reg] < b->first_node;
+    uint32_t leader = is_live_in ? b->first_node : nodes[b->writers[reg]].leader;
+    for (uint32_t n = b->node; n > leader && nodes[n].leader != leader; n--)
+        nodes[n].leader = leader;
+    nodes[leader].is_fixed |= is_live_in;
+}
+
+/* Whether it keeps its value over long stretches. Then a read may move freely, and a write may not. */
+static bool is_steady(const Builder *b, unsigned reg)
+{
+    if (reg == REG_STACK_POINTER || reg == REG_FRAME_POINTER)
+        return b->function->has_calls || !convention_is_entry(mir_symbol(b->function)->convention);
+    return reg >= REG_EXEC_LO && reg < REG_SCC;
+}
+
+static void access_physical(Builder *b, unsigned first, unsigned width, bool writes)
+{
+    for (unsigned reg = first; reg < first + width && first != REG_NULL; reg++) {
+        if (is_steady(b, reg))
+            b->graph.nodes[b->node].is_fixed |= writes;
+        else if (writes)
+            b->writers[reg] = b->node;
+        else
+            read_physical(b, reg);
+    }
+}
+
+/* ---- Values ---- */
+
+static uint32_t parts_of(const Operand *operand)
+{
+    return (uint32_t)bits_low_mask(operand->width) << operand->part;
+}
+
+/* A value that a loop reads but does not define is live all through it. */
+static void export_value(const Builder *b, const Operand *operand, uint32_t block, uint32_t end)
+{
+    Value *value = &b->graph.values[operand->index];
+    value->exported |= parts_of(operand);
+    if (block < value->end_block)
+        return;
+    for (uint32_t loop = b->nesting[block].header; loop != NO_LOOP && loop > value->first_block;
+         loop = b->nesting[loop].outer)
+        end = b->nesting[loop].last + 1;
+    value->end_block = end;
+}
+
+static void access_virtual(Builder *b, const Operand *operand)
+{
+    Value *value = &b->graph.values[operand->index];
+    bool writes = operand->flags & OPERAND_DEF, is_local = value->node >= b->first_node;
+    b->graph.accesses[b->access_count++] =
+        (Access){operand->index, parts_of(operand), !writes && is_local ? value->node : NO_NODE, writes};
+    if (!writes && !is_local) {
+        export_value(b, operand, b->block, b->block);
+    } else if (writes && (value->node || value->exported)) { /* a lane mask with several defs */
+        b->graph.nodes[b->node].is_fixed = true;
+    } else if (writes) {
+        value->node = b->node;
+        value->first_block = b->block;
+        value->bank = mir_class(b->function, operand->index)->bank;
+    }
+}
+
+static void note_recurrence(const Builder *b, const Instruction *phi)
+{
+    for (const Operand *input = phi->operands + 1; input < phi->operands + phi->operand_count; input += 2)
+        if (input[1].index >= b->block && input->kind == OPERAND_VIRTUAL)
+            b->graph.values[input->index].phi = phi->operands[0].index + 1;
+}
+
+static void add_instruction(Builder *b, MirInstruction *instruction)
+{
+    const Instruction *machine = &instruction->machine;
+    const InstructionInfo *info = instruction_info(machine);
+    uint32_t effects = info->effects;
+    bool is_phi = machine->opcode == M_PHI;
+    bool vanishes = info->format == FORMAT_PSEUDO &&
+                    (machine->opcode != M_COPY || mir_bank(b->function, machine->operands) ==
+                                                      mir_bank(b->function, machine->operands + 1));
+    Node *node = &b->graph.nodes[++b->node];
+    *node = (Node){instruction,
+                   instruction,
+                   b->access_count,
+                   .leader = b->node,
+                   .cycles = !vanishes,
+                   .latency = vanishes || !info->result_count ? 0 : (uint16_t)target_latency(machine),
+                   .is_load = effects & LOADS && info->result_count,
+                   .is_fixed = is_phi || effects & (WRITES_EXEC | BRANCHES | ENDS_FLOW) ||
+                               (effects & SIDE_EFFECTS && !affects_only_memory(machine))};
+    if (effects & READS_SCC)
+        read_physical(b, REG_SCC);
+    if (effects & READS_VCC)
+        read_physical(b, REG_VCC_LO);
+    if (effects & READS_M0)
+        read_physical(b, REG_M0);
+    /* Backwards, so that a register that is both read and written is read first. */
+    bool has_implicit_results = false;
+    for (uint32_t i = is_phi ? 1 : machine->operand_count; i--;) {
+        const Operand *operand = &machine->operands[i];
+        if (operand->kind == OPERAND_VIRTUAL)
+            access_virtual(b, operand);
+        else if (operand->kind == OPERAND_PHYSICAL && operand->flags & OPERAND_DEF)
+            has_implicit_results = true;
+        else if (operand->kind == OPERAND_PHYSICAL)
+            access_physical(b, operand->index, operand->width, false);
+    }
+    if (has_implicit_results)
+        MIR_EACH_OPERAND (operand, instruction)
+            if (operand->kind == OPERAND_PHYSICAL && operand->flags & OPERAND_DEF)
+                access_physical(b, operand->index, operand->width, true);
+    if (effects & WRITES_SCC)
+        b->writers[REG_SCC] = b->node;
+    if (effects & (LOADS | STORES | SIDE_EFFECTS))
+        order_memory(b, instruction, info);
+    if (is_phi)
+        note_recurrence(b, machine);
+    node->end_access = b->access_count;
+}
+
+/* ---- Finishing a block ---- */
+
+static void merge_into_leader(Builder *b, const Node *node)
+{
+    Node *leader = &b->graph.nodes[node->leader];
+    leader->last = node->last;
+    leader->end_access = node->end_access;
+    leader->latency = MAX(leader->latency, node->latency);
+    leader->cycles = (uint8_t)MIN(leader->cycles + node->cycles, UINT8_MAX);
+    leader->is_fixed |= node->is_fixed;
+    for (uint32_t link = node->earlier; link; link = b->links.items[link].next)
+        add_order(b, b->links.items[link].node, node->leader);
+}
+
+/* Makes every edge name a leader, and counts the users and finds the depths. */
+static void link_node(const Builder *b, uint32_t n)
+{
+    Node *nodes = b->graph.nodes, *node = &nodes[n];
+    for (Access *access = &b->graph.accesses[node->first_access], *end = &b->graph.accesses[node->end_access];
+         access < end; access++) {
+        uint32_t producer = nodes[access->producer].leader;
+        access->producer = producer == n ? NO_NODE : producer;
+        if (access->producer) {
+            nodes[producer].user_count++;
+            node->depth = MAX(node->depth, nodes[producer].depth + nodes[producer].latency);
+        }
+    }
+    for (uint32_t link = node->earlier; link; link = b->links.items[link].next) {
+        uint32_t earlier = nodes[b->links.items[link].node].leader;
+        b->links.items[link].node = earlier == n ? NO_NODE : earlier;
+        nodes[earlier].user_count += earlier != n;
+        node->depth = MAX(node->depth, nodes[earlier].depth);
+    }
+}
+
+/* Keeps the readers of a PHI's result ahead of what makes its next value, so the two can share a register. */
+static void order_recurrences(Builder *b, const BlockOrder *order)
+{
+    for (uint32_t i = order->count; i--;) {
+        uint32_t n = order->nodes[i], phi = 0;
+        Node *node = &b->graph.nodes[n];
+        for (uint32_t a = node->end_access; a-- > node->first_access;) {
+            const Access *access = &b->graph.accesses[a];
+            Value *value = &b->graph.values[access->value];
+            if (access->writes) {
+                phi = value->phi;
+                if (phi && node->cycles)
+                    b->graph.values[phi - 1].replacer = n;
+            } else if (phi && !node->cycles && access->value != phi - 1) {
+                value->phi = phi;
+            } else if (value->replacer > n) {
+                node->user_count++;
+                b->graph.nodes[value->replacer].earlier =
+                    prepend(b, n, b->graph.nodes[value->replacer].earlier);
+            }
+        }
+    }
+}
+
+static void add_block(Builder *b, uint32_t *numbers)
+{
+    BlockOrder *order = &b->graph.blocks[b->block];
+    b->first_node = b->node + 1;
+    *order = (BlockOrder){numbers + b->first_node, .first_access = b->access_count};
+    for (unsigned space = 0; space < SPACE_COUNT; space++) {
+        b->spaces[space].in_use = 1;
+        b->spaces[space].domains[0] = (Domain){NO_NODE, 0};
+    }
+    MIR_EACH_INSTRUCTION (instruction, &b->function->blocks.items[b->block])
+        add_instruction(b, instruction);
+    order->end_access = b->access_count;
+
+    for (uint32_t n = b->first_node; n <= b->node; n++) {
+        if (b->graph.nodes[n].leader == n)
+            order->nodes[order->count++] = n;
+        else
+            merge_into_leader(b, &b->graph.nodes[n]);
+    }
+    for (uint32_t i = 0; i < order->count; i++)
+        link_node(b, order->nodes[i]);
+    if (b->nesting[b->block].header != NO_LOOP)
+        order_recurrences(b, order);
+    b->graph.longest_block = MAX(b->graph.longest_block, order->count);
+}
+
+/* ---- Between blocks ---- */
+
+static Nesting *find_nesting(Arena *arena, const MirFunction *function)
+{
+    Nesting *nesting = ARENA_UNCLEARED(arena, Nesting, function->blocks.count);
+    uint32_t open = NO_LOOP;
+    ARRAY_EACH (block, function->blocks) {
+        while (open != NO_LOOP && nesting[open].last < block)
+            open = nesting[open].outer;
+        nesting[block] = (Nesting){open, block, open};
+        const IndexArray *predecessors = &function->blocks.items[block].predecessors;
+        ARRAY_EACH (i, *predecessors) {
+            if (predecessors->items[i] >= block) {
+                open = nesting[block].header = block;
+                nesting[block].last = MAX(nesting[block].last, predecessors->items[i]);
+            }
+        }
+    }
+    return nesting;
+}
+
+static void count_live_outs(const Builder *b)
+{
+    const MirFunction *function = b->function;
+    BlockOrder *blocks = b->graph.blocks;
+    ARRAY_EACH (block, function->blocks)
+        for (const MirInstruction *phi = function->blocks.items[block].first;
+             phi && phi->machine.opcode == M_PHI; phi = phi->next)
+            for (const Operand *input = phi->machine.operands + 1;
+                 input < phi->machine.operands + phi->machine.operand_count; input += 2)
+                export_value(b, input, input[1].index, input[1].index + 1);
+    ARRAY_EACH (v, function->registers) {
+        const Value *value = &b->graph.values[v];
+        if (value->end_block > value->first_block) {
+            blocks[value->first_block].live_out[value->bank] += (int32_t)bits_count(value->exported);
+            blocks[value->end_block].live_out[value->bank] -= (int32_t)bits_count(value->exported);
+        }
+    }
+    ARRAY_EACH (block, function->blocks)
+        for (unsigned bank = 0; bank < BANK_COUNT; bank++)
+            blocks[block + 1].live_out[bank] += blocks[block].live_out[bank];
+}
+
+Graph schedule_build_graph(Arena *arena, const MirFunction *function)
+{
+    size_t node_count = 1, operand_count = 0;
+    ARRAY_EACH (block, function->blocks) {
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[block]) {
+            node_count++;
+            operand_count += instruction->machine.operand_count;
+        }
+    }
+    Builder b = {arena,
+                 function,
+                 {ARENA_UNCLEARED(arena, Node, node_count), ARENA_UNCLEARED(arena, Access, operand_count),
+                  .values = ARENA_ARRAY(arena, Value, function->registers.count),
+                  .blocks = ARENA_ARRAY(arena, BlockOrder, function->blocks.count + 1)},
+                 .nesting = find_nesting(arena, function)};
+    b.graph.nodes[NO_NODE] = (Node){0};
+    prepend(&b, NO_NODE, 0);
+    uint32_t *numbers = ARENA_UNCLEARED(arena, uint32_t, node_count);
+    for (; b.block < function->blocks.count; b.block++)
+        add_block(&b, numbers);
+    count_live_outs(&b);
+    b.graph.links = b.links.items;
+    return b.graph;
+}
