@@ -80,6 +80,7 @@ static const Case wave64_cases[] = {
 /* Two waves, with 256 bytes of LDS, 16 of scratch and 24 VGPRs. */
 static const Case kernel_cases[] = {
     {"", "v_mov_b32 v23, 0", "v_mov_b32 v24, 0", "", "uses v24, but the object asks for only 24 VGPRs"},
+    {"", "s_load_b32 s2, s[4:5], 4", "s_load_b32 s2, s[4:5], 8", "", "the descriptor asks for only 8 bytes"},
     {"", "ds_store_b32 v0, v0", "ds_store_b32 v0, v0 offset:4", "", "lane 31 writes 4 bytes at LDS offset 256"},
     {"", "scratch_store_b32 off, v0, off offset:12", "scratch_store_b32 off, v0, off offset:16", "", "scratch offset 16, outside the 16 bytes"},
     {"ds_store_b32 v0, v0; v_xor_b32 v1, 128, v0;", WAIT_LGKM, "", "s_barrier; ds_load_b32 v2, v1", "wave 1 stored with no wait on lgkmcnt before the barrier"},
@@ -106,6 +107,7 @@ static void add_kernel(Bench *bench, const char *name, const char *code, unsigne
         ".rodata\n.p2align 6\n.amdhsa_kernel %s\n.amdhsa_next_free_vgpr 24\n.amdhsa_next_free_sgpr 16\n"
         ".amdhsa_user_sgpr_kernarg_segment_ptr 1\n.amdhsa_user_sgpr_count %u\n"
         ".amdhsa_group_segment_fixed_size 256\n.amdhsa_private_segment_fixed_size 16\n"
+        ".amdhsa_kernarg_size 8\n"
         ".amdhsa_enable_private_segment 1\n.amdhsa_wavefront_size32 1\n.end_amdhsa_kernel\n",
         name, user_sgprs);
 }
@@ -113,9 +115,11 @@ static void add_kernel(Bench *bench, const char *name, const char *code, unsigne
 static void add_case(Bench *bench, const char *name, const Case *test, const char *middle, bool is_kernel)
 {
     Text code = {.arena = &bench->c->module};
-    text_format(&code, "%s;%s%s;%s;%s",
-                is_kernel ? "s_load_b64 s[0:1], s[0:1]; v_lshlrev_b32 v0, 2, v0;" WAIT_LGKM : "s_waitcnt 0",
-                test->before, middle, test->after, is_kernel ? "s_endpgm" : "s_setpc_b64 s[30:31]");
+    text_format(
+        &code, "%s;%s%s;%s;%s",
+        is_kernel ? "s_mov_b64 s[4:5], s[0:1]; s_load_b64 s[0:1], s[0:1]; v_lshlrev_b32 v0, 2, v0;" WAIT_LGKM
+                  : "s_waitcnt 0",
+        test->before, middle, test->after, is_kernel ? "s_endpgm" : "s_setpc_b64 s[30:31]");
     if (is_kernel)
         add_kernel(bench, name, text_terminated(&code), 15);
     else

@@ -149,6 +149,10 @@ void access_scalar(Wave *wave, const Step *step)
     uint64_t address = wave_read(wave, &plan->base) + wave_read(wave, &plan->extra) +
                        (uint64_t)(int64_t)step->instruction->offset;
     Transfer transfer = {NO_LANE, .address = address - address % 4, .size = plan->size};
+    uint64_t argument = transfer.address - ARGUMENTS_ADDRESS, stated = wave->group->arguments_size;
+    if (stated && argument >= stated && argument < stated + HIDDEN_ARGUMENTS_SIZE)
+        wave_fault(wave, "reads kernel arguments at %u, but the descriptor asks for only %u bytes",
+                   (unsigned)argument, (unsigned)stated);
     waits_check_scalar_load(wave, transfer.address);
     if (plan->result.index != REG_NULL)
         storage_read(wave, &transfer, &wave->sgprs[plan->result.index]);

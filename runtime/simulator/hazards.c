@@ -117,6 +117,18 @@ static void check_mask_writes(Wave *wave, const Step *step)
 
 /* ---- Particular instructions ---- */
 
+/* llc lets the result overlap the high half of an addend when only the sum's low half matters. */
+static void check_early_result(Wave *wave, const Instruction *instruction)
+{
+    for (unsigned i = 1; i < instruction->operand_count; i++) {
+        Operand source = instruction->operands[i];
+        if (i == 4 && !wave->group->simulation->is_pedantic)
+            source.width = 1;
+        if (operands_overlap(&instruction->operands[0], &source))
+            wave_fault(wave, "hazard: the result overlaps a source");
+    }
+}
+
 static void check_neighbours(Wave *wave, const Instruction *instruction)
 {
     const Operand *operands = instruction->operands;
@@ -126,11 +138,7 @@ static void check_neighbours(Wave *wave, const Instruction *instruction)
     case M_v_mad_i64_i32:
     case M_v_qsad_pk_u16_u8:
     case M_v_mqsad_pk_u16_u8:
-    case M_v_mqsad_u32_u8:
-        for (unsigned i = 1; i < instruction->operand_count; i++)
-            if (operands_overlap(&operands[0], &operands[i]))
-                wave_fault(wave, "hazard: the result overlaps a source");
-        break;
+    case M_v_mqsad_u32_u8: check_early_result(wave, instruction); break;
     case M_v_permlane16_b32:
     case M_v_permlanex16_b32:
     case M_v_permlane64_b32:

@@ -205,6 +205,7 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
     if (lds_size > LDS_LIMIT)
         wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %d",
                    STRING_ARGUMENTS(kernel), lds_size, LDS_LIMIT);
+    group->arguments_size = descriptor->arguments_size;
     group->lds_size = (uint32_t)lds_size;
     group->lds = arena_allocate_uncleared(group->arena, bits_align(lds_size, JUNK_BLOCK));
 

@@ -86,6 +86,12 @@ static void modify_pairs(Lanes *lanes, unsigned flags)
         lanes->u32[lane] = ((lanes->u32[lane] >> low & 0xffff) | lanes->u32[lane] >> high << 16) ^ flipped;
 }
 
+static void join_halves(u64 *restrict quads, const u32 *restrict low, const u32 *restrict high)
+{
+    EACH_OF_PASS (lane)
+        quads[lane] = low[lane] | (u64)high[lane] << 32;
+}
+
 static void read_operand(const Wave *wave, const Port *port, unsigned first, const uint8_t *route,
                          Lanes *restrict lanes)
 {
@@ -97,8 +103,7 @@ static void read_operand(const Wave *wave, const Port *port, unsigned first, con
             EACH_OF_PASS (lane)
                 lanes->u32[lane] = route[first + lane] == NO_LANE ? 0 : low[route[first + lane]];
         else if (is_wide)
-            EACH_OF_PASS (lane)
-                lanes->u64[lane] = words[lane] | (u64)(words + wave->size)[lane] << 32;
+            join_halves(lanes->u64, words, words + wave->size);
         else
             memcpy(lanes->u32, words, sizeof lanes->u32);
         return;

@@ -175,6 +175,7 @@ typedef struct {
     SimulationStatus status;
     uint8_t *lds;
     uint32_t lds_size;
+    uint32_t arguments_size; /* that the descriptor states; 0 if it states none */
     /* Stores that their waves had not waited for at the last barrier, and at the one being reached. */
     StoreArray unreleased, arriving;
     struct Tracer *tracer;
