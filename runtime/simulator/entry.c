@@ -121,7 +121,7 @@ static bool is_saved_sgpr(CallingConvention convention, unsigned number)
     if (number >= REG_VCC_LO)
         return number >= REG_EXEC_LO;
     if (convention == CONVENTION_GFX)
-        return (number >= 4 && number <= 34) || number >= 64; /* with the stack, frame and base pointers */
+        return (number >= 4 && number <= 33) || number >= 64; /* with the stack and frame pointers */
     return number >= 30 && (number < 32 || number % 16 < 8 || number >= 96);
 }
 

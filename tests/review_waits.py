@@ -1,0 +1,199 @@
+#!/usr/bin/env python3
+"""LLVM's own wait and hazard passes review minigcn's finished assembly, and must find nothing to add.
+
+llvm-mc names each instruction and its operands. From those this writes LLVM's machine IR, runs the two passes on
+it, and compares what stands in front of each instruction before and after.
+"""
+import argparse
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+PASSES = "si-insert-waitcnts,post-RA-hazard-rec"
+# The passes know these opcodes only by the names that they have before encoding.
+RENAMED = {"V_ADD_CO_CI_U32": "V_ADDC_U32", "V_SUB_CO_CI_U32": "V_SUBB_U32", "V_SUBREV_CO_CI_U32": "V_SUBBREV_U32",
+           "V_ADDC_CO_U32": "V_ADDC_U32", "V_SUBB_CO_U32": "V_SUBB_U32", "V_SUBBREV_CO_U32": "V_SUBBREV_U32"}
+NO_RESULT = (r"S_(CMP|BITCMP|C?BRANCH|SETPC|SETREG|WAIT|NOP|ENDPGM|BARRIER|SENDMSG(?!_RTN)|TRAP|SETHALT|SLEEP|SETPRIO"
+             r"|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx11)|EXP|BUFFER_(GL|INV|WB)|.*_(STORE|WRITE[_2])"
+             r"|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|PERMUTE|SWIZZLE|APPEND|CONSUME))")
+TWO_RESULTS = r"V_(DUAL|SWAP|DIV_SCALE|MAD_[IU]64)|V_\w*_CO_\w*_e64"
+# Operands that the text leaves unsaid. One too many does no harm unless it is vcc or a write to exec.
+UNSAID = [(r"V_|DS_|GLOBAL|FLAT|SCRATCH|BUFFER|IMAGE|EXP|S_.*EXEC|S_SENDMSG", "implicit $exec"),
+          (r"V_|S_.*MODE|S_.ETREG", "implicit $mode"),
+          (r"S_.*MODE|S_SETREG", "implicit-def $mode"),
+          (r"FLAT|SCRATCH", "implicit $flat_scr"),
+          (r"._MOVREL|S_SENDMSG(?!_RTN)|DS_", "implicit $m0"),
+          (r"S_(?!MOV|WAIT|NOP|.*LOAD|ENDPGM|BRANCH|CBRANCH|SETPC)", "implicit-def $scc"),
+          (r"S_(ADDC|SUBB|CSELECT|CMOV|CBRANCH_SCC)", "implicit $scc"),
+          (r"V_CMPX|S_.*(SAVE|WR)EXEC", "implicit-def $exec"),
+          (r"V_CMP_.*_e32|V_CMPX.*_e32_vi|V_\w*_CO_\w*_e32", "implicit-def $vcc"),
+          (r"V_.*CNDMASK_B32_(e32|dpp)|V_\w*(_CO_CI|[CB]_CO|BREV_CO)_\w*_e32|V_DIV_FMAS|S_CBRANCH_VCC", "implicit $vcc")]
+# The fields of each kind of wait, as masks. A smaller value waits for more.
+FIELDS = {"S_WAITCNT": {"vmcnt": 0xfc00, "lgkmcnt": 0x3f0, "expcnt": 7}, "S_WAITCNT_VSCNT": {"vscnt": 63},
+          "S_WAITCNT_DEPCTR": {"va_vdst": 0xf000, "va_sdst": 0xe00, "va_ssrc": 0x100, "vm_vsrc": 0x1c, "va_vcc": 2,
+                               "sa_sdst": 1}}
+GFX9_FIELDS = {"S_WAITCNT": {"vmcnt": 0xc00f, "lgkmcnt": 0xf00, "expcnt": 0x70}}
+
+
+@dataclass
+class Function:
+    name: str
+    blocks: list[list[tuple[str, list[str]]]] = field(default_factory=lambda: [[]])
+    labels: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass
+class Step:
+    """An instruction, and the waits just before it."""
+    text: str
+    waits: dict[str, int]
+    idle: int
+
+
+def read_functions(listing: str) -> list[Function]:
+    functions: list[Function] = []
+    for label, opcode, operands in re.findall(r'^(\S.*):$|<MCInst #\d+ (\w+)((?:\s*; +<MCOperand .*)*)', listing, re.M):
+        if label and not label.startswith(".L"):
+            functions.append(Function(label))
+        elif label and functions:
+            functions[-1].labels[label] = len(functions[-1].blocks)
+            functions[-1].blocks.append([])
+        elif opcode and not re.match("S_(DELAY_ALU|CLAUSE|CODE_END|.*PREFETCH)", opcode):
+            functions[-1].blocks[-1].append((opcode, re.findall(r"<MCOperand (.*?)>+$", operands, re.M)))
+            if re.match("S_(C?BRANCH|SETPC|ENDPGM)", opcode):
+                functions[-1].blocks.append([])
+    return [function for function in functions if any(function.blocks)]
+
+
+class Reviewer:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.target = [f"-mcpu={options.mcpu}", f"-mattr={options.mattr}"]
+        self.is_gfx9 = options.mcpu.startswith("gfx9")
+        self.is_wave32 = not self.is_gfx9 and "+wavefrontsize64" not in options.mattr
+        self.unknown_names: set[str] = set()
+
+    def opcode_name(self, encoded: str) -> str:
+        name = re.sub(r"_(gfx\d+a?|vi)$", "", encoded).replace("twoaddr", "threeaddr")
+        name = re.sub(r"(LANE_B32)_e64", r"\1", name)
+        name = re.sub(r"^\w+?_U32", lambda found: RENAMED.get(found[0], found[0]), name)
+        if not self.is_gfx9:
+            name = re.sub(r"^(V_CMPX.*)(_e32|_e64)$", r"\1_nosdst\2", name)
+        return encoded if name in self.unknown_names or "_DUAL_" in name else name
+
+    def write_instruction(self, function: Function, encoded: str, operands: list[str]) -> str:
+        words = []
+        for kind, value in (operand.split(":", 1) for operand in operands):
+            if kind == "Reg":
+                words.append("$" + re.sub(r"_(gfx\w+|vi|ci)$", "", value).lower().replace("noregister", "noreg"))
+            elif "BRANCH" in encoded:
+                words.append(f"%bb.{function.labels[value]}")
+            else:
+                words.append(value if kind == "Imm" else "12345")
+        if re.search("(LOAD|READ)_(?!FORMAT).*D16|S_BITSET", encoded):  # it keeps part of its result
+            words[-1] = words[0]
+        if "_dpp_gfx11" in encoded:  # only the encoding has the "fetch inactive" bit
+            words.pop()
+        if encoded.startswith("V_MOVREL"):  # only LLVM's own tuples satisfy its verifier
+            encoded = "V_MOV_B32_e32"
+        if encoded.startswith("S_SWAPPC"):
+            return f"{words[0]} = SI_CALL {words[1]}, 0, csr_amdgpu"
+        if encoded.startswith("S_SETPC") and words == ["$sgpr30_sgpr31"]:
+            return f"S_SETPC_B64_return {words[0]}"
+        results = 0 if re.match(NO_RESULT, encoded) else 2 if re.match(TWO_RESULTS, encoded) else 1
+        if self.is_wave32 and re.match(r"V_CMP_.*_e32", encoded):
+            words.append("implicit-def $vcc_lo")
+        words += [operand for pattern, operand in UNSAID if re.match(pattern, encoded)]
+        return f"{', '.join(words[:results])}{' = ' * bool(results)}{self.opcode_name(encoded)} {', '.join(words[results:])}"
+
+    def write_function(self, number: int, function: Function) -> str:
+        lines = []
+        for index, block in enumerate(function.blocks):
+            lines += [f"  bb.{index}:", *(f"    {self.write_instruction(function, *each)}" for each in block)]
+        is_entry = not any("S_SETPC_B64_return" in line for line in lines)
+        return "\n".join(["---", f"name: f{number}", f"machineFunctionInfo: {{isEntryFunction: {str(is_entry).lower()}}}",
+                          "body: |", *lines, "...", ""])
+
+    def run_passes(self, functions: list[Function]) -> tuple[str, str]:
+        while True:
+            before = "".join(self.write_function(*each) for each in enumerate(functions))
+            done = subprocess.run([self.options.llc, "-mtriple=amdgcn-amd-amdhsa", *self.target, "-x", "mir", "-o", "-",
+                                   f"-run-pass={PASSES}"], input=before, capture_output=True, text=True)
+            unknown = re.search(r"unknown machine instruction name '(\w+)'", done.stderr)
+            if done.returncode == 0:
+                return before, done.stdout
+            if not unknown or unknown[1] in self.unknown_names:
+                raise RuntimeError("\n".join(re.findall(r"^(?:error.*\n|\*\*\*|- [io]|LLVM).*", done.stderr, re.M)[:6]))
+            self.unknown_names.add(unknown[1])
+
+    def steps(self, document: str) -> Iterator[Step]:
+        fields = GFX9_FIELDS if self.is_gfx9 else FIELDS
+        waits: dict[str, int] = {}
+        idle = 0
+        for text, opcode in re.findall(r"^    ((?:.* = )?([A-Z]\w+).*)", document.partition("\nbody:")[2], re.M):
+            last = text.rpartition(" ")[2]
+            for name, mask in fields.get(opcode, {}).items():
+                if int(last) & mask != mask:
+                    waits[name] = min(waits.get(name, mask), int(last) & mask)
+            if opcode == "S_NOP":
+                idle += int(last) + 1
+            elif text.startswith("S_SENDMSG 3,"):  # an optional message that frees the VGPRs early
+                idle -= 1
+            elif opcode not in fields:
+                yield Step(text, waits, idle)
+                waits, idle = {}, 0
+
+    def review(self, assembly: str) -> Iterator[str]:
+        """Yields what LLVM adds."""
+        listing = subprocess.run([self.options.llvm_mc, "-triple=amdgcn-amd-amdhsa", *self.target, "-show-inst"],
+                                 input=assembly, capture_output=True, text=True, check=True).stdout
+        functions = read_functions(listing)
+        before, after = (text.split("\nname:")[1:] for text in self.run_passes(functions))
+        for function, ours, theirs in zip(functions, before, after, strict=True):
+            for number, (own, reviewed) in enumerate(zip(self.steps(ours), self.steps(theirs))):
+                added = [name for name, value in reviewed.waits.items() if value < own.waits.get(name, 1 << 16)]
+                added += ["s_nop"] * (reviewed.idle > own.idle)
+                is_extra = re.findall(r"[A-Z]\w+", own.text)[0] != re.findall(r"[A-Z]\w+", reviewed.text)[0]
+                if added or is_extra:
+                    yield f"{function.name}, instruction {number}: {added or reviewed.text} before {own.text}"
+                if is_extra:
+                    break
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("minigcn")
+    parser.add_argument("paths", nargs="+", type=Path, help=".ll or .s files, or folders of .ll files")
+    parser.add_argument("--llc", default="llc-22")
+    parser.add_argument("--llvm-mc", default="llvm-mc-22")
+    parser.add_argument("--mcpu", default="gfx1100")
+    parser.add_argument("--mattr", default="")
+    parser.add_argument("--level", default="2", help="of optimisation")
+    options = parser.parse_args()
+    reviewer = Reviewer(options)
+    reviewed = faulty = noticed = 0
+    for source in (file for path in options.paths for file in (sorted(path.rglob("*.ll")) if path.is_dir() else [path])):
+        done = subprocess.run(["cat", source] if source.suffix == ".s" else
+                              [options.minigcn, f"-O{options.level}", *reviewer.target, source], capture_output=True, text=True)
+        if done.returncode == 1:  # not for this processor
+            continue
+        done.check_returncode()
+        try:
+            findings = list(reviewer.review(done.stdout))
+            if not noticed:  # the review must be able to fail
+                noticed = len(list(reviewer.review(re.sub(r"^\s*s_waitcnt.*", "", done.stdout, flags=re.M))))
+        except (RuntimeError, subprocess.CalledProcessError) as failure:
+            findings = [f"not reviewed: {failure}"]
+        reviewed += 1
+        faulty += bool(findings)
+        for finding in findings[:3]:
+            print(f"{source}: {finding}")
+    print(f"LLVM adds nothing to {reviewed - faulty} of {reviewed} files; it put back {noticed} deleted waits")
+    return 1 if faulty or not noticed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
