@@ -17,6 +17,26 @@ typedef enum {
     IS_TWO_VGPR_READ = 1 << 9,
     IS_VALU_DRAIN = 1 << 10, /* waits until no VALU result is outstanding */
     IS_DEPARTURE = 1 << 11,  /* a call or return: anything may come next */
+
+    /* Only gfx9 asks about the rest. */
+    IS_SMEM = 1 << 12,
+    IS_NOT_SMEM = 1 << 13,
+    IS_VMEM = 1 << 14,
+    IS_NOT_VMEM = 1 << 15,
+    IS_VMEM_LOAD = 1 << 16,
+    IS_VMEM_STORE = 1 << 17,
+    IS_SMEM_OVERWRITE = 1 << 18, /* a load into one of its own sources */
+    IS_VMEM_OVERWRITE = 1 << 19,
+    IS_DPP = 1 << 20,
+    IS_LANE_READ = 1 << 21,
+    IS_LANE_WRITE = 1 << 22,
+    IS_DIV_FMAS = 1 << 23,
+    IS_NOT_TRANS = 1 << 24,
+    IS_HIGH_WRITE = 1 << 25,
+    IS_DOT = 1 << 26,
+    IS_SETREG = 1 << 27,
+    IS_GETREG = 1 << 28,
+    IS_M0_READ = 1 << 29,
 } Kind;
 
 /* What a register is to an instruction. */
@@ -28,9 +48,12 @@ typedef enum {
     SGPR_SOURCE = 1 << 3,
     MASK_SOURCE = 1 << 4,
     FACTOR = 1 << 5, /* the first two sources */
+    LANE_SELECT = 1 << 6,
+    WIDE_SOURCE = 1 << 7, /* more than 64 bits of VGPRs */
 } Role;
 
 typedef enum {
+    CURE_WAIT_STATES,
     CURE_DRAIN_VALU,
     CURE_VALU_NOP,
     CURE_VALU_MOVE,

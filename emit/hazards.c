@@ -72,7 +72,8 @@ static bool has_role(const Watch *w, const Instruction *machine, unsigned roles,
 static bool is_second(const Watch *w, const MirInstruction *instruction, unsigned kinds, Window window)
 {
     const Hazard *hazard = &hazard_table[window.row];
-    if (kinds & IS_DEPARTURE && hazard->cure != CURE_FLUSH_WRITE)
+    /* A call or return takes longer than any wait states. */
+    if (kinds & IS_DEPARTURE && hazard->cure != CURE_FLUSH_WRITE && hazard->cure != CURE_WAIT_STATES)
         return true;
     if (!(kinds & hazard->second.kinds))
         return false;
@@ -100,8 +101,10 @@ static void flush_write(Cursor *at, unsigned kinds, Register reg)
         add->machine.offset += 4;
 }
 
-static MirInstruction *add_cure(const Cursor *at, Cure cure)
+static MirInstruction *add_cure(const Cursor *at, Cure cure, unsigned wait_states)
 {
+    if (cure == CURE_WAIT_STATES)
+        return CURSOR_ADD(at, M_s_nop, operand_immediate(wait_states - 1));
     if (cure == CURE_VALU_NOP)
         return cursor_add_bare(at, M_v_nop);
     if (cure != CURE_VALU_MOVE)
@@ -115,30 +118,35 @@ static MirInstruction *add_cure(const Cursor *at, Cure cure)
     return move;
 }
 
-/* Returns the cure that it put in front of the instruction, if any. */
+/* Returns the cure that it put in front of the instruction, if any. Of several, the longest comes first. */
 static MirInstruction *cure_before(Watch *w, MirBlock *block, MirInstruction *instruction, unsigned kinds)
 {
+    const Hazard *worst = NULL;
+    int most = 0;
     ARRAY_EACH (i, w->open) {
         Window *window = &w->open.items[i];
         if (!is_second(w, instruction, kinds, *window))
             continue;
         const Hazard *hazard = &hazard_table[window->row];
-        Cursor at = {w->function, block, instruction, hazard->reason};
+        int missing = MAX(hazard->safe_after[0].count - window->age[0], 1);
         if (hazard->cure == CURE_NEXT_ROW) {
             window->row++;
             i--;
         } else if (hazard->cure != CURE_FLUSH_WRITE) {
-            return add_cure(&at, hazard->cure);
+            worst = missing > most ? hazard : worst;
+            most = MAX(most, missing);
         } else if (!(kinds & IS_DEPARTURE)) {
-            flush_write(&at, kinds, window->reg);
+            flush_write(&(Cursor){w->function, block, instruction, hazard->reason}, kinds, window->reg);
             w->open.items[i--] = ARRAY_LAST(w->open);
             w->open.count--;
         }
     }
-    return NULL;
+    return worst ? add_cure(&(Cursor){w->function, block, instruction, worst->reason}, worst->cure,
+                            (unsigned)most)
+                 : NULL;
 }
 
-static void age_windows(Windows *open, unsigned kinds)
+static void age_windows(Windows *open, unsigned kinds, unsigned by)
 {
     uint32_t kept = 0;
     ARRAY_EACH (i, *open) {
@@ -147,7 +155,7 @@ static void age_windows(Windows *open, unsigned kinds)
         bool closed = kinds & hazard->closed_by;
         for (unsigned limit = 0; limit < HAZARD_LIMITS; limit++)
             if (kinds & hazard->safe_after[limit].kind)
-                closed |= ++window.age[limit] >= hazard->safe_after[limit].count;
+                closed |= (window.age[limit] += (uint8_t)by) >= hazard->safe_after[limit].count;
         if (!closed)
             open->items[kept++] = window;
     }
@@ -165,7 +173,8 @@ static void cure_block(Watch *w, MirBlock *block)
                 instruction = cure;
                 continue;
             }
-            age_windows(&w->open, kinds);
+            bool idles = machine->opcode == M_s_nop;
+            age_windows(&w->open, kinds, idles ? (machine->operands[0].immediate & 15) + 1 : 1);
         }
         if (kinds & w->opening_kinds)
             open_windows(w, machine, kinds);

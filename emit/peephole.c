@@ -22,16 +22,10 @@ static bool is_same_register(const Operand *a, const Operand *b)
            a->width == b->width;
 }
 
-static bool overlap(const Operand *a, const Operand *b)
-{
-    return a->kind == OPERAND_PHYSICAL && b->kind == OPERAND_PHYSICAL && a->index < b->index + b->width &&
-           b->index < a->index + a->width;
-}
-
 static bool has_overlap(const MirInstruction *instruction, const Operand *other, unsigned flags)
 {
     MIR_EACH_OPERAND (operand, instruction)
-        if ((operand->flags & flags) == flags && overlap(operand, other))
+        if ((operand->flags & flags) == flags && emit_overlap(operand, other))
             return true;
     return false;
 }
@@ -65,8 +59,8 @@ static MirInstruction *fold_compare(const Walk *w, MirInstruction *narrow, const
         w->live & scalar_set(REG_SCC, 1) || (is_live(w, mask) && !(save && is_same_register(save, mask))))
         return narrow;
     MirInstruction *compare = find_compare(w, narrow, mask, save ? 1 : 8);
-    if (!compare || (save && (overlap(save, &compare->machine.operands[1]) ||
-                              overlap(save, &compare->machine.operands[2]))))
+    if (!compare || (save && (emit_overlap(save, &compare->machine.operands[1]) ||
+                              emit_overlap(save, &compare->machine.operands[2]))))
         return narrow;
     Cursor at = {w->function, w->block, narrow, narrow->reason};
     if (save)

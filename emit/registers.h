@@ -54,6 +54,12 @@ static inline bool emit_is_vgpr(const Operand *operand)
     return operand->kind == OPERAND_PHYSICAL && operand->index >= REG_VGPR0;
 }
 
+static inline bool emit_overlap(const Operand *a, const Operand *b)
+{
+    return a->kind == OPERAND_PHYSICAL && b->kind == OPERAND_PHYSICAL && a->index < b->index + b->width &&
+           b->index < a->index + a->width;
+}
+
 static inline bool emit_reads_operand(const Instruction *instruction, const Operand *operand)
 {
     return !(operand->flags & OPERAND_DEF) ||

@@ -16,6 +16,10 @@ typedef enum {
     FEATURE_SHARED_SGPRS = 1 << 5,   /* waves share the SGPRs, so a descriptor counts them */
     FEATURE_ACCUMULATORS = 1 << 6,   /* the VGPR file also holds a0 to a255, which we never use */
     FEATURE_SCRATCH_SET_UP = 1 << 7, /* an entry point must set flat_scratch before it uses the stack */
+    FEATURE_FORWARDING_HAZARDS =
+        1 << 8,                    /* many VALU results need wait states before another VALU reads them */
+    FEATURE_CACHE_SCOPES = 1 << 9, /* cache bits name a scope, and the second level may need writing back */
+    FEATURE_BARRIER_DRAINS = 1 << 10, /* s_barrier must not be reached with memory operations outstanding */
 } Feature;
 
 typedef struct {
