@@ -31,6 +31,7 @@ typedef struct {
     uint32_t *placed, unplaced; /* the new order, filled from its end */
     Pressure live, peak;
     Heap held, due;
+    ARRAY(Link) watches;
 } Scheduler;
 
 /* ---- Pressure ---- */
@@ -42,7 +43,8 @@ static void start_block(Scheduler *s, uint32_t block)
     s->peak = s->live;
     for (uint32_t a = s->block->first_access; a < s->block->end_access; a++) {
         Value *value = &s->graph.values[s->graph.accesses[a].value];
-        value->live = block < value->end_block ? value->exported : 0;
+        value->live = value->told = block < value->end_block ? value->exported : 0;
+        value->watchers = 0;
     }
 }
 
@@ -116,14 +118,44 @@ static inline void make_due(Scheduler *s, const Node *node)
         key = (uint32_t)(REG_COUNT + pressure_above(s, node).registers[BANK_VGPR] -
                          s->live.registers[BANK_VGPR]);
     else if (s->aim == FOR_LATENCY && node->cycles && !node->is_load)
-        key = ~node->depth;
+        key = ~(node->depth + node->rank / 2);
     heap_push(s->arena, &s->due, key, item_of(s, node));
+}
+
+static void watch_sources(Scheduler *s, const Node *node)
+{
+    for (uint32_t a = node->first_access; a < node->end_access; a++) {
+        const Access *access = &s->graph.accesses[a];
+        Value *value = &s->graph.values[access->value];
+        if (!access->writes && access->parts & ~value->live) {
+            ARRAY_PUSH(s->arena, s->watches, (Link){node->leader, value->watchers});
+            value->watchers = s->watches.count;
+        }
+    }
+}
+
+/* Ranks anew the candidates that read what the node has just brought to life. */
+static void tell_watchers(Scheduler *s, const Node *node)
+{
+    for (uint32_t a = node->first_access; a < node->end_access; a++) {
+        Value *value = &s->graph.values[s->graph.accesses[a].value];
+        if (value->told == value->live)
+            continue;
+        value->told = value->live;
+        for (uint32_t link = value->watchers; link; link = s->watches.items[link - 1].next) {
+            const Node *watcher = &s->graph.nodes[s->watches.items[link - 1].node];
+            if (!watcher->is_placed)
+                make_due(s, watcher);
+        }
+    }
 }
 
 /* For a node whose users have all been placed. */
 static inline void offer(Scheduler *s, const Node *node)
 {
-    if (node->due > s->clock && (s->aim == FOR_LATENCY || (s->aim == FOR_LOADS && node->is_load)))
+    if (s->aim == FOR_REGISTERS)
+        watch_sources(s, node);
+    if (node->due > s->clock && s->aim != FOR_REGISTERS && (s->aim != FOR_LOADS || node->is_load))
         heap_push(s->arena, &s->held, node->due, item_of(s, node));
     else
         make_due(s, node);
@@ -143,6 +175,8 @@ static void place(Scheduler *s, Node *node)
     s->placed[--s->unplaced] = node->leader;
     s->clock += node->cycles;
     pass_over(s, node);
+    if (s->aim == FOR_REGISTERS)
+        tell_watchers(s, node);
     for (uint32_t a = node->first_access; a < node->end_access; a++) {
         uint32_t producer = s->graph.accesses[a].producer;
         if (producer)
@@ -274,10 +308,12 @@ void isel_schedule(Context *c, MirFunction *function)
         needed = higher_of(needed, peaks[b]);
     }
     s.budget = budget_for(function, needed.registers[BANK_VGPR]);
+    Pressure tolerated = {{[BANK_SGPR] = s.budget.registers[BANK_SGPR] + SGPR_MARGIN / 2,
+                           [BANK_VGPR] = s.budget.registers[BANK_VGPR] + VGPR_MARGIN / 2}};
     ARRAY_EACH (b, function->blocks) {
         if (s.graph.blocks[b].count < 2)
             continue;
-        Pressure limit = higher_of(s.budget, peaks[b]);
+        Pressure limit = higher_of(tolerated, peaks[b]);
         if (!exceeds(order_block(&s, b, FOR_LATENCY), limit) ||
             !exceeds(order_block(&s, b, FOR_LOADS), limit))
             adopt_order(&s);

@@ -17,8 +17,10 @@ typedef struct {
     uint32_t first_block, end_block; /* it is live at the end of each block from the first, up to the other */
     uint32_t exported;               /* a bit for each part that is needed there */
     uint32_t live;                   /* the parts that are live where ordering has got to */
-    uint32_t phi;                    /* one more than the PHI result that it replaces on a loop's next trip */
-    uint32_t replacer;               /* of such a result: the node that does so */
+    uint32_t watchers; /* a list of the candidates that would cost less if more of it were live */
+    uint32_t told;     /* the parts that were live when they last heard */
+    uint32_t phi;      /* one more than the PHI result that it replaces on a loop's next trip */
+    uint32_t replacer; /* of such a result: the node that does so */
     uint8_t bank;
 } Value;
 

@@ -3,6 +3,7 @@
  *   leave_ssa.c   PHIs, REG_SEQUENCEs and tied operands become copies (once)
  *   liveness.c    finds where each 32-bit part of each register holds a value
  *   coalesce.c    joins the two sides of a copy into one group, so that the copy vanishes
+ *   pairs.c       notes which registers should lie in different banks, for dual issue
  *   spill.c       chooses groups to evict where too many are live; spill_code.c moves them
  *   assign.c      gives each group a register
  *
@@ -38,6 +39,12 @@ typedef struct {
     uint8_t rank; /* higher ranks are served first */
 } Affinity;
 
+/* Two VGPR operands whose registers should differ modulo 2 or 4, so that their instructions can pair. */
+typedef struct {
+    const Operand *x, *y;
+    uint8_t modulus;
+} Rivalry;
+
 enum { RANK_COUNT = 5, MAX_TUPLE_WIDTH = 32 };
 
 typedef struct {
@@ -60,11 +67,13 @@ typedef struct {
     uint32_t position_count;
     uint32_t *loop_depths; /* of each block */
     Variable *variables;
-    Range *ranges;        /* of each part. The first REG_COUNT parts are the physical registers. */
-    uint32_t *owners;     /* the virtual register of each other part */
-    IndexArray physicals; /* those of them that have a range */
-    IndexArray groups;    /* the leaders, in the order in which they come to life */
+    Range *ranges;             /* of each part. The first REG_COUNT parts are the physical registers. */
+    uint32_t *owners;          /* the virtual register of each other part */
+    const Operand **constants; /* the immediate that each part always holds, or NULL */
+    IndexArray physicals;      /* those of them that have a range */
+    IndexArray groups;         /* the leaders, in the order in which they come to life */
     ARRAY(Affinity) affinities;
+    ARRAY(Rivalry) rivalries;
     ARRAY(CallSite) calls;
     bool writes_lanes; /* of a virtual register, by v_writelane */
 } Allocator;
@@ -146,6 +155,7 @@ void regalloc_leave_ssa(Context *c, MirFunction *function);
 void regalloc_find_liveness(Allocator *a);
 /* Afterwards each variable names its leader directly, and only the unmet affinities remain. */
 void regalloc_coalesce(Allocator *a);
+void regalloc_find_pairs(Allocator *a);
 
 typedef struct {
     unsigned peak; /* the most registers that hold a value at once */

@@ -14,10 +14,17 @@ enum { SHORT_LIFE = 64 };
 typedef struct {
     const Variable *other;
     int distance;
-    uint32_t next; /* the same group's next hint, or 0 */
+    uint32_t next;   /* the same group's next hint, or 0 */
+    uint8_t modulus; /* if not 0, it would rather not start there, nor any multiple of this away */
 } Hint;
 
-typedef enum { ORDER_WIDEST_FIRST, ORDER_LARGEST_FIRST, ORDER_EARLIEST_FIRST, ORDER_COUNT } Order;
+typedef enum {
+    ORDER_FOR_PAIRS,
+    ORDER_WIDEST_FIRST,
+    ORDER_LARGEST_FIRST,
+    ORDER_EARLIEST_FIRST,
+    ORDER_COUNT
+} Order;
 
 typedef struct {
     Allocator *a;
@@ -26,6 +33,7 @@ typedef struct {
     Register first, end;
     Register goal; /* using this register would cost occupancy */
     Register used; /* one past the highest so far */
+    bool minds_banks;
     IndexArray groups;
     ARRAY(Hint) hints;
     uint32_t *first_hints;             /* of each variable */
@@ -112,7 +120,7 @@ static void place(Assigner *s, Variable *group, unsigned base)
 
 /* ---- Preferences ---- */
 
-static void add_hint(Assigner *s, const Operand *own, const Operand *other)
+static void add_hint(Assigner *s, const Operand *own, const Operand *other, uint8_t modulus)
 {
     const Allocator *a = s->a;
     if (own->kind != OPERAND_VIRTUAL || a->variables[own->index].bank != s->bank)
@@ -121,7 +129,8 @@ static void add_hint(Assigner *s, const Operand *own, const Operand *other)
     bool is_virtual = other->kind == OPERAND_VIRTUAL;
     int distance =
         (int)(is_virtual ? regalloc_column(a, other) : other->index) - (int)regalloc_column(a, own);
-    ARRAY_PUSH(a->arena, s->hints, (Hint){is_virtual ? regalloc_group(a, other) : NULL, distance, *first});
+    ARRAY_PUSH(a->arena, s->hints,
+               (Hint){is_virtual ? regalloc_group(a, other) : NULL, distance, *first, modulus});
     *first = s->hints.count - 1;
 }
 
@@ -130,9 +139,14 @@ static void collect_hints(Assigner *s)
     const Allocator *a = s->a;
     s->first_hints = ARENA_ARRAY(a->arena, uint32_t, a->function->registers.count);
     ARRAY_PUSH(a->arena, s->hints, (Hint){0});
+    for (uint32_t i = 0; i < a->rivalries.count && s->bank == BANK_VGPR; i++) {
+        Rivalry rivalry = a->rivalries.items[i];
+        add_hint(s, rivalry.x, rivalry.y, rivalry.modulus);
+        add_hint(s, rivalry.y, rivalry.x, rivalry.modulus);
+    }
     for (uint32_t i = a->affinities.count; i--;) { /* backwards, so that the best ends up first */
-        add_hint(s, a->affinities.items[i].to, a->affinities.items[i].from);
-        add_hint(s, a->affinities.items[i].from, a->affinities.items[i].to);
+        add_hint(s, a->affinities.items[i].to, a->affinities.items[i].from, 0);
+        add_hint(s, a->affinities.items[i].from, a->affinities.items[i].to, 0);
     }
 }
 
@@ -142,6 +156,8 @@ static bool follow_hints(Assigner *s, Variable *group, bool physical)
     unsigned tries = 8; /* a PHI may bring thousands */
     for (uint32_t i = s->first_hints[group->leader]; i && tries; i = s->hints.items[i].next) {
         const Hint *hint = &s->hints.items[i];
+        if (hint->modulus)
+            break;
         if (physical != !hint->other || (hint->other && hint->other->home == NO_HOME))
             continue;
         int base = hint->distance + (physical ? 0 : hint->other->home),
@@ -178,7 +194,7 @@ static bool must_be_saved(const Assigner *s, unsigned base, unsigned width)
 }
 
 /* The lowest place below `end`, or NO_HOME. */
-static unsigned first_fit(Assigner *s, const Variable *group, unsigned end, bool avoid_saving)
+static unsigned first_fit(Assigner *s, const Variable *group, unsigned end, unsigned bases, bool avoid_saving)
 {
     /* One word of one column turns down nearly every register that is taken. */
     const Range *ranges = regalloc_ranges(s->a, group);
@@ -188,19 +204,44 @@ static unsigned first_fit(Assigner *s, const Variable *group, unsigned end, bool
     uint32_t start = ranges[column].items[0].start, last = ranges[column].items[0].end - 1;
     uint64_t probe = bits_from(start) & (last / 64 == start / 64 ? bits_through(last) : UINT64_MAX);
     for (unsigned base = s->first; base + group->width <= end; base++)
-        if (!(row(s, base + column)[start / 64] & probe) && fits(s, group, base) &&
+        if (bases >> base % 4 & 1 && !(row(s, base + column)[start / 64] & probe) && fits(s, group, base) &&
             !(avoid_saving && must_be_saved(s, base, group->width)))
             return base;
     return NO_HOME;
+}
+
+/* The bases that break the fewest pairs, given the groups already placed. */
+static unsigned best_bases(const Assigner *s, const Variable *group)
+{
+    unsigned broken[4] = {0}, fewest = UINT32_MAX, bases = 0;
+    for (uint32_t i = s->first_hints[group->leader]; i; i = s->hints.items[i].next) {
+        const Hint *hint = &s->hints.items[i];
+        if (!hint->modulus || hint->other->home == NO_HOME)
+            continue;
+        unsigned base = (unsigned)(hint->other->home + hint->distance) % 4;
+        broken[base] += hint->modulus == 2 ? 2 : 1; /* an exchange of sources may yet mend the latter */
+        broken[base ^ 2] += hint->modulus == 2 ? 2 : 0;
+    }
+    for (unsigned base = 0; base < 4; base++) {
+        if (!(group->bases >> base & 1) || broken[base] > fewest)
+            continue;
+        bases = (broken[base] == fewest ? bases : 0) | 1U << base;
+        fewest = broken[base];
+    }
+    return bases;
 }
 
 static bool find_home(Assigner *s, Variable *group)
 {
     if (group->home != NO_HOME || follow_hints(s, group, false))
         return true;
-    unsigned base = convention_is_entry(s->convention) ? NO_HOME : first_fit(s, group, s->goal, true);
+    bool is_callable = !convention_is_entry(s->convention);
+    unsigned bases = s->minds_banks ? best_bases(s, group) : group->bases;
+    unsigned base = first_fit(s, group, s->goal, bases, is_callable);
+    if (base == NO_HOME && is_callable && bases != group->bases)
+        base = first_fit(s, group, s->goal, group->bases, true);
     if (base == NO_HOME)
-        base = first_fit(s, group, s->end, false);
+        base = first_fit(s, group, s->end, group->bases, false);
     if (base != NO_HOME)
         place(s, group, base);
     return base != NO_HOME;
@@ -213,7 +254,7 @@ enum { PRIORITY_COUNT = 64 };
 static unsigned priority(const Assigner *s, const Variable *group, Order order)
 {
     if (order != ORDER_LARGEST_FIRST)
-        return order == ORDER_WIDEST_FIRST ? group->width : 0;
+        return order == ORDER_EARLIEST_FIRST ? 0 : group->width;
     Segment life = regalloc_life(s->a, group);
     return bits_length((uint64_t)(life.end - life.start) * group->width * group->width);
 }
@@ -241,6 +282,7 @@ static bool attempt(Assigner *s, Order order)
     Variable *variables = s->a->variables;
     memset(s->busy, 0, sizeof s->busy);
     s->used = s->first;
+    s->minds_banks = order == ORDER_FOR_PAIRS && s->bank == BANK_VGPR;
     ARRAY_EACH (i, s->groups) {
         variables[s->groups.items[i]].home = NO_HOME;
         if (s->first_hints[s->groups.items[i]])

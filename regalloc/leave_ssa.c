@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
     MirFunction *function;
-    bool *is_defined; /* by something other than IMPLICIT_DEF; covers the registers that came in */
+    bool *is_defined;        /* by something other than IMPLICIT_DEF; covers the registers that came in */
+    uint32_t *accumulations; /* how many matrix instructions have yet to add to each */
     uint32_t register_count;
 } Lowering;
 
@@ -60,17 +61,18 @@ static void lower_sequence(const Lowering *l, Site site)
     mir_remove(site.block, sequence);
 }
 
-/* A matrix instruction may overwrite its accumulator, and a tuple is saved if it does. */
 static bool is_accumulator(const MirFunction *function, const Instruction *instruction,
                            const Operand *operand)
 {
-    return instruction_has(instruction, MATRIX) && operand == &instruction->operands[3] &&
+    return operand == &instruction->operands[3] && instruction_has(instruction, MATRIX) &&
            mir_bank(function, operand) == BANK_VGPR && operand->width == instruction->operands[0].width;
 }
 
-static bool is_tied(const MirFunction *function, const Instruction *instruction, const Operand *operand)
+/* A matrix instruction may overwrite its accumulator, which saves a tuple unless a later one needs it too. */
+static bool is_tied(const Lowering *l, const Instruction *instruction, const Operand *operand)
 {
-    return operand->flags & OPERAND_TIED || is_accumulator(function, instruction, operand);
+    return operand->flags & OPERAND_TIED ||
+           (is_accumulator(l->function, instruction, operand) && l->accumulations[operand->index]-- == 1);
 }
 
 static bool is_misaligned(const MirFunction *function, const Instruction *instruction, const Operand *operand)
@@ -87,7 +89,7 @@ static void lower_operands(const Lowering *l, Site site)
             continue;
         Operand moved;
         const char *reason;
-        if (is_tied(l->function, &instruction->machine, operand)) {
+        if (is_tied(l, &instruction->machine, operand)) {
             moved = bare(instruction->machine.operands[0]);
             reason = "The next instruction overwrites this input, which is needed again.";
         } else if (is_misaligned(l->function, &instruction->machine, operand)) {
@@ -109,11 +111,14 @@ static bool survey(const Lowering *l, const MirInstruction *instruction)
     MIR_EACH_OPERAND (operand, instruction) {
         if (operand->kind != OPERAND_VIRTUAL)
             continue;
-        if (operand->flags & OPERAND_DEF)
+        if (operand->flags & OPERAND_DEF) {
             l->is_defined[operand->index] |= machine->opcode != M_IMPLICIT_DEF;
-        else
-            needs_copies |=
-                is_tied(l->function, machine, operand) || is_misaligned(l->function, machine, operand);
+        } else if (is_accumulator(l->function, machine, operand)) {
+            l->accumulations[operand->index]++;
+            needs_copies = true;
+        } else {
+            needs_copies |= operand->flags & OPERAND_TIED || is_misaligned(l->function, machine, operand);
+        }
     }
     return needs_copies;
 }
@@ -121,7 +126,8 @@ static bool survey(const Lowering *l, const MirInstruction *instruction)
 void regalloc_leave_ssa(Context *c, MirFunction *function)
 {
     uint32_t count = function->registers.count;
-    Lowering l = {function, ARENA_ARRAY(&c->scratch, bool, count), count};
+    Lowering l = {function, ARENA_ARRAY(&c->scratch, bool, count), ARENA_ARRAY(&c->scratch, uint32_t, count),
+                  count};
     ARRAY(Site) sites = {0};
     ARRAY_EACH (b, function->blocks)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])

@@ -195,6 +195,9 @@ static void sweep_instruction(Liveness *l, const MirInstruction *instruction)
         if (operand->kind == OPERAND_VIRTUAL && operand - result < info->result_count)
             a->variables[operand->index].is_lane_mask = info->operands[operand - result].data == DATA_MASK;
     }
+    if ((machine->opcode == M_v_mov_b32 || machine->opcode == M_s_mov_b32) &&
+        result[1].kind == OPERAND_IMMEDIATE && machine->operand_count == 2)
+        a->constants[first_part(a, result)] = &result[1];
     l->position += 2;
 }
 
@@ -359,9 +362,10 @@ static void build_ranges(Liveness *l, uint32_t part_count)
             else
                 ARRAY_PUSH(a->arena, a->physicals, part);
         }
-        if (l->parts[part].last_write == p)
-            build_range(l, part,
-                        is_virtual ? a->variables[owners[part]].bank : register_bank((Register)part));
+        if (l->parts[part].last_write != p)
+            continue;
+        build_range(l, part, is_virtual ? a->variables[owners[part]].bank : register_bank((Register)part));
+        a->constants[part] = l->parts[part].value ? a->constants[l->parts[part].value] : NULL;
     }
 }
 
@@ -374,6 +378,7 @@ void regalloc_find_liveness(Allocator *a)
     find_loop_depths(a);
     uint32_t part_count = describe_variables(a);
     a->ranges = ARENA_ARRAY(a->arena, Range, part_count);
+    a->constants = ARENA_ARRAY(a->arena, const Operand *, part_count);
 
     Liveness l = {.a = a,
                   .blocks = ARENA_ARRAY(a->arena, BlockFacts, a->function->blocks.count),

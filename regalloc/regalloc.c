@@ -52,6 +52,19 @@ static bool fit_bank(Allocator *a, Bank bank, unsigned *slack)
     return true;
 }
 
+/* A move of a constant need not wait for the copy's source, and reads no bank that its partner may want. */
+static void copy_constant(const Allocator *a, Instruction *copy)
+{
+    Operand *to = copy->operands, *from = to + 1;
+    if (from->kind != OPERAND_VIRTUAL || from->width > 1 || mir_bank(a->function, to) != BANK_VGPR)
+        return;
+    const Operand *constant = a->constants[a->variables[from->index].first_part + from->part];
+    if (constant) {
+        copy->opcode = M_v_mov_b32;
+        *from = *constant;
+    }
+}
+
 static void rewrite(const Allocator *a)
 {
     ARRAY_EACH (b, a->function->blocks) {
@@ -61,6 +74,8 @@ static void rewrite(const Allocator *a)
                 mir_remove(block, instruction);
                 continue;
             }
+            if (instruction->machine.opcode == M_COPY)
+                copy_constant(a, &instruction->machine);
             MIR_EACH_OPERAND (operand, instruction)
                 if (operand->kind == OPERAND_VIRTUAL)
                     *operand = operand_with(operand_physical(regalloc_home(a, operand), operand->width),
@@ -76,6 +91,7 @@ static void analyse(Allocator *a)
     arena_reset(a->arena);
     regalloc_find_liveness(a);
     regalloc_coalesce(a);
+    regalloc_find_pairs(a);
 }
 
 static Allocator allocate(Context *c, MirFunction *function)

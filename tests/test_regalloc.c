@@ -9,7 +9,8 @@
 
 static int set_up(void **state)
 {
-    *state = context_new();
+    Context *c = *state = context_new();
+    c->optimize = true;
     return 0;
 }
 
