@@ -154,15 +154,18 @@ static void check_descriptor_name(const MirModule *module, String name)
 String output_finish(Output *output)
 {
     MirModule *module = output->module;
+Context *c = module->context;
     ARRAY_EACH (i, module->symbols) {
         Symbol *symbol = &module->symbols.items[i];
         if (symbol->kind != SYMBOL_FUNCTION && symbol->relocations.count)
             qsort(symbol->relocations.items, symbol->relocations.count, sizeof(Relocation), compare_offsets);
         if (symbol->defined && ends_like_descriptor(symbol->name))
             check_descriptor_name(module, symbol->name);
+        if (output->kind == OUTPUT_ASSEMBLY && !directive_can_name(symbol))
+            diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the assembler reserves the name '%.*s'; rename it, or use -filetype=obj", STRING_ARGUMENTS(symbol->name));
     }
+    ModuleNotes notes = metadata_build(&c->scratch, &module->target, module->triple, &module->symbols);
     if (output->kind == OUTPUT_ASSEMBLY)
-        return directives_write(module->context, &module->target, module->triple, &module->symbols);
-    return object_write(module->context, &module->target, module->triple, &module->symbols,
-                        output->kind == OUTPUT_LINKED);
+        return directives_write(c, &module->target, module->triple, &module->symbols, notes);
+    return object_write(c, &module->target, &module->symbols, notes, output->kind == OUTPUT_LINKED);
 }

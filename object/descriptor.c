@@ -85,8 +85,6 @@ Resources descriptor_registers(const Target *target, uint32_t rsrc1)
 
 enum { KEEP_DENORMALS = 3 };
 
-static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t *values)
-{
     static const uint8_t enables[] = {
         [INPUT_DISPATCH_POINTER] = DESCRIPTOR_DISPATCH_POINTER,
         [INPUT_QUEUE_POINTER] = DESCRIPTOR_QUEUE_POINTER,
@@ -96,6 +94,9 @@ static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t
         [INPUT_GROUP_Y] = DESCRIPTOR_GROUP_Y,
         [INPUT_GROUP_Z] = DESCRIPTOR_GROUP_Z,
     };
+
+static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t *values)
+{
     for (unsigned input = 0; input < COUNT_OF(enables); input++)
         values[enables[input]] = kernel->inputs >> input & 1;
     values[DESCRIPTOR_LAST_ITEM_ID] =
@@ -103,6 +104,20 @@ static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t
     values[DESCRIPTOR_USER_SGPR_COUNT] = kernel_user_sgpr_count(target, kernel->inputs);
     values[DESCRIPTOR_ARGUMENTS_SIZE] = kernel_segment_size(kernel);
     values[DESCRIPTOR_IEEE_MODE] = 1;
+}
+
+/* A lifted kernel keeps its settings, but gets more registers if it has been edited to use more. */
+static void keep_settings(const Target *target, const Symbol *symbol, uint8_t *descriptor)
+{
+    uint32_t settings[COUNT_OF(symbol->kernel->settings)], needed[COUNT_OF(settings)];
+    memcpy(settings, symbol->kernel->settings, sizeof settings);
+    memcpy(needed, descriptor + DESCRIPTOR_RSRC3_OFFSET, sizeof needed);
+    Resources given = descriptor_registers(target, settings[1]);
+    if (symbol->resources.vgpr_count > given.vgpr_count || symbol->resources.sgpr_count > given.sgpr_count) {
+        settings[0] = needed[0];
+        settings[1] = (settings[1] & ~(uint32_t)RSRC1_REGISTER_COUNTS) | (needed[1] & RSRC1_REGISTER_COUNTS);
+    }
+    memcpy(descriptor + DESCRIPTOR_RSRC3_OFFSET, settings, sizeof settings);
 }
 
 void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descriptor[DESCRIPTOR_SIZE])
@@ -133,6 +148,26 @@ void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descri
         if (field_exists(target, field))
             words[fields[field].byte / 4] |= values[field] << fields[field].bit;
     memcpy(descriptor, words, sizeof words);
+    if (symbol->kernel && symbol->kernel->settings[1])
+        keep_settings(target, symbol, descriptor);
+}
+
+void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol *symbol)
+{
+    Kernel *kernel = symbol->kernel;
+    memcpy(kernel->settings, descriptor + DESCRIPTOR_RSRC3_OFFSET, sizeof kernel->settings);
+    for (unsigned input = 0; input < COUNT_OF(enables); input++)
+        kernel->inputs |= descriptor_get(descriptor, enables[input]) << input;
+    kernel->inputs |= (uint32_t)bits_low_mask(MIN(descriptor_get(descriptor, DESCRIPTOR_LAST_ITEM_ID), 2) + 1) << INPUT_ITEM_X;
+    kernel->arguments_size = descriptor_get(descriptor, DESCRIPTOR_ARGUMENTS_SIZE);
+    kernel->max_group_size = 1024;
+    symbol->convention = CONVENTION_KERNEL;
+    symbol->lds_size = descriptor_get(descriptor, DESCRIPTOR_LDS_SIZE);
+    symbol->flushes_float_denormals = !descriptor_get(descriptor, DESCRIPTOR_FLOAT_DENORMALS);
+    symbol->flushes_other_denormals = !descriptor_get(descriptor, DESCRIPTOR_OTHER_DENORMALS);
+    symbol->resources = descriptor_registers(target, kernel->settings[1]);
+    symbol->resources.stack_size = descriptor_get(descriptor, DESCRIPTOR_SCRATCH_SIZE);
+    symbol->resources.unbounded_stack = descriptor_get(descriptor, DESCRIPTOR_DYNAMIC_STACK);
 }
 
 static void print_directive(Text *out, String name, uint32_t value)
@@ -152,7 +187,14 @@ void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor
         if (info->length && field_exists(target, field) && (value || !(info->where & IF_SET)))
             print_directive(out, (String){info->directive, info->length}, value);
     }
-    print_directive(out, STRING("next_free_vgpr"), MAX(resources->vgpr_count, 1));
+    /* The assembler must come to the descriptor's own counts, which a lifted kernel may not need in full. */
+    uint32_t rsrc1 = 0;
+    memcpy(&rsrc1, descriptor + DESCRIPTOR_RSRC1_OFFSET, sizeof rsrc1);
+    Resources given = descriptor_registers(target, rsrc1);
+    if (resources->vgpr_count + vgpr_block(target) <= given.vgpr_count - !resources->vgpr_count ||
+        (target_has(target, FEATURE_SHARED_SGPRS) && resources->sgpr_count + SGPR_BLOCK <= given.sgpr_count))
+        resources = &given;
+print_directive(out, STRING("next_free_vgpr"), MAX(resources->vgpr_count, 1));
     print_directive(out, STRING("next_free_sgpr"), resources->sgpr_count);
     print_directive(out, STRING("reserve_vcc"), resources->uses_vcc);
     if (field_exists(target, DESCRIPTOR_ACCUMULATOR_START))

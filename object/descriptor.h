@@ -6,8 +6,9 @@
 enum {
     DESCRIPTOR_SIZE = 64,
     DESCRIPTOR_ENTRY_OFFSET = 16, /* where it holds the code's address minus its own, in 64 bits */
-    DESCRIPTOR_RSRC1_OFFSET = 48,
-    DESCRIPTOR_RSRC2_OFFSET = 52,
+    DESCRIPTOR_RSRC3_OFFSET = 44,
+DESCRIPTOR_RSRC1_OFFSET = 48,
+RSRC1_REGISTER_COUNTS = 0x3ff, /* its bits that count VGPRs and SGPRs */
 };
 
 typedef enum {
@@ -25,6 +26,8 @@ unsigned descriptor_sgpr_total(const Target *target, const Resources *resources)
 
 /* For a kernel or shader, all but the entry offset. */
 void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descriptor[DESCRIPTOR_SIZE]);
+/* The reverse, for a kernel, whose Kernel must be there and zeroed. */
+void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol *symbol);
 /* The block from .amdhsa_kernel to .end_amdhsa_kernel, without those two lines. */
 void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor, const Resources *resources);
 

@@ -4,7 +4,6 @@
 #include "object/descriptor.h"
 #include "object/elf.h"
 #include "object/message_pack.h"
-#include "object/metadata.h"
 #include "object/sections.h"
 #include "support/bits.h"
 
@@ -64,11 +63,6 @@ static void put_name(Text *out, String name, bool quoted)
     text_char(out, '"');
 }
 
-void directive_name(Text *out, String name)
-{
-    put_name(out, name, needs_quotes(name));
-}
-
 void directive_reference(Text *out, String name, RelocationKind kind, int64_t addend)
 {
     put_name(out, name, needs_quotes(name) || may_be_keyword(name));
@@ -80,21 +74,16 @@ void directive_reference(Text *out, String name, RelocationKind kind, int64_t ad
 }
 
 /* Quotes do not hide the assembler's own names: its labels, sections, variables and conditionals. */
-static void check_name(Context *c, const Symbol *symbol)
+bool directive_can_name(const Symbol *symbol)
 {
     String name = symbol->name;
     if (!name.length || name.bytes[0] != '.')
-        return;
-    bool taken =
-        name.length == 1 || (symbol->linkage != LINKAGE_INTERNAL && name.bytes[1] == 'L') ||
-        starts_any(name, ".LBB\0.Lpc\0.amdgcn.\0.option.\0.kernel.\0.AMDGPU.\0.if\0.else\0.endif\0") ||
-        string_equal(name, STRING(".note"));
+        return true;
     for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
-        taken |= string_equal(name, string_from(section_names[kind]));
-    if (taken)
-        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
-                  "the assembler reserves the name '%.*s'; rename it, or use -filetype=obj",
-                  STRING_ARGUMENTS(name));
+        if (string_equal(name, string_from(section_names[kind])))
+            return false;
+    return name.length > 1 && (symbol->linkage == LINKAGE_INTERNAL || name.bytes[1] != 'L') && !string_equal(name, STRING(".note")) &&
+           !starts_any(name, ".LBB\0.Lpc\0.amdgcn.\0.option.\0.kernel.\0.AMDGPU.\0.if\0.else\0.endif\0");
 }
 
 /* ---- One symbol ---- */
@@ -102,7 +91,7 @@ static void check_name(Context *c, const Symbol *symbol)
 static void put_line(Text *out, const char *before, String name, const char *after)
 {
     text_put(out, before);
-    directive_name(out, name);
+    put_name(out, name, needs_quotes(name));
     text_put(out, after);
 }
 
@@ -122,7 +111,7 @@ static void put_linkage(Text *out, const Symbol *symbol)
         put_line(out, symbol->linkage == LINKAGE_WEAK ? "\t.weak\t" : "\t.globl\t", symbol->name, "\n");
 }
 
-void directive_open_symbol(Text *out, const Symbol *symbol)
+static void open_symbol(Text *out, const Symbol *symbol)
 {
     text_char(out, '\n');
     put_linkage(out, symbol);
@@ -131,7 +120,7 @@ void directive_open_symbol(Text *out, const Symbol *symbol)
     put_line(out, "", symbol->name, ":\n");
 }
 
-void directive_close_symbol(Text *out, const Symbol *symbol)
+static void close_symbol(Text *out, const Symbol *symbol)
 {
     put_line(out, "\t.size\t", symbol->name, ", .-");
     put_line(out, "", symbol->name, "\n");
@@ -162,7 +151,7 @@ static void put_bytes(Text *out, const uint8_t *bytes, uint64_t at, uint64_t end
     }
 }
 
-void directive_data(Text *out, const Symbol *symbol, const SymbolArray *symbols)
+static void put_contents(Text *out, const Symbol *symbol, const SymbolArray *symbols)
 {
     uint64_t at = 0;
     ARRAY_EACH (i, symbol->relocations) {
@@ -178,7 +167,7 @@ void directive_data(Text *out, const Symbol *symbol, const SymbolArray *symbols)
     put_bytes(out, symbol->bytes, at, symbol->size);
 }
 
-void directive_descriptor(Text *out, const Target *target, String kernel, const uint8_t *descriptor,
+static void put_descriptor(Text *out, const Target *target, String kernel, const uint8_t *descriptor,
                           const Resources *resources)
 {
     put_line(out, "\t.p2align\t6\n\t.amdhsa_kernel ", kernel, "\n");
@@ -186,7 +175,7 @@ void directive_descriptor(Text *out, const Target *target, String kernel, const 
     text_put(out, "\t.end_amdhsa_kernel\n");
 }
 
-void directive_metadata(Text *out, const Target *target, String metadata)
+static void put_metadata(Text *out, const Target *target, String metadata)
 {
     size_t start = out->length;
     bool is_pal = target->system == SYSTEM_PAL;
@@ -217,9 +206,9 @@ static void put_functions(Text *out, const Target *target, const SymbolArray *sy
         const Symbol *symbol = &symbols->items[i];
         if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined)
             continue;
-        directive_open_symbol(out, symbol);
+        open_symbol(out, symbol);
         text_string(out, symbol->assembly);
-        directive_close_symbol(out, symbol);
+        close_symbol(out, symbol);
     }
     CodeEnding ending = code_ending(target);
     if (!ending.count)
@@ -245,7 +234,7 @@ static void put_data(Text *out, const Target *target, const SymbolArray *symbols
             continue;
         enter_section(out, &section, SECTION_CONSTANTS);
         descriptor_build(target, symbol, descriptor);
-        directive_descriptor(out, target, symbol->name, descriptor, &symbol->resources);
+        put_descriptor(out, target, symbol->name, descriptor, &symbol->resources);
     }
     ARRAY_EACH (i, *symbols) {
         const Symbol *symbol = &symbols->items[i];
@@ -253,28 +242,25 @@ static void put_data(Text *out, const Target *target, const SymbolArray *symbols
             put_linkage(out, symbol);
         } else if (symbol->defined && symbol->kind != SYMBOL_FUNCTION) {
             enter_section(out, &section, symbol_section(symbol));
-            directive_open_symbol(out, symbol);
-            directive_data(out, symbol, symbols);
-            directive_close_symbol(out, symbol);
+            open_symbol(out, symbol);
+            put_contents(out, symbol, symbols);
+            close_symbol(out, symbol);
         }
     }
 }
 
-String directives_write(Context *c, const Target *target, String triple, const SymbolArray *symbols)
+String directives_write(Context *c, const Target *target, String triple, const SymbolArray *symbols, ModuleNotes notes)
 {
     enum { BYTES_A_SYMBOL = 160, BYTES_A_DESCRIPTOR = 1100 };
     Text out = {.arena = &c->module};
-    String metadata = metadata_build(&c->scratch, target, triple, symbols);
-    size_t estimate = 2 * metadata.length + 400;
+    size_t estimate = 2 * notes.metadata.length + 400;
     ARRAY_EACH (i, *symbols) {
         const Symbol *symbol = &symbols->items[i];
-        check_name(c, symbol);
         estimate += symbol->assembly.length + 5 * symbol->name.length +
                     (symbol->kernel ? BYTES_A_DESCRIPTOR : 0) + BYTES_A_SYMBOL;
     }
     text_reserve(&out, estimate);
-    if (metadata.length) {
-        text_put(&out, "\t.amdgcn_target \"");
+    if (target->system == SYSTEM_HSA || target->system == SYSTEM_PAL) { text_put(&out, "\t.amdgcn_target \"");
         metadata_print_target(&out, target, triple);
         text_put(&out, "\"\n");
     }
@@ -282,12 +268,10 @@ String directives_write(Context *c, const Target *target, String triple, const S
         put_number_line(&out, "\t.amdhsa_code_object_version ", target->code_object_version);
     put_functions(&out, target, symbols);
     put_data(&out, target, symbols);
-    if (metadata.length) {
-        directive_metadata(&out, target, metadata);
-    } else {
-        String registers = shader_register_list(&c->scratch, target, symbols);
+    put_metadata(&out, target, notes.metadata);
+    if (notes.registers.length) {
         text_put(&out, "\n\t.section\t" SHADER_REGISTER_SECTION ",\"\",@progbits\n");
-        put_bytes(&out, (const uint8_t *)registers.bytes, 0, registers.length);
+        put_bytes(&out, (const uint8_t *)notes.registers.bytes, 0, notes.registers.length);
     }
     return text_view(&out);
 }

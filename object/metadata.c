@@ -19,28 +19,16 @@ static void put_string(Text *out, String key, String value)
     pack_string(out, value);
 }
 
-static const char *space_name(const KernelArgument *argument)
-{
-    if (argument->kind == ARGUMENT_BY_VALUE)
-        return NULL;
-    switch (argument->space) {
-    case SPACE_FLAT: return "generic";
-    case SPACE_GLOBAL: return "global";
-    case SPACE_LDS: return "local";
-    case SPACE_CONSTANT: return "constant";
-    case SPACE_PRIVATE: return "private";
-    default: return NULL;
-    }
-}
-
-const char *const metadata_argument_kinds[] = {"by_value", "global_buffer", "dynamic_shared_pointer"};
+const char metadata_argument_kinds[3][24] = {"by_value", "global_buffer", "dynamic_shared_pointer"};
+const char metadata_spaces[9][12] = {[SPACE_FLAT] = "generic", [SPACE_GLOBAL] = "global", [SPACE_LDS] = "local",
+[SPACE_CONSTANT] = "constant", [SPACE_PRIVATE] = "private"};
 
 static void put_argument(Text *out, const KernelArgument *argument, const char *kind)
 {
-    const char *space = space_name(argument);
+    const char *space = argument->kind == ARGUMENT_BY_VALUE ? "" : metadata_spaces[argument->space];
     bool has_name = argument->name.length, has_align = argument->kind == ARGUMENT_DYNAMIC_SHARED_POINTER;
-    pack_open(out, PACK_MAP, 3U + !!space + has_name + has_align);
-    if (space)
+    pack_open(out, PACK_MAP, 3U + !!*space + has_name + has_align);
+    if (*space)
         put_string(out, STRING(".address_space"), string_from(space));
     if (has_name)
         put_string(out, STRING(".name"), argument->name);
@@ -81,6 +69,17 @@ static bool lists_hidden(const Kernel *kernel, size_t index)
     return kernel->has_hidden_arguments &&
            (use == FOR_ALL ||
             (use == FOR_LIBRARY ? !kernel->spurns_runtime_services : kernel->has_dynamic_lds));
+}
+
+void metadata_note_hidden_argument(Kernel *kernel, String kind)
+{
+    kernel->has_hidden_arguments = true;
+    for (size_t i = 0; i < COUNT_OF(hidden_arguments); i++) {
+        if (string_equal(kind, string_from(hidden_arguments[i].kind))) {
+            kernel->spurns_runtime_services &= hidden_arguments[i].use != FOR_LIBRARY;
+            kernel->has_dynamic_lds |= hidden_arguments[i].use == FOR_DYNAMIC_LDS;
+        }
+    }
 }
 
 static void put_arguments(Text *out, const Kernel *kernel)
@@ -136,11 +135,7 @@ static void put_kernel(Text *out, const Target *target, const Symbol *symbol)
 /* The assembler insists on its own spelling: four parts, with "unknown" for a missing vendor or system. */
 void metadata_print_target(Text *out, const Target *target, String triple)
 {
-    static const char defaults[][20] = {[SYSTEM_NONE] = "amdgcn",
-                                        [SYSTEM_HSA] = "amdgcn-amd-amdhsa",
-                                        [SYSTEM_PAL] = "amdgcn-amd-amdpal",
-                                        [SYSTEM_MESA] = "amdgcn-mesa-mesa3d"};
-    triple = triple.length ? triple : string_from(defaults[target->system]);
+    triple = triple.length ? triple : string_from(target_usual_triple(target));
     for (size_t part = 0, at = 0; part < 4; part++, at++) {
         size_t start = out->length;
         for (; at < triple.length && triple.bytes[at] != '-'; at++)
@@ -171,12 +166,14 @@ static void put_kernels(Text *out, const Target *target, String triple, const Sy
     pack_number(out, target->code_object_version < 5 ? 1 : 2);
 }
 
-String metadata_build(Arena *arena, const Target *target, String triple, const SymbolArray *symbols)
+ModuleNotes metadata_build(Arena *arena, const Target *target, String triple, const SymbolArray *symbols)
 {
     Text out = {.arena = arena};
     if (target->system == SYSTEM_HSA)
         put_kernels(&out, target, triple, symbols);
     else if (target->system == SYSTEM_PAL)
         shader_pack_pipeline(&out, target, symbols);
-    return text_view(&out);
+    else
+        return (ModuleNotes){.registers = shader_register_list(arena, target, symbols)};
+    return (ModuleNotes){text_view(&out)};
 }

@@ -18,10 +18,11 @@ enum {
     DISPATCH_INITIATOR = 0xb800,
 };
 
-enum { SCRATCH_SIZE_POSITION = 12, LDS_SIZE_POSITION = 15, LDS_BLOCK = 512, REGISTER_COUNT_BITS = 0x3ff };
+enum { SCRATCH_SIZE_POSITION = 12, LDS_SIZE_POSITION = 15, LDS_BLOCK = 512 };
 
 typedef struct {
     char name[4];
+CallingConvention convention;
     uint32_t rsrc1; /* RSRC2 follows it */
     uint32_t wave32_register, wave32_bit;
 } Stage;
@@ -29,20 +30,18 @@ typedef struct {
 enum { STAGE_COMPUTE, STAGE_GEOMETRY, STAGE_PIXEL, STAGE_VERTEX, STAGE_COUNT };
 
 static const Stage stages[STAGE_COUNT] = {
-    {".cs", 0xb848, DISPATCH_INITIATOR, 15},
-    {".gs", 0xb228, STAGES_ENABLED, 22},
-    {".ps", 0xb028, PIXEL_CONTROL, 15},
-    {".vs", 0xb128, STAGES_ENABLED, 23},
+    {".cs", CONVENTION_COMPUTE_SHADER, 0xb848, DISPATCH_INITIATOR, 15},
+    {".gs", CONVENTION_GEOMETRY_SHADER, 0xb228, STAGES_ENABLED, 22},
+    {".ps", CONVENTION_PIXEL_SHADER, 0xb028, PIXEL_CONTROL, 15},
+    {".vs", CONVENTION_VERTEX_SHADER, 0xb128, STAGES_ENABLED, 23},
 };
 
 static unsigned stage_of(const Symbol *function)
 {
-    switch (function->convention) {
-    case CONVENTION_GEOMETRY_SHADER: return STAGE_GEOMETRY;
-    case CONVENTION_PIXEL_SHADER: return STAGE_PIXEL;
-    case CONVENTION_VERTEX_SHADER: return STAGE_VERTEX;
-    default: return STAGE_COMPUTE;
-    }
+    unsigned stage = STAGE_COUNT - 1;
+    while (stage != STAGE_COMPUTE && stages[stage].convention != function->convention)
+        stage--;
+    return stage;
 }
 
 /* Bytes a lane in one unit of a wave's scratch size. */
@@ -87,7 +86,7 @@ static void set_program(Settings *settings, const Target *target, const Symbol *
     if (stage == STAGE_COMPUTE) {
         rsrc[1] |= (function->lds_size + LDS_BLOCK - 1) / LDS_BLOCK << LDS_SIZE_POSITION;
     } else {
-        rsrc[0] &= REGISTER_COUNT_BITS | MODE_BITS;
+        rsrc[0] &= RSRC1_REGISTER_COUNTS | MODE_BITS;
         if (target_has(target, FEATURE_WAVE32))
             rsrc[0] |= stage == STAGE_VERTEX ? MEMORY_ORDERED_VERTEX : MEMORY_ORDERED_GRAPHICS;
     }
@@ -176,9 +175,14 @@ void shader_pack_pipeline(Text *out, const Target *target, const SymbolArray *sy
 
 static void read_setting(const Target *target, Setting setting, ShaderSettings *settings)
 {
-    for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
-        if (setting.address == stages[stage].rsrc1)
+    for (unsigned stage = 0; stage < STAGE_COUNT; stage++) {
+        if (setting.address == stages[stage].rsrc1) {
+            settings->convention = stages[stage].convention;
             settings->vgpr_count = descriptor_registers(target, setting.value).vgpr_count;
+        }
+        if (setting.address == stages[stage].wave32_register && setting.value >> stages[stage].wave32_bit & 1)
+            settings->wave_size = 32;
+    }
     if (setting.address == COMPUTE_SCRATCH || setting.address == GRAPHICS_SCRATCH)
         settings->scratch_size = (setting.value >> SCRATCH_SIZE_POSITION) * scratch_block(target);
     else if (setting.address == PIXEL_INPUTS_ENABLED)
@@ -200,7 +204,9 @@ static bool find_in_pipeline(const ObjectFile *object, String name, ShaderSettin
         String stage = pack_find(pack_find(pipeline, ".hardware_stages"), stages[i].name);
         String symbol = pack_find(stage, ".entry_point_symbol");
         if (symbol.length && string_equal(pack_take(&symbol).string, name)) {
-            settings->vgpr_count = (uint32_t)pack_number_at(pack_find(stage, ".vgpr_count"));
+            settings->convention = stages[i].convention;
+settings->wave_size = settings->wave_size ? settings->wave_size : 64;
+settings->vgpr_count = (uint32_t)pack_number_at(pack_find(stage, ".vgpr_count"));
             settings->scratch_size = (uint32_t)pack_number_at(pack_find(stage, ".scratch_memory_size"));
             return true;
         }

@@ -32,6 +32,9 @@ typedef struct {
     uint32_t inputs; /* a bit for each enabled Input */
     uint32_t max_group_size;
     uint32_t required_group_size[3]; /* 0 if there is none */
+    /* Only if it was lifted from an object: its descriptor's RSRC3, RSRC1, RSRC2 and properties, which may
+     * hold settings that nothing here expresses. */
+    uint32_t settings[4];
 } Kernel;
 
 typedef struct {

@@ -4,7 +4,6 @@
 
 #include "object/descriptor.h"
 #include "object/elf_file.h"
-#include "object/metadata.h"
 #include "object/sections.h"
 #include "support/bits.h"
 
@@ -389,7 +388,7 @@ static void fill(Writer *w, String metadata, String registers)
         fill_dynamic(w);
 }
 
-String object_write(Context *c, const Target *target, String triple, const SymbolArray *symbols, bool linked)
+String object_write(Context *c, const Target *target, const SymbolArray *symbols, ModuleNotes notes, bool linked)
 {
     Writer w = {c, target, linked, .has_addends = linked || target->system == SYSTEM_HSA};
     start_sections(&w);
@@ -400,8 +399,7 @@ String object_write(Context *c, const Target *target, String triple, const Symbo
     number_symbols(&w);
     CodeEnding ending = code_ending(target);
     claim(&w.sections[CODE], ending.count * sizeof ending.word, ending.alignment);
-    String metadata = metadata_build(&c->scratch, target, triple, symbols);
-    String registers = metadata.length ? (String){0} : shader_register_list(&c->scratch, target, symbols);
+    String metadata = notes.metadata, registers = notes.registers;
     w.sections[NOTE].header.sh_size =
         metadata.length ? sizeof(Elf64_Nhdr) + 8 + bits_align(metadata.length, 4) : 0;
     w.sections[REGISTERS].header.sh_size = registers.length;

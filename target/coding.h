@@ -26,6 +26,9 @@ const Decoder *target_new_decoder(Arena *arena, const Target *target);
 /* False if the words are no instruction in the table. */
 bool target_decode(const Decoder *decoder, const uint32_t *words, size_t available, Decoded *decoded);
 
+/* How many words to pass over at one that does not decode: as many as its format has. */
+unsigned target_unknown_word_count(const Target *target, uint32_t word);
+
 /* Spells the operands that the target knows nothing about: blocks and symbols. */
 typedef struct {
     void (*print)(Text *out, const Instruction *instruction, const Operand *operand, const void *state);

@@ -54,6 +54,12 @@ static unsigned find_layout(uint32_t word)
     return found;
 }
 
+unsigned target_unknown_word_count(const Target *target, uint32_t word)
+{
+    (void)target;
+    return MAX(layouts[find_layout(word)].word_count, 1);
+}
+
 static Encoding find_encoding(const Words *words, unsigned layout, Format format)
 {
     if (layout >= LAYOUT_DUAL_X)

@@ -50,8 +50,7 @@ static void apply_attribute(Context *c, Target *target, String attribute)
         target->features =
             on ? target->features | FEATURE_CU_MODE : target->features & ~(uint32_t)FEATURE_CU_MODE;
     } else if (is_wave32 || string_equal(name, STRING("wavefrontsize64"))) {
-        target->wave_size = is_wave32 == on ? 32 : 64;
-        target->mask_width = target->wave_size / 32;
+        target_set_wave_size(target, is_wave32 == on ? 32 : 64);
     } else {
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
                   "'%.*s' is not a supported attribute; -mattr takes +cumode, +wavefrontsize32 and "
@@ -86,6 +85,13 @@ bool target_from_elf_flags(uint32_t flags, Target *target)
 uint32_t target_elf_flags(const Target *target)
 {
     return target->processor->elf_flags;
+}
+
+const char *target_usual_triple(const Target *target)
+{
+    static const char triples[][20] = {[SYSTEM_NONE] = "amdgcn--", [SYSTEM_HSA] = "amdgcn-amd-amdhsa",
+        [SYSTEM_PAL] = "amdgcn-amd-amdpal", [SYSTEM_MESA] = "amdgcn-mesa-mesa3d"};
+    return triples[target->system];
 }
 
 /* A SIMD hands out its VGPRs in 64 equal blocks. */

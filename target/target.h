@@ -48,6 +48,14 @@ Target target_choose(Context *c, String cpu, String attributes);
 bool target_from_elf_flags(uint32_t flags, Target *target);
 
 uint32_t target_elf_flags(const Target *target);
+/* For its system. */
+const char *target_usual_triple(const Target *target);
+
+static inline void target_set_wave_size(Target *target, unsigned size)
+{
+    target->wave_size = (uint8_t)size;
+    target->mask_width = (uint8_t)(size / 32);
+}
 
 static inline bool target_has(const Target *target, Feature feature)
 {

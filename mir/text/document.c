@@ -58,6 +58,11 @@ static const Key kernel_keys[] = {
     NUMBER("requiredGroupSizeX",  Kernel, required_group_size[0],    1024),
     NUMBER("requiredGroupSizeY",  Kernel, required_group_size[1],    1024),
     NUMBER("requiredGroupSizeZ",  Kernel, required_group_size[2],    1024),
+    WORD("spurnsRuntimeServices", Kernel, spurns_runtime_services,   booleans),
+    NUMBER("rsrc3",               Kernel, settings[0],               UINT32_MAX),
+    NUMBER("rsrc1",               Kernel, settings[1],               UINT32_MAX),
+    NUMBER("rsrc2",               Kernel, settings[2],               UINT32_MAX),
+    NUMBER("properties",          Kernel, settings[3],               UINT32_MAX),
     {0}};
 static const Key argument_keys[] = {
     NUMBER("offset",              KernelArgument, offset,            MAX_FRAME),
