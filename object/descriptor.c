@@ -33,11 +33,14 @@ uint32_t descriptor_get(const uint8_t *descriptor, DescriptorField field)
     return word >> fields[field].bit & (uint32_t)bits_low_mask(fields[field].width);
 }
 
-uint32_t kernel_segment_size(const Kernel *kernel)
+uint32_t kernel_segment_size(const Target *target, const Kernel *kernel)
 {
-    return kernel->has_hidden_arguments
-               ? (uint32_t)bits_align(kernel->arguments_size, 8) + HIDDEN_ARGUMENTS_SIZE
-               : (uint32_t)bits_align(kernel->arguments_size, 4);
+    enum { VERSION_4_HIDDEN_SIZE = 56 };
+    if (!kernel->has_hidden_arguments)
+        return (uint32_t)bits_align(kernel->arguments_size, 4);
+    uint32_t usual = target->code_object_version < 5 ? VERSION_4_HIDDEN_SIZE : HIDDEN_ARGUMENTS_SIZE;
+    return (uint32_t)bits_align(kernel->arguments_size, 8) +
+           (kernel->hidden_size ? kernel->hidden_size : usual);
 }
 
 String descriptor_name(Arena *arena, String kernel)
@@ -85,15 +88,15 @@ Resources descriptor_registers(const Target *target, uint32_t rsrc1)
 
 enum { KEEP_DENORMALS = 3 };
 
-    static const uint8_t enables[] = {
-        [INPUT_DISPATCH_POINTER] = DESCRIPTOR_DISPATCH_POINTER,
-        [INPUT_QUEUE_POINTER] = DESCRIPTOR_QUEUE_POINTER,
-        [INPUT_ARGUMENT_POINTER] = DESCRIPTOR_ARGUMENT_POINTER,
-        [INPUT_DISPATCH_ID] = DESCRIPTOR_DISPATCH_ID,
-        [INPUT_GROUP_X] = DESCRIPTOR_GROUP_X,
-        [INPUT_GROUP_Y] = DESCRIPTOR_GROUP_Y,
-        [INPUT_GROUP_Z] = DESCRIPTOR_GROUP_Z,
-    };
+static const uint8_t enables[] = {
+    [INPUT_DISPATCH_POINTER] = DESCRIPTOR_DISPATCH_POINTER,
+    [INPUT_QUEUE_POINTER] = DESCRIPTOR_QUEUE_POINTER,
+    [INPUT_ARGUMENT_POINTER] = DESCRIPTOR_ARGUMENT_POINTER,
+    [INPUT_DISPATCH_ID] = DESCRIPTOR_DISPATCH_ID,
+    [INPUT_GROUP_X] = DESCRIPTOR_GROUP_X,
+    [INPUT_GROUP_Y] = DESCRIPTOR_GROUP_Y,
+    [INPUT_GROUP_Z] = DESCRIPTOR_GROUP_Z,
+};
 
 static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t *values)
 {
@@ -102,7 +105,7 @@ static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t
     values[DESCRIPTOR_LAST_ITEM_ID] =
         kernel->inputs >> INPUT_ITEM_Z & 1 ? 2 : kernel->inputs >> INPUT_ITEM_Y & 1;
     values[DESCRIPTOR_USER_SGPR_COUNT] = kernel_user_sgpr_count(target, kernel->inputs);
-    values[DESCRIPTOR_ARGUMENTS_SIZE] = kernel_segment_size(kernel);
+    values[DESCRIPTOR_ARGUMENTS_SIZE] = kernel_segment_size(target, kernel);
     values[DESCRIPTOR_IEEE_MODE] = 1;
 }
 
@@ -158,7 +161,8 @@ void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol 
     memcpy(kernel->settings, descriptor + DESCRIPTOR_RSRC3_OFFSET, sizeof kernel->settings);
     for (unsigned input = 0; input < COUNT_OF(enables); input++)
         kernel->inputs |= descriptor_get(descriptor, enables[input]) << input;
-    kernel->inputs |= (uint32_t)bits_low_mask(MIN(descriptor_get(descriptor, DESCRIPTOR_LAST_ITEM_ID), 2) + 1) << INPUT_ITEM_X;
+    kernel->inputs |= (uint32_t)bits_low_mask(MIN(descriptor_get(descriptor, DESCRIPTOR_LAST_ITEM_ID), 2) + 1)
+                      << INPUT_ITEM_X;
     kernel->arguments_size = descriptor_get(descriptor, DESCRIPTOR_ARGUMENTS_SIZE);
     kernel->max_group_size = 1024;
     symbol->convention = CONVENTION_KERNEL;
@@ -194,7 +198,7 @@ void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor
     if (resources->vgpr_count + vgpr_block(target) <= given.vgpr_count - !resources->vgpr_count ||
         (target_has(target, FEATURE_SHARED_SGPRS) && resources->sgpr_count + SGPR_BLOCK <= given.sgpr_count))
         resources = &given;
-print_directive(out, STRING("next_free_vgpr"), MAX(resources->vgpr_count, 1));
+    print_directive(out, STRING("next_free_vgpr"), MAX(resources->vgpr_count, 1));
     print_directive(out, STRING("next_free_sgpr"), resources->sgpr_count);
     print_directive(out, STRING("reserve_vcc"), resources->uses_vcc);
     if (field_exists(target, DESCRIPTOR_ACCUMULATOR_START))

@@ -7,8 +7,8 @@ enum {
     DESCRIPTOR_SIZE = 64,
     DESCRIPTOR_ENTRY_OFFSET = 16, /* where it holds the code's address minus its own, in 64 bits */
     DESCRIPTOR_RSRC3_OFFSET = 44,
-DESCRIPTOR_RSRC1_OFFSET = 48,
-RSRC1_REGISTER_COUNTS = 0x3ff, /* its bits that count VGPRs and SGPRs */
+    DESCRIPTOR_RSRC1_OFFSET = 48,
+    RSRC1_REGISTER_COUNTS = 0x3ff, /* its bits that count VGPRs and SGPRs */
 };
 
 typedef enum {
@@ -32,7 +32,7 @@ void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol 
 void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor, const Resources *resources);
 
 /* Of all its arguments, the hidden ones included. */
-uint32_t kernel_segment_size(const Kernel *kernel);
+uint32_t kernel_segment_size(const Target *target, const Kernel *kernel);
 /* The kernel's name and ".kd". */
 String descriptor_name(Arena *arena, String kernel);
 

@@ -20,8 +20,11 @@ static void put_string(Text *out, String key, String value)
 }
 
 const char metadata_argument_kinds[3][24] = {"by_value", "global_buffer", "dynamic_shared_pointer"};
-const char metadata_spaces[9][12] = {[SPACE_FLAT] = "generic", [SPACE_GLOBAL] = "global", [SPACE_LDS] = "local",
-[SPACE_CONSTANT] = "constant", [SPACE_PRIVATE] = "private"};
+const char metadata_spaces[9][12] = {[SPACE_FLAT] = "generic",
+                                     [SPACE_GLOBAL] = "global",
+                                     [SPACE_LDS] = "local",
+                                     [SPACE_CONSTANT] = "constant",
+                                     [SPACE_PRIVATE] = "private"};
 
 static void put_argument(Text *out, const KernelArgument *argument, const char *kind)
 {
@@ -43,32 +46,49 @@ static void put_argument(Text *out, const KernelArgument *argument, const char *
  * libraries use, so a kernel may decline them. */
 typedef enum { FOR_ALL, FOR_LIBRARY, FOR_DYNAMIC_LDS } HiddenUse;
 
+enum { NEVER = 255 };
+
 /* clang-format off */
 static const struct {
     char kind[28];
-    uint8_t offset, size, use;
+    uint8_t size, offsets[2], use; /* in code object version 4, and later */
 } hidden_arguments[] = {
-    {"hidden_block_count_x",   0,  4}, {"hidden_block_count_y",   4,  4}, {"hidden_block_count_z",   8,  4},
-    {"hidden_group_size_x",    12, 2}, {"hidden_group_size_y",    14, 2}, {"hidden_group_size_z",    16, 2},
-    {"hidden_remainder_x",     18, 2}, {"hidden_remainder_y",     20, 2}, {"hidden_remainder_z",     22, 2},
-    {"hidden_global_offset_x", 40, 8}, {"hidden_global_offset_y", 48, 8}, {"hidden_global_offset_z", 56, 8},
-    {"hidden_grid_dims",          64,  2},
-    {"hidden_hostcall_buffer",    80,  8, FOR_LIBRARY},
-    {"hidden_multigrid_sync_arg", 88,  8, FOR_LIBRARY},
-    {"hidden_heap_v1",            96,  8, FOR_LIBRARY},
-    {"hidden_default_queue",      104, 8, FOR_LIBRARY},
-    {"hidden_completion_action",  112, 8, FOR_LIBRARY},
-    {"hidden_dynamic_lds_size",   120, 4, FOR_DYNAMIC_LDS},
-    {"hidden_queue_ptr",          200, 8, FOR_LIBRARY},
+    {"hidden_block_count_x",      4, {NEVER, 0}},
+    {"hidden_block_count_y",      4, {NEVER, 4}},
+    {"hidden_block_count_z",      4, {NEVER, 8}},
+    {"hidden_group_size_x",       2, {NEVER, 12}},
+    {"hidden_group_size_y",       2, {NEVER, 14}},
+    {"hidden_group_size_z",       2, {NEVER, 16}},
+    {"hidden_remainder_x",        2, {NEVER, 18}},
+    {"hidden_remainder_y",        2, {NEVER, 20}},
+    {"hidden_remainder_z",        2, {NEVER, 22}},
+    {"hidden_global_offset_x",    8, {0,     40}},
+    {"hidden_global_offset_y",    8, {8,     48}},
+    {"hidden_global_offset_z",    8, {16,    56}},
+    {"hidden_grid_dims",          2, {NEVER, 64}},
+    {"hidden_hostcall_buffer",    8, {24,    80},    FOR_LIBRARY},
+    {"hidden_multigrid_sync_arg", 8, {NEVER, 88},    FOR_LIBRARY},
+    {"hidden_heap_v1",            8, {NEVER, 96},    FOR_LIBRARY},
+    {"hidden_default_queue",      8, {32,    104},   FOR_LIBRARY},
+    {"hidden_completion_action",  8, {40,    112},   FOR_LIBRARY},
+    {"hidden_multigrid_sync_arg", 8, {48,    NEVER}, FOR_LIBRARY},
+    {"hidden_dynamic_lds_size",   4, {NEVER, 120},   FOR_DYNAMIC_LDS},
+    {"hidden_queue_ptr",          8, {NEVER, 200},   FOR_LIBRARY},
 };
 /* clang-format on */
 
-static bool lists_hidden(const Kernel *kernel, size_t index)
+/* Its size is 0 if the kernel does not list it. */
+static KernelArgument hidden_argument(const Target *target, const Kernel *kernel, size_t index)
 {
-    HiddenUse use = hidden_arguments[index].use;
-    return kernel->has_hidden_arguments &&
-           (use == FOR_ALL ||
-            (use == FOR_LIBRARY ? !kernel->spurns_runtime_services : kernel->has_dynamic_lds));
+    unsigned use = hidden_arguments[index].use,
+             offset = hidden_arguments[index].offsets[target->code_object_version >= 5];
+    KernelArgument argument = {.offset = (uint32_t)bits_align(kernel->arguments_size, 8) + offset,
+                               .size = hidden_arguments[index].size};
+    bool wanted =
+        use == FOR_ALL || (use == FOR_LIBRARY ? !kernel->spurns_runtime_services : kernel->has_dynamic_lds);
+    if (!wanted || offset == NEVER || argument.offset + argument.size > kernel_segment_size(target, kernel))
+        argument.size = 0;
+    return argument;
 }
 
 void metadata_note_hidden_argument(Kernel *kernel, String kind)
@@ -82,22 +102,23 @@ void metadata_note_hidden_argument(Kernel *kernel, String kind)
     }
 }
 
-static void put_arguments(Text *out, const Kernel *kernel)
+static void put_arguments(Text *out, const Target *target, const Kernel *kernel)
 {
-    uint32_t count = kernel->arguments.count, start = (uint32_t)bits_align(kernel->arguments_size, 8);
-    for (size_t i = 0; i < COUNT_OF(hidden_arguments); i++)
-        count += lists_hidden(kernel, i);
+    size_t count = kernel->arguments.count,
+           hidden_count = kernel->has_hidden_arguments ? COUNT_OF(hidden_arguments) : 0;
+    KernelArgument hidden[COUNT_OF(hidden_arguments)];
+    for (size_t i = 0; i < hidden_count; i++) {
+        hidden[i] = hidden_argument(target, kernel, i);
+        count += hidden[i].size > 0;
+    }
     pack_string(out, STRING(".args"));
-    pack_open(out, PACK_ARRAY, count);
+    pack_open(out, PACK_ARRAY, (uint32_t)count);
     ARRAY_EACH (i, kernel->arguments)
         put_argument(out, &kernel->arguments.items[i],
                      metadata_argument_kinds[kernel->arguments.items[i].kind]);
-    for (size_t i = 0; i < COUNT_OF(hidden_arguments); i++) {
-        KernelArgument hidden = {.offset = start + hidden_arguments[i].offset,
-                                 .size = hidden_arguments[i].size};
-        if (lists_hidden(kernel, i))
-            put_argument(out, &hidden, hidden_arguments[i].kind);
-    }
+    for (size_t i = 0; i < hidden_count; i++)
+        if (hidden[i].size)
+            put_argument(out, &hidden[i], hidden_arguments[i].kind);
 }
 
 static void put_kernel(Text *out, const Target *target, const Symbol *symbol)
@@ -106,11 +127,11 @@ static void put_kernel(Text *out, const Target *target, const Symbol *symbol)
     const Resources *resources = &symbol->resources;
     bool has_size = kernel->required_group_size[0], has_modes = target_has(target, FEATURE_WAVE32);
     pack_open(out, PACK_MAP, 12U + has_size + kernel->uniform_group_size + has_modes);
-    put_arguments(out, kernel);
+    put_arguments(out, target, kernel);
     put_number(out, STRING(".group_segment_fixed_size"), symbol->lds_size);
     put_number(out, STRING(".kernarg_segment_align"),
                MAX(kernel->arguments_align, kernel->has_hidden_arguments ? 8U : 4U));
-    put_number(out, STRING(".kernarg_segment_size"), kernel_segment_size(kernel));
+    put_number(out, STRING(".kernarg_segment_size"), kernel_segment_size(target, kernel));
     put_number(out, STRING(".max_flat_workgroup_size"), kernel->max_group_size);
     put_string(out, STRING(".name"), symbol->name);
     put_number(out, STRING(".private_segment_fixed_size"), resources->stack_size);

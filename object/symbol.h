@@ -26,6 +26,7 @@ typedef struct {
     ARRAY(KernelArgument) arguments;          /* the explicit ones */
     uint32_t arguments_size, arguments_align; /* of the explicit ones */
     bool has_hidden_arguments;                /* they start at the next multiple of 8 */
+    uint32_t hidden_size;                     /* 0 for all that the code object version has */
     bool has_dynamic_lds;
     bool spurns_runtime_services; /* it uses no host calls, heap, device queues or multi-grid launch */
     bool uniform_group_size;

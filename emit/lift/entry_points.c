@@ -33,7 +33,8 @@ static void lift_arguments(Arena *arena, Kernel *kernel, String list)
     uint32_t end = 0;
     kernel->spurns_runtime_services = true;
     for (uint64_t count = pack_take(&list).number; count && list.length; count--, pack_skip(&list)) {
-        String kind = string_at(pack_find(list, ".value_kind")), space = string_at(pack_find(list, ".address_space"));
+        String kind = string_at(pack_find(list, ".value_kind")),
+               space = string_at(pack_find(list, ".address_space"));
         KernelArgument argument = {string_at(pack_find(list, ".name")), number_of(list, ".offset"),
                                    number_of(list, ".size"), number_of(list, ".pointee_align")};
         if (string_starts_with(kind, STRING("hidden_"))) {
@@ -41,13 +42,20 @@ static void lift_arguments(Arena *arena, Kernel *kernel, String list)
             continue;
         }
         for (size_t i = 0; i < COUNT_OF(metadata_argument_kinds); i++)
-            argument.kind = string_equal(kind, string_from(metadata_argument_kinds[i])) ? (uint8_t)i : argument.kind;
+            argument.kind =
+                string_equal(kind, string_from(metadata_argument_kinds[i])) ? (uint8_t)i : argument.kind;
         for (size_t i = 0; i < COUNT_OF(metadata_spaces); i++)
-            argument.space = space.length && string_equal(space, string_from(metadata_spaces[i])) ? (uint8_t)i : argument.space;
+            argument.space = space.length && string_equal(space, string_from(metadata_spaces[i]))
+                                 ? (uint8_t)i
+                                 : argument.space;
         ARRAY_PUSH(arena, kernel->arguments, argument);
         end = argument.offset + argument.size;
     }
-    kernel->arguments_size = kernel->has_hidden_arguments ? end : kernel->arguments_size;
+    kernel->has_hidden_arguments &= bits_align(end, 8) < kernel->arguments_size;
+    if (kernel->has_hidden_arguments) {
+        kernel->hidden_size = kernel->arguments_size - (uint32_t)bits_align(end, 8);
+        kernel->arguments_size = end;
+    }
 }
 
 static void lift_metadata(Lifter *lifter, const NameTable *functions)
@@ -74,8 +82,8 @@ static void lift_shader(Lifter *lifter, const Piece *piece, Symbol *symbol)
 {
     ShaderSettings settings;
     const ObjectSection *section = &lifter->object->sections.items[piece->section];
-    if (!piece->original || (piece->address - section->address) % ENTRY_ALIGNMENT || section->align < ENTRY_ALIGNMENT ||
-        !object_find_shader(lifter->object, piece->original, &settings))
+    if (!piece->original || (piece->address - section->address) % ENTRY_ALIGNMENT ||
+        section->align < ENTRY_ALIGNMENT || !object_find_shader(lifter->object, piece->original, &settings))
         return;
     symbol->convention = settings.convention;
     symbol->resources.stack_size = settings.scratch_size;

@@ -52,6 +52,7 @@ static const Key kernel_keys[] = {
     NUMBER("argumentsSize",       Kernel, arguments_size,            MAX_FRAME),
     NUMBER("argumentsAlign",      Kernel, arguments_align,           MAX_FRAME),
     WORD("hasHiddenArguments",    Kernel, has_hidden_arguments,      booleans),
+    NUMBER("hiddenSize",          Kernel, hidden_size,               MAX_FRAME),
     WORD("hasDynamicLDS",         Kernel, has_dynamic_lds,           booleans),
     WORD("uniformGroupSize",      Kernel, uniform_group_size,        booleans),
     NUMBER("maxGroupSize",        Kernel, max_group_size,            1024),
