@@ -180,6 +180,6 @@ void regalloc_insert_spill_code(Allocator *a, Bank bank, const Eviction *evictio
 void regalloc_isolate_lane_writes(Allocator *a);
 
 /* Sets the `home` of each group of the bank. False if some group found no room. */
-bool regalloc_assign(Allocator *a, Bank bank, unsigned peak);
+bool regalloc_assign(Allocator *a, Bank bank);
 
 RegallocChart regalloc_draw_chart(const Allocator *a);

@@ -32,13 +32,13 @@ typedef struct {
     CallingConvention convention;
     Register first, end;
     Register goal; /* using this register would cost occupancy */
-    Register used; /* one past the highest so far */
     bool minds_banks;
     IndexArray groups;
     ARRAY(Hint) hints;
-    uint32_t *first_hints;             /* of each variable */
-    uint64_t *calls[CONVENTION_COUNT]; /* the positions at which a callee of that convention runs */
-    uint64_t *busy[REG_COUNT / 2];     /* for each register from `first`; made when first asked for */
+    uint32_t *first_hints; /* of each variable */
+    /* For each 64 positions, a row with a word for each register from `first`. */
+    uint64_t *busy;
+    uint32_t row_length, row_count;
 } Assigner;
 
 /* ---- The table of busy positions ---- */
@@ -53,69 +53,76 @@ static uint64_t bits_through(uint32_t position)
     return UINT64_MAX >> (63 - position % 64);
 }
 
-static inline bool overlaps(const uint64_t *busy, const Range *range)
+static inline uint64_t *word_at(const Assigner *s, unsigned reg, uint32_t position)
+{
+    return &s->busy[(size_t)(position / 64) * s->row_length + reg - s->first];
+}
+
+static inline bool overlaps(const Assigner *s, unsigned reg, const Range *range)
 {
     ARRAY_EACH (i, *range) {
-        uint32_t start = range->items[i].start, last = range->items[i].end - 1, word = start / 64;
-        uint64_t mask = bits_from(start);
-        for (; word < last / 64; word++, mask = UINT64_MAX)
-            if (busy[word] & mask)
+        uint32_t start = range->items[i].start, last = range->items[i].end - 1;
+        uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
+        for (uint32_t more = last / 64 - start / 64; more; more--, word += s->row_length, mask = UINT64_MAX)
+            if (*word & mask)
                 return true;
-        if (busy[word] & mask & bits_through(last))
+        if (*word & mask & bits_through(last))
             return true;
     }
     return false;
 }
 
-static inline void occupy(uint64_t *busy, const Range *range)
+static inline void occupy(const Assigner *s, unsigned reg, const Range *range)
 {
     ARRAY_EACH (i, *range) {
-        uint32_t start = range->items[i].start, last = range->items[i].end - 1, word = start / 64;
-        uint64_t mask = bits_from(start);
-        for (; word < last / 64; word++, mask = UINT64_MAX)
-            busy[word] |= mask;
-        busy[word] |= mask & bits_through(last);
+        uint32_t start = range->items[i].start, last = range->items[i].end - 1;
+        uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
+        for (uint32_t more = last / 64 - start / 64; more; more--, word += s->row_length, mask = UINT64_MAX)
+            *word |= mask;
+        *word |= mask & bits_through(last);
     }
 }
 
-static uint64_t *start_row(const Assigner *s, Register reg)
+/* Leaves only what is reserved, what the code names itself, and what calls change. */
+static void clear_table(const Assigner *s)
 {
     const Allocator *a = s->a;
-    size_t words = (a->position_count + 63) / 64;
-    uint64_t *busy = bitset_new(a->arena, a->position_count);
-    if (!regalloc_manages(a, reg))
-        return memset(busy, 0xff, words * sizeof *busy);
-    occupy(busy, &a->ranges[reg]);
-    for (CallingConvention callee = 0; callee < CONVENTION_COUNT && a->calls.count; callee++)
-        if (s->calls[callee] && !convention_preserves(callee, reg))
-            for (size_t word = 0; word < words; word++)
-                busy[word] |= s->calls[callee][word];
-    return busy;
+    unsigned end = s->first + s->row_length;
+    memset(s->busy, 0, sizeof *s->busy * s->row_length * s->row_count);
+    Range always = {&(Segment){0, a->position_count}, 1};
+    for (unsigned word = s->first / 64; word * 64 < end; word++)
+        for (uint64_t left = a->reserved[word]; left; left &= left - 1)
+            occupy(s, 64 * word + bits_trailing_zeros(left), &always);
+    ARRAY_EACH (i, a->physicals)
+        if (register_bank((Register)a->physicals.items[i]) == s->bank)
+            occupy(s, a->physicals.items[i], &a->ranges[a->physicals.items[i]]);
+    uint64_t changed[REG_COUNT];
+    ARRAY_EACH (i, a->calls) {
+        const CallSite *call = &a->calls.items[i];
+        for (unsigned reg = s->first; reg < end && (i == 0 || call->convention != call[-1].convention); reg++)
+            changed[reg] = !convention_preserves(call->convention, (Register)reg);
+        uint64_t *row = word_at(s, s->first, call->clobber_position);
+        for (unsigned reg = s->first; reg < end; reg++)
+            row[reg - s->first] |= changed[reg] << call->clobber_position % 64;
+    }
 }
 
-static inline uint64_t *row(Assigner *s, unsigned reg)
-{
-    uint64_t **busy = &s->busy[reg - s->first];
-    return *busy ? *busy : (*busy = start_row(s, (Register)reg));
-}
-
-static inline bool fits(Assigner *s, const Variable *group, unsigned base)
+static inline bool fits(const Assigner *s, const Variable *group, unsigned base)
 {
     const Range *ranges = regalloc_ranges(s->a, group);
     if (!(group->bases >> base % 4 & 1))
         return false;
     for (unsigned column = 0; column < group->width; column++)
-        if (overlaps(row(s, base + column), &ranges[column]))
+        if (overlaps(s, base + column, &ranges[column]))
             return false;
     return true;
 }
 
-static void place(Assigner *s, Variable *group, unsigned base)
+static inline void place(Assigner *s, Variable *group, unsigned base)
 {
     group->home = (Register)base;
     for (unsigned column = 0; column < group->width; column++)
-        occupy(row(s, base + column), &regalloc_ranges(s->a, group)[column]);
-    s->used = (Register)MAX(s->used, base + group->width);
+        occupy(s, base + column, &regalloc_ranges(s->a, group)[column]);
 }
 
 /* ---- Preferences ---- */
@@ -160,10 +167,9 @@ static bool follow_hints(Assigner *s, Variable *group, bool physical)
             break;
         if (physical != !hint->other || (hint->other && hint->other->home == NO_HOME))
             continue;
-        int base = hint->distance + (physical ? 0 : hint->other->home),
-            end = MAX(s->goal, MIN(s->used, s->end));
+        int base = hint->distance + (physical ? 0 : hint->other->home), end = s->goal;
         /* The code names that register anyway, so it is allowed even if it lies beyond the limit. */
-        if (physical && base >= s->first && base + group->width <= s->first + (int)COUNT_OF(s->busy) &&
+        if (physical && base >= s->first && base + group->width <= (int)(s->first + s->row_length) &&
             s->a->ranges[base].count && s->a->ranges[base + group->width - 1].count)
             end = base + group->width;
         if (base >= s->first && base + group->width <= end && fits(s, group, (unsigned)base)) {
@@ -193,8 +199,8 @@ static bool must_be_saved(const Assigner *s, unsigned base, unsigned width)
     return false;
 }
 
-/* The lowest place below `end`, or NO_HOME. */
-static unsigned first_fit(Assigner *s, const Variable *group, unsigned end, unsigned bases, bool avoid_saving)
+/* The lowest place below the goal, or NO_HOME. */
+static unsigned first_fit(Assigner *s, const Variable *group, unsigned bases, bool avoid_saving)
 {
     /* One word of one column turns down nearly every register that is taken. */
     const Range *ranges = regalloc_ranges(s->a, group);
@@ -203,10 +209,11 @@ static unsigned first_fit(Assigner *s, const Variable *group, unsigned end, unsi
         column++;
     uint32_t start = ranges[column].items[0].start, last = ranges[column].items[0].end - 1;
     uint64_t probe = bits_from(start) & (last / 64 == start / 64 ? bits_through(last) : UINT64_MAX);
-    for (unsigned base = s->first; base + group->width <= end; base++)
-        if (bases >> base % 4 & 1 && !(row(s, base + column)[start / 64] & probe) && fits(s, group, base) &&
-            !(avoid_saving && must_be_saved(s, base, group->width)))
-            return base;
+    const uint64_t *row = word_at(s, s->first + column, start);
+    for (unsigned i = 0, count = s->goal - s->first; i + group->width <= count; i++)
+        if (!(row[i] & probe) && bases >> i % 4 & 1 && fits(s, group, s->first + i) &&
+            !(avoid_saving && must_be_saved(s, s->first + i, group->width)))
+            return s->first + i;
     return NO_HOME;
 }
 
@@ -237,11 +244,11 @@ static bool find_home(Assigner *s, Variable *group)
         return true;
     bool is_callable = !convention_is_entry(s->convention);
     unsigned bases = s->minds_banks ? best_bases(s, group) : group->bases;
-    unsigned base = first_fit(s, group, s->goal, bases, is_callable);
+    unsigned base = first_fit(s, group, bases, is_callable);
     if (base == NO_HOME && is_callable && bases != group->bases)
-        base = first_fit(s, group, s->goal, group->bases, true);
+        base = first_fit(s, group, group->bases, true);
     if (base == NO_HOME)
-        base = first_fit(s, group, s->end, group->bases, false);
+        base = first_fit(s, group, group->bases, false);
     if (base != NO_HOME)
         place(s, group, base);
     return base != NO_HOME;
@@ -280,8 +287,7 @@ static const uint32_t *sort_groups(const Assigner *s, Order order)
 static bool attempt(Assigner *s, Order order)
 {
     Variable *variables = s->a->variables;
-    memset(s->busy, 0, sizeof s->busy);
-    s->used = s->first;
+    clear_table(s);
     s->minds_banks = order == ORDER_FOR_PAIRS && s->bank == BANK_VGPR;
     ARRAY_EACH (i, s->groups) {
         variables[s->groups.items[i]].home = NO_HOME;
@@ -298,47 +304,48 @@ static bool attempt(Assigner *s, Order order)
     return true;
 }
 
-static void prepare(Assigner *s, unsigned peak)
+static void prepare(Assigner *s)
 {
     Allocator *a = s->a;
-    s->goal = s->end;
-    if (s->bank == BANK_VGPR) {
-        unsigned waves = target_occupancy(a->target, peak + a->lane_vgprs.count);
-        s->goal = (Register)MIN(s->end, s->first + target_vgprs_for_occupancy(a->target, waves));
-    }
+    s->row_length = s->bank == BANK_VGPR ? REG_COUNT - REG_VGPR0 : REG_VCC_HI + 1;
+    s->row_count = (a->position_count + 63) / 64;
+    s->busy = ARENA_UNCLEARED(a->arena, uint64_t, (size_t)s->row_length * s->row_count);
     s->groups.items = ARENA_UNCLEARED(a->arena, uint32_t, a->groups.count);
     ARRAY_EACH (i, a->groups)
         if (a->variables[a->groups.items[i]].bank == s->bank)
             s->groups.items[s->groups.count++] = a->groups.items[i];
-    ARRAY_EACH (i, a->calls) {
-        uint64_t **positions = &s->calls[a->calls.items[i].convention];
-        if (!*positions)
-            *positions = bitset_new(a->arena, a->position_count);
-        bitset_add(*positions, a->calls.items[i].clobber_position);
-    }
     collect_hints(s);
 }
 
-bool regalloc_assign(Allocator *a, Bank bank, unsigned peak)
+static void set_goal(Assigner *s, unsigned peak)
+{
+    const Target *target = s->a->target;
+    unsigned waves = target_occupancy(target, peak + s->a->lane_vgprs.count);
+    s->goal = s->bank == BANK_SGPR
+                  ? s->end
+                  : (Register)MIN(s->end, s->first + target_vgprs_for_occupancy(target, waves));
+}
+
+bool regalloc_assign(Allocator *a, Bank bank)
 {
     Assigner s = {.a = a,
                   .bank = bank,
                   .convention = mir_symbol(a->function)->convention,
                   .first = regalloc_first_register(bank),
                   .end = regalloc_end_register(a, bank)};
-    prepare(&s, peak);
-    Order best = ORDER_COUNT;
-    unsigned best_waves = 0;
-    for (Order order = 0; order < ORDER_COUNT; order++) {
-        if (!attempt(&s, order))
-            continue;
-        if (s.used <= s.goal || bank == BANK_SGPR)
-            return true;
-        unsigned waves = target_occupancy(a->target, s.used - s.first);
-        if (waves > best_waves) {
-            best = order;
-            best_waves = waves;
-        }
+    prepare(&s);
+    /* Most functions need so few registers that the pressure need not be measured. */
+    set_goal(&s, 0);
+    if (attempt(&s, ORDER_FOR_PAIRS))
+        return true;
+    Pressure pressure = regalloc_measure_pressure(a, bank);
+    for (unsigned peak = pressure.peak; pressure.fits; peak = s.goal - s.first + 1U) {
+        set_goal(&s, peak);
+        for (Order order = 0; order < ORDER_COUNT; order++)
+            if (attempt(&s, order))
+                return true;
+        if (s.goal == s.end)
+            break;
     }
-    return best != ORDER_COUNT && attempt(&s, best);
+    return false;
 }

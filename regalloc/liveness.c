@@ -96,11 +96,13 @@ static bool is_managed(const Allocator *a, const Operand *operand)
 static inline void add_piece(Liveness *l, uint32_t part, uint32_t start, uint32_t end, uint32_t source)
 {
     Part *facts = &l->parts[part];
-    Piece piece = {start, end, l->block, part, source, facts->last_piece};
+    if (l->pieces.count == l->pieces.capacity)
+        l->pieces.items = array_enlarge(l->a->arena, l->pieces.items, &l->pieces.capacity, sizeof(Piece));
+    uint32_t own = l->pieces.count++;
+    l->pieces.items[own] = (Piece){start, end, l->block, part, source, facts->last_piece};
     if (source != FROM_PREDECESSORS || facts->last_piece == NO_PIECE)
-        facts->last_write = l->pieces.count;
-    facts->last_piece = l->pieces.count;
-    ARRAY_PUSH(l->a->arena, l->pieces, piece);
+        facts->last_write = own;
+    facts->last_piece = own;
 }
 
 static inline void note_read(Liveness *l, const Operand *operand, uint32_t end)
@@ -170,13 +172,15 @@ static void sweep_instruction(Liveness *l, const MirInstruction *instruction)
     const Operand *result = machine->operands;
     /* A tied input was copied into the result just before. Nothing else sees that write, so it does not
      * count. */
-    bool is_tied = false;
-    MIR_EACH_OPERAND (operand, instruction) {
+    bool is_tied =
+        info->effects & MATRIX && result[3].kind == OPERAND_VIRTUAL && result[3].index == result->index;
+    bool may_read_late = info->effects & EARLY_CLOBBER || a->target->wave_size == 64;
+    const Operand *end = result + machine->operand_count;
+    for (const Operand *operand = result + info->result_count; operand < end; operand++) {
         if (operand->flags & OPERAND_DEF || !is_managed(a, operand))
             continue;
-        note_read(l, operand, l->position + 1 + is_read_late(a, machine, operand));
-        is_tied |=
-            operand->flags & OPERAND_TIED || (info->effects & MATRIX && operand->index == result->index);
+        note_read(l, operand, l->position + 1 + (may_read_late && is_read_late(a, machine, operand)));
+        is_tied |= operand->flags & OPERAND_TIED;
     }
     if (info->effects & READS_VCC) {
         Operand vcc = operand_physical(REG_VCC_LO, a->target->mask_width);
@@ -188,7 +192,9 @@ static void sweep_instruction(Liveness *l, const MirInstruction *instruction)
     }
     a->writes_lanes |= machine->opcode == M_v_writelane_b32 && result->kind == OPERAND_VIRTUAL;
     const Operand *source = note_affinity(l, machine);
-    MIR_EACH_OPERAND (operand, instruction) {
+    if (machine->operand_count == info->operand_count)
+        end = result + info->result_count;
+    for (const Operand *operand = result; operand < end; operand++) {
         if (!(operand->flags & OPERAND_DEF) || !is_managed(a, operand))
             continue;
         note_write(l, operand, source, is_tied && operand == result);

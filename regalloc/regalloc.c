@@ -37,8 +37,7 @@ static void reserve_registers(Allocator *a)
  * leave gaps, so each failure doubles the slack. After a few, all that can be spilled has been. */
 static bool fit_bank(Allocator *a, Bank bank, unsigned *slack)
 {
-    Pressure pressure = regalloc_measure_pressure(a, bank);
-    if (pressure.fits && regalloc_assign(a, bank, pressure.peak))
+    if (regalloc_assign(a, bank))
         return true;
     for (bool is_last = false; !is_last;) {
         is_last = *slack >= REG_COUNT;
@@ -46,10 +45,8 @@ static bool fit_bank(Allocator *a, Bank bank, unsigned *slack)
         if (regalloc_spill(a, bank, *slack))
             return false;
     }
-    if (!regalloc_assign(a, bank, pressure.peak))
-        regalloc_refuse(a, bank == BANK_VGPR ? "an instruction needs more VGPRs than the function may use"
-                                             : "an instruction needs more SGPRs than the function may use");
-    return true;
+    regalloc_refuse(a, bank == BANK_VGPR ? "an instruction needs more VGPRs than the function may use"
+                                         : "an instruction needs more SGPRs than the function may use");
 }
 
 /* A move of a constant need not wait for the copy's source, and reads no bank that its partner may want. */
