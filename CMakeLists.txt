@@ -35,6 +35,7 @@ minigcn_library(minigcn_compiler support ir frontend target object mir isel rega
 minigcn_library(minigcn_runtime runtime)
 target_link_libraries(minigcn_runtime PUBLIC minigcn_compiler m)
 
+add_subdirectory(tools)
 add_subdirectory(bench)
 
 find_package(PkgConfig)

@@ -10,6 +10,8 @@
 extern "C" {
 #endif
 
+#define MINIGCN_VERSION "0.1.0"
+
 typedef enum {
     MINIGCN_OK,
     MINIGCN_INVALID,     /* the input breaks the language's rules */
@@ -27,11 +29,15 @@ typedef struct MinigcnResult MinigcnResult;
 MinigcnResult *minigcn_compile(const char *source, size_t size, const char *name, const char *const *options);
 
 MinigcnStatus minigcn_status(const MinigcnResult *result);
-/* The assembly or object; empty after a failure. It lasts until the result is freed. */
+/* The assembly or object; empty after a failure. A zero byte follows it, which `size` does not count.
+ * Like all that comes from a result, it lasts until the result is freed. */
 const char *minigcn_output(const MinigcnResult *result, size_t *size);
 /* What the program would print on standard error: the diagnostic, and any dumps that were asked for. Never
  * NULL. */
 const char *minigcn_messages(const MinigcnResult *result);
+/* The contents of a file that --explain or --dot asked for, and the path that the program would write it to.
+ * NULL when `index` is past the last. */
+const char *minigcn_file(const MinigcnResult *result, size_t index, const char **path, size_t *size);
 void minigcn_free(MinigcnResult *result);
 
 #ifdef __cplusplus

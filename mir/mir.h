@@ -85,7 +85,7 @@ typedef struct {
     ARRAY(MirBlock) blocks;
     ARRAY(RegisterClass) registers; /* the class of each virtual register */
     ARRAY(Operand) live_ins;        /* the physical registers that hold something on entry */
-    bool live_ins_unknown;          /* lifted or hand-written code may read registers that it does not list */
+    bool untracked;                 /* the code may read physical registers that it never set or listed */
     uint32_t vgpr_limit;            /* the most VGPRs with which a whole work-group still fits */
     uint32_t sgpr_limit;            /* tests lower both limits to force spills */
 

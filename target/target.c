@@ -71,6 +71,17 @@ Target target_choose(Context *c, String cpu, String attributes)
     return target;
 }
 
+void target_print_choices(Text *out)
+{
+    text_put(out, "Processors for -mcpu:\n");
+    for (size_t i = 0; i < COUNT_OF(processors); i++)
+        text_format(out, "  %s%s\n", processors[i].name, i ? "" : " (the default)");
+    text_put(out, "\nFeatures for -mattr, with + or -:\n"
+                  "  wavefrontsize32  32 lanes a wave; the default where the processor has it\n"
+                  "  wavefrontsize64  64 lanes a wave\n"
+                  "  cumode           keep each work-group on one compute unit\n");
+}
+
 bool target_from_elf_flags(uint32_t flags, Target *target)
 {
     for (size_t i = 0; i < COUNT_OF(processors); i++) {

@@ -47,6 +47,9 @@ Target target_choose(Context *c, String cpu, String attributes);
 /* The same for the processor that an object's header names. False if it is not in the table. */
 bool target_from_elf_flags(uint32_t flags, Target *target);
 
+/* The processors and attributes that target_choose knows, as -mcpu=help lists them. */
+void target_print_choices(Text *out);
+
 uint32_t target_elf_flags(const Target *target);
 /* For its system. */
 const char *target_usual_triple(const Target *target);

@@ -221,7 +221,7 @@ void mir_print_function(Text *out, const MirFunction *function)
     if (symbol->kernel)
         print_kernel(out, symbol->kernel);
     text_format(out, "form: %s\n%s", forms[function->form],
-                function->live_ins_unknown ? "" : "tracksRegLiveness: true\n");
+                function->untracked ? "" : "tracksRegLiveness: true\n");
     print_keys(p, function_keys, function,
                &(MirFunction){.vgpr_limit = processor->vgpr_count, .sgpr_limit = processor->sgpr_count});
     bool any = false;
@@ -359,10 +359,10 @@ static void read_contents(MirReader *reader, const Yaml *map, Symbol *symbol)
     }
     if (!relocations)
         return;
-    int64_t free_from = 0;
+
     YAML_EACH (listed, expect(reader, relocations, YAML_LIST)) {
-        int64_t offset = read_number(reader, require(reader, listed, "offset", YAML_SCALAR), free_from,
-                                     (int64_t)symbol->size - 8);
+        int64_t offset =
+            read_number(reader, require(reader, listed, "offset", YAML_SCALAR), 0, (int64_t)symbol->size - 8);
         Relocation relocation = {
             (uint64_t)offset, read_symbol_name(reader, require(reader, listed, "symbol", YAML_SCALAR)),
             RELOCATION_ABS64,
@@ -370,7 +370,6 @@ static void read_contents(MirReader *reader, const Yaml *map, Symbol *symbol)
         read_word(reader, require(reader, listed, "kind", YAML_SCALAR),
                   (const char *const[]){syntax_relocations[RELOCATION_ABS64], NULL});
         ARRAY_PUSH(&reader->context->module, symbol->relocations, relocation);
-        free_from = offset + 8;
     }
 }
 
@@ -493,7 +492,7 @@ static MirFunction *read_function(MirReader *reader, const Yaml *map)
     if (symbol.defined || symbol.kind != SYMBOL_FUNCTION)
         FAIL(reader, name, "'%.*s' is already defined", STRING_ARGUMENTS(name->text));
     *kernel = (Kernel){.max_group_size = 1024};
-    function->live_ins_unknown = true;
+    function->untracked = true;
     reader->declared.count = reader->declared.capacity = 0;
     YAML_EACH (entry, map) {
         if (key_is(entry, "form")) {
@@ -507,7 +506,7 @@ static MirFunction *read_function(MirReader *reader, const Yaml *map)
         } else if (key_is(entry, "registers")) {
             declare_registers(reader, entry);
         } else if (key_is(entry, "tracksRegLiveness")) {
-            function->live_ins_unknown = !read_word(reader, entry, booleans);
+            function->untracked = !read_word(reader, entry, booleans);
         } else if (key_is(entry, "wholeWaveVGPRs")) {
             YAML_EACH (vgpr, expect(reader, entry, YAML_LIST))
                 bitset_add(function->whole_wave_vgprs,

@@ -213,7 +213,7 @@ static void read_physical(Parser *p, Operand *operand)
     String name = read_word(p, false);
     Register reg;
     unsigned width;
-    if (string_equal(name, STRING("noreg")) || string_equal(name, STRING("mode")))
+    if (syntax_find((const char *const[]){"noreg", "mode", "flat_scr", NULL}, name) >= 0)
         return;
     if (!register_parse_mir(name, &reg, &width))
         FAIL(p, name.bytes - 1, "there is no register $%.*s", STRING_ARGUMENTS(name));

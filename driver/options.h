@@ -1,0 +1,39 @@
+/* The options of the library and of the program, which are the same but for the names of files. */
+#pragma once
+
+#include "driver/passes.h"
+
+typedef enum { FILE_ASSEMBLY, FILE_OBJECT, FILE_HSACO, FILE_MIR, FILE_NULL } FileType;
+typedef enum { LANGUAGE_GUESS, LANGUAGE_IR, LANGUAGE_MIR } Language;
+/* A question that is answered in place of compiling. */
+typedef enum { QUERY_NONE, QUERY_HELP, QUERY_VERSION, QUERY_PASSES, QUERY_PROCESSORS, QUERY_PLANTS } Query;
+
+enum { MAX_RUN_PASSES = 64, MAX_THREADS = 256 };
+
+/* Strings point into the arguments, and are NULL if not given. */
+typedef struct {
+    const char *input, *output;
+    const char *cpu, *triple, *function, *explain, *dot;
+    char attributes[512]; /* those of every -mattr */
+    FileType file_type;
+    Language language;
+    Query query;
+    Plant plant;
+    int level;                                                     /* of -O; -1 if not given */
+    unsigned threads, vgpr_limit, sgpr_limit, code_object_version; /* 0 if not given */
+    bool ends_with_zero; /* the output; only the library asks for that, as it may take a copy */
+    bool verify, time_passes, print_after_all, disassemble, annotate;
+
+    /* The passes from `start` up to but not including `stop` run; 0 means that there was no such option. */
+    unsigned start, stop;
+    uint32_t print_after; /* a bit for each pass */
+    bool has_run_pass;
+    uint8_t run_passes[MAX_RUN_PASSES];
+    unsigned run_pass_count;
+
+    char error[512]; /* empty if the arguments make sense */
+} Options;
+
+/* `arguments` ends with NULL, or is NULL. Allocates nothing. */
+void options_parse(Options *options, const char *const *arguments);
+void options_answer_query(Text *out, Query query);

@@ -1,0 +1,216 @@
+/* Checks one instruction alone: its operands exist, suit the function's form, and can be encoded. */
+#include "mir/verify/verifier.h"
+#include "target/coding.h"
+#include "target/legality.h"
+
+static bool is_physical(const Operand *operand, Register reg)
+{
+    return operand->kind == OPERAND_PHYSICAL && operand->index == reg;
+}
+
+static void check_physical(const Verifier *v, const Operand *operand)
+{
+    Register reg = (Register)operand->index;
+    if (operand->index >= REG_COUNT || !register_tuple_exists(reg, operand->width))
+        verify_fail(v, "an operand names registers that do not exist");
+    /* No result field can name SCC, but a copy to it becomes a compare. */
+    if (operand->flags & OPERAND_DEF && !register_info(reg)->writable && reg != REG_SCC)
+        verify_fail(v, "%s is a read-only register: it can be a source, but no instruction can write it",
+                    verify_name(v, operand));
+}
+
+static void check_operand(const Verifier *v, const Operand *operand)
+{
+    const MirFunction *function = v->function;
+    if (operand->flags & OPERAND_DEF && !operand_is_register(operand) && operand->kind != OPERAND_NONE)
+        verify_fail(v, "a result must be a register");
+    if (operand->kind == OPERAND_PHYSICAL)
+        check_physical(v, operand);
+    if (operand->kind == OPERAND_BLOCK && operand->index >= function->blocks.count)
+        verify_fail(v, "there is no block bb.%u", operand->index);
+    if (operand->kind == OPERAND_VIRTUAL) {
+        if (function->form >= FORM_PHYSICAL)
+            verify_fail(v, "%%%u is virtual, but by this stage registers must have been allocated",
+                        operand->index);
+        if (operand->index >= function->registers.count)
+            verify_fail(v, "%%%u has no class", operand->index);
+        if (!operand->width || operand->part + operand->width > mir_class(function, operand->index)->width)
+            verify_fail(v, "%s lies outside its class, %s", verify_name(v, operand),
+                        mir_class(function, operand->index)->name);
+    }
+    const Operand *result = v->instruction->machine.operands;
+    if (operand->flags & OPERAND_TIED &&
+        (!operand_is_register(operand) || !operand_is_register(result) || !(result->flags & OPERAND_DEF) ||
+         mir_bank(function, operand) != mir_bank(function, result) ||
+         (operand->kind == OPERAND_PHYSICAL && !is_physical(result, (Register)operand->index))))
+        verify_fail(v, "a tied input must be able to share the result's register");
+}
+
+/* ---- Pseudo-instructions ---- */
+
+static void check_banks(const Verifier *v, const Operand *result, const Operand *source)
+{
+    if (!operand_is_register(result) || !operand_is_register(source))
+        verify_fail(v, "only registers can be copied; a constant needs S_MOV_B32 or V_MOV_B32_e32");
+    if (mir_bank(v->function, result) == BANK_SGPR && mir_bank(v->function, source) == BANK_VGPR)
+        verify_fail(
+            v,
+            "illegal copy from a VGPR to an SGPR: %s holds a value for each lane, and %s one for the whole "
+            "wave. Use V_READFIRSTLANE_B32 if the lanes agree, or a waterfall loop if they may not",
+            verify_name(v, source), verify_name(v, result));
+}
+
+static void check_copy(const Verifier *v, const Operand *result, const Operand *source)
+{
+    check_banks(v, result, source);
+    bool is_boolean = (is_physical(result, REG_SCC) || is_physical(source, REG_SCC)) &&
+                      MAX(result->width, source->width) <= 2;
+    if (result->width != source->width && !is_boolean)
+        verify_fail(v, "a copy's sides must be equally wide, but %s has %u bits and %s has %u",
+                    verify_name(v, result), 32 * result->width, verify_name(v, source), 32 * source->width);
+}
+
+static void check_parallel_copy(const Verifier *v, const Instruction *copy)
+{
+    uint32_t half = copy->operand_count / 2;
+    uint64_t written[REG_COUNT / 64] = {0};
+    for (uint32_t i = 0; i < copy->operand_count; i++)
+        if (copy->operand_count % 2 || copy->operands[i].kind != OPERAND_PHYSICAL ||
+            !(copy->operands[i].flags & OPERAND_DEF) != (i >= half))
+            verify_fail(v, "a PARALLEL_COPY has physical results, and as many sources");
+    for (uint32_t i = 0; i < half; i++) {
+        const Operand *to = &copy->operands[i], *from = &copy->operands[half + i];
+        check_copy(v, to, from);
+        if (to->index == REG_SCC || to->index == REG_NULL || from->index == REG_NULL ||
+            !register_info((Register)from->index)->writable)
+            verify_fail(v, "SCC, null and the apertures need a COPY of their own");
+        for (unsigned part = 0; part < copy->operands[i].width; part++) {
+            if (bitset_has(written, copy->operands[i].index + part))
+                verify_fail(v, "%s overlaps another result", verify_name(v, &copy->operands[i]));
+            bitset_add(written, copy->operands[i].index + part);
+        }
+    }
+}
+
+static void check_join(const Verifier *v, const Instruction *join)
+{
+    const Operand *result = join->operands;
+    bool is_phi = join->opcode == M_PHI;
+    unsigned width = 0;
+    if (v->function->form != FORM_SSA || result->kind != OPERAND_VIRTUAL)
+        verify_fail(v, "PHI and REG_SEQUENCE exist only in SSA form, with a virtual result");
+    for (uint32_t i = 1; i < join->operand_count; i += 1U + is_phi) {
+        const Operand *source = &join->operands[i];
+        if (is_phi && (i + 1 == join->operand_count || source->kind != OPERAND_VIRTUAL ||
+                       source[1].kind != OPERAND_BLOCK))
+            verify_fail(v, "a PHI takes pairs of a virtual register and a block");
+        if (source->flags & OPERAND_DEF)
+            verify_fail(v, "it can have only one result");
+        (is_phi ? check_copy : check_banks)(v, result, source);
+        width += source->width;
+    }
+    if (!is_phi && width != result->width)
+        verify_fail(v, "the sources have %u bits in all, but the result has %u", 32 * width,
+                    32 * result->width);
+}
+
+static void check_pseudo(const Verifier *v, const Instruction *machine)
+{
+    const Operand *operands = machine->operands;
+    bool is_copy = machine->opcode == M_COPY || machine->opcode == M_PARALLEL_COPY;
+    if (is_copy && v->function->form == FORM_HARDWARE)
+        verify_fail(v, "by this stage copies must have been expanded, as postrapseudos does");
+    switch (machine->opcode) {
+    case M_PHI:
+    case M_REG_SEQUENCE: check_join(v, machine); break;
+    case M_COPY: check_copy(v, &operands[0], &operands[1]); break;
+    case M_PARALLEL_COPY: check_parallel_copy(v, machine); break;
+    case M_IMPLICIT_DEF:
+        if (!operand_is_register(operands))
+            verify_fail(v, "a result must be a register");
+        break;
+    case M_SOFT_WAITCNT:
+        if (operands[0].kind != OPERAND_IMMEDIATE)
+            verify_fail(v, "this operand must be a number");
+        break;
+    case M_SI_PC_ADD_REL_OFFSET:
+        if (!operand_is_register(operands) || operands[0].width != 2 ||
+            mir_bank(v->function, operands) != BANK_SGPR ||
+            (operands[0].kind == OPERAND_PHYSICAL &&
+             (operands[0].index > REG_VCC_LO || operands[0].index % 2)) ||
+            operands[1].kind != OPERAND_SYMBOL)
+            verify_fail(v, "it takes a symbol, and gives a pair of SGPRs");
+        break;
+    default: break;
+    }
+}
+
+/* ---- Real instructions ---- */
+
+/* The target judges physical registers, so each virtual one gets a stand-in that is as good as any. */
+static const char *why_illegal(const Verifier *v, const Instruction *machine)
+{
+    enum { SGPR_SPACING = 12 }; /* a multiple of every alignment, with room for six operands of any width */
+    Operand operands[MAX_DECODED_OPERANDS];
+    Instruction placed = *machine;
+    placed.operands = operands;
+    placed.operand_count = MIN(machine->operand_count, MAX_DECODED_OPERANDS);
+    for (unsigned i = 0; i < placed.operand_count; i++) {
+        const Operand *operand = &machine->operands[i];
+        operands[i] = *operand;
+        if (operand->kind != OPERAND_VIRTUAL)
+            continue;
+        unsigned first = 0;
+        while (machine->operands[first].kind != OPERAND_VIRTUAL ||
+               machine->operands[first].index != operand->index)
+            first++;
+        bool is_vector = mir_bank(v->function, operand) == BANK_VGPR;
+        operands[i].kind = OPERAND_PHYSICAL;
+        operands[i].index = (is_vector ? REG_VGPR0 : first % MAX_ROW_OPERANDS * SGPR_SPACING) + operand->part;
+        if (i == 1 && is_vector && instruction_info(machine)->operands[0].slot == SLOT_ECHO &&
+            operands[0].index >= REG_VGPR0)
+            operands[1].index = operands[0].index;
+    }
+    return target_why_illegal(v->function->target, &placed);
+}
+
+static void check_early_clobber(const Verifier *v, const Instruction *machine)
+{
+    const Operand *result = machine->operands;
+    for (unsigned i = instruction_info(machine)->result_count; i < instruction_info(machine)->operand_count;
+         i++) {
+        const Operand *source = &machine->operands[i];
+        bool is_accumulator = i == 3 && source->index == result->index;
+        if (result->kind == OPERAND_PHYSICAL && source->kind == OPERAND_PHYSICAL && !is_accumulator &&
+            source->index < result->index + result->width && result->index < source->index + source->width)
+            verify_fail(v, "the result is written before %s is read, so they must not overlap",
+                        verify_name(v, source));
+    }
+}
+
+static void check_real(const Verifier *v, const Instruction *machine)
+{
+    const MirInstruction *next = v->instruction->next, *previous = v->instruction->previous;
+    const char *why = why_illegal(v, machine);
+    if (!why && machine->encoding == ENCODING_DUAL_Y &&
+        (!previous || previous->machine.encoding != ENCODING_DUAL_X))
+        why = "the second half of a dual issue must follow a first";
+    if (!why && machine->encoding == ENCODING_DUAL_X)
+        why = !next || v->function->form != FORM_HARDWARE
+                  ? "a dual issue has two halves, and comes only after copies have been expanded"
+                  : target_why_illegal_pair(v->function->target, machine, &next->machine);
+    if (why)
+        verify_fail(v, "%s", why);
+    if (instruction_has(machine, EARLY_CLOBBER))
+        check_early_clobber(v, machine);
+}
+
+void verify_instruction(const Verifier *v)
+{
+    const Instruction *machine = &v->instruction->machine;
+    if (machine->operand_count < instruction_info(machine)->operand_count)
+        verify_fail(v, "it has too few operands");
+    MIR_EACH_OPERAND (operand, v->instruction)
+        check_operand(v, operand);
+    (instruction_info(machine)->format == FORMAT_PSEUDO ? check_pseudo : check_real)(v, machine);
+}

@@ -1,0 +1,10 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(minigcn EXCLUDE_FROM_ALL minigcn.c)
+target_link_libraries(minigcn PRIVATE minigcn_compiler)
+
+# Loading libc takes longer than compiling a small kernel.
+option(MINIGCN_STATIC "Link the minigcn program statically" ON)
+if(MINIGCN_STATIC AND NOT MINIGCN_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  target_link_options(minigcn PRIVATE -static)
+endif()
