@@ -376,8 +376,7 @@ void driver_run(Compilation *compilation)
     } else if (options->disassemble) {
         compilation->machine = *lift_object(c, compilation->source, string_from(options->attributes));
         compilation->machine.last_pass = string_from(passes[pass_count - 1].name);
-        ARRAY_EACH (i, compilation->machine.functions)
-            compilation->machine.functions.items[i]->untracked = true;
+
         check_function_option(compilation);
         compile_functions(compilation);
     } else if (is_mir(compilation)) {

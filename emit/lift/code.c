@@ -222,7 +222,7 @@ MirFunction *lift_function(Lifter *lifter, Arena *arena, const Piece *piece, con
     Code code = {lifter, piece, function, count, ARENA_ARRAY(arena, MirInstruction *, count + 1),
                  ARENA_ARRAY(arena, uint8_t, count + 1), ARENA_ARRAY(arena, uint32_t, count + 1)};
     function->form = FORM_HARDWARE;
-    function->live_ins_unknown = true;
+    function->untracked = true;
     function->frame_size = symbol->resources.stack_size;
     if (symbol->size % 4)
         refuse(&code, count, "the code ends within a word");
