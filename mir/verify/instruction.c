@@ -201,7 +201,8 @@ static void check_real(const Verifier *v, const Instruction *machine)
                   : target_why_illegal_pair(v->function->target, machine, &next->machine);
     if (why)
         verify_fail(v, "%s", why);
-    if (instruction_has(machine, EARLY_CLOBBER))
+    /* This is a rule for our allocator. Lifted code may break it, where llc has. */
+    if (instruction_has(machine, EARLY_CLOBBER) && v->function->form == FORM_PHYSICAL)
         check_early_clobber(v, machine);
 }
 
