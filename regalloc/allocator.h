@@ -167,6 +167,12 @@ Pressure regalloc_measure_pressure(const Allocator *a, Bank bank);
  */
 bool regalloc_spill(Allocator *a, Bank bank, unsigned slack);
 
+/* How many registers spill code may fill ahead of need, or keep for another use. */
+static inline unsigned regalloc_stretch_room(const Allocator *a, Bank bank)
+{
+    return (regalloc_end_register(a, bank) - regalloc_first_register(bank)) / 20U;
+}
+
 typedef struct {
     bool is_spilled;
     const MirInstruction *constant; /* a move that can be repeated, in which case no slot is needed */

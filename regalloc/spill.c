@@ -221,7 +221,7 @@ bool regalloc_spill(Allocator *a, Bank bank, unsigned slack)
                   .starting = ARENA_ARRAY(a->arena, uint32_t, a->position_count)};
     count_costs(&ch);
     list_candidates(&ch);
-    if (!choose(&ch, (int32_t)capacity(a, bank) - (int32_t)slack))
+    if (!choose(&ch, (int32_t)capacity(a, bank) - (int32_t)(slack + regalloc_stretch_room(a, bank))))
         return false;
     regalloc_insert_spill_code(a, bank, ch.evictions, share_slots(&ch));
     return true;

@@ -1,5 +1,6 @@
 /* Spill code: a spilled group lives in its slot, and each instruction that names it gets a temporary that is
- * loaded just before or stored just after.
+ * loaded before or stored just after. The code is cut into short stretches. Within one, a temporary serves
+ * again if it can, and the loads from memory all come first, so that they wait together.
  *
  * A VGPR's slot is in the frame, and an SGPR's is one lane of a reserved VGPR. Nothing added here changes
  * SCC, and what is added for an SGPR works under any exec, zero included. */
@@ -9,12 +10,24 @@
 
 typedef enum { LOAD, STORE } Direction;
 
+/* What the current stretch knows of a group. Each field that names a stretch is stale unless it is that one.
+ */
+typedef struct {
+    uint32_t written_in, held_in;
+    Operand holder; /* the last temporary, */
+    uint32_t slot;  /* and where its first part belongs */
+} Recent;
+
 typedef struct {
     Allocator *a;
     MirFunction *function;
     Bank bank;
     const Eviction *evictions;
     uint32_t first_slot; /* of this round: a lane, or a word of the frame */
+    uint32_t register_count;
+    Recent *recent;
+    uint32_t stretch, stretch_length, stretch_room;
+    MirInstruction *last_early; /* what the stretch's next load goes after */
     /* Where code is being added, and why. */
     MirBlock *block;
     MirInstruction *before;
@@ -115,9 +128,9 @@ static void access_slot(Spiller *s, Direction direction, Operand registers, uint
 }
 
 /* NULL unless the operand is being spilled. */
-static const Eviction *eviction_of(const Spiller *s, const Operand *operand, uint32_t register_count)
+static const Eviction *eviction_of(const Spiller *s, const Operand *operand)
 {
-    if (operand->kind != OPERAND_VIRTUAL || operand->index >= register_count)
+    if (operand->kind != OPERAND_VIRTUAL || operand->index >= s->register_count)
         return NULL;
     const Eviction *eviction = &s->evictions[s->a->variables[operand->index].leader];
     return eviction->is_spilled ? eviction : NULL;
@@ -128,64 +141,102 @@ static bool names(const Operand *operand, uint32_t virtual_register)
     return operand->kind == OPERAND_VIRTUAL && operand->index == virtual_register;
 }
 
+/* Returns a temporary for `width` registers from that slot on, which holds them if they are to be read. */
+static Operand fetch(Spiller *s, MirInstruction *instruction, uint32_t slot, unsigned width, bool is_read)
+{
+    Recent *recent = &s->recent[s->group];
+    bool is_held =
+        recent->held_in == s->stretch && (width == 1 ? slot - recent->slot < recent->holder.width
+                                                     : slot == recent->slot && width == recent->holder.width);
+    if (is_read && is_held)
+        return operand_part(recent->holder, slot - recent->slot, width);
+    Operand temporary = new_temporary(s, width);
+    bool has_room = width <= s->stretch_room;
+    if (is_read) {
+        bool is_early = has_room && s->bank == BANK_VGPR && recent->written_in != s->stretch;
+        s->before = !is_early ? instruction : s->last_early ? s->last_early->next : s->block->first;
+        access_slot(s, LOAD, temporary, slot);
+        s->last_early = is_early ? s->before->previous : s->last_early;
+    }
+    s->stretch_room -= has_room ? width : s->stretch_room;
+    *recent = (Recent){recent->written_in, has_room ? s->stretch : 0, temporary, slot};
+    return temporary;
+}
+
+static Operand make_constant(Spiller *s, MirInstruction *instruction, const Instruction *move)
+{
+    Operand temporary = new_temporary(s, move->operands[0].width);
+    s->before = instruction;
+    s->reason = "Registers are short, and making this constant again is cheaper than keeping it.";
+    ADD(s, move->opcode, temporary, move->operands[1]);
+    return temporary;
+}
+
 /* Gives one temporary to all of the instruction's operands that name the same register as `first`, because
  * ties and relative addressing rely on their lying together. */
 static void replace_register(Spiller *s, MirInstruction *instruction, Operand first, const Eviction *eviction)
 {
     const Variable *variable = &s->a->variables[first.index];
-    unsigned start = first.part, width = first.width, offset = variable->offset;
-    MIR_EACH_OPERAND (operand, instruction) {
-        if (names(operand, first.index) && (operand->part != first.part || operand->width != first.width)) {
-            start = 0;
-            width = variable->width;
-        }
-    }
-    if (eviction->constant) { /* the move writes the whole group */
-        width = regalloc_group(s->a, &first)->width;
-        start = -offset;
-    }
-    s->group = variable->leader;
-    Operand temporary = new_temporary(s, width);
-    uint64_t loaded = 0;
+    unsigned start = first.part, width = first.width;
+    bool is_read = false;
     MIR_EACH_OPERAND (operand, instruction) {
         if (!names(operand, first.index))
             continue;
-        uint32_t slot = eviction->slot + offset + operand->part;
-        *operand =
-            operand_with(operand_part(temporary, operand->part - start, operand->width), operand->flags);
-        uint64_t parts = bits_low_mask(operand->width) << operand->part;
+        is_read |= !(operand->flags & OPERAND_DEF);
+        if (operand->part != first.part || operand->width != first.width) {
+            start = 0;
+            width = variable->width;
+            is_read = true;
+        }
+    }
+    s->group = variable->leader;
+    uint32_t slot = eviction->slot + variable->offset;
+    start = eviction->constant ? 0U - variable->offset : start; /* the move writes the whole group */
+    Operand temporary = eviction->constant ? make_constant(s, instruction, &eviction->constant->machine)
+                                           : fetch(s, instruction, slot + start, width, is_read);
+    MIR_EACH_OPERAND (operand, instruction) {
+        if (!names(operand, first.index))
+            continue;
+        unsigned part = operand->part;
+        *operand = operand_with(operand_part(temporary, part - start, operand->width), operand->flags);
         if (operand->flags & OPERAND_DEF) {
+            s->recent[s->group].written_in = s->stretch;
             s->before = instruction->next;
-            access_slot(s, STORE, *operand, slot);
-        } else if (parts & ~loaded) {
-            s->before = instruction;
-            loaded |= parts;
-            if (eviction->constant) {
-                const Instruction *move = &eviction->constant->machine;
-                s->reason = "Registers are short, and making this constant again is cheaper than keeping it.";
-                ADD(s, move->opcode, temporary, move->operands[1]);
-            } else {
-                access_slot(s, LOAD, *operand, slot);
-            }
+            access_slot(s, STORE, *operand, slot + part);
         }
     }
 }
 
-static void rewrite_instruction(Spiller *s, MirInstruction *instruction, uint32_t register_count)
+static void start_stretch(Spiller *s, MirInstruction *before)
 {
+    s->stretch++;
+    s->stretch_length = 0;
+    s->stretch_room = regalloc_stretch_room(s->a, s->bank);
+    s->last_early = before;
+}
+
+static void rewrite_instruction(Spiller *s, MirInstruction *instruction)
+{
+    enum { LONGEST_STRETCH = 64 };
     const Instruction *machine = &instruction->machine;
-    s->origin = instruction->origin;
-    MIR_EACH_OPERAND (operand, instruction) {
-        const Eviction *eviction = eviction_of(s, operand, register_count);
-        if (!eviction)
-            continue;
-        if (instruction == eviction->constant || machine->opcode == M_IMPLICIT_DEF ||
-            (operand == machine->operands && regalloc_is_inner_copy(s->a, machine))) {
-            mir_remove(s->block, instruction);
-            return;
-        }
-        replace_register(s, instruction, *operand, eviction);
+    const Eviction *result = machine->operand_count ? eviction_of(s, machine->operands) : NULL;
+    if (result && (instruction == result->constant || machine->opcode == M_IMPLICIT_DEF ||
+                   regalloc_is_inner_copy(s->a, machine))) {
+        mir_remove(s->block, instruction);
+        return;
     }
+    if (!s->stretch_room || ++s->stretch_length > LONGEST_STRETCH)
+        start_stretch(s, instruction->previous);
+    s->origin = instruction->origin;
+    for (uint32_t i = machine->operand_count; i--;) { /* sources first */
+        const Eviction *eviction = eviction_of(s, &machine->operands[i]);
+        if (eviction)
+            replace_register(s, instruction, machine->operands[i], eviction);
+    }
+    bool names_exec = machine->operand_count && machine->operands->kind == OPERAND_PHYSICAL &&
+                      machine->operands->index == REG_EXEC_LO;
+    if (instruction_has(machine, CALLS | WRITES_EXEC) || names_exec)
+        s->stretch_room = 0;
 }
 
 /* Returns the first of that many new slots. */
@@ -207,13 +258,19 @@ static uint32_t take_slots(Allocator *a, Bank bank, uint32_t count)
 void regalloc_insert_spill_code(Allocator *a, Bank bank, const Eviction *evictions, uint32_t slot_count)
 {
     MirFunction *function = a->function;
-    Spiller s = {a, function, bank, evictions, take_slots(a, bank, slot_count)};
-    uint32_t register_count = function->registers.count;
+    Spiller s = {a,
+                 function,
+                 bank,
+                 evictions,
+                 take_slots(a, bank, slot_count),
+                 function->registers.count,
+                 ARENA_ARRAY(a->arena, Recent, function->registers.count)};
     ARRAY_EACH (b, function->blocks) {
         s.block = &function->blocks.items[b];
+        start_stretch(&s, NULL);
         for (MirInstruction *instruction = s.block->first, *next; instruction; instruction = next) {
             next = instruction->next;
-            rewrite_instruction(&s, instruction, register_count);
+            rewrite_instruction(&s, instruction);
         }
     }
 }
