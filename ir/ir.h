@@ -235,6 +235,7 @@ struct IrBlock {
     String name;
     IrValue *first, *last;     /* phis come first, and the last is the terminator */
     IrBlockArray predecessors; /* distinct; valid after ir_link_blocks */
+    IrBlock *stands_for;       /* during an edit: the block that its successors' phis still name for it */
 };
 
 typedef enum {

@@ -3,7 +3,7 @@
 
 #include "ir/ir.h"
 
-/* Fails with DIAG_INVALID at the first instruction that breaks a rule. Blocks must be linked. */
+/* Fails at the first instruction that breaks a rule. Blocks must be linked. Resets the scratch arena. */
 void ir_verify(Context *c, const IrModule *module);
 
 /* LLVM's text, which the front end and LLVM both read back. */

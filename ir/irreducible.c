@@ -1,0 +1,95 @@
+/* Cycles with several entries become loops. Every edge to one of the entries goes to a new header instead,
+ * and brings a number that says which entry it meant.
+ *
+ * The entries of such a cycle are siblings in the dominator tree. So the cycles are the strongly connected
+ * components of the graph that has an edge from A to its sibling B when a block under A branches to B. */
+#include "ir/edit.h"
+
+/* By block: the siblings that have an edge to it. */
+static IndexArray *find_sibling_edges(Arena *arena, const IrFunction *function, const IrDominators *tree)
+{
+    IndexArray *sources = ARENA_ARRAY(arena, IndexArray, tree->count);
+    uint32_t *depth = ARENA_ARRAY(arena, uint32_t, tree->count);
+    uint32_t *path = ARENA_ARRAY(arena, uint32_t, tree->count); /* by depth, down to the current block */
+    for (uint32_t i = 1; i < tree->count; i++)
+        depth[tree->order[i]] = depth[tree->parent[tree->order[i]]] + 1;
+    for (uint32_t i = 0; i < tree->count; i++) {
+        const IrBlock *block = function->blocks.items[tree->preorder[i]];
+        path[depth[block->id]] = block->id;
+        for (uint32_t j = 0; j < ir_successor_count(block); j++) {
+            uint32_t target = block->last->blocks[j]->id;
+            if (tree->parent[target] != block->id)
+                ARRAY_PUSH(arena, sources[target], path[depth[target]]);
+        }
+    }
+    return sources;
+}
+
+/* A phi of the header for the edge from predecessor `index`. The entries share them, as only one is meant. */
+static IrValue *find_free_phi(IrFunction *function, IrBlock *header, uint32_t index, const IrType *type)
+{
+    for (IrValue *phi = header->first; phi->op == IR_PHI; phi = phi->next)
+        if (phi->type == type && !phi->operands[index])
+            return phi;
+    return ir_add_phi(function, header, type);
+}
+
+static void add_header(IrFunction *function, const IrDominators *tree, IndexArray entries)
+{
+    const IrModule *module = function->module;
+    Location location = function->blocks.items[entries.items[0]]->location;
+    IrBlock *header = ir_new_block(function, (String){0}, location);
+    IrValue *dispatch =
+        ir_new_instruction(function, IR_SWITCH, module->void_type, location, entries.count + 1, NULL);
+    ir_insert(header, NULL, dispatch);
+    ARRAY_EACH (i, entries) {
+        IrBlock *entry = dispatch->blocks[i + 1] = function->blocks.items[entries.items[i]];
+        IrBlock *funnel = ir_funnel_edges(function, tree, entry, false);
+        ir_make_jump(funnel, header);
+        ARRAY_PUSH(function->arena, header->predecessors, funnel);
+    }
+    IrValue *choice = dispatch->operands[0] = ir_add_phi(function, header, module->i32);
+    dispatch->blocks[0] = dispatch->blocks[entries.count];
+    ARRAY_EACH (i, entries) {
+        choice->operands[i] = dispatch->operands[i + 1] = ir_constant(function->arena, module->i32, i);
+        for (IrValue *phi = dispatch->blocks[i + 1]->first; phi->op == IR_PHI; phi = phi->next) {
+            uint32_t last = phi->operand_count - 1; /* the funnel's entry */
+            IrValue *carrier = find_free_phi(function, header, i, phi->type);
+            carrier->operands[i] = phi->operands[last];
+            phi->operands[last] = carrier;
+            phi->blocks[last] = header;
+        }
+    }
+    for (IrValue *phi = header->first; phi->op == IR_PHI; phi = phi->next)
+        ARRAY_EACH (i, entries)
+            if (!phi->operands[i])
+                phi->operands[i] = ir_poison(function->arena, phi->type);
+}
+
+/* Kosaraju's algorithm: in reverse postorder, what a search against the edges newly finds is one component.
+ */
+void ir_make_reducible(Context *c, IrFunction *function, const IrDominators *tree)
+{
+    const IndexArray *sources = find_sibling_edges(&c->scratch, function, tree);
+    bool *found = ARENA_ARRAY(&c->scratch, bool, tree->count);
+    IndexArray component = {0};
+    for (uint32_t i = 0; i < tree->count; i++) {
+        if (found[tree->order[i]])
+            continue;
+        found[tree->order[i]] = true;
+        component.count = 0;
+        ARRAY_PUSH(&c->scratch, component, tree->order[i]);
+        ARRAY_EACH (j, component) {
+            IndexArray siblings = sources[component.items[j]];
+            ARRAY_EACH (k, siblings) {
+                if (!found[siblings.items[k]])
+                    ARRAY_PUSH(&c->scratch, component, siblings.items[k]);
+                found[siblings.items[k]] = true;
+            }
+        }
+        if (component.count > 1)
+            add_header(function, tree, component);
+    }
+    ir_prune_blocks(c, function);
+    ir_lower_switches(c, function);
+}

@@ -1,0 +1,379 @@
+/* The IR verifier: the types of operands, the entries of phis, and that definitions dominate their uses.
+ * Needs linked blocks that each end in their one terminator, which the parser cannot fail to give. */
+#include "ir/dominators.h"
+#include "ir/intrinsic.h"
+#include "ir/limits.h"
+#include "ir/names.h"
+#include "ir/passes.h"
+#include "ir/spelling.h"
+
+typedef struct {
+    Context *c;
+    const IrModule *module;
+    const IrFunction *function;
+    IrDominators tree;
+    bool *defined;         /* by value: it has been passed */
+    const IrValue **named; /* by block: the last phi that has an entry for it */
+} Verifier;
+
+static void require(const Verifier *v, const IrValue *value, bool holds, const char *rule)
+{
+    if (!holds)
+        diag_fail(v->c, DIAG_INVALID, value->location, "%s %s", ir_opcode_words[value->op], rule);
+}
+
+static void require_type(const Verifier *v, const IrValue *value, const IrType *found, const IrType *wanted)
+{
+    if (found != wanted)
+        diag_fail(v->c, DIAG_INVALID, value->location, "%s needs %s here, not %s", ir_opcode_words[value->op],
+                  ir_type_text(v->c, wanted), ir_type_text(v->c, found));
+}
+
+static bool holds_kind(const IrType *type, IrTypeKind kind)
+{
+    return ir_type_scalar(type)->kind == kind;
+}
+
+static bool holds_floats(const IrType *type)
+{
+    return ir_type_is_float(ir_type_scalar(type));
+}
+
+static uint32_t length_of(const IrType *type)
+{
+    return type->kind == IR_TYPE_VECTOR ? type->count : 0;
+}
+
+static void verify_size(const Verifier *v, const IrType *type, Location location)
+{
+    if (type->leaf_count > LIMIT_VALUE_SCALARS || type->member_count > LIMIT_VALUE_MEMBERS)
+        diag_fail(v->c, DIAG_UNSUPPORTED, location,
+                  "a value may hold at most %d scalars, in at most %d members", LIMIT_VALUE_SCALARS,
+                  LIMIT_VALUE_MEMBERS);
+}
+
+static void verify_storage(const Verifier *v, const IrType *type, Location location)
+{
+    if (type->size > LIMIT_VARIABLE_BYTES)
+        diag_fail(v->c, DIAG_UNSUPPORTED, location, "a variable may have at most %d bytes",
+                  LIMIT_VARIABLE_BYTES);
+}
+
+/* ---- Types of operands ---- */
+
+static bool is_valid_cast(IrOpcode op, const IrType *source, const IrType *result)
+{
+    const IrType *from = ir_type_scalar(source), *to = ir_type_scalar(result);
+    bool from_integer = from->kind == IR_TYPE_INTEGER, to_integer = to->kind == IR_TYPE_INTEGER;
+    bool from_pointer = from->kind == IR_TYPE_POINTER, to_pointer = to->kind == IR_TYPE_POINTER;
+    if (op == IR_BITCAST)
+        return source->bits && source->bits == result->bits && (from == to || (!from_pointer && !to_pointer));
+    if (length_of(source) != length_of(result))
+        return false;
+    switch (op) {
+    case IR_TRUNC: return from_integer && to_integer && from->bits > to->bits;
+    case IR_ZEXT:
+    case IR_SEXT: return from_integer && to_integer && from->bits < to->bits;
+    case IR_FPTRUNC: return ir_type_is_float(from) && ir_type_is_float(to) && from->bits > to->bits;
+    case IR_FPEXT: return ir_type_is_float(from) && ir_type_is_float(to) && from->bits < to->bits;
+    case IR_FPTOUI:
+    case IR_FPTOSI: return ir_type_is_float(from) && to_integer;
+    case IR_UITOFP:
+    case IR_SITOFP: return from_integer && ir_type_is_float(to);
+    case IR_PTRTOINT: return from_pointer && to_integer;
+    case IR_INTTOPTR: return from_integer && to_pointer;
+    default: return from_pointer && to_pointer && from != to;
+    }
+}
+
+static void verify_cast(const Verifier *v, const IrValue *value)
+{
+    const IrType *source = value->operands[0]->type;
+    if (!is_valid_cast(value->op, source, value->type))
+        diag_fail(v->c, DIAG_INVALID, value->location, "%s cannot turn %s into %s",
+                  ir_opcode_words[value->op], ir_type_text(v->c, source), ir_type_text(v->c, value->type));
+    if (value->op == IR_ADDRSPACECAST &&
+        (ir_type_scalar(source)->space == SPACE_BUFFER || ir_type_scalar(value->type)->space == SPACE_BUFFER))
+        diag_fail(v->c, DIAG_UNSUPPORTED, value->location, "an addrspacecast of a buffer descriptor");
+}
+
+static void verify_address(const Verifier *v, const IrValue *value)
+{
+    require(v, value, holds_kind(value->operands[0]->type, IR_TYPE_POINTER), "needs a pointer");
+    if (ir_type_scalar(value->type)->space == SPACE_BUFFER)
+        diag_fail(v->c, DIAG_UNSUPPORTED, value->location, "a getelementptr on a buffer descriptor");
+    const IrType *indexed = value->memory.type;
+    for (uint32_t i = 1; i < value->operand_count; i++) {
+        const IrValue *index = value->operands[i];
+        require(v, value, holds_kind(index->type, IR_TYPE_INTEGER), "needs integers as indices");
+        require(v, value, !length_of(index->type) || length_of(index->type) == length_of(value->type),
+                "needs vectors of one length");
+        if (i == 1)
+            continue;
+        require(v, value, indexed->kind >= IR_TYPE_VECTOR, "has more indices than its type has levels");
+        bool is_struct = indexed->kind == IR_TYPE_STRUCT;
+        require(v, value, !is_struct || (index->op == IR_CONSTANT && index->bits < indexed->count),
+                "needs the number of a field to index a struct");
+        indexed = ir_type_member(indexed, is_struct ? (uint64_t)index->bits : 0);
+    }
+}
+
+static bool suits_atomic(const IrValue *value)
+{
+    const IrType *type = value->memory.type;
+    if (value->op == IR_CMPXCHG)
+        return type->kind == IR_TYPE_INTEGER || type->kind == IR_TYPE_POINTER;
+    if (value->op != IR_ATOMICRMW)
+        return !ir_type_is_aggregate(type);
+    if (value->detail >= IR_ATOMIC_FADD && value->detail <= IR_ATOMIC_FMINIMUM)
+        return holds_floats(type);
+    return value->detail == IR_ATOMIC_XCHG ? type->kind < IR_TYPE_VECTOR : type->kind == IR_TYPE_INTEGER;
+}
+
+static bool suits_ordering(IrOpcode op, Ordering ordering)
+{
+    switch (op) {
+    case IR_LOAD: return ordering != ORDER_RELEASE && ordering != ORDER_ACQUIRE_RELEASE;
+    case IR_STORE: return ordering != ORDER_ACQUIRE && ordering != ORDER_ACQUIRE_RELEASE;
+    default: return ordering >= (op == IR_FENCE ? ORDER_ACQUIRE : ORDER_MONOTONIC);
+    }
+}
+
+static void verify_access(const Verifier *v, const IrValue *value)
+{
+    const IrType *pointer = value->operands[value->op == IR_STORE]->type, *moved = value->memory.type;
+    require(v, value, pointer->kind == IR_TYPE_POINTER, "needs a pointer");
+    if (pointer->space == SPACE_BUFFER)
+        diag_fail(v->c, DIAG_UNSUPPORTED, value->location,
+                  "an access through a buffer descriptor; use the buffer intrinsics");
+    if (value->op == IR_CMPXCHG) {
+        Ordering failure = value->memory.failure_ordering;
+        require_type(v, value, value->operands[1]->type, moved);
+        require(v, value, suits_ordering(IR_CMPXCHG, failure) && suits_ordering(IR_LOAD, failure),
+                "cannot have this ordering for failure");
+    }
+    if (value->memory.ordering == ORDER_NOT_ATOMIC)
+        return;
+    require(v, value, suits_ordering(value->op, value->memory.ordering), "cannot have this ordering");
+    require(v, value, suits_atomic(value) && moved->bits >= 8 && bits_is_power_of_two(moved->bits),
+            "cannot be atomic on this type");
+}
+
+static void verify_call(const Verifier *v, const IrValue *call)
+{
+    const IrFunction *callee = call->callee;
+    if (convention_is_entry(callee->convention))
+        diag_fail(v->c, DIAG_INVALID, call->location, "'@%.*s' is a kernel or shader, so it cannot be called",
+                  STRING_ARGUMENTS(callee->symbol.name));
+    bool matches = call->type == callee->result.type && call->operand_count == callee->parameters.count;
+    for (uint32_t i = 0; matches && i < call->operand_count; i++)
+        matches = call->operands[i]->type == callee->parameters.items[i].type;
+    if (!matches)
+        diag_fail(v->c, DIAG_UNSUPPORTED, call->location, "a call whose types differ from those of '@%.*s'",
+                  STRING_ARGUMENTS(callee->symbol.name));
+}
+
+static void verify_switch(const Verifier *v, const IrValue *value)
+{
+    require(v, value, value->operands[0]->type->kind == IR_TYPE_INTEGER, "needs an integer");
+    NameTable *seen = NULL;
+    for (uint32_t i = 1; i < value->operand_count; i++) {
+        IrValue *key = value->operands[i];
+        String bytes = {(const char *)&key->bits, sizeof key->bits};
+        require_type(v, value, key->type, value->operands[0]->type);
+        require(v, value, key->op == IR_CONSTANT, "needs literal integers as cases");
+        require(v, value, !names_find(seen, bytes), "has the same case twice");
+        names_add(&v->c->scratch, &seen, bytes, key);
+    }
+}
+
+static void verify_arithmetic(const Verifier *v, const IrValue *value)
+{
+    const IrType *type = value->operands[0]->type;
+    bool compares = value->op == IR_ICMP || value->op == IR_FCMP;
+    require(v, value, value->operand_count == (value->op == IR_FNEG ? 1 : 2),
+            "has the wrong number of operands");
+    require_type(v, value, value->operands[value->operand_count - 1]->type, type);
+    if (value->op <= IR_XOR || value->op == IR_ICMP)
+        require(v, value,
+                holds_kind(type, IR_TYPE_INTEGER) || (compares && holds_kind(type, IR_TYPE_POINTER)),
+                "needs integers");
+    else
+        require(v, value, holds_floats(type), "needs floats");
+    if (compares)
+        require(v, value,
+                ir_type_scalar(value->type) == v->module->i1 && length_of(value->type) == length_of(type),
+                "gives an i1 for each pair");
+    else
+        require_type(v, value, value->type, type);
+}
+
+static const IrType *inserted_member(const IrValue *value)
+{
+    const IrType *type = value->type;
+    for (uint32_t i = 0; i < value->indices.count; i++)
+        type = ir_type_member(type, value->indices.items[i]);
+    return type;
+}
+
+static void verify_types(const Verifier *v, const IrValue *value)
+{
+    IrValue *const *operands = value->operands;
+    switch (value->op) {
+    case IR_SELECT:
+        require(v, value,
+                ir_type_scalar(operands[0]->type) == v->module->i1 &&
+                    (!length_of(operands[0]->type) || length_of(operands[0]->type) == length_of(value->type)),
+                "needs an i1, or one for each element");
+        require_type(v, value, operands[1]->type, value->type);
+        break;
+    case IR_INSERTELEMENT: require_type(v, value, operands[1]->type, value->type->element); /* fall through */
+    case IR_EXTRACTELEMENT:
+        require(v, value, operands[value->operand_count - 1]->type->kind == IR_TYPE_INTEGER,
+                "needs an integer as its index");
+        break;
+    case IR_SHUFFLEVECTOR: require_type(v, value, operands[1]->type, operands[0]->type); break;
+    case IR_INSERTVALUE: require_type(v, value, operands[1]->type, inserted_member(value)); break;
+    case IR_GETELEMENTPTR: verify_address(v, value); break;
+    case IR_ALLOCA:
+        require(v, value, value->type->space == SPACE_PRIVATE || value->type->space == SPACE_FLAT,
+                "must be in address space 5");
+        verify_storage(v, value->memory.type, value->location);
+        break;
+    case IR_LOAD:
+    case IR_STORE:
+    case IR_ATOMICRMW:
+    case IR_CMPXCHG: verify_access(v, value); break;
+    case IR_FENCE:
+        require(v, value, suits_ordering(IR_FENCE, value->memory.ordering), "cannot have this ordering");
+        break;
+    case IR_CALL: verify_call(v, value); break;
+    case IR_INTRINSIC: ir_verify_intrinsic(v->c, value); break;
+    case IR_BR:
+        if (value->operand_count)
+            require_type(v, value, operands[0]->type, v->module->i1);
+        break;
+    case IR_SWITCH: verify_switch(v, value); break;
+    case IR_RET:
+        require_type(v, value, value->operand_count ? operands[0]->type : value->type,
+                     v->function->result.type);
+        break;
+    default:
+        if (ir_is_cast(value->op))
+            verify_cast(v, value);
+        else if (value->op >= IR_ADD && value->op <= IR_FCMP)
+            verify_arithmetic(v, value);
+    }
+}
+
+/* The parser limits how deep constants nest. A splat repeats one operand, which is checked once. */
+static void verify_constant(const Verifier *v, const IrValue *constant)
+{
+    for (uint32_t i = 0; i < constant->operand_count; i++)
+        if (!i || constant->operands[i] != constant->operands[i - 1])
+            verify_constant(v, constant->operands[i]);
+    if (constant->op >= IR_ADD)
+        verify_types(v, constant);
+}
+
+/* ---- Control flow ---- */
+
+static void verify_phi(const Verifier *v, const IrValue *phi)
+{
+    const IrBlock *block = phi->block;
+    require(v, phi, !phi->previous || phi->previous->op == IR_PHI, "must come first in its block");
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        require_type(v, phi, phi->operands[i]->type, phi->type);
+        v->named[phi->blocks[i]->id] = phi;
+    }
+    ARRAY_EACH (i, block->predecessors)
+        if (v->named[block->predecessors.items[i]->id] != phi)
+            diag_fail(v->c, DIAG_INVALID, phi->location, "phi has no entry for the predecessor '%%%.*s'",
+                      STRING_ARGUMENTS(block->predecessors.items[i]->name));
+    require(v, phi, phi->operand_count == block->predecessors.count,
+            "has an entry for a block that does not branch here");
+}
+
+/* A phi uses its operand at the end of the predecessor. Unreachable code may use anything. */
+static bool is_available(const Verifier *v, const IrValue *user, uint32_t index)
+{
+    const IrValue *operand = user->operands[index];
+    const IrBlock *place = user->op == IR_PHI ? user->blocks[index] : user->block;
+    if (operand->block == place)
+        return v->defined[operand->id] || user->op == IR_PHI || !v->tree.tree_size[place->id];
+    return ir_dominates(&v->tree, operand->block->id, place->id) || !v->tree.tree_size[place->id];
+}
+
+static void verify_instruction(const Verifier *v, const IrValue *value)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const IrValue *operand = value->operands[i];
+        if (operand->block && !is_available(v, value, i))
+            diag_fail(v->c, DIAG_INVALID, value->location,
+                      "the definition of '%%%.*s' does not dominate this use: a path comes here without it",
+                      STRING_ARGUMENTS(operand->name));
+        if (!operand->block && operand->op != IR_CONSTANT) {
+            verify_size(v, operand->type, value->location);
+            verify_constant(v, operand);
+        }
+    }
+    verify_size(v, value->type, value->location);
+    if (value->op == IR_PHI)
+        verify_phi(v, value);
+    else
+        verify_types(v, value);
+    v->defined[value->id] = true;
+}
+
+static void verify_signature(const Verifier *v, const IrFunction *function)
+{
+    Location location = function->symbol.location;
+    if (function->convention == CONVENTION_KERNEL && function->result.type->kind != IR_TYPE_VOID)
+        diag_fail(v->c, DIAG_INVALID, location, "a kernel must return void");
+    verify_size(v, function->result.type, location);
+    ARRAY_EACH (i, function->parameters) {
+        const IrParameter *parameter = &function->parameters.items[i];
+        verify_size(v, parameter->type, location);
+        if (!parameter->pointee)
+            continue;
+        if (parameter->type->kind != IR_TYPE_POINTER)
+            diag_fail(v->c, DIAG_INVALID, location, "byval, byref and sret need a pointer");
+        if ((parameter->attributes & IR_BYVAL) && convention_is_entry(function->convention))
+            diag_fail(v->c, DIAG_INVALID, location, "a kernel or shader cannot have a byval parameter");
+        verify_storage(v, parameter->pointee, location);
+    }
+}
+
+static void verify_body(Verifier *v, const IrFunction *function)
+{
+    const IrBlock *entry = function->blocks.items[0];
+    if (entry->predecessors.count)
+        diag_fail(v->c, DIAG_INVALID, entry->predecessors.items[0]->last->location,
+                  "nothing may branch to the entry block");
+    require(v, entry->first, entry->first->op != IR_PHI, "cannot be in the entry block");
+    Arena *scratch = &v->c->scratch;
+    v->function = function;
+    v->tree = ir_find_dominators(scratch, function);
+    v->defined = ARENA_ARRAY(scratch, bool, function->value_count);
+    v->named = ARENA_ARRAY(scratch, const IrValue *, function->blocks.count);
+    ARRAY_EACH (i, function->blocks)
+        IR_EACH_VALUE (value, function->blocks.items[i])
+            verify_instruction(v, value);
+    arena_reset(scratch);
+}
+
+void ir_verify(Context *c, const IrModule *module)
+{
+    Verifier v = {c, module};
+    ARRAY_EACH (i, module->globals) {
+        const IrGlobal *global = module->globals.items[i];
+        verify_storage(&v, global->type, global->symbol.location);
+        if (global->initializer)
+            verify_constant(&v, global->initializer);
+    }
+    ARRAY_EACH (i, module->functions) {
+        verify_signature(&v, module->functions.items[i]);
+        if (module->functions.items[i]->blocks.count)
+            verify_body(&v, module->functions.items[i]);
+    }
+}
