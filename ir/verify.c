@@ -3,9 +3,9 @@
 #include "ir/dominators.h"
 #include "ir/intrinsic.h"
 #include "ir/limits.h"
-#include "ir/names.h"
 #include "ir/passes.h"
 #include "ir/spelling.h"
+#include "support/names.h"
 
 typedef struct {
     Context *c;
