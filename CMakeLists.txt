@@ -33,7 +33,9 @@ endfunction()
 
 minigcn_library(minigcn_compiler support ir frontend target object mir isel regalloc emit driver)
 minigcn_library(minigcn_runtime runtime)
-target_link_libraries(minigcn_runtime PUBLIC minigcn_compiler m)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
+target_link_libraries(minigcn_runtime PUBLIC minigcn_compiler PkgConfig::FFI ${CMAKE_DL_LIBS} m)
 
 add_subdirectory(tools)
 add_subdirectory(bench)

@@ -21,3 +21,12 @@ Comparison case_check(Subject *subject, const Case *stated);
 /* "; CASE: ...\n", with every input of the trial and all that the outcome says. For a finding, pass the
  * Comparison's `trial` and `expected`: the line then passes on the interpreter and fails on that code. */
 void case_write(Text *out, const Subject *subject, const Trial *trial, const Outcome *expected);
+void case_write_export(Text *out, const LaneExport *export);
+
+/* ---- What a line may leave out ---- */
+
+/* @f, or else the only function; NULL if there are several. */
+const IrFunction *case_default_function(const Subject *subject);
+/* Sets the launch from a grid and a group size, either of which may be zeros. A kernel with neither gets one
+ * work-item for each element of its first buffer. Gives NULL, or why the function cannot be launched so. */
+const char *case_complete_launch(Trial *trial, const uint32_t grid[3], const uint32_t group[3]);

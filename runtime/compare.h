@@ -21,16 +21,22 @@ static inline bool verdict_is_finding(Verdict verdict)
 
 typedef struct {
     Verdict verdict;
-    const char *message; /* unless they agree: one line, with the place and both values, or the reason */
-    Location location;   /* of the instruction, if the interpreter stopped or had to guess */
-    Trial *trial;        /* the one that gave the verdict, or NULL if none could be made */
-    Outcome expected;    /* the interpreter's, on that trial */
-    unsigned agreed;     /* the trials that agreed */
-    unsigned undefined;  /* the trials on which the IR had undefined behaviour */
+    const char *message;      /* unless they agree: one line, with the place and both values, or the reason */
+    Location location;        /* of the instruction, if the interpreter stopped or had to guess */
+    Trial *trial;             /* the one that gave the verdict, or NULL if none could be made */
+    Outcome expected;         /* the interpreter's, on that trial */
+    Outcome got;              /* the simulator's, if it ran */
+    unsigned agreed_natively; /* the trials on which a host build agreed too */
+    unsigned agreed;          /* the trials that agreed */
+    unsigned undefined;       /* the trials on which the IR had undefined behaviour */
 } Comparison;
 
-/* Runs a finished trial on both. The message lives in the trial's arena. */
+/* Runs a finished trial on both, and on the host build if there is one. The message lives in the trial's
+ * arena. */
 Comparison compare_trial(Subject *subject, Trial *trial);
+
+/* The steps after which machine code is taken to hang. */
+uint64_t compare_step_limit(const Outcome *expected);
 
 typedef struct {
     uint64_t seed;
@@ -48,6 +54,3 @@ const char *compare_obstacle(const Subject *subject, const IrFunction *function)
 
 /* Every function that has no obstacle, until the first finding. */
 Comparison compare_module(Subject *subject, Arena *arena, const CompareOptions *options);
-
-/* The first way in which `got` departs from what `expected` allows, or NULL if there is none. */
-const char *outcome_difference(const Trial *trial, const Outcome *expected, const Outcome *got);

@@ -27,3 +27,4 @@ Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const Interprete
 
 /* Writes a value's leaves as memory holds them, leaving padding as it is. */
 void interpreter_pack(Arena *arena, const IrType *type, const Scalar *leaves, uint8_t *bytes);
+void interpreter_unpack(Arena *arena, const IrType *type, const uint8_t *bytes, Scalar *leaves);

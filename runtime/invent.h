@@ -4,7 +4,8 @@
  * - An argument that is not `inreg` usually differs from lane to lane. A kernel's never does.
  * - A pointer is aligned to 256, or if it differs by lane to 16, and is far from the other arguments'. Any
  *   offset from it that is not negative can be read and written.
- * - A launch has at most two work-groups of at most three waves, within the kernel's stated limits. */
+ * - A launch has at most two work-groups along each axis whose id is read, of at most two waves, within the
+ *   kernel's stated limits. */
 #pragma once
 
 #include "runtime/subject.h"

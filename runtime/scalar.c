@@ -89,7 +89,7 @@ static bool is_float_range(const Scalar *scalar, IrTypeKind format)
 
 Scalar scalar_merge(const Scalar *chosen, const Scalar *other, const IrType *type)
 {
-    if (chosen->bits == other->bits && chosen->doubt == other->doubt && chosen->detail == other->detail)
+    if (scalar_is_same(chosen, other))
         return *chosen;
     if (ir_type_is_float(type) && is_float_range(chosen, type->kind) && is_float_range(other, type->kind)) {
         double gap = fabs(float_value(type->kind, chosen->bits) - float_value(type->kind, other->bits));

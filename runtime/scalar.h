@@ -55,6 +55,17 @@ static inline Scalar scalar_unknown(Uint128 bits, Doubt doubt)
     return (Scalar){.bits = bits, .unknown = UINT64_MAX, .doubt = (uint8_t)MAX(doubt, DOUBT_CHOICE)};
 }
 
+/* Of a result that any doubt in its operands spoils wholly. */
+static inline Scalar scalar_derived(Uint128 bits, Doubt doubt)
+{
+    return doubt ? scalar_unknown(bits, doubt) : scalar_exact(bits);
+}
+
+static inline bool scalar_is_same(const Scalar *a, const Scalar *b)
+{
+    return a->bits == b->bits && a->doubt == b->doubt && a->detail == b->detail;
+}
+
 /* Exact if no bit is unknown. */
 Scalar scalar_partly_known(Uint128 bits, Uint128 unknown, Doubt doubt, unsigned width);
 /* The bits that may differ, whatever the doubt. */
@@ -63,6 +74,19 @@ Uint128 scalar_unknown_bits(const Scalar *scalar, unsigned width);
 Scalar scalar_merge(const Scalar *chosen, const Scalar *other, const IrType *type);
 /* Whether a correct compiler's code may give those bits. */
 bool scalar_admits(const Scalar *scalar, Uint128 bits, unsigned width);
+
+/* Enough of a scalar type to spell its values. */
+typedef struct {
+    unsigned width;
+    uint8_t format; /* the IrTypeKind of a float, or 0 */
+    bool is_unsigned, is_pointer;
+} ScalarKind;
+
+static inline ScalarKind scalar_kind(const IrType *type)
+{
+    return (ScalarKind){type->bits, ir_type_is_float(type) ? type->kind : 0, type->bits == 1,
+                        type->kind == IR_TYPE_POINTER};
+}
 
 /* ---- Floats. A format is IR_TYPE_HALF, _BFLOAT, _FLOAT or _DOUBLE. ---- */
 

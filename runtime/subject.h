@@ -18,10 +18,13 @@ typedef struct {
     Program *program;    /* NULL if there is no machine code */
     uint64_t *addresses; /* of the module's variables, by index */
     Interpreter *interpreter;
+    String object;
+    bool uses[IR_INTRINSIC_COUNT]; /* anywhere in the module */
 
     /* The caller may change these between runs. */
     InterpreterOptions interpreting;
-    Simulation simulation; /* its trace and statistics */
+    void *native;          /* a library that subject_use_native has opened, or NULL */
+    Simulation simulation; /* its trace and statistics, and whether it is pedantic */
 } Subject;
 
 /* The target that minigcn compiles the module for, given -mcpu and -mattr, either of which may be empty. */
@@ -40,6 +43,10 @@ const IrFunction *subject_find_function(const Subject *subject, String name);
 Trial *trial_new(const Subject *subject, Arena *arena, const IrFunction *function);
 /* Makes a pointer argument point to a new buffer, which is a copy of `bytes`, or zeros if they are NULL. */
 MemoryBuffer *trial_add_buffer(Trial *trial, uint32_t index, const void *bytes, uint64_t size);
+/* Where in Memory a pointer leads, for that work-item. */
+uint64_t trial_address(AddressSpace space, uint64_t pointer, unsigned item);
+/* The same for an argument in the first active lane; 0 unless it is a pointer into Memory. */
+uint64_t trial_argument_address(const Trial *trial, uint32_t index);
 /* Call it once, when the inputs are set: puts the launch, a kernel's arguments and the program in memory. */
 void trial_finish(const Subject *subject, Trial *trial);
 

@@ -12,14 +12,16 @@ typedef struct {
     bool per_lane;
     uint32_t offset; /* among a kernel's arguments */
 
-    const IrType *element; /* if it was given as a buffer: what to print that as */
-    uint64_t size;         /* of the buffer, or of the dynamic LDS that it points to */
+    ScalarKind element; /* if it was given as a buffer, what to print that as; otherwise of no width */
+    uint64_t size;      /* of the buffer, or of the dynamic LDS that it points to */
     bool is_dynamic_lds;
 } Argument;
 
 typedef struct {
     const IrFunction *function;
     Argument *arguments;
+    const uint64_t *addresses; /* of the module's variables, by index */
+    unsigned wave_size;
     uint64_t exec;       /* of a function or shader */
     Launch launch;       /* for a function, the launch whose first wave calls it */
     uint32_t extern_lds; /* the bytes of dynamic LDS that external LDS arrays have */
@@ -33,6 +35,11 @@ typedef struct {
 } Trial;
 
 enum { DYNAMIC_LDS_ALIGNMENT = 16 };
+
+/* The code object lies in this many bytes from PROGRAM_ADDRESS. A variable that the object has no symbol for
+ * gets an address in their second half, where the machine code has nothing. */
+#define PROGRAM_SPAN (UINT64_C(1) << 40)
+#define HIDDEN_VARIABLES (PROGRAM_ADDRESS + PROGRAM_SPAN / 2)
 
 static inline const Scalar *argument_in_lane(const Argument *argument, unsigned lane)
 {

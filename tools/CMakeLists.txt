@@ -8,3 +8,8 @@ option(MINIGCN_STATIC "Link the minigcn program statically" ON)
 if(MINIGCN_STATIC AND NOT MINIGCN_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   target_link_options(minigcn PRIVATE -static)
 endif()
+
+add_executable(minigcn-run minigcn-run.c run/call.c run/check.c run/report.c)
+target_link_libraries(minigcn-run PRIVATE minigcn_runtime)
+# Until instruction selection exists, only --code and --only=interpreter work.
+target_link_options(minigcn-run PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)

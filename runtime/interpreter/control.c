@@ -1,0 +1,427 @@
+/* Control flow: work-groups, their waves, calls, and the lanes of a wave through a function's blocks.
+ *
+ * Lanes that branch apart wait at their targets, and the earliest block in order.c's order runs next, for all
+ * the lanes that wait there. A lane that takes a back edge waits at the end of the loop, so every trip starts
+ * together, and lanes that have left wait until the loop is empty. */
+#include "runtime/interpreter/floats.h"
+#include "runtime/interpreter/shadow.h"
+
+enum { MAX_CALL_DEPTH = 2000, MAX_PASSES = 16, FIRST_STACK_ADDRESS = 16 };
+
+/* ---- Blocks ---- */
+
+/* Turns are ordered by rank. The end of a loop comes after its last block, and after the ends of the loops
+ * inside it. */
+static uint64_t block_turn(const BlockOrder *block)
+{
+    return (uint64_t)block->rank << 32;
+}
+
+static uint64_t edge_turn(const BlockOrder *from, const BlockOrder *to)
+{
+    if (from->rank >= to->loop_first && from->rank < to->loop_end)
+        return (uint64_t)(to->loop_end - 1) << 32 | (to->loop_end - to->loop_first);
+    return block_turn(to);
+}
+
+static uint64_t earliest_lanes(const Frame *frame)
+{
+    uint64_t earliest = UINT64_MAX, lanes = 0;
+    EACH_LANE (lane, frame->live) {
+        uint64_t turn = frame->waiting[lane].turn;
+        if (turn <= earliest)
+            lanes = (turn == earliest ? lanes : 0) | UINT64_C(1) << lane;
+        earliest = MIN(earliest, turn);
+    }
+    return lanes;
+}
+
+static void enter_next_block(Frame *frame)
+{
+    const BlockOrder *order = frame->routine->order;
+    frame->exec = earliest_lanes(frame);
+    if ((uint32_t)frame->waiting[bits_trailing_zeros(frame->exec) % MAX_WAVE_SIZE].turn) {
+        EACH_LANE (lane, frame->exec)
+            frame->waiting[lane].turn = block_turn(&order[frame->waiting[lane].to]);
+        frame->exec = earliest_lanes(frame);
+    }
+    frame->block = frame->waiting[bits_trailing_zeros(frame->exec) % MAX_WAVE_SIZE].to;
+    frame->next = frame->routine->blocks[frame->block];
+    frame->irreducible = order[frame->block].irreducible || (frame->caller && frame->caller->irreducible);
+}
+
+static uint32_t choose_successor(Machine *m, const Step *step)
+{
+    if (step->operation.operand_count == 0)
+        return 0;
+    Uint128 tested = machine_decide(m, machine_operand(m, &step->operands[0], m->lane), "a branch");
+    if (step->operation.code == IR_BR)
+        return !tested;
+    for (uint32_t i = 1; i < step->operation.operand_count; i++)
+        if (step->operands[i].constant->bits == tested)
+            return i;
+    return 0;
+}
+
+void run_branch(Machine *m, const Step *step)
+{
+    Frame *frame = m->frame;
+    const BlockOrder *order = frame->routine->order;
+    EACH_LANE (lane, frame->exec) {
+        m->lane = (unsigned)lane;
+        uint32_t to = step->value->blocks[choose_successor(m, step)]->id;
+        frame->waiting[lane].turn = edge_turn(&order[frame->block], &order[to]);
+        frame->waiting[lane].from = frame->block;
+        frame->waiting[lane].to = to;
+    }
+    frame->next = NULL;
+}
+
+static Operand next_value_of(const Step *phi)
+{
+    return (Operand){NULL, phi->result.slot + phi->result.leaves, phi->result.leaves};
+}
+
+static void read_phi(Machine *m, const Step *phi)
+{
+    Operand next = next_value_of(phi);
+    uint32_t entry = 0;
+    EACH_LANE (lane, m->frame->exec) {
+        while (phi->value->blocks[entry]->id != m->frame->waiting[lane].from)
+            entry = (entry + 1) % phi->operation.operand_count;
+        Scalar *leaves = machine_place(m, &next, lane);
+        copy_leaves(leaves, machine_operand(m, &phi->operands[entry], lane), next.leaves);
+        for (uint32_t i = 0; phi->operation.flags && i < next.leaves; i++)
+            leaves[i] = float_apply_flags(&leaves[i], phi->operation.type, phi->operation.flags);
+    }
+}
+
+/* Runs all the phis of the block, as one parallel copy. */
+void run_phis(Machine *m, const Step *step)
+{
+    for (const Step *phi = step; phi->operation.code == IR_PHI; phi++)
+        read_phi(m, phi);
+    for (; step->operation.code == IR_PHI; step++) {
+        Operand next = next_value_of(step);
+        EACH_LANE (lane, m->frame->exec)
+            copy_leaves(machine_place(m, &step->result, lane), machine_place(m, &next, lane), next.leaves);
+    }
+    m->frame->next = step;
+}
+
+void run_stop(Machine *m, const Step *step)
+{
+    m->lane = bits_trailing_zeros(m->frame->exec);
+    if (step->operation.code == IR_UNREACHABLE)
+        machine_stop(m, ENDING_UNDEFINED, "`unreachable` is reached");
+    machine_stop(m, ENDING_TRAP, "llvm.trap is called");
+}
+
+/* ---- Calls ---- */
+
+/* A function's mode may be its caller's or its own, so it gets the looser. */
+static Frame *new_frame(Machine *m, const IrFunction *function, Frame *caller, uint64_t lanes,
+                        Scalar *results)
+{
+    const Routine *routine = routine_for(m, function);
+    Frame **spare = &m->spare_frames[function->symbol.index], *frame = *spare;
+    if (frame) {
+        *spare = frame->caller;
+    } else {
+        frame = ARENA_UNCLEARED(m->arena, Frame, 1);
+        frame->values = ARENA_UNCLEARED(m->arena, Scalar, (size_t)routine->slot_count * m->lane_count);
+    }
+    *frame = (Frame){
+        .routine = routine,
+        .caller = caller,
+        .next = routine->blocks[0],
+        .values = frame->values,
+        .results = results,
+        .exec = lanes,
+        .live = lanes,
+        .stack_base = m->wave->stack_top,
+        .depth = caller ? caller->depth + 1 : 0,
+        .flushes_float = function->flushes_float_denormals || (caller && caller->flushes_float),
+        .flushes_other = function->flushes_other_denormals || (caller && caller->flushes_other),
+        .irreducible = caller && caller->irreducible,
+    };
+    if (frame->depth > MAX_CALL_DEPTH)
+        machine_stop(m, ENDING_STEP_LIMIT, "calls nest more than %d deep", MAX_CALL_DEPTH);
+    return frame;
+}
+
+static void leave_frame(Machine *m, Frame *frame)
+{
+    while (frame->objects) {
+        uint32_t index = frame->objects;
+        frame->objects = m->objects.items[index].next;
+        m->objects.items[index] = (Object){.next = m->free_objects};
+        m->free_objects = index;
+    }
+    m->wave->stack_top = frame->stack_base;
+    m->wave->frame = frame->caller;
+    Frame **spare = &m->spare_frames[frame->routine->function->symbol.index];
+    frame->caller = *spare;
+    *spare = frame;
+}
+
+/* Makes it the current frame, with its own copy of what each byval parameter points to. */
+static void enter_frame(Machine *m, Frame *frame)
+{
+    const IrFunction *function = frame->routine->function;
+    m->frame = m->wave->frame = frame;
+    ARRAY_EACH (i, function->parameters) {
+        const IrParameter *parameter = &function->parameters.items[i];
+        if (!(parameter->attributes & IR_BYVAL) || convention_is_entry(function->convention))
+            continue;
+        AddressSpace space = parameter->type->space;
+        uint32_t align = parameter->align ? parameter->align : parameter->pointee->align;
+        Scalar copy = frame_allocate(m, frame, parameter->pointee, MAX(align, 4), space);
+        EACH_LANE (lane, frame->exec) {
+            m->lane = (unsigned)lane;
+            Scalar *pointer = machine_place(m, &frame->routine->parameters[i], lane);
+            copy_memory(m, &copy, space, pointer, space, parameter->pointee->size);
+            *pointer = copy;
+        }
+    }
+}
+
+static Scalar *parameter_place(const Machine *m, const Frame *frame, uint32_t index, uint64_t lane)
+{
+    const Operand *parameter = &frame->routine->parameters[index];
+    return frame->values + (size_t)parameter->slot * m->lane_count + lane * parameter->leaves;
+}
+
+void run_call(Machine *m, const Step *step)
+{
+    const IrFunction *callee = step->value->callee;
+    if (convention_is_entry(callee->convention))
+        machine_stop(m, ENDING_UNDEFINED, "a call to a kernel or shader");
+    Frame *frame = new_frame(m, callee, m->frame, m->frame->exec, machine_place(m, &step->result, 0));
+    ARRAY_EACH (i, callee->parameters)
+        EACH_LANE (lane, frame->exec)
+            copy_leaves(parameter_place(m, frame, i, lane), machine_operand(m, &step->operands[i], lane),
+                        step->operands[i].leaves);
+    enter_frame(m, frame);
+}
+
+void run_return(Machine *m, const Step *step)
+{
+    Frame *frame = m->frame;
+    const Operand *result = step->operands;
+    EACH_LANE (lane, step->operation.operand_count ? frame->exec : 0)
+        copy_leaves(frame->results + lane * result->leaves, machine_operand(m, result, lane), result->leaves);
+    frame->live &= ~frame->exec;
+    frame->next = NULL;
+    if (!frame->live)
+        leave_frame(m, frame);
+}
+
+/* ---- Waves and work-groups ---- */
+
+/* Lanes run in lockstep, so what keeps the compiler from moving accesses also orders them within a wave. */
+void run_fence(Machine *m, const Step *step)
+{
+    bool single = step->operation.code == IR_FENCE && step->value->memory.scope == SCOPE_SINGLE_THREAD;
+    if (!single && m->frame->exec == m->wave->lanes)
+        m->wave->synchronized_at = ++m->clock;
+}
+
+/* The hardware counts waves, not lanes, and does not wait for those that have finished. */
+void run_barrier(Machine *m, const Step *step)
+{
+    (void)step;
+    if (m->frame->exec != m->wave->lanes)
+        machine_guess(m, "only some lanes of a wave reach a barrier");
+    m->wave->at_barrier = true;
+}
+
+static uint64_t launch_input(const Machine *m, unsigned code)
+{
+    switch (code) {
+    case CALL(amdgcn_workitem_id_x): return machine_item(m) % m->group_size[0];
+    case CALL(amdgcn_workitem_id_y): return machine_item(m) / m->group_size[0] % m->group_size[1];
+    case CALL(amdgcn_workitem_id_z): return machine_item(m) / m->group_size[0] / m->group_size[1];
+    case CALL(amdgcn_workgroup_id_x): return m->group_id[0];
+    case CALL(amdgcn_workgroup_id_y): return m->group_id[1];
+    case CALL(amdgcn_workgroup_id_z): return m->group_id[2];
+    case CALL(amdgcn_dispatch_id): return DISPATCH_ID;
+    case CALL(amdgcn_dispatch_ptr): return DISPATCH_ADDRESS;
+    case CALL(amdgcn_queue_ptr): return QUEUE_ADDRESS;
+    case CALL(amdgcn_implicitarg_ptr): return launch_hidden_arguments_address(&m->trial->launch);
+    case CALL(amdgcn_kernarg_segment_ptr): return ARGUMENTS_ADDRESS;
+    default: return m->wave_size;
+    }
+}
+
+/* Inputs come from a kernel, and are handed down only through default and fastcc functions. */
+static bool has_input(const Frame *frame, unsigned code)
+{
+    if (code == CALL(amdgcn_wavefrontsize))
+        return true;
+    if (code == CALL(amdgcn_kernarg_segment_ptr))
+        return frame->routine->function->convention == CONVENTION_KERNEL;
+    for (; frame; frame = frame->caller) {
+        CallingConvention convention = frame->routine->function->convention;
+        if (convention == CONVENTION_GFX || convention_is_shader(convention))
+            return false;
+    }
+    return true;
+}
+
+void rule_launch_input(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    (void)in;
+    unsigned code = step->operation.code;
+    *out = has_input(m->frame, code) ? scalar_exact(launch_input(m, code)) : scalar_unknown(0, DOUBT_UNDEF);
+}
+
+/* Until it finishes or reaches a barrier. */
+static void run_wave(Machine *m, IrWave *wave)
+{
+    m->wave = wave;
+    wave->at_barrier = false;
+    while (wave->frame && !wave->at_barrier) {
+        Frame *frame = m->frame = wave->frame;
+        if (!frame->next)
+            enter_next_block(frame);
+        const Step *step = m->step = frame->next++;
+        machine_count_steps(m, 1);
+        if (step->rule)
+            machine_apply(m, step);
+        else
+            step->wave_rule(m, step);
+    }
+}
+
+static void start_wave(Machine *m, IrWave *wave, const Argument *arguments)
+{
+    const IrFunction *function = m->trial->function;
+    m->wave = wave;
+    Frame *frame = new_frame(m, function, NULL, wave->lanes, m->outcome->results);
+    ARRAY_EACH (i, function->parameters)
+        EACH_LANE (lane, wave->lanes)
+            copy_leaves(parameter_place(m, frame, i, lane), argument_in_lane(&arguments[i], (unsigned)lane),
+                        frame->routine->parameters[i].leaves);
+    enter_frame(m, frame);
+}
+
+static void run_group(Machine *m, const Argument *arguments)
+{
+    const Trial *trial = m->trial;
+    bool is_kernel = trial->function->convention == CONVENTION_KERNEL;
+    for (unsigned axis = 0; axis < 3; axis++)
+        m->group_size[axis] = launch_group_size(&trial->launch, axis, m->group_id[axis]);
+    uint32_t items = m->group_size[0] * m->group_size[1] * m->group_size[2];
+    uint32_t count = is_kernel ? (items - 1) / m->wave_size + 1 : 1;
+    m->group_started_at = ++m->clock;
+
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t lanes = is_kernel ? bits_low_mask(MIN(m->wave_size, items - i * m->wave_size)) : trial->exec;
+        m->waves[i] = (IrWave){.lanes = lanes, .index = i, .stack_top = FIRST_STACK_ADDRESS};
+        start_wave(m, &m->waves[i], arguments);
+    }
+    for (bool waiting = true; waiting; m->barrier_at = ++m->clock) {
+        waiting = false;
+        for (uint32_t i = 0; i < count; i++) {
+            run_wave(m, &m->waves[i]);
+            waiting |= m->waves[i].at_barrier;
+        }
+    }
+}
+
+/* ---- A whole run ---- */
+
+static void create_variables(Machine *m)
+{
+    const Interpreter *interpreter = m->interpreter;
+    ARRAY_PUSH(m->arena, m->objects, (Object){0});
+    ARRAY_EACH (i, interpreter->module->globals) {
+        Object variable = interpreter->variables[i];
+        if (variable.space == SPACE_LDS && variable.size == 0)
+            variable.size = m->trial->extern_lds;
+        object_new(m, variable);
+    }
+}
+
+/* The trial's arguments, with pointers in place of dynamic LDS and of a kernel's byref data. */
+static Argument *resolve_arguments(Machine *m)
+{
+    const IrFunction *function = m->trial->function;
+    Argument *arguments = ARENA_UNCLEARED(m->arena, Argument, function->parameters.count);
+    uint64_t lds_end = m->interpreter->dynamic_lds_address + m->trial->extern_lds;
+    ARRAY_EACH (i, function->parameters) {
+        Argument *argument = &arguments[i];
+        *argument = m->trial->arguments[i];
+        bool by_reference =
+            function->convention == CONVENTION_KERNEL && function->parameters.items[i].attributes & IR_BYREF;
+        if (!by_reference && !argument->is_dynamic_lds)
+            continue;
+        argument->values = ARENA_NEW(m->arena, Scalar);
+        argument->values->bits = ARGUMENTS_ADDRESS + argument->offset;
+        if (argument->is_dynamic_lds) {
+            uint64_t address = bits_align(lds_end, DYNAMIC_LDS_ALIGNMENT);
+            uint32_t index = object_new(m, (Object){address, argument->size, .space = SPACE_LDS,
+                                                    .alignment = bits_trailing_zeros(DYNAMIC_LDS_ALIGNMENT)});
+            *argument->values = object_pointer(&m->objects.items[index], index, SPACE_LDS);
+            lds_end = address + argument->size;
+        }
+    }
+    return arguments;
+}
+
+static void run_launch(Machine *m)
+{
+    static const Step before_the_first = {0};
+    const Launch *launch = &m->trial->launch;
+    m->step = &before_the_first;
+    create_variables(m);
+    const Argument *arguments = resolve_arguments(m);
+    if (m->trial->function->convention != CONVENTION_KERNEL) {
+        run_group(m, arguments);
+        return;
+    }
+    uint32_t *id = m->group_id;
+    for (id[2] = 0; id[2] < launch_group_count(launch, 2); id[2]++)
+        for (id[1] = 0; id[1] < launch_group_count(launch, 1); id[1]++)
+            for (id[0] = 0; id[0] < launch_group_count(launch, 0); id[0]++)
+                run_group(m, arguments);
+}
+
+static void run_until_stopped(Machine *m)
+{
+    if (setjmp(m->stop) == 0)
+        run_launch(m);
+}
+
+Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const InterpreterOptions *options)
+{
+    Arena *arena = trial->memory.arena;
+    const uint32_t *group = trial->launch.group;
+    unsigned wave_size = interpreter->target->wave_size;
+    bool is_kernel = trial->function->convention == CONVENTION_KERNEL;
+    Machine *m = ARENA_NEW(arena, Machine);
+    Outcome outcome;
+    for (unsigned pass = 0; pass == 0 || (m->found_race && pass < MAX_PASSES); pass++) {
+        outcome = (Outcome){.rest = &trial->memory};
+        outcome.results = ARENA_ARRAY(arena, Scalar, wave_size * trial->function->result.type->leaf_count);
+        *m = (Machine){
+            interpreter,
+            trial,
+            options,
+            arena,
+            &outcome,
+            .wave_size = wave_size,
+            .lane_count =
+                is_kernel ? MIN(wave_size, group[0] * group[1] * group[2]) : bits_length(trial->exec),
+            .spare_frames = ARENA_ARRAY(arena, Frame *, interpreter->module->functions.count),
+            .shadow = shadow_new(arena),
+            .racy = m->racy,
+        };
+        run_until_stopped(m);
+    }
+    if (m->found_race)
+        machine_guess(m, "work-items race in too many places");
+    shadow_report(m);
+    return outcome;
+}

@@ -1,0 +1,171 @@
+/* Operations across the lanes of a wave. An operand that must be uniform is read from the first active lane,
+ * and what an inactive lane holds is unknown. */
+#include "runtime/interpreter/machine.h"
+
+enum { NO_SOURCE = MAX_WAVE_SIZE };
+
+/* Which lanes run together in a cycle with several entries is the compiler's choice. */
+static unsigned first_lane(Machine *m)
+{
+    if (m->frame->irreducible && m->wave->lanes & (m->wave->lanes - 1))
+        machine_guess(m, "lanes work together inside an irreducible loop");
+    return m->lane = bits_trailing_zeros(m->frame->exec);
+}
+
+static bool is_active(const Machine *m, Uint128 lane)
+{
+    return lane < MAX_WAVE_SIZE && m->frame->exec >> lane & 1;
+}
+
+static void set_lane(Machine *m, const Step *step, uint64_t lane, const Scalar *leaves, Doubt doubt)
+{
+    Scalar *out = machine_place(m, &step->result, lane);
+    for (uint32_t i = 0; i < step->result.leaves; i++)
+        out[i] = doubt ? scalar_unknown(leaves[i].bits, doubt) : leaves[i];
+}
+
+void run_read_lane(Machine *m, const Step *step)
+{
+    Scalar from = scalar_exact(first_lane(m));
+    if (step->operation.code == CALL(amdgcn_readlane))
+        from = *machine_operand(m, &step->operands[1], m->lane);
+    bool there = is_active(m, from.bits);
+    const Scalar *leaves = machine_operand(m, step->operands, there ? (uint64_t)from.bits : m->lane);
+    EACH_LANE (lane, m->frame->exec)
+        set_lane(m, step, lane, leaves, there ? from.doubt : MAX(from.doubt, DOUBT_CHOICE));
+}
+
+void run_write_lane(Machine *m, const Step *step)
+{
+    const Scalar *value = machine_operand(m, &step->operands[0], first_lane(m));
+    const Scalar *to = machine_operand(m, &step->operands[1], m->lane);
+    Doubt doubt = to->bits < m->wave_size ? to->doubt : MAX(to->doubt, DOUBT_CHOICE);
+    uint64_t waiting = m->wave->lanes & ~m->frame->exec;
+    if (waiting && (doubt || waiting >> to->bits & 1))
+        machine_guess(m, "a writelane may reach a lane that is waiting elsewhere");
+    EACH_LANE (lane, m->frame->exec)
+        set_lane(m, step, lane, lane == to->bits ? value : machine_operand(m, &step->operands[2], lane),
+                 doubt);
+}
+
+void run_ballot(Machine *m, const Step *step)
+{
+    unsigned width = step->operation.type->bits;
+    uint64_t bits = 0, unknown = 0;
+    Doubt doubt = DOUBT_NONE;
+    first_lane(m);
+    EACH_LANE (lane, m->frame->exec) {
+        const Scalar *vote = machine_operand(m, step->operands, lane);
+        bits |= (uint64_t)vote->bits << lane;
+        unknown |= (uint64_t)(vote->doubt != DOUBT_NONE) << lane;
+        doubt = MAX(doubt, vote->doubt);
+    }
+    bits &= bits_low_mask(width);
+    Scalar result = doubt == DOUBT_POISON ? scalar_unknown(bits, doubt)
+                                          : scalar_partly_known(bits, unknown, doubt, width);
+    EACH_LANE (lane, m->frame->exec)
+        *machine_place(m, &step->result, lane) = result;
+}
+
+/* ---- Shuffles ---- */
+
+/* The lane that a byte address names. From gfx11 on, each half of a wave64 is on its own. */
+static unsigned addressed_lane(const Machine *m, unsigned lane, Uint128 address)
+{
+    unsigned reach = m->interpreter->target->generation == GENERATION_GFX9 ? 64 : 32;
+    return lane / reach * reach + (unsigned)(address / 4 % reach);
+}
+
+static unsigned quad_source(unsigned lane, unsigned selectors)
+{
+    return lane / 4 * 4 + (selectors >> 2 * (lane % 4)) % 4;
+}
+
+static unsigned swizzle_source(Machine *m, unsigned lane, unsigned pattern)
+{
+    unsigned low = pattern & 31, middle = pattern >> 5 & 31, high = pattern >> 10 & 31;
+    if (pattern >= 0xe000)
+        machine_stop(m, ENDING_UNSUPPORTED, "the interpreter lacks the FFT mode of ds.swizzle");
+    if (pattern >= 0xc000) /* a rotation, of the bits that `low` leaves free */
+        return (lane & (32 | low)) | ((high & 1 ? lane - middle : lane + middle) & (31 ^ low));
+    return pattern >= 0x8000 ? quad_source(lane, pattern) : (lane & 32) | (((lane & low) | middle) ^ high);
+}
+
+static unsigned dpp_source(Machine *m, unsigned lane, unsigned control)
+{
+    unsigned row = lane / 16 * 16, column = lane % 16, count = control % 16;
+    switch (control) {
+    case 0x130: return lane + 1; /* the whole wave shifts or rotates by one */
+    case 0x134: return (lane + 1) % 64;
+    case 0x138: return lane ? lane - 1 : NO_SOURCE;
+    case 0x13c: return (lane + 63) % 64;
+    case 0x140: return row + 15 - column;
+    case 0x141: return lane / 8 * 8 + 7 - lane % 8;
+    case 0x142: return row ? row - 1 : NO_SOURCE; /* broadcasts to the next row, or the upper half */
+    case 0x143: return lane >= 32 ? 31 : NO_SOURCE;
+    default: break;
+    }
+    switch (control - count) {
+    case 0x100: return column + count < 16 ? lane + count : NO_SOURCE;
+    case 0x110: return column >= count ? lane - count : NO_SOURCE;
+    case 0x120: return row + (column + 16 - count) % 16;
+    case 0x150: return row + count;
+    case 0x160: return row + (column ^ count);
+    default:
+        if (control >= 0x100)
+            machine_stop(m, ENDING_UNSUPPORTED, "the interpreter lacks the DPP control %#x", control);
+        return quad_source(lane, control);
+    }
+}
+
+static unsigned immediate(const Step *step, unsigned index)
+{
+    return (unsigned)step->operands[index].constant->bits;
+}
+
+void run_dpp(Machine *m, const Step *step)
+{
+    enum { OLD, SOURCE, CONTROL, ROWS, BANKS, ZERO_IF_MISSING };
+    first_lane(m);
+    EACH_LANE (lane, m->frame->exec) {
+        unsigned from = dpp_source(m, (unsigned)lane, immediate(step, CONTROL));
+        bool enabled = immediate(step, ROWS) >> lane / 16 & immediate(step, BANKS) >> lane % 16 / 4 & 1;
+        if (enabled && is_active(m, from))
+            set_lane(m, step, lane, machine_operand(m, &step->operands[SOURCE], from), DOUBT_NONE);
+        else if (enabled && immediate(step, ZERO_IF_MISSING))
+            memset(machine_place(m, &step->result, lane), 0, step->result.leaves * sizeof(Scalar));
+        else
+            set_lane(m, step, lane, machine_operand(m, &step->operands[OLD], lane), DOUBT_NONE);
+    }
+}
+
+void run_gather_lanes(Machine *m, const Step *step)
+{
+    bool swizzles = step->operation.code == CALL(amdgcn_ds_swizzle);
+    first_lane(m);
+    EACH_LANE (lane, m->frame->exec) {
+        const Scalar *choice = machine_operand(m, &step->operands[swizzles], lane);
+        unsigned from = swizzles ? swizzle_source(m, (unsigned)lane, (uint16_t)choice->bits)
+                                 : addressed_lane(m, (unsigned)lane, choice->bits);
+        if (is_active(m, from))
+            set_lane(m, step, lane, machine_operand(m, &step->operands[!swizzles], from), choice->doubt);
+        else
+            set_lane(m, step, lane, &(Scalar){0}, DOUBT_CHOICE);
+    }
+}
+
+/* A lane that nothing is sent to gets zero, and of several senders the highest wins. */
+void run_scatter_lanes(Machine *m, const Step *step)
+{
+    Scalar received[MAX_WAVE_SIZE] = {0};
+    Doubt doubt = DOUBT_NONE;
+    first_lane(m);
+    EACH_LANE (lane, m->frame->exec) {
+        const Scalar *address = machine_operand(m, &step->operands[0], lane);
+        received[addressed_lane(m, (unsigned)lane, address->bits)] =
+            *machine_operand(m, &step->operands[1], lane);
+        doubt = MAX(doubt, address->doubt);
+    }
+    EACH_LANE (lane, m->frame->exec)
+        set_lane(m, step, lane, &received[lane], doubt);
+}

@@ -1,0 +1,212 @@
+/* What the parts of the interpreter share: prepared code, the state of a run, and the rules that give each
+ * instruction its meaning.
+ *
+ * A wave's lanes run in lockstep. A value is an array of Scalars: its leaves, lane after lane. */
+#pragma once
+
+#include "runtime/interpreter.h"
+
+typedef struct Machine Machine;
+typedef struct Step Step;
+
+/* ---- Prepared code ---- */
+
+/* Opcodes and intrinsics in one numbering. */
+#define CALL(name) (IR_OPCODE_COUNT + IR_##name)
+
+/* Arithmetic on scalars, apart from any instruction, so that atomics and reductions can use it too. */
+typedef struct {
+    unsigned code;
+    uint32_t flags;       /* IrFlags */
+    const IrType *type;   /* of the first leaf of the result */
+    const IrType *source; /* of the first leaf of the first operand */
+    unsigned operand_count;
+    unsigned integer_bits; /* of the exponent of ldexp and powi; otherwise 0 */
+} Operation;
+
+/* Gives one lane's result, or for an instruction that works element by element, one element of it. */
+typedef void Rule(Machine *m, const Step *step, const Scalar *const *in, Scalar *out);
+/* Runs an instruction for all active lanes at once. */
+typedef void WaveRule(Machine *m, const Step *step);
+
+typedef struct {
+    const Scalar *constant; /* NULL if the value is in the frame */
+    uint32_t slot, leaves;
+} Operand;
+
+struct Step {
+    Operation operation;
+    const IrValue *value;
+    Rule *rule; /* one of these two */
+    WaveRule *wave_rule;
+    Operand *operands;
+    Operand result;
+    uint32_t elements; /* how often `rule` runs for a lane; a pair's second member is this far on */
+    uint32_t id;       /* unique in the module, from 1 */
+    bool unused;       /* an atomicrmw whose result nothing reads */
+};
+
+/* A block's place in the order in which waiting lanes get their turn. */
+typedef struct {
+    uint32_t rank;
+    uint32_t loop_first, loop_end; /* the ranks of the loop that it is an entry of; equal if there is none */
+    bool irreducible;              /* it lies in a loop with several entries */
+} BlockOrder;
+
+typedef struct {
+    const IrFunction *function;
+    Step **blocks; /* the first step of each */
+    BlockOrder *order;
+    Operand *parameters;
+    uint32_t slot_count;
+} Routine;
+
+/* An alloca, a variable or a piece of dynamic LDS: memory whose address is the compiler's choice. */
+typedef struct {
+    uint64_t address, size;
+    const IrGlobal *global;
+    uint32_t serial; /* 0 once its function has returned */
+    uint32_t next;   /* among its frame's objects, or the free ones; 0 ends the list */
+    uint32_t wave;   /* whose alloca it is */
+    uint8_t space, alignment;
+    bool initialized;
+} Object;
+
+struct Interpreter {
+    Context *context;
+    const IrModule *module;
+    const Target *target;
+    Routine **routines; /* by function; each is prepared when it is first called */
+    Object *variables;  /* variable N is object N + 1 */
+    uint32_t dynamic_lds_address;
+    uint32_t step_count;
+};
+
+/* ---- A run ---- */
+
+typedef struct Frame Frame;
+struct Frame {
+    const Routine *routine;
+    Frame *caller;
+    const Step *next; /* NULL between blocks */
+    Scalar *values, *results;
+    uint64_t exec, live; /* `live` lanes have not returned */
+    uint32_t block;
+    uint32_t objects, stack_base, depth;
+    bool flushes_float, flushes_other, irreducible;
+    struct {
+        uint64_t turn;
+        uint32_t from, to;
+    } waiting[MAX_WAVE_SIZE];
+};
+
+typedef struct {
+    Frame *frame; /* NULL when it has finished */
+    uint64_t lanes;
+    uint32_t index, stack_top;
+    uint32_t synchronized_at;
+    bool at_barrier;
+} IrWave;
+
+typedef struct Shadow Shadow;
+
+struct Machine {
+    Interpreter *interpreter;
+    Trial *trial;
+    const InterpreterOptions *options;
+    Arena *arena;
+    Outcome *outcome;
+    jmp_buf stop;
+
+    unsigned wave_size, lane_count; /* no lane from `lane_count` on is ever active */
+    uint32_t group_id[3], group_size[3];
+    IrWave waves[MAX_GROUP_SIZE / 32], *wave;
+    Frame *frame;
+    const Step *step;
+    unsigned lane;
+
+    ARRAY(Object) objects;
+    uint32_t free_objects, serial;
+    Frame **spare_frames; /* by function */
+    Shadow *shadow;
+    void *scratch;
+    size_t scratch_size;
+
+    /* The clock ticks at each synchronisation. */
+    uint32_t clock, group_started_at, barrier_at;
+    ARRAY(bool) racy; /* by step: another work-item may write what it reads */
+    bool found_race;
+};
+
+static inline Scalar *machine_place(const Machine *m, const Operand *operand, uint64_t lane)
+{
+    return m->frame->values + (size_t)operand->slot * m->lane_count + lane * operand->leaves;
+}
+
+static inline const Scalar *machine_operand(const Machine *m, const Operand *operand, uint64_t lane)
+{
+    return operand->constant ? operand->constant : machine_place(m, operand, lane);
+}
+
+static inline void copy_leaves(Scalar *to, const Scalar *from, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        to[i] = from[i];
+}
+
+/* The current lane's number in its work-group. */
+static inline unsigned machine_item(const Machine *m)
+{
+    return m->wave->index * m->wave_size + m->lane;
+}
+
+/* machine.c */
+__attribute__((format(printf, 3, 4))) _Noreturn void machine_stop(Machine *m, Ending ending,
+                                                                  const char *format, ...);
+/* The bits of a value that steers the run: `use` is a phrase such as "a branch". Undef or poison there is
+ * undefined behaviour, and any other doubt makes the rest of the run a guess. */
+Uint128 machine_decide(Machine *m, const Scalar *value, const char *use);
+void machine_guess(Machine *m, const char *reason);
+void machine_count_steps(Machine *m, uint64_t count);
+/* Room that lasts until the next call. */
+void *machine_scratch(Machine *m, size_t size);
+void machine_apply(Machine *m, const Step *step);
+
+/* prepare.c, order.c and rules.c */
+const Routine *routine_for(Machine *m, const IrFunction *function);
+const Scalar *constant_leaves(Machine *m, Arena *arena, const IrValue *constant);
+BlockOrder *order_blocks(Context *c, const IrFunction *function);
+void choose_rule(Step *step);
+
+/* control.c */
+WaveRule run_phis, run_branch, run_return, run_call, run_stop, run_barrier, run_fence;
+Rule rule_launch_input;
+
+/* integer.c and pointer.c */
+void integer_compute(const Operation *operation, const Scalar *const *in, Scalar *out);
+Rule rule_integer, rule_divide, rule_with_overflow, rule_integer_compare, rule_count_lanes;
+/* False unless the result follows from the operands' being addresses. */
+bool address_compute(const Operation *operation, const Scalar *const *in, Scalar *out);
+bool address_compare(const Machine *m, const Step *step, const Scalar *const *in);
+Scalar object_pointer(const Object *object, uint32_t index, AddressSpace space);
+Rule rule_element_pointer, rule_space_cast;
+
+/* vector.c */
+Rule rule_copy, rule_select, rule_freeze, rule_bitcast, rule_extract_element, rule_insert_element,
+    rule_shuffle, rule_extract_value, rule_insert_value, rule_reduce;
+
+/* access.c */
+uint32_t object_new(Machine *m, Object object);
+/* An alloca that lasts as long as the frame. */
+Scalar frame_allocate(Machine *m, Frame *frame, const IrType *type, uint32_t align, AddressSpace space);
+void copy_memory(Machine *m, const Scalar *to, AddressSpace to_space, const Scalar *from,
+                 AddressSpace from_space, uint64_t size);
+WaveRule run_alloca;
+Rule rule_load, rule_store, rule_atomic, rule_compare_exchange, rule_copy_memory, rule_set_memory;
+
+/* external.c */
+Rule rule_external;
+
+/* lanes.c, matrix.c and resources.c */
+WaveRule run_read_lane, run_write_lane, run_ballot, run_dpp, run_gather_lanes, run_scatter_lanes, run_matrix;
+Rule rule_integer_dot, rule_float_dot, rule_make_descriptor, rule_buffer, rule_image, rule_export;

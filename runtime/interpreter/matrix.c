@@ -1,0 +1,148 @@
+/* Sums of products: the dot instructions, and WMMA's 16 by 16 tiles. The hardware may add the terms of a
+ * float sum in any order, so its result has an error bound. */
+#include "runtime/interpreter/floats.h"
+
+enum { TILE = 16 };
+
+typedef struct {
+    double value, error;
+    Doubt doubt;
+} Term;
+
+typedef struct {
+    double value, error, size; /* `size` sums the sizes of the terms */
+    Doubt doubt;
+} Sum;
+
+static Term float_term(const Machine *m, const Scalar *scalar, IrTypeKind format)
+{
+    Range range = float_range(m, scalar, format, FLAG_FLUSHES * (format != IR_TYPE_HALF));
+    return (Term){range.value, range.loose ? fmax(range.high - range.value, range.value - range.low) : 0,
+                  float_operand_doubt(scalar, &range, 0)};
+}
+
+static Term integer_term(const Scalar *words, unsigned index, unsigned width, bool is_signed)
+{
+    const Scalar *word = &words[index * width / 32];
+    uint64_t bits = (uint64_t)word->bits >> index * width % 32 & bits_low_mask(width);
+    return (Term){is_signed ? (double)bits_sign_extend(bits, width) : (double)bits, 0, word->doubt};
+}
+
+static Sum sum_products(Term first, const Term *a, const Term *b, unsigned count)
+{
+    Sum sum = {first.value, first.error, fabs(first.value), first.doubt};
+    for (unsigned k = 0; k < count; k++) {
+        sum.value += a[k].value * b[k].value;
+        sum.size += fabs(a[k].value * b[k].value);
+        if (a[k].error + b[k].error > 0)
+            sum.error += a[k].error * (fabs(b[k].value) + b[k].error) + b[k].error * fabs(a[k].value);
+        sum.doubt = MAX(sum.doubt, MAX(a[k].doubt, b[k].doubt));
+    }
+    return sum;
+}
+
+static Scalar settle_float(const Machine *m, Sum sum, IrTypeKind format, unsigned count)
+{
+    if (sum.doubt || (isfinite(sum.size) && sum.size > float_formats[format].largest))
+        return scalar_unknown(float_round(format, sum.value), sum.doubt);
+    double error = sum.error + (count + 1) * float_ulp(IR_TYPE_FLOAT, sum.size) + float_ulp(format, sum.size);
+    return float_settle(m, format, (Range){sum.value, sum.value, sum.value, .known = true},
+                        (Allowance){error, .flushes = true, .any_zero = true});
+}
+
+static Scalar settle_integer(Sum sum, bool is_signed, bool clamps)
+{
+    double value = !clamps     ? sum.value
+                   : is_signed ? fmax(INT32_MIN, fmin(sum.value, INT32_MAX))
+                               : fmin(sum.value, UINT32_MAX);
+    return scalar_derived((uint32_t)(int64_t)value, sum.doubt);
+}
+
+void rule_integer_dot(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    (void)m;
+    bool mixed = step->operation.code == CALL(amdgcn_sudot4),
+         is_signed = step->operation.code != CALL(amdgcn_udot4);
+    const Scalar *const *last =
+        in + step->operation.operand_count - 2; /* the addend, then whether to clamp */
+    Term a[4], b[4];
+    for (unsigned k = 0; k < 4; k++) {
+        a[k] = integer_term(in[mixed], k, 8, mixed ? in[0]->bits : is_signed);
+        b[k] = integer_term(last[-1], k, 8, mixed ? in[2]->bits : is_signed);
+    }
+    *out = settle_integer(sum_products(integer_term(last[0], 0, 32, is_signed), a, b, 4), is_signed,
+                          last[1]->bits);
+}
+
+void rule_float_dot(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    (void)step;
+    Term a[2], b[2];
+    for (unsigned k = 0; k < 2; k++) {
+        a[k] = float_term(m, &in[0][k], IR_TYPE_HALF);
+        b[k] = float_term(m, &in[1][k], IR_TYPE_HALF);
+    }
+    Sum sum = sum_products(float_term(m, in[2], IR_TYPE_FLOAT), a, b, 2);
+    if (in[3]->bits)
+        sum.value = fmin(fmax(sum.value, 0), 1);
+    *out = settle_float(m, sum, IR_TYPE_FLOAT, 2);
+}
+
+/* ---- WMMA ---- */
+
+typedef struct {
+    IrTypeKind factor, sum;
+    unsigned integer_bits;
+} Tile;
+
+/* In the order of the intrinsics' rows. */
+static const Tile tiles[] = {
+    {IR_TYPE_HALF, IR_TYPE_FLOAT},         {IR_TYPE_BFLOAT, IR_TYPE_FLOAT},
+    {IR_TYPE_HALF, IR_TYPE_HALF},          {IR_TYPE_BFLOAT, IR_TYPE_BFLOAT},
+    {IR_TYPE_INTEGER, IR_TYPE_INTEGER, 8}, {IR_TYPE_INTEGER, IR_TYPE_INTEGER, 4},
+};
+
+/* An integer factor follows the flag that says whether it is signed. */
+static void read_factor(const Machine *m, const Tile *tile, const Operand *operand, Term *terms)
+{
+    for (unsigned lane = 0; lane < m->wave_size; lane++)
+        for (unsigned k = 0; k < TILE; k++)
+            *terms++ = tile->integer_bits
+                           ? integer_term(machine_operand(m, operand + 1, lane), k, tile->integer_bits,
+                                          operand->constant->bits)
+                           : float_term(m, machine_operand(m, operand, lane) + k, tile->factor);
+}
+
+/* Lane n of every 16 holds row n of A and column n of B, and its share of column n of C and of the result:
+ * every second row in wave32, every fourth in wave64. 16-bit sums use one half of each register. */
+void run_matrix(Machine *m, const Step *step)
+{
+    const Tile *tile = &tiles[step->operation.code - CALL(amdgcn_wmma_f32_16x16x16_f16)];
+    unsigned stride = tile->integer_bits ? 2 : 1, groups = m->wave_size / TILE;
+    bool narrow = tile->sum == IR_TYPE_HALF || tile->sum == IR_TYPE_BFLOAT;
+    if (step->result.leaves != (TILE / groups) << narrow)
+        machine_stop(m, ENDING_UNSUPPORTED, "this form of WMMA is for another wave size");
+    m->lane = bits_trailing_zeros(m->frame->exec);
+    if (m->frame->exec != bits_low_mask(m->wave_size))
+        machine_stop(m, ENDING_UNDEFINED, "WMMA runs with inactive lanes");
+
+    const Operand *addend = &step->operands[(size_t)2 * stride];
+    bool option = (narrow || tile->integer_bits) && addend[1].constant->bits; /* the high half, or clamping */
+    Term(*a)[TILE] = machine_scratch(m, sizeof *a * 2 * m->wave_size), (*b)[TILE] = a + m->wave_size;
+    read_factor(m, tile, &step->operands[0], *a);
+    read_factor(m, tile, &step->operands[stride], *b);
+    for (unsigned lane = 0; lane < m->wave_size; lane++) {
+        Scalar *out = machine_place(m, &step->result, lane);
+        for (unsigned share = 0; share < TILE / groups; share++) {
+            unsigned leaf = narrow ? 2 * share + option : share, row = share * groups + lane / TILE;
+            const Scalar *c = machine_operand(m, addend, lane) + leaf;
+            Sum sum =
+                sum_products(tile->integer_bits ? integer_term(c, 0, 32, true) : float_term(m, c, tile->sum),
+                             a[lane / TILE * TILE + row], b[lane], TILE);
+            out[leaf] = tile->integer_bits ? settle_integer(sum, true, option)
+                                           : settle_float(m, sum, tile->sum, TILE);
+            if (narrow)
+                out[leaf ^ 1] = scalar_unknown(0, DOUBT_UNDEF);
+        }
+    }
+}

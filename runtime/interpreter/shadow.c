@@ -1,0 +1,327 @@
+/* Shadow memory: a hash table of 16-byte lines, each filled when it is first touched.
+ *
+ * Two accesses are ordered if one work-item makes both, or a barrier lies between them. A load that is not
+ * ordered with a store has a doubtful result. When the store comes second the load has been used already, so
+ * its instruction is marked as racy and the whole run is repeated. */
+#include "runtime/interpreter/shadow.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LINE_SIZE = 16, MIXED_WRITES = UINT8_MAX };
+
+/* Who made an access: a work-item's number, or for several that were not ordered, what holds them all. */
+enum { BY_WAVE = MAX_GROUP_SIZE /* plus its number */, BY_GROUP = 2 * MAX_GROUP_SIZE, BY_LAUNCH };
+
+typedef struct {
+    Byte byte;
+    uint32_t written_at, read_at; /* by the machine's clock; 0 for never */
+    uint32_t reading_step;
+    uint16_t writer, reader;
+} Cell;
+
+typedef struct {
+    uint64_t address;
+    uint32_t zone, owner;
+    uint16_t absent, read_only, untouched; /* a bit a byte */
+    uint8_t write_kinds[LINE_SIZE];
+    double term_count, term_sum;
+    Cell cells[LINE_SIZE];
+} Line;
+
+struct Shadow {
+    Line **lines;
+    uint32_t count, capacity;
+};
+
+Shadow *shadow_new(Arena *arena)
+{
+    Shadow *shadow = ARENA_NEW(arena, Shadow);
+    shadow->capacity = 256;
+    shadow->lines = ARENA_ARRAY(arena, Line *, shadow->capacity);
+    return shadow;
+}
+
+/* ---- Lines ---- */
+
+static Line **line_slot(const Shadow *shadow, uint64_t address, uint32_t zone)
+{
+    uint32_t mask = shadow->capacity - 1, slot = (uint32_t)memory_hash(zone, address) & mask;
+    while (shadow->lines[slot] &&
+           (shadow->lines[slot]->address != address || shadow->lines[slot]->zone != zone))
+        slot = (slot + 1) & mask;
+    return &shadow->lines[slot];
+}
+
+static void enlarge(Arena *arena, Shadow *shadow)
+{
+    Shadow old = *shadow;
+    shadow->capacity *= 4;
+    shadow->lines = ARENA_ARRAY(arena, Line *, shadow->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++)
+        if (old.lines[i])
+            *line_slot(shadow, old.lines[i]->address, old.lines[i]->zone) = old.lines[i];
+}
+
+static void fill_from_memory(Memory *memory, Line *line)
+{
+    uint8_t bits[LINE_SIZE] = {0};
+    bool all_there = memory_read(memory, line->address, bits, LINE_SIZE);
+    for (unsigned i = 0; i < LINE_SIZE; i++) {
+        const MemoryBuffer *buffer = memory_find_buffer(memory, line->address + i);
+        if (!all_there && !memory_read(memory, line->address + i, &bits[i], 1))
+            line->absent |= 1 << i;
+        line->read_only |= (buffer && buffer->read_only) << i;
+        line->untouched |= !buffer << i;
+        line->cells[i].byte = byte_exact(bits[i]);
+    }
+}
+
+static void fill_line(Machine *m, Line *line, Place place)
+{
+    *line = (Line){place.address - place.address % LINE_SIZE, place.zone, place.owner};
+    const IrValue *initializer = place.global ? place.global->initializer : NULL;
+    if (place.zone == ZONE_GLOBAL && !initializer) {
+        fill_from_memory(&m->trial->memory, line);
+        return;
+    }
+    /* A variable starts as zeros, over which the rest of its initializer is written. */
+    for (unsigned i = 0; i < LINE_SIZE; i++)
+        line->cells[i].byte = place.zone == ZONE_GLOBAL ? byte_exact(0) : byte_unknown(0, DOUBT_UNDEF);
+}
+
+static Line *line_at(Machine *m, Place place)
+{
+    Shadow *shadow = m->shadow;
+    if (2 * shadow->count >= shadow->capacity)
+        enlarge(m->arena, shadow);
+    Line **slot = line_slot(shadow, place.address - place.address % LINE_SIZE, place.zone);
+    if (!*slot) {
+        *slot = ARENA_UNCLEARED(m->arena, Line, 1);
+        shadow->count++;
+        fill_line(m, *slot, place);
+    } else if ((*slot)->owner != place.owner) {
+        fill_line(m, *slot, place);
+    }
+    return *slot;
+}
+
+/* The part of an access that lies in one line. */
+typedef struct {
+    Line *line;
+    unsigned first, count;
+    uint16_t mask;
+} Piece;
+
+static Piece piece_at(Machine *m, Place place, uint64_t size)
+{
+    unsigned first = place.address % LINE_SIZE, count = (unsigned)MIN(size, LINE_SIZE - first);
+    return (Piece){line_at(m, place), first, count, (uint16_t)(bits_low_mask(count) << first)};
+}
+
+static _Noreturn void refuse(Machine *m, const Piece *piece, uint16_t bytes, const char *what)
+{
+    Text where = {.arena = m->arena};
+    memory_describe(&where, &m->trial->memory,
+                    piece->line->address + bits_trailing_zeros(bytes & piece->mask));
+    machine_stop(m, ENDING_UNDEFINED, "%s, at %s", what, text_terminated(&where));
+}
+
+/* ---- Ordering ---- */
+
+static bool in_my_wave(const Machine *m, unsigned who)
+{
+    return (who < BY_WAVE ? who / m->wave_size : who - BY_WAVE) == m->wave->index;
+}
+
+static inline bool is_ordered(const Machine *m, uint32_t time, unsigned who, unsigned me)
+{
+    if (time < m->group_started_at || who == BY_LAUNCH)
+        return time == 0;
+    return who == me || time < m->barrier_at || (time < m->wave->synchronized_at && in_my_wave(m, who));
+}
+
+/* Stands for the current work-item and an earlier access together. */
+static inline uint16_t join(const Machine *m, uint32_t time, unsigned who, unsigned me)
+{
+    if (is_ordered(m, time, who, me))
+        return (uint16_t)me;
+    if (time < m->group_started_at || who == BY_LAUNCH)
+        return BY_LAUNCH;
+    return (uint16_t)(in_my_wave(m, who) ? BY_WAVE + m->wave->index : BY_GROUP);
+}
+
+/* ---- Loads ---- */
+
+void shadow_invent(Machine *m, Place place, const IrType *type)
+{
+    uint64_t size = type->store_size;
+    if (!m->trial->invent || place.zone != ZONE_GLOBAL)
+        return;
+    for (uint64_t done = 0; done < size;) {
+        Piece piece = piece_at(m, place_after(place, done), size - done);
+        if (~piece.line->untouched & piece.mask)
+            return;
+        done += piece.count;
+    }
+    Scalar *leaves = ARENA_UNCLEARED(m->arena, Scalar, type->leaf_count);
+    uint8_t *bits = arena_allocate(m->arena, size);
+    m->trial->invent(m->trial->invent_state, type, place.address, leaves);
+    interpreter_pack(m->arena, type, leaves, bits);
+    memory_write(&m->trial->memory, place.address, bits, size);
+    for (uint64_t done = 0; done < size;) {
+        Piece piece = piece_at(m, place_after(place, done), size - done);
+        for (unsigned i = 0; i < piece.count; i++)
+            piece.line->cells[piece.first + i].byte.bits = bits[done++];
+    }
+}
+
+bool shadow_read(Machine *m, Place place, uint64_t size, Byte *bytes)
+{
+    const Step *step = m->step;
+    unsigned me = machine_item(m);
+    bool shared = place.zone < ZONE_PRIVATE, racy = shared && m->racy.items[step->id];
+    bool leaves_trace = shared && !racy && !step->unused;
+    for (uint64_t done = 0; done < size;) {
+        Piece piece = piece_at(m, place_after(place, done), size - done);
+        if (piece.line->absent & piece.mask)
+            refuse(m, &piece, piece.line->absent, "a load outside every buffer");
+        piece.line->untouched &= ~piece.mask;
+        for (Cell *cell = piece.line->cells + piece.first, *end = cell + piece.count; cell < end; cell++) {
+            bytes[done++] = cell->byte;
+            racy |= shared && !is_ordered(m, cell->written_at, cell->writer, me);
+            if (leaves_trace) {
+                cell->reader = join(m, cell->read_at, cell->reader, me);
+                cell->read_at = m->clock;
+                cell->reading_step = step->id;
+            }
+        }
+    }
+    return racy;
+}
+
+void shadow_load(Machine *m, Place place, uint64_t size, Byte *bytes)
+{
+    if (shadow_read(m, place, size, bytes))
+        for (uint64_t i = 0; i < size; i++)
+            bytes[i] = byte_unknown(bytes[i].bits, MAX(bytes[i].doubt, DOUBT_CHOICE));
+}
+
+uint8_t shadow_peek(Machine *m, Place place)
+{
+    return line_at(m, place)->cells[place.address % LINE_SIZE].byte.bits;
+}
+
+bool shadow_was_written(Machine *m, Place place)
+{
+    return line_at(m, place)->cells[place.address % LINE_SIZE].written_at;
+}
+
+/* ---- Stores ---- */
+
+static bool is_same(const Byte *a, const Byte *b)
+{
+    return a->bits == b->bits && a->unknown == b->unknown && a->doubt == b->doubt && a->detail == b->detail;
+}
+
+/* Whether every access that is still to come will be ordered after the cell's last write. */
+static bool is_settled(const Machine *m, const Line *line, const Cell *cell)
+{
+    const Launch *launch = &m->trial->launch;
+    bool alone = line->zone == ZONE_LDS || memcmp(launch->grid, launch->group, sizeof launch->grid) == 0;
+    return cell->written_at == 0 || (alone && cell->written_at < m->barrier_at);
+}
+
+/* Gives whether the cell's value now depends on the order in which work-items run. */
+static bool note_write(Machine *m, Line *line, unsigned index, const Byte *byte, uint8_t kind)
+{
+    Cell *cell = &line->cells[index];
+    unsigned me = machine_item(m);
+    bool changes = !is_same(&cell->byte, byte);
+    if ((changes || kind != WRITE_PLAIN) && !is_ordered(m, cell->read_at, cell->reader, me) &&
+        !m->racy.items[cell->reading_step])
+        m->found_race = m->racy.items[cell->reading_step] = true;
+
+    uint8_t *history = &line->write_kinds[index];
+    *history = *history == kind || is_settled(m, line, cell) ? kind : MIXED_WRITES;
+    bool commutes = *history == kind && (kind != WRITE_PLAIN || !changes);
+    cell->writer = join(m, cell->written_at, cell->writer, me);
+    cell->written_at = m->clock;
+    return cell->writer != me && !commutes;
+}
+
+void shadow_write(Machine *m, Place place, uint64_t size, const Byte *bytes, uint8_t kind)
+{
+    if (place.global && place.global->is_constant)
+        machine_stop(m, ENDING_UNDEFINED, "a store to the constant @%.*s",
+                     STRING_ARGUMENTS(place.global->symbol.name));
+    for (uint64_t done = 0; done < size;) {
+        Piece piece = piece_at(m, place_after(place, done), size - done);
+        Line *line = piece.line;
+        if (line->absent & piece.mask)
+            refuse(m, &piece, line->absent, "a store outside every buffer");
+        if (line->read_only & piece.mask)
+            refuse(m, &piece, line->read_only, "a store to read-only memory");
+        line->untouched &= ~piece.mask;
+        for (unsigned i = piece.first; i < piece.first + piece.count; i++) {
+            const Byte *byte = &bytes[done++];
+            bool contended = place.zone < ZONE_PRIVATE && note_write(m, line, i, byte, kind);
+            line->cells[i].byte = contended ? byte_unknown(byte->bits, DOUBT_CHOICE) : *byte;
+        }
+    }
+}
+
+void shadow_initialize(Machine *m, Place place, uint64_t size, const Byte *bytes)
+{
+    for (uint64_t i = 0; i < size; i++)
+        line_at(m, place_after(place, i))->cells[(place.address + i) % LINE_SIZE].byte = bytes[i];
+}
+
+double shadow_add_term(Machine *m, Place place, double sum, double term)
+{
+    Line *line = line_at(m, place);
+    line->term_sum = fmax(line->term_sum, fabs(sum)) + fabs(term);
+    return ++line->term_count * line->term_sum;
+}
+
+/* ---- What was written ---- */
+
+static int compare_lines(const void *a, const void *b)
+{
+    uint64_t first = (*(const Line *const *)a)->address, second = (*(const Line *const *)b)->address;
+    return (first > second) - (first < second);
+}
+
+/* Lists the scalar that starts at that byte of `lines[0]`, or if it is not whole the byte alone. */
+static unsigned report_value(Machine *m, Line *const *lines, bool has_next, unsigned first)
+{
+    Byte bytes[LINE_SIZE] = {lines[0]->cells[first].byte};
+    unsigned size =
+        bytes[0].part == 0 && (has_next || first + bytes[0].size <= LINE_SIZE) ? bytes[0].size : 1;
+    for (unsigned i = 1; i < size; i++)
+        bytes[i] = lines[(first + i) / LINE_SIZE]->cells[(first + i) % LINE_SIZE].byte;
+    bool whole = bytes_are_whole(bytes, size);
+    size = whole ? size : 1;
+    MemoryValue value = {bytes_to_scalar(bytes, size), lines[0]->address + first, size};
+    value.value.format = whole ? bytes[0].format : 0;
+    ARRAY_PUSH(m->arena, m->outcome->values, value);
+    return size;
+}
+
+void shadow_report(Machine *m)
+{
+    const Shadow *shadow = m->shadow;
+    Line **lines = ARENA_UNCLEARED(m->arena, Line *, shadow->count);
+    size_t count = 0;
+    for (uint32_t i = 0; i < shadow->capacity; i++)
+        if (shadow->lines[i] && shadow->lines[i]->zone == ZONE_GLOBAL)
+            lines[count++] = shadow->lines[i];
+    qsort((void *)lines, count, sizeof(Line *), compare_lines);
+
+    unsigned at = 0;
+    for (size_t i = 0; i < count; i++, at -= LINE_SIZE) {
+        bool has_next = i + 1 < count && lines[i + 1]->address == lines[i]->address + LINE_SIZE;
+        while (at < LINE_SIZE)
+            at += lines[i]->cells[at].written_at ? report_value(m, lines + i, has_next, at) : 1;
+    }
+}

@@ -1,0 +1,14 @@
+/* A host library that the user names: it gives a third opinion on the functions that it also defines, and
+ * supplies those that the module only declares. Its code runs in this process, unchecked. */
+#pragma once
+
+#include "runtime/subject.h"
+
+/* Gives NULL, or why the library cannot be loaded. It stays loaded until subject_drop_native. */
+const char *subject_use_native(Subject *subject, const char *path);
+void subject_drop_native(Subject *subject);
+
+/* Whether there is a library and it has the function, which is no kernel or shader. */
+bool native_has(const Subject *subject, const IrFunction *function);
+/* Calls it once for each active lane. The trial's memory must be closed. */
+Outcome native_run(const Subject *subject, const Trial *trial);

@@ -1,0 +1,238 @@
+/* Sets up a module and its trials, and runs a trial on the interpreter or the simulator. */
+#include "runtime/subject.h"
+
+#include "runtime/calling.h"
+
+enum { DEFAULT_IR_STEP_LIMIT = 100000000, LEGACY_ARGUMENTS_OFFSET = 36, PADDING_BYTE = 0xa5 };
+
+static bool mentions(String text, String word)
+{
+    for (size_t at = 0; at < text.length; at++)
+        if (string_starts_with((String){text.bytes + at, text.length - at}, word))
+            return true;
+    return false;
+}
+
+Target subject_target(Context *c, const IrModule *module, String cpu, String attributes)
+{
+    bool has_shaders = false;
+    ARRAY_EACH (i, module->functions) {
+        const IrFunction *function = module->functions.items[i];
+        has_shaders |= convention_is_shader(function->convention);
+        if (function->blocks.count && !cpu.length)
+            cpu = function->target_cpu;
+        if (function->blocks.count && !attributes.length &&
+            mentions(function->target_features, STRING("+wavefrontsize64")) &&
+            string_equal(cpu, function->target_cpu))
+            attributes = STRING("+wavefrontsize64");
+    }
+    Target target = target_choose(c, cpu, attributes);
+    String triple = module->triple;
+    target.system = mentions(triple, STRING("amdpal"))                                    ? SYSTEM_PAL
+                    : mentions(triple, STRING("mesa3d"))                                  ? SYSTEM_MESA
+                    : (triple.length ? mentions(triple, STRING("amdhsa")) : !has_shaders) ? SYSTEM_HSA
+                                                                                          : SYSTEM_NONE;
+    return target;
+}
+
+static void locate_variables(Subject *subject)
+{
+    uint64_t unused = HIDDEN_VARIABLES;
+    ARRAY_EACH (i, subject->module->globals) {
+        const IrGlobal *global = subject->module->globals.items[i];
+        if (global->space == SPACE_LDS)
+            continue;
+        if (subject->program)
+            subject->addresses[i] = program_symbol_address(subject->program, global->symbol.name);
+        if (!subject->addresses[i]) {
+            subject->addresses[i] = bits_align(unused, global->align);
+            unused = subject->addresses[i] + global->type->size + (1 << 17);
+        }
+    }
+}
+
+Subject *subject_new(Context *c, const IrModule *module, const Target *target, String object)
+{
+    Subject *subject = ARENA_NEW(&c->module, Subject);
+    *subject = (Subject){c,
+                         module,
+                         *target,
+                         object.bytes ? program_load(c, &c->module, target, object) : NULL,
+                         ARENA_ARRAY(&c->module, uint64_t, module->globals.count),
+                         .object = object,
+                         .interpreting.step_limit = DEFAULT_IR_STEP_LIMIT};
+    locate_variables(subject);
+    subject->interpreter = interpreter_new(c, module, &subject->target, subject->addresses);
+    ARRAY_EACH (i, module->functions)
+        ARRAY_EACH (j, module->functions.items[i]->blocks)
+            IR_EACH_VALUE (value, module->functions.items[i]->blocks.items[j])
+                if (value->op == IR_INTRINSIC)
+                    subject->uses[value->intrinsic] = true;
+    return subject;
+}
+
+const IrFunction *subject_find_function(const Subject *subject, String name)
+{
+    ARRAY_EACH (i, subject->module->functions) {
+        const IrFunction *function = subject->module->functions.items[i];
+        if (function->blocks.count && string_equal(function->symbol.name, name))
+            return function;
+    }
+    return NULL;
+}
+
+/* ---- Trials ---- */
+
+Trial *trial_new(const Subject *subject, Arena *arena, const IrFunction *function)
+{
+    uint32_t lanes = subject->target.wave_size;
+    Trial *trial = ARENA_NEW(arena, Trial);
+    *trial = (Trial){function,
+                     ARENA_ARRAY(arena, Argument, function->parameters.count),
+                     subject->addresses,
+                     lanes,
+                     .exec = bits_low_mask(lanes),
+                     .launch = {{lanes, 1, 1}, {lanes, 1, 1}},
+                     .memory.arena = arena};
+    ARRAY_EACH (i, function->parameters) {
+        const IrParameter *parameter = &function->parameters.items[i];
+        bool is_inline = function->convention == CONVENTION_KERNEL && parameter->attributes & IR_BYREF;
+        const IrType *type = is_inline ? parameter->pointee : parameter->type;
+        trial->arguments[i] = (Argument){type, ARENA_ARRAY(arena, Scalar, type->leaf_count)};
+    }
+    return trial;
+}
+
+uint64_t trial_address(AddressSpace space, uint64_t pointer, unsigned item)
+{
+    return space == SPACE_LDS       ? memory_shared_address((uint32_t)pointer)
+           : space == SPACE_PRIVATE ? memory_private_address(item, (uint32_t)pointer)
+                                    : pointer;
+}
+
+uint64_t trial_argument_address(const Trial *trial, uint32_t index)
+{
+    const Argument *argument = &trial->arguments[index];
+    unsigned lane = bits_trailing_zeros(trial->exec);
+    if (argument->type->kind != IR_TYPE_POINTER || argument->type->space == SPACE_BUFFER ||
+        argument->is_dynamic_lds)
+        return 0;
+    return trial_address(argument->type->space, (uint64_t)argument_in_lane(argument, lane)->bits, lane);
+}
+
+MemoryBuffer *trial_add_buffer(Trial *trial, uint32_t index, const void *bytes, uint64_t size)
+{
+    Argument *argument = &trial->arguments[index];
+    AddressSpace space = argument->type->space;
+    uint64_t pointer = memory_free_address(&trial->memory);
+    if (space == SPACE_LDS || space == SPACE_PRIVATE) {
+        pointer = SCRATCH_LIMIT;
+        for (uint32_t i = 0; i < trial->function->parameters.count; i++)
+            if (trial->arguments[i].element.width && trial->arguments[i].type->space == space)
+                pointer = MAX(pointer, bits_align((uint64_t)trial->arguments[i].values->bits +
+                                                      trial->arguments[i].size + 1,
+                                                  SCRATCH_LIMIT));
+    }
+    *argument->values = scalar_exact(pointer);
+    argument->element = (ScalarKind){32};
+    argument->size = size;
+
+    Text name = {.arena = trial->memory.arena};
+    String written = trial->function->parameters.items[index].value->name;
+    if (written.length)
+        text_format(&name, "%%%.*s", STRING_ARGUMENTS(written));
+    else
+        text_format(&name, "%%%u", index);
+    /* Each lane has its own copy of a private buffer. */
+    for (unsigned lane = space == SPACE_PRIVATE ? trial->wave_size - 1 : 0; lane; lane--)
+        memory_add_buffer(&trial->memory, text_view(&name), trial_address(space, pointer, lane), bytes, size);
+    return memory_add_buffer(&trial->memory, text_view(&name), trial_address(space, pointer, 0), bytes, size);
+}
+
+static void place_dynamic_lds(const Subject *subject, Trial *trial)
+{
+    uint64_t start =
+        subject->program ? program_fixed_lds_size(subject->program, trial->function->symbol.name) : 0;
+    uint64_t end = start + trial->extern_lds;
+    ARRAY_EACH (i, trial->function->parameters) {
+        Argument *argument = &trial->arguments[i];
+        if (argument->is_dynamic_lds) {
+            *argument->values = scalar_exact(bits_align(end, DYNAMIC_LDS_ALIGNMENT));
+            end = (uint64_t)argument->values->bits + argument->size;
+        }
+    }
+    trial->launch.dynamic_lds = (uint32_t)(end - start);
+}
+
+static void pack_kernel_arguments(const Subject *subject, Trial *trial)
+{
+    Arena *arena = trial->memory.arena;
+    uint64_t first = subject->target.system == SYSTEM_NONE ? LEGACY_ARGUMENTS_OFFSET : 0, size = 0;
+    ARRAY_EACH (i, trial->function->parameters) {
+        const IrParameter *parameter = &trial->function->parameters.items[i];
+        Argument *argument = &trial->arguments[i];
+        size = bits_align(size, parameter->attributes & IR_BYREF && parameter->align ? parameter->align
+                                                                                     : argument->type->align);
+        argument->offset = (uint32_t)(first + size);
+        size += argument->type->size;
+    }
+    uint8_t *bytes = memset(arena_allocate_uncleared(arena, first + size), PADDING_BYTE, first + size);
+    ARRAY_EACH (i, trial->function->parameters)
+        interpreter_pack(arena, trial->arguments[i].type, trial->arguments[i].values,
+                         bytes + trial->arguments[i].offset);
+    trial->launch.arguments = bytes;
+    trial->launch.arguments_size = (uint32_t)(first + size);
+}
+
+void trial_finish(const Subject *subject, Trial *trial)
+{
+    if (trial->function->convention == CONVENTION_KERNEL) {
+        place_dynamic_lds(subject, trial);
+        pack_kernel_arguments(subject, trial);
+    }
+    launch_map(&trial->memory, &trial->launch);
+    if (subject->program)
+        program_map(subject->program, &trial->memory);
+}
+
+/* ---- Runs ---- */
+
+Outcome subject_interpret(Subject *subject, Trial *trial)
+{
+    Outcome outcome = interpreter_run(subject->interpreter, trial, &subject->interpreting);
+    if (outcome.ending == ENDING_DONE && convention_is_shader(trial->function->convention))
+        calling_share_scalar_results(trial, outcome.results);
+    return outcome;
+}
+
+Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_limit)
+{
+    static const Ending endings[] = {
+        [SIMULATION_DONE] = ENDING_DONE,
+        [SIMULATION_FAULT] = ENDING_FAULT,
+        [SIMULATION_UNSUPPORTED] = ENDING_LACKS_INSTRUCTION,
+        [SIMULATION_EXTERNAL] = ENDING_UNSUPPORTED,
+        [SIMULATION_TRAP] = ENDING_TRAP,
+        [SIMULATION_STEP_LIMIT] = ENDING_STEP_LIMIT,
+    };
+    Arena *arena = trial->memory.arena;
+    Outcome outcome = {.rest = ARENA_NEW(arena, Memory)};
+    *outcome.rest = memory_copy(arena, &trial->memory);
+    Simulation *simulation = &subject->simulation;
+    SimulationStatistics before = simulation->statistics;
+    simulation->statistics = (SimulationStatistics){.by_opcode = before.by_opcode};
+    simulation->program = subject->program;
+    simulation->memory = outcome.rest;
+    simulation->seed = trial->seed;
+    simulation->step_limit = step_limit;
+    simulation->message = NULL;
+    outcome.ending = endings[trial->function->convention == CONVENTION_KERNEL
+                                 ? simulator_launch(simulation, trial->function->symbol.name, &trial->launch)
+                                 : calling_run(subject, trial, &outcome)];
+    outcome.message = simulation->message;
+    outcome.steps = simulation->statistics.instructions;
+    simulation->statistics.waves += before.waves;
+    simulation->statistics.instructions += before.instructions;
+    simulation->statistics.active_lanes += before.active_lanes;
+    return outcome;
+}

@@ -1,0 +1,80 @@
+/* minigcn-run --cases and --compare. */
+#include "tools/run/run.h"
+
+#include <stdlib.h>
+
+enum { ATTEMPTS_A_TRIAL = 3, LEAST_ATTEMPTS = 11 };
+
+int mode_cases(Run *run)
+{
+    unsigned passed = 0, failed = 0, skipped = 0;
+    size_t offset = 0;
+    for (String line; (line = case_find(run->source, &offset)).bytes;) {
+        arena_reset(&run->arena);
+        Case stated = case_read(run->subject, &run->arena, run->source, line);
+        if (run->function && stated.trial->function != run_named_function(run))
+            continue;
+        Comparison comparison = case_check(run->subject, &stated);
+        passed += comparison.agreed;
+        failed += verdict_is_finding(comparison.verdict);
+        if (comparison.agreed)
+            continue;
+        skipped += !verdict_is_finding(comparison.verdict);
+        Location cause = comparison.location;
+        comparison.location = (Location)(line.bytes - run->source.bytes + 1);
+        report_verdict(run, stdout, stated.trial->function, &comparison);
+        if (cause) {
+            SourcePlace place = diag_place(run->source, cause);
+            printf("%s:%u:%u: note: at this instruction\n", run->path, place.line, place.column);
+        }
+    }
+    if (!(passed + failed + skipped))
+        printf("%s: there is no CASE line to check\n", run->path);
+    if (skipped)
+        printf("%u could not be checked\n", skipped);
+    printf("%u passed, %u failed\n", passed, failed);
+    return failed ? EXIT_FAILURE : passed && !skipped ? EXIT_SUCCESS : EXIT_NOTHING_COMPARED;
+}
+
+static void report_finding(Run *run, const Comparison *finding)
+{
+    Text line = {.arena = &run->arena};
+    case_write(&line, run->subject, finding->trial, &finding->expected);
+    printf("To repeat it:\n  ");
+    report_command(run, stdout);
+    printf(" --compare --seed %llu --trials %u --function", (unsigned long long)run->seed, run->trials);
+    report_word(stdout, finding->trial->function->symbol.name);
+    report_word(stdout, string_from(run->path));
+    printf("\nor add this line to the file, and use --cases (and --trace):\n%s", text_terminated(&line));
+}
+
+int mode_compare(Run *run)
+{
+    const IrModule *module = run->subject->module;
+    const IrFunction *only = run->function ? run_named_function(run) : NULL;
+    CompareOptions options = {run->seed, run->trials, MAX(ATTEMPTS_A_TRIAL * run->trials, LEAST_ATTEMPTS)};
+    unsigned agreed = 0, disagreed = 0, skipped = 0;
+    ARRAY_EACH (i, module->functions) {
+        const IrFunction *function = module->functions.items[i];
+        if (!function->blocks.count || (only && function != only))
+            continue;
+        Comparison comparison = {VERDICT_UNSUPPORTED, compare_obstacle(run->subject, function)};
+        if (!comparison.message)
+            comparison = compare_function(run->subject, &run->arena, function, &options);
+        bool is_finding = verdict_is_finding(comparison.verdict);
+        agreed += comparison.verdict == VERDICT_AGREE, disagreed += is_finding;
+        skipped += comparison.verdict != VERDICT_AGREE && !is_finding;
+        if (comparison.verdict != VERDICT_AGREE && (is_finding || !run->quiet))
+            report_verdict(run, is_finding ? stderr : stdout, function, &comparison);
+        if (is_finding) {
+            report_finding(run, &comparison);
+        } else if (comparison.verdict == VERDICT_AGREE && !run->quiet) {
+            printf("@%.*s: agrees on %u inputs", STRING_ARGUMENTS(function->symbol.name), comparison.agreed);
+            puts(comparison.agreed_natively ? ", and so does the host build" : "");
+        }
+    }
+    if (!(agreed + disagreed + skipped))
+        printf("%s: there is no function to compare\n", run->path);
+    printf("%u agreed, %u disagreed, %u not compared\n", agreed, disagreed, skipped);
+    return disagreed ? EXIT_FAILURE : agreed ? EXIT_SUCCESS : EXIT_NOTHING_COMPARED;
+}
