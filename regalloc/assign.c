@@ -26,6 +26,9 @@ typedef enum {
     ORDER_COUNT
 } Order;
 
+/* Counted from the first of the bank. */
+typedef uint64_t RegisterSet[(REG_COUNT - REG_VGPR0) / 64];
+
 typedef struct {
     Allocator *a;
     Bank bank;
@@ -38,8 +41,21 @@ typedef struct {
     uint32_t *first_hints; /* of each variable */
     /* For each 64 positions, a row with a word for each register from `first`. */
     uint64_t *busy;
+    RegisterSet *full; /* of each row: the registers known to be busy all through it */
+    RegisterSet saved; /* those that a callable function would have to save */
     uint32_t row_length, row_count;
 } Assigner;
+
+/* Of the 64 registers from 64 * word on, those that a callable convention preserves. */
+static uint64_t preserved(CallingConvention convention, unsigned word)
+{
+    if (word < REG_VGPR0 / 64)
+        return word < COUNT_OF(conventions->saved_sgprs) ? conventions[convention].saved_sgprs[word] : 0;
+    uint64_t set = 0; /* VGPRs go by eights */
+    for (unsigned i = 0; i < 64; i += 8)
+        set |= convention_preserves(convention, (Register)(64 * word + i)) ? UINT64_C(0xff) << i : 0;
+    return set;
+}
 
 /* ---- The table of busy positions ---- */
 
@@ -78,7 +94,8 @@ static inline void occupy(const Assigner *s, unsigned reg, const Range *range)
         uint32_t start = range->items[i].start, last = range->items[i].end - 1;
         uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
         for (uint32_t more = last / 64 - start / 64; more; more--, word += s->row_length, mask = UINT64_MAX)
-            *word |= mask;
+            if ((*word |= mask) == UINT64_MAX)
+                bitset_add(s->full[last / 64 - more], reg - s->first);
         *word |= mask & bits_through(last);
     }
 }
@@ -89,6 +106,7 @@ static void clear_table(const Assigner *s)
     const Allocator *a = s->a;
     unsigned end = s->first + s->row_length;
     memset(s->busy, 0, sizeof *s->busy * s->row_length * s->row_count);
+    memset(s->full, 0, sizeof *s->full * s->row_count);
     Range always = {&(Segment){0, a->position_count}, 1};
     for (unsigned word = s->first / 64; word * 64 < end; word++)
         for (uint64_t left = a->reserved[word]; left; left &= left - 1)
@@ -96,14 +114,14 @@ static void clear_table(const Assigner *s)
     ARRAY_EACH (i, a->physicals)
         if (register_bank((Register)a->physicals.items[i]) == s->bank)
             occupy(s, a->physicals.items[i], &a->ranges[a->physicals.items[i]]);
-    uint64_t changed[REG_COUNT];
     ARRAY_EACH (i, a->calls) {
-        const CallSite *call = &a->calls.items[i];
-        for (unsigned reg = s->first; reg < end && (i == 0 || call->convention != call[-1].convention); reg++)
-            changed[reg] = !convention_preserves(call->convention, (Register)reg);
-        uint64_t *row = word_at(s, s->first, call->clobber_position);
-        for (unsigned reg = s->first; reg < end; reg++)
-            row[reg - s->first] |= changed[reg] << call->clobber_position % 64;
+        CallSite call = a->calls.items[i];
+        uint64_t *row = word_at(s, s->first, call.clobber_position);
+        for (unsigned word = 0; 64 * word < s->row_length; word++) {
+            uint64_t changed = ~preserved(call.convention, s->first / 64 + word);
+            for (changed &= bits_low_mask(s->row_length - 64 * word); changed; changed &= changed - 1)
+                row[64 * word + bits_trailing_zeros(changed)] |= UINT64_C(1) << call.clobber_position % 64;
+        }
     }
 }
 
@@ -191,14 +209,6 @@ static void offer_vcc(Assigner *s, Variable *group)
         place(s, group, REG_VCC_LO);
 }
 
-static bool must_be_saved(const Assigner *s, unsigned base, unsigned width)
-{
-    for (unsigned reg = base; reg < base + width; reg++)
-        if (convention_preserves(s->convention, (Register)reg))
-            return true;
-    return false;
-}
-
 /* The lowest place below the goal, or NO_HOME. */
 static unsigned first_fit(Assigner *s, const Variable *group, unsigned bases, bool avoid_saving)
 {
@@ -210,10 +220,18 @@ static unsigned first_fit(Assigner *s, const Variable *group, unsigned bases, bo
     uint32_t start = ranges[column].items[0].start, last = ranges[column].items[0].end - 1;
     uint64_t probe = bits_from(start) & (last / 64 == start / 64 ? bits_through(last) : UINT64_MAX);
     const uint64_t *row = word_at(s, s->first + column, start);
-    for (unsigned i = 0, count = s->goal - s->first; i + group->width <= count; i++)
-        if (!(row[i] & probe) && bases >> i % 4 & 1 && fits(s, group, s->first + i) &&
-            !(avoid_saving && must_be_saved(s, s->first + i, group->width)))
-            return s->first + i;
+    for (unsigned word = 0, count = s->goal - s->first; 64 * word < count; word++) {
+        uint64_t left = bases * UINT64_C(0x1111111111111111) & ~(s->full[start / 64][word] >> column);
+        for (unsigned part = 0; avoid_saving && part < group->width; part++)
+            left &= ~(s->saved[word] >> part);
+        for (; left; left &= left - 1) {
+            unsigned i = 64 * word + (unsigned)__builtin_ctzll(left);
+            if (i + group->width > count)
+                break;
+            if (!(row[i] & probe) && fits(s, group, s->first + i))
+                return s->first + i;
+        }
+    }
     return NO_HOME;
 }
 
@@ -310,6 +328,9 @@ static void prepare(Assigner *s)
     s->row_length = s->bank == BANK_VGPR ? REG_COUNT - REG_VGPR0 : REG_VCC_HI + 1;
     s->row_count = (a->position_count + 63) / 64;
     s->busy = ARENA_UNCLEARED(a->arena, uint64_t, (size_t)s->row_length * s->row_count);
+    s->full = ARENA_UNCLEARED(a->arena, RegisterSet, s->row_count);
+    for (unsigned word = 0; word < COUNT_OF(s->saved) && !convention_is_entry(s->convention); word++)
+        s->saved[word] = preserved(s->convention, s->first / 64 + word);
     s->groups.items = ARENA_UNCLEARED(a->arena, uint32_t, a->groups.count);
     ARRAY_EACH (i, a->groups)
         if (a->variables[a->groups.items[i]].bank == s->bank)

@@ -5,9 +5,9 @@
  * a VGPR. The sweep also lists the calls and the affinities. */
 #include "regalloc/allocator.h"
 
-/* A part that passes through more blocks than this is taken to be live from its first mention to its last.
- * That keeps the time linear when thousands of values cross thousands of blocks. */
-enum { WALK_LIMIT = 256 };
+/* Walks share an allowance of steps, which keeps the time linear when thousands of values cross thousands of
+ * blocks. A part whose walk runs out is taken to be live from its first mention to its last. */
+enum { STEPS_FOR_A_POSITION = 8, STEPS_FOR_A_WALK = 16 };
 
 enum { NO_PIECE = 0, NO_SOURCE = REG_NULL, FROM_PREDECESSORS = REG_SCC };
 
@@ -30,7 +30,6 @@ typedef struct {
     uint32_t start, end[2];         /* by bank: to a VGPR, the routing blocks after a block are part of it */
     uint32_t nest_start, nest_end;  /* the positions of the outermost loop around it, or its own */
     uint32_t mentioned, last_piece; /* if `mentioned` is the part being walked, its last piece here */
-    uint32_t visited;               /* the last part found live at its end */
 } BlockFacts;
 
 typedef struct {
@@ -38,8 +37,12 @@ typedef struct {
     BlockFacts *blocks;
     Part *parts;
     ARRAY(Piece) pieces;
-    uint32_t block, block_start, position;   /* of the sweep */
-    IndexArray own_pieces, crossed, pending; /* of the walk */
+    uint32_t block, block_start, position; /* of the sweep */
+    /* Of the walk: */
+    IndexArray own_pieces, pending;
+    uint64_t *crossed; /* a bit set of the blocks that the part only passes through */
+    uint32_t first_crossed, end_crossed;
+    uint64_t steps_left;
 } Liveness;
 
 static void find_loop_depths(Allocator *a)
@@ -240,22 +243,13 @@ static void find_nests(Liveness *l)
 
 typedef enum { WALK_FOUND_WRITES, WALK_REACHED_ENTRY, WALK_TOO_LONG } WalkOutcome;
 
-/* Keeps the list in falling order, which is nearly the order of discovery. */
-static void add_crossed_block(Liveness *l, uint32_t block)
-{
-    ARRAY_PUSH(l->a->arena, l->crossed, block);
-    uint32_t *at = &ARRAY_LAST(l->crossed);
-    for (; at > l->crossed.items && at[-1] < block; at--)
-        at[0] = at[-1];
-    *at = block;
-}
-
-/* Stretches the part's pieces to the ends of their blocks, and lists the blocks that it only passes through.
+/* Stretches the part's pieces to the ends of their blocks, and finds the blocks that it only passes through.
  */
 static WalkOutcome walk_back(Liveness *l, uint32_t part, Bank bank)
 {
     WalkOutcome outcome = WALK_FOUND_WRITES;
-    uint32_t stamp = part + 1, steps = 0;
+    uint32_t stamp = part + 1;
+    l->steps_left += STEPS_FOR_A_WALK;
     while (l->pending.count) {
         uint32_t b = ARRAY_POP(l->pending);
         const MirBlock *block = &l->a->function->blocks.items[b];
@@ -269,11 +263,12 @@ static WalkOutcome walk_back(Liveness *l, uint32_t part, Bank bank)
                 continue;
             if (from->mentioned == stamp) {
                 l->pieces.items[from->last_piece].end = from->end[bank];
-            } else if (++steps > WALK_LIMIT) {
+            } else if (!l->steps_left) {
                 return WALK_TOO_LONG;
-            } else if (from->visited != stamp) {
-                from->visited = stamp;
-                add_crossed_block(l, edges->items[i]);
+            } else if (l->steps_left--, !bitset_has(l->crossed, edges->items[i])) {
+                bitset_add(l->crossed, edges->items[i]);
+                l->first_crossed = MIN(l->first_crossed, edges->items[i]);
+                l->end_crossed = MAX(l->end_crossed, edges->items[i] + 1);
                 ARRAY_PUSH(l->a->arena, l->pending, edges->items[i]);
             }
         }
@@ -284,7 +279,8 @@ static WalkOutcome walk_back(Liveness *l, uint32_t part, Bank bank)
 /* Lists the part's pieces, last first, and the blocks that it enters live. */
 static void gather_pieces(Liveness *l, uint32_t part)
 {
-    l->own_pieces.count = l->crossed.count = l->pending.count = 0;
+    l->own_pieces.count = l->pending.count = l->end_crossed = 0;
+    l->first_crossed = UINT32_MAX;
     for (uint32_t p = l->parts[part].last_piece; p != NO_PIECE; p = l->pieces.items[p].previous) {
         const Piece *piece = &l->pieces.items[p];
         BlockFacts *block = &l->blocks[piece->block];
@@ -313,6 +309,20 @@ static void extend_range(Allocator *a, Range *range, Segment segment)
         ARRAY_PUSH(a->arena, *range, segment);
 }
 
+/* Takes the lowest block out of the set; UINT32_MAX if none is left. */
+static uint32_t take_crossed(Liveness *l)
+{
+    for (; l->first_crossed < l->end_crossed; l->first_crossed = (l->first_crossed | 63) + 1) {
+        uint64_t *word = &l->crossed[l->first_crossed / 64];
+        if (*word) {
+            uint32_t block = l->first_crossed / 64 * 64 + bits_trailing_zeros(*word);
+            *word &= *word - 1;
+            return block;
+        }
+    }
+    return UINT32_MAX;
+}
+
 static void build_range(Liveness *l, uint32_t part, Bank bank)
 {
     Allocator *a = l->a;
@@ -330,20 +340,25 @@ static void build_range(Liveness *l, uint32_t part, Bank bank)
     gather_pieces(l, part);
     WalkOutcome outcome = walk_back(l, part, bank);
     if (outcome == WALK_TOO_LONG) {
+        while (take_crossed(l) != UINT32_MAX)
+            continue;
         const Piece *first = &l->pieces.items[ARRAY_LAST(l->own_pieces)];
-        extend_range(a, range,
-                     (Segment){l->blocks[first->block].nest_start, l->blocks[last->block].nest_end, part});
+        extend_range(
+            a, range,
+            (Segment){a->loop_depths[first->block] ? l->blocks[first->block].nest_start : first->start,
+                      a->loop_depths[last->block] ? l->blocks[last->block].nest_end : last->end, part});
         return;
     }
     if (outcome == WALK_FOUND_WRITES && facts->write_count == 1 && is_virtual)
         facts->value = value_of_piece(l, &l->pieces.items[facts->last_write]);
-    while (l->own_pieces.count || l->crossed.count) {
+    for (uint32_t crossed = take_crossed(l); l->own_pieces.count || crossed != UINT32_MAX;) {
         const Piece *piece = l->own_pieces.count ? &l->pieces.items[ARRAY_LAST(l->own_pieces)] : NULL;
-        if (piece && (!l->crossed.count || piece->block < ARRAY_LAST(l->crossed))) {
+        if (piece && piece->block < crossed) {
             l->own_pieces.count--;
             extend_range(a, range, (Segment){piece->start, piece->end, value_of_piece(l, piece)});
         } else {
-            const BlockFacts *block = &l->blocks[ARRAY_POP(l->crossed)];
+            const BlockFacts *block = &l->blocks[crossed];
+            crossed = take_crossed(l);
             extend_range(a, range,
                          (Segment){block->start, block->end[bank], facts->value ? facts->value : part});
         }
@@ -393,6 +408,8 @@ void regalloc_find_liveness(Allocator *a)
     l.pieces.items = ARENA_UNCLEARED(a->arena, Piece, l.pieces.capacity);
     l.pieces.items[l.pieces.count++] = (Piece){0}; /* NO_PIECE */
     sweep(&l);
+    l.crossed = bitset_new(a->arena, a->function->blocks.count);
+    l.steps_left = (uint64_t)STEPS_FOR_A_POSITION * a->position_count + 4096;
     find_nests(&l);
     build_ranges(&l, part_count);
 }

@@ -34,14 +34,14 @@ static void reserve_registers(Allocator *a)
 }
 
 /* Assigns the bank, or else spills some of it and returns false. Spill code needs registers too, and tuples
- * leave gaps, so each failure doubles the slack. After a few, all that can be spilled has been. */
+ * leave gaps, so each failure triples the slack. After a few, all that can be spilled has been. */
 static bool fit_bank(Allocator *a, Bank bank, unsigned *slack)
 {
     if (regalloc_assign(a, bank))
         return true;
     for (bool is_last = false; !is_last;) {
         is_last = *slack >= REG_COUNT;
-        *slack = MIN(2 * *slack + 2, REG_COUNT);
+        *slack = MIN(3 * *slack + 4, REG_COUNT);
         if (regalloc_spill(a, bank, *slack))
             return false;
     }

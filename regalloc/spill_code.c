@@ -6,8 +6,6 @@
  * SCC, and what is added for an SGPR works under any exec, zero included. */
 #include "regalloc/allocator.h"
 
-#include "target/legality.h"
-
 typedef enum { LOAD, STORE } Direction;
 
 /* What the current stretch knows of a group. Each field that names a stretch is stale unless it is that one.
@@ -28,6 +26,8 @@ typedef struct {
     Recent *recent;
     uint32_t stretch, stretch_length, stretch_room;
     MirInstruction *last_early; /* what the stretch's next load goes after */
+    uint32_t far_offset;        /* 0, or the place in the frame whose address the stretch has made */
+    Operand far_address;
     /* Where code is being added, and why. */
     MirBlock *block;
     MirInstruction *before;
@@ -72,22 +72,49 @@ static Register reserve_vgpr(Allocator *a)
     regalloc_refuse(a, "more scalar values are live at once than the lanes of the VGPRs can hold");
 }
 
-/* Moves one to four VGPRs. */
-static void access_frame(const Spiller *s, Direction direction, Operand data, uint32_t slot)
+/* Makes what is added next come at the start of the stretch, after what is already there. */
+static void go_to_start(Spiller *s)
 {
+    s->before = s->last_early ? s->last_early->next : s->block->first;
+}
+
+/* A VGPR that holds the address of that place in the frame; a scalar add would change SCC. */
+static Operand far_address(Spiller *s, uint32_t offset)
+{
+    if (s->far_offset == offset)
+        return s->far_address;
+    MirInstruction *access = s->before;
+    bool is_kept = s->stretch_room;
+    if (is_kept)
+        go_to_start(s);
+    Operand base = mir_frame_base(s->function), address = new_temporary(s, 1);
+    MirInstruction *last = ADD(s, M_v_mov_b32, address, operand_immediate(offset));
+    if (base.kind != OPERAND_NONE)
+        last = ADD(s, M_v_add_nc_u32, address, base, address);
+    if (is_kept) {
+        s->stretch_room--;
+        s->last_early = last;
+        s->far_offset = offset;
+        s->far_address = address;
+    }
+    s->before = access;
+    return address;
+}
+
+/* Moves one to four VGPRs. */
+static void access_frame(Spiller *s, Direction direction, Operand data, uint32_t slot)
+{
+    enum { REACH = 4096 };
     static const Opcode opcodes[][4] = {
         [LOAD] = {M_scratch_load_b32, M_scratch_load_b64, M_scratch_load_b96, M_scratch_load_b128},
         [STORE] = {M_scratch_store_b32, M_scratch_store_b64, M_scratch_store_b96, M_scratch_store_b128},
     };
     Operand base = mir_frame_base(s->function), address = {.kind = OPERAND_NONE};
     uint32_t offset = 4 * (s->first_slot + slot);
-    if (!target_offset_fits(s->a->target, FORMAT_SCRATCH, offset)) { /* a scalar add would change SCC */
-        address = new_temporary(s, 1);
-        ADD(s, M_v_mov_b32, address, operand_immediate(offset));
-        if (base.kind != OPERAND_NONE)
-            ADD(s, M_v_add_nc_u32, address, base, address);
+    if (offset >= REACH) {
+        address = far_address(s, offset - offset % REACH);
         base = (Operand){.kind = OPERAND_NONE};
-        offset = 0;
+        offset %= REACH;
     }
     Opcode opcode = opcodes[direction][data.width - 1];
     MirInstruction *access =
@@ -152,13 +179,15 @@ static Operand fetch(Spiller *s, MirInstruction *instruction, uint32_t slot, uns
         return operand_part(recent->holder, slot - recent->slot, width);
     Operand temporary = new_temporary(s, width);
     bool has_room = width <= s->stretch_room;
+    s->stretch_room -= has_room ? width : s->stretch_room;
     if (is_read) {
         bool is_early = has_room && s->bank == BANK_VGPR && recent->written_in != s->stretch;
-        s->before = !is_early ? instruction : s->last_early ? s->last_early->next : s->block->first;
+        s->before = instruction;
+        if (is_early)
+            go_to_start(s);
         access_slot(s, LOAD, temporary, slot);
         s->last_early = is_early ? s->before->previous : s->last_early;
     }
-    s->stretch_room -= has_room ? width : s->stretch_room;
     *recent = (Recent){recent->written_in, has_room ? s->stretch : 0, temporary, slot};
     return temporary;
 }
@@ -210,7 +239,7 @@ static void replace_register(Spiller *s, MirInstruction *instruction, Operand fi
 static void start_stretch(Spiller *s, MirInstruction *before)
 {
     s->stretch++;
-    s->stretch_length = 0;
+    s->stretch_length = s->far_offset = 0;
     s->stretch_room = regalloc_stretch_room(s->a, s->bank);
     s->last_early = before;
 }
