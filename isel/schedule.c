@@ -57,6 +57,7 @@ static inline int32_t count_parts(uint32_t parts)
 static inline Pressure pressure_above(const Scheduler *s, const Node *node)
 {
     Pressure live = s->live;
+    live.registers[BANK_VGPR] += node->overlap;
     for (uint32_t a = node->first_access; a < node->end_access; a++) {
         const Access *access = &s->graph.accesses[a];
         const Value *value = &s->graph.values[access->value];
@@ -75,8 +76,9 @@ static inline void pass_over(Scheduler *s, const Node *node)
             access->writes ? -count_parts(value->live) : count_parts(access->parts & ~value->live);
         value->live = access->writes ? 0 : value->live | access->parts;
     }
-    for (unsigned bank = 0; bank < BANK_COUNT; bank++)
-        s->peak.registers[bank] = MAX(s->peak.registers[bank], s->live.registers[bank]);
+    s->peak.registers[BANK_SGPR] = MAX(s->peak.registers[BANK_SGPR], s->live.registers[BANK_SGPR]);
+    s->peak.registers[BANK_VGPR] =
+        MAX(s->peak.registers[BANK_VGPR], s->live.registers[BANK_VGPR] + node->overlap);
 }
 
 static Pressure measure(Scheduler *s, uint32_t block)

@@ -44,8 +44,9 @@ typedef struct {
     uint32_t user_count; /* how many accesses and lists name it */
     uint32_t depth;      /* the cycle at which it could issue at the soonest */
     uint16_t latency;
-    uint8_t cycles; /* that it takes to issue; 0 for a copy that is likely to vanish */
-    bool is_fixed;  /* nothing moves across it */
+    uint8_t cycles;  /* that it takes to issue; 0 for a copy that is likely to vanish */
+    uint8_t overlap; /* VGPRs of a result that is written while the sources are still live */
+    bool is_fixed;   /* nothing moves across it */
     bool is_load;
     /* While a block is being ordered: */
     bool is_placed;

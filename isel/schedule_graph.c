@@ -181,6 +181,7 @@ static void add_instruction(Builder *b, MirInstruction *instruction)
                    .leader = b->node,
                    .cycles = !vanishes,
                    .latency = vanishes || !info->result_count ? 0 : (uint16_t)target_latency(machine),
+                   .overlap = effects & EARLY_CLOBBER ? machine->operands->width : 0,
                    .is_load = effects & LOADS && info->result_count,
                    .is_fixed = is_phi || effects & (WRITES_EXEC | BRANCHES | ENDS_FLOW) ||
                                (effects & SIDE_EFFECTS && !affects_only_memory(machine))};
