@@ -51,6 +51,19 @@ static void locate_variables(Subject *subject)
     }
 }
 
+/* Whether stores may reach a barrier with no fence for the work-group between. */
+static bool has_bare_barrier(const IrBlock *block)
+{
+    bool released = false;
+    IR_EACH_VALUE (value, block) {
+        if (value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_s_barrier && !released)
+            return true;
+        released = value->op == IR_FENCE && value->memory.scope >= SCOPE_WORKGROUP &&
+                   value->memory.ordering >= ORDER_RELEASE;
+    }
+    return false;
+}
+
 Subject *subject_new(Context *c, const IrModule *module, const Target *target, String object)
 {
     Subject *subject = ARENA_NEW(&c->module, Subject);
@@ -63,11 +76,15 @@ Subject *subject_new(Context *c, const IrModule *module, const Target *target, S
                          .interpreting.step_limit = DEFAULT_IR_STEP_LIMIT};
     locate_variables(subject);
     subject->interpreter = interpreter_new(c, module, &subject->target, subject->addresses);
-    ARRAY_EACH (i, module->functions)
-        ARRAY_EACH (j, module->functions.items[i]->blocks)
-            IR_EACH_VALUE (value, module->functions.items[i]->blocks.items[j])
+    ARRAY_EACH (i, module->functions) {
+        ARRAY_EACH (j, module->functions.items[i]->blocks) {
+            const IrBlock *block = module->functions.items[i]->blocks.items[j];
+            subject->simulation.allows_bare_barriers |= has_bare_barrier(block);
+            IR_EACH_VALUE (value, block)
                 if (value->op == IR_INTRINSIC)
                     subject->uses[value->intrinsic] = true;
+        }
+    }
     return subject;
 }
 

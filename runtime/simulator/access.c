@@ -11,7 +11,7 @@ void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const 
         return;
     uint32_t *result = &wave_lanes(wave, plan->result.index)[lane];
     if (plan->size >= 4) {
-        for (size_t i = 0; i < plan->result.width; i++)
+        for (size_t i = 0; i < plan->size / 4; i++)
             result[i * wave->size] = words[i];
         return;
     }
@@ -218,14 +218,13 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
     if (!plan_kind(instruction, plan))
         return NULL;
     plan_operands(step, plan);
+    plan->has_status = instruction->modifiers & (MODIFIER_TFE | MODIFIER_LWE) && plan->kind == ACCESS_LOAD;
     plan->is_narrow = mnemonic_has(instruction, "d16") || instruction->modifiers & MODIFIER_D16;
     plan->halves = !plan->is_narrow ? BOTH_HALVES : mnemonic_has(instruction, "hi") ? HIGH_HALF : LOW_HALF;
     switch (step->format) {
     case FORMAT_SMEM: return mnemonic_has(instruction, "buffer") ? access_scalar_buffer : access_scalar;
     case FORMAT_MIMG: return access_plan_image(instruction, plan) ? access_image : NULL;
     case FORMAT_MUBUF:
-        if (instruction->modifiers & MODIFIER_TFE)
-            return NULL;
         if (plan->size)
             return access_buffer;
         /* format_x to format_xyzw */

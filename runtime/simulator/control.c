@@ -133,7 +133,8 @@ static void barrier(Wave *wave, const Step *step)
     (void)step;
     if (wave->entry)
         return; /* it is its group's only wave */
-    waits_reach_barrier(wave);
+    if (!wave->group->simulation->allows_bare_barriers)
+        waits_reach_barrier(wave);
     wave->state = WAVE_AT_BARRIER;
 }
 

@@ -9,6 +9,12 @@ static void read_descriptor(const Wave *wave, const Operand *operand, uint32_t *
     memcpy(words, &wave->sgprs[operand->index], operand->width * sizeof *words);
 }
 
+static void report_resident(Wave *wave, const AccessPlan *plan, unsigned lane)
+{
+    if (plan->has_status)
+        wave_lanes(wave, plan->result.index + plan->result.width - 1)[lane] = 0;
+}
+
 /* ---- Buffers ---- */
 
 static BufferAccess buffer_access(const Wave *wave, const Step *step, unsigned lane)
@@ -81,6 +87,7 @@ void access_buffer(Wave *wave, const Step *step)
                 access_atomic(wave, plan, transfer, words);
         }
         access_set_result(wave, plan, lane, words);
+        report_resident(wave, plan, lane);
     }
 }
 
@@ -127,6 +134,7 @@ void access_formatted_buffer(Wave *wave, const Step *step)
                 buffer_unpack(&access, plan->is_narrow, element, components);
             }
             set_components(wave, plan, lane, components);
+            report_resident(wave, plan, lane);
         }
     }
 }
@@ -234,10 +242,8 @@ void access_image(Wave *wave, const Step *step)
             else
                 storage_read(wave, &transfer, &components[channel]);
         }
-        if (plan->kind == ACCESS_STORE)
-            continue;
-        set_components(wave, plan, lane, components);
-        if (step->instruction->modifiers & MODIFIER_TFE) /* the status word: every texel is resident */
-            wave_lanes(wave, plan->result.index + plan->result.width - 1)[lane] = 0;
+        if (plan->kind == ACCESS_LOAD)
+            set_components(wave, plan, lane, components);
+        report_resident(wave, plan, lane);
     }
 }

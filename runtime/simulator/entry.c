@@ -168,6 +168,7 @@ static void enter_shader(Wave *wave)
     const ObjectSymbol *symbol = &program->object->symbols.items[wave->function - program->symbols];
     ShaderSettings settings;
     wave->shader = wave->function;
+    wave->group->lds_size = LDS_LIMIT; /* only a driver knows how much it has */
     if (object_find_shader(program->object, symbol, &settings)) {
         wave->scratch_limit = MIN(settings.scratch_size, LARGEST_SCRATCH);
         wave->vgpr_limit =

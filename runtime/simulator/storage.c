@@ -17,6 +17,17 @@ uint8_t *storage_scratch(Wave *wave, unsigned lane, uint32_t offset, unsigned si
     return wave->scratch + (size_t)lane * wave->scratch_ready + offset;
 }
 
+/* A shader's LDS is made when it is first used. */
+static uint8_t *lds_bytes(Wave *wave)
+{
+    Group *group = wave->group;
+    if (!group->lds) {
+        group->lds = arena_allocate_uncleared(group->arena, group->lds_size);
+        fill_with_junk(group->lds, group->lds_size, wave->junk_seed - 1);
+    }
+    return group->lds;
+}
+
 static _Noreturn void fail(Wave *wave, const Transfer *transfer, bool writes, const char *place)
 {
     Text who = {.arena = wave->group->arena};
@@ -77,7 +88,7 @@ static inline Place locate(Wave *wave, const Transfer *transfer, bool writes)
         place.size = offset < group->lds_size ? usable_size(transfer, writes, group->lds_size - offset) : 0;
         if (!place.size)
             fail_in_segment(wave, transfer, writes, "LDS", 0, group->lds_size);
-        place.bytes = group->lds + offset;
+        place.bytes = lds_bytes(wave) + offset;
     } else if (place.is_private && offset < SCRATCH_LIMIT) {
         bool inside = offset >= wave->scratch_start && offset < wave->scratch_limit;
         place.size = inside ? usable_size(transfer, writes, wave->scratch_limit - offset) : 0;
@@ -137,6 +148,6 @@ uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t 
     if (group->unreleased.count && waits_find_unreleased(wave, transfer->address, transfer->size))
         return NULL;
     if (aperture == SHARED_APERTURE && offset < LDS_LIMIT)
-        return end <= group->lds_size ? group->lds + offset : NULL;
+        return end <= group->lds_size ? lds_bytes(wave) + offset : NULL;
     return memory_span(group->simulation->memory, transfer->address, transfer->size, writes);
 }
