@@ -37,6 +37,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
 target_link_libraries(minigcn_runtime PUBLIC minigcn_compiler PkgConfig::FFI ${CMAKE_DL_LIBS} m)
 
+add_subdirectory(fuzz)
 add_subdirectory(tools)
 add_subdirectory(bench)
 

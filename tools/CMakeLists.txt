@@ -13,3 +13,7 @@ add_executable(minigcn-run minigcn-run.c run/call.c run/check.c run/report.c)
 target_link_libraries(minigcn-run PRIVATE minigcn_runtime)
 # Until instruction selection exists, only --code and --only=interpreter work.
 target_link_options(minigcn-run PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
+
+add_executable(minigcn-fuzz minigcn-fuzz.c)
+target_link_libraries(minigcn-fuzz PRIVATE minigcn_fuzzer)
+target_link_options(minigcn-fuzz PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)

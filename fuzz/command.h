@@ -1,0 +1,17 @@
+/* Shell commands: running another compiler, and writing commands for people to run. */
+#pragma once
+
+#include "fuzz/check.h"
+
+/* Quoted if the shell would otherwise read something into it. */
+void command_put_word(Text *out, const char *word);
+/* The command, with the two file names in place of {in} and {out}. */
+void command_expand(Text *out, const char *command, const char *in, const char *object);
+
+/* False, with the reason in `result`, if the setup's command gives no object. */
+bool command_compile(const Setup *setup, String source, Text *object, Result *result);
+/* Removes the files that a process may have left in the workspace. */
+void command_clean_up(Arena *arena, const Setup *setup, long process);
+
+/* False, with errno set, if it cannot be read. */
+bool read_whole_file(const char *path, Text *out);

@@ -1,0 +1,175 @@
+/* Buffer and image accesses, and exports. Their descriptors and scalar offsets must be in SGPRs, and here
+ * they often are not: some are uniform but made by the vector unit, and some differ between lanes. */
+#include "runtime/resource.h"
+#include "fuzz/generator/generator.h"
+
+/* A number from 0 to 3 for a scalar operand. */
+static IrValue *any_scalar_choice(Generator *g)
+{
+    unsigned forbidden = g->forbidden;
+    g->forbidden = has(g, WITH_WATERFALLS) && chance(g, 50) ? LOOSE : LOOSE | DIVERGENT | JOINED;
+    IrValue *choice =
+        build_with(g, "(either i32#<4 (and i32 #3) (fptoui:i32 (uitofp:f32 (and i32 #3))))", 0, NULL);
+    g->forbidden = forbidden;
+    return choice;
+}
+
+static IrValue *with_word(Generator *g, IrValue *descriptor, uint32_t index, IrValue *word)
+{
+    return emit(g, IR_INSERTELEMENT, descriptor->type, OPERANDS(descriptor, word, int32(g, index)));
+}
+
+static IrValue *buffer_descriptor(Generator *g, IrValue *base, uint32_t stride, uint32_t format,
+                                  bool is_pointer)
+{
+    uint32_t words[4];
+    buffer_make_descriptor(words, 0, ONE_OF(g, uint32_t, 1 << 20, 1 << 20, 1 << 20, 1024, 40, 0),
+                           g->target->generation == GENERATION_GFX9);
+    if (format)
+        words[3] = (words[3] & ~(63u << 12)) | format << 12;
+    base = emit_offset(g, base, BUILD(g, "(shl x #2)", any_scalar_choice(g)));
+    if (is_pointer)
+        return BUILD(g, "(amdgcn.make.buffer.rsrc:p8 x y z w)", base, splat(g, g->module->i16, stride),
+                     splat(g, g->module->i64, words[2]), int32(g, words[3]));
+    IrValue *descriptor = splat(g, shaped(g, g->module->i32, 4), 0);
+    descriptor->operands[2] = int32(g, words[2]);
+    descriptor->operands[3] = int32(g, words[3]);
+    IrValue *address = BUILD(g, "(ptrtoint:i64 x)", base);
+    descriptor = with_word(g, descriptor, 0, BUILD(g, "(trunc:i32 x)", address));
+    return with_word(g, descriptor, 1,
+                     BUILD(g, "(or (trunc:i32 (lshr x #32)) y)", address, int32(g, stride << 16)));
+}
+
+static const IrType *texel_type(Generator *g, uint32_t count)
+{
+    IrTypeKind kind = has(g, WITH_HALF) && chance(g, 30) ? IR_TYPE_HALF : IR_TYPE_FLOAT;
+    return shaped(g, ir_type_float(g->module, kind), count > 1 ? count : 0);
+}
+
+static const IrType *buffer_data_type(Generator *g, bool is_scalar)
+{
+    const IrType *type = any_scalar_type(g);
+    if (!is_scalar && (type->bits == 8 || type->bits == 16))
+        return type->bits == 16 ? shaped(g, type, ONE_OF(g, uint32_t, 0, 0, 2, 4)) : type;
+    if (!is_scalar && type->bits == 64)
+        return type;
+    uint32_t length = is_scalar && chance(g, 20) ? 8 : ONE_OF(g, uint32_t, 0, 0, 2, 3, 4);
+    return shaped(g, type->bits == 32 ? type : g->module->i32, length);
+}
+
+static void add_scalar_buffer_load(Generator *g)
+{
+    IrValue *descriptor = buffer_descriptor(g, g->body->table, 0, 0, false);
+    IrValue *offset = build_with(g, "(either i32#16 (and i32 #60) (add (and i32 #12) #4100))", 0, NULL);
+    const IrType *type = buffer_data_type(g, true);
+    offer(g, emit_intrinsic(g, IR_amdgcn_s_buffer_load, type, OPERANDS(descriptor, offset, int32(g, 0))));
+}
+
+/* A store, and a load that may read it, stay inside the work-item's window: each of the base, the scalar
+ * offset and the vector offset moves it by up to 12 bytes, and it has up to 16. */
+void add_buffer_access(Generator *g)
+{
+    const Body *body = g->body;
+    if (!body->table)
+        return;
+    g->forbidden |= LOOSE | OPEN_NAN;
+    if (chance(g, 15)) {
+        add_scalar_buffer_load(g);
+        return;
+    }
+    bool stores = chance(g, 35), is_indexed = chance(g, 40), is_own = stores || chance(g, 40);
+    uint32_t format = chance(g, 35) ? ONE_OF(g, uint32_t, 22, 29, 42, 47, 50, 57, 60, 63) : 0;
+    const IrType *type = format ? texel_type(g, 1 + below(g, 4)) : buffer_data_type(g, false);
+    IrValue *operands[6];
+    uint32_t count = 0;
+    if (stores)
+        operands[count++] = pick(g, type);
+    operands[count++] = buffer_descriptor(g, is_own ? body->data : body->table, is_indexed ? WINDOW_SIZE : 0,
+                                          format, chance(g, 50));
+    if (is_indexed)
+        operands[count++] =
+            is_own ? body->global_item : build_with(g, "(either i32#<3 (and i32 #7))", 0, NULL);
+    IrValue *offset = build_with(g, "(either i32#0 i32#4 (and i32 #12) (add (and i32 #4) #8))", 0, NULL);
+    if (!is_own && chance(g, 20))
+        offset = BUILD(g, "(add x (either #4088 #5000))", offset);
+    operands[count++] =
+        is_own && !is_indexed ? BUILD(g, "(add (shl x #6) y)", body->global_item, offset) : offset;
+    operands[count++] = chance(g, 50) ? int32(g, 0) : BUILD(g, "(shl x #2)", any_scalar_choice(g));
+    operands[count++] = int32(g, chance(g, 80) ? 0 : below(g, 4));
+    IrIntrinsic first = stores ? IR_amdgcn_raw_buffer_store : IR_amdgcn_raw_buffer_load;
+    IrValue *access = emit_intrinsic(g, first + 2 * is_indexed + (format != 0),
+                                     stores ? g->module->void_type : type, count, operands);
+    offer(g, with_traits(g, access, format ? JOINED | OPEN_NAN : JOINED));
+}
+
+static IrValue *image_descriptor(Generator *g, uint32_t length)
+{
+    IrValue *choice = any_scalar_choice(g);
+    IrValue *descriptor = pick_without(g, shaped(g, g->module->i32, length), DIVERGENT | JOINED);
+    return with_word(g, descriptor, below(g, length), choice);
+}
+
+static unsigned any_sample_variant(Generator *g)
+{
+    unsigned variant =
+        ONE_OF(g, unsigned, 0, 0, IR_IMAGE_BIAS, IR_IMAGE_GRADIENT, IR_IMAGE_LEVEL, IR_IMAGE_LEVEL_ZERO);
+    variant |= variant < IR_IMAGE_LEVEL && chance(g, 25) ? IR_IMAGE_CLAMP : 0;
+    variant |= chance(g, 25) ? IR_IMAGE_COMPARE : 0;
+    return variant | (chance(g, 25) ? IR_IMAGE_OFFSET : 0);
+}
+
+void add_image_access(Generator *g)
+{
+    static const uint8_t coordinates[] = {1, 2, 3, 3, 2, 3, 3, 4}, gradients[] = {2, 4, 6, 4, 2, 4};
+    const IrType *i32 = g->module->i32, *f32 = ir_type_float(g->module, IR_TYPE_FLOAT);
+    IrIntrinsic intrinsic = ONE_OF(g, IrIntrinsic, IR_amdgcn_image_sample, IR_amdgcn_image_sample,
+                                   IR_amdgcn_image_load, IR_amdgcn_image_store);
+    bool samples = intrinsic == IR_amdgcn_image_sample, stores = intrinsic == IR_amdgcn_image_store;
+    if (stores && !g->body->global_item)
+        return;
+    g->forbidden |= LOOSE | OPEN_NAN;
+    unsigned variant = samples ? any_sample_variant(g) : chance(g, 25) ? IR_IMAGE_LEVEL : 0;
+    unsigned dimension = below(g, samples || variant ? IR_IMAGE_2D_MSAA : COUNT_OF(coordinates));
+    uint32_t channels = 1 + below(g, 15), count = 0;
+    const IrType *type = texel_type(g, bits_count(channels));
+    IrValue *operands[24];
+    if (stores)
+        operands[count++] = pick(g, type);
+    operands[count++] = int32(g, channels);
+    if (variant & IR_IMAGE_OFFSET)
+        operands[count++] = pick_variable(g, i32);
+    unsigned floats = !!(variant & IR_IMAGE_BIAS) + !!(variant & IR_IMAGE_COMPARE) +
+                      (variant & IR_IMAGE_GRADIENT ? gradients[dimension] : 0);
+    for (unsigned i = 0; i < floats; i++)
+        operands[count++] = pick_variable(g, f32);
+    /* No two work-items store to one texel. */
+    for (int i = 0; i < coordinates[dimension] + !!(variant & (IR_IMAGE_LEVEL | IR_IMAGE_CLAMP)); i++)
+        operands[count++] = stores && i == 0 ? g->body->global_item : pick_variable(g, samples ? f32 : i32);
+    operands[count++] = image_descriptor(g, 8);
+    if (samples) {
+        operands[count++] = image_descriptor(g, 4);
+        operands[count++] = splat(g, g->module->i1, chance(g, 20));
+    }
+    operands[count++] = int32(g, 0);
+    operands[count++] = int32(g, 0);
+    IrValue *access = emit_intrinsic(g, intrinsic, stores ? g->module->void_type : type, count, operands);
+    access->image.dimension = (uint8_t)dimension;
+    access->image.variant = (uint8_t)variant;
+    offer(g, with_traits(g, access, JOINED));
+}
+
+void add_export(Generator *g)
+{
+    CallingConvention convention = g->body->function->convention;
+    if (convention != CONVENTION_PIXEL_SHADER && convention != CONVENTION_VERTEX_SHADER)
+        return;
+    enum { FIRST_POSITION = 12 };
+    const IrType *type = chance(g, 70) ? ir_type_float(g->module, IR_TYPE_FLOAT) : g->module->i32;
+    IrValue *operands[8];
+    operands[0] = int32(g, below(g, 4) + (convention == CONVENTION_VERTEX_SHADER ? FIRST_POSITION : 0));
+    operands[1] = int32(g, 1 + below(g, 15));
+    for (unsigned i = 2; i < 6; i++)
+        operands[i] = pick(g, type);
+    operands[6] = operands[7] = splat(g, g->module->i1, 0);
+    emit_intrinsic(g, IR_amdgcn_exp, g->module->void_type, COUNT_OF(operands), operands);
+}

@@ -1,0 +1,142 @@
+/* The reducer's search: tries each edit at each place, and keeps it if the program gets smaller and still has
+ * its symptom. Every attempt starts from the text, so a failed one leaves nothing to undo. */
+#include "frontend/parse.h"
+#include "fuzz/finding.h"
+#include "fuzz/process.h"
+#include "fuzz/reducer/edit.h"
+#include "ir/passes.h"
+#include "runtime/cases.h"
+
+#include <stdlib.h>
+
+/* An edit changes the inputs that are invented, so it gets more of them. A hang costs the whole time limit.
+ */
+enum { REDUCING_TRIALS = 6, MOST_HANGS = 12 };
+
+typedef struct {
+    Context *c;
+    const Setup *setup;
+    Finding *finding;
+    const char *symptom;
+    String case_lines; /* that the program came with */
+    uint64_t size;
+    uint32_t instruction_count;
+    unsigned hangs;
+} Reducer;
+
+static Draft parse_draft(Context *c, String source)
+{
+    Draft draft = {frontend_parse(c, source), &c->module};
+    ARRAY_EACH (i, draft.module->functions) {
+        IrFunction *function = draft.module->functions.items[i];
+        ARRAY_EACH (j, function->blocks) {
+            IR_EACH_VALUE (value, function->blocks.items[j]) {
+                ARRAY_PUSH(draft.arena, draft.instructions, value);
+                ARRAY_PUSH(draft.arena, draft.owners, function);
+            }
+        }
+    }
+    return draft;
+}
+
+/* Instructions count most. A module with no @f counts more, since CASE lines speak of that function. */
+static uint64_t size_of(const Draft *draft, String text)
+{
+    bool has_f = false;
+    ARRAY_EACH (i, draft->module->functions)
+        has_f |= string_equal(draft->module->functions.items[i]->symbol.name, STRING("f"));
+    return ((uint64_t)draft->instructions.count << 32) + ((uint64_t)!has_f << 31) + text.length;
+}
+
+static bool is_finished(const Reducer *r)
+{
+    return process_interrupted || r->hangs >= MOST_HANGS;
+}
+
+static bool adopt_if_better(Reducer *r, Context *work, IrModule *module)
+{
+    Text text = {.arena = &work->module};
+    text_string(&text, r->case_lines);
+    ir_print_module(&text, module);
+    Candidate candidate = {text_view(&text), r->finding->candidate.seed, REDUCING_TRIALS};
+    Draft draft = parse_draft(work, candidate.source);
+    if (size_of(&draft, candidate.source) >= r->size)
+        return false;
+    ir_verify(work, draft.module);
+    Result result = process_check(r->c, r->setup, &candidate, NULL);
+    r->hangs += result.kind == RESULT_HANG;
+    if (strcmp(finding_symptom(&work->module, &result), r->symptom) != 0)
+        return false;
+    candidate.source.bytes =
+        memcpy(ARENA_UNCLEARED(&r->c->module, char, text.length), text.bytes, text.length);
+    r->finding->candidate = candidate;
+    r->finding->result = result;
+    r->size = size_of(&draft, candidate.source);
+    r->instruction_count = draft.instructions.count;
+    return true;
+}
+
+static bool attempt_in(Reducer *r, Context *work, Edit *edit, uint32_t place, uint32_t variant)
+{
+    if (setjmp(work->diagnostic.unwind))
+        return false;
+    Draft draft = parse_draft(work, r->finding->candidate.source);
+    if (place >= draft.instructions.count || !edit(&draft, place, variant))
+        return false;
+    tidy_module(draft.module);
+    return adopt_if_better(r, work, draft.module);
+}
+
+static bool attempt(Reducer *r, Edit *edit, uint32_t place, uint32_t variant)
+{
+    Context *work = is_finished(r) ? NULL : context_new();
+    bool is_adopted = work && attempt_in(r, work, edit, place, variant);
+    context_free(work);
+    return is_adopted;
+}
+
+static bool change_nothing(Draft *draft, uint32_t place, uint32_t variant)
+{
+    (void)draft, (void)place, (void)variant;
+    return true;
+}
+
+/* Going backwards, an edit that succeeds takes what only it needed along with it. */
+static void sweep(Reducer *r, EditKind kind)
+{
+    for (uint32_t place = r->instruction_count; place-- > 0;) {
+        place = MIN(place, r->instruction_count - 1);
+        for (uint32_t variant = 0; variant < kind.variants; variant++)
+            if (attempt(r, kind.edit, place, variant) && kind.variants < 8)
+                break;
+    }
+}
+
+static String case_lines_of(Arena *arena, String source)
+{
+    Text lines = {.arena = arena};
+    size_t offset = 0;
+    for (String line; (line = case_find(source, &offset)).bytes;)
+        text_format(&lines, "; CASE:%.*s\n", STRING_ARGUMENTS(line));
+    return text_view(&lines);
+}
+
+void finding_reduce(Context *c, const Setup *setup, Finding *finding)
+{
+    Reducer r = {c,
+                 setup,
+                 finding,
+                 finding_symptom(&c->module, &finding->result),
+                 case_lines_of(&c->module, finding->candidate.source),
+                 UINT64_MAX};
+    r.instruction_count = finding_instruction_count(c, finding);
+    attempt(&r, change_nothing, 0, 0);
+    for (uint64_t before = 0; before != r.size && !is_finished(&r);) {
+        before = r.size;
+        for (uint32_t count = r.instruction_count; count > 1; count /= 2)
+            for (uint32_t end = r.instruction_count; end > 0; end -= MIN(end, count))
+                attempt(&r, edit_erase, end - MIN(end, count), count);
+        for (size_t i = 0; i < edit_kind_count; i++)
+            sweep(&r, edit_kinds[i]);
+    }
+}

@@ -1,0 +1,135 @@
+/* Clears away what an edit has made useless. It shares nothing with the compiler's passes, which may be at
+ * fault. */
+#include "fuzz/reducer/edit.h"
+
+#define EACH_INSTRUCTION(value, function)                                                                    \
+    ARRAY_EACH (value##_block, (function)->blocks)                                                           \
+        IR_EACH_VALUE (value, (function)->blocks.items[value##_block])
+
+void replace_uses(IrFunction *function, const IrValue *old, IrValue *replacement)
+{
+    EACH_INSTRUCTION(value, function)
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (value->operands[i] == old)
+            value->operands[i] = replacement;
+}
+
+bool is_called(const IrModule *module, const IrFunction *function)
+{
+    ARRAY_EACH (i, module->functions)
+        EACH_INSTRUCTION(value, module->functions.items[i])
+    if (value->op == IR_CALL && value->callee == function)
+        return true;
+    return false;
+}
+
+static void drop_unreachable_blocks(IrFunction *function)
+{
+    bool *is_reached = ARENA_ARRAY(function->arena, bool, function->blocks.count);
+    IrBlockArray work = {0};
+    ARRAY_EACH (i, function->blocks)
+        function->blocks.items[i]->id = i;
+    is_reached[0] = true;
+    ARRAY_PUSH(function->arena, work, function->blocks.items[0]);
+    while (work.count) {
+        const IrBlock *block = ARRAY_POP(work);
+        for (uint32_t i = 0; i < ir_successor_count(block); i++) {
+            IrBlock *next = block->last->blocks[i];
+            if (!is_reached[next->id])
+                ARRAY_PUSH(function->arena, work, next);
+            is_reached[next->id] = true;
+        }
+    }
+    uint32_t count = 0;
+    ARRAY_EACH (i, function->blocks)
+        if (is_reached[i])
+            function->blocks.items[count++] = function->blocks.items[i];
+    function->blocks.count = count;
+    ir_link_blocks(function);
+}
+
+static void drop_lost_entries(IrValue *phi)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        ARRAY_EACH (j, phi->block->predecessors) {
+            if (phi->block->predecessors.items[j] == phi->blocks[i]) {
+                phi->operands[count] = phi->operands[i];
+                phi->blocks[count++] = phi->blocks[i];
+                break;
+            }
+        }
+    }
+    phi->operand_count = count;
+}
+
+static void drop_dead_values(IrFunction *function)
+{
+    bool *is_live = ARENA_ARRAY(function->arena, bool, function->value_count);
+    IrValueArray work = {0};
+    EACH_INSTRUCTION(value, function)
+    {
+        if (value->op == IR_PHI)
+            drop_lost_entries(value);
+        is_live[value->id] = ir_has_effects(value);
+        if (is_live[value->id])
+            ARRAY_PUSH(function->arena, work, value);
+    }
+    while (work.count) {
+        const IrValue *value = ARRAY_POP(work);
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            IrValue *operand = value->operands[i];
+            if (operand->block && !is_live[operand->id]) {
+                is_live[operand->id] = true;
+                ARRAY_PUSH(function->arena, work, operand);
+            }
+        }
+    }
+    EACH_INSTRUCTION(value, function)
+    if (!is_live[value->id])
+        ir_remove(value);
+}
+
+/* Recursion follows the nesting of constants, which the front end limits. */
+static bool mentions(const IrValue *value, const IrGlobal *global)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (ir_is_constant(value->operands[i]) && mentions(value->operands[i], global))
+            return true;
+    return value->op == IR_GLOBAL && value->global == global;
+}
+
+static bool is_mentioned(const IrModule *module, const IrGlobal *global)
+{
+    ARRAY_EACH (i, module->functions)
+        EACH_INSTRUCTION(value, module->functions.items[i])
+    if (mentions(value, global))
+        return true;
+    ARRAY_EACH (i, module->globals)
+        if (module->globals.items[i]->initializer && mentions(module->globals.items[i]->initializer, global))
+            return true;
+    return false;
+}
+
+#define REMOVE_SYMBOL(array, place)                                                                          \
+    for (uint32_t moved = ((array).count--, place); moved < (array).count; moved++)                          \
+    ((array).items[moved] = (array).items[moved + 1])->symbol.index = moved
+
+void tidy_module(IrModule *module)
+{
+    ARRAY_EACH (i, module->functions) {
+        if (module->functions.items[i]->blocks.count) {
+            drop_unreachable_blocks(module->functions.items[i]);
+            drop_dead_values(module->functions.items[i]);
+        }
+    }
+    for (uint32_t i = module->functions.count; i-- > 0;) {
+        const IrFunction *function = module->functions.items[i];
+        if ((function->symbol.linkage == LINKAGE_INTERNAL || !function->blocks.count) &&
+            !is_called(module, function))
+            REMOVE_SYMBOL(module->functions, i);
+    }
+    for (uint32_t i = module->globals.count; i-- > 0;)
+        if (!is_mentioned(module, module->globals.items[i]))
+            REMOVE_SYMBOL(module->globals, i);
+}
