@@ -218,7 +218,7 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
     if (!plan_kind(instruction, plan))
         return NULL;
     plan_operands(step, plan);
-    plan->has_status = instruction->modifiers & (MODIFIER_TFE | MODIFIER_LWE) && plan->kind == ACCESS_LOAD;
+    plan->has_status = instruction->modifiers & MODIFIER_TFE && plan->kind == ACCESS_LOAD;
     plan->is_narrow = mnemonic_has(instruction, "d16") || instruction->modifiers & MODIFIER_D16;
     plan->halves = !plan->is_narrow ? BOTH_HALVES : mnemonic_has(instruction, "hi") ? HIGH_HALF : LOW_HALF;
     switch (step->format) {
