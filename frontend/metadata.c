@@ -99,7 +99,7 @@ void parser_apply_metadata(Parser *p)
         const MetadataUse *use = &p->metadata_uses.items[i];
         enter_tuple(p, use->node);
         if (use->instruction)
-            use->instruction->flags |= allows_relaxed_result(p) ? IR_RELAXED : 0;
+            use->instruction->flags |= IR_INEXACT | (allows_relaxed_result(p) ? IR_RELAXED : 0);
         else
             for (int axis = 0; axis < 3; axis++)
                 use->function->required_group_size[axis] =

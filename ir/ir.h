@@ -149,6 +149,7 @@ typedef enum {
     IR_NO_FINE_GRAINED = 1 << 20,  /* !amdgpu.no.fine.grained.memory */
     IR_NO_REMOTE = 1 << 21,        /* !amdgpu.no.remote.memory */
     IR_IGNORE_DENORMALS = 1 << 22, /* !amdgpu.ignore.denormal.mode */
+    IR_INEXACT = 1 << 23,          /* !fpmath allows some error, however small */
 } IrFlag;
 
 typedef enum {

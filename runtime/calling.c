@@ -101,7 +101,7 @@ typedef struct {
     uint32_t pixel_slot, pixel_slots_present;
 } Signature;
 
-static Home next_home(Signature *s, bool inreg)
+static Home next_home(Signature *s, bool inreg, bool is_bit)
 {
     CallingConvention convention = s->function->convention;
     if (convention_is_shader(convention))
@@ -110,7 +110,7 @@ static Home next_home(Signature *s, bool inreg)
         s->next_sgpr = MAX(s->next_sgpr, 4);
     else if (s->next_sgpr == 4)
         s->next_sgpr = 16; /* past the kernel's inputs */
-    if (inreg && s->next_sgpr < 30)
+    if (inreg && s->next_sgpr < 30 && !(is_bit && convention == CONVENTION_GFX))
         return (Home){HOME_SGPR, s->next_sgpr++};
     if (convention == CONVENTION_GFX ? !inreg && s->next_vgpr < 32 : s->next_vgpr < 31)
         return (Home){HOME_VGPR, s->next_vgpr++};
@@ -136,7 +136,7 @@ static void place_parameter(Signature *s, uint32_t index)
             s->pixel_slot++;
         if (!present)
             continue;
-        Home home = next_home(s, inreg);
+        Home home = next_home(s, inreg, parts.items[i].width == 1 && !parts.items[i].shift);
         ARRAY_PUSH(s->arena, s->arguments, (Home){home.kind, home.number, index, parts.items[i]});
     }
 }
@@ -323,4 +323,48 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
     return s.result_in_memory || take_results(simulation, wave, trial, &s, outcome->results)
                ? status
                : SIMULATION_FAULT;
+}
+
+/* ---- Calls out of the machine code ---- */
+
+static const IrFunction *find_declaration(const IrModule *module, String name)
+{
+    ARRAY_EACH (i, module->functions)
+        if (string_equal(module->functions.items[i]->symbol.name, name))
+            return module->functions.items[i];
+    return NULL;
+}
+
+const char *calling_external(void *state, Wave *wave, String name, uint64_t exec)
+{
+    Subject *subject = state;
+    Memory *memory = subject->simulation.memory;
+    const IrFunction *callee = find_declaration(subject->module, name);
+    if (!callee)
+        return "the code calls a function that the IR does not declare";
+    Signature s = signature_of(subject, memory->arena, callee);
+    if (s.stack_size || s.result.count > 2)
+        return "an external function's arguments and result must fit in registers";
+    Scalar *arguments = ARENA_UNCLEARED(memory->arena, Scalar, callee->parameters.count);
+    EACH_LANE (lane, exec) {
+        memset(arguments, 0, callee->parameters.count * sizeof *arguments);
+        ARRAY_EACH (i, s.arguments) {
+            const Home *home = &s.arguments.items[i];
+            if (callee->parameters.items[home->parameter].type->leaf_count == 1)
+                set_part(&home->part,
+                         home->kind == HOME_SGPR ? wave_sgpr(wave, home->number)
+                                                 : wave_vgpr(wave, home->number, (unsigned)lane),
+                         &arguments[home->parameter]);
+        }
+        Scalar result = {0};
+        const char *refusal = subject->interpreting.call_external(subject->interpreting.external_state,
+                                                                  callee, arguments, memory, &result);
+        if (refusal)
+            return refusal;
+        ARRAY_EACH (i, s.result)
+            wave_set_vgpr(
+                wave, i, (unsigned)lane,
+                part_word(&s.result.items[i], &result, callee->result.attributes, memory_hash(0, lane)));
+    }
+    return NULL;
 }

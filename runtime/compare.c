@@ -149,6 +149,9 @@ const char *compare_obstacle(const Subject *subject, const IrFunction *function)
 {
     if (!function->blocks.count)
         return "it is only declared";
+    const uint32_t *group = function->required_group_size;
+    if (group[0] * group[1] * group[2] > MAX_GROUP_SIZE || (group[0] && !(group[1] && group[2])))
+        return "no launch has the work-group size that it requires";
     if (convention_is_entry(function->convention))
         return NULL;
     if (function->symbol.linkage == LINKAGE_INTERNAL)

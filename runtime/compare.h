@@ -44,8 +44,9 @@ typedef struct {
     unsigned attempts; /* how many to try at most, since some cannot be compared; 0 means `trials` */
 } CompareOptions;
 
-/* Compares on invented inputs until the first finding. It agrees if any trial did and none gave a finding.
- * `arena` is reset before each trial, so the result lasts until the next call with it. */
+/* Compares a function that has no obstacle on invented inputs, until the first finding. It agrees if any
+ * trial did and none gave a finding. `arena` is reset before each trial, so the result lasts until the next
+ * call with it. */
 Comparison compare_function(Subject *subject, Arena *arena, const IrFunction *function,
                             const CompareOptions *options);
 

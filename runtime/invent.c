@@ -17,16 +17,33 @@ typedef enum { LANES_ALL, LANES_SOME, LANES_ONE } Lanes;
 
 /* What each attempt is like, round and round. A lone lane cannot race, and seldom meets undefined behaviour.
  */
-static const struct {
+typedef struct {
     Style style;
     Lanes lanes;
-    bool strays; /* some arguments have another style */
-} attempts[] = {
-    {STYLE_MIXED, LANES_SOME, true}, {STYLE_PLAIN, LANES_ALL, true}, {STYLE_SMALL, LANES_SOME},
-    {STYLE_MIXED, LANES_ONE},        {STYLE_TINY, LANES_ALL},        {STYLE_MIXED, LANES_ALL},
-    {STYLE_SMALL, LANES_ONE, true},  {STYLE_ALIGNED, LANES_SOME},    {STYLE_PLAIN, LANES_ONE},
-    {STYLE_TINY, LANES_ONE},         {STYLE_ALIGNED, LANES_ONE},
+    bool strays;       /* some arguments have another style */
+    uint16_t skew;     /* is added to pointer arguments, for code that expects them odd, or very round */
+    AddressSpace flat; /* where a function's flat pointers lead, if not to global memory */
+} Attempt;
+
+/* clang-format off */
+static const Attempt attempts[INVENTED_KINDS] = {
+    {STYLE_MIXED,   LANES_SOME, true},
+    {STYLE_PLAIN,   LANES_ALL,  true},
+    {STYLE_SMALL,   LANES_SOME},
+    {STYLE_MIXED,   LANES_ONE},
+    {STYLE_TINY,    LANES_ALL},
+    {STYLE_MIXED,   LANES_ALL},
+    {STYLE_SMALL,   LANES_ONE,  true, .skew = 1},
+    {STYLE_ALIGNED, LANES_SOME, .skew = 256},
+    {STYLE_PLAIN,   LANES_ONE},
+    {STYLE_TINY,    LANES_ONE},
+    {STYLE_ALIGNED, LANES_ONE,  .skew = 256},
+    {STYLE_ALIGNED, LANES_ONE,  .skew = 2},
+    {STYLE_ALIGNED, LANES_ONE,  .skew = 3},
+    {STYLE_SMALL,   LANES_SOME, .flat = SPACE_LDS},
+    {STYLE_SMALL,   LANES_SOME, .flat = SPACE_PRIVATE},
 };
+/* clang-format on */
 
 enum {
     REGION_COUNT = 240,
@@ -39,7 +56,7 @@ enum {
 
 typedef struct {
     uint64_t seed;
-    Style style;
+    const Attempt *attempt;
     bool has_buffers, is_gfx9;
 } Inventor;
 
@@ -143,6 +160,7 @@ static Uint128 invent_descriptor(const Inventor *inventor, uint64_t random, uint
 /* `place` says where the value's pointers lead: to a region, and an offset in it. */
 typedef struct {
     uint64_t region, offset;
+    AddressSpace flat;
 } PointerPlace;
 
 static void invent_value(const Inventor *inventor, Style style, const IrType *type, uint64_t key,
@@ -159,6 +177,9 @@ static void invent_value(const Inventor *inventor, Style style, const IrType *ty
             bits = invent_descriptor(inventor, random,
                                      region_start(SPACE_GLOBAL, place.region) + place.offset) >>
                    32 * i * is_descriptor;
+        else if (leaf->kind == IR_TYPE_POINTER && leaf->space == SPACE_FLAT && place.flat)
+            bits = (place.flat == SPACE_LDS ? SHARED_APERTURE : PRIVATE_APERTURE) +
+                   region_start(place.flat, place.region) + place.offset;
         else if (leaf->kind == IR_TYPE_POINTER)
             bits = region_start(leaf->space, place.region) + place.offset + i % 16 * 256;
         else if (ir_type_is_float(leaf))
@@ -175,7 +196,7 @@ static void invent_loaded(void *state, const IrType *type, uint64_t address, Sca
     uint64_t random = memory_hash(inventor->seed, address);
     PointerPlace place = {ARGUMENT_REGIONS + random % (REGION_COUNT - ARGUMENT_REGIONS),
                           (random >> 32) % 512 * LANE_SPACING};
-    invent_value(inventor, inventor->style, type, address, place, leaves);
+    invent_value(inventor, inventor->attempt->style, type, address, place, leaves);
 }
 
 /* ---- Trials ---- */
@@ -186,12 +207,13 @@ static void invent_buffer(const Inventor *inventor, Trial *trial, uint32_t index
     uint32_t words[BUFFER_WORDS];
     uint64_t key = memory_hash(inventor->seed, index);
     for (unsigned i = 0; i < BUFFER_WORDS; i++)
-        words[i] = (uint32_t)(key % 2 ? invent_integer(memory_hash(key, i), STYLE_SMALL, 32)
-                                      : invent_float(memory_hash(key, i), inventor->style, IR_TYPE_FLOAT));
+        words[i] =
+            (uint32_t)(key % 2 ? invent_integer(memory_hash(key, i), STYLE_SMALL, 32)
+                               : invent_float(memory_hash(key, i), inventor->attempt->style, IR_TYPE_FLOAT));
     trial_add_buffer(trial, index, words, sizeof words);
 }
 
-static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t index, bool strays)
+static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t index)
 {
     const IrParameter *parameter = &trial->function->parameters.items[index];
     Argument *argument = &trial->arguments[index];
@@ -200,16 +222,22 @@ static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t ind
         invent_buffer(inventor, trial, index);
         return;
     }
-    Style style = strays && random % 4 == 0 ? STYLE_SMALL : inventor->style;
+    Style style = inventor->attempt->strays && random % 4 == 0 ? STYLE_SMALL : inventor->attempt->style;
     argument->per_lane = trial->function->convention != CONVENTION_KERNEL &&
                          !(parameter->attributes & IR_INREG) && trial->exec & (trial->exec - 1) &&
                          (random >> 8) % 8;
+    uint64_t skew = parameter->align > 256 ? 256
+                    : parameter->pointee   ? 0
+                                           : bits_align(inventor->attempt->skew, MAX(parameter->align, 1));
+    AddressSpace flat =
+        trial->function->convention == CONVENTION_KERNEL ? SPACE_FLAT : inventor->attempt->flat;
     if (argument->per_lane)
         argument->values = ARENA_ARRAY(trial->memory.arena, Scalar, trial->wave_size * leaves);
     EACH_LANE (lane, argument->per_lane ? trial->exec : 1) {
         /* Each lane has its own scratch already. */
         bool is_private = argument->type->kind == IR_TYPE_POINTER && argument->type->space == SPACE_PRIVATE;
-        PointerPlace place = {index % ARGUMENT_REGIONS, lane * (is_private ? 256 : LANE_SPACING)};
+        PointerPlace place = {index % ARGUMENT_REGIONS, lane * (is_private ? 256 : LANE_SPACING) + skew,
+                              flat};
         invent_value(inventor, style, argument->type, (uint64_t)index << 48 | lane << 56, place,
                      argument->values + lane * leaves);
     }
@@ -259,7 +287,7 @@ Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *func
 {
     unsigned row = attempt % COUNT_OF(attempts);
     Inventor *inventor = ARENA_NEW(arena, Inventor);
-    *inventor = (Inventor){(uint32_t)memory_hash(seed, attempt), attempts[row].style,
+    *inventor = (Inventor){(uint32_t)memory_hash(seed, attempt), &attempts[row],
                            .is_gfx9 = subject->target.generation == GENERATION_GFX9};
     for (unsigned intrinsic = IR_amdgcn_s_buffer_load; intrinsic <= IR_amdgcn_struct_buffer_store_format;
          intrinsic++)
@@ -278,7 +306,7 @@ Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *func
             trial->extern_lds = EXTERN_LDS;
     invent_launch(subject, trial, memory_hash(inventor->seed, 0), attempts[row].lanes);
     ARRAY_EACH (i, function->parameters)
-        invent_argument(inventor, trial, i, attempts[row].strays);
+        invent_argument(inventor, trial, i);
     trial_finish(subject, trial);
     return trial;
 }

@@ -2,13 +2,16 @@
  * launches, and open memory whose contents suit the type of the first load from each place.
  *
  * - An argument that is not `inreg` usually differs from lane to lane. A kernel's never does.
- * - A pointer is aligned to 256, or if it differs by lane to 16, and is far from the other arguments'. Any
- *   offset from it that is not negative can be read and written.
+ * - A pointer is far from the other arguments', and all memory round it can be read and written. It is
+ *   aligned to 256, except in a few attempts after the sixth.
  * - A launch has at most two work-groups along each axis whose id is read, of at most two waves, within the
  *   kernel's stated limits. */
 #pragma once
 
 #include "runtime/subject.h"
+
+/* Attempts go round this many kinds of input. */
+enum { INVENTED_KINDS = 15 };
 
 /* A finished trial. Later attempts with one seed use tamer values, for code that the first leave undefined.
  */

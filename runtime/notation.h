@@ -29,6 +29,7 @@ typedef struct {
     const char *origin, *at, *end;
     bool allows_doubt;   /* it is reading what is expected */
     bool decimal_floats; /* 2 for a float is 2.0, not its bits */
+    Memory *memory;      /* if set, takes the buffers that are given for pointers inside aggregates */
     uint64_t seed;       /* for random(), which advances it */
 } Reader;
 

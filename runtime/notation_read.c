@@ -241,6 +241,22 @@ Scalar notation_read_scalar(Reader *r, ScalarKind kind)
 
 /* ---- Values ---- */
 
+static bool read_inner_buffer(Reader *r, const IrType *type, Scalar *pointer)
+{
+    if (!r->memory || type->kind != IR_TYPE_POINTER || type->bits != 64)
+        return false;
+    Reader ahead = *r;
+    ScalarKind kind = notation_read_kind(&ahead);
+    if (reader_at_end(&ahead) || *ahead.at != '[')
+        return false;
+    *r = ahead;
+    Text bytes = notation_read_bytes(r, kind);
+    *pointer = scalar_exact(memory_free_address(r->memory));
+    memory_add_buffer(r->memory, STRING("a member's buffer"), (uint64_t)pointer->bits, bytes.bytes,
+                      bytes.length);
+    return true;
+}
+
 /* One scalar stands for every element. Recursion follows the nesting of types, which the front end limits. */
 static void read_value(Reader *r, const IrType *type, Scalar *leaves)
 {
@@ -256,7 +272,8 @@ static void read_value(Reader *r, const IrType *type, Scalar *leaves)
     for (uint32_t i = 0; i < type->count && type->leaf_count; i++) {
         if (i && !reader_take(r, ","))
             reader_fail(r, "expected ',': %s has %u elements", ir_type_text(r->context, type), type->count);
-        read_value(r, ir_type_member(type, i), leaves);
+        if (!read_inner_buffer(r, ir_type_member(type, i), leaves))
+            read_value(r, ir_type_member(type, i), leaves);
         leaves += ir_type_member(type, i)->leaf_count;
     }
     reader_expect(r, is_vector ? ">" : "}");
@@ -399,9 +416,11 @@ void notation_read_argument(Reader *r, Trial *trial, uint32_t index, uint64_t *l
     if (argument->type->kind == IR_TYPE_POINTER && read_pointee(r, trial, index))
         return;
     *r = start;
+    r->memory = &trial->memory;
     uint64_t given;
     argument->values = notation_read_lanes(r, argument->type, trial->wave_size, &given);
     argument->per_lane = given;
+    r->memory = NULL;
     if (!given)
         return;
     if (trial->function->convention == CONVENTION_KERNEL ||

@@ -52,6 +52,8 @@ typedef struct {
 
 enum { DEFAULT_STEP_LIMIT = 1000000000 };
 
+typedef struct Wave Wave;
+
 typedef struct {
     Program *program;
     Memory *memory;            /* waves are allocated from its arena */
@@ -62,6 +64,10 @@ typedef struct {
     /* If set, gets a line for each instruction: its place, its text, exec and the registers that changed. */
     void (*trace)(void *state, String line);
     void *trace_state;
+    /* If set, plays a function that the object does not define: takes its arguments from the wave and leaves
+     * its result there, for the lanes in `exec`. Gives NULL, or why it cannot. */
+    const char *(*call_external)(void *state, Wave *wave, String name, uint64_t exec);
+    void *external_state;
 
     SimulationStatistics statistics; /* each run adds to them */
     /* Unless the run is DONE: "FUNCTION+OFFSET: INSTRUCTION: what happened", with the lane if one is to
@@ -73,8 +79,6 @@ typedef struct {
 SimulationStatus simulator_launch(Simulation *simulation, String kernel, const Launch *launch);
 
 /* ---- One wave of a function or shader ---- */
-
-typedef struct Wave Wave;
 
 typedef struct {
     String name;

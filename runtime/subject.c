@@ -44,7 +44,7 @@ static void locate_variables(Subject *subject)
             continue;
         if (subject->program)
             subject->addresses[i] = program_symbol_address(subject->program, global->symbol.name);
-        if (!subject->addresses[i]) {
+        if (!subject->addresses[i] && (global->initializer || !subject->program)) {
             subject->addresses[i] = bits_align(unused, global->align);
             unused = subject->addresses[i] + global->type->size + (1 << 17);
         }
@@ -243,6 +243,8 @@ Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_lim
     simulation->seed = trial->seed;
     simulation->step_limit = step_limit;
     simulation->message = NULL;
+    simulation->call_external = subject->interpreting.call_external ? calling_external : NULL;
+    simulation->external_state = subject;
     outcome.ending = endings[trial->function->convention == CONVENTION_KERNEL
                                  ? simulator_launch(simulation, trial->function->symbol.name, &trial->launch)
                                  : calling_run(subject, trial, &outcome)];

@@ -92,7 +92,7 @@ static Place place_in_object(Machine *m, Object *object, uint64_t address, uint6
             machine_stop(m, ENDING_UNSUPPORTED, "a function that uses LDS runs only through its callers");
         return (Place){address, ZONE_LDS, m->group_started_at};
     }
-    if (!global->initializer && !m->trial->memory.invent)
+    if (!global->initializer && !(m->trial->memory.invent && object->address))
         machine_stop(m, ENDING_UNSUPPORTED, "@%.*s is external", STRING_ARGUMENTS(global->symbol.name));
     if (global->initializer && !object->initialized) {
         object->initialized = true;
@@ -273,11 +273,19 @@ static Scalar update_float(Machine *m, Operation operation, const Scalar *const 
     return racy ? widen_for_any_order(m, &result, format, weight) : result;
 }
 
+/* The hardware has no atomics on scratch, and compilers need not test a flat pointer for it. */
+static Place place_of_atomic(Machine *m, const Step *step, const Scalar *pointer, uint64_t size)
+{
+    if (space_of(step, 0) == SPACE_FLAT && pointer->bits >> 32 == PRIVATE_APERTURE >> 32 && !pointer->doubt)
+        machine_guess(m, "a flat atomic reaches the caller's scratch");
+    return place_to_write(m, pointer, space_of(step, 0), size, step->value->memory.align);
+}
+
 void rule_atomic(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     const IrType *type = step->value->type, *element = ir_type_scalar(type);
     uint64_t size = type->store_size;
-    Place place = place_to_write(m, in[0], space_of(step, 0), size, step->value->memory.align);
+    Place place = place_of_atomic(m, step, in[0], size);
     shadow_invent(m, place, type);
     Scalar *updated = machine_scratch(m, type->leaf_count * sizeof(Scalar) + size * sizeof(Byte));
     Byte *bytes = (Byte *)(updated + type->leaf_count);
@@ -309,7 +317,7 @@ void rule_compare_exchange(Machine *m, const Step *step, const Scalar *const *in
 {
     const IrType *type = step->operation.type;
     unsigned size = (unsigned)type->store_size;
-    Place place = place_to_write(m, in[0], space_of(step, 0), size, step->value->memory.align);
+    Place place = place_of_atomic(m, step, in[0], size);
     Byte bytes[sizeof(Uint128)];
     shadow_invent(m, place, type);
     bool racy = shadow_read(m, place, size, bytes);

@@ -223,6 +223,9 @@ void run_return(Machine *m, const Step *step)
 void run_fence(Machine *m, const Step *step)
 {
     bool single = step->operation.code == IR_FENCE && step->value->memory.scope == SCOPE_SINGLE_THREAD;
+    if (step->operation.code == IR_FENCE && step->value->memory.scope >= SCOPE_WORKGROUP &&
+        step->value->memory.ordering >= ORDER_RELEASE)
+        m->wave->has_unreleased_stores = false;
     if (!single && m->frame->exec == m->wave->lanes)
         m->wave->synchronized_at = ++m->clock;
 }
@@ -233,6 +236,9 @@ void run_barrier(Machine *m, const Step *step)
     (void)step;
     if (m->frame->exec != m->wave->lanes)
         machine_guess(m, "only some lanes of a wave reach a barrier");
+    if (m->wave->has_unreleased_stores &&
+        m->group_size[0] * m->group_size[1] * m->group_size[2] > m->wave_size)
+        machine_guess(m, "a barrier follows stores with no release fence between them");
     m->wave->at_barrier = true;
 }
 
@@ -359,6 +365,8 @@ static Argument *resolve_arguments(Machine *m)
             continue;
         argument->values = ARENA_NEW(m->arena, Scalar);
         argument->values->bits = ARGUMENTS_ADDRESS + argument->offset;
+        if (by_reference && function->parameters.items[i].type->bits != 64)
+            machine_stop(m, ENDING_UNSUPPORTED, "a byref argument is not in global memory");
         if (argument->is_dynamic_lds) {
             uint64_t address = bits_align(lds_end, DYNAMIC_LDS_ALIGNMENT);
             uint32_t index = object_new(m, (Object){address, argument->size, .space = SPACE_LDS,

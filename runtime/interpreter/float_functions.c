@@ -136,6 +136,11 @@ static bool is_normal(IrTypeKind format, double value)
            fabs(value) <= float_formats[format].largest;
 }
 
+static double stated_ulps(const Operation *operation)
+{
+    return operation->flags & IR_RELAXED ? 2.5 : operation->flags & IR_INEXACT ? 2 : 0;
+}
+
 static Allowance allow_division(const Operation *operation, const Range *x, const Range *result)
 {
     IrTypeKind format = operation->type->kind;
@@ -143,7 +148,7 @@ static Allowance allow_division(const Operation *operation, const Range *x, cons
     if (crosses_zero(&x[1]) && !isnan(result->value))
         return anything;
     if (!(operation->flags & (IR_ARCP | IR_AFN)))
-        return (Allowance){operation->flags & IR_RELAXED ? 2.5 * ulp : 0};
+        return (Allowance){stated_ulps(operation) * ulp};
     /* By way of a reciprocal, which may overflow or be flushed. A double's is refined, which spoils
      * infinities. */
     bool refined = format == IR_TYPE_DOUBLE && operation->flags & IR_AFN;
@@ -236,7 +241,8 @@ static Allowance allow(const Operation *operation, const Range *x, const Range *
     case CALL(maxnum):
     case CALL(amdgcn_fmed3): return allow_choice(operation, x);
     case CALL(sqrt):
-        return (Allowance){flags & (IR_AFN | IR_RELAXED) ? 2.5 * ulp : 0, .unrounded = flags & IR_CONTRACT};
+        return (Allowance){(flags & IR_AFN ? 2.5 : stated_ulps(operation)) * ulp,
+                           .unrounded = flags & IR_CONTRACT};
     case CALL(sin):
     case CALL(cos): return allow_wave(operation, x, 1);
     case CALL(amdgcn_sin):

@@ -28,9 +28,15 @@ static void branch(Wave *wave, const Step *step)
         wave->pc += 4 * (uint64_t)bits_sign_extend(operand_value(wave, step, 0), 16);
 }
 
+static void call_external(Wave *wave, String name);
+
 static void go_to(Wave *wave, uint64_t address)
 {
     Region *function = program_find_code(wave->group->simulation->program, address);
+    if (function && !function->bytes && wave->group->simulation->call_external) {
+        call_external(wave, function->name);
+        return;
+    }
     if (function && !function->bytes)
         wave_stop(wave, SIMULATION_EXTERNAL, "calls %.*s, which the object does not define",
                   STRING_ARGUMENTS(function->name));
@@ -52,9 +58,8 @@ static void call(Wave *wave, const Step *step)
 }
 
 /* A return, a tail call or a long branch. */
-static void jump(Wave *wave, const Step *step)
+static void jump_to(Wave *wave, uint64_t address)
 {
-    uint64_t address = operand_value(wave, step, 0);
     Region *shader = wave->shader;
     if (address == CALLER_ADDRESS) {
         wave->state = WAVE_RETURNED;
@@ -65,6 +70,28 @@ static void jump(Wave *wave, const Step *step)
     } else {
         go_to(wave, address);
     }
+}
+
+static void jump(Wave *wave, const Step *step)
+{
+    jump_to(wave, operand_value(wave, step, 0));
+}
+
+/* Like any callee it first waits for every load, and it returns to s[30:31]. */
+static void call_external(Wave *wave, String name)
+{
+    const Simulation *simulation = wave->group->simulation;
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        waits_wait(wave, counter, 0);
+    wave->hazards = (Hazards){0};
+    const char *refusal = simulation->call_external(simulation->external_state, wave, name, wave_exec(wave));
+    if (refusal)
+        wave_stop(wave, SIMULATION_EXTERNAL, "%s", refusal);
+    uint64_t back = wave->sgprs[30] | (uint64_t)wave->sgprs[31] << 32;
+    const Region *caller = program_find_code(simulation->program, back);
+    if (caller && !caller->bytes)
+        wave_fault(wave, "would return to 0x%" PRIx64 ", where there is no instruction", back);
+    jump_to(wave, back);
 }
 
 static void get_pc(Wave *wave, const Step *step)

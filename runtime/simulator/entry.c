@@ -83,7 +83,8 @@ void wave_set_vgpr(Wave *wave, unsigned number, unsigned lane, uint32_t value)
 
 uint32_t wave_vgpr(Wave *wave, unsigned number, unsigned lane)
 {
-    wave->vgpr_limit = VGPR_COUNT; /* the run is over */
+    if (wave->state != WAVE_RUNNING)
+        wave->vgpr_limit = VGPR_COUNT;
     wave_reach_vgprs(wave, number + 1);
     return wave_lanes(wave, REG_VGPR0 + number)[lane];
 }

@@ -201,9 +201,7 @@ int mode_call(Run *run)
     Comparison comparison =
         run->simulates_only ? simulate_alone(run, trial) : compare_trial(run->subject, trial);
 
-    /* The interpreter's values stand in for code that needs the library. */
-    bool needs_library = run->subject->native && comparison.got.ending == ENDING_UNSUPPORTED;
-    const Outcome *shown = run->subject->program && !needs_library ? &comparison.got : &comparison.expected;
+    const Outcome *shown = run->subject->program ? &comparison.got : &comparison.expected;
     if (shown->rest && shown->ending == ENDING_DONE) {
         if (!run->quiet)
             print_outcome(run, trial, shown);

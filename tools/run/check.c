@@ -1,9 +1,11 @@
 /* minigcn-run --cases and --compare. */
 #include "tools/run/run.h"
 
+#include "runtime/invent.h"
+
 #include <stdlib.h>
 
-enum { ATTEMPTS_A_TRIAL = 3, LEAST_ATTEMPTS = 11 };
+enum { ATTEMPTS_A_TRIAL = 4 };
 
 int mode_cases(Run *run)
 {
@@ -52,7 +54,7 @@ int mode_compare(Run *run)
 {
     const IrModule *module = run->subject->module;
     const IrFunction *only = run->function ? run_named_function(run) : NULL;
-    CompareOptions options = {run->seed, run->trials, MAX(ATTEMPTS_A_TRIAL * run->trials, LEAST_ATTEMPTS)};
+    CompareOptions options = {run->seed, run->trials, MAX(ATTEMPTS_A_TRIAL * run->trials, INVENTED_KINDS)};
     unsigned agreed = 0, disagreed = 0, skipped = 0;
     ARRAY_EACH (i, module->functions) {
         const IrFunction *function = module->functions.items[i];
