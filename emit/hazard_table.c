@@ -65,7 +65,7 @@ uint64_t hazard_rows(const Target *target)
     return rows;
 }
 
-static bool writes_exec(const Instruction *machine)
+static inline bool writes_exec(const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     for (unsigned i = 0; i < info->result_count; i++)

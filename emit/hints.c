@@ -43,7 +43,7 @@ typedef struct {
     unsigned skip;
 } Delays;
 
-static uint32_t newest_source(const Delays *d, const Instruction *machine)
+static inline uint32_t newest_source(const Delays *d, const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     uint32_t newest = info->effects & READS_VCC ? d->number[REG_VCC_LO] : 0;

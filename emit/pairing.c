@@ -18,7 +18,7 @@ bool pairing_describe(const Instruction *machine, Half *half)
 {
     const InstructionInfo *info = instruction_info(machine);
     const Operand *operands = machine->operands, none = {.kind = OPERAND_NONE};
-    if (!info->dual || machine->encoding != ENCODING_NATIVE || operands[1].kind > OPERAND_IMMEDIATE ||
+    if (machine->encoding != ENCODING_NATIVE || operands[1].kind > OPERAND_IMMEDIATE ||
         (operands[1].kind == OPERAND_PHYSICAL && operands[1].index > REG_EXEC_HI &&
          operands[1].index < REG_VGPR0))
         return false;

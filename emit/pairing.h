@@ -11,7 +11,7 @@ typedef struct {
     uint32_t literal;
 } Half;
 
-/* False if the instruction cannot be half of a dual issue. */
+/* For a row that has a dual-issue opcode. False if its operands or encoding rule that out. */
 bool pairing_describe(const Instruction *machine, Half *half);
 /* Whether the two fit together, apart from any dependence between them. */
 bool pairing_fits(const Half *a, const Half *b);

@@ -1,34 +1,14 @@
 /* Register use and scalar liveness, for the passes that run after allocation. */
 #include "emit/registers.h"
 
-ScalarAccess emit_scalar_access(const Target *target, const Instruction *instruction)
+void emit_add_unnamed_scalars(const Target *target, uint32_t effects, ScalarAccess *access)
 {
-    ScalarAccess access = {0};
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        const Operand *operand = &instruction->operands[i];
-        if (operand->kind != OPERAND_PHYSICAL || operand->index >= REG_VGPR0)
-            continue;
-        ScalarSet set = scalar_set(operand->index, operand->width);
-        if (operand->flags & OPERAND_DEF)
-            access.writes |= set;
-        if (emit_reads_operand(instruction, operand))
-            access.reads |= set;
-    }
-    uint32_t effects = instruction_info(instruction)->effects;
     ScalarSet exec = scalar_set(REG_EXEC_LO, target->mask_width), scc = scalar_set(REG_SCC, 1);
-    access.reads |= (effects & READS_SCC ? scc : 0) | (effects & (READS_EXEC | CALLS) ? exec : 0) |
-                    (effects & READS_VCC ? scalar_set(REG_VCC_LO, target->mask_width) : 0) |
-                    (effects & READS_M0 ? scalar_set(REG_M0, 1) : 0) |
-                    (effects & CALLS ? scalar_set(REG_STACK_POINTER, 2) : 0);
-    access.writes |= (effects & WRITES_SCC ? scc : 0) | (effects & WRITES_EXEC ? exec : 0);
-    return access;
-}
-
-bool emit_is_dead_scalar(const Instruction *instruction, ScalarAccess access, ScalarSet live)
-{
-    const InstructionInfo *info = instruction_info(instruction);
-    return access.writes && !(access.writes & live) && info->format >= FORMAT_SOP1 &&
-           info->format <= FORMAT_SOPK && !(info->effects & (SIDE_EFFECTS | CALLS | BRANCHES | ENDS_FLOW));
+    access->reads |= (effects & READS_SCC ? scc : 0) |
+                     (effects & READS_VCC ? scalar_set(REG_VCC_LO, target->mask_width) : 0) |
+                     (effects & READS_M0 ? scalar_set(REG_M0, 1) : 0) |
+                     (effects & CALLS ? exec | scalar_set(REG_STACK_POINTER, 2) : 0);
+    access->writes |= (effects & WRITES_SCC ? scc : 0) | (effects & WRITES_EXEC ? exec : 0);
 }
 
 static ScalarSet preserved_scalars(CallingConvention convention)
@@ -83,7 +63,7 @@ ScalarSet *emit_scalar_liveness(Context *c, const MirFunction *function)
     return live_in;
 }
 
-static void add_registers(uint64_t *set, const Operand *operand)
+static inline void add_registers(uint64_t *set, const Operand *operand)
 {
     if (operand->index > REG_EXEC_HI && operand->index < REG_VGPR0)
         return;
@@ -97,12 +77,11 @@ static void add_registers(uint64_t *set, const Operand *operand)
 RegisterUse emit_register_use(const MirFunction *function)
 {
     RegisterUse use = {0};
-    uint32_t effects = 0, called = 0;
+    uint32_t called = 0;
     ARRAY_EACH (i, function->live_ins)
         add_registers(use.named, &function->live_ins.items[i]);
     ARRAY_EACH (b, function->blocks)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
-            effects |= instruction_info(&instruction->machine)->effects;
             if (instruction_has(&instruction->machine, CALLS))
                 called |= 1U << instruction->machine.control;
             MIR_EACH_OPERAND (operand, instruction)
@@ -111,10 +90,6 @@ RegisterUse emit_register_use(const MirFunction *function)
         }
     for (size_t i = 0; i < COUNT_OF(use.named); i++)
         use.named[i] |= use.written[i];
-    if (effects & READS_VCC)
-        add_registers(use.named, (Operand[]){operand_physical(REG_VCC_LO, function->target->mask_width)});
-    if (effects & READS_M0)
-        bitset_add(use.named, REG_M0);
     /* Every convention preserves the same VGPRs. */
     for (; called; called &= called - 1) {
         ScalarSet changed = ~preserved_scalars((CallingConvention)bits_trailing_zeros(called));

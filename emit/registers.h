@@ -17,12 +17,6 @@ typedef struct {
     ScalarSet reads, writes;
 } ScalarAccess;
 
-/* Named or not. A call's `writes` holds only its results. */
-ScalarAccess emit_scalar_access(const Target *target, const Instruction *instruction);
-
-/* Scalar arithmetic that does nothing but compute registers which are not in `live`. */
-bool emit_is_dead_scalar(const Instruction *instruction, ScalarAccess access, ScalarSet live);
-
 /* What is live into each block that has a predecessor. What only dead scalar arithmetic reads is not live. */
 ScalarSet *emit_scalar_liveness(Context *c, const MirFunction *function);
 ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, uint32_t block);
@@ -65,6 +59,37 @@ static inline bool emit_reads_operand(const Instruction *instruction, const Oper
     return !(operand->flags & OPERAND_DEF) ||
            (instruction_has(instruction, READS_RESULT) &&
             operand < instruction->operands + instruction_info(instruction)->result_count);
+}
+
+void emit_add_unnamed_scalars(const Target *target, uint32_t effects, ScalarAccess *access);
+
+/* Named or not. A call's `writes` holds only its results. */
+static inline ScalarAccess emit_scalar_access(const Target *target, const Instruction *instruction)
+{
+    uint32_t effects = instruction_info(instruction)->effects;
+    ScalarAccess access = {effects & READS_EXEC ? (ScalarSet)(2U * target->mask_width - 1) << REG_EXEC_LO
+                                                : 0};
+    for (const Operand *operand = instruction->operands, *end = operand + instruction->operand_count;
+         operand < end; operand++) {
+        if (operand->index >= REG_VGPR0 || operand->kind != OPERAND_PHYSICAL)
+            continue;
+        ScalarSet set = scalar_set(operand->index, operand->width);
+        if (operand->flags & OPERAND_DEF)
+            access.writes |= set;
+        if (emit_reads_operand(instruction, operand))
+            access.reads |= set;
+    }
+    if (effects & (READS_SCC | READS_VCC | READS_M0 | CALLS | WRITES_SCC | WRITES_EXEC))
+        emit_add_unnamed_scalars(target, effects, &access);
+    return access;
+}
+
+/* Scalar arithmetic that does nothing but compute registers which are not in `live`. */
+static inline bool emit_is_dead_scalar(const Instruction *instruction, ScalarAccess access, ScalarSet live)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    return info->format >= FORMAT_SOP1 && info->format <= FORMAT_SOPK && access.writes &&
+           !(access.writes & live) && !(info->effects & (SIDE_EFFECTS | CALLS | BRANCHES | ENDS_FLOW));
 }
 
 /* Whether it is one of the two adds after s_getpc_b64, whose literals depend on their distance from it. */

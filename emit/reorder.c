@@ -14,6 +14,7 @@ enum {
     HISTORY = 128,            /* a result is taken to be ready once so many more instructions have entered */
     PAIR_DELAY = 4,           /* cycles that an instruction may wait for a partner */
     MEMORY = REG_EXEC_HI + 1, /* stands for a register that every access writes */
+    ANY_OF_EXEC,
 };
 
 typedef struct {
@@ -35,7 +36,7 @@ typedef struct {
     MirBlock *block;
     bool pairs;
     uint32_t newest, clock;
-    uint32_t inside, unblocked, loads, halves; /* bit n: the nth before `newest` */
+    uint32_t inside, unblocked, loads, halves, vectors; /* bit n: the nth before `newest` */
     Node nodes[HISTORY];
     RegisterState registers[REG_COUNT];
 } Window;
@@ -86,6 +87,10 @@ static inline void write_register(Window *w, Needs *needs, unsigned reg)
         aged(state->readers, w->newest - state->last_reader) | aged(1, w->newest - state->writer);
     state->writer = w->newest;
     state->readers = 0;
+    if ((reg | 1) == REG_EXEC_HI) {
+        needs->before |= w->vectors | aged(1, w->newest - w->registers[ANY_OF_EXEC].writer);
+        w->registers[ANY_OF_EXEC].writer = w->newest;
+    }
 }
 
 static void access_unnamed(Window *w, Needs *needs, uint32_t effects)
@@ -114,8 +119,9 @@ static Needs find_needs(Window *w, const Instruction *machine)
         if (operand->kind == OPERAND_PHYSICAL)
             for (unsigned part = 0; part < operand->width; part++)
                 read_register(w, &needs, operand->index + part);
-    for (unsigned part = 0; info->effects & READS_EXEC && part < w->target->mask_width; part++)
-        read_register(w, &needs, REG_EXEC_LO + part);
+    /* Nearly everything reads exec, so its readers are kept in `vectors`. */
+    if (info->effects & READS_EXEC)
+        need_writer(w, &needs, &w->registers[ANY_OF_EXEC]);
     if (info->effects & (READS_VCC | READS_M0 | READS_SCC | WRITES_EXEC | WRITES_SCC))
         access_unnamed(w, &needs, info->effects);
     for (const Operand *operand = operands; operand < end; operand++)
@@ -132,6 +138,7 @@ static void enter(Window *w, MirInstruction *instruction)
     const Instruction *machine = &instruction->machine;
     w->newest++;
     w->inside <<= 1;
+    w->vectors = w->vectors << 1 | instruction_has(machine, READS_EXEC);
     Node *node = node_at(w, 0);
     *node = (Node){instruction, .latency = (uint16_t)target_latency(machine)};
     Needs needs = find_needs(w, machine);
@@ -146,12 +153,13 @@ static void enter(Window *w, MirInstruction *instruction)
     w->inside |= 1;
     w->unblocked = w->unblocked << 1 | (node->blockers == 0);
     w->loads = w->loads << 1 | instruction_has(machine, LOADS);
-    w->halves = w->halves << 1 | (w->pairs && pairing_describe(machine, &node->half));
+    w->halves = w->halves << 1 |
+                (w->pairs && instruction_info(machine)->dual && pairing_describe(machine, &node->half));
 }
 
 /* ---- Leaving ---- */
 
-static void leave(Window *w, unsigned age)
+static inline void leave(Window *w, unsigned age)
 {
     Node *node = node_at(w, age);
     w->inside &= ~(1U << age);

@@ -1,26 +1,30 @@
 /* Counts the registers and stack that each function needs, and sums them up the call graph. */
 #include "emit/passes.h"
-#include "emit/registers.h"
 
-static uint32_t count_used(const uint64_t *set, unsigned first, unsigned end)
+static inline void count_operand(Resources *used, const Operand *operand)
 {
-    for (unsigned word = (end + 63) / 64; word-- > first / 64;) {
-        uint64_t bits = set[word] & bits_low_mask(end - 64 * word);
-        if (bits)
-            return 64 * word + bits_length(bits) - first;
-    }
-    return 0;
+    if (operand->kind != OPERAND_PHYSICAL)
+        return;
+    if (operand->index >= REG_VGPR0)
+        used->vgpr_count = MAX(used->vgpr_count, operand->index + operand->width - REG_VGPR0);
+    else if (operand->index < REG_VCC_LO)
+        used->sgpr_count = MAX(used->sgpr_count, operand->index + operand->width);
+    else
+        used->uses_vcc |= operand->index <= REG_VCC_HI;
 }
 
 void emit_count_resources(MirFunction *function)
 {
-    RegisterUse use = emit_register_use(function);
-    mir_symbol(function)->resources = (Resources){
-        .sgpr_count = count_used(use.named, REG_SGPR0, REG_VCC_LO),
-        .vgpr_count = count_used(use.named, REG_VGPR0, REG_COUNT),
-        .stack_size = function->frame_size + function->outgoing_size,
-        .uses_vcc = bitset_has(use.named, REG_VCC_LO) || bitset_has(use.named, REG_VCC_HI),
-    };
+    Resources used = {.stack_size = function->frame_size + function->outgoing_size};
+    ARRAY_EACH (i, function->live_ins)
+        count_operand(&used, &function->live_ins.items[i]);
+    ARRAY_EACH (b, function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
+            used.uses_vcc |= instruction_has(&instruction->machine, READS_VCC);
+            MIR_EACH_OPERAND (operand, instruction)
+                count_operand(&used, operand);
+        }
+    mir_symbol(function)->resources = used;
 }
 
 static void cover_registers(Resources *caller, const Resources *callee)

@@ -58,6 +58,7 @@ typedef struct {
     uint32_t issued[COUNTER_COUNT], retired[COUNTER_COUNT], block_start[COUNTER_COUNT];
     unsigned busy; /* a bit for each counter with something pending */
     uint32_t number[REG_COUNT][COUNTER_COUNT];
+    uint8_t suspects[REG_COUNT]; /* a bit for each counter on which it may still be pending */
     uint8_t merged[REG_COUNT];
     ARRAY(Pending) touched; /* all that has been pending in this block; without distances */
     ARRAY(PlannedWait) plan;
@@ -76,11 +77,12 @@ static uint8_t distance_of(const Board *board, unsigned key, Counter counter)
     return (uint8_t)MIN(board->issued[counter] - board->number[key][counter], furthest);
 }
 
-static void make_pending(Board *board, unsigned key, Counter counter, unsigned distance)
+static inline void make_pending(Board *board, unsigned key, Counter counter, unsigned distance)
 {
     if (board->number[key][counter] <= board->block_start[counter])
         ARRAY_PUSH(board->arena, board->touched, (Pending){(uint16_t)key, (uint8_t)counter});
     board->number[key][counter] = board->issued[counter] - distance;
+    board->suspects[key] |= (uint8_t)(1 << counter);
     board->busy |= 1U << counter;
 }
 
@@ -145,22 +147,26 @@ static Wait drain(unsigned counters)
 
 /* ---- What one instruction needs, and what it starts ---- */
 
-static void need(const Board *board, Wait *wait, unsigned first, unsigned width, unsigned counters)
+static void need_register(Board *board, Wait *wait, unsigned reg, unsigned counters)
 {
-    if (first > REG_EXEC_HI && first < REG_VGPR0)
-        return;
     for (; counters; counters &= counters - 1) {
         Counter counter = (Counter)bits_trailing_zeros(counters);
-        for (unsigned reg = first; reg < first + width; reg++)
-            if (is_pending(board, reg, counter)) {
-                uint8_t count =
-                    is_pending(board, KEY_UNORDERED, counter) ? 0 : distance_of(board, reg, counter);
-                wait->count[counter] = MIN(wait->count[counter], count);
-            }
+        if (is_pending(board, reg, counter)) {
+            uint8_t count = is_pending(board, KEY_UNORDERED, counter) ? 0 : distance_of(board, reg, counter);
+            wait->count[counter] = MIN(wait->count[counter], count);
+        }
+        board->suspects[reg] ^= (uint8_t)(1 << counter);
     }
 }
 
-static void need_operands(const Board *board, Wait *wait, const Instruction *machine)
+static inline void need(Board *board, Wait *wait, unsigned first, unsigned width, unsigned counters)
+{
+    for (unsigned reg = first; reg < first + width; reg++)
+        if (board->suspects[reg] & counters)
+            need_register(board, wait, reg, board->suspects[reg] & counters);
+}
+
+static void need_operands(Board *board, Wait *wait, const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     bool loads_in_order = info->format >= FORMAT_GLOBAL && info->format <= FORMAT_MUBUF &&
@@ -168,13 +174,13 @@ static void need_operands(const Board *board, Wait *wait, const Instruction *mac
     /* A callee waits for its own arguments. */
     uint32_t count = info->effects & CALLS ? info->operand_count : machine->operand_count;
     for (const Operand *operand = machine->operands; operand != machine->operands + count; operand++) {
-        if (operand->kind != OPERAND_PHYSICAL || operand->index == REG_NULL)
+        if (operand->kind != OPERAND_PHYSICAL || (operand->width == 1 && !board->suspects[operand->index]))
             continue;
         unsigned counters =
             operand->flags & OPERAND_DEF ? WAIT_VM | WAIT_LGKM | WAIT_EXP : WAIT_VM | WAIT_LGKM;
         if (loads_in_order && !emit_reads_operand(machine, operand))
             counters &= ~(unsigned)WAIT_VM;
-        need(board, wait, operand->index, operand->width, counters & board->busy);
+        need(board, wait, operand->index, operand->width, counters);
     }
     if (info->effects & READS_VCC)
         need(board, wait, REG_VCC_LO, board->target->mask_width, WAIT_LGKM);
@@ -226,7 +232,7 @@ static void cross_call(Board *board)
     make_pending(board, KEY_NEWEST, COUNTER_VS, 0);
 }
 
-static void plan_wait(Board *board, MirInstruction *before, Wait wait, const char *reason)
+static inline void plan_wait(Board *board, MirInstruction *before, Wait wait, const char *reason)
 {
     if (memcmp(&wait, &no_wait, sizeof wait) == 0)
         return;
