@@ -1,6 +1,7 @@
 /* One compilation, as the files of the driver share it. */
 #pragma once
 
+#include "driver/explain/story.h"
 #include "driver/minigcn.h"
 #include "driver/options.h"
 #include "emit/output.h"
@@ -9,10 +10,7 @@
 /* Two more stages are timed than the table has rows. */
 enum { TIMER_VERIFY = MAX_PASSES, TIMER_OUTPUT, TIMER_COUNT };
 
-typedef struct {
-    const char *path;
-    String contents;
-} SideFile;
+typedef struct Worker Worker;
 
 typedef struct {
     Context *context;
@@ -29,12 +27,16 @@ typedef struct {
     MirFile machine;
     uint8_t route[MAX_RUN_PASSES]; /* the machine passes to run */
     unsigned route_length;
+    unsigned entry_pass; /* the one before them */
+    Story *story;        /* NULL without --explain or --dot */
+    Worker *workers;
+    unsigned worker_count;
     Output *writer; /* NULL unless the output is assembly or an object */
     Text mir;       /* the functions, if the output is MIR */
 
     String output;
     Text messages;
-    ARRAY(SideFile) files;
+    SideFileArray files;
     uint64_t nanoseconds[TIMER_COUNT];
 } Compilation;
 
@@ -46,3 +48,18 @@ void driver_run(Compilation *compilation);
 
 /* Sets the machine module's target and triple from the options and from what the input says. */
 void driver_choose_target(Compilation *compilation);
+
+/* `index` counts the IR module's functions, or else the machine file's. */
+void driver_compile_function(Compilation *compilation, uint32_t index);
+void driver_compile_on_threads(Compilation *compilation, unsigned count);
+/* The output must be finished, since its parts are in their arenas. */
+void driver_free_workers(Compilation *compilation);
+
+/* `timer` is a pass, or one of the two extra timers. The end of a pass resets the scratch arena. */
+void driver_begin_pass(Compilation *compilation, unsigned timer);
+void driver_end_pass(Compilation *compilation, unsigned timer);
+void driver_print_times(Compilation *compilation);
+/* Whether --function lets that function be shown. */
+bool driver_is_chosen(const Compilation *compilation, String function);
+/* Writes a heading, and returns where the dump goes. */
+Text *driver_begin_dump(Compilation *compilation, unsigned pass);

@@ -82,6 +82,7 @@ MinigcnResult *driver_compile(String source, const char *name, const Options *op
     *result = (MinigcnResult){
         MINIGCN_OUT_OF_MEMORY, out_of_memory, {c, options, source, name, .messages.arena = &c->module}};
     run(result);
+    driver_free_workers(&result->compilation);
     return result;
 }
 

@@ -243,6 +243,8 @@ static void check_combination(Options *options)
         complain(options, "the pass to stop at comes before the pass to start at");
     if (options->annotate && (is_partial || options->file_type != FILE_ASSEMBLY || options->disassemble))
         complain(options, "--annotate applies only when compiling to assembly");
+    if ((options->explain || options->dot) && options->disassemble)
+        complain(options, "--explain and --dot show a compilation, so they do not go with --disassemble");
     if (is_partial && options->file_type != FILE_NULL)
         options->file_type = FILE_MIR;
     if (options->print_after_all)

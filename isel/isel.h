@@ -18,14 +18,17 @@ typedef enum {
     DAG_STAGE_COUNT
 } DagStage;
 
-/* Where to print each block's DAG after each stage; NULL for a stage that is not wanted. */
-typedef struct {
-    Text *after[DAG_STAGE_COUNT];
-} DagDumps;
+typedef struct Dag Dag;
 
-/* Changes the IR function. The result lives in the context's function arena. */
+/* Is shown each block's DAG after each stage. */
+typedef struct {
+    void (*show)(void *state, DagStage stage, const IrBlock *block, const Dag *dag);
+    void *state;
+} DagObserver;
+
+/* Changes the IR function. The result lives in the context's function arena. `observer` may be NULL. */
 MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction *function,
-                                  const DagDumps *dumps);
+                                  const DagObserver *observer);
 
 /* Reorders each block's instructions to hide latency without losing occupancy. */
 void isel_schedule(Context *c, MirFunction *function);

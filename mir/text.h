@@ -24,6 +24,7 @@ void mir_print_header(Text *out, const MirFile *file);
 void mir_print_function(Text *out, const MirFunction *function);
 
 /* Parts of a function, with no indentation, comment or newline. */
+void mir_print_name(Text *out, String name);
 void mir_print_label(Text *out, const MirFunction *function, uint32_t block);
 void mir_print_instruction(Text *out, const MirFunction *function, const MirInstruction *instruction);
 void mir_print_register(Text *out, const MirFunction *function, const Operand *operand);

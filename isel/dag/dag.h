@@ -158,6 +158,10 @@ void dag_prune(Dag *dag);
 /* Needs a pruned DAG, and leaves one. The rule sees each node with its operands already rewritten. */
 void dag_sweep(Dag *dag, DagRule *rule);
 void dag_print(Text *out, const Dag *dag);
+/* One of its lines, and the two halves of that: the node, and its uniformity and bank if it has them. */
+void dag_print_line(Text *out, const DagNode *node);
+void dag_print_node(Text *out, const DagNode *node);
+void dag_print_facts(Text *out, const DagNode *node);
 
 /* The constructor's helpers. dag_fold gives NULL if no rule applies. */
 DagNode *dag_fold(Dag *dag, const DagNode *node);

@@ -46,14 +46,14 @@ static void print_details(Text *out, const DagNode *node)
     }
 }
 
-static void print_node(Text *out, const DagNode *node)
+void dag_print_node(Text *out, const DagNode *node)
 {
     static const char names[DAG_OP_COUNT][16] = {
 #define NODE(name, text, properties) text,
 #include "isel/dag/nodes.def"
 #undef NODE
     };
-    text_format(out, "  t%u: ", node->id);
+    text_format(out, "t%u: ", node->id);
     print_type(out, node->type);
     text_format(out, " = %s", node->op == DAG_MACHINE ? instruction_table[node->opcode].mnemonic : names[node->op]);
     print_details(out, node);
@@ -61,15 +61,32 @@ static void print_node(Text *out, const DagNode *node)
         text_format(out, "%s t%u", i ? "," : "", node->operands[i]->id);
     if (node->chain)
         text_format(out, " after t%u", node->chain->id);
-    if (node->type != TYPE_NONE && node->op != DAG_CONSTANT && node->op != DAG_UNDEF) {
-        const char *bank = !node->facts.per_lane ? "SGPR" : node->type == TYPE_I1 ? "lane mask" : "VGPR";
-        text_format(out, " ; %s, %s", node->facts.divergent ? "divergent" : "uniform", bank);
-    }
-    text_char(out, '\n');
+}
+
+static bool has_facts(const DagNode *node)
+{
+    return node->type != TYPE_NONE && node->op != DAG_CONSTANT && node->op != DAG_UNDEF;
+}
+
+void dag_print_facts(Text *out, const DagNode *node)
+{
+    const char *bank = !node->facts.per_lane ? "SGPR" : node->type == TYPE_I1 ? "lane mask" : "VGPR";
+    if (has_facts(node))
+        text_format(out, "%s, %s", node->facts.divergent ? "divergent" : "uniform", bank);
+}
+
+void dag_print_line(Text *out, const DagNode *node)
+{
+    dag_print_node(out, node);
+    text_put(out, has_facts(node) ? " ; " : "");
+    dag_print_facts(out, node);
 }
 
 void dag_print(Text *out, const Dag *dag)
 {
-    ARRAY_EACH (i, dag->nodes)
-        print_node(out, dag->nodes.items[i]);
+    ARRAY_EACH (i, dag->nodes) {
+        text_put(out, "  ");
+        dag_print_line(out, dag->nodes.items[i]);
+        text_char(out, '\n');
+    }
 }

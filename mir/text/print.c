@@ -10,6 +10,11 @@ typedef struct {
     const char *separator; /* what goes before the next operand */
 } Printer;
 
+void mir_print_name(Text *out, String name)
+{
+    syntax_print_name(out, name, "\\");
+}
+
 static void print_parts(Text *out, unsigned first, unsigned width)
 {
     for (unsigned i = 0; i < width; i++) {
@@ -66,7 +71,7 @@ static void print_operand(Printer *p, const Operand *operand, unsigned hidden)
     case OPERAND_BLOCK: text_format(out, "%%bb.%u", operand->index); break;
     case OPERAND_SYMBOL:
         text_char(out, '@');
-        syntax_print_name(out, p->function->module->symbols.items[operand->index].name, "\\");
+        mir_print_name(out, p->function->module->symbols.items[operand->index].name);
         if (p->machine->offset)
             text_format(out, " %c %lld", p->machine->offset < 0 ? '-' : '+',
                         MAX(0LL + p->machine->offset, 0LL - p->machine->offset));
@@ -196,7 +201,7 @@ void mir_print_label(Text *out, const MirFunction *function, uint32_t block)
     text_format(out, "bb.%u", block);
     if (labelled->name.length) {
         text_char(out, '.');
-        syntax_print_name(out, labelled->name, "\\");
+        mir_print_name(out, labelled->name);
     }
     text_put(out, labelled->is_routing ? " (routing):" : ":");
 }

@@ -1,0 +1,168 @@
+/* Describes graphs for Graphviz, which does all of the layout. Shapes and strokes say whatever colours say.
+ */
+#include "driver/explain/graphs.h"
+
+#include "mir/text.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+extern char **environ;
+
+enum { MAX_LABEL_BYTES = 72 };
+
+static void begin_graph(Text *out)
+{
+    text_put(out, "digraph {\n"
+                  "  graph [bgcolor=transparent, nodesep=0.18, ranksep=0.26, pad=0.06]\n"
+                  "  node [shape=box, fontname=Courier, fontsize=10, height=0.25, margin=\"0.09,0.04\"]\n"
+                  "  edge [arrowsize=0.6]\n");
+}
+
+/* A name from the input stays text: Graphviz gives a meaning to quotes, backslashes and ampersands. */
+static void add_node(Text *out, uint32_t number, String label, const char *note, const char *kind,
+                     const char *style)
+{
+    size_t length = MIN(label.length, MAX_LABEL_BYTES);
+    while (length && length < label.length && (label.bytes[length] & 0xc0) == 0x80)
+        length--;
+    text_format(out, "  n%u [class=\"n%u %s\", %s, label=\"", number, number, kind, style);
+    for (size_t i = 0; i < length; i++) {
+        char byte = label.bytes[i];
+        if (byte == '&')
+            text_put(out, "&amp;");
+        else if (byte == '"' || byte == '\\')
+            text_format(out, "\\%c", byte);
+        else
+            text_char(out, (char)((unsigned char)byte < ' ' ? ' ' : byte));
+    }
+    text_format(out, "%s%s%s\"]\n", length < label.length ? "..." : "", *note ? "\\n" : "", note);
+}
+
+static void add_edge(Text *out, uint32_t from, uint32_t to, const char *attributes)
+{
+    text_format(out, "  n%u -> n%u [%s]\n", from, to, attributes);
+}
+
+static void add_dag_node(Text *out, Arena *scratch, uint32_t place, const DagNode *node)
+{
+    Text label = {.arena = scratch}, note = {.arena = scratch}, style = {.arena = scratch};
+    dag_print_node(&label, node);
+    dag_print_facts(&note, node);
+    bool is_vector = node->facts.per_lane;
+    if (note.length)
+        text_format(&style, "style=\"filled%s\", fillcolor=\"%s\", peripheries=%d",
+                    is_vector ? "" : ",rounded", is_vector ? "#fde3c8" : "#d7e8fa",
+                    1 + node->facts.divergent);
+    else
+        text_put(&style, node->type == TYPE_NONE ? "style=dashed" : "style=dotted");
+    add_node(out, place, text_view(&label), text_terminated(&note),
+             !note.length ? "plain"
+             : is_vector  ? "vector"
+                          : "scalar",
+             text_terminated(&style));
+}
+
+void graph_of_dag(Text *out, const Dag *dag)
+{
+    Arena *scratch = &dag->context->scratch;
+    uint32_t *places = ARENA_ARRAY(scratch, uint32_t, dag->node_count + 1);
+    begin_graph(out);
+    ARRAY_EACH (i, dag->nodes) {
+        const DagNode *node = dag->nodes.items[i];
+        places[node->id] = i;
+        add_dag_node(out, scratch, i, node);
+        for (unsigned j = 0; j < node->count; j++)
+            add_edge(out, places[node->operands[j]->id], i, "");
+        if (node->chain)
+            add_edge(out, places[node->chain->id], i,
+                     "class=chain, style=dashed, arrowhead=empty, color=\"#8250df\"");
+    }
+    text_put(out, "}\n");
+}
+
+void graph_name_ir_block(Text *out, const IrBlock *block)
+{
+    if (block->name.length)
+        text_string(out, block->name);
+    else
+        text_format(out, block->id ? "block %u" : "entry", block->id);
+}
+
+void graph_of_ir(Text *out, const IrFunction *function)
+{
+    begin_graph(out);
+    ARRAY_EACH (b, function->blocks) {
+        const IrBlock *block = function->blocks.items[b];
+        Text label = {.arena = function->arena};
+        graph_name_ir_block(&label, block);
+        add_node(out, b, text_view(&label), "", "plain", "style=solid");
+        for (uint32_t i = 0; i < ir_successor_count(block); i++)
+            add_edge(out, b, block->last->blocks[i]->id, "");
+    }
+    text_put(out, "}\n");
+}
+
+void graph_of_mir(Text *out, const MirFunction *function)
+{
+    begin_graph(out);
+    ARRAY_EACH (b, function->blocks) {
+        const MirBlock *block = &function->blocks.items[b];
+        Text label = {.arena = function->arena};
+        mir_print_label(&label, function, b);
+        label.length--; /* its colon */
+        add_node(out, b, text_view(&label), "", block->is_routing ? "scalar" : "plain",
+                 block->is_routing ? "style=\"filled,rounded\", fillcolor=\"#d7e8fa\"" : "style=solid");
+        ARRAY_EACH (i, block->successors)
+            add_edge(out, b, block->successors.items[i],
+                     block->successors.items[i] == b + 1 ? "weight=8" : "");
+        ARRAY_EACH (i, block->logical_successors) {
+            uint32_t to = block->logical_successors.items[i];
+            bool is_linear = false;
+            ARRAY_EACH (j, block->successors)
+                is_linear |= block->successors.items[j] == to;
+            if (!is_linear)
+                add_edge(out, b, to,
+                         "class=chain, style=dashed, arrowhead=empty, color=\"#8250df\", weight=0");
+        }
+    }
+    text_put(out, "}\n");
+}
+
+/* Returns the length of what `dot` wrote. No shell is involved. */
+static long run_dot(String graphs, FILE *in, FILE *out)
+{
+    char *arguments[] = {"dot", "-Tsvg", NULL};
+    posix_spawn_file_actions_t files;
+    pid_t child;
+    int status = -1;
+    if (fwrite(graphs.bytes, 1, graphs.length, in) != graphs.length || fseek(in, 0, SEEK_SET) ||
+        posix_spawn_file_actions_init(&files))
+        return 0;
+    if (!posix_spawn_file_actions_adddup2(&files, fileno(in), 0) &&
+        !posix_spawn_file_actions_adddup2(&files, fileno(out), 1) &&
+        !posix_spawn_file_actions_addopen(&files, 2, "/dev/null", O_WRONLY, 0) &&
+        !posix_spawnp(&child, "dot", &files, NULL, arguments, environ))
+        waitpid(child, &status, 0);
+    posix_spawn_file_actions_destroy(&files);
+    return status == 0 && fseek(out, 0, SEEK_END) == 0 ? ftell(out) : 0;
+}
+
+String graph_draw(Arena *arena, String graphs)
+{
+    /* A picture takes less than this many times its description. The room is taken first, since running out
+     * of memory later would leave the files open. */
+    enum { GROWTH = 64 };
+    char *bytes = arena_allocate_uncleared(arena, GROWTH * graphs.length);
+    FILE *in = tmpfile(), *out = tmpfile();
+    size_t length = 0;
+    if (in && out && graphs.length && run_dot(graphs, in, out) > 0 && fseek(out, 0, SEEK_SET) == 0)
+        length = fread(bytes, 1, GROWTH * graphs.length, out);
+    if (in)
+        fclose(in);
+    if (out)
+        fclose(out);
+    return (String){bytes, length};
+}
