@@ -39,6 +39,8 @@ static const char *check_register(const Target *target, const Instruction *instr
     Register reg = (Register)operand->index;
     if (operand->index >= REG_COUNT || !register_tuple_exists(reg, operand->width))
         return "an operand names registers that do not exist";
+    if (reg == REG_NULL && !(accepts & ACCEPTS_NULL))
+        return "null cannot be a descriptor, an address or a VGPR";
     if (operand->width != instruction_operand_width(target, instruction, index))
         return "a register operand has the wrong width";
     if (!register_is_aligned(target, reg, operand->width))
@@ -46,7 +48,7 @@ static const char *check_register(const Target *target, const Instruction *instr
     if (reg >= REG_VGPR0)
         return accepts & ACCEPTS_VGPR ? NULL : "a VGPR stands where the hardware needs a scalar";
     if (reg == REG_NULL)
-        return accepts & ACCEPTS_NULL ? NULL : "null cannot be a descriptor, an address or a VGPR";
+        return NULL;
     if (!(accepts & ACCEPTS_SGPR))
         return "this operand cannot be an SGPR";
     const RegisterInfo *about = register_info(reg);

@@ -1,5 +1,6 @@
 /* Walks every row, encoding, register and class, so that a new one is tested without being named here.
  * Given a count, it prints that many samples of each form instead, for check_encodings.py. */
+#include "mir/text.h"
 #include "support/array.h"
 #include "support/bits.h"
 #include "target/coding.h"
@@ -187,6 +188,46 @@ static void every_row_decodes_to_itself_in_every_encoding(void **state)
     walk(4, check_round_trip);
 }
 
+static MirFunction *collected;
+
+static void collect(const Decoded *sample)
+{
+    for (unsigned half = 0; half < 2 && sample->halves[half].opcode != M_none; half++) {
+        Instruction machine = sample->halves[half];
+        MirInstruction *copy =
+            mir_new_instruction(collected, machine.opcode, machine.operands, machine.operand_count);
+        machine.operands = copy->machine.operands;
+        copy->machine = machine;
+        mir_insert(collected->blocks.items, NULL, copy);
+    }
+}
+
+static void every_row_reads_back_from_mir_in_every_encoding(void **state)
+{
+    (void)state;
+    MirModule module = {context, target};
+    ARRAY_PUSH(&context->module, module.symbols, (Symbol){STRING("f")});
+    collected = mir_new_function(&context->module, &module, 0);
+    mir_new_block(collected);
+    walk(4, collect);
+    Text text = {.arena = &context->module};
+    mir_print_header(&text, &(MirFile){&module});
+    mir_print_function(&text, collected);
+    if (setjmp(context->diagnostic.unwind))
+        fail_msg("%s: %.*s", context->diagnostic.message,
+                 STRING_ARGUMENTS(diag_place(text_view(&text), context->diagnostic.location).text));
+    const MirInstruction *read =
+        mir_parse(context, text_view(&text), STRING(""), STRING(""))->functions.items[0]->blocks.items->first;
+    for (const MirInstruction *written = collected->blocks.items->first; written;
+         written = written->next, read = read->next) {
+        const MirInstruction *second = written->machine.encoding == ENCODING_DUAL_X ? written->next : NULL;
+        if (written->machine.encoding != ENCODING_DUAL_Y)
+            assert_string_equal(
+                text_of(&(Decoded){{read->machine, second ? read->next->machine : (Instruction){0}}}),
+                text_of(&(Decoded){{written->machine, second ? second->machine : (Instruction){0}}}));
+    }
+}
+
 static void random_words_decode_to_something_printable_or_to_nothing(void **state)
 {
     (void)state;
@@ -286,6 +327,7 @@ int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_row_decodes_to_itself_in_every_encoding),
+        cmocka_unit_test(every_row_reads_back_from_mir_in_every_encoding),
         cmocka_unit_test(random_words_decode_to_something_printable_or_to_nothing),
         cmocka_unit_test(every_row_gives_its_operands_a_class),
         cmocka_unit_test(every_class_has_the_width_in_its_name),

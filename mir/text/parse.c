@@ -349,6 +349,10 @@ static void place_item(Parser *p, Instruction *machine, Item item, const Written
     if (written->is_subregister)
         FAIL(p, written->at, "only REG_SEQUENCE takes a subregister index");
     if (item.kind == ITEM_OPERAND) {
+        DataKind data = instruction_info(machine)->operands[item.index].data;
+        if (operand->kind == OPERAND_IMMEDIATE && !data_is_64_bits(data) &&
+            (operand->immediate < INT32_MIN || operand->immediate > UINT32_MAX))
+            FAIL(p, written->at, "this number does not fit in 32 bits");
         machine->operands[item.index] = operand_with(*operand, machine->operands[item.index].flags);
     } else if (item.kind == ITEM_TIED) {
         bool is_result =

@@ -105,6 +105,15 @@ static const Operand *tied_input(const Printer *p)
     return NULL;
 }
 
+static void print_row_operand(Printer *p, unsigned index)
+{
+    Operand operand = p->machine->operands[index];
+    if (operand.kind == OPERAND_IMMEDIATE &&
+        !data_is_64_bits(instruction_info(p->machine)->operands[index].data))
+        operand.immediate = (int32_t)operand.immediate; /* the bits above do not count */
+    print_operand(p, &operand, syntax_flags_in_numbers(p->machine, &p->shape, index));
+}
+
 static void print_item(Printer *p, Item item)
 {
     const Operand *operands = p->machine->operands;
@@ -112,7 +121,7 @@ static void print_item(Printer *p, Item item)
         return;
     separate(p);
     if (item.kind == ITEM_OPERAND)
-        print_operand(p, &operands[item.index], syntax_flags_in_numbers(p->machine, &p->shape, item.index));
+        print_row_operand(p, item.index);
     else if (item.kind != ITEM_TIED)
         text_signed(p->out, syntax_get_number(p->machine, item));
     else if (tied_input(p))

@@ -251,7 +251,7 @@ static void add_valu(Shape *shape, const Instruction *instruction)
         add(shape, ITEM_TIED, 0, 0);
     }
     DataKind result = info->result_count ? info->operands[0].data : DATA_MASK;
-    bool scales = result == DATA_F16 || result == DATA_F32 || result == DATA_F64;
+    bool scales = result == DATA_F16 || result == DATA_F32 || result == DATA_F64 || result == DATA_PACKED_F16;
     bool chooses = info->operand_count && info->operands[info->operand_count - 1].data == DATA_MASK;
     bool classifies = info->format == FORMAT_VOPC && info->operands[info->operand_count - 1].data == DATA_B32;
     if (!is_short && (scales || info->effects & CLAMPS || (has_flags && !chooses && !classifies)))
