@@ -28,6 +28,9 @@ static void check_operand(const Verifier *v, const Operand *operand)
         check_physical(v, operand);
     if (operand->kind == OPERAND_BLOCK && operand->index >= function->blocks.count)
         verify_fail(v, "there is no block bb.%u", operand->index);
+    if (operand->kind == OPERAND_BLOCK && function->form != FORM_HARDWARE &&
+        v->instruction->machine.opcode != M_PHI && !instruction_has(&v->instruction->machine, BRANCHES))
+        verify_fail(v, "only a branch or a PHI can name a block");
     if (operand->kind == OPERAND_VIRTUAL) {
         if (function->form >= FORM_PHYSICAL)
             verify_fail(v, "%%%u is virtual, but by this stage registers must have been allocated",
@@ -213,5 +216,12 @@ void verify_instruction(const Verifier *v)
         verify_fail(v, "it has too few operands");
     MIR_EACH_OPERAND (operand, v->instruction)
         check_operand(v, operand);
+    for (uint32_t i = instruction_info(machine)->operand_count; i < machine->operand_count; i++) {
+        bool names_block = machine->operands[i].kind == OPERAND_BLOCK &&
+                           (machine->opcode == M_PHI ||
+                            (machine->opcode == M_s_setpc_b64 && v->function->form == FORM_HARDWARE));
+        if (!operand_is_register(&machine->operands[i]) && !names_block)
+            verify_fail(v, "only a register can stand here");
+    }
     (instruction_info(machine)->format == FORMAT_PSEUDO ? check_pseudo : check_real)(v, machine);
 }
