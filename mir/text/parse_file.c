@@ -1,85 +1,6 @@
-/* The documents of a MIR file: a header, and one for each function.
- * Tables say which key holds which field, for the printer and the parser alike. A field that is zero is left
- * out, so a key added later must mean by zero what its absence meant before. */
-#include "mir/text/body.h"
+/* Reads the documents of a MIR file: a header, or LLVM's IR in its place, and one for each function. */
+#include "mir/text/keys.h"
 #include "mir/text/yaml.h"
-
-enum { FORMAT_VERSION = 1, MAX_FRAME = 1 << 24, MAX_BYTES = 1 << 30 };
-
-typedef struct {
-    const char *name;
-    uint16_t offset;
-    uint8_t size; /* in bytes */
-    uint32_t most;
-    const char *const *words; /* the spelling of each value, if it is not a number */
-} Key;
-
-static const char *const booleans[] = {"false", "true", NULL};
-static const char *const forms[] = {"ssa", "virtual", "physical", "hardware", NULL};
-static const char *const symbol_kinds[] = {"function", "constant", "variable", NULL};
-static const char *const linkages[] = {"external", "weak", "internal", NULL};
-static const char *const visibilities[] = {"default", "hidden", "protected", NULL};
-static const char *const argument_kinds[] = {"by_value", "global_buffer", "dynamic_shared_pointer", NULL};
-static const char *const input_names[] = {"dispatchPtr",
-                                          "queuePtr",
-                                          "kernargSegmentPtr",
-                                          "dispatchID",
-                                          "workGroupIDX",
-                                          "workGroupIDY",
-                                          "workGroupIDZ",
-                                          "workItemIDX",
-                                          "workItemIDY",
-                                          "workItemIDZ",
-                                          NULL};
-
-/* clang-format off */
-#define NUMBER(name, Type, field, most) {name, offsetof(Type, field), sizeof((Type *)0)->field, most, NULL}
-#define WORD(name, Type, field, words) {name, offsetof(Type, field), sizeof((Type *)0)->field, 0, words}
-
-static const Key symbol_keys[] = {
-    WORD("kind",                  Symbol, kind,                      symbol_kinds),
-    WORD("linkage",               Symbol, linkage,                   linkages),
-    WORD("visibility",            Symbol, visibility,                visibilities),
-    WORD("flushesFloatDenormals", Symbol, flushes_float_denormals,   booleans),
-    WORD("flushesOtherDenormals", Symbol, flushes_other_denormals,   booleans),
-    NUMBER("ldsSize",             Symbol, lds_size,                  1 << 16),
-    NUMBER("psInputEnable",       Symbol, pixel_inputs_enabled,      UINT32_MAX),
-    NUMBER("psInputAddr",         Symbol, pixel_inputs_allocated,    UINT32_MAX),
-    NUMBER("size",                Symbol, size,                      UINT32_MAX),
-    NUMBER("align",               Symbol, align,                     MAX_BYTES),
-    {0}};
-static const Key kernel_keys[] = {
-    NUMBER("argumentsSize",       Kernel, arguments_size,            MAX_FRAME),
-    NUMBER("argumentsAlign",      Kernel, arguments_align,           MAX_FRAME),
-    WORD("hasHiddenArguments",    Kernel, has_hidden_arguments,      booleans),
-    NUMBER("hiddenSize",          Kernel, hidden_size,               MAX_FRAME),
-    WORD("hasDynamicLDS",         Kernel, has_dynamic_lds,           booleans),
-    WORD("uniformGroupSize",      Kernel, uniform_group_size,        booleans),
-    NUMBER("maxGroupSize",        Kernel, max_group_size,            1024),
-    NUMBER("requiredGroupSizeX",  Kernel, required_group_size[0],    1024),
-    NUMBER("requiredGroupSizeY",  Kernel, required_group_size[1],    1024),
-    NUMBER("requiredGroupSizeZ",  Kernel, required_group_size[2],    1024),
-    WORD("spurnsRuntimeServices", Kernel, spurns_runtime_services,   booleans),
-    NUMBER("rsrc3",               Kernel, settings[0],               UINT32_MAX),
-    NUMBER("rsrc1",               Kernel, settings[1],               UINT32_MAX),
-    NUMBER("rsrc2",               Kernel, settings[2],               UINT32_MAX),
-    NUMBER("properties",          Kernel, settings[3],               UINT32_MAX),
-    {0}};
-static const Key argument_keys[] = {
-    NUMBER("offset",              KernelArgument, offset,            MAX_FRAME),
-    NUMBER("size",                KernelArgument, size,              MAX_FRAME),
-    WORD("kind",                  KernelArgument, kind,              argument_kinds),
-    NUMBER("addrspace",           KernelArgument, space,             SPACE_BUFFER),
-    NUMBER("pointeeAlign",        KernelArgument, pointee_align,     MAX_FRAME),
-    {0}};
-static const Key function_keys[] = {
-    NUMBER("vgprLimit",           MirFunction, vgpr_limit,           256),
-    NUMBER("sgprLimit",           MirFunction, sgpr_limit,           REG_VCC_LO),
-    NUMBER("frameSize",           MirFunction, frame_size,           MAX_FRAME),
-    NUMBER("outgoingSize",        MirFunction, outgoing_size,        MAX_FRAME),
-    WORD("hasCalls",              MirFunction, has_calls,            booleans),
-    {0}};
-/* clang-format on */
 
 /* What LLVM writes of a function and no pass here needs. */
 static const char *const llvm_keys[] = {"alignment",
@@ -112,129 +33,6 @@ static const char *const llvm_keys[] = {"alignment",
                                         "constants",
                                         "machineFunctionInfo",
                                         NULL};
-
-/* ---- Printing ---- */
-
-/* Each entry is written between `before` and `after`, so that one function serves both styles of map. */
-typedef struct {
-    Text *out;
-    const char *before, *after;
-} Printer;
-
-static void print_keys(Printer p, const Key *key, const void *record, const void *defaults)
-{
-    for (; key->name; key++) {
-        uint64_t value = 0, usual = 0; /* like the object writer, this expects a little-endian host */
-        memcpy(&value, (const char *)record + key->offset, key->size);
-        if (defaults)
-            memcpy(&usual, (const char *)defaults + key->offset, key->size);
-        if (value != usual && key->words)
-            text_format(p.out, "%s%s: %s%s", p.before, key->name, key->words[value], p.after);
-        else if (value != usual)
-            text_format(p.out, "%s%s: %llu%s", p.before, key->name, (unsigned long long)value, p.after);
-    }
-}
-
-static void print_name(Text *out, const char *before, String name, const char *after)
-{
-    text_put(out, before);
-    syntax_print_name(out, name, "\\x");
-    text_put(out, after);
-}
-
-static void print_kernel(Text *out, const Kernel *kernel)
-{
-    text_put(out, "kernel:\n  inputs: [");
-    for (unsigned inputs = kernel->inputs; inputs; inputs &= inputs - 1)
-        text_format(out, "%s%s", input_names[bits_trailing_zeros(inputs)], inputs & (inputs - 1) ? ", " : "");
-    text_put(out, "]\n");
-    print_keys((Printer){out, "  ", "\n"}, kernel_keys, kernel, NULL);
-    ARRAY_EACH (i, kernel->arguments) {
-        print_name(
-            out, i ? "    - { name: " : "  arguments:\n    - { name: ", kernel->arguments.items[i].name, "");
-        print_keys((Printer){out, ", ", ""}, argument_keys, &kernel->arguments.items[i], NULL);
-        text_put(out, " }\n");
-    }
-}
-
-static void print_symbol(Printer p, const MirModule *module, const Symbol *symbol)
-{
-    const Symbol *symbols = module->symbols.items;
-    if (symbol->convention)
-        text_format(p.out, "%sconvention: %s%s", p.before, conventions[symbol->convention].name, p.after);
-    print_keys(p, symbol_keys, symbol, NULL);
-    if (symbol->callees.count) {
-        text_format(p.out, "%scallees: [", p.before);
-        ARRAY_EACH (i, symbol->callees)
-            print_name(p.out, i ? ", " : "", symbols[symbol->callees.items[i]].name, "");
-        text_format(p.out, "]%s", p.after);
-    }
-    if (symbol->kind == SYMBOL_FUNCTION || !symbol->defined)
-        return;
-    text_put(p.out, ", bytes: '");
-    for (uint64_t i = 0; symbol->bytes && i < symbol->size; i++)
-        text_bytes(
-            p.out,
-            (char[]){"0123456789abcdef"[symbol->bytes[i] >> 4], "0123456789abcdef"[symbol->bytes[i] & 15]},
-            2);
-    text_char(p.out, '\'');
-    ARRAY_EACH (i, symbol->relocations) {
-        const Relocation *relocation = &symbol->relocations.items[i];
-        text_format(p.out, "%s\n      { offset: %llu, kind: %s, addend: %lld, ", i ? "," : ", relocations: [",
-                    (unsigned long long)relocation->offset, syntax_relocations[relocation->kind],
-                    (long long)relocation->addend);
-        print_name(p.out, "symbol: ", symbols[relocation->symbol].name,
-                   i + 1 < symbol->relocations.count ? " }" : " } ]");
-    }
-}
-
-void mir_print_header(Text *out, const MirFile *file)
-{
-    const MirModule *module = file->module;
-    const Target *target = &module->target;
-    text_format(out, "---\nminigcn: %u\n", FORMAT_VERSION);
-    if (module->triple.length)
-        print_name(out, "triple: ", module->triple, "\n");
-    text_format(out, "cpu: %s\nfeatures: +wavefrontsize%u%s\ncodeObjectVersion: %u\n",
-                target->processor->name, target->wave_size,
-                target_has(target, FEATURE_CU_MODE) ? ",+cumode" : "", target->code_object_version);
-    if (file->last_pass.length)
-        print_name(out, "after: ", file->last_pass, "\n");
-    text_put(out, file->unoptimized ? "optimized: false\nsymbols:\n" : "symbols:\n");
-    ARRAY_EACH (i, module->symbols) {
-        const Symbol *symbol = &module->symbols.items[i];
-        print_name(out, "  - { name: ", symbol->name, "");
-        if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined) /* the rest are described with their code */
-            print_symbol((Printer){out, ", ", ""}, module, symbol);
-        text_put(out, " }\n");
-    }
-    text_put(out, "...\n");
-}
-
-void mir_print_function(Text *out, const MirFunction *function)
-{
-    const Symbol *symbol = mir_symbol(function);
-    const Processor *processor = function->target->processor;
-    Printer p = {out, "", "\n"};
-    print_name(out, "---\nname: ", symbol->name, "\n");
-    print_symbol(p, function->module, symbol);
-    if (symbol->kernel)
-        print_kernel(out, symbol->kernel);
-    text_format(out, "form: %s\n%s", forms[function->form],
-                function->untracked ? "" : "tracksRegLiveness: true\n");
-    print_keys(p, function_keys, function,
-               &(MirFunction){.vgpr_limit = processor->vgpr_count, .sgpr_limit = processor->sgpr_count});
-    bool any = false;
-    for (unsigned i = 0; i < REG_COUNT - REG_VGPR0; i++) {
-        if (bitset_has(function->whole_wave_vgprs, i)) {
-            text_format(out, "%s%u", any ? ", " : "wholeWaveVGPRs: [", i);
-            any = true;
-        }
-    }
-    text_put(out, any ? "]\nbody: |\n" : "body: |\n");
-    mir_print_body(out, function);
-    text_put(out, "...\n");
-}
 
 /* ---- Values ---- */
 
@@ -328,16 +126,16 @@ static void read_kernel(MirReader *reader, const Yaml *map, Kernel *kernel)
     YAML_EACH (entry, expect(reader, map, YAML_MAP)) {
         if (key_is(entry, "inputs")) {
             YAML_EACH (input, expect(reader, entry, YAML_LIST))
-                kernel->inputs |= 1U << read_word(reader, input, input_names);
+                kernel->inputs |= 1U << read_word(reader, input, mir_inputs);
         } else if (key_is(entry, "arguments")) {
             YAML_EACH (listed, expect(reader, entry, YAML_LIST)) {
                 KernelArgument argument = {require(reader, listed, "name", YAML_SCALAR)->text};
                 YAML_EACH (field, listed)
-                    if (!key_is(field, "name") && !read_key(reader, field, argument_keys, &argument))
+                    if (!key_is(field, "name") && !read_key(reader, field, mir_argument_keys, &argument))
                         unknown_key(reader, field);
                 ARRAY_PUSH(&reader->context->module, kernel->arguments, argument);
             }
-        } else if (!read_key(reader, entry, kernel_keys, kernel)) {
+        } else if (!read_key(reader, entry, mir_kernel_keys, kernel)) {
             unknown_key(reader, entry);
         }
     }
@@ -387,7 +185,7 @@ static bool read_symbol_key(MirReader *reader, const Yaml *entry, Symbol *symbol
             ARRAY_PUSH(&reader->context->module, symbol->callees, index);
         }
     } else {
-        return key_is(entry, "name") || read_key(reader, entry, symbol_keys, symbol);
+        return key_is(entry, "name") || read_key(reader, entry, mir_symbol_keys, symbol);
     }
     return true;
 }
@@ -506,13 +304,13 @@ static MirFunction *read_function(MirReader *reader, const Yaml *map)
         } else if (key_is(entry, "registers")) {
             declare_registers(reader, entry);
         } else if (key_is(entry, "tracksRegLiveness")) {
-            function->untracked = !read_word(reader, entry, booleans);
+            function->untracked = !read_word(reader, entry, mir_booleans);
         } else if (key_is(entry, "wholeWaveVGPRs")) {
             YAML_EACH (vgpr, expect(reader, entry, YAML_LIST))
                 bitset_add(function->whole_wave_vgprs,
                            (size_t)read_number(reader, vgpr, 0, REG_COUNT - REG_VGPR0 - 1));
         } else if (!read_symbol_key(reader, entry, &symbol) &&
-                   !read_key(reader, entry, function_keys, function) && !key_is(entry, "isSSA") &&
+                   !read_key(reader, entry, mir_function_keys, function) && !key_is(entry, "isSSA") &&
                    syntax_find(llvm_keys, entry->key) < 0) {
             unknown_key(reader, entry);
         }
@@ -523,7 +321,7 @@ static MirFunction *read_function(MirReader *reader, const Yaml *map)
     symbol.kernel = symbol.convention == CONVENTION_KERNEL ? kernel : NULL;
     *mir_symbol(function) = symbol;
     mir_parse_body(reader, function, require(reader, map, "body", YAML_BLOCK)->text);
-    function->form = form ? read_word(reader, form, forms) : infer_form(&c->scratch, function);
+    function->form = form ? read_word(reader, form, mir_forms) : infer_form(&c->scratch, function);
     if (function->has_calls && !symbol.callees.count)
         infer_callees(&c->module, function);
     arena_reset(&c->scratch);
@@ -549,7 +347,7 @@ static void read_header(MirReader *reader, MirFile *file, const Yaml *map, Strin
             file->last_pass = entry->text;
             file->last_pass_location = entry->location;
         } else if (key_is(entry, "optimized")) {
-            file->unoptimized = !read_word(reader, entry, booleans);
+            file->unoptimized = !read_word(reader, entry, mir_booleans);
         } else if (key_is(entry, "symbols")) {
             read_symbols(reader, entry);
         } else {

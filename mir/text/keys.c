@@ -1,0 +1,71 @@
+/* The keys of MIR documents. Stored files hold them, so none is ever renamed or dropped. */
+#include "mir/text/keys.h"
+
+enum { MAX_FRAME = 1 << 24, MAX_BYTES = 1 << 30 };
+
+const char *const mir_booleans[] = {"false", "true", NULL};
+const char *const mir_forms[] = {"ssa", "virtual", "physical", "hardware", NULL};
+static const char *const symbol_kinds[] = {"function", "constant", "variable", NULL};
+static const char *const linkages[] = {"external", "weak", "internal", NULL};
+static const char *const visibilities[] = {"default", "hidden", "protected", NULL};
+static const char *const argument_kinds[] = {"by_value", "global_buffer", "dynamic_shared_pointer", NULL};
+const char *const mir_inputs[] = {"dispatchPtr",
+                                  "queuePtr",
+                                  "kernargSegmentPtr",
+                                  "dispatchID",
+                                  "workGroupIDX",
+                                  "workGroupIDY",
+                                  "workGroupIDZ",
+                                  "workItemIDX",
+                                  "workItemIDY",
+                                  "workItemIDZ",
+                                  NULL};
+
+/* clang-format off */
+#define NUMBER(name, Type, field, most) {name, offsetof(Type, field), sizeof((Type *)0)->field, most, NULL}
+#define WORD(name, Type, field, words) {name, offsetof(Type, field), sizeof((Type *)0)->field, 0, words}
+
+const Key mir_symbol_keys[] = {
+    WORD("kind",                  Symbol, kind,                      symbol_kinds),
+    WORD("linkage",               Symbol, linkage,                   linkages),
+    WORD("visibility",            Symbol, visibility,                visibilities),
+    WORD("flushesFloatDenormals", Symbol, flushes_float_denormals,   mir_booleans),
+    WORD("flushesOtherDenormals", Symbol, flushes_other_denormals,   mir_booleans),
+    NUMBER("ldsSize",             Symbol, lds_size,                  1 << 16),
+    NUMBER("psInputEnable",       Symbol, pixel_inputs_enabled,      UINT32_MAX),
+    NUMBER("psInputAddr",         Symbol, pixel_inputs_allocated,    UINT32_MAX),
+    NUMBER("size",                Symbol, size,                      UINT32_MAX),
+    NUMBER("align",               Symbol, align,                     MAX_BYTES),
+    {0}};
+const Key mir_kernel_keys[] = {
+    NUMBER("argumentsSize",       Kernel, arguments_size,            MAX_FRAME),
+    NUMBER("argumentsAlign",      Kernel, arguments_align,           MAX_FRAME),
+    WORD("hasHiddenArguments",    Kernel, has_hidden_arguments,      mir_booleans),
+    NUMBER("hiddenSize",          Kernel, hidden_size,               MAX_FRAME),
+    WORD("hasDynamicLDS",         Kernel, has_dynamic_lds,           mir_booleans),
+    WORD("uniformGroupSize",      Kernel, uniform_group_size,        mir_booleans),
+    NUMBER("maxGroupSize",        Kernel, max_group_size,            1024),
+    NUMBER("requiredGroupSizeX",  Kernel, required_group_size[0],    1024),
+    NUMBER("requiredGroupSizeY",  Kernel, required_group_size[1],    1024),
+    NUMBER("requiredGroupSizeZ",  Kernel, required_group_size[2],    1024),
+    WORD("spurnsRuntimeServices", Kernel, spurns_runtime_services,   mir_booleans),
+    NUMBER("rsrc3",               Kernel, settings[0],               UINT32_MAX),
+    NUMBER("rsrc1",               Kernel, settings[1],               UINT32_MAX),
+    NUMBER("rsrc2",               Kernel, settings[2],               UINT32_MAX),
+    NUMBER("properties",          Kernel, settings[3],               UINT32_MAX),
+    {0}};
+const Key mir_argument_keys[] = {
+    NUMBER("offset",              KernelArgument, offset,            MAX_FRAME),
+    NUMBER("size",                KernelArgument, size,              MAX_FRAME),
+    WORD("kind",                  KernelArgument, kind,              argument_kinds),
+    NUMBER("addrspace",           KernelArgument, space,             SPACE_BUFFER),
+    NUMBER("pointeeAlign",        KernelArgument, pointee_align,     MAX_FRAME),
+    {0}};
+const Key mir_function_keys[] = {
+    NUMBER("vgprLimit",           MirFunction, vgpr_limit,           256),
+    NUMBER("sgprLimit",           MirFunction, sgpr_limit,           REG_VCC_LO),
+    NUMBER("frameSize",           MirFunction, frame_size,           MAX_FRAME),
+    NUMBER("outgoingSize",        MirFunction, outgoing_size,        MAX_FRAME),
+    WORD("hasCalls",              MirFunction, has_calls,            mir_booleans),
+    {0}};
+/* clang-format on */

@@ -1,0 +1,123 @@
+/* Prints the documents of a MIR file: a header, and one for each function. */
+#include "mir/text/keys.h"
+
+/* Each entry is written between `before` and `after`, so that one function serves both styles of map. */
+typedef struct {
+    Text *out;
+    const char *before, *after;
+} Printer;
+
+static void print_keys(Printer p, const Key *key, const void *record, const void *defaults)
+{
+    for (; key->name; key++) {
+        uint64_t value = 0, usual = 0; /* like the object writer, this expects a little-endian host */
+        memcpy(&value, (const char *)record + key->offset, key->size);
+        if (defaults)
+            memcpy(&usual, (const char *)defaults + key->offset, key->size);
+        if (value != usual && key->words)
+            text_format(p.out, "%s%s: %s%s", p.before, key->name, key->words[value], p.after);
+        else if (value != usual)
+            text_format(p.out, "%s%s: %llu%s", p.before, key->name, (unsigned long long)value, p.after);
+    }
+}
+
+static void print_name(Text *out, const char *before, String name, const char *after)
+{
+    text_put(out, before);
+    syntax_print_name(out, name, "\\x");
+    text_put(out, after);
+}
+
+static void print_kernel(Text *out, const Kernel *kernel)
+{
+    text_put(out, "kernel:\n  inputs: [");
+    for (unsigned inputs = kernel->inputs; inputs; inputs &= inputs - 1)
+        text_format(out, "%s%s", mir_inputs[bits_trailing_zeros(inputs)], inputs & (inputs - 1) ? ", " : "");
+    text_put(out, "]\n");
+    print_keys((Printer){out, "  ", "\n"}, mir_kernel_keys, kernel, NULL);
+    ARRAY_EACH (i, kernel->arguments) {
+        print_name(
+            out, i ? "    - { name: " : "  arguments:\n    - { name: ", kernel->arguments.items[i].name, "");
+        print_keys((Printer){out, ", ", ""}, mir_argument_keys, &kernel->arguments.items[i], NULL);
+        text_put(out, " }\n");
+    }
+}
+
+static void print_symbol(Printer p, const MirModule *module, const Symbol *symbol)
+{
+    const Symbol *symbols = module->symbols.items;
+    if (symbol->convention)
+        text_format(p.out, "%sconvention: %s%s", p.before, conventions[symbol->convention].name, p.after);
+    print_keys(p, mir_symbol_keys, symbol, NULL);
+    if (symbol->callees.count) {
+        text_format(p.out, "%scallees: [", p.before);
+        ARRAY_EACH (i, symbol->callees)
+            print_name(p.out, i ? ", " : "", symbols[symbol->callees.items[i]].name, "");
+        text_format(p.out, "]%s", p.after);
+    }
+    if (symbol->kind == SYMBOL_FUNCTION || !symbol->defined)
+        return;
+    text_put(p.out, ", bytes: '");
+    for (uint64_t i = 0; symbol->bytes && i < symbol->size; i++)
+        text_bytes(
+            p.out,
+            (char[]){"0123456789abcdef"[symbol->bytes[i] >> 4], "0123456789abcdef"[symbol->bytes[i] & 15]},
+            2);
+    text_char(p.out, '\'');
+    ARRAY_EACH (i, symbol->relocations) {
+        const Relocation *relocation = &symbol->relocations.items[i];
+        text_format(p.out, "%s\n      { offset: %llu, kind: %s, addend: %lld, ", i ? "," : ", relocations: [",
+                    (unsigned long long)relocation->offset, syntax_relocations[relocation->kind],
+                    (long long)relocation->addend);
+        print_name(p.out, "symbol: ", symbols[relocation->symbol].name,
+                   i + 1 < symbol->relocations.count ? " }" : " } ]");
+    }
+}
+
+void mir_print_header(Text *out, const MirFile *file)
+{
+    const MirModule *module = file->module;
+    const Target *target = &module->target;
+    text_format(out, "---\nminigcn: %u\n", FORMAT_VERSION);
+    if (module->triple.length)
+        print_name(out, "triple: ", module->triple, "\n");
+    text_format(out, "cpu: %s\nfeatures: +wavefrontsize%u%s\ncodeObjectVersion: %u\n",
+                target->processor->name, target->wave_size,
+                target_has(target, FEATURE_CU_MODE) ? ",+cumode" : "", target->code_object_version);
+    if (file->last_pass.length)
+        print_name(out, "after: ", file->last_pass, "\n");
+    text_put(out, file->unoptimized ? "optimized: false\nsymbols:\n" : "symbols:\n");
+    ARRAY_EACH (i, module->symbols) {
+        const Symbol *symbol = &module->symbols.items[i];
+        print_name(out, "  - { name: ", symbol->name, "");
+        if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined) /* the rest are described with their code */
+            print_symbol((Printer){out, ", ", ""}, module, symbol);
+        text_put(out, " }\n");
+    }
+    text_put(out, "...\n");
+}
+
+void mir_print_function(Text *out, const MirFunction *function)
+{
+    const Symbol *symbol = mir_symbol(function);
+    const Processor *processor = function->target->processor;
+    Printer p = {out, "", "\n"};
+    print_name(out, "---\nname: ", symbol->name, "\n");
+    print_symbol(p, function->module, symbol);
+    if (symbol->kernel)
+        print_kernel(out, symbol->kernel);
+    text_format(out, "form: %s\n%s", mir_forms[function->form],
+                function->untracked ? "" : "tracksRegLiveness: true\n");
+    print_keys(p, mir_function_keys, function,
+               &(MirFunction){.vgpr_limit = processor->vgpr_count, .sgpr_limit = processor->sgpr_count});
+    bool any = false;
+    for (unsigned i = 0; i < REG_COUNT - REG_VGPR0; i++) {
+        if (bitset_has(function->whole_wave_vgprs, i)) {
+            text_format(out, "%s%u", any ? ", " : "wholeWaveVGPRs: [", i);
+            any = true;
+        }
+    }
+    text_put(out, any ? "]\nbody: |\n" : "body: |\n");
+    mir_print_body(out, function);
+    text_put(out, "...\n");
+}
