@@ -72,7 +72,7 @@ static MirFunction *select_function(Compilation *compilation, IrFunction *source
                              &compilation->machine.module->symbols.items[source->symbol.index], source);
     driver_begin_pass(compilation, PASS_ISEL);
     MirFunction *function = isel_select_function(c, compilation->plan, source,
-                                                 is_watched ? &(DagObserver){show_dag, &watch} : NULL);
+                                                 &(DagObserver){is_watched ? show_dag : NULL, &watch});
     function->module = compilation->machine.module; /* on a thread, this leads to its own arenas */
     driver_end_pass(compilation, PASS_ISEL);
     for (unsigned stage = 0; stage < DAG_STAGE_COUNT; stage++)
