@@ -112,6 +112,22 @@ static Comparison compare(const Check *check)
     return compare_module(check->subject, &check->c->function, &options);
 }
 
+/* Switches off each lane that the finding does not need, so that its CASE line is short. */
+static Comparison with_fewest_lanes(Subject *subject, Comparison found)
+{
+    Trial *trial = found.trial;
+    EACH_LANE (lane, trial->function->convention == CONVENTION_KERNEL ? 0 : trial->exec) {
+        uint64_t exec = trial->exec;
+        trial->exec &= ~(UINT64_C(1) << lane);
+        Comparison fewer = trial->exec ? compare_trial(subject, trial) : (Comparison){VERDICT_AGREE};
+        if (fewer.verdict == found.verdict)
+            found = fewer;
+        else
+            trial->exec = exec;
+    }
+    return found;
+}
+
 static void run_check(Context *c, const Setup *setup, const Candidate *candidate, Result *result,
                       Text *case_line)
 {
@@ -136,9 +152,11 @@ static void run_check(Context *c, const Setup *setup, const Candidate *candidate
     Target target = subject_target(c, module, or_empty(setup->cpu), or_empty(setup->attributes));
     Check check = {c, candidate, subject_new(c, module, &target, text_view(&object))};
     Comparison comparison = compare(&check);
-    conclude(result, kinds[comparison.verdict], comparison.message ? comparison.message : "");
-    if (case_line && result_is_finding(result))
+    if (case_line && verdict_is_finding(comparison.verdict)) {
+        comparison = with_fewest_lanes(check.subject, comparison);
         case_write(case_line, check.subject, comparison.trial, &comparison.expected);
+    }
+    conclude(result, kinds[comparison.verdict], comparison.message ? comparison.message : "");
 }
 
 static Context *new_context(void)

@@ -136,13 +136,15 @@ void finding_write(Context *c, Text *out, const Setup *setup, const Finding *fin
 {
     Text command = {.arena = &c->module}, case_line = {.arena = &c->module};
     put_reproduction(&command, setup, finding, path);
-    if (finding->result.kind <= RESULT_FAULT) {
+    Result result = finding->result;
+    if (result.kind <= RESULT_FAULT) {
         sig_atomic_t interrupted = process_interrupted;
         process_interrupted = 0; /* what has been reduced so far is still worth saving */
-        process_check(c, setup, &finding->candidate, &case_line);
+        Result again = process_check(c, setup, &finding->candidate, &case_line);
+        result = case_line.length ? again : result;
         process_interrupted |= interrupted;
     }
-    put_comment(out, result_names[finding->result.kind], finding->result.message);
+    put_comment(out, result_names[result.kind], result.message);
     put_comment(out, "found by", finding->origin);
     put_comment(out, "reproduce with", text_terminated(&command));
     text_string(out, text_view(&case_line));

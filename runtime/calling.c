@@ -15,6 +15,7 @@ typedef struct {
     bool is_pair;         /* two 16-bit elements of a vector */
     bool starts_member;   /* the first of a scalar or vector */
     bool returns_in_vgpr; /* from a shader */
+    bool is_bit;          /* an i1 on its own */
 } Part;
 typedef ARRAY(Part) Parts;
 
@@ -37,7 +38,7 @@ static void cut(Arena *arena, const IrType *type, uint32_t first_leaf, Parts *pa
             ARRAY_PUSH(arena, *parts,
                        (Part){first_leaf + leaf, (uint8_t)shift,
                               is_pair ? 32 : MIN(32, element->bits - shift), is_pair, leaf + shift == 0,
-                              in_vgpr});
+                              in_vgpr, type->bits == 1});
         leaf += is_pair;
     }
 }
@@ -110,9 +111,10 @@ static Home next_home(Signature *s, bool inreg, bool is_bit)
         s->next_sgpr = MAX(s->next_sgpr, 4);
     else if (s->next_sgpr == 4)
         s->next_sgpr = 16; /* past the kernel's inputs */
-    if (inreg && s->next_sgpr < 30 && !(is_bit && convention == CONVENTION_GFX))
+    bool takes_register = !(is_bit && convention == CONVENTION_GFX);
+    if (takes_register && inreg && s->next_sgpr < 30)
         return (Home){HOME_SGPR, s->next_sgpr++};
-    if (convention == CONVENTION_GFX ? !inreg && s->next_vgpr < 32 : s->next_vgpr < 31)
+    if (takes_register && (convention == CONVENTION_GFX ? !inreg && s->next_vgpr < 32 : s->next_vgpr < 31))
         return (Home){HOME_VGPR, s->next_vgpr++};
     s->stack_size += 4;
     return (Home){HOME_STACK, s->stack_size - 4};
@@ -136,7 +138,7 @@ static void place_parameter(Signature *s, uint32_t index)
             s->pixel_slot++;
         if (!present)
             continue;
-        Home home = next_home(s, inreg, parts.items[i].width == 1 && !parts.items[i].shift);
+        Home home = next_home(s, inreg, parts.items[i].is_bit);
         ARRAY_PUSH(s->arena, s->arguments, (Home){home.kind, home.number, index, parts.items[i]});
     }
 }

@@ -87,7 +87,7 @@ static IrValue *add_phi(Generator *g, unsigned id, const IrType *type, unsigned 
     IrValue *phi = ir_new_instruction(function, IR_PHI, type, NO_LOCATION, bits_count(predecessors), NULL);
     for (uint32_t i = 0; predecessors; predecessors &= predecessors - 1)
         phi->blocks[i++] = function->blocks.items[bits_trailing_zeros(predecessors)];
-    return ir_insert(function->blocks.items[id], NULL, with_traits(g, phi, traits | JOINED));
+    return with_traits(g, ir_insert(function->blocks.items[id], NULL, phi), traits | JOINED);
 }
 
 static bool holds(const Loop *loop, unsigned id)

@@ -44,7 +44,7 @@ IrValue *emit_alloca(Generator *g, const IrType *type, uint32_t align)
     const IrType *pointer = ir_type_pointer(g->module, SPACE_PRIVATE);
     IrValue *alloca = ir_new_instruction(function, IR_ALLOCA, pointer, NO_LOCATION, 0, NULL);
     alloca->memory.type = type;
-    return ir_insert(entry, entry->first, aligned(with_traits(g, alloca, DIVERGENT), align));
+    return with_traits(g, ir_insert(entry, entry->first, aligned(alloca, align)), DIVERGENT);
 }
 
 IrValue *take_output(Generator *g, uint64_t size, uint32_t align)
@@ -207,7 +207,7 @@ static Place any_place(Generator *g, IrValue *window, uint64_t size, uint32_t le
         window = emit_element(g, ir_type_array(g->module, g->module->i8, align), window, index);
     }
     /* Accesses crowd at the start, so that they overlap and adjoin. */
-    uint32_t slot = below(g, MIN(last - mask, chance(g, 60) ? 3 : last) + 1);
+    uint32_t slot = below(g, (chance(g, 60) ? MIN(last - mask, 3) : last - mask) + 1);
     return (Place){emit_offset(g, window, int32(g, slot * align)), align};
 }
 

@@ -38,7 +38,7 @@ IrValue *emit(Generator *g, IrOpcode op, const IrType *type, uint32_t count, IrV
         traits &= ~OPEN_NAN;
     if (type->kind != IR_TYPE_POINTER)
         traits &= ~READ_ONLY;
-    return ir_insert(g->body->block, g->body->before, with_traits(g, value, traits));
+    return with_traits(g, ir_insert(g->body->block, g->body->before, value), traits);
 }
 
 IrValue *emit_intrinsic(Generator *g, IrIntrinsic intrinsic, const IrType *type, uint32_t count,

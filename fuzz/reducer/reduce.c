@@ -6,8 +6,9 @@
 #include "fuzz/reducer/edit.h"
 #include "ir/passes.h"
 #include "runtime/cases.h"
+#include "support/names.h"
 
-#include <stdlib.h>
+#include <ctype.h>
 
 /* An edit changes the inputs that are invented, so it gets more of them. A hang costs the whole time limit.
  */
@@ -22,15 +23,27 @@ typedef struct {
     uint64_t size;
     uint32_t instruction_count;
     unsigned hangs;
+    NameTable *tried; /* by the hash of the text: different edits often give one program */
 } Reducer;
+
+/* The printer then numbers them afresh, without gaps. */
+static void forget_number(String *name)
+{
+    if (name->length && isdigit((unsigned char)name->bytes[0]))
+        *name = (String){0};
+}
 
 static Draft parse_draft(Context *c, String source)
 {
     Draft draft = {frontend_parse(c, source), &c->module};
     ARRAY_EACH (i, draft.module->functions) {
         IrFunction *function = draft.module->functions.items[i];
+        for (uint32_t j = 0; function->blocks.count && j < function->parameters.count; j++)
+            forget_number(&function->parameters.items[j].value->name);
         ARRAY_EACH (j, function->blocks) {
+            forget_number(&function->blocks.items[j]->name);
             IR_EACH_VALUE (value, function->blocks.items[j]) {
+                forget_number(&value->name);
                 ARRAY_PUSH(draft.arena, draft.instructions, value);
                 ARRAY_PUSH(draft.arena, draft.owners, function);
             }
@@ -53,6 +66,18 @@ static bool is_finished(const Reducer *r)
     return process_interrupted || r->hangs >= MOST_HANGS;
 }
 
+static bool is_new(Reducer *r, String text)
+{
+    uint64_t *hash = ARENA_NEW(&r->c->module, uint64_t);
+    for (size_t i = 0; i < text.length; i++)
+        *hash = memory_hash(*hash, (uint8_t)text.bytes[i]);
+    String key = {(const char *)hash, sizeof *hash};
+    if (names_find(r->tried, key))
+        return false;
+    names_add(&r->c->module, &r->tried, key, hash);
+    return true;
+}
+
 static bool adopt_if_better(Reducer *r, Context *work, IrModule *module)
 {
     Text text = {.arena = &work->module};
@@ -60,7 +85,7 @@ static bool adopt_if_better(Reducer *r, Context *work, IrModule *module)
     ir_print_module(&text, module);
     Candidate candidate = {text_view(&text), r->finding->candidate.seed, REDUCING_TRIALS};
     Draft draft = parse_draft(work, candidate.source);
-    if (size_of(&draft, candidate.source) >= r->size)
+    if (size_of(&draft, candidate.source) >= r->size || !is_new(r, candidate.source))
         return false;
     ir_verify(work, draft.module);
     Result result = process_check(r->c, r->setup, &candidate, NULL);
