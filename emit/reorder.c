@@ -114,9 +114,10 @@ static Needs find_needs(Window *w, const Instruction *machine)
     const InstructionInfo *info = instruction_info(machine);
     const Operand *operands = machine->operands, *end = operands + machine->operand_count;
     Needs needs = {0};
-    for (const Operand *operand = operands + (info->effects & READS_RESULT ? 0 : info->result_count);
-         operand < end; operand++)
-        if (operand->kind == OPERAND_PHYSICAL)
+    bool needs_old_result = (info->effects & (READS_RESULT | LOADS)) == READS_RESULT;
+    for (const Operand *operand = operands + (needs_old_result ? 0 : info->result_count); operand < end;
+         operand++)
+        if (operand->kind == OPERAND_PHYSICAL && !(operand->flags & OPERAND_TIED))
             for (unsigned part = 0; part < operand->width; part++)
                 read_register(w, &needs, operand->index + part);
     /* Nearly everything reads exec, so its readers are kept in `vectors`. */

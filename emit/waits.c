@@ -178,7 +178,8 @@ static void need_operands(Board *board, Wait *wait, const Instruction *machine)
             continue;
         unsigned counters =
             operand->flags & OPERAND_DEF ? WAIT_VM | WAIT_LGKM | WAIT_EXP : WAIT_VM | WAIT_LGKM;
-        if (loads_in_order && !emit_reads_operand(machine, operand))
+        /* A load into half a register keeps the other half as it is when the data arrives. */
+        if (loads_in_order && operand->flags & (OPERAND_DEF | OPERAND_TIED))
             counters &= ~(unsigned)WAIT_VM;
         need(board, wait, operand->index, operand->width, counters);
     }

@@ -37,6 +37,16 @@ static void waits_leave_later_loads_in_flight(void **state)
         "s[0:1];s_waitcnt vmcnt(1);v_not_b32_e32 v9, v2;v_not_b32_e32 v9, v1;s_waitcnt vmcnt(0);v_not");
 }
 
+static void loads_into_the_two_halves_of_a_register_need_no_wait_between(void **state)
+{
+    assert_has(finish(*state, WAVE32, SHADER,
+                      "$vgpr1 = GLOBAL_LOAD_SHORT_D16_SADDR $sgpr0_sgpr1, $vgpr0, 0, 0, $vgpr1;"
+                      "$vgpr1 = GLOBAL_LOAD_SHORT_D16_HI_SADDR $sgpr0_sgpr1, $vgpr0, 0, 0, $vgpr1;" USE(
+                          1) ";S_ENDPGM 0",
+                      false),
+               "s[0:1];global_load_d16_hi_b16 v1, v0, s[0:1];s_waitcnt vmcnt(0);v_not");
+}
+
 static void a_loop_waits_for_the_load_of_its_previous_trip(void **state)
 {
     assert_has(
@@ -199,6 +209,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(waits_leave_later_loads_in_flight),
+        RIG_TEST(loads_into_the_two_halves_of_a_register_need_no_wait_between),
         RIG_TEST(a_loop_waits_for_the_load_of_its_previous_trip),
         RIG_TEST(a_pending_scalar_load_forces_a_wait_for_zero),
         RIG_TEST(a_store_waits_for_a_scalar_load_that_it_could_change),
