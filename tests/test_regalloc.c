@@ -1,4 +1,5 @@
 /* Register allocation, on random machine code under the symbolic checker; and that the checker bites. */
+#include "mir/text.h"
 #include "regalloc/check.h"
 #include "regalloc/regalloc.h"
 #include "tests/random_mir.h"
@@ -26,8 +27,7 @@ static MirFunction *function_for(Context *c, unsigned seed)
     arena_reset(&c->function);
     Target target = target_choose(c, STRING("gfx1100"), STRING(""));
     if (seed % 3) {
-        target.wave_size = 64;
-        target.mask_width = 2;
+        target_set_wave_size(&target, 64);
         target.features |= seed % 3 == 2 ? FEATURE_EVEN_VGPR_TUPLES : 0;
     }
     return random_function(c, target, seed);
@@ -174,6 +174,81 @@ static void chart_covers_every_add_and_shows_spills(void **state)
     }
 }
 
+/* ---- What the checker cannot see: whether the choice of registers is a good one ---- */
+
+static MirFunction *allocated(Context *c, const char *body)
+{
+    Text source = {.arena = &c->module};
+    text_format(&source, "---\nname: f\nbody: |\n  bb.0:\n    liveins: $vgpr0, $vgpr1, $sgpr4_sgpr5\n%s...\n",
+                body);
+    if (setjmp(c->diagnostic.unwind))
+        fail_msg("%s", c->diagnostic.message);
+    MirFunction *function =
+        mir_parse(c, text_view(&source), STRING("gfx1100"), STRING(""))->functions.items[0];
+    regalloc_allocate_checked(c, function);
+    return function;
+}
+
+/* The operands of the nth instruction with that opcode, or NULL. */
+static const Operand *find(const MirFunction *function, Opcode opcode, unsigned nth)
+{
+    ARRAY_EACH (b, function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
+            if (instruction->machine.opcode == opcode && nth-- == 0)
+                return instruction->machine.operands;
+    return NULL;
+}
+
+static void a_pointer_stepped_in_a_loop_needs_no_copy(void **state)
+{
+    MirFunction *function =
+        allocated(*state, "    %0:vgpr_32 = COPY $vgpr0\n"
+                          "    %1:vgpr_32 = COPY $vgpr1\n"
+                          "    %2:vreg_64 = REG_SEQUENCE %0, %subreg.sub0, %1, %subreg.sub1\n"
+                          "  bb.1:\n"
+                          "    %3:vreg_64 = PHI %2, %bb.0, %7, %bb.1\n"
+                          "    GLOBAL_STORE_DWORD %3, %3.sub0, 0\n"
+                          "    %4:vgpr_32, %5:sgpr_32 = V_ADD_CO_U32_e64 4, %3.sub0\n"
+                          "    %6:vgpr_32, $sgpr_null = V_ADDC_U32_e64 0, %3.sub1, %5\n"
+                          "    %7:vreg_64 = REG_SEQUENCE %4, %subreg.sub0, %6, %subreg.sub1\n"
+                          "    S_CBRANCH_EXECNZ %bb.1\n"
+                          "  bb.2:\n"
+                          "    $vgpr0_vgpr1 = COPY %7\n"
+                          "    SI_RETURN implicit $vgpr0_vgpr1\n");
+    assert_null(find(function, M_COPY, 0));
+    assert_int_equal(find(function, M_v_add_co_u32, 0)[1].index, REG_VCC_LO);
+}
+
+static void neighbouring_fmas_can_issue_together(void **state)
+{
+    MirFunction *function = allocated(*state, "    %0:vreg_64 = COPY $vgpr0_vgpr1\n"
+                                              "    %1:vgpr_32 = GLOBAL_LOAD_DWORD %0, 0\n"
+                                              "    %2:vgpr_32 = GLOBAL_LOAD_DWORD %0, 4\n"
+                                              "    %3:vgpr_32 = GLOBAL_LOAD_DWORD %0, 8\n"
+                                              "    %4:vgpr_32 = GLOBAL_LOAD_DWORD %0, 12\n"
+                                              "    %5:vgpr_32 = V_FMA_F32_e64 0, 2, 0, %2, 0, %1\n"
+                                              "    %6:vgpr_32 = V_FMA_F32_e64 0, 3, 0, %4, 0, %3\n"
+                                              "    GLOBAL_STORE_DWORD %0, %5, 0\n"
+                                              "    GLOBAL_STORE_DWORD %0, %6, 4\n"
+                                              "    SI_RETURN\n");
+    const Operand *x = find(function, M_v_fma_f32, 0), *y = find(function, M_v_fma_f32, 1);
+    assert_int_equal(x[0].index, x[3].index);
+    assert_int_equal(y[0].index, y[3].index);
+    assert_int_not_equal(x[0].index % 2, y[0].index % 2);
+    assert_int_not_equal(x[2].index % 4, y[2].index % 4);
+}
+
+static void writelane_leaves_the_callers_lanes_alone(void **state)
+{
+    MirFunction *function = allocated(*state, "    %0:vgpr_32 = COPY $vgpr0\n"
+                                              "    %1:vgpr_32 = V_WRITELANE_B32 7, 3, %0\n"
+                                              "    $vgpr0 = COPY %1\n"
+                                              "    SI_RETURN implicit $vgpr0\n");
+    unsigned written = find(function, M_v_writelane_b32, 0)->index - REG_VGPR0;
+    assert_int_not_equal(written, 0);
+    assert_true(bitset_has(function->whole_wave_vgprs, written));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +257,9 @@ int main(void)
         cmocka_unit_test_setup_teardown(checker_catches_reuse_within_a_loop, set_up, tear_down),
         cmocka_unit_test_setup_teardown(checker_catches_a_wrong_reload, set_up, tear_down),
         cmocka_unit_test_setup_teardown(chart_covers_every_add_and_shows_spills, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_pointer_stepped_in_a_loop_needs_no_copy, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(neighbouring_fmas_can_issue_together, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(writelane_leaves_the_callers_lanes_alone, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
