@@ -8,3 +8,8 @@ foreach(source ${programs})
   target_link_libraries(${name} PRIVATE minigcn_runtime PkgConfig::CMOCKA m)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_program(CLANG NAMES clang-22 clang REQUIRED)
+add_test(NAME interpreter_agrees_with_host
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_operations.py host $<TARGET_FILE:minigcn-run> ${CLANG})

@@ -223,9 +223,6 @@ void run_return(Machine *m, const Step *step)
 void run_fence(Machine *m, const Step *step)
 {
     bool single = step->operation.code == IR_FENCE && step->value->memory.scope == SCOPE_SINGLE_THREAD;
-    if (step->operation.code == IR_FENCE && step->value->memory.scope >= SCOPE_WORKGROUP &&
-        step->value->memory.ordering >= ORDER_RELEASE)
-        m->wave->has_unreleased_stores = false;
     if (!single && m->frame->exec == m->wave->lanes)
         m->wave->synchronized_at = ++m->clock;
 }
@@ -236,9 +233,6 @@ void run_barrier(Machine *m, const Step *step)
     (void)step;
     if (m->frame->exec != m->wave->lanes)
         machine_guess(m, "only some lanes of a wave reach a barrier");
-    if (m->wave->has_unreleased_stores &&
-        m->group_size[0] * m->group_size[1] * m->group_size[2] > m->wave_size)
-        machine_guess(m, "a barrier follows stores with no release fence between them");
     m->wave->at_barrier = true;
 }
 

@@ -48,8 +48,9 @@ double float_evaluate(const Operation *operation, const double *x)
     IrTypeKind format = operation->type->kind;
     double a = x[0], b = x[1];
     switch (operation->code) {
-    case IR_FADD: return a + b;
-    case IR_FSUB: return a - b;
+    case IR_FADD:
+        return format == IR_TYPE_DOUBLE ? a + b : fused_narrow(a, 1, b); /* either may be unrounded */
+    case IR_FSUB: return format == IR_TYPE_DOUBLE ? a - b : fused_narrow(a, 1, -b);
     case IR_FMUL: return a * b;
     case IR_FDIV: return a / b;
     case IR_FREM: return fmod(a, b);

@@ -106,7 +106,6 @@ typedef struct {
     uint32_t index, stack_top;
     uint32_t synchronized_at;
     bool at_barrier;
-    bool has_unreleased_stores; /* since its last fence that other waves can rely on */
 } IrWave;
 
 typedef struct Shadow Shadow;

@@ -255,7 +255,6 @@ void shadow_write(Machine *m, Place place, uint64_t size, const Byte *bytes, uin
     if (place.global && place.global->is_constant)
         machine_stop(m, ENDING_UNDEFINED, "a store to the constant @%.*s",
                      STRING_ARGUMENTS(place.global->symbol.name));
-    m->wave->has_unreleased_stores |= place.zone < ZONE_PRIVATE;
     for (uint64_t done = 0; done < size;) {
         Piece piece = piece_at(m, place_after(place, done), size - done);
         Line *line = piece.line;
