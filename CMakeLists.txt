@@ -6,6 +6,7 @@ if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
 endif()
 option(MINIGCN_WERROR "Treat warnings as errors" OFF)
 option(MINIGCN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(MINIGCN_FUZZ_ENGINE "Build the entry points for libFuzzer or AFL++; needs clang or afl-clang-fast" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -21,6 +22,11 @@ endif()
 if(MINIGCN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(MINIGCN_FUZZ_ENGINE)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # A library made of every C file in the given folders.

@@ -1,3 +1,15 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c generator/*.c reducer/*.c)
 add_library(minigcn_fuzzer STATIC ${sources})
 target_link_libraries(minigcn_fuzzer PUBLIC minigcn_runtime)
+
+# The entry points for coverage-guided engines. Without an engine they are compiled but not linked.
+foreach(name ir mir object program)
+  if(MINIGCN_FUZZ_ENGINE)
+    add_executable(fuzz-${name} engines/${name}.c)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  else()
+    add_library(fuzz-${name} OBJECT engines/${name}.c)
+  endif()
+  target_link_libraries(fuzz-${name} PRIVATE minigcn_fuzzer)
+endforeach()
