@@ -52,6 +52,7 @@ MemoryBuffer *memory_add_buffer(Memory *memory, String name, uint64_t address, c
                                 uint64_t size)
 {
     uint32_t place = count_buffers_up_to(memory, address);
+    memory->recent_page = NULL;
     ARRAY_PUSH(memory->arena, memory->buffers, NULL);
     MemoryBuffer **buffers = memory->buffers.items;
     for (uint32_t i = memory->buffers.count - 1; i > place; i--)
@@ -116,12 +117,10 @@ static void insert_page(Memory *memory, MemoryBuffer *page)
 static void invent_bytes(const Memory *memory, uint64_t address, uint8_t *bytes, size_t size)
 {
     InventWord *invent = address / IMAGE_WINDOW == 1 ? memory_hash_word : memory->invent;
-    uint32_t word = 0;
-    for (size_t i = 0; i < size; i++, address++) {
-        if (i == 0 || address % 4 == 0)
-            word = invent(memory->seed, address - address % 4);
-        bytes[i] = (uint8_t)(word >> address % 4 * 8);
-    }
+    uint32_t words[PAGE_SIZE / 4]; /* the bytes lie in one page */
+    for (size_t i = 0; 4 * i < address % 4 + size; i++)
+        words[i] = invent(memory->seed, address - address % 4 + 4 * i);
+    memcpy(bytes, (const uint8_t *)words + address % 4, size);
 }
 
 static MemoryBuffer *find_page(Memory *memory, uint64_t address, bool create)
@@ -155,15 +154,21 @@ Memory memory_copy(Arena *arena, const Memory *memory)
  * holds: 0 if the address does not exist. */
 static size_t find_piece(Memory *memory, uint64_t address, size_t size, bool writing, MemoryBuffer **holder)
 {
-    *holder = memory_find_buffer(memory, address);
+    *holder = memory->recent_page;
+    if (!*holder || address - (*holder)->address >= PAGE_SIZE)
+        *holder = memory_find_buffer(memory, address);
     if (*holder)
         return MIN(size, (*holder)->address + (*holder)->size - address);
     if (!memory->invent && address / IMAGE_WINDOW != 1)
         return 0;
     *holder = find_page(memory, address, writing);
     uint32_t next = count_buffers_up_to(memory, address);
-    if (next < memory->buffers.count)
-        size = MIN(size, memory->buffers.items[next]->address - address);
+    const MemoryBuffer *before = next ? memory->buffers.items[next - 1] : NULL;
+    uint64_t room =
+        next < memory->buffers.count ? memory->buffers.items[next]->address - address : UINT64_MAX;
+    if (room >= PAGE_SIZE && (!before || address - before->address - before->size >= PAGE_SIZE))
+        memory->recent_page = *holder;
+    size = MIN(size, room);
     return MIN(size, PAGE_SIZE - address % PAGE_SIZE);
 }
 
@@ -268,12 +273,14 @@ MemoryRanges memory_differences(Arena *arena, Memory *a, Memory *b)
         for (uint64_t done = 0; done < range.size; done += PAGE_SIZE) {
             uint8_t left[PAGE_SIZE], right[PAGE_SIZE];
             uint64_t start = range.address + done, size = MIN(PAGE_SIZE, range.size - done);
-            if (memory_read(a, start, left, size) && memory_read(b, start, right, size) &&
-                memcmp(left, right, size) == 0)
+            bool whole = memory_read(a, start, left, size) && memory_read(b, start, right, size);
+            if (whole && memcmp(left, right, size) == 0)
                 continue;
-            for (uint64_t at = start; at != start + size; at++)
-                if (memory_read(a, at, left, 1) && memory_read(b, at, right, 1) && left[0] != right[0])
-                    append_range(arena, &different, (MemoryRange){at, 1});
+            for (uint64_t k = 0; k < size; k++)
+                if ((whole ||
+                     (memory_read(a, start + k, left + k, 1) && memory_read(b, start + k, right + k, 1))) &&
+                    left[k] != right[k])
+                    append_range(arena, &different, (MemoryRange){start + k, 1});
         }
     }
     return different;

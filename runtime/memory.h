@@ -53,6 +53,7 @@ typedef struct {
     uint64_t seed;
     ARRAY(MemoryBuffer *) buffers; /* by address */
     MemoryBuffer *recent;          /* the buffer that was found last */
+    MemoryBuffer *recent_page;     /* likewise, of the pages that no buffer overlaps */
     MemoryBuffer **pages;          /* a hash table of the written parts of open memory */
     uint32_t page_count, page_slots;
 } Memory;

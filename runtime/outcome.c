@@ -54,11 +54,14 @@ typedef struct {
     const Outcome *expected, *got;
     const char *expected_name, *got_name;
     Text message;
+    const MemoryValue *next_listed; /* of the expected values, as memory is searched in order */
 } Judge;
 
 /* `got` is in doubt only if it is the interpreter's, held to a CASE line. */
 static bool matches(const Scalar *expected, const Scalar *got, unsigned width)
 {
+    if (expected->bits == got->bits && !got->doubt)
+        return true;
     if (got->doubt >= DOUBT_UNDEF && scalar_unknown_bits(got, width) & ~scalar_unknown_bits(expected, width))
         return false;
     return scalar_admits(expected, got->bits, width) ||
@@ -159,9 +162,13 @@ static bool is_hidden(const Judge *j, uint64_t address)
 static bool has_stray_write(Judge *j, uint64_t start, uint64_t size)
 {
     for (uint64_t address = start; address - start < size; address++) {
-        const MemoryValue *listed = value_from(j->expected, address);
+        const MemoryValue *listed = j->next_listed,
+                          *end = listed ? j->expected->values.items + j->expected->values.count : NULL;
+        while (listed != end && listed->address + listed->size <= address)
+            listed++;
+        j->next_listed = listed;
         MemoryValue before = {.address = address, .size = 1};
-        if (listed && listed->address <= address)
+        if (listed != end && listed->address <= address)
             address = listed->address + listed->size - 1;
         else if (!is_hidden(j, address) && memory_read(j->expected->rest, address, &before.value.bits, 1) &&
                  stored_value_differs(j, &before))
@@ -180,9 +187,11 @@ static bool memory_differs(Judge *j)
     if (!j->expected->rest)
         return false;
     MemoryRanges changed = memory_differences(j->message.arena, j->expected->rest, j->got->rest);
+    j->next_listed = j->expected->values.items;
     ARRAY_EACH (i, changed)
         if (has_stray_write(j, changed.items[i].address, changed.items[i].size))
             return true;
+    j->next_listed = j->expected->values.items;
     ARRAY_EACH (i, j->got->values)
         if (has_stray_write(j, j->got->values.items[i].address, j->got->values.items[i].size))
             return true;

@@ -9,10 +9,11 @@ void bytes_from_scalar(const Scalar *scalar, const IrType *type, Byte *bytes)
     if (scalar->doubt == DOUBT_NEAR || scalar->doubt == DOUBT_ADDRESS)
         byte.detail = scalar->detail;
     byte.format = scalar->doubt == DOUBT_NEAR ? scalar->format : ir_type_is_float(type) ? type->kind : 0;
-    for (; byte.part < byte.size; byte.part++, bits >>= 8, unknown >>= 8) {
-        byte.bits = (uint8_t)bits;
-        byte.unknown = (uint8_t)unknown;
-        bytes[byte.part] = byte;
+    for (uint8_t part = 0; part < byte.size; part++, bits >>= 8, unknown >>= 8) {
+        bytes[part] = byte;
+        bytes[part].part = part;
+        bytes[part].bits = (uint8_t)bits;
+        bytes[part].unknown = (uint8_t)unknown;
     }
 }
 

@@ -233,7 +233,9 @@ void integer_compute(const Operation *operation, const Scalar *const *in, Scalar
     }
     Exact exact = evaluate(operation, a->bits, b->bits, c->bits);
     exact.bits &= wide_mask(operation->type->bits);
-    *out = exact.poison ? scalar_unknown(exact.bits, DOUBT_POISON) : scalar_exact(exact.bits);
+    *out = scalar_exact(exact.bits);
+    if (exact.poison)
+        *out = scalar_unknown(exact.bits, DOUBT_POISON);
 }
 
 /* ---- Rules ---- */

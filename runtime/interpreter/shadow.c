@@ -23,15 +23,16 @@ typedef struct {
 typedef struct {
     uint64_t address;
     uint32_t zone, owner;
-    uint16_t absent, read_only, untouched; /* a bit a byte */
+    uint16_t absent, read_only, untouched, written; /* a bit a byte */
     uint8_t write_kinds[LINE_SIZE];
     double term_count, term_sum;
     Cell cells[LINE_SIZE];
 } Line;
 
 struct Shadow {
-    Line **lines;
+    Line **lines, *recent;
     uint32_t count, capacity;
+    ARRAY(Line *) written; /* those of the global zone that have been stored to */
 };
 
 Shadow *shadow_new(Arena *arena)
@@ -63,36 +64,53 @@ static void enlarge(Arena *arena, Shadow *shadow)
             *line_slot(shadow, old.lines[i]->address, old.lines[i]->zone) = old.lines[i];
 }
 
-static void fill_from_memory(Memory *memory, Line *line)
+/* For a line at the edge of a buffer. */
+static void fill_byte_by_byte(Memory *memory, Line *line, uint8_t *bits)
 {
-    uint8_t bits[LINE_SIZE] = {0};
-    bool all_there = memory_read(memory, line->address, bits, LINE_SIZE);
+    line->read_only = line->untouched = 0;
     for (unsigned i = 0; i < LINE_SIZE; i++) {
         const MemoryBuffer *buffer = memory_find_buffer(memory, line->address + i);
-        if (!all_there && !memory_read(memory, line->address + i, &bits[i], 1))
-            line->absent |= 1 << i;
+        line->absent |= !memory_read(memory, line->address + i, &bits[i], 1) << i;
         line->read_only |= (buffer && buffer->read_only) << i;
         line->untouched |= !buffer << i;
-        line->cells[i].byte = byte_exact(bits[i]);
     }
 }
 
+/* Buffers start at multiples of the line's size. */
+static void fill_from_memory(Memory *memory, Line *line, uint8_t *bits)
+{
+    const MemoryBuffer *buffer = memory_find_buffer(memory, line->address);
+    line->read_only = buffer && buffer->read_only ? UINT16_MAX : 0;
+    line->untouched = buffer ? 0 : UINT16_MAX;
+    if ((buffer && buffer->address + buffer->size - line->address < LINE_SIZE) ||
+        !memory_read(memory, line->address, bits, LINE_SIZE))
+        fill_byte_by_byte(memory, line, bits);
+}
+
+/* A variable starts as zeros, over which the rest of its initializer is written. */
 static void fill_line(Machine *m, Line *line, Place place)
 {
-    *line = (Line){place.address - place.address % LINE_SIZE, place.zone, place.owner};
-    const IrValue *initializer = place.global ? place.global->initializer : NULL;
-    if (place.zone == ZONE_GLOBAL && !initializer) {
-        fill_from_memory(&m->trial->memory, line);
-        return;
+    memset(line, 0, offsetof(Line, cells));
+    line->address = place.address - place.address % LINE_SIZE;
+    line->zone = place.zone;
+    line->owner = place.owner;
+    uint8_t bits[LINE_SIZE] = {0};
+    if (place.zone == ZONE_GLOBAL && !(place.global && place.global->initializer))
+        fill_from_memory(&m->trial->memory, line, bits);
+    Cell fresh = {place.zone == ZONE_GLOBAL ? byte_exact(0) : byte_unknown(0, DOUBT_UNDEF)};
+    for (unsigned i = 0; i < LINE_SIZE; i++) {
+        line->cells[i] = fresh;
+        line->cells[i].byte.bits = bits[i];
     }
-    /* A variable starts as zeros, over which the rest of its initializer is written. */
-    for (unsigned i = 0; i < LINE_SIZE; i++)
-        line->cells[i].byte = place.zone == ZONE_GLOBAL ? byte_exact(0) : byte_unknown(0, DOUBT_UNDEF);
 }
 
 static Line *line_at(Machine *m, Place place)
 {
     Shadow *shadow = m->shadow;
+    Line *recent = shadow->recent;
+    if (recent && place.address - recent->address < LINE_SIZE && recent->zone == place.zone &&
+        recent->owner == place.owner)
+        return recent;
     if (2 * shadow->count >= shadow->capacity)
         enlarge(m->arena, shadow);
     Line **slot = line_slot(shadow, place.address - place.address % LINE_SIZE, place.zone);
@@ -103,7 +121,7 @@ static Line *line_at(Machine *m, Place place)
     } else if ((*slot)->owner != place.owner) {
         fill_line(m, *slot, place);
     }
-    return *slot;
+    return shadow->recent = *slot;
 }
 
 /* The part of an access that lies in one line. */
@@ -233,16 +251,21 @@ static bool is_settled(const Machine *m, const Line *line, const Cell *cell)
 }
 
 /* Gives whether the cell's value now depends on the order in which work-items run. */
-static bool note_write(Machine *m, Line *line, unsigned index, const Byte *byte, uint8_t kind)
+static bool note_write(Machine *m, unsigned me, Line *line, unsigned index, const Byte *byte, uint8_t kind)
 {
     Cell *cell = &line->cells[index];
-    unsigned me = machine_item(m);
+    uint8_t *history = &line->write_kinds[index];
+    if (!cell->written_at && !cell->read_at) { /* the first access, as most stores are */
+        *history = kind;
+        cell->writer = (uint16_t)me;
+        cell->written_at = m->clock;
+        return false;
+    }
     bool changes = !is_same(&cell->byte, byte);
     if ((changes || kind != WRITE_PLAIN) && !is_ordered(m, cell->read_at, cell->reader, me) &&
         !m->racy.items[cell->reading_step])
         m->found_race = m->racy.items[cell->reading_step] = true;
 
-    uint8_t *history = &line->write_kinds[index];
     *history = *history == kind || is_settled(m, line, cell) ? kind : MIXED_WRITES;
     bool commutes = *history == kind && (kind != WRITE_PLAIN || !changes);
     cell->writer = join(m, cell->written_at, cell->writer, me);
@@ -252,6 +275,7 @@ static bool note_write(Machine *m, Line *line, unsigned index, const Byte *byte,
 
 void shadow_write(Machine *m, Place place, uint64_t size, const Byte *bytes, uint8_t kind)
 {
+    unsigned me = machine_item(m);
     if (place.global && place.global->is_constant)
         machine_stop(m, ENDING_UNDEFINED, "a store to the constant @%.*s",
                      STRING_ARGUMENTS(place.global->symbol.name));
@@ -263,10 +287,15 @@ void shadow_write(Machine *m, Place place, uint64_t size, const Byte *bytes, uin
         if (line->read_only & piece.mask)
             refuse(m, &piece, line->read_only, "a store to read-only memory");
         line->untouched &= ~piece.mask;
+        if (place.zone == ZONE_GLOBAL && !line->written)
+            ARRAY_PUSH(m->arena, m->shadow->written, line);
+        line->written |= piece.mask;
         for (unsigned i = piece.first; i < piece.first + piece.count; i++) {
             const Byte *byte = &bytes[done++];
-            bool contended = place.zone < ZONE_PRIVATE && note_write(m, line, i, byte, kind);
-            line->cells[i].byte = contended ? byte_unknown(byte->bits, DOUBT_CHOICE) : *byte;
+            bool contended = place.zone < ZONE_PRIVATE && note_write(m, me, line, i, byte, kind);
+            line->cells[i].byte = *byte;
+            if (contended)
+                line->cells[i].byte = byte_unknown(byte->bits, DOUBT_CHOICE);
         }
     }
 }
@@ -295,7 +324,8 @@ static int compare_lines(const void *a, const void *b)
 /* Lists the scalar that starts at that byte of `lines[0]`, or if it is not whole the byte alone. */
 static unsigned report_value(Machine *m, Line *const *lines, bool has_next, unsigned first)
 {
-    Byte bytes[LINE_SIZE] = {lines[0]->cells[first].byte};
+    Byte bytes[LINE_SIZE];
+    bytes[0] = lines[0]->cells[first].byte;
     unsigned size =
         bytes[0].part == 0 && (has_next || first + bytes[0].size <= LINE_SIZE) ? bytes[0].size : 1;
     for (unsigned i = 1; i < size; i++)
@@ -310,18 +340,15 @@ static unsigned report_value(Machine *m, Line *const *lines, bool has_next, unsi
 
 void shadow_report(Machine *m)
 {
-    const Shadow *shadow = m->shadow;
-    Line **lines = ARENA_UNCLEARED(m->arena, Line *, shadow->count);
-    size_t count = 0;
-    for (uint32_t i = 0; i < shadow->capacity; i++)
-        if (shadow->lines[i] && shadow->lines[i]->zone == ZONE_GLOBAL)
-            lines[count++] = shadow->lines[i];
-    qsort((void *)lines, count, sizeof(Line *), compare_lines);
+    Line **lines = m->shadow->written.items;
+    size_t count = m->shadow->written.count;
+    if (count > 1)
+        qsort((void *)lines, count, sizeof(Line *), compare_lines);
 
     unsigned at = 0;
     for (size_t i = 0; i < count; i++, at -= LINE_SIZE) {
         bool has_next = i + 1 < count && lines[i + 1]->address == lines[i]->address + LINE_SIZE;
         while (at < LINE_SIZE)
-            at += lines[i]->cells[at].written_at ? report_value(m, lines + i, has_next, at) : 1;
+            at += lines[i]->written >> at & 1 ? report_value(m, lines + i, has_next, at) : 1;
     }
 }
