@@ -4,9 +4,9 @@
 
 #include "mir/text.h"
 
-/* The functions are finished: with no pass run on them, they encode to the bytes that they came from. Fails on
- * a word that is no instruction of the table. The result is in the module arena and points into `file`. */
+/* The functions are finished: with no pass run on them, they encode to the bytes that they came from. Fails
+ * on a word that is no instruction of the table. The result is in the module arena and points into `file`. */
 MirFile *lift_object(Context *c, String file, String attributes);
-/* Assembly that assembles to the same code, with each instruction's address and words in a comment. A word that
- * is no instruction of the table becomes a .long. */
+/* Assembly that assembles to the same code, with each instruction's address and words in a comment. A word
+ * that is no instruction of the table becomes a .long. */
 String disassemble_object(Context *c, String file, String attributes);

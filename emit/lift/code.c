@@ -25,7 +25,8 @@ static void refuse(const Code *code, uint32_t word, const char *problem)
 
 static MirInstruction *copy_half(MirFunction *function, const Instruction *half)
 {
-    MirInstruction *instruction = mir_new_instruction(function, half->opcode, half->operands, half->operand_count);
+    MirInstruction *instruction =
+        mir_new_instruction(function, half->opcode, half->operands, half->operand_count);
     Operand *operands = instruction->machine.operands;
     instruction->machine = *half;
     instruction->machine.operands = operands;
@@ -40,7 +41,9 @@ static void decode(Code *code, const uint8_t *bytes)
     for (uint32_t at = 0; at < code->word_count; at += MAX(code->sizes[at], 1U)) {
         if (!target_decode(code->lifter->decoder, words + at, code->word_count - at, &decoded)) {
             refuse(code, at, "there is an instruction that minigcn does not know");
-            at += MIN(target_unknown_word_count(&code->lifter->module->target, words[at]), code->word_count - at) - 1;
+            at += MIN(target_unknown_word_count(&code->lifter->module->target, words[at]),
+                      code->word_count - at) -
+                  1;
             continue;
         }
         code->instructions[at] = copy_half(code->function, &decoded.halves[0]);
@@ -81,7 +84,8 @@ static bool set_symbol(MirInstruction *instruction, Relocation relocation)
 static void lift_relocations(Code *code)
 {
     const ObjectFile *object = code->lifter->object;
-    for (uint32_t i = lift_first_relocation(code->lifter, code->piece->address); i < object->relocations.count; i++) {
+    for (uint32_t i = lift_first_relocation(code->lifter, code->piece->address);
+         i < object->relocations.count; i++) {
         uint64_t offset = object->relocations.items[i].address - code->piece->address;
         if (offset / 4 >= code->word_count)
             break;
@@ -89,7 +93,8 @@ static void lift_relocations(Code *code)
         while (first && last - first < 2 && !code->instructions[first])
             first--;
         if (offset % 4 || first + code->sizes[first] != last + 1 ||
-            !set_symbol(code->instructions[first], lift_relocation(code->lifter, &object->relocations.items[i])))
+            !set_symbol(code->instructions[first],
+                        lift_relocation(code->lifter, &object->relocations.items[i])))
             refuse(code, last, "a relocation is not for a 32-bit literal");
     }
 }
@@ -132,11 +137,13 @@ static void lift_linked_address(Code *code, uint32_t anchor, const uint32_t adds
 {
     const ObjectFile *object = code->lifter->object;
     uint32_t slot = lift_first_relocation(code->lifter, address);
-    const ObjectRelocation *entry = slot < object->relocations.count ? &object->relocations.items[slot] : NULL;
+    const ObjectRelocation *entry =
+        slot < object->relocations.count ? &object->relocations.items[slot] : NULL;
     bool by_table = entry && entry->address == address &&
                     string_equal(object->sections.items[entry->section].name, STRING(".got"));
     for (unsigned half = 0; half < 2; half++) {
-        Relocation relocation = by_table ? lift_relocation(code->lifter, entry) : lift_address(code->lifter, address);
+        Relocation relocation =
+            by_table ? lift_relocation(code->lifter, entry) : lift_address(code->lifter, address);
         relocation.kind = (uint8_t)((by_table ? RELOCATION_GOTPCREL32_LO : RELOCATION_REL32_LO) + half);
         relocation.addend = (int64_t)((uint64_t)relocation.addend + (uint64_t)(adds[half] + 1 - anchor) * 4);
         if (!set_symbol(code->instructions[adds[half]], relocation))
@@ -157,11 +164,13 @@ static void lift_computed_address(Code *code, uint32_t at)
     int64_t distance = (int64_t)((uint64_t)high->immediate << 32 | (uint32_t)low->immediate);
     uint32_t jump = find_user(code, adds[1], M_s_setpc_b64, reg);
     int64_t word = distance / 4 + anchor;
-    if (jump && distance % 4 == 0 && word < code->word_count && set_block(code, low, word, RELOCATION_REL32_LO)) {
+    if (jump && distance % 4 == 0 && word < code->word_count &&
+        set_block(code, low, word, RELOCATION_REL32_LO)) {
         set_block(code, high, word, RELOCATION_REL32_HI);
         add_target(code, code->instructions[jump], *low);
     } else if (code->lifter->object->linked) {
-        lift_linked_address(code, anchor, adds, code->piece->address + (uint64_t)anchor * 4 + (uint64_t)distance);
+        lift_linked_address(code, anchor, adds,
+                            code->piece->address + (uint64_t)anchor * 4 + (uint64_t)distance);
     }
 }
 
@@ -169,7 +178,8 @@ static void lift_computed_address(Code *code, uint32_t at)
 
 static bool is_return(const Instruction *machine)
 {
-    return machine->opcode == M_s_setpc_b64 && machine->operand_count == 1 && machine->operands[0].index == REG_RETURN_ADDRESS;
+    return machine->opcode == M_s_setpc_b64 && machine->operand_count == 1 &&
+           machine->operands[0].index == REG_RETURN_ADDRESS;
 }
 
 /* Also settles what only the code can tell: whether it calls, and whether it returns. */
@@ -209,8 +219,10 @@ static void fill_blocks(Code *code)
                     operand->index = code->blocks[operand->index];
         }
     }
-    if (convention_is_shader(mir_symbol(function)->convention) && mir_falls_through(&ARRAY_LAST(function->blocks)))
-        mir_insert(&ARRAY_LAST(function->blocks), NULL, mir_new_instruction(function, M_SI_RETURN_TO_EPILOG, NULL, 0));
+    if (convention_is_shader(mir_symbol(function)->convention) &&
+        mir_falls_through(&ARRAY_LAST(function->blocks)))
+        mir_insert(&ARRAY_LAST(function->blocks), NULL,
+                   mir_new_instruction(function, M_SI_RETURN_TO_EPILOG, NULL, 0));
     mir_relink(function);
 }
 
@@ -219,8 +231,13 @@ MirFunction *lift_function(Lifter *lifter, Arena *arena, const Piece *piece, con
     MirFunction *function = mir_new_function(arena, lifter->module, piece->symbol);
     const Symbol *symbol = mir_symbol(function);
     uint32_t count = (uint32_t)(symbol->size / 4);
-    Code code = {lifter, piece, function, count, ARENA_ARRAY(arena, MirInstruction *, count + 1),
-                 ARENA_ARRAY(arena, uint8_t, count + 1), ARENA_ARRAY(arena, uint32_t, count + 1)};
+    Code code = {lifter,
+                 piece,
+                 function,
+                 count,
+                 ARENA_ARRAY(arena, MirInstruction *, count + 1),
+                 ARENA_ARRAY(arena, uint8_t, count + 1),
+                 ARENA_ARRAY(arena, uint32_t, count + 1)};
     function->form = FORM_HARDWARE;
     function->untracked = true;
     function->frame_size = symbol->resources.stack_size;

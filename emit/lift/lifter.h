@@ -1,5 +1,5 @@
-/* What the steps of lifting share. The sections of code and data are first cut into pieces, one for each symbol
- * of the new module; then each piece of code is decoded. */
+/* What the steps of lifting share. The sections of code and data are first cut into pieces, one for each
+ * symbol of the new module; then each piece of code is decoded. */
 #pragma once
 
 #include "emit/lift.h"
@@ -9,7 +9,7 @@
 typedef struct {
     uint64_t address;
     uint32_t section;
-    uint32_t symbol;             /* of the module */
+    uint32_t symbol;              /* of the module */
     const ObjectSymbol *original; /* NULL if the object has no name for it */
 } Piece;
 
@@ -18,9 +18,9 @@ typedef struct {
     const ObjectFile *object;
     MirModule *module;
     const Decoder *decoder;
-    bool tolerant;        /* of what MIR cannot say */
-    ARRAY(Piece) pieces;  /* in order of address, without descriptors */
-    uint32_t *symbols;    /* for each of the object's, one more than the module's, or 0 */
+    bool tolerant;       /* of what MIR cannot say */
+    ARRAY(Piece) pieces; /* in order of address, without descriptors */
+    uint32_t *symbols;   /* for each of the object's, one more than the module's, or 0 */
 } Lifter;
 
 /* Reads the object, and makes a module with all its symbols. A function's `bytes` are still its code. */
@@ -34,6 +34,6 @@ uint32_t lift_first_relocation(const Lifter *lifter, uint64_t address);
 Relocation lift_address(const Lifter *lifter, uint64_t address);
 Relocation lift_relocation(Lifter *lifter, const ObjectRelocation *relocation);
 
-/* In the given arena. `sizes` gets, for each word, the length in words of the instruction that starts there, or
- * 0. Words that are part of no instruction are left out of the function. */
+/* In the given arena. `sizes` gets, for each word, the length in words of the instruction that starts there,
+ * or 0. Words that are part of no instruction are left out of the function. */
 MirFunction *lift_function(Lifter *lifter, Arena *arena, const Piece *piece, const uint8_t **sizes);

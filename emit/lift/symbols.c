@@ -1,5 +1,5 @@
-/* Recovers a module's symbols from an object. Bytes that no symbol covers get a name of their own, unless they
- * are only the padding that the next symbol's alignment gives back. */
+/* Recovers a module's symbols from an object. Bytes that no symbol covers get a name of their own, unless
+ * they are only the padding that the next symbol's alignment gives back. */
 #include "emit/lift/lifter.h"
 #include "object/elf.h"
 #include "object/sections.h"
@@ -51,7 +51,9 @@ static void add_piece(Cutter *cutter, Piece piece, uint64_t size, bool padded)
     const ObjectSymbol *original = piece.original;
     bool is_constant = !section->writable || string_starts_with(section->name, STRING(".data.rel.ro"));
     Symbol symbol = {unique_name(cutter, original ? original->name : STRING(""), piece.address),
-                     section->executable ? SYMBOL_FUNCTION : is_constant ? SYMBOL_CONSTANT : SYMBOL_VARIABLE,
+                     section->executable ? SYMBOL_FUNCTION
+                     : is_constant       ? SYMBOL_CONSTANT
+                                         : SYMBOL_VARIABLE,
                      original ? original->linkage : LINKAGE_INTERNAL,
                      original ? original->visibility : VISIBILITY_DEFAULT,
                      .defined = true,
@@ -81,7 +83,8 @@ static bool fill_gap(Cutter *cutter, uint32_t index, uint64_t end, uint64_t next
 {
     const ObjectSection *section = &cutter->lifter->object->sections.items[index];
     bool is_last = next == section->address + section->size;
-    if (!section->executable && !is_last && next - end < alignment_at(section, next) && is_padding(section, end, next))
+    if (!section->executable && !is_last && next - end < alignment_at(section, next) &&
+        is_padding(section, end, next))
         return next > end;
     uint64_t trimmed = trim_padding(section, end, next);
     if (trimmed > end)
@@ -135,7 +138,8 @@ static void cut_sections(Cutter *cutter)
     uint32_t count = 0;
     ARRAY_EACH (i, object->symbols) {
         const ObjectSymbol *symbol = &object->symbols.items[i];
-        if (symbol->section != NO_SECTION && !string_equal(symbol->name, object->sections.items[symbol->section].name))
+        if (symbol->section != NO_SECTION &&
+            !string_equal(symbol->name, object->sections.items[symbol->section].name))
             named[count++] = (Piece){symbol->address, symbol->section, .original = symbol};
     }
     qsort(named, count, sizeof *named, compare_pieces);
@@ -192,9 +196,13 @@ Relocation lift_relocation(Lifter *lifter, const ObjectRelocation *relocation)
     if (relocation->kind == RELOCATION_RELATIVE64) {
         lifted = lift_address(lifter, (uint64_t)relocation->addend);
     } else if (lifted.symbol == UINT32_MAX && symbol->section != NO_SECTION) {
-        /* Such an addend also holds the literal's distance from s_getpc_b64, which says nothing of the target. */
-        uint64_t bias = relocation->kind == RELOCATION_REL32_LO ? 4 : relocation->kind == RELOCATION_REL32_HI ? 12 : 0;
-        lifted = find_in_section(lifter, symbol->section, symbol->address + (uint64_t)relocation->addend - bias);
+        /* Such an addend also holds the literal's distance from s_getpc_b64, which says nothing of the
+         * target. */
+        uint64_t bias = relocation->kind == RELOCATION_REL32_LO   ? 4
+                        : relocation->kind == RELOCATION_REL32_HI ? 12
+                                                                  : 0;
+        lifted =
+            find_in_section(lifter, symbol->section, symbol->address + (uint64_t)relocation->addend - bias);
         lifted.addend = (int64_t)((uint64_t)lifted.addend + bias);
     }
     lifted.kind = relocation->kind == RELOCATION_RELATIVE64 ? RELOCATION_ABS64 : relocation->kind;
@@ -211,13 +219,13 @@ static void lift_pointers(Lifter *lifter, const Piece *piece)
         const ObjectRelocation *found = &object->relocations.items[i];
         Relocation relocation = lift_relocation(lifter, found);
         relocation.offset = found->address - piece->address;
-        if (relocation.kind == RELOCATION_ABS64 && relocation.symbol != UINT32_MAX && found->address >= free_from &&
-            found->address + 8 <= end) {
+        if (relocation.kind == RELOCATION_ABS64 && relocation.symbol != UINT32_MAX &&
+            found->address >= free_from && found->address + 8 <= end) {
             ARRAY_PUSH(&lifter->c->module, symbol->relocations, relocation);
             free_from = found->address + 8;
         } else if (!lifter->tolerant) {
-            diag_fail(lifter->c, DIAG_UNSUPPORTED, NO_LOCATION, "'%.*s' has a relocation that is no plain pointer",
-                      STRING_ARGUMENTS(symbol->name));
+            diag_fail(lifter->c, DIAG_UNSUPPORTED, NO_LOCATION,
+                      "'%.*s' has a relocation that is no plain pointer", STRING_ARGUMENTS(symbol->name));
         }
     }
 }
@@ -230,7 +238,8 @@ static void declare_undefined(Cutter *cutter)
         if (!symbol->name.length || !(symbol->is_undefined || symbol->is_lds))
             continue;
         Symbol declared = {unique_name(cutter, symbol->name, i), SYMBOL_VARIABLE,
-                           symbol->linkage == LINKAGE_WEAK ? LINKAGE_WEAK : LINKAGE_EXTERNAL, symbol->visibility};
+                           symbol->linkage == LINKAGE_WEAK ? LINKAGE_WEAK : LINKAGE_EXTERNAL,
+                           symbol->visibility};
         ARRAY_PUSH(&lifter->c->module, lifter->module->symbols, declared);
         lifter->symbols[i] = lifter->module->symbols.count;
     }
