@@ -158,7 +158,7 @@ static void shrink_scalar_update(Instruction *machine, Opcode short_opcode)
 static void shrink(const Target *target, Instruction *machine)
 {
     Opcode opcode = machine->opcode;
-    if (machine->encoding == ENCODING_E64)
+    if (machine->encoding == ENCODING_E64 && target_has_short_form(target, opcode))
         shrink_vector(machine);
     else if (machine->encoding != ENCODING_NATIVE ||
              machine->operand_count != instruction_info(machine)->operand_count)

@@ -104,6 +104,8 @@ static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t
         values[enables[input]] = kernel->inputs >> input & 1;
     values[DESCRIPTOR_LAST_ITEM_ID] =
         kernel->inputs >> INPUT_ITEM_Z & 1 ? 2 : kernel->inputs >> INPUT_ITEM_Y & 1;
+    values[DESCRIPTOR_SCRATCH_BASE] = kernel->inputs >> INPUT_SCRATCH_BASE & 1;
+    values[DESCRIPTOR_SCRATCH_OFFSET] |= kernel->inputs >> INPUT_SCRATCH_OFFSET & 1;
     values[DESCRIPTOR_USER_SGPR_COUNT] = kernel_user_sgpr_count(target, kernel->inputs);
     values[DESCRIPTOR_ARGUMENTS_SIZE] = kernel_segment_size(target, kernel);
     values[DESCRIPTOR_IEEE_MODE] = 1;

@@ -164,7 +164,7 @@ void metadata_print_target(Text *out, const Target *target, String triple)
                 text_char(out, triple.bytes[at]);
         text_put(out, out->length == start && part < 3 ? "unknown-" : "-");
     }
-    text_put(out, target->processor->name);
+    target_print_id(out, target);
 }
 
 static void put_kernels(Text *out, const Target *target, String triple, const SymbolArray *symbols)

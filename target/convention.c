@@ -50,17 +50,18 @@ unsigned kernel_user_sgpr_count(const Target *target, unsigned inputs)
 {
     if (target_has(target, FEATURE_PADDED_USER_SGPRS) && target->wave_size == 32)
         return 16 - sgprs_between(inputs, INPUT_GROUP_X, INPUT_ITEM_X);
-    return sgprs_between(inputs, INPUT_DISPATCH_POINTER, INPUT_GROUP_X);
+    return sgprs_between(inputs, INPUT_DISPATCH_POINTER, INPUT_GROUP_X) +
+           sgprs_between(inputs, INPUT_SCRATCH_BASE, INPUT_SCRATCH_OFFSET);
 }
 
 Register kernel_input_register(const Target *target, unsigned inputs, Input input)
 {
-    if (input >= INPUT_ITEM_X)
-        return REG_VGPR0;
-    if (input >= INPUT_GROUP_X)
+    if (input < INPUT_GROUP_X || input == INPUT_SCRATCH_BASE)
+        return (Register)sgprs_between(inputs, INPUT_DISPATCH_POINTER, MIN(input, INPUT_GROUP_X));
+    if (input < INPUT_ITEM_X || input == INPUT_SCRATCH_OFFSET)
         return (Register)(kernel_user_sgpr_count(target, inputs) +
-                          sgprs_between(inputs, INPUT_GROUP_X, input));
-    return (Register)sgprs_between(inputs, INPUT_DISPATCH_POINTER, input);
+                          sgprs_between(inputs, INPUT_GROUP_X, MIN(input, INPUT_ITEM_X)));
+    return (Register)(REG_VGPR0 + (target_has(target, FEATURE_SEPARATE_ITEM_IDS) ? input - INPUT_ITEM_X : 0));
 }
 
 Register callee_input_register(Input input)

@@ -38,15 +38,20 @@ typedef enum {
     INPUT_GROUP_X,
     INPUT_GROUP_Y,
     INPUT_GROUP_Z,
-    INPUT_ITEM_X, /* these three share one VGPR, ten bits each */
+    INPUT_ITEM_X, /* these three share one VGPR, ten bits each, except with FEATURE_SEPARATE_ITEM_IDS in a
+                     kernel */
     INPUT_ITEM_Y,
     INPUT_ITEM_Z,
     INPUT_COUNT,
+    /* With FEATURE_SCRATCH_SET_UP, a kernel that has a stack adds these two to make flat_scratch. They are
+     * not passed on. The first follows the dispatch id, and the second the group ids. */
+    INPUT_SCRATCH_BASE = INPUT_COUNT,
+    INPUT_SCRATCH_OFFSET,
 } Input;
 
 static inline unsigned input_width(Input input)
 {
-    return input < INPUT_GROUP_X ? 2 : 1;
+    return input < INPUT_GROUP_X || input == INPUT_SCRATCH_BASE ? 2 : 1;
 }
 
 /* `inputs` has a bit for each enabled Input. */

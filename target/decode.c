@@ -8,6 +8,7 @@
 
 struct Decoder {
     Target target;
+    const Layout *layouts;
     uint16_t *opcodes[LAYOUT_COUNT]; /* indexed by the opcode field */
 };
 
@@ -21,14 +22,20 @@ const Decoder *target_new_decoder(Arena *arena, const Target *target)
 {
     Decoder *decoder = ARENA_NEW(arena, Decoder);
     decoder->target = *target;
+    decoder->layouts = layouts[target->generation];
     for (unsigned layout = 0; layout < LAYOUT_COUNT; layout++)
-        decoder->opcodes[layout] = ARENA_ARRAY(arena, uint16_t, (size_t)1 << layouts[layout].code.width);
+        decoder->opcodes[layout] =
+            ARENA_ARRAY(arena, uint16_t, (size_t)1 << decoder->layouts[layout].code.width);
     for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
         const InstructionInfo *info = &instruction_table[opcode];
-        if (info->format != FORMAT_PSEUDO)
+        if (info->format == FORMAT_PSEUDO || !target_has_opcode(target, opcode))
+            continue;
+        if (!layout_is_short(info->format) || target_has_short_form(target, opcode))
             enter_row(decoder, opcode, info->format);
         if (layout_is_short(info->format) && !(info->effects & NO_E64))
             enter_row(decoder, opcode, FORMAT_VOP3);
+        if (!target_has(target, FEATURE_DUAL_ISSUE))
+            continue;
         if (instruction_can_dual(info, ENCODING_DUAL_X))
             enter_row(decoder, opcode, LAYOUT_DUAL_X);
         if (instruction_can_dual(info, ENCODING_DUAL_Y))
@@ -39,25 +46,25 @@ const Decoder *target_new_decoder(Arena *arena, const Target *target)
 
 typedef struct {
     const Decoder *decoder;
+    const Layout *layouts;
     uint64_t bits;
     uint32_t extra; /* the word after the layout's own */
 } Words;
 
 /* Some formats are opcodes of others, so the longest pattern that matches wins. */
-static unsigned find_layout(uint32_t word)
+static unsigned find_layout(const Layout *all, uint32_t word)
 {
     unsigned found = FORMAT_PSEUDO;
     for (unsigned layout = FORMAT_PSEUDO + 1; layout < LAYOUT_COUNT; layout++)
-        if ((word & layouts[layout].mask) == layouts[layout].pattern &&
-            layouts[layout].mask > layouts[found].mask)
+        if ((word & all[layout].mask) == all[layout].pattern && all[layout].mask > all[found].mask)
             found = layout;
     return found;
 }
 
 unsigned target_unknown_word_count(const Target *target, uint32_t word)
 {
-    (void)target;
-    return MAX(layouts[find_layout(word)].word_count, 1);
+    const Layout *all = layouts[target->generation];
+    return MAX(all[find_layout(all, word)].word_count, 1);
 }
 
 static Encoding find_encoding(const Words *words, unsigned layout, Format format)
@@ -66,7 +73,10 @@ static Encoding find_encoding(const Words *words, unsigned layout, Format format
         return layout == LAYOUT_DUAL_X ? ENCODING_DUAL_X : ENCODING_DUAL_Y;
     if (format == FORMAT_MIMG && words->bits >> MIMG_NSA_BIT & 1)
         return ENCODING_NSA;
-    unsigned first = format_is_valu(format) ? field_get(layouts[layout].slots[SLOT_SOURCE], words->bits) : 0;
+    unsigned first =
+        format_is_valu(format) ? field_get(words->layouts[layout].slots[SLOT_SOURCE], words->bits) : 0;
+    if (first == NUMBER_SDWA)
+        return ENCODING_SDWA;
     if (first == NUMBER_DPP16)
         return layout_is_short(layout) ? ENCODING_DPP16 : ENCODING_E64_DPP16;
     if (first == NUMBER_DPP8 || first == NUMBER_DPP8_FETCH_INACTIVE)
@@ -81,7 +91,7 @@ static uint32_t modifier_if(uint64_t bits, unsigned position, Modifier modifier)
 
 static void decode_controls(const Words *words, Instruction *instruction)
 {
-    const Layout *layout = &layouts[layout_of(instruction)];
+    const Layout *layout = &words->layouts[layout_of(instruction)];
     uint32_t offset = field_get(layout->offset, words->bits), *modifiers = &instruction->modifiers;
     instruction->offset =
         (int32_t)(layout->signed_offset ? bits_sign_extend(offset, layout->offset.width) : offset);
@@ -100,20 +110,32 @@ static void decode_controls(const Words *words, Instruction *instruction)
         instruction->control = words->extra >> 8;
         if (field_get(layout->slots[SLOT_SOURCE], words->bits) == NUMBER_DPP8_FETCH_INACTIVE)
             *modifiers |= MODIFIER_FETCH_INACTIVE;
+    } else if (instruction->encoding == ENCODING_SDWA) {
+        uint32_t word =
+            words->extra & (instruction_info(instruction)->format == FORMAT_VOPC ? ~0xff00U : ~0U);
+        instruction->control = word >> 8 & SDWA_CONTROLS;
+        *modifiers = word >> SDWA_CLAMP_BIT & 7;
+    } else if (instruction_info(instruction)->format == FORMAT_MIMG && !layout->control[1].width) {
+        /* Only the descriptor knows the dimension, so this is a guess: 2D, or an array of those. */
+        instruction->control |= words->bits >> MIMG_ARRAY_BIT & 1 ? 5U << 4 : 1U << 4;
     }
 }
 
 static bool is_off(const Words *words, const Instruction *instruction, unsigned index, unsigned number)
 {
     const InstructionInfo *info = instruction_info(instruction);
+    const Layout *layout = &words->layouts[info->format];
     if (!(info->operands[index].accepts & ACCEPTS_NONE))
         return false;
     switch (info->operands[index].slot) {
-    case SLOT_BASE: return number == register_number(&words->decoder->target, REG_NULL);
+    case SLOT_BASE: return number == layout->absent;
     case SLOT_SOURCE: return !(words->bits >> index & 1);
     case SLOT_ADDRESS:
-        return info->format == FORMAT_SCRATCH ? !(words->bits >> SCRATCH_HAS_ADDRESS_BIT & 1)
-                                              : !(instruction->modifiers & (MODIFIER_OFFEN | MODIFIER_IDXEN));
+        if (info->format != FORMAT_SCRATCH)
+            return !(instruction->modifiers & (MODIFIER_OFFEN | MODIFIER_IDXEN));
+        return target_has(&words->decoder->target, FEATURE_SCRATCH_SET_UP)
+                   ? field_get(layout->slots[SLOT_BASE], words->bits) != layout->absent
+                   : !(words->bits >> layout->address_bit & 1);
     default: return !(instruction->modifiers & MODIFIER_GLC);
     }
 }
@@ -125,15 +147,22 @@ static unsigned read_number(const Words *words, const Instruction *instruction, 
     const OperandInfo *operand = &info->operands[index];
     if (operand->slot == SLOT_LITERAL)
         return NUMBER_LITERAL;
+    unsigned source = index - info->result_count;
+    if (instruction->encoding == ENCODING_SDWA && source < 2)
+        return (source ? field_get(field, words->bits) : words->extra & 0xff) +
+               (words->extra >> (SDWA_SCALAR_BIT + 8 * source) & 1 ? 0 : REG_VGPR0);
+    if (instruction->encoding == ENCODING_SDWA && info->format == FORMAT_VOPC &&
+        words->extra >> SDWA_HAS_RESULT_BIT & 1)
+        return words->extra >> 8 & 0x7f;
     if (operand->slot == SLOT_ECHO)
-        field = layouts[info->format].slots[SLOT_RESULT];
+        field = words->layouts[info->format].slots[SLOT_RESULT];
     if (!field.width)
         return register_number(&words->decoder->target, REG_VCC_LO);
-    if (index == info->result_count && encoding_is_dpp(instruction->encoding))
+    if (source == 0 && encoding_is_dpp(instruction->encoding))
         return REG_VGPR0 + (words->extra & 0xff);
     unsigned number = field_get(field, words->bits);
     if (index == 0 && instruction->encoding == ENCODING_DUAL_Y)
-        number |= ~field_get(layouts[LAYOUT_DUAL_X].slots[SLOT_RESULT], words->bits) & 1;
+        number |= ~field_get(words->layouts[LAYOUT_DUAL_X].slots[SLOT_RESULT], words->bits) & 1;
     return field.width < 9 && operand->accepts & ACCEPTS_VGPR ? REG_VGPR0 + number : number;
 }
 
@@ -141,7 +170,7 @@ static uint16_t read_flags(const Words *words, const Instruction *instruction, u
 {
     FlagBit places[MAX_OPERAND_BITS];
     uint16_t flags = index < instruction_info(instruction)->result_count ? OPERAND_DEF : 0;
-    for (unsigned i = layout_operand_bits(instruction, index, places); i--;)
+    for (unsigned i = layout_operand_bits(&words->decoder->target, instruction, index, places); i--;)
         if ((words->bits >> places[i].position & 1) != (places[i].flag == OPERAND_HIGH_FROM_LOW))
             flags |= places[i].flag;
     return flags;
@@ -155,8 +184,14 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     *operand = (Operand){.flags = read_flags(words, instruction, index)};
     if (is_off(words, instruction, index, number))
         return true;
+    bool is_gfx9 = words->decoder->target.generation == GENERATION_GFX9;
+    if (is_gfx9 && info->format == FORMAT_SMEM && index == 2 && !(words->bits >> SMEM_HAS_SOFFSET_BIT & 1)) {
+        *operand = operand_physical(REG_NULL, 1);
+        return true;
+    }
     operand->kind = OPERAND_IMMEDIATE;
     if (info->operands[index].accepts & ACCEPTS_FIELD) {
+        number &= info->operands[index].accepts & ACCEPTS_AGPR ? 0xff : ~0U;
         operand->immediate =
             info->operands[index].accepts & ACCEPTS_SIGNED ? (int16_t)number : (int64_t)number;
         return true;
@@ -167,8 +202,8 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     }
     if (constant_from_number(number, instruction_operand_data(instruction, index), &operand->immediate))
         return true;
-    if (number >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR && instruction_operand_is_half(info, index) &&
-        layout_is_short(layout_of(instruction))) {
+    if (!is_gfx9 && number >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR &&
+        instruction_operand_is_half(info, index) && layout_is_short(layout_of(instruction))) {
         number -= HIGH_HALF_OF_SHORT_VGPR;
         operand->flags |= OPERAND_HIGH;
     }
@@ -180,7 +215,7 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
 
 static bool decode_half(const Words *words, unsigned layout, Instruction *instruction, Operand *operands)
 {
-    Opcode opcode = words->decoder->opcodes[layout][field_get(layouts[layout].code, words->bits)];
+    Opcode opcode = words->decoder->opcodes[layout][field_get(words->layouts[layout].code, words->bits)];
     if (opcode == M_none)
         return false;
     const InstructionInfo *info = &instruction_table[opcode];
@@ -188,11 +223,12 @@ static bool decode_half(const Words *words, unsigned layout, Instruction *instru
                                  .encoding = (uint8_t)find_encoding(words, layout, info->format),
                                  .operand_count = info->operand_count,
                                  .operands = operands};
-    if (layout_why_no_encoding(instruction))
+    if (layout_why_no_encoding(&words->decoder->target, instruction))
         return false;
     decode_controls(words, instruction);
     for (unsigned i = 0, sources = 0; i < info->operand_count; i++)
-        if (!decode_operand(words, instruction, i, layout_next_field(layout, &info->operands[i], &sources)))
+        if (!decode_operand(words, instruction, i,
+                            layout_next_field(&words->layouts[layout], &info->operands[i], &sources)))
             return false;
     for (unsigned i = 0; i < info->operand_count; i++)
         if (operands[i].kind == OPERAND_PHYSICAL)
@@ -209,8 +245,9 @@ bool target_decode(const Decoder *decoder, const uint32_t *words, size_t availab
     if (!available)
         return false;
     memcpy(given, words, MIN(available, MAX_INSTRUCTION_WORDS) * sizeof *words);
-    unsigned layout = find_layout(given[0]);
-    Words in = {decoder, given[0] | (uint64_t)given[1] << 32, given[layouts[layout].word_count]};
+    unsigned layout = find_layout(decoder->layouts, given[0]);
+    Words in = {decoder, decoder->layouts, given[0] | (uint64_t)given[1] << 32,
+                given[decoder->layouts[layout].word_count]};
     Instruction *first = &decoded->halves[0], *second = layout == LAYOUT_DUAL_X ? &decoded->halves[1] : NULL;
     decoded->halves[1] = (Instruction){0};
     if (!decode_half(&in, layout, first, decoded->operands) ||

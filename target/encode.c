@@ -13,14 +13,17 @@ static unsigned operand_number(const Target *target, const Instruction *instruct
 {
     const Operand *operand = &instruction->operands[index];
     const InstructionInfo *info = instruction_info(instruction);
+    const OperandInfo *kind = &info->operands[index];
     if (operand->kind == OPERAND_NONE)
-        return info->operands[index].slot == SLOT_BASE ? register_number(target, REG_NULL) : 0;
+        return kind->slot == SLOT_BASE ? layout_get(target, info->format)->absent : 0;
     if (operand->kind == OPERAND_PHYSICAL) {
+        if (operand->index == REG_NULL && info->format == FORMAT_SMEM)
+            return layout_get(target, FORMAT_SMEM)->absent;
         bool in_number = operand->flags & OPERAND_HIGH && layout_is_short(layout_of(instruction));
         return register_number(target, (Register)operand->index) + (in_number ? HIGH_HALF_OF_SHORT_VGPR : 0);
     }
-    if (info->operands[index].accepts & ACCEPTS_FIELD)
-        return (uint16_t)operand->immediate;
+    if (kind->accepts & ACCEPTS_FIELD)
+        return (uint16_t)operand->immediate + (kind->accepts & ACCEPTS_AGPR ? REG_VGPR0 : 0U);
     return constant_number(operand->immediate, instruction_operand_data(instruction, index));
 }
 
@@ -37,12 +40,28 @@ static unsigned encode_dpp(const Instruction *instruction, unsigned number, Enco
     return NUMBER_DPP16;
 }
 
-static uint64_t operand_flag_bits(const Instruction *instruction, unsigned index)
+/* Puts what the SDWA word says of an operand there, and returns the number for the operand's own field. */
+static unsigned encode_sdwa(const Instruction *instruction, unsigned index, unsigned number, Encoded *encoded)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    unsigned source = index - info->result_count;
+    encoded->has_extra = true;
+    if (index == 0 && info->format == FORMAT_VOPC && number != REG_VCC_LO)
+        encoded->extra |= number << 8 | 1U << SDWA_HAS_RESULT_BIT;
+    if (source < 2 && number < REG_VGPR0)
+        encoded->extra |= 1U << (SDWA_SCALAR_BIT + 8 * source);
+    if (source == 0)
+        encoded->extra |=
+            (number & 0xff) | instruction->control << 8 | (instruction->modifiers & 7) << SDWA_CLAMP_BIT;
+    return source == 0 ? NUMBER_SDWA : number;
+}
+
+static uint64_t operand_flag_bits(const Target *target, const Instruction *instruction, unsigned index)
 {
     FlagBit places[MAX_OPERAND_BITS];
     unsigned flags = instruction->operands[index].flags ^ OPERAND_HIGH_FROM_LOW;
     uint64_t bits = 0;
-    for (unsigned i = layout_operand_bits(instruction, index, places); i--;)
+    for (unsigned i = layout_operand_bits(target, instruction, index, places); i--;)
         bits |= (uint64_t) !!(flags & places[i].flag) << places[i].position;
     return bits;
 }
@@ -61,9 +80,12 @@ static void encode_operands(const Target *target, const Instruction *instruction
         }
         if (i == info->result_count && encoding_is_dpp(instruction->encoding))
             number = encode_dpp(instruction, number, encoded);
-        encoded->bits |= field_put(layout_next_field(layout, &info->operands[i], &sources), number);
+        else if (instruction->encoding == ENCODING_SDWA)
+            number = encode_sdwa(instruction, i, number, encoded);
+        encoded->bits |=
+            field_put(layout_next_field(layout_get(target, layout), &info->operands[i], &sources), number);
         if (instruction->operands[i].flags & ~OPERAND_DEF || layout == FORMAT_VOP3P)
-            encoded->bits |= operand_flag_bits(instruction, i);
+            encoded->bits |= operand_flag_bits(target, instruction, i);
     }
 }
 
@@ -72,19 +94,28 @@ static void encode_format(const Target *target, const Instruction *instruction, 
 {
     const InstructionInfo *info = instruction_info(instruction);
     unsigned layout = layout_of(instruction);
-    const Field *slots = layouts[layout].slots;
+    const Layout *places = layout_get(target, layout);
+    const Field *slots = places->slots;
     if (layout == FORMAT_VOP3 && info->effects & WRITES_EXEC)
         encoded->bits |= field_put(slots[SLOT_RESULT], register_number(target, REG_EXEC_LO));
     if (instruction_is_permlane16(instruction))
         encoded->bits |=
             (uint64_t) !!(instruction->modifiers & MODIFIER_FETCH_INACTIVE) << PERMLANE_FETCH_INACTIVE_BIT |
             (uint64_t) !!(instruction->modifiers & MODIFIER_BOUND_CTRL) << PERMLANE_BOUND_CTRL_BIT;
-    if (layout == FORMAT_VOP3P && info->operand_count == 3)
-        encoded->bits |= 1U << PACKED_THIRD_HIGH_BIT;
+    /* op_sel_hi is set for the sources that are missing. */
+    if (layout == FORMAT_VOP3P && info->operand_count < 4)
+        encoded->bits |=
+            1U << PACKED_THIRD_HIGH_BIT | (info->operand_count == 2 ? UINT64_C(3) << PACKED_HIGH_BITS : 0);
+    if (layout == FORMAT_SMEM && target->generation == GENERATION_GFX9 && info->operand_count)
+        encoded->bits |= 1U << SMEM_HAS_OFFSET_BIT | (unsigned)(instruction->operands[2].index != REG_NULL)
+                                                         << SMEM_HAS_SOFFSET_BIT;
+    if (layout == FORMAT_MIMG && target->generation == GENERATION_GFX9)
+        encoded->bits |= (unsigned)image_is_array(instruction) << MIMG_ARRAY_BIT;
     if (layout == FORMAT_FLAT)
-        encoded->bits |= field_put(slots[SLOT_BASE], register_number(target, REG_NULL));
-    if (layout == FORMAT_SCRATCH && instruction->operands[info->result_count].kind != OPERAND_NONE)
-        encoded->bits |= UINT64_C(1) << SCRATCH_HAS_ADDRESS_BIT;
+        encoded->bits |= field_put(slots[SLOT_BASE], places->absent);
+    if (layout == FORMAT_SCRATCH && instruction->operands[info->result_count].kind != OPERAND_NONE &&
+        !target_has(target, FEATURE_SCRATCH_SET_UP))
+        encoded->bits |= UINT64_C(1) << places->address_bit;
     for (unsigned i = 0; layout == FORMAT_EXP && i < info->operand_count; i++)
         encoded->bits |= (uint64_t)(instruction->operands[i].kind != OPERAND_NONE) << i;
     if (instruction->encoding == ENCODING_NSA) {
@@ -98,7 +129,7 @@ static void encode_format(const Target *target, const Instruction *instruction, 
 static void encode_half(const Target *target, const Instruction *instruction, Encoded *encoded)
 {
     unsigned index = layout_of(instruction);
-    const Layout *layout = &layouts[index];
+    const Layout *layout = layout_get(target, index);
     encoded->bits |= layout->pattern |
                      field_put(layout->code, layout_code(target, instruction_info(instruction), index)) |
                      field_put(layout->offset, (uint32_t)instruction->offset) |
@@ -119,7 +150,7 @@ unsigned target_encode(const Target *target, const Instruction *instruction, con
     encode_half(target, instruction, &encoded);
     if (second)
         encode_half(target, second, &encoded);
-    unsigned count = layouts[layout_of(instruction)].word_count;
+    unsigned count = layout_get(target, layout_of(instruction))->word_count;
     words[0] = (uint32_t)encoded.bits;
     words[1] = (uint32_t)(encoded.bits >> 32);
     words[2] = 0;
@@ -140,7 +171,8 @@ unsigned target_word_count(const Instruction *instruction, const Instruction *se
 {
     if (instruction_info(instruction)->format == FORMAT_PSEUDO)
         return 0;
-    bool has_extra = encoding_is_dpp(instruction->encoding) || instruction->encoding == ENCODING_NSA ||
+    bool has_extra = encoding_is_dpp(instruction->encoding) || instruction->encoding >= ENCODING_NSA ||
                      has_literal(instruction) || (second && has_literal(second));
-    return layouts[layout_of(instruction)].word_count + (unsigned)has_extra;
+    /* A format is equally long in every generation. */
+    return layouts[GENERATION_GFX11][layout_of(instruction)].word_count + (unsigned)has_extra;
 }

@@ -9,6 +9,7 @@ typedef struct {
 } Counter;
 
 static const Counter wait_counters[] = {{"vmcnt", 10, 6}, {"expcnt", 0, 3}, {"lgkmcnt", 4, 6}};
+static const Counter gfx9_wait_counters[] = {{"vmcnt", 10, 6}, {"expcnt", 0, 3}, {"lgkmcnt", 4, 4}};
 static const Counter dependency_counters[] = {
     {"depctr_hold_cnt", 7, 1}, {"depctr_sa_sdst", 0, 1}, {"depctr_va_vdst", 12, 4}, {"depctr_va_sdst", 9, 3},
     {"depctr_va_ssrc", 8, 1},  {"depctr_va_vcc", 1, 1},  {"depctr_vm_vsrc", 2, 3},
@@ -89,16 +90,23 @@ static bool print_hardware_register(Text *out, unsigned value)
     return true;
 }
 
-static bool print_by_name(Text *out, Opcode opcode, unsigned value)
+static bool print_by_name(Text *out, const Target *target, Opcode opcode, unsigned value)
 {
+    bool is_gfx9 = target->generation == GENERATION_GFX9;
     switch (opcode) {
-    case M_s_waitcnt: return print_counters(out, wait_counters, COUNT_OF(wait_counters), value);
+    case M_s_waitcnt:
+        /* gfx9 keeps the low bits of vmcnt at the bottom. Here they are put back under the high ones. */
+        if (is_gfx9)
+            return !(value & 0x3080) &&
+                   print_counters(out, gfx9_wait_counters, COUNT_OF(gfx9_wait_counters),
+                                  (value >> 4 & 0xff) | (value & 15) << 10 | (value & 0xc000));
+        return print_counters(out, wait_counters, COUNT_OF(wait_counters), value);
     case M_s_waitcnt_depctr:
         return print_counters(out, dependency_counters, COUNT_OF(dependency_counters), value);
     case M_s_delay_alu: return print_delay(out, value);
     case M_s_sendmsg:
     case M_s_sendmsg_rtn_b32:
-    case M_s_sendmsg_rtn_b64: return print_message(out, value);
+    case M_s_sendmsg_rtn_b64: return (!is_gfx9 || value == 1) && print_message(out, value);
     case M_s_getreg_b32:
     case M_s_setreg_b32:
     case M_s_setreg_imm32_b32: return print_hardware_register(out, value);
@@ -106,10 +114,10 @@ static bool print_by_name(Text *out, Opcode opcode, unsigned value)
     }
 }
 
-void immediate_print(Text *out, Opcode opcode, uint16_t value)
+void immediate_print(Text *out, const Target *target, Opcode opcode, uint16_t value)
 {
     const InstructionInfo *info = &instruction_table[opcode];
-    if (print_by_name(out, opcode, value))
+    if (print_by_name(out, target, opcode, value))
         return;
     if (info->effects & BRANCHES)
         text_signed(out, (int16_t)value);

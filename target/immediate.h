@@ -4,4 +4,4 @@
 
 #include "target/instruction.h"
 
-void immediate_print(Text *out, Opcode opcode, uint16_t value);
+void immediate_print(Text *out, const Target *target, Opcode opcode, uint16_t value);

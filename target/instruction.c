@@ -47,6 +47,7 @@ enum {
 #define AS_VF32          KIND(VGPR,                              F32,         1,    RESULT,    NEVER)
 #define AS_V64           KIND(VGPR,                              B64,         2,    RESULT,    NEVER)
 #define AS_VF64          KIND(VGPR,                              F64,         2,    RESULT,    NEVER)
+#define AS_VPF32         KIND(VGPR,                              F32,         2,    RESULT,    NEVER)
 #define AS_FLAGS         KIND(SCALAR_REGISTER,                   MASK,        0,    RESULT,    NEVER)
 #define AS_CARRY         KIND(SCALAR_REGISTER,                   MASK,        0,    CARRY,     NEVER)
 #define AS_MASK          KIND(SCALAR_REGISTER,                   MASK,        0,    SOURCE,    NEVER)
@@ -61,6 +62,10 @@ enum {
 #define AS_B64           KIND(VALUE,                             B64,         2,    SOURCE,    NEVER)
 #define AS_I64           KIND(VALUE,                             I64,         2,    SOURCE,    NEVER)
 #define AS_F64           KIND(FLOAT,                             F64,         2,    SOURCE,    NEVER)
+#define AS_PB32          KIND(VALUE,                             B32,         2,    SOURCE,    NEVER)
+#define AS_PF32          KIND(FLOAT,                             F32,         2,    SOURCE,    NEVER)
+#define AS_AGPR          KIND(ACCEPTS_FIELD | ACCEPTS_AGPR,      B32,         0,    SOURCE,    NEVER)
+#define AS_AGPR_RESULT   KIND(ACCEPTS_FIELD | ACCEPTS_AGPR,      B32,         0,    RESULT,    NEVER)
 #define AS_SIGNED16      KIND(FLOAT,                             B16,         1,    SOURCE,    NEVER)
 #define AS_SIGNED32      KIND(FLOAT,                             B32,         1,    SOURCE,    NEVER)
 #define AS_BYTES         AS_SIGNED32 /* neg says that the elements are signed */
@@ -105,12 +110,16 @@ enum {
 #define DUAL(code) .dual = (code) + 1
 #define IMAGE(parts) .image = (parts)
 
-#define INST(name, form, code, results, sources, ...) ROW(name, form, code, results, sources, __VA_ARGS__, )
-#define ROW(name, form, code, results, sources, flags, ...)                                                  \
+#define NO (CODE_NOT_RDNA | CODE_NOT_VEGA | CODE_NOT_CDNA)
+#define VEGA(code) ((code) | CODE_NOT_CDNA)
+#define CDNA(code) ((code) | CODE_NOT_VEGA)
+
+#define INST(...) ROW(__VA_ARGS__, )
+#define ROW(name, form, gfx11, gfx9, results, sources, flags, ...)                                           \
     [M_##name] = {.mnemonic = #name,                                                                         \
                   .mnemonic_length = sizeof #name - 1,                                                       \
                   .format = FORMAT_##form,                                                                   \
-                  .codes[GENERATION_GFX11] = (code),                                                         \
+                  .codes = {[GENERATION_GFX9] = (gfx9), [GENERATION_GFX11] = (gfx11)},                       \
                   .result_count = COUNT(results),                                                            \
                   .operand_count = COUNT(results) + COUNT(sources),                                          \
                   .effects =                                                                                 \

@@ -35,6 +35,7 @@ typedef enum {
     OPERAND_DEAD = 1 << 7,
     OPERAND_UNDEF = 1 << 8,
     OPERAND_LITERAL = 1 << 9, /* a decoded literal that encoding the plain value would not give back */
+    OPERAND_SEXT = 1 << 10,   /* SDWA: the chosen byte or half is extended by its sign */
 } OperandFlag;
 
 typedef enum {
@@ -73,14 +74,15 @@ typedef enum {
     ENCODING_E64_DPP8,
     ENCODING_DUAL_X, /* issued together with the next instruction, which is ENCODING_DUAL_Y */
     ENCODING_DUAL_Y,
-    ENCODING_NSA, /* an image instruction whose addresses are not in one tuple */
+    ENCODING_NSA,  /* an image instruction whose addresses are not in one tuple */
+    ENCODING_SDWA, /* gfx9: each operand may be one byte or half of its register */
 } Encoding;
 
 typedef enum {
     MODIFIER_CLAMP = 1 << 0,
     MODIFIER_MUL2 = 1 << 1, /* both together are div:2 */
     MODIFIER_MUL4 = 1 << 2,
-    MODIFIER_GLC = 1 << 3,
+    MODIFIER_GLC = 1 << 3, /* with FEATURE_CACHE_SCOPES these three are sc0, nt and sc1 */
     MODIFIER_SLC = 1 << 4,
     MODIFIER_DLC = 1 << 5,
     MODIFIER_OFFEN = 1 << 6,
@@ -106,7 +108,8 @@ typedef struct {
     uint32_t modifiers;
     int32_t offset; /* memory instructions; two-address DS forms hold offset0 | offset1 << 8 */
     /* DPP16: dpp_ctrl | bank_mask << 16 | row_mask << 20. DPP8: the lane selects. Images: dmask | dim << 4.
-     * exp: the target. A call: the callee's CallingConvention. */
+     * exp: the target. A call: the callee's CallingConvention. SDWA: dst_sel | dst_unused << 3 | src0_sel <<
+     * 8 | src1_sel << 16. */
     uint32_t control;
     Operand *operands;
 } Instruction;
@@ -161,8 +164,9 @@ typedef enum {
     CLAMPS = 1 << 21,        /* an integer row that can saturate */
     TWO_OFFSETS = 1 << 22,   /* a two-address DS form */
     MIXED = 1 << 23,         /* v_fma_mix*: each source is a half or a float */
-    WHOLE_SOURCES = 1 << 24, /* a VOP3P row that has no op_sel */
+    WHOLE_SOURCES = 1 << 24, /* a row of 16-bit or packed operands that has no op_sel */
     NO_DPP = 1 << 25,        /* although its operands would allow it */
+    SCOPED = 1 << 26,        /* a cache operation, whose sc0 and sc1 say how far it reaches */
 } Effect;
 
 typedef enum {
@@ -175,6 +179,7 @@ typedef enum {
     ACCEPTS_MODIFIERS = 1 << 6, /* neg and abs */
     ACCEPTS_FIELD = 1 << 7,     /* a number or block held in the instruction's own bits */
     ACCEPTS_SIGNED = 1 << 8,    /* the hardware extends that number's sign */
+    ACCEPTS_AGPR = 1 << 9,      /* that number names one of gfx942's a0 to a255, which are no Registers */
 } Accepts;
 
 typedef enum {
@@ -268,6 +273,17 @@ static inline bool instruction_has(const Instruction *instruction, uint32_t effe
     return instruction_info(instruction)->effects & effects;
 }
 
+static inline bool target_has_opcode(const Target *target, Opcode opcode)
+{
+    return !(instruction_table[opcode].codes[target->generation] & target->processor->lacks);
+}
+
+/* Whether a VOP1, VOP2 or VOPC row has ENCODING_NATIVE, and not just ENCODING_E64. */
+static inline bool target_has_short_form(const Target *target, Opcode opcode)
+{
+    return (instruction_table[opcode].codes[target->generation] & CODE_NUMBER) < 256;
+}
+
 static inline bool format_is_valu(Format format)
 {
     return format >= FORMAT_VOP1 && format <= FORMAT_VOP3P;
@@ -291,6 +307,13 @@ static inline bool instruction_operand_is_half(const InstructionInfo *info, unsi
 {
     return data_is_16_bits(info->operands[index].data) && format_is_valu(info->format) &&
            info->format != FORMAT_VOP3P;
+}
+
+/* Whether OPERAND_HIGH can choose a half. On gfx9 only VOP3's own rows have op_sel. */
+static inline bool target_selects_halves(const Target *target, const InstructionInfo *info)
+{
+    return target->generation != GENERATION_GFX9 ||
+           (info->format == FORMAT_VOP3 && !(info->effects & WHOLE_SOURCES));
 }
 
 /* How many registers one of the row's operands must have in this instruction; 0 if any number will do. */

@@ -24,23 +24,38 @@ typedef struct {
     bool signed_offset;
     Field control[2]; /* its low bits, and the rest */
     FlagBit modifiers[MAX_MODIFIER_BITS];
+    uint8_t absent;      /* the number that stands for no base or no soffset */
+    uint8_t address_bit; /* set when a scratch access has a VGPR */
 } Layout;
 
 /* The halves of a dual issue have layouts of their own, after those of the formats. */
 enum { LAYOUT_DUAL_X = FORMAT_EXP + 1, LAYOUT_DUAL_Y, LAYOUT_COUNT };
 
-extern const Layout layouts[LAYOUT_COUNT];
+extern const Layout layouts[GENERATION_COUNT][LAYOUT_COUNT];
+
+static inline const Layout *layout_get(const Target *target, unsigned layout)
+{
+    return &layouts[target->generation][layout];
+}
 
 /* Bits and numbers that no table holds. */
 enum {
     NUMBER_DPP8 = 233, /* as the first source, these say that a word follows with the real one */
     NUMBER_DPP8_FETCH_INACTIVE = 234,
+    NUMBER_SDWA = 249,
     NUMBER_DPP16 = 250,
     DPP16_FETCH_INACTIVE_BIT = 18,
     DPP16_BOUND_CTRL_BIT = 19,
-    DPP16_WORD_POSITION = 32, /* the DPP word of a one-word instruction counts as its upper half */
-    SCRATCH_HAS_ADDRESS_BIT = 55,
-    PACKED_THIRD_HIGH_BIT = 14, /* op_sel_hi of the third source; set when there is none */
+    SECOND_WORD = 32, /* the DPP or SDWA word of a one-word instruction counts as its upper half */
+    SDWA_CONTROLS = 0x7071f,
+    SDWA_CLAMP_BIT = 13,       /* the two bits of the result's scale follow */
+    SDWA_HAS_RESULT_BIT = 15,  /* a compare's result is not vcc, and takes the place of the controls */
+    SDWA_SCALAR_BIT = 23,      /* of the first source; the second's bits are a byte higher */
+    SMEM_HAS_SOFFSET_BIT = 14, /* on gfx9 */
+    SMEM_HAS_OFFSET_BIT = 17,
+    MIMG_ARRAY_BIT = 14,   /* all that gfx9 says of the dimension */
+    PACKED_HIGH_BITS = 59, /* op_sel_hi of the first two sources, and of the third */
+    PACKED_THIRD_HIGH_BIT = 14,
     MIMG_NSA_BIT = 0,
     MAX_NSA_ADDRESSES = 5,
     PERMLANE_FETCH_INACTIVE_BIT = 11,
@@ -84,9 +99,9 @@ static inline bool layout_is_short(unsigned layout)
 }
 
 /* The field of each of the row's operands, in turn. `sources` starts at 0 and counts them. */
-static inline Field layout_next_field(unsigned layout, const OperandInfo *operand, unsigned *sources)
+static inline Field layout_next_field(const Layout *layout, const OperandInfo *operand, unsigned *sources)
 {
-    return layouts[layout].slots[operand->slot + (operand->slot == SLOT_SOURCE ? (*sources)++ : 0)];
+    return layout->slots[operand->slot + (operand->slot == SLOT_SOURCE ? (*sources)++ : 0)];
 }
 
 static inline uint64_t field_put(Field field, uint64_t value)
@@ -113,6 +128,12 @@ static inline uint32_t instruction_modifiers(const Instruction *instruction)
     return instruction->modifiers | (returns ? MODIFIER_GLC : 0);
 }
 
+/* Cubes count as arrays. */
+static inline bool image_is_array(const Instruction *instruction)
+{
+    return 0xb8 >> (instruction->control >> 4 & 7) & 1;
+}
+
 /* How many address operands an instruction in ENCODING_NSA has, and the width of the one at that place.
  * The last holds all the addresses that the others have no room for. */
 static inline unsigned layout_nsa_count(const Instruction *instruction)
@@ -133,17 +154,19 @@ enum { MAX_OPERAND_BITS = 4 };
 
 /* Lists the bits that hold an operand's flags, and returns how many there are. The bit of
  * OPERAND_HIGH_FROM_LOW is set when the flag is not. */
-unsigned layout_operand_bits(const Instruction *instruction, unsigned index, FlagBit bits[MAX_OPERAND_BITS]);
+unsigned layout_operand_bits(const Target *target, const Instruction *instruction, unsigned index,
+                             FlagBit bits[MAX_OPERAND_BITS]);
 
-/* Why the row does not have the instruction's encoding; NULL if it does. */
-const char *layout_why_no_encoding(const Instruction *instruction);
+/* Why the processor does not have the instruction in its encoding; NULL if it does. */
+const char *layout_why_no_encoding(const Target *target, const Instruction *instruction);
 
 /* A range of DPP controls or export targets that share a name. */
 typedef struct {
     char name[16];
     uint16_t first, last;
+    uint16_t lacking; /* CODE_NOT_ bits */
 } NamedRange;
 
 /* NULL for a number that means nothing. */
-const NamedRange *layout_dpp_pattern(unsigned control);
+const NamedRange *layout_dpp_pattern(const Target *target, unsigned control);
 const NamedRange *layout_export_target(unsigned control);

@@ -8,7 +8,7 @@
 
 enum {
     SELECTORS = OPERAND_HIGH | OPERAND_HIGH_FROM_LOW,
-    SOURCE_FLAGS = OPERAND_NEG | OPERAND_ABS | SELECTORS
+    SOURCE_FLAGS = OPERAND_NEG | OPERAND_ABS | OPERAND_SEXT | SELECTORS
 };
 
 unsigned target_bus_limit(const Target *target, Opcode opcode)
@@ -18,8 +18,7 @@ unsigned target_bus_limit(const Target *target, Opcode opcode)
 
 bool target_offset_fits(const Target *target, Format format, int64_t offset)
 {
-    (void)target; /* gfx9 and gfx11 agree */
-    const Layout *layout = &layouts[format];
+    const Layout *layout = layout_get(target, format);
     int64_t range = (int64_t)1 << layout->offset.width;
     return layout->signed_offset ? offset >= -range / 2 && offset < range / 2 : offset >= 0 && offset < range;
 }
@@ -47,6 +46,13 @@ static const char *check_register(const Target *target, const Instruction *instr
         return "a register tuple is not aligned";
     if (reg >= REG_VGPR0)
         return accepts & ACCEPTS_VGPR ? NULL : "a VGPR stands where the hardware needs a scalar";
+    bool means_none =
+        reg == REG_NULL && info->format == FORMAT_SMEM && info->operands[index].slot == SLOT_EXTRA;
+    if (!means_none && !register_is_present(target, reg, operand->width))
+        return "this processor does not have one of the registers";
+    if (info->format >= FORMAT_FLAT && info->operands[index].slot == SLOT_BASE &&
+        (reg == REG_EXEC_LO || reg == REG_EXEC_HI))
+        return "exec cannot be an address";
     if (reg == REG_NULL)
         return NULL;
     if (!(accepts & ACCEPTS_SGPR))
@@ -65,7 +71,7 @@ static const char *check_register(const Target *target, const Instruction *instr
     return NULL;
 }
 
-static const char *check_constant(const Instruction *instruction, unsigned index)
+static const char *check_constant(const Target *target, const Instruction *instruction, unsigned index)
 {
     const Operand *operand = &instruction->operands[index];
     const OperandInfo *info = &instruction_info(instruction)->operands[index];
@@ -74,33 +80,46 @@ static const char *check_constant(const Instruction *instruction, unsigned index
             return operand->kind == OPERAND_BLOCK && instruction_has(instruction, BRANCHES)
                        ? NULL
                        : "this operand must be a number";
-        bool fits = info->slot == SLOT_IMMEDIATE
-                        ? operand->immediate >= INT16_MIN && operand->immediate <= UINT16_MAX
-                        : operand->immediate >= 0 && operand->immediate <= UINT8_MAX;
+        bool fits =
+            info->slot == SLOT_IMMEDIATE
+                ? operand->immediate >= INT16_MIN && operand->immediate <= UINT16_MAX
+                : operand->immediate >= 0 &&
+                      operand->immediate <= (instruction->opcode == M_s_set_gpr_idx_on ? 15 : UINT8_MAX);
         return fits ? NULL : "an immediate does not fit its field";
     }
     if (!operand_is_literal(instruction, index))
         return info->accepts & ACCEPTS_INLINE ? NULL : "this operand cannot be a constant";
     if (!(info->accepts & ACCEPTS_LITERAL))
         return "this operand cannot be a literal";
+    if (!target_has_long_literals(target) &&
+        (layout_of(instruction) == FORMAT_VOP3 || layout_of(instruction) == FORMAT_VOP3P))
+        return "on this processor a VOP3 instruction cannot have a literal";
     if (operand->kind != OPERAND_IMMEDIATE)
         return info->data == DATA_B32 ? NULL : "an address can stand only in a 32-bit integer operand";
+    if (info->data == DATA_F64 && operand->flags & (OPERAND_NEG | OPERAND_ABS))
+        return "a 64-bit literal must hold its own sign";
     if (!(operand->flags & OPERAND_LITERAL) && !target_is_literal(operand->immediate, info->data))
         return "a 32-bit literal cannot give this 64-bit constant";
     return NULL;
 }
 
-static const char *check_flags(const Instruction *instruction, unsigned index)
+static const char *check_flags(const Target *target, const Instruction *instruction, unsigned index)
 {
     const InstructionInfo *info = instruction_info(instruction);
     const Operand *operand = &instruction->operands[index];
     FlagBit places[MAX_OPERAND_BITS];
     unsigned allowed = 0;
-    for (unsigned i = layout_operand_bits(instruction, index, places); i--;)
+    for (unsigned i = layout_operand_bits(target, instruction, index, places); i--;)
         allowed |= places[i].flag;
     if (layout_is_short(layout_of(instruction)) && is_vgpr(operand) &&
-        instruction_operand_is_half(info, index))
+        instruction_operand_is_half(info, index) && target_selects_halves(target, info))
         allowed |= OPERAND_HIGH;
+    if (instruction->opcode == M_v_cndmask_b16 && !is_vgpr(operand))
+        allowed &= ~(unsigned)OPERAND_HIGH;
+    if (instruction->opcode == M_v_dot2_f32_f16 && target->generation == GENERATION_GFX9)
+        allowed &= ~(unsigned)SELECTORS;
+    if (!operand_is_register(operand))
+        allowed &= ~(unsigned)OPERAND_SEXT;
     /* Dot products and WMMA choose no halves, except that of a 16-bit matrix result. */
     if (info->format == FORMAT_VOP3P && info->effects & WHOLE_SOURCES)
         allowed &= info->effects & MATRIX && data_is_16_bits(info->operands[index].data)
@@ -113,7 +132,7 @@ static const char *check_flags(const Instruction *instruction, unsigned index)
 static const char *check_operand(const Target *target, const Instruction *instruction, unsigned index)
 {
     const Operand *operand = &instruction->operands[index];
-    const char *why = operand->flags & SOURCE_FLAGS ? check_flags(instruction, index) : NULL;
+    const char *why = operand->flags & SOURCE_FLAGS ? check_flags(target, instruction, index) : NULL;
     if (why)
         return why;
     switch (operand->kind) {
@@ -123,13 +142,13 @@ static const char *check_operand(const Target *target, const Instruction *instru
         return instruction_info(instruction)->operands[index].accepts & ACCEPTS_NONE
                    ? NULL
                    : "an operand is missing";
-    default: return check_constant(instruction, index);
+    default: return check_constant(target, instruction, index);
     }
 }
 
 /* ---- The VALU's encodings ---- */
 
-static const char *check_short_operands(const Instruction *instruction)
+static const char *check_short_operands(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
     for (unsigned i = 0; i < info->operand_count; i++) {
@@ -137,17 +156,38 @@ static const char *check_short_operands(const Instruction *instruction)
         if (info->operands[i].data == DATA_MASK) {
             if (operand->kind != OPERAND_PHYSICAL || operand->index != REG_VCC_LO)
                 return "in this encoding a lane mask must be vcc";
-        } else if (i > info->result_count && info->operands[i].slot == SLOT_SOURCE && !is_vgpr(operand)) {
+        } else if (i > info->result_count && info->operands[i].slot == SLOT_SOURCE && !is_vgpr(operand) &&
+                   !(info->operands[i].accepts & ACCEPTS_AGPR)) {
             return "in this encoding the second source must be a VGPR";
         } else if (is_vgpr(operand) && operand->index >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR &&
-                   instruction_operand_is_half(info, i)) {
+                   instruction_operand_is_half(info, i) && target_selects_halves(target, info)) {
             return "in this encoding a 16-bit operand reaches only v0 to v127";
         }
     }
     return NULL;
 }
 
-static const char *check_dpp(const Instruction *instruction)
+static const char *check_sdwa(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (info->operands[i].width > 1)
+            return "this instruction has no SDWA form";
+        if (operand_is_literal(instruction, i))
+            return "SDWA leaves no room for a literal";
+        if (i && info->operands[i].data == DATA_MASK && operand->index != REG_VCC_LO)
+            return "in this encoding a lane mask must be vcc";
+    }
+    uint32_t control = instruction->control;
+    uint32_t fields = SDWA_CONTROLS & (info->format == FORMAT_VOPC   ? ~0xffU
+                                       : info->format == FORMAT_VOP1 ? 0xffff
+                                                                     : ~0U);
+    bool known = (control & 7) < 7 && (control >> 3 & 3) < 3 && (control >> 8 & 7) < 7 && control >> 16 < 7;
+    return known && !(control & ~fields) ? NULL : "the SDWA control is not one that the hardware has";
+}
+
+static const char *check_dpp(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
     for (unsigned i = 0; i < info->operand_count; i++) {
@@ -159,9 +199,10 @@ static const char *check_dpp(const Instruction *instruction)
         if (operand_is_literal(instruction, i))
             return "DPP leaves no room for a literal";
     }
-    bool known = encoding_is_dpp16(instruction->encoding)
-                     ? !(instruction->control & 0xfe00) && layout_dpp_pattern(instruction->control & 0x1ff)
-                     : true;
+    bool known =
+        encoding_is_dpp16(instruction->encoding)
+            ? !(instruction->control & 0xfe00) && layout_dpp_pattern(target, instruction->control & 0x1ff)
+            : true;
     return known && instruction->control >> 24 == 0 ? NULL
                                                     : "the DPP control is not one that the hardware has";
 }
@@ -210,6 +251,9 @@ static const char *check_bus(const Target *target, const Instruction *instructio
     bus_add(&bus, instruction);
     if (second)
         bus_add(&bus, second);
+    if (instruction->opcode == M_v_writelane_b32 && bus.register_count == 2 &&
+        instruction->operands[2].index == REG_M0)
+        bus.register_count--; /* the lane select has a path of its own from m0 */
     if (bus.has_two_literals)
         return "it has two different literals";
     if (format_is_valu(instruction_info(instruction)->format) &&
@@ -225,24 +269,34 @@ static bool data_is_float(DataKind data)
     return data == DATA_F16 || data == DATA_F32 || data == DATA_F64 || data == DATA_PACKED_F16;
 }
 
-static uint32_t allowed_modifiers(const Instruction *instruction)
+static uint32_t allowed_modifiers(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    const Layout *layout = &layouts[layout_of(instruction)];
-    uint32_t allowed = 0;
+    const Layout *layout = layout_get(target, layout_of(instruction));
+    if (info->effects & SCOPED)
+        return MODIFIER_GLC | MODIFIER_DLC;
+    uint32_t allowed = instruction->encoding == ENCODING_SDWA && info->format != FORMAT_VOPC
+                           ? MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4
+                           : 0;
     for (unsigned i = 0; info->operand_count && i < MAX_MODIFIER_BITS; i++)
         allowed |= layout->modifiers[i].flag;
     bool float_result = info->result_count && data_is_float(info->operands[0].data);
     if (!float_result)
         allowed &= ~(uint32_t)(MODIFIER_MUL2 | MODIFIER_MUL4);
-    if (!float_result && !(info->effects & CLAMPS))
+    if (!float_result && !(info->effects & CLAMPS) && instruction->encoding != ENCODING_SDWA)
         allowed &= ~(uint32_t)MODIFIER_CLAMP;
     if (info->effects & STORES)
         allowed &= ~(uint32_t)(MODIFIER_TFE | (info->effects & LOADS ? MODIFIER_D16 : 0));
+    if (instruction->opcode == M_image_get_lod || instruction->opcode == M_image_get_resinfo ||
+        (info->image & IMAGE_GATHER && instruction->modifiers & MODIFIER_TFE))
+        allowed &= ~(uint32_t)MODIFIER_D16;
     if (encoding_is_dpp(instruction->encoding))
         allowed |= MODIFIER_FETCH_INACTIVE;
     if (encoding_is_dpp16(instruction->encoding) || instruction_is_permlane16(instruction))
         allowed |= MODIFIER_FETCH_INACTIVE | MODIFIER_BOUND_CTRL;
+    if (target->generation == GENERATION_GFX9) /* gfx942 has taken tfe's bit for its accumulators */
+        allowed &= ~(uint32_t)(MODIFIER_FETCH_INACTIVE |
+                               (target_has(target, FEATURE_CACHE_SCOPES) ? MODIFIER_TFE : MODIFIER_DLC));
     return allowed;
 }
 
@@ -252,11 +306,14 @@ static const char *check_image(const Instruction *instruction)
     unsigned components = instruction->control & 15;
     if (instruction->control >> 7)
         return "the image's dimension is not one that the hardware has";
+    if ((info->operands[info->operand_count - 1].slot == SLOT_EXTRA || info->image & IMAGE_LEVEL) &&
+        instruction->control >> 4 >= 6)
+        return "a multisampled image has no sampler or levels";
     if (info->image & IMAGE_GATHER && bits_count(components) != 1)
         return "a gather's dmask must have one bit set";
-    if (info->result_count && info->effects & STORES && components != 1 && components != 3 &&
-        components != 15)
-        return "an image atomic's dmask must be 1, 3 or 15";
+    unsigned word = instruction->opcode == M_image_atomic_cmpswap ? 3 : 1;
+    if (info->result_count && info->effects & STORES && components != word && components != word * (word + 2))
+        return "an image atomic's dmask must cover its 32 or 64 bits of data";
     if (instruction->encoding != ENCODING_NSA)
         return NULL;
     unsigned count = layout_nsa_count(instruction);
@@ -287,6 +344,10 @@ static const char *check_memory(const Target *target, const Instruction *instruc
     if (info->format == FORMAT_MUBUF && instruction->modifiers & (MODIFIER_OFFEN | MODIFIER_IDXEN) &&
         operands[info->operand_count - 3].kind == OPERAND_NONE)
         return "offen and idxen need an address";
+    if (info->format == FORMAT_SCRATCH && target_has(target, FEATURE_SCRATCH_SET_UP) &&
+        (operands[info->result_count].kind == OPERAND_NONE) ==
+            (operands[info->operand_count - 1].kind == OPERAND_NONE))
+        return "on this processor a scratch address is either a VGPR or an SGPR";
     if (info->format == FORMAT_EXP && !layout_export_target(instruction->control))
         return "the export's target is not one that the hardware has";
     return info->format == FORMAT_MIMG ? check_image(instruction) : NULL;
@@ -299,15 +360,16 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
         return NULL;
     if (instruction->operand_count < info->operand_count)
         return "it has too few operands";
-    const char *why = layout_why_no_encoding(instruction);
+    const char *why = layout_why_no_encoding(target, instruction);
     if (!why && layout_is_short(layout_of(instruction)))
-        why = check_short_operands(instruction);
+        why = instruction->encoding == ENCODING_SDWA ? check_sdwa(instruction)
+                                                     : check_short_operands(target, instruction);
     for (unsigned i = 0; !why && i < info->operand_count; i++)
         why = check_operand(target, instruction, i);
-    if (!why && instruction->modifiers && instruction->modifiers & ~allowed_modifiers(instruction))
+    if (!why && instruction->modifiers && instruction->modifiers & ~allowed_modifiers(target, instruction))
         why = "it has a modifier that this instruction or encoding lacks";
     if (!why && encoding_is_dpp(instruction->encoding))
-        why = check_dpp(instruction);
+        why = check_dpp(target, instruction);
     if (why)
         return why;
     return info->format == FORMAT_SMEM || info->format >= FORMAT_DS ? check_memory(target, instruction)

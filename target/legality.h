@@ -7,6 +7,12 @@
 bool target_is_inline(int64_t bits, DataKind data);
 /* Whether a 32-bit literal can give those bits in an operand of that kind. */
 bool target_is_literal(int64_t bits, DataKind data);
+/* Whether VOP3 and VOP3P instructions can have a literal. */
+static inline bool target_has_long_literals(const Target *target)
+{
+    return target->generation != GENERATION_GFX9;
+}
+
 /* How many distinct SGPRs and literals a VALU instruction may read. */
 unsigned target_bus_limit(const Target *target, Opcode opcode);
 /* Whether the `offset` field of that format can hold a byte offset. */

@@ -8,10 +8,29 @@
 
 typedef struct {
     Text *out;
+    const Target *target;
     const Instruction *instruction;
     const InstructionInfo *info;
     const NamePrinter *names;
 } Printer;
+
+static bool is_gfx9(const Printer *p)
+{
+    return p->target->generation == GENERATION_GFX9;
+}
+
+/* LLVM named its opcodes after gfx9's mnemonics, but for the three that take a carry. */
+static void print_gfx9_name(const Printer *p)
+{
+    char *start = text_reserve(p->out, sizeof p->info->mir_name), *at = start;
+    for (const char *letter = p->info->mir_name; *letter; letter++)
+        *at++ = (char)(*letter >= 'A' && *letter <= 'Z' ? *letter | 0x20 : *letter);
+    p->out->length += (size_t)(at - start);
+    if (p->info->result_count == 2 && p->info->operand_count == 5) {
+        p->out->length -= strlen("_u32");
+        text_put(p->out, "_co_u32");
+    }
+}
 
 static void print_mnemonic(const Printer *p)
 {
@@ -22,10 +41,17 @@ static void print_mnemonic(const Printer *p)
         text_bytes(p->out, info->mnemonic + 1, info->mnemonic_length - 1U);
         return;
     }
-    memcpy(text_reserve(p->out, sizeof info->mnemonic), info->mnemonic, sizeof info->mnemonic);
-    p->out->length += info->mnemonic_length;
-    if (encoding == ENCODING_E64 || encoding == ENCODING_E64_DPP16 || encoding == ENCODING_E64_DPP8)
+    if (is_gfx9(p) && info->mir_name[0]) {
+        print_gfx9_name(p);
+    } else {
+        memcpy(text_reserve(p->out, sizeof info->mnemonic), info->mnemonic, sizeof info->mnemonic);
+        p->out->length += info->mnemonic_length;
+    }
+    if (encoding == ENCODING_E64 ? target_has_short_form(p->target, p->instruction->opcode)
+                                 : encoding == ENCODING_E64_DPP16 || encoding == ENCODING_E64_DPP8)
         text_put(p->out, "_e64");
+    if (encoding == ENCODING_SDWA)
+        text_put(p->out, "_sdwa");
     if (encoding_is_dpp(encoding))
         text_put(p->out, "_dpp");
     else if (encoding == ENCODING_NATIVE && layout_is_short(info->format) && !(info->effects & NO_E64))
@@ -37,8 +63,13 @@ static void print_mnemonic(const Printer *p)
 static void print_constant(const Printer *p, unsigned index)
 {
     int64_t bits = p->instruction->operands[index].immediate;
+    if (p->info->operands[index].accepts & ACCEPTS_AGPR) {
+        text_char(p->out, 'a');
+        text_signed(p->out, bits);
+        return;
+    }
     if (p->info->operands[index].accepts & ACCEPTS_FIELD) {
-        immediate_print(p->out, p->instruction->opcode, (uint16_t)bits);
+        immediate_print(p->out, p->target, p->instruction->opcode, (uint16_t)bits);
         return;
     }
     DataKind data = instruction_operand_data(p->instruction, index);
@@ -50,7 +81,9 @@ static void print_constant(const Printer *p, unsigned index)
     uint32_t word = operand_literal(p->instruction, index);
     bool forced =
         p->info->operands[index].slot != SLOT_LITERAL &&
-        (constant_number(word, data) != NUMBER_LITERAL || constant_number(bits, data) != NUMBER_LITERAL);
+        (constant_number(word, data) != NUMBER_LITERAL || constant_number(bits, data) != NUMBER_LITERAL ||
+         (data == DATA_B16 && p->info->operands[1].data == DATA_F16 &&
+          constant_number(word, DATA_F16) != NUMBER_LITERAL));
     if (forced)
         text_put(p->out, "lit(");
     text_hex(p->out, word);
@@ -64,7 +97,7 @@ static void print_value(const Printer *p, unsigned index)
     switch (operand->kind) {
     case OPERAND_PHYSICAL:
         register_print(p->out, (Register)operand->index, operand->width);
-        if (operand->index >= REG_VGPR0 && instruction_operand_is_half(p->info, index))
+        if (operand->index >= REG_VGPR0 && instruction_operand_is_half(p->info, index) && !is_gfx9(p))
             text_bytes(p->out, operand->flags & OPERAND_HIGH ? ".h" : ".l", 2);
         break;
     case OPERAND_IMMEDIATE: print_constant(p, index); break;
@@ -77,6 +110,12 @@ static void print_operand(const Printer *p, unsigned index)
 {
     const Operand *operand = &p->instruction->operands[index];
     bool negated = operand->flags & OPERAND_NEG, absolute = operand->flags & OPERAND_ABS;
+    if (operand->flags & OPERAND_SEXT) {
+        text_put(p->out, "sext(");
+        print_value(p, index);
+        text_char(p->out, ')');
+        return;
+    }
     if (!(negated || absolute) || (p->info->format == FORMAT_VOP3P && !(p->info->effects & MIXED))) {
         print_value(p, index);
         return;
@@ -178,15 +217,27 @@ static void print_selectors(const Printer *p)
             high |= result << count++;
         high |= result << count++;
     }
-    if (high)
+    if (high && p->instruction->opcode != M_v_cndmask_b16) /* the assembler takes only its .l and .h */
         print_list(p->out, " op_sel", high, count, 1);
 }
 
-static void print_dpp(Text *out, const Instruction *instruction)
+static void print_sdwa(const Printer *p)
+{
+    static const char parts[][8] = {"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"};
+    static const char rests[][12] = {"PAD", "SEXT", "PRESERVE"};
+    uint32_t control = p->instruction->control;
+    if (p->info->format != FORMAT_VOPC)
+        text_format(p->out, " dst_sel:%s dst_unused:UNUSED_%s", parts[control & 7], rests[control >> 3 & 3]);
+    text_format(p->out, " src0_sel:%s", parts[control >> 8 & 7]);
+    if (p->info->format != FORMAT_VOP1)
+        text_format(p->out, " src1_sel:%s", parts[control >> 16 & 7]);
+}
+
+static void print_dpp(Text *out, const Target *target, const Instruction *instruction)
 {
     uint32_t control = instruction->control;
     if (encoding_is_dpp16(instruction->encoding)) {
-        const NamedRange *pattern = layout_dpp_pattern(control & 0x1ff);
+        const NamedRange *pattern = layout_dpp_pattern(target, control & 0x1ff);
         text_char(out, ' ');
         if (pattern->first == 0)
             print_list(out, pattern->name, control, 4, 2);
@@ -204,7 +255,7 @@ static void print_valu_modifiers(const Printer *p)
 {
     static const char scales[][8] = {"", " mul:2", " mul:4", " div:2"};
     unsigned layout = layout_of(p->instruction), modifiers = p->instruction->modifiers;
-    if (layout == FORMAT_VOP3P)
+    if (layout == FORMAT_VOP3P && p->info->operand_count > 2)
         print_packed_selectors(p);
     else if (layout == FORMAT_VOP3)
         print_selectors(p);
@@ -213,7 +264,9 @@ static void print_valu_modifiers(const Printer *p)
     if (modifiers)
         text_put(p->out, scales[modifiers / MODIFIER_MUL2 & 3]);
     if (encoding_is_dpp(p->instruction->encoding))
-        print_dpp(p->out, p->instruction);
+        print_dpp(p->out, p->target, p->instruction);
+    else if (p->instruction->encoding == ENCODING_SDWA)
+        print_sdwa(p);
 }
 
 static void print_offset(Text *out, const char *name, int32_t offset)
@@ -228,7 +281,7 @@ static void print_scalar_offset(const Printer *p)
 {
     int64_t offset = p->instruction->offset;
     bool alone = p->instruction->operands[2].index == REG_NULL;
-    if (alone || offset) {
+    if (alone || offset || is_gfx9(p)) {
         text_put(p->out, alone ? ", " : " offset:");
         text_put(p->out, offset < 0 ? "-" : "");
         text_hex(p->out, (uint64_t)(offset < 0 ? -offset : offset));
@@ -239,12 +292,15 @@ static void print_memory_modifiers(const Printer *p)
 {
     static const char dimensions[][16] = {"1D",       "2D",       "3D",      "CUBE",
                                           "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"};
+    enum { ARRAY = 1 << 16 };
     static const struct {
-        uint16_t modifier;
-        char name[8];
-    } words[] = {{MODIFIER_UNORM, " unorm"}, {MODIFIER_GLC, " glc"}, {MODIFIER_SLC, " slc"},
-                 {MODIFIER_DLC, " dlc"},     {MODIFIER_A16, " a16"}, {MODIFIER_TFE, " tfe"},
-                 {MODIFIER_LWE, " lwe"},     {MODIFIER_D16, " d16"}, {MODIFIER_DONE, " done"}};
+        uint32_t modifier;
+        char name[8], scoped_name[8];
+    } words[] = {{MODIFIER_UNORM, " unorm"},    {MODIFIER_GLC, " glc", " sc0"},
+                 {MODIFIER_SLC, " slc", " nt"}, {MODIFIER_DLC, " dlc", " sc1"},
+                 {MODIFIER_A16, " a16"},        {MODIFIER_TFE, " tfe"},
+                 {MODIFIER_LWE, " lwe"},        {ARRAY, " da"},
+                 {MODIFIER_D16, " d16"},        {MODIFIER_DONE, " done"}};
     const Instruction *instruction = p->instruction;
     uint32_t modifiers = instruction_modifiers(instruction);
     if (modifiers & MODIFIER_IDXEN)
@@ -256,17 +312,20 @@ static void print_memory_modifiers(const Printer *p)
     } else if (p->info->format == FORMAT_MIMG) {
         text_put(p->out, " dmask:");
         text_hex(p->out, instruction->control & 15);
-        text_put(p->out, " dim:SQ_RSRC_IMG_");
-        text_put(p->out, dimensions[instruction->control >> 4 & 7]);
+        if (!is_gfx9(p))
+            text_format(p->out, " dim:SQ_RSRC_IMG_%s", dimensions[instruction->control >> 4 & 7]);
+        else if (image_is_array(instruction))
+            modifiers |= ARRAY;
     } else if (p->info->effects & TWO_OFFSETS) {
         print_offset(p->out, " offset0:", instruction->offset & 0xff);
         print_offset(p->out, " offset1:", instruction->offset >> 8);
     } else {
         print_offset(p->out, " offset:", instruction->offset);
     }
+    bool scoped = target_has(p->target, FEATURE_CACHE_SCOPES) && p->info->format != FORMAT_SMEM;
     for (size_t i = 0; modifiers && i < COUNT_OF(words); i++)
         if (modifiers & words[i].modifier)
-            text_put(p->out, words[i].name);
+            text_put(p->out, scoped ? words[i].scoped_name : words[i].name);
 }
 
 static void print_export_target(Text *out, unsigned control)
@@ -278,11 +337,12 @@ static void print_export_target(Text *out, unsigned control)
         text_unsigned(out, control - target->first);
 }
 
-static void print_half(Text *out, const Instruction *instruction, const NamePrinter *names)
+static void print_half(Text *out, const Target *target, const Instruction *instruction,
+                       const NamePrinter *names)
 {
-    Printer p = {out, instruction, instruction_info(instruction), names};
+    Printer p = {out, target, instruction, instruction_info(instruction), names};
     print_mnemonic(&p);
-    if (!p.info->operand_count)
+    if (!p.info->operand_count && !instruction->modifiers)
         return;
     if (p.info->format == FORMAT_EXP)
         print_export_target(out, instruction->control);
@@ -296,10 +356,9 @@ static void print_half(Text *out, const Instruction *instruction, const NamePrin
 void target_print(Text *out, const Target *target, const Instruction *instruction, const Instruction *second,
                   const NamePrinter *names)
 {
-    (void)target; /* only gfx11 has a spelling so far */
-    print_half(out, instruction, names);
+    print_half(out, target, instruction, names);
     if (second) {
         text_put(out, " :: ");
-        print_half(out, second, names);
+        print_half(out, target, second, names);
     }
 }

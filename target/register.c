@@ -21,6 +21,8 @@ static const RegisterInfo registers[] = {
     {"vcc_hi",  "",     "vcc_hi",    "",            REG_VCC_HI,  1,   {107,    107}, SPECIAL_VCC,  true},
     {"exec_hi", "",     "exec_hi",   "",            REG_EXEC_HI, 1,   {127,    127}, SPECIAL_EXEC, true},
     {"ttmp",    "",     "ttmp",      "",            REG_TTMP0,   16,  {108,    108}, SPECIAL_TTMP, true},
+    {"flat_scratch_lo", "flat_scratch", "flat_scr_lo", "flat_scr", REG_FLAT_SCRATCH_LO, 1, {102, ABSENT}, SPECIAL_FLAT_SCRATCH, true},
+    {"flat_scratch_hi", "",             "flat_scr_hi", "",         REG_FLAT_SCRATCH_HI, 1, {103, ABSENT}, SPECIAL_FLAT_SCRATCH, true},
     /* A result field has seven bits, so no instruction can name a higher number as its result. */
     {"src_scc", "",     "scc",       "",            REG_SCC,     1,   {253,    253}, SPECIAL_SCC,  false},
     APERTURE("shared_base", REG_SHARED_BASE),
@@ -32,7 +34,7 @@ static const RegisterInfo registers[] = {
 enum {
     TTMP = SPECIAL_TTMP,
     TUPLE = SPECIAL_TTMP | SPECIAL_NULL,
-    XEXEC = SPECIAL_VCC | SPECIAL_TTMP | SPECIAL_NULL | SPECIAL_APERTURE | SPECIAL_SCC,
+    XEXEC = SPECIAL_VCC | SPECIAL_TTMP | SPECIAL_NULL | SPECIAL_APERTURE | SPECIAL_SCC | SPECIAL_FLAT_SCRATCH,
     XM0 = XEXEC | SPECIAL_EXEC,
 };
 
@@ -91,6 +93,12 @@ bool register_tuple_exists(Register reg, unsigned width)
     return width == 1 || (width == 2 && info->pair_name[0]) || reg == REG_NULL;
 }
 
+bool register_is_present(const Target *target, Register reg, unsigned width)
+{
+    return reg < REG_VCC_LO ? reg + width <= target->processor->sgpr_count
+                            : register_info(reg)->numbers[target->generation] != ABSENT;
+}
+
 unsigned register_number(const Target *target, Register reg)
 {
     const RegisterInfo *info = register_info(reg);
@@ -101,7 +109,8 @@ bool register_from_number(const Target *target, unsigned number, Register *reg)
 {
     for (size_t i = 0; i < COUNT_OF(registers); i++) {
         unsigned place = number - registers[i].numbers[target->generation];
-        if (place < registers[i].count) {
+        if (place < registers[i].count &&
+            register_is_present(target, (Register)(registers[i].first + place), 1)) {
             *reg = (Register)(registers[i].first + place);
             return true;
         }

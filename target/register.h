@@ -15,6 +15,8 @@ enum {
     REG_NULL = 125,
     REG_EXEC_LO = 126,
     REG_EXEC_HI = 127,
+    REG_FLAT_SCRATCH_LO = 128, /* only on gfx9 */
+    REG_FLAT_SCRATCH_HI = 129,
     REG_SHARED_BASE = 235, /* each aperture is one Register, even when read as 64 bits */
     REG_SHARED_LIMIT = 236,
     REG_PRIVATE_BASE = 237,
@@ -40,6 +42,7 @@ typedef enum {
     SPECIAL_EXEC = 1 << 4,
     SPECIAL_APERTURE = 1 << 5,
     SPECIAL_SCC = 1 << 6,
+    SPECIAL_FLAT_SCRATCH = 1 << 7,
 } Special;
 
 /* A run of numbered registers, or one that has a name of its own. */
@@ -58,6 +61,8 @@ const RegisterInfo *register_info(Register reg);
 /* Whether those registers form an operand: they lie in one run, or are a named register or pair.
  * Alignment is not checked. */
 bool register_tuple_exists(Register reg, unsigned width);
+/* Whether the processor has all of a tuple that exists. */
+bool register_is_present(const Target *target, Register reg, unsigned width);
 /* Its number as a source operand, and the way back. */
 unsigned register_number(const Target *target, Register reg);
 bool register_from_number(const Target *target, unsigned number, Register *reg);

@@ -4,29 +4,50 @@
 #include "support/array.h"
 #include "support/bits.h"
 
-enum { RDNA3 = FEATURE_DUAL_ISSUE | FEATURE_WAVE32 };
+enum {
+    RDNA3 = FEATURE_DUAL_ISSUE | FEATURE_WAVE32,
+    PADDED = FEATURE_PADDED_USER_SGPRS,
+    GCN = FEATURE_SHARED_SGPRS | FEATURE_CU_MODE,
+    VEGA = GCN | FEATURE_SCRATCH_SET_UP | FEATURE_SEPARATE_ITEM_IDS | FEATURE_BARRIER_DRAINS,
+    CDNA3 = GCN | FEATURE_EVEN_VGPR_TUPLES | FEATURE_ACCUMULATORS | FEATURE_FORWARDING_HAZARDS |
+            FEATURE_CACHE_SCOPES,
+};
 
 /* clang-format off */
 static const Processor processors[] = {
-    /* name     generation        features                           ELF   SGPRs VGPRs file */
-    {"gfx1100", GENERATION_GFX11, RDNA3 | FEATURE_PADDED_USER_SGPRS, 0x41, 106,  256,  1536},
-    {"gfx1101", GENERATION_GFX11, RDNA3,                             0x46, 106,  256,  1536},
-    {"gfx1102", GENERATION_GFX11, RDNA3 | FEATURE_PADDED_USER_SGPRS, 0x47, 106,  256,  1024},
-    {"gfx1103", GENERATION_GFX11, RDNA3,                             0x44, 106,  256,  1024},
+    /* name     generation        features        opcodes        ELF    SGPRs VGPRs file  waves */
+    {"gfx1100", GENERATION_GFX11, RDNA3 | PADDED, CODE_NOT_RDNA, 0x41,  106,  256,  1536, 16},
+    {"gfx1101", GENERATION_GFX11, RDNA3,          CODE_NOT_RDNA, 0x46,  106,  256,  1536, 16},
+    {"gfx1102", GENERATION_GFX11, RDNA3 | PADDED, CODE_NOT_RDNA, 0x47,  106,  256,  1024, 16},
+    {"gfx1103", GENERATION_GFX11, RDNA3,          CODE_NOT_RDNA, 0x44,  106,  256,  1024, 16},
+    {"gfx900",  GENERATION_GFX9,  VEGA,           CODE_NOT_VEGA, 0x12c, 102,  256,  512,  10},
+    {"gfx942",  GENERATION_GFX9,  CDNA3,          CODE_NOT_CDNA, 0x54c, 102,  256,  1024, 8},
 };
 /* clang-format on */
 
-enum { MAX_WAVES = 16 };
+/* Each has two bits of the ELF flags. Our code is right whichever way they are set. */
+static const struct {
+    char name[8];
+    uint8_t position;
+} settings[] = {{"sramecc", 10}, {"xnack", 8}};
+
+enum { SETTING_ABSENT, SETTING_ANY, SETTING_OFF, SETTING_ON };
+
+const Processor *target_processor(unsigned index)
+{
+    return index < COUNT_OF(processors) ? &processors[index] : NULL;
+}
 
 static Target target_for(const Processor *processor)
 {
-    return (Target){.processor = processor,
-                    .generation = processor->generation,
-                    .features = processor->features,
-                    .wave_size = 32,
-                    .mask_width = 1,
-                    .system = SYSTEM_HSA,
-                    .code_object_version = 6};
+    Target target = {.processor = processor,
+                     .generation = processor->generation,
+                     .features = processor->features,
+                     .elf_flags = processor->elf_flags,
+                     .system = SYSTEM_HSA,
+                     .code_object_version = 6};
+    target_set_wave_size(&target, target_has(&target, FEATURE_WAVE32) ? 32 : 64);
+    return target;
 }
 
 static const Processor *find_processor(Context *c, String cpu)
@@ -41,20 +62,40 @@ static const Processor *find_processor(Context *c, String cpu)
               STRING_ARGUMENTS(cpu), text_terminated(&known));
 }
 
+/* False if it is no setting. One that the processor lacks is ignored, as llc ignores it. */
+static bool apply_setting(Target *target, String name, bool on)
+{
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        unsigned bits = (unsigned)SETTING_ON << settings[i].position;
+        if (!string_equal(name, string_from(settings[i].name)))
+            continue;
+        if (target->elf_flags & bits)
+            target->elf_flags = (uint16_t)((target->elf_flags & ~bits) | (on ? SETTING_ON : SETTING_OFF)
+                                                                             << settings[i].position);
+        return true;
+    }
+    return false;
+}
+
 static void apply_attribute(Context *c, Target *target, String attribute)
 {
     bool on = attribute.bytes[0] != '-', has_sign = !on || attribute.bytes[0] == '+';
     String name = {attribute.bytes + has_sign, attribute.length - has_sign};
-    bool is_wave32 = string_equal(name, STRING("wavefrontsize32"));
+    bool is_wave32 = string_equal(name, STRING("wavefrontsize32")),
+         has_modes = target_has(target, FEATURE_WAVE32);
     if (string_equal(name, STRING("cumode"))) {
-        target->features =
-            on ? target->features | FEATURE_CU_MODE : target->features & ~(uint32_t)FEATURE_CU_MODE;
+        target->features = on || !has_modes ? target->features | FEATURE_CU_MODE
+                                            : target->features & ~(uint32_t)FEATURE_CU_MODE;
     } else if (is_wave32 || string_equal(name, STRING("wavefrontsize64"))) {
+        if (is_wave32 == on && !has_modes)
+            diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "%s has only waves of 64 lanes",
+                      target->processor->name);
         target_set_wave_size(target, is_wave32 == on ? 32 : 64);
-    } else {
+    } else if (!apply_setting(target, name, on) &&
+               !(on && string_equal(name, STRING("enable-flat-scratch")))) {
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
-                  "'%.*s' is not a supported attribute; -mattr takes +cumode, +wavefrontsize32 and "
-                  "+wavefrontsize64",
+                  "'%.*s' is not a supported attribute; -mattr takes wavefrontsize32, wavefrontsize64, "
+                  "cumode, xnack and sramecc, each after + or -",
                   STRING_ARGUMENTS(attribute));
     }
 }
@@ -87,21 +128,29 @@ bool target_from_elf_flags(uint32_t flags, Target *target)
     for (size_t i = 0; i < COUNT_OF(processors); i++) {
         if ((processors[i].elf_flags & 0xff) == (flags & 0xff)) {
             *target = target_for(&processors[i]);
+            target->elf_flags = flags & 0xfff;
             return true;
         }
     }
     return false;
 }
 
-uint32_t target_elf_flags(const Target *target)
+void target_print_id(Text *out, const Target *target)
 {
-    return target->processor->elf_flags;
+    text_put(out, target->processor->name);
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        unsigned setting = target->elf_flags >> settings[i].position & 3;
+        if (setting >= SETTING_OFF)
+            text_format(out, ":%s%c", settings[i].name, setting == SETTING_ON ? '+' : '-');
+    }
 }
 
 const char *target_usual_triple(const Target *target)
 {
-    static const char triples[][20] = {[SYSTEM_NONE] = "amdgcn--", [SYSTEM_HSA] = "amdgcn-amd-amdhsa",
-        [SYSTEM_PAL] = "amdgcn-amd-amdpal", [SYSTEM_MESA] = "amdgcn-mesa-mesa3d"};
+    static const char triples[][20] = {[SYSTEM_NONE] = "amdgcn--",
+                                       [SYSTEM_HSA] = "amdgcn-amd-amdhsa",
+                                       [SYSTEM_PAL] = "amdgcn-amd-amdpal",
+                                       [SYSTEM_MESA] = "amdgcn-mesa-mesa3d"};
     return triples[target->system];
 }
 
@@ -116,11 +165,11 @@ static unsigned vgprs_in_block(const Target *target)
 unsigned target_occupancy(const Target *target, unsigned vgpr_count)
 {
     unsigned block = vgprs_in_block(target), blocks = (MAX(vgpr_count, 1) + block - 1) / block;
-    return MIN(MAX_WAVES, VGPR_BLOCKS / blocks);
+    return MIN(target->processor->max_waves, VGPR_BLOCKS / blocks);
 }
 
 unsigned target_vgprs_for_occupancy(const Target *target, unsigned waves)
 {
-    unsigned count = VGPR_BLOCKS / MIN(MAX(waves, 1), MAX_WAVES) * vgprs_in_block(target);
+    unsigned count = VGPR_BLOCKS / MIN(MAX(waves, 1), target->processor->max_waves) * vgprs_in_block(target);
     return MIN(count, target->processor->vgpr_count);
 }

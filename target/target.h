@@ -20,21 +20,28 @@ typedef enum {
         1 << 8,                    /* many VALU results need wait states before another VALU reads them */
     FEATURE_CACHE_SCOPES = 1 << 9, /* cache bits name a scope, and the second level may need writing back */
     FEATURE_BARRIER_DRAINS = 1 << 10, /* s_barrier must not be reached with memory operations outstanding */
+    FEATURE_SEPARATE_ITEM_IDS = 1 << 11, /* a kernel gets them in v0, v1 and v2, not packed in v0 */
 } Feature;
+
+/* An opcode in the instruction table is a number, and a bit for each family that lacks the instruction. */
+enum { CODE_NUMBER = 0x3ff, CODE_NOT_RDNA = 1 << 13, CODE_NOT_VEGA = 1 << 14, CODE_NOT_CDNA = 1 << 15 };
 
 typedef struct {
     const char *name;
     Generation generation;
     uint32_t features;
-    uint32_t elf_flags;
+    uint16_t lacks; /* its family's CODE_NOT_ bit */
+    uint16_t elf_flags;
     uint16_t sgpr_count, vgpr_count; /* that an instruction can name */
     uint16_t vgpr_file;              /* that the waves of one SIMD share, in wave32 */
+    uint16_t max_waves;              /* on one SIMD */
 } Processor;
 
 typedef struct {
     const Processor *processor;
     Generation generation;
     uint32_t features;
+    uint16_t elf_flags; /* with the settings of xnack and sramecc, which do not change our code */
     uint8_t wave_size;
     uint8_t mask_width; /* the SGPRs in a lane mask */
     OperatingSystem system;
@@ -50,7 +57,10 @@ bool target_from_elf_flags(uint32_t flags, Target *target);
 /* The processors and attributes that target_choose knows, as -mcpu=help lists them. */
 void target_print_choices(Text *out);
 
-uint32_t target_elf_flags(const Target *target);
+/* For -mcpu=help: the processors in turn, and then NULL. */
+const Processor *target_processor(unsigned index);
+/* The processor's name and settings, as in gfx942:xnack-. */
+void target_print_id(Text *out, const Target *target);
 /* For its system. */
 const char *target_usual_triple(const Target *target);
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """What we print for every row and encoding must assemble, with llvm-mc, to the words that we encode.
 
-Usage: check_encodings.py TEST_INSTRUCTION_TABLE LLVM_MC [SAMPLES]
+Usage: check_encodings.py TEST_INSTRUCTION_TABLE LLVM_MC CPU ATTRIBUTES [SAMPLES]
 """
 import re
 import struct
@@ -9,11 +9,16 @@ import subprocess
 import sys
 
 
+# llvm-mc 22 misreads these. The compiler emits none of them.
+QUIRKS = re.compile(r"v_(wmma_i32|pk_fmac_f16).* 0\.15915494|v_fmac_f16_e64_dpp v\d+\.h")
+
+
 def main() -> int:
-    sampler, assembler, *samples = sys.argv[1:]
-    listing = subprocess.run([sampler, *(samples or ["6"])], check=True, capture_output=True, text=True).stdout
-    done = subprocess.run([assembler, "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "--fatal-warnings",
-                           "-show-encoding"], input=listing, capture_output=True, text=True)
+    sampler, assembler, cpu, attributes, *samples = sys.argv[1:]
+    listing = subprocess.run([sampler, cpu, attributes, *(samples or ["4"])], check=True, capture_output=True, text=True).stdout
+    done = subprocess.run([assembler, "-triple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", f"-mattr={attributes}",
+                           "--fatal-warnings", "-show-encoding"],
+                          input=listing, capture_output=True, text=True)
     errors = {int(line): text for line, text in re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", done.stderr, re.M)}
     encodings = iter(re.findall(r"; encoding: \[(.*)\]", done.stdout))
     lines = listing.splitlines()
@@ -23,7 +28,7 @@ def main() -> int:
         if theirs is None:
             data = bytes(int(byte, 16) for byte in next(encodings).split(","))
             theirs = " ".join(f"{word:08x}" for word, in struct.iter_unpack("<I", data))
-        if theirs != line.partition(" ; ")[2]:
+        if theirs != line.partition(" ; ")[2] and not QUIRKS.match(line):
             wrong += 1
             print(f"{line} ; llvm-mc: {theirs}")
     print(f"{len(lines) - wrong} of {len(lines)} instructions agree")

@@ -1,6 +1,11 @@
 /* Walks every row, encoding, register and class, so that a new one is tested without being named here.
+<<<<<<< HEAD
  * Given a count, it prints that many samples of each form instead, for check_encodings.py. */
 #include "mir/text.h"
+=======
+ * Its arguments are a processor and attributes. Given a count too, it prints that many samples of each form
+ * instead, for check_encodings.py. */
+>>>>>>> 5b766df (Add gfx900 and gfx942 to the tables)
 #include "support/array.h"
 #include "support/bits.h"
 #include "target/coding.h"
@@ -43,13 +48,15 @@ static int64_t sample_constant(DataKind data)
 static Operand sample_operand(const Instruction *instruction, unsigned index)
 {
     static const Register named[] = {REG_VCC_LO,  REG_VCC_HI, REG_M0,          REG_NULL, REG_EXEC_LO,
-                                     REG_EXEC_HI, REG_TTMP0,  REG_SHARED_BASE, REG_SCC};
+                                     REG_EXEC_HI, REG_TTMP0,  REG_SHARED_BASE, REG_SCC,  REG_FLAT_SCRATCH_LO};
     static const int64_t fields[] = {0, 1, 3, 64, 128, 0x3f7, 0xfc07, 0xf9f, 0x91, 0x489, -1, -5};
     const OperandInfo *info = &instruction_info(instruction)->operands[index];
     unsigned layout = layout_of(instruction), accepts = info->accepts;
+    if (accepts & ACCEPTS_AGPR)
+        return operand_immediate(below(256));
     if (accepts & ACCEPTS_FIELD)
         return operand_immediate(below(2) ? PICK(fields) : below(0x10000));
-    if (info->data == DATA_MASK && layout_is_short(layout))
+    if (info->data == DATA_MASK && layout_is_short(layout) && below(8))
         return operand_physical(REG_VCC_LO, 0);
     if (accepts & ACCEPTS_NONE && !below(3))
         return (Operand){0};
@@ -67,6 +74,12 @@ static uint32_t sample_control(const Instruction *instruction)
     if (encoding_is_dpp(instruction->encoding))
         return below(1 << 24);
     Format format = instruction_info(instruction)->format;
+    if (instruction->encoding == ENCODING_SDWA)
+        return (format == FORMAT_VOPC ? 0 : below(24)) | below(7) << 8 |
+               (format == FORMAT_VOP1 ? 0 : below(7) << 16);
+    if (format == FORMAT_MIMG &&
+        target.generation == GENERATION_GFX9) /* the dimensions that decoding guesses */
+        return below(16) | (below(2) ? 0x10 : 0x50);
     return format == FORMAT_MIMG ? below(128) : format == FORMAT_EXP ? below(24) : 0;
 }
 
@@ -77,14 +90,16 @@ static void guess(Instruction *instruction, Operand *operands, Opcode opcode, En
     *instruction =
         (Instruction){(uint16_t)opcode, (uint8_t)encoding, info->operand_count, .operands = operands};
     instruction->control = sample_control(instruction);
-    const Layout *layout = &layouts[layout_of(instruction)];
+    const Layout *layout = layout_get(&target, layout_of(instruction));
     for (unsigned i = 0; i < MAX_MODIFIER_BITS; i++)
         instruction->modifiers |= below(4) ? 0 : layout->modifiers[i].flag;
     instruction->modifiers |= below(4) ? 0 : below(4) * MODIFIER_BOUND_CTRL;
+    instruction->modifiers |= encoding == ENCODING_SDWA && !below(3) ? below(8) : 0;
     if (layout->offset.width && below(3))
         instruction->offset = (int32_t)below(3U << layout->offset.width) - (1 << layout->offset.width);
     for (unsigned i = 0; i < info->operand_count; i++) {
         operands[i].flags = (uint16_t)(below(4) ? 0 : OPERAND_NEG << below(4) | OPERAND_NEG << below(4));
+        operands[i].flags |= encoding == ENCODING_SDWA && !below(6) ? OPERAND_SEXT : 0;
         operands[i] = operand_with(sample_operand(instruction, i), operands[i].flags);
     }
     if (info->operands[0].slot == SLOT_ECHO)
@@ -101,7 +116,7 @@ static bool guess_legal(Instruction *instruction, Operand *operands, Opcode opco
 {
     for (unsigned tries = 0; tries < 3000; tries++) {
         guess(instruction, operands, opcode, encoding);
-        if (layout_why_no_encoding(instruction))
+        if (layout_why_no_encoding(&target, instruction))
             return false;
         if (!target_why_illegal(&target, instruction))
             return true;
@@ -144,13 +159,15 @@ static void walk(unsigned rounds, void (*visit)(const Decoded *sample))
     Decoded sample;
     for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
         const InstructionInfo *info = &instruction_table[opcode];
-        for (Encoding encoding = 0; encoding <= ENCODING_NSA && info->format != FORMAT_PSEUDO; encoding++) {
+        bool found = false;
+        for (Encoding encoding = 0; encoding <= ENCODING_SDWA && info->format != FORMAT_PSEUDO; encoding++) {
             unsigned round = 0;
             for (; round < rounds && draw(&sample, opcode, encoding); round++)
                 visit(&sample);
-            if (encoding == ENCODING_NATIVE && !round)
-                fail_msg("%s has no legal form", info->mnemonic);
+            found |= round;
         }
+        if (info->format != FORMAT_PSEUDO && !found == target_has_opcode(&target, opcode))
+            fail_msg("%s has %s legal form", info->mnemonic, found ? "a" : "no");
         arena_reset(&context->scratch);
     }
 }
@@ -295,6 +312,8 @@ static void every_register_reads_back_from_its_name_and_number(void **state)
             register_print_mir(&name, reg, width);
             assert_true(register_parse_mir(text_view(&name), &found, &found_width));
             assert_true(found == reg && found_width == width);
+            if (!register_is_present(&target, reg, width))
+                continue;
             assert_true(register_from_number(&target, register_number(&target, reg), &found));
             assert_int_equal(found, reg);
         }
@@ -319,7 +338,7 @@ static void what_would_encode_as_something_else_is_refused(void **state)
     assert_refused(M_s_mov_b32, "read-only", (Operand[]){operand_physical(REG_SCC, 1), operand_immediate(0)});
     assert_refused(M_s_mov_b64, "64-bit constant", (Operand[]){pair, operand_immediate(-17)});
     assert_false(target_offset_fits(&target, FORMAT_MUBUF, 4096));
-    assert_refused(M_buffer_load_b32, "null",
+    assert_refused(M_buffer_load_b32, target.generation == GENERATION_GFX9 ? "does not have" : "null",
                    (Operand[]){vgpr, {0}, operand_physical(REG_NULL, 4), operand_immediate(0)});
 }
 
@@ -336,10 +355,11 @@ int main(int count, char **arguments)
     };
     int failed = 0;
     context = context_new();
-    target = target_choose(context, STRING(""), STRING(""));
+    target = target_choose(context, string_from(count > 1 ? arguments[1] : ""),
+                           string_from(count > 2 ? arguments[2] : ""));
     decoder = target_new_decoder(&context->module, &target);
-    if (count > 1)
-        walk((unsigned)strtoul(arguments[1], NULL, 10), print_sample);
+    if (count > 3)
+        walk((unsigned)strtoul(arguments[3], NULL, 10), print_sample);
     else
         failed = cmocka_run_group_tests(tests, NULL, NULL);
     context_free(context);

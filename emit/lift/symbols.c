@@ -254,6 +254,7 @@ Lifter lift_symbols(Context *c, String file, String attributes, bool tolerant)
     lifter.module->context = c;
     *target = target_choose(c, string_from(object->target.processor->name), attributes);
     target->system = object->target.system;
+    target->elf_flags = object->target.elf_flags;
     target->code_object_version = MIN(MAX(object->target.code_object_version, 4), 6);
     lifter.module->triple = string_from(target_usual_triple(target));
 

@@ -4,7 +4,7 @@
 #include "target/layout.h"
 
 const char *const syntax_operand_flags[] = {"def",    "tied", "neg",   "abs",     "high", "high-from-low",
-                                            "killed", "dead", "undef", "literal", NULL};
+                                            "killed", "dead", "undef", "literal", "sext", NULL};
 const char *const syntax_memory_flags[] = {"volatile", "non-temporal", "invariant", NULL};
 const char *const syntax_orderings[] = {"not_atomic", "unordered", "monotonic", "acquire",
                                         "release",    "acq_rel",   "seq_cst",   NULL};
@@ -69,7 +69,7 @@ void syntax_print_name(Text *out, String name, const char *escape)
 
 /* ---- Opcodes ---- */
 
-static const char *const suffix_names[] = {"e32",   "e64",   "dpp",    "dpp8", "dual_x", "dual_y", "nsa",
+static const char *const suffix_names[] = {"e32",   "e64",   "dpp",    "dpp8", "dual_x", "dual_y", "nsa", "sdwa",
                                            "SGPR",  "IMM",   "SADDR",  "SVS",  "ST",     "TFE",    "OFFSET",
                                            "OFFEN", "IDXEN", "BOTHEN", "RTN",  "DONE",   NULL};
 static const uint8_t encoding_suffixes[] = {
@@ -81,6 +81,7 @@ static const uint8_t encoding_suffixes[] = {
     [ENCODING_DUAL_X] = SUFFIX_DUAL_X,
     [ENCODING_DUAL_Y] = SUFFIX_DUAL_Y,
     [ENCODING_NSA] = SUFFIX_NSA,
+    [ENCODING_SDWA] = SUFFIX_SDWA,
 };
 /* By MODIFIER_OFFEN and MODIFIER_IDXEN. */
 static const unsigned buffer_suffixes[] = {SUFFIX_OFFSET, SUFFIX_OFFEN, SUFFIX_IDXEN, SUFFIX_BOTHEN};
@@ -185,7 +186,7 @@ bool syntax_read_opcode(const NameTable *opcodes, String name, Instruction *inst
     if (!info)
         return false;
     instruction->opcode = (uint16_t)(info - instruction_table);
-    unsigned encoded = *suffixes & (2 * SUFFIX_NSA - 1) & ~(unsigned)SUFFIX_E32;
+    unsigned encoded = *suffixes & (2 * SUFFIX_SDWA - 1) & ~(unsigned)SUFFIX_E32;
     for (unsigned i = 0; i < COUNT_OF(encoding_suffixes); i++)
         if (encoding_suffixes[i] == encoded && !(info->format == FORMAT_VOP3 && i == ENCODING_E64))
             instruction->encoding = (uint8_t)i;
@@ -215,6 +216,11 @@ static void add_slot(Shape *shape, const InstructionInfo *info, Slot slot)
             add(shape, ITEM_OPERAND, i, 0);
 }
 
+static bool implies_vcc(const Instruction *instruction)
+{
+    return layout_is_short(layout_of(instruction)) && instruction->encoding != ENCODING_SDWA;
+}
+
 static void add_dpp(Shape *shape, const Instruction *instruction)
 {
     if (encoding_is_dpp16(instruction->encoding)) {
@@ -224,6 +230,10 @@ static void add_dpp(Shape *shape, const Instruction *instruction)
     } else if (encoding_is_dpp(instruction->encoding)) {
         add(shape, ITEM_CONTROL, 0, 24);
     } else if (!instruction_is_permlane16(instruction)) {
+        if (instruction->encoding == ENCODING_SDWA) {
+            add_modifier(shape, MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4);
+            add(shape, ITEM_CONTROL, 0, 19);
+        }
         return;
     }
     add_modifier(shape, MODIFIER_BOUND_CTRL);
@@ -243,7 +253,7 @@ static void add_valu(Shape *shape, const Instruction *instruction)
         bool is_mask = info->operands[i].data == DATA_MASK;
         if (has_flags && !is_mask && !(info->format == FORMAT_VOPC && info->operands[i].data == DATA_B32))
             add(shape, ITEM_FLAGS, i, 0);
-        add(shape, is_mask && is_short ? ITEM_VCC : ITEM_OPERAND, i, 0);
+        add(shape, is_mask && implies_vcc(instruction) ? ITEM_VCC : ITEM_OPERAND, i, 0);
     }
     if (info->effects & READS_RESULT && !is_dpp && info->result_count == 1) {
         if (has_flags)
@@ -318,7 +328,7 @@ Shape syntax_shape(const Instruction *instruction, unsigned suffixes)
     Shape shape = {0};
     unsigned written = result_is_optional(info) && !(suffixes & SUFFIX_RTN) ? 0 : info->result_count;
     for (unsigned i = 0; i < written; i++) {
-        bool is_vcc = info->operands[i].data == DATA_MASK && layout_is_short(layout_of(instruction));
+        bool is_vcc = info->operands[i].data == DATA_MASK && implies_vcc(instruction);
         add(&shape, is_vcc ? ITEM_VCC : ITEM_OPERAND, i, 0);
         shape.result_count += !is_vcc;
     }
@@ -333,6 +343,8 @@ Shape syntax_shape(const Instruction *instruction, unsigned suffixes)
             add(&shape, ITEM_TIED, 0, 0);
         for (unsigned i = info->result_count; i < info->operand_count; i++)
             add(&shape, ITEM_OPERAND, i, 0);
+        if (info->effects & SCOPED)
+            add_modifier(&shape, MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC);
         if (instruction->opcode == M_s_endpgm)
             add(&shape, ITEM_ZERO, 0, 0);
     }

@@ -16,18 +16,19 @@ typedef enum {
     SUFFIX_DUAL_X = 1 << 4,
     SUFFIX_DUAL_Y = 1 << 5,
     SUFFIX_NSA = 1 << 6,
-    SUFFIX_SGPR = 1 << 7,
-    SUFFIX_IMM = 1 << 8,
-    SUFFIX_SADDR = 1 << 9,
-    SUFFIX_SVS = 1 << 10,
-    SUFFIX_ST = 1 << 11,
-    SUFFIX_TFE = 1 << 12,
-    SUFFIX_OFFSET = 1 << 13,
-    SUFFIX_OFFEN = 1 << 14,
-    SUFFIX_IDXEN = 1 << 15,
-    SUFFIX_BOTHEN = 1 << 16,
-    SUFFIX_RTN = 1 << 17,
-    SUFFIX_DONE = 1 << 18,
+    SUFFIX_SDWA = 1 << 7,
+    SUFFIX_SGPR = 1 << 8,
+    SUFFIX_IMM = 1 << 9,
+    SUFFIX_SADDR = 1 << 10,
+    SUFFIX_SVS = 1 << 11,
+    SUFFIX_ST = 1 << 12,
+    SUFFIX_TFE = 1 << 13,
+    SUFFIX_OFFSET = 1 << 14,
+    SUFFIX_OFFEN = 1 << 15,
+    SUFFIX_IDXEN = 1 << 16,
+    SUFFIX_BOTHEN = 1 << 17,
+    SUFFIX_RTN = 1 << 18,
+    SUFFIX_DONE = 1 << 19,
 } Suffix;
 
 unsigned syntax_suffixes(const Instruction *instruction);
@@ -80,7 +81,7 @@ int syntax_find(const char *const *words, String word);
 
 enum {
     REGISTER_STATES = OPERAND_KILLED | OPERAND_DEAD | OPERAND_UNDEF,
-    TARGET_FLAGS = OPERAND_NEG | OPERAND_ABS | OPERAND_HIGH | OPERAND_HIGH_FROM_LOW | OPERAND_LITERAL,
+    TARGET_FLAGS = OPERAND_NEG | OPERAND_ABS | OPERAND_HIGH | OPERAND_HIGH_FROM_LOW | OPERAND_LITERAL | OPERAND_SEXT,
 };
 
 static inline bool syntax_is_digit(char byte)
