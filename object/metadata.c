@@ -146,7 +146,9 @@ static void put_kernel(Text *out, const Target *target, const Symbol *symbol)
     if (kernel->uniform_group_size)
         put_number(out, STRING(".uniform_work_group_size"), 1);
     pack_string(out, STRING(".uses_dynamic_stack"));
-    pack_boolean(out, resources->unbounded_stack);
+    uint8_t descriptor[DESCRIPTOR_SIZE];
+    descriptor_build(target, symbol, descriptor);
+    pack_boolean(out, descriptor_get(descriptor, DESCRIPTOR_DYNAMIC_STACK));
     put_number(out, STRING(".vgpr_count"), resources->vgpr_count);
     put_number(out, STRING(".wavefront_size"), target->wave_size);
     if (has_modes)

@@ -182,8 +182,10 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     Operand *operand = &instruction->operands[index];
     unsigned number = read_number(words, instruction, index, field);
     *operand = (Operand){.flags = read_flags(words, instruction, index)};
-    if (is_off(words, instruction, index, number))
+    if (is_off(words, instruction, index, number)) {
+        operand->index = info->format == FORMAT_EXP ? number & 0xff : 0; /* llc leaves a number there */
         return true;
+    }
     bool is_gfx9 = words->decoder->target.generation == GENERATION_GFX9;
     if (is_gfx9 && info->format == FORMAT_SMEM && index == 2 && !(words->bits >> SMEM_HAS_SOFFSET_BIT & 1)) {
         *operand = operand_physical(REG_NULL, 1);

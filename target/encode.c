@@ -15,7 +15,9 @@ static unsigned operand_number(const Target *target, const Instruction *instruct
     const InstructionInfo *info = instruction_info(instruction);
     const OperandInfo *kind = &info->operands[index];
     if (operand->kind == OPERAND_NONE)
-        return kind->slot == SLOT_BASE ? layout_get(target, info->format)->absent : 0;
+        return kind->slot == SLOT_BASE      ? layout_get(target, info->format)->absent
+               : info->format == FORMAT_EXP ? operand->index
+                                            : 0;
     if (operand->kind == OPERAND_PHYSICAL) {
         if (operand->index == REG_NULL && info->format == FORMAT_SMEM)
             return layout_get(target, FORMAT_SMEM)->absent;

@@ -13,3 +13,15 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(CLANG NAMES clang-22 clang REQUIRED)
 add_test(NAME interpreter_agrees_with_host
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_operations.py host $<TARGET_FILE:minigcn-run> ${CLANG})
+
+# The table is walked for each family and wave size, and llvm-mc checks what we encode.
+foreach(target gfx1100:32 gfx1100:64 gfx900:64 gfx942:64)
+  string(REPLACE ":" ";+wavefrontsize" arguments ${target})
+  string(REPLACE ":" "_wave" label ${target})
+  if(NOT target STREQUAL gfx1100:32)
+    add_test(NAME test_instruction_table_${label} COMMAND test_instruction_table ${arguments})
+  endif()
+  add_test(NAME encodings_are_llvm_mcs_${label}
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_encodings.py
+                   $<TARGET_FILE:test_instruction_table> ${LLVM_MC} ${arguments})
+endforeach()

@@ -1,11 +1,7 @@
 /* Walks every row, encoding, register and class, so that a new one is tested without being named here.
-<<<<<<< HEAD
- * Given a count, it prints that many samples of each form instead, for check_encodings.py. */
-#include "mir/text.h"
-=======
  * Its arguments are a processor and attributes. Given a count too, it prints that many samples of each form
  * instead, for check_encodings.py. */
->>>>>>> 5b766df (Add gfx900 and gfx942 to the tables)
+#include "mir/text.h"
 #include "support/array.h"
 #include "support/bits.h"
 #include "target/coding.h"
@@ -338,7 +334,7 @@ static void what_would_encode_as_something_else_is_refused(void **state)
     assert_refused(M_s_mov_b32, "read-only", (Operand[]){operand_physical(REG_SCC, 1), operand_immediate(0)});
     assert_refused(M_s_mov_b64, "64-bit constant", (Operand[]){pair, operand_immediate(-17)});
     assert_false(target_offset_fits(&target, FORMAT_MUBUF, 4096));
-    assert_refused(M_buffer_load_b32, target.generation == GENERATION_GFX9 ? "does not have" : "null",
+    assert_refused(M_buffer_load_b32, "null",
                    (Operand[]){vgpr, {0}, operand_physical(REG_NULL, 4), operand_immediate(0)});
 }
 

@@ -214,9 +214,13 @@ static void fill_blocks(Code *code)
         for (MirInstruction *half = code->instructions[at], *next = NULL; half; half = next) {
             next = half->next;
             mir_insert(&function->blocks.items[code->blocks[at]], NULL, half);
-            MIR_EACH_OPERAND (operand, half)
+            MIR_EACH_OPERAND (operand, half) {
                 if (operand->kind == OPERAND_BLOCK)
                     operand->index = code->blocks[operand->index];
+                else if (operand->kind == OPERAND_SYMBOL && function->has_calls &&
+                         function->module->symbols.items[operand->index].kind == SYMBOL_FUNCTION)
+                    ARRAY_PUSH(&code->lifter->c->module, mir_symbol(function)->callees, operand->index);
+            }
         }
     }
     if (convention_is_shader(mir_symbol(function)->convention) &&

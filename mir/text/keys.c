@@ -19,6 +19,8 @@ const char *const mir_inputs[] = {"dispatchPtr",
                                   "workItemIDX",
                                   "workItemIDY",
                                   "workItemIDZ",
+                                  "flatScratchInit",
+                                  "privateSegmentWaveByteOffset",
                                   NULL};
 
 /* clang-format off */

@@ -175,7 +175,7 @@ void parser_physical(Parser *p, Operand *operand)
     String name = read_word(p, false);
     Register reg;
     unsigned width;
-    if (syntax_find((const char *const[]){"noreg", "mode", "flat_scr", NULL}, name) >= 0)
+    if (syntax_find((const char *const[]){"noreg", "mode", NULL}, name) >= 0)
         return;
     if (!register_parse_mir(name, &reg, &width))
         FAIL(p, name.bytes - 1, "there is no register $%.*s", STRING_ARGUMENTS(name));
@@ -254,7 +254,11 @@ void parser_operand(Parser *p)
         operand->flags |= parser_accept(p, "tied-def 0") && written.is_implicit ? OPERAND_TIED : 0;
         parser_skip_parentheses(p);
     }
-    if (!written.is_implicit || operand->kind != OPERAND_NONE)
+    /* LLVM says of every flat access that it reads flat_scratch, on any processor. */
+    bool is_idle =
+        operand->kind == OPERAND_NONE ||
+        (operand->kind == OPERAND_PHYSICAL && operand->index == REG_FLAT_SCRATCH_LO && operand->width == 2);
+    if (!written.is_implicit || !is_idle)
         ARRAY_PUSH(p->arena, p->written, written);
 }
 

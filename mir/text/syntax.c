@@ -69,9 +69,9 @@ void syntax_print_name(Text *out, String name, const char *escape)
 
 /* ---- Opcodes ---- */
 
-static const char *const suffix_names[] = {"e32",   "e64",   "dpp",    "dpp8", "dual_x", "dual_y", "nsa", "sdwa",
-                                           "SGPR",  "IMM",   "SADDR",  "SVS",  "ST",     "TFE",    "OFFSET",
-                                           "OFFEN", "IDXEN", "BOTHEN", "RTN",  "DONE",   NULL};
+static const char *const suffix_names[] = {"e32",    "e64",   "dpp",   "dpp8",   "dual_x", "dual_y", "nsa",
+                                           "sdwa",   "SGPR",  "IMM",   "SADDR",  "SVS",    "ST",     "TFE",
+                                           "OFFSET", "OFFEN", "IDXEN", "BOTHEN", "RTN",    "DONE",   NULL};
 static const uint8_t encoding_suffixes[] = {
     [ENCODING_E64] = SUFFIX_E64,
     [ENCODING_DPP16] = SUFFIX_DPP,

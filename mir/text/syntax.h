@@ -81,7 +81,8 @@ int syntax_find(const char *const *words, String word);
 
 enum {
     REGISTER_STATES = OPERAND_KILLED | OPERAND_DEAD | OPERAND_UNDEF,
-    TARGET_FLAGS = OPERAND_NEG | OPERAND_ABS | OPERAND_HIGH | OPERAND_HIGH_FROM_LOW | OPERAND_LITERAL | OPERAND_SEXT,
+    TARGET_FLAGS =
+        OPERAND_NEG | OPERAND_ABS | OPERAND_HIGH | OPERAND_HIGH_FROM_LOW | OPERAND_LITERAL | OPERAND_SEXT,
 };
 
 static inline bool syntax_is_digit(char byte)
