@@ -1,6 +1,5 @@
-/* Uniformity and lane routing. A sweep in layout order settles all that flows forward; what flows along back edges
- * takes another sweep.
- * Needs:  the shape that ir_lay_out leaves. */
+/* Uniformity and lane routing. A sweep in layout order settles all that flows forward; what flows along back
+ * edges takes another sweep. Needs:  the shape that ir_lay_out leaves. */
 #include "ir/uniformity.h"
 
 /* Past this, everything that could be divergent is taken to be, which keeps the time linear. */
@@ -46,7 +45,8 @@ static void wait_for(Analysis *a, uint32_t from, uint32_t target)
 {
     uint32_t start = from;
     bool leaves_loop = false;
-    for (const IrLoop *loop = a->layout->loop[from]; loop && !ir_loop_holds(loop, target); loop = loop->parent) {
+    for (const IrLoop *loop = a->layout->loop[from]; loop && !ir_loop_holds(loop, target);
+         loop = loop->parent) {
         a->changed |= !a->loop_diverges[loop->index];
         a->loop_diverges[loop->index] = leaves_loop = true;
         start = loop->header;
@@ -152,7 +152,8 @@ static void sweep(Analysis *a)
             mark_if_divergent(a, value);
         route_branch(a, block);
         if (loop && loop->latch == id)
-            for (const IrValue *phi = a->function->blocks.items[loop->header]->first; phi->op == IR_PHI; phi = phi->next)
+            for (const IrValue *phi = a->function->blocks.items[loop->header]->first; phi->op == IR_PHI;
+                 phi = phi->next)
                 a->changed |= mark_if_divergent(a, phi);
     }
 }
@@ -169,7 +170,8 @@ IrUniformity ir_analyze_uniformity(const IrFunction *function, const IrLayout *l
     a.waited_from = memset(ARENA_UNCLEARED(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
     a.exits = ARENA_ARRAY(arena, IndexArray, count);
     ARRAY_EACH (i, function->parameters)
-        a.result.divergent[i] = function->convention != CONVENTION_KERNEL && !(function->parameters.items[i].attributes & IR_INREG);
+        a.result.divergent[i] = function->convention != CONVENTION_KERNEL &&
+                                !(function->parameters.items[i].attributes & IR_INREG);
     for (unsigned sweeps = 0; a.changed; sweeps++) {
         a.changed = false;
         a.pessimistic = sweeps >= PATIENT_SWEEPS;

@@ -1,8 +1,9 @@
 /* Uniformity and lane routing: which values are the same in all lanes, and where lanes wait for each other.
  *
- * A wave runs the blocks in layout order. When lanes disagree at a branch, those bound for the later target wait
- * for it, and the wave goes on with the rest. It never jumps past a block that lanes may be waiting for: lanes
- * that want to go further wait too. The two questions depend on each other, so they are answered together. */
+ * A wave runs the blocks in layout order. When lanes disagree at a branch, those bound for the later target
+ * wait for it, and the wave goes on with the rest. It never jumps past a block that lanes may be waiting for:
+ * lanes that want to go further wait too. The two questions depend on each other, so they are answered
+ * together. */
 #pragma once
 
 #include "ir/layout.h"
@@ -13,27 +14,30 @@ typedef struct {
     uint32_t next_waited;  /* the earliest later block that lanes may be waiting for, or IR_NO_BLOCK */
     uint32_t region_start; /* the block at whose end no lane is waiting for this one yet */
     bool waited_for;       /* lanes may wait for it, so it has a mask and its phis are divergent */
-    bool reconverges;      /* all lanes that leave region_start come to it, so that mask is exec as it was there */
+    bool reconverges; /* all lanes that leave region_start come to it, so that mask is exec as it was there */
 } IrRoute;
 
 typedef struct {
-    IrRoute *routes;               /* by block */
-    bool *divergent;               /* by value, where it is defined */
-    const IrLoop **divergent_loop; /* by block: the innermost loop around it that lanes leave on different trips */
+    IrRoute *routes; /* by block */
+    bool *divergent; /* by value, where it is defined */
+    const IrLoop *
+        *divergent_loop; /* by block: the innermost loop around it that lanes leave on different trips */
 } IrUniformity;
 
 /* The result lives in the function's arena. */
 IrUniformity ir_analyze_uniformity(const IrFunction *function, const IrLayout *layout);
 
-/* Whether `user` reads the value after a loop that lanes leave on different trips. Each lane then needs the value
- * of its own last trip, however uniform it was inside. */
+/* Whether `user` reads the value after a loop that lanes leave on different trips. Each lane then needs the
+ * value of its own last trip, however uniform it was inside. */
 static inline bool ir_outlives_loop(const IrUniformity *uniformity, const IrValue *value, const IrBlock *user)
 {
     const IrLoop *loop = value->block ? uniformity->divergent_loop[value->block->id] : NULL;
     return loop && !ir_loop_holds(loop, user->id);
 }
 
-static inline bool ir_is_divergent_in(const IrUniformity *uniformity, const IrValue *value, const IrBlock *user)
+static inline bool ir_is_divergent_in(const IrUniformity *uniformity, const IrValue *value,
+                                      const IrBlock *user)
 {
-    return !ir_is_constant(value) && (uniformity->divergent[value->id] || ir_outlives_loop(uniformity, value, user));
+    return !ir_is_constant(value) &&
+           (uniformity->divergent[value->id] || ir_outlives_loop(uniformity, value, user));
 }

@@ -1,6 +1,6 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_executable(minigcn EXCLUDE_FROM_ALL minigcn.c)
+add_executable(minigcn minigcn.c)
 target_link_libraries(minigcn PRIVATE minigcn_compiler)
 
 # Loading libc takes longer than compiling a small kernel.
@@ -11,9 +11,6 @@ endif()
 
 add_executable(minigcn-run minigcn-run.c run/call.c run/check.c run/report.c)
 target_link_libraries(minigcn-run PRIVATE minigcn_runtime)
-# Until instruction selection exists, only --code and --only=interpreter work.
-target_link_options(minigcn-run PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
 
 add_executable(minigcn-fuzz minigcn-fuzz.c)
 target_link_libraries(minigcn-fuzz PRIVATE minigcn_fuzzer)
-target_link_options(minigcn-fuzz PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)

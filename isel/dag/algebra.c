@@ -1,16 +1,25 @@
-/* The constructors behind the shorthand: constants, and moving between values and the words that hold them. */
+/* The constructors behind the shorthand: constants, and moving between values and the words that hold them.
+ */
 #include "isel/dag/algebra.h"
 
-DagNode *dag_operation(Dag *dag, DagOp op, DagType type, DagType source, unsigned detail, DagNode **operands, unsigned count)
+DagNode *dag_operation(Dag *dag, DagOp op, DagType type, DagType source, unsigned detail, DagNode **operands,
+                       unsigned count)
 {
-    return dag_add(dag, &(DagNode){.op = op, .type = type, .source = source, .detail = (uint8_t)detail, .operands = operands, .count = (uint16_t)count});
+    return dag_add(dag, &(DagNode){.op = op,
+                                   .type = type,
+                                   .source = source,
+                                   .detail = (uint8_t)detail,
+                                   .operands = operands,
+                                   .count = (uint16_t)count});
 }
 
 DagNode *dag_constant(Dag *dag, DagType type, Uint128 bits)
 {
     unsigned width = dag_bits(type);
     if (width <= 64)
-        return dag_add(dag, &(DagNode){.op = DAG_CONSTANT, .type = (DagType)width, .immediate = (uint64_t)bits & bits_low_mask(width)});
+        return dag_add(dag, &(DagNode){.op = DAG_CONSTANT,
+                                       .type = (DagType)width,
+                                       .immediate = (uint64_t)bits & bits_low_mask(width)});
     DagNode *low = dag_constant(dag, TYPE_I64, bits);
     DagNode *high = dag_constant(dag, TYPE_I64, (uint64_t)(bits >> 64) & bits_low_mask(width - 64));
     return dag_resize(dag, DAG_ANYEXT, type, TYPE_I128, OP(PAIR, TYPE_I128, low, high));
@@ -56,11 +65,13 @@ double dag_real_value(uint64_t bits, DagType type)
 
 DagNode *dag_undef(Dag *dag, DagType type)
 {
-    return dag_add(dag, &(DagNode){.op = DAG_UNDEF, .type = type < TYPE_TUPLE ? (DagType)dag_bits(type) : type});
+    return dag_add(dag,
+                   &(DagNode){.op = DAG_UNDEF, .type = type < TYPE_TUPLE ? (DagType)dag_bits(type) : type});
 }
 
-DagNode *dag_from_home(Dag *dag, DagType type, Home *home)
+DagNode *dag_from_home(Dag *dag, Home *home)
 {
+    DagType type = home->type;
     if (home->operand.kind == OPERAND_IMMEDIATE)
         return INT(type, home->operand.immediate);
     if (home->operand.kind == OPERAND_NONE)
@@ -82,7 +93,8 @@ DagNode *dag_resize(Dag *dag, DagOp extension, DagType to, DagType from, DagNode
     unsigned to_bits = dag_bits(to), from_bits = dag_bits(from);
     if (to_bits == from_bits)
         return value;
-    return DAG_MAKE(to_bits < from_bits ? DAG_TRUNC : extension, (DagType)to_bits, (DagType)from_bits, 0, value);
+    return DAG_MAKE(to_bits < from_bits ? DAG_TRUNC : extension, (DagType)to_bits, (DagType)from_bits, 0,
+                    value);
 }
 
 DagNode *dag_word(Dag *dag, DagType type, DagNode *value, unsigned index)
@@ -97,7 +109,8 @@ DagNode *dag_word(Dag *dag, DagType type, DagNode *value, unsigned index)
     } else if (bits < 64) {
         value = dag_resize(dag, DAG_ANYEXT, TYPE_I64, type, value);
     }
-    return dag_add(dag, &(DagNode){.op = DAG_PART, .type = TYPE_I32, .immediate = index, DAG_OPERANDS(value)});
+    return dag_add(dag,
+                   &(DagNode){.op = DAG_PART, .type = TYPE_I32, .immediate = index, DAG_OPERANDS(value)});
 }
 
 DagNode *dag_from_words(Dag *dag, DagType type, DagNode *const *words)

@@ -1,13 +1,17 @@
-/* Shorthand for making nodes, so that an expansion reads like its formula. The macros use a `dag` in scope. */
+/* Shorthand for making nodes, so that an expansion reads like its formula. The macros use a `dag` in scope.
+ */
 #pragma once
 
 #include "isel/dag/dag.h"
 
-#define DAG_OPERANDS(...) .operands = (DagNode *[]){__VA_ARGS__}, .count = sizeof((DagNode *[]){__VA_ARGS__}) / sizeof(DagNode *)
+#define DAG_OPERANDS(...)                                                                                    \
+    .operands = (DagNode *[]){__VA_ARGS__}, .count = sizeof((DagNode *[]){__VA_ARGS__}) / sizeof(DagNode *)
 
-DagNode *dag_operation(Dag *dag, DagOp op, DagType type, DagType source, unsigned detail, DagNode **operands, unsigned count);
-#define DAG_MAKE(op, type, source, detail, ...) \
-    dag_operation(dag, op, type, source, detail, (DagNode *[]){__VA_ARGS__}, sizeof((DagNode *[]){__VA_ARGS__}) / sizeof(DagNode *))
+DagNode *dag_operation(Dag *dag, DagOp op, DagType type, DagType source, unsigned detail, DagNode **operands,
+                       unsigned count);
+#define DAG_MAKE(op, type, source, detail, ...)                                                              \
+    dag_operation(dag, op, type, source, detail, (DagNode *[]){__VA_ARGS__},                                 \
+                  sizeof((DagNode *[]){__VA_ARGS__}) / sizeof(DagNode *))
 
 #define APPLY(op, type, ...) DAG_MAKE(op, type, TYPE_NONE, 0, __VA_ARGS__)
 #define OP(op, type, ...) APPLY(DAG_##op, type, __VA_ARGS__)
@@ -17,8 +21,9 @@ DagNode *dag_operation(Dag *dag, DagOp op, DagType type, DagType source, unsigne
 #define FCMP(relations, type, a, b) DAG_MAKE(DAG_FCMP, TYPE_I1, type, relations, a, b)
 #define SELECT(type, ...) OP(SELECT, (DagType)dag_bits(type), __VA_ARGS__)
 #define NOT(type, a) OP(XOR, type, a, INT(type, -1))
-#define MACHINE(mnemonic, result, ...) \
-    dag_add(dag, &(DagNode){.op = DAG_MACHINE, .opcode = (mnemonic), .type = (result), DAG_OPERANDS(__VA_ARGS__)})
+#define MACHINE(mnemonic, result, ...)                                                                       \
+    dag_add(dag, &(DagNode){                                                                                 \
+                     .op = DAG_MACHINE, .opcode = (mnemonic), .type = (result), DAG_OPERANDS(__VA_ARGS__)})
 #define INT(type, value) dag_constant(dag, type, (Uint128)(Int128)(value))
 #define WORD(value) INT(TYPE_I32, value)
 #define REAL(type, value) dag_real(dag, type, value)
@@ -30,7 +35,7 @@ DagNode *dag_real(Dag *dag, DagType type, double value);
 /* The value of a constant's bits. */
 double dag_real_value(uint64_t bits, DagType type);
 DagNode *dag_undef(Dag *dag, DagType type);
-DagNode *dag_from_home(Dag *dag, DagType type, Home *home);
+DagNode *dag_from_home(Dag *dag, Home *home);
 /* `node` again with other operands, or with another type if `type` is not TYPE_NONE. */
 DagNode *dag_remake(Dag *dag, const DagNode *node, DagType type, DagNode **operands);
 

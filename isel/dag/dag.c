@@ -1,7 +1,12 @@
 /* The DAG's constructor, which shares nodes, and the sweeps that make up its stages. */
 #include "isel/dag/algebra.h"
 
-enum { EFFECTS = DAG_IS_EFFECTS, ORDERED = DAG_IS_ORDERED, VECTOR = DAG_IS_VECTOR, CANONICAL = DAG_IS_CANONICAL };
+enum {
+    EFFECTS = DAG_IS_EFFECTS,
+    ORDERED = DAG_IS_ORDERED,
+    VECTOR = DAG_IS_VECTOR,
+    CANONICAL = DAG_IS_CANONICAL
+};
 
 const uint8_t dag_properties[DAG_OP_COUNT] = {
 #define COMMUTES DAG_IS_COMMUTES
@@ -29,7 +34,11 @@ static bool is_on_chain(const DagNode *node)
 
 void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t expected)
 {
-    *dag = (Dag){.context = c, .arena = &c->scratch, .target = function->target, .function = mir_symbol(function), .sweep = 1};
+    *dag = (Dag){.context = c,
+                 .arena = &c->scratch,
+                 .target = function->target,
+                 .function = mir_symbol(function),
+                 .sweep = 1};
     dag->table_size = 1U << bits_length(2 * expected + 8);
     dag->table = ARENA_ARRAY(dag->arena, DagNode *, dag->table_size);
     dag->nodes.capacity = expected + 8;
@@ -40,7 +49,9 @@ void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t expec
 
 static bool same_shape(const DagNode *a, const DagNode *b)
 {
-    if (a->op != b->op || a->immediate != b->immediate || a->type != b->type || a->source != b->source || a->detail != b->detail || a->opcode != b->opcode || a->count != b->count || a->flags != b->flags || a->extra != b->extra)
+    if (a->op != b->op || a->immediate != b->immediate || a->type != b->type || a->source != b->source ||
+        a->detail != b->detail || a->opcode != b->opcode || a->count != b->count || a->flags != b->flags ||
+        a->extra != b->extra)
         return false;
     for (unsigned i = 0; i < a->count; i++)
         if (a->operands[i] != b->operands[i])
@@ -96,7 +107,8 @@ static DagNode *create(Dag *dag, const DagNode *shape, DagFacts facts)
     node->id = dag->node_count++;
     node->uses = node->sweep = 0;
     node->chain = node->replacement = NULL;
-    node->held[BANK_SGPR].kind = node->held[BANK_VGPR].kind = OPERAND_NONE;
+    node->held.kind = OPERAND_NONE;
+    node->selected = NULL;
     return take(dag, node);
 }
 
@@ -163,7 +175,8 @@ static DagNode *rewrite(Dag *dag, DagNode *node, DagRule *rule)
     }
     DagNode *few[4];
     DagNode updated = *node;
-    updated.operands = node->count <= COUNT_OF(few) ? few : ARENA_UNCLEARED(dag->arena, DagNode *, node->count);
+    updated.operands =
+        node->count <= COUNT_OF(few) ? few : ARENA_UNCLEARED(dag->arena, DagNode *, node->count);
     for (unsigned i = 0; i < node->count; i++)
         updated.operands[i] = node->operands[i]->replacement;
     DagNode *rewritten = rule(dag, &updated);

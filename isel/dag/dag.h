@@ -16,9 +16,9 @@ typedef enum {
 } DagOp;
 
 typedef enum {
-    DAG_IS_EFFECTS = 1,  /* kept even if unused */
-    DAG_IS_ORDERED = 2,  /* on the chain, but dropped if unused */
-    DAG_IS_VECTOR = 4,   /* only the vector unit can do it */
+    DAG_IS_EFFECTS = 1, /* kept even if unused */
+    DAG_IS_ORDERED = 2, /* on the chain, but dropped if unused */
+    DAG_IS_VECTOR = 4,  /* only the vector unit can do it */
     DAG_IS_COMMUTES = 8,
     DAG_IS_CANONICAL = 16,
 } DagProperty;
@@ -83,6 +83,7 @@ typedef struct {
 typedef struct {
     Operand operand; /* a register, an immediate, or OPERAND_NONE if it is undefined */
     DagFacts facts;
+    DagType type;
 } Home;
 
 enum { DAG_MAX_ACCESS = 64, DAG_COMPARE_AND_SWAP = IR_ATOMIC_COUNT };
@@ -98,7 +99,7 @@ enum {
     DAG_VARIES = 1 << 24,   /* is divergent whatever its operands are */
     DAG_SIGNED_A = 1 << 25, /* the neg bits by which integer dot products and WMMA tell signedness */
     DAG_SIGNED_B = 1 << 26,
-    DAG_HIGH_C = 1 << 27,   /* op_sel on a WMMA's accumulator */
+    DAG_HIGH_C = 1 << 27, /* op_sel on a WMMA's accumulator */
 };
 
 typedef struct DagNode DagNode;
@@ -129,7 +130,8 @@ struct DagNode {
     uint32_t sweep; /* the last sweep that took it */
     DagNode *chain;
     DagNode *replacement;
-    Operand held[2]; /* by Bank: where selection has put it */
+    Operand held;             /* where selection has put it */
+    MirInstruction *selected; /* the instruction that computes it */
 };
 
 typedef struct Dag Dag;
@@ -145,7 +147,8 @@ struct Dag {
     DagNode **table; /* open addressing, for sharing */
     uint32_t table_size, node_count;
     uint32_t sweep;
-    Location origin;  /* given to new nodes */
+    Location origin;   /* given to new nodes */
+    void *rule_state;  /* for the rule of the current sweep */
     DagRule *legalize; /* while set, it sees every new node first, so that expansions may use any node */
 };
 
@@ -171,7 +174,8 @@ DagFacts dag_unknown_facts(DagType type, bool divergent, bool per_lane);
 /* Whether a LOAD can go through the scalar cache, which is not coherent with stores. */
 static inline bool dag_is_scalar_load(const DagNode *load)
 {
-    return load->memory.unclobbered && load->memory.align >= 4 && load->memory.size % 4 == 0 && !load->operands[0]->facts.per_lane;
+    return load->memory.unclobbered && load->memory.align >= 4 && load->memory.size % 4 == 0 &&
+           !load->operands[0]->facts.per_lane;
 }
 
 static inline bool dag_is_constant(const DagNode *node)

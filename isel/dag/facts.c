@@ -5,16 +5,22 @@
 DagFacts dag_unknown_facts(DagType type, bool divergent, bool per_lane)
 {
     /* After legalization a 16-bit float is a word whose high half is junk. */
-    uint64_t all = bits_low_mask(dag_is_integer(type) ? type : dag_bits(type) > 32 || type == TYPE_NONE ? 64 : 32);
-    return (DagFacts){.max = all, .possible = all, .sign_bits = 1, .divergent = divergent, .per_lane = per_lane};
+    uint64_t all = bits_low_mask(dag_is_integer(type)                       ? type
+                                 : dag_bits(type) > 32 || type == TYPE_NONE ? 64
+                                                                            : 32);
+    return (DagFacts){
+        .max = all, .possible = all, .sign_bits = 1, .divergent = divergent, .per_lane = per_lane};
 }
 
 static bool needs_vector_unit(const DagNode *node)
 {
     switch (node->op) {
     case DAG_LOAD: return !dag_is_scalar_load(node);
-    case DAG_ICMP: return node->source == TYPE_I64 && node->detail > IR_NE; /* s_cmp has only eq and lg for pairs */
-    default: return dag_properties[node->op] & DAG_IS_VECTOR || (dag_is_packed(node->type) && node->op != DAG_FNEG && node->op != DAG_FABS);
+    case DAG_ICMP:
+        return node->source == TYPE_I64 && node->detail > IR_NE; /* s_cmp has only eq and lg for pairs */
+    default:
+        return dag_properties[node->op] & DAG_IS_VECTOR ||
+               (dag_is_packed(node->type) && node->op != DAG_FNEG && node->op != DAG_FABS);
     }
 }
 
@@ -26,10 +32,13 @@ static DagFacts bank_facts(const DagNode *node)
         per_lane |= node->operands[i]->facts.per_lane;
     }
     switch (node->op) {
-    case DAG_READ_FIRST_LANE: divergent = per_lane = false; break;
+    case DAG_READ_FIRST_LANE:
+    case DAG_BALLOT: divergent = per_lane = false; break;
     case DAG_COPY_FROM_REG: divergent = per_lane = node->immediate >= REG_VGPR0; break;
     case DAG_ATOMIC: divergent = true; break;
-    case DAG_LOAD: divergent |= node->memory.space == SPACE_PRIVATE || node->memory.space == SPACE_FLAT; break;
+    case DAG_LOAD:
+        divergent |= node->memory.space == SPACE_PRIVATE || node->memory.space == SPACE_FLAT;
+        break;
     case DAG_MACHINE: {
         const OperandInfo *result = &instruction_table[node->opcode].operands[0];
         per_lane = result->accepts & ACCEPTS_VGPR || result->data == DATA_MASK;
@@ -180,7 +189,9 @@ static void bit_facts(DagFacts *facts, const DagNode *node)
             bound(facts, bits_low_mask(8 * node->memory.size));
         break;
     case DAG_PAIR: pair_facts(facts, first, node->operands[1]); break;
-    case DAG_PART: slice_facts(facts, first, dag_bits(first->type), 32 * (unsigned)node->immediate, 32); break;
+    case DAG_PART:
+        slice_facts(facts, first, dag_bits(first->type), 32 * (unsigned)node->immediate, 32);
+        break;
     case DAG_TRUNC: slice_facts(facts, first, node->source, 0, width); break;
     case DAG_READ_FIRST_LANE:
     case DAG_TO_VGPR:
@@ -196,7 +207,10 @@ static void bit_facts(DagFacts *facts, const DagNode *node)
     case DAG_CTLZ:
     case DAG_CTTZ:
     case DAG_CTPOP: bound(facts, node->source); break;
-    case DAG_MAD_U64: bound(facts, (Uint128)read_as(first, 32).max * read_as(node->operands[1], 32).max + node->operands[2]->facts.max); break;
+    case DAG_MAD_U64:
+        bound(facts, (Uint128)read_as(first, 32).max * read_as(node->operands[1], 32).max +
+                         node->operands[2]->facts.max);
+        break;
     default:
         if (node->count >= 2)
             binary_facts(facts, node);

@@ -1,6 +1,6 @@
 /* Bit strings: taking fields out of words and packing them back.
- * Loads, stores, bitcasts and the registers between blocks all go through here. Fields that come back in the order
- * in which they were taken cost nothing. */
+ * Loads, stores, bitcasts and the registers between blocks all go through here. Fields that come back in the
+ * order in which they were taken cost nothing. */
 #include "isel/dag/algebra.h"
 
 /* `width` bits, of at most 32, at the bottom of a word whose other bits are junk. */
@@ -37,7 +37,8 @@ static void add_piece(Pieces *pieces, Piece piece)
     DagNode *word = piece.word;
     if (word->op == DAG_UNDEF)
         return;
-    if (dag_is_by_constant(word, DAG_LSHR) && word->type == TYPE_I32 && dag_right(word) + piece.shift + piece.width <= 32) {
+    if (dag_is_by_constant(word, DAG_LSHR) && word->type == TYPE_I32 &&
+        dag_right(word) + piece.shift + piece.width <= 32) {
         piece.shift += (unsigned)dag_right(word);
         piece.word = word->operands[0];
     }
@@ -74,9 +75,11 @@ static DagNode *join_pieces(Dag *dag, const Pieces *pieces)
 {
     const Piece *items = pieces->items;
     if (pieces->count <= 1)
-        return pieces->count ? move_bits(dag, items[0].word, items[0].shift, items[0].position) : dag_undef(dag, TYPE_I32);
+        return pieces->count ? move_bits(dag, items[0].word, items[0].shift, items[0].position)
+                             : dag_undef(dag, TYPE_I32);
     if (pieces->count == 2 && items[0].position == 0 && items[1].position == 16)
-        return OP32(PACK, move_bits(dag, items[0].word, items[0].shift, 0), move_bits(dag, items[1].word, items[1].shift, 0));
+        return OP32(PACK, move_bits(dag, items[0].word, items[0].shift, 0),
+                    move_bits(dag, items[1].word, items[1].shift, 0));
 
     bool whole_bytes = true, per_lane = false;
     for (unsigned i = 0; i < pieces->count; i++) {
@@ -106,12 +109,14 @@ DagNode **dag_pack_fields(Dag *dag, const DagField *fields, size_t count, size_t
         pieces.count = 0;
         while (first < count && fields[first].position + dag_bits(fields[first].type) <= start)
             first++;
-        for (const DagField *field = fields + first; field < fields + count && field->position < start + 32; field++) {
+        for (const DagField *field = fields + first; field < fields + count && field->position < start + 32;
+             field++) {
             uint64_t end = MIN(field->position + dag_bits(field->type), start + 32);
             for (uint64_t at = MAX(field->position, start); at < end;) {
                 unsigned offset = (unsigned)(at - field->position);
                 unsigned width = (unsigned)MIN(end - at, 32 - offset % 32);
-                add_piece(&pieces, (Piece){dag_word(dag, field->type, field->value, offset / 32), offset % 32, width, (unsigned)(at - start)});
+                add_piece(&pieces, (Piece){dag_word(dag, field->type, field->value, offset / 32), offset % 32,
+                                           width, (unsigned)(at - start)});
                 at += width;
             }
         }

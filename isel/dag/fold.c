@@ -67,16 +67,23 @@ static DagNode *fold_by_constant(Dag *dag, const DagNode *node, DagNode *a, uint
 {
     DagType type = node->type;
     uint64_t joined;
-    bool associates = dag_properties[node->op] & DAG_IS_COMMUTES && node->op != DAG_MULHU && node->op != DAG_MULHS;
-    /* A chain of adds keeps its flags for address arithmetic, so it is joined only when there are none to lose. */
-    if (associates && dag_is_by_constant(a, node->op) && a->type == type && !(node->flags & a->flags & (IR_NUW | IR_NSW)) && evaluate(node->op, type, dag_right(a), b, &joined))
+    bool associates =
+        dag_properties[node->op] & DAG_IS_COMMUTES && node->op != DAG_MULHU && node->op != DAG_MULHS;
+    /* A chain of adds keeps its flags for address arithmetic, so it is joined only when there are none to
+     * lose. */
+    if (associates && dag_is_by_constant(a, node->op) && a->type == type &&
+        !(node->flags & a->flags & (IR_NUW | IR_NSW)) && evaluate(node->op, type, dag_right(a), b, &joined))
         return APPLY(node->op, type, a->operands[0], INT(type, joined));
     switch (node->op) {
     case DAG_SUB: return OP(ADD, type, a, INT(type, -b));
     case DAG_ADD: return b ? NULL : a;
     case DAG_MUL:
         if (bits_is_power_of_two(b))
-            return dag_add(dag, &(DagNode){.op = DAG_SHL, .type = type, .flags = node->flags & (b >> (type - 1) ? IR_NUW : IR_NUW | IR_NSW), DAG_OPERANDS(a, WORD(bits_trailing_zeros(b)))});
+            return dag_add(dag,
+                           &(DagNode){.op = DAG_SHL,
+                                      .type = type,
+                                      .flags = node->flags & (b >> (type - 1) ? IR_NUW : IR_NUW | IR_NSW),
+                                      DAG_OPERANDS(a, WORD(bits_trailing_zeros(b)))});
         return b == all_ones(type) ? OP(SUB, type, INT(type, 0), a) : NULL;
     case DAG_UDIV: return bits_is_power_of_two(b) ? OP(LSHR, type, a, WORD(bits_trailing_zeros(b))) : NULL;
     case DAG_UREM: return bits_is_power_of_two(b) ? OP(AND, type, a, INT(type, b - 1)) : NULL;
@@ -84,8 +91,10 @@ static DagNode *fold_by_constant(Dag *dag, const DagNode *node, DagNode *a, uint
     case DAG_OR: return b == 0 ? a : b == all_ones(type) ? node->operands[1] : NULL;
     case DAG_XOR:
         if (b && type == TYPE_I1 && (a->op == DAG_ICMP || a->op == DAG_FCMP)) {
-            static const uint8_t opposite[] = {IR_NE, IR_EQ, IR_ULE, IR_ULT, IR_UGE, IR_UGT, IR_SLE, IR_SLT, IR_SGE, IR_SGT};
-            return dag_operation(dag, a->op, type, a->source, a->op == DAG_ICMP ? opposite[a->detail] : a->detail ^ 15U, a->operands, 2);
+            static const uint8_t opposite[] = {IR_NE,  IR_EQ,  IR_ULE, IR_ULT, IR_UGE,
+                                               IR_UGT, IR_SLE, IR_SLT, IR_SGE, IR_SGT};
+            return dag_operation(dag, a->op, type, a->source,
+                                 a->op == DAG_ICMP ? opposite[a->detail] : a->detail ^ 15U, a->operands, 2);
         }
         return b ? NULL : a;
     case DAG_UMIN: return a->facts.max <= b ? a : NULL;
@@ -100,7 +109,8 @@ static DagNode *fold_binary(Dag *dag, const DagNode *node, DagNode *a, DagNode *
 {
     DagType type = node->type;
     uint64_t value;
-    if (dag_is_constant(a) && dag_is_constant(b) && evaluate(node->op, type, a->immediate, b->immediate, &value))
+    if (dag_is_constant(a) && dag_is_constant(b) &&
+        evaluate(node->op, type, a->immediate, b->immediate, &value))
         return INT(type, value);
     DagNode *folded = dag_is_constant(b) ? fold_by_constant(dag, node, a, b->immediate) : NULL;
     if (folded)
@@ -118,7 +128,8 @@ static DagNode *fold_binary(Dag *dag, const DagNode *node, DagNode *a, DagNode *
     case DAG_SHL:
     case DAG_LSHR:
     case DAG_ASHR: /* the hardware masks the count itself */
-        if ((type == TYPE_I32 || type == TYPE_I64) && dag_is_by_constant(b, DAG_AND) && (~dag_right(b) & (type - 1U)) == 0)
+        if ((type == TYPE_I32 || type == TYPE_I64) && dag_is_by_constant(b, DAG_AND) &&
+            (~dag_right(b) & (type - 1U)) == 0)
             return APPLY(node->op, type, a, b->operands[0]);
         return NULL;
     default: return NULL;
@@ -140,7 +151,8 @@ static bool compare_constants(IrIntegerPredicate predicate, unsigned width, uint
 
 static DagNode *fold_compare(Dag *dag, const DagNode *node, DagNode *a, DagNode *b)
 {
-    static const uint8_t swapped[] = {IR_EQ, IR_NE, IR_ULT, IR_ULE, IR_UGT, IR_UGE, IR_SLT, IR_SLE, IR_SGT, IR_SGE};
+    static const uint8_t swapped[] = {IR_EQ,  IR_NE,  IR_ULT, IR_ULE, IR_UGT,
+                                      IR_UGE, IR_SLT, IR_SLE, IR_SGT, IR_SGE};
     IrIntegerPredicate predicate = node->detail;
     DagType type = node->source;
     if (a == b)
@@ -148,16 +160,22 @@ static DagNode *fold_compare(Dag *dag, const DagNode *node, DagNode *a, DagNode 
     if (type > TYPE_I64)
         return NULL;
     if (dag_is_constant(a))
-        return dag_is_constant(b) ? INT(TYPE_I1, compare_constants(predicate, type, a->immediate, b->immediate)) : ICMP(swapped[predicate], type, b, a);
+        return dag_is_constant(b)
+                   ? INT(TYPE_I1, compare_constants(predicate, type, a->immediate, b->immediate))
+                   : ICMP(swapped[predicate], type, b, a);
     if (!dag_is_constant(b))
         return NULL;
     if (a->op == DAG_SELECT && dag_is_constant(a->operands[1]) && dag_is_constant(a->operands[2]))
-        return SELECT(TYPE_I1, a->operands[0], ICMP(predicate, type, a->operands[1], b), ICMP(predicate, type, a->operands[2], b));
+        return SELECT(TYPE_I1, a->operands[0], ICMP(predicate, type, a->operands[1], b),
+                      ICMP(predicate, type, a->operands[2], b));
 
     /* An order is monotonic, so if it is the same at both ends of a's range it is so throughout. */
     bool at_zero = compare_constants(predicate, type, 0, b->immediate);
-    bool constant = predicate <= IR_NE ? b->immediate > a->facts.max
-                                       : (predicate < IR_SGT || dag_is_nonnegative(a, type)) && at_zero == compare_constants(predicate, type, MIN(a->facts.max, all_ones(type)), b->immediate);
+    bool constant = predicate <= IR_NE
+                        ? b->immediate > a->facts.max
+                        : (predicate < IR_SGT || dag_is_nonnegative(a, type)) &&
+                              at_zero == compare_constants(predicate, type, MIN(a->facts.max, all_ones(type)),
+                                                           b->immediate);
     return constant ? INT(TYPE_I1, at_zero) : NULL;
 }
 
@@ -201,7 +219,8 @@ static DagNode *fold_resize(Dag *dag, const DagNode *node, DagNode *a)
             return dag_resize(dag, DAG_TRUNC, to, from / 2, a->operands[0]);
         if (a->op == DAG_PACK && to <= 16)
             return dag_resize(dag, DAG_TRUNC, to, TYPE_I32, a->operands[0]);
-        if (to == TYPE_I16 && dag_is_by_constant(a, DAG_LSHR) && dag_right(a) == 16 && a->operands[0]->op == DAG_PACK)
+        if (to == TYPE_I16 && dag_is_by_constant(a, DAG_LSHR) && dag_right(a) == 16 &&
+            a->operands[0]->op == DAG_PACK)
             return dag_resize(dag, DAG_TRUNC, to, TYPE_I32, a->operands[0]->operands[1]);
         return NULL;
     }
@@ -243,7 +262,8 @@ static DagNode *fold_pack(Dag *dag, DagNode *low, DagNode *high)
 {
     if (dag_is_constant(low) && dag_is_constant(high))
         return WORD((low->immediate & 0xffff) | high->immediate << 16);
-    if (dag_is_by_constant(high, DAG_LSHR) && dag_right(high) == 16 && high->operands[0] == low && high->type == TYPE_I32)
+    if (dag_is_by_constant(high, DAG_LSHR) && dag_right(high) == 16 && high->operands[0] == low &&
+        high->type == TYPE_I32)
         return low;
     if (dag_is_value(high, 0))
         return OP32(AND, low, WORD(0xffff));
@@ -283,7 +303,8 @@ DagNode *dag_fold(Dag *dag, const DagNode *node)
 {
     DagNode *a = node->operands[0], *b = node->operands[node->count > 1];
     switch (node->op) {
-    case DAG_MACHINE: return NULL;
+    case DAG_MACHINE:
+    case DAG_FLAG: return NULL;
     case DAG_TUPLE: return fold_reassembly(node);
     case DAG_PART: return fold_part(dag, a, (unsigned)node->immediate);
     case DAG_SELECT: return fold_select(dag, node, a, b, node->operands[2]);
@@ -304,6 +325,10 @@ DagNode *dag_fold(Dag *dag, const DagNode *node)
             return INT(TYPE_I64, (a->immediate & UINT32_MAX) | b->immediate << 32);
         return fold_reassembly(node);
     case DAG_PACK: return fold_pack(dag, a, b);
+    case DAG_FSHR:
+        if (dag_is_value(a, 0) || dag_is_value(node->operands[2], 0))
+            return OP(LSHR, node->type, b, node->operands[2]);
+        return NULL;
     case DAG_FREEZE:
     case DAG_TO_VGPR: return dag_is_constant(a) ? a : NULL;
     case DAG_ICMP: return fold_compare(dag, node, a, b);

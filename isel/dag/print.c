@@ -24,10 +24,15 @@ static void print_register(Text *out, Operand operand)
 
 static void print_details(Text *out, const DagNode *node)
 {
-    static const char integer_predicates[][4] = {"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
-    static const char float_predicates[][6] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
+    static const char integer_predicates[][4] = {"eq",  "ne",  "ugt", "uge", "ult",
+                                                 "ule", "sgt", "sge", "slt", "sle"};
+    static const char float_predicates[][6] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
+                                               "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
     switch (node->op) {
-    case DAG_CONSTANT: text_format(out, node->immediate < 0x10000 ? " %llu" : " 0x%llx", (unsigned long long)node->immediate); break;
+    case DAG_CONSTANT:
+        text_format(out, node->immediate < 0x10000 ? " %llu" : " 0x%llx",
+                    (unsigned long long)node->immediate);
+        break;
     case DAG_PART: text_format(out, " %u of", (unsigned)node->immediate); break;
     case DAG_SYMBOL: text_format(out, " %u", (unsigned)node->immediate); break;
     case DAG_COPY_FROM_HOME: print_register(out, node->home->operand); break;
@@ -37,7 +42,10 @@ static void print_details(Text *out, const DagNode *node)
     case DAG_FCMP: text_format(out, " %s", float_predicates[node->detail]); break;
     case DAG_LOAD:
     case DAG_STORE:
-    case DAG_ATOMIC: text_format(out, " (%u bytes at %+lld, addrspace %u)", node->memory.size, (long long)node->immediate, node->memory.space); break;
+    case DAG_ATOMIC:
+        text_format(out, " (%u bytes at %+lld, addrspace %u)", node->memory.size, (long long)node->immediate,
+                    node->memory.space);
+        break;
     default: break;
     }
     if (node->source != TYPE_NONE) {
@@ -55,7 +63,8 @@ void dag_print_node(Text *out, const DagNode *node)
     };
     text_format(out, "t%u: ", node->id);
     print_type(out, node->type);
-    text_format(out, " = %s", node->op == DAG_MACHINE ? instruction_table[node->opcode].mnemonic : names[node->op]);
+    text_format(out, " = %s",
+                node->op == DAG_MACHINE ? instruction_table[node->opcode].mnemonic : names[node->op]);
     print_details(out, node);
     for (unsigned i = 0; i < node->count; i++)
         text_format(out, "%s t%u", i ? "," : "", node->operands[i]->id);

@@ -1,0 +1,195 @@
+/* Pointers. An address is built as  (base + zero-extended 32-bit offset) + constant,  which is what one
+ * memory instruction can add up by itself when the base is in SGPRs. */
+#include "isel/build/builder.h"
+
+enum { SPLIT_DEPTH = 5, MAX_FRAME_SIZE = 1 << 17 };
+
+/* What a sum must not overflow for its terms to be taken apart. */
+typedef enum { READ_WRAPPING, READ_SIGNED, READ_UNSIGNED } Reading;
+
+static bool stays_within(Uint128 most, DagType type, Reading reading)
+{
+    return reading == READ_WRAPPING || most <= bits_low_mask(type - (reading == READ_SIGNED ? 1U : 0U));
+}
+
+static uint64_t constant_as(const DagNode *node, DagType type, Reading reading)
+{
+    return reading == READ_UNSIGNED ? node->immediate : (uint64_t)bits_sign_extend(node->immediate, type);
+}
+
+static DagNode *split_constant(Dag *dag, DagNode *node, DagType type, Reading reading, uint64_t *constant,
+                               unsigned depth);
+
+static DagNode *split_sum(Dag *dag, DagNode *sum, DagType type, Reading reading, uint64_t *constant,
+                          unsigned depth)
+{
+    DagNode *a = sum->operands[0], *b = sum->operands[1];
+    if (sum->op == DAG_OR && !(sum->flags & IR_DISJOINT) && a->facts.possible & b->facts.possible)
+        return sum;
+    bool bounded = stays_within((Uint128)a->facts.max + b->facts.max, type, reading);
+    if (dag_is_constant(b) &&
+        (bounded || sum->op == DAG_OR || sum->flags & (reading == READ_SIGNED ? IR_NSW : IR_NUW))) {
+        *constant += constant_as(b, type, reading);
+        return split_constant(dag, a, type, reading, constant, depth);
+    }
+    if (!bounded)
+        return sum;
+    reading = reading == READ_WRAPPING ? reading : READ_UNSIGNED; /* so that what is left is no greater */
+    a = split_constant(dag, a, type, reading, constant, depth);
+    b = split_constant(dag, b, type, reading, constant, depth);
+    return a == sum->operands[0] && b == sum->operands[1] ? sum : OP(ADD, type, a, b);
+}
+
+static DagNode *split_extension(Dag *dag, DagNode *node, uint64_t *constant, unsigned depth)
+{
+    DagNode *narrow = node->operands[0], *rest = narrow;
+    if (node->op == DAG_ZEXT)
+        rest = split_constant(dag, narrow, node->source, READ_UNSIGNED, constant, depth);
+    if (node->op == DAG_ZEXT && (rest != narrow || !(node->flags & IR_NNEG)))
+        return CONVERT(ZEXT, node->type, node->source, rest);
+    return CONVERT(SEXT, node->type, node->source,
+                   split_constant(dag, narrow, node->source, READ_SIGNED, constant, depth));
+}
+
+/* Adds to `constant` what it can take out of the node, and gives the rest. */
+static DagNode *split_constant(Dag *dag, DagNode *node, DagType type, Reading reading, uint64_t *constant,
+                               unsigned depth)
+{
+    if (dag_is_constant(node)) {
+        *constant += constant_as(node, type, reading);
+        return INT(type, 0);
+    }
+    if (!depth || node->type != type)
+        return node;
+    if (node->op == DAG_ADD || node->op == DAG_OR)
+        return split_sum(dag, node, type, reading, constant, depth - 1);
+    if ((node->op == DAG_ZEXT || node->op == DAG_SEXT) && reading == READ_WRAPPING)
+        return split_extension(dag, node, constant, depth - 1);
+    if (!dag_is_by_constant(node, DAG_SHL) && !dag_is_by_constant(node, DAG_MUL))
+        return node;
+    uint64_t factor = node->op == DAG_SHL ? UINT64_C(1) << dag_right(node) : dag_right(node), inner = 0;
+    if (!stays_within((Uint128)node->operands[0]->facts.max * factor, type, reading))
+        return node;
+    DagNode *rest = split_constant(dag, node->operands[0], type,
+                                   reading == READ_WRAPPING ? reading : READ_UNSIGNED, &inner, depth - 1);
+    *constant += inner * factor;
+    return rest == node->operands[0] ? node : OP(MUL, type, rest, INT(type, factor));
+}
+
+typedef struct {
+    DagNode *base, *offset;
+    uint64_t constant;
+} Address;
+
+static Address take_apart(Dag *dag, DagNode *pointer)
+{
+    Address address = {pointer, WORD(0)};
+    if (dag_is_by_constant(pointer, DAG_ADD)) {
+        address.constant = dag_right(pointer);
+        address.base = pointer = pointer->operands[0];
+    }
+    if (dag_is_constant(pointer) && pointer->type == TYPE_I32) {
+        address.constant += pointer->immediate;
+        address.base = WORD(0);
+    } else if (pointer->op == DAG_ADD && pointer->type == TYPE_I64 && !pointer->operands[0]->facts.per_lane &&
+               pointer->operands[1]->op == DAG_ZEXT && pointer->operands[1]->source == TYPE_I32) {
+        address.base = pointer->operands[0];
+        address.offset = pointer->operands[1]->operands[0];
+    }
+    return address;
+}
+
+static void add_index(Builder *b, Address *address, DagType type, DagNode *index, uint64_t scale)
+{
+    Dag *dag = b->dag;
+    uint64_t constant = 0;
+    index =
+        split_constant(dag, index, type, READ_WRAPPING, &constant, b->context->optimize ? SPLIT_DEPTH : 0);
+    address->constant += constant * scale;
+    bool fits = (Uint128)index->facts.max * scale + address->offset->facts.max <= UINT32_MAX;
+    fits |= planted(b->context, PLANT_SIGNED_OFFSET) && index->op == DAG_SEXT;
+    if (type == TYPE_I64 && fits && !address->base->facts.per_lane)
+        address->offset = OP32(ADD, address->offset,
+                               OP32(MUL, dag_resize(dag, DAG_TRUNC, TYPE_I32, type, index), WORD(scale)));
+    else
+        address->base = OP(ADD, type, address->base, OP(MUL, type, index, INT(type, scale)));
+}
+
+DagNode *build_element_address(Builder *b, const IrValue *instruction, DagNode *const *operands)
+{
+    Dag *dag = b->dag;
+    DagType type = build_type(instruction->type);
+    if (type > TYPE_I64)
+        BUILD_REFUSE(b, "a buffer descriptor cannot be indexed");
+    Address address = take_apart(dag, operands[0]);
+    const IrType *within = instruction->memory.type;
+    for (uint32_t i = 1; i < instruction->operand_count; i++) {
+        if (i > 1 && within->kind == IR_TYPE_STRUCT) {
+            address.constant += within->offsets[operands[i]->immediate];
+            within = within->fields[operands[i]->immediate];
+            continue;
+        }
+        within = i > 1 ? within->element : within;
+        DagType index_type = build_type(instruction->operands[i]->type);
+        if (dag_is_constant(operands[i]))
+            address.constant += constant_as(operands[i], index_type, READ_SIGNED) * within->size;
+        else
+            add_index(b, &address, type, dag_resize(dag, DAG_SEXT, type, index_type, operands[i]),
+                      within->size);
+    }
+    if (!dag_is_value(address.offset, 0))
+        address.base = OP(ADD, type, address.base, CONVERT(ZEXT, type, TYPE_I32, address.offset));
+    return address.constant ? OP(ADD, type, address.base, INT(type, address.constant)) : address.base;
+}
+
+static bool is_segment(AddressSpace space)
+{
+    return space == SPACE_LDS || space == SPACE_PRIVATE;
+}
+
+/* LDS and private memory are windows in the flat space, and their null is -1 because 0 is a real place. */
+DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagNode *pointer)
+{
+    Dag *dag = b->dag;
+    if (to == from || (!is_segment(to) && !is_segment(from) && to != SPACE_BUFFER && from != SPACE_BUFFER))
+        return pointer;
+    if (from == SPACE_FLAT && is_segment(to))
+        return SELECT(TYPE_I32, ICMP(IR_EQ, TYPE_I64, pointer, INT(TYPE_I64, 0)), WORD(-1),
+                      dag_word(dag, TYPE_I64, pointer, 0));
+    if (to != SPACE_FLAT || !is_segment(from))
+        BUILD_REFUSE(b, "a pointer cannot be cast from address space %u to %u", from, to);
+    Home **aperture = &b->apertures[from == SPACE_LDS];
+    if (!*aperture)
+        *aperture = build_new_home(
+            b, operand_physical(from == SPACE_LDS ? REG_SHARED_BASE : REG_PRIVATE_BASE, 2), TYPE_I64, false);
+    DagNode *window =
+        dag_word(dag, TYPE_I64, MACHINE(M_s_mov_b64, TYPE_I64, dag_from_home(dag, *aperture)), 1);
+    return SELECT(TYPE_I64, ICMP(IR_EQ, TYPE_I32, pointer, WORD(-1)), INT(TYPE_I64, 0),
+                  OP(PAIR, TYPE_I64, pointer, window));
+}
+
+/* The loader may replace a symbol that others can see, so that one's address comes from the GOT. */
+DagNode *build_symbol_address(Builder *b, const IrSymbol *symbol, uint32_t index)
+{
+    Dag *dag = b->dag;
+    bool is_fixed =
+        symbol->dso_local || symbol->linkage == LINKAGE_INTERNAL || symbol->visibility != VISIBILITY_DEFAULT;
+    DagNode *address =
+        dag_add(dag, &(DagNode){.op = DAG_SYMBOL, .type = TYPE_I64, .immediate = index, .detail = !is_fixed});
+    return is_fixed
+               ? address
+               : dag_from_words(dag, TYPE_I64, build_load_words(b, build_constant_access(address, 8), 0, 8));
+}
+
+DagNode *build_frame_slot(Builder *b, uint64_t size, uint32_t align)
+{
+    Dag *dag = b->dag;
+    bool realigns = align > STACK_ALIGNMENT && !convention_is_entry(b->function->convention);
+    uint64_t offset = bits_align(b->machine->frame_size, realigns ? STACK_ALIGNMENT : MAX(align, 4));
+    uint64_t slack = realigns ? align - STACK_ALIGNMENT : 0;
+    if (size > MAX_FRAME_SIZE || offset + slack + size > MAX_FRAME_SIZE)
+        BUILD_REFUSE(b, "a function's private variables may take at most %u bytes a lane", MAX_FRAME_SIZE);
+    b->machine->frame_size = (uint32_t)bits_align(offset + slack + size, 4);
+    DagNode *address = OP32(ADD, dag_from_home(dag, b->frame_base), WORD(offset + slack));
+    return realigns ? OP32(AND, address, WORD(-align)) : address;
+}

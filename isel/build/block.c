@@ -1,0 +1,135 @@
+/* The walk over one block's instructions, and the leaves of their operands. */
+#include "isel/build/builder.h"
+
+static void note_use(Builder *b, const IrValue *value, const IrBlock *user)
+{
+    if (ir_is_constant(value))
+        return;
+    ValueState *state = &b->values[value->id];
+    state->uses++;
+    if (ir_outlives_loop(&b->uniformity, value, user))
+        state->outlives_loop = true;
+    else if (user->id != (value->block ? value->block->id : 0))
+        state->used_elsewhere = true;
+}
+
+void build_start(Builder *b)
+{
+    const IrFunction *function = b->function;
+    Arena *arena = b->machine->arena;
+    b->values = ARENA_ARRAY(arena, ValueState, function->value_count);
+    b->phi_uses = ARENA_ARRAY(arena, PhiUseArray, function->blocks.count);
+    ARRAY_EACH (id, function->blocks) {
+        const IrBlock *block = function->blocks.items[id];
+        IR_EACH_VALUE (value, block) {
+            if (value->op == IR_PHI)
+                b->values[value->id].inputs = ARENA_UNCLEARED(arena, Home **, value->operand_count + 1);
+            for (uint32_t i = 0; i < value->operand_count; i++) {
+                note_use(b, value->operands[i], value->op == IR_PHI ? value->blocks[i] : block);
+                if (value->op == IR_PHI)
+                    ARRAY_PUSH(arena, b->phi_uses[value->blocks[i]->id], (PhiUse){value, i});
+            }
+        }
+    }
+    build_find_objects(b);
+}
+
+static DagNode **blank_leaves(Builder *b, const IrValue *value)
+{
+    Dag *dag = b->dag;
+    DagNode **leaves = build_nodes(b, value->type->leaf_count), **next = leaves;
+    PartArray parts = build_parts(b, value->type);
+    ARRAY_EACH (i, parts) {
+        DagType type = build_type(parts.items[i].type);
+        DagNode *leaf = value->op == IR_ZERO ? INT(type, 0) : dag_undef(dag, type);
+        for (uint64_t k = 0; k < parts.items[i].type->leaf_count; k++)
+            *next++ = leaf;
+    }
+    return leaves;
+}
+
+/* The front end limits how deep constants nest. */
+static DagNode **constant_leaves(Builder *b, const IrValue *value)
+{
+    Dag *dag = b->dag;
+    switch (value->op) {
+    case IR_CONSTANT: return build_single(b, dag_constant(dag, build_type(value->type), value->bits));
+    case IR_ZERO:
+    case IR_UNDEF:
+    case IR_POISON: return blank_leaves(b, value);
+    case IR_GLOBAL:
+        if (value->global->space == SPACE_LDS)
+            return build_single(b, WORD(b->plan->lds_addresses[value->global->symbol.index]));
+        return build_single(
+            b, build_symbol_address(b, &value->global->symbol, plan_variable_symbol(b->plan, value->global)));
+    case IR_BYTES:
+    case IR_AGGREGATE: {
+        DagNode **leaves = build_nodes(b, value->type->leaf_count), **next = leaves;
+        for (size_t i = 0; value->op == IR_BYTES && i < value->bytes.length; i++)
+            *next++ = INT(TYPE_I8, value->bytes.bytes[i]);
+        for (uint32_t i = 0; i < value->operand_count; next += value->operands[i++]->type->leaf_count)
+            memcpy(next, constant_leaves(b, value->operands[i]),
+                   value->operands[i]->type->leaf_count * sizeof(DagNode *));
+        return leaves;
+    }
+    default: return build_operation(b, value);
+    }
+}
+
+DagNode **build_leaves(Builder *b, const IrValue *value)
+{
+    if (ir_is_constant(value))
+        return constant_leaves(b, value);
+    ValueState *state = &b->values[value->id];
+    if (state->built_in != b->block->id + 1) {
+        state->built_in = b->block->id + 1;
+        state->leaves = build_import(b, value);
+    }
+    return state->leaves;
+}
+
+static DagNode **build_instruction(Builder *b, const IrValue *value)
+{
+    switch (value->op) {
+    case IR_PHI: return build_phi(b, value);
+    case IR_CALL: return build_call(b, value);
+    case IR_INTRINSIC: return build_intrinsic(b, value);
+    case IR_ALLOCA:
+        return build_single(b, build_frame_slot(b, value->memory.type->size, value->memory.align));
+    case IR_LOAD:
+    case IR_STORE:
+    case IR_ATOMICRMW:
+    case IR_CMPXCHG:
+    case IR_FENCE: return build_memory_operation(b, value);
+    default: return build_operation(b, value);
+    }
+}
+
+void build_block(Builder *b, const IrBlock *block)
+{
+    Dag *dag = b->dag;
+    b->block = block;
+    const IrLoop *loop = b->layout.loop[block->id];
+    if (loop && loop->header == block->id && !loop->parent)
+        build_note_loop(b, loop);
+    if (block->id == 0) {
+        dag->origin = b->function->symbol.location;
+        build_receive_inputs(b);
+        build_arguments(b);
+    }
+    for (const IrValue *value = block->first; value != block->last; value = value->next) {
+        ValueState *state = &b->values[value->id];
+        dag->origin = value->location;
+        state->leaves = build_instruction(b, value);
+        state->built_in = block->id + 1;
+        build_export(b, value);
+        build_note_writes(b, value);
+    }
+    dag->origin = block->last->location;
+    ARRAY_EACH (i, b->phi_uses[block->id])
+        build_phi_input(b, b->phi_uses[block->id].items[i]);
+    if (block->last->op == IR_RET)
+        build_return(b, block->last);
+    else if (block->last->operand_count)
+        OP(BRANCH, TYPE_NONE, build_operand(b, block->last, 0));
+}

@@ -1,0 +1,177 @@
+/* The DAG builder: from one block of IR to its DAG.
+ *
+ * A value is an array of leaves, one node for each scalar in it, so the DAG never sees a vector or an
+ * aggregate. Between blocks, and in calls, a value travels as 32-bit words. */
+#pragma once
+
+#include "ir/uniformity.h"
+#include "isel/dag/algebra.h"
+#include "isel/module/plan.h"
+
+typedef struct Recipe Recipe;
+
+typedef struct {
+    DagNode **leaves;
+    uint32_t built_in; /* one more than the block whose DAG has the leaves */
+    uint32_t uses;
+    uint8_t object; /* of a pointer; see aliasing.c */
+    bool used_elsewhere, outlives_loop;
+    const Recipe *recipe; /* how another block gets it, if not plainly from `homes` */
+    Home **homes;
+    Home **lane_homes; /* for users after a loop that lanes leave on different trips */
+    Home ***inputs;    /* of a phi: the homes of each operand, and then its own */
+} ValueState;
+
+typedef struct {
+    const IrValue *phi;
+    uint32_t operand;
+} PhiUse;
+
+typedef ARRAY(PhiUse) PhiUseArray;
+
+typedef struct {
+    uint64_t words[4];
+} ObjectSet;
+
+typedef struct {
+    Context *context;
+    const ModulePlan *plan;
+    IrFunction *function;
+    MirFunction *machine;
+    IrLayout layout;
+    IrUniformity uniformity;
+    Dag *dag;
+    const IrBlock *block;
+    ValueState *values;
+    PhiUseArray *phi_uses; /* by the block that the value comes from */
+
+    Home *inputs[INPUT_COUNT][2];
+    Home *frame_base, *stack_pointer, *apertures[2];
+    Home *result_address; /* where a result goes that is too large for registers */
+
+    ObjectSet written, written_so_far;
+} Builder;
+
+/* Reports unsupported input at the instruction being built. */
+#define BUILD_REFUSE(b, ...) diag_fail((b)->context, DIAG_UNSUPPORTED, (b)->dag->origin, __VA_ARGS__)
+
+static inline DagNode **build_nodes(const Builder *b, size_t count)
+{
+    return ARENA_UNCLEARED(b->dag->arena, DagNode *, count);
+}
+
+static inline DagNode **build_single(const Builder *b, DagNode *node)
+{
+    DagNode **leaves = build_nodes(b, 1);
+    leaves[0] = node;
+    return leaves;
+}
+
+/* Of a scalar, or of a vector's elements. */
+static inline DagType build_type(const IrType *type)
+{
+    type = ir_type_scalar(type);
+    return (DagType)(ir_type_is_float(type) ? TYPE_F16 + (type->kind - IR_TYPE_HALF) : type->bits);
+}
+
+/* Whether the work-group is known to be one wave, which needs no barrier to keep in step. */
+static inline bool build_is_one_wave(const Builder *b)
+{
+    return b->context->optimize && b->function->convention == CONVENTION_KERNEL &&
+           b->function->max_group_size <= b->machine->target->wave_size;
+}
+
+/* ---- block.c ---- */
+
+/* Finds which values cross blocks. */
+void build_start(Builder *b);
+/* Leaves the condition of a two-way branch in the DAG's last node. */
+void build_block(Builder *b, const IrBlock *block);
+/* Of any operand, in the current block. */
+DagNode **build_leaves(Builder *b, const IrValue *value);
+
+static inline DagNode *build_operand(Builder *b, const IrValue *user, unsigned index)
+{
+    return build_leaves(b, user->operands[index])[0];
+}
+
+/* ---- words.c ---- */
+
+/* A scalar or a vector within a larger type. */
+typedef struct {
+    const IrType *type;
+    uint64_t offset; /* in bytes */
+} Part;
+
+typedef ARRAY(Part) PartArray;
+typedef ARRAY(const IrType *) WordTypes;
+
+PartArray build_parts(const Builder *b, const IrType *type);
+/* For each register that the type takes, the scalar or vector that it belongs to. */
+WordTypes build_word_types(const Builder *b, const IrType *type);
+DagNode **build_to_words(Builder *b, const IrType *type, DagNode *const *leaves);
+DagNode **build_from_words(Builder *b, const IrType *type, DagNode *const *words);
+/* The same for a scalar or vector as it lies in memory. */
+DagNode **build_to_bits(Builder *b, const IrType *type, DagNode *const *leaves);
+DagNode **build_from_bits(Builder *b, const IrType *type, DagNode *const *words);
+
+/* ---- homes.c ---- */
+
+Home *build_new_home(const Builder *b, Operand operand, DagType type, bool divergent);
+void build_export(Builder *b, const IrValue *value);
+DagNode **build_import(Builder *b, const IrValue *value);
+DagNode **build_phi(Builder *b, const IrValue *phi);
+void build_phi_input(Builder *b, PhiUse use);
+
+/* ---- operations.c, intrinsics.c, wave.c, resources.c ---- */
+
+DagNode **build_operation(Builder *b, const IrValue *value);
+/* One element of an intrinsic that works element by element. */
+DagNode *build_elementwise_intrinsic(Builder *b, const IrValue *call, DagType type, DagNode **operands);
+DagNode **build_intrinsic(Builder *b, const IrValue *call);
+DagNode **build_wave_intrinsic(Builder *b, const IrValue *call);
+DagNode **build_resource_intrinsic(Builder *b, const IrValue *call);
+
+/* ---- address.c, memory.c, aliasing.c ---- */
+
+DagNode *build_element_address(Builder *b, const IrValue *address, DagNode *const *operands);
+DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagNode *pointer);
+DagNode *build_symbol_address(Builder *b, const IrSymbol *symbol, uint32_t index);
+DagNode *build_frame_slot(Builder *b, uint64_t size, uint32_t align);
+
+/* What one instruction accesses. `address` may end in a constant, which goes into each node's `immediate`. */
+typedef struct {
+    DagNode *address;
+    DagMemory memory;
+} Access;
+
+Access build_plain_access(DagNode *address, AddressSpace space, uint32_t align);
+/* Of memory that nothing writes. */
+Access build_constant_access(DagNode *address, uint32_t align);
+DagNode **build_load(Builder *b, Access access, const IrType *type);
+void build_store(Builder *b, Access access, const IrType *type, DagNode *const *leaves);
+DagNode **build_load_words(Builder *b, Access access, uint64_t offset, uint64_t size);
+void build_store_words(Builder *b, Access access, uint64_t offset, uint64_t size, DagNode *const *words);
+/* Loads, stores, atomics, fences, memcpy, memmove and memset. */
+DagNode **build_memory_operation(Builder *b, const IrValue *value);
+
+void build_find_objects(Builder *b);
+/* Each instruction, in order, and each outermost loop before its header. */
+void build_note_writes(Builder *b, const IrValue *value);
+void build_note_loop(Builder *b, const IrLoop *loop);
+/* Fills in what is known of the memory that the pointer reaches. */
+void build_describe_object(const Builder *b, const IrValue *pointer, DagMemory *memory);
+
+/* ---- inputs.c, convention.c ---- */
+
+/* What the physical register holds on entry. */
+Home *build_live_in(Builder *b, Register reg);
+void build_receive_inputs(Builder *b);
+DagNode *build_input(Builder *b, Input input);
+DagNode *build_kernel_argument_pointer(Builder *b);
+/* The word that a callee gets for an input. */
+DagNode *build_input_word(Builder *b, Input input, unsigned index);
+
+void build_arguments(Builder *b);
+DagNode **build_call(Builder *b, const IrValue *call);
+void build_return(Builder *b, const IrValue *ret);

@@ -1,0 +1,311 @@
+/* Calling conventions: arguments, calls and returns. Every value travels as words, and each word has a place.
+ */
+#include "isel/build/builder.h"
+
+typedef ARRAY(DagNode *) NodeArray;
+
+static void copy_to_register(Builder *b, NodeArray *copies, unsigned reg, DagNode *word)
+{
+    DagNode *copy = dag_add(b->dag, &(DagNode){.op = DAG_COPY_TO_REG, .immediate = reg, DAG_OPERANDS(word)});
+    ARRAY_PUSH(b->dag->arena, *copies, copy);
+}
+
+static DagNode **outgoing_words(Builder *b, const IrValue *value, uint32_t attributes)
+{
+    const IrType *type = value->type;
+    DagNode **leaves = build_leaves(b, value);
+    if (type->kind != IR_TYPE_INTEGER || type->bits >= 32 || !(attributes & (IR_ZEROEXT | IR_SIGNEXT)))
+        return build_to_words(b, type, leaves);
+    return build_single(b, dag_resize(b->dag, attributes & IR_SIGNEXT ? DAG_SEXT : DAG_ZEXT, TYPE_I32,
+                                      build_type(type), leaves[0]));
+}
+
+/* ---- Returns ---- */
+
+static bool returns_through_memory(const Builder *b, const IrFunction *function)
+{
+    return !convention_is_entry(function->convention) &&
+           build_word_types(b, function->result.type).count > conventions[function->convention].result_vgprs;
+}
+
+/* A shader's results go by their type, not by whether they are uniform. */
+static bool returns_in_sgpr(CallingConvention convention, const IrType *part)
+{
+    IrTypeKind kind = ir_type_scalar(part)->kind;
+    return convention_is_shader(convention) && kind != IR_TYPE_FLOAT && kind != IR_TYPE_HALF &&
+           part->kind != IR_TYPE_BFLOAT;
+}
+
+static NodeArray copy_results(Builder *b, const IrValue *result)
+{
+    CallingConvention convention = b->function->convention;
+    WordTypes types = build_word_types(b, result->type);
+    DagNode **words = outgoing_words(b, result, b->function->result.attributes);
+
+    /* An SGPR holds one value for the whole wave, and no instruction copies a VGPR to it. So each word that
+     * returns in one is read from the first active lane. If the word is in an SGPR already, that folds away.
+     */
+    ARRAY_EACH (i, types)
+        if (returns_in_sgpr(convention, types.items[i]) && !planted(b->context, PLANT_RETURN_COPY))
+            words[i] = dag_read_first_lane(
+                b->dag, TYPE_I32, words[i],
+                "The convention returns this type in an SGPR, but the value is in a VGPR.");
+
+    NodeArray copies = {0};
+    unsigned sgprs = 0, vgprs = 0;
+    ARRAY_EACH (i, types) {
+        unsigned reg =
+            returns_in_sgpr(convention, types.items[i]) ? REG_SGPR0 + sgprs++ : REG_VGPR0 + vgprs++;
+        if (sgprs > conventions[convention].result_sgprs || vgprs > conventions[convention].result_vgprs)
+            BUILD_REFUSE(b, "a shader can return at most %u SGPRs and %u VGPRs",
+                         conventions[convention].result_sgprs, conventions[convention].result_vgprs);
+        copy_to_register(b, &copies, reg, words[i]);
+    }
+    return copies;
+}
+
+void build_return(Builder *b, const IrValue *ret)
+{
+    Dag *dag = b->dag;
+    const IrValue *result = ret->operand_count ? ret->operands[0] : NULL;
+    NodeArray copies = {0};
+    if (result && b->result_address)
+        build_store(b,
+                    build_plain_access(dag_from_home(dag, b->result_address), SPACE_PRIVATE,
+                                       MIN(result->type->align, STACK_ALIGNMENT)),
+                    result->type, build_leaves(b, result));
+    else if (result)
+        copies = copy_results(b, result);
+    Opcode opcode = !convention_is_entry(b->function->convention) ? M_SI_RETURN
+                    : copies.count                                ? M_SI_RETURN_TO_EPILOG
+                                                                  : M_s_endpgm;
+    dag_add(dag, &(DagNode){.op = DAG_RETURN,
+                            .opcode = opcode,
+                            .operands = copies.items,
+                            .count = (uint16_t)copies.count});
+}
+
+/* ---- The places of arguments ---- */
+
+enum { ON_STACK = REG_COUNT, MAX_STACK_ARGUMENTS = 1 << 16 };
+
+/* Hands out places in order: a Register, or ON_STACK plus an offset. */
+typedef struct {
+    CallingConvention convention;
+    unsigned sgprs, vgprs;
+    uint64_t stack;
+} Places;
+
+static uint32_t next_stack_place(Builder *b, Places *places, uint64_t size, uint32_t align)
+{
+    uint64_t offset = bits_align(places->stack, MAX(align, 4));
+    places->stack = offset + bits_align(size, 4);
+    if (convention_is_entry(places->convention))
+        BUILD_REFUSE(b, "a shader's arguments must fit in %u SGPRs and %u VGPRs",
+                     conventions[places->convention].argument_sgprs[0].count,
+                     conventions[places->convention].argument_vgprs);
+    if (size > MAX_STACK_ARGUMENTS || places->stack > MAX_STACK_ARGUMENTS)
+        BUILD_REFUSE(b, "arguments may take at most %u bytes of the stack", MAX_STACK_ARGUMENTS);
+    return ON_STACK + (uint32_t)offset;
+}
+
+static uint32_t next_place(Builder *b, Places *places, bool inreg)
+{
+    const ConventionInfo *info = &conventions[places->convention];
+    const RegisterRun *runs = info->argument_sgprs;
+    if (inreg && places->sgprs < (unsigned)runs[0].count + runs[1].count) {
+        unsigned index = places->sgprs++;
+        return index < runs[0].count ? runs[0].first + index : runs[1].first + index - runs[0].count;
+    }
+    if ((!inreg || info->passes_inputs) && places->vgprs < info->argument_vgprs)
+        return REG_VGPR0 + places->vgprs++;
+    return next_stack_place(b, places, 4, 4);
+}
+
+static DagNode *stack_address(Dag *dag, Home *base, uint32_t place)
+{
+    return OP32(ADD, dag_from_home(dag, base), WORD(place - ON_STACK));
+}
+
+static uint32_t copy_alignment(const IrParameter *parameter)
+{
+    return parameter->align ? parameter->align : parameter->pointee->align;
+}
+
+/* ---- Incoming arguments ---- */
+
+/* Each argument of a pixel shader is an input that the hardware can leave out. It needs one interpolation at
+ * least. Returns a bit for each that is left out. */
+static uint32_t choose_pixel_inputs(Builder *b, Places *places)
+{
+    enum { SLOTS = 16, PERSPECTIVE = 0xf, INTERPOLATIONS = 0x7f, POSITION_W = 1 << 11 };
+    Symbol *symbol = mir_symbol(b->machine);
+    uint32_t used = 0, present = 0, slot = 0;
+    ARRAY_EACH (i, b->function->parameters) {
+        if (!(b->function->parameters.items[i].attributes & IR_INREG) && slot < SLOTS) {
+            used |= (uint32_t)(b->values[i].uses > 0) << slot;
+            present |= 1U << slot++;
+        }
+    }
+    uint32_t allocated = used | b->function->pixel_inputs;
+    if (!(allocated & INTERPOLATIONS) || (!(allocated & PERSPECTIVE) && allocated & POSITION_W)) {
+        places->vgprs = 2;
+        symbol->pixel_inputs_enabled = 1;
+    } else if (!(used & INTERPOLATIONS) || (!(used & PERSPECTIVE) && used & POSITION_W)) {
+        symbol->pixel_inputs_enabled = allocated & -allocated;
+    }
+    symbol->pixel_inputs_enabled |= used;
+    symbol->pixel_inputs_allocated = allocated | symbol->pixel_inputs_enabled;
+    return present & ~allocated;
+}
+
+static DagNode **receive_argument(Builder *b, Places *places, const IrParameter *parameter)
+{
+    Dag *dag = b->dag;
+    if (parameter->attributes & IR_BYVAL)
+        return build_single(b, stack_address(dag, b->frame_base,
+                                             next_stack_place(b, places, parameter->pointee->size,
+                                                              copy_alignment(parameter))));
+    uint32_t count = build_word_types(b, parameter->type).count;
+    DagNode **words = build_nodes(b, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = next_place(b, places, parameter->attributes & IR_INREG);
+        if (place < ON_STACK)
+            words[i] = dag_from_home(dag, build_live_in(b, (Register)place));
+        else
+            words[i] = build_load_words(
+                b, build_plain_access(stack_address(dag, b->frame_base, place), SPACE_PRIVATE, 4), 0, 4)[0];
+    }
+    return build_from_words(b, parameter->type, words);
+}
+
+static DagNode **load_kernel_argument(Builder *b, const IrParameter *parameter, uint32_t offset)
+{
+    Dag *dag = b->dag;
+    DagNode *address = OP(ADD, TYPE_I64, build_kernel_argument_pointer(b), INT(TYPE_I64, offset));
+    if (parameter->attributes & IR_BYREF)
+        return build_single(b, build_address_cast(b, parameter->type->space, SPACE_CONSTANT, address));
+    return build_load(b, build_constant_access(address, 1), parameter->type);
+}
+
+void build_arguments(Builder *b)
+{
+    const IrFunction *function = b->function;
+    const Kernel *kernel = mir_symbol(b->machine)->kernel;
+    Places places = {function->convention};
+    uint32_t absent = function->convention == CONVENTION_PIXEL_SHADER ? choose_pixel_inputs(b, &places) : 0;
+    if (returns_through_memory(b, function))
+        b->result_address = build_live_in(b, (Register)next_place(b, &places, false));
+    ARRAY_EACH (i, function->parameters) {
+        const IrParameter *parameter = &function->parameters.items[i];
+        bool takes_slot = !(parameter->attributes & IR_INREG), is_absent = takes_slot && absent & 1;
+        absent >>= takes_slot;
+        if (is_absent || (kernel && !b->values[i].uses))
+            continue;
+        b->values[i].leaves = kernel ? load_kernel_argument(b, parameter, kernel->arguments.items[i].offset)
+                                     : receive_argument(b, &places, parameter);
+        b->values[i].built_in = 1;
+        build_export(b, parameter->value);
+    }
+    b->machine->frame_size = (uint32_t)places.stack;
+}
+
+/* ---- Calls ---- */
+
+typedef struct {
+    uint32_t reg;
+    DagNode *word;
+} Passed;
+
+typedef ARRAY(Passed) PassedArray;
+
+static void pass_word(Builder *b, PassedArray *passed, uint32_t place, DagNode *word)
+{
+    Dag *dag = b->dag;
+    if (place >= ON_STACK) {
+        build_store_words(b,
+                          build_plain_access(stack_address(dag, b->stack_pointer, place), SPACE_PRIVATE, 4),
+                          0, 4, &word);
+        return;
+    }
+    /* A waterfall loop has made the argument uniform, if it was not. */
+    if (place < REG_VGPR0)
+        word =
+            dag_read_first_lane(dag, TYPE_I32, word,
+                                "An inreg argument travels in an SGPR, but this uniform value is in a VGPR.");
+    ARRAY_PUSH(dag->arena, *passed, (Passed){place, word});
+}
+
+static void pass_copy(Builder *b, Places *places, const IrParameter *parameter, const IrValue *pointer)
+{
+    uint64_t size = parameter->pointee->size;
+    uint32_t align = copy_alignment(parameter), place = next_stack_place(b, places, size, align);
+    Access from = build_plain_access(build_leaves(b, pointer)[0], pointer->type->space, align);
+    Access to = build_plain_access(stack_address(b->dag, b->stack_pointer, place), SPACE_PRIVATE, 4);
+    for (uint64_t done = 0; done < size; done += DAG_MAX_ACCESS) {
+        uint64_t step = MIN(size - done, DAG_MAX_ACCESS);
+        build_store_words(b, to, done, step, build_load_words(b, from, done, step));
+    }
+}
+
+/* A shader has no inputs to pass on, which matters only if the callee is known to read them. */
+static void pass_inputs(Builder *b, PassedArray *passed, const IrFunction *callee)
+{
+    uint32_t inputs = b->plan->inputs[callee->symbol.index];
+    if (!callee->blocks.count && !b->inputs[INPUT_ITEM_X][0])
+        return;
+    for (Input input = 0; input < INPUT_COUNT; input++) {
+        for (unsigned i = 0; inputs >> input & 1 && i < input_width(input); i++)
+            pass_word(b, passed, callee_input_register(input) + i, build_input_word(b, input, i));
+        if (inputs >> input & 1 && input >= INPUT_ITEM_X) /* the three share a register */
+            break;
+    }
+}
+
+DagNode **build_call(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    const IrFunction *callee = call->callee;
+    Places places = {callee->convention};
+    PassedArray passed = {0};
+    DagNode *result_address = NULL;
+    if (returns_through_memory(b, callee)) {
+        result_address = build_frame_slot(b, call->type->size, MIN(call->type->align, STACK_ALIGNMENT));
+        pass_word(b, &passed, next_place(b, &places, false), result_address);
+    }
+    ARRAY_EACH (i, callee->parameters) {
+        const IrParameter *parameter = &callee->parameters.items[i];
+        if (parameter->attributes & IR_BYVAL) {
+            pass_copy(b, &places, parameter, call->operands[i]);
+            continue;
+        }
+        DagNode **words = outgoing_words(b, call->operands[i], parameter->attributes);
+        for (uint32_t k = 0, count = build_word_types(b, parameter->type).count; k < count; k++)
+            pass_word(b, &passed, next_place(b, &places, parameter->attributes & IR_INREG), words[k]);
+    }
+    pass_inputs(b, &passed, callee);
+    b->machine->outgoing_size = MAX(b->machine->outgoing_size, (uint32_t)places.stack);
+
+    /* The copies come last, so that physical registers are held as briefly as can be. */
+    NodeArray operands = {0};
+    DagNode *address = build_symbol_address(b, &callee->symbol, callee->symbol.index);
+    ARRAY_PUSH(dag->arena, operands, address);
+    ARRAY_EACH (i, passed)
+        copy_to_register(b, &operands, passed.items[i].reg, passed.items[i].word);
+    uint32_t count = result_address ? 0 : build_word_types(b, call->type).count;
+    dag_add(dag, &(DagNode){.op = DAG_CALL,
+                            .detail = callee->convention,
+                            .immediate = count,
+                            .operands = operands.items,
+                            .count = (uint16_t)operands.count});
+
+    if (result_address)
+        return build_load(
+            b, build_plain_access(result_address, SPACE_PRIVATE, MIN(call->type->align, STACK_ALIGNMENT)),
+            call->type);
+    DagNode **words = build_nodes(b, count);
+    for (uint32_t i = 0; i < count; i++)
+        words[i] =
+            dag_add(dag, &(DagNode){.op = DAG_COPY_FROM_REG, .type = TYPE_I32, .immediate = REG_VGPR0 + i});
+    return build_from_words(b, call->type, words);
+}

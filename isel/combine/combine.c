@@ -1,0 +1,106 @@
+/* Rewrites that need to see a node's users or several nodes at once; simpler ones are the constructor's
+ * folds. */
+#include "isel/combine/combine.h"
+
+/* ---- Floats ---- */
+
+/* A product that may be fused with the sum that uses it, seen through a negation. */
+static DagNode *fusable_product(DagNode *term, DagType type)
+{
+    DagNode *product = term->op == DAG_FNEG && term->type == type ? term->operands[0] : term;
+    return product->op == DAG_FMUL && product->type == type && product->flags & IR_CONTRACT ? product : NULL;
+}
+
+static DagNode *contract(Dag *dag, const DagNode *sum)
+{
+    DagType type = sum->type;
+    DagNode *left = fusable_product(sum->operands[0], type), *right = fusable_product(sum->operands[1], type);
+    if (!(sum->flags & IR_CONTRACT) || type == TYPE_BF16 || !(left || right))
+        return NULL;
+    unsigned side = !left || (right && right->uses < left->uses);
+    DagNode *product = side ? right : left, *a = product->operands[0], *b = product->operands[1];
+    if (product != sum->operands[side])
+        b = OP(FNEG, type, b);
+    return OP(FMA, type, a, b, sum->operands[!side]);
+}
+
+/* ---- Integers ---- */
+
+/* Whether an i64 is the extension of its low word. */
+static bool is_word(const DagNode *node, bool is_signed)
+{
+    return is_signed ? node->facts.sign_bits > 32 : node->facts.max <= UINT32_MAX;
+}
+
+/* One multiply-add replaces an extension, a shift and the two halves of a 64-bit add: that is most addresses.
+ */
+static DagNode *scale_and_add(Dag *dag, DagNode *term, DagNode *base)
+{
+    bool shifts = dag_is_by_constant(term, DAG_SHL) && dag_right(term) < 31;
+    if (!term->facts.per_lane || (is_word(term, false) && (!shifts || !base->facts.per_lane)) ||
+        dag_is_constant(base))
+        return NULL;
+    DagNode *index = shifts ? term->operands[0] : term;
+    if (!is_word(index, false) && !is_word(index, true))
+        return NULL;
+    return APPLY(is_word(index, false) ? DAG_MAD_U64 : DAG_MAD_I64, TYPE_I64,
+                 CONVERT(TRUNC, TYPE_I32, TYPE_I64, index), WORD(1U << (shifts ? dag_right(term) : 0)), base);
+}
+
+/* LLVM writes sext(trunc(x)) << n as (x << 32) >> (32 - n). */
+static DagNode *expose_extension(Dag *dag, const DagNode *shift)
+{
+    DagNode *inner = shift->operands[0];
+    if (!dag_is_by_constant(shift, DAG_ASHR) || !dag_is_by_constant(inner, DAG_SHL) ||
+        dag_right(inner) != 32 || dag_right(shift) > 32)
+        return NULL;
+    DagNode *word = CONVERT(TRUNC, TYPE_I32, TYPE_I64, inner->operands[0]);
+    return OP(SHL, TYPE_I64, CONVERT(SEXT, TYPE_I64, TYPE_I32, word), WORD(32 - dag_right(shift)));
+}
+
+enum { NARROWING_DEPTH = 4 };
+
+/* The low word of a sum or product depends only on the low words of its operands. */
+static DagNode *low_word(Dag *dag, DagNode *node, unsigned depth)
+{
+    bool narrows = depth && node->type == TYPE_I64 && (node->uses == 1 || !node->facts.per_lane);
+    if (narrows && (node->op == DAG_ADD || node->op == DAG_SUB || node->op == DAG_MUL)) {
+        DagNode *left = low_word(dag, node->operands[0], depth - 1);
+        return APPLY(node->op, TYPE_I32, left, low_word(dag, node->operands[1], depth - 1));
+    }
+    if (narrows && dag_is_by_constant(node, DAG_SHL) && dag_right(node) < 32)
+        return OP32(SHL, low_word(dag, node->operands[0], depth - 1), node->operands[1]);
+    return CONVERT(TRUNC, TYPE_I32, TYPE_I64, node);
+}
+
+static DagNode *combine_node(Dag *dag, const DagNode *node)
+{
+    DagNode **operands = node->operands;
+    switch (node->op) {
+    case DAG_LOAD:
+    case DAG_STORE: {
+        AccessGroup **groups = dag->rule_state;
+        return groups && groups[node->id] ? combine_access(dag, groups[node->id], node) : NULL;
+    }
+    case DAG_FADD: return contract(dag, node);
+    case DAG_ADD:
+        if (node->type == TYPE_I64) {
+            DagNode *sum = scale_and_add(dag, operands[1], operands[0]);
+            return sum ? sum : scale_and_add(dag, operands[0], operands[1]);
+        }
+        return NULL;
+    case DAG_ASHR: return node->type == TYPE_I64 ? expose_extension(dag, node) : NULL;
+    case DAG_TRUNC:
+        if (node->source == TYPE_I64 && node->type <= TYPE_I32 && operands[0]->uses == 1)
+            return dag_resize(dag, DAG_TRUNC, node->type, TYPE_I32,
+                              low_word(dag, operands[0], NARROWING_DEPTH));
+        return NULL;
+    default: return NULL;
+    }
+}
+
+void combine_dag(Dag *dag)
+{
+    dag->rule_state = combine_group_accesses(dag);
+    dag_sweep(dag, combine_node);
+}

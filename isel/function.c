@@ -1,0 +1,124 @@
+/* The selection of one function: each block's DAG through its four stages, and then the PHIs that join them.
+ */
+#include "isel/build/builder.h"
+#include "isel/combine/combine.h"
+#include "isel/expand/expand.h"
+#include "isel/legalize/legalize.h"
+#include "isel/routing.h"
+
+static void dump(const DagDumps *dumps, DagStage stage, const Dag *dag, const IrBlock *block)
+{
+    Text *out = dumps ? dumps->after[stage] : NULL;
+    if (!out)
+        return;
+    text_format(out, "block %u%s%.*s:\n", block->id, block->name.length ? " " : "",
+                STRING_ARGUMENTS(block->name));
+    dag_print(out, dag);
+}
+
+static void select_block(Builder *b, Router *router, const IrBlock *block, const DagDumps *dumps)
+{
+    Context *c = b->context;
+    uint32_t size = 0;
+    IR_EACH_VALUE (value, block)
+        size++;
+    Dag dag;
+    dag_start(&dag, c, b->machine, 3 * size + 16);
+    b->dag = &dag;
+    routing_enter(router, block);
+
+    build_block(b, block);
+    dag_prune(&dag);
+    dump(dumps, DAG_STAGE_BUILD, &dag, block);
+    if (c->optimize)
+        combine_dag(&dag);
+    dump(dumps, DAG_STAGE_COMBINE, &dag, block);
+    legalize_dag(&dag);
+    dump(dumps, DAG_STAGE_LEGALIZE, &dag, block);
+    select_dag(router->selector, &dag);
+
+    bool forks = ir_successor_count(block) == 2;
+    routing_leave(router, block, forks ? ARRAY_LAST(dag.nodes)->operands[0] : NULL,
+                  forks && ir_is_divergent_in(&b->uniformity, block->last->operands[0], block));
+    dump(dumps, DAG_STAGE_SELECT, &dag, block);
+    b->dag = NULL;
+    arena_reset(&c->scratch);
+}
+
+/* A PHI reads virtual registers, so anything else is put in one where it comes from, ahead of the branch. */
+static Operand phi_input(MirFunction *function, const RoutedBlock *from, const Home *input, Operand result,
+                         Location origin)
+{
+    Operand value = input->operand;
+    if (value.kind == OPERAND_VIRTUAL)
+        return value;
+    if (value.kind == OPERAND_IMMEDIATE)
+        value.immediate = bits_sign_extend((uint64_t)value.immediate, input->type);
+    Operand copy = mir_new_register(function, mir_bank(function, &result), result.width);
+    MirInstruction *move = select_new_move(function, copy, value);
+    MirBlock *block = &function->blocks.items[from->body];
+    MirInstruction *before = from->last_selected ? from->last_selected->next : block->first;
+    while (before && before->machine.opcode == M_PHI)
+        before = before->next;
+    mir_insert(block, before, move)->origin = origin;
+    return copy;
+}
+
+static void add_phis(const Builder *b, const Router *router, const IrValue *phi)
+{
+    MirFunction *function = b->machine;
+    Home ***homes = b->values[phi->id].inputs;
+    uint32_t count = phi->operand_count;
+    Operand *operands = ARENA_UNCLEARED(&b->context->scratch, Operand, 1 + 2 * count);
+    for (uint32_t word = build_word_types(b, phi->type).count; word--;) {
+        operands[0] = homes[count][word]->operand;
+        if (operands[0].kind != OPERAND_VIRTUAL)
+            continue;
+        for (uint32_t i = 0; i < count; i++) {
+            const RoutedBlock *from = &router->blocks[phi->blocks[i]->id];
+            operands[1 + 2 * i] = phi_input(function, from, homes[i][word], operands[0], phi->location);
+            operands[2 + 2 * i] = mir_block_operand(from->body);
+        }
+        MirBlock *block = &function->blocks.items[router->blocks[phi->block->id].body];
+        mir_insert(block, block->first, mir_new_instruction(function, M_PHI, operands, 1 + 2 * count))
+            ->origin = phi->location;
+    }
+}
+
+static MirFunction *new_machine_function(Context *c, const ModulePlan *plan, const IrFunction *function)
+{
+    MirFunction *machine = mir_new_function(&c->function, plan->machine, function->symbol.index);
+    const Target *target = machine->target;
+    machine->has_calls = mir_symbol(machine)->callees.count;
+    /* A work-group's waves share four SIMDs, or the two of one compute unit. */
+    unsigned simds = target_has(target, FEATURE_WAVE32) && target_has(target, FEATURE_CU_MODE) ? 2 : 4;
+    unsigned lanes = simds * target->wave_size;
+    if (!convention_is_shader(function->convention))
+        machine->vgpr_limit =
+            target_vgprs_for_occupancy(target, (function->max_group_size + lanes - 1) / lanes);
+    return machine;
+}
+
+MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction *function,
+                                  const DagDumps *dumps)
+{
+    function->arena = &c->function;
+    Builder b = {
+        .context = c, .plan = plan, .function = function, .machine = new_machine_function(c, plan, function)};
+    do {
+        b.layout = ir_lay_out(c, function);
+        b.uniformity = ir_analyze_uniformity(function, &b.layout);
+    } while (expand_waterfalls(c, function, &b.uniformity));
+    build_start(&b);
+
+    Selector selector = {.context = c, .function = b.machine, .target = b.machine->target};
+    Router router = routing_start(&selector, function, &b.uniformity);
+    ARRAY_EACH (id, function->blocks)
+        select_block(&b, &router, function->blocks.items[id], dumps);
+    routing_finish(&router);
+    ARRAY_EACH (id, function->blocks)
+        for (const IrValue *phi = function->blocks.items[id]->first; phi->op == IR_PHI; phi = phi->next)
+            add_phis(&b, &router, phi);
+    select_remove_dead_code(c, b.machine);
+    return b.machine;
+}

@@ -1,0 +1,32 @@
+/* Lane routing: the branches and exec masks that carry out what ir/uniformity.h has planned.
+ *
+ * An IR block becomes up to three machine blocks. Its guard lets in the lanes that wait for it, its body
+ * holds the selected DAG, and its tail sends lanes on or makes them wait. Only guards and tails change exec.
+ */
+#pragma once
+
+#include "ir/uniformity.h"
+#include "isel/select/selector.h"
+
+typedef struct {
+    uint32_t entry, body;          /* machine blocks */
+    MirInstruction *last_selected; /* what follows it in the body is the branch */
+    Operand waiting;               /* the lanes that wait for it */
+    uint32_t first_opened,
+        next_opened; /* a list of the waited-for blocks whose region starts here; 0 ends it */
+} RoutedBlock;
+
+typedef struct {
+    Selector *selector;
+    const IrFunction *function;
+    const IrRoute *routes;
+    RoutedBlock *blocks;
+} Router;
+
+Router routing_start(Selector *s, const IrFunction *function, const IrUniformity *uniformity);
+/* Adds the guard, and leaves the selector in the body. */
+void routing_enter(Router *router, const IrBlock *block);
+/* Ends the block. `condition` is NULL unless it has a two-way branch. */
+void routing_leave(Router *router, const IrBlock *block, DagNode *condition, bool is_divergent);
+/* Turns branch targets into machine blocks, and adds both kinds of edge. */
+void routing_finish(Router *router);
