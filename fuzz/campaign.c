@@ -125,8 +125,9 @@ static void summarize(const Run *run, Tally tally)
         else if (tally.results[kind])
             fprintf(out, "%8" PRIu64 " %s\n", tally.results[kind], result_names[kind]);
     }
-    fprintf(out, "%" PRIu64 " programs in %.1f s, %" PRIu64 " findings with %u causes%s\n", tally.programs,
-            seconds_so_far(run), tally.findings, run->causes.count,
+    fprintf(out, "%" PRIu64 " programs in %.1f s, %" PRIu64 " finding%s with %u cause%s%s\n", tally.programs,
+            seconds_so_far(run), tally.findings, tally.findings == 1 ? "" : "s", run->causes.count,
+            run->causes.count == 1 ? "" : "s",
             process_interrupted                     ? "; interrupted"
             : tally.programs < run->campaign->count ? "; stopped at the limit on findings"
                                                     : "");
@@ -160,7 +161,8 @@ static void handle_finding(Run *run, uint64_t seed, const Result *result)
                        *result,
                        text_terminated(&origin)};
     show_progress(run, ", reducing");
-    finding_reduce(c, &campaign->setup, &finding);
+    if (!campaign->keeps_size)
+        finding_reduce(c, &campaign->setup, &finding);
     const char *key = finding_cause(c, &finding);
     if (counts_toward_known_cause(run, key))
         return;

@@ -10,6 +10,7 @@ typedef struct {
     uint64_t first_seed, count;
     unsigned jobs;
     uint64_t most_findings; /* it stops after that many */
+    bool keeps_size;        /* findings are saved as they were generated */
     const char *folder;     /* for findings */
     const char *flags;      /* what a command needs, besides the seed, to test a program in the same way */
     FILE *report;           /* a line a cause, and the summary */

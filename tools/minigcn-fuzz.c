@@ -27,6 +27,7 @@ static const char help[] =
     "  -j N                test on N processes (default 1)\n"
     "  --out DIR           where findings are saved (default: findings)\n"
     "  --max-findings N    stop after N findings (default 20)\n"
+    "  --no-reduce         save findings as they are, which is quicker\n"
     "  --timeout SECONDS   a program that takes longer is a hang (default 10; 60 with --compiler)\n"
     "  --without A,B       leave these out of the programs; `list` names them\n"
     "  --print             print the programs and test nothing\n"
@@ -123,6 +124,7 @@ static void read_flag(Request *request, int flag)
     case 'f': campaign->most_findings = number("--max-findings", 1, INT64_MAX); break;
     case 't': setup->seconds = (unsigned)number("--timeout", 1, 86400); break;
     case 'w': setup->without |= ingredient_set(repeated(request, "--without ")); break;
+    case 'k': campaign->keeps_size = true; break;
     case 'p': request->prints = true; break;
     case 'r': request->reduced_file = optarg; break;
     case 'c': setup->command = repeated(request, "--compiler "); break;
@@ -143,14 +145,23 @@ static void read_flag(Request *request, int flag)
 
 static void read_flags(Request *request, int count, char **arguments)
 {
-    static const struct option options[] = {{"seed", 1, NULL, 's'},         {"count", 1, NULL, 'n'},
-                                            {"jobs", 1, NULL, 'j'},         {"out", 1, NULL, 'o'},
-                                            {"max-findings", 1, NULL, 'f'}, {"timeout", 1, NULL, 't'},
-                                            {"without", 1, NULL, 'w'},      {"print", 0, NULL, 'p'},
-                                            {"reduce", 1, NULL, 'r'},       {"compiler", 1, NULL, 'c'},
-                                            {"plant", 1, NULL, 'b'},        {"mcpu", 1, NULL, 'm'},
-                                            {"mattr", 1, NULL, 'a'},        {"help", 0, NULL, 'h'},
-                                            {"version", 0, NULL, 'v'},      {0}};
+    static const struct option options[] = {{"seed", 1, NULL, 's'},
+                                            {"count", 1, NULL, 'n'},
+                                            {"jobs", 1, NULL, 'j'},
+                                            {"out", 1, NULL, 'o'},
+                                            {"max-findings", 1, NULL, 'f'},
+                                            {"timeout", 1, NULL, 't'},
+                                            {"without", 1, NULL, 'w'},
+                                            {"print", 0, NULL, 'p'},
+                                            {"reduce", 1, NULL, 'r'},
+                                            {"compiler", 1, NULL, 'c'},
+                                            {"plant", 1, NULL, 'b'},
+                                            {"mcpu", 1, NULL, 'm'},
+                                            {"mattr", 1, NULL, 'a'},
+                                            {"no-reduce", 0, NULL, 'k'},
+                                            {"help", 0, NULL, 'h'},
+                                            {"version", 0, NULL, 'v'},
+                                            {0}};
     for (int flag; (flag = getopt_long_only(count, arguments, "j:O:", options, NULL)) != -1;)
         read_flag(request, flag);
     Setup *setup = &request->campaign.setup;
