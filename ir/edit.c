@@ -22,6 +22,21 @@ IrValue *ir_build(IrFunction *function, IrValue *before, IrOpcode op, const IrTy
     return ir_insert(before->block, before, value);
 }
 
+IrValue *ir_copy_instruction(IrFunction *function, const IrValue *value)
+{
+    IrValue *copy = ir_new_instruction(function, value->op, value->type, value->location,
+                                       value->operand_count, value->operands);
+    copy->detail = value->detail;
+    copy->intrinsic = value->intrinsic;
+    copy->flags = value->flags;
+    copy->name = value->name;
+    if (ir_named_block_count(value))
+        memcpy(copy->blocks, value->blocks, ir_named_block_count(value) * sizeof(IrBlock *));
+    else
+        copy->bits = value->bits; /* the whole union */
+    return copy;
+}
+
 IrValue *ir_add_phi(IrFunction *function, IrBlock *block, const IrType *type)
 {
     IrValue *phi = ir_build(function, block->first, IR_PHI, type, block->predecessors.count, NULL);

@@ -34,6 +34,15 @@ IrValue *ir_build(IrFunction *function, IrValue *before, IrOpcode op, const IrTy
     ir_build(function, before, op, type, sizeof((IrValue *[]){__VA_ARGS__}) / sizeof(IrValue *),             \
              (IrValue *[]){__VA_ARGS__})
 
+/* How many `blocks` an instruction has. */
+static inline uint32_t ir_named_block_count(const IrValue *value)
+{
+    return value->op >= IR_PHI && value->op <= IR_SWITCH ? value->operand_count + (value->op == IR_BR) : 0;
+}
+
+/* The same instruction with a fresh id, in no block yet. */
+IrValue *ir_copy_instruction(IrFunction *function, const IrValue *value);
+
 /* A phi at the top of the block, with an entry for each predecessor and no operands set. */
 IrValue *ir_add_phi(IrFunction *function, IrBlock *block, const IrType *type);
 

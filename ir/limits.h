@@ -14,4 +14,5 @@ enum {
     LIMIT_ALIGNMENT = 1 << 30,
     LIMIT_PARAMETERS = 4096,
     LIMIT_GROUP_SIZE = 1024,
+    LIMIT_INLINED_VALUES = 1 << 20, /* in a module; past it calls stay calls, and nothing is refused */
 };

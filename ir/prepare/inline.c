@@ -1,0 +1,107 @@
+/* Inlining: a call of an alwaysinline function becomes a copy of its body. */
+#include "ir/prepare/steps.h"
+
+/* A byval argument is a pointer to a copy that the callee may change. */
+static IrValue *pass_argument(IrFunction *function, IrValue *call, uint32_t index)
+{
+    const IrModule *module = function->module;
+    const IrParameter *parameter = &call->callee->parameters.items[index];
+    if (!(parameter->attributes & IR_BYVAL))
+        return call->operands[index];
+    IrValue *slot = ir_build(function, function->blocks.items[0]->first, IR_ALLOCA, parameter->type, 0, NULL);
+    slot->memory.type = parameter->pointee;
+    slot->memory.align = MAX(parameter->align, parameter->pointee->align);
+    IrValue *copy = IR_BUILD(function, call, IR_INTRINSIC, module->void_type, slot, call->operands[index],
+                             ir_constant(function->arena, module->i32, parameter->pointee->size),
+                             ir_constant(function->arena, module->i1, false));
+    copy->intrinsic = IR_memcpy;
+    copy->memory.align = MAX(parameter->align, 1);
+    return slot;
+}
+
+/* Gives the copies of the callee's blocks, by id. `copies` is by value, and has the arguments already. */
+static IrBlock **copy_body(IrFunction *function, const IrFunction *callee, IrValue **copies)
+{
+    uint32_t first = function->blocks.count;
+    ARRAY_EACH (i, callee->blocks) {
+        const IrBlock *original = callee->blocks.items[i];
+        IrBlock *block = ir_new_block(function, original->name, original->location);
+        IR_EACH_VALUE (value, original)
+            copies[value->id] = ir_insert(block, NULL, ir_copy_instruction(function, value));
+    }
+    IrBlock **blocks = function->blocks.items + first;
+    ARRAY_EACH (i, callee->blocks) {
+        IR_EACH_VALUE (copy, blocks[i]) {
+            for (uint32_t j = 0; j < copy->operand_count; j++)
+                if (!ir_is_constant(copy->operands[j]))
+                    copy->operands[j] = copies[copy->operands[j]->id];
+            for (uint32_t j = 0; j < ir_named_block_count(copy); j++)
+                copy->blocks[j] = blocks[copy->blocks[j]->id];
+        }
+    }
+    return blocks;
+}
+
+static void inline_call(Context *c, IrFunction *function, IrValue *call)
+{
+    const IrFunction *callee = call->callee;
+    IrValue **copies = ARENA_UNCLEARED(&c->scratch, IrValue *, callee->value_count);
+    ARRAY_EACH (i, callee->parameters)
+        copies[i] = pass_argument(function, call, i);
+    IrBlock *head = call->block, *tail = ir_split_before(function, call);
+    IrBlock **blocks = copy_body(function, callee, copies);
+    ir_append_branch(function, head, NULL, blocks[0], NULL, call->location);
+    for (IrValue *value = blocks[0]->first, *next; value; value = next) {
+        next = value->next;
+        if (value->op == IR_ALLOCA) {
+            ir_remove(value);
+            ir_insert(function->blocks.items[0], function->blocks.items[0]->first, value);
+        }
+    }
+
+    ARRAY_EACH (i, callee->blocks)
+        if (blocks[i]->last->op == IR_RET)
+            ARRAY_PUSH(function->arena, tail->predecessors, blocks[i]);
+    IrValue *result = call->type->kind == IR_TYPE_VOID ? NULL : ir_add_phi(function, tail, call->type);
+    ARRAY_EACH (i, tail->predecessors) {
+        IrValue *ret = tail->predecessors.items[i]->last;
+        if (result)
+            result->operands[i] = ret->operands[0];
+        ir_remove(ret);
+        ir_append_branch(function, ret->block, NULL, tail, NULL, ret->location);
+    }
+    ir_replace(call, result);
+}
+
+static bool can_inline(const IrFunction *caller, const IrFunction *callee)
+{
+    ARRAY_EACH (i, callee->parameters) {
+        const IrParameter *parameter = &callee->parameters.items[i];
+        if ((parameter->attributes & IR_BYVAL) && parameter->type->space != SPACE_PRIVATE &&
+            parameter->type->space != SPACE_FLAT)
+            return false;
+    }
+    return caller->flushes_float_denormals == callee->flushes_float_denormals &&
+           caller->flushes_other_denormals == callee->flushes_other_denormals;
+}
+
+/* A block is read backwards, so that splitting it moves each instruction only once. */
+void ir_inline_calls(Context *c, IrFunction *function, const bool *finished, uint32_t *budget)
+{
+    uint32_t count = function->blocks.count;
+    for (uint32_t i = 0; i < count; i++) {
+        for (IrValue *value = function->blocks.items[i]->last, *previous; value; value = previous) {
+            previous = value->previous;
+            const IrFunction *callee = value->op == IR_CALL ? value->callee : NULL;
+            if (callee && callee->always_inline && finished[callee->symbol.index] &&
+                callee->value_count <= *budget && can_inline(function, callee)) {
+                *budget -= callee->value_count;
+                inline_call(c, function, value);
+            }
+        }
+    }
+    if (function->blocks.count > count) {
+        ir_resolve_function(function);
+        ir_prune_blocks(c, function);
+    }
+}

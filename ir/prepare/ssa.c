@@ -1,0 +1,137 @@
+/* From variables in memory to SSA values, by the method of Cytron and others: a phi goes wherever the reach
+ * of a store ends, and a walk down the dominator tree then knows what each load reads. Leaves: the allocas
+ * unused, and the new phis' entries in any order. Some phis may be dead. */
+#include "ir/prepare/steps.h"
+
+typedef struct {
+    const IrValue *alloca;
+    IndexArray stores; /* the blocks that have one */
+    bool crosses;      /* some block reads it before writing it */
+    IrValue *current;
+} Variable;
+
+typedef struct {
+    Variable *variable;
+    IrValue *value;
+    uint32_t block;
+} Binding;
+
+typedef ARRAY(Binding) BindingArray;
+
+typedef struct {
+    Arena *arena;
+    IrFunction *function;
+    const IrDominators *tree;
+    Variable **variables; /* by alloca */
+    BindingArray *phis;   /* by block */
+    BindingArray hidden;  /* a stack of the values that stores have hidden */
+} Builder;
+
+static Variable *accessed_by(const Builder *b, const IrValue *value)
+{
+    if (value->op != IR_LOAD && value->op != IR_STORE)
+        return NULL;
+    const IrValue *pointer = value->operands[value->op == IR_STORE];
+    return pointer->op == IR_ALLOCA ? b->variables[pointer->id] : NULL;
+}
+
+static void find_stores(const Builder *b)
+{
+    ARRAY_EACH (id, b->function->blocks) {
+        IR_EACH_VALUE (value, b->function->blocks.items[id]) {
+            Variable *variable = accessed_by(b, value);
+            if (!variable || (variable->stores.count && ARRAY_LAST(variable->stores) == id))
+                continue;
+            if (value->op == IR_STORE)
+                ARRAY_PUSH(b->arena, variable->stores, id);
+            else
+                variable->crosses = true;
+        }
+    }
+}
+
+/* By block: the first blocks after it that it does not strictly dominate. */
+static IndexArray *find_frontiers(const Builder *b)
+{
+    const uint32_t *parent = b->tree->parent;
+    IndexArray *frontiers = ARENA_ARRAY(b->arena, IndexArray, b->tree->count);
+    ARRAY_EACH (join, b->function->blocks) {
+        const IrBlockArray *predecessors = &b->function->blocks.items[join]->predecessors;
+        ARRAY_EACH (i, *predecessors)
+            for (uint32_t id = predecessors->items[i]->id;
+                 id != parent[join] && !(frontiers[id].count && ARRAY_LAST(frontiers[id]) == join);
+                 id = parent[id])
+                ARRAY_PUSH(b->arena, frontiers[id], join);
+    }
+    return frontiers;
+}
+
+static void place_phis(const Builder *b, const IndexArray *frontiers, Variable *variable)
+{
+    while (variable->crosses && variable->stores.count) {
+        IndexArray frontier = frontiers[ARRAY_POP(variable->stores)];
+        ARRAY_EACH (i, frontier) {
+            uint32_t join = frontier.items[i];
+            if (b->phis[join].count && ARRAY_LAST(b->phis[join]).variable == variable)
+                continue;
+            IrValue *phi =
+                ir_add_phi(b->function, b->function->blocks.items[join], variable->alloca->memory.type);
+            phi->name = variable->alloca->name;
+            phi->operand_count = 0;
+            ARRAY_PUSH(b->arena, b->phis[join], (Binding){variable, phi});
+            ARRAY_PUSH(b->arena, variable->stores, join);
+        }
+    }
+}
+
+static void assign(Builder *b, Variable *variable, IrValue *value, const IrBlock *block)
+{
+    ARRAY_PUSH(b->arena, b->hidden, (Binding){variable, variable->current, block->id});
+    variable->current = value;
+}
+
+static void rename_block(Builder *b, IrBlock *block)
+{
+    while (b->hidden.count && !ir_dominates(b->tree, ARRAY_LAST(b->hidden).block, block->id)) {
+        Binding old = ARRAY_POP(b->hidden);
+        old.variable->current = old.value;
+    }
+    ARRAY_EACH (i, b->phis[block->id])
+        assign(b, b->phis[block->id].items[i].variable, b->phis[block->id].items[i].value, block);
+    IR_EACH_VALUE (value, block) {
+        Variable *variable = accessed_by(b, value);
+        if (variable && value->op == IR_STORE)
+            assign(b, variable, value->operands[0], block);
+        if (variable)
+            ir_replace(value, variable->current);
+    }
+    for (uint32_t i = 0; i < ir_successor_count(block); i++) {
+        BindingArray phis = b->phis[block->last->blocks[i]->id];
+        ARRAY_EACH (j, phis) {
+            IrValue *phi = phis.items[j].value;
+            if (phi->operand_count && phi->blocks[phi->operand_count - 1] == block)
+                break;
+            phi->blocks[phi->operand_count] = block;
+            phi->operands[phi->operand_count++] = phis.items[j].variable->current;
+        }
+    }
+}
+
+void ir_build_ssa(Context *c, IrFunction *function, const IrDominators *tree, IrValueArray variables)
+{
+    Builder b = {&c->scratch, function, tree, ARENA_ARRAY(&c->scratch, Variable *, function->value_count)};
+    b.phis = ARENA_ARRAY(b.arena, BindingArray, tree->count);
+    ARRAY_EACH (i, variables) {
+        const IrValue *alloca = variables.items[i];
+        Variable *variable = b.variables[alloca->id] = ARENA_NEW(b.arena, Variable);
+        variable->alloca = alloca;
+        variable->current = ir_new_value(function->arena, IR_UNDEF, alloca->memory.type, 0);
+    }
+    find_stores(&b);
+    const IndexArray *frontiers = find_frontiers(&b);
+    ARRAY_EACH (i, variables)
+        place_phis(&b, frontiers, b.variables[variables.items[i]->id]);
+    for (uint32_t i = 0; i < tree->count; i++)
+        rename_block(&b, function->blocks.items[tree->preorder[i]]);
+    ir_resolve_function(function);
+}
