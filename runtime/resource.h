@@ -59,6 +59,12 @@ typedef struct {
     uint32_t coordinates[MAX_IMAGE_COORDINATES];
 } ImageAccess;
 
+/* gfx9's instructions do not name the dimension: it is the descriptor's. */
+static inline uint32_t image_dimension(const uint32_t descriptor[8])
+{
+    return descriptor[3] >> 28 & 7;
+}
+
 /* A place in IMAGE_WINDOW that is a hash of every field. Channel N is the dword at 4 * N; the d16 forms read
  * and write its first two bytes. So a load sees an earlier store to the same texel, and anything else sees
  * an invented value. */

@@ -37,11 +37,20 @@ static double float_value(uint64_t bits, unsigned size)
     return size == 4 ? float_from_bits((uint32_t)bits) : double_from_bits(bits);
 }
 
+static uint32_t add_16_bits(const AccessPlan *plan, uint32_t a, uint32_t b)
+{
+    return plan->atomic == ATOMIC_ADD_HALVES ? half_from_float(half_from_bits(a) + half_from_bits(b))
+                                             : bfloat_to_bits(bfloat_from_bits(a) + bfloat_from_bits(b));
+}
+
 static uint64_t combine_floats(const AccessPlan *plan, uint64_t old, uint64_t data, uint64_t second)
 {
     double a = float_value(old, plan->size), b = float_value(data, plan->size);
+    if (plan->type.bits == 16)
+        return add_16_bits(plan, (uint32_t)old, (uint32_t)data) |
+               add_16_bits(plan, (uint32_t)old >> 16, (uint32_t)data >> 16) << 16;
     if (plan->atomic == ATOMIC_ADD)
-        return float_to_bits((float)a + (float)b);
+        return plan->size == 4 ? float_to_bits((float)a + (float)b) : double_to_bits(a + b);
     if (plan->atomic == ATOMIC_COMPARE_SWAP)
         return a == float_value(second, plan->size) ? data : old;
     if (isnan(a) || isnan(b))
@@ -113,6 +122,9 @@ static bool plan_kind(const Instruction *instruction, AccessPlan *plan)
         char word[12];
         AtomicOperation operation;
     } atomics[] = {
+        {"bf16", ATOMIC_ADD_BFLOATS},
+        {"f16", ATOMIC_ADD_HALVES},
+        {"cmpst", ATOMIC_COMPARE_SWAP},
         {"swap", ATOMIC_SWAP},
         {"storexchg", ATOMIC_SWAP},
         {"cmpswap", ATOMIC_COMPARE_SWAP},
@@ -173,6 +185,11 @@ static void plan_operands(const Step *step, AccessPlan *plan)
         *(step->format == FORMAT_DS ? &plan->second : &plan->base) = *next++;
     if (next < end)
         plan->extra = *next;
+    if (step->format == FORMAT_DS &&
+        mnemonic_has(instruction, "cmpst")) { /* the value to compare comes first */
+        plan->second = plan->data;
+        plan->data = end[-1];
+    }
     if (plan->kind == ACCESS_ATOMIC && plan->data.width * 4u > plan->size) {
         plan->second = operand_part(plan->data, plan->size / 4, plan->size / 4);
         plan->data.width /= 2;
@@ -215,6 +232,10 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
     }
     plan->type = mnemonic_type(instruction);
     plan->size = plan->type.bits / 8;
+    if (mnemonic_has(instruction, "pk")) {
+        plan->type = (NamedType){'f', 16};
+        plan->size = 4;
+    }
     if (!plan_kind(instruction, plan))
         return NULL;
     plan_operands(step, plan);
@@ -239,7 +260,8 @@ void access_prepare(Wave *wave, Step *step)
     if (step->format == FORMAT_EXP) {
         step->counters = 1 << COUNTER_EXP;
         step->execute = export;
-    } else if (mnemonic_has(step->instruction, "inv")) {
+    } else if (!step->instruction->operand_count) {
+        step->counters = step->instruction->opcode == M_buffer_wbl2 ? 1 << COUNTER_VM : 0;
         step->execute = step_do_nothing; /* there are no caches */
     } else {
         Arena *arena = wave->group->simulation->program->arena;
@@ -247,11 +269,6 @@ void access_prepare(Wave *wave, Step *step)
         step->execute = plan_access(step, plan);
         if (step->format == FORMAT_DS && mnemonic_has(step->instruction, "2addr"))
             split_pieces(step->instruction, plan, ARENA_NEW(arena, AccessPlan));
-        if (step->format == FORMAT_DS && plan->atomic == ATOMIC_COMPARE_SWAP &&
-            wave->family != FAMILY_GFX11) {
-            plan->second = plan->data; /* ds_cmpst takes the value to compare first */
-            plan->data = step->instruction->operands[step->instruction->operand_count - 1];
-        }
         step->counters = (uint8_t)counters_of(wave, step, plan);
         step->access = plan;
     }

@@ -39,6 +39,16 @@ static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, ui
     }
 }
 
+/* gfx900's scratch and flat instructions find the wave's scratch through a register that the code must set.
+ */
+static void check_flat_scratch(Wave *wave, const uint64_t *addresses)
+{
+    unsigned lane;
+    EACH_BIT (lane, wave_mask(wave, REG_FLAT_SCRATCH_LO) == wave->scratch_address ? 0 : wave_exec(wave))
+        if (addresses[lane] >> 32 == PRIVATE_APERTURE >> 32)
+            wave_fault(wave, "lane %u uses scratch, but flat_scratch does not hold the wave's address", lane);
+}
+
 /* ---- Vector accesses ---- */
 
 static void access_each_lane(Wave *wave, const AccessPlan *plan, bool is_flat, const uint64_t *addresses)
@@ -119,6 +129,8 @@ void access_plain(Wave *wave, const Step *step)
     bool is_flat = step->format != FORMAT_GLOBAL;
     for (unsigned i = 0; i < 2 && pieces[i]; i++)
         find_addresses(wave, step->format, pieces[i], addresses[i]);
+    if (wave->scratch_address && is_flat)
+        check_flat_scratch(wave, addresses[0]);
     for (unsigned i = 0; i < 2 && pieces[i]; i++)
         if (!access_all_lanes(wave, pieces[i], is_flat, addresses[i]))
             access_each_lane(wave, pieces[i], is_flat, addresses[i]);

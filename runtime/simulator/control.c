@@ -158,6 +158,9 @@ static void wait_for_everything(Wave *wave, const Step *step)
 static void barrier(Wave *wave, const Step *step)
 {
     (void)step;
+    for (Counter counter = 0; wave->family == FAMILY_GFX900 && counter < COUNTER_COUNT; counter++)
+        if (wave->queues[counter].issued != wave->queues[counter].retired)
+            wave_fault(wave, "hazard: this processor must wait for every counter before a barrier");
     if (wave->entry)
         return; /* it is its group's only wave */
     if (!wave->group->simulation->allows_bare_barriers)
@@ -193,6 +196,15 @@ static void move_hardware_register(Wave *wave, const Step *step)
         set_mode(wave, offset, width, operand_value(wave, step, 1));
 }
 
+static void switch_indexing(Wave *wave, const Step *step)
+{
+    bool on = step->instruction->opcode == M_s_set_gpr_idx_on;
+    wave->mode = on ? wave->mode | MODE_INDEXING : wave->mode & ~(uint32_t)MODE_INDEXING;
+    if (on) /* the index, and which operands get it */
+        wave->sgprs[REG_M0] = (wave->sgprs[REG_M0] & ~0xf0ffu) | (operand_value(wave, step, 0) & 255) |
+                              (uint32_t)(operand_value(wave, step, 1) & 15) << 12;
+}
+
 void step_do_nothing(Wave *wave, const Step *step)
 {
     (void)wave;
@@ -224,6 +236,8 @@ void control_prepare(Step *step)
     case M_s_barrier: step->execute = barrier; break;
     case M_s_round_mode:
     case M_s_denorm_mode: step->execute = set_float_mode; break;
+    case M_s_set_gpr_idx_on:
+    case M_s_set_gpr_idx_off: step->execute = switch_indexing; break;
     case M_s_getreg_b32:
     case M_s_setreg_b32:
     case M_s_setreg_imm32_b32: step->execute = move_hardware_register; break;

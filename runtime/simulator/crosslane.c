@@ -44,9 +44,9 @@ static uint64_t bound_route(const Wave *wave, uint32_t modifiers, uint8_t *from)
 }
 
 /* The place in a row of 16 from which `place` reads; any other number if there is none. */
-static unsigned dpp_place(Wave *wave, unsigned control, unsigned place)
+static unsigned dpp_place(unsigned control, unsigned place)
 {
-    enum { SHIFT_LEFT = 0x10, SHIFT_RIGHT, ROTATE_RIGHT, MIRROR = 0x14, SHARE, XOR };
+    enum { SHIFT_LEFT = 0x10, SHIFT_RIGHT, ROTATE_RIGHT, MIRROR = 0x14, SHARE };
     unsigned amount = control & 15;
     if (control < 0x100)
         return (place & 12) | (control >> place % 4 * 2 & 3);
@@ -56,8 +56,24 @@ static unsigned dpp_place(Wave *wave, unsigned control, unsigned place)
     case ROTATE_RIGHT: return (place - amount) % 16;
     case MIRROR: return place ^ (amount ? 7 : 15);
     case SHARE: return amount;
-    case XOR: return place ^ amount;
-    default: wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator lacks this DPP control");
+    default: return place ^ amount;
+    }
+}
+
+/* gfx9 also has controls that cross rows. */
+static unsigned dpp_source(unsigned control, unsigned lane)
+{
+    enum { SHIFT_LEFT = 0x130, ROTATE_LEFT = 0x134, SHIFT_RIGHT = 0x138, ROTATE_RIGHT = 0x13c };
+    enum { BROADCAST_15 = 0x142, BROADCAST_31 };
+    unsigned row = lane & ~15u, place = dpp_place(control, lane % 16);
+    switch (control) {
+    case SHIFT_LEFT: return lane < 63 ? lane + 1 : NO_LANE;
+    case ROTATE_LEFT: return (lane + 1) % 64;
+    case SHIFT_RIGHT: return lane ? lane - 1 : NO_LANE;
+    case ROTATE_RIGHT: return (lane - 1) % 64;
+    case BROADCAST_15: return row ? row - 1 : NO_LANE;
+    case BROADCAST_31: return lane >= 32 ? 31 : NO_LANE;
+    default: return place < 16 ? row | place : NO_LANE;
     }
 }
 
@@ -71,8 +87,7 @@ uint64_t crosslane_route(Wave *wave, const Instruction *instruction, uint8_t fro
     }
     uint64_t enabled = 0;
     for (unsigned lane = 0; lane < wave->size; lane++) {
-        unsigned place = dpp_place(wave, control & 0x1ff, lane % 16);
-        from[lane] = place < 16 ? (uint8_t)((lane & ~15u) | place) : NO_LANE;
+        from[lane] = (uint8_t)dpp_source(control & 0x1ff, lane);
         enabled |= (uint64_t)(control >> (16 + lane / 4 % 4) & control >> (20 + lane / 16) & 1) << lane;
     }
     return enabled & bound_route(wave, instruction->modifiers, from);
@@ -106,7 +121,7 @@ static void exchange_halves(Wave *wave, const Step *step)
         shuffle(wave, step, 1, MODIFIER_FETCH_INACTIVE, from);
 }
 
-/* The three DS shuffles stay within 32 lanes, even in wave64. */
+/* It stays within 32 lanes, even in wave64. */
 static unsigned swizzle_place(unsigned pattern, unsigned place)
 {
     enum { QUADS = 0x8000, ROTATE = 0xc000, FFT = 0xe000 };
@@ -128,10 +143,12 @@ static void swizzle(Wave *wave, const Step *step)
     shuffle(wave, step, 1, MODIFIER_BOUND_CTRL, from);
 }
 
+/* So do the two permutes, except on gfx9. */
 static uint8_t addressed_lane(const Wave *wave, const Step *step, unsigned lane)
 {
-    return (uint8_t)((lane & 32) |
-                     (operand_lanes(wave, step, 1)[lane] + (uint32_t)step->instruction->offset) / 4 % 32);
+    unsigned reach = wave->family == FAMILY_GFX11 ? 32 : 64;
+    uint32_t address = operand_lanes(wave, step, 1)[lane] + (uint32_t)step->instruction->offset;
+    return (uint8_t)((lane & reach) | address / 4 % reach);
 }
 
 static void gather(Wave *wave, const Step *step)
@@ -170,9 +187,9 @@ static void swap(Wave *wave, const Step *step)
 }
 
 /* False if the register is beyond the wave's. */
-static bool index_by_m0(Wave *wave, Operand *operand)
+static bool add_index(Wave *wave, Operand *operand, uint32_t index)
 {
-    uint64_t number = (uint64_t)operand->index - REG_VGPR0 + wave->sgprs[REG_M0];
+    uint64_t number = (uint64_t)operand->index - REG_VGPR0 + index;
     operand->index = REG_VGPR0 + (number < wave->vgpr_limit ? (uint32_t)number : 0);
     wave_reach_vgprs(wave, operand->index - REG_VGPR0 + 1);
     return number < wave->vgpr_limit;
@@ -180,18 +197,60 @@ static bool index_by_m0(Wave *wave, Operand *operand)
 
 /* An index out of range is only poison in IR, so it is no fault: as in hardware, such a source means v0 and
  * such a result is dropped. For the same reason a source in flight gives junk. */
-static void move_relative(Wave *wave, const Step *step)
+static void move_between(Wave *wave, const Step *step, uint32_t result_index, uint32_t source_index)
 {
-    Opcode opcode = step->instruction->opcode;
     Operand result = step->instruction->operands[0], source = step->instruction->operands[1];
-    if (opcode != M_v_movreld_b32)
-        index_by_m0(wave, &source);
-    if (opcode != M_v_movrels_b32 && !index_by_m0(wave, &result))
+    if (operand_is_vgpr(&source))
+        add_index(wave, &source, source_index);
+    if (!add_index(wave, &result, result_index))
         return;
     uint32_t junk = operand_is_vgpr(&source) && wave->in_flight[source.index] ? (uint32_t)wave->junk_seed : 0;
     unsigned lane;
     EACH_BIT (lane, wave_exec(wave))
         wave_lanes(wave, result.index)[lane] = (uint32_t)wave_read_lane(wave, &source, lane) ^ junk;
+}
+
+static void move_relative(Wave *wave, const Step *step)
+{
+    Opcode opcode = step->instruction->opcode;
+    uint32_t index = wave->sgprs[REG_M0];
+    move_between(wave, step, opcode == M_v_movrels_b32 ? 0 : index, opcode == M_v_movreld_b32 ? 0 : index);
+}
+
+void crosslane_move_indexed(Wave *wave, const Step *step)
+{
+    enum { INDEXES_SOURCE = 1 << 12, INDEXES_RESULT = 1 << 15 };
+    if (step->instruction->opcode != M_v_mov_b32 || step->instruction->encoding > ENCODING_E64)
+        wave_stop(wave, SIMULATION_UNSUPPORTED,
+                  "the simulator indexes only the registers of a plain v_mov_b32");
+    uint32_t m0 = wave->sgprs[REG_M0];
+    move_between(wave, step, m0 & INDEXES_RESULT ? m0 & 255 : 0, m0 & INDEXES_SOURCE ? m0 & 255 : 0);
+}
+
+/* The decoder gives an accumulation register as its number. */
+static uint32_t *accumulator_lanes(Wave *wave, const Step *step, unsigned index)
+{
+    size_t number = scalar_operand(wave, step, index), size = sizeof(uint32_t) * VGPR_COUNT * wave->size;
+    if (number >= wave->accumulator_limit)
+        wave_fault(wave, "uses a%zu, but the object asks for only %u of those", number,
+                   wave->accumulator_limit);
+    if (!wave->accumulators) {
+        wave->accumulators = arena_allocate_uncleared(wave->group->arena, size);
+        fill_with_junk(wave->accumulators, size, wave->junk_seed - 2);
+    }
+    return wave->accumulators + number * wave->size;
+}
+
+static void move_accumulator(Wave *wave, const Step *step)
+{
+    Opcode opcode = step->instruction->opcode;
+    uint32_t *result =
+        opcode == M_v_accvgpr_read_b32 ? operand_lanes(wave, step, 0) : accumulator_lanes(wave, step, 0);
+    const uint32_t *source = opcode == M_v_accvgpr_write_b32 ? NULL : accumulator_lanes(wave, step, 1);
+    unsigned lane;
+    EACH_BIT (lane, wave_exec(wave))
+        result[lane] =
+            source ? source[lane] : (uint32_t)wave_read_lane(wave, &step->instruction->operands[1], lane);
 }
 
 void crosslane_prepare(Step *step)
@@ -212,6 +271,9 @@ void crosslane_prepare(Step *step)
     case M_v_movreld_b32:
     case M_v_movrels_b32:
     case M_v_movrelsd_b32: step->execute = move_relative; break;
+    case M_v_accvgpr_read_b32:
+    case M_v_accvgpr_write_b32:
+    case M_v_accvgpr_mov_b32: step->execute = move_accumulator; break;
     case M_ds_swizzle_b32: step->execute = swizzle; break;
     case M_ds_bpermute_b32: step->execute = gather; break;
     case M_ds_permute_b32: step->execute = scatter; break;

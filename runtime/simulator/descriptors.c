@@ -173,7 +173,7 @@ bool access_plan_image(const Instruction *instruction, AccessPlan *plan)
 }
 
 typedef struct {
-    const Wave *wave;
+    Wave *wave;
     const Instruction *instruction;
     unsigned lane;
     unsigned operand, part; /* of the next address register */
@@ -186,17 +186,22 @@ static void read_coordinates(AddressReader *reader, unsigned count, bool is_narr
     const Instruction *instruction = reader->instruction;
     for (unsigned i = 0; i < count; i++) {
         const Operand *tuple = &instruction->operands[MIN(reader->operand, instruction->operand_count - 1)];
-        uint32_t word =
-            operand_is_vgpr(tuple) ? wave_lanes(reader->wave, tuple->index + reader->part)[reader->lane] : 0;
+        unsigned reg = MIN(tuple->index + reader->part, REG_COUNT - 1);
+        uint32_t word = 0;
+        if (operand_is_vgpr(tuple)) {
+            wave_reach_vgprs(reader->wave, reg - REG_VGPR0 + 1);
+            word = wave_lanes(reader->wave, reg)[reader->lane];
+        }
         *reader->next++ = is_narrow ? word >> i % 2 * 16 & 0xffff : word;
-        if ((!is_narrow || i % 2 || i + 1 == count) && ++reader->part == tuple->width) {
+        if ((!is_narrow || i % 2 || i + 1 == count) && ++reader->part == tuple->width &&
+            instruction->encoding == ENCODING_NSA) {
             reader->operand = MAX(reader->operand + 1, instruction_info(instruction)->operand_count);
             reader->part = 0;
         }
     }
 }
 
-static uint64_t texel_address(const Wave *wave, const Step *step, unsigned lane)
+static uint64_t texel_address(Wave *wave, const Step *step, unsigned lane)
 {
     static const uint8_t position_counts[8] = {1, 2, 3, 3, 2, 3, 3, 4},
                          slope_counts[8] = {1, 2, 3, 2, 1, 2, 2, 2};
@@ -205,6 +210,9 @@ static uint64_t texel_address(const Wave *wave, const Step *step, unsigned lane)
     ImageAccess access = {.dimension = instruction->control >> 4 & 7, .variant = plan->variant};
     read_descriptor(wave, &plan->base, access.descriptor);
     read_descriptor(wave, &plan->extra, access.sampler);
+    bool is_gfx9 = wave->family != FAMILY_GFX11;
+    if (is_gfx9)
+        access.dimension = image_dimension(access.descriptor);
 
     bool is_narrow = instruction->modifiers & MODIFIER_A16;
     AddressReader reader = {wave, instruction, lane, .operand = plan->kind == ACCESS_ATOMIC ? 2 : 1,
@@ -213,7 +221,8 @@ static uint64_t texel_address(const Wave *wave, const Step *step, unsigned lane)
     read_coordinates(&reader, !!(plan->variant & VARIANT_BIAS), is_narrow);
     read_coordinates(&reader, !!(plan->variant & VARIANT_COMPARE), false);
     for (unsigned direction = 0; direction < 2 && plan->variant & VARIANT_GRADIENT; direction++)
-        read_coordinates(&reader, slope_counts[access.dimension], mnemonic_has(instruction, "g16"));
+        read_coordinates(&reader, slope_counts[access.dimension],
+                         is_gfx9 ? is_narrow : mnemonic_has(instruction, "g16"));
     unsigned positions =
         plan->variant == (VARIANT_LEVEL | VARIANT_QUERY) ? 0 : position_counts[access.dimension];
     read_coordinates(&reader, positions + !!(plan->variant & (VARIANT_LEVEL | VARIANT_CLAMP)), is_narrow);

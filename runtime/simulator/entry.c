@@ -39,6 +39,15 @@ static void give_inputs(Wave *wave, const Launch *launch)
         wave_set_vgpr(wave, V_ITEM_IDS, lane, pack_item_ids(size, lane));
 }
 
+/* gfx900's functions keep their stack with scratch instructions and count s32 in bytes of a lane, or with
+ * buffer instructions and count bytes of the wave. A stack pointer of 0 suits both. */
+static void give_both_stacks(Wave *wave)
+{
+    wave->scratch_address = SCRATCH_ADDRESS + SCRATCH_WAVE_OFFSET;
+    wave_set_scratch_descriptor(wave, 0, wave->scratch_address);
+    set_pair(wave, REG_FLAT_SCRATCH_LO, wave->scratch_address);
+}
+
 Wave *simulator_new_wave(Simulation *simulation, const WaveEntry *entry)
 {
     Group *group = group_new(simulation, simulation->program->target.wave_size);
@@ -57,7 +66,10 @@ Wave *simulator_new_wave(Simulation *simulation, const WaveEntry *entry)
         return wave;
 
     wave->mode |= MODE_IEEE;
-    wave->scratch_start = wave->sgprs[S_STACK_POINTER] = CALLER_FRAME_SIZE;
+    wave->scratch_start = wave->sgprs[S_STACK_POINTER] =
+        wave->family == FAMILY_GFX900 ? 0 : CALLER_FRAME_SIZE;
+    if (wave->family == FAMILY_GFX900)
+        give_both_stacks(wave);
     set_pair(wave, S_RETURN_ADDRESS, CALLER_ADDRESS);
     waits_enter_function(wave);
     if (entry->launch && entry->convention != CONVENTION_GFX)

@@ -118,13 +118,19 @@ static unsigned sgpr_limit(const Program *program, const Descriptor *descriptor)
     return 8 * (field(descriptor->resources1, 6, 4) + 1) - (has_flat_scratch ? 6 : program->replays ? 4 : 0);
 }
 
-/* gfx942's accumulation registers follow its VGPRs. */
+static unsigned allocated_vgprs(const Group *group, const Descriptor *descriptor)
+{
+    unsigned granule =
+        group->target.wave_size == 32 || group->simulation->program->family == FAMILY_GFX942 ? 8 : 4;
+    return (field(descriptor->resources1, 0, 6) + 1) * granule;
+}
+
+/* On gfx942 the rest of those are the accumulation registers. */
 static unsigned vgpr_limit(const Group *group, const Descriptor *descriptor)
 {
     bool has_accumulators = group->simulation->program->family == FAMILY_GFX942;
-    unsigned granule = group->target.wave_size == 32 || has_accumulators ? 8 : 4;
-    unsigned count = MIN(VGPR_COUNT, (field(descriptor->resources1, 0, 6) + 1) * granule);
-    return has_accumulators ? MIN(count, 4 * (field(descriptor->resources3, 0, 6) + 1)) : count;
+    return MIN(allocated_vgprs(group, descriptor),
+               has_accumulators ? 4 * (field(descriptor->resources3, 0, 6) + 1) : VGPR_COUNT);
 }
 
 static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count)
@@ -134,6 +140,7 @@ static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
     wave_reset(wave, memory_hash(simulation->seed, simulation->statistics.waves));
     wave->function = dispatch->function;
     wave->pc = dispatch->entry;
+    wave->accumulator_limit = allocated_vgprs(wave->group, descriptor) - wave->vgpr_limit;
     wave->sgpr_limit = sgpr_limit(simulation->program, descriptor);
     wave->mode = field(descriptor->resources1, 12, 8) |
                  field(descriptor->resources1, 21, 1) * MODE_DX10_CLAMP |

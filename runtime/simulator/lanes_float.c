@@ -29,6 +29,25 @@ static f32 median(f32 a, f32 b, f32 c, Sources in)
     return largest == a ? LARGER(b, c) : largest == b ? LARGER(a, c) : LARGER(a, b);
 }
 
+/* gfx9's v_mad rounds the product too, and flushes denormals whatever the mode. */
+static inline f32 flushed(f32 value, f32 smallest)
+{
+    return fabsf(value) < smallest ? copysignf(0, value) : value;
+}
+
+static inline f32 unfused(f32 a, f32 b, f32 c)
+{
+    const f32 least = 0x1p-126f;
+    return flushed(flushed(flushed(a, least) * flushed(b, least), least) + flushed(c, least), least);
+}
+
+static inline f32 unfused_half(f32 a, f32 b, f32 c)
+{
+    const f32 least = 0x1p-14f;
+    f32 product = flushed(half_from_bits(half_from_float(flushed(a, least) * flushed(b, least))), least);
+    return flushed(half_from_bits(half_from_float(product + flushed(c, least))), least);
+}
+
 /* Never reaches 1: `largest` is the type's last value below it. */
 static f64 fraction(f64 value, f64 largest)
 {
@@ -109,6 +128,9 @@ FUSING SAME(fused,  f32, fmaf(a, b, c))
 SAME(fused_half,    f32, float_rounded_to_odd((f64)a * b + c))
 SAME(multiply_dx9,  f32, a == 0 || b == 0 ? 0 : a * b)
 SAME(fused_dx9,     f32, a == 0 || b == 0 ? c : fmaf(a, b, c))
+SAME(mad,           f32, unfused(a, b, c))
+SAME(mad_half,      f32, unfused_half(a, b, c))
+SAME(mad_dx9,       f32, a == 0 || b == 0 ? unfused(0, 0, c) : unfused(a, b, c))
 SAME(smaller,       f32, SMALLER(a, b))
 SAME(larger,        f32, LARGER(a, b))
 SAME(smallest,      f32, SMALLER(SMALLER(a, b), c))
@@ -170,6 +192,7 @@ LANES(dot_to_bfloat,     u32, u32, u32, u32, bfloat_to_bits((f32)(dot_bfloats(a,
 #define EVERY_UNARY(name, function) UNARY(name, function) ROW(name##_f64, "d:d", function##64)
 #define EVERY_BINARY(name, function)                                                                         \
     BINARY(name, function) ROW(pk_##name##_f16, "h:hh", function) ROW(name##_f64, "d:dd", function##64)
+#define UNFUSED(name) ROW(name##_f16, "h:hhh", mad_half) ROW(name##_f32, "f:fff", mad)
 #define FUSED(name) ROW(name##_f16, "h:hhh", fused_half) ROW(name##_f32, "f:fff", fused)
 
 LaneOperation lanes_find_float(const Instruction *instruction)
@@ -252,6 +275,19 @@ LaneOperation lanes_find_float(const Instruction *instruction)
     ROW(cvt_pk_norm_i16_f16, "w:hh",  to_snorm)
     ROW(cvt_pk_norm_u16_f16, "w:hh",  to_unorm)
     ROW(cvt_pk_u8_f32,       "w:fww", to_byte)
+
+    /* Only on gfx9 */
+    UNFUSED(mad) UNFUSED(mac) UNFUSED(madmk) UNFUSED(madak)
+    ROW(mad_legacy_f32,      "f:fff", mad_dx9)
+    ROW(mad_legacy_f16,      "h:hhh", mad_half)
+    ROW(fma_legacy_f16,      "h:hhh", fused_half)
+    ROW(mad_mix_f32,         "f:xxx", mad)
+    ROW(mad_mixlo_f16,       "h:xxx", mad)
+    ROW(mad_mixhi_f16,       "h:xxx", mad)
+    ROW(fmac_f64,            "d:ddd", fused64)
+    ROW(pk_add_f32,          "f:ff",  add)
+    ROW(pk_mul_f32,          "f:ff",  multiply)
+    ROW(pk_fma_f32,          "f:fff", fused)
     default: return (LaneOperation){0};
     }
 }

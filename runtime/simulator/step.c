@@ -73,7 +73,11 @@ static void add_operand_uses(Wave *wave, Step *step)
     bool merges =
         opcode == M_v_writelane_b32 || opcode == M_v_permlane16_b32 || opcode == M_v_permlanex16_b32;
     for (unsigned i = 0; i < instruction->operand_count; i++) {
-        const Operand *operand = &instruction->operands[i];
+        Operand copy = instruction->operands[i], *operand = &copy;
+        /* On gfx9 only an image's descriptor knows how many addresses follow the first. */
+        if (step->format == FORMAT_MIMG && wave->family != FAMILY_GFX11 &&
+            instruction_info(instruction)->operands[i].slot == SLOT_ADDRESS)
+            copy.width = 1;
         bool is_result = i < instruction_info(instruction)->result_count;
         uint8_t halves = opcode != M_v_swap_b16          ? BOTH_HALVES
                          : operand->flags & OPERAND_HIGH ? HIGH_HALF

@@ -1,42 +1,11 @@
 /* Runs a vector ALU instruction: fetches its sources with their selects and modifiers, calls its lane
- * function, and writes the result under exec. A dual issue is two parts, and so is a packed instruction, one
- * for each half. Every part reads before any writes. */
-#include "runtime/simulator/lanes.h"
-
-typedef struct {
-    Operand operand;
-    uint8_t type; /* LaneType; 0 if there is no such operand */
-} Port;
-
-typedef struct {
-    LaneOperation operation;
-    Port sources[MAX_SOURCES], result;
-    Operand flag_result;
-    uint32_t modifiers;
-} Part;
-
-typedef struct VectorPlan {
-    bool routes; /* DPP */
-    unsigned part_count;
-    Part parts[];
-} VectorPlan;
+ * function, and writes the result under exec. Every part reads before any writes. */
+#include "runtime/simulator/vector.h"
 
 #define FOUR_BITS(n) 1u << (n), 2u << (n), 4u << (n), 8u << (n)
 static const u32 lane_bits[PASS_LANES] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
                                           FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
 static const Lanes zeros;
-
-static unsigned type_bits(LaneType type)
-{
-    if (type == AS_HALF || type == AS_UNSIGNED16 || type == AS_SIGNED16)
-        return 16;
-    return type == AS_QUAD || type == AS_DOUBLE ? 64 : 32;
-}
-
-static bool is_float(LaneType type)
-{
-    return type == AS_HALF || type == AS_FLOAT || type == AS_DOUBLE;
-}
 
 /* ---- Denormals ---- */
 
@@ -86,6 +55,14 @@ static void modify_pairs(Lanes *lanes, unsigned flags)
         lanes->u32[lane] = ((lanes->u32[lane] >> low & 0xffff) | lanes->u32[lane] >> high << 16) ^ flipped;
 }
 
+/* Moves a field of each word down, and then up to `shift`. */
+static void place_field(Lanes *lanes, const Port *port, unsigned from, unsigned shift)
+{
+    u32 mask = (u32)bits_low_mask(port->bits), sign = port->fill == FILL_SIGN ? 1u << (port->bits - 1) : 0;
+    EACH_OF_PASS (lane)
+        lanes->u32[lane] = (((lanes->u32[lane] >> from & mask) ^ sign) - sign) << shift;
+}
+
 static void join_halves(u64 *restrict quads, const u32 *restrict low, const u32 *restrict high)
 {
     EACH_OF_PASS (lane)
@@ -128,11 +105,13 @@ static const Lanes *fetch(const Wave *wave, const Port *port, unsigned first, co
     LaneType type = port->type;
     unsigned flags = port->operand.flags;
     bool flushing = flushes(wave, type, ON_INPUT);
-    if ((type == AS_WORD || type == AS_FLOAT) && !flags && !route && !flushing &&
+    if ((type == AS_WORD || type == AS_FLOAT) && !flags && !port->bits && !route && !flushing &&
         operand_is_vgpr(&port->operand))
         return (const Lanes *)(wave_lanes(wave, port->operand.index) + first);
 
     read_operand(wave, port, first, route, lanes);
+    if (port->bits)
+        place_field(lanes, port, port->shift, 0);
     unsigned bits = type_bits(type);
     if (type == AS_PAIR)
         modify_pairs(lanes, flags);
@@ -228,13 +207,14 @@ static void blend(u32 *restrict lanes, const u32 *restrict values, u32 exec, u32
     }
 }
 
-static void write_result(Wave *wave, const Port *port, unsigned first, const Lanes *result, u32 exec)
+static void write_result(Wave *wave, const Port *port, unsigned first, Lanes *result, u32 exec)
 {
     u32 *lanes = wave_lanes(wave, port->operand.index) + first;
-    unsigned bits = type_bits(port->type);
-    if (bits == 16) {
-        blend(lanes, result->u32, exec, UINT16_MAX, port->operand.flags & OPERAND_HIGH ? 16 : 0);
-    } else if (bits == 32) {
+    if (port->bits && port->fill == FILL_NOTHING) {
+        blend(lanes, result->u32, exec, (u32)bits_low_mask(port->bits), port->shift);
+    } else if (type_bits(port->type) < 64) {
+        if (port->bits)
+            place_field(result, port, 0, port->shift);
         blend(lanes, result->u32, exec, UINT32_MAX, 0);
     } else {
         u32 low[PASS_LANES], high[PASS_LANES];
@@ -247,9 +227,13 @@ static void write_result(Wave *wave, const Port *port, unsigned first, const Lan
     }
 }
 
-static void execute(Wave *wave, const Step *step)
+void vector_execute(Wave *wave, const Step *step)
 {
     const VectorPlan *plan = step->vector;
+    if (wave->mode & MODE_INDEXING) {
+        crosslane_move_indexed(wave, step);
+        return;
+    }
     uint8_t route[MAX_WAVE_SIZE];
     uint64_t exec = plan->routes ? crosslane_route(wave, step->instruction, route) : wave_exec(wave);
     Lanes results[2][MAX_WAVE_SIZE / PASS_LANES];
@@ -264,120 +248,4 @@ static void execute(Wave *wave, const Step *step)
             write_result(wave, &plan->parts[i].result, first, &results[i][first / PASS_LANES],
                          (u32)(exec >> first));
     wave_write(wave, &plan->parts[0].flag_result, flags & exec);
-}
-
-/* ---- Planning ---- */
-
-static LaneOperation find_operation(const Instruction *instruction)
-{
-    LaneOperation operation = lanes_find_integer(instruction);
-    if (!operation.types)
-        operation = lanes_find_float(instruction);
-    if (!operation.types)
-        operation = lanes_find_approximate(instruction);
-    return operation.types ? operation : lanes_find_compare(instruction);
-}
-
-static Port plan_source(Operand operand, LaneType type)
-{
-    if (type == AS_MIXED)
-        type = operand.flags & OPERAND_HIGH_FROM_LOW ? AS_FLOAT : AS_HALF;
-    operand.flags &= type == AS_BITS ? 0 : OPERAND_NEG | OPERAND_ABS | OPERAND_HIGH | OPERAND_HIGH_FROM_LOW;
-    return (Port){operand, (uint8_t)type};
-}
-
-/* False if the simulator lacks it. */
-static bool plan_part(const Wave *wave, const Instruction *instruction, Part *part)
-{
-    LaneOperation operation = find_operation(instruction);
-    if (!operation.types)
-        return false;
-    *part = (Part){operation,
-                   .modifiers = instruction->modifiers & (MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4)};
-    const Operand *next = instruction->operands, *end = next + instruction->operand_count;
-    if (operation.value)
-        part->result = (Port){*next++, (uint8_t)operation.types[0]};
-    if (operation.flag)
-        part->flag_result =
-            mnemonic_has(instruction, "cmpx") ? wave_mask_operand(wave, REG_EXEC_LO) : *next++;
-    for (unsigned i = 0; operation.types[2 + i]; i++) {
-        LaneType type = (LaneType)operation.types[2 + i];
-        Operand implied = type == AS_MASK ? wave_mask_operand(wave, REG_VCC_LO) : part->result.operand;
-        part->sources[type == AS_MASK ? MASK_SOURCE : i] = plan_source(next < end ? *next++ : implied, type);
-    }
-    if (instruction->opcode == M_v_fma_mixhi_f16)
-        part->result.operand.flags |= OPERAND_HIGH;
-    if (!(part->modifiers & MODIFIER_CLAMP) || !operation.value || is_float(part->result.type))
-        return true;
-    if (operation.clamped)
-        part->operation.value = operation.clamped;
-    return operation.clamped || is_float(part->sources[0].type); /* conversions saturate anyway */
-}
-
-static void split_packed(Part *low, Part *high)
-{
-    *high = *low;
-    high->result.operand.flags |= OPERAND_HIGH;
-    for (unsigned i = 0; i < MASK_SOURCE; i++) {
-        unsigned flags = low->sources[i].operand.flags;
-        low->sources[i].operand.flags &= OPERAND_HIGH | OPERAND_NEG;
-        high->sources[i].operand.flags =
-            (flags & OPERAND_HIGH_FROM_LOW ? 0 : OPERAND_HIGH) | (flags & OPERAND_ABS ? OPERAND_NEG : 0);
-    }
-}
-
-/* v_mqsad_u32_u8 has four registers of sums. */
-static void split_sums(Part *low, Part *high)
-{
-    *high = *low;
-    high->operation.parameter = 16;
-    for (unsigned i = 0; i < 2; i++) {
-        Part *part = i ? high : low;
-        part->result.operand = operand_part(part->result.operand, 2 * i, 2);
-        part->sources[2].operand = operand_part(part->sources[2].operand, 2 * i, 2);
-    }
-}
-
-static void add_port_use(Wave *wave, Step *step, const Port *port, bool writes)
-{
-    uint8_t half = port->operand.flags & OPERAND_HIGH ? HIGH_HALF : LOW_HALF;
-    if (port->type)
-        step_add_use(wave, step, &port->operand,
-                     (Use){.halves = type_bits(port->type) == 16 ? half : BOTH_HALVES,
-                           .writes = writes,
-                           .is_mask = port->type == AS_MASK});
-}
-
-void vector_prepare(Wave *wave, Step *step)
-{
-    const Instruction *instruction = step->instruction;
-    bool is_packed =
-        string_starts_with(string_from(instruction_info(instruction)->mnemonic), STRING("v_pk_"));
-    bool has_four_sums = instruction->opcode == M_v_mqsad_u32_u8;
-    unsigned part_count = step->partner || is_packed || has_four_sums ? 2 : 1;
-    VectorPlan *plan = arena_allocate_uncleared(wave->group->simulation->program->arena,
-                                                sizeof *plan + part_count * sizeof(Part));
-    plan->part_count = part_count;
-    plan->routes = instruction->encoding >= ENCODING_DPP16 && instruction->encoding <= ENCODING_E64_DPP8;
-    if (!plan_part(wave, instruction, &plan->parts[0]) ||
-        (step->partner && !plan_part(wave, step->partner, &plan->parts[1])))
-        return;
-    if (plan->routes && type_bits(plan->parts[0].sources[0].type) == 64)
-        return;
-    if (step->partner && wave->size != 32)
-        wave_fault(wave, "dual issue exists only in wave32");
-    if (is_packed)
-        split_packed(&plan->parts[0], &plan->parts[1]);
-    if (has_four_sums)
-        split_sums(&plan->parts[0], &plan->parts[1]);
-
-    for (const Part *part = plan->parts; part < plan->parts + part_count; part++) {
-        for (unsigned i = 0; i < MAX_SOURCES; i++)
-            add_port_use(wave, step, &part->sources[i], false);
-        step_add_use(wave, step, &part->flag_result, (Use){.writes = true});
-        add_port_use(wave, step, &part->result, true); /* last, where the hazard check looks for it */
-    }
-    step->is_transcendental = plan->parts[0].operation.is_transcendental;
-    step->vector = plan;
-    step->execute = execute;
 }

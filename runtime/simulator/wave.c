@@ -54,6 +54,7 @@ Wave *wave_new(Group *group, unsigned number, unsigned vgpr_limit)
     wave->group = group;
     wave->family = group->simulation->program->family;
     wave->sgpr_limit = SCALAR_COUNT;
+    wave->accumulator_limit = VGPR_COUNT;
     wave->size = group->target.wave_size;
     wave->number = number;
     wave->vgpr_limit = vgpr_limit;

@@ -129,7 +129,12 @@ Execute step_do_nothing;
 
 /* ---- Waves (wave.c) ---- */
 
-enum { SCALAR_COUNT = 128, VGPR_COUNT = 256, QUEUE_LENGTH = 128, REMEMBERED_STORES = 256 };
+enum {
+    SCALAR_COUNT = 160 /* past flat_scratch */,
+    VGPR_COUNT = 256,
+    QUEUE_LENGTH = 128,
+    REMEMBERED_STORES = 256
+};
 enum { LARGEST_SCRATCH = 1 << 18 }; /* in bytes a lane */
 
 /* gfx900's code finds scratch through a swizzled buffer descriptor, or through flat_scratch. Each holds this
@@ -149,6 +154,7 @@ typedef enum {
     MODE_OTHER_DENORMALS_OUT = 1 << 7,
     MODE_DX10_CLAMP = 1 << 8,
     MODE_IEEE = 1 << 9,
+    MODE_INDEXING = 1 << 27, /* gfx9: m0 is added to the numbers of some VGPRs */
 } Mode;
 
 /* The instructions that one counter still counts, oldest first. */
@@ -222,7 +228,8 @@ struct Wave {
     uint32_t mode;
     uint32_t *vgprs;                 /* register by register */
     unsigned vgpr_ready, vgpr_limit; /* those below vgpr_ready have been given their junk */
-    unsigned sgpr_limit;
+    unsigned sgpr_limit, accumulator_limit;
+    uint32_t *accumulators; /* gfx942's a0 and up; made when first used */
     uint64_t junk_seed;
 
     /* Each lane's scratch runs from scratch_start to scratch_limit; scratch_ready bytes of it exist so far.
