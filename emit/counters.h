@@ -26,7 +26,7 @@ static inline unsigned counters_raised(const Target *target, const Instruction *
     if (info->format == FORMAT_DS || info->format == FORMAT_EXP)
         return info->format == FORMAT_DS ? WAIT_LGKM : WAIT_EXP;
     bool returns = info->result_count && instruction->operands[0].kind != OPERAND_NONE;
-    if (!returns && !(info->effects & STORES))
+    if (!returns && !(info->effects & STORES) && instruction->opcode != M_buffer_wbl2)
         return 0; /* a cache invalidation */
     unsigned vector = returns || target->generation == GENERATION_GFX9 ? WAIT_VM : WAIT_VS;
     return info->format == FORMAT_FLAT ? vector | WAIT_LGKM : vector;

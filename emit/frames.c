@@ -10,7 +10,8 @@
 #include "target/legality.h"
 
 /* s[40:41] is neither an argument nor preserved in any callable convention. */
-enum { EXEC_KEEPER = 40, FIRST_SAVED_VGPR = REG_VGPR0 + 40, MAX_CARRIERS = 4, MAX_FRAME_SIZE = 262112 };
+enum { EXEC_KEEPER = 40, FIRST_SAVED_VGPR = REG_VGPR0 + 40, MAX_CARRIERS = 4 };
+enum { MAX_WAVE_FRAME_SIZE = 8191 * 1024 }; /* what the hardware can give one wave, in bytes */
 
 typedef struct {
     Operand vgpr;
@@ -232,20 +233,75 @@ static void build_callable_frame(MirFunction *function)
     }
 }
 
-void emit_frames(Context *c, MirFunction *function)
+/* ---- Entry points ---- */
+
+static Operand input_operand(const Target *target, unsigned inputs, Input input)
 {
-    if (function->frame_size > MAX_FRAME_SIZE) {
-        const MirInstruction *first = function->blocks.items[0].first;
-        diag_fail(c, DIAG_UNSUPPORTED, first ? first->origin : NO_LOCATION,
-                  "the frame of '%.*s' takes %u bytes a lane; the limit is %u",
-                  STRING_ARGUMENTS(mir_symbol(function)->name), function->frame_size, MAX_FRAME_SIZE);
+    return operand_physical(kernel_input_register(target, inputs, input), input_width(input));
+}
+
+/* Only now is it known that the kernel needs a stack. Asking for the stack's address moves the group ids up,
+ * so they are put back where the body expects them. */
+static void set_up_flat_scratch(MirFunction *function, Kernel *kernel)
+{
+    const Target *target = function->target;
+    unsigned old_inputs = kernel->inputs;
+    kernel->inputs |= 1U << INPUT_SCRATCH_BASE | 1U << INPUT_SCRATCH_OFFSET;
+    Operand base = input_operand(target, kernel->inputs, INPUT_SCRATCH_BASE);
+    Operand offset = input_operand(target, kernel->inputs, INPUT_SCRATCH_OFFSET);
+    Cursor at = start_of(function);
+    at.reason = "flat_scratch must point at this wave's part of the dispatch's stack memory.";
+    CURSOR_ADD(&at, M_s_add_u32, operand_physical(REG_FLAT_SCRATCH_LO, 1), operand_part(base, 0, 1), offset);
+    CURSOR_ADD(&at, M_s_addc_u32, operand_physical(REG_FLAT_SCRATCH_HI, 1), operand_part(base, 1, 1),
+               operand_immediate(0));
+    ARRAY_PUSH(function->arena, function->live_ins, base);
+    ARRAY_PUSH(function->arena, function->live_ins, offset);
+    at.reason = "The stack's address has taken the place of this group id.";
+    for (Input input = INPUT_GROUP_X; input <= INPUT_GROUP_Z; input++) {
+        if (!(old_inputs >> input & 1))
+            continue;
+        Operand arrives = input_operand(target, kernel->inputs, input);
+        CURSOR_ADD(&at, M_COPY, input_operand(target, old_inputs, input), arrives);
+        ARRAY_PUSH(function->arena, function->live_ins, arrives);
     }
-    if (!convention_is_entry(mir_symbol(function)->convention)) {
-        build_callable_frame(function);
-    } else if (function->has_calls) {
+}
+
+static void build_entry_frame(Context *c, MirFunction *function, Location location)
+{
+    if (function->has_calls) {
         function->frame_size = (uint32_t)bits_align(function->frame_size, STACK_ALIGNMENT);
         Cursor at = start_of(function);
         at.reason = "Callees build their frames above this one.";
         CURSOR_ADD(&at, M_s_mov_b32, stack_pointer, operand_immediate(function->frame_size));
     }
+    if (!target_has(function->target, FEATURE_SCRATCH_SET_UP) ||
+        (!function->has_calls && !function->frame_size))
+        return;
+    if (!mir_symbol(function)->kernel)
+        diag_fail(c, DIAG_UNSUPPORTED, location,
+                  "a shader for %s cannot have a stack, which calls, allocas and spills need",
+                  function->target->processor->name);
+    set_up_flat_scratch(function, mir_symbol(function)->kernel);
+}
+
+static Location first_location(const MirFunction *function)
+{
+    ARRAY_EACH (b, function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
+            if (instruction->origin != NO_LOCATION)
+                return instruction->origin;
+    return NO_LOCATION;
+}
+
+void emit_frames(Context *c, MirFunction *function)
+{
+    uint32_t limit = MAX_WAVE_FRAME_SIZE / function->target->wave_size;
+    if (function->frame_size > limit)
+        diag_fail(c, DIAG_UNSUPPORTED, first_location(function),
+                  "the frame of '%.*s' takes %u bytes a lane; the limit is %u",
+                  STRING_ARGUMENTS(mir_symbol(function)->name), function->frame_size, limit);
+    if (convention_is_entry(mir_symbol(function)->convention))
+        build_entry_frame(c, function, first_location(function));
+    else
+        build_callable_frame(function);
 }

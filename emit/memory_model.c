@@ -5,6 +5,57 @@
 #include "emit/cursor.h"
 #include "emit/passes.h"
 
+/* gfx942 calls these three bits sc0, nt and sc1. */
+enum { GLC = MODIFIER_GLC, SLC = MODIFIER_SLC, DLC = MODIFIER_DLC, SC0 = GLC, NT = SLC, SC1 = DLC };
+enum { ALL = WAIT_VM | WAIT_LGKM | WAIT_VS };
+
+/* What it takes to be coherent within one scope. */
+typedef struct {
+    uint8_t load_bits, store_bits, update_bits; /* of an atomic access; also of the cache operations */
+    uint8_t counters; /* whose accesses others in the scope might not see in order */
+    Opcode write_back, invalidations[2];
+} Coherence;
+
+typedef struct {
+    Coherence scopes[3];                           /* work-group, agent, system */
+    uint8_t volatile_bits[2], nontemporal_bits[2]; /* load, store */
+} Model;
+
+/* clang-format off */
+/* A work-group may span two compute units, each with a first-level cache of its own, unless in CU mode. */
+static const Coherence rdna_compute_unit = {0, 0, 0, ALL};
+static const Model rdna = {
+    /* load       store      update wait       before a release  after an acquire */
+    {{GLC,        0,         0,     ALL,       M_none,           {M_buffer_gl0_inv}},
+     {GLC,        0,         0,     ALL,       M_none,           {M_buffer_gl1_inv, M_buffer_gl0_inv}},
+     {GLC,        0,         0,     ALL,       M_none,           {M_buffer_gl1_inv, M_buffer_gl0_inv}}},
+    {GLC | DLC, DLC}, {SLC | DLC, GLC | SLC | DLC}};
+static const Model gcn = {
+    {{0,          0,         0,     WAIT_LGKM, M_none,           {M_none}},
+     {GLC,        0,         0,     ALL,       M_none,           {M_buffer_wbinvl1_vol}},
+     {GLC,        0,         0,     ALL,       M_none,           {M_buffer_wbinvl1_vol}}},
+    {GLC, 0}, {GLC | SLC, GLC | SLC}};
+static const Model cdna = {
+    {{SC0,        SC0,       0,     WAIT_LGKM, M_none,           {M_none}},
+     {SC1,        SC1,       0,     ALL,       M_buffer_wbl2,    {M_buffer_inv}},
+     {SC0 | SC1,  SC0 | SC1, SC1,   ALL,       M_buffer_wbl2,    {M_buffer_inv}}},
+    {SC0 | SC1, SC0 | SC1}, {NT, NT}};
+/* clang-format on */
+
+static const Model *model_of(const Target *target)
+{
+    return target->generation == GENERATION_GFX11     ? &rdna
+           : target_has(target, FEATURE_CACHE_SCOPES) ? &cdna
+                                                      : &gcn;
+}
+
+static const Coherence *coherence_of(const Target *target, Scope scope)
+{
+    if (model_of(target) == &rdna && scope == SCOPE_WORKGROUP && target_has(target, FEATURE_CU_MODE))
+        return &rdna_compute_unit;
+    return &model_of(target)->scopes[scope - SCOPE_WORKGROUP];
+}
+
 static bool acquires(Ordering ordering)
 {
     return ordering == ORDER_ACQUIRE || ordering >= ORDER_ACQUIRE_RELEASE;
@@ -15,58 +66,62 @@ static bool releases(Ordering ordering)
     return ordering >= ORDER_RELEASE;
 }
 
-/* A work-group may span two compute units, each with a first-level cache of its own. */
-static bool spans_first_level(const Target *target, Scope scope)
-{
-    return scope > SCOPE_WORKGROUP || (scope == SCOPE_WORKGROUP && !target_has(target, FEATURE_CU_MODE));
-}
-
 static void wait_for(Cursor *at, unsigned counters, const char *reason)
 {
     at->reason = reason;
     CURSOR_ADD(at, M_SOFT_WAITCNT, operand_immediate(counters));
 }
 
-static void release(Cursor *at)
+static void add_cache_operation(const Cursor *at, Opcode opcode, const Coherence *scope)
 {
-    wait_for(at, WAIT_VM | WAIT_LGKM | WAIT_VS,
-             "Every earlier access must finish before this ordering point.");
+    if (opcode != M_none)
+        cursor_add_bare(at, opcode)->machine.modifiers = scope->store_bits;
 }
 
-static void invalidate(Cursor *at, Scope scope)
+static void finish_earlier(Cursor *at, const Coherence *scope, bool publishes)
+{
+    at->reason = "Stores before a release must leave this chip's cache.";
+    if (publishes)
+        add_cache_operation(at, scope->write_back, scope);
+    wait_for(at, scope->counters, "Every earlier access must finish before this ordering point.");
+}
+
+static void invalidate(Cursor *at, const Coherence *scope)
 {
     at->reason = "Loads after an acquire must not find stale data in a cache.";
-    if (scope > SCOPE_WORKGROUP)
-        cursor_add_bare(at, M_buffer_gl1_inv);
-    if (spans_first_level(at->function->target, scope))
-        cursor_add_bare(at, M_buffer_gl0_inv);
+    for (size_t i = 0; i < COUNT_OF(scope->invalidations); i++)
+        add_cache_operation(at, scope->invalidations[i], scope);
 }
 
 static void order_fence(Cursor *at, MirMemory memory)
 {
     if (memory.scope < SCOPE_WORKGROUP)
         return;
-    release(at); /* an acquire waits too, for the atomic that it pairs with */
+    const Coherence *scope = coherence_of(at->function->target, memory.scope);
+    finish_earlier(at, scope,
+                   releases(memory.ordering)); /* an acquire waits too, for the atomic that it pairs with */
     if (acquires(memory.ordering))
-        invalidate(at, memory.scope);
+        invalidate(at, scope);
 }
 
 static void order_atomic(Cursor *before, Cursor *after, MirInstruction *access)
 {
+    const Target *target = before->function->target;
     Instruction *machine = &access->machine;
     Format format = instruction_info(machine)->format;
     Ordering ordering = access->memory.ordering;
     /* Only the work-group can see LDS, and only the lane can see scratch. */
-    Scope scope = format == FORMAT_DS ? MIN(access->memory.scope, SCOPE_WORKGROUP) : access->memory.scope;
-    if (scope < SCOPE_WORKGROUP || format == FORMAT_SCRATCH || ordering == ORDER_UNORDERED)
+    if (access->memory.scope < SCOPE_WORKGROUP || format == FORMAT_SCRATCH || ordering == ORDER_UNORDERED)
         return;
-    bool only_loads = !instruction_has(machine, STORES);
-    if (only_loads && format != FORMAT_DS && spans_first_level(before->function->target, scope))
-        machine->modifiers |= MODIFIER_GLC;
+    const Coherence *scope =
+        coherence_of(target, format == FORMAT_DS ? SCOPE_WORKGROUP : access->memory.scope);
+    bool loads = instruction_has(machine, LOADS), stores = instruction_has(machine, STORES);
+    if (format != FORMAT_DS)
+        machine->modifiers |= !stores ? scope->load_bits : !loads ? scope->store_bits : scope->update_bits;
     if (releases(ordering))
-        release(before);
-    if (acquires(ordering) && instruction_has(machine, LOADS)) {
-        wait_for(after, counters_raised(after->function->target, machine),
+        finish_earlier(before, scope, stores);
+    if (acquires(ordering) && loads) {
+        wait_for(after, counters_raised(target, machine) & scope->counters,
                  "An acquire must finish before later accesses start.");
         invalidate(after, scope);
     }
@@ -74,17 +129,18 @@ static void order_atomic(Cursor *before, Cursor *after, MirInstruction *access)
 
 static void mark_plain_access(Cursor *after, MirInstruction *access)
 {
+    const Target *target = after->function->target;
     Instruction *machine = &access->machine;
     Format format = instruction_info(machine)->format;
     bool stores = instruction_has(machine, STORES);
-    if (format == FORMAT_DS || format == FORMAT_SMEM || (stores && instruction_has(machine, LOADS)))
+    if (format <= FORMAT_DS || (stores && instruction_has(machine, LOADS)))
         return;
     if (access->memory.flags & MIR_VOLATILE) {
-        machine->modifiers |= MODIFIER_DLC | (stores ? 0 : MODIFIER_GLC);
-        wait_for(after, counters_raised(after->function->target, machine) & ~(unsigned)WAIT_LGKM,
+        machine->modifiers |= model_of(target)->volatile_bits[stores];
+        wait_for(after, counters_raised(target, machine) & ~(unsigned)WAIT_LGKM,
                  "Volatile accesses reach memory one at a time, in order.");
     } else if (access->memory.flags & MIR_NONTEMPORAL) {
-        machine->modifiers |= MODIFIER_SLC | MODIFIER_DLC | (stores ? MODIFIER_GLC : 0);
+        machine->modifiers |= model_of(target)->nontemporal_bits[stores];
     }
 }
 
@@ -96,6 +152,9 @@ void emit_memory_model(Context *c, MirFunction *function)
         MIR_EACH_INSTRUCTION (instruction, block) {
             Opcode opcode = instruction->machine.opcode;
             MirMemory memory = instruction->memory;
+            if (opcode == M_s_barrier && target_has(function->target, FEATURE_BARRIER_DRAINS))
+                wait_for(&(Cursor){function, block, instruction}, ALL,
+                         "This chip cannot replay an access while the wave is at a barrier.");
             if (!memory.ordering && !(memory.flags & ~MIR_INVARIANT) && opcode != M_WAVE_BARRIER &&
                 opcode != M_ATOMIC_FENCE)
                 continue;

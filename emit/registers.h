@@ -3,7 +3,10 @@
 
 #include "mir/mir.h"
 
-/* A bit for each scalar register that can be written. SCC takes the place of null. */
+/* No register has this number or the next few, so passes give them to other things that they track. */
+enum { REG_UNUSED = 192 };
+
+/* A bit for each scalar register that can be written, but for flat_scratch. SCC takes the place of null. */
 typedef Uint128 ScalarSet;
 
 static inline ScalarSet scalar_set(unsigned reg, unsigned width)
@@ -84,12 +87,20 @@ static inline ScalarAccess emit_scalar_access(const Target *target, const Instru
     return access;
 }
 
+/* Every scratch and flat access reads it without saying so. */
+static inline bool emit_sets_flat_scratch(const Instruction *instruction)
+{
+    return instruction_info(instruction)->result_count &&
+           (instruction->operands[0].index | 1) == REG_FLAT_SCRATCH_HI;
+}
+
 /* Scalar arithmetic that does nothing but compute registers which are not in `live`. */
 static inline bool emit_is_dead_scalar(const Instruction *instruction, ScalarAccess access, ScalarSet live)
 {
     const InstructionInfo *info = instruction_info(instruction);
     return info->format >= FORMAT_SOP1 && info->format <= FORMAT_SOPK && access.writes &&
-           !(access.writes & live) && !(info->effects & (SIDE_EFFECTS | CALLS | BRANCHES | ENDS_FLOW));
+           !(access.writes & live) && !(info->effects & (SIDE_EFFECTS | CALLS | BRANCHES | ENDS_FLOW)) &&
+           !emit_sets_flat_scratch(instruction);
 }
 
 /* Whether it is one of the two adds after s_getpc_b64, whose literals depend on their distance from it. */

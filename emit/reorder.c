@@ -11,9 +11,9 @@
 
 enum {
     WINDOW = 32,
-    HISTORY = 128,            /* a result is taken to be ready once so many more instructions have entered */
-    PAIR_DELAY = 4,           /* cycles that an instruction may wait for a partner */
-    MEMORY = REG_EXEC_HI + 1, /* stands for a register that every access writes */
+    HISTORY = 128,       /* a result is taken to be ready once so many more instructions have entered */
+    PAIR_DELAY = 4,      /* cycles that an instruction may wait for a partner */
+    MEMORY = REG_UNUSED, /* stands for a register that every access writes */
     ANY_OF_EXEC,
 };
 
@@ -242,8 +242,9 @@ static bool is_fixed(const Instruction *machine)
     if (info->effects & (SIDE_EFFECTS | BRANCHES | ENDS_FLOW))
         return info->format < FORMAT_DS && machine->opcode != M_s_barrier &&
                machine->opcode != M_SOFT_WAITCNT;
-    return machine->opcode == M_s_getpc_b64 || emit_names_symbol(machine) ||
-           machine->encoding == ENCODING_DUAL_X || machine->encoding == ENCODING_DUAL_Y;
+    return machine->opcode == M_s_getpc_b64 || emit_sets_flat_scratch(machine) ||
+           emit_names_symbol(machine) || machine->encoding == ENCODING_DUAL_X ||
+           machine->encoding == ENCODING_DUAL_Y;
 }
 
 void emit_reorder(Context *c, MirFunction *function)

@@ -85,7 +85,7 @@ static void shrink_fma(const Target *target, Instruction *machine, Opcode accumu
     _Static_assert(M_v_fmaak_f32 - M_v_fmac_f32 == 2 && M_v_fmaak_f16 - M_v_fmac_f16 == 2,
                    "fmac, fmamk, fmaak");
     Operand *result = machine->operands, *a = result + 1, *b = result + 2, *addend = result + 3;
-    if (!has_short_operands(machine))
+    if (!has_short_operands(machine) || !target_has_opcode(target, accumulating))
         return;
     if (!emit_is_vgpr(b))
         exchange(a, b);

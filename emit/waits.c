@@ -13,8 +13,8 @@
 
 /* Facts that stay pending just as a register does. They take numbers that no writable register has. */
 enum {
-    KEY_NEWEST = REG_EXEC_HI + 1, /* the counter's latest operation */
-    KEY_UNORDERED,   /* one that can overtake others, so that only a wait for 0 proves anything */
+    KEY_NEWEST = REG_UNUSED, /* the counter's latest operation */
+    KEY_UNORDERED,           /* one that can overtake others, so that only a wait for 0 proves anything */
     KEY_SLOW_PATH,   /* an image or flat load, which can write its result after a later plain load has */
     KEY_SCALAR_READ, /* a scalar load of memory that a vector store could change before it is read */
 };

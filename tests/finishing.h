@@ -41,7 +41,8 @@ typedef struct {
     const char *cpu, *attributes;
 } TargetName;
 
-static const TargetName every_target[] = {{"gfx1100", ""}, {"gfx1100", "+wavefrontsize64"}};
+static const TargetName every_target[] = {
+    {"gfx1100", ""}, {"gfx1100", "+wavefrontsize64"}, {"gfx900", ""}, {"gfx942", ""}};
 #define WAVE32 (every_target[0])
 #define WAVE64 (every_target[1])
 

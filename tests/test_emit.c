@@ -97,6 +97,19 @@ static void an_acquiring_load_finishes_before_the_caches_are_emptied(void **stat
                "s[0:1];s_waitcnt vmcnt(0);global_load_b32 v2");
 }
 
+static void each_gfx9_chip_has_its_own_cache_operations(void **state)
+{
+    const char *body =
+        STORE(1) " :: (store syncscope(\"agent\") release);" LOAD(2) " :: (load acquire);S_ENDPGM 0";
+    assert_string_equal(finish(*state, (TargetName){"gfx900", ""}, SHADER, body, false),
+                        "global_store_dword v0, v1, s[0:1];global_load_dword v2, v0, s[0:1] glc;"
+                        "s_waitcnt vmcnt(0);buffer_wbinvl1_vol;s_endpgm;");
+    assert_string_equal(
+        finish(*state, (TargetName){"gfx942", ""}, SHADER, body, false),
+        "buffer_wbl2 sc1;s_waitcnt vmcnt(0);global_store_dword v0, v1, s[0:1] sc1;"
+        "global_load_dword v2, v0, s[0:1] sc0 sc1;s_waitcnt vmcnt(0);buffer_inv sc0 sc1;s_endpgm;");
+}
+
 static void volatile_accesses_finish_one_at_a_time(void **state)
 {
     assert_has(finish(*state, WAVE32, SHADER,
@@ -215,6 +228,7 @@ int main(void)
         RIG_TEST(a_store_waits_for_a_scalar_load_that_it_could_change),
         RIG_TEST(a_fence_waits_for_the_store_of_the_previous_trip),
         RIG_TEST(an_acquiring_load_finishes_before_the_caches_are_emptied),
+        RIG_TEST(each_gfx9_chip_has_its_own_cache_operations),
         RIG_TEST(volatile_accesses_finish_one_at_a_time),
         RIG_TEST(a_hazard_is_followed_round_a_back_edge),
         RIG_TEST(a_transcendental_result_is_safe_after_six_instructions),

@@ -47,7 +47,8 @@ static Operand any_operand(Maker *m, const Instruction *machine, unsigned index)
         return operand_immediate(constants[draw(&m->seed, COUNT_OF(constants))]);
     Operand operand =
         any_register(m, accepts & ACCEPTS_VGPR && draw(&m->seed, 6) ? BANK_VGPR : BANK_SGPR, width);
-    if (instruction_operand_is_half(info, index) && draw(&m->seed, 4) == 0)
+    if (instruction_operand_is_half(info, index) && m->function->target->generation == GENERATION_GFX11 &&
+        draw(&m->seed, 4) == 0)
         operand.flags |= OPERAND_HIGH;
     return operand_with(operand, accepts & ACCEPTS_MODIFIERS && draw(&m->seed, 12) == 0 ? OPERAND_NEG : 0);
 }
@@ -81,9 +82,10 @@ static void hide_nan(Maker *m, const Instruction *machine)
     const InstructionInfo *info = instruction_info(machine);
     Operand result = machine->operands[0];
     if (info->result_count && info->operand_count > 2 && info->operands[0].data == DATA_F32)
-        PUT(m, M_v_max_f32, result, result, operand_immediate(0xf0000000));
+        PUT(m, M_v_max_f32, result, operand_immediate(0xf0000000), result)->machine.encoding =
+            ENCODING_NATIVE;
     if (info->result_count && info->operand_count > 2 && info->operands[0].data == DATA_F16)
-        PUT(m, M_v_max_f16, result, result, operand_immediate(0xf000));
+        PUT(m, M_v_max_f16, result, operand_immediate(0xf000), result)->machine.encoding = ENCODING_NATIVE;
 }
 
 static void add_arithmetic(Maker *m)
@@ -96,7 +98,7 @@ static void add_arithmetic(Maker *m)
             operands[i] = any_operand(m, &machine, i);
         MirInstruction *instruction =
             mir_new_instruction(m->function, machine.opcode, operands, info->operand_count);
-        if (!(info->effects & WRITES_EXEC) &&
+        if (!(info->effects & WRITES_EXEC) && target_has_opcode(m->function->target, machine.opcode) &&
             !target_why_illegal(m->function->target, &instruction->machine)) {
             put(m, instruction);
             hide_nan(m, &instruction->machine);
