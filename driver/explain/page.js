@@ -178,28 +178,29 @@ function drawPicture(part, marks) {
 }
 
 function drawChart(stage) {
-  const bars = stage.bars.map(([virtual, bank, home, first, last, source]) => ({virtual, bank, home, first, last, source}));
+  const bars = stage.bars.map(([virtual, bank, home, first, last, source, name]) => ({virtual, bank, home, first, last, source, name}));
   const busyUntil = [];
   for (const bar of bars.filter(bar => bar.home < 0).sort((a, b) => a.first - b.first)) {
     const free = busyUntil.findIndex(end => end < bar.first);
     bar.slot = free < 0 ? busyUntil.length : free;
     busyUntil[bar.slot] = bar.last;
   }
-  const groups = [["SGPRs", "s", "scalar", bar => bar.home >= 0 && bar.bank === 0],
-                  ["VGPRs", "v", "vector", bar => bar.home >= 0 && bar.bank === 1],
-                  ["spills", "", "spilled", bar => bar.home < 0]].map(([title, prefix, style, holds]) => {
+  const groups = [["SGPRs", "scalar", bar => bar.home >= 0 && bar.bank === 0],
+                  ["VGPRs", "vector", bar => bar.home >= 0 && bar.bank === 1],
+                  ["spills", "spilled", bar => bar.home < 0]].map(([title, style, holds]) => {
     const own = bars.filter(holds);
-    return {title, prefix, style, own, columns: [...new Set(own.map(bar => bar.slot ?? bar.home))].sort((a, b) => a - b)};
+    return {title, style, own, columns: [...new Set(own.map(bar => bar.slot ?? bar.home))].sort((a, b) => a - b)};
   });
-  const width = Math.max(3, Math.min(20, Math.floor(300 / groups.reduce((sum, group) => sum + group.columns.length, 1))));
+  const width = Math.max(3, Math.min(22, Math.floor(300 / groups.reduce((sum, group) => sum + group.columns.length, 1))));
   const chart = element("div", "chart"), axis = element("div", "axis"), field = element("div", "bars");
   const label = (text, left, className) => axis.appendChild(element("span", className, text)).style.left = `${left}px`;
   let left = 8;
-  for (const {title, prefix, style, own, columns} of groups.filter(group => group.own.length)) {
+  for (const {title, style, own, columns} of groups.filter(group => group.own.length)) {
     label(title, left, "group");
-    columns.forEach((column, i) => prefix && i % Math.ceil((width < 20 ? 28 : 20) / width) === 0 && label(prefix + column, left + i * width));
+    for (let i = 0; i < columns.length && style !== "spilled"; i += Math.ceil((width < 22 ? 28 : 22) / width))
+      label(own.find(bar => bar.home === columns[i]).name.replace("_lo", ""), left + i * width);
     for (const bar of own) {
-      const text = `%${bar.virtual} ${prefix ? `lives in ${prefix}${bar.home}` : "is spilled"}`;
+      const text = `%${bar.virtual} ${bar.home < 0 ? "is spilled" : `lives in ${bar.name}`}`;
       const box = field.appendChild(clickable(element("div", `bar ${style}`), {text, source: bar.source}));
       box.title = text;
       box.style.cssText = `left: ${left + columns.indexOf(bar.slot ?? bar.home) * width}px; width: ${width - Math.ceil(width / 4)}px;` +

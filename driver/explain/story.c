@@ -357,9 +357,11 @@ void story_add_chart(Story *story, RegallocChart chart)
         if (bar->first >= MAX_STAGE_LINES)
             continue;
         put_comma(out);
-        text_format(out, "[%u,%u,%d,%u,%u,%u]", bar->virtual_register, bar->bank,
-                    bar->home == REG_NULL ? -1 : bar->home % REG_VGPR0, bar->first, bar->last,
+        text_format(out, "[%u,%u,%d,%u,%u,%u,\"", bar->virtual_register, bar->bank,
+                    bar->home == REG_NULL ? -1 : bar->home, bar->first, bar->last,
                     lines_number(&story->lines, bar->origin));
+        register_print(out, bar->home, 1);
+        text_put(out, "\"]");
     }
     text_put(out, "]}");
 }
