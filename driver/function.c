@@ -66,13 +66,13 @@ static MirFunction *select_function(Compilation *compilation, IrFunction *source
     for (unsigned stage = 0; stage < DAG_STAGE_COUNT; stage++)
         watch.dumps[stage].arena = &c->function;
     bool is_watched = compilation->options->print_after || compilation->story;
-    source->arena = &c->function;
+
     if (story_of(compilation))
         story_begin_function(compilation->story,
                              &compilation->machine.module->symbols.items[source->symbol.index], source);
     driver_begin_pass(compilation, PASS_ISEL);
     MirFunction *function = isel_select_function(c, compilation->plan, source,
-                                                 &(DagObserver){is_watched ? show_dag : NULL, &watch});
+                                                 is_watched ? &(DagObserver){show_dag, &watch} : NULL);
     function->module = compilation->machine.module; /* on a thread, this leads to its own arenas */
     driver_end_pass(compilation, PASS_ISEL);
     for (unsigned stage = 0; stage < DAG_STAGE_COUNT; stage++)

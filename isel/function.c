@@ -6,17 +6,13 @@
 #include "isel/legalize/legalize.h"
 #include "isel/routing.h"
 
-static void dump(const DagDumps *dumps, DagStage stage, const Dag *dag, const IrBlock *block)
+static void show(const DagObserver *observer, DagStage stage, const Dag *dag, const IrBlock *block)
 {
-    Text *out = dumps ? dumps->after[stage] : NULL;
-    if (!out)
-        return;
-    text_format(out, "block %u%s%.*s:\n", block->id, block->name.length ? " " : "",
-                STRING_ARGUMENTS(block->name));
-    dag_print(out, dag);
+    if (observer)
+        observer->show(observer->state, stage, block, dag);
 }
 
-static void select_block(Builder *b, Router *router, const IrBlock *block, const DagDumps *dumps)
+static void select_block(Builder *b, Router *router, const IrBlock *block, const DagObserver *observer)
 {
     Context *c = b->context;
     uint32_t size = 0;
@@ -29,18 +25,18 @@ static void select_block(Builder *b, Router *router, const IrBlock *block, const
 
     build_block(b, block);
     dag_prune(&dag);
-    dump(dumps, DAG_STAGE_BUILD, &dag, block);
+    show(observer, DAG_STAGE_BUILD, &dag, block);
     if (c->optimize)
         combine_dag(&dag);
-    dump(dumps, DAG_STAGE_COMBINE, &dag, block);
+    show(observer, DAG_STAGE_COMBINE, &dag, block);
     legalize_dag(&dag);
-    dump(dumps, DAG_STAGE_LEGALIZE, &dag, block);
+    show(observer, DAG_STAGE_LEGALIZE, &dag, block);
     select_dag(router->selector, &dag);
 
     bool forks = ir_successor_count(block) == 2;
     routing_leave(router, block, forks ? ARRAY_LAST(dag.nodes)->operands[0] : NULL,
                   forks && ir_is_divergent_in(&b->uniformity, block->last->operands[0], block));
-    dump(dumps, DAG_STAGE_SELECT, &dag, block);
+    show(observer, DAG_STAGE_SELECT, &dag, block);
     b->dag = NULL;
     arena_reset(&c->scratch);
 }
@@ -100,7 +96,7 @@ static MirFunction *new_machine_function(Context *c, const ModulePlan *plan, con
 }
 
 MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction *function,
-                                  const DagDumps *dumps)
+                                  const DagObserver *observer)
 {
     function->arena = &c->function;
     Builder b = {
@@ -114,7 +110,7 @@ MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction
     Selector selector = {.context = c, .function = b.machine, .target = b.machine->target};
     Router router = routing_start(&selector, function, &b.uniformity);
     ARRAY_EACH (id, function->blocks)
-        select_block(&b, &router, function->blocks.items[id], dumps);
+        select_block(&b, &router, function->blocks.items[id], observer);
     routing_finish(&router);
     ARRAY_EACH (id, function->blocks)
         for (const IrValue *phi = function->blocks.items[id]->first; phi->op == IR_PHI; phi = phi->next)

@@ -20,15 +20,13 @@ typedef enum {
 
 typedef struct Dag Dag;
 
-/* Is shown each block's DAG after each stage, unless `show` is NULL. */
+/* Is shown each block's DAG after each stage. */
 typedef struct {
     void (*show)(void *state, DagStage stage, const IrBlock *block, const Dag *dag);
     void *state;
-    Text *after[DAG_STAGE_COUNT]; /* unused */
 } DagObserver;
-typedef DagObserver DagDumps;
 
-/* Changes the IR function. The result lives in the context's function arena.   */
+/* Changes the IR function. The result lives in the context's function arena. `observer` may be NULL. */
 MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction *function,
                                   const DagObserver *observer);
 
