@@ -17,8 +17,8 @@ PASSES = "si-insert-waitcnts,post-RA-hazard-rec"
 RENAMED = {"V_ADD_CO_CI_U32": "V_ADDC_U32", "V_SUB_CO_CI_U32": "V_SUBB_U32", "V_SUBREV_CO_CI_U32": "V_SUBBREV_U32",
            "V_ADDC_CO_U32": "V_ADDC_U32", "V_SUBB_CO_U32": "V_SUBB_U32", "V_SUBBREV_CO_U32": "V_SUBBREV_U32"}
 NO_RESULT = (r"S_(CMP|BITCMP|C?BRANCH|SETPC|SETREG|WAIT|NOP|ENDPGM|BARRIER|SENDMSG(?!_RTN)|TRAP|SETHALT|SLEEP|SETPRIO"
-             r"|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx11)|EXP|BUFFER_(GL|INV|WB)|.*_(STORE|WRITE[_2])"
-             r"|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|PERMUTE|SWIZZLE|APPEND|CONSUME))")
+             r"|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx11)|EXP|BUFFER_(GL|INV|WB)"
+             r"|.*_(STORE|WRITE[_2])|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|PERMUTE|SWIZZLE|APPEND|CONSUME))")
 TWO_RESULTS = r"V_(DUAL|SWAP|DIV_SCALE|MAD_[IU]64)|V_\w*_CO_\w*_e64"
 # Operands that the text leaves unsaid. One too many does no harm unless it is vcc or a write to exec.
 UNSAID = [(r"V_|DS_|GLOBAL|FLAT|SCRATCH|BUFFER|IMAGE|EXP|S_.*EXEC|S_SENDMSG", "implicit $exec"),
@@ -30,7 +30,8 @@ UNSAID = [(r"V_|DS_|GLOBAL|FLAT|SCRATCH|BUFFER|IMAGE|EXP|S_.*EXEC|S_SENDMSG", "i
           (r"S_(ADDC|SUBB|CSELECT|CMOV|CBRANCH_SCC)", "implicit $scc"),
           (r"V_CMPX|S_.*(SAVE|WR)EXEC", "implicit-def $exec"),
           (r"V_CMP_.*_e32|V_CMPX.*_e32_vi|V_\w*_CO_\w*_e32", "implicit-def $vcc"),
-          (r"V_.*CNDMASK_B32_(e32|dpp)|V_\w*(_CO_CI|[CB]_CO|BREV_CO)_\w*_e32|V_DIV_FMAS|S_CBRANCH_VCC", "implicit $vcc")]
+          (r"V_.*CNDMASK_B32_(e32|dpp)|V_\w*(_CO_CI|C_CO|BB_CO|BBREV_CO)_\w*_e32", "implicit $vcc"),
+          (r"V_DIV_FMAS|S_CBRANCH_VCC", "implicit $vcc")]
 # The fields of each kind of wait, as masks. A smaller value waits for more.
 FIELDS = {"S_WAITCNT": {"vmcnt": 0xfc00, "lgkmcnt": 0x3f0, "expcnt": 7}, "S_WAITCNT_VSCNT": {"vscnt": 63},
           "S_WAITCNT_DEPCTR": {"va_vdst": 0xf000, "va_sdst": 0xe00, "va_ssrc": 0x100, "vm_vsrc": 0x1c, "va_vcc": 2,
@@ -95,6 +96,10 @@ class Reviewer:
                 words.append(value if kind == "Imm" else "12345")
         if re.search("(LOAD|READ)_(?!FORMAT).*D16|S_BITSET", encoded):  # it keeps part of its result
             words[-1] = words[0]
+        if re.match(r"S_\w+K_(\w+_)?I32", encoded):  # its verifier wants these 16 bits signed
+            words = [str(int(word) - 65536) if word.isdigit() and int(word) > 32767 else word for word in words]
+        if encoded.startswith("V_") and not self.is_wave32:
+            words = [word.replace("_null", "_null64") for word in words]
         if "_dpp_gfx11" in encoded:  # only the encoding has the "fetch inactive" bit
             words.pop()
         if encoded.startswith("V_MOVREL"):  # only LLVM's own tuples satisfy its verifier
@@ -107,14 +112,15 @@ class Reviewer:
         if self.is_wave32 and re.match(r"V_CMP_.*_e32", encoded):
             words.append("implicit-def $vcc_lo")
         words += [operand for pattern, operand in UNSAID if re.match(pattern, encoded)]
-        return f"{', '.join(words[:results])}{' = ' * bool(results)}{self.opcode_name(encoded)} {', '.join(words[results:])}"
+        assignment = f"{', '.join(words[:results])} = " if results else ""
+        return f"{assignment}{self.opcode_name(encoded)} {', '.join(words[results:])}"
 
     def write_function(self, number: int, function: Function) -> str:
         lines = []
         for index, block in enumerate(function.blocks):
             lines += [f"  bb.{index}:", *(f"    {self.write_instruction(function, *each)}" for each in block)]
-        is_entry = not any("S_SETPC_B64_return" in line for line in lines)
-        return "\n".join(["---", f"name: f{number}", f"machineFunctionInfo: {{isEntryFunction: {str(is_entry).lower()}}}",
+        is_entry = "false" if any("S_SETPC_B64_return" in line for line in lines) else "true"
+        return "\n".join(["---", f"name: f{number}", f"machineFunctionInfo: {{isEntryFunction: {is_entry}}}",
                           "body: |", *lines, "...", ""])
 
     def run_passes(self, functions: list[Function]) -> tuple[str, str]:
@@ -153,8 +159,11 @@ class Reviewer:
         functions = read_functions(listing)
         before, after = (text.split("\nname:")[1:] for text in self.run_passes(functions))
         for function, ours, theirs in zip(functions, before, after, strict=True):
+            moved: set[str] = set()  # LLVM gathers the cures of several lane-mask writes into the last
             for number, (own, reviewed) in enumerate(zip(self.steps(ours), self.steps(theirs))):
-                added = [name for name, value in reviewed.waits.items() if value < own.waits.get(name, 1 << 16)]
+                added = [name for name, value in reviewed.waits.items()
+                         if value < own.waits.get(name, 1 << 16) and name not in moved]
+                moved = (moved | own.waits.keys() & {"va_sdst", "va_vcc", "sa_sdst"}) - reviewed.waits.keys()
                 added += ["s_nop"] * (reviewed.idle > own.idle)
                 is_extra = re.findall(r"[A-Z]\w+", own.text)[0] != re.findall(r"[A-Z]\w+", reviewed.text)[0]
                 if added or is_extra:
@@ -175,9 +184,10 @@ def main() -> int:
     options = parser.parse_args()
     reviewer = Reviewer(options)
     reviewed = faulty = noticed = 0
-    for source in (file for path in options.paths for file in (sorted(path.rglob("*.ll")) if path.is_dir() else [path])):
-        done = subprocess.run(["cat", source] if source.suffix == ".s" else
-                              [options.minigcn, f"-O{options.level}", *reviewer.target, source], capture_output=True, text=True)
+    sources = [file for path in options.paths for file in (sorted(path.rglob("*.ll")) if path.is_dir() else [path])]
+    for source in sources:
+        command = ["cat"] if source.suffix == ".s" else [options.minigcn, f"-O{options.level}", *reviewer.target]
+        done = subprocess.run([*command, source], capture_output=True, text=True)
         if done.returncode == 1:  # not for this processor
             continue
         done.check_returncode()
