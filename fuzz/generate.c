@@ -31,7 +31,7 @@ static void choose_mix(Generator *g)
     leave_out(g, WITH_LDS, g->convention != CONVENTION_KERNEL);
     leave_out(g, WITH_LAUNCH, is_graphics);
     leave_out(g, WITH_TRAPS, is_graphics);
-    leave_out(g, WITH_MATRIX, !is_gfx11 || g->target->wave_size != 32);
+    leave_out(g, WITH_MATRIX, g->convention != CONVENTION_KERNEL || !is_gfx11 || g->target->wave_size != 32);
     leave_out(g, WITH_IMAGES, !is_gfx11);
     leave_out(g, WITH_EXPORTS, !is_gfx11);
     leave_out(g, WITH_BUFFERS, !is_gfx11);
@@ -40,6 +40,8 @@ static void choose_mix(Generator *g)
     g->uniform_percent = ONE_OF(g, unsigned, 0, 25, 50, 50, 85);
     g->store_percent = ONE_OF(g, unsigned, 0, 0, 20, 80);
     g->group_size[0] = ONE_OF(g, uint32_t, 1, 3, 4, 8, 8, 16, 32, 33, 40, 64, MAX_ITEMS);
+    if (has(g, WITH_MATRIX))
+        g->group_size[0] = 32;
     for (unsigned axis = 1; axis < 3; axis++)
         g->group_size[axis] = has(g, WITH_LAUNCH) && g->group_size[0] <= 8 ? 1 + below(g, 3) : 1;
 }

@@ -210,7 +210,9 @@ static void give_argument(Wave *wave, const Trial *trial, Memory *memory, const 
     const IrParameter *parameter = &trial->function->parameters.items[home->parameter];
     EACH_LANE (lane, home->kind == HOME_SGPR ? trial->exec & -trial->exec : trial->exec) {
         const Scalar *leaves = argument_in_lane(&trial->arguments[home->parameter], (unsigned)lane);
-        uint32_t word = home->part.width ? part_word(&home->part, leaves, parameter->attributes,
+        /* On the stack, an i1 is as it is in memory. */
+        uint32_t extension = home->kind == HOME_STACK && home->part.is_bit ? IR_ZEROEXT : 0;
+        uint32_t word = home->part.width ? part_word(&home->part, leaves, parameter->attributes | extension,
                                                      memory_hash(trial->seed, lane << 32 | home->number))
                                          : 0;
         if (home->kind == HOME_SGPR)

@@ -232,7 +232,7 @@ void add_function_under_test(Generator *g, unsigned size)
     bool is_kernel = g->convention == CONVENTION_KERNEL;
     if (is_kernel) {
         function->max_group_size = g->group_size[0] * g->group_size[1] * g->group_size[2];
-        if (has(g, WITH_LAUNCH) || chance(g, 50))
+        if (has(g, WITH_LAUNCH) || has(g, WITH_MATRIX) || chance(g, 50))
             memcpy(function->required_group_size, g->group_size, sizeof g->group_size);
     }
     add_memory_parameters(g);

@@ -294,7 +294,7 @@ static IrValue *read_operation(Reader *r, const IrType *before)
     if (!take(r, ')'))
         misread(r);
     for (uint32_t i = 0; r->shares && i < count; i++)
-        if (chance(r->g, 25))
+        if (operands[i]->type->kind != IR_TYPE_POINTER && chance(r->g, 25))
             offer(r->g, operands[i]);
     return apply(r, &head, count, operands);
 }
@@ -367,7 +367,10 @@ void add_recipe(Generator *g)
 {
     uint32_t row = ANY_ITEM(g, g->recipes);
     unsigned needs = recipes[row].needs;
-    if ((needs == WITH_CROSS_LANE || needs == WITH_MATRIX) && !g->body->may_converge)
+    if (needs == WITH_CROSS_LANE && !g->body->may_converge)
+        return;
+    /* WMMA needs every lane. */
+    if (needs == WITH_MATRIX && (g->body->function->convention != CONVENTION_KERNEL || g->body->block->id))
         return;
     /* A loose divisor may be zero, and a loose value would spread to other lanes. */
     if (needs == WITH_DIVISION || needs == WITH_CROSS_LANE)

@@ -26,17 +26,27 @@ static IrFunction *function_starting_at(const Draft *draft, uint32_t place)
     return function->blocks.items[0]->first == draft->instructions.items[place] ? function : NULL;
 }
 
-bool edit_erase(Draft *draft, uint32_t place, uint32_t count)
+static bool erase(Draft *draft, uint32_t place, uint32_t count, bool effects_only)
 {
     bool has_erased = false;
     for (uint32_t i = place; i < MIN(place + count, draft->instructions.count); i++) {
         const IrValue *value = draft->instructions.items[i];
         /* Without its pointers, the rest would be undefined. */
         if (!is_terminator(value) && value->type->kind != IR_TYPE_POINTER &&
-            (count == 1 || ir_has_effects(value)))
+            (!effects_only || ir_has_effects(value)))
             has_erased = replace(draft, i, constant(draft, value->type, 0));
     }
     return has_erased;
+}
+
+bool edit_erase(Draft *draft, uint32_t place, uint32_t count)
+{
+    return erase(draft, place, count, false);
+}
+
+bool edit_erase_effects(Draft *draft, uint32_t place, uint32_t count)
+{
+    return erase(draft, place, count, true);
 }
 
 /* ---- Functions ---- */
@@ -124,7 +134,11 @@ static bool simplify_function(Draft *draft, uint32_t place, uint32_t variant)
         return true;
     case 2: function->flushes_float_denormals = function->flushes_other_denormals = false; return true;
     case 3: function->always_inline = function->no_inline = false; return true;
-    case 4: set_result(draft, function, draft->module->void_type); return !is_called(draft->module, function);
+    case 4:
+        if (is_called(draft->module, function))
+            return false;
+        set_result(draft, function, draft->module->void_type);
+        return true;
     case 5: draft->module->triple = STRING(""); return true;
     default:
         if (variant - 6 >= function->parameters.count || is_called(draft->module, function))
@@ -189,12 +203,12 @@ static bool merge_blocks(Draft *draft, uint32_t place, uint32_t variant)
     if (block->first != jump || block->predecessors.count != 1)
         return false;
     IrBlock *before = block->predecessors.items[0];
-    for (uint32_t i = 0; i < ir_successor_count(before); i++) {
+    for (uint32_t i = 0; i < ir_successor_count(before); i++)
         if (before->last->blocks[i] == next && next->first->op == IR_PHI)
             return false;
+    for (uint32_t i = 0; i < ir_successor_count(before); i++)
         if (before->last->blocks[i] == block)
             before->last->blocks[i] = next;
-    }
     rename_predecessor(next, block, before);
     return true;
 }
@@ -280,10 +294,12 @@ static bool zero_operand(Draft *draft, uint32_t place, uint32_t variant)
 static bool drop_flags(Draft *draft, uint32_t place, uint32_t variant)
 {
     IrValue *value = draft->instructions.items[place];
-    if (variant == 0)
+    if (variant == 0 && value->flags)
         value->flags = 0;
-    else if (value->op == IR_LOAD || value->op == IR_STORE)
+    else if (variant == 1 && (value->op == IR_LOAD || value->op == IR_STORE) && value->memory.ordering)
         value->memory.ordering = ORDER_NOT_ATOMIC;
+    else
+        return false;
     return true;
 }
 

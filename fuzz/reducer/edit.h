@@ -12,7 +12,8 @@ typedef struct {
     ARRAY(IrFunction *) owners; /* by instruction */
 } Draft;
 
-/* Makes the edit at an instruction, in one of its variants. False if it does not apply there. */
+/* Makes the edit at an instruction, in one of its variants. False, with nothing changed, if it does not
+ * apply. */
 typedef bool Edit(Draft *draft, uint32_t place, uint32_t variant);
 
 typedef struct {
@@ -23,8 +24,8 @@ typedef struct {
 extern const EditKind edit_kinds[];
 extern const size_t edit_kind_count;
 
-/* Replaces that many instructions by constants. */
-bool edit_erase(Draft *draft, uint32_t place, uint32_t count);
+/* The variant is a number of instructions. All of them, or those with effects, give way to constants. */
+Edit edit_erase, edit_erase_effects;
 
 /* ---- tidy.c ---- */
 

@@ -23,6 +23,8 @@ typedef struct {
     uint64_t size;
     uint32_t instruction_count;
     unsigned hangs;
+    Context *work;
+    Draft draft;      /* in `work`: the best program so far, until an edit spoils it */
     NameTable *tried; /* by the hash of the text: different edits often give one program */
 } Reducer;
 
@@ -101,23 +103,37 @@ static bool adopt_if_better(Reducer *r, Context *work, IrModule *module)
     return true;
 }
 
-static bool attempt_in(Reducer *r, Context *work, Edit *edit, uint32_t place, uint32_t variant)
+typedef enum { DOES_NOT_APPLY, REJECTED, ADOPTED } Attempt;
+
+static Attempt attempt_on_draft(Reducer *r, Edit *edit, uint32_t place, uint32_t variant)
 {
-    if (setjmp(work->diagnostic.unwind))
-        return false;
-    Draft draft = parse_draft(work, r->finding->candidate.source);
-    if (place >= draft.instructions.count || !edit(&draft, place, variant))
-        return false;
-    tidy_module(draft.module);
-    return adopt_if_better(r, work, draft.module);
+    if (setjmp(r->work->diagnostic.unwind))
+        return REJECTED;
+    if (!r->draft.module)
+        r->draft = parse_draft(r->work, r->finding->candidate.source);
+    if (place >= r->draft.instructions.count || !edit(&r->draft, place, variant))
+        return DOES_NOT_APPLY;
+    tidy_module(r->draft.module);
+    return adopt_if_better(r, r->work, r->draft.module) ? ADOPTED : REJECTED;
 }
 
 static bool attempt(Reducer *r, Edit *edit, uint32_t place, uint32_t variant)
 {
-    Context *work = is_finished(r) ? NULL : context_new();
-    bool is_adopted = work && attempt_in(r, work, edit, place, variant);
-    context_free(work);
-    return is_adopted;
+    Attempt outcome = is_finished(r) ? DOES_NOT_APPLY : attempt_on_draft(r, edit, place, variant);
+    if (outcome != DOES_NOT_APPLY) {
+        arena_reset(&r->work->module);
+        arena_reset(&r->work->function);
+        arena_reset(&r->work->scratch);
+        r->draft.module = NULL;
+    }
+    return outcome == ADOPTED;
+}
+
+static void erase_ranges(Reducer *r, Edit *edit)
+{
+    for (uint32_t count = r->instruction_count; count > 1; count /= 2)
+        for (uint32_t end = r->instruction_count; end > 0; end -= MIN(end, count))
+            attempt(r, edit, end - MIN(end, count), count);
 }
 
 static bool change_nothing(Draft *draft, uint32_t place, uint32_t variant)
@@ -155,13 +171,15 @@ void finding_reduce(Context *c, const Setup *setup, Finding *finding)
                  case_lines_of(&c->module, finding->candidate.source),
                  UINT64_MAX};
     r.instruction_count = finding_instruction_count(c, finding);
+    if (!(r.work = context_new()))
+        return;
     attempt(&r, change_nothing, 0, 0);
     for (uint64_t before = 0; before != r.size && !is_finished(&r);) {
         before = r.size;
-        for (uint32_t count = r.instruction_count; count > 1; count /= 2)
-            for (uint32_t end = r.instruction_count; end > 0; end -= MIN(end, count))
-                attempt(&r, edit_erase, end - MIN(end, count), count);
+        erase_ranges(&r, edit_erase_effects);
+        erase_ranges(&r, edit_erase);
         for (size_t i = 0; i < edit_kind_count; i++)
             sweep(&r, edit_kinds[i]);
     }
+    context_free(r.work);
 }

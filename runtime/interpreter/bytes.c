@@ -5,6 +5,8 @@
 void bytes_from_scalar(const Scalar *scalar, const IrType *type, Byte *bytes)
 {
     Uint128 bits = scalar->bits, unknown = scalar->doubt ? scalar_unknown_bits(scalar, type->bits) : 0;
+    if (scalar->doubt >= DOUBT_UNDEF)
+        unknown |= ~wide_mask(type->bits); /* the store may be left out, and its padding with it */
     Byte byte = {.doubt = scalar->doubt, .alignment = scalar->alignment, .size = (uint8_t)type->store_size};
     if (scalar->doubt == DOUBT_NEAR || scalar->doubt == DOUBT_ADDRESS)
         byte.detail = scalar->detail;
