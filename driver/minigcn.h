@@ -9,6 +9,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 #define MINIGCN_VERSION "0.1.0"
 
@@ -40,6 +41,7 @@ const char *minigcn_messages(const MinigcnResult *result);
 const char *minigcn_file(const MinigcnResult *result, size_t index, const char **path, size_t *size);
 void minigcn_free(MinigcnResult *result);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

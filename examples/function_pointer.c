@@ -1,6 +1,6 @@
 /* Calls GPU code from C through an ordinary function pointer, and launches a kernel on host memory. Both run
  * on the simulator. Build it with `cmake --build build --target function-pointer`. */
-#include "runtime/minigcn_runtime.h"
+#include <minigcn_runtime.h>
 
 #include <stdio.h>
 

@@ -11,6 +11,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#pragma GCC visibility push(default)
 
 typedef struct MinigcnModule MinigcnModule;
 typedef void (*MinigcnFunction)(void);
@@ -39,6 +40,7 @@ MinigcnFunction minigcn_function(MinigcnModule *module, const char *name);
 bool minigcn_launch(MinigcnModule *module, const char *kernel, const uint32_t grid[3],
                     const uint32_t group[3], uint32_t dynamic_lds, const void *const *arguments);
 
+#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif

@@ -1,18 +1,39 @@
-# Each test_*.c is one cmocka program. The other C files here are helpers that they share.
-find_program(LLVM_MC NAMES llvm-mc-22 llvm-mc REQUIRED)
-add_compile_definitions(LLVM_MC="${LLVM_MC}")
+# Some tests ask LLVM 22 for a second opinion. Where a tool is missing, the tests that name it are not run.
+find_program(LLVM_MC llvm-mc-22)
+find_program(LLC llc-22)
+find_program(LD_LLD ld.lld-22)
+find_program(CLANG clang-22)
+add_compile_definitions(LLVM_MC="${LLVM_MC}" LD_LLD="${LD_LLD}")
+
+# script_test(NAME SCRIPT.py ARGUMENT...)
+function(script_test name script)
+  add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  if(ARGN MATCHES "-NOTFOUND")
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
+# Each test_*.c is one cmocka program. The headers here are helpers that they share.
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 foreach(source ${programs})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE minigcn_runtime PkgConfig::CMOCKA m)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  file(STRINGS ${source} uses_llvm REGEX "assembled\\.h|LLVM_MC|LD_LLD")
+  if(uses_llvm AND NOT (LLVM_MC AND LD_LLD))
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
 endforeach()
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_program(CLANG NAMES clang-22 clang REQUIRED)
-add_test(NAME interpreter_agrees_with_host
-         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_operations.py host $<TARGET_FILE:minigcn-run> ${CLANG})
+script_test(folders_depend_one_way check_layers.py)
+script_test(interpreter_agrees_with_host check_operations.py host $<TARGET_FILE:minigcn-run> ${CLANG})
+
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/[0-9]*.ll)
+foreach(example ${examples})
+  get_filename_component(name ${example} NAME_WE)
+  add_test(NAME example_${name} COMMAND minigcn-run -verify-machineinstrs --cases ${example})
+endforeach()
 
 # The table is walked for each family and wave size, and llvm-mc checks what we encode.
 foreach(target gfx1100:32 gfx1100:64 gfx900:64 gfx942:64)
@@ -21,7 +42,6 @@ foreach(target gfx1100:32 gfx1100:64 gfx900:64 gfx942:64)
   if(NOT target STREQUAL gfx1100:32)
     add_test(NAME test_instruction_table_${label} COMMAND test_instruction_table ${arguments})
   endif()
-  add_test(NAME encodings_are_llvm_mcs_${label}
-           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_encodings.py
-                   $<TARGET_FILE:test_instruction_table> ${LLVM_MC} ${arguments})
+  script_test(encodings_are_llvm_mcs_${label} check_encodings.py $<TARGET_FILE:test_instruction_table> ${LLVM_MC}
+              ${arguments})
 endforeach()
