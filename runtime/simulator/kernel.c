@@ -109,13 +109,12 @@ static void give_items(Wave *wave, const Dispatch *dispatch, unsigned item_count
                 pack_item_ids(dispatch->size, first_item + lane) >> 10 * i & kept;
 }
 
-/* On gfx9 the last of a wave's SGPRs hold vcc, xnack_mask and flat_scratch. */
+/* On gfx9 the last of a wave's SGPRs hold vcc, xnack_mask and flat_scratch, which gfx900 may do without. */
 static unsigned sgpr_limit(const Program *program, const Descriptor *descriptor)
 {
-    bool has_flat_scratch = program->family == FAMILY_GFX942 || field(descriptor->enables, 5, 1);
-    if (program->family == FAMILY_GFX11)
-        return SCALAR_COUNT;
-    return 8 * (field(descriptor->resources1, 6, 4) + 1) - (has_flat_scratch ? 6 : program->replays ? 4 : 0);
+    unsigned reserved = program->family == FAMILY_GFX942 ? 6 : program->replays ? 4 : 0;
+    return program->family == FAMILY_GFX11 ? SCALAR_COUNT
+                                           : 8 * (field(descriptor->resources1, 6, 4) + 1) - reserved;
 }
 
 static unsigned allocated_vgprs(const Group *group, const Descriptor *descriptor)

@@ -190,27 +190,24 @@ static const RecentStep *recent_step(const Hazards *hazards, unsigned age)
                : NULL;
 }
 
-static bool overwrites_source(const Step *writer, const Step *reader)
-{
-    return touches_result(writer, reader, BANK_SGPR, false) ||
-           touches_result(writer, reader, BANK_VGPR, false);
-}
-
 /* After a page fault a whole run of memory instructions is issued again, so its sources must still be there.
- */
+ * As in llc, a run that has written no register yet may take one more instruction. */
 static void check_clause(Wave *wave, const Step *step)
 {
-    const RecentStep *recent;
-    for (unsigned age = 0; (recent = recent_step(&wave->hazards, age)); age++) {
-        const Step *other = recent->step;
+    const Step *clause[MOST_STATES + 1] = {step};
+    unsigned count = 1;
+    bool has_results = false;
+    for (const RecentStep *recent; (recent = recent_step(&wave->hazards, count - 1)); count++) {
+        const Step *other = clause[count] = recent->step;
         if (is_vmem(step) ? !is_vmem(other) : other->format != FORMAT_SMEM)
-            return;
-        if (overwrites_source(step, other) || overwrites_source(other, step) ||
-            overwrites_source(step, step) || overwrites_source(other, other))
-            wave_fault(wave,
-                       "hazard: a source is overwritten in the clause that it shares with %s; it needs s_nop",
-                       wave_name_step(wave, other));
+            break;
+        has_results |= other->access && other->access->result.kind == OPERAND_PHYSICAL;
     }
+    for (unsigned writer = 0; has_results && writer < count; writer++)
+        for (unsigned reader = 0; reader < count; reader++)
+            if (touches_result(clause[writer], clause[reader], is_vmem(step) ? BANK_VGPR : BANK_SGPR, false))
+                wave_fault(wave, "hazard: its clause overwrites a source of %s; it needs s_nop",
+                           wave_name_step(wave, clause[reader]));
 }
 
 void wait_states_check(Wave *wave, const Step *step)
