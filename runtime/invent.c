@@ -58,6 +58,7 @@ typedef struct {
     uint64_t seed;
     const Attempt *attempt;
     bool has_buffers, is_gfx9;
+    const IrValue *image_call; /* if descriptors must have its dimension */
 } Inventor;
 
 /* ---- Scalars ---- */
@@ -186,6 +187,8 @@ static void invent_value(const Inventor *inventor, Style style, const IrType *ty
             bits = invent_float(random, style, leaf->kind);
         else
             bits = invent_integer(random, style, leaf->bits);
+        if (inventor->image_call && type->kind == IR_TYPE_VECTOR && type->count == 8 && i == 3)
+            bits = (bits & bits_low_mask(28)) | (8u | inventor->image_call->image.dimension) << 28;
         leaves[i] = scalar_exact(bits & wide_mask(leaf->bits));
     }
 }
@@ -292,6 +295,7 @@ Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *func
     for (unsigned intrinsic = IR_amdgcn_s_buffer_load; intrinsic <= IR_amdgcn_struct_buffer_store_format;
          intrinsic++)
         inventor->has_buffers |= subject->uses[intrinsic];
+    inventor->image_call = inventor->is_gfx9 ? subject->image_call : NULL;
 
     Trial *trial = trial_new(subject, arena, function);
     trial->seed = trial->memory.seed = inventor->seed;

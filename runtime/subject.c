@@ -80,9 +80,14 @@ Subject *subject_new(Context *c, const IrModule *module, const Target *target, S
         ARRAY_EACH (j, module->functions.items[i]->blocks) {
             const IrBlock *block = module->functions.items[i]->blocks.items[j];
             subject->simulation.allows_bare_barriers |= has_bare_barrier(block);
-            IR_EACH_VALUE (value, block)
-                if (value->op == IR_INTRINSIC)
-                    subject->uses[value->intrinsic] = true;
+            IR_EACH_VALUE (value, block) {
+                if (value->op != IR_INTRINSIC)
+                    continue;
+                subject->uses[value->intrinsic] = true;
+                if (value->intrinsic == IR_amdgcn_image_sample || value->intrinsic == IR_amdgcn_image_load ||
+                    value->intrinsic == IR_amdgcn_image_store)
+                    subject->image_call = value;
+            }
         }
     }
     return subject;

@@ -20,6 +20,7 @@ typedef struct {
     Interpreter *interpreter;
     String object;
     bool uses[IR_INTRINSIC_COUNT]; /* anywhere in the module */
+    const IrValue *image_call;     /* one of them, or NULL */
 
     /* The caller may change these between runs. */
     InterpreterOptions interpreting;

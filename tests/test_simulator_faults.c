@@ -77,6 +77,38 @@ static const Case wave64_cases[] = {
     {"", "v_cmp_eq_u32 s[2:3], s3, v0", "v_cmp_eq_u32 s[2:3], s2, v0", "", "overlaps a scalar source"},
 };
 
+#define LOAD9 "global_load_dword v2, v0, s[0:1];"
+#define STORE9 "global_store_dword v0, v0, s[0:1];"
+
+static const Case gfx9_cases[] = {
+    {STORE9 LOAD9, WAIT_VM, "s_waitcnt vmcnt(1)", "v_mov_b32 v3, v2", "reads v2"},
+    {LOAD9 STORE9, "s_waitcnt vmcnt(1)", "s_waitcnt vmcnt(17)", "v_mov_b32 v3, v2", "reads v2"},
+    {LOAD9 "v_mov_b32 v4, s0; v_mov_b32 v5, s1; flat_store_dword v[4:5], v0;", WAIT_VM, "s_waitcnt vmcnt(1)", "v_mov_b32 v3, v2", "reads v2"},
+    {"v_mov_b32 v1, s0; s_nop 0; v_readfirstlane_b32 s0, v1;", "s_nop 4", "s_nop 3", STORE9, "needs 5 wait states, and has 4"},
+    {"v_readfirstlane_b32 s2, v0;" MOVE, "s_nop 2", "s_nop 1", "v_readlane_b32 s3, v0, s2", "needs 4 wait states"},
+    {"v_cmp_eq_u32 vcc, v0, v0;", "s_nop 3", "s_nop 2", "v_div_fmas_f32 v2, v0, v0, v0", "needs 4 wait states"},
+    {"v_mov_b32 v2, v0;", "s_nop 1", MOVE, "v_mov_b32 v3, v2 row_shr:1", "needs 2 wait states"},
+    {"global_store_dwordx4 v0, v[4:7], s[0:1];", "s_nop 1", "", MOVE, "and has 0"},
+    {"s_setreg_imm32_b32 hwreg(1, 4, 2), 3;", "s_nop 1", "s_nop 0", "s_getreg_b32 s2, hwreg(1)", "needs 2 wait states"},
+    {"s_mov_b32 m0, 0;", "s_nop 0", "", "s_movrels_b32 s2, s0", "needs 1 wait state,"},
+    {"s_load_dword s2, s[0:1];", "s_nop 0", "", "s_load_dword s0, s[0:1];" WAIT_LGKM, "its clause overwrites a source"},
+};
+
+static const Case gfx900_cases[] = {
+    {"", "buffer_store_dword v0, off, s[4:7], s32", "s_add_u32 s4, s4, 256; buffer_store_dword v0, off, s[4:7], s32", "", "lacks the wave's offset"},
+    {"", "s_movk_i32 s2, 256", "s_movk_i32 s2, 4", "buffer_store_dword v0, off, s[4:7], s2", "not scaled"},
+    {"", "", "s_mov_b32 flat_scratch_lo, 0", "scratch_store_dword off, v0, s32", "flat_scratch does not hold"},
+    {STORE9, WAIT_VM, "", "s_barrier", "before a barrier"},
+};
+
+static const Case gfx942_cases[] = {
+    {"v_cmp_eq_u32 vcc, v0, v0;", "s_nop 1", "s_nop 0", "v_cndmask_b32 v2, v0, v0, vcc", "needs 2 wait states"},
+    {"v_mov_b32 v2, v0;", "s_nop 0", "", "v_readfirstlane_b32 s2, v2", "needs 1 wait state,"},
+    {"v_rcp_f32 v2, v0;", "v_rcp_f32 v3, v2", "v_mov_b32 v3, v2", "", "needs 1 wait state,"},
+    {"v_mov_b32_sdwa v2, v0 dst_sel:WORD_1;", "s_nop 0", "", "v_mov_b32 v3, v2", "needs 1 wait state,"},
+    {"v_dot4_u32_u8 v2, v0, v0, 0;", "v_dot4_u32_u8 v2, v0, v0, v2; s_nop 2", "s_nop 1", "v_mov_b32 v3, v2", "needs 3 wait states"},
+};
+
 /* Two waves, with 256 bytes of LDS, 16 of scratch and 24 VGPRs. */
 static const Case kernel_cases[] = {
     {"", "v_mov_b32 v23, 0", "v_mov_b32 v24, 0", "", "uses v24, but the object asks for only 24 VGPRs"},
@@ -136,6 +168,8 @@ static SimulationStatus run(Bench *bench, const char *name, bool is_kernel)
         return simulator_launch(&bench->simulation, string_from(name), &launch);
     }
     Wave *wave = simulator_new_wave(&bench->simulation, &(WaveEntry){string_from(name), .exec = 0xffff});
+    for (unsigned i = 0; i < 4; i++) /* keeps gfx900's scratch descriptor */
+        wave_set_sgpr(wave, 4 + i, wave_sgpr(wave, i));
     wave_set_sgpr(wave, 0, (uint32_t)address);
     wave_set_sgpr(wave, 1, (uint32_t)(address >> 32));
     for (unsigned lane = 0; lane < 32; lane++)
@@ -177,6 +211,18 @@ static void spoiled_wave64_functions_stop(void **state)
     check_cases(bench_in_wave64(*state, "gfx1100"), wave64_cases, COUNT_OF(wave64_cases), false);
 }
 
+static void spoiled_gfx900_functions_stop(void **state)
+{
+    check_cases(bench_in_wave64(*state, "gfx900"), gfx9_cases, COUNT_OF(gfx9_cases), false);
+    check_cases(bench_in_wave64(*state, "gfx900"), gfx900_cases, COUNT_OF(gfx900_cases), false);
+}
+
+static void spoiled_gfx942_functions_stop(void **state)
+{
+    check_cases(bench_in_wave64(*state, "gfx942"), gfx9_cases, COUNT_OF(gfx9_cases), false);
+    check_cases(bench_in_wave64(*state, "gfx942"), gfx942_cases, COUNT_OF(gfx942_cases), false);
+}
+
 static void spoiled_kernels_stop(void **state)
 {
     check_cases(*state, kernel_cases, COUNT_OF(kernel_cases), true);
@@ -194,6 +240,28 @@ static void a_descriptor_must_pad_its_sgprs(void **state)
     add_kernel(*state, "k", "s_endpgm", 2);
     bench_load(*state);
     expect_stop(*state, "k", true, SIMULATION_FAULT, "needs 16");
+}
+
+static void gfx9_kernels_have_only_the_registers_that_they_ask_for(void **state)
+{
+    static const char *const kernels[][3] = {
+        {"enough", "s_mov_b32 s9, 0; v_mov_b32 v3, 0; v_accvgpr_write_b32 a3, 0; s_endpgm", "nothing"},
+        {"scalar", "s_mov_b32 s10, 0", "uses s10"},
+        {"vector", "v_mov_b32 v4, 0", "uses v4"},
+        {"accumulator", "v_accvgpr_write_b32 a4, 0", "uses a4"},
+    };
+    Bench *bench = bench_in_wave64(*state, "gfx942");
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+        bench_add_function(bench, kernels[i][0], kernels[i][1]);
+        text_format(
+            &bench->source,
+            ".rodata\n.p2align 6\n.amdhsa_kernel %s\n.amdhsa_next_free_vgpr 8\n.amdhsa_accum_offset 4\n"
+            ".amdhsa_next_free_sgpr 10\n.end_amdhsa_kernel\n",
+            kernels[i][0]);
+    }
+    bench_load(bench);
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        expect_stop(bench, kernels[i][0], true, i ? SIMULATION_FAULT : SIMULATION_DONE, kernels[i][2]);
 }
 
 static void what_nothing_wrote_holds_junk(void **state)
@@ -218,7 +286,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BENCH_TEST(spoiled_functions_stop),
         BENCH_TEST(spoiled_wave64_functions_stop),
+        BENCH_TEST(spoiled_gfx900_functions_stop),
+        BENCH_TEST(spoiled_gfx942_functions_stop),
         BENCH_TEST(spoiled_kernels_stop),
+        BENCH_TEST(gfx9_kernels_have_only_the_registers_that_they_ask_for),
         BENCH_TEST(a_function_must_wait_for_its_arguments),
         BENCH_TEST(a_descriptor_must_pad_its_sgprs),
         BENCH_TEST(what_nothing_wrote_holds_junk),

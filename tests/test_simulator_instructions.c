@@ -20,7 +20,7 @@ typedef struct {
 #define TWO 0x40000000
 
 // clang-format off
-static const Case cases[] = {
+static const Case gfx11_cases[] = {
     {"s_add_u32 s0, s1, s2" SCC,                   {0xffffffff, 1},          1},
     {"s_add_i32 s0, s1, s2" SCC,                   {0xffffffff, 1},          0},
     {"s_add_i32 s0, s1, s2" SCC,                   {0x7fffffff, 1},          1},
@@ -109,6 +109,43 @@ static const Case cases[] = {
     {"s_getpc_b64 s[0:1]; s_add_u32 s0, s0, table@gotpcrel32@lo+4; s_addc_u32 s1, s1, table@gotpcrel32@hi+12;"
      "s_load_b64 s[0:1], s[0:1]" WAIT "s_load_b64 s[0:1], s[0:1]" WAIT "s_load_b32 s0, s[0:1]" WAIT S0, {0}, 42},
 };
+
+#define SDWA(result, unused, first) " dst_sel:" #result " dst_unused:UNUSED_" #unused " src0_sel:" #first
+
+static const Case gfx9_cases[] = {
+    {"v_add_u16 v0, v1, v2",                       {0x50005, 0xffff},        4},
+    {"v_cvt_f16_f32 v0, v1",                       {ONE},                    0x3c00},
+    {"v_fma_f16 v0, v1, v1, v2",                   {0x4000, 0x3c00},         0xaaaa4500},
+    {"v_mad_u16 v0, v1, v2, 1 op_sel:[1,0,0,1]",   {0x30000, 5},             0x10bbbb},
+    {"v_mad_legacy_u16 v0, v1, v2, 1",             {3, 5},                   16},
+    {"v_mov_b32_sdwa v0, sext(v1)" SDWA(DWORD, PAD, BYTE_2),   {0x800000},   0xffffff80},
+    {"v_mov_b32_sdwa v0, s1" SDWA(BYTE_1, PRESERVE, WORD_1),   {0x12340000}, 0xaaaa34bb},
+    {"v_mov_b32_sdwa v0, v1" SDWA(BYTE_1, SEXT, DWORD),        {0x181},      0xffff8100},
+    {"v_mul_f16_sdwa v0, -v1, v2" SDWA(WORD_1, PAD, WORD_1),   {0x40000000, 0x4200}, 0xc6000000},
+    {"v_cmp_eq_u32_sdwa s[6:7], v1, v2 src0_sel:BYTE_3; s_nop 1; v_cndmask_b32 v0, 0, 1, s[6:7]", {0x7000000, 7}, 1},
+    {"v_mov_b32 v0, v4 wave_shl:1",                {0},                      6},
+    {"v_mov_b32 v5, v4 row_bcast:15; s_nop 0; v_readlane_b32 s0, v5, 37; s_nop 1" S0, {0}, 31},
+    {"ds_bpermute_b32 v0, v1, v4" WAIT,            {4 * 35},                 35},
+    {"ds_write_b32 v1, v2; ds_cmpst_b32 v1, v2, v3; ds_read_b32 v0, v1" WAIT, {8, 1, 2}, 2},
+    {"s_set_gpr_idx_on s1, gpr_idx(SRC0); v_mov_b32 v0, v2; s_set_gpr_idx_off", {1, 2, 3}, 3},
+    {"buffer_load_dword v0, v1, s[8:11], 0 offen" WAIT, {16},                0},
+    {"buffer_load_format_xyzw v[12:15], v1, s[8:11], 0 offen" WAIT "v_add_u32 v0, v12, v15", {4}, ONE + 101},
+};
+
+static const Case gfx900_cases[] = {
+    {"v_mad_f32 v0, v1, v1, -v2",                  {0x3f800001, 0x3f800002}, 0}, /* the product is rounded */
+    {"v_madak_f32 v0, v1, v2, 0x1",                {0, 0},                   0},
+    {"global_load_short_d16 v0, v1, s[8:9]" WAIT,  {4},                      0xaaaa0065},
+};
+
+static const Case gfx942_cases[] = {
+    {"global_load_short_d16 v0, v1, s[8:9]" WAIT,  {4},                      0x65},
+    {"v_pk_add_f32 v[6:7], v[2:3], 1.0 op_sel_hi:[1,0] neg_hi:[1,0]; v_mov_b32 v0, v7", {0, 0, TWO}, 0xbf800000},
+    {"v_pk_mov_b32 v[6:7], v[0:1], v[2:3] op_sel:[1,0]; v_sub_u32 v0, v6, v7", {9, 2, 3}, 7},
+    {"v_lshl_add_u64 v[6:7], v[2:3], 4, v[2:3]; v_mov_b32 v0, v7", {0, 0x10000000, 1}, 18},
+    {"v_accvgpr_write_b32 a1, v4; v_accvgpr_mov_b32 a2, a1; v_accvgpr_read_b32 v0, a2", {0}, 5},
+    {"ds_write_b32 v1, v2; ds_pk_add_rtn_f16 v0, v1, v3" WAIT, {8, 0, 0x3c004000}, 0x45004900},
+};
 // clang-format on
 
 static Wave *new_shader(Bench *bench, const char *name, uint64_t exec)
@@ -145,7 +182,7 @@ static void check_case(Bench *bench, const Case *test, const char *name, unsigne
     bench->memory.invent = memory_hash_word;
     Wave *wave = new_shader(bench, name, bits_low_mask(wave_size - 1));
     uint32_t descriptor[4];
-    buffer_make_descriptor(descriptor, data->address, (uint32_t)data->size, false);
+    buffer_make_descriptor(descriptor, data->address, (uint32_t)data->size, !bench_is(bench, "gfx1100"));
     for (unsigned i = 0; i < 4; i++)
         wave_set_sgpr(wave, 8 + i, descriptor[i]);
     for (unsigned lane = 0; lane < wave_size; lane++) {
@@ -161,31 +198,43 @@ static void check_case(Bench *bench, const Case *test, const char *name, unsigne
         fail_msg("%s gives 0x%x, not 0x%x", test->code, wave_vgpr(wave, 0, 5), test->result);
 }
 
-static void check_cases(Bench *bench)
+static void check_cases(Bench *bench, const Case *cases, size_t count)
 {
     unsigned wave_size = bench->wave_size;
-    char names[COUNT_OF(cases)][16] = {{0}};
+    char(*names)[32] = arena_allocate(&bench->c->module, count * sizeof *names);
     text_put(&bench->source, ".data\n.globl table\ntable: .quad answer\nanswer: .long 42\n");
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < count; i++) {
         if (wave_size == 64 && strstr(cases[i].code, "dual"))
             continue;
         (void)snprintf(names[i], sizeof names[i], "case%zu", i);
         add_case(bench, names[i], cases[i].code, wave_size);
     }
     bench_load(bench);
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
+    for (size_t i = 0; i < count; i++)
         if (names[i][0])
             check_case(bench, &cases[i], names[i], wave_size);
 }
 
 static void instructions_compute_in_wave32(void **state)
 {
-    check_cases(*state);
+    check_cases(*state, gfx11_cases, COUNT_OF(gfx11_cases));
 }
 
 static void instructions_compute_in_wave64(void **state)
 {
-    check_cases(bench_in_wave64(*state, "gfx1100"));
+    check_cases(bench_in_wave64(*state, "gfx1100"), gfx11_cases, COUNT_OF(gfx11_cases));
+}
+
+static void instructions_compute_on_gfx900(void **state)
+{
+    check_cases(bench_in_wave64(*state, "gfx900"), gfx9_cases, COUNT_OF(gfx9_cases));
+    check_cases(bench_in_wave64(*state, "gfx900"), gfx900_cases, COUNT_OF(gfx900_cases));
+}
+
+static void instructions_compute_on_gfx942(void **state)
+{
+    check_cases(bench_in_wave64(*state, "gfx942"), gfx9_cases, COUNT_OF(gfx9_cases));
+    check_cases(bench_in_wave64(*state, "gfx942"), gfx942_cases, COUNT_OF(gfx942_cases));
 }
 
 /* ---- Estimates and division ---- */
@@ -312,6 +361,21 @@ static void the_simulator_lacks_only_the_listed_instructions(void **state)
     }
 }
 
+static void a_double_rounds_to_a_half_once(void **state)
+{
+    (void)state;
+    for (uint32_t half = 0; half < 0x7c00; half++) {
+        double value = half_from_bits(half), next = half == 0x7bff ? 0x1p16 : half_from_bits(half + 1);
+        double tie = (value + next) / 2;
+        assert_int_equal(half_to_bits(-value), half | 0x8000);
+        assert_int_equal(half_to_bits(nextafter(tie, 0)), half);
+        assert_int_equal(half_to_bits(tie), half + half % 2);
+        assert_int_equal(half_to_bits(nextafter(tie, INFINITY)), half + 1);
+    }
+    assert_int_equal(half_to_bits(DBL_MAX), 0x7c00);
+    assert_int_equal(half_to_bits(DBL_TRUE_MIN), 0);
+}
+
 static void keep_line(void *state, String line)
 {
     text_format(state, "%.*s\n", STRING_ARGUMENTS(line));
@@ -341,10 +405,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BENCH_TEST(instructions_compute_in_wave32),
         BENCH_TEST(instructions_compute_in_wave64),
+        BENCH_TEST(instructions_compute_on_gfx900),
+        BENCH_TEST(instructions_compute_on_gfx942),
         BENCH_TEST(the_float_division_sequence_is_exact),
         BENCH_TEST(the_double_division_sequence_is_exact),
         BENCH_TEST(estimates_are_close_but_not_exact),
         BENCH_TEST(the_simulator_lacks_only_the_listed_instructions),
+        cmocka_unit_test(a_double_rounds_to_a_half_once),
         BENCH_TEST(the_trace_shows_what_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

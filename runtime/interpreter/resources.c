@@ -151,13 +151,16 @@ static Doubt gather_words(const Scalar *leaves, unsigned count, uint32_t *words,
 }
 
 /* `next` is the first coordinate's operand. The coordinates end at the descriptor. */
-static Scalar texel_address(const Step *step, const Scalar *const *in, unsigned next)
+static Scalar texel_address(Machine *m, const Step *step, const Scalar *const *in, unsigned next)
 {
     ImageAccess access = {.dimension = step->value->image.dimension, .variant = step->value->image.variant};
     Doubt doubt = DOUBT_NONE;
     for (uint32_t *coordinate = access.coordinates; step->operands[next].leaves == 1; next++)
         doubt = gather_words(in[next], 1, coordinate++, doubt);
     doubt = gather_words(in[next], 8, access.descriptor, doubt);
+    if (m->interpreter->target->generation == GENERATION_GFX9 &&
+        image_dimension(access.descriptor) != access.dimension)
+        machine_stop(m, ENDING_UNDEFINED, "an image's descriptor has another dimension than the call");
     if (step->operation.code == CALL(amdgcn_image_sample)) {
         doubt = gather_words(in[next + 1], 4, access.sampler, doubt);
         access.variant |= VARIANT_SAMPLED | (in[next + 2]->bits ? VARIANT_UNNORMALIZED : 0);
@@ -171,7 +174,7 @@ void rule_image(Machine *m, const Step *step, const Scalar *const *in, Scalar *o
     const IrType *type = data_type(step);
     bool stores = !step->result.leaves;
     unsigned width = ir_type_scalar(type)->bits == 16 ? 2 : 4, used = 0;
-    Scalar texel = texel_address(step, in, stores + 1);
+    Scalar texel = texel_address(m, step, in, stores + 1);
     if (stores)
         machine_decide(m, &texel, "the place of an image store");
     Byte *bytes = data_bytes(m, step, in), beyond[4];

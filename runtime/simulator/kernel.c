@@ -81,10 +81,9 @@ static void give_sgprs(Wave *wave, const Dispatch *dispatch)
         if (field(descriptor->resources2, 7 + axis, 1))
             wave->sgprs[next++] = dispatch->id[axis];
     next += field(descriptor->resources2, 10, 1);
-    if (wave->family == FAMILY_GFX900) {
-        wave->scratch_address = SCRATCH_ADDRESS + (uint64_t)(wave->number + 1) * SCRATCH_WAVE_OFFSET;
-        if (field(descriptor->resources2, 0, 1))
-            wave->sgprs[next] = (uint32_t)(wave->scratch_address - SCRATCH_ADDRESS);
+    if (wave->family == FAMILY_GFX900 && field(descriptor->resources2, 0, 1)) {
+        wave->sgprs[next] = (wave->number + 1) * SCRATCH_WAVE_OFFSET;
+        wave->scratch_address = SCRATCH_ADDRESS + wave->sgprs[next];
     }
     if (target_has(&wave->group->target, FEATURE_PADDED_USER_SGPRS) && wave->size == 32 &&
         next < PADDED_SGPR_COUNT)

@@ -173,7 +173,9 @@ void waits_reach_barrier(Wave *wave)
 {
     for (uint64_t i = 0; i < MIN(wave->store_count, REMEMBERED_STORES); i++) {
         Store store = wave->stores[i];
-        if (store.ticket > wave->queues[store.counter].retired)
+        /* On gfx9 the waves of a group reach global memory in order, through one cache. */
+        if ((wave->family == FAMILY_GFX11 || store.counter != COUNTER_VM) &&
+            store.ticket > wave->queues[store.counter].retired)
             ARRAY_PUSH(wave->group->arena, wave->group->arriving, store);
     }
 }
