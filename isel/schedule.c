@@ -17,7 +17,6 @@ typedef struct {
 typedef enum {
     FOR_REGISTERS, /* the node that adds the least to the pressure goes next */
     FOR_LATENCY,   /* the deepest node whose result is due goes next */
-    FOR_LOADS,     /* the old order, except that loads are held back */
 } Aim;
 
 typedef struct {
@@ -53,11 +52,18 @@ static inline int32_t count_parts(uint32_t parts)
     return parts <= 1 ? (int32_t)parts : (int32_t)bits_count(parts);
 }
 
+static inline int32_t overlap_of(const Scheduler *s, const Node *node)
+{
+    return node->accumulates && !s->graph.values[s->graph.accesses[node->first_access].value].live
+               ? 0
+               : node->overlap;
+}
+
 /* What would be live above the node. */
 static inline Pressure pressure_above(const Scheduler *s, const Node *node)
 {
     Pressure live = s->live;
-    live.registers[BANK_VGPR] += node->overlap;
+    live.registers[BANK_VGPR] += overlap_of(s, node);
     for (uint32_t a = node->first_access; a < node->end_access; a++) {
         const Access *access = &s->graph.accesses[a];
         const Value *value = &s->graph.values[access->value];
@@ -69,6 +75,7 @@ static inline Pressure pressure_above(const Scheduler *s, const Node *node)
 
 static inline void pass_over(Scheduler *s, const Node *node)
 {
+    int32_t overlap = overlap_of(s, node);
     for (uint32_t a = node->end_access; a-- > node->first_access;) {
         const Access *access = &s->graph.accesses[a];
         Value *value = &s->graph.values[access->value];
@@ -77,8 +84,7 @@ static inline void pass_over(Scheduler *s, const Node *node)
         value->live = access->writes ? 0 : value->live | access->parts;
     }
     s->peak.registers[BANK_SGPR] = MAX(s->peak.registers[BANK_SGPR], s->live.registers[BANK_SGPR]);
-    s->peak.registers[BANK_VGPR] =
-        MAX(s->peak.registers[BANK_VGPR], s->live.registers[BANK_VGPR] + node->overlap);
+    s->peak.registers[BANK_VGPR] = MAX(s->peak.registers[BANK_VGPR], s->live.registers[BANK_VGPR] + overlap);
 }
 
 static Pressure measure(Scheduler *s, uint32_t block)
@@ -157,7 +163,7 @@ static inline void offer(Scheduler *s, const Node *node)
 {
     if (s->aim == FOR_REGISTERS)
         watch_sources(s, node);
-    if (node->due > s->clock && s->aim != FOR_REGISTERS && (s->aim != FOR_LOADS || node->is_load))
+    if (node->due > s->clock && s->aim == FOR_LATENCY)
         heap_push(s->arena, &s->held, node->due, item_of(s, node));
     else
         make_due(s, node);
@@ -180,9 +186,9 @@ static void place(Scheduler *s, Node *node)
     if (s->aim == FOR_REGISTERS)
         tell_watchers(s, node);
     for (uint32_t a = node->first_access; a < node->end_access; a++) {
-        uint32_t producer = s->graph.accesses[a].producer;
-        if (producer)
-            release(s, &nodes[producer], s->clock + nodes[producer].latency - !!nodes[producer].latency);
+        const Access *access = &s->graph.accesses[a];
+        if (access->producer)
+            release(s, &nodes[access->producer], s->clock + MAX(schedule_latency(nodes, access), 1) - 1);
     }
     for (uint32_t link = node->earlier; link; link = s->graph.links[link].next)
         if (s->graph.links[link].node)
@@ -222,6 +228,7 @@ static void order_region(Scheduler *s, uint32_t end)
             while (nodes[old[end - 1]].is_placed)
                 end--;
             next = &nodes[old[end - 1]];
+            s->clock = MAX(s->clock, next->due); /* so a forced load brings others along, in a clause */
         }
         place(s, next);
     }
@@ -279,18 +286,54 @@ static void relink(const Scheduler *s, const BlockOrder *order, MirBlock *block)
 enum { VGPR_MARGIN = 6, SGPR_MARGIN = 16 };
 
 /* The pressure that can be had without losing a wave, or making a callable function save registers. */
-static Pressure budget_for(const MirFunction *function, int32_t vgprs_needed)
+static Pressure budget_for(const MirFunction *function, unsigned vgprs_needed)
 {
-    enum { UNSAVED_SGPRS = 56, UNSAVED_VGPRS = 64 };
-    unsigned waves = target_occupancy(function->target, (unsigned)vgprs_needed);
-    unsigned sgprs = function->sgpr_limit;
-    unsigned vgprs = MIN(function->vgpr_limit, target_vgprs_for_occupancy(function->target, waves));
+    enum { UNSAVED_SGPRS = 56, UNSAVED_VGPRS = 64, SHARED_SGPRS = 80, CROWDED = 168 };
+    /* So few waves cannot hide each other's loads, and one less is a fair price for room to issue them. */
+    if (vgprs_needed > CROWDED)
+        vgprs_needed += vgprs_needed / 8;
+    const Target *target = function->target;
+    unsigned vgprs =
+        target_vgprs_for_occupancy(target, target_occupancy(target, MIN(vgprs_needed, function->vgpr_limit)));
+    unsigned sgprs = target_has(target, FEATURE_SHARED_SGPRS) ? SHARED_SGPRS : REG_VCC_LO;
     if (!convention_is_entry(mir_symbol(function)->convention)) {
-        sgprs = MIN(sgprs, UNSAVED_SGPRS);
+        sgprs = UNSAVED_SGPRS;
         vgprs = MIN(vgprs, UNSAVED_VGPRS);
     }
-    return (Pressure){
-        {[BANK_SGPR] = (int32_t)sgprs - SGPR_MARGIN, [BANK_VGPR] = (int32_t)vgprs - VGPR_MARGIN}};
+    return (Pressure){{[BANK_SGPR] = (int32_t)MIN(sgprs, function->sgpr_limit) - SGPR_MARGIN,
+                       [BANK_VGPR] = (int32_t)MIN(vgprs, function->vgpr_limit) - VGPR_MARGIN}};
+}
+
+/* Returns the peak of the better order. */
+static Pressure lower_pressure(Scheduler *s, uint32_t block)
+{
+    Pressure peak = measure(s, block);
+    if (!exceeds(peak, s->budget))
+        return peak;
+    Pressure lean = order_block(s, block, FOR_REGISTERS);
+    if (!exceeds(peak, lean) || exceeds(lean, higher_of(peak, s->budget)))
+        return peak;
+    adopt_order(s);
+    return lean;
+}
+
+/* Work that has been begun must be finished, so an order can overshoot its budget. Then it gets less. */
+static void hide_latency(Scheduler *s, uint32_t block, Pressure budget, Pressure old_peak)
+{
+    enum { ATTEMPTS = 4 };
+    Pressure limit =
+        higher_of(old_peak, (Pressure){{[BANK_SGPR] = budget.registers[BANK_SGPR] + SGPR_MARGIN / 2,
+                                        [BANK_VGPR] = budget.registers[BANK_VGPR] + VGPR_MARGIN / 2}});
+    s->budget = budget;
+    for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
+        Pressure peak = order_block(s, block, FOR_LATENCY);
+        if (!exceeds(peak, limit)) {
+            adopt_order(s);
+            return;
+        }
+        for (unsigned bank = 0; bank < BANK_COUNT; bank++)
+            s->budget.registers[bank] -= MAX(0, peak.registers[bank] - limit.registers[bank]) << attempt;
+    }
 }
 
 void isel_schedule(Context *c, MirFunction *function)
@@ -299,26 +342,14 @@ void isel_schedule(Context *c, MirFunction *function)
     s.placed = ARENA_UNCLEARED(s.arena, uint32_t, s.graph.longest_block);
     Pressure *peaks = ARENA_UNCLEARED(s.arena, Pressure, function->blocks.count), needed = {{0}};
     ARRAY_EACH (b, function->blocks) {
-        peaks[b] = measure(&s, b);
-        if (exceeds(peaks[b], s.budget)) {
-            Pressure lean = order_block(&s, b, FOR_REGISTERS);
-            if (exceeds(peaks[b], lean) && !exceeds(lean, higher_of(peaks[b], s.budget))) {
-                adopt_order(&s);
-                peaks[b] = lean;
-            }
-        }
+        peaks[b] = lower_pressure(&s, b);
         needed = higher_of(needed, peaks[b]);
     }
-    s.budget = budget_for(function, needed.registers[BANK_VGPR]);
-    Pressure tolerated = {{[BANK_SGPR] = s.budget.registers[BANK_SGPR] + SGPR_MARGIN / 2,
-                           [BANK_VGPR] = s.budget.registers[BANK_VGPR] + VGPR_MARGIN / 2}};
+    Pressure budget = budget_for(function, (unsigned)needed.registers[BANK_VGPR]);
     ARRAY_EACH (b, function->blocks) {
-        if (s.graph.blocks[b].count < 2)
-            continue;
-        Pressure limit = higher_of(tolerated, peaks[b]);
-        if (!exceeds(order_block(&s, b, FOR_LATENCY), limit) ||
-            !exceeds(order_block(&s, b, FOR_LOADS), limit))
-            adopt_order(&s);
-        relink(&s, &s.graph.blocks[b], &function->blocks.items[b]);
+        if (s.graph.blocks[b].count > 1 && !function->blocks.items[b].is_routing) {
+            hide_latency(&s, b, budget, peaks[b]);
+            relink(&s, &s.graph.blocks[b], &function->blocks.items[b]);
+        }
     }
 }

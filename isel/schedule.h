@@ -29,6 +29,7 @@ typedef struct {
     uint32_t value, parts;
     uint32_t producer; /* of a read: the node in the same block that it waits for, or NO_NODE */
     bool writes;
+    bool is_merged_into; /* by a load of the other half, which need not wait for a load of this one */
 } Access;
 
 /* An entry in a list of nodes. Entry 0 ends every list. */
@@ -44,9 +45,10 @@ typedef struct {
     uint32_t user_count; /* how many accesses and lists name it */
     uint32_t depth;      /* the cycle at which it could issue at the soonest */
     uint16_t latency;
-    uint8_t cycles;  /* that it takes to issue; 0 for a copy that is likely to vanish */
-    uint8_t overlap; /* VGPRs of a result that is written while the sources are still live */
-    bool is_fixed;   /* nothing moves across it */
+    uint8_t cycles;   /* that it takes to issue; 0 for a copy that is likely to vanish */
+    uint8_t overlap;  /* VGPRs of a result that is written while the sources are still live */
+    bool accumulates; /* it overwrites what its first access reads instead, if that dies */
+    bool is_fixed;    /* nothing moves across it */
     bool is_load;
     /* While a block is being ordered: */
     bool is_placed;
@@ -71,3 +73,8 @@ typedef struct {
 } Graph;
 
 Graph schedule_build_graph(Arena *arena, const MirFunction *function);
+
+static inline unsigned schedule_latency(const Node *nodes, const Access *read)
+{
+    return read->is_merged_into ? 0 : nodes[read->producer].latency;
+}

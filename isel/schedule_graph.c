@@ -146,7 +146,9 @@ static void access_virtual(Builder *b, const Operand *operand)
     Value *value = &b->graph.values[operand->index];
     bool writes = operand->flags & OPERAND_DEF, is_local = value->node >= b->first_node;
     b->graph.accesses[b->access_count++] =
-        (Access){operand->index, parts_of(operand), !writes && is_local ? value->node : NO_NODE, writes};
+        (Access){operand->index, parts_of(operand), !writes && is_local ? value->node : NO_NODE, writes,
+                 operand->flags & OPERAND_TIED && is_local && b->graph.nodes[b->node].is_load &&
+                     b->graph.nodes[value->node].is_load};
     if (!writes && !is_local) {
         export_value(b, operand, b->block, b->block);
     } else if (writes && (value->node || value->exported)) { /* a lane mask with several defs */
@@ -182,6 +184,7 @@ static void add_instruction(Builder *b, MirInstruction *instruction)
                    .cycles = !vanishes,
                    .latency = vanishes || !info->result_count ? 0 : (uint16_t)target_latency(machine),
                    .overlap = effects & EARLY_CLOBBER ? machine->operands->width : 0,
+                   .accumulates = effects & MATRIX && machine->operands[3].kind == OPERAND_VIRTUAL,
                    .is_load = effects & LOADS && info->result_count,
                    .is_fixed = is_phi || effects & (WRITES_EXEC | BRANCHES | ENDS_FLOW) ||
                                (effects & SIDE_EFFECTS && !affects_only_memory(machine))};
@@ -239,7 +242,7 @@ static void link_node(const Builder *b, uint32_t n)
         access->producer = producer == n ? NO_NODE : producer;
         if (access->producer) {
             nodes[producer].user_count++;
-            node->depth = MAX(node->depth, nodes[producer].depth + nodes[producer].latency);
+            node->depth = MAX(node->depth, nodes[producer].depth + schedule_latency(nodes, access));
         }
     }
     for (uint32_t link = node->earlier; link; link = b->links.items[link].next) {
