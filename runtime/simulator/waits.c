@@ -98,7 +98,7 @@ static bool is_sample(const Step *step)
 /* Vector loads write their results in order, except that samples take another path. */
 static bool lands_after(const Step *later, const Step *earlier)
 {
-    return later->counters == 1 << COUNTER_VM && earlier->counters == later->counters &&
+    return later->counters == 1 << COUNTER_VM && earlier->counters & later->counters &&
            is_sample(later) == is_sample(earlier);
 }
 
@@ -114,7 +114,8 @@ static void check_register(Wave *wave, const Step *step, const Use *use, unsigne
 {
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
         const Step *holder = find_holder(wave, counter, reg);
-        if (holder && (use->writes ? !lands_after(step, holder) : counter != COUNTER_EXP))
+        if (holder &&
+            (use->writes ? counter != COUNTER_VM || !lands_after(step, holder) : counter != COUNTER_EXP))
             fail_in_flight(wave, use->writes ? "overwrites" : "reads", reg, counter, holder);
     }
 }
