@@ -107,7 +107,7 @@ static DagNode *create(Dag *dag, const DagNode *shape, DagFacts facts)
     node->id = dag->node_count++;
     node->uses = node->sweep = 0;
     node->chain = node->replacement = NULL;
-    node->held.kind = OPERAND_NONE;
+    node->held = (Operand){OPERAND_NONE};
     node->selected = NULL;
     return take(dag, node);
 }
