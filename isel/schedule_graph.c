@@ -253,9 +253,37 @@ static void link_node(const Builder *b, uint32_t n)
     }
 }
 
+/* Whether it only steps a loop's counter, from values that are live anyway. */
+static bool is_step(const Builder *b, const Node *node)
+{
+    if (node->is_fixed || node->is_load || node->user_count || node->depth ||
+        node->end_access == node->first_access)
+        return false;
+    const Access *last = &b->graph.accesses[node->end_access - 1];
+    return last->writes && b->graph.values[last->value].phi;
+}
+
+/* Moves such steps down to the next fixed node, below the old value's readers. */
+static void sink_steps(const Builder *b, const BlockOrder *order)
+{
+    enum { MOST_STEPS = 8 };
+    uint32_t steps[MOST_STEPS], step_count = 0, *out = order->nodes;
+    for (uint32_t i = 0; i <= order->count; i++) {
+        uint32_t n = i < order->count ? order->nodes[i] : NO_NODE;
+        if (n == NO_NODE || b->graph.nodes[n].is_fixed) {
+            memcpy(out, steps, step_count * sizeof *steps);
+            out += step_count;
+            step_count = 0;
+        }
+        if (n != NO_NODE)
+            *(step_count < MOST_STEPS && is_step(b, &b->graph.nodes[n]) ? &steps[step_count++] : out++) = n;
+    }
+}
+
 /* Keeps the readers of a PHI's result ahead of what makes its next value, so the two can share a register. */
 static void order_recurrences(Builder *b, const BlockOrder *order)
 {
+    sink_steps(b, order);
     for (uint32_t i = order->count; i--;) {
         uint32_t n = order->nodes[i], phi = 0;
         Node *node = &b->graph.nodes[n];
@@ -268,7 +296,7 @@ static void order_recurrences(Builder *b, const BlockOrder *order)
                     b->graph.values[phi - 1].replacer = n;
             } else if (phi && !node->cycles && access->value != phi - 1) {
                 value->phi = phi;
-            } else if (value->replacer > n) {
+            } else if (value->replacer >= b->first_node && value->replacer != n) {
                 node->user_count++;
                 b->graph.nodes[value->replacer].earlier =
                     prepend(b, n, b->graph.nodes[value->replacer].earlier);
