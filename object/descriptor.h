@@ -36,6 +36,18 @@ uint32_t kernel_segment_size(const Target *target, const Kernel *kernel);
 /* The kernel's name and ".kd". */
 String descriptor_name(Arena *arena, String kernel);
 
+/* The constant that holds a kernel's descriptor, and the relocation of it for the kernel of that number. */
+static inline Symbol descriptor_symbol(Arena *arena, const Symbol *kernel, const uint8_t *bytes)
+{
+    return (Symbol){descriptor_name(arena, kernel->name), SYMBOL_CONSTANT, kernel->linkage, kernel->visibility,
+                    .defined = true, .size = DESCRIPTOR_SIZE, .align = DESCRIPTOR_SIZE, .bytes = bytes};
+}
+
+static inline Relocation descriptor_entry(uint32_t kernel)
+{
+    return (Relocation){DESCRIPTOR_ENTRY_OFFSET, kernel, RELOCATION_REL64, DESCRIPTOR_ENTRY_OFFSET};
+}
+
 static inline bool symbol_has_descriptor(const Target *target, const Symbol *symbol)
 {
     return symbol->kernel && symbol->defined && target->system == SYSTEM_HSA;

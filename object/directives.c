@@ -167,12 +167,28 @@ static void put_contents(Text *out, const Symbol *symbol, const SymbolArray *sym
     put_bytes(out, symbol->bytes, at, symbol->size);
 }
 
-static void put_descriptor(Text *out, const Target *target, String kernel, const uint8_t *descriptor,
-                          const Resources *resources)
+static void put_descriptor(Text *out, const Target *target, const SymbolArray *symbols, uint32_t index)
 {
-    put_line(out, "\t.p2align\t6\n\t.amdhsa_kernel ", kernel, "\n");
-    descriptor_print(out, target, descriptor, resources);
-    text_put(out, "\t.end_amdhsa_kernel\n");
+    const Symbol *kernel = &symbols->items[index];
+    String name = kernel->name;
+    uint8_t bytes[DESCRIPTOR_SIZE];
+    descriptor_build(target, kernel, bytes);
+    if (!memchr(name.bytes, '"', name.length) && !memchr(name.bytes, '\\', name.length)) {
+        put_line(out, "\t.p2align\t6\n\t.amdhsa_kernel ", name, "\n");
+        descriptor_print(out, target, bytes, &kernel->resources);
+        text_put(out, "\t.end_amdhsa_kernel\n");
+        return;
+    }
+    /* .amdhsa_kernel does not read escapes, and would describe a kernel of another name. */
+    Symbol descriptor = descriptor_symbol(out->arena, kernel, bytes);
+    Relocation entry = descriptor_entry(index);
+    descriptor.relocations.items = &entry;
+    descriptor.relocations.count = 1;
+    if (kernel->visibility == VISIBILITY_DEFAULT)
+        put_line(out, "\t.protected\t", name, "\n");
+    open_symbol(out, &descriptor);
+    put_contents(out, &descriptor, symbols);
+    close_symbol(out, &descriptor);
 }
 
 static void put_metadata(Text *out, const Target *target, String metadata)
@@ -228,13 +244,10 @@ static void put_data(Text *out, const Target *target, const SymbolArray *symbols
 {
     SectionKind section = SECTION_CODE;
     ARRAY_EACH (i, *symbols) {
-        const Symbol *symbol = &symbols->items[i];
-        uint8_t descriptor[DESCRIPTOR_SIZE];
-        if (!symbol_has_descriptor(target, symbol))
-            continue;
+        if (symbol_has_descriptor(target, &symbols->items[i])) {
         enter_section(out, &section, SECTION_CONSTANTS);
-        descriptor_build(target, symbol, descriptor);
-        put_descriptor(out, target, symbol->name, descriptor, &symbol->resources);
+        put_descriptor(out, target, symbols, i);
+        }
     }
     ARRAY_EACH (i, *symbols) {
         const Symbol *symbol = &symbols->items[i];

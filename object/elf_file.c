@@ -70,7 +70,7 @@ static Elf64_Ehdr file_header(const Target *target, bool linked)
                         .e_machine = EM_AMDGPU,
                         .e_version = EV_CURRENT,
                         .e_phoff = linked ? sizeof(Elf64_Ehdr) : 0,
-                        .e_flags = target->elf_flags,
+                        .e_flags = target_elf_flags(target),
                         .e_ehsize = sizeof(Elf64_Ehdr),
                         .e_phentsize = linked ? sizeof(Elf64_Phdr) : 0,
                         .e_shentsize = sizeof(Elf64_Shdr),

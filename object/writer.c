@@ -159,10 +159,7 @@ static void place_symbols(Writer *w, const SymbolArray *symbols)
             continue;
         uint8_t *bytes = arena_allocate_uncleared(&w->c->scratch, DESCRIPTOR_SIZE);
         descriptor_build(w->target, symbol, bytes);
-        *descriptor++ =
-            (Entry){{descriptor_name(&w->c->scratch, symbol->name), SYMBOL_CONSTANT, symbol->linkage,
-                     symbol->visibility, true, .size = DESCRIPTOR_SIZE, .bytes = bytes},
-                    claim(&w->sections[CONSTANTS], DESCRIPTOR_SIZE, DESCRIPTOR_SIZE)};
+        *descriptor++ = (Entry){descriptor_symbol(&w->c->scratch, symbol, bytes), claim(&w->sections[CONSTANTS], DESCRIPTOR_SIZE, DESCRIPTOR_SIZE)};
         /* The descriptor holds its distance from this very code, so no other may take the kernel's place. */
         symbol->visibility =
             symbol->visibility == VISIBILITY_DEFAULT ? VISIBILITY_PROTECTED : symbol->visibility;
@@ -293,28 +290,28 @@ static uint64_t slot_address(const Writer *w, const Entry *entry)
     return w->sections[OFFSET_TABLE].header.sh_addr + (entry->slot - 1) * sizeof(uint64_t);
 }
 
-static void relocate(Writer *w, const Entry *owner, const Relocation *relocation)
+static void relocate(Writer *w, const Entry *owner, Relocation relocation)
 {
-    const Entry *wanted = &w->entries[relocation->symbol];
-    RelocationKind kind = relocation->kind;
-    uint64_t place = address_of(w, owner) + relocation->offset, value = (uint64_t)relocation->addend;
+    const Entry *wanted = &w->entries[relocation.symbol];
+    RelocationKind kind = relocation.kind;
+    uint64_t place = address_of(w, owner) + relocation.offset, value = (uint64_t)relocation.addend;
     if (!w->linked) {
         /* As the assembler does, since the addend in the place is part of the code's bytes. */
         bool by_section =
             !w->has_addends && wanted->symbol.linkage == LINKAGE_INTERNAL && wanted->symbol.defined;
         uint32_t number = by_section ? w->section_symbols[symbol_section(&wanted->symbol)] : wanted->number;
         unsigned table = RELOCATIONS + symbol_section(&owner->symbol);
-        Elf64_Rela entry = {place, ELF64_R_INFO(number, elf_relocations[kind].type), relocation->addend};
+        Elf64_Rela entry = {place, ELF64_R_INFO(number, elf_relocations[kind].type), relocation.addend};
         append(w, table, &entry, w->sections[table].header.sh_entsize);
         value = w->has_addends ? 0 : value + (by_section ? wanted->offset : 0);
     } else if (kind == RELOCATION_ABS64) {
-        leave_for_loader(w, place, wanted, relocation->addend);
+        leave_for_loader(w, place, wanted, relocation.addend);
         value = 0;
     } else {
         value += (uses_offset_table(kind) ? slot_address(w, wanted) : address_of(w, wanted)) - place;
         value >>= kind == RELOCATION_REL32_HI || kind == RELOCATION_GOTPCREL32_HI ? 32 : 0;
     }
-    memcpy(home_of(w, owner)->bytes + owner->offset + relocation->offset, &value, elf_relocations[kind].size);
+    memcpy(home_of(w, owner)->bytes + owner->offset + relocation.offset, &value, elf_relocations[kind].size);
 }
 
 static void pad_code(Writer *w, uint64_t end, uint32_t word)
@@ -343,7 +340,7 @@ static void fill_entry(Writer *w, Entry *entry)
         memcpy(home_of(w, entry)->bytes + entry->offset, symbol->bytes, symbol->size);
     }
     ARRAY_EACH (i, symbol->relocations)
-        relocate(w, entry, &symbol->relocations.items[i]);
+        relocate(w, entry, symbol->relocations.items[i]);
 }
 
 static void fill_dynamic(Writer *w)
@@ -382,7 +379,7 @@ static void fill(Writer *w, String metadata, String registers)
     for (uint32_t i = 0, descriptor = w->own_count; i < w->own_count; i++)
         if (symbol_has_descriptor(w->target, &w->entries[i].symbol))
             relocate(w, &w->entries[descriptor++],
-                     &(Relocation){DESCRIPTOR_ENTRY_OFFSET, i, RELOCATION_REL64, DESCRIPTOR_ENTRY_OFFSET});
+                     descriptor_entry(i));
     pad_code(w, w->sections[CODE].header.sh_size, code_ending(w->target).word);
     if (w->linked)
         fill_dynamic(w);

@@ -95,6 +95,7 @@ typedef enum {
     MODIFIER_TFE = 1 << 13,
     MODIFIER_LWE = 1 << 14,
     MODIFIER_DONE = 1 << 15,
+MODIFIER_VALID_MASK = 1 << 16, /* gfx9's exp: exec says which pixels live */
 } Modifier;
 
 /* Operands come in the order of the assembly text, and each of the row's is present in every encoding: an

@@ -62,6 +62,8 @@ const Layout layouts[GENERATION_COUNT][LAYOUT_COUNT] = {
                         .control = {{8, 4}},
                         .modifiers = {{MODIFIER_GLC, 13}, {MODIFIER_SLC, 25}, {MODIFIER_TFE, 16}, {MODIFIER_LWE, 17},
                                       {MODIFIER_UNORM, 12}, {MODIFIER_A16, 15}, {MODIFIER_D16, 63}}},
+    [FORMAT_EXP]     = {0xc4000000, 0xfc000000, 2, {0, 0},  {SOURCE(0) = {32, 8}, {40, 8}, {48, 8}, {56, 8}},
+                        .control = {{4, 6}}, .modifiers = {{MODIFIER_DONE, 11}, {MODIFIER_VALID_MASK, 12}}},
 },
 [GENERATION_GFX11] = {
     SHARED_LAYOUTS,
@@ -185,6 +187,8 @@ const char *layout_why_no_encoding(const Target *target, const Instruction *inst
     return exists ? NULL : "the instruction does not have this encoding";
 }
 
+enum { GFX9 = CODE_NOT_RDNA, GFX11 = CODE_NOT_VEGA | CODE_NOT_CDNA, CDNA = CODE_NOT_RDNA | CODE_NOT_VEGA };
+
 static const NamedRange *find_range(const NamedRange *ranges, size_t count, unsigned number, unsigned family)
 {
     for (size_t i = 0; i < count; i++)
@@ -195,11 +199,7 @@ static const NamedRange *find_range(const NamedRange *ranges, size_t count, unsi
 
 const NamedRange *layout_dpp_pattern(const Target *target, unsigned control)
 {
-    enum {
-        GFX9 = CODE_NOT_RDNA,
-        GFX11 = CODE_NOT_VEGA | CODE_NOT_CDNA,
-        CDNA = CODE_NOT_RDNA | CODE_NOT_VEGA
-    };
+    
     /* clang-format off */
     static const NamedRange patterns[] = {
         {"quad_perm",    0,     0xff},         {"row_shl",         0x101, 0x10f},
@@ -215,10 +215,10 @@ const NamedRange *layout_dpp_pattern(const Target *target, unsigned control)
     return find_range(patterns, COUNT_OF(patterns), control, target->processor->lacks);
 }
 
-const NamedRange *layout_export_target(unsigned control)
+const NamedRange *layout_export_target(const Target *target, unsigned control)
 {
     static const NamedRange targets[] = {
-        {"mrt", 0, 7}, {"mrtz", 8, 8}, {"pos", 12, 16}, {"prim", 20, 20}, {"dual_src_blend", 21, 22},
+        {"mrt", 0, 7}, {"mrtz", 8, 8}, {"null", 9, 9, GFX9}, {"pos", 12, 15, GFX9}, {"pos", 12, 16, GFX11}, {"prim", 20, 20, GFX11}, {"dual_src_blend", 21, 22, GFX11}, {"param", 32, 63, GFX9},
     };
-    return find_range(targets, COUNT_OF(targets), control, 0);
+    return find_range(targets, COUNT_OF(targets), control, target->processor->lacks);
 }

@@ -9,7 +9,7 @@ typedef struct {
 } Field;
 
 typedef struct {
-    uint16_t flag;
+    uint32_t flag;
     uint8_t position;
 } FlagBit;
 
@@ -169,4 +169,4 @@ typedef struct {
 
 /* NULL for a number that means nothing. */
 const NamedRange *layout_dpp_pattern(const Target *target, unsigned control);
-const NamedRange *layout_export_target(unsigned control);
+const NamedRange *layout_export_target(const Target *target, unsigned control);

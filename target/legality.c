@@ -348,7 +348,7 @@ static const char *check_memory(const Target *target, const Instruction *instruc
         (operands[info->result_count].kind == OPERAND_NONE) ==
             (operands[info->operand_count - 1].kind == OPERAND_NONE))
         return "on this processor a scratch address is either a VGPR or an SGPR";
-    if (info->format == FORMAT_EXP && !layout_export_target(instruction->control))
+    if (info->format == FORMAT_EXP && !layout_export_target(target, instruction->control))
         return "the export's target is not one that the hardware has";
     return info->format == FORMAT_MIMG ? check_image(instruction) : NULL;
 }

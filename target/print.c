@@ -292,7 +292,7 @@ static void print_memory_modifiers(const Printer *p)
 {
     static const char dimensions[][16] = {"1D",       "2D",       "3D",      "CUBE",
                                           "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"};
-    enum { ARRAY = 1 << 16 };
+    enum { ARRAY = 1 << 30 };
     static const struct {
         uint32_t modifier;
         char name[8], scoped_name[8];
@@ -300,7 +300,7 @@ static void print_memory_modifiers(const Printer *p)
                  {MODIFIER_SLC, " slc", " nt"}, {MODIFIER_DLC, " dlc", " sc1"},
                  {MODIFIER_A16, " a16"},        {MODIFIER_TFE, " tfe"},
                  {MODIFIER_LWE, " lwe"},        {ARRAY, " da"},
-                 {MODIFIER_D16, " d16"},        {MODIFIER_DONE, " done"}};
+                 {MODIFIER_D16, " d16"},        {MODIFIER_DONE, " done"}, {MODIFIER_VALID_MASK, " vm"}};
     const Instruction *instruction = p->instruction;
     uint32_t modifiers = instruction_modifiers(instruction);
     if (modifiers & MODIFIER_IDXEN)
@@ -328,9 +328,7 @@ static void print_memory_modifiers(const Printer *p)
             text_put(p->out, scoped ? words[i].scoped_name : words[i].name);
 }
 
-static void print_export_target(Text *out, unsigned control)
-{
-    const NamedRange *target = layout_export_target(control);
+static void print_export_target(Text *out, const NamedRange *target, unsigned control) {
     text_char(out, ' ');
     text_put(out, target->name);
     if (target->first != target->last)
@@ -345,7 +343,7 @@ static void print_half(Text *out, const Target *target, const Instruction *instr
     if (!p.info->operand_count && !instruction->modifiers)
         return;
     if (p.info->format == FORMAT_EXP)
-        print_export_target(out, instruction->control);
+        print_export_target(out, layout_export_target(target, instruction->control), instruction->control);
     print_operands(&p);
     if (format_is_valu(p.info->format))
         print_valu_modifiers(&p);

@@ -128,11 +128,18 @@ bool target_from_elf_flags(uint32_t flags, Target *target)
     for (size_t i = 0; i < COUNT_OF(processors); i++) {
         if ((processors[i].elf_flags & 0xff) == (flags & 0xff)) {
             *target = target_for(&processors[i]);
-            target->elf_flags = flags & 0xfff;
+            
             return true;
         }
     }
     return false;
+}
+
+/* Outside HSA the flags have an older form, with one bit for each setting that is not off. */
+uint32_t target_elf_flags(const Target *target)
+{
+    uint32_t flags = target->elf_flags;
+    return target->system == SYSTEM_HSA ? flags : (flags & 0x1ff) | (flags >> 1 & 0x200);
 }
 
 void target_print_id(Text *out, const Target *target)

@@ -76,7 +76,7 @@ static uint32_t sample_control(const Instruction *instruction)
     if (format == FORMAT_MIMG &&
         target.generation == GENERATION_GFX9) /* the dimensions that decoding guesses */
         return below(16) | (below(2) ? 0x10 : 0x50);
-    return format == FORMAT_MIMG ? below(128) : format == FORMAT_EXP ? below(24) : 0;
+    return format == FORMAT_MIMG ? below(128) : format == FORMAT_EXP ? below(64) : 0;
 }
 
 /* Often illegal: target_why_illegal chooses, and so it is tested too. */

@@ -343,6 +343,8 @@ Shape syntax_shape(const Instruction *instruction, unsigned suffixes)
             add(&shape, ITEM_TIED, 0, 0);
         for (unsigned i = info->result_count; i < info->operand_count; i++)
             add(&shape, ITEM_OPERAND, i, 0);
+        if (info->format == FORMAT_EXP)
+            add_modifier(&shape, MODIFIER_VALID_MASK);
         if (info->effects & SCOPED)
             add_modifier(&shape, MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC);
         if (instruction->opcode == M_s_endpgm)
