@@ -128,7 +128,7 @@ bool target_from_elf_flags(uint32_t flags, Target *target)
     for (size_t i = 0; i < COUNT_OF(processors); i++) {
         if ((processors[i].elf_flags & 0xff) == (flags & 0xff)) {
             *target = target_for(&processors[i]);
-            
+
             return true;
         }
     }
@@ -147,7 +147,7 @@ void target_print_id(Text *out, const Target *target)
     text_put(out, target->processor->name);
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         unsigned setting = target->elf_flags >> settings[i].position & 3;
-        if (setting >= SETTING_OFF)
+        if (setting >= SETTING_OFF && target->system == SYSTEM_HSA)
             text_format(out, ":%s%c", settings[i].name, setting == SETTING_ON ? '+' : '-');
     }
 }

@@ -46,12 +46,9 @@ foreach(target gfx1100:32 gfx1100:64 gfx900:64 gfx942:64)
               ${arguments})
 endforeach()
 
-find_program(LLC NAMES llc-22 llc REQUIRED)
 set(lifted switch-into-irreducible-cycle fence-waits-for-previous-trip half-pair-summed-in-loop odd-length-byte-vector
            sub-dword-kernel-arguments buffer-format-bothen-divergent sgpr-return-struct-int-float)
 list(TRANSFORM lifted REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/corpus/lowering/\\0.ll")
 foreach(cpu gfx1100 gfx900 gfx942)
-  add_test(NAME llcs_objects_lift_${cpu}
-           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_lifting.py $<TARGET_FILE:minigcn> ${LLC}
-                   ${LLVM_MC} ${cpu} ${lifted})
+  script_test(llcs_objects_lift_${cpu} check_lifting.py $<TARGET_FILE:minigcn> ${LLC} ${LLVM_MC} ${cpu} ${lifted})
 endforeach()

@@ -294,9 +294,12 @@ static DagNode *build_export_instruction(Builder *b, const IrValue *call)
                           ? OP32(FREEZE, dag_word(dag, build_type(call->operands[2 + i]->type),
                                                   build_operand(b, call, 2 + i), 0))
                           : dag_undef(dag, TYPE_I32);
+    bool has_valid_mask = call->operands[7]->bits && dag->target->generation == GENERATION_GFX9;
+    uint32_t modifiers =
+        (call->operands[6]->bits ? MODIFIER_DONE : 0) | (has_valid_mask ? MODIFIER_VALID_MASK : 0);
     return dag_add(dag, &(DagNode){.op = DAG_MACHINE,
                                    .opcode = M_exp,
-                                   .machine = {call->operands[6]->bits ? MODIFIER_DONE : 0, sample.control},
+                                   .machine = {modifiers, sample.control},
                                    .operands = operands,
                                    .count = 4});
 }
