@@ -189,22 +189,36 @@ static void split_phi(IrFunction *function, IrValue *phi, IrBlock *funnel)
     phi->operand_count = kept + 1;
 }
 
-IrBlock *ir_funnel_edges(IrFunction *function, const IrDominators *tree, IrBlock *target, bool back_edges)
+static bool is_dominated(const IrDominators *tree, IndexArray entries, const IrBlock *block)
 {
-    IrBlock *funnel = ir_new_block(function, (String){0}, target->location);
-    ir_append_branch(function, funnel, NULL, target, NULL, target->location);
+    ARRAY_EACH (i, entries)
+        if (ir_dominates(tree, entries.items[i], block->id))
+            return true;
+    return false;
+}
+
+IrBlock *ir_funnel_edges(IrFunction *function, const IrDominators *tree, IndexArray entries, IrBlock *target,
+                         bool back_edges)
+{
+    IrBlock *funnel = NULL;
     uint32_t kept = 0;
     ARRAY_EACH (i, target->predecessors) {
         IrBlock *from = target->predecessors.items[i];
-        if (from->id >= tree->count || ir_dominates(tree, target->id, from->id) != back_edges) {
+        if (from->id >= tree->count || is_dominated(tree, entries, from) != back_edges) {
             target->predecessors.items[kept++] = from;
             continue;
+        }
+        if (!funnel) {
+            funnel = ir_new_block(function, (String){0}, target->location);
+            ir_append_branch(function, funnel, NULL, target, NULL, target->location);
         }
         ARRAY_PUSH(function->arena, funnel->predecessors, from);
         for (uint32_t j = 0; j < ir_successor_count(from); j++)
             if (from->last->blocks[j] == target)
                 from->last->blocks[j] = funnel;
     }
+    if (!funnel)
+        return NULL;
     target->predecessors.items[kept] = funnel;
     target->predecessors.count = kept + 1;
     for (IrValue *phi = target->first; phi->op == IR_PHI; phi = phi->next)

@@ -42,26 +42,35 @@ static void add_header(IrFunction *function, const IrDominators *tree, IndexArra
     IrValue *dispatch =
         ir_new_instruction(function, IR_SWITCH, module->void_type, location, entries.count + 1, NULL);
     ir_insert(header, NULL, dispatch);
+    /* A block that took edges from both inside and outside the cycle would be an entry again. */
     ARRAY_EACH (i, entries) {
         IrBlock *entry = dispatch->blocks[i + 1] = function->blocks.items[entries.items[i]];
-        IrBlock *funnel = ir_funnel_edges(function, tree, entry, false);
-        ir_make_jump(funnel, header);
-        ARRAY_PUSH(function->arena, header->predecessors, funnel);
+        for (int from_inside = 0; from_inside < 2; from_inside++) {
+            IrBlock *funnel = ir_funnel_edges(function, tree, entries, entry, from_inside);
+            if (!funnel)
+                continue;
+            ir_make_jump(funnel, header);
+            ARRAY_PUSH(function->arena, header->predecessors, funnel);
+        }
     }
     IrValue *choice = dispatch->operands[0] = ir_add_phi(function, header, module->i32);
     dispatch->blocks[0] = dispatch->blocks[entries.count];
-    ARRAY_EACH (i, entries) {
-        choice->operands[i] = dispatch->operands[i + 1] = ir_constant(function->arena, module->i32, i);
-        for (IrValue *phi = dispatch->blocks[i + 1]->first; phi->op == IR_PHI; phi = phi->next) {
-            uint32_t last = phi->operand_count - 1; /* the funnel's entry */
-            IrValue *carrier = find_free_phi(function, header, i, phi->type);
-            carrier->operands[i] = phi->operands[last];
-            phi->operands[last] = carrier;
-            phi->blocks[last] = header;
+    for (uint32_t i = 0, edge = 0; i < entries.count; i++) {
+        IrBlock *entry = dispatch->blocks[i + 1]; /* its predecessors are now its funnels */
+        dispatch->operands[i + 1] = ir_constant(function->arena, module->i32, i);
+        ARRAY_EACH (j, entry->predecessors)
+            choice->operands[edge + j] = dispatch->operands[i + 1];
+        for (IrValue *phi = entry->first; phi->op == IR_PHI; phi = phi->next) {
+            IrValue *carrier = find_free_phi(function, header, edge, phi->type);
+            memcpy(carrier->operands + edge, phi->operands, phi->operand_count * sizeof(IrValue *));
+            phi->operands[0] = carrier;
+            phi->blocks[0] = header;
+            phi->operand_count = 1;
         }
+        edge += entry->predecessors.count;
     }
     for (IrValue *phi = header->first; phi->op == IR_PHI; phi = phi->next)
-        ARRAY_EACH (i, entries)
+        ARRAY_EACH (i, header->predecessors)
             if (!phi->operands[i])
                 phi->operands[i] = ir_poison(function->arena, phi->type);
 }
