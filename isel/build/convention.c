@@ -122,6 +122,19 @@ static uint32_t next_place(Builder *b, Places *places, bool inreg)
     return next_stack_place(b, places, 4, 4);
 }
 
+/* amdgpu_gfx has no register for a lone i1. It goes on the stack, as 0 or 1. */
+static bool is_stack_bit(const Places *places, const IrType *part)
+{
+    return places->convention == CONVENTION_GFX && part->bits == 1;
+}
+
+static uint32_t next_argument_place(Builder *b, Places *places, const IrParameter *parameter,
+                                    const IrType *part)
+{
+    return is_stack_bit(places, part) ? next_stack_place(b, places, 4, 4)
+                                      : next_place(b, places, parameter->attributes & IR_INREG);
+}
+
 static DagNode *stack_address(Dag *dag, Home *base, uint32_t place)
 {
     return OP32(ADD, dag_from_home(dag, base), WORD(place - ON_STACK));
@@ -166,10 +179,10 @@ static DagNode **receive_argument(Builder *b, Places *places, const IrParameter 
         return build_single(b, stack_address(dag, b->frame_base,
                                              next_stack_place(b, places, parameter->pointee->size,
                                                               copy_alignment(parameter))));
-    uint32_t count = build_word_types(b, parameter->type).count;
-    DagNode **words = build_nodes(b, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = next_place(b, places, parameter->attributes & IR_INREG);
+    WordTypes types = build_word_types(b, parameter->type);
+    DagNode **words = build_nodes(b, types.count);
+    ARRAY_EACH (i, types) {
+        uint32_t place = next_argument_place(b, places, parameter, types.items[i]);
         if (place < ON_STACK)
             words[i] = dag_from_home(dag, build_live_in(b, (Register)place));
         else
@@ -280,8 +293,10 @@ DagNode **build_call(Builder *b, const IrValue *call)
             continue;
         }
         DagNode **words = outgoing_words(b, call->operands[i], parameter->attributes);
-        for (uint32_t k = 0, count = build_word_types(b, parameter->type).count; k < count; k++)
-            pass_word(b, &passed, next_place(b, &places, parameter->attributes & IR_INREG), words[k]);
+        WordTypes types = build_word_types(b, parameter->type);
+        ARRAY_EACH (k, types)
+            pass_word(b, &passed, next_argument_place(b, &places, parameter, types.items[k]),
+                      is_stack_bit(&places, types.items[k]) ? OP32(AND, words[k], WORD(1)) : words[k]);
     }
     pass_inputs(b, &passed, callee);
     b->machine->outgoing_size = MAX(b->machine->outgoing_size, (uint32_t)places.stack);
