@@ -26,7 +26,12 @@ foreach(source ${programs})
   endif()
 endforeach()
 
+target_link_options(test_embedding PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free)
+
 script_test(folders_depend_one_way check_layers.py)
+if(MINIGCN_INSTALL AND NOT MINIGCN_SANITIZE) # a client would need the sanitizers' flags
+  script_test(installation_serves_clients check_install.py ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})
+endif()
 script_test(interpreter_agrees_with_host check_operations.py host $<TARGET_FILE:minigcn-run> ${CLANG})
 
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/[0-9]*.ll)

@@ -1,0 +1,211 @@
+/* Reading IR: the forms that people have, the errors that they get, the limits, and printing it back. */
+#include "support/array.h"
+#include "tests/compiled.h"
+
+#include <glob.h>
+
+#define BODY(lines) "define void @f(i32 %x, float %y, ptr %p, i1 %c) {\n" lines "\nret void\n}\n"
+
+static char *read_back(const char *source)
+{
+    return output_of(COMPILE(source, "-stop-after=parse"));
+}
+
+static char *replace_all(const char *text, char old, const char *replacement)
+{
+    char *result = calloc(strlen(text) + 1, strlen(replacement) + 1), *end = result;
+    for (; *text; text++)
+        end = *text == old ? stpcpy(end, replacement) : (*end = *text, end + 1);
+    return result;
+}
+
+static void files_as_people_save_them_give_the_same_code(void **state)
+{
+    (void)state;
+    static const struct {
+        char old;
+        const char *replacement;
+    } changes[] = {
+        {'\n', "\r\n"}, {'\n', "\r"}, {'\n', " \t\n\n"}, {' ', "\t"}, {'\n', " ; \xff\xfe\x01 \" {\n"}};
+    char *clean = read_text("examples/07-lds-reverse.ll"), *code = output_of(COMPILE(clean, "-O2"));
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        char *changed = replace_all(clean, changes[i].old, changes[i].replacement);
+        assert_same_text(output_of(COMPILE(changed, "-O2")), strdup(code));
+        free(changed);
+    }
+    size_t length = strlen(clean);
+    memmove(clean + 3, clean, length - 1); /* and no final newline */
+    clean[0] = '\xef', clean[1] = '\xbb', clean[2] = '\xbf';
+    assert_same_text(output_of(COMPILE(clean, "-O2")), code);
+    free(clean);
+}
+
+static void looser_spellings_mean_the_same(void **state)
+{
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"define void @f(float* %p) {\n%v = load float, float* %p\nret void\n}",
+         "define void @f(ptr %p) {\n%v = load float, ptr %p, align 4\nret void\n}"},
+        {BODY("%v = call float @llvm.exp2.float(float %y)"),
+         BODY("%v = tail call float @llvm.exp2.f32(float noundef %y) #0, !dbg !1") "declare float "
+                                                                                   "@llvm.exp2.f32(float)"},
+        {BODY("call void @llvm.assume(i1 %c)\ncall void @llvm.lifetime.start.p0(i64 4, ptr %p)\n"
+              "#dbg_value(i32 %x, !1, !DIExpression(), !2)"),
+         BODY("")},
+        {BODY("%v = call float @llvm.experimental.constrained.fadd.f32(float %y, float 1.0, "
+              "metadata !\"round.tonearest\", metadata !\"fpexcept.strict\")"),
+         BODY("%v = fadd float %y, 0x3FF0000000000000")},
+        {BODY("%v = add <2 x i8> splat (i8 255), zeroinitializer"),
+         BODY("%v = add <2 x i8> <i8 -1, i8 -1>, zeroinitializer")},
+        {"@g = global %pair zeroinitializer\n%pair = type { i8, %pair* }",
+         "@\"\\67\" = global { i8, ptr } zeroinitializer"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        assert_same_text(read_back(pairs[i][0]), read_back(pairs[i][1]));
+}
+
+typedef struct {
+    const char *source, *message;
+} Refusal;
+
+static void invalid_input_gets_its_place_and_its_rule(void **state)
+{
+    (void)state;
+    static const Refusal refusals[] = {
+        {BODY("%v = add i32 %x, %z"), "in:2:18: error: invalid input: '%z' is not defined"},
+        {BODY("%v = add i32 %x, %y"), "'%y' has the type float, but is used as i32"},
+        {BODY("%x = add i32 1, 1"), "in:2:1: error: invalid input: '%x' is defined twice"},
+        {BODY("%v = add float %y, %y"), "add needs integers"},
+        {BODY("%v = fadd float %y, 0.1"), "float cannot hold 0.1 exactly"},
+        {BODY("%v = zext i32 %x to i8"), "zext cannot turn i32 into i8"},
+        {BODY("%v = select i32 %x, i32 1, i32 2"), "select needs an i1"},
+        {BODY("%v = load i32, i32 %x"), "load needs a pointer"},
+        {BODY("%v = load atomic i32, ptr %p release, align 4"), "load cannot have this ordering"},
+        {BODY("%v = atomicrmw fadd ptr %p, i32 1 monotonic"), "cannot be atomic on this type"},
+        {BODY("%v = getelementptr {i8}, ptr %p, i32 0, i32 %x"), "the number of a field"},
+        {BODY("%v = call i32 @llvm.ctlz.i32(i32 %x, i1 %c)"), "argument 2 of llvm.ctlz must be a literal"},
+        {BODY("%v = call float @llvm.fma.f32(float %y, float %y)"), "too few arguments for llvm.fma"},
+        {BODY("call void @g()"), "'@g' is neither defined nor declared"},
+        {BODY("%v = add i32 %v, 1"), "'%v' does not dominate this use"},
+        {BODY("br i1 %c, label %a, label %b\na:\n%v = add i32 %x, 1\nbr label %b\nb:\nstore i32 %v, ptr %p"),
+         "in:7:1: error: invalid input: the definition of '%v' does not dominate"},
+        {BODY("e:\nbr i1 %c, label %a, label %b\na:\nbr label %b\nb:\n%v = phi i32 [1, %e]"),
+         "phi has no entry for the predecessor '%a'"},
+        {BODY("e:\nbr label %b\nb:\n%v = phi i32 [1, %e], [2, %b]"), "a block that does not branch here"},
+        {BODY("e:\nbr i1 %c, label %e, label %b\nb:"), "nothing may branch to the entry block"},
+        {BODY("switch i32 %x, label %a [i32 1, label %a i32 1, label %a]\na:"), "the same case twice"},
+        {"define i32 @f() {\nret i64 0\n}", "ret needs i32 here, not i64"},
+        {"define amdgpu_kernel i32 @f() {\nret i32 0\n}", "a kernel must return void"},
+        {"define void @f() {\nret void\n", "but the file ends here"},
+        {"define\xc2\xa0void @f()", "a no-break space"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
+        assert_refused(COMPILE(refusals[i].source, "-O2"), MINIGCN_INVALID, refusals[i].message);
+}
+
+static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
+{
+    (void)state;
+    static const Refusal refusals[] = {
+        {BODY("call void asm \"s_nop 0\", \"\"()"), "in:2:11: error: unsupported: inline assembly"},
+        {BODY("call void %p()"), "an indirect call"},
+        {BODY("store ptr @f, ptr %p"), "the address of the function '@f'"},
+        {BODY("%v = alloca i32, i32 %x"), "a dynamic alloca"},
+        {BODY("%v = call float @llvm.amdgcn.rsq.clamp.f32(float %y)"), "'llvm.amdgcn.rsq.clamp.f32'"},
+        {BODY("%v = call float @llvm.experimental.constrained.fadd.f32(float %y, float %y, "
+              "metadata !\"round.upward\", metadata !\"fpexcept.ignore\")"),
+         "the rounding mode 'round.upward'"},
+        {"declare void @f(...)", "variable arguments"},
+        {"declare void @f(ptr addrspace(7))", "address space 7"},
+        {"declare amdgpu_hs void @f()", "the calling convention 'amdgpu_hs'"},
+        {"BC\xc0\xde", "llvm-dis"},
+        {"\xff\xfe;", "save it as UTF-8"},
+        {"target triple = \"x86_64-pc-linux-gnu\"", "--target=amdgcn-amd-amdhsa"},
+        {"declare void @f(i129)", "the widest integer is i128"},
+        {"declare void @f(<4097 x i8>)", "past the limit of 4096"},
+        {"declare void @f([4097 x i8])", "at most 4096 scalars"},
+        {BODY("store [4000000000 x {}] zeroinitializer, ptr %p"), "at most 16384 members"},
+        {"@g = addrspace(1) global [268435457 x i8] zeroinitializer", "at most 268435456 bytes"},
+        {"@g = external global [4000000000 x [4000000000 x i64]]", "smaller than 2^40 bytes"},
+        {"@g = addrspace(3) global [65537 x i8] poison\ndefine amdgpu_kernel void @f() {\n"
+         "store i8 0, ptr addrspace(3) @g\nret void\n}",
+         "65537 bytes of LDS"},
+        {BODY("%a = alloca [300000 x i8]\nstore volatile i8 0, ptr %a"), "at most 131072 bytes a lane"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
+        assert_refused(COMPILE(refusals[i].source, "-O2"), MINIGCN_UNSUPPORTED, refusals[i].message);
+}
+
+/* `format` may use the repeat's number, and then the next one twice. */
+static void assert_repeats_refused(const char *start, const char *format, unsigned count, const char *end,
+                                   const char *message)
+{
+    char *source;
+    size_t size;
+    FILE *text = open_memstream(&source, &size);
+    fputs(start, text);
+    for (unsigned i = 0; i < count; i++)
+        fprintf(text, format, i, i + 1, i + 1);
+    fputs(end, text);
+    fclose(text);
+    assert_refused(COMPILE(source, "-O2"), MINIGCN_UNSUPPORTED, message);
+    free(source);
+}
+
+static void depth_and_doubling_are_refused_before_they_cost_anything(void **state)
+{
+    (void)state;
+    assert_repeats_refused("@g = global ", "[1 x ", 100000, "", "nest at most 64 deep");
+    assert_repeats_refused("@g = global i64 ", "add (i64 1, i64 ", 100000, "", "nest at most 64 deep");
+    assert_repeats_refused("", "%%t%u = type { %%t%u }\n", 100000, "", "nest at most 64 deep");
+    assert_repeats_refused("", "%%t%u = type { %%t%u, %%t%u }\n", 30, "%t30 = type {}",
+                           "at most 65536 parts");
+    assert_repeats_refused("declare void @f(", "i8, ", 4096, "i8)", "at most 4096 parameters");
+}
+
+static void every_prefix_of_a_file_compiles_or_is_refused(void **state)
+{
+    (void)state;
+    char *source = read_text("tests/every_construct.ll");
+    for (size_t size = 1; source[size]; size++) {
+        char *prefix = memcpy(malloc(size), source, size); /* with no zero byte after it */
+        MinigcnResult *result =
+            minigcn_compile(prefix, size, "in", (const char *const[]){"-stop-after=parse", NULL});
+        assert_in_range(minigcn_status(result), MINIGCN_OK, MINIGCN_UNSUPPORTED);
+        minigcn_free(result);
+        free(prefix);
+    }
+    free(source);
+}
+
+static void the_printer_loses_nothing(void **state)
+{
+    (void)state;
+    char *source = read_text("tests/every_construct.ll");
+    assert_same_text(read_back(source), strdup(strchr(source, '\n') + 1));
+    free(source);
+
+    glob_t files;
+    assert_int_equal(glob("tests/corpus/lowering/*.ll", 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        char *original = read_text(files.gl_pathv[i]), *printed = read_back(original);
+        assert_same_text(output_of(COMPILE(printed, "-O2")), output_of(COMPILE(original, "-O2")));
+        free(original);
+        free(printed);
+    }
+    globfree(&files);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(files_as_people_save_them_give_the_same_code),
+        cmocka_unit_test(looser_spellings_mean_the_same),
+        cmocka_unit_test(invalid_input_gets_its_place_and_its_rule),
+        cmocka_unit_test(what_is_beyond_the_subset_or_a_limit_is_named),
+        cmocka_unit_test(depth_and_doubling_are_refused_before_they_cost_anything),
+        cmocka_unit_test(every_prefix_of_a_file_compiles_or_is_refused),
+        cmocka_unit_test(the_printer_loses_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
