@@ -108,7 +108,9 @@ static bool is_divergent(const Analysis *a, const IrValue *value)
 {
     switch (value->op) {
     case IR_PHI:
-        if (a->result.routes[value->block->id].waited_for || a->pessimistic)
+        if ((a->result.routes[value->block->id].waited_for &&
+             !planted(a->function->module->context, PLANT_UNIFORM_PHI)) ||
+            a->pessimistic)
             return true;
         break;
     case IR_CALL:

@@ -57,3 +57,5 @@ list(TRANSFORM lifted REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/corpus/lowering/
 foreach(cpu gfx1100 gfx900 gfx942)
   script_test(llcs_objects_lift_${cpu} check_lifting.py $<TARGET_FILE:minigcn> ${LLC} ${LLVM_MC} ${cpu} ${lifted})
 endforeach()
+
+script_test(fuzzer_program check_fuzzer.py $<TARGET_FILE_DIR:minigcn-fuzz>)

@@ -64,7 +64,8 @@ Operand select_copy(Selector *s, Operand from, Bank bank, unsigned width)
 
 Operand select_sequence(Selector *s, Bank bank, Operand *words, unsigned count)
 {
-    bool in_place = words[0].kind == OPERAND_VIRTUAL && mir_bank(s->function, &words[0]) == bank;
+    bool in_place = words[0].kind == OPERAND_VIRTUAL && mir_bank(s->function, &words[0]) == bank &&
+                    words[0].part % register_alignment(s->target, bank, count) == 0;
     for (unsigned i = 1; i < count; i++)
         in_place &= words[i].kind == OPERAND_VIRTUAL && words[i].index == words[0].index &&
                     words[i].part == words[0].part + i;
