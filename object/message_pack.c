@@ -23,7 +23,7 @@ static const Form forms[] = {
 };
 /* clang-format on */
 
-static void put(Text *out, PackKind kind, uint64_t value)
+static inline void put(Text *out, PackKind kind, uint64_t value)
 {
     const Form *form = &forms[kind];
     if (value < form->small_limit) {
@@ -138,11 +138,10 @@ static bool is_plain(String string)
     size_t first = string.length > 1 && string.bytes[0] == '.';
     if (!string.length || !is_letter(string.bytes[first]))
         return false;
-    for (size_t i = first + 1; i < string.length; i++) {
-        char byte = string.bytes[i];
-        if (!is_letter(byte) && (unsigned)(byte - '0') > 9 && byte != '.' && byte != '-')
+    static const uint64_t word_bytes[4] = {UINT64_C(0x03ff600000000000), UINT64_C(0x07fffffe87fffffe)}; /* -.0-9 A-Z_a-z */
+    for (size_t i = first + 1; i < string.length; i++)
+        if (!bitset_has(word_bytes, (uint8_t)string.bytes[i]))
             return false;
-    }
     for (size_t i = 0; !first && string.length < sizeof *words && i < COUNT_OF(words); i++)
         if (words[i][0] == (string.bytes[0] | 0x20) && !words[i][string.length] &&
             !strncasecmp(words[i], string.bytes, string.length))

@@ -27,6 +27,8 @@ static const struct {
 };
 /* clang-format on */
 
+enum { LAST_FLOAT = COUNT_OF(floats) - 1 };
+
 static unsigned data_bits(DataKind data)
 {
     return data_is_16_bits(data) ? 16 : data_is_64_bits(data) ? 64 : 32;
@@ -34,7 +36,7 @@ static unsigned data_bits(DataKind data)
 
 /* A packed float gets the constant in its low half. An integer operand of 16 bits sees a float's bits, so
  * those constants are of no use to it. */
-static uint64_t float_bits_for(unsigned index, DataKind data)
+static inline uint64_t float_bits_for(unsigned index, DataKind data)
 {
     if (data == DATA_F16 || data == DATA_PACKED_F16)
         return floats[index].half;
@@ -49,10 +51,13 @@ unsigned constant_number(int64_t bits, DataKind data)
     int64_t value = bits_sign_extend((uint64_t)bits, size);
     if (value >= MIN_INLINE && value <= MAX_INLINE)
         return (unsigned)(value >= 0 ? NUMBER_ZERO + value : NUMBER_MINUS_ONE - 1 - value);
-    for (unsigned i = 0; i < COUNT_OF(floats); i++)
-        if (((uint64_t)bits & bits_low_mask(size)) == float_bits_for(i, data))
-            return NUMBER_FIRST_FLOAT + i;
-    return NUMBER_LITERAL;
+    /* All but the last are four powers of two, one step of the exponent apart, each with both signs. */
+    uint64_t word = (uint64_t)bits & bits_low_mask(size), least = float_bits_for(0, data);
+    uint64_t sign = float_bits_for(1, data) - least, step = float_bits_for(2, data) - least;
+    uint64_t above = (word & ~sign) - least;
+    if (above <= 3 * step && !(above & (step - 1)))
+        return NUMBER_FIRST_FLOAT + 2 * (unsigned)(above >> bits_trailing_zeros(step)) + !!(word & sign);
+    return word == float_bits_for(LAST_FLOAT, data) ? NUMBER_FIRST_FLOAT + LAST_FLOAT : NUMBER_LITERAL;
 }
 
 bool constant_from_number(unsigned number, DataKind data, int64_t *bits)
@@ -71,7 +76,7 @@ bool constant_from_number(unsigned number, DataKind data, int64_t *bits)
 void constant_print_inline(Text *out, unsigned number, DataKind data)
 {
     int64_t value = 0;
-    if (number == NUMBER_FIRST_FLOAT + COUNT_OF(floats) - 1 && data_is_64_bits(data))
+    if (number == NUMBER_FIRST_FLOAT + LAST_FLOAT && data_is_64_bits(data))
         text_put(out, "0.15915494309189532");
     else if (number >= NUMBER_FIRST_FLOAT)
         text_put(out, floats[number - NUMBER_FIRST_FLOAT].text);
@@ -93,19 +98,6 @@ bool target_is_literal(int64_t bits, DataKind data)
     case DATA_I64: return bits >= 0 && bits <= INT32_MAX;
     default: return true;
     }
-}
-
-bool operand_is_literal(const Instruction *instruction, unsigned index)
-{
-    const Operand *operand = &instruction->operands[index];
-    if (operand->kind < OPERAND_IMMEDIATE)
-        return false;
-    const OperandInfo *info = &instruction_info(instruction)->operands[index];
-    if (info->accepts & ACCEPTS_FIELD)
-        return false;
-    return operand->kind != OPERAND_IMMEDIATE || operand->flags & OPERAND_LITERAL ||
-           info->slot == SLOT_LITERAL ||
-           !target_is_inline(operand->immediate, instruction_operand_data(instruction, index));
 }
 
 uint32_t operand_literal(const Instruction *instruction, unsigned index)

@@ -12,8 +12,23 @@ bool constant_from_number(unsigned number, DataKind data, int64_t *bits);
 /* As in assembly. */
 void constant_print_inline(Text *out, unsigned number, DataKind data);
 
+/* The number of one of the row's operands that is a constant or an address, but no field. */
+static inline unsigned operand_constant_number(const Instruction *instruction, unsigned index)
+{
+    const Operand *operand = &instruction->operands[index];
+    bool is_forced = operand->kind != OPERAND_IMMEDIATE || operand->flags & OPERAND_LITERAL ||
+           instruction_info(instruction)->operands[index].slot == SLOT_LITERAL;
+    return is_forced ? NUMBER_LITERAL : constant_number(operand->immediate, instruction_operand_data(instruction, index));
+}
+
 /* Whether one of the row's operands needs the instruction's literal word, and what it puts there. */
-bool operand_is_literal(const Instruction *instruction, unsigned index);
+static inline bool operand_is_literal(const Instruction *instruction, unsigned index)
+{
+    return instruction->operands[index].kind >= OPERAND_IMMEDIATE &&
+           !(instruction_info(instruction)->operands[index].accepts & ACCEPTS_FIELD) &&
+           operand_constant_number(instruction, index) == NUMBER_LITERAL;
+}
+
 uint32_t operand_literal(const Instruction *instruction, unsigned index);
 /* The reverse: gives that operand the value that it reads from a literal word. */
 void operand_set_literal(Instruction *instruction, unsigned index, uint32_t word);

@@ -9,15 +9,14 @@ typedef struct {
     bool has_extra;
 } Encoded;
 
-static unsigned operand_number(const Target *target, const Instruction *instruction, unsigned index)
+/* A literal goes to the extra word. */
+static unsigned operand_number(const Target *target, const Instruction *instruction, unsigned index, Encoded *encoded)
 {
     const Operand *operand = &instruction->operands[index];
     const InstructionInfo *info = instruction_info(instruction);
     const OperandInfo *kind = &info->operands[index];
     if (operand->kind == OPERAND_NONE)
-        return kind->slot == SLOT_BASE      ? layout_get(target, info->format)->absent
-               : info->format == FORMAT_EXP ? operand->index
-                                            : 0;
+        return kind->slot == SLOT_BASE ? layout_get(target, info->format)->absent : info->format == FORMAT_EXP ? operand->index : 0;
     if (operand->kind == OPERAND_PHYSICAL) {
         if (operand->index == REG_NULL && info->format == FORMAT_SMEM)
             return layout_get(target, FORMAT_SMEM)->absent;
@@ -26,7 +25,12 @@ static unsigned operand_number(const Target *target, const Instruction *instruct
     }
     if (kind->accepts & ACCEPTS_FIELD)
         return (uint16_t)operand->immediate + (kind->accepts & ACCEPTS_AGPR ? REG_VGPR0 : 0U);
-    return constant_number(operand->immediate, instruction_operand_data(instruction, index));
+    unsigned number = operand_constant_number(instruction, index);
+    if (number == NUMBER_LITERAL) {
+        encoded->extra = operand_literal(instruction, index);
+        encoded->has_extra = true;
+    }
+    return number;
 }
 
 /* Moves the first source to the DPP word, and returns the number that takes its place. */
@@ -68,91 +72,102 @@ static uint64_t operand_flag_bits(const Target *target, const Instruction *instr
     return bits;
 }
 
-static void encode_operands(const Target *target, const Instruction *instruction, Encoded *encoded)
+static void encode_operands(const Target *target, const Instruction *instruction, const Layout *layout, Encoded *encoded)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    unsigned layout = layout_of(instruction), sources = 0;
-    for (unsigned i = 0; i < info->operand_count; i++) {
-        unsigned number = NUMBER_LITERAL;
-        if (operand_is_literal(instruction, i)) {
-            encoded->extra = operand_literal(instruction, i);
-            encoded->has_extra = true;
-        } else {
-            number = operand_number(target, instruction, i);
+    bool is_dpp = encoding_is_dpp(instruction->encoding), is_sdwa = instruction->encoding == ENCODING_SDWA;
+    bool is_ordinary = !is_dpp && !is_sdwa && info->format != FORMAT_VOP3P;
+    uint64_t bits = 0;
+    for (unsigned i = 0, sources = 0; i < info->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        bool has_flags = operand->flags & OPERAND_MODIFIERS;
+        unsigned number = operand->index;
+        if (operand->kind != OPERAND_PHYSICAL || !register_is_plain(number) || has_flags)
+            number = operand_number(target, instruction, i, encoded);
+        if (has_flags || !is_ordinary) {
+            if (is_dpp && i == info->result_count)
+                number = encode_dpp(instruction, number, encoded);
+            else if (is_sdwa)
+                number = encode_sdwa(instruction, i, number, encoded);
+            bits |= operand_flag_bits(target, instruction, i);
         }
-        if (i == info->result_count && encoding_is_dpp(instruction->encoding))
-            number = encode_dpp(instruction, number, encoded);
-        else if (instruction->encoding == ENCODING_SDWA)
-            number = encode_sdwa(instruction, i, number, encoded);
-        encoded->bits |=
-            field_put(layout_next_field(layout_get(target, layout), &info->operands[i], &sources), number);
-        if (instruction->operands[i].flags & ~OPERAND_DEF || layout == FORMAT_VOP3P)
-            encoded->bits |= operand_flag_bits(target, instruction, i);
+        bits |= field_put(layout_next_field(layout, &info->operands[i], &sources), number);
     }
+    encoded->bits |= bits;
 }
 
-/* What is particular to one format. */
-static void encode_format(const Target *target, const Instruction *instruction, Encoded *encoded)
+static uint64_t bit_if(bool condition, unsigned position)
+{
+    return (uint64_t)condition << position;
+}
+
+static uint64_t encode_image(const Target *target, const Instruction *instruction, Encoded *encoded)
+{
+    const Operand *others = instruction->operands + instruction_info(instruction)->operand_count;
+    if (instruction->encoding != ENCODING_NSA)
+        return bit_if(target->generation == GENERATION_GFX9 && image_is_array(instruction), MIMG_ARRAY_BIT);
+    encoded->has_extra = true;
+    for (unsigned i = 0; i + 1 < layout_nsa_count(instruction); i++)
+        encoded->extra |= (others[i].index & 0xff) << 8 * i;
+    return bit_if(true, MIMG_NSA_BIT);
+}
+
+/* The bits that are particular to one format. */
+static uint64_t encode_format(const Target *target, const Instruction *instruction, unsigned index, Encoded *encoded)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    unsigned layout = layout_of(instruction);
-    const Layout *places = layout_get(target, layout);
-    const Field *slots = places->slots;
-    if (layout == FORMAT_VOP3 && info->effects & WRITES_EXEC)
-        encoded->bits |= field_put(slots[SLOT_RESULT], register_number(target, REG_EXEC_LO));
-    if (instruction_is_permlane16(instruction))
-        encoded->bits |=
-            (uint64_t) !!(instruction->modifiers & MODIFIER_FETCH_INACTIVE) << PERMLANE_FETCH_INACTIVE_BIT |
-            (uint64_t) !!(instruction->modifiers & MODIFIER_BOUND_CTRL) << PERMLANE_BOUND_CTRL_BIT;
-    /* op_sel_hi is set for the sources that are missing. */
-    if (layout == FORMAT_VOP3P && info->operand_count < 4)
-        encoded->bits |=
-            1U << PACKED_THIRD_HIGH_BIT | (info->operand_count == 2 ? UINT64_C(3) << PACKED_HIGH_BITS : 0);
-    if (layout == FORMAT_SMEM && target->generation == GENERATION_GFX9 && info->operand_count)
-        encoded->bits |= 1U << SMEM_HAS_OFFSET_BIT | (unsigned)(instruction->operands[2].index != REG_NULL)
-                                                         << SMEM_HAS_SOFFSET_BIT;
-    if (layout == FORMAT_MIMG && target->generation == GENERATION_GFX9)
-        encoded->bits |= (unsigned)image_is_array(instruction) << MIMG_ARRAY_BIT;
-    if (layout == FORMAT_FLAT)
-        encoded->bits |= field_put(slots[SLOT_BASE], places->absent);
-    if (layout == FORMAT_SCRATCH && instruction->operands[info->result_count].kind != OPERAND_NONE &&
-        !target_has(target, FEATURE_SCRATCH_SET_UP))
-        encoded->bits |= UINT64_C(1) << places->address_bit;
-    for (unsigned i = 0; layout == FORMAT_EXP && i < info->operand_count; i++)
-        encoded->bits |= (uint64_t)(instruction->operands[i].kind != OPERAND_NONE) << i;
-    if (instruction->encoding == ENCODING_NSA) {
-        encoded->bits |= 1U << MIMG_NSA_BIT;
-        encoded->has_extra = true;
-        for (unsigned i = 0; i + 1 < layout_nsa_count(instruction); i++)
-            encoded->extra |= (instruction->operands[info->operand_count + i].index & 0xff) << 8 * i;
+    const Layout *layout = layout_get(target, index);
+    const Operand *operands = instruction->operands;
+    uint64_t bits = 0;
+    switch (index) {
+    case FORMAT_VOP3:
+        if (instruction_is_permlane16(instruction))
+            return bit_if(instruction->modifiers & MODIFIER_FETCH_INACTIVE, PERMLANE_FETCH_INACTIVE_BIT) |
+                   bit_if(instruction->modifiers & MODIFIER_BOUND_CTRL, PERMLANE_BOUND_CTRL_BIT);
+        return info->effects & WRITES_EXEC ? field_put(layout->slots[SLOT_RESULT], register_number(target, REG_EXEC_LO)) : 0;
+    case FORMAT_VOP3P: /* op_sel_hi is set for the sources that are missing */
+        return bit_if(info->operand_count < 4, PACKED_THIRD_HIGH_BIT) | bit_if(info->operand_count < 3, PACKED_HIGH_BITS) * 3;
+    case FORMAT_SMEM:
+        if (target->generation != GENERATION_GFX9 || !info->operand_count)
+            return 0;
+        return bit_if(true, SMEM_HAS_OFFSET_BIT) | bit_if(operands[2].index != REG_NULL, SMEM_HAS_SOFFSET_BIT);
+    case FORMAT_FLAT: return field_put(layout->slots[SLOT_BASE], layout->absent);
+    case FORMAT_SCRATCH:
+        return bit_if(operands[info->result_count].kind != OPERAND_NONE && !target_has(target, FEATURE_SCRATCH_SET_UP), layout->address_bit);
+    case FORMAT_MIMG: return encode_image(target, instruction, encoded);
+    case FORMAT_EXP:
+        for (unsigned i = 0; i < info->operand_count; i++)
+            bits |= bit_if(operands[i].kind != OPERAND_NONE, i);
+        return bits;
+    default: return 0;
     }
 }
 
-static void encode_half(const Target *target, const Instruction *instruction, Encoded *encoded)
+/* Returns the layout's count of words. */
+static unsigned encode_half(const Target *target, const Instruction *instruction, Encoded *encoded)
 {
     unsigned index = layout_of(instruction);
     const Layout *layout = layout_get(target, index);
-    encoded->bits |= layout->pattern |
-                     field_put(layout->code, layout_code(target, instruction_info(instruction), index)) |
-                     field_put(layout->offset, (uint32_t)instruction->offset) |
-                     field_put(layout->control[0], instruction->control) |
-                     field_put(layout->control[1], instruction->control);
+    uint64_t bits = layout->pattern | (uint64_t)layout_code(target, instruction_info(instruction), index) << layout->code.position;
+    if (instruction->offset)
+        bits |= field_put(layout->offset, (uint32_t)instruction->offset);
+    if (instruction->control)
+        bits |= field_put(layout->control[0], instruction->control) | field_put(layout->control[1], instruction->control);
     uint32_t modifiers = instruction_modifiers(instruction);
     for (unsigned i = 0; modifiers && i < MAX_MODIFIER_BITS; i++)
-        encoded->bits |= (uint64_t) !!(modifiers & layout->modifiers[i].flag)
-                         << layout->modifiers[i].position;
-    encode_operands(target, instruction, encoded);
-    encode_format(target, instruction, encoded);
+        bits |= bit_if(modifiers & layout->modifiers[i].flag, layout->modifiers[i].position);
+    encode_operands(target, instruction, layout, encoded);
+    encoded->bits |= bits | encode_format(target, instruction, index, encoded);
+    return layout->word_count;
 }
 
 unsigned target_encode(const Target *target, const Instruction *instruction, const Instruction *second,
                        uint32_t words[MAX_INSTRUCTION_WORDS])
 {
     Encoded encoded = {0};
-    encode_half(target, instruction, &encoded);
-    if (second)
-        encode_half(target, second, &encoded);
-    unsigned count = layout_get(target, layout_of(instruction))->word_count;
+    unsigned count = 0;
+    for (; instruction; instruction = second, second = NULL)
+        count = encode_half(target, instruction, &encoded);
     words[0] = (uint32_t)encoded.bits;
     words[1] = (uint32_t)(encoded.bits >> 32);
     words[2] = 0;

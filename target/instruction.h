@@ -36,6 +36,7 @@ typedef enum {
     OPERAND_UNDEF = 1 << 8,
     OPERAND_LITERAL = 1 << 9, /* a decoded literal that encoding the plain value would not give back */
     OPERAND_SEXT = 1 << 10,   /* SDWA: the chosen byte or half is extended by its sign */
+OPERAND_MODIFIERS = OPERAND_NEG | OPERAND_ABS | OPERAND_HIGH | OPERAND_HIGH_FROM_LOW | OPERAND_SEXT,
 } OperandFlag;
 
 typedef enum {

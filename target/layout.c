@@ -161,12 +161,14 @@ const char *layout_why_no_encoding(const Target *target, const Instruction *inst
     const InstructionInfo *info = instruction_info(instruction);
     if (!target_has_opcode(target, instruction->opcode))
         return "this processor does not have the instruction";
-    bool has_short = layout_is_short(info->format) && target_has_short_form(target, instruction->opcode);
+    if (instruction->encoding == ENCODING_NATIVE && !layout_is_short(info->format))
+return NULL;
+bool has_short = layout_is_short(info->format) && target_has_short_form(target, instruction->opcode);
     bool has_long = layout_is_short(info->format) && !(info->effects & NO_E64), exists = false;
     bool has_dpp = info->operand_count && !(info->effects & NO_DPP),
          is_gfx9 = target->generation == GENERATION_GFX9;
     switch (instruction->encoding) {
-    case ENCODING_NATIVE: exists = has_short || !has_long; break;
+    case ENCODING_NATIVE: exists = has_short; break;
     case ENCODING_E64: exists = has_long; break;
     case ENCODING_DPP16: exists = has_dpp && has_short && !(is_gfx9 && info->format == FORMAT_VOPC); break;
     case ENCODING_DPP8: exists = has_dpp && has_short && !is_gfx9; break;

@@ -6,10 +6,7 @@
 #include "target/constant.h"
 #include "target/layout.h"
 
-enum {
-    SELECTORS = OPERAND_HIGH | OPERAND_HIGH_FROM_LOW,
-    SOURCE_FLAGS = OPERAND_NEG | OPERAND_ABS | OPERAND_SEXT | SELECTORS
-};
+enum { SELECTORS = OPERAND_HIGH | OPERAND_HIGH_FROM_LOW };
 
 unsigned target_bus_limit(const Target *target, Opcode opcode)
 {
@@ -29,6 +26,17 @@ static bool is_vgpr(const Operand *operand)
 }
 
 /* ---- One operand ---- */
+
+/* Nearly every operand is a plain SGPR or VGPR tuple that fits, and is spared the search for a reason. */
+static bool is_fitting_register(const Target *target, const Operand *operand, const OperandInfo *info)
+{
+    unsigned reg = operand->index, width = operand->width;
+    if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS || !width || width != info->width)
+        return false;
+    if (reg >= REG_VGPR0)
+        return info->accepts & ACCEPTS_VGPR && reg <= REG_COUNT - width && (width == 1 || !(reg & 1));
+    return info->accepts & ACCEPTS_SGPR && reg + width <= target->processor->sgpr_count && !(reg & (width < 3 ? width - 1 : 3));
+}
 
 static const char *check_register(const Target *target, const Instruction *instruction, unsigned index)
 {
@@ -125,14 +133,14 @@ static const char *check_flags(const Target *target, const Instruction *instruct
         allowed &= info->effects & MATRIX && data_is_16_bits(info->operands[index].data)
                        ? ~(unsigned)OPERAND_HIGH_FROM_LOW
                        : ~(unsigned)SELECTORS;
-    return operand->flags & SOURCE_FLAGS & ~allowed ? "an operand has a modifier that this encoding lacks"
+    return operand->flags & OPERAND_MODIFIERS & ~allowed ? "an operand has a modifier that this encoding lacks"
                                                     : NULL;
 }
 
 static const char *check_operand(const Target *target, const Instruction *instruction, unsigned index)
 {
     const Operand *operand = &instruction->operands[index];
-    const char *why = operand->flags & SOURCE_FLAGS ? check_flags(target, instruction, index) : NULL;
+    const char *why = operand->flags & OPERAND_MODIFIERS ? check_flags(target, instruction, index) : NULL;
     if (why)
         return why;
     switch (operand->kind) {
@@ -257,7 +265,7 @@ static const char *check_bus(const Target *target, const Instruction *instructio
     if (bus.has_two_literals)
         return "it has two different literals";
     if (format_is_valu(instruction_info(instruction)->format) &&
-        bus.register_count + bits_count(bus.literal_sizes) > target_bus_limit(target, instruction->opcode))
+        bus.register_count + (bus.literal_sizes + 1) / 2 > target_bus_limit(target, instruction->opcode))
         return "it reads more SGPRs and literals than the constant bus carries";
     return NULL;
 }
@@ -364,16 +372,23 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
     if (!why && layout_is_short(layout_of(instruction)))
         why = instruction->encoding == ENCODING_SDWA ? check_sdwa(instruction)
                                                      : check_short_operands(target, instruction);
-    for (unsigned i = 0; !why && i < info->operand_count; i++)
-        why = check_operand(target, instruction, i);
+    bool has_row_widths = !(info->effects & MATRIX) && !(instruction->modifiers & MODIFIER_TFE);
+    unsigned bus_users = !!(info->effects & (READS_VCC | READS_M0));
+    for (unsigned i = 0; !why && i < info->operand_count; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (!has_row_widths || !is_fitting_register(target, operand, &info->operands[i]))
+            why = check_operand(target, instruction, i);
+        bus_users += i >= info->result_count && !is_vgpr(operand);
+    }
     if (!why && instruction->modifiers && instruction->modifiers & ~allowed_modifiers(target, instruction))
         why = "it has a modifier that this instruction or encoding lacks";
     if (!why && encoding_is_dpp(instruction->encoding))
         why = check_dpp(target, instruction);
     if (why)
         return why;
-    return info->format == FORMAT_SMEM || info->format >= FORMAT_DS ? check_memory(target, instruction)
-                                                                    : check_bus(target, instruction, NULL);
+    if (info->format == FORMAT_SMEM || info->format >= FORMAT_DS)
+return check_memory(target, instruction);
+return bus_users > 1 ? check_bus(target, instruction, NULL) : NULL;
 }
 
 /* The operand that a half of a dual issue reads through one of the three ports, or NULL. */

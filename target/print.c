@@ -73,15 +73,15 @@ static void print_constant(const Printer *p, unsigned index)
         return;
     }
     DataKind data = instruction_operand_data(p->instruction, index);
-    if (!operand_is_literal(p->instruction, index)) {
-        constant_print_inline(p->out, constant_number(bits, data), data);
+    unsigned number = operand_constant_number(p->instruction, index);
+if (number != NUMBER_LITERAL) { constant_print_inline(p->out, number, data);
         return;
     }
     /* Without lit(), the assembler would turn this word into an inline constant. */
     uint32_t word = operand_literal(p->instruction, index);
     bool forced =
         p->info->operands[index].slot != SLOT_LITERAL &&
-        (constant_number(word, data) != NUMBER_LITERAL || constant_number(bits, data) != NUMBER_LITERAL ||
+        ((data_is_64_bits(data) && constant_number(word, data) != NUMBER_LITERAL) || (p->instruction->operands[index].flags & OPERAND_LITERAL && constant_number(bits, data) != NUMBER_LITERAL) ||
          (data == DATA_B16 && p->info->operands[1].data == DATA_F16 &&
           constant_number(word, DATA_F16) != NUMBER_LITERAL));
     if (forced)
@@ -150,9 +150,29 @@ static bool is_unwritten(const Printer *p, unsigned index)
     return info->data == DATA_MASK && encoding_is_dual(p->instruction->encoding);
 }
 
+/* Most operands are plain registers, so those that come first are written without a check for room each. */
+static unsigned print_plain_operands(const Printer *p)
+{
+    enum { LONGEST = sizeof " v[100:101]," };
+    const Operand *operand = p->instruction->operands;
+    const OperandInfo *info = p->info->operands;
+    char *start = text_reserve(p->out, (size_t)MAX_ROW_OPERANDS * LONGEST), *at = start;
+    unsigned count = p->info->format == FORMAT_MIMG || info->slot == SLOT_ECHO ? 0 : p->info->operand_count, done = 0;
+    for (; done < count; done++, operand++, info++) {
+        unsigned reg = operand->index, width = operand->width;
+        if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS || !register_is_plain(reg) || data_is_16_bits(info->data))
+            break;
+        memcpy(at, reg >= REG_VGPR0 ? " v" : " s", 2);
+        at = register_write_range(at + 2, reg % REG_VGPR0, width);
+        *at++ = ',';
+    }
+    p->out->length += (size_t)(at - start) - (done > 0);
+    return done;
+}
+
 static void print_operands(const Printer *p)
 {
-    for (unsigned i = 0, printed = 0; i < p->info->operand_count; i++) {
+    for (unsigned i = print_plain_operands(p), printed = i; i < p->info->operand_count; i++) {
         if (is_unwritten(p, i))
             continue;
         if (printed++)
@@ -204,8 +224,7 @@ static void print_packed_selectors(const Printer *p)
         print_list(p->out, " neg_hi", sources_with(p, OPERAND_ABS), count, 1);
 }
 
-static void print_selectors(const Printer *p)
-{
+static void print_selectors(const Printer *p) {
     unsigned count = p->info->operand_count - p->info->result_count, high = sources_with(p, OPERAND_HIGH);
     uint32_t modifiers = p->instruction->modifiers;
     if (instruction_is_permlane16(p->instruction)) {
@@ -345,8 +364,9 @@ static void print_half(Text *out, const Target *target, const Instruction *instr
     if (p.info->format == FORMAT_EXP)
         print_export_target(out, layout_export_target(target, instruction->control), instruction->control);
     print_operands(&p);
-    if (format_is_valu(p.info->format))
-        print_valu_modifiers(&p);
+    if (instruction->encoding == ENCODING_NATIVE && p.info->format < FORMAT_VOP3 && p.info->format != FORMAT_SMEM)
+return;
+if (format_is_valu(p.info->format)) print_valu_modifiers(&p);
     else if (p.info->format >= FORMAT_SMEM)
         print_memory_modifiers(&p);
 }

@@ -120,31 +120,14 @@ bool register_from_number(const Target *target, unsigned number, Register *reg)
 
 /* ---- Names ---- */
 
-static char *put_number(char *at, unsigned number)
-{
-    if (number >= 100)
-        *at++ = (char)('0' + number / 100);
-    if (number >= 10)
-        *at++ = (char)('0' + number / 10 % 10);
-    *at++ = (char)('0' + number % 10);
-    return at;
-}
-
 void register_print(Text *out, Register reg, unsigned width)
 {
     const RegisterInfo *info = register_info(reg);
     char *start = text_reserve(out, sizeof info->name), *at = start;
     for (const char *name = width > 1 && info->count == 1 ? info->pair_name : info->name; *name; name++)
         *at++ = *name;
-    if (info->count > 1 && width == 1) {
-        at = put_number(at, reg - info->first);
-    } else if (info->count > 1) {
-        *at++ = '[';
-        at = put_number(at, reg - info->first);
-        *at++ = ':';
-        at = put_number(at, reg - info->first + width - 1);
-        *at++ = ']';
-    }
+    if (info->count > 1)
+        at = register_write_range(at, reg - info->first, width);
     out->length += (size_t)(at - start);
 }
 

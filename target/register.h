@@ -33,6 +33,12 @@ static inline Bank register_bank(Register reg)
     return reg >= REG_VGPR0 ? BANK_VGPR : BANK_SGPR;
 }
 
+/* An SGPR or a VGPR. Those are nearly all, and are their own number in every generation. */
+static inline bool register_is_plain(unsigned reg)
+{
+    return reg < REG_VCC_LO || reg >= REG_VGPR0;
+}
+
 /* Registers that only some classes hold. */
 typedef enum {
     SPECIAL_VCC = 1 << 0,
@@ -66,6 +72,32 @@ bool register_is_present(const Target *target, Register reg, unsigned width);
 /* Its number as a source operand, and the way back. */
 unsigned register_number(const Target *target, Register reg);
 bool register_from_number(const Target *target, unsigned number, Register *reg);
+
+static inline char *register_write_number(char *at, unsigned number)
+{
+    unsigned tens = number / 10;
+    if (tens >= 10) {
+        *at++ = (char)('0' + tens / 10);
+        *at++ = (char)('0' + tens % 10);
+    } else if (tens) {
+        *at++ = (char)('0' + tens);
+    }
+    *at++ = (char)('0' + number - 10 * tens);
+    return at;
+}
+
+/* What follows a run's prefix: 4, or [4:5]. Returns the end of at most nine characters. */
+static inline char *register_write_range(char *at, unsigned first, unsigned width)
+{
+    if (width == 1)
+        return register_write_number(at, first);
+    *at = '[';
+    at = register_write_number(at + 1, first);
+    *at = ':';
+    at = register_write_number(at + 1, first + width - 1);
+    *at = ']';
+    return at + 1;
+}
 
 /* As in assembly: s[4:5], vcc_lo. The tuple must exist. */
 void register_print(Text *out, Register reg, unsigned width);
