@@ -157,7 +157,9 @@ DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagN
         return SELECT(TYPE_I32, ICMP(IR_EQ, TYPE_I64, pointer, INT(TYPE_I64, 0)), WORD(-1),
                       dag_word(dag, TYPE_I64, pointer, 0));
     if (to != SPACE_FLAT || !is_segment(from))
-        BUILD_REFUSE(b, "a pointer cannot be cast from address space %u to %u", from, to);
+        return dag_undef(dag, is_segment(to)       ? TYPE_I32
+                              : to == SPACE_BUFFER ? TYPE_I128
+                                                   : TYPE_I64); /* poison */
     Home **aperture = &b->apertures[from == SPACE_LDS];
     if (!*aperture)
         *aperture = build_new_home(
