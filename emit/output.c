@@ -154,7 +154,7 @@ static void check_descriptor_name(const MirModule *module, String name)
 String output_finish(Output *output)
 {
     MirModule *module = output->module;
-Context *c = module->context;
+    Context *c = module->context;
     ARRAY_EACH (i, module->symbols) {
         Symbol *symbol = &module->symbols.items[i];
         if (symbol->kind != SYMBOL_FUNCTION && symbol->relocations.count)
@@ -162,7 +162,9 @@ Context *c = module->context;
         if (symbol->defined && ends_like_descriptor(symbol->name))
             check_descriptor_name(module, symbol->name);
         if (output->kind == OUTPUT_ASSEMBLY && !directive_can_name(symbol))
-            diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the assembler reserves the name '%.*s'; rename it, or use -filetype=obj", STRING_ARGUMENTS(symbol->name));
+            diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
+                      "the assembler reserves the name '%.*s'; rename it, or use -filetype=obj",
+                      STRING_ARGUMENTS(symbol->name));
     }
     ModuleNotes notes = metadata_build(&c->scratch, &module->target, module->triple, &module->symbols);
     if (output->kind == OUTPUT_ASSEMBLY)

@@ -39,8 +39,14 @@ String descriptor_name(Arena *arena, String kernel);
 /* The constant that holds a kernel's descriptor, and the relocation of it for the kernel of that number. */
 static inline Symbol descriptor_symbol(Arena *arena, const Symbol *kernel, const uint8_t *bytes)
 {
-    return (Symbol){descriptor_name(arena, kernel->name), SYMBOL_CONSTANT, kernel->linkage, kernel->visibility,
-                    .defined = true, .size = DESCRIPTOR_SIZE, .align = DESCRIPTOR_SIZE, .bytes = bytes};
+    return (Symbol){descriptor_name(arena, kernel->name),
+                    SYMBOL_CONSTANT,
+                    kernel->linkage,
+                    kernel->visibility,
+                    .defined = true,
+                    .size = DESCRIPTOR_SIZE,
+                    .align = DESCRIPTOR_SIZE,
+                    .bytes = bytes};
 }
 
 static inline Relocation descriptor_entry(uint32_t kernel)

@@ -82,7 +82,8 @@ bool directive_can_name(const Symbol *symbol)
     for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
         if (string_equal(name, string_from(section_names[kind])))
             return false;
-    return name.length > 1 && (symbol->linkage == LINKAGE_INTERNAL || name.bytes[1] != 'L') && !string_equal(name, STRING(".note")) &&
+    return name.length > 1 && (symbol->linkage == LINKAGE_INTERNAL || name.bytes[1] != 'L') &&
+           !string_equal(name, STRING(".note")) &&
            !starts_any(name, ".LBB\0.Lpc\0.amdgcn.\0.option.\0.kernel.\0.AMDGPU.\0.if\0.else\0.endif\0");
 }
 
@@ -245,8 +246,8 @@ static void put_data(Text *out, const Target *target, const SymbolArray *symbols
     SectionKind section = SECTION_CODE;
     ARRAY_EACH (i, *symbols) {
         if (symbol_has_descriptor(target, &symbols->items[i])) {
-        enter_section(out, &section, SECTION_CONSTANTS);
-        put_descriptor(out, target, symbols, i);
+            enter_section(out, &section, SECTION_CONSTANTS);
+            put_descriptor(out, target, symbols, i);
         }
     }
     ARRAY_EACH (i, *symbols) {
@@ -262,7 +263,8 @@ static void put_data(Text *out, const Target *target, const SymbolArray *symbols
     }
 }
 
-String directives_write(Context *c, const Target *target, String triple, const SymbolArray *symbols, ModuleNotes notes)
+String directives_write(Context *c, const Target *target, String triple, const SymbolArray *symbols,
+                        ModuleNotes notes)
 {
     enum { BYTES_A_SYMBOL = 160, BYTES_A_DESCRIPTOR = 1100 };
     Text out = {.arena = &c->module};
@@ -273,7 +275,8 @@ String directives_write(Context *c, const Target *target, String triple, const S
                     (symbol->kernel ? BYTES_A_DESCRIPTOR : 0) + BYTES_A_SYMBOL;
     }
     text_reserve(&out, estimate);
-    if (target->system == SYSTEM_HSA || target->system == SYSTEM_PAL) { text_put(&out, "\t.amdgcn_target \"");
+    if (target->system == SYSTEM_HSA || target->system == SYSTEM_PAL) {
+        text_put(&out, "\t.amdgcn_target \"");
         metadata_print_target(&out, target, triple);
         text_put(&out, "\"\n");
     }

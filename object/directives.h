@@ -9,4 +9,5 @@ bool directive_can_name(const Symbol *symbol);
 void directive_reference(Text *out, String name, RelocationKind kind, int64_t addend);
 
 /* The whole file, around each defined function's `assembly`. The result is in the module's arena. */
-String directives_write(Context *c, const Target *target, String triple, const SymbolArray *symbols, ModuleNotes notes);
+String directives_write(Context *c, const Target *target, String triple, const SymbolArray *symbols,
+                        ModuleNotes notes);

@@ -138,7 +138,8 @@ static bool is_plain(String string)
     size_t first = string.length > 1 && string.bytes[0] == '.';
     if (!string.length || !is_letter(string.bytes[first]))
         return false;
-    static const uint64_t word_bytes[4] = {UINT64_C(0x03ff600000000000), UINT64_C(0x07fffffe87fffffe)}; /* -.0-9 A-Z_a-z */
+    static const uint64_t word_bytes[4] = {UINT64_C(0x03ff600000000000),
+                                           UINT64_C(0x07fffffe87fffffe)}; /* -.0-9 A-Z_a-z */
     for (size_t i = first + 1; i < string.length; i++)
         if (!bitset_has(word_bytes, (uint8_t)string.bytes[i]))
             return false;

@@ -54,8 +54,10 @@ static Elf64_Ehdr read_header(const Reader *reader)
     for (unsigned system = 0; system < COUNT_OF(elf_systems); system++)
         if (header.e_ident[EI_OSABI] == elf_systems[system])
             target->system = (OperatingSystem)system;
-    if (target->system == SYSTEM_HSA) { target->code_object_version = (uint8_t)(header.e_ident[EI_ABIVERSION] + ELF_FIRST_CODE_OBJECT);
-target->elf_flags = header.e_flags & 0xfff; }
+    if (target->system == SYSTEM_HSA) {
+        target->code_object_version = (uint8_t)(header.e_ident[EI_ABIVERSION] + ELF_FIRST_CODE_OBJECT);
+        target->elf_flags = header.e_flags & 0xfff;
+    }
     reader->object->linked = header.e_type == ET_DYN;
     return header;
 }

@@ -64,8 +64,8 @@ const uint8_t *object_find_descriptor(const ObjectFile *object, String kernel);
 /* What PAL's metadata or Mesa's register list says about a shader. */
 typedef struct {
     CallingConvention convention;
-uint32_t wave_size; /* 0 if it does not say */
-uint32_t vgpr_count;   /* may be rounded up to the hardware's unit */
+    uint32_t wave_size;    /* 0 if it does not say */
+    uint32_t vgpr_count;   /* may be rounded up to the hardware's unit */
     uint32_t scratch_size; /* bytes a lane; may be rounded up too */
     uint32_t pixel_inputs_enabled, pixel_inputs_allocated;
 } ShaderSettings;

@@ -22,7 +22,7 @@ enum { SCRATCH_SIZE_POSITION = 12, LDS_SIZE_POSITION = 15, LDS_BLOCK = 512 };
 
 typedef struct {
     char name[4];
-CallingConvention convention;
+    CallingConvention convention;
     uint32_t rsrc1; /* RSRC2 follows it */
     uint32_t wave32_register, wave32_bit;
 } Stage;
@@ -205,8 +205,8 @@ static bool find_in_pipeline(const ObjectFile *object, String name, ShaderSettin
         String symbol = pack_find(stage, ".entry_point_symbol");
         if (symbol.length && string_equal(pack_take(&symbol).string, name)) {
             settings->convention = stages[i].convention;
-settings->wave_size = settings->wave_size ? settings->wave_size : 64;
-settings->vgpr_count = (uint32_t)pack_number_at(pack_find(stage, ".vgpr_count"));
+            settings->wave_size = settings->wave_size ? settings->wave_size : 64;
+            settings->vgpr_count = (uint32_t)pack_number_at(pack_find(stage, ".vgpr_count"));
             settings->scratch_size = (uint32_t)pack_number_at(pack_find(stage, ".scratch_memory_size"));
             return true;
         }

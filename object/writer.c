@@ -159,7 +159,8 @@ static void place_symbols(Writer *w, const SymbolArray *symbols)
             continue;
         uint8_t *bytes = arena_allocate_uncleared(&w->c->scratch, DESCRIPTOR_SIZE);
         descriptor_build(w->target, symbol, bytes);
-        *descriptor++ = (Entry){descriptor_symbol(&w->c->scratch, symbol, bytes), claim(&w->sections[CONSTANTS], DESCRIPTOR_SIZE, DESCRIPTOR_SIZE)};
+        *descriptor++ = (Entry){descriptor_symbol(&w->c->scratch, symbol, bytes),
+                                claim(&w->sections[CONSTANTS], DESCRIPTOR_SIZE, DESCRIPTOR_SIZE)};
         /* The descriptor holds its distance from this very code, so no other may take the kernel's place. */
         symbol->visibility =
             symbol->visibility == VISIBILITY_DEFAULT ? VISIBILITY_PROTECTED : symbol->visibility;
@@ -378,14 +379,14 @@ static void fill(Writer *w, String metadata, String registers)
         fill_entry(w, entry);
     for (uint32_t i = 0, descriptor = w->own_count; i < w->own_count; i++)
         if (symbol_has_descriptor(w->target, &w->entries[i].symbol))
-            relocate(w, &w->entries[descriptor++],
-                     descriptor_entry(i));
+            relocate(w, &w->entries[descriptor++], descriptor_entry(i));
     pad_code(w, w->sections[CODE].header.sh_size, code_ending(w->target).word);
     if (w->linked)
         fill_dynamic(w);
 }
 
-String object_write(Context *c, const Target *target, const SymbolArray *symbols, ModuleNotes notes, bool linked)
+String object_write(Context *c, const Target *target, const SymbolArray *symbols, ModuleNotes notes,
+                    bool linked)
 {
     Writer w = {c, target, linked, .has_addends = linked || target->system == SYSTEM_HSA};
     start_sections(&w);

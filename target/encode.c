@@ -10,13 +10,16 @@ typedef struct {
 } Encoded;
 
 /* A literal goes to the extra word. */
-static unsigned operand_number(const Target *target, const Instruction *instruction, unsigned index, Encoded *encoded)
+static unsigned operand_number(const Target *target, const Instruction *instruction, unsigned index,
+                               Encoded *encoded)
 {
     const Operand *operand = &instruction->operands[index];
     const InstructionInfo *info = instruction_info(instruction);
     const OperandInfo *kind = &info->operands[index];
     if (operand->kind == OPERAND_NONE)
-        return kind->slot == SLOT_BASE ? layout_get(target, info->format)->absent : info->format == FORMAT_EXP ? operand->index : 0;
+        return kind->slot == SLOT_BASE      ? layout_get(target, info->format)->absent
+               : info->format == FORMAT_EXP ? operand->index
+                                            : 0;
     if (operand->kind == OPERAND_PHYSICAL) {
         if (operand->index == REG_NULL && info->format == FORMAT_SMEM)
             return layout_get(target, FORMAT_SMEM)->absent;
@@ -72,7 +75,8 @@ static uint64_t operand_flag_bits(const Target *target, const Instruction *instr
     return bits;
 }
 
-static void encode_operands(const Target *target, const Instruction *instruction, const Layout *layout, Encoded *encoded)
+static void encode_operands(const Target *target, const Instruction *instruction, const Layout *layout,
+                            Encoded *encoded)
 {
     const InstructionInfo *info = instruction_info(instruction);
     bool is_dpp = encoding_is_dpp(instruction->encoding), is_sdwa = instruction->encoding == ENCODING_SDWA;
@@ -113,7 +117,8 @@ static uint64_t encode_image(const Target *target, const Instruction *instructio
 }
 
 /* The bits that are particular to one format. */
-static uint64_t encode_format(const Target *target, const Instruction *instruction, unsigned index, Encoded *encoded)
+static uint64_t encode_format(const Target *target, const Instruction *instruction, unsigned index,
+                              Encoded *encoded)
 {
     const InstructionInfo *info = instruction_info(instruction);
     const Layout *layout = layout_get(target, index);
@@ -124,16 +129,22 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
         if (instruction_is_permlane16(instruction))
             return bit_if(instruction->modifiers & MODIFIER_FETCH_INACTIVE, PERMLANE_FETCH_INACTIVE_BIT) |
                    bit_if(instruction->modifiers & MODIFIER_BOUND_CTRL, PERMLANE_BOUND_CTRL_BIT);
-        return info->effects & WRITES_EXEC ? field_put(layout->slots[SLOT_RESULT], register_number(target, REG_EXEC_LO)) : 0;
+        return info->effects & WRITES_EXEC
+                   ? field_put(layout->slots[SLOT_RESULT], register_number(target, REG_EXEC_LO))
+                   : 0;
     case FORMAT_VOP3P: /* op_sel_hi is set for the sources that are missing */
-        return bit_if(info->operand_count < 4, PACKED_THIRD_HIGH_BIT) | bit_if(info->operand_count < 3, PACKED_HIGH_BITS) * 3;
+        return bit_if(info->operand_count < 4, PACKED_THIRD_HIGH_BIT) |
+               bit_if(info->operand_count < 3, PACKED_HIGH_BITS) * 3;
     case FORMAT_SMEM:
         if (target->generation != GENERATION_GFX9 || !info->operand_count)
             return 0;
-        return bit_if(true, SMEM_HAS_OFFSET_BIT) | bit_if(operands[2].index != REG_NULL, SMEM_HAS_SOFFSET_BIT);
+        return bit_if(true, SMEM_HAS_OFFSET_BIT) |
+               bit_if(operands[2].index != REG_NULL, SMEM_HAS_SOFFSET_BIT);
     case FORMAT_FLAT: return field_put(layout->slots[SLOT_BASE], layout->absent);
     case FORMAT_SCRATCH:
-        return bit_if(operands[info->result_count].kind != OPERAND_NONE && !target_has(target, FEATURE_SCRATCH_SET_UP), layout->address_bit);
+        return bit_if(operands[info->result_count].kind != OPERAND_NONE &&
+                          !target_has(target, FEATURE_SCRATCH_SET_UP),
+                      layout->address_bit);
     case FORMAT_MIMG: return encode_image(target, instruction, encoded);
     case FORMAT_EXP:
         for (unsigned i = 0; i < info->operand_count; i++)
@@ -148,11 +159,13 @@ static unsigned encode_half(const Target *target, const Instruction *instruction
 {
     unsigned index = layout_of(instruction);
     const Layout *layout = layout_get(target, index);
-    uint64_t bits = layout->pattern | (uint64_t)layout_code(target, instruction_info(instruction), index) << layout->code.position;
+    uint64_t bits = layout->pattern | (uint64_t)layout_code(target, instruction_info(instruction), index)
+                                          << layout->code.position;
     if (instruction->offset)
         bits |= field_put(layout->offset, (uint32_t)instruction->offset);
     if (instruction->control)
-        bits |= field_put(layout->control[0], instruction->control) | field_put(layout->control[1], instruction->control);
+        bits |= field_put(layout->control[0], instruction->control) |
+                field_put(layout->control[1], instruction->control);
     uint32_t modifiers = instruction_modifiers(instruction);
     for (unsigned i = 0; modifiers && i < MAX_MODIFIER_BITS; i++)
         bits |= bit_if(modifiers & layout->modifiers[i].flag, layout->modifiers[i].position);

@@ -36,7 +36,7 @@ typedef enum {
     OPERAND_UNDEF = 1 << 8,
     OPERAND_LITERAL = 1 << 9, /* a decoded literal that encoding the plain value would not give back */
     OPERAND_SEXT = 1 << 10,   /* SDWA: the chosen byte or half is extended by its sign */
-OPERAND_MODIFIERS = OPERAND_NEG | OPERAND_ABS | OPERAND_HIGH | OPERAND_HIGH_FROM_LOW | OPERAND_SEXT,
+    OPERAND_MODIFIERS = OPERAND_NEG | OPERAND_ABS | OPERAND_HIGH | OPERAND_HIGH_FROM_LOW | OPERAND_SEXT,
 } OperandFlag;
 
 typedef enum {
@@ -96,7 +96,7 @@ typedef enum {
     MODIFIER_TFE = 1 << 13,
     MODIFIER_LWE = 1 << 14,
     MODIFIER_DONE = 1 << 15,
-MODIFIER_VALID_MASK = 1 << 16, /* gfx9's exp: exec says which pixels live */
+    MODIFIER_VALID_MASK = 1 << 16, /* gfx9's exp: exec says which pixels live */
 } Modifier;
 
 /* Operands come in the order of the assembly text, and each of the row's is present in every encoding: an

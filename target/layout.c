@@ -162,8 +162,8 @@ const char *layout_why_no_encoding(const Target *target, const Instruction *inst
     if (!target_has_opcode(target, instruction->opcode))
         return "this processor does not have the instruction";
     if (instruction->encoding == ENCODING_NATIVE && !layout_is_short(info->format))
-return NULL;
-bool has_short = layout_is_short(info->format) && target_has_short_form(target, instruction->opcode);
+        return NULL;
+    bool has_short = layout_is_short(info->format) && target_has_short_form(target, instruction->opcode);
     bool has_long = layout_is_short(info->format) && !(info->effects & NO_E64), exists = false;
     bool has_dpp = info->operand_count && !(info->effects & NO_DPP),
          is_gfx9 = target->generation == GENERATION_GFX9;
@@ -201,7 +201,7 @@ static const NamedRange *find_range(const NamedRange *ranges, size_t count, unsi
 
 const NamedRange *layout_dpp_pattern(const Target *target, unsigned control)
 {
-    
+
     /* clang-format off */
     static const NamedRange patterns[] = {
         {"quad_perm",    0,     0xff},         {"row_shl",         0x101, 0x10f},
@@ -220,7 +220,14 @@ const NamedRange *layout_dpp_pattern(const Target *target, unsigned control)
 const NamedRange *layout_export_target(const Target *target, unsigned control)
 {
     static const NamedRange targets[] = {
-        {"mrt", 0, 7}, {"mrtz", 8, 8}, {"null", 9, 9, GFX9}, {"pos", 12, 15, GFX9}, {"pos", 12, 16, GFX11}, {"prim", 20, 20, GFX11}, {"dual_src_blend", 21, 22, GFX11}, {"param", 32, 63, GFX9},
+        {"mrt", 0, 7},
+        {"mrtz", 8, 8},
+        {"null", 9, 9, GFX9},
+        {"pos", 12, 15, GFX9},
+        {"pos", 12, 16, GFX11},
+        {"prim", 20, 20, GFX11},
+        {"dual_src_blend", 21, 22, GFX11},
+        {"param", 32, 63, GFX9},
     };
     return find_range(targets, COUNT_OF(targets), control, target->processor->lacks);
 }

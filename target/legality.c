@@ -31,11 +31,13 @@ static bool is_vgpr(const Operand *operand)
 static bool is_fitting_register(const Target *target, const Operand *operand, const OperandInfo *info)
 {
     unsigned reg = operand->index, width = operand->width;
-    if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS || !width || width != info->width)
+    if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS || !width ||
+        width != info->width)
         return false;
     if (reg >= REG_VGPR0)
         return info->accepts & ACCEPTS_VGPR && reg <= REG_COUNT - width && (width == 1 || !(reg & 1));
-    return info->accepts & ACCEPTS_SGPR && reg + width <= target->processor->sgpr_count && !(reg & (width < 3 ? width - 1 : 3));
+    return info->accepts & ACCEPTS_SGPR && reg + width <= target->processor->sgpr_count &&
+           !(reg & (width < 3 ? width - 1 : 3));
 }
 
 static const char *check_register(const Target *target, const Instruction *instruction, unsigned index)
@@ -133,8 +135,9 @@ static const char *check_flags(const Target *target, const Instruction *instruct
         allowed &= info->effects & MATRIX && data_is_16_bits(info->operands[index].data)
                        ? ~(unsigned)OPERAND_HIGH_FROM_LOW
                        : ~(unsigned)SELECTORS;
-    return operand->flags & OPERAND_MODIFIERS & ~allowed ? "an operand has a modifier that this encoding lacks"
-                                                    : NULL;
+    return operand->flags & OPERAND_MODIFIERS & ~allowed
+               ? "an operand has a modifier that this encoding lacks"
+               : NULL;
 }
 
 static const char *check_operand(const Target *target, const Instruction *instruction, unsigned index)
@@ -387,8 +390,8 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
     if (why)
         return why;
     if (info->format == FORMAT_SMEM || info->format >= FORMAT_DS)
-return check_memory(target, instruction);
-return bus_users > 1 ? check_bus(target, instruction, NULL) : NULL;
+        return check_memory(target, instruction);
+    return bus_users > 1 ? check_bus(target, instruction, NULL) : NULL;
 }
 
 /* The operand that a half of a dual issue reads through one of the three ports, or NULL. */

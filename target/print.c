@@ -74,16 +74,18 @@ static void print_constant(const Printer *p, unsigned index)
     }
     DataKind data = instruction_operand_data(p->instruction, index);
     unsigned number = operand_constant_number(p->instruction, index);
-if (number != NUMBER_LITERAL) { constant_print_inline(p->out, number, data);
+    if (number != NUMBER_LITERAL) {
+        constant_print_inline(p->out, number, data);
         return;
     }
     /* Without lit(), the assembler would turn this word into an inline constant. */
     uint32_t word = operand_literal(p->instruction, index);
-    bool forced =
-        p->info->operands[index].slot != SLOT_LITERAL &&
-        ((data_is_64_bits(data) && constant_number(word, data) != NUMBER_LITERAL) || (p->instruction->operands[index].flags & OPERAND_LITERAL && constant_number(bits, data) != NUMBER_LITERAL) ||
-         (data == DATA_B16 && p->info->operands[1].data == DATA_F16 &&
-          constant_number(word, DATA_F16) != NUMBER_LITERAL));
+    bool forced = p->info->operands[index].slot != SLOT_LITERAL &&
+                  ((data_is_64_bits(data) && constant_number(word, data) != NUMBER_LITERAL) ||
+                   (p->instruction->operands[index].flags & OPERAND_LITERAL &&
+                    constant_number(bits, data) != NUMBER_LITERAL) ||
+                   (data == DATA_B16 && p->info->operands[1].data == DATA_F16 &&
+                    constant_number(word, DATA_F16) != NUMBER_LITERAL));
     if (forced)
         text_put(p->out, "lit(");
     text_hex(p->out, word);
@@ -157,10 +159,12 @@ static unsigned print_plain_operands(const Printer *p)
     const Operand *operand = p->instruction->operands;
     const OperandInfo *info = p->info->operands;
     char *start = text_reserve(p->out, (size_t)MAX_ROW_OPERANDS * LONGEST), *at = start;
-    unsigned count = p->info->format == FORMAT_MIMG || info->slot == SLOT_ECHO ? 0 : p->info->operand_count, done = 0;
+    unsigned count = p->info->format == FORMAT_MIMG || info->slot == SLOT_ECHO ? 0 : p->info->operand_count,
+             done = 0;
     for (; done < count; done++, operand++, info++) {
         unsigned reg = operand->index, width = operand->width;
-        if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS || !register_is_plain(reg) || data_is_16_bits(info->data))
+        if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS ||
+            !register_is_plain(reg) || data_is_16_bits(info->data))
             break;
         memcpy(at, reg >= REG_VGPR0 ? " v" : " s", 2);
         at = register_write_range(at + 2, reg % REG_VGPR0, width);
@@ -224,7 +228,8 @@ static void print_packed_selectors(const Printer *p)
         print_list(p->out, " neg_hi", sources_with(p, OPERAND_ABS), count, 1);
 }
 
-static void print_selectors(const Printer *p) {
+static void print_selectors(const Printer *p)
+{
     unsigned count = p->info->operand_count - p->info->result_count, high = sources_with(p, OPERAND_HIGH);
     uint32_t modifiers = p->instruction->modifiers;
     if (instruction_is_permlane16(p->instruction)) {
@@ -319,7 +324,8 @@ static void print_memory_modifiers(const Printer *p)
                  {MODIFIER_SLC, " slc", " nt"}, {MODIFIER_DLC, " dlc", " sc1"},
                  {MODIFIER_A16, " a16"},        {MODIFIER_TFE, " tfe"},
                  {MODIFIER_LWE, " lwe"},        {ARRAY, " da"},
-                 {MODIFIER_D16, " d16"},        {MODIFIER_DONE, " done"}, {MODIFIER_VALID_MASK, " vm"}};
+                 {MODIFIER_D16, " d16"},        {MODIFIER_DONE, " done"},
+                 {MODIFIER_VALID_MASK, " vm"}};
     const Instruction *instruction = p->instruction;
     uint32_t modifiers = instruction_modifiers(instruction);
     if (modifiers & MODIFIER_IDXEN)
@@ -347,7 +353,8 @@ static void print_memory_modifiers(const Printer *p)
             text_put(p->out, scoped ? words[i].scoped_name : words[i].name);
 }
 
-static void print_export_target(Text *out, const NamedRange *target, unsigned control) {
+static void print_export_target(Text *out, const NamedRange *target, unsigned control)
+{
     text_char(out, ' ');
     text_put(out, target->name);
     if (target->first != target->last)
@@ -364,9 +371,11 @@ static void print_half(Text *out, const Target *target, const Instruction *instr
     if (p.info->format == FORMAT_EXP)
         print_export_target(out, layout_export_target(target, instruction->control), instruction->control);
     print_operands(&p);
-    if (instruction->encoding == ENCODING_NATIVE && p.info->format < FORMAT_VOP3 && p.info->format != FORMAT_SMEM)
-return;
-if (format_is_valu(p.info->format)) print_valu_modifiers(&p);
+    if (instruction->encoding == ENCODING_NATIVE && p.info->format < FORMAT_VOP3 &&
+        p.info->format != FORMAT_SMEM)
+        return;
+    if (format_is_valu(p.info->format))
+        print_valu_modifiers(&p);
     else if (p.info->format >= FORMAT_SMEM)
         print_memory_modifiers(&p);
 }

@@ -14,20 +14,21 @@
 
 #include <cmocka.h>
 
-/* `sum` adds what it finds through the offset table, a pointer in data and a direct address, after a long branch
- * backwards. The names of the first constant, the kernel and its argument come from the test. */
+/* `sum` adds what it finds through the offset table, a pointer in data and a direct address, after a long
+ * branch backwards. The names of the first constant, the kernel and its argument come from the test. */
 static const char module_text[] =
     "---\nminigcn: 1\nsymbols:\n"
     "  - { name: %1$s, kind: constant, linkage: internal, size: 9, align: 4, bytes: '010000002000000007' }\n"
     "  - { name: far, kind: variable, size: 4, align: 4, bytes: '00030000' }\n"
     "  - { name: near, kind: variable, visibility: hidden, size: 64, align: 32, bytes: '' }\n"
-    "  - { name: pointers, kind: constant, visibility: protected, size: 20, align: 8, bytes: '', relocations: [\n"
+    "  - { name: pointers, kind: constant, visibility: protected, size: 20, align: 8, bytes: '', "
+    "relocations: [\n"
     "      { offset: 0, kind: amdgpu-abs64, addend: 4, symbol: %1$s },\n"
     "      { offset: 8, kind: amdgpu-abs64, addend: -8, symbol: far } ] }\n"
     "...\n---\nname: sum\nlinkage: weak\nform: hardware\nbody: |\n"
     "  bb.0:\n"
     "    S_WAITCNT 0\n"
-"    S_BRANCH %%bb.2\n"
+    "    S_BRANCH %%bb.2\n"
     "  bb.1:\n"
     "    $sgpr0_sgpr1 = S_GETPC_B64\n"
     "    $sgpr0 = S_ADD_U32 $sgpr0, target-flags(amdgpu-gotprel32-lo) @far + 4\n"
@@ -166,14 +167,17 @@ static void assert_same_symbols(const ObjectFile *ours, const ObjectFile *theirs
 {
     unsigned count = 0;
     ARRAY_EACH (i, theirs->symbols) {
-        const ObjectSymbol *wanted = &theirs->symbols.items[i], *found = object_find_symbol(ours, wanted->name);
+        const ObjectSymbol *wanted = &theirs->symbols.items[i],
+                           *found = object_find_symbol(ours, wanted->name);
         if (!wanted->is_function && !wanted->is_variable)
             continue;
         count++;
         assert_non_null(found);
-        if (found->size != wanted->size || found->linkage != wanted->linkage || found->visibility != wanted->visibility || found->is_function != wanted->is_function)
-fail_msg("the symbol %.*s differs", STRING_ARGUMENTS(wanted->name));
-        assert_same(ours->sections.items[found->section].name, theirs->sections.items[wanted->section].name, "a section");
+        if (found->size != wanted->size || found->linkage != wanted->linkage ||
+            found->visibility != wanted->visibility || found->is_function != wanted->is_function)
+            fail_msg("the symbol %.*s differs", STRING_ARGUMENTS(wanted->name));
+        assert_same(ours->sections.items[found->section].name, theirs->sections.items[wanted->section].name,
+                    "a section");
     }
     assert_true(count >= 5);
 }
@@ -188,12 +192,14 @@ static void assert_same_object(String ours, String theirs)
     assert_same_symbols(a, b);
     assert_int_equal(a->relocations.count, b->relocations.count);
     assert_memory_equal(ours.bytes, theirs.bytes, offsetof(Elf64_Ehdr, e_entry));
-assert_memory_equal(ours.bytes + offsetof(Elf64_Ehdr, e_flags), theirs.bytes + offsetof(Elf64_Ehdr, e_flags), 4);
+    assert_memory_equal(ours.bytes + offsetof(Elf64_Ehdr, e_flags),
+                        theirs.bytes + offsetof(Elf64_Ehdr, e_flags), 4);
 }
 
 static void assert_encodes(Choice choice)
 {
-    assert_same_object(write_module(choice, OUTPUT_RELOCATABLE), assemble(choice, write_module(choice, OUTPUT_ASSEMBLY)));
+    assert_same_object(write_module(choice, OUTPUT_RELOCATABLE),
+                       assemble(choice, write_module(choice, OUTPUT_ASSEMBLY)));
 }
 
 static uint32_t run_sum(String object)
@@ -214,9 +220,13 @@ static void an_object_is_what_the_assembler_makes_of_our_assembly(void **state)
     (void)state;
     FAIL_ON_DIAGNOSTIC();
     static const Choice choices[] = {
-        {"gfx1100", "", SYSTEM_HSA, "table"}, {"gfx1101", "+wavefrontsize64,+cumode", SYSTEM_HSA, "table"},
-        {"gfx900", "", SYSTEM_HSA, "table"},  {"gfx942", "-xnack,+sramecc", SYSTEM_HSA, "table"},
-        {"gfx1100", "", SYSTEM_PAL, "table"}, {"gfx900", "", SYSTEM_MESA, "table"}, {"gfx942", "-xnack", SYSTEM_PAL, "table"},
+        {"gfx1100", "", SYSTEM_HSA, "table"},
+        {"gfx1101", "+wavefrontsize64,+cumode", SYSTEM_HSA, "table"},
+        {"gfx900", "", SYSTEM_HSA, "table"},
+        {"gfx942", "-xnack,+sramecc", SYSTEM_HSA, "table"},
+        {"gfx1100", "", SYSTEM_PAL, "table"},
+        {"gfx900", "", SYSTEM_MESA, "table"},
+        {"gfx942", "-xnack", SYSTEM_PAL, "table"},
         {"gfx1103", "", SYSTEM_NONE, "table"},
     };
     for (size_t i = 0; i < COUNT_OF(choices); i++)
@@ -228,8 +238,25 @@ static void any_name_stays_a_name(void **state)
     (void)state;
     FAIL_ON_DIAGNOSTIC();
     static const char *const names[] = {
-        "v0", "vcc", "a", "scc", "abs", "max", "off", "src_shared_base", "true", "nan", "12", "1e5", ".str", "a b: #c; //d /*e",
-        "\"\\\n\t.end_amdgpu_metadata\n\ts_trap 2\r", "\xc3\xa9\xe2\x80\xa8", "\xff\x80", "x@rel32@lo", "- ",
+        "v0",
+        "vcc",
+        "a",
+        "scc",
+        "abs",
+        "max",
+        "off",
+        "src_shared_base",
+        "true",
+        "nan",
+        "12",
+        "1e5",
+        ".str",
+        "a b: #c; //d /*e",
+        "\"\\\n\t.end_amdgpu_metadata\n\ts_trap 2\r",
+        "\xc3\xa9\xe2\x80\xa8",
+        "\xff\x80",
+        "x@rel32@lo",
+        "- ",
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_encodes((Choice){"gfx1100", "", SYSTEM_HSA, names[i]});
@@ -240,7 +267,8 @@ static void a_name_that_the_assembler_keeps_is_refused_only_in_assembly(void **s
     (void)state;
     Choice choice = {"gfx1100", "", SYSTEM_HSA, ".text"};
     FAIL_ON_DIAGNOSTIC();
-    assert_non_null(object_find_symbol(object_read(c, write_module(choice, OUTPUT_RELOCATABLE)), STRING(".text")));
+    assert_non_null(
+        object_find_symbol(object_read(c, write_module(choice, OUTPUT_RELOCATABLE)), STRING(".text")));
     if (!setjmp(c->diagnostic.unwind))
         write_module(choice, OUTPUT_ASSEMBLY);
     assert_non_null(strstr(c->diagnostic.message, "reserves the name"));
@@ -276,13 +304,17 @@ static void lifted_and_disassembled_code_still_finds_its_data(void **state)
     (void)state;
     FAIL_ON_DIAGNOSTIC();
     String original = assemble(usual, write_module(usual, OUTPUT_ASSEMBLY));
-    String objects[] = {original, write_module(usual, OUTPUT_RELOCATABLE), write_module(usual, OUTPUT_LINKED)};
+    String objects[] = {original, write_module(usual, OUTPUT_RELOCATABLE),
+                        write_module(usual, OUTPUT_LINKED)};
     for (size_t i = 0; i < COUNT_OF(objects); i++) {
         String lifted = finish(lift_object(c, objects[i], STRING("")), OUTPUT_RELOCATABLE);
         String assembled = assemble(usual, disassemble_object(c, objects[i], STRING("")));
-        assert_same(section(object_read(c, lifted), ".text"), section(object_read(c, original), ".text"), "lifted code");
-        assert_same(section(object_read(c, assembled), ".text"), section(object_read(c, original), ".text"), "the code");
-        assert_same(section(object_read(c, assembled), ".rodata"), section(object_read(c, original), ".rodata"), ".rodata");
+        assert_same(section(object_read(c, lifted), ".text"), section(object_read(c, original), ".text"),
+                    "lifted code");
+        assert_same(section(object_read(c, assembled), ".text"), section(object_read(c, original), ".text"),
+                    "the code");
+        assert_same(section(object_read(c, assembled), ".rodata"),
+                    section(object_read(c, original), ".rodata"), ".rodata");
         assert_int_equal(run_sum(lifted), SUM);
         assert_int_equal(run_sum(assembled), SUM);
     }
@@ -292,13 +324,15 @@ static void unknown_words_are_listed_but_not_lifted(void **state)
 {
     (void)state;
     FAIL_ON_DIAGNOSTIC();
-    String object = assemble(usual, STRING("s_nop 1\nstart:\n.long -1\ns_branch 1\ns_mov_b32 s0, 99\n"
-                                           "tbuffer_load_format_x v0, off, s[0:3], 0\ns_branch 500\n.byte 7\n"));
+    String object =
+        assemble(usual, STRING("s_nop 1\nstart:\n.long -1\ns_branch 1\ns_mov_b32 s0, 99\n"
+                               "tbuffer_load_format_x v0, off, s[0:3], 0\ns_branch 500\n.byte 7\n"));
     Text listing = {.arena = &c->module};
     text_string(&listing, disassemble_object(c, object, STRING("")));
     assert_non_null(strstr(text_terminated(&listing), "start:\n\t.long 0xffffffff"));
     String code = section(object_read(c, object), ".text");
-    assert_true(string_starts_with(section(object_read(c, assemble(usual, text_view(&listing))), ".text"), code));
+    assert_true(
+        string_starts_with(section(object_read(c, assemble(usual, text_view(&listing))), ".text"), code));
     if (!setjmp(c->diagnostic.unwind))
         lift_object(c, object, STRING(""));
     assert_non_null(strstr(c->diagnostic.message, "at 0x0 in 'start'"));

@@ -246,8 +246,8 @@ MirFunction *lift_function(Lifter *lifter, Arena *arena, const Piece *piece, con
     function->untracked = true;
     function->frame_size = symbol->resources.stack_size;
     decode(&code, symbol->bytes);
-if (symbol->size % 4)
-refuse(&code, count, "the code ends within a word");
+    if (symbol->size % 4)
+        refuse(&code, count, "the code ends within a word");
     lift_relocations(&code);
     find_blocks(&code);
     fill_blocks(&code);
