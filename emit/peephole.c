@@ -4,6 +4,9 @@
 
 #include "emit/cursor.h"
 #include "emit/registers.h"
+#include "target/legality.h"
+
+enum { REACH = 8 }; /* how far a compare may be moved */
 
 typedef struct {
     MirFunction *function;
@@ -30,13 +33,20 @@ static bool has_overlap(const MirInstruction *instruction, const Operand *other,
     return false;
 }
 
+/* Calls and changes of the float mode would change what a compare gives; fences and barriers do not. */
+static bool stops_compare(const Instruction *machine)
+{
+    return instruction_has(machine, SIDE_EFFECTS | READS_VCC | WRITES_EXEC) &&
+           instruction_info(machine)->format != FORMAT_PSEUDO && machine->opcode != M_s_barrier;
+}
+
 /* The compare that makes `mask`, if it is near and could run just before `reader` instead. */
 static MirInstruction *find_compare(const Walk *w, const MirInstruction *reader, const Operand *mask,
                                     unsigned reach)
 {
-    MirInstruction *compare = reader->previous;
+    MirInstruction *compare = mask->kind == OPERAND_PHYSICAL ? reader->previous : NULL;
     for (; compare && !has_overlap(compare, mask, 0); compare = compare->previous)
-        if (--reach == 0 || instruction_has(&compare->machine, SIDE_EFFECTS | READS_VCC | WRITES_EXEC))
+        if (--reach == 0 || stops_compare(&compare->machine))
             return NULL;
     if (!compare || instruction_info(&compare->machine)->format != FORMAT_VOPC ||
         instruction_has(&compare->machine, WRITES_EXEC) || compare->machine.encoding > ENCODING_E64 ||
@@ -50,50 +60,111 @@ static MirInstruction *find_compare(const Walk *w, const MirInstruction *reader,
     return compare;
 }
 
-/* "exec &= mask", where only a compare's own result is the mask, is what v_cmpx does. `save` may be NULL. */
-static MirInstruction *fold_compare(const Walk *w, MirInstruction *narrow, const Operand *mask,
-                                    const Operand *save)
+/* The numbers of opposite compares differ in all of their predicate's bits. */
+static Opcode opposite_compare(Opcode opcode)
 {
-    const Target *target = w->function->target;
-    if (target->generation == GENERATION_GFX9 || mask->kind != OPERAND_PHYSICAL ||
-        w->live & scalar_set(REG_SCC, 1) || (is_live(w, mask) && !(save && is_same_register(save, mask))))
-        return narrow;
-    MirInstruction *compare = find_compare(w, narrow, mask, save ? 1 : 8);
-    if (!compare || (save && (emit_overlap(save, &compare->machine.operands[1]) ||
-                              emit_overlap(save, &compare->machine.operands[2]))))
-        return narrow;
-    Cursor at = {w->function, w->block, narrow, narrow->reason};
-    if (save)
-        CURSOR_ADD(&at, target->mask_width == 2 ? M_s_mov_b64 : M_s_mov_b32, *save, emit_exec(target));
+    const InstructionInfo *info = &instruction_table[opcode];
+    int code = info->codes[GENERATION_GFX11], predicate = opcode < M_v_cmp_lt_i16 ? 15 : 7;
+    return opcode >= M_v_cmp_class_f16 ? M_none : (Opcode)((int)opcode + 2 * ((code ^ predicate) - code));
+}
+
+/* An instruction that switches off the lanes outside a mask, or inside it. */
+typedef struct {
+    MirInstruction *instruction;
+    Operand mask, save; /* `save` gets the old exec, unless it is OPERAND_NONE */
+    bool inverts;
+} Narrowing;
+
+/* Each b64 row follows its b32 row. */
+static MirInstruction *add_mask_operation(const Cursor *at, Opcode opcode, Operand to, Operand a, Operand b)
+{
+    Operand operands[] = {to, a, b};
+    opcode += at->function->target->mask_width - 1;
+    return cursor_insert(
+        at, mir_new_instruction(at->function, opcode, operands, instruction_table[opcode].operand_count));
+}
+
+static bool is_mask_operation(const Walk *w, const MirInstruction *instruction, Opcode opcode)
+{
+    return instruction && instruction->machine.opcode + 1U == opcode + w->function->target->mask_width;
+}
+
+static bool read_narrowing(const Walk *w, MirInstruction *instruction, Narrowing *n)
+{
+    Operand exec = emit_exec(w->function->target), *operands = instruction->machine.operands;
+    bool saves_inverted = is_mask_operation(w, instruction, M_s_and_not0_saveexec_b32);
+    if (saves_inverted || is_mask_operation(w, instruction, M_s_and_saveexec_b32)) {
+        *n = (Narrowing){instruction, operands[1], is_live(w, operands) ? operands[0] : (Operand){0},
+                         saves_inverted};
+        return true;
+    }
+    bool inverts = is_mask_operation(w, instruction, M_s_and_not1_b32);
+    if (!inverts && !is_mask_operation(w, instruction, M_s_and_b32))
+        return false;
+    *n = (Narrowing){instruction, operands[2], .inverts = inverts};
+    return is_same_register(&operands[0], &exec) && is_same_register(&operands[1], &exec);
+}
+
+static bool is_wanted_later(const Walk *w, const Narrowing *n, const Operand *mask)
+{
+    return is_live(w, mask) && !is_same_register(&n->save, mask);
+}
+
+/* Puts v_cmpx in the narrowing's place. If `other` is a register, it narrows exec too. */
+static MirInstruction *use_cmpx(const Walk *w, const Narrowing *n, MirInstruction *compare, Operand other)
+{
+    Opcode opcode = n->inverts ? opposite_compare(compare->machine.opcode) : compare->machine.opcode;
+    Operand exec = emit_exec(w->function->target), *sources = compare->machine.operands + 1;
+    if (opcode == M_none || emit_overlap(&n->save, &sources[0]) || emit_overlap(&n->save, &sources[1]) ||
+        emit_overlap(&n->save, &other))
+        return NULL;
+    Cursor at = {w->function, w->block, n->instruction, n->instruction->reason};
+    if (n->save.kind != OPERAND_NONE)
+        add_mask_operation(&at, M_s_mov_b32, n->save, exec, exec);
+    if (other.kind != OPERAND_NONE)
+        add_mask_operation(&at, M_s_and_b32, exec, exec, other);
     mir_remove(w->block, compare);
-    compare->machine.opcode++; /* its v_cmpx row */
+    compare->machine.opcode = (uint16_t)(opcode + 1); /* its v_cmpx row */
     compare->machine.operands++;
     compare->machine.operand_count--;
-    mir_insert(w->block, narrow, compare);
-    mir_remove(w->block, narrow);
+    compare->reason = at.reason;
+    mir_insert(w->block, n->instruction, compare);
+    mir_remove(w->block, n->instruction);
     return compare;
+}
+
+/* "exec &= a & b" can go in two steps, of which each may then be a v_cmpx. */
+static MirInstruction *split_conjunction(const Walk *w, const Narrowing *n)
+{
+    MirInstruction *both = n->instruction->previous;
+    if (n->inverts || !is_mask_operation(w, both, M_s_and_b32) ||
+        !is_same_register(both->machine.operands, &n->mask))
+        return NULL;
+    for (unsigned i = 1; i <= 2; i++) {
+        Operand mask = both->machine.operands[i], other = both->machine.operands[3 - i];
+        MirInstruction *compare = find_compare(w, both, &mask, REACH), *folded;
+        if (compare && other.kind == OPERAND_PHYSICAL && !emit_overlap(&mask, &other) &&
+            !is_wanted_later(w, n, &mask) && (folded = use_cmpx(w, n, compare, other))) {
+            mir_remove(w->block, both);
+            return folded;
+        }
+    }
+    return NULL;
 }
 
 /* Returns what now stands in the instruction's place. */
 static MirInstruction *simplify_exec_change(const Walk *w, MirInstruction *instruction)
 {
-    const Target *target = w->function->target;
-    unsigned wide = target->mask_width == 2; /* each b64 row follows its b32 row */
-    Operand exec = emit_exec(target), *operands = instruction->machine.operands;
-    if (instruction->machine.opcode == M_s_and_saveexec_b32 + wide) {
-        if (is_live(w, &operands[0]))
-            return fold_compare(w, instruction, &operands[1], &operands[0]);
-        Cursor at = {w->function, w->block, instruction, instruction->reason};
-        MirInstruction *plain = CURSOR_ADD(&at, M_s_and_b32 + wide, exec, exec, operands[1]);
-        mir_remove(w->block, instruction);
-        return fold_compare(w, plain, &operands[1], NULL);
-    }
-    if (instruction->machine.opcode != M_s_and_b32 + wide || !is_same_register(&operands[0], &exec))
+    Narrowing n;
+    if (!read_narrowing(w, instruction, &n) || n.mask.kind != OPERAND_PHYSICAL ||
+        w->live & scalar_set(REG_SCC, 1) || is_wanted_later(w, &n, &n.mask) ||
+        !target_has_opcode(w->function->target, M_v_cmpx_eq_u32))
         return instruction;
-    for (unsigned i = 1; i <= 2; i++)
-        if (is_same_register(&operands[i], &exec))
-            return fold_compare(w, instruction, &operands[3 - i], NULL);
-    return instruction;
+    /* Where exec must be saved too, v_cmpx saves no instruction, and pays only if nothing hid the compare's
+     * latency. */
+    MirInstruction *compare = find_compare(w, instruction, &n.mask, n.save.kind == OPERAND_NONE ? REACH : 1);
+    MirInstruction *folded = compare ? use_cmpx(w, &n, compare, (Operand){0}) : split_conjunction(w, &n);
+    return folded ? folded : instruction;
 }
 
 /* Logic, shifts and bit counts set SCC to whether their result is not zero. */

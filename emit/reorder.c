@@ -36,7 +36,7 @@ typedef struct {
     MirBlock *block;
     bool pairs;
     uint32_t newest, clock;
-    uint32_t inside, unblocked, loads, halves, vectors; /* bit n: the nth before `newest` */
+    uint32_t inside, unblocked, halves, vectors; /* bit n: the nth before `newest` */
     Node nodes[HISTORY];
     RegisterState registers[REG_COUNT];
 } Window;
@@ -153,7 +153,6 @@ static void enter(Window *w, MirInstruction *instruction)
     }
     w->inside |= 1;
     w->unblocked = w->unblocked << 1 | (node->blockers == 0);
-    w->loads = w->loads << 1 | instruction_has(machine, LOADS);
     w->halves = w->halves << 1 |
                 (w->pairs && instruction_info(machine)->dual && pairing_describe(machine, &node->half));
 }
@@ -177,9 +176,10 @@ static inline void leave(Window *w, unsigned age)
     }
 }
 
-/* The oldest of them that is ready, or else the one that will be first. */
-static unsigned soonest(Window *w, uint32_t candidates)
+/* The oldest instruction that is ready, or else the one that will be first. */
+static unsigned soonest(Window *w)
 {
+    uint32_t candidates = w->unblocked;
     unsigned best = oldest_of(candidates);
     uint32_t best_time = node_at(w, best)->time;
     for (candidates ^= 1U << best; candidates && best_time > w->clock;) {
@@ -191,15 +191,6 @@ static unsigned soonest(Window *w, uint32_t candidates)
         }
     }
     return best;
-}
-
-/* Loads go as early as they can, which also gathers them into clauses. */
-static unsigned choose(Window *w)
-{
-    uint32_t loads = w->unblocked & w->loads;
-    if (loads && node_at(w, oldest_of(loads))->time <= w->clock)
-        return oldest_of(loads);
-    return soonest(w, w->unblocked);
 }
 
 /* For one that has just left. A follower may only overwrite its sources, and must be the second half. */
@@ -222,7 +213,7 @@ static Node *take_partner(Window *w, unsigned first_age)
 
 static void issue(Window *w)
 {
-    unsigned age = choose(w);
+    unsigned age = soonest(w);
     leave(w, age);
     Node *first = node_at(w, age), *second = w->halves >> age & 1 ? take_partner(w, age) : NULL;
     if (!second) {

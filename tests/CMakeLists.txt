@@ -59,3 +59,11 @@ foreach(cpu gfx1100 gfx900 gfx942)
 endforeach()
 
 script_test(fuzzer_program check_fuzzer.py $<TARGET_FILE_DIR:minigcn-fuzz>)
+
+# LLVM's wait and hazard passes review our finished assembly.
+foreach(target gfx1100:32 gfx1100:64 gfx900:64 gfx942:64)
+  string(REPLACE ":" ";--mattr=+wavefrontsize" arguments ${target})
+  string(REPLACE ":" "_wave" label ${target})
+  script_test(llvm_finds_no_missing_wait_${label} review_waits.py $<TARGET_FILE:minigcn> ${PROJECT_SOURCE_DIR}/examples
+              --llc ${LLC} --llvm-mc ${LLVM_MC} --mcpu ${arguments})
+endforeach()

@@ -83,7 +83,7 @@ class Reviewer:
         name = re.sub(r"^\w+?_U32", lambda found: RENAMED.get(found[0], found[0]), name)
         if not self.is_gfx9:
             name = re.sub(r"^(V_CMPX.*)(_e32|_e64)$", r"\1_nosdst\2", name)
-        return encoded if name in self.unknown_names or "_DUAL_" in name else name
+        return encoded if name in self.unknown_names or re.match("V_DUAL|IMAGE", name) else name
 
     def write_instruction(self, function: Function, encoded: str, operands: list[str]) -> str:
         words = []
@@ -112,6 +112,8 @@ class Reviewer:
         if self.is_wave32 and re.match(r"V_CMP_.*_e32", encoded):
             words.append("implicit-def $vcc_lo")
         words += [operand for pattern, operand in UNSAID if re.match(pattern, encoded)]
+        if encoded.startswith("IMAGE"):
+            words[-1] += " :: (load (s32))" if results else " :: (store (s32))"
         assignment = f"{', '.join(words[:results])} = " if results else ""
         return f"{assignment}{self.opcode_name(encoded)} {', '.join(words[results:])}"
 
@@ -154,8 +156,10 @@ class Reviewer:
 
     def review(self, assembly: str) -> Iterator[str]:
         """Yields what LLVM adds."""
+        code = re.sub(r"\.amdgpu_(pal_)?metadata.*", "", assembly, flags=re.S)
+        code = re.sub(r"^\s+\..*", "", code, flags=re.M)  # labels and instructions are enough
         listing = subprocess.run([self.options.llvm_mc, "-triple=amdgcn-amd-amdhsa", *self.target, "-show-inst"],
-                                 input=assembly, capture_output=True, text=True, check=True).stdout
+                                 input=code, capture_output=True, text=True, check=True).stdout
         functions = read_functions(listing)
         before, after = (text.split("\nname:")[1:] for text in self.run_passes(functions))
         for function, ours, theirs in zip(functions, before, after, strict=True):

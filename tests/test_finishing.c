@@ -11,6 +11,7 @@ enum {
     ADDRESS = 20,
     SAVED_EXEC = 22,
     TRIPS = 24,
+    CONDITIONS = 26,
     OFFSETS = REG_VGPR0 + VGPRS,
     WORDS = 512
 };
@@ -131,20 +132,45 @@ static void add_instructions(Maker *m, unsigned count)
     }
 }
 
+static Operand add_compare(Maker *m, unsigned reg)
+{
+    Operand mask = operand_physical(reg, m->function->target->mask_width);
+    Opcode first = draw(&m->seed, 2) ? M_v_cmp_f_f32 : M_v_cmp_f_i32;
+    PUT(m, first + 2 * draw(&m->seed, 16), mask, any_register(m, BANK_VGPR, 1),
+        any_register(m, BANK_VGPR, 1));
+    add_instructions(m, draw(&m->seed, 2));
+    return mask;
+}
+
+/* Switches some lanes off, in one of the ways that routing does. */
+static void narrow_exec(Maker *m, Operand exec, Operand saved)
+{
+    unsigned wide = exec.width - 1, inverts = draw(&m->seed, 2), saves_first = draw(&m->seed, 2);
+    if (saves_first)
+        PUT(m, M_s_mov_b32 + wide, saved, exec);
+    Operand mask = add_compare(m, CONDITIONS);
+    if (draw(&m->seed, 2)) {
+        Operand other = add_compare(m, CONDITIONS + 2);
+        PUT(m, M_s_and_b32 + wide, mask, mask, other);
+    }
+    if (saves_first)
+        PUT(m, (inverts ? M_s_and_not1_b32 : M_s_and_b32) + wide, exec, exec, mask);
+    else
+        PUT(m, (inverts ? M_s_and_not0_saveexec_b32 : M_s_and_saveexec_b32) + wide, saved, mask);
+}
+
 /* A loop of two trips, round a part that only some lanes run. */
 static void fill_function(Maker *m)
 {
     MirFunction *function = m->function;
     unsigned width = function->target->mask_width, wide = width - 1;
     Operand exec = operand_physical(REG_EXEC_LO, width), saved = operand_physical(SAVED_EXEC, width);
-    Operand trips = operand_physical(TRIPS, 1),
-            mask = operand_physical(draw(&m->seed, 2) ? REG_VCC_LO : SGPRS, width);
+    Operand trips = operand_physical(TRIPS, 1);
     PUT(m, M_s_add_u32, trips, operand_immediate(1), operand_immediate(1));
     add_instructions(m, 10);
     mir_new_block(function);
     add_instructions(m, 30);
-    PUT(m, M_v_cmp_le_u32, mask, any_register(m, BANK_VGPR, 1), any_register(m, BANK_VGPR, 1));
-    PUT(m, M_s_and_saveexec_b32 + wide, saved, mask);
+    narrow_exec(m, exec, saved);
     mir_new_block(function);
     PUT(m, M_s_cmp_eq_u32, trips, operand_immediate(1));
     add_instructions(m, 10);
@@ -158,6 +184,8 @@ static void fill_function(Maker *m)
     PUT(m, M_s_branch, mir_block_operand(1));
     mir_new_block(function);
     add_instructions(m, 5);
+    for (unsigned reg = CONDITIONS; reg < CONDITIONS + 4; reg += 2) /* so that the masks are dead */
+        PUT(m, M_s_mov_b64, operand_physical(reg, 2), operand_immediate(0));
     put(m, mir_new_instruction(function, M_SI_RETURN_TO_EPILOG, NULL, 0));
     mir_relink(function);
 }
@@ -166,7 +194,11 @@ typedef struct {
     uint32_t sgprs[SGPRS + 2], vgprs[VGPRS][8], words[WORDS];
 } Outcome;
 
-static void run_random(Rig *rig, uint64_t seed, bool optimize, Outcome *outcome, unsigned *pairs)
+typedef struct {
+    unsigned pairs, cmpx;
+} Tally;
+
+static void run_random(Rig *rig, uint64_t seed, bool optimize, Outcome *outcome, Tally *tally)
 {
     Maker m = {rig_parse(rig, every_target[seed % 2 ? 0 : seed / 2 % COUNT_OF(every_target)],
                          "convention: amdgpu_ps", ""),
@@ -174,8 +206,11 @@ static void run_random(Rig *rig, uint64_t seed, bool optimize, Outcome *outcome,
     fill_function(&m);
     rig_finish(rig, m.function, optimize);
     ARRAY_EACH (b, m.function->blocks)
-        MIR_EACH_INSTRUCTION (instruction, &m.function->blocks.items[b])
-            *pairs += instruction->machine.encoding == ENCODING_DUAL_X;
+        MIR_EACH_INSTRUCTION (instruction, &m.function->blocks.items[b]) {
+            tally->pairs += instruction->machine.encoding == ENCODING_DUAL_X;
+            tally->cmpx += instruction_info(&instruction->machine)->format == FORMAT_VOPC &&
+                           instruction_has(&instruction->machine, WRITES_EXEC);
+        }
 
     Wave *wave = rig_start(rig, 0xff);
     MemoryBuffer *buffer = memory_add_buffer(&rig->memory, STRING("data"), memory_free_address(&rig->memory),
@@ -200,18 +235,18 @@ static void run_random(Rig *rig, uint64_t seed, bool optimize, Outcome *outcome,
 
 static void optimising_changes_no_result(void **state)
 {
-    unsigned pairs = 0;
+    Tally tally = {0};
     for (uint64_t seed = 0; seed < 600; seed++) {
         Rig rig = {context_new()};
         Outcome plain, optimised;
-        run_random(&rig, seed, false, &plain, &pairs);
-        run_random(&rig, seed, true, &optimised, &pairs);
+        run_random(&rig, seed, false, &plain, &tally);
+        run_random(&rig, seed, true, &optimised, &tally);
         if (memcmp(&plain, &optimised, sizeof plain) != 0)
             fail_msg("seed %u gives other results as\n%.*s", (unsigned)seed,
                      STRING_ARGUMENTS(rig_output(&rig, OUTPUT_ASSEMBLY)));
         context_free(rig.c);
     }
-    assert_true(pairs > 300);
+    assert_true(tally.pairs > 300 && tally.cmpx > 100);
     (void)state;
 }
 
