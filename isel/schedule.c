@@ -49,7 +49,7 @@ static void start_block(Scheduler *s, uint32_t block)
 
 static inline int32_t count_parts(uint32_t parts)
 {
-    return parts <= 1 ? (int32_t)parts : (int32_t)bits_count(parts);
+    return (int32_t)(parts <= 3 ? parts - parts / 2 : bits_count(parts));
 }
 
 static inline int32_t overlap_of(const Scheduler *s, const Node *node)
@@ -213,6 +213,13 @@ static Node *best_due(Scheduler *s)
     }
 }
 
+static bool breaks_budget(const Scheduler *s, const Node *node)
+{
+    enum { FAR = 12 }; /* more than nearly any instruction adds */
+    Pressure near = {{s->live.registers[0] + FAR, s->live.registers[1] + FAR}};
+    return exceeds(near, s->budget) && exceeds(pressure_above(s, node), higher_of(s->budget, s->live));
+}
+
 /* Orders the nodes from `floor` up to `end`, none of which is fixed. */
 static void order_region(Scheduler *s, uint32_t end)
 {
@@ -224,7 +231,7 @@ static void order_region(Scheduler *s, uint32_t end)
             offer(s, &nodes[old[i]]);
     while (s->unplaced > s->floor) {
         Node *next = best_due(s);
-        if (s->aim != FOR_REGISTERS && exceeds(pressure_above(s, next), higher_of(s->budget, s->live))) {
+        if (s->aim == FOR_LATENCY && breaks_budget(s, next)) {
             while (nodes[old[end - 1]].is_placed)
                 end--;
             next = &nodes[old[end - 1]];
@@ -336,20 +343,37 @@ static void hide_latency(Scheduler *s, uint32_t block, Pressure budget, Pressure
     }
 }
 
+/* After allocation, emit/reorder.c moves instructions a short way, and that is enough for a short block. */
+static bool is_worth_ordering(const MirBlock *block)
+{
+    enum { SHORT_WITH_LOADS = 8, SHORT = 32 };
+    unsigned count = 0, limit = SHORT;
+    for (const MirInstruction *at = block->first; at && count <= limit; at = at->next, count++)
+        limit = instruction_has(&at->machine, LOADS) ? SHORT_WITH_LOADS : limit;
+    return count > limit && !block->is_routing;
+}
+
 void isel_schedule(Context *c, MirFunction *function)
 {
+    IndexArray chosen = {0};
+    ARRAY_EACH (b, function->blocks)
+        if (is_worth_ordering(&function->blocks.items[b]))
+            ARRAY_PUSH(&c->scratch, chosen, b);
+    if (!chosen.count)
+        return;
     Scheduler s = {&c->scratch, schedule_build_graph(&c->scratch, function), budget_for(function, 1)};
     s.placed = ARENA_UNCLEARED(s.arena, uint32_t, s.graph.longest_block);
-    Pressure *peaks = ARENA_UNCLEARED(s.arena, Pressure, function->blocks.count), needed = {{0}};
-    ARRAY_EACH (b, function->blocks) {
-        peaks[b] = lower_pressure(&s, b);
-        needed = higher_of(needed, peaks[b]);
+    Pressure *peaks = ARENA_UNCLEARED(s.arena, Pressure, chosen.count);
+    int32_t needed = 0;
+    ARRAY_EACH (b, function->blocks)
+        needed = MAX(needed, s.graph.blocks[b].live_out[BANK_VGPR]);
+    ARRAY_EACH (i, chosen) {
+        peaks[i] = lower_pressure(&s, chosen.items[i]);
+        needed = MAX(needed, peaks[i].registers[BANK_VGPR]);
     }
-    Pressure budget = budget_for(function, (unsigned)needed.registers[BANK_VGPR]);
-    ARRAY_EACH (b, function->blocks) {
-        if (s.graph.blocks[b].count > 1 && !function->blocks.items[b].is_routing) {
-            hide_latency(&s, b, budget, peaks[b]);
-            relink(&s, &s.graph.blocks[b], &function->blocks.items[b]);
-        }
-    }
+    Pressure budget = budget_for(function, (unsigned)needed);
+    ARRAY_EACH (i, chosen)
+        hide_latency(&s, chosen.items[i], budget, peaks[i]);
+    ARRAY_EACH (b, function->blocks)
+        relink(&s, &s.graph.blocks[b], &function->blocks.items[b]);
 }

@@ -141,7 +141,7 @@ static void export_value(const Builder *b, const Operand *operand, uint32_t bloc
     value->end_block = end;
 }
 
-static void access_virtual(Builder *b, const Operand *operand)
+static inline void access_virtual(Builder *b, const Operand *operand)
 {
     Value *value = &b->graph.values[operand->index];
     bool writes = operand->flags & OPERAND_DEF, is_local = value->node >= b->first_node;

@@ -210,26 +210,28 @@ static void offer_vcc(Assigner *s, Variable *group)
 }
 
 /* The lowest place below the goal, or NO_HOME. */
-static unsigned first_fit(Assigner *s, const Variable *group, unsigned bases, bool avoid_saving)
+static unsigned first_fit(const Assigner *s, const Variable *group, unsigned bases, bool avoid_saving)
 {
-    /* One word of one column turns down nearly every register that is taken. */
+    /* One word of one column turns down nearly every register that is taken, and is often all there is. */
     const Range *ranges = regalloc_ranges(s->a, group);
     unsigned column = 0;
     while (!ranges[column].count)
         column++;
     uint32_t start = ranges[column].items[0].start, last = ranges[column].items[0].end - 1;
-    uint64_t probe = bits_from(start) & (last / 64 == start / 64 ? bits_through(last) : UINT64_MAX);
-    const uint64_t *row = word_at(s, s->first + column, start);
-    for (unsigned word = 0, count = s->goal - s->first; 64 * word < count; word++) {
-        uint64_t left = bases * UINT64_C(0x1111111111111111) & ~(s->full[start / 64][word] >> column);
+    bool is_in_one_row = last / 64 == start / 64,
+         is_all = is_in_one_row && group->width == 1 && ranges->count == 1;
+    uint64_t probe = bits_from(start) & (is_in_one_row ? bits_through(last) : UINT64_MAX);
+    const uint64_t *row = word_at(s, s->first + column, start), *full = s->full[start / 64];
+    for (int word = 0, room = s->goal - s->first - group->width + 1; room > 0;
+         word++, room -= 64, row += 64) {
+        uint64_t left =
+            bases * UINT64_C(0x1111111111111111) & ~(full[word] >> column) & bits_low_mask((unsigned)room);
         for (unsigned part = 0; avoid_saving && part < group->width; part++)
             left &= ~(s->saved[word] >> part);
         for (; left; left &= left - 1) {
-            unsigned i = 64 * word + (unsigned)__builtin_ctzll(left);
-            if (i + group->width > count)
-                break;
-            if (!(row[i] & probe) && fits(s, group, s->first + i))
-                return s->first + i;
+            unsigned i = (unsigned)__builtin_ctzll(left), base = s->first + 64U * (unsigned)word + i;
+            if (!(row[i] & probe) && (is_all || fits(s, group, base)))
+                return base;
         }
     }
     return NO_HOME;
@@ -258,10 +260,10 @@ static unsigned best_bases(const Assigner *s, const Variable *group)
 
 static bool find_home(Assigner *s, Variable *group)
 {
-    if (group->home != NO_HOME || follow_hints(s, group, false))
+    if (group->home != NO_HOME || (s->first_hints[group->leader] && follow_hints(s, group, false)))
         return true;
     bool is_callable = !convention_is_entry(s->convention);
-    unsigned bases = s->minds_banks ? best_bases(s, group) : group->bases;
+    unsigned bases = s->minds_banks && s->first_hints[group->leader] ? best_bases(s, group) : group->bases;
     unsigned base = first_fit(s, group, bases, is_callable);
     if (base == NO_HOME && is_callable && bases != group->bases)
         base = first_fit(s, group, group->bases, true);

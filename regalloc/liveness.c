@@ -30,6 +30,7 @@ typedef struct {
     uint32_t start, end[2];         /* by bank: to a VGPR, the routing blocks after a block are part of it */
     uint32_t nest_start, nest_end;  /* the positions of the outermost loop around it, or its own */
     uint32_t mentioned, last_piece; /* if `mentioned` is the part being walked, its last piece here */
+    IndexArray predecessors[2];     /* by bank */
 } BlockFacts;
 
 typedef struct {
@@ -39,10 +40,12 @@ typedef struct {
     ARRAY(Piece) pieces;
     uint32_t block, block_start, position; /* of the sweep */
     /* Of the walk: */
-    IndexArray own_pieces, pending;
+    IndexArray own_pieces;
+    uint32_t *pending,
+        pending_count; /* blocks that it enters live, whose predecessors are still to be seen */
     uint64_t *crossed; /* a bit set of the blocks that the part only passes through */
     uint32_t first_crossed, end_crossed;
-    uint64_t steps_left;
+    int64_t steps_left;
 } Liveness;
 
 static void find_loop_depths(Allocator *a)
@@ -215,6 +218,8 @@ static void sweep(Liveness *l)
     const MirFunction *function = l->a->function;
     uint32_t last_logical = 0;
     ARRAY_EACH (b, function->blocks) {
+        l->blocks[b].predecessors[BANK_SGPR] = function->blocks.items[b].predecessors;
+        l->blocks[b].predecessors[BANK_VGPR] = function->blocks.items[b].logical_predecessors;
         l->block = b;
         l->block_start = l->blocks[b].start = l->position;
         l->position += 2; /* so that even an empty block has room for what passes through it */
@@ -248,39 +253,38 @@ typedef enum { WALK_FOUND_WRITES, WALK_REACHED_ENTRY, WALK_TOO_LONG } WalkOutcom
 static WalkOutcome walk_back(Liveness *l, uint32_t part, Bank bank)
 {
     WalkOutcome outcome = WALK_FOUND_WRITES;
-    uint32_t stamp = part + 1;
-    l->steps_left += STEPS_FOR_A_WALK;
-    while (l->pending.count) {
-        uint32_t b = ARRAY_POP(l->pending);
-        const MirBlock *block = &l->a->function->blocks.items[b];
-        const IndexArray *edges = bank == BANK_VGPR ? &block->logical_predecessors : &block->predecessors;
-        if (b == 0 || edges->count == 0)
+    bool forgets_loops = l->parts[part].write_count == 1 && planted(l->a->context, PLANT_EARLY_REUSE);
+    uint32_t *pending = l->pending, count = l->pending_count, first = UINT32_MAX, last = 0;
+    int64_t steps_left = l->steps_left + STEPS_FOR_A_WALK;
+    while (count && steps_left > 0) {
+        uint32_t b = pending[--count];
+        IndexArray edges = l->blocks[b].predecessors[bank];
+        if (b == 0 || edges.count == 0)
             outcome = WALK_REACHED_ENTRY;
-        ARRAY_EACH (i, *edges) {
-            BlockFacts *from = &l->blocks[edges->items[i]];
-            if (edges->items[i] >= b && l->parts[part].write_count == 1 &&
-                planted(l->a->context, PLANT_EARLY_REUSE))
+        ARRAY_EACH (i, edges) {
+            uint32_t from = edges.items[i];
+            if (forgets_loops && from >= b)
                 continue;
-            if (from->mentioned == stamp) {
-                l->pieces.items[from->last_piece].end = from->end[bank];
-            } else if (!l->steps_left) {
-                return WALK_TOO_LONG;
-            } else if (l->steps_left--, !bitset_has(l->crossed, edges->items[i])) {
-                bitset_add(l->crossed, edges->items[i]);
-                l->first_crossed = MIN(l->first_crossed, edges->items[i]);
-                l->end_crossed = MAX(l->end_crossed, edges->items[i] + 1);
-                ARRAY_PUSH(l->a->arena, l->pending, edges->items[i]);
+            if (l->blocks[from].mentioned == part + 1) {
+                l->pieces.items[l->blocks[from].last_piece].end = l->blocks[from].end[bank];
+            } else if (steps_left--, !bitset_has(l->crossed, from)) {
+                bitset_add(l->crossed, from);
+                first = MIN(first, from);
+                last = MAX(last, from);
+                pending[count++] = from;
             }
         }
     }
-    return outcome;
+    l->steps_left = MAX(steps_left, 0);
+    l->first_crossed = first;
+    l->end_crossed = last + 1;
+    return count ? WALK_TOO_LONG : outcome;
 }
 
 /* Lists the part's pieces, last first, and the blocks that it enters live. */
 static void gather_pieces(Liveness *l, uint32_t part)
 {
-    l->own_pieces.count = l->pending.count = l->end_crossed = 0;
-    l->first_crossed = UINT32_MAX;
+    l->own_pieces.count = l->pending_count = 0;
     for (uint32_t p = l->parts[part].last_piece; p != NO_PIECE; p = l->pieces.items[p].previous) {
         const Piece *piece = &l->pieces.items[p];
         BlockFacts *block = &l->blocks[piece->block];
@@ -290,7 +294,7 @@ static void gather_pieces(Liveness *l, uint32_t part)
             block->last_piece = p;
         }
         if (piece->source == FROM_PREDECESSORS)
-            ARRAY_PUSH(l->a->arena, l->pending, piece->block);
+            l->pending[l->pending_count++] = piece->block;
     }
 }
 
@@ -300,7 +304,7 @@ static uint32_t value_of_piece(const Liveness *l, const Piece *piece)
     return value ? value : piece->part;
 }
 
-static void extend_range(Allocator *a, Range *range, Segment segment)
+static inline void extend_range(Allocator *a, Range *range, Segment segment)
 {
     Segment *last = range->count ? &ARRAY_LAST(*range) : NULL;
     if (last && last->end >= segment.start && last->value == segment.value)
@@ -310,7 +314,7 @@ static void extend_range(Allocator *a, Range *range, Segment segment)
 }
 
 /* Takes the lowest block out of the set; UINT32_MAX if none is left. */
-static uint32_t take_crossed(Liveness *l)
+static inline uint32_t take_crossed(Liveness *l)
 {
     for (; l->first_crossed < l->end_crossed; l->first_crossed = (l->first_crossed | 63) + 1) {
         uint64_t *word = &l->crossed[l->first_crossed / 64];
@@ -351,17 +355,14 @@ static void build_range(Liveness *l, uint32_t part, Bank bank)
     }
     if (outcome == WALK_FOUND_WRITES && facts->write_count == 1 && is_virtual)
         facts->value = value_of_piece(l, &l->pieces.items[facts->last_write]);
-    for (uint32_t crossed = take_crossed(l); l->own_pieces.count || crossed != UINT32_MAX;) {
-        const Piece *piece = l->own_pieces.count ? &l->pieces.items[ARRAY_LAST(l->own_pieces)] : NULL;
-        if (piece && piece->block < crossed) {
-            l->own_pieces.count--;
-            extend_range(a, range, (Segment){piece->start, piece->end, value_of_piece(l, piece)});
-        } else {
-            const BlockFacts *block = &l->blocks[crossed];
-            crossed = take_crossed(l);
-            extend_range(a, range,
-                         (Segment){block->start, block->end[bank], facts->value ? facts->value : part});
-        }
+    uint32_t crossed = take_crossed(l), value = facts->value ? facts->value : part;
+    for (uint32_t i = l->own_pieces.count;; i--) {
+        const Piece *piece = i ? &l->pieces.items[l->own_pieces.items[i - 1]] : NULL;
+        for (; crossed < (piece ? piece->block : UINT32_MAX); crossed = take_crossed(l))
+            extend_range(a, range, (Segment){l->blocks[crossed].start, l->blocks[crossed].end[bank], value});
+        if (!piece)
+            return;
+        extend_range(a, range, (Segment){piece->start, piece->end, value_of_piece(l, piece)});
     }
 }
 
@@ -408,8 +409,9 @@ void regalloc_find_liveness(Allocator *a)
     l.pieces.items = ARENA_UNCLEARED(a->arena, Piece, l.pieces.capacity);
     l.pieces.items[l.pieces.count++] = (Piece){0}; /* NO_PIECE */
     sweep(&l);
+    l.pending = ARENA_UNCLEARED(a->arena, uint32_t, a->function->blocks.count);
     l.crossed = bitset_new(a->arena, a->function->blocks.count);
-    l.steps_left = (uint64_t)STEPS_FOR_A_POSITION * a->position_count + 4096;
+    l.steps_left = (int64_t)STEPS_FOR_A_POSITION * a->position_count + 4096;
     find_nests(&l);
     build_ranges(&l, part_count);
 }
