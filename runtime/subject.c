@@ -42,7 +42,8 @@ static void locate_variables(Subject *subject)
         const IrGlobal *global = subject->module->globals.items[i];
         if (global->space == SPACE_LDS)
             continue;
-        if (subject->program)
+        /* Compilers number unnamed variables in different orders. */
+        if (subject->program && !string_starts_with(global->symbol.name, STRING("__unnamed_")))
             subject->addresses[i] = program_symbol_address(subject->program, global->symbol.name);
         if (!subject->addresses[i] && (global->initializer || !subject->program)) {
             subject->addresses[i] = bits_align(unused, global->align);

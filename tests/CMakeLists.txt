@@ -67,3 +67,10 @@ foreach(target gfx1100:32 gfx1100:64 gfx900:64 gfx942:64)
   script_test(llvm_finds_no_missing_wait_${label} review_waits.py $<TARGET_FILE:minigcn> ${PROJECT_SOURCE_DIR}/examples
               --llc ${LLC} --llvm-mc ${LLVM_MC} --mcpu ${arguments})
 endforeach()
+
+script_test(operations_agree check_operations.py code $<TARGET_FILE:minigcn-run> -verify-machineinstrs)
+script_test(operations_agree_in_wave64_unoptimised check_operations.py code $<TARGET_FILE:minigcn-run> -O0
+            -mattr=+wavefrontsize64 --trials=8)
+script_test(minigcn_run check_run.py $<TARGET_FILE:minigcn-run> $<TARGET_FILE:minigcn> ${CMAKE_C_COMPILER})
+add_test(NAME example_function_pointer COMMAND function-pointer)
+set_tests_properties(example_function_pointer PROPERTIES PASS_REGULAR_EXPRESSION "= 21\nwith 12: 4 3 2 1")

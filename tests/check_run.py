@@ -1,0 +1,116 @@
+#!/usr/bin/env python3
+"""minigcn-run as its users meet it. Usage: check_run.py MINIGCN-RUN MINIGCN CC"""
+import shlex
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+RUN, COMPILER, CC = (str(Path(word).resolve()) if "/" in word else word for word in sys.argv[1:4])
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+ADD = "define i32 @f(i32 %a, i32 %b) {\n  %r = add i32 %a, %b\n  ret i32 %r\n}\n"
+SCALE = """define amdgpu_kernel void @scale(ptr addrspace(1) %x, float %k) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %p = getelementptr float, ptr addrspace(1) %x, i32 %id
+  %v = load float, ptr addrspace(1) %p
+  %m = fmul fast float %v, %k
+  %r = fadd fast float %m, %k
+  store float %r, ptr addrspace(1) %p
+  ret void
+}
+"""
+
+
+class Run(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def run_on(self, text, status, *words):
+        (self.folder / "in.ll").write_bytes(text.encode())
+        return self.command(status, RUN, "in.ll", *words)
+
+    def command(self, status, *words):
+        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done.stdout + done.stderr
+
+    def compile(self, text):
+        (self.folder / "other.ll").write_text(text)
+        self.command(0, COMPILER, "-filetype=obj", "other.ll", "-o", "other.o")
+
+    def test_results_print_by_type_and_lane(self):
+        self.assertEqual(self.run_on(ADD, 0, "[1,_,3]", "-5"), "[-4,_,-2]\n")
+        self.assertEqual(self.run_on(SCALE, 0, "f32[iota*3]", "0.5"), "%x = f32[0.5,1.0,1.5]\n")
+
+    def test_buffers_come_from_files_and_go_to_them(self):
+        (self.folder / "x.bin").write_bytes(struct.pack("2f", 1, 2))
+        self.assertEqual(self.run_on(SCALE, 0, "f32@x.bin", "2", "--quiet", "--save", "x=y.bin"), "")
+        self.assertEqual(struct.unpack("2f", (self.folder / "y.bin").read_bytes()), (4, 6))
+        self.assertIn("cannot write", self.run_on(SCALE, 1, "f32@x.bin", "2", "--save", "x=no/y.bin"))
+
+    def test_seeded_fills_repeat(self):
+        first, again, other = (self.run_on(SCALE, 0, "f32[random(0,1)*8]", "1", "--seed", s) for s in "112")
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
+    def test_a_finding_repeats_by_its_command_and_by_its_line(self):
+        for right, wrong in [(ADD, ADD.replace("add", "sub")), (SCALE, SCALE.replace("fadd", "fsub"))]:
+            self.compile(wrong)
+            report = self.run_on(right, 1, "--compare", "--code", "other.o").splitlines()
+            self.assertRegex(report[-1], r"in.ll:1:\d+: wrong value: .* the code gives .*, but the IR gives ")
+            self.assertIn(report[-1], self.command(1, RUN, *shlex.split(report[1])[1:]))
+            with_line = report[3] + "\n" + right
+            self.assertIn("0 passed, 1 failed", self.run_on(with_line, 1, "--cases", "--code", "other.o"))
+            self.assertIn("1 passed, 0 failed", self.run_on(with_line, 0, "--cases"))
+
+    def test_a_stray_store_is_a_finding(self):
+        body = "define void @f(ptr addrspace(1) %p) {\n  store TYPE 0, ptr addrspace(1) %p, align 1\n  ret void\n}\n"
+        self.compile(body.replace("TYPE", "i16"))
+        self.assertIn("stores nothing there", self.run_on(body.replace("TYPE", "i8"), 1, "--compare", "--code", "other.o"))
+
+    def test_case_lines_survive_editors(self):
+        text = "\ufeff; CASE: 1, 2 -> 3\n\t;;CASE:[1, 2] ,\t2->[3,4]\n" + ADD.rstrip()
+        self.assertEqual(self.run_on(text.replace("\n", "\r\n"), 0, "--cases"), "2 passed, 0 failed\n")
+        self.assertIn("in.ll:1:12: error:", self.run_on("; CASE: 1, x -> 3\n" + ADD, 1, "--cases"))
+
+    def test_what_cannot_be_compared_says_why(self):
+        self.assertIn("in.ll:2:3: undefined behaviour", self.run_on(ADD.replace("add", "udiv"), 77, "1", "0"))
+        self.assertIn("no CASE line", self.run_on(ADD, 77, "--cases"))
+        self.assertIn("@square is external", self.command(77, RUN, "--compare", EXAMPLES / "native/hypotenuse.ll"))
+        self.assertIn("unsupported", self.run_on(ADD.replace("i32", "i256"), 77, "--compare"))
+        self.assertIn("still running", self.run_on("define void @f() {\n br label %a\na:\n br label %a\n}", 77,
+                                                   "--max-steps=100"))
+
+    def test_wrong_usage_is_explained(self):
+        self.assertIn("@f(i32 %a, i32 %b) takes 2 arguments", self.run_on(ADD, 2, "1"))
+        self.assertIn("<argument 2>:1:1: error:", self.run_on(ADD, 2, "1", "two"))
+        self.assertIn("limit", self.run_on(SCALE, 2, "f32[0*200000000]", "1"))
+        self.assertIn("gfx1100", self.run_on(ADD, 2, "-mcpu=gfx1", "1", "2"))
+        self.assertIn("cannot read", self.command(1, RUN, "--compare", "absent.ll"))
+        self.assertIn("in.ll: error:", self.run_on(ADD, 1, "--compare", "--code", "in.ll"))
+
+    def test_trace_and_statistics_show_what_ran(self):
+        self.assertRegex(self.run_on(ADD, 0, "1", "2", "--trace"), r"v_add_nc_u32.*v0")
+        self.assertRegex(self.run_on(ADD, 0, "1", "2", "--stats"), r"1 waves, \d+ instructions(.|\n)* 1  v_add_nc_u32")
+
+    def test_a_planted_bug_is_found(self):
+        self.assertIn("missing-hazard-cure", self.command(0, RUN, "--plant=list"))
+        text = ADD.replace("i32", "float").replace("%r = add float %a,", "%e = call float @llvm.amdgcn.rcp(float %a)\n%r = fadd float %e,")
+        self.run_on(text, 0, "--compare")
+        self.assertIn("fault", self.run_on(text, 1, "--compare", "--plant=missing-hazard-cure"))
+
+    def test_a_host_library_gives_an_opinion_and_external_functions(self):
+        source = (EXAMPLES / "native/hypotenuse.ll").read_text()
+        self.command(0, CC, "-shared", "-fPIC", "-ffp-contract=off", EXAMPLES / "native/hypotenuse.c", "-o", "h.so", "-lm")
+        self.assertEqual(self.run_on(source, 0, "--native", "h.so", "f32[3,5,8]", "[4,12,15]", "[0,1,2]"),
+                         "[5.0,13.0,17.0]\nthe host build agrees\n")
+        self.assertIn("and so does the host build", self.run_on(source, 0, "--native", "h.so", "--compare"))
+        self.assertIn("the host build gives", self.run_on(source.replace("fadd", "fmul"), 1, "--native", "h.so", "--compare"))
+        self.assertIn("cannot load", self.run_on(source, 1, "--native", "absent.so", "--compare"))
+
+
+unittest.main(argv=sys.argv[:1] + sys.argv[4:])
