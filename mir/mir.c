@@ -1,6 +1,8 @@
 /* Making and editing machine IR. */
 #include "mir/mir.h"
 
+#include "target/legality.h"
+
 Operand mir_frame_base(const MirFunction *function)
 {
     if (convention_is_entry(mir_symbol(function)->convention))
@@ -63,6 +65,9 @@ MirInstruction *mir_new_instruction(MirFunction *function, Opcode opcode, const 
         arena_allocate_uncleared(function->arena, sizeof *instruction + count * sizeof *operands);
     Operand *copies = (Operand *)(instruction + 1);
     bool widens = info->format >= FORMAT_VOP1 && info->format <= FORMAT_VOPC && !(info->effects & NO_E64);
+    /* On some processors only the short move can hold a literal. */
+    if (opcode == M_v_mov_b32 && count == 2 && operands[1].kind == OPERAND_IMMEDIATE)
+        widens = target_has_long_literals(function->target);
     *instruction = (MirInstruction){.machine = {.opcode = (uint16_t)opcode,
                                                 .encoding = widens ? ENCODING_E64 : ENCODING_NATIVE,
                                                 .operand_count = count,

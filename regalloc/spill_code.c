@@ -26,7 +26,7 @@ typedef struct {
     Recent *recent;
     uint32_t stretch, stretch_length, stretch_room;
     MirInstruction *last_early; /* what the stretch's next load goes after */
-    uint32_t far_offset;        /* 0, or the place in the frame whose address the stretch has made */
+    uint32_t far_offset;        /* 0, or 1 plus the place in the frame whose address the stretch has made */
     Operand far_address;
     /* Where code is being added, and why. */
     MirBlock *block;
@@ -81,7 +81,7 @@ static void go_to_start(Spiller *s)
 /* A VGPR that holds the address of that place in the frame; a scalar add would change SCC. */
 static Operand far_address(Spiller *s, uint32_t offset)
 {
-    if (s->far_offset == offset)
+    if (s->far_offset == offset + 1)
         return s->far_address;
     MirInstruction *access = s->before;
     bool is_kept = s->stretch_room;
@@ -94,7 +94,7 @@ static Operand far_address(Spiller *s, uint32_t offset)
     if (is_kept) {
         s->stretch_room--;
         s->last_early = last;
-        s->far_offset = offset;
+        s->far_offset = offset + 1;
         s->far_address = address;
     }
     s->before = access;
@@ -111,7 +111,8 @@ static void access_frame(Spiller *s, Direction direction, Operand data, uint32_t
     };
     Operand base = mir_frame_base(s->function), address = {.kind = OPERAND_NONE};
     uint32_t offset = 4 * (s->first_slot + slot);
-    if (offset >= REACH) {
+    bool needs_base = base.kind == OPERAND_NONE && target_has(s->a->target, FEATURE_SCRATCH_SET_UP);
+    if (offset >= REACH || needs_base) {
         address = far_address(s, offset - offset % REACH);
         base = (Operand){.kind = OPERAND_NONE};
         offset %= REACH;

@@ -69,9 +69,18 @@ static DagNode *logarithm(Dag *dag, DagNode *x, double factor, bool is_rough)
 }
 
 /* In the legacy multiplication 0 times anything is 0, which makes 1^y and x^0 come out as 1. */
+static DagNode *legacy_product(Dag *dag, DagNode *a, DagNode *b)
+{
+    if (target_has_opcode(dag->target, M_v_mul_dx9_zero_f32))
+        return MACHINE(M_v_mul_dx9_zero_f32, TYPE_F32, a, b);
+    DagNode *has_zero =
+        OP(OR, TYPE_I1, FCMP(IR_EQUAL, TYPE_F32, a, FLOAT(0)), FCMP(IR_EQUAL, TYPE_F32, b, FLOAT(0)));
+    return SELECT(TYPE_F32, has_zero, FLOAT(0), F32(FMUL, a, b));
+}
+
 static DagNode *power(Dag *dag, DagNode *x, DagNode *y)
 {
-    DagNode *size = F32(EXP2, MACHINE(M_v_mul_dx9_zero_f32, TYPE_F32, y, F32(LOG2, F32(FABS, x))));
+    DagNode *size = F32(EXP2, legacy_product(dag, y, F32(LOG2, F32(FABS, x))));
     DagNode *is_whole = FCMP(IR_EQUAL, TYPE_F32, F32(FTRUNC, y), y), *half = F32(FMUL, y, FLOAT(0.5));
     DagNode *is_odd =
         OP(AND, TYPE_I1, is_whole, FCMP(IR_LESS | IR_GREATER, TYPE_F32, F32(FTRUNC, half), half));

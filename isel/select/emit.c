@@ -118,7 +118,7 @@ static void start_bus(const Selector *s, Opcode opcode, Bus *bus)
     bus->limit =
         is_valu ? target_bus_limit(s->target, opcode) - !!(info->effects & READS_VCC) : MAX_ROW_OPERANDS;
     bus->has_literal = false;
-    bus->takes_literal = !is_valu || s->target->generation != GENERATION_GFX9;
+    bus->takes_literal = !is_valu || target_has_long_literals(s->target);
 }
 
 /* `width` tells a literal that is read as 64 bits from the same one read as 32. */

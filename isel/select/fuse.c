@@ -34,6 +34,8 @@ static const struct {
 /* Only if the operands fit as they are: a copy would cost what fusing saves. */
 static bool try_three(Selector *s, DagNode *node, Opcode opcode, DagNode *a, DagNode *b, DagNode *c)
 {
+    if (!target_has_opcode(s->target, opcode))
+        return false;
     Operand sources[] = {select_source(s, a, opcode, 1), select_source(s, b, opcode, 2),
                          select_source(s, c, opcode, 3)};
     return select_fits_bus(s, opcode, sources, 3) && select_define(s, node, opcode, sources, 3);

@@ -31,7 +31,8 @@ static Address select_address(Selector *s, DagNode *address, AddressSpace space)
     Operand value = select_value(s, address);
     if (space != SPACE_PRIVATE || address->facts.per_lane)
         return (Address){value, off};
-    return (Address){off, dag_is_value(address, 0) ? off : value};
+    bool needs_base = target_has(s->target, FEATURE_SCRATCH_SET_UP);
+    return (Address){off, dag_is_value(address, 0) && !needs_base ? off : value};
 }
 
 static Opcode plain_opcode(const DagNode *node)
@@ -97,6 +98,10 @@ static MirInstruction *select_vector_access(Selector *s, DagNode *node, int32_t 
         data[0]->type == TYPE_I32 && dag_right(data[0]) == 16) {
         opcode = high_half_opcode(space);
         data[0] = data[0]->operands[0];
+    }
+    if (node->op == DAG_ATOMIC && space == SPACE_LDS && !target_has_opcode(s->target, M_ds_cmpstore_b32)) {
+        data[0] = node->operands[node->count - 1];
+        data[1] = node->operands[1];
     }
     const InstructionInfo *info = &instruction_table[opcode];
     Address address = select_address(s, node->operands[0], space);

@@ -138,6 +138,9 @@ static const AtomicRow atomics[DAG_COMPARE_AND_SWAP + 1][2] = {
     [IR_ATOMIC_FMIN]       = {ATOMIC(min, min, f32), {M_none, M_none, M_ds_min_f64, M_ds_min_rtn_f64}},
     [DAG_COMPARE_AND_SWAP] = ATOMICS(cmpswap, cmpstore, b),
 };
+
+/* These take the value to compare with first. */
+static const AtomicRow older_lds_swaps[2] = ATOMICS(cmpswap, cmpst, b);
 /* clang-format on */
 
 Pattern select_pattern(DagOp op, DagType type)
@@ -191,9 +194,12 @@ Opcode select_compare_opcode(const DagNode *compare)
 Opcode select_atomic_opcode(const Target *target, AddressSpace space, unsigned operation, unsigned width,
                             bool returns)
 {
-    (void)target;
+
     const AtomicRow *row = &atomics[operation][width - 1];
-    return space == SPACE_LDS    ? (returns ? row->lds_returning : row->lds)
-           : space == SPACE_FLAT ? row->flat
-                                 : row->global;
+    if (operation == DAG_COMPARE_AND_SWAP && space == SPACE_LDS && !target_has_opcode(target, row->lds))
+        row = &older_lds_swaps[width - 1];
+    Opcode opcode = space == SPACE_LDS    ? (returns ? row->lds_returning : row->lds)
+                    : space == SPACE_FLAT ? row->flat
+                                          : row->global;
+    return target_has_opcode(target, opcode) ? opcode : M_none;
 }
