@@ -166,7 +166,8 @@ static unsigned print_plain_operands(const Printer *p)
         if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS ||
             !register_is_plain(reg) || data_is_16_bits(info->data))
             break;
-        memcpy(at, reg >= REG_VGPR0 ? " v" : " s", 2);
+        at[0] = ' ';
+        at[1] = reg >= REG_VGPR0 ? 'v' : 's';
         at = register_write_range(at + 2, reg % REG_VGPR0, width);
         *at++ = ',';
     }

@@ -15,7 +15,7 @@ QUIRKS = re.compile(r"v_(wmma_i32|pk_fmac_f16).* 0\.15915494|v_fmac_f16_e64_dpp 
 
 def main() -> int:
     sampler, assembler, cpu, attributes, *samples = sys.argv[1:]
-    listing = subprocess.run([sampler, cpu, attributes, *(samples or ["4"])], check=True, capture_output=True, text=True).stdout
+    listing = subprocess.check_output([sampler, cpu, attributes, *(samples or ["4"])], text=True)
     done = subprocess.run([assembler, "-triple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", f"-mattr={attributes}",
                            "--fatal-warnings", "-show-encoding"],
                           input=listing, capture_output=True, text=True)

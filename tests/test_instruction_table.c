@@ -94,7 +94,7 @@ static void guess(Instruction *instruction, Operand *operands, Opcode opcode, En
     if (layout->offset.width && below(3))
         instruction->offset = (int32_t)below(3U << layout->offset.width) - (1 << layout->offset.width);
     for (unsigned i = 0; i < info->operand_count; i++) {
-        operands[i].flags = (uint16_t)(below(4) ? 0 : OPERAND_NEG << below(4) | OPERAND_NEG << below(4));
+        operands[i].flags = (uint16_t)(below(4) ? 0 : OPERAND_NEG * (1 << below(4) | below(2) << below(4)));
         operands[i].flags |= encoding == ENCODING_SDWA && !below(6) ? OPERAND_SEXT : 0;
         operands[i] = operand_with(sample_operand(instruction, i), operands[i].flags);
     }
@@ -300,7 +300,7 @@ static void every_class_has_the_width_in_its_name(void **state)
 static void every_register_reads_back_from_its_name_and_number(void **state)
 {
     (void)state;
-    for (Register reg = 0; reg < REG_COUNT; reg++) {
+    for (unsigned reg = 0; reg < REG_COUNT; reg++) {
         for (unsigned width = 1; width <= 2 && register_tuple_exists(reg, width); width++) {
             Text name = {.arena = &context->scratch};
             Register found = 0;

@@ -1,5 +1,5 @@
 /* Assembly, objects, and the way back from them. llvm-mc and ld.lld are the witnesses. */
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
 #include "emit/lift.h"
 #include "emit/output.h"
 #include "object/message_pack.h"
