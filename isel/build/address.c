@@ -76,9 +76,16 @@ static DagNode *split_constant(Dag *dag, DagNode *node, DagType type, Reading re
     return rest == node->operands[0] ? node : OP(MUL, type, rest, INT(type, factor));
 }
 
+/* An index times a size. */
+typedef struct {
+    DagNode *index;
+    uint64_t scale;
+} Term;
+
 typedef struct {
     DagNode *base, *offset;
     uint64_t constant;
+    ARRAY(Term) terms; /* still to be added */
 } Address;
 
 static Address take_apart(Dag *dag, DagNode *pointer)
@@ -99,20 +106,80 @@ static Address take_apart(Dag *dag, DagNode *pointer)
     return address;
 }
 
-static void add_index(Builder *b, Address *address, DagType type, DagNode *index, uint64_t scale)
+static bool fits_offset(const DagNode *index, uint64_t scale)
+{
+    return (Uint128)index->facts.max * scale <= UINT32_MAX;
+}
+
+/* Whether a part of a sum is likely to be all that tells this address from its neighbours. */
+static bool is_step(Builder *b, DagNode *part, DagType type, Reading reading)
+{
+    uint64_t constant = 0;
+    if (b->layout.loop[b->block->id] && !part->facts.per_lane && fits_offset(part, 1 << 8))
+        return true;
+    if (dag_is_by_constant(part, DAG_SHL) || dag_is_by_constant(part, DAG_MUL))
+        part = part->operands[0];
+    return split_constant(b->dag, part, type, reading, &constant, 2) != part;
+}
+
+/* An extended sum or product that cannot overflow is the sum or product of its extended parts. */
+static void collect_terms(Builder *b, Address *address, DagType type, DagNode *index, uint64_t scale,
+                          unsigned depth)
 {
     Dag *dag = b->dag;
     uint64_t constant = 0;
-    index =
-        split_constant(dag, index, type, READ_WRAPPING, &constant, b->context->optimize ? SPLIT_DEPTH : 0);
+    index = split_constant(dag, index, type, READ_WRAPPING, &constant, depth);
     address->constant += constant * scale;
-    bool fits = (Uint128)index->facts.max * scale + address->offset->facts.max <= UINT32_MAX;
-    fits |= planted(b->context, PLANT_SIGNED_OFFSET) && index->op == DAG_SEXT;
-    if (type == TYPE_I64 && fits && !address->base->facts.per_lane)
-        address->offset = OP32(ADD, address->offset,
-                               OP32(MUL, dag_resize(dag, DAG_TRUNC, TYPE_I32, type, index), WORD(scale)));
-    else
-        address->base = OP(ADD, type, address->base, OP(MUL, type, index, INT(type, scale)));
+    bool is_extended = depth && type == TYPE_I64 && (index->op == DAG_SEXT || index->op == DAG_ZEXT) &&
+                       !fits_offset(index, scale);
+    DagNode *narrow = is_extended ? index->operands[0] : index;
+    Reading reading = index->op == DAG_SEXT ? READ_SIGNED : READ_UNSIGNED;
+    if (is_extended && narrow->flags & (IR_DISJOINT | (reading == READ_SIGNED ? IR_NSW : IR_NUW)) &&
+        narrow->count == 2) {
+        DagType from = index->source;
+        DagNode *left = narrow->operands[0], *right = narrow->operands[1];
+        if (dag_is_by_constant(narrow, DAG_SHL) || dag_is_by_constant(narrow, DAG_MUL)) {
+            scale *=
+                narrow->op == DAG_SHL ? UINT64_C(1) << right->immediate : constant_as(right, from, reading);
+            collect_terms(b, address, type, dag_resize(dag, index->op, type, from, left), scale, depth - 1);
+            return;
+        }
+        if ((narrow->op == DAG_ADD || narrow->op == DAG_OR) &&
+            (is_step(b, left, from, reading) || is_step(b, right, from, reading))) {
+            collect_terms(b, address, type, dag_resize(dag, index->op, type, from, left), scale, depth - 1);
+            collect_terms(b, address, type, dag_resize(dag, index->op, type, from, right), scale, depth - 1);
+            return;
+        }
+    }
+    ARRAY_PUSH(dag->arena, address->terms, (Term){index, scale});
+}
+
+/* Uniform terms go in first, while the base is still scalar. */
+static void add_terms(Builder *b, Address *address, DagType type)
+{
+    Dag *dag = b->dag;
+    bool stays_scalar = type == TYPE_I64 && !address->base->facts.per_lane,
+         any_fits = planted(b->context, PLANT_SIGNED_OFFSET);
+    ARRAY_EACH (i, address->terms) {
+        Term term = address->terms.items[i];
+        stays_scalar &= !term.index->facts.per_lane || fits_offset(term.index, term.scale) || any_fits;
+    }
+    for (unsigned per_lane = 0; per_lane < 2; per_lane++) {
+        ARRAY_EACH (i, address->terms) {
+            Term term = address->terms.items[i];
+            if (term.index->facts.per_lane != per_lane)
+                continue;
+            bool fits =
+                (Uint128)term.index->facts.max * term.scale + address->offset->facts.max <= UINT32_MAX;
+            if (stays_scalar && (fits || (any_fits && term.index->op == DAG_SEXT)))
+                address->offset =
+                    OP32(ADD, address->offset,
+                         OP32(MUL, dag_resize(dag, DAG_TRUNC, TYPE_I32, type, term.index), WORD(term.scale)));
+            else
+                address->base =
+                    OP(ADD, type, address->base, OP(MUL, type, term.index, INT(type, term.scale)));
+        }
+    }
 }
 
 DagNode *build_element_address(Builder *b, const IrValue *instruction, DagNode *const *operands)
@@ -134,9 +201,10 @@ DagNode *build_element_address(Builder *b, const IrValue *instruction, DagNode *
         if (dag_is_constant(operands[i]))
             address.constant += constant_as(operands[i], index_type, READ_SIGNED) * within->size;
         else
-            add_index(b, &address, type, dag_resize(dag, DAG_SEXT, type, index_type, operands[i]),
-                      within->size);
+            collect_terms(b, &address, type, dag_resize(dag, DAG_SEXT, type, index_type, operands[i]),
+                          within->size, b->context->optimize ? SPLIT_DEPTH : 0);
     }
+    add_terms(b, &address, type);
     if (!dag_is_value(address.offset, 0))
         address.base = OP(ADD, type, address.base, CONVERT(ZEXT, type, TYPE_I32, address.offset));
     return address.constant ? OP(ADD, type, address.base, INT(type, address.constant)) : address.base;

@@ -175,24 +175,35 @@ static void join_facts(DagFacts *facts, const Home *input)
     facts->sign_bits = MIN(facts->sign_bits, input->facts.sign_bits);
 }
 
+/* Whether the value is the phi plus constants, which are added to `distance`. */
+static bool is_ahead_of(const IrValue *value, const IrValue *phi, Uint128 *distance)
+{
+    for (; value != phi; value = value->operands[0]) {
+        if (!(value->op == IR_ADD || (value->op == IR_OR && value->flags & IR_DISJOINT)) ||
+            value->operands[1]->op != IR_CONSTANT)
+            return false;
+        *distance += value->operands[1]->bits;
+    }
+    return true;
+}
+
 /* One word of a counter that starts at a constant and goes up by a constant, while it is below a constant. */
 static void bound_counter(const IrValue *phi, DagFacts *facts, unsigned word)
 {
     unsigned back = phi->blocks[1]->id >= phi->block->id;
-    const IrValue *start = phi->operands[!back], *next = phi->operands[back],
-                  *branch = phi->blocks[back]->last;
-    if (start->op != IR_CONSTANT || next->op != IR_ADD || next->operands[0] != phi ||
-        next->operands[1]->op != IR_CONSTANT)
+    const IrValue *start = phi->operands[!back], *branch = phi->blocks[back]->last;
+    Uint128 step = 0;
+    if (start->op != IR_CONSTANT || !is_ahead_of(phi->operands[back], phi, &step))
         return;
-    Uint128 first = start->bits, step = next->operands[1]->bits;
+    Uint128 first = start->bits, first_tested = first;
     const IrValue *test = branch->operand_count ? branch->operands[0] : branch;
     if (word == 0)
         facts->possible &= ~bits_low_mask(bits_trailing_zeros((uint64_t)(first | step)));
     if (test->op != IR_ICMP || test->operands[1]->op != IR_CONSTANT ||
-        (test->operands[0] != phi && test->operands[0] != next))
+        !is_ahead_of(test->operands[0], phi, &first_tested))
         return;
-    Uint128 limit = test->operands[1]->bits, first_tested = first + (test->operands[0] == next ? step : 0);
-    if (!step || (first | step | limit) >> 30)
+    Uint128 limit = test->operands[1]->bits;
+    if (!step || (first_tested | step | limit) >> 30)
         return;
     bool stays_if_true = branch->blocks[0] == phi->block;
     bool meets_limit = first_tested <= limit && (limit - first_tested) % step == 0;

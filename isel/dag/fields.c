@@ -81,6 +81,16 @@ static DagNode *join_pieces(Dag *dag, const Pieces *pieces)
         return OP32(PACK, move_bits(dag, items[0].word, items[0].shift, 0),
                     move_bits(dag, items[1].word, items[1].shift, 0));
 
+    /* Loads can fill either half of a register, so four loaded bytes need only one instruction more. */
+    bool loaded_bytes = pieces->count == 4;
+    for (unsigned i = 0; i < pieces->count; i++)
+        loaded_bytes &= items[i].word->op == DAG_LOAD && items[i].word->memory.size == 1 &&
+                        items[i].position == 8 * i && !items[i].shift;
+    if (loaded_bytes) {
+        DagNode *even = OP32(PACK, items[0].word, items[2].word);
+        return OP32(OR, even, OP32(SHL, OP32(PACK, items[1].word, items[3].word), WORD(8)));
+    }
+
     bool whole_bytes = true, per_lane = false;
     for (unsigned i = 0; i < pieces->count; i++) {
         whole_bytes &= (items[i].shift | items[i].width | items[i].position) % 8 == 0;

@@ -58,6 +58,10 @@ static DagNode *fold_shift(Dag *dag, const DagNode *node, DagNode *a, uint64_t c
         return APPLY(node->op, type, inner, WORD(MIN(sum, type - 1U)));
     if (a->op == DAG_SHL && dag_right(a) == count && node->op == DAG_ASHR && inner->facts.sign_bits > count)
         return inner;
+    if (a->op == DAG_AND && node->op == DAG_SHL && (~dag_right(a) & all_ones(type) >> count) == 0)
+        return OP(SHL, type, inner, WORD(count));
+    if (a->op == DAG_LSHR && dag_right(a) == count && node->op == DAG_SHL)
+        return OP(AND, type, inner, INT(type, all_ones(type) << count));
     if (a->op == DAG_SHL && dag_right(a) == count && node->op == DAG_LSHR)
         return OP(AND, type, inner, INT(type, all_ones(type) >> count));
     return NULL;

@@ -195,8 +195,82 @@ static bool fuse_byte_conversion(Selector *s, DagNode *node)
     return select_from_nodes(s, node, M_v_cvt_f32_ubyte0 + byte, byte ? word->operands : &word, 1);
 }
 
+static bool is_widened_half(const DagNode *node)
+{
+    return node->op == DAG_FCONVERT && node->type == TYPE_F32 && node->source == TYPE_F16;
+}
+
+/* v_fma_mix widens any of its sources from half as it reads them. */
+static bool fuse_mixed(Selector *s, DagNode *fma)
+{
+    Operand sources[3];
+    bool saves = false;
+    for (unsigned i = 0; i < 3; i++) {
+        DagNode *source = fma->operands[i];
+        bool negates =
+            source->op == DAG_FNEG && source->type == TYPE_F32 && is_widened_half(source->operands[0]);
+        source = negates ? source->operands[0] : source;
+        saves |= is_widened_half(source) && source->uses <= 2;
+        if (is_widened_half(source))
+            sources[i] = select_source(s, source->operands[0], M_v_fma_f16, 1);
+        else if (!dag_is_constant(source) || source->immediate == 0)
+            sources[i] = operand_with(select_source(s, source, M_v_fma_f32, 1), OPERAND_HIGH_FROM_LOW);
+        else
+            return false;
+        sources[i].flags ^= negates ? OPERAND_NEG : 0;
+    }
+    bool flushes =
+        mir_symbol(s->function)->flushes_float_denormals || mir_symbol(s->function)->flushes_other_denormals;
+    return saves && !flushes && target_has_opcode(s->target, M_v_fma_mix_f32) &&
+           select_define(s, fma, M_v_fma_mix_f32, sources, 3);
+}
+
+/* ---- Halves ---- */
+
+static Opcode high_half_load(const DagNode *load)
+{
+    static const uint16_t opcodes[][2] = {
+        [SPACE_FLAT] = {M_flat_load_d16_hi_u8, M_flat_load_d16_hi_b16},
+        [SPACE_GLOBAL] = {M_global_load_d16_hi_u8, M_global_load_d16_hi_b16},
+        [SPACE_LDS] = {M_ds_load_u8_d16_hi, M_ds_load_u16_d16_hi},
+        [SPACE_CONSTANT] = {M_global_load_d16_hi_u8, M_global_load_d16_hi_b16},
+        [SPACE_PRIVATE] = {M_scratch_load_d16_hi_u8, M_scratch_load_d16_hi_b16},
+    };
+    return load->memory.size <= 2 ? opcodes[load->memory.space][load->memory.size - 1] : M_none;
+}
+
+/* The instruction that makes the high half writes it straight beside the low one, if that is there already.
+ */
+static bool fuse_pack(Selector *s, DagNode *pack)
+{
+    DagNode *low = pack->operands[0], *high = pack->operands[1];
+    MirInstruction *old = high->selected;
+    if (s->target->generation == GENERATION_GFX9 || !old || !low->selected || low->uses > 1 ||
+        high->uses > 1 || !low->facts.per_lane || !high->facts.per_lane ||
+        low->held.index >= high->held.index || old->machine.operands[0].index != high->held.index)
+        return false;
+    const InstructionInfo *info = instruction_info(&old->machine);
+    Opcode opcode = high->op == DAG_LOAD                   ? high_half_load(high)
+                    : instruction_operand_is_half(info, 0) ? old->machine.opcode
+                                                           : M_none;
+    if (!opcode)
+        return false;
+    Operand *operands = ARENA_UNCLEARED(s->function->arena, Operand, info->operand_count + 1);
+    memcpy(operands, old->machine.operands, info->operand_count * sizeof *operands);
+    operands[0].flags |= high->op == DAG_LOAD ? 0 : OPERAND_HIGH;
+    operands[old->machine.operand_count++] = operand_with(low->held, OPERAND_TIED);
+    old->machine.operands = operands;
+    old->machine.opcode = (uint16_t)opcode;
+    pack->held = high->held;
+    return true;
+}
+
 bool select_fused(Selector *s, DagNode *node)
 {
+    if (node->op < DAG_ADD)
+        return node->op == DAG_PACK && fuse_pack(s, node);
+    if (node->op == DAG_FMA)
+        return node->type == TYPE_F32 && fuse_mixed(s, node);
     switch (node->type) {
     case TYPE_I1: return (node->op == DAG_AND || node->op == DAG_OR) && fuse_scalar_not(s, node);
     case TYPE_I32: return node->count == 2 && fuse_integer(s, node);

@@ -249,7 +249,7 @@ void select_dag(Selector *s, const Dag *dag)
         DagNode *node = dag->nodes.items[i];
         s->origin = node->origin;
         s->reason = node->reason;
-        if (node->op < DAG_ADD || !s->context->optimize || !select_fused(s, node))
+        if (!s->context->optimize || !select_fused(s, node))
             select_node(s, node);
     }
     s->reason = NULL;
