@@ -75,10 +75,7 @@ static OperatingSystem system_of(Context *c, String triple)
         is_ours &= triple.bytes[i] && strchr("abcdefghijklmnopqrstuvwxyz0123456789_.-", triple.bytes[i]);
     if (!is_ours)
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
-                  "'%.*s' is not an amdgcn triple; make the IR for amdgcn-amd-amdhsa (clang's --target), or "
-                  "override "
-                  "the triple with -mtriple=amdgcn-amd-amdhsa",
-                  STRING_ARGUMENTS(triple));
+                  "'%.*s' is not an amdgcn triple, such as amdgcn-amd-amdhsa", STRING_ARGUMENTS(triple));
     return contains(triple, "-amdhsa")   ? SYSTEM_HSA
            : contains(triple, "-amdpal") ? SYSTEM_PAL
            : contains(triple, "-mesa3d") ? SYSTEM_MESA

@@ -24,7 +24,7 @@ const Pass passes[] = {
      "Rewrites each operation and type that the hardware lacks in terms of those that it has. "
      "Division, for one, becomes a reciprocal and some corrections."},
     {"dag-select", "AMDGPUDAGToDAGISel", NULL, FORM_SSA, ALWAYS,
-     "Chooses instructions for each node. "
+     "Chooses an instruction (=>) for each node that is not a mere copy or folded into its user. "
      "A node whose operands are all in SGPRs gets a scalar instruction if one exists, and any other a vector one."},
     {"isel", "finalize-isel amdgpu-isel", NULL, FORM_SSA, ALWAYS,
      "Lays the selected instructions out as machine IR, over virtual registers in SSA form. "

@@ -36,6 +36,8 @@ static void select_block(Builder *b, Router *router, const IrBlock *block, const
     bool forks = ir_successor_count(block) == 2;
     routing_leave(router, block, forks ? ARRAY_LAST(dag.nodes)->operands[0] : NULL,
                   forks && ir_is_divergent_in(&b->uniformity, block->last->operands[0], block));
+    if (observer)
+        select_forget_folded(b->machine, router->blocks[block->id].body, &dag);
     show(observer, DAG_STAGE_SELECT, &dag, block);
     b->dag = NULL;
     arena_reset(&c->scratch);

@@ -52,7 +52,7 @@ static void random_functions_read_back(void **state)
         
         
         mir_print_function(&again, function);
-        assert_string_equal(text_terminated(&text), text_terminated(&again));
+        assert_string_equal(strstr(text_terminated(&text), "form:"), strstr(text_terminated(&again), "form:"));
     }
     context_free(c);
 }

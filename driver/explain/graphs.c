@@ -58,11 +58,11 @@ static void add_dag_node(Text *out, Arena *scratch, uint32_t place, const DagNod
                     1 + node->facts.divergent);
     else
         text_put(&style, node->type == TYPE_NONE ? "style=dashed" : "style=dotted");
-    add_node(out, place, text_view(&label), text_terminated(&note),
-             !note.length ? "plain"
-             : is_vector  ? "vector"
-                          : "scalar",
-             text_terminated(&style));
+    const char *kind = !note.length ? "plain" : is_vector ? "vector" : "scalar";
+    if (node->selected)
+        text_format(&note, "%s=> %s", note.length ? "\\n" : "",
+                    instruction_info(&node->selected->machine)->mnemonic);
+    add_node(out, place, text_view(&label), text_terminated(&note), kind, text_terminated(&style));
 }
 
 void graph_of_dag(Text *out, const Dag *dag)

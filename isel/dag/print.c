@@ -1,4 +1,4 @@
-/* The DAG as text, one node a line:  t7: i32 = add nsw t5, t6 ; divergent, VGPR */
+/* The DAG as text, one node a line:  t7: i32 = add t5, t6 => v_add_nc_u32 ; divergent, VGPR */
 #include "isel/dag/dag.h"
 
 static void print_type(Text *out, DagType type)
@@ -35,7 +35,8 @@ static void print_details(Text *out, const DagNode *node)
         break;
     case DAG_PART: text_format(out, " %u of", (unsigned)node->immediate); break;
     case DAG_SYMBOL: text_format(out, " %u", (unsigned)node->immediate); break;
-    case DAG_COPY_FROM_HOME: print_register(out, node->home->operand); break;
+    case DAG_COPY_FROM_HOME:
+    case DAG_COPY_TO_HOME: print_register(out, node->home->operand); break;
     case DAG_COPY_FROM_REG:
     case DAG_COPY_TO_REG: print_register(out, operand_physical((unsigned)node->immediate, 1)); break;
     case DAG_ICMP: text_format(out, " %s", integer_predicates[node->detail]); break;
@@ -87,6 +88,8 @@ void dag_print_facts(Text *out, const DagNode *node)
 void dag_print_line(Text *out, const DagNode *node)
 {
     dag_print_node(out, node);
+    if (node->selected)
+        text_format(out, " => %s", instruction_info(&node->selected->machine)->mnemonic);
     text_put(out, has_facts(node) ? " ; " : "");
     dag_print_facts(out, node);
 }

@@ -89,3 +89,25 @@ void select_remove_dead_code(Context *c, MirFunction *function)
     ARRAY_EACH (b, function->blocks)
         remove_unmarked(&sweep, function->target, &function->blocks.items[b]);
 }
+
+/* The same question for one block, and only so that its DAG can be shown as it will turn out. */
+void select_forget_folded(const MirFunction *function, uint32_t body, const Dag *dag)
+{
+    uint64_t *needed = bitset_new(dag->arena, function->registers.count);
+    ARRAY_EACH (i, dag->nodes)
+        if (dag->nodes.items[i]->op == DAG_COPY_TO_HOME &&
+            dag->nodes.items[i]->home->operand.kind == OPERAND_VIRTUAL)
+            bitset_add(needed, dag->nodes.items[i]->home->operand.index);
+    for (const MirBlock *block = &ARRAY_LAST(function->blocks) + 1; block-- > function->blocks.items + body;)
+        for (const MirInstruction *last = block->last; last; last = last->previous)
+            if (must_stay(block, last) || bitset_has(needed, last->machine.operands[0].index))
+                MIR_EACH_OPERAND (operand, last)
+                    if (operand->kind == OPERAND_VIRTUAL)
+                        bitset_add(needed, operand->index);
+    ARRAY_EACH (i, dag->nodes) {
+        const MirInstruction *selected = dag->nodes.items[i]->selected;
+        if (selected && !must_stay(&function->blocks.items[body], selected) &&
+            !bitset_has(needed, selected->machine.operands[0].index))
+            dag->nodes.items[i]->selected = NULL;
+    }
+}

@@ -84,3 +84,5 @@ void select_dag(Selector *s, const Dag *dag);
 bool select_fused(Selector *s, DagNode *node);
 void select_access(Selector *s, DagNode *node);
 void select_remove_dead_code(Context *c, MirFunction *function);
+/* Clears `selected` in the nodes whose instructions will be dropped. */
+void select_forget_folded(const MirFunction *function, uint32_t body, const Dag *dag);

@@ -1,0 +1,194 @@
+/* The driver, through the library: options, the choice of target, parts of the pipeline, threads and dumps. */
+#include "driver/passes.h"
+#include "tests/compiled.h"
+
+#include <glob.h>
+
+static const char sum[] = "define amdgpu_ps i32 @sum(float inreg %a, float inreg %b) {\n"
+                          "  %sum = fadd float %a, %b\n"
+                          "  %bits = bitcast float %sum to i32\n"
+                          "  ret i32 %bits\n"
+                          "}\n";
+
+static void options_take_one_dash_or_two_and_either_separator(void **state)
+{
+    (void)state;
+    assert_same_text(output_of(COMPILE(sum, "-mcpu=gfx1102", "-O0", "-stop-after=isel")),
+                     output_of(COMPILE(sum, "--mcpu", "gfx1102", "-O", "0", "--stop-after", "finalize-isel")));
+    assert_same_text(output_of(COMPILE(sum, "-mattr=+cumode,+wavefrontsize64", "-stop-before=schedule")),
+                     output_of(COMPILE(sum, "-mattr", "+cumode", "-mattr=+wavefrontsize64", "-march=amdgcn", "-stop-after=isel")));
+}
+
+static void wrong_usage_names_the_cause(void **state)
+{
+    static const char *const cases[][3] = {
+        {"-frobnicate", NULL, "unknown option '-frobnicate'"},
+        {"-mcpu", NULL, "needs a value"},
+        {"-mcpu=gfx9999", NULL, "gfx1100"},
+        {"-mattr=+sse2", NULL, "sse2"},
+        {"-mtriple=x86_64-linux-gnu", NULL, "not an amdgcn triple"},
+        {"-O4", NULL, "from 0 to 3"},
+        {"-j0", NULL, "from 1"},
+        {"-filetype=exe", NULL, "asm|obj"},
+        {"-stop-after=nothing", NULL, "--list-passes"},
+        {"-stop-after=dag-combine", NULL, "-print-after"},
+        {"-run-pass=waits", NULL, "-stop-after=isel"},
+        {"-run-pass=none", "-stop-after=isel", "cannot be combined"},
+        {"-start-after=waits", "-stop-after=regalloc", "comes before"},
+        {"--plant=weed", NULL, "--plant=list"},
+        {"--function=absent", NULL, "'absent'"},
+        {"--annotate", "-filetype=obj", "assembly"},
+        {"-o", "out.s", "writes no files"},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(COMPILE(sum, cases[i][0], cases[i][1]), MINIGCN_BAD_OPTION, cases[i][2]);
+}
+
+static void assert_output_has(MinigcnResult *result, const char *part)
+{
+    char *output = output_of(result);
+    assert_contains(output, part);
+    free(output);
+}
+
+static void the_input_chooses_the_target_unless_an_option_does(void **state)
+{
+    static const char one[] = "define void @f() \"target-cpu\"=\"gfx1102\" \"target-features\"=\"+dpp,+wavefrontsize64\" { ret void }\n";
+    static const char two[] = "define void @f() \"target-cpu\"=\"gfx1102\" { ret void }\n"
+                              "define void @g() \"target-cpu\"=\"gfx1103\" { ret void }\n";
+    (void)state;
+    assert_output_has(COMPILE(one, "-filetype=mir"), "amdgcn-amd-amdhsa\ncpu: gfx1102\nfeatures: +wavefrontsize64");
+    assert_output_has(COMPILE(one, "-filetype=mir", "-mattr=+wavefrontsize32"), "gfx1102\nfeatures: +wavefrontsize32");
+    assert_output_has(COMPILE(one, "-filetype=mir", "-mcpu=gfx1100"), "gfx1100\nfeatures: +wavefrontsize32");
+    assert_output_has(COMPILE(sum, "-filetype=mir"), "triple: amdgcn--\n");
+    assert_refused(COMPILE(two, "-O2"), MINIGCN_UNSUPPORTED, "in:2:");
+    assert_output_has(COMPILE(two, "-mcpu=gfx1101"), "gfx1101");
+    assert_refused(COMPILE("\ndefine void @f() \"target-cpu\"=\"gfx803\" { ret void }", "-O2"), MINIGCN_UNSUPPORTED, "in:2:");
+    assert_refused(COMPILE("\ntarget triple = \"x86_64-pc-linux-gnu\"", "-O2"), MINIGCN_UNSUPPORTED, "in:2:");
+    assert_output_has(COMPILE("target triple = \"amdgcn--\"", "-filetype=mir", "-mtriple=amdgcn-amd-amdpal"), "amdpal");
+}
+
+static void an_sgpr_return_reads_the_first_lane_then_copies_then_returns(void **state)
+{
+    (void)state;
+    char *mir = output_of(COMPILE(sum, "-stop-after=finalize-isel"));
+    assert_contains(mir, "V_READFIRSTLANE_B32");
+    assert_contains(strstr(mir, "V_READFIRSTLANE_B32"), "$sgpr0 = COPY");
+    assert_contains(strstr(mir, "$sgpr0 = COPY"), "SI_RETURN_TO_EPILOG");
+    free(mir);
+}
+
+static void the_verifier_names_the_pass_the_function_and_the_instruction(void **state)
+{
+    (void)state;
+    MinigcnResult *result = COMPILE(sum, "-verify-machineinstrs", "--plant=return-without-readfirstlane");
+    assert_contains(minigcn_messages(result), "pass 'isel', function 'sum'");
+    assert_contains(minigcn_messages(result), "= COPY %");
+    assert_refused(result, MINIGCN_INTERNAL_ERROR, "from a VGPR to an SGPR");
+}
+
+static void resuming_after_any_pass_gives_the_same_assembly(void **state)
+{
+    static const char *const settings[] = {"-O2", "-O0", "-max-vgprs=40", "-mattr=+wavefrontsize64"};
+    (void)state;
+    glob_t found;
+    assert_int_equal(glob("tests/corpus/lowering/*.ll", 0, NULL, &found), 0);
+    assert_int_equal(glob("docs/course/*.ll", GLOB_APPEND, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *setting = settings[i % COUNT_OF(settings)];
+        char *source = read_text(found.gl_pathv[i]), *whole = output_of(COMPILE(source, setting));
+        for (unsigned pass = PASS_ISEL; pass < pass_count; pass++) {
+            char *mir = output_of(COMPILE(source, setting, "-stop-after", passes[pass].name));
+            char *resumed = output_of(pass % 2 ? COMPILE(mir, "-x=mir") : COMPILE(mir, "-start-after", passes[pass].name));
+            if (strcmp(resumed, whole) != 0)
+                fail_msg("%s %s differs when resumed after %s", found.gl_pathv[i], setting, passes[pass].name);
+            free(resumed);
+            free(mir);
+        }
+        free(whole);
+        free(source);
+    }
+    globfree(&found);
+}
+
+/* Each calls the one before. Those from `first_bad` on have more stack than the hardware allows. */
+static char *many_functions(unsigned count, unsigned first_bad)
+{
+    char *source = malloc((size_t)400 * count), *at = source + sprintf(source, "declare i32 @f0(i32)\n");
+    for (unsigned i = 1; i < count; i++)
+        at += sprintf(at, "define i32 @f%u(i32 %%x) { %%p = alloca [%u x i32], addrspace(5)\n"
+                          "  store volatile i32 %%x, ptr addrspace(5) %%p\n"
+                          "  %%y = call i32 @f%u(i32 %%x) %%z = udiv i32 %%y, %u ret i32 %%z }\n", i, i < first_bad ? 1 : 1000000, i - 1, i);
+    return source;
+}
+
+static void threads_change_neither_the_output_nor_the_error(void **state)
+{
+    (void)state;
+    char *good = many_functions(200, 200), *bad = many_functions(200, 120);
+    assert_same_text(output_of(COMPILE(good, "-j1")), output_of(COMPILE(good, "-j", "4")));
+    MinigcnResult *alone = COMPILE(bad, "-j1");
+    assert_int_equal(minigcn_status(alone), MINIGCN_UNSUPPORTED);
+    assert_refused(COMPILE(bad, "-j4"), MINIGCN_UNSUPPORTED, minigcn_messages(alone));
+    minigcn_free(alone);
+    free(good);
+    free(bad);
+}
+
+static void dumps_cover_every_pass_that_runs_and_leave_the_output_alone(void **state)
+{
+    (void)state;
+    MinigcnResult *result = COMPILE(sum, "-O0", "-print-after-all", "-time-passes");
+    for (unsigned pass = 0; pass < pass_count; pass++) {
+        char heading[64];
+        sprintf(heading, "After %s (", passes[pass].name);
+        if (!pass_is_dag_stage(pass))
+            assert_int_equal(!strstr(minigcn_messages(result), heading), passes[pass].optimizes);
+    }
+    assert_contains(minigcn_messages(result), "After dag-select");
+    assert_contains(minigcn_messages(result), "%  regalloc\n");
+    assert_same_text(output_of(result), output_of(COMPILE(sum, "-O0")));
+}
+
+static void dumps_and_graphs_narrow_to_one_function(void **state)
+{
+    static const char two[] = "define void @\"../a\"() { ret void }\ndefine void @other() { ret void }\n";
+    (void)state;
+    MinigcnResult *result = COMPILE(two, "-print-after-all", "--function=../a", "--dot=graphs");
+    assert_contains(minigcn_messages(result), "../a");
+    assert_null(strstr(minigcn_messages(result), "other"));
+    const char *path;
+    size_t size, count = 0;
+    for (; minigcn_file(result, count, &path, &size); count++)
+        assert_memory_equal(path, "graphs/___a", strlen("graphs/___a"));
+    assert_int_equal(count, DAG_STAGE_COUNT + 2);
+    minigcn_free(result);
+}
+
+static void annotations_give_source_lines_and_reasons(void **state)
+{
+    (void)state;
+    char *assembly = output_of(COMPILE(sum, "--annotate"));
+    assert_contains(assembly, "; 2: %sum = fadd float %a, %b\n\tv_add_f32");
+    const char *line = strstr(assembly, "v_readfirstlane_b32");
+    assert_int_equal(line[strcspn(line, ";\n")], ';');
+    free(assembly);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(options_take_one_dash_or_two_and_either_separator),
+        cmocka_unit_test(wrong_usage_names_the_cause),
+        cmocka_unit_test(the_input_chooses_the_target_unless_an_option_does),
+        cmocka_unit_test(an_sgpr_return_reads_the_first_lane_then_copies_then_returns),
+        cmocka_unit_test(the_verifier_names_the_pass_the_function_and_the_instruction),
+        cmocka_unit_test(resuming_after_any_pass_gives_the_same_assembly),
+        cmocka_unit_test(threads_change_neither_the_output_nor_the_error),
+        cmocka_unit_test(dumps_cover_every_pass_that_runs_and_leave_the_output_alone),
+        cmocka_unit_test(dumps_and_graphs_narrow_to_one_function),
+        cmocka_unit_test(annotations_give_source_lines_and_reasons),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
