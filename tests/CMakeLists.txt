@@ -75,7 +75,7 @@ script_test(minigcn_run check_run.py $<TARGET_FILE:minigcn-run> $<TARGET_FILE:mi
 add_test(NAME example_function_pointer COMMAND function-pointer)
 set_tests_properties(example_function_pointer PROPERTIES PASS_REGULAR_EXPRESSION "= 21\nwith 12: 4 3 2 1")
 
-find_program(CHROMIUM NAMES chromium chromium-browser google-chrome REQUIRED)
+find_program(CHROMIUM NAMES chromium google-chrome)
 script_test(command_line check_command_line.py $<TARGET_FILE:minigcn>)
 script_test(explain_page check_explain_page.py $<TARGET_FILE:minigcn> ${CHROMIUM})
 script_test(listings_are_current check_listings.py ${PROJECT_BINARY_DIR})

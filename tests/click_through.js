@@ -1,4 +1,4 @@
-// Appended to an explain page by check_explain_page.py. Uses the page as a reader would, and leaves a report in it.
+// Appended to an explain page by check_explain_page.py. Uses the page as a reader would, and reports to the frame around it.
 "use strict";
 {
   const report = {errors: [], stages: {}, functions: []};
@@ -33,5 +33,5 @@
     report.functions.push(option.textContent);
   }
   report.injected = all("b, img").length;
-  document.body.textContent = "REPORT" + encodeURIComponent(JSON.stringify(report)) + "#";
+  parent.postMessage({[location.pathname.split("/").pop()]: report}, "*");
 }

@@ -111,7 +111,21 @@ function compare(left, right) {
     else if (old.text !== line.text) marks.set(line, {kind: "changed", other: old}).set(old, {kind: "changed", other: line});
     else if (!kept.has(places.get(line.id))) marks.set(line, {kind: "moved"}).set(old, {kind: "moved"});
   }
+  if (left.language === "dag") pairRenumbered(left, right, marks);
   return marks;
+}
+
+// A DAG node is made anew when an operand is replaced. That is no news, so such a pair counts as one node.
+function pairRenumbered(left, right, marks) {
+  const key = (part, line) => `${part.title} ${line.source} ${line.text.replace(/\bt\d+| => \w+| %[\w.]+/g, "")}`;
+  const gone = new Map(left.parts.flatMap(part =>
+    part.lines.filter(line => marks.get(line)?.kind === "removed").map(line => [key(part, line), line])));
+  for (const part of right.parts) {
+    for (const line of part.lines.filter(line => marks.get(line)?.kind === "added")) {
+      const old = gone.get(key(part, line));
+      if (gone.delete(key(part, line))) marks.set(line, {kind: "changed", other: old}).set(old, {kind: "changed", other: line});
+    }
+  }
 }
 
 const signs = {added: "+", removed: "\u2212", changed: "~", moved: "\u2195"};
@@ -165,10 +179,11 @@ function drawPicture(part, marks) {
     const line = part.lines[/\bn(\d+)/.exec(node.getAttribute("class"))?.[1]];
     if (!line) continue;
     clickable(node, line);
-    const text = $("text", node), kind = marks.get(line)?.kind;
-    if (kind && kind !== "moved" && kind !== "changed") {
-      text.textContent = signs[kind] + text.textContent;
-      text.classList.add("sign");
+    const kind = marks.get(line)?.kind;
+    if (kind === "added" || kind === "removed") {
+      const outline = node.querySelector("polygon, path");
+      const [x, y] = (outline.getAttribute("points") ?? outline.getAttribute("d")).match(/-?[\d.]+/g);
+      node.insertAdjacentHTML("beforeend", `<g class="sign ${kind}" transform="translate(${x} ${y})"><circle r="6"/><text y="3.5">${signs[kind]}</text></g>`);
     }
   }
   // It shrinks to fit the pane, but not past reading.
