@@ -1,5 +1,5 @@
 /* How many programs a second one core generates, compiles with every verifier, runs and compares.
- * Usage: fuzz-speed [COUNT] */
+ * Usage: fuzz-speed [COUNT [CPU [ATTRIBUTES]]] */
 #include "fuzz/check.h"
 
 #include <stdio.h>
@@ -9,10 +9,11 @@
 int main(int count, char **arguments)
 {
     uint64_t programs = count > 1 ? strtoull(arguments[1], NULL, 10) : 10000, agreed = 0;
+    Setup setup = {count > 2 ? arguments[2] : NULL, count > 3 ? arguments[3] : NULL};
     clock_t start = clock();
     for (uint64_t seed = 0; seed < programs; seed++) {
         Result result;
-        check_genome(&(Setup){0}, (Genome){seed}, &result);
+        check_genome(&setup, (Genome){seed}, &result);
         agreed += result.kind == RESULT_AGREED;
     }
     double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;

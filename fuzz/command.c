@@ -111,7 +111,8 @@ bool command_compile(const Setup *setup, String source, Text *object, Result *re
     Arena *arena = object->arena;
     const char *in = work_file(arena, setup, getpid(), "ll"), *out = work_file(arena, setup, getpid(), "o");
     Text command = {.arena = arena}, output = {.arena = arena};
-    text_put(&command, "exec 2>&1 </dev/null; ");
+    /* Naming the frames of its backtrace would take a crashing LLVM tool seconds. */
+    text_put(&command, "exec 2>&1 </dev/null; export LLVM_DISABLE_SYMBOLIZATION=1; ");
     command_expand(&command, setup->command, in, out);
     /* NOLINTNEXTLINE(cert-env33-c): running the user's command is the point */
     FILE *shell = write_source(in, source) ? popen(text_terminated(&command), "r") : NULL;

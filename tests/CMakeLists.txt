@@ -79,3 +79,15 @@ find_program(CHROMIUM NAMES chromium google-chrome)
 script_test(command_line check_command_line.py $<TARGET_FILE:minigcn>)
 script_test(explain_page check_explain_page.py $<TARGET_FILE:minigcn> ${CHROMIUM})
 script_test(listings_are_current check_listings.py ${PROJECT_BINARY_DIR})
+target_link_libraries(test_generated_programs PRIVATE minigcn_fuzzer)
+
+# What the fuzzer has found, reduced. Each file is compared with its IR on every target.
+file(GLOB findings CONFIGURE_DEPENDS corpus/findings/*.ll)
+foreach(finding ${findings})
+  get_filename_component(name ${finding} NAME_WE)
+  add_test(NAME finding_${name} COMMAND sh -c [[
+    for flags in -O0 -O2 -mattr=+wavefrontsize64 -mcpu=gfx900 -mcpu=gfx942; do
+      "$0" -verify-machineinstrs $flags --compare "$1" || exit
+    done
+    ! grep -q CASE: "$1" || "$0" --cases "$1"]] $<TARGET_FILE:minigcn-run> ${finding})
+endforeach()

@@ -161,7 +161,10 @@ void add_image_access(Generator *g)
 void add_export(Generator *g)
 {
     CallingConvention convention = g->body->function->convention;
-    if (convention != CONVENTION_PIXEL_SHADER && convention != CONVENTION_VERTEX_SHADER)
+    /* A compiler may hoist an export out of a loop. */
+    bool may_repeat =
+        g->body->graph.loop_count && g->body->block->id && g->body->block->id != g->body->graph.exit;
+    if (may_repeat || (convention != CONVENTION_PIXEL_SHADER && convention != CONVENTION_VERTEX_SHADER))
         return;
     enum { FIRST_POSITION = 12 };
     const IrType *type = chance(g, 70) ? ir_type_float(g->module, IR_TYPE_FLOAT) : g->module->i32;

@@ -1,0 +1,58 @@
+/* A fixed slice of the fuzzer's programs, and the planted bugs that it must find. */
+#include "fuzz/check.h"
+#include "tests/compiled.h"
+
+static void agree(Setup setup, uint64_t first_seed, uint64_t count)
+{
+    uint64_t agreed = 0;
+    for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
+        Result result;
+        check_genome(&setup, (Genome){seed}, &result);
+        bool needs_shader_stack = strstr(result.message, "a shader for gfx900 cannot have a stack");
+        if (result.kind != RESULT_AGREED && result.kind != RESULT_UNDECIDED && !needs_shader_stack)
+            fail_msg("seed %u: %s: %s", (unsigned)seed, result_names[result.kind], result.message);
+        agreed += result.kind != RESULT_UNDECIDED;
+    }
+    assert_true(agreed >= count * 97 / 100);
+}
+
+static void generated_programs_run_as_their_ir_does(void **state)
+{
+    (void)state;
+    agree((Setup){0}, 0, 1000);
+}
+
+static void generated_programs_run_on_the_other_targets(void **state)
+{
+    (void)state;
+    agree((Setup){.attributes = "+wavefrontsize64"}, 1000, 150);
+    agree((Setup){.cpu = "gfx900"}, 2000, 150);
+    agree((Setup){.cpu = "gfx942"}, 3000, 150);
+}
+
+static void every_planted_bug_is_found(void **state)
+{
+    (void)state;
+    static const char *const plants[] = {
+#define PLANT(name, flag, ...) flag,
+#include "support/plants.def"
+#undef PLANT
+    };
+    for (size_t i = 0; i < COUNT_OF(plants); i++) {
+        Result result = {RESULT_AGREED};
+        for (uint64_t seed = 0; seed < 20000 && !result_is_finding(&result); seed++)
+            check_genome(&(Setup){.plant = plants[i]}, (Genome){seed}, &result);
+        if (!result_is_finding(&result))
+            fail_msg("%s goes unnoticed", plants[i]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(generated_programs_run_as_their_ir_does),
+        cmocka_unit_test(generated_programs_run_on_the_other_targets),
+        cmocka_unit_test(every_planted_bug_is_found),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
