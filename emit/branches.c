@@ -93,9 +93,11 @@ static bool is_cheaper_to_run(const MirFunction *function, uint32_t from, uint32
     return true;
 }
 
-static void simplify_branches(MirFunction *function, uint32_t b)
+/* Returns whether it removed a branch. */
+static bool simplify_branches(MirFunction *function, uint32_t b)
 {
     MirBlock *block = &function->blocks.items[b];
+    const MirInstruction *old_last = block->last;
     for (MirInstruction *last; (last = block->last) && last->machine.opcode >= M_s_branch &&
                                last->machine.opcode <= M_s_cbranch_execnz;) {
         uint32_t to = last->machine.operands[0].index;
@@ -106,19 +108,22 @@ static void simplify_branches(MirFunction *function, uint32_t b)
             before->operands[0].index = to;
         } else if (to != b + 1 &&
                    !(last->machine.opcode == M_s_cbranch_execz && is_cheaper_to_run(function, b + 1, to))) {
-            return;
+            break;
         }
         mir_remove(block, last);
     }
+    return block->last != old_last;
 }
 
 static void simplify_graph(MirFunction *function, uint32_t *scratch)
 {
     thread_jumps(function, scratch);
     merge_blocks(function, scratch);
+    bool changed = false;
     for (uint32_t b = function->blocks.count; b-- > 0;)
-        simplify_branches(function, b);
-    merge_blocks(function, scratch);
+        changed |= simplify_branches(function, b);
+    if (changed)
+        merge_blocks(function, scratch);
     mir_relink(function);
 }
 

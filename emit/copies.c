@@ -5,6 +5,7 @@
 #include "emit/cursor.h"
 #include "emit/passes.h"
 #include "emit/registers.h"
+#include "target/legality.h"
 
 static bool is_aperture(unsigned reg)
 {
@@ -24,7 +25,7 @@ static Operand spare_scalars(Expansion *x, unsigned width)
     return operand_part(x->spare, 0, width);
 }
 
-/* Moves one register, or an aligned scalar pair. */
+/* Moves one register, or an aligned pair. */
 static void move(Expansion *x, Operand to, Operand from)
 {
     bool pair = MAX(to.width, from.width) == 2, vector = to.index >= REG_VGPR0;
@@ -35,7 +36,7 @@ static void move(Expansion *x, Operand to, Operand from)
                    operand_immediate(0));
     } else {
         CURSOR_ADD(&x->at,
-                   vector ? M_v_mov_b32
+                   vector ? (pair ? M_v_mov_b64 : M_v_mov_b32)
                    : pair ? M_s_mov_b64
                           : M_s_mov_b32,
                    to, from)
@@ -43,16 +44,18 @@ static void move(Expansion *x, Operand to, Operand from)
     }
 }
 
-static bool starts_pair(Operand tuple, unsigned part)
+static bool starts_pair(const Expansion *x, Operand tuple, unsigned part)
 {
     unsigned reg = tuple.index + part;
-    return reg % 2 == 0 && (reg < REG_M0 || reg == REG_EXEC_LO) && part + 1 < tuple.width;
+    bool can_move = reg >= REG_VGPR0 ? target_has_opcode(x->at.function->target, M_v_mov_b64)
+                                     : reg < REG_M0 || reg == REG_EXEC_LO;
+    return reg % 2 == 0 && can_move && part + 1 < tuple.width;
 }
 
 /* Only a 64-bit scalar move reads all of an aperture. */
 static void copy_aperture(Expansion *x, Operand to, Operand from)
 {
-    if (starts_pair(to, 0)) {
+    if (to.index < REG_VGPR0 && starts_pair(x, to, 0)) {
         move(x, to, from);
         return;
     }
@@ -85,7 +88,7 @@ static void copy_tuple(Expansion *x, Operand to, Operand from)
     downwards &= !planted(x->c, PLANT_COPY_ORDER);
     for (unsigned done = 0, width; done < to.width; done += width) {
         unsigned left = to.width - done, part = downwards ? left - 2 : done;
-        width = left >= 2 && starts_pair(to, part) && starts_pair(from, part) ? 2 : 1;
+        width = left >= 2 && starts_pair(x, to, part) && starts_pair(x, from, part) ? 2 : 1;
         part = downwards ? left - width : done;
         move(x, operand_part(to, part, width),
              from.index == REG_NULL ? operand_physical(REG_NULL, width) : operand_part(from, part, width));

@@ -15,6 +15,8 @@ enum { REACH = INT16_MAX, LONG_BRANCH_WORDS = 7 };
 static bool could_be_large(const MirFunction *function)
 {
     uint64_t count = 0;
+    if (function->blocks.count == 1 && function->blocks.items[0].successors.count == 0)
+        return false;
     ARRAY_EACH (b, function->blocks)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
             count++;

@@ -137,11 +137,14 @@ class Reviewer:
                 raise RuntimeError("\n".join(re.findall(r"^(?:error.*\n|\*\*\*|- [io]|LLVM).*", done.stderr, re.M)[:6]))
             self.unknown_names.add(unknown[1])
 
-    def steps(self, document: str) -> Iterator[Step]:
+    def steps(self, document: str, is_reviewed: bool) -> Iterator[Step]:
         fields = GFX9_FIELDS if self.is_gfx9 else FIELDS
         waits: dict[str, int] = {}
         idle = 0
-        for text, opcode in re.findall(r"^    ((?:.* = )?([A-Z]\w+).*)", document.partition("\nbody:")[2], re.M):
+        body = document.partition("\nbody:")[2]
+        if is_reviewed:  # for speed alone, LLVM may wait for loads before a loop that uses them
+            body = re.sub(r"^    S_WAITCNT \d+$(?=\s+(bb\.|S_C?BRANCH))", "", body, flags=re.M)
+        for text, opcode in re.findall(r"^    ((?:.* = )?([A-Z]\w+).*)", body, re.M):
             last = text.rpartition(" ")[2]
             for name, mask in fields.get(opcode, {}).items():
                 if int(last) & mask != mask:
@@ -164,7 +167,7 @@ class Reviewer:
         before, after = (text.split("\nname:")[1:] for text in self.run_passes(functions))
         for function, ours, theirs in zip(functions, before, after, strict=True):
             moved: set[str] = set()  # LLVM gathers the cures of several lane-mask writes into the last
-            for number, (own, reviewed) in enumerate(zip(self.steps(ours), self.steps(theirs))):
+            for number, (own, reviewed) in enumerate(zip(self.steps(ours, False), self.steps(theirs, True))):
                 added = [name for name, value in reviewed.waits.items()
                          if value < own.waits.get(name, 1 << 16) and name not in moved]
                 moved = (moved | own.waits.keys() & {"va_sdst", "va_vcc", "sa_sdst"}) - reviewed.waits.keys()
