@@ -130,8 +130,11 @@ static void simplify_graph(MirFunction *function, uint32_t *scratch)
 void emit_clean_branches(Context *c, MirFunction *function)
 {
     uint32_t *scratch = ARENA_UNCLEARED(&c->scratch, uint32_t, function->blocks.count);
-    if (function->blocks.count > 1)
+    bool has_branches = function->blocks.count > 1;
+    if (has_branches)
         simplify_graph(function, scratch);
-    if (emit_peephole(c, function) && function->blocks.count > 1)
+    if (emit_peephole(c, function) && has_branches)
         simplify_graph(function, scratch);
+    if (has_branches) /* within one block, selection has already shared equal values */
+        emit_drop_idle_moves(c, function);
 }

@@ -1,7 +1,9 @@
-/* Rewrites that need to know which scalar registers are still wanted. */
+/* The parts of branch clean-up that work within blocks. */
 #pragma once
 
 #include "mir/mir.h"
 
-/* Returns whether it emptied a block, or left only its branches. */
+/* Drops dead scalar arithmetic and forms v_cmpx. Returns whether it emptied a block, or left only its
+ * branches. */
 bool emit_peephole(Context *c, MirFunction *function);
+void emit_drop_idle_moves(Context *c, MirFunction *function);

@@ -209,6 +209,19 @@ static void a_scalar_load_is_still_skipped_when_no_lane_is_active(void **state)
                "s_cbranch_execz");
 }
 
+static void a_repeated_move_is_dropped_until_lanes_are_switched_on(void **state)
+{
+#define ZERO "$vgpr1 = V_MOV_B32_e32 0;" STORE(1) ";"
+    assert_string_equal(
+        finish(*state, WAVE32, SHADER,
+               ZERO "bb.1:;$exec_lo = S_AND_B32 $exec_lo, $sgpr2;" ZERO "$exec_lo = S_MOV_B32 $sgpr3;" ZERO
+                    "S_ENDPGM 0",
+               true),
+        "v_mov_b32_e32 v1, 0;global_store_b32 v0, v1, s[0:1];s_and_b32 exec_lo, exec_lo, s2;global_store_b32 "
+        "v0, v1, s[0:1];"
+        "s_mov_b32 exec_lo, s3;v_mov_b32_e32 v1, 0;global_store_b32 v0, v1, s[0:1];s_endpgm;");
+}
+
 static void a_pair_is_found_beyond_a_dependent_instruction(void **state)
 {
     assert_has(finish(*state, WAVE32, SHADER,
@@ -237,6 +250,7 @@ int main(void)
         RIG_TEST(far_branches_reach_their_targets),
         RIG_TEST(a_short_last_branch_needs_no_jump_and_no_saved_mask),
         RIG_TEST(a_scalar_load_is_still_skipped_when_no_lane_is_active),
+        RIG_TEST(a_repeated_move_is_dropped_until_lanes_are_switched_on),
         RIG_TEST(a_pair_is_found_beyond_a_dependent_instruction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
