@@ -79,6 +79,8 @@ find_program(CHROMIUM NAMES chromium google-chrome)
 script_test(command_line check_command_line.py $<TARGET_FILE:minigcn>)
 script_test(explain_page check_explain_page.py $<TARGET_FILE:minigcn> ${CHROMIUM})
 script_test(listings_are_current check_listings.py ${PROJECT_BINARY_DIR})
+add_test(NAME the_worked_exercise_still_applies WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+         COMMAND sh -c "patch -p1 -f --dry-run < docs/course/sad.patch || patch -p1 -f -R --dry-run < docs/course/sad.patch")
 target_link_libraries(test_generated_programs PRIVATE minigcn_fuzzer)
 
 # What the fuzzer has found, reduced. Each file is compared with its IR on every target.

@@ -285,7 +285,7 @@ function light(clickedPane) {
       node.classList.toggle("related", Boolean(chosen?.source) && line.source === chosen.source);
       node.classList.toggle("chosen", line === chosen || (Boolean(chosen?.id) && line.id === chosen.id));
     }
-    if (pane !== clickedPane) ($(".chosen", pane) ?? $(".related", pane))?.scrollIntoView({block: "nearest", inline: "nearest"});
+    if (pane !== clickedPane) ($(".chosen", pane) ?? $(".related", pane))?.scrollIntoView({block: "center", inline: "nearest"});
   }
   drawNavigation();
   if (!chosen) {
