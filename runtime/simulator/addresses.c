@@ -155,11 +155,13 @@ void access_counter(Wave *wave, const Step *step)
 
 /* ---- Scalar loads ---- */
 
-/* PAL gives gfx900's shaders their scratch descriptor in a table, which shares the code's high address bits. */
+/* PAL gives gfx900's shaders their scratch descriptor in a table, which shares the code's high address bits.
+ */
 static bool is_driver_table(const Wave *wave, uint64_t address)
 {
     const Simulation *simulation = wave->group->simulation;
-    return wave->family == FAMILY_GFX900 && wave->shader && simulation->program->object->target.system == SYSTEM_PAL &&
+    return wave->family == FAMILY_GFX900 && wave->shader &&
+           simulation->program->object->target.system == SYSTEM_PAL &&
            address >> 32 == PROGRAM_ADDRESS >> 32 && !memory_find_buffer(simulation->memory, address);
 }
 
@@ -175,7 +177,7 @@ void access_scalar(Wave *wave, const Step *step)
                    (unsigned)argument, (unsigned)stated);
     waits_check_scalar_load(wave, transfer.address);
     if (plan->size == 16 && is_driver_table(wave, transfer.address))
- wave_set_scratch_descriptor(wave, plan->result.index, SCRATCH_ADDRESS);
- else if (plan->result.index != REG_NULL)
+        wave_set_scratch_descriptor(wave, plan->result.index, SCRATCH_ADDRESS);
+    else if (plan->result.index != REG_NULL)
         storage_read(wave, &transfer, &wave->sgprs[plan->result.index]);
 }

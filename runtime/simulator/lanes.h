@@ -11,6 +11,14 @@ enum { PASS_LANES = 32, MASK_SOURCE = 3, MAX_SOURCES = 4 };
 
 #define EACH_OF_PASS(lane) for (size_t lane = 0; (lane) < PASS_LANES; (lane)++)
 
+/* Compiles a function twice, and the loader picks. Baseline x86-64 has narrow vectors, and would call the C
+ * library for each lane of a fused multiply-add. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define WITH(feature) __attribute__((flatten, target_clones(feature, "default")))
+#else
+#define WITH(feature)
+#endif
+
 typedef uint32_t u32;
 typedef int32_t i32;
 typedef float f32;

@@ -111,21 +111,14 @@ static f32 cube(f32 x, f32 y, f32 z, CubePart part)
     return (f32[]){x < 0 ? 1 : 0, x < 0 ? z : -z, -y, 2 * x}[part];
 }
 
-/* Baseline x86-64 has no fused multiply-add, and would call the C library for each lane. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define FUSING __attribute__((target_clones("fma", "default")))
-#else
-#define FUSING
-#endif
-
 // clang-format off
 SAME(copy,          u32, a)
 SAME(add,           f32, a + b)
 SAME(subtract,      f32, a - b)
 SAME(subtract_from, f32, b - a)
 SAME(multiply,      f32, a * b)
-FUSING SAME(fused,  f32, fmaf(a, b, c))
-SAME(fused_half,    f32, float_rounded_to_odd((f64)a * b + c))
+WITH("fma") SAME(fused,  f32, fmaf(a, b, c))
+WITH("avx2") SAME(fused_half,    f32, float_rounded_to_odd((f64)a * b + c))
 SAME(multiply_dx9,  f32, a == 0 || b == 0 ? 0 : a * b)
 SAME(fused_dx9,     f32, a == 0 || b == 0 ? c : fmaf(a, b, c))
 SAME(mad,           f32, unfused(a, b, c))
@@ -142,7 +135,7 @@ SAME(cube_part,     f32, cube(a, b, c, in.parameter))
 SAME(fract,         f32, fraction(a, in.is_half ? 1 - 0x1p-11 : 1 - 0x1p-24))
 SAME(add64,         f64, a + b)
 SAME(multiply64,    f64, a * b)
-FUSING SAME(fused64, f64, fma(a, b, c))
+WITH("fma") SAME(fused64, f64, fma(a, b, c))
 SAME(smaller64,     f64, extreme_f64(a, b, in.is_ieee, false))
 SAME(larger64,      f64, extreme_f64(a, b, in.is_ieee, true))
 SAME(fract64,       f64, fraction(a, 1 - 0x1p-53))

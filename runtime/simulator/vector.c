@@ -227,7 +227,7 @@ static void write_result(Wave *wave, const Port *port, unsigned first, Lanes *re
     }
 }
 
-void vector_execute(Wave *wave, const Step *step)
+WITH("avx2") void vector_execute(Wave *wave, const Step *step)
 {
     const VectorPlan *plan = step->vector;
     if (wave->mode & MODE_INDEXING) {
