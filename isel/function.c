@@ -19,7 +19,7 @@ static void select_block(Builder *b, Router *router, const IrBlock *block, const
     IR_EACH_VALUE (value, block)
         size++;
     Dag dag;
-    dag_start(&dag, c, b->machine, 3 * size + 16);
+    dag_start(&dag, c, b->machine, block->id, 3 * size + 16);
     b->dag = &dag;
     routing_enter(router, block);
 

@@ -2,15 +2,16 @@
 #include "support/arena.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 struct ArenaChunk {
     ArenaChunk *next;
-    size_t size;
+    size_t size, start; /* the bytes before `start` are not used */
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
 /* Chunks double with the arena, so a small compile touches few pages and a large one seldom calls malloc. */
-enum { SMALLEST_CHUNK = 1 << 16, LARGEST_CHUNK = 1 << 22 };
+enum { SMALLEST_CHUNK = 1 << 16, SMALL_ARENA = 1 << 19, HUGE_PAGE = 1 << 21, LARGE_CHUNK = 1 << 23 };
 
 static _Noreturn void fail_out_of_memory(Diagnostic *diagnostic)
 {
@@ -25,7 +26,7 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size)
 {
     for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
         ArenaChunk *chunk = *link;
-        if (chunk->size > size) {
+        if (chunk->size - chunk->start > size) {
             *link = chunk->next;
             return chunk;
         }
@@ -33,18 +34,33 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size)
     return NULL;
 }
 
-static ArenaChunk *new_chunk(Arena *arena, size_t size)
+/* Page faults are a fifth of a large compile, and one huge page saves 511 of them. It must be aligned. */
+static void prefer_huge_pages(ArenaChunk *chunk, size_t needed)
+{
+#ifdef MADV_HUGEPAGE
+    size_t gap = -(uintptr_t)chunk->bytes % HUGE_PAGE;
+    if (chunk->size < LARGE_CHUNK)
+        return;
+    madvise(chunk->bytes + gap, (chunk->size - gap) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    chunk->start = chunk->size - gap > needed ? gap : 0;
+#endif
+}
+
+static ArenaChunk *new_chunk(Arena *arena, size_t needed)
 {
     size_t usual = arena->held < SMALLEST_CHUNK ? SMALLEST_CHUNK : arena->held;
-    if (usual > LARGEST_CHUNK)
-        usual = LARGEST_CHUNK;
-    size = size < usual ? usual : size + ARENA_ALIGNMENT;
+    if (usual > SMALL_ARENA)
+        usual =
+            arena->limit && arena->limit - arena->held < 4 * (size_t)LARGE_CHUNK ? SMALL_ARENA : LARGE_CHUNK;
+    size_t size = needed < usual ? usual : needed + ARENA_ALIGNMENT;
     if (arena->limit && size > arena->limit - arena->held)
         fail_out_of_memory(arena->diagnostic);
     ArenaChunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk)
         fail_out_of_memory(arena->diagnostic);
     chunk->size = size;
+    chunk->start = 0;
+    prefer_huge_pages(chunk, needed);
     arena->held += size;
     ARENA_CLOSE(chunk->bytes, size);
     return chunk;
@@ -57,7 +73,7 @@ void arena_refill(Arena *arena, size_t size)
         chunk = new_chunk(arena, size);
     chunk->next = arena->used;
     arena->used = chunk;
-    arena->next = chunk->bytes;
+    arena->next = chunk->bytes + chunk->start;
     arena->end = chunk->bytes + chunk->size;
 }
 

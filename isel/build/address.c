@@ -204,8 +204,10 @@ DagNode *build_element_address(Builder *b, const IrValue *instruction, DagNode *
             collect_terms(b, &address, type, dag_resize(dag, DAG_SEXT, type, index_type, operands[i]),
                           within->size, b->context->optimize ? SPLIT_DEPTH : 0);
     }
+    if (!address.terms.count && !dag_is_constant(operands[0])) /* most only move a constant along */
+        address.base = dag_is_by_constant(operands[0], DAG_ADD) ? operands[0]->operands[0] : operands[0];
     add_terms(b, &address, type);
-    if (!dag_is_value(address.offset, 0))
+    if (address.terms.count && !dag_is_value(address.offset, 0))
         address.base = OP(ADD, type, address.base, CONVERT(ZEXT, type, TYPE_I32, address.offset));
     return address.constant ? OP(ADD, type, address.base, INT(type, address.constant)) : address.base;
 }

@@ -177,13 +177,16 @@ static DagNode **build_element_access(Builder *b, const IrValue *value)
     const IrValue *vector = value->operands[0];
     DagType type = build_type(vector->type);
     DagNode **leaves = inserts ? copy_leaves(b, vector) : build_leaves(b, vector);
-    DagNode *index = dag_resize(dag, DAG_ZEXT, TYPE_I32, build_type(value->operands[1 + inserts]->type),
-                                build_operand(b, value, 1 + inserts));
+    const IrValue *place = value->operands[1 + inserts];
+    if (place->op == IR_CONSTANT && place->bits < vector->type->count) {
+        if (inserts)
+            leaves[place->bits] = build_operand(b, value, 1);
+        return inserts ? leaves : leaves + place->bits;
+    }
+    DagNode *index = dag_resize(dag, DAG_ZEXT, TYPE_I32, build_type(place->type), build_leaves(b, place)[0]);
     DagNode *element = inserts ? build_operand(b, value, 1) : dag_undef(dag, type);
-    bool is_known = dag_is_constant(index);
-    for (uint64_t i = is_known ? index->immediate : 0; i < vector->type->count && i <= index->facts.max;
-         i++) {
-        DagNode *here = is_known ? INT(TYPE_I1, 1) : ICMP(IR_EQ, TYPE_I32, index, WORD(i));
+    for (uint64_t i = 0; i < vector->type->count && i <= index->facts.max; i++) {
+        DagNode *here = ICMP(IR_EQ, TYPE_I32, index, WORD(i));
         if (inserts)
             leaves[i] = SELECT(type, here, element, leaves[i]);
         else

@@ -36,6 +36,11 @@ static size_t word_count(const IrType *part, unsigned stride)
 WordTypes build_word_types(const Builder *b, const IrType *type)
 {
     WordTypes types = {0};
+    if (type->bits && type->bits <= 32 && type->kind < IR_TYPE_VECTOR) {
+        types = (WordTypes){ARENA_UNCLEARED(&b->context->scratch, const IrType *, 1), 1, 1};
+        types.items[0] = type;
+        return types;
+    }
     PartArray parts = build_parts(b, type);
     ARRAY_EACH (i, parts)
         for (size_t k = word_count(parts.items[i].type, register_stride(parts.items[i].type)); k; k--)
@@ -54,6 +59,8 @@ static DagNode **pack(Builder *b, const IrType *part, DagNode *const *leaves, un
             words[i] = dag_word(dag, type, leaves[0], i);
         return words;
     }
+    if (dag_bits(type) == 32)
+        return memcpy(build_nodes(b, count), leaves, count * sizeof(DagNode *));
     DagField *fields = ARENA_UNCLEARED(dag->arena, DagField, count + 1);
     for (size_t i = 0; i < count; i++)
         fields[i] = (DagField){leaves[i], type, i * stride};
@@ -86,6 +93,8 @@ DagNode **build_to_words(Builder *b, const IrType *type, DagNode *const *leaves)
 
 DagNode **build_from_words(Builder *b, const IrType *type, DagNode *const *words)
 {
+    if (type->kind != IR_TYPE_VOID && type->kind < IR_TYPE_VECTOR)
+        return build_single(b, dag_from_words(b->dag, build_type(type), words));
     DagNode **leaves = build_nodes(b, type->leaf_count), **next = leaves;
     PartArray parts = build_parts(b, type);
     ARRAY_EACH (i, parts) {

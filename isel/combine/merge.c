@@ -271,7 +271,7 @@ static DagNode *stored_data(Dag *dag, const AccessGroup *group, uint32_t first, 
     DagField fields[2 * VECTOR_BYTES];
     unsigned count = 0, width = (group->size + 3) / 4;
     for (const Member *member = group->members + first; member < group->members + end; member++) {
-        DagNode *data = member->node->operands[1]->replacement;
+        DagNode *data = member->node->operands[1];
         unsigned size = member->node->memory.size;
         for (unsigned done = 0; done < size; done += 4) {
             DagType type = bits_type(MIN(size - done, 4));
@@ -288,7 +288,7 @@ DagNode *combine_access(Dag *dag, AccessGroup *group, const DagNode *member)
     if (member->op == DAG_LOAD)
         return part_of_load(dag, group, member);
     if (member->id != group->last->node->id)
-        return dag_undef(dag, TYPE_I32);
+        return member->operands[0]; /* nothing reads a store, so any node will do */
     DagNode shape = merged_shape(group, member), *operands[3] = {member->operands[0]};
     operands[1] = stored_data(dag, group, 0, group->half ? group->half : group->count);
     if (group->half)

@@ -17,9 +17,7 @@ DagNode *dag_constant(Dag *dag, DagType type, Uint128 bits)
 {
     unsigned width = dag_bits(type);
     if (width <= 64)
-        return dag_add(dag, &(DagNode){.op = DAG_CONSTANT,
-                                       .type = (DagType)width,
-                                       .immediate = (uint64_t)bits & bits_low_mask(width)});
+        return dag_small_constant(dag, (DagType)width, (uint64_t)bits & bits_low_mask(width));
     DagNode *low = dag_constant(dag, TYPE_I64, bits);
     DagNode *high = dag_constant(dag, TYPE_I64, (uint64_t)(bits >> 64) & bits_low_mask(width - 64));
     return dag_resize(dag, DAG_ANYEXT, type, TYPE_I128, OP(PAIR, TYPE_I128, low, high));
@@ -69,16 +67,6 @@ DagNode *dag_undef(Dag *dag, DagType type)
                    &(DagNode){.op = DAG_UNDEF, .type = type < TYPE_TUPLE ? (DagType)dag_bits(type) : type});
 }
 
-DagNode *dag_from_home(Dag *dag, Home *home)
-{
-    DagType type = home->type;
-    if (home->operand.kind == OPERAND_IMMEDIATE)
-        return INT(type, home->operand.immediate);
-    if (home->operand.kind == OPERAND_NONE)
-        return dag_undef(dag, type);
-    return dag_add(dag, &(DagNode){.op = DAG_COPY_FROM_HOME, .type = type, .home = home});
-}
-
 DagNode *dag_remake(Dag *dag, const DagNode *node, DagType type, DagNode **operands)
 {
     DagNode copy = *node;
@@ -109,6 +97,8 @@ DagNode *dag_word(Dag *dag, DagType type, DagNode *value, unsigned index)
     } else if (bits < 64) {
         value = dag_resize(dag, DAG_ANYEXT, TYPE_I64, type, value);
     }
+    if (value->op == DAG_PAIR || value->op == DAG_TUPLE)
+        return value->operands[index];
     return dag_add(dag,
                    &(DagNode){.op = DAG_PART, .type = TYPE_I32, .immediate = index, DAG_OPERANDS(value)});
 }

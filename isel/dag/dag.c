@@ -32,12 +32,13 @@ static bool is_on_chain(const DagNode *node)
     return dag_properties[node->op] & (EFFECTS | ORDERED);
 }
 
-void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t expected)
+void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t block, uint32_t expected)
 {
     *dag = (Dag){.context = c,
                  .arena = &c->scratch,
                  .target = function->target,
                  .function = mir_symbol(function),
+                 .block = block,
                  .sweep = 1};
     dag->table_size = 1U << bits_length(2 * expected + 8);
     dag->table = ARENA_ARRAY(dag->arena, DagNode *, dag->table_size);
@@ -94,46 +95,83 @@ static DagNode *take(Dag *dag, DagNode *node)
     return node;
 }
 
-static DagNode *create(Dag *dag, const DagNode *shape, DagFacts facts)
+/* Its facts are left for the caller. */
+static DagNode *create(Dag *dag, const DagNode *shape)
 {
     DagNode *node = arena_allocate_uncleared(dag->arena, sizeof *node + shape->count * sizeof(DagNode *));
     memcpy(node, shape, offsetof(DagNode, facts));
     node->operands = (DagNode **)(node + 1);
     for (unsigned i = 0; i < shape->count; i++)
         node->operands[i] = shape->operands[i];
-    node->facts = facts;
     node->reason = shape->reason;
     node->origin = dag->origin;
     node->id = dag->node_count++;
     node->uses = node->sweep = 0;
     node->chain = node->replacement = NULL;
-    node->held = (Operand){OPERAND_NONE};
+    node->held = (Operand){.kind = OPERAND_NONE};
     node->selected = NULL;
-    return take(dag, node);
+    node->facts_changed = false;
+    return node;
 }
 
-static DagNode *fold_or_share(Dag *dag, const DagNode *shape)
+/* `own` is the shape itself if that is a node already, with its facts up to date. */
+static DagNode *fold_or_share(Dag *dag, const DagNode *shape, DagNode *own)
 {
-    if (is_on_chain(shape))
-        return create(dag, shape, dag_facts(shape));
-    DagNode *folded = shape->count ? dag_fold(dag, shape) : NULL;
-    if (folded)
-        return folded;
-    if (2 * dag->node_count >= dag->table_size)
-        grow_table(dag);
-    DagNode **slot = find_slot(dag, shape);
-    if (*slot)
-        return take(dag, *slot);
-    DagFacts facts = dag_facts(shape);
-    if (facts.max == 0 && shape->count)
-        return INT(shape->type, 0);
-    return *slot = create(dag, shape, facts);
+    DagNode **slot = NULL;
+    if (!is_on_chain(shape)) {
+        DagNode *folded = shape->count ? dag_fold(dag, shape) : NULL;
+        if (folded)
+            return folded;
+        if (2 * dag->table_count >= dag->table_size)
+            grow_table(dag);
+        slot = find_slot(dag, shape);
+        if (*slot && (*slot)->sweep != dag->sweep)
+            dag_update_facts(*slot); /* this sweep may have changed its operands' */
+        if (*slot)
+            return take(dag, *slot);
+    }
+    DagNode *node = own ? own : create(dag, shape);
+    if (!own)
+        dag_facts(node, &node->facts);
+    if (slot && node->facts.max == 0 && node->count)
+        return INT(node->type, 0);
+    if (slot) {
+        *slot = node;
+        dag->table_count++;
+    }
+    return take(dag, node);
 }
 
 DagNode *dag_add(Dag *dag, const DagNode *shape)
 {
     DagNode *legal = dag->legalize ? dag->legalize(dag, shape) : NULL;
-    return legal ? legal : fold_or_share(dag, shape);
+    return legal ? legal : fold_or_share(dag, shape, NULL);
+}
+
+/* Half of all requests are for a constant that was asked for a moment ago. */
+DagNode *dag_small_constant(Dag *dag, DagType type, uint64_t value)
+{
+    DagNode **recent =
+        &dag->recent_constants[(value * 0x9e3779b1U + type) >> 5 & (COUNT_OF(dag->recent_constants) - 1)];
+    bool is_legal = !dag->legalize || type == TYPE_I32 || type == TYPE_I64;
+    if (*recent && (*recent)->immediate == value && (*recent)->type == type && is_legal)
+        return take(dag, *recent);
+    return *recent = dag_add(dag, &(DagNode){.op = DAG_CONSTANT, .type = type, .immediate = value});
+}
+
+DagNode *dag_from_home(Dag *dag, Home *home)
+{
+    if (home->operand.kind == OPERAND_IMMEDIATE)
+        return INT(home->type, home->operand.immediate);
+    if (home->operand.kind == OPERAND_NONE)
+        return dag_undef(dag, home->type);
+    if (home->read_in != dag->block + 1) {
+        home->read_in = dag->block + 1;
+        home->reader =
+            take(dag, create(dag, &(DagNode){.op = DAG_COPY_FROM_HOME, .type = home->type, .home = home}));
+        home->reader->facts = home->facts;
+    }
+    return home->reader;
 }
 
 /* ---- Sweeps ---- */
@@ -141,8 +179,10 @@ DagNode *dag_add(Dag *dag, const DagNode *shape)
 void dag_prune(Dag *dag)
 {
     DagNode **nodes = dag->nodes.items;
-    ARRAY_EACH (i, dag->nodes)
+    ARRAY_EACH (i, dag->nodes) {
         nodes[i]->uses = 0;
+        nodes[i]->facts_changed = false;
+    }
     uint32_t first = dag->nodes.count;
     DagNode *later = NULL;
     for (uint32_t i = dag->nodes.count; i--;) {
@@ -164,23 +204,19 @@ void dag_prune(Dag *dag)
     dag->nodes.capacity -= first;
 }
 
+/* The node is changed in place, so its users need another look only if its facts change. */
 static DagNode *rewrite(Dag *dag, DagNode *node, DagRule *rule)
 {
-    unsigned same = 0;
-    while (same < node->count && node->operands[same]->replacement == node->operands[same])
-        same++;
-    if (same == node->count) {
-        DagNode *rewritten = rule(dag, node);
-        return rewritten ? rewritten : take(dag, node);
+    bool changed = false;
+    for (unsigned i = 0; i < node->count; i++) {
+        DagNode *operand = node->operands[i];
+        changed |= operand->replacement != operand || operand->facts_changed;
+        node->operands[i] = operand->replacement;
     }
-    DagNode *few[4];
-    DagNode updated = *node;
-    updated.operands =
-        node->count <= COUNT_OF(few) ? few : ARENA_UNCLEARED(dag->arena, DagNode *, node->count);
-    for (unsigned i = 0; i < node->count; i++)
-        updated.operands[i] = node->operands[i]->replacement;
-    DagNode *rewritten = rule(dag, &updated);
-    return rewritten ? rewritten : fold_or_share(dag, &updated);
+    if (changed)
+        dag_update_facts(node);
+    DagNode *rewritten = rule(dag, node);
+    return rewritten ? rewritten : changed ? fold_or_share(dag, node, node) : take(dag, node);
 }
 
 void dag_sweep(Dag *dag, DagRule *rule)

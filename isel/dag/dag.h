@@ -84,6 +84,8 @@ typedef struct {
     Operand operand; /* a register, an immediate, or OPERAND_NONE if it is undefined */
     DagFacts facts;
     DagType type;
+    uint32_t read_in; /* one more than the block whose DAG has `reader` */
+    struct DagNode *reader;
 } Home;
 
 enum { DAG_MAX_ACCESS = 64, DAG_COMPARE_AND_SWAP = IR_ATOMIC_COUNT };
@@ -127,7 +129,8 @@ struct DagNode {
     Location origin;
     uint32_t id;
     uint32_t uses;
-    uint32_t sweep; /* the last sweep that took it */
+    uint32_t sweep;     /* the last sweep that took it */
+    bool facts_changed; /* in the current sweep */
     DagNode *chain;
     DagNode *replacement;
     Operand held;             /* where selection has put it */
@@ -145,7 +148,9 @@ struct Dag {
     const Symbol *function;
     ARRAY(DagNode *) nodes;
     DagNode **table; /* open addressing, for sharing */
-    uint32_t table_size, node_count;
+    uint32_t table_size, table_count, node_count;
+    DagNode *recent_constants[16];
+    uint32_t block; /* in the IR */
     uint32_t sweep;
     Location origin;   /* given to new nodes */
     void *rule_state;  /* for the rule of the current sweep */
@@ -153,7 +158,7 @@ struct Dag {
 };
 
 /* An empty DAG in the context's scratch arena. `expected` is about how many nodes it will have. */
-void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t expected);
+void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t block, uint32_t expected);
 /* The constructor: `shape` is copied, unless it folds or exists already. */
 DagNode *dag_add(Dag *dag, const DagNode *shape);
 /* Drops dead nodes and counts the uses of the rest. */
@@ -168,8 +173,19 @@ void dag_print_facts(Text *out, const DagNode *node);
 
 /* The constructor's helpers. dag_fold gives NULL if no rule applies. */
 DagNode *dag_fold(Dag *dag, const DagNode *node);
-DagFacts dag_facts(const DagNode *node);
-DagFacts dag_unknown_facts(DagType type, bool divergent, bool per_lane);
+DagNode *dag_small_constant(Dag *dag, DagType type, uint64_t value);
+void dag_facts(const DagNode *node, DagFacts *facts);
+void dag_update_facts(DagNode *node);
+
+static inline DagFacts dag_unknown_facts(DagType type, bool divergent, bool per_lane)
+{
+    /* After legalization a 16-bit float is a word whose high half is junk. */
+    uint64_t all = bits_low_mask(dag_is_integer(type)                       ? type
+                                 : dag_bits(type) > 32 || type == TYPE_NONE ? 64
+                                                                            : 32);
+    return (DagFacts){
+        .max = all, .possible = all, .sign_bits = 1, .divergent = divergent, .per_lane = per_lane};
+}
 
 /* Whether a LOAD can go through the scalar cache, which is not coherent with stores. */
 static inline bool dag_is_scalar_load(const DagNode *load)

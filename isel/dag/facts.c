@@ -2,16 +2,6 @@
  * The facts hold for whatever the hardware computes, poison included: they never lean on nsw and its like. */
 #include "isel/dag/dag.h"
 
-DagFacts dag_unknown_facts(DagType type, bool divergent, bool per_lane)
-{
-    /* After legalization a 16-bit float is a word whose high half is junk. */
-    uint64_t all = bits_low_mask(dag_is_integer(type)                       ? type
-                                 : dag_bits(type) > 32 || type == TYPE_NONE ? 64
-                                                                            : 32);
-    return (DagFacts){
-        .max = all, .possible = all, .sign_bits = 1, .divergent = divergent, .per_lane = per_lane};
-}
-
 static bool needs_vector_unit(const DagNode *node)
 {
     switch (node->op) {
@@ -217,16 +207,23 @@ static void bit_facts(DagFacts *facts, const DagNode *node)
     }
 }
 
-DagFacts dag_facts(const DagNode *node)
+void dag_facts(const DagNode *node, DagFacts *facts)
 {
-    if (node->op == DAG_COPY_FROM_HOME)
-        return node->home->facts;
-    DagFacts facts = bank_facts(node);
+    *facts = bank_facts(node);
     if (!dag_is_integer(node->type) || node->type > TYPE_I64)
-        return facts;
-    bit_facts(&facts, node);
-    facts.max = MIN(facts.max, facts.possible);
-    facts.possible &= bits_low_mask(bits_length(facts.max));
-    add_sign_bits(&facts, (int)(node->type - bits_length(facts.max)));
-    return facts;
+        return;
+    bit_facts(facts, node);
+    facts->max = MIN(facts->max, facts->possible);
+    unsigned length = bits_length(facts->max);
+    facts->possible &= bits_low_mask(length);
+    add_sign_bits(facts, (int)(node->type - length));
+}
+
+void dag_update_facts(DagNode *node)
+{
+    DagFacts old = node->facts, *facts = &node->facts;
+    dag_facts(node, facts);
+    node->facts_changed |= facts->max != old.max || facts->possible != old.possible ||
+                           facts->sign_bits != old.sign_bits || facts->per_lane != old.per_lane ||
+                           facts->divergent != old.divergent;
 }

@@ -15,6 +15,8 @@ static DagNode *extract_word(Dag *dag, DagNode *const *words, uint64_t position,
 
 DagNode *dag_extract_field(Dag *dag, DagNode *const *words, uint64_t position, DagType type)
 {
+    if (dag_bits(type) == 32 && position % 32 == 0)
+        return words[position / 32];
     DagNode *parts[DAG_MAX_ACCESS / 4];
     for (unsigned done = 0, bits = dag_bits(type); done < bits; done += 32)
         parts[done / 32] = extract_word(dag, words, position + done, MIN(32, bits - done));

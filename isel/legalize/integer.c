@@ -155,7 +155,9 @@ DagNode *legalize_integer(Dag *dag, const DagNode *node)
         return NULL; /* the constructor turns a select into logic */
     if (type == TYPE_I32) {
         Pattern pattern = select_pattern(node->op, type);
-        if (pattern.scalar || (pattern.vector && dag_facts(node).per_lane))
+        if (pattern.scalar ||
+            (pattern.vector && (operands[0]->facts.per_lane || operands[1]->facts.per_lane ||
+                                operands[node->count - 1]->facts.per_lane)))
             return NULL;
     }
     if (node->op == DAG_FSHR)

@@ -58,18 +58,21 @@ static DagNode *multiply_high_signed(Dag *dag, DagType type, DagNode *a, DagNode
     return OP(SUB, type, product, OP(AND, type, OP(ASHR, type, b, WORD(type - 1)), a));
 }
 
+/* A multiply-add that adds nothing yet can do this sum too. NULL if there is none. */
+static DagNode *add_to_product(Dag *dag, const DagNode *node)
+{
+    for (unsigned side = 0; side < 2 && node->op == DAG_ADD; side++) {
+        DagNode *product = node->operands[side], *addend = node->operands[!side];
+        if ((product->op == DAG_MAD_U64 || product->op == DAG_MAD_I64) &&
+            dag_is_value(product->operands[2], 0))
+            return APPLY(product->op, TYPE_I64, product->operands[0], product->operands[1], addend);
+    }
+    return NULL;
+}
+
 static DagNode *add(Dag *dag, const DagNode *node, Halves a, Halves b)
 {
     DagType type = node->type, half = type / 2;
-    if (type == TYPE_I64) {
-        for (unsigned side = 0; side < 2 && node->op == DAG_ADD; side++) {
-            DagNode *product = node->operands[side], *addend = node->operands[!side];
-            if ((product->op == DAG_MAD_U64 || product->op == DAG_MAD_I64) &&
-                dag_is_value(product->operands[2], 0))
-                return APPLY(product->op, type, product->operands[0], product->operands[1], addend);
-        }
-        return NULL;
-    }
     DagNode *low = APPLY(node->op, half, a.low, b.low);
     DagNode *carry = node->op == DAG_ADD ? ICMP(IR_ULT, half, low, a.low) : ICMP(IR_ULT, half, a.low, b.low);
     DagNode *high = APPLY(node->op, half, a.high, b.high);
@@ -141,8 +144,11 @@ static DagNode *count_zeros(Dag *dag, DagOp op, DagType half, DagNode *first, Da
 static bool result_fits_word(const DagNode *node)
 {
     bool counts_alike = node->op == DAG_SHL && node->operands[1]->facts.max < 32;
-    return node->type == TYPE_I64 && (node->op == DAG_ADD || node->op == DAG_MUL || counts_alike) &&
-           dag_facts(node).max <= UINT32_MAX;
+    if (node->type != TYPE_I64 || !(node->op == DAG_ADD || node->op == DAG_MUL || counts_alike))
+        return false;
+    DagFacts facts;
+    dag_facts(node, &facts);
+    return facts.max <= UINT32_MAX;
 }
 
 DagNode *legalize_wide(Dag *dag, const DagNode *node)
@@ -151,6 +157,8 @@ DagNode *legalize_wide(Dag *dag, const DagNode *node)
     DagType type = node->source ? node->source : node->type, half = type / 2;
     if (op == DAG_MAD_U64 || op == DAG_MAD_I64)
         return NULL;
+    if (type == TYPE_I64 && (op == DAG_ADD || op == DAG_SUB) && !result_fits_word(node))
+        return add_to_product(dag, node);
     DagNode *last = node->operands[node->count - 1];
     bool shifts = op >= DAG_SHL && op <= DAG_ASHR;
     Halves a = split(dag, type, node->operands[op == DAG_SELECT]),
