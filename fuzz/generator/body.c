@@ -43,6 +43,10 @@ static const struct {
     {add_load,             10, ALWAYS},
     {add_store,             7, ALWAYS},
     {add_pointer,           2, ALWAYS},
+    {add_run,               3, ALWAYS},
+    {add_address,          12, WITH_ADDRESSES},
+    {add_variable_access,  25, WITH_LOCALS},
+    {add_lds_columns,       3, WITH_LDS},
     {add_round_trip,        3, WITH_GLOBAL},
     {add_round_trip,        3, WITH_PRIVATE},
     {add_atomic,           14, WITH_ATOMICS},
@@ -115,7 +119,7 @@ static void add_phis(Generator *g, unsigned id, BlockState *state)
     }
     for (unsigned i = 0; i < graph->loop_count; i++)
         if (holds(&graph->loops[i], id) && (graph->loops[i].header == id || graph->is_irreducible))
-            state->phis[i] = add_phi(g, id, g->module->i32, 0);
+            state->phis[i] = add_phi(g, id, graph->loops[i].counter_type, 0);
 }
 
 static IrValue *incoming_value(Generator *g, IrValue *phi, bool goes_back)
@@ -140,10 +144,12 @@ static void feed_phis(Generator *g, BlockState *states, unsigned from, unsigned 
         add_phis(g, to, &states[to]);
     uint32_t entry = bits_count(graph->nodes[to].predecessors & bits_low_mask(from));
     for (unsigned i = 0; i < graph->loop_count; i++) {
-        IrValue *counter = states[from].counters[i] ? states[from].counters[i] : int32(g, 0);
+        const Loop *loop = &graph->loops[i];
+        IrValue *counter =
+            states[from].counters[i] ? states[from].counters[i] : splat(g, loop->counter_type, loop->start);
         if (states[to].phis[i])
             states[to].phis[i]->operands[entry] = counter;
-        else if (to > from && holds(&graph->loops[i], to))
+        else if (to > from && holds(loop, to))
             states[to].counters[i] = counter;
     }
     for (IrValue *phi = g->body->function->blocks.items[to]->first; phi && phi->op == IR_PHI; phi = phi->next)
@@ -157,8 +163,11 @@ static void count_trips(Generator *g, unsigned id, BlockState *state)
     for (unsigned i = 0; i < graph->loop_count; i++) {
         if (state->phis[i])
             state->counters[i] = state->phis[i];
-        if (graph->loops[i].header == id)
-            offer(g, state->counters[i] = BUILD(g, "(add x #1)", state->phis[i]));
+        if (graph->loops[i].header != id)
+            continue;
+        state->counters[i] =
+            BUILD(g, "(add x y)", state->phis[i], splat(g, state->phis[i]->type, graph->loops[i].step));
+        offer(g, chance(g, 50) ? state->phis[i] : state->counters[i]);
     }
 }
 
@@ -172,8 +181,20 @@ static IrValue *any_condition(Generator *g)
                  tested);
 }
 
-static IrValue *has_trips_left(Generator *g, IrValue *counter)
+static IrValue *has_counted_trips_left(Generator *g, const Loop *loop, IrValue *counter)
 {
+    uint64_t limit = loop->start + loop->step * (1 + below(g, 4));
+    IrValue *tested = chance(g, 30) ? counter->operands[0] : counter;
+    if (chance(g, 40))
+        return BUILD(g, "(icmp/ne x y)", tested, splat(g, tested->type, limit));
+    return BUILD(g, "(either (icmp/ult x y) (icmp/slt x y) (icmp/ule x y))", tested,
+                 splat(g, tested->type, limit - below(g, (uint32_t)loop->step)));
+}
+
+static IrValue *has_trips_left(Generator *g, const Loop *loop, IrValue *counter)
+{
+    if (loop->is_counted)
+        return has_counted_trips_left(g, loop, counter);
     IrValue *left = BUILD(g, "(icmp/ult x (either #2 #3 #4 (and _ #3) (and _ #3) (and _ #5)))", counter);
     return chance(g, 25) ? BUILD(g, "(and x y)", left, any_condition(g)) : left;
 }
@@ -230,11 +251,13 @@ static void end_block(Generator *g, BlockState *states, unsigned id)
     } else {
         bool traps = body->graph.nodes[node->successors[1]].ending == ENDS_IN_TRAP,
              is_swapped = chance(g, 30);
-        IrValue *condition = node->guard
-                                 ? has_trips_left(g, states[id].counters[node->guard - body->graph.loops])
-                             : traps ? build_with(g, "(icmp/ne i32 #0x12345)", 0, NULL)
-                                     : any_condition(g);
-        if (is_swapped && (node->guard || traps))
+        IrValue *condition =
+            node->guard ? has_trips_left(g, node->guard, states[id].counters[node->guard - body->graph.loops])
+            : traps     ? build_with(g, "(icmp/ne i32 #0x12345)", 0, NULL)
+                        : any_condition(g);
+        if (is_swapped && (node->guard || traps) && condition->detail == IR_NE)
+            condition->detail = IR_EQ;
+        else if (is_swapped && (node->guard || traps))
             condition = BUILD(g, "(xor x #1)", condition);
         ir_append_branch(body->function, body->block, condition, blocks[node->successors[is_swapped]],
                          blocks[node->successors[!is_swapped]], NO_LOCATION);

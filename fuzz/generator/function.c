@@ -214,7 +214,7 @@ static void add_memory_parameters(Generator *g)
     body->shared = add_pointer_parameter(g, SPACE_GLOBAL, (may_diverge ? 0 : uniform) | apart, NULL);
     if (has(g, WITH_GLOBAL) || has_buffers)
         body->data = add_pointer_parameter(g, SPACE_GLOBAL, uniform | apart, NULL);
-    if (has(g, WITH_CONSTANT) || has_buffers)
+    if (has(g, WITH_CONSTANT) || has(g, WITH_ADDRESSES) || has_buffers)
         body->table = with_traits(g,
                                   add_pointer_parameter(g, chance(g, 60) ? SPACE_CONSTANT : SPACE_GLOBAL,
                                                         uniform | (apart ? apart | IR_READONLY : 0), NULL),

@@ -32,6 +32,9 @@ typedef struct {
 
 typedef struct {
     uint8_t header, last;
+    bool is_counted; /* its trips are a constant, as in most real loops */
+    const IrType *counter_type;
+    uint64_t start, step;
 } Loop;
 
 typedef struct {
@@ -66,6 +69,7 @@ typedef struct {
     IrValue *data, *table, *shared; /* the pointer arguments, if it has them */
     IrValue *output; /* this work-item's place for results, of which `output_size` bytes are taken */
     uint32_t output_size;
+    IrValueArray variables; /* allocas that hold one value each, as in unoptimised code */
 } Body;
 
 /* Its parameters are its place for results, perhaps windows, and values. */
@@ -175,11 +179,13 @@ typedef void Statement(Generator *g);
 Statement add_recipe;                                                /* recipe.c */
 Statement add_vector_step, add_aggregate_step, add_reinterpretation; /* composite.c */
 Statement add_load, add_store, add_round_trip, add_pointer, add_atomic, add_copy, add_exchange; /* memory.c */
+Statement add_address, add_variable_access, add_run, add_lds_columns;                           /* layout.c */
 Statement add_buffer_access, add_image_access, add_export; /* resource.c */
 Statement add_call;                                        /* function.c */
 
 /* ---- memory.c ---- */
 
+IrValue *emit_element(Generator *g, const IrType *element, IrValue *pointer, IrValue *index);
 IrValue *emit_offset(Generator *g, IrValue *pointer, IrValue *bytes);
 IrValue *emit_load(Generator *g, const IrType *type, IrValue *pointer, uint32_t align);
 IrValue *emit_store(Generator *g, IrValue *value, IrValue *pointer, uint32_t align);
@@ -187,10 +193,17 @@ IrValue *emit_alloca(Generator *g, const IrType *type, uint32_t align);
 /* Fresh bytes among the work-item's results. */
 IrValue *take_output(Generator *g, uint64_t size, uint32_t align);
 const IrType *window_type(Generator *g);
+IrGlobal *add_global(Generator *g, AddressSpace space, const IrType *type);
 /* Fills the pool with the windows that the mix calls for. */
 void open_windows(Generator *g);
 /* NULL if there is none. Any space will do unless `type` is given. */
 IrValue *find_window(Generator *g, const IrType *type, unsigned without);
+
+/* ---- layout.c ---- */
+
+/* A sum of scaled and extended values, as array subscripts are. It is within 2^33 of zero. */
+IrValue *any_subscript(Generator *g);
+void declare_variables(Generator *g);
 
 /* ---- graph.c, body.c, observe.c, function.c ---- */
 

@@ -56,6 +56,14 @@ static unsigned plan_loop(Planner *p, unsigned from, unsigned loop_depth)
     Graph *graph = p->graph;
     Loop *loop = &graph->loops[graph->loop_count++];
     bool tests_first = chance(p->g, 35);
+    *loop = (Loop){.is_counted = !has(p->g, WITH_JUMPS) && chance(p->g, 50),
+                   .counter_type = p->g->module->i32,
+                   .step = 1};
+    if (loop->is_counted) {
+        loop->counter_type = has(p->g, WITH_LONG) && chance(p->g, 50) ? p->g->module->i64 : p->g->module->i32;
+        loop->start = ONE_OF(p->g, uint64_t, 0, 0, 0, 1, 4, 60, 254, 0xfffffe);
+        loop->step = ONE_OF(p->g, uint64_t, 1, 1, 2, 3, 4, 64, 0x8000);
+    }
     p->budget -= 2 + tests_first;
     loop->header = (uint8_t)add_after(graph, from);
     unsigned start = tests_first ? add_after(graph, loop->header) : loop->header;

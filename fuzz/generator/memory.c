@@ -4,7 +4,7 @@
 
 /* ---- Single instructions ---- */
 
-static IrValue *emit_element(Generator *g, const IrType *element, IrValue *pointer, IrValue *index)
+IrValue *emit_element(Generator *g, const IrType *element, IrValue *pointer, IrValue *index)
 {
     IrValue *address = emit(g, IR_GETELEMENTPTR, pointer->type, OPERANDS(pointer, index));
     address->memory.type = element;
@@ -73,7 +73,7 @@ static IrValue *initialized(Generator *g, IrValue *window)
     return window;
 }
 
-static IrGlobal *add_variable(Generator *g, AddressSpace space, const IrType *type)
+IrGlobal *add_global(Generator *g, AddressSpace space, const IrType *type)
 {
     IrGlobal *global = ARENA_NEW(g->arena, IrGlobal);
     Text name = {.arena = g->arena};
@@ -94,7 +94,7 @@ static IrGlobal *add_variable(Generator *g, AddressSpace space, const IrType *ty
 static IrValue *variable_window(Generator *g)
 {
     const IrType *type = ir_type_array(g->module, g->module->i64, 2 * WINDOW_SIZE / 8);
-    IrValue *address = add_variable(g, chance(g, 60) ? SPACE_CONSTANT : SPACE_GLOBAL, type)->address;
+    IrValue *address = add_global(g, chance(g, 60) ? SPACE_CONSTANT : SPACE_GLOBAL, type)->address;
     IrValue *inside = ir_new_value(g->arena, IR_GETELEMENTPTR, address->type, 2);
     inside->memory.type = g->module->i64;
     inside->operands[0] = address;
@@ -103,9 +103,14 @@ static IrValue *variable_window(Generator *g)
     return with_traits(g, emit_element(g, g->module->i64, inside, index), READ_ONLY);
 }
 
-/* Far enough into the table for a negative index to stay inside it. */
+/* The table is invented memory, which goes on in both directions. */
 static IrValue *table_window(Generator *g)
 {
+    if (has(g, WITH_ADDRESSES)) {
+        IrValue *far = emit_element(g, shaped(g, g->module->i32, 4), g->body->table, any_subscript(g));
+        far->flags = 0;
+        return with_traits(g, far, READ_ONLY);
+    }
     IrValue *middle = emit_offset(g, g->body->table, int32(g, ONE_OF(g, uint32_t, 256, 256, 4096, 0x100000)));
     IrValue *index = build_with(g,
                                 "(either i32#0 i32#-1 (and i32 #3) (ashr i32 #29) (sext:i64 (ashr i32 #29)) "
@@ -121,6 +126,15 @@ static void open_window(Generator *g, IrValue *window)
         offer(g, BUILD(g, "(addrspacecast:p0 x)", window));
 }
 
+/* Now and then at the end of an array, beyond the reach of an instruction's offset. */
+static IrValue *private_window(Generator *g)
+{
+    uint32_t before = chance(g, 85) ? 0 : ONE_OF(g, uint32_t, 1, 63, 70);
+    const IrType *type = before ? ir_type_array(g->module, window_type(g), before + 1) : window_type(g);
+    return emit_offset(g, emit_alloca(g, type, ONE_OF(g, uint32_t, 16, 16, 16, 64)),
+                       int32(g, before * WINDOW_SIZE));
+}
+
 static IrValue *own_lds(Generator *g, IrValue *item)
 {
     return emit_element(g, window_type(g), g->lds->address, item);
@@ -133,18 +147,19 @@ void open_windows(Generator *g)
     if (body->data && has(g, WITH_GLOBAL))
         open_window(g, emit_element(g, window_type(g), body->data, body->global_item));
     for (unsigned count = has(g, WITH_PRIVATE) ? 1 + below(g, 2) : 0; count > 0; count--)
-        open_window(g, initialized(g, emit_alloca(g, window_type(g), ONE_OF(g, uint32_t, 16, 16, 16, 64))));
+        open_window(g, initialized(g, private_window(g)));
+    declare_variables(g);
     /* Callees are written first, and the kernel initializes what they use. */
     if (has(g, WITH_LDS)) {
         for (unsigned count = g->lds ? 0 : 1 + below(g, 2); count > 0; count--)
-            g->lds = add_variable(g, SPACE_LDS, ir_type_array(g->module, window_type(g), MAX_ITEMS));
+            g->lds = add_global(g, SPACE_LDS, ir_type_array(g->module, window_type(g), MAX_ITEMS));
         if (body->function->convention == CONVENTION_KERNEL)
             open_window(g, initialized(g, own_lds(g, body->item)));
         else if (body->item)
             open_window(g, own_lds(g, body->item));
     }
     g->forbidden |= chance(g, 50) ? DIVERGENT : 0;
-    if (body->table && has(g, WITH_CONSTANT))
+    if (body->table && (has(g, WITH_CONSTANT) || has(g, WITH_ADDRESSES)))
         open_window(g, table_window(g));
     if (has(g, WITH_VARIABLES))
         open_window(g, variable_window(g));
@@ -375,15 +390,20 @@ void add_copy(Generator *g)
         !from ? IR_memset : ONE_OF(g, IrIntrinsic, IR_memcpy, IR_memmove, IR_memmove, IR_memset);
     uint32_t most = chance(g, 50) ? 4 * below(g, 13) : below(g, 48);
     Place target = {NULL, WINDOW_ALIGNMENT}, source = target;
+    if (g->body->table && chance(g, 10)) { /* long enough to need a loop */
+        most = 100 + below(g, 300);
+        source.pointer = g->body->table;
+        to = NULL;
+    }
     /* Two windows may be the same, and memcpy must not overlap. */
     if (to && intrinsic != IR_memcpy)
         target = any_place(g, to, most, 1);
     else
         target.pointer = take_output(g, most, target.align);
-    if (intrinsic != IR_memset)
-        source = any_place(g, from, most, 1);
-    else
+    if (intrinsic == IR_memset)
         source.pointer = pick_without(g, g->module->i8, LOOSE);
+    else if (!source.pointer)
+        source = any_place(g, from, most, 1);
     IrValue *size = splat(g, chance(g, 50) ? g->module->i64 : g->module->i32, most);
     if (chance(g, 30))
         size = BUILD(g, "(and x y)", pick_without(g, size->type, LOOSE), size);

@@ -70,7 +70,7 @@ static void add_scalar_buffer_load(Generator *g)
 void add_buffer_access(Generator *g)
 {
     const Body *body = g->body;
-    if (!body->table)
+    if (!body->table || !body->data)
         return;
     g->forbidden |= LOOSE | OPEN_NAN;
     if (chance(g, 15)) {
