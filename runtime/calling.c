@@ -156,8 +156,10 @@ static bool is_live(Arena *arena, const IrFunction *function, const IrValue *wan
         const IrValue *value = ARRAY_POP(work);
         for (uint32_t i = 0; i < value->operand_count; i++) {
             const IrValue *operand = value->operands[i];
-            if (!ir_is_constant(operand) && !seen[operand->id])
-                seen[operand->id] = true, ARRAY_PUSH(arena, work, operand);
+            if (!ir_is_constant(operand) && !seen[operand->id]) {
+                seen[operand->id] = true;
+                ARRAY_PUSH(arena, work, operand);
+            }
         }
     }
     return seen[wanted->id];
@@ -249,7 +251,8 @@ static bool take_results(Simulation *simulation, Wave *wave, const Trial *trial,
                 return false;
             }
         }
-        vgpr += in_vgpr, sgpr += !in_vgpr;
+        vgpr += in_vgpr;
+        sgpr += !in_vgpr;
     }
     return true;
 }

@@ -33,8 +33,10 @@ const IrFunction *case_default_function(const Subject *subject)
     const IrFunction *only = NULL, *named = subject_find_function(subject, STRING("f"));
     unsigned count = 0;
     ARRAY_EACH (i, subject->module->functions)
-        if (subject->module->functions.items[i]->blocks.count)
-            only = subject->module->functions.items[i], count++;
+        if (subject->module->functions.items[i]->blocks.count) {
+            only = subject->module->functions.items[i];
+            count++;
+        }
     return named ? named : count == 1 ? only : NULL;
 }
 
@@ -212,9 +214,10 @@ Case case_read(const Subject *subject, Arena *arena, String source, String line)
             read_last_contents(&r, notation_read_place(&r, stated.trial), expected);
         else if (reader_take(&r, "export"))
             read_export(&r, stated.trial, expected);
-        else if (reader_take(&r, "nothing else"))
-            expected->rest = &stated.trial->memory, expected->omits_exports = false;
-        else
+        else if (reader_take(&r, "nothing else")) {
+            expected->rest = &stated.trial->memory;
+            expected->omits_exports = false;
+        } else
             reader_fail(&r, "expected 'at', 'export' or 'nothing else'");
     }
     if (!reader_at_end(&r))

@@ -7,6 +7,7 @@
 
 enum {
     INVENTED_STEP_LIMIT = 20000, /* an invented count may keep a loop going for ever */
+    ENDLESS_ATTEMPTS = 10,       /* after which, if none has ended, none will */
     SPARE_INSTRUCTIONS = 200000,
     INSTRUCTIONS_A_STEP = 1000,
 };
@@ -91,13 +92,15 @@ Comparison compare_function(Subject *subject, Arena *arena, const IrFunction *fu
     uint64_t step_limit = subject->interpreting.step_limit;
     subject->interpreting.step_limit = MIN(step_limit, INVENTED_STEP_LIMIT);
     Comparison last = {VERDICT_UNDECIDED, "no trial was asked for"};
-    unsigned agreed = 0, vacuous = 0, undefined = 0, natively = 0;
+    unsigned agreed = 0, vacuous = 0, undefined = 0, natively = 0, endless = 0;
     for (unsigned attempt = 0; attempt < MAX(options->attempts, options->trials) && agreed < options->trials;
          attempt++) {
         arena_reset(arena);
         last = compare_trial(subject, trial_invent(subject, arena, function, options->seed, attempt));
-        undefined += last.undefined, natively += last.agreed_natively;
-        if (verdict_is_finding(last.verdict))
+        undefined += last.undefined;
+        natively += last.agreed_natively;
+        endless += last.expected.ending == ENDING_STEP_LIMIT;
+        if (verdict_is_finding(last.verdict) || (endless == ENDLESS_ATTEMPTS && attempt + 1 == endless))
             break;
         Doubt blindness = last.agreed && last.expected.ending == ENDING_DONE
                               ? outcome_blindness(last.trial, &last.expected)
@@ -111,9 +114,12 @@ Comparison compare_function(Subject *subject, Arena *arena, const IrFunction *fu
     }
     subject->interpreting.step_limit = step_limit;
     last.agreed = agreed ? agreed : vacuous;
-    last.undefined = undefined, last.agreed_natively = natively;
-    if (last.agreed && !verdict_is_finding(last.verdict))
-        last.verdict = VERDICT_AGREE, last.message = NULL;
+    last.undefined = undefined;
+    last.agreed_natively = natively;
+    if (last.agreed && !verdict_is_finding(last.verdict)) {
+        last.verdict = VERDICT_AGREE;
+        last.message = NULL;
+    }
     return last;
 }
 
@@ -137,8 +143,10 @@ static bool reaches_lds(Arena *arena, const IrFunction *start)
             IR_EACH_VALUE (value, function->blocks.items[i]) {
                 if (names_lds(value))
                     return true;
-                if (value->op == IR_CALL && !seen[value->callee->symbol.index])
-                    seen[value->callee->symbol.index] = true, ARRAY_PUSH(arena, work, value->callee);
+                if (value->op == IR_CALL && !seen[value->callee->symbol.index]) {
+                    seen[value->callee->symbol.index] = true;
+                    ARRAY_PUSH(arena, work, value->callee);
+                }
             }
         }
     }
@@ -170,10 +178,14 @@ Comparison compare_module(Subject *subject, Arena *arena, const CompareOptions *
         if (verdict_is_finding(last.verdict) || compare_obstacle(subject, function))
             continue;
         last = compare_function(subject, arena, function, options);
-        agreed += last.agreed, undefined += last.undefined;
+        agreed += last.agreed;
+        undefined += last.undefined;
     }
-    last.agreed = agreed, last.undefined = undefined;
-    if (agreed && !verdict_is_finding(last.verdict))
-        last.verdict = VERDICT_AGREE, last.message = NULL;
+    last.agreed = agreed;
+    last.undefined = undefined;
+    if (agreed && !verdict_is_finding(last.verdict)) {
+        last.verdict = VERDICT_AGREE;
+        last.message = NULL;
+    }
     return last;
 }

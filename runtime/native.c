@@ -54,7 +54,8 @@ static const char *call_host(void *library, const IrFunction *function, const Sc
         if (!buffer)
             return "a pointer that is passed to the library leads to no buffer";
         values[i].pointer = buffer->bytes + (values[i].bits - buffer->address);
-        buffer->written_from = 0, buffer->written_to = buffer->size;
+        buffer->written_from = 0;
+        buffer->written_to = buffer->size;
     }
     ffi_call(&signature, code, &returned, places);
     const IrType *type = function->result.type;

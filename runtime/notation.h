@@ -38,6 +38,10 @@ __attribute__((format(printf, 2, 3))) _Noreturn void reader_fail(const Reader *r
 bool reader_at_end(Reader *r);
 bool reader_take(Reader *r, const char *token);
 void reader_expect(Reader *r, const char *token);
+/* A number in decimal, or in hex after 0x. */
+Uint128 reader_digits(Reader *r, const char *what);
+/* The value of the digit that many bytes ahead, or -1. It takes nothing. */
+int reader_digit(const Reader *r, ptrdiff_t ahead, int base);
 
 uint64_t notation_read_number(Reader *r, uint64_t least, uint64_t most, const char *what);
 /* X, XxY or XxYxZ; commas do as well. */

@@ -3,145 +3,7 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-/* ---- Tokens ---- */
-
-void reader_fail(const Reader *r, const char *format, ...)
-{
-    char message[sizeof r->context->diagnostic.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    diag_fail(r->context, DIAG_INVALID, (Location)(r->at - r->origin + 1), "%s", message);
-}
-
-bool reader_at_end(Reader *r)
-{
-    while (r->at < r->end && isspace((unsigned char)*r->at))
-        r->at++;
-    return r->at == r->end;
-}
-
-static bool is_word_byte(char byte)
-{
-    return isalnum((unsigned char)byte) || byte == '_' || byte == '.';
-}
-
-bool reader_take(Reader *r, const char *token)
-{
-    String word = string_from(token);
-    if (reader_at_end(r) || !string_starts_with((String){r->at, (size_t)(r->end - r->at)}, word))
-        return false;
-    if (isalpha((unsigned char)token[word.length - 1]) && r->at + word.length < r->end &&
-        is_word_byte(r->at[word.length]))
-        return false;
-    r->at += word.length;
-    return true;
-}
-
-void reader_expect(Reader *r, const char *token)
-{
-    if (!reader_take(r, token))
-        reader_fail(r, "expected '%s'", token);
-}
-
-static int digit_at(const Reader *r, ptrdiff_t ahead, int base)
-{
-    int byte = r->end - r->at > ahead ? tolower((unsigned char)r->at[ahead]) : 0;
-    int digit = isdigit(byte) ? byte - '0' : isxdigit(byte) ? byte - 'a' + 10 : base;
-    return digit < base ? digit : -1;
-}
-
-static Uint128 read_digits(Reader *r, const char *what)
-{
-    reader_at_end(r);
-    int base = digit_at(r, 0, 1) == 0 && digit_at(r, 2, 16) >= 0 && tolower((unsigned char)r->at[1]) == 'x'
-                   ? 16
-                   : 10;
-    if (digit_at(r, 0, 10) < 0)
-        reader_fail(r, "expected %s", what);
-    Reader start = *r;
-    Uint128 value = 0;
-    for (r->at += base == 16 ? 2 : 0; digit_at(r, 0, base) >= 0; r->at++)
-        if (__builtin_mul_overflow(value, base, &value) ||
-            __builtin_add_overflow(value, digit_at(r, 0, base), &value))
-            reader_fail(&start, "this number has more than 128 bits");
-    return value;
-}
-
-uint64_t notation_read_number(Reader *r, uint64_t least, uint64_t most, const char *what)
-{
-    reader_at_end(r);
-    Reader start = *r;
-    Uint128 value = read_digits(r, what);
-    if (value < least || value > most)
-        reader_fail(&start, "%s must be from %llu to %llu", what, (unsigned long long)least,
-                    (unsigned long long)most);
-    return (uint64_t)value;
-}
-
-void notation_read_size(Reader *r, uint32_t size[3], uint32_t most, const char *what)
-{
-    size[1] = size[2] = 1;
-    for (unsigned axis = 0;; r->at++) {
-        size[axis++] = (uint32_t)notation_read_number(r, 1, most, what);
-        if (axis == 3 || r->at == r->end || (*r->at != 'x' && *r->at != ','))
-            return;
-    }
-}
-
-String notation_read_name(Reader *r)
-{
-    Text name = {.arena = r->arena};
-    bool quoted = r->at < r->end && *r->at == '"';
-    for (r->at += quoted; r->at < r->end && (quoted ? *r->at != '"' : is_word_byte(*r->at)); r->at++) {
-        bool escaped = *r->at == '\\' && digit_at(r, 1, 16) >= 0 && digit_at(r, 2, 16) >= 0;
-        text_char(&name, (char)(escaped ? 16 * digit_at(r, 1, 16) + digit_at(r, 2, 16) : *r->at));
-        r->at += escaped ? 2 : 0;
-    }
-    if (quoted)
-        reader_expect(r, "\"");
-    return text_view(&name);
-}
-
-uint32_t notation_read_parameter(Reader *r, const IrFunction *function)
-{
-    Reader start = *r;
-    bool numbered = digit_at(r, 0, 10) >= 0;
-    Uint128 number = numbered ? read_digits(r, "a number") : 0;
-    String name = numbered ? STRING("") : notation_read_name(r);
-    ARRAY_EACH (i, function->parameters)
-        if (numbered ? i == number
-                     : name.length && string_equal(function->parameters.items[i].value->name, name))
-            return i;
-    reader_fail(&start, "@%.*s has no such parameter", STRING_ARGUMENTS(function->symbol.name));
-}
-
-uint64_t notation_read_place(Reader *r, const Trial *trial)
-{
-    reader_at_end(r);
-    Reader start = *r;
-    uint64_t address = 0;
-    if (reader_take(r, "%")) {
-        address = trial_argument_address(trial, notation_read_parameter(r, trial->function));
-    } else if (reader_take(r, "@")) {
-        String name = notation_read_name(r);
-        ARRAY_EACH (i, trial->function->module->globals)
-            if (string_equal(trial->function->module->globals.items[i]->symbol.name, name))
-                address = trial->addresses[i];
-    } else {
-        return notation_read_number(r, 0, UINT64_MAX - MAX_BUFFER_SIZE, "an address");
-    }
-    if (!address)
-        reader_fail(&start, "this is not a pointer argument or a variable in global memory");
-    if (reader_take(r, "+"))
-        return address + notation_read_number(r, 0, UINT32_MAX, "an offset");
-    return reader_take(r, "-") ? address - notation_read_number(r, 0, UINT32_MAX, "an offset") : address;
-}
 
 /* ---- Scalars ---- */
 
@@ -152,7 +14,7 @@ static ScalarKind take_kind(Reader *r)
         [IR_TYPE_HALF] = "f16", [IR_TYPE_BFLOAT] = "bf16", [IR_TYPE_FLOAT] = "f32", [IR_TYPE_DOUBLE] = "f64"};
     if (reader_at_end(r))
         return (ScalarKind){0};
-    if ((*r->at == 'i' || *r->at == 'u') && digit_at(r, 1, 10) >= 0) {
+    if ((*r->at == 'i' || *r->at == 'u') && reader_digit(r, 1, 10) >= 0) {
         ScalarKind kind = {.is_unsigned = *r->at++ == 'u'};
         kind.width = (unsigned)notation_read_number(r, 8, 128, "the width");
         if (kind.width % 8)
@@ -211,7 +73,7 @@ static Uint128 read_bits(Reader *r, ScalarKind kind)
         reader_fail(r, "expected an integer; a list of floats starts with its type, as in f32[1.5]");
     Reader start = *r;
     bool negative = reader_take(r, "-");
-    Uint128 size = read_digits(r, "a number");
+    Uint128 size = reader_digits(r, "a number");
     if (size > (negative ? (Uint128)1 << (kind.width - 1) : wide_mask(kind.width)))
         reader_fail(&start, "this number does not fit in %u bits", kind.width);
     return (negative ? -size : size) & wide_mask(kind.width);
@@ -230,7 +92,7 @@ Scalar notation_read_scalar(Reader *r, ScalarKind kind)
     }
     Scalar scalar = {read_bits(r, kind), .format = r->allows_doubt ? kind.format : 0};
     if (r->allows_doubt && reader_take(r, "?"))
-        return scalar_partly_known(scalar.bits, read_digits(r, "a mask of unknown bits"), DOUBT_CHOICE,
+        return scalar_partly_known(scalar.bits, reader_digits(r, "a mask of unknown bits"), DOUBT_CHOICE,
                                    kind.width);
     if (r->allows_doubt && kind.format && reader_take(r, "~")) {
         scalar.error = fabs(read_real(r, "an error bound"));
@@ -282,12 +144,12 @@ static void read_value(Reader *r, const IrType *type, Scalar *leaves)
 static void read_packed_value(Reader *r, const IrType *type, Scalar *leaves)
 {
     uint8_t *bytes = arena_allocate(r->arena, type->size);
-    for (uint64_t i = 0; i < type->store_size || (i < type->size && digit_at(r, 0, 16) >= 0);
+    for (uint64_t i = 0; i < type->store_size || (i < type->size && reader_digit(r, 0, 16) >= 0);
          i++, r->at += 2) {
-        if (digit_at(r, 0, 16) < 0 || digit_at(r, 1, 16) < 0)
+        if (reader_digit(r, 0, 16) < 0 || reader_digit(r, 1, 16) < 0)
             reader_fail(r, "expected %llu bytes, each as two hex digits",
                         (unsigned long long)type->store_size);
-        bytes[i] = (uint8_t)(16 * digit_at(r, 0, 16) + digit_at(r, 1, 16));
+        bytes[i] = (uint8_t)(16 * reader_digit(r, 0, 16) + reader_digit(r, 1, 16));
     }
     interpreter_unpack(r->arena, type, bytes, leaves);
 }

@@ -171,8 +171,10 @@ static bool has_stray_write(Judge *j, uint64_t start, uint64_t size)
         if (listed != end && listed->address <= address)
             address = listed->address + listed->size - 1;
         else if (!is_hidden(j, address) && memory_read(j->expected->rest, address, &before.value.bits, 1) &&
-                 stored_value_differs(j, &before))
-            return text_put(&j->message, " (it stores nothing there)"), true;
+                 stored_value_differs(j, &before)) {
+            text_put(&j->message, " (it stores nothing there)");
+            return true;
+        }
     }
     return false;
 }

@@ -99,7 +99,8 @@ def float_operations(t):
         yield (f"class{mask}", *call("is.fpclass", flag, [t], f", i32 {mask}")[1:])
     for member, result in enumerate([t, shaped(t, "i32")]):
         pair = f"{{{t}, {shaped(t, 'i32')}}}"
-        yield f"frexp{member}", result, [t], f"%p = call {pair} @llvm.frexp({t} %a)\n%r = extractvalue {pair} %p, {member}"
+        yield f"frexp{member}", result, [t], (f"%p = call {pair} @llvm.frexp({t} %a)\n"
+                                              f"%r = extractvalue {pair} %p, {member}")
     for other in (shaped(t, scalar) for scalar in WIDTHS):
         if width(other) != width(t):
             op = "fpext" if width(other) > width(t) else "fptrunc"
@@ -165,7 +166,8 @@ def module_for_host():
                 continue
             parameters += [f"i64 %{x}0", f"i64 %{x}1"]
             before += (f"%{x}2 = insertelement <2 x i64> poison, i64 %{x}0, i32 0\n"
-                       f"%{x}3 = insertelement <2 x i64> %{x}2, i64 %{x}1, i32 1\n%{x}4 = bitcast <2 x i64> %{x}3 to i128\n"
+                       f"%{x}3 = insertelement <2 x i64> %{x}2, i64 %{x}1, i32 1\n"
+                       f"%{x}4 = bitcast <2 x i64> %{x}3 to i128\n"
                        f"%{x}5 = {'bitcast' if t == 'i128' else 'trunc'} i128 %{x}4 to i{width(t)}\n"
                        f"%{x} = bitcast i{width(t)} %{x}5 to {t}\n")
         if result == "half":

@@ -70,7 +70,8 @@ class Run(unittest.TestCase):
     def test_a_stray_store_is_a_finding(self):
         body = "define void @f(ptr addrspace(1) %p) {\n  store TYPE 0, ptr addrspace(1) %p, align 1\n  ret void\n}\n"
         self.compile(body.replace("TYPE", "i16"))
-        self.assertIn("stores nothing there", self.run_on(body.replace("TYPE", "i8"), 1, "--compare", "--code", "other.o"))
+        report = self.run_on(body.replace("TYPE", "i8"), 1, "--compare", "--code", "other.o")
+        self.assertIn("stores nothing there", report)
 
     def test_case_lines_survive_editors(self):
         text = "\ufeff; CASE: 1, 2 -> 3\n\t;;CASE:[1, 2] ,\t2->[3,4]\n" + ADD.rstrip()
@@ -99,17 +100,20 @@ class Run(unittest.TestCase):
 
     def test_a_planted_bug_is_found(self):
         self.assertIn("missing-hazard-cure", self.command(0, RUN, "--plant=list"))
-        text = ADD.replace("i32", "float").replace("%r = add float %a,", "%e = call float @llvm.amdgcn.rcp(float %a)\n%r = fadd float %e,")
+        text = ADD.replace("add i32 %a", "fadd float %e").replace("i32", "float")
+        text = text.replace("{", "{\n  %e = call float @llvm.amdgcn.rcp(float %a)")
         self.run_on(text, 0, "--compare")
         self.assertIn("fault", self.run_on(text, 1, "--compare", "--plant=missing-hazard-cure"))
 
     def test_a_host_library_gives_an_opinion_and_external_functions(self):
         source = (EXAMPLES / "native/hypotenuse.ll").read_text()
-        self.command(0, CC, "-shared", "-fPIC", "-ffp-contract=off", EXAMPLES / "native/hypotenuse.c", "-o", "h.so", "-lm")
+        self.command(0, CC, "-shared", "-fPIC", "-ffp-contract=off", EXAMPLES / "native/hypotenuse.c", "-o", "h.so",
+                     "-lm")
         self.assertEqual(self.run_on(source, 0, "--native", "h.so", "f32[3,5,8]", "[4,12,15]", "[0,1,2]"),
                          "[5.0,13.0,17.0]\nthe host build agrees\n")
         self.assertIn("and so does the host build", self.run_on(source, 0, "--native", "h.so", "--compare"))
-        self.assertIn("the host build gives", self.run_on(source.replace("fadd", "fmul"), 1, "--native", "h.so", "--compare"))
+        changed = source.replace("fadd", "fmul")
+        self.assertIn("the host build gives", self.run_on(changed, 1, "--native", "h.so", "--compare"))
         self.assertIn("cannot load", self.run_on(source, 1, "--native", "absent.so", "--compare"))
 
 

@@ -185,9 +185,9 @@ static void take_option(Run *run, Setup *setup, int code, const char *name)
     case STATS: setup->counts = true; break;
     case QUIET: run->quiet = true; break;
     case CODE: setup->code = optarg; break;
-    case HELP: fputs(help, stdout), finish(EXIT_SUCCESS);
-    case VERSION: puts("minigcn-run " MINIGCN_VERSION), finish(EXIT_SUCCESS);
-    default: fputs("Try 'minigcn-run --help'.\n", stderr), finish(EXIT_USAGE);
+    case HELP: fputs(help, stdout); finish(EXIT_SUCCESS);
+    case VERSION: puts("minigcn-run " MINIGCN_VERSION); finish(EXIT_SUCCESS);
+    default: fputs("Try 'minigcn-run --help'.\n", stderr); finish(EXIT_USAGE);
     }
 }
 

@@ -30,10 +30,14 @@ static bool is_below(double a, double b)
 static void include(Range *range, double value)
 {
     range->known &= !isnan(value) == !isnan(range->value);
-    if (is_below(value, range->low))
-        range->low = value, range->loose = true;
-    if (is_below(range->high, value))
-        range->high = value, range->loose = true;
+    if (is_below(value, range->low)) {
+        range->low = value;
+        range->loose = true;
+    }
+    if (is_below(range->high, value)) {
+        range->high = value;
+        range->loose = true;
+    }
 }
 
 static void include_both_zeros(Range *range)

@@ -93,7 +93,7 @@ struct Frame {
     uint64_t exec, live; /* `live` lanes have not returned */
     uint32_t block;
     uint32_t objects, stack_base, depth;
-    bool flushes_float, flushes_other, irreducible;
+    bool flushes_float, flushes_other, irreducible, lacks_inputs;
     struct {
         uint64_t turn;
         uint32_t from, to;
@@ -179,7 +179,13 @@ BlockOrder *order_blocks(Context *c, const IrFunction *function);
 void choose_rule(Step *step);
 
 /* control.c */
-WaveRule run_phis, run_branch, run_return, run_call, run_stop, run_barrier, run_fence;
+WaveRule run_phis, run_branch, run_return, run_call, run_stop;
+void wave_begin(Machine *m, IrWave *wave, const Argument *arguments);
+/* Until it finishes or reaches a barrier. */
+void wave_continue(Machine *m, IrWave *wave);
+
+/* groups.c */
+WaveRule run_barrier, run_fence;
 Rule rule_launch_input;
 
 /* integer.c and pointer.c */

@@ -219,7 +219,9 @@ int mode_call(Run *run)
                        &(Comparison){VERDICT_UNDECIDED, "the IR leaves every output open"});
         return EXIT_NOTHING_COMPARED;
     }
-    if (comparison.agreed_natively && !run->quiet)
-        fflush(stdout), fputs("the host build agrees\n", stderr);
+    if (comparison.agreed_natively && !run->quiet) {
+        fflush(stdout);
+        fputs("the host build agrees\n", stderr);
+    }
     return EXIT_SUCCESS;
 }

@@ -64,7 +64,8 @@ int mode_compare(Run *run)
         if (!comparison.message)
             comparison = compare_function(run->subject, &run->arena, function, &options);
         bool is_finding = verdict_is_finding(comparison.verdict);
-        agreed += comparison.verdict == VERDICT_AGREE, disagreed += is_finding;
+        agreed += comparison.verdict == VERDICT_AGREE;
+        disagreed += is_finding;
         skipped += comparison.verdict != VERDICT_AGREE && !is_finding;
         if (comparison.verdict != VERDICT_AGREE && (is_finding || !run->quiet))
             report_verdict(run, is_finding ? stderr : stdout, function, &comparison);

@@ -1,0 +1,180 @@
+/* A whole run: its work-groups one after another, and in each the waves in turn, from barrier to barrier. */
+#include "runtime/interpreter/shadow.h"
+
+enum { MAX_PASSES = 16, FIRST_STACK_ADDRESS = 16 };
+
+/* ---- Waves and work-groups ---- */
+
+/* Lanes run in lockstep, so what keeps the compiler from moving accesses also orders them within a wave. */
+void run_fence(Machine *m, const Step *step)
+{
+    bool single = step->operation.code == IR_FENCE && step->value->memory.scope == SCOPE_SINGLE_THREAD;
+    if (!single && m->frame->exec == m->wave->lanes)
+        m->wave->synchronized_at = ++m->clock;
+}
+
+/* The hardware counts waves, not lanes, and does not wait for those that have finished. */
+void run_barrier(Machine *m, const Step *step)
+{
+    (void)step;
+    if (m->frame->exec != m->wave->lanes)
+        machine_guess(m, "only some lanes of a wave reach a barrier");
+    m->wave->at_barrier = true;
+}
+
+static uint64_t launch_input(const Machine *m, unsigned code)
+{
+    switch (code) {
+    case CALL(amdgcn_workitem_id_x): return machine_item(m) % m->group_size[0];
+    case CALL(amdgcn_workitem_id_y): return machine_item(m) / m->group_size[0] % m->group_size[1];
+    case CALL(amdgcn_workitem_id_z): return machine_item(m) / m->group_size[0] / m->group_size[1];
+    case CALL(amdgcn_workgroup_id_x): return m->group_id[0];
+    case CALL(amdgcn_workgroup_id_y): return m->group_id[1];
+    case CALL(amdgcn_workgroup_id_z): return m->group_id[2];
+    case CALL(amdgcn_dispatch_id): return DISPATCH_ID;
+    case CALL(amdgcn_dispatch_ptr): return DISPATCH_ADDRESS;
+    case CALL(amdgcn_queue_ptr): return QUEUE_ADDRESS;
+    case CALL(amdgcn_implicitarg_ptr): return launch_hidden_arguments_address(&m->trial->launch);
+    case CALL(amdgcn_kernarg_segment_ptr): return ARGUMENTS_ADDRESS;
+    default: return m->wave_size;
+    }
+}
+
+/* Inputs come from a kernel, and are handed down only through default and fastcc functions. */
+static bool has_input(const Frame *frame, unsigned code)
+{
+    if (code == CALL(amdgcn_wavefrontsize))
+        return true;
+    if (code == CALL(amdgcn_kernarg_segment_ptr))
+        return frame->routine->function->convention == CONVENTION_KERNEL;
+    return !frame->lacks_inputs;
+}
+
+void rule_launch_input(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    (void)in;
+    unsigned code = step->operation.code;
+    *out = has_input(m->frame, code) ? scalar_exact(launch_input(m, code)) : scalar_unknown(0, DOUBT_UNDEF);
+}
+
+static void run_group(Machine *m, const Argument *arguments)
+{
+    const Trial *trial = m->trial;
+    bool is_kernel = trial->function->convention == CONVENTION_KERNEL;
+    for (unsigned axis = 0; axis < 3; axis++)
+        m->group_size[axis] = launch_group_size(&trial->launch, axis, m->group_id[axis]);
+    uint32_t items = m->group_size[0] * m->group_size[1] * m->group_size[2];
+    uint32_t count = is_kernel ? (items - 1) / m->wave_size + 1 : 1;
+    m->group_started_at = ++m->clock;
+
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t lanes = is_kernel ? bits_low_mask(MIN(m->wave_size, items - i * m->wave_size)) : trial->exec;
+        m->waves[i] = (IrWave){.lanes = lanes, .index = i, .stack_top = FIRST_STACK_ADDRESS};
+        wave_begin(m, &m->waves[i], arguments);
+    }
+    for (bool waiting = true; waiting; m->barrier_at = ++m->clock) {
+        waiting = false;
+        for (uint32_t i = 0; i < count; i++) {
+            wave_continue(m, &m->waves[i]);
+            waiting |= m->waves[i].at_barrier;
+        }
+    }
+}
+
+/* ---- A whole run ---- */
+
+static void create_variables(Machine *m)
+{
+    const Interpreter *interpreter = m->interpreter;
+    ARRAY_PUSH(m->arena, m->objects, (Object){0});
+    ARRAY_EACH (i, interpreter->module->globals) {
+        Object variable = interpreter->variables[i];
+        if (variable.space == SPACE_LDS && variable.size == 0)
+            variable.size = m->trial->extern_lds;
+        object_new(m, variable);
+    }
+}
+
+/* The trial's arguments, with pointers in place of dynamic LDS and of a kernel's byref data. */
+static Argument *resolve_arguments(Machine *m)
+{
+    const IrFunction *function = m->trial->function;
+    Argument *arguments = ARENA_UNCLEARED(m->arena, Argument, function->parameters.count);
+    uint64_t lds_end = m->interpreter->dynamic_lds_address + m->trial->extern_lds;
+    ARRAY_EACH (i, function->parameters) {
+        Argument *argument = &arguments[i];
+        *argument = m->trial->arguments[i];
+        bool by_reference =
+            function->convention == CONVENTION_KERNEL && function->parameters.items[i].attributes & IR_BYREF;
+        if (!by_reference && !argument->is_dynamic_lds)
+            continue;
+        argument->values = ARENA_NEW(m->arena, Scalar);
+        argument->values->bits = ARGUMENTS_ADDRESS + argument->offset;
+        if (by_reference && function->parameters.items[i].type->bits != 64)
+            machine_stop(m, ENDING_UNSUPPORTED, "a byref argument is not in global memory");
+        if (argument->is_dynamic_lds) {
+            uint64_t address = bits_align(lds_end, DYNAMIC_LDS_ALIGNMENT);
+            uint32_t index = object_new(m, (Object){address, argument->size, .space = SPACE_LDS,
+                                                    .alignment = bits_trailing_zeros(DYNAMIC_LDS_ALIGNMENT)});
+            *argument->values = object_pointer(&m->objects.items[index], index, SPACE_LDS);
+            lds_end = address + argument->size;
+        }
+    }
+    return arguments;
+}
+
+static void run_launch(Machine *m)
+{
+    static const Step before_the_first = {0};
+    const Launch *launch = &m->trial->launch;
+    m->step = &before_the_first;
+    create_variables(m);
+    const Argument *arguments = resolve_arguments(m);
+    if (m->trial->function->convention != CONVENTION_KERNEL) {
+        run_group(m, arguments);
+        return;
+    }
+    uint32_t *id = m->group_id;
+    for (id[2] = 0; id[2] < launch_group_count(launch, 2); id[2]++)
+        for (id[1] = 0; id[1] < launch_group_count(launch, 1); id[1]++)
+            for (id[0] = 0; id[0] < launch_group_count(launch, 0); id[0]++)
+                run_group(m, arguments);
+}
+
+static void run_until_stopped(Machine *m)
+{
+    if (setjmp(m->stop) == 0)
+        run_launch(m);
+}
+
+Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const InterpreterOptions *options)
+{
+    Arena *arena = trial->memory.arena;
+    const uint32_t *group = trial->launch.group;
+    unsigned wave_size = interpreter->target->wave_size;
+    bool is_kernel = trial->function->convention == CONVENTION_KERNEL;
+    Machine *m = ARENA_NEW(arena, Machine);
+    Outcome outcome;
+    for (unsigned pass = 0; pass == 0 || (m->found_race && pass < MAX_PASSES); pass++) {
+        outcome = (Outcome){.rest = &trial->memory};
+        outcome.results = ARENA_ARRAY(arena, Scalar, wave_size * trial->function->result.type->leaf_count);
+        *m = (Machine){
+            interpreter,
+            trial,
+            options,
+            arena,
+            &outcome,
+            .wave_size = wave_size,
+            .lane_count =
+                is_kernel ? MIN(wave_size, group[0] * group[1] * group[2]) : bits_length(trial->exec),
+            .spare_frames = ARENA_ARRAY(arena, Frame *, interpreter->module->functions.count),
+            .shadow = shadow_new(arena),
+            .racy = m->racy,
+        };
+        run_until_stopped(m);
+    }
+    if (m->found_race)
+        machine_guess(m, "work-items race in too many places");
+    shadow_report(m);
+    return outcome;
+}
