@@ -26,7 +26,8 @@ class Count(NamedTuple):
 def run(*command: str | Path) -> str:
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
-        raise RuntimeError(done.stderr.strip().partition("\n")[0] or f"{command[0]} failed")
+        reasons = [line for line in (done.stderr + done.stdout).splitlines() if ": " in line]
+        raise RuntimeError(reasons[0] if reasons else f"{command[0]} failed")
     return done.stdout + done.stderr
 
 
