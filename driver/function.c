@@ -14,8 +14,10 @@ static bool wants_dump(const Compilation *compilation, unsigned pass)
 /* NULL unless the function at hand is to be explained. */
 static Story *story_of(const Compilation *compilation)
 {
-    return compilation->story && driver_is_chosen(compilation, compilation->context->function_name)
-               ? compilation->story
+    Story *story = compilation->story;
+    return story && driver_is_chosen(compilation, compilation->context->function_name) &&
+                   story_has_room(story)
+               ? story
                : NULL;
 }
 

@@ -1,4 +1,5 @@
-/* The driver, through the library: options, the choice of target, parts of the pipeline, threads and dumps. */
+/* The driver, through the library: options, the choice of target, parts of the pipeline, threads and dumps.
+ */
 #include "driver/passes.h"
 #include "tests/compiled.h"
 
@@ -13,10 +14,12 @@ static const char sum[] = "define amdgpu_ps i32 @sum(float inreg %a, float inreg
 static void options_take_one_dash_or_two_and_either_separator(void **state)
 {
     (void)state;
-    assert_same_text(output_of(COMPILE(sum, "-mcpu=gfx1102", "-O0", "-stop-after=isel")),
-                     output_of(COMPILE(sum, "--mcpu", "gfx1102", "-O", "0", "--stop-after", "finalize-isel")));
+    assert_same_text(
+        output_of(COMPILE(sum, "-mcpu=gfx1102", "-O0", "-stop-after=isel")),
+        output_of(COMPILE(sum, "--mcpu", "gfx1102", "-O", "0", "--stop-after", "finalize-isel")));
     assert_same_text(output_of(COMPILE(sum, "-mattr=+cumode,+wavefrontsize64", "-stop-before=schedule")),
-                     output_of(COMPILE(sum, "-mattr", "+cumode", "-mattr=+wavefrontsize64", "-march=amdgcn", "-stop-after=isel")));
+                     output_of(COMPILE(sum, "-mattr", "+cumode", "-mattr=+wavefrontsize64", "-march=amdgcn",
+                                       "-stop-after=isel")));
 }
 
 static void wrong_usage_names_the_cause(void **state)
@@ -54,19 +57,24 @@ static void assert_output_has(MinigcnResult *result, const char *part)
 
 static void the_input_chooses_the_target_unless_an_option_does(void **state)
 {
-    static const char one[] = "define void @f() \"target-cpu\"=\"gfx1102\" \"target-features\"=\"+dpp,+wavefrontsize64\" { ret void }\n";
+    static const char one[] = "define void @f() \"target-cpu\"=\"gfx1102\" "
+                              "\"target-features\"=\"+dpp,+wavefrontsize64\" { ret void }\n";
     static const char two[] = "define void @f() \"target-cpu\"=\"gfx1102\" { ret void }\n"
                               "define void @g() \"target-cpu\"=\"gfx1103\" { ret void }\n";
     (void)state;
-    assert_output_has(COMPILE(one, "-filetype=mir"), "amdgcn-amd-amdhsa\ncpu: gfx1102\nfeatures: +wavefrontsize64");
-    assert_output_has(COMPILE(one, "-filetype=mir", "-mattr=+wavefrontsize32"), "gfx1102\nfeatures: +wavefrontsize32");
+    assert_output_has(COMPILE(one, "-filetype=mir"),
+                      "amdgcn-amd-amdhsa\ncpu: gfx1102\nfeatures: +wavefrontsize64");
+    assert_output_has(COMPILE(one, "-filetype=mir", "-mattr=+wavefrontsize32"),
+                      "gfx1102\nfeatures: +wavefrontsize32");
     assert_output_has(COMPILE(one, "-filetype=mir", "-mcpu=gfx1100"), "gfx1100\nfeatures: +wavefrontsize32");
     assert_output_has(COMPILE(sum, "-filetype=mir"), "triple: amdgcn--\n");
     assert_refused(COMPILE(two, "-O2"), MINIGCN_UNSUPPORTED, "in:2:");
     assert_output_has(COMPILE(two, "-mcpu=gfx1101"), "gfx1101");
-    assert_refused(COMPILE("\ndefine void @f() \"target-cpu\"=\"gfx803\" { ret void }", "-O2"), MINIGCN_UNSUPPORTED, "in:2:");
+    assert_refused(COMPILE("\ndefine void @f() \"target-cpu\"=\"gfx803\" { ret void }", "-O2"),
+                   MINIGCN_UNSUPPORTED, "in:2:");
     assert_refused(COMPILE("\ntarget triple = \"x86_64-pc-linux-gnu\"", "-O2"), MINIGCN_UNSUPPORTED, "in:2:");
-    assert_output_has(COMPILE("target triple = \"amdgcn--\"", "-filetype=mir", "-mtriple=amdgcn-amd-amdpal"), "amdpal");
+    assert_output_has(COMPILE("target triple = \"amdgcn--\"", "-filetype=mir", "-mtriple=amdgcn-amd-amdpal"),
+                      "amdpal");
 }
 
 static void an_sgpr_return_reads_the_first_lane_then_copies_then_returns(void **state)
@@ -100,9 +108,11 @@ static void resuming_after_any_pass_gives_the_same_assembly(void **state)
         char *source = read_text(found.gl_pathv[i]), *whole = output_of(COMPILE(source, setting));
         for (unsigned pass = PASS_ISEL; pass < pass_count; pass++) {
             char *mir = output_of(COMPILE(source, setting, "-stop-after", passes[pass].name));
-            char *resumed = output_of(pass % 2 ? COMPILE(mir, "-x=mir") : COMPILE(mir, "-start-after", passes[pass].name));
+            char *resumed = output_of(pass % 2 ? COMPILE(mir, "-x=mir")
+                                               : COMPILE(mir, "-start-after", passes[pass].name));
             if (strcmp(resumed, whole) != 0)
-                fail_msg("%s %s differs when resumed after %s", found.gl_pathv[i], setting, passes[pass].name);
+                fail_msg("%s %s differs when resumed after %s", found.gl_pathv[i], setting,
+                         passes[pass].name);
             free(resumed);
             free(mir);
         }
@@ -117,9 +127,11 @@ static char *many_functions(unsigned count, unsigned first_bad)
 {
     char *source = malloc((size_t)400 * count), *at = source + sprintf(source, "declare i32 @f0(i32)\n");
     for (unsigned i = 1; i < count; i++)
-        at += sprintf(at, "define i32 @f%u(i32 %%x) { %%p = alloca [%u x i32], addrspace(5)\n"
-                          "  store volatile i32 %%x, ptr addrspace(5) %%p\n"
-                          "  %%y = call i32 @f%u(i32 %%x) %%z = udiv i32 %%y, %u ret i32 %%z }\n", i, i < first_bad ? 1 : 1000000, i - 1, i);
+        at += sprintf(at,
+                      "define i32 @f%u(i32 %%x) { %%p = alloca [%u x i32], addrspace(5)\n"
+                      "  store volatile i32 %%x, ptr addrspace(5) %%p\n"
+                      "  %%y = call i32 @f%u(i32 %%x) %%z = udiv i32 %%y, %u ret i32 %%z }\n",
+                      i, i < first_bad ? 1 : 1000000, i - 1, i);
     return source;
 }
 

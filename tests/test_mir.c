@@ -30,7 +30,8 @@ static void the_first_format_still_reads_and_compiles(void **state)
 static void a_file_saved_by_any_editor_reads_alike(void **state)
 {
     (void)state;
-    char *clean = read_text("tests/mir/format-1.mir"), *saved = calloc(3, strlen(clean)), *at = stpcpy(saved, "\xef\xbb\xbf");
+    char *clean = read_text("tests/mir/format-1.mir"), *saved = calloc(3, strlen(clean)),
+         *at = stpcpy(saved, "\xef\xbb\xbf");
     for (const char *byte = clean; byte[1]; byte++) /* and no final newline */
         at += sprintf(at, *byte == '\n' ? " \r\n" : *byte == ' ' && byte[1] == '%' ? "\t" : "%c", *byte);
     assert_same_text(output_of(COMPILE(saved, "-O0")), output_of(COMPILE(clean, "-O0")));
@@ -49,10 +50,10 @@ static void random_functions_read_back(void **state)
         Text text = {.arena = &c->function}, again = {.arena = &c->function};
         mir_print_function(&text, function);
         function = mir_parse(c, text_view(&text), STRING(""), STRING(""))->functions.items[0];
-        
-        
+
         mir_print_function(&again, function);
-        assert_string_equal(strstr(text_terminated(&text), "form:"), strstr(text_terminated(&again), "form:"));
+        assert_string_equal(strstr(text_terminated(&text), "form:"),
+                            strstr(text_terminated(&again), "form:"));
     }
     context_free(c);
 }
@@ -60,34 +61,41 @@ static void random_functions_read_back(void **state)
 static void llvms_own_spelling_reads(void **state)
 {
     (void)state;
-    char *printed = output_of(COMPILE(
-        "--- |\n  define amdgpu_ps float @f(float %x) {\n    ret float %x\n  }\n...\n---\n"
-        "name:            f\nalignment:       1\ntracksRegLiveness: true\n"
-        "registers:\n  - { id: 0, class: vgpr_32, preferred-register: '',\n      flags: [  ] }\n"
-        "liveins:\n  - { reg: '$vgpr0', virtual-reg: '%0' }\nframeInfo:\n  stackSize:       0\nstack:           []\n"
-        "body:             |\n  bb.7 (%ir-block.0):\n    successors: %bb.3(0x80000000)\n    liveins: $vgpr0\n  \n"
-        "    %0 = COPY killed renamable $vgpr0\n"
-        "  bb.3.next:\n"
-        "    %sum:vgpr_32 = nofpexcept V_ADD_F32_e64 0, %0(s32), 1 /* neg */, %0, 0, 0, implicit $mode, implicit $exec\n"
-        "    %pair:vreg_64 = REG_SEQUENCE %0, %subreg.sub1, %sum, %subreg.sub0 ; out of order\n"
-"    SI_RETURN_TO_EPILOG\n...\n", "-run-pass=none"));
-assert_contains(printed, "convention: amdgpu_ps");
-assert_contains(printed, "  bb.1.next:\n"
-"    %1:vgpr_32 = V_ADD_F32_e64 0, %0, 1, %0, 0, 0, implicit $exec\n"
-"    %2:vreg_64 = REG_SEQUENCE %1, %subreg.sub0, %0, %subreg.sub1\n");
+    char *printed = output_of(
+        COMPILE("--- |\n  define amdgpu_ps float @f(float %x) {\n    ret float %x\n  }\n...\n---\n"
+                "name:            f\nalignment:       1\ntracksRegLiveness: true\n"
+                "registers:\n  - { id: 0, class: vgpr_32, preferred-register: '',\n      flags: [  ] }\n"
+                "liveins:\n  - { reg: '$vgpr0', virtual-reg: '%0' }\nframeInfo:\n  stackSize:       "
+                "0\nstack:           []\n"
+                "body:             |\n  bb.7 (%ir-block.0):\n    successors: %bb.3(0x80000000)\n    liveins: "
+                "$vgpr0\n  \n"
+                "    %0 = COPY killed renamable $vgpr0\n"
+                "  bb.3.next:\n"
+                "    %sum:vgpr_32 = nofpexcept V_ADD_F32_e64 0, %0(s32), 1 /* neg */, %0, 0, 0, implicit "
+                "$mode, implicit $exec\n"
+                "    %pair:vreg_64 = REG_SEQUENCE %0, %subreg.sub1, %sum, %subreg.sub0 ; out of order\n"
+                "    SI_RETURN_TO_EPILOG\n...\n",
+                "-run-pass=none"));
+    assert_contains(printed, "convention: amdgpu_ps");
+    assert_contains(printed, "  bb.1.next:\n"
+                             "    %1:vgpr_32 = V_ADD_F32_e64 0, %0, 1, %0, 0, 0, implicit $exec\n"
+                             "    %2:vreg_64 = REG_SEQUENCE %1, %subreg.sub0, %0, %subreg.sub1\n");
     free(printed);
 }
 
 static void an_aperture_can_be_read_but_not_written(void **state)
 {
     (void)state;
-    char *expanded = output_of(COMPILE(function_with("", "$vcc = COPY $src_shared_base"), "-x", "mir", "-run-pass", "postrapseudos"));
+    char *expanded = output_of(COMPILE(function_with("", "$vcc = COPY $src_shared_base"), "-x", "mir",
+                                       "-run-pass", "postrapseudos"));
     assert_contains(expanded, "$vcc = S_MOV_B64 $src_shared_base");
     free(expanded);
-    assert_refused(COMPILE(function_with("", "$src_shared_base = COPY $vcc"), "-x=mir", "-run-pass=postrapseudos"),
-                   MINIGCN_INVALID, "in:5:3: error: invalid input: $src_shared_base is a read-only register");
-    assert_refused(COMPILE(function_with("", "$src_shared_base = S_MOV_B64 $vcc"), "-x=mir", "-run-pass=none"),
-                   MINIGCN_INVALID, "read-only");
+    assert_refused(
+        COMPILE(function_with("", "$src_shared_base = COPY $vcc"), "-x=mir", "-run-pass=postrapseudos"),
+        MINIGCN_INVALID, "in:5:3: error: invalid input: $src_shared_base is a read-only register");
+    assert_refused(
+        COMPILE(function_with("", "$src_shared_base = S_MOV_B64 $vcc"), "-x=mir", "-run-pass=none"),
+        MINIGCN_INVALID, "read-only");
 }
 
 static void wrong_mir_gets_a_located_error(void **state)
@@ -142,7 +150,8 @@ static void wrong_mir_gets_a_located_error(void **state)
     /* clang-format on */
     (void)state;
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        MinigcnResult *result = COMPILE(function_with(faults[i].keys, faults[i].body), "-x=mir", "-run-pass=none");
+        MinigcnResult *result =
+            COMPILE(function_with(faults[i].keys, faults[i].body), "-x=mir", "-run-pass=none");
         char place[32];
         sprintf(place, "in:%s", faults[i].place);
         assert_contains(minigcn_messages(result), place);
@@ -153,24 +162,32 @@ static void wrong_mir_gets_a_located_error(void **state)
 static void a_pass_refuses_code_that_is_not_ready_for_it(void **state)
 {
     (void)state;
-    assert_refused(COMPILE(function_with("", "%0:sgpr_32 = IMPLICIT_DEF"), "-x=mir", "-run-pass=postrapseudos"), MINIGCN_INVALID, "in:5:3");
-    assert_refused(COMPILE(function_with("", "SI_RETURN"), "-x=mir", "-start-after=waits"), MINIGCN_INVALID, "in:5:3");
+    assert_refused(
+        COMPILE(function_with("", "%0:sgpr_32 = IMPLICIT_DEF"), "-x=mir", "-run-pass=postrapseudos"),
+        MINIGCN_INVALID, "in:5:3");
+    assert_refused(COMPILE(function_with("", "SI_RETURN"), "-x=mir", "-start-after=waits"), MINIGCN_INVALID,
+                   "in:5:3");
     assert_refused(COMPILE("---\nminigcn: 2\n", "-O2"), MINIGCN_UNSUPPORTED, "a later release");
 }
 
-/* Swaps one word for another from the same file, which gets past the parser far more often than random bytes do. */
+/* Swaps one word for another from the same file, which gets past the parser far more often than random bytes
+ * do. */
 static void damaged_mir_never_crashes_the_compiler(void **state)
 {
     (void)state;
     char *stored = read_text("tests/mir/format-1.mir"), *damaged = malloc(2 * strlen(stored));
-    unsigned seed = 1, compiled = 0, rounds = getenv("MINIGCN_ROUNDS") ? (unsigned)atoi(getenv("MINIGCN_ROUNDS")) : 3000;
+    unsigned seed = 1, compiled = 0,
+             rounds = getenv("MINIGCN_ROUNDS") ? (unsigned)atoi(getenv("MINIGCN_ROUNDS")) : 3000;
     for (unsigned round = 0; round < rounds; round++) {
         const char *ends = round % 4 ? " ,\n" : "\n", *words[2];
         for (unsigned i = 0; i < 2; i++)
-            for (words[i] = stored + rand_r(&seed) % strlen(stored); words[i] > stored && !strchr(ends, words[i][-1]);)
+            for (words[i] = stored + rand_r(&seed) % strlen(stored);
+                 words[i] > stored && !strchr(ends, words[i][-1]);)
                 words[i]--;
-        sprintf(damaged, "%.*s%.*s%s", (int)(words[0] - stored), stored, (int)strcspn(words[1], ends), words[1], words[0] + strcspn(words[0], ends));
-        MinigcnResult *result = COMPILE(damaged, "-x=mir", "-verify-machineinstrs", round % 2 ? "-O2" : "-filetype=obj");
+        sprintf(damaged, "%.*s%.*s%s", (int)(words[0] - stored), stored, (int)strcspn(words[1], ends),
+                words[1], words[0] + strcspn(words[0], ends));
+        MinigcnResult *result =
+            COMPILE(damaged, "-x=mir", "-verify-machineinstrs", round % 2 ? "-O2" : "-filetype=obj");
         if (minigcn_status(result) > MINIGCN_UNSUPPORTED)
             fail_msg("%s", minigcn_messages(result));
         compiled += minigcn_status(result) == MINIGCN_OK;

@@ -340,7 +340,7 @@ document.title = `${data.file} \u2013 minigcn`;
 $("#file").textContent = data.file;
 $("#target").textContent = data.target;
 $("#function").append(...data.functions.map(each => new Option(each.name)));
-if (data.omitted) $("#notice").textContent = `${data.omitted} more functions are left out; --function=NAME shows any one`;
+if (data.omitted) $("#notice").textContent = "Later functions are left out; --function=NAME shows any one.";
 if (data.functions.length) {
   $("#function").onchange = showFunction;
   $("#implicit").onchange = () => show(...state.sides);

@@ -21,7 +21,7 @@ extern const char explain_page_html[], explain_page_css[], explain_page_js[];
 /* These keep a page quick to make and to open, whatever the input. */
 enum {
     MAX_STAGE_LINES = 4000,
-    MAX_PAGE_LINES = 200000, /* later functions are left out */
+    MAX_PAGE_LINES = 100000, /* later functions are left out */
     MAX_LINE_BYTES = 1000,
     MAX_GRAPH_NODES = 160,
     MAX_PAGE_NODES = 4000,
@@ -45,7 +45,8 @@ struct Story {
     SourceLines lines;
     Numbering strings, identities, graphs;
     Text functions_json, strings_json, graph_text, line;
-    uint32_t line_count, node_count, omitted_functions;
+    uint32_t line_count, node_count;
+    bool is_full, omits_functions;
 
     /* The function at hand. Its DAG stages grow side by side, a block at a time. */
     const Symbol *symbol;
@@ -255,12 +256,17 @@ static void add_ir_flow(Story *story, const IrFunction *function)
     end_stage(&story->stages_json, &stage, "flow-before");
 }
 
+bool story_has_room(Story *story)
+{
+    story->omits_functions |= story->is_full;
+    return !story->is_full || story->options->dot;
+}
+
 void story_begin_function(Story *story, const Symbol *symbol, const IrFunction *source)
 {
     story->symbol = symbol;
     story->function_count++;
-    story->is_omitted = !story->options->explain || story->line_count > MAX_PAGE_LINES;
-    story->omitted_functions += story->is_omitted;
+    story->is_omitted = !story->options->explain || story->is_full;
     story->stages_json = (Text){.arena = &story->context->function};
     story->first_quoted = UINT32_MAX;
     story->last_quoted = 0;
@@ -407,6 +413,7 @@ void story_end_function(Story *story)
         add_line(story, &source, (String){0}, number, NULL);
         bitset_remove(story->quoted, number);
     }
+    story->is_full = story->line_count > MAX_PAGE_LINES;
     if (story->is_omitted)
         return;
     Text *out = &story->functions_json;
@@ -458,7 +465,7 @@ static bool put_data(Story *story, Text *out, const char *name, const Target *ta
     text_put(out, "{\"file\":");
     put_string(out, string_from(name));
     text_format(out, ",\"target\":\"%s, wave%u%s\",\"omitted\":%u,\n\"passes\":{", target->processor->name,
-                target->wave_size, story->context->optimize ? "" : ", -O0", story->omitted_functions);
+                target->wave_size, story->context->optimize ? "" : ", -O0", story->omits_functions);
     for (unsigned i = 0; i < pass_count; i++) {
         text_format(out, "%s\"%s\":{\"llvm\":\"%.*s\",\"about\":", i ? ",\n" : "", passes[i].name,
                     STRING_ARGUMENTS(pass_llvm_name(&passes[i])));

@@ -15,6 +15,8 @@ typedef struct Story Story;
 /* It lives in the module's arena, and adds its graphs and its page to `files`. */
 Story *story_begin(Context *c, const Options *options, String source, SideFileArray *files);
 
+/* False once the page is full and no graphs are wanted. */
+bool story_has_room(Story *story);
 /* For each function, in the order of the pipeline. `source` is NULL if the input is machine code. */
 void story_begin_function(Story *story, const Symbol *symbol, const IrFunction *source);
 void story_add_dag(Story *story, DagStage stage, const IrBlock *block, const Dag *dag);
