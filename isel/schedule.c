@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
     Arena *arena;
     Graph graph;
-    Pressure budget;
+    Pressure budget, limit; /* when ordering for latency: what to aim at, and when to give up */
     /* The block being ordered. Nodes before `floor` lie above a fixed one, and are not yet candidates. */
     const BlockOrder *block;
     Aim aim;
@@ -40,8 +40,13 @@ static void start_block(Scheduler *s, uint32_t block)
     s->block = &s->graph.blocks[block];
     memcpy(s->live.registers, s->block->live_out, sizeof s->live.registers);
     s->peak = s->live;
-    for (uint32_t a = s->block->first_access; a < s->block->end_access; a++) {
-        Value *value = &s->graph.values[s->graph.accesses[a].value];
+    Value *values = s->graph.values;
+    for (const Access *access = &s->graph.accesses[s->block->first_access],
+                      *end = &s->graph.accesses[s->block->end_access];
+         access < end; access++) {
+        if (access->producer)
+            continue;
+        Value *value = &values[access->value];
         value->live = value->told = block < value->end_block ? value->exported : 0;
         value->watchers = 0;
     }
@@ -75,14 +80,23 @@ static inline Pressure pressure_above(const Scheduler *s, const Node *node)
 
 static inline void pass_over(Scheduler *s, const Node *node)
 {
-    int32_t overlap = overlap_of(s, node);
-    for (uint32_t a = node->end_access; a-- > node->first_access;) {
-        const Access *access = &s->graph.accesses[a];
-        Value *value = &s->graph.values[access->value];
-        s->live.registers[value->bank] +=
-            access->writes ? -count_parts(value->live) : count_parts(access->parts & ~value->live);
-        value->live = access->writes ? 0 : value->live | access->parts;
+    int32_t overlap = node->overlap ? overlap_of(s, node) : 0, all = 0, vgprs = 0;
+    Value *values = s->graph.values;
+    for (const Access *first = &s->graph.accesses[node->first_access],
+                      *end = &s->graph.accesses[node->end_access];
+         end > first;) {
+        const Access *access = --end;
+        Value *value = &values[access->value];
+        uint32_t live = value->live;
+        if (!access->writes && !(access->parts & ~live))
+            continue;
+        int32_t change = access->writes ? -count_parts(live) : count_parts(access->parts & ~live);
+        value->live = access->writes ? 0 : live | access->parts;
+        all += change;
+        vgprs += value->bank == BANK_VGPR ? change : 0;
     }
+    s->live.registers[BANK_SGPR] += all - vgprs;
+    s->live.registers[BANK_VGPR] += vgprs;
     s->peak.registers[BANK_SGPR] = MAX(s->peak.registers[BANK_SGPR], s->live.registers[BANK_SGPR]);
     s->peak.registers[BANK_VGPR] = MAX(s->peak.registers[BANK_VGPR], s->live.registers[BANK_VGPR] + overlap);
 }
@@ -185,8 +199,9 @@ static void place(Scheduler *s, Node *node)
     pass_over(s, node);
     if (s->aim == FOR_REGISTERS)
         tell_watchers(s, node);
-    for (uint32_t a = node->first_access; a < node->end_access; a++) {
-        const Access *access = &s->graph.accesses[a];
+    for (const Access *access = &s->graph.accesses[node->first_access],
+                      *end = &s->graph.accesses[node->end_access];
+         access < end; access++) {
         if (access->producer)
             release(s, &nodes[access->producer], s->clock + MAX(schedule_latency(nodes, access), 1) - 1);
     }
@@ -220,6 +235,11 @@ static bool breaks_budget(const Scheduler *s, const Node *node)
     return exceeds(near, s->budget) && exceeds(pressure_above(s, node), higher_of(s->budget, s->live));
 }
 
+static bool has_failed(const Scheduler *s)
+{
+    return s->aim == FOR_LATENCY && exceeds(s->peak, s->limit);
+}
+
 /* Orders the nodes from `floor` up to `end`, none of which is fixed. */
 static void order_region(Scheduler *s, uint32_t end)
 {
@@ -229,7 +249,7 @@ static void order_region(Scheduler *s, uint32_t end)
     for (uint32_t i = end; i-- > s->floor;)
         if (!nodes[old[i]].waiting)
             offer(s, &nodes[old[i]]);
-    while (s->unplaced > s->floor) {
+    while (s->unplaced > s->floor && !has_failed(s)) {
         Node *next = best_due(s);
         if (s->aim == FOR_LATENCY && breaks_budget(s, next)) {
             while (nodes[old[end - 1]].is_placed)
@@ -256,7 +276,7 @@ static Pressure order_block(Scheduler *s, uint32_t block, Aim aim)
     }
     s->aim = aim;
     s->clock = 0;
-    for (s->floor = s->unplaced = s->block->count; s->unplaced;) {
+    for (s->floor = s->unplaced = s->block->count; s->unplaced && !has_failed(s);) {
         if (nodes[old[s->floor - 1]].is_fixed) {
             place(s, &nodes[old[--s->floor]]);
             continue;
@@ -324,22 +344,42 @@ static Pressure lower_pressure(Scheduler *s, uint32_t block)
     return lean;
 }
 
-/* Work that has been begun must be finished, so an order can overshoot its budget. Then it gets less. */
-static void hide_latency(Scheduler *s, uint32_t block, Pressure budget, Pressure old_peak)
+/* Work that has been begun must be finished, so an order can overshoot its budget. */
+static Pressure tolerated(Pressure budget)
 {
-    enum { ATTEMPTS = 4 };
-    Pressure limit =
-        higher_of(old_peak, (Pressure){{[BANK_SGPR] = budget.registers[BANK_SGPR] + SGPR_MARGIN / 2,
-                                        [BANK_VGPR] = budget.registers[BANK_VGPR] + VGPR_MARGIN / 2}});
-    s->budget = budget;
-    for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
-        Pressure peak = order_block(s, block, FOR_LATENCY);
-        if (!exceeds(peak, limit)) {
-            adopt_order(s);
-            return;
-        }
-        for (unsigned bank = 0; bank < BANK_COUNT; bank++)
-            s->budget.registers[bank] -= MAX(0, peak.registers[bank] - limit.registers[bank]) << attempt;
+    return (Pressure){{[BANK_SGPR] = budget.registers[BANK_SGPR] + SGPR_MARGIN / 2,
+                       [BANK_VGPR] = budget.registers[BANK_VGPR] + VGPR_MARGIN / 2}};
+}
+
+/* Orders the block for latency, unless that goes past the limit. */
+static bool try_budget(Scheduler *s, uint32_t block, Pressure limit)
+{
+    s->limit = limit;
+    if (exceeds(order_block(s, block, FOR_LATENCY), limit))
+        return false;
+    adopt_order(s);
+    return true;
+}
+
+static void order_crowded_blocks(Scheduler *s, const MirFunction *function, IndexArray blocks)
+{
+    enum { ATTEMPTS = 3, CUT = 6 };
+    Pressure *peaks = ARENA_UNCLEARED(s->arena, Pressure, blocks.count);
+    int32_t needed = 0;
+    ARRAY_EACH (b, function->blocks)
+        needed = MAX(needed, s->graph.blocks[b].live_out[BANK_VGPR]);
+    ARRAY_EACH (i, blocks) {
+        peaks[i] = lower_pressure(s, blocks.items[i]);
+        needed = MAX(needed, peaks[i].registers[BANK_VGPR]);
+    }
+    Pressure budget = budget_for(function, (unsigned)needed);
+    ARRAY_EACH (i, blocks) {
+        Pressure limit = higher_of(peaks[i], tolerated(budget));
+        s->budget = budget;
+        for (unsigned attempt = 0; attempt < ATTEMPTS && !try_budget(s, blocks.items[i], limit); attempt++)
+            for (unsigned bank = 0; bank < BANK_COUNT; bank++)
+                s->budget.registers[bank] -=
+                    s->peak.registers[bank] > limit.registers[bank] ? CUT << attempt : 0;
     }
 }
 
@@ -363,17 +403,14 @@ void isel_schedule(Context *c, MirFunction *function)
         return;
     Scheduler s = {&c->scratch, schedule_build_graph(&c->scratch, function), budget_for(function, 1)};
     s.placed = ARENA_UNCLEARED(s.arena, uint32_t, s.graph.longest_block);
-    Pressure *peaks = ARENA_UNCLEARED(s.arena, Pressure, chosen.count);
-    int32_t needed = 0;
-    ARRAY_EACH (b, function->blocks)
-        needed = MAX(needed, s.graph.blocks[b].live_out[BANK_VGPR]);
-    ARRAY_EACH (i, chosen) {
-        peaks[i] = lower_pressure(&s, chosen.items[i]);
-        needed = MAX(needed, peaks[i].registers[BANK_VGPR]);
-    }
-    Pressure budget = budget_for(function, (unsigned)needed);
+    /* Most blocks fit the budget of full occupancy at the first try. */
+    uint32_t crowded = 0;
     ARRAY_EACH (i, chosen)
-        hide_latency(&s, chosen.items[i], budget, peaks[i]);
+        if (!try_budget(&s, chosen.items[i], tolerated(s.budget)))
+            chosen.items[crowded++] = chosen.items[i];
+    chosen.count = crowded;
+    if (crowded)
+        order_crowded_blocks(&s, function, chosen);
     ARRAY_EACH (b, function->blocks)
         relink(&s, &s.graph.blocks[b], &function->blocks.items[b]);
 }

@@ -31,13 +31,15 @@ typedef struct {
     uint8_t bases; /* bit n is set if alignment lets it start at a register that is n modulo 4 */
     bool is_lane_mask;
     Register home;
+    const Operand *constant; /* the immediate that it always holds, or NULL */
 } Variable;
 
 /* Two register operands that would do well to share a register. */
 typedef struct {
     const Operand *to, *from;
-    uint8_t rank; /* higher ranks are served first */
 } Affinity;
+
+typedef ARRAY(Affinity) AffinityArray;
 
 /* Two VGPR operands whose registers should differ modulo 2 or 4, so that their instructions can pair. */
 typedef struct {
@@ -67,12 +69,11 @@ typedef struct {
     uint32_t position_count;
     uint32_t *loop_depths; /* of each block */
     Variable *variables;
-    Range *ranges;             /* of each part. The first REG_COUNT parts are the physical registers. */
-    uint32_t *owners;          /* the virtual register of each other part */
-    const Operand **constants; /* the immediate that each part always holds, or NULL */
-    IndexArray physicals;      /* those of them that have a range */
-    IndexArray groups;         /* the leaders, in the order in which they come to life */
-    ARRAY(Affinity) affinities;
+    Range *ranges;                  /* of each part. The first REG_COUNT parts are the physical registers. */
+    IndexArray physicals;           /* those of them that the code names; no other has a range */
+    uint64_t named[REG_COUNT / 64]; /* the same, as a set */
+    IndexArray groups;              /* the leaders, in the order in which they come to life */
+    AffinityArray affinities[RANK_COUNT]; /* the highest rank is served first */
     ARRAY(Rivalry) rivalries;
     ARRAY(CallSite) calls;
     bool writes_lanes; /* of a virtual register, by v_writelane */

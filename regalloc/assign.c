@@ -76,8 +76,10 @@ static inline uint64_t *word_at(const Assigner *s, unsigned reg, uint32_t positi
 
 static inline bool overlaps(const Assigner *s, unsigned reg, const Range *range)
 {
-    ARRAY_EACH (i, *range) {
-        uint32_t start = range->items[i].start, last = range->items[i].end - 1;
+    for (const Segment *segment = range->items, *end = segment + range->count; segment < end; segment++) {
+        uint32_t start = segment->start, last = segment->end - 1;
+        for (; segment + 1 < end && segment[1].start == last + 1; segment++)
+            last = segment[1].end - 1;
         uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
         for (uint32_t more = last / 64 - start / 64; more; more--, word += s->row_length, mask = UINT64_MAX)
             if (*word & mask)
@@ -90,8 +92,10 @@ static inline bool overlaps(const Assigner *s, unsigned reg, const Range *range)
 
 static inline void occupy(const Assigner *s, unsigned reg, const Range *range)
 {
-    ARRAY_EACH (i, *range) {
-        uint32_t start = range->items[i].start, last = range->items[i].end - 1;
+    for (const Segment *segment = range->items, *end = segment + range->count; segment < end; segment++) {
+        uint32_t start = segment->start, last = segment->end - 1;
+        for (; segment + 1 < end && segment[1].start == last + 1; segment++)
+            last = segment[1].end - 1;
         uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
         for (uint32_t more = last / 64 - start / 64; more; more--, word += s->row_length, mask = UINT64_MAX)
             if ((*word |= mask) == UINT64_MAX)
@@ -101,10 +105,14 @@ static inline void occupy(const Assigner *s, unsigned reg, const Range *range)
 }
 
 /* Leaves only what is reserved, what the code names itself, and what calls change. */
-static void clear_table(const Assigner *s)
+static void clear_table(Assigner *s)
 {
     const Allocator *a = s->a;
-    unsigned end = s->first + s->row_length;
+    unsigned end = s->bank == BANK_VGPR ? s->goal : REG_VCC_HI + 1;
+    for (unsigned word = REG_VGPR0 / 64; word < REG_COUNT / 64 && s->bank == BANK_VGPR; word++)
+        if (a->named[word] | a->reserved[word])
+            end = MAX(end, 64 * word + bits_length(a->named[word] | a->reserved[word]));
+    s->row_length = end - s->first;
     memset(s->busy, 0, sizeof *s->busy * s->row_length * s->row_count);
     memset(s->full, 0, sizeof *s->full * s->row_count);
     Range always = {&(Segment){0, a->position_count}, 1};
@@ -145,7 +153,7 @@ static inline void place(Assigner *s, Variable *group, unsigned base)
 
 /* ---- Preferences ---- */
 
-static void add_hint(Assigner *s, const Operand *own, const Operand *other, uint8_t modulus)
+static inline void add_hint(Assigner *s, const Operand *own, const Operand *other, uint8_t modulus)
 {
     const Allocator *a = s->a;
     if (own->kind != OPERAND_VIRTUAL || a->variables[own->index].bank != s->bank)
@@ -169,9 +177,11 @@ static void collect_hints(Assigner *s)
         add_hint(s, rivalry.x, rivalry.y, rivalry.modulus);
         add_hint(s, rivalry.y, rivalry.x, rivalry.modulus);
     }
-    for (uint32_t i = a->affinities.count; i--;) { /* backwards, so that the best ends up first */
-        add_hint(s, a->affinities.items[i].to, a->affinities.items[i].from, 0);
-        add_hint(s, a->affinities.items[i].from, a->affinities.items[i].to, 0);
+    for (unsigned rank = 0; rank < RANK_COUNT; rank++) { /* the best go last, and so end up first */
+        for (uint32_t i = a->affinities[rank].count; i--;) {
+            add_hint(s, a->affinities[rank].items[i].to, a->affinities[rank].items[i].from, 0);
+            add_hint(s, a->affinities[rank].items[i].from, a->affinities[rank].items[i].to, 0);
+        }
     }
 }
 
@@ -188,7 +198,7 @@ static bool follow_hints(Assigner *s, Variable *group, bool physical)
         int base = hint->distance + (physical ? 0 : hint->other->home), end = s->goal;
         /* The code names that register anyway, so it is allowed even if it lies beyond the limit. */
         if (physical && base >= s->first && base + group->width <= (int)(s->first + s->row_length) &&
-            s->a->ranges[base].count && s->a->ranges[base + group->width - 1].count)
+            bitset_has(s->a->named, (size_t)base) && bitset_has(s->a->named, (size_t)base + group->width - 1))
             end = base + group->width;
         if (base >= s->first && base + group->width <= end && fits(s, group, (unsigned)base)) {
             place(s, group, (unsigned)base);
@@ -327,9 +337,10 @@ static bool attempt(Assigner *s, Order order)
 static void prepare(Assigner *s)
 {
     Allocator *a = s->a;
-    s->row_length = s->bank == BANK_VGPR ? REG_COUNT - REG_VGPR0 : REG_VCC_HI + 1;
     s->row_count = (a->position_count + 63) / 64;
-    s->busy = ARENA_UNCLEARED(a->arena, uint64_t, (size_t)s->row_length * s->row_count);
+    s->busy = ARENA_UNCLEARED(a->arena, uint64_t,
+                              (size_t)(s->bank == BANK_VGPR ? REG_COUNT - REG_VGPR0 : REG_VCC_HI + 1) *
+                                  s->row_count);
     s->full = ARENA_UNCLEARED(a->arena, RegisterSet, s->row_count);
     for (unsigned word = 0; word < COUNT_OF(s->saved) && !convention_is_entry(s->convention); word++)
         s->saved[word] = preserved(s->convention, s->first / 64 + word);

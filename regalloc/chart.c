@@ -25,6 +25,14 @@ static Place *find_places(const Allocator *a)
     return places;
 }
 
+static uint32_t owner_of(const Allocator *a, uint32_t part)
+{
+    uint32_t low = 0, high = a->function->registers.count;
+    while (high - low > 1)
+        *(a->variables[(low + high) / 2].first_part <= part ? &low : &high) = (low + high) / 2;
+    return low;
+}
+
 /* A spilled value is shown from the first of its temporaries to the last. */
 static void stretch_spill(Arena *arena, RegallocChart *chart, uint32_t *spill, RegallocBar bar)
 {
@@ -50,7 +58,7 @@ RegallocChart regalloc_draw_chart(const Allocator *a)
             const Range *range = &regalloc_ranges(a, group)[column];
             ARRAY_EACH (i, *range) {
                 Segment segment = range->items[i];
-                uint32_t owner = a->owners[segment.value];
+                uint32_t owner = owner_of(a, segment.value);
                 RegallocBar bar = {owner,
                                    (Register)(group->home + column),
                                    group->bank,

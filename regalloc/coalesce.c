@@ -9,8 +9,11 @@
 enum { JOIN_LIMIT = 512 };
 
 /* Makes the variable name its leader directly, and halves the path for the others on it. */
-static uint32_t find_leader(Variable *variables, uint32_t v)
+static inline uint32_t find_leader(Variable *variables, uint32_t v)
 {
+    uint32_t above = variables[v].leader;
+    if (variables[above].leader == above)
+        return above;
     unsigned offset = 0;
     uint32_t at = v;
     while (variables[at].leader != at) {
@@ -24,70 +27,56 @@ static uint32_t find_leader(Variable *variables, uint32_t v)
     return variables[v].leader = at;
 }
 
-/* The first segment that ends after the position. */
-static uint32_t first_ending_after(const Range *range, uint32_t position)
-{
-    uint32_t low = 0, high = range->count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (range->items[middle].end > position)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
 /* Segments of the earlier range that end before the later one starts need not be looked at. So a chain of
  * copies in program order joins at a constant cost for each link. */
 typedef struct {
-    Range early, late;
+    const Range *early, *late;
     uint32_t settled; /* how many such segments there are */
 } RangePair;
 
-static RangePair pair_ranges(const Range *x, const Range *y)
+/* False if the two cannot share a register, or it would take too long to tell. */
+static inline bool pair_ranges(const Range *x, const Range *y, RangePair *pair)
 {
     bool x_is_early = !y->count || (x->count && x->items[0].start <= y->items[0].start);
-    RangePair pair = {x_is_early ? *x : *y, x_is_early ? *y : *x, 0};
-    pair.settled =
-        pair.late.count ? first_ending_after(&pair.early, pair.late.items[0].start) : pair.early.count;
-    return pair;
-}
-
-static bool can_unite(RangePair pair)
-{
-    if (pair.early.count - pair.settled + pair.late.count > JOIN_LIMIT)
+    const Range *early = x_is_early ? x : y, *late = x_is_early ? y : x;
+    uint32_t i = early->count, start = late->count ? late->items[0].start : UINT32_MAX;
+    if (late->count > JOIN_LIMIT || (i > JOIN_LIMIT && early->items[i - JOIN_LIMIT].end > start))
         return false;
-    for (uint32_t i = pair.settled, j = 0; i < pair.early.count && j < pair.late.count;) {
-        const Segment *x = &pair.early.items[i], *y = &pair.late.items[j];
-        if (x->start < y->end && y->start < x->end && x->value != y->value)
+    while (i && early->items[i - 1].end > start)
+        i--;
+    *pair = (RangePair){early, late, i};
+    for (uint32_t j = 0; i < early->count && j < late->count;) {
+        const Segment *first = &early->items[i], *second = &late->items[j];
+        if (first->start < second->end && second->start < first->end && first->value != second->value)
             return false;
-        if (x->end < y->end)
-            i++;
-        else
-            j++;
+        *(first->end < second->end ? &i : &j) += 1;
     }
     return true;
 }
 
-static Range unite(Arena *arena, RangePair pair)
+static inline Range unite(Arena *arena, RangePair pair)
 {
-    Segment rest[JOIN_LIMIT];
-    uint32_t rest_count = pair.early.count - pair.settled;
-    for (uint32_t i = 0; i < rest_count; i++)
-        rest[i] = pair.early.items[pair.settled + i];
-    Range united = pair.early;
-    united.count = pair.settled;
-    for (uint32_t i = 0, j = 0; i < rest_count || j < pair.late.count;) {
-        bool rest_is_next =
-            j == pair.late.count || (i < rest_count && rest[i].start < pair.late.items[j].start);
-        Segment next = rest_is_next ? rest[i++] : pair.late.items[j++];
-        Segment *last = united.count ? &ARRAY_LAST(united) : NULL;
-        if (last && last->end >= next.start && last->value == next.value)
-            last->end = MAX(last->end, next.end);
-        else
-            ARRAY_PUSH(arena, united, next);
+    Range united = *pair.early;
+    Segment saved[JOIN_LIMIT];
+    const Segment *x = united.items + pair.settled, *y = pair.late->items, *y_end = y + pair.late->count;
+    uint32_t rest_count = united.count - pair.settled, most = united.count + pair.late->count;
+    if (most > united.capacity) {
+        united.capacity = 2 * most;
+        united.items = ARENA_UNCLEARED(arena, Segment, united.capacity);
+        for (uint32_t i = 0; i < pair.settled; i++)
+            united.items[i] = pair.early->items[i];
+    } else if (rest_count) {
+        x = memcpy(saved, x, rest_count * sizeof *x);
     }
+    Segment *end = united.items + pair.settled;
+    for (const Segment *x_end = x + rest_count; x < x_end || y < y_end;) {
+        Segment next = y == y_end || (x < x_end && x->start < y->start) ? *x++ : *y++;
+        if (end > united.items && end[-1].end >= next.start && end[-1].value == next.value)
+            end[-1].end = MAX(end[-1].end, next.end);
+        else
+            *end++ = next;
+    }
+    united.count = (uint32_t)(end - united.items);
     return united;
 }
 
@@ -99,13 +88,14 @@ static bool join(Allocator *a, Variable *outer, Variable *inner, int offset)
     unsigned bases = outer->bases & (inner->bases * 0x11U) >> offset % 4;
     Range *columns = regalloc_ranges(a, outer) + offset;
     const Range *joining = regalloc_ranges(a, inner);
+    RangePair pairs[MAX_TUPLE_WIDTH];
     if (!bases)
         return false;
     for (unsigned i = 0; i < inner->width; i++)
-        if (!can_unite(pair_ranges(&columns[i], &joining[i])))
+        if (!pair_ranges(&columns[i], &joining[i], &pairs[i]))
             return false;
     for (unsigned i = 0; i < inner->width; i++)
-        columns[i] = unite(a->arena, pair_ranges(&columns[i], &joining[i]));
+        columns[i] = pairs[i].late->count ? unite(a->arena, pairs[i]) : *pairs[i].early;
     outer->bases = (uint8_t)bases;
     inner->leader = outer->leader;
     inner->offset = (uint8_t)offset;
@@ -126,19 +116,20 @@ static bool serve(Allocator *a, const Affinity *affinity)
     Variable *to = &a->variables[find_leader(a->variables, affinity->to->index)];
     Variable *from = &a->variables[find_leader(a->variables, affinity->from->index)];
     int offset = (int)regalloc_column(a, affinity->from) - (int)regalloc_column(a, affinity->to);
-    return to == from || (from->width >= to->width ? join(a, from, to, offset) : join(a, to, from, -offset));
+    bool is_inward = from->width >= to->width;
+    return to == from || join(a, is_inward ? from : to, is_inward ? to : from, is_inward ? offset : -offset);
 }
 
 void regalloc_coalesce(Allocator *a)
 {
-    Affinity *unmet = ARENA_UNCLEARED(a->arena, Affinity, a->affinities.count);
-    uint32_t unmet_count = 0;
-    for (unsigned rank = RANK_COUNT; rank--;)
-        ARRAY_EACH (i, a->affinities)
-            if (a->affinities.items[i].rank == rank && !serve(a, &a->affinities.items[i]))
-                unmet[unmet_count++] = a->affinities.items[i];
-    a->affinities.items = unmet;
-    a->affinities.count = unmet_count;
+    for (unsigned rank = RANK_COUNT; rank--;) {
+        AffinityArray *affinities = &a->affinities[rank];
+        uint32_t unmet = 0;
+        ARRAY_EACH (i, *affinities)
+            if (!serve(a, &affinities->items[i]))
+                affinities->items[unmet++] = affinities->items[i];
+        affinities->count = unmet;
+    }
 
     bool *is_listed = ARENA_ARRAY(a->arena, bool, a->function->registers.count);
     uint32_t group_count = 0;

@@ -1,4 +1,5 @@
 /* Leaving SSA: every constraint between registers becomes a copy, which coalescing then tries to remove.
+ * Copies that are plainly needless are not made at all.
  * Needs:  FORM_SSA.
  * Leaves: FORM_VIRTUAL, in which a tied operand names its instruction's result and every tuple operand is
  *         aligned within its register. */
@@ -9,10 +10,19 @@ typedef struct {
     MirInstruction *instruction;
 } Site;
 
+/* What is known of a register that came in. */
+typedef struct {
+    Operand *result;        /* its def, if that is its only one and could name any register instead */
+    uint32_t block;         /* of that */
+    uint16_t accumulations; /* how many matrix instructions have yet to add to it */
+    uint8_t reads : 2;      /* none, one or more */
+    bool is_defined : 1;    /* by something other than IMPLICIT_DEF */
+    bool is_copied : 1;
+} Usage;
+
 typedef struct {
     MirFunction *function;
-    bool *is_defined;        /* by something other than IMPLICIT_DEF; covers the registers that came in */
-    uint32_t *accumulations; /* how many matrix instructions have yet to add to each */
+    Usage *usages;
     uint32_t register_count;
 } Lowering;
 
@@ -27,7 +37,7 @@ static void insert_copy(const Lowering *l, MirBlock *block, MirInstruction *befo
                         Location origin, const char *reason)
 {
     bool is_undefined =
-        from.kind == OPERAND_VIRTUAL && from.index < l->register_count && !l->is_defined[from.index];
+        from.kind == OPERAND_VIRTUAL && from.index < l->register_count && !l->usages[from.index].is_defined;
     MirInstruction *copy = is_undefined ? MIR_NEW(l->function, M_IMPLICIT_DEF, bare(to))
                                         : MIR_NEW(l->function, M_COPY, bare(to), bare(from));
     copy->origin = origin;
@@ -35,19 +45,48 @@ static void insert_copy(const Lowering *l, MirBlock *block, MirInstruction *befo
     mir_insert(block, before, copy);
 }
 
-/* The predecessors write a fresh register rather than the result. So the PHIs of a block cannot disturb each
- * other, and a lane that takes another edge out of the predecessor loses nothing. */
+static bool is_aligned(const MirFunction *function, const Operand *operand)
+{
+    return !operand->part || operand->width == 1 ||
+           operand->part %
+                   register_alignment(function->target, mir_bank(function, operand), operand->width) ==
+               0;
+}
+
+/* If the source is made in that block for this copy alone, has it made in the destination instead. */
+static bool make_in_place(const Lowering *l, const MirBlock *block, Operand to, const Operand *from)
+{
+    if (from->kind != OPERAND_VIRTUAL)
+        return false;
+    const Usage *usage = &l->usages[from->index];
+    if (!usage->result || usage->reads > 1 || &l->function->blocks.items[usage->block] != block ||
+        usage->result->width != from->width || mir_bank(l->function, from) != mir_bank(l->function, &to) ||
+        !is_aligned(l->function, &to))
+        return false;
+    *usage->result = operand_with(bare(to), usage->result->flags);
+    return true;
+}
+
+/* The predecessors write a fresh register rather than the result. So the PHIs of a loop cannot disturb each
+ * other, and a lane that takes another edge out of the predecessor loses nothing. Without a back edge a lane
+ * never needs the old result again, but a register of one def is still the better source for copies. */
 static void lower_phi(const Lowering *l, Site site)
 {
     static const char reason[] = "A PHI's input and result could not share a register.";
     MirInstruction *phi = site.instruction;
     const Operand *operands = phi->machine.operands;
-    Operand carrier = mir_new_register(l->function, mir_bank(l->function, &operands[0]), operands[0].width);
+    Bank bank = mir_bank(l->function, operands);
+    bool needs_carrier = bank == BANK_SGPR || l->usages[operands->index].is_copied;
+    for (unsigned i = 1; i < phi->machine.operand_count; i += 2)
+        needs_carrier |= &l->function->blocks.items[operands[i + 1].index] >= site.block;
+    Operand carrier = needs_carrier ? mir_new_register(l->function, bank, operands->width) : operands[0];
     for (unsigned i = 1; i < phi->machine.operand_count; i += 2) {
         MirBlock *from = &l->function->blocks.items[operands[i + 1].index];
-        insert_copy(l, from, mir_first_terminator(from), carrier, operands[i], phi->origin, reason);
+        if (!make_in_place(l, from, carrier, &operands[i]))
+            insert_copy(l, from, mir_first_terminator(from), carrier, operands[i], phi->origin, reason);
     }
-    insert_copy(l, site.block, phi, operands[0], carrier, phi->origin, reason);
+    if (needs_carrier)
+        insert_copy(l, site.block, phi, operands[0], carrier, phi->origin, reason);
     mir_remove(site.block, phi);
 }
 
@@ -55,30 +94,28 @@ static void lower_sequence(const Lowering *l, Site site)
 {
     MirInstruction *sequence = site.instruction;
     const Operand *operands = sequence->machine.operands;
-    for (unsigned i = 1, part = 0; i < sequence->machine.operand_count; part += operands[i++].width)
-        insert_copy(l, site.block, sequence, operand_part(operands[0], part, operands[i].width), operands[i],
-                    sequence->origin, "The parts of a tuple must lie in consecutive registers.");
+    for (unsigned i = 1, part = 0; i < sequence->machine.operand_count; part += operands[i++].width) {
+        Operand to = operand_part(operands[0], part, operands[i].width);
+        if (!make_in_place(l, site.block, to, &operands[i]))
+            insert_copy(l, site.block, sequence, to, operands[i], sequence->origin,
+                        "The parts of a tuple must lie in consecutive registers.");
+    }
     mir_remove(site.block, sequence);
 }
 
-static bool is_accumulator(const MirFunction *function, const Instruction *instruction,
-                           const Operand *operand)
+static bool has_accumulator(const MirFunction *function, const Instruction *instruction)
 {
-    return operand == &instruction->operands[3] && instruction_has(instruction, MATRIX) &&
-           mir_bank(function, operand) == BANK_VGPR && operand->width == instruction->operands[0].width;
+    const Operand *operands = instruction->operands;
+    return instruction_has(instruction, MATRIX) && operands[3].kind == OPERAND_VIRTUAL &&
+           mir_bank(function, &operands[3]) == BANK_VGPR && operands[3].width == operands[0].width;
 }
 
 /* A matrix instruction may overwrite its accumulator, which saves a tuple unless a later one needs it too. */
 static bool is_tied(const Lowering *l, const Instruction *instruction, const Operand *operand)
 {
     return operand->flags & OPERAND_TIED ||
-           (is_accumulator(l->function, instruction, operand) && l->accumulations[operand->index]-- == 1);
-}
-
-static bool is_misaligned(const MirFunction *function, const Instruction *instruction, const Operand *operand)
-{
-    return operand->part && operand->width > 1 && instruction_info(instruction)->format != FORMAT_PSEUDO &&
-           operand->part % register_alignment(function->target, mir_bank(function, operand), operand->width);
+           (operand == &instruction->operands[3] && has_accumulator(l->function, instruction) &&
+            l->usages[operand->index].accumulations-- == 1);
 }
 
 static void lower_operands(const Lowering *l, Site site)
@@ -92,7 +129,7 @@ static void lower_operands(const Lowering *l, Site site)
         if (is_tied(l, &instruction->machine, operand)) {
             moved = bare(instruction->machine.operands[0]);
             reason = "The next instruction overwrites this input, which is needed again.";
-        } else if (is_misaligned(l->function, &instruction->machine, operand)) {
+        } else if (!is_aligned(l->function, operand)) {
             moved = mir_new_register(l->function, mir_bank(l->function, operand), operand->width);
             reason = "A tuple must start at an aligned register.";
         } else {
@@ -103,21 +140,30 @@ static void lower_operands(const Lowering *l, Site site)
     }
 }
 
-/* Notes the instruction's results, and returns whether it has to be lowered. */
-static bool survey(const Lowering *l, const MirInstruction *instruction)
+/* Notes how the instruction uses its registers, and returns whether it has to be lowered. */
+static bool survey(const Lowering *l, const MirInstruction *instruction, uint32_t block)
 {
     const Instruction *machine = &instruction->machine;
+    const InstructionInfo *info = instruction_info(machine);
+    bool is_pseudo = info->format == FORMAT_PSEUDO;
     bool needs_copies = machine->opcode == M_PHI || machine->opcode == M_REG_SEQUENCE;
-    MIR_EACH_OPERAND (operand, instruction) {
-        if (operand->kind != OPERAND_VIRTUAL)
+    if (info->effects & MATRIX && has_accumulator(l->function, machine)) {
+        l->usages[machine->operands[3].index].accumulations++;
+        needs_copies = true;
+    }
+    for (Operand *operand = machine->operands + machine->operand_count; operand != machine->operands;) {
+        if ((--operand)->kind != OPERAND_VIRTUAL)
             continue;
+        Usage *usage = &l->usages[operand->index];
         if (operand->flags & OPERAND_DEF) {
-            l->is_defined[operand->index] |= machine->opcode != M_IMPLICIT_DEF;
-        } else if (is_accumulator(l->function, machine, operand)) {
-            l->accumulations[operand->index]++;
-            needs_copies = true;
+            usage->result = usage->is_defined || needs_copies || is_pseudo ? NULL : operand;
+            usage->block = block;
+            usage->is_defined |= machine->opcode != M_IMPLICIT_DEF;
         } else {
-            needs_copies |= operand->flags & OPERAND_TIED || is_misaligned(l->function, machine, operand);
+            needs_copies |=
+                operand->flags & OPERAND_TIED || (!is_pseudo && !is_aligned(l->function, operand));
+            usage->reads = usage->reads ? 2 : 1;
+            usage->is_copied |= is_pseudo || needs_copies;
         }
     }
     return needs_copies;
@@ -125,13 +171,12 @@ static bool survey(const Lowering *l, const MirInstruction *instruction)
 
 void regalloc_leave_ssa(Context *c, MirFunction *function)
 {
-    uint32_t count = function->registers.count;
-    Lowering l = {function, ARENA_ARRAY(&c->scratch, bool, count), ARENA_ARRAY(&c->scratch, uint32_t, count),
-                  count};
+    Lowering l = {function, ARENA_ARRAY(&c->scratch, Usage, function->registers.count),
+                  function->registers.count};
     ARRAY(Site) sites = {0};
     ARRAY_EACH (b, function->blocks)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
-            if (survey(&l, instruction))
+            if (survey(&l, instruction, b))
                 ARRAY_PUSH(&c->scratch, sites, (Site){&function->blocks.items[b], instruction});
 
     ARRAY_EACH (i, sites) {

@@ -9,18 +9,19 @@
  * blocks. A part whose walk runs out is taken to be live from its first mention to its last. */
 enum { STEPS_FOR_A_POSITION = 8, STEPS_FOR_A_WALK = 16 };
 
-enum { NO_PIECE = 0, NO_SOURCE = REG_NULL, FROM_PREDECESSORS = REG_SCC };
+enum { NO_PIECE = 0, NO_SOURCE = REG_NULL, FROM_PREDECESSORS = REG_SCC, NO_OWNER = -1 };
 
 /* A part's life within one block, from a write or the block's start to the last read. */
 typedef struct {
-    uint32_t start, end, block, part;
-    uint32_t source;   /* the part that it was copied from, NO_SOURCE or FROM_PREDECESSORS */
+    Segment life; /* until ranges are built, its `value` is the part copied, NO_SOURCE or FROM_PREDECESSORS */
+    uint32_t block, part;
+    int32_t owner;     /* the virtual register, or NO_OWNER */
     uint32_t previous; /* the same part's piece before it */
 } Piece;
 
 typedef struct {
-    uint32_t last_piece, last_write;
-    uint32_t write_count;
+    uint32_t last_piece, write_count;
+    uint32_t last_write; /* a piece; its first if it is never written */
     /* Not 0 if one write reaches every read. Only then is a copy of the part sure to equal it wherever both
      * are live. */
     uint32_t value;
@@ -37,8 +38,8 @@ typedef struct {
     Allocator *a;
     BlockFacts *blocks;
     Part *parts;
-    ARRAY(Piece) pieces;
-    uint32_t block, block_start, position; /* of the sweep */
+    Piece *pieces;
+    uint32_t piece_count;
     /* Of the walk: */
     IndexArray own_pieces;
     uint32_t *pending,
@@ -70,16 +71,18 @@ static uint32_t describe_variables(Allocator *a)
 {
     /* The bases that an alignment of 1, 2 or 4 allows. */
     static const uint8_t bases[] = {[1] = 0xf, [2] = 0x5, [4] = 0x1};
-    uint32_t part_count = REG_COUNT;
-    a->variables = ARENA_UNCLEARED(a->arena, Variable, a->function->registers.count);
-    ARRAY_EACH (v, a->function->registers) {
-        const RegisterClassInfo *class = mir_class(a->function, v);
-        unsigned alignment = class->width == 1 ? 1 : register_alignment(a->target, class->bank, class->width);
-        a->variables[v] = (Variable){.first_part = part_count,
-                                     .leader = v,
-                                     .bank = class->bank,
-                                     .width = class->width,
-                                     .bases = bases[alignment]};
+    uint32_t part_count = REG_COUNT, count = a->function->registers.count;
+    const RegisterClass *classes = a->function->registers.items;
+    Variable *variables = a->variables = ARENA_UNCLEARED(a->arena, Variable, count);
+    for (uint32_t v = 0; v < count; v++) {
+        const RegisterClassInfo *class = &register_classes[classes[v]];
+        variables[v] = (Variable){.first_part = part_count,
+                                  .leader = v,
+                                  .bank = class->bank,
+                                  .width = class->width,
+                                  .bases = bases[1]};
+        if (class->width > 1)
+            variables[v].bases = bases[register_alignment(a->target, class->bank, class->width)];
         part_count += class->width;
     }
     return part_count;
@@ -87,49 +90,78 @@ static uint32_t describe_variables(Allocator *a)
 
 /* ---- The sweep ---- */
 
-static uint32_t first_part(const Allocator *a, const Operand *operand)
-{
-    return operand->kind == OPERAND_VIRTUAL ? a->variables[operand->index].first_part + operand->part
-                                            : operand->index;
-}
+/* Apart from Liveness, so that it can live in the host's registers. */
+typedef struct {
+    Allocator *a;
+    Variable *variables;
+    Part *parts;
+    Piece *pieces;
+    uint32_t count, capacity; /* of the pieces */
+    uint32_t block, block_start, position;
+} Sweep;
 
-static bool is_managed(const Allocator *a, const Operand *operand)
+static inline bool is_managed(const Allocator *a, const Operand *operand)
 {
     return operand->kind == OPERAND_VIRTUAL ||
            (operand->kind == OPERAND_PHYSICAL && regalloc_manages(a, operand->index));
 }
 
-static inline void add_piece(Liveness *l, uint32_t part, uint32_t start, uint32_t end, uint32_t source)
+/* A function names few physical registers, so their parts are cleared only when met. */
+static void meet_physical(Allocator *a, Part *parts, const Operand *operand)
 {
-    Part *facts = &l->parts[part];
-    if (l->pieces.count == l->pieces.capacity)
-        l->pieces.items = array_enlarge(l->a->arena, l->pieces.items, &l->pieces.capacity, sizeof(Piece));
-    uint32_t own = l->pieces.count++;
-    l->pieces.items[own] = (Piece){start, end, l->block, part, source, facts->last_piece};
-    if (source != FROM_PREDECESSORS || facts->last_piece == NO_PIECE)
-        facts->last_write = own;
-    facts->last_piece = own;
-}
-
-static inline void note_read(Liveness *l, const Operand *operand, uint32_t end)
-{
-    for (uint32_t part = first_part(l->a, operand), n = operand->width; n--; part++) {
-        Piece *last = &l->pieces.items[l->parts[part].last_piece];
-        if (last->end > l->block_start)
-            last->end = MAX(last->end, end);
-        else
-            add_piece(l, part, l->block_start, end, FROM_PREDECESSORS);
+    for (uint32_t reg = operand->index; reg < operand->index + operand->width; reg++) {
+        if (!bitset_has(a->named, reg)) {
+            bitset_add(a->named, reg);
+            ARRAY_PUSH(a->arena, a->physicals, reg);
+            parts[reg] = (Part){0};
+        }
     }
 }
 
-static void note_write(Liveness *l, const Operand *operand, const Operand *source, bool completes_copy)
+/* 0 if the operand is not managed, or else one more than its first part. */
+static inline uint32_t find_part(const Sweep *s, const Operand *operand)
 {
-    uint32_t part = first_part(l->a, operand), from = source ? first_part(l->a, source) : 0;
-    for (unsigned i = 0; i < operand->width; i++) {
-        Piece *last = &l->pieces.items[l->parts[part + i].last_piece];
-        last->end = MIN(last->end, l->position + 1);
-        add_piece(l, part + i, l->position + 1, l->position + 2, source ? from + i : NO_SOURCE);
-        l->parts[part + i].write_count += !completes_copy;
+    if (operand->kind == OPERAND_VIRTUAL)
+        return s->variables[operand->index].first_part + operand->part + 1;
+    if (!is_managed(s->a, operand))
+        return 0;
+    meet_physical(s->a, s->parts, operand);
+    return operand->index + 1;
+}
+
+static inline void add_piece(Sweep *s, const Operand *operand, uint32_t part, Segment life)
+{
+    s->pieces[s->count] = (Piece){life, s->block, part, part < REG_COUNT ? NO_OWNER : (int32_t)operand->index,
+                                  s->parts[part].last_piece};
+    if (life.value != FROM_PREDECESSORS || !s->parts[part].last_piece)
+        s->parts[part].last_write = s->count;
+    s->parts[part].last_piece = s->count++;
+}
+
+static inline void note_read(Sweep *s, const Operand *operand, uint32_t end)
+{
+    uint32_t part = find_part(s, operand);
+    for (unsigned n = part-- ? operand->width : 0; n--; part++) {
+        Segment *last = &s->pieces[s->parts[part].last_piece].life;
+        if (last->end > s->block_start)
+            last->end = MAX(last->end, end);
+        else
+            add_piece(s, operand, part, (Segment){s->block_start, end, FROM_PREDECESSORS});
+    }
+}
+
+/* `source` is as find_part gives it. */
+static inline void note_write(Sweep *s, const Operand *operand, uint32_t source, bool counts)
+{
+    uint32_t part = find_part(s, operand);
+    for (unsigned n = part-- ? operand->width : 0; n--; part++) {
+        Part *facts = &s->parts[part];
+        if (facts->last_piece)
+            s->pieces[facts->last_piece].life.end =
+                MIN(s->pieces[facts->last_piece].life.end, s->position + 1);
+        facts->write_count += counts;
+        add_piece(s, operand, part,
+                  (Segment){s->position + 1, s->position + 2, source ? source++ - 1 : NO_SOURCE});
     }
 }
 
@@ -148,89 +180,102 @@ static bool is_read_late(const Allocator *a, const Instruction *instruction, con
            index < info->operand_count && info->operands[index].data != DATA_MASK;
 }
 
-static bool share_bank(const Allocator *a, const Operand *x, const Operand *y)
+/* Notes it if the two are in one bank. */
+static bool add_affinity(Allocator *a, const Operand *to, const Operand *from, unsigned rank)
 {
-    return is_managed(a, x) && is_managed(a, y) && mir_bank(a->function, x) == mir_bank(a->function, y);
+    if (!is_managed(a, to) || !is_managed(a, from) ||
+        mir_bank(a->function, to) != mir_bank(a->function, from))
+        return false;
+    ARRAY_PUSH(a->arena, a->affinities[MIN(rank, RANK_COUNT - 1)], (Affinity){to, from});
+    return true;
 }
 
-/* Returns the source if the instruction is a copy within one bank. */
-static const Operand *note_affinity(Liveness *l, const Instruction *instruction)
+/* Returns the source, as find_part gives it, if the instruction is a copy within one bank. */
+static inline uint32_t note_opcode(Sweep *s, const Instruction *machine)
 {
-    Allocator *a = l->a;
-    const Operand *operands = instruction->operands;
-    if (instruction->opcode == M_COPY && share_bank(a, &operands[0], &operands[1])) {
-        uint8_t rank = (uint8_t)MIN(1 + a->loop_depths[l->block], RANK_COUNT - 1);
-        ARRAY_PUSH(a->arena, a->affinities, (Affinity){&operands[0], &operands[1], rank});
-        return &operands[1];
-    }
-    /* An fma that overwrites its addend has a short form, v_fmac. */
-    if ((instruction->opcode == M_v_fma_f32 || instruction->opcode == M_v_fma_f16) &&
-        share_bank(a, &operands[0], &operands[3]))
-        ARRAY_PUSH(a->arena, a->affinities, (Affinity){&operands[0], &operands[3], 0});
-    return NULL;
-}
-
-static void sweep_instruction(Liveness *l, const MirInstruction *instruction)
-{
-    Allocator *a = l->a;
-    const Instruction *machine = &instruction->machine;
-    const InstructionInfo *info = instruction_info(machine);
+    Allocator *a = s->a;
     const Operand *result = machine->operands;
-    /* A tied input was copied into the result just before. Nothing else sees that write, so it does not
-     * count. */
-    bool is_tied =
-        info->effects & MATRIX && result[3].kind == OPERAND_VIRTUAL && result[3].index == result->index;
-    bool may_read_late = info->effects & EARLY_CLOBBER || a->target->wave_size == 64;
-    const Operand *end = result + machine->operand_count;
-    for (const Operand *operand = result + info->result_count; operand < end; operand++) {
-        if (operand->flags & OPERAND_DEF || !is_managed(a, operand))
-            continue;
-        note_read(l, operand, l->position + 1 + (may_read_late && is_read_late(a, machine, operand)));
-        is_tied |= operand->flags & OPERAND_TIED;
+    switch (machine->opcode) {
+    case M_COPY:
+        return add_affinity(a, result, result + 1, 1 + a->loop_depths[s->block]) ? find_part(s, result + 1)
+                                                                                 : 0;
+    case M_v_fma_f32: /* one that overwrites its addend has a short form, v_fmac */
+    case M_v_fma_f16: add_affinity(a, result, result + 3, 0); break;
+    case M_v_writelane_b32: a->writes_lanes |= result->kind == OPERAND_VIRTUAL; break;
+    case M_v_mov_b32:
+    case M_s_mov_b32:
+        if (result->kind == OPERAND_VIRTUAL && result[1].kind == OPERAND_IMMEDIATE &&
+            machine->operand_count == 2)
+            s->variables[result->index].constant = &result[1];
+        break;
+    default: break;
     }
-    if (info->effects & READS_VCC) {
-        Operand vcc = operand_physical(REG_VCC_LO, a->target->mask_width);
-        note_read(l, &vcc, l->position + 1);
-    }
-    if (info->effects & CALLS) { /* the callee runs between the reads and the writes */
-        ARRAY_PUSH(a->arena, a->calls, (CallSite){l->position + 1, (CallingConvention)machine->control});
-        l->position += 2;
-    }
-    a->writes_lanes |= machine->opcode == M_v_writelane_b32 && result->kind == OPERAND_VIRTUAL;
-    const Operand *source = note_affinity(l, machine);
-    if (machine->operand_count == info->operand_count)
-        end = result + info->result_count;
-    for (const Operand *operand = result; operand < end; operand++) {
-        if (!(operand->flags & OPERAND_DEF) || !is_managed(a, operand))
-            continue;
-        note_write(l, operand, source, is_tied && operand == result);
-        if (operand->kind == OPERAND_VIRTUAL && operand - result < info->result_count)
-            a->variables[operand->index].is_lane_mask = info->operands[operand - result].data == DATA_MASK;
-    }
-    if ((machine->opcode == M_v_mov_b32 || machine->opcode == M_s_mov_b32) &&
-        result[1].kind == OPERAND_IMMEDIATE && machine->operand_count == 2)
-        a->constants[first_part(a, result)] = &result[1];
-    l->position += 2;
+    return 0;
 }
 
-static void sweep(Liveness *l)
+static inline void sweep_instruction(Sweep *s, const Instruction *machine)
 {
-    const MirFunction *function = l->a->function;
-    uint32_t last_logical = 0;
-    ARRAY_EACH (b, function->blocks) {
-        l->blocks[b].predecessors[BANK_SGPR] = function->blocks.items[b].predecessors;
-        l->blocks[b].predecessors[BANK_VGPR] = function->blocks.items[b].logical_predecessors;
-        l->block = b;
-        l->block_start = l->blocks[b].start = l->position;
-        l->position += 2; /* so that even an empty block has room for what passes through it */
-        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
-            sweep_instruction(l, instruction);
-        if (!function->blocks.items[b].is_routing)
-            last_logical = b;
-        l->blocks[b].end[BANK_SGPR] = l->blocks[b].end[BANK_VGPR] = l->position;
-        l->blocks[last_logical].end[BANK_VGPR] = l->position;
+    Allocator *a = s->a;
+    const InstructionInfo *info = instruction_info(machine);
+    const Operand *result = machine->operands, *sources = result + info->result_count;
+    const Operand *end = result + machine->operand_count;
+    uint32_t effects = info->effects, flags = 0;
+    bool may_read_late = effects & EARLY_CLOBBER || a->target->wave_size == 64;
+    for (const Operand *operand = sources; operand < end; operand++) {
+        flags |= operand->flags;
+        if (!(operand->flags & OPERAND_DEF))
+            note_read(s, operand, s->position + 1 + (may_read_late && is_read_late(a, machine, operand)));
     }
-    l->a->position_count = l->position;
+    if (effects & (READS_VCC | CALLS | MATRIX)) {
+        Operand vcc = operand_physical(REG_VCC_LO, a->target->mask_width);
+        if (effects & READS_VCC)
+            note_read(s, &vcc, s->position + 1);
+        if (effects & MATRIX && result[3].kind == OPERAND_VIRTUAL && result[3].index == result->index)
+            flags |= OPERAND_TIED;
+        if (effects & CALLS) { /* the callee runs between the reads and the writes */
+            ARRAY_PUSH(a->arena, a->calls, (CallSite){s->position + 1, (CallingConvention)machine->control});
+            s->position += 2;
+        }
+    }
+    uint32_t source = note_opcode(s, machine);
+    /* A tied input was copied into the result just before. Nothing else sees that write, so the two count as
+     * one. */
+    for (const Operand *operand = result; operand < (flags & OPERAND_DEF ? end : sources); operand++)
+        if (operand->flags & OPERAND_DEF)
+            note_write(s, operand, source, operand != result || !(flags & OPERAND_TIED));
+    if (sources != result && info->operands[info->result_count - 1].data == DATA_MASK &&
+        sources[-1].kind == OPERAND_VIRTUAL)
+        s->variables[sources[-1].index].is_lane_mask = true;
+    s->position += 2;
+}
+
+static void sweep(Liveness *l, uint32_t part_count)
+{
+    Allocator *a = l->a;
+    uint32_t last_logical = 0, capacity = 2 * (part_count - REG_COUNT) + 256;
+    Sweep s = {a, a->variables, l->parts, ARENA_UNCLEARED(a->arena, Piece, capacity), 1, capacity};
+    s.pieces[NO_PIECE] = (Piece){0};
+    for (; s.block < a->function->blocks.count; s.block++) {
+        const MirBlock *block = &a->function->blocks.items[s.block];
+        s.block_start = s.position;
+        s.position += 2; /* so that even an empty block has room for what passes through it */
+        MIR_EACH_INSTRUCTION (instruction, block) {
+            while (s.count + MAX_TUPLE_WIDTH * (instruction->machine.operand_count + 1) > s.capacity) {
+                s.pieces = arena_grow(a->arena, s.pieces, s.capacity * sizeof(Piece),
+                                      2 * sizeof(Piece) * s.capacity);
+                s.capacity *= 2;
+            }
+            sweep_instruction(&s, &instruction->machine);
+        }
+        l->blocks[s.block] = (BlockFacts){s.block_start,
+                                          {s.position, s.position},
+                                          .predecessors = {block->predecessors, block->logical_predecessors}};
+        last_logical = block->is_routing ? last_logical : s.block;
+        l->blocks[last_logical].end[BANK_VGPR] = s.position;
+    }
+    l->pieces = s.pieces;
+    l->piece_count = s.count;
+    a->position_count = s.position;
 }
 
 static void find_nests(Liveness *l)
@@ -266,7 +311,7 @@ static WalkOutcome walk_back(Liveness *l, uint32_t part, Bank bank)
             if (forgets_loops && from >= b)
                 continue;
             if (l->blocks[from].mentioned == part + 1) {
-                l->pieces.items[l->blocks[from].last_piece].end = l->blocks[from].end[bank];
+                l->pieces[l->blocks[from].last_piece].life.end = l->blocks[from].end[bank];
             } else if (steps_left--, !bitset_has(l->crossed, from)) {
                 bitset_add(l->crossed, from);
                 first = MIN(first, from);
@@ -285,22 +330,22 @@ static WalkOutcome walk_back(Liveness *l, uint32_t part, Bank bank)
 static void gather_pieces(Liveness *l, uint32_t part)
 {
     l->own_pieces.count = l->pending_count = 0;
-    for (uint32_t p = l->parts[part].last_piece; p != NO_PIECE; p = l->pieces.items[p].previous) {
-        const Piece *piece = &l->pieces.items[p];
+    for (uint32_t p = l->parts[part].last_piece; p != NO_PIECE; p = l->pieces[p].previous) {
+        const Piece *piece = &l->pieces[p];
         BlockFacts *block = &l->blocks[piece->block];
         ARRAY_PUSH(l->a->arena, l->own_pieces, p);
         if (block->mentioned != part + 1) {
             block->mentioned = part + 1;
             block->last_piece = p;
         }
-        if (piece->source == FROM_PREDECESSORS)
+        if (piece->life.value == FROM_PREDECESSORS)
             l->pending[l->pending_count++] = piece->block;
     }
 }
 
 static uint32_t value_of_piece(const Liveness *l, const Piece *piece)
 {
-    uint32_t value = l->parts[piece->source == FROM_PREDECESSORS ? piece->part : piece->source].value;
+    uint32_t value = l->parts[piece->life.value == FROM_PREDECESSORS ? piece->part : piece->life.value].value;
     return value ? value : piece->part;
 }
 
@@ -327,91 +372,88 @@ static inline uint32_t take_crossed(Liveness *l)
     return UINT32_MAX;
 }
 
-static void build_range(Liveness *l, uint32_t part, Bank bank)
+/* For a part that has several pieces, or is never written. */
+static void build_long_range(Liveness *l, const Piece *last_write)
 {
     Allocator *a = l->a;
+    uint32_t part = last_write->part;
     Part *facts = &l->parts[part];
-    Range *range = &a->ranges[part];
-    *range = (Range){ARENA_UNCLEARED(a->arena, Segment, 1), 0, 1};
-    const Piece *last = &l->pieces.items[facts->last_piece];
-    bool is_virtual = part >= REG_COUNT;
-    if (last->previous == NO_PIECE && last->source != FROM_PREDECESSORS) { /* by far the commonest case */
-        range->items[range->count++] = (Segment){last->start, last->end, value_of_piece(l, last)};
-        facts->value = is_virtual ? range->items[0].value : 0;
-        return;
-    }
-
+    Variable *owner = last_write->owner == NO_OWNER ? NULL : &a->variables[last_write->owner];
+    Bank bank = owner ? owner->bank : register_bank((Register)part);
     gather_pieces(l, part);
     WalkOutcome outcome = walk_back(l, part, bank);
+    if (owner && outcome == WALK_FOUND_WRITES && facts->write_count == 1)
+        facts->value = value_of_piece(l, last_write);
+    else if (owner)
+        owner->constant = NULL;
+
+    Range *range = &a->ranges[part];
+    *range = (Range){ARENA_UNCLEARED(a->arena, Segment, 4), 0, 4};
     if (outcome == WALK_TOO_LONG) {
         while (take_crossed(l) != UINT32_MAX)
             continue;
-        const Piece *first = &l->pieces.items[ARRAY_LAST(l->own_pieces)];
+        const Piece *first = &l->pieces[ARRAY_LAST(l->own_pieces)], *last = &l->pieces[facts->last_piece];
         extend_range(
             a, range,
-            (Segment){a->loop_depths[first->block] ? l->blocks[first->block].nest_start : first->start,
-                      a->loop_depths[last->block] ? l->blocks[last->block].nest_end : last->end, part});
+            (Segment){a->loop_depths[first->block] ? l->blocks[first->block].nest_start : first->life.start,
+                      a->loop_depths[last->block] ? l->blocks[last->block].nest_end : last->life.end, part});
         return;
     }
-    if (outcome == WALK_FOUND_WRITES && facts->write_count == 1 && is_virtual)
-        facts->value = value_of_piece(l, &l->pieces.items[facts->last_write]);
     uint32_t crossed = take_crossed(l), value = facts->value ? facts->value : part;
     for (uint32_t i = l->own_pieces.count;; i--) {
-        const Piece *piece = i ? &l->pieces.items[l->own_pieces.items[i - 1]] : NULL;
+        const Piece *piece = i ? &l->pieces[l->own_pieces.items[i - 1]] : NULL;
         for (; crossed < (piece ? piece->block : UINT32_MAX); crossed = take_crossed(l))
             extend_range(a, range, (Segment){l->blocks[crossed].start, l->blocks[crossed].end[bank], value});
         if (!piece)
             return;
-        extend_range(a, range, (Segment){piece->start, piece->end, value_of_piece(l, piece)});
+        extend_range(a, range, (Segment){piece->life.start, piece->life.end, value_of_piece(l, piece)});
     }
 }
 
 /* Each part is done when its last write is met, by which time the values that it copies are known. */
-static void build_ranges(Liveness *l, uint32_t part_count)
+static void build_ranges(Liveness *l)
 {
     Allocator *a = l->a;
-    uint32_t *owners = a->owners = ARENA_UNCLEARED(a->arena, uint32_t, part_count);
-    ARRAY_EACH (v, a->function->registers)
-        for (unsigned i = 0; i < a->variables[v].width; i++)
-            owners[a->variables[v].first_part + i] = v;
-    a->groups.items = ARENA_UNCLEARED(a->arena, uint32_t, part_count - REG_COUNT);
-    for (uint32_t p = 1; p < l->pieces.count; p++) {
-        uint32_t part = l->pieces.items[p].part;
-        bool is_virtual = part >= REG_COUNT;
-        if (l->pieces.items[p].previous == NO_PIECE) {
-            if (is_virtual)
-                a->groups.items[a->groups.count++] = owners[part];
-            else
-                ARRAY_PUSH(a->arena, a->physicals, part);
+    uint32_t *group = a->groups.items;
+    for (uint32_t p = 1; p < l->piece_count; p++) {
+        Piece *piece = &l->pieces[p];
+        Part *facts = &l->parts[piece->part];
+        bool is_first = piece->previous == NO_PIECE, is_write = piece->life.value != FROM_PREDECESSORS;
+        if (is_first && piece->owner != NO_OWNER)
+            *group++ = (uint32_t)piece->owner;
+        if (is_first && is_write && facts->last_piece == p) { /* by far the commonest case */
+            piece->life.value = value_of_piece(l, piece);
+            facts->value = piece->owner == NO_OWNER ? 0 : piece->life.value;
+            a->ranges[piece->part] = (Range){&piece->life, 1, 1};
+        } else if (facts->last_write == p) {
+            build_long_range(l, piece);
         }
-        if (l->parts[part].last_write != p)
-            continue;
-        build_range(l, part, is_virtual ? a->variables[owners[part]].bank : register_bank((Register)part));
-        a->constants[part] = l->parts[part].value ? a->constants[l->parts[part].value] : NULL;
     }
+    a->groups.count = (uint32_t)(group - a->groups.items);
 }
 
 void regalloc_find_liveness(Allocator *a)
 {
-    a->physicals = a->groups = (IndexArray){0};
-    memset(&a->affinities, 0, sizeof a->affinities);
+    a->physicals = (IndexArray){0};
+    memset(a->named, 0, sizeof a->named);
+    memset(a->affinities, 0, sizeof a->affinities);
     memset(&a->calls, 0, sizeof a->calls);
     a->writes_lanes = false;
     find_loop_depths(a);
-    uint32_t part_count = describe_variables(a);
-    a->ranges = ARENA_ARRAY(a->arena, Range, part_count);
-    a->constants = ARENA_ARRAY(a->arena, const Operand *, part_count);
-
-    Liveness l = {.a = a,
-                  .blocks = ARENA_ARRAY(a->arena, BlockFacts, a->function->blocks.count),
-                  .parts = ARENA_ARRAY(a->arena, Part, part_count)};
-    l.pieces.capacity = 2 * (part_count - REG_COUNT) + 16;
-    l.pieces.items = ARENA_UNCLEARED(a->arena, Piece, l.pieces.capacity);
-    l.pieces.items[l.pieces.count++] = (Piece){0}; /* NO_PIECE */
-    sweep(&l);
-    l.pending = ARENA_UNCLEARED(a->arena, uint32_t, a->function->blocks.count);
-    l.crossed = bitset_new(a->arena, a->function->blocks.count);
+    uint32_t part_count = describe_variables(a), block_count = a->function->blocks.count;
+    a->groups.items = ARENA_UNCLEARED(a->arena, uint32_t, part_count - REG_COUNT);
+    a->ranges = ARENA_UNCLEARED(a->arena, Range, part_count);
+    Liveness l = {a, ARENA_UNCLEARED(a->arena, BlockFacts, block_count),
+                  ARENA_UNCLEARED(a->arena, Part, part_count),
+                  .pending = ARENA_UNCLEARED(a->arena, uint32_t, block_count),
+                  .crossed = bitset_new(a->arena, block_count)};
+    l.parts[NO_SOURCE] = (Part){0};
+    for (uint32_t part = REG_COUNT; part < part_count; part++) {
+        l.parts[part] = (Part){0};
+        a->ranges[part] = (Range){0};
+    }
+    sweep(&l, part_count);
     l.steps_left = (int64_t)STEPS_FOR_A_POSITION * a->position_count + 4096;
     find_nests(&l);
-    build_ranges(&l, part_count);
+    build_ranges(&l);
 }

@@ -13,6 +13,11 @@ typedef struct {
     uint32_t literal;
 } Half;
 
+static bool may_be_half(const Instruction *machine)
+{
+    return instruction_info(machine)->dual || machine->opcode == M_v_fma_f32 || machine->opcode == M_COPY;
+}
+
 static Half describe_half(const MirFunction *function, const Instruction *machine)
 {
     const Operand *operands = machine->operands;
@@ -21,8 +26,7 @@ static Half describe_half(const MirFunction *function, const Instruction *machin
         bool moves = operands->width == 1 && mir_bank(function, operands) != mir_bank(function, operands + 1);
         return (Half){moves, moves, .sgpr_count = 1};
     }
-    if ((!info->dual && machine->opcode != M_v_fma_f32) || machine->modifiers ||
-        machine->encoding > ENCODING_E64)
+    if (!may_be_half(machine) || machine->modifiers || machine->encoding > ENCODING_E64)
         return (Half){0};
     Half half = {true, !info->dual || instruction_can_dual(info, ENCODING_DUAL_X)};
     unsigned vgprs = 0; /* a bit for each source */
@@ -126,7 +130,8 @@ void regalloc_find_pairs(Allocator *a)
     ARRAY_EACH (b, a->function->blocks) {
         Pairer p = {a};
         MIR_EACH_INSTRUCTION (instruction, &a->function->blocks.items[b])
-            if (!regalloc_is_inner_copy(a, &instruction->machine))
+            if ((p.waiting || may_be_half(&instruction->machine)) &&
+                !regalloc_is_inner_copy(a, &instruction->machine))
                 consider(&p, instruction);
     }
 }

@@ -53,9 +53,10 @@ static bool fit_bank(Allocator *a, Bank bank, unsigned *slack)
 static void copy_constant(const Allocator *a, Instruction *copy)
 {
     Operand *to = copy->operands, *from = to + 1;
-    if (from->kind != OPERAND_VIRTUAL || from->width > 1 || mir_bank(a->function, to) != BANK_VGPR)
+    if (from->kind != OPERAND_VIRTUAL || a->variables[from->index].width > 1 ||
+        mir_bank(a->function, to) != BANK_VGPR)
         return;
-    const Operand *constant = a->constants[a->variables[from->index].first_part + from->part];
+    const Operand *constant = a->variables[from->index].constant;
     if (constant) {
         copy->opcode = M_v_mov_b32;
         *from = *constant;
