@@ -33,10 +33,11 @@ struct AttributeSet {
 uint32_t parse_alignment(Parser *p)
 {
     Location location = p->lexer.token.location;
-    uint64_t align = lexer_unsigned(&p->lexer, LIMIT_ALIGNMENT, "an alignment");
+    uint64_t align = lexer_unsigned(&p->lexer, UINT64_C(1) << 32, "an alignment");
     if (!bits_is_power_of_two(align))
         diag_fail(p->c, DIAG_INVALID, location, "an alignment must be a power of two");
-    return (uint32_t)align;
+    return (uint32_t)MIN(align,
+                         LIMIT_ALIGNMENT); /* on an access it is a promise, and a lesser one is true too */
 }
 
 CallingConvention parse_convention(Parser *p)
@@ -87,7 +88,7 @@ void parse_parameter_attributes(Parser *p, IrParameter *parameter)
     Lexer *lexer = &p->lexer;
     while (lexer->token.kind == TOKEN_WORD || lexer->token.kind == TOKEN_STRING) {
         String word = lexer->token.text;
-        if (lexer->token.kind == TOKEN_STRING || WORD_FIND(word, hints) >= 0) {
+        if (lexer->token.kind == TOKEN_STRING || LEXER_FIND(lexer, hints) >= 0) {
             bool has_value = lexer->token.kind == TOKEN_STRING;
             lexer_next(lexer);
             if (has_value && lexer_accept(lexer, '='))
@@ -103,7 +104,7 @@ void parse_parameter_attributes(Parser *p, IrParameter *parameter)
                 lexer_expect(lexer, ')');
             continue;
         }
-        if (WORD_FIND(word, others) >= 0)
+        if (LEXER_FIND(lexer, others) >= 0)
             diag_fail(p->c, DIAG_UNSUPPORTED, lexer->token.location, "the attribute '%.*s'",
                       STRING_ARGUMENTS(word));
         int bit = LEXER_ACCEPT_AMONG(lexer, ir_attribute_words);
@@ -120,10 +121,11 @@ void parse_parameter_attributes(Parser *p, IrParameter *parameter)
 
 static void parse_function_attribute(Parser *p, AttributeSet *set)
 {
-    String key = p->lexer.token.text;
+    Token key = p->lexer.token;
     Token value = parse_attribute_value(&p->lexer);
     for (int i = 0; set && i < ATTRIBUTE_COUNT; i++)
-        if (string_equal(key, string_from(function_attribute_names[i])))
+        if (lexer_head((String){function_attribute_names[i], sizeof key.head}) == key.head &&
+            string_equal(key.text, string_from(function_attribute_names[i])))
             set->values[i] = value;
 }
 
@@ -133,12 +135,12 @@ static bool at_function_attribute(const Parser *p, bool before_body)
     static const Word beginnings[] = {"tail",    "musttail",   "notail", "define",
                                       "declare", "attributes", "target"};
     const Token *token = &p->lexer.token;
-    if (token->starts_line && !before_body)
+    if (token->kind == TOKEN_LOCAL || (!before_body && lexer_starts_line(&p->lexer)))
         return false;
     if (token->kind == TOKEN_HASH)
         return !string_starts_with(token->text, STRING("dbg_"));
     if (token->kind == TOKEN_WORD)
-        return WORD_FIND(token->text, ir_opcode_words) < 0 && WORD_FIND(token->text, beginnings) < 0;
+        return LEXER_FIND(&p->lexer, ir_opcode_words) < 0 && LEXER_FIND(&p->lexer, beginnings) < 0;
     return token->kind == TOKEN_STRING;
 }
 
@@ -252,22 +254,6 @@ void parser_apply_attributes(Parser *p)
             const GroupUse *use = &p->group_uses.items[i];
             if (use->set && use->set->values[attribute].location)
                 apply_attribute(p, use->function, (FunctionAttribute)attribute, &use->set->values[attribute]);
-        }
-    }
-    ARRAY_EACH (i, p->call_attributes) {
-        const CallAttribute *stated = &p->call_attributes.items[i];
-        IrFunction *callee = stated->callee;
-        if (callee->blocks.count)
-            continue;
-        if (callee->convention == CONVENTION_C)
-            callee->convention = stated->convention;
-        if (stated->index >= callee->parameters.count)
-            continue;
-        IrParameter *declared = &callee->parameters.items[stated->index];
-        declared->attributes |= stated->parameter.attributes;
-        if (!declared->pointee && stated->parameter.pointee) {
-            declared->pointee = stated->parameter.pointee;
-            declared->align = stated->parameter.align;
         }
     }
 }

@@ -103,7 +103,7 @@ static void parse_constraint(Parser *p, Call *call)
 static void note_call_attribute(Parser *p, const Call *call, uint32_t index, IrParameter parameter)
 {
     ARRAY_PUSH(&p->c->scratch, p->call_attributes,
-               (CallAttribute){call->callee, call->convention, index, parameter});
+               (CallAttribute){p->calls.count, call->convention, index, parameter});
 }
 
 static void parse_argument(Parser *p, Call *call)
@@ -184,4 +184,39 @@ IrValue *parse_call(Parser *p, Location location)
         lexer_skip_brackets(lexer);
     }
     return dropped ? NULL : build_call(p, symbol, &call, type, location);
+}
+
+/* LLVM allows a call whose types differ from its callee's, though running it is undefined. It calls a
+ * declaration with its own types and the callee's symbol. */
+static IrFunction *declare_as_called(Arena *arena, const IrValue *call)
+{
+    IrFunction *declaration = ARENA_NEW(arena, IrFunction);
+    *declaration = (IrFunction){
+        call->callee->symbol, call->callee->module, arena, call->callee->convention, {call->type}};
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        ARRAY_PUSH(arena, declaration->parameters, (IrParameter){call->operands[i]->type});
+    return declaration;
+}
+
+void parser_finish_calls(Parser *p)
+{
+    ARRAY_EACH (i, p->calls)
+        if (!ir_call_fits(p->calls.items[i]))
+            p->calls.items[i]->callee = declare_as_called(&p->c->module, p->calls.items[i]);
+    ARRAY_EACH (i, p->call_attributes) {
+        const CallAttribute *stated = &p->call_attributes.items[i];
+        IrFunction *callee = p->calls.items[stated->call]->callee;
+        if (callee->blocks.count)
+            continue;
+        if (callee->convention == CONVENTION_C)
+            callee->convention = stated->convention;
+        if (stated->index >= callee->parameters.count)
+            continue;
+        IrParameter *declared = &callee->parameters.items[stated->index];
+        declared->attributes |= stated->parameter.attributes;
+        if (!declared->pointee && stated->parameter.pointee) {
+            declared->pointee = stated->parameter.pointee;
+            declared->align = stated->parameter.align;
+        }
+    }
 }

@@ -390,6 +390,21 @@ static IrOpcode parse_opcode(Parser *p)
                         ends_block ? "a br, switch, ret or unreachable to end the block" : "an instruction");
 }
 
+/* An opcode and its flags. More flags may follow those that are remembered. */
+static IrOpcode parse_opening(Parser *p, uint32_t *flags)
+{
+    Phrase *phrase = parser_phrase(p, p->openings);
+    if (lexer_accept_text(&p->lexer, phrase->text)) {
+        *flags = phrase->flags | parse_flags(p, phrase->op);
+        return phrase->op;
+    }
+    Location location = p->lexer.token.location;
+    IrOpcode op = parse_opcode(p);
+    *flags = parse_flags(p, op);
+    *phrase = (Phrase){lexer_text_since(&p->lexer, location), .op = op, .flags = *flags};
+    return op;
+}
+
 static void parse_instruction(Parser *p, IrBlock *block)
 {
     Lexer *lexer = &p->lexer;
@@ -402,8 +417,8 @@ static void parse_instruction(Parser *p, IrBlock *block)
     bool named = lexer_accept(lexer, TOKEN_LOCAL);
     if (named)
         lexer_expect(lexer, '=');
-    IrOpcode op = parse_opcode(p);
-    uint32_t flags = parse_flags(p, op);
+    uint32_t flags;
+    IrOpcode op = parse_opening(p, &flags);
     IrValue *value = parse_operation(p, op, first.location);
     if (value && value->type->kind != IR_TYPE_VOID)
         value = parser_define_value(p, named ? &first : NULL, value);
@@ -411,6 +426,8 @@ static void parse_instruction(Parser *p, IrBlock *block)
         diag_fail(p->c, DIAG_INVALID, first.location, "this instruction has no result to name");
     if (value)
         ir_insert(block, NULL, value)->flags |= flags;
+    if (value && value->op == IR_CALL)
+        ARRAY_PUSH(&p->c->scratch, p->calls, value);
     while (lexer_accept(lexer, ',') || lexer->token.kind == TOKEN_METADATA)
         parse_attachment(p, NULL, value);
 }

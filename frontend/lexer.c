@@ -1,16 +1,21 @@
-/* The lexer. It reads each byte once and copies nothing but strings that hold escapes. */
+/* The lexer. It copies nothing but strings that hold escapes.
+ * It is the largest part of parsing, and a loop over a name's bytes would mispredict its end. So it looks at
+ * sixteen bytes at once, and reads short words and numbers as one 64-bit integer. */
 #include "frontend/lexer.h"
 
 #include "ir/limits.h"
 
 #include <inttypes.h>
 
-/* Letters, digits, "$-._" and every byte beyond ASCII. */
-static bool is_name_byte(char c)
-{
-    static const uint64_t set[4] = {0x03ff601000000000, 0x07fffffe87fffffe, UINT64_MAX, UINT64_MAX};
-    return bitset_has(set, (unsigned char)c);
-}
+/* Keeps a rare path from slowing the common one that calls it. */
+#define APART __attribute__((noinline)) static
+
+#define EACH_BYTE(byte) (UINT64_MAX / 0xff * (byte))
+
+enum { GUESS_BITS = 10 };
+
+typedef uint8_t Bytes __attribute__((vector_size(16)));
+typedef uint64_t Halves __attribute__((vector_size(16)));
 
 static bool is_digit(char c)
 {
@@ -22,18 +27,65 @@ static Location location_of(const Lexer *lexer, const char *at)
     return (Location)(at - lexer->start + 1);
 }
 
-static const char *end_of_name(const char *at, const char *end)
+APART Bytes last_bytes(const Lexer *lexer, const char *at)
 {
-    while (at < end && is_name_byte(*at))
-        at++;
+    Bytes bytes = {0};
+    memcpy(&bytes, at, (size_t)(lexer->end - at));
+    return bytes;
+}
+
+/* What lies past the end of the file reads as zero. */
+static inline Bytes bytes_at(const Lexer *lexer, const char *at)
+{
+    if (__builtin_expect(lexer->end - at < (ptrdiff_t)sizeof(Bytes), false))
+        return last_bytes(lexer, at);
+    Bytes bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+/* The place of the first byte that is set; 16 if there is none. */
+static inline size_t first_set(Halves flags)
+{
+    return (flags[0] ? bits_trailing_zeros(flags[0]) : 64 + bits_trailing_zeros(flags[1])) / 8;
+}
+
+/* A name has letters, digits, "$-._" and bytes beyond ASCII. */
+static inline Halves find_name_ends(Bytes b)
+{
+    return (Halves) ~(((b | 0x20) - 'a' < 26) | ((b - '-' < 13) & (b != '/')) | (b == '_') | (b == '$') |
+                      (b > 0x7f));
+}
+
+static const char *end_of_name(const Lexer *lexer, const char *at)
+{
+    for (size_t length = sizeof(Bytes); length == sizeof(Bytes); at += length)
+        length = first_set(find_name_ends(bytes_at(lexer, at)));
     return at;
 }
 
-static const char *end_of_line(const char *at, const char *end)
+static const char *end_of_line(const Lexer *lexer, const char *at)
 {
-    while (at < end && *at != '\n' && *at != '\r')
-        at++;
-    return at;
+    for (; at < lexer->end; at += sizeof(Bytes)) {
+        Bytes bytes = bytes_at(lexer, at);
+        size_t length = first_set((Halves)((bytes == '\n') | (bytes == '\r')));
+        if (length < sizeof bytes)
+            return at + length;
+    }
+    return lexer->end;
+}
+
+/* The value of one to eight name bytes if all are digits. It adds neighbours in pairs, three times. */
+static inline uint32_t short_number(uint64_t head, size_t length)
+{
+    if (length - 1 >= sizeof head)
+        return NO_NUMBER;
+    uint64_t digits = (head ^ EACH_BYTE('0')) << (64 - 8 * length);
+    if (digits & EACH_BYTE(0xf0))
+        return NO_NUMBER;
+    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+    return (uint32_t)(digits * 10000 + (digits >> 32));
 }
 
 static const char *closing_quote(const Lexer *lexer, const char *opening)
@@ -67,66 +119,117 @@ static void read_quoted(Lexer *lexer, const char *opening)
 {
     const char *closing = closing_quote(lexer, opening);
     String text = {opening + 1, (size_t)(closing - opening - 1)};
-    lexer->token.text =
-        memchr(text.bytes, '\\', text.length) ? decode_escapes(&lexer->c->module, text) : text;
-    lexer->token.quoted = true;
+    if (memchr(text.bytes, '\\', text.length))
+        text = decode_escapes(&lexer->c->module, text);
+    lexer->token =
+        (Token){lexer->token.kind, lexer->token.location, text, lexer_head(text), NO_NUMBER, .quoted = true};
     lexer->at = closing + 1;
 }
 
-static void read_name(Lexer *lexer, const char *at)
+static inline bool take_byte(Lexer *lexer, char byte)
 {
-    lexer->at = end_of_name(at, lexer->end);
-    lexer->token.text = (String){at, (size_t)(lexer->at - at)};
+    if (lexer->at == lexer->end || *lexer->at != byte)
+        return false;
+    lexer->at++;
+    return true;
 }
 
-static bool take_byte(Lexer *lexer, char byte)
+LEXER_INLINE size_t read_name(Lexer *lexer, const char *at)
 {
-    bool found = lexer->at < lexer->end && *lexer->at == byte;
-    lexer->at += found;
-    return found;
+    Bytes bytes = bytes_at(lexer, at);
+    Halves ends = find_name_ends(bytes);
+    size_t length = first_set(ends);
+    if (__builtin_expect(length == sizeof bytes, false))
+        length = (size_t)(end_of_name(lexer, at + length) - at);
+    lexer->token.text = (String){at, length};
+    lexer->token.head = ((Halves)bytes)[0] & (ends[0] - 1) & ~ends[0];
+    lexer->token.quoted = false;
+    lexer->at = at + length;
+    return length;
 }
 
-static void read_symbol(Lexer *lexer, TokenKind kind, const char *at)
+APART void read_string(Lexer *lexer, const char *at)
 {
-    lexer->token.kind = kind;
-    if (at < lexer->end && *at == '"')
+    read_quoted(lexer, at);
+    lexer->token.kind = take_byte(lexer, ':') ? TOKEN_LABEL : TOKEN_STRING;
+}
+
+APART void read_quoted_symbol(Lexer *lexer, const char *at)
+{
+    if (take_byte(lexer, '"'))
         read_quoted(lexer, at);
-    else
-        read_name(lexer, at);
     if (!lexer->token.text.length)
         diag_fail(lexer->c, DIAG_INVALID, lexer->token.location, "expected a name after '%c'", at[-1]);
 }
 
-static bool is_type_word(String word, IrTypeKind *kind)
+/* What follows a sigil. */
+APART void read_symbol(Lexer *lexer, TokenKind kind, const char *at)
 {
-    switch (word.bytes[0]) {
-    case 'i': *kind = IR_TYPE_INTEGER; return word.length > 1 && is_digit(word.bytes[1]);
-    case 'p': *kind = IR_TYPE_POINTER; return string_equal(STRING("ptr"), word);
-    case 'f': *kind = IR_TYPE_FLOAT; return string_equal(STRING("float"), word);
-    case 'h': *kind = IR_TYPE_HALF; return string_equal(STRING("half"), word);
-    case 'd': *kind = IR_TYPE_DOUBLE; return string_equal(STRING("double"), word);
-    case 'b': *kind = IR_TYPE_BFLOAT; return string_equal(STRING("bfloat"), word);
-    case 'v': *kind = IR_TYPE_VOID; return string_equal(STRING("void"), word);
-    default: return false;
-    }
+    size_t length = read_name(lexer, at);
+    lexer->token.kind = kind;
+    lexer->token.number = short_number(lexer->token.head, length);
+    if (!length && kind <= TOKEN_GLOBAL)
+        read_quoted_symbol(lexer, at);
 }
 
-/* A label, a number, a type or a word. */
-static void read_bare(Lexer *lexer, const char *at)
+/* Or a label that starts as one does. */
+APART void read_number(Lexer *lexer, const char *at)
 {
     Token *token = &lexer->token;
-    const char *stop = end_of_name(at + 1, lexer->end);
-    bool is_number = is_digit(*at) || *at == '-' || *at == '+';
-    if (is_number && stop < lexer->end && *stop == '+')
-        stop = end_of_name(stop + 1, lexer->end); /* an exponent's sign */
-    token->text = (String){at, (size_t)(stop - at)};
-    lexer->at = stop;
-    if (take_byte(lexer, ':'))
+    size_t length = read_name(lexer, at);
+    token->number = short_number(token->head, length);
+    if (token->number == NO_NUMBER) {
+        for (int signs = 0; signs < 2 && take_byte(lexer, '+'); signs++) /* its own, and its exponent's */
+            lexer->at = end_of_name(lexer, lexer->at);
+        token->text.length = (size_t)(lexer->at - at);
+    }
+    token->kind = take_byte(lexer, ':') ? TOKEN_LABEL : TOKEN_NUMBER;
+}
+
+/* The usual spelling of an address space joins the token. The parser reads any other. */
+static inline uint32_t take_address_space(Lexer *lexer)
+{
+    static const char usual[] = " addrspace(";
+    const char *digit = lexer->at + MIN(lexer->end - lexer->at, (ptrdiff_t)sizeof usual - 1);
+    if (lexer->end - digit < 2 || memcmp(lexer->at, usual, sizeof usual - 1) != 0 || digit[1] != ')' ||
+        (*digit != '1' && (*digit < '3' || *digit > '5')))
+        return NO_NUMBER;
+    lexer->at = digit + 2;
+    return (uint32_t)(*digit - '0');
+}
+
+/* A label, a type, a word, or else a stray byte. */
+APART void read_word(Lexer *lexer, const char *at)
+{
+    Token *token = &lexer->token;
+    size_t length = read_name(lexer, at);
+    token->number = NO_NUMBER;
+    token->kind = TOKEN_TYPE;
+    if (!length) {
+        token->kind = (unsigned char)*at;
+        token->text.length = 1;
+        lexer->at++;
+    } else if (take_byte(lexer, ':')) {
         token->kind = TOKEN_LABEL;
-    else if (is_number)
-        token->kind = TOKEN_NUMBER;
-    else
-        token->kind = is_type_word(token->text, &token->type) ? TOKEN_TYPE : TOKEN_WORD;
+    } else if (*at == 'i' && is_digit((char)(token->head >> 8))) {
+        token->type = IR_TYPE_INTEGER;
+        token->number = short_number(token->head >> 8, length - 1);
+    } else if (token_is(token, "ptr")) {
+        token->type = IR_TYPE_POINTER;
+        token->number = take_address_space(lexer);
+    } else if (token_is(token, "float")) {
+        token->type = IR_TYPE_FLOAT;
+    } else if (token_is(token, "double")) {
+        token->type = IR_TYPE_DOUBLE;
+    } else if (token_is(token, "half")) {
+        token->type = IR_TYPE_HALF;
+    } else if (token_is(token, "bfloat")) {
+        token->type = IR_TYPE_BFLOAT;
+    } else if (token_is(token, "void")) {
+        token->type = IR_TYPE_VOID;
+    } else {
+        token->kind = TOKEN_WORD;
+    }
 }
 
 static const char *end_of_block_comment(const Lexer *lexer, const char *opening)
@@ -137,53 +240,64 @@ static const char *end_of_block_comment(const Lexer *lexer, const char *opening)
     diag_fail(lexer->c, DIAG_INVALID, location_of(lexer, opening), "this comment has no end");
 }
 
-static const char *skip_space(Lexer *lexer)
+static inline void read_punctuation(Lexer *lexer, const char *at)
 {
-    const char *at = lexer->at, *end = lexer->end;
-    lexer->token.starts_line = false;
-    while (at < end) {
-        if (*at == ' ') {
-            at++;
-        } else if (*at > ';') {
-            break;
-        } else if (*at >= '\t' && *at <= '\r') {
-            lexer->token.starts_line |= *at != '\t';
-            at++;
-        } else if (*at == ';') {
-            at = end_of_line(at, end);
-        } else if (*at == '/' && at + 1 < end && at[1] == '*') {
+    lexer->token.kind = *at;
+    lexer->token.text = (String){at, 1};
+    lexer->at = at + 1;
+}
+
+/* Passes all the comments and space that follow, so that the lexer_next at its end never comes back here. */
+APART void skip_comment(Lexer *lexer, const char *at)
+{
+    while (at < lexer->end) {
+        if (*at == ';')
+            at = end_of_line(lexer, at);
+        else if (*at == '/' && at + 1 < lexer->end && at[1] == '*')
             at = end_of_block_comment(lexer, at);
-        } else {
+        else if (*at == ' ' || (*at >= '\t' && *at <= '\r'))
+            at++;
+        else
             break;
-        }
     }
-    return at;
+    lexer->at = at;
+    lexer->token.location = location_of(lexer, at);
+    if (at < lexer->end && *at == '/')
+        read_punctuation(lexer, at);
+    else
+        lexer_next(lexer);
 }
 
 void lexer_next(Lexer *lexer)
 {
-    Token *token = &lexer->token;
-    const char *at = skip_space(lexer);
-    token->location = location_of(lexer, at);
-    token->quoted = false;
-    if (at == lexer->end) {
-        token->kind = TOKEN_END;
-        token->text = (String){at, 0};
-        lexer->at = at;
-    } else if (is_name_byte(*at) || *at == '+') {
-        read_bare(lexer, at);
-    } else if (*at == '%' || *at == '@') {
-        read_symbol(lexer, *at == '%' ? TOKEN_LOCAL : TOKEN_GLOBAL, at + 1);
-    } else if (*at == '!' || *at == '#') {
-        token->kind = *at == '!' ? TOKEN_METADATA : TOKEN_HASH;
-        read_name(lexer, at + 1);
-    } else if (*at == '"') {
-        read_quoted(lexer, at);
-        token->kind = take_byte(lexer, ':') ? TOKEN_LABEL : TOKEN_STRING;
-    } else {
-        token->kind = (unsigned char)*at;
-        token->text = (String){at, 1};
-        lexer->at = at + 1;
+    const char *at = lexer->at;
+    for (;;) {
+        if (at != lexer->end)
+            at += *at == ' ';
+        lexer->token.location = location_of(lexer, at);
+        if (at == lexer->end) {
+            lexer->token = (Token){TOKEN_END, lexer->token.location, {at, 0}};
+            lexer->at = at;
+            return;
+        }
+        /* clang-format off */
+        switch (*at) {
+        case ' ': case '\t': case '\n': case '\v': case '\f': case '\r':
+            for (at++; at != lexer->end && *at == ' ';)
+                at++;
+            break;
+        case ';': case '/': skip_comment(lexer, at); return;
+        case '%': read_symbol(lexer, TOKEN_LOCAL, at + 1); return;
+        case '@': read_symbol(lexer, TOKEN_GLOBAL, at + 1); return;
+        case '!': read_symbol(lexer, TOKEN_METADATA, at + 1); return;
+        case '#': read_symbol(lexer, TOKEN_HASH, at + 1); return;
+        case '"': read_string(lexer, at); return;
+        case '0': case '1': case '2': case '3': case '4': case '5': case '6': case '7': case '8': case '9':
+        case '+': case '-': read_number(lexer, at); return;
+        case ',': case '=': case '(': case ')': case '<': case '>': case '*': read_punctuation(lexer, at); return;
+        default: read_word(lexer, at); return;
+        }
+        /* clang-format on */
     }
 }
 
@@ -201,7 +315,7 @@ void lexer_skip_brackets(Lexer *lexer)
     for (const char *at = lexer->at; at < lexer->end; at++) {
         switch (*at) {
         case '"': at = closing_quote(lexer, at); break;
-        case ';': at = end_of_line(at, lexer->end) - 1; break;
+        case ';': at = end_of_line(lexer, at) - 1; break;
         case '(':
         case '{':
         case '[': depth++; break;
@@ -219,11 +333,36 @@ void lexer_skip_brackets(Lexer *lexer)
     diag_fail(lexer->c, DIAG_INVALID, lexer->token.location, "this bracket is never closed");
 }
 
+String lexer_text_since(const Lexer *lexer, Location location)
+{
+    String text = {lexer->start + location - 1, lexer->token.location - location};
+    char last = text.bytes[text.length - 1];
+    return (last == ' ' || last == '>') && !memchr(text.bytes, ';', text.length) ? text : (String){0};
+}
+
+bool lexer_accept_text(Lexer *lexer, String text)
+{
+    const char *at = lexer->start + lexer->token.location - 1;
+    if (!text.length || text.length > (size_t)(lexer->end - at) || memcmp(at, text.bytes, text.length) != 0)
+        return false;
+    lexer->at = at + text.length;
+    lexer_next(lexer);
+    return true;
+}
+
+bool lexer_starts_line(const Lexer *lexer)
+{
+    const char *at = lexer->start + lexer->token.location - 1;
+    while (at > lexer->start && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    return at > lexer->start && (at[-1] == '\n' || at[-1] == '\r');
+}
+
 void lexer_skip_line(Lexer *lexer)
 {
     do
         lexer_next(lexer);
-    while (!lexer->token.starts_line && lexer->token.kind != TOKEN_END);
+    while (!lexer_starts_line(lexer) && lexer->token.kind != TOKEN_END);
 }
 
 static void refuse_other_formats(Context *c, String source)
@@ -245,6 +384,7 @@ void lexer_start(Lexer *lexer, Context *c, String source)
     refuse_other_formats(c, source);
     const char *start = source.length ? source.bytes : "";
     *lexer = (Lexer){.c = c, .start = start, .end = start + source.length};
+    lexer->guesses = ARENA_ARRAY(&c->scratch, uint8_t, 1 << GUESS_BITS);
     lexer_seek(lexer, string_starts_with(source, STRING("\xef\xbb\xbf")) ? 4 : 1);
 }
 
@@ -266,22 +406,42 @@ void lexer_fail_expected(const Lexer *lexer, const char *what)
               hint);
 }
 
+void lexer_fail_punctuation(const Lexer *lexer, char punctuation)
+{
+    lexer_fail_expected(lexer, (char[]){'\'', punctuation, '\'', 0});
+}
+
+static inline bool is_spelled(const char *word, String text, uint64_t head)
+{
+    return lexer_head((String){word, sizeof head}) == head &&
+           (text.length < sizeof head ||
+            (text.length < sizeof(Word) && !word[text.length] && memcmp(word, text.bytes, text.length) == 0));
+}
+
+APART int search_words(String text, uint64_t head, const Word *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_spelled(words[i], text, head))
+            return (int)i;
+    return -1;
+}
+
 int word_find(String text, const Word *words, size_t count)
 {
-    if (!text.length || text.length >= sizeof(Word) || !text.bytes[text.length - 1])
-        return -1;
-    size_t last = text.length - 1;
-    for (size_t i = 0; i < count; i++) {
-        const char *word = words[i];
-        if (word[last] != text.bytes[last] || word[last + 1])
-            continue;
-        size_t same = 0;
-        while (same < last && word[same] == text.bytes[same])
-            same++;
-        if (same == last)
-            return (int)i;
-    }
-    return -1;
+    return text.length && text.bytes[text.length - 1] ? search_words(text, lexer_head(text), words, count)
+                                                      : -1;
+}
+
+int lexer_find(const Lexer *lexer, const Word *words, size_t count)
+{
+    const Token *token = &lexer->token;
+    uint8_t *guess = &lexer->guesses[lexer_hash(token->head, GUESS_BITS)];
+    if (*guess < count && is_spelled(words[*guess], token->text, token->head))
+        return *guess;
+    int index = search_words(token->text, token->head, words, count);
+    if (index >= 0)
+        *guess = (uint8_t)index;
+    return index;
 }
 
 bool lexer_decimal(String text, uint64_t *value)
@@ -297,8 +457,9 @@ bool lexer_decimal(String text, uint64_t *value)
 
 uint64_t lexer_unsigned(Lexer *lexer, uint64_t limit, const char *what)
 {
-    uint64_t value;
-    if (lexer->token.kind != TOKEN_NUMBER || !lexer_decimal(lexer->token.text, &value))
+    uint64_t value = lexer->token.number;
+    if (lexer->token.kind != TOKEN_NUMBER ||
+        (value == NO_NUMBER && !lexer_decimal(lexer->token.text, &value)))
         lexer_fail_expected(lexer, what);
     if (value > limit)
         diag_fail(lexer->c, DIAG_UNSUPPORTED, lexer->token.location,

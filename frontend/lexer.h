@@ -17,20 +17,48 @@ typedef enum {
     TOKEN_HASH,     /* an attribute group or a debug record */
 } TokenKind;
 
+#define NO_NUMBER UINT32_MAX
+
 typedef struct {
     int kind;
     Location location;
-    String text;      /* without sigil, quotes or colon, and with escapes decoded */
-    bool quoted;      /* %"1" is a name, but %1 is a number */
-    bool starts_line; /* only spaces come before it */
-    IrTypeKind type;  /* TOKEN_TYPE */
+    String text;   /* without sigil, quotes or colon, and with escapes decoded */
+    uint64_t head; /* lexer_head of the text, so that most comparisons take one instruction */
+    uint32_t
+        number; /* the text's value, if it is a few bare digits; an integer type's width; a pointer's space */
+    uint8_t type; /* TOKEN_TYPE: an IrTypeKind */
+    bool quoted;  /* %"1" is a name, but %1 is a number */
 } Token;
 
 typedef struct {
     Context *c;
     const char *start, *at, *end;
     Token token;
+    uint8_t *guesses; /* by a hash of a word: its place in the table where it was last found */
 } Lexer;
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte of a head is its lowest");
+
+#define LEXER_INLINE __attribute__((always_inline)) static inline
+
+/* The first eight bytes, padded with zeros. For a literal it is a constant. */
+LEXER_INLINE uint64_t lexer_head(String text)
+{
+    uint64_t head = 0;
+    if (text.length >= sizeof head) {
+        memcpy(&head, text.bytes, sizeof head);
+        return head;
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof head; i++)
+        head |= i < text.length ? (uint64_t)(unsigned char)text.bytes[i] << 8 * i : 0;
+    return head;
+}
+
+static inline uint64_t lexer_hash(uint64_t key, unsigned bits)
+{
+    return (key ^ key >> 29) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits);
+}
 
 /* Refuses a file that is not text, and reads the first token. */
 void lexer_start(Lexer *lexer, Context *c, String source);
@@ -40,22 +68,32 @@ void lexer_seek(Lexer *lexer, Location location);
 /* At an opening bracket: goes to the token after its partner, without making tokens of what is between. */
 void lexer_skip_brackets(Lexer *lexer);
 void lexer_skip_line(Lexer *lexer);
+/* The source from an earlier token up to the current one, for lexer_accept_text. It is empty unless it ends
+ * where no token could go on. */
+String lexer_text_since(const Lexer *lexer, Location location);
+/* If the source from the current token on is this text, goes to the token after it. */
+bool lexer_accept_text(Lexer *lexer, String text);
+/* Whether only spaces come before the token. */
+bool lexer_starts_line(const Lexer *lexer);
 _Noreturn void lexer_fail_expected(const Lexer *lexer, const char *what);
 
 /* The place of the text in the table, or -1. */
 int word_find(String text, const Word *words, size_t count);
 #define WORD_FIND(text, words) word_find(text, words, COUNT_OF(words))
+/* The same for the current token, which must be a word. */
+int lexer_find(const Lexer *lexer, const Word *words, size_t count);
+#define LEXER_FIND(lexer, words) lexer_find(lexer, words, COUNT_OF(words))
 
 /* False unless the text is all digits and fits. */
 bool lexer_decimal(String text, uint64_t *value);
 /* Takes a number that is at most `limit`; a larger one is unsupported. */
 uint64_t lexer_unsigned(Lexer *lexer, uint64_t limit, const char *what);
 
+/* Without a branch on digit or letter, which the digits of a float would defeat. */
 static inline int lexer_hex_digit(char c)
 {
-    if (c >= '0' && c <= '9')
-        return c - '0';
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+    bool is_hex = ((unsigned)(c - '0') < 10) | ((unsigned)((c | 0x20) - 'a') < 6);
+    return is_hex ? (c & 0xf) + 9 * (c >> 6) : -1;
 }
 
 static inline bool lexer_accept(Lexer *lexer, int kind)
@@ -66,10 +104,12 @@ static inline bool lexer_accept(Lexer *lexer, int kind)
     return true;
 }
 
+_Noreturn void lexer_fail_punctuation(const Lexer *lexer, char punctuation);
+
 static inline void lexer_expect(Lexer *lexer, char punctuation)
 {
     if (!lexer_accept(lexer, punctuation))
-        lexer_fail_expected(lexer, (char[]){'\'', punctuation, '\'', 0});
+        lexer_fail_punctuation(lexer, punctuation);
 }
 
 /* Takes a token of the given kind. */
@@ -81,17 +121,25 @@ static inline Token lexer_take(Lexer *lexer, int kind, const char *what)
     return token;
 }
 
-static inline bool lexer_at_word(const Lexer *lexer, const char *word)
+/* `word` is a literal. */
+LEXER_INLINE bool token_is(const Token *token, const char *word)
 {
-    return lexer->token.kind == TOKEN_WORD && string_equal(string_from(word), lexer->token.text);
+    String text = {word, __builtin_strlen(word)};
+    return token->head == lexer_head(text) &&
+           (text.length < sizeof token->head || string_equal(text, token->text));
 }
 
-static inline bool lexer_accept_word(Lexer *lexer, const char *word)
+LEXER_INLINE bool lexer_at_word(const Lexer *lexer, const char *word)
+{
+    return lexer->token.kind == TOKEN_WORD && token_is(&lexer->token, word);
+}
+
+LEXER_INLINE bool lexer_accept_word(Lexer *lexer, const char *word)
 {
     return lexer_at_word(lexer, word) && lexer_accept(lexer, TOKEN_WORD);
 }
 
-static inline void lexer_expect_word(Lexer *lexer, const char *word)
+LEXER_INLINE void lexer_expect_word(Lexer *lexer, const char *word)
 {
     if (!lexer_accept_word(lexer, word))
         lexer_fail_expected(lexer, word);
@@ -100,7 +148,7 @@ static inline void lexer_expect_word(Lexer *lexer, const char *word)
 /* Takes a word of the table and gives its place, or gives -1. */
 static inline int lexer_accept_among(Lexer *lexer, const Word *words, size_t count)
 {
-    int index = lexer->token.kind == TOKEN_WORD ? word_find(lexer->token.text, words, count) : -1;
+    int index = lexer->token.kind == TOKEN_WORD ? lexer_find(lexer, words, count) : -1;
     if (index >= 0)
         lexer_next(lexer);
     return index;

@@ -2,12 +2,13 @@
  * A name that is used before its definition gets its object at once, and the definition fills that in. */
 #include "frontend/parser.h"
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 128 };
 
 void parser_begin_locals(Parser *p)
 {
     Locals *locals = &p->locals;
-    if (!locals->slots) {
+    if (!locals->slots || locals->generation == UINT16_MAX) {
+        locals->generation = 0;
         locals->capacity = FIRST_CAPACITY;
         locals->slots = ARENA_ARRAY(&p->c->scratch, Local, FIRST_CAPACITY);
     }
@@ -16,70 +17,68 @@ void parser_begin_locals(Parser *p)
     locals->next_number = 0;
 }
 
-/* A number is its own hash, so numbered values lie in order as in an array. */
-static Local number_key(Parser *p, uint64_t number, Location location)
+/* Small enough to travel in registers. The fields are those of a Local. */
+typedef struct {
+    uint64_t key;
+    uint32_t length;
+} Key;
+
+__attribute__((noinline)) static Key long_name_key(const Token *name)
 {
-    if (number > UINT32_MAX)
-        diag_fail(p->c, DIAG_INVALID, location, "this value's number is too large");
-    return (Local){.hash = (uint32_t)number};
+    String text = name->text;
+    uint64_t key = name->head;
+    if (!name->quoted && lexer_decimal(text, &key))
+        return (Key){key};
+    for (size_t at = sizeof key; at < text.length; at += sizeof key) /* the last part may overlap */
+        key = lexer_hash(key, 64) +
+              lexer_head((String){text.bytes + MIN(at, text.length - sizeof key), sizeof key});
+    return (Key){key, (uint32_t)text.length};
 }
 
-static inline Local name_key(Parser *p, const Token *name)
+static inline Key name_key(const Token *name)
 {
-    uint64_t number;
-    if (name->text.length && name->text.bytes[0] <= '9' && !name->quoted &&
-        lexer_decimal(name->text, &number))
-        return number_key(p, number, name->location);
-    uint32_t hash = 0;
-    for (size_t i = 0; i < name->text.length; i++)
-        hash = (hash ^ (unsigned char)name->text.bytes[i]) * 0x9e3779b1U;
-    return (Local){
-        .name = name->text.bytes, .length = (uint32_t)name->text.length, .hash = hash ^ hash >> 15};
+    if (name->number != NO_NUMBER)
+        return (Key){name->number};
+    return name->text.length > sizeof name->head ? long_name_key(name)
+                                                 : (Key){name->head, (uint32_t)name->text.length};
 }
 
-static inline bool same_key(const Local *a, const Local *b)
+/* The name's slot, or the free one where it belongs. Numbered values lie in order, as in an array; a step
+ * that comes from the hash leaves such a run at once. */
+LEXER_INLINE Local *probe(const Locals *locals, Key key, const char *name)
 {
-    if (a->hash != b->hash || a->length != b->length)
-        return false;
-    for (uint32_t i = 0; i < a->length; i++)
-        if (a->name[i] != b->name[i])
-            return false;
-    return true;
-}
-
-/* The key's slot, or the free one where it belongs. A step that comes from the whole hash leaves a run of
- * numbers at once. */
-static inline Local *probe(const Locals *locals, const Local *key)
-{
-    uint32_t step = key->hash * 0x9e3779b1U >> 7 | 1;
-    for (uint32_t index = key->hash;; index += step) {
+    uint64_t hash = lexer_hash(key.key, 64);
+    for (uint32_t index = (uint32_t)(key.length ? hash >> 32 : key.key);;
+         index += (uint32_t)(hash >> 24) | 1) {
         Local *slot = &locals->slots[index & (locals->capacity - 1)];
-        if (slot->generation != locals->generation || same_key(slot, key))
+        if (slot->generation != locals->generation ||
+            (slot->key == key.key && slot->length == key.length &&
+             (key.length <= sizeof key.key || memcmp(slot->name, name, key.length) == 0)))
             return slot;
     }
 }
 
-static void enlarge(Parser *p)
+__attribute__((noinline)) static void enlarge(Parser *p)
 {
     Locals *locals = &p->locals, old = *locals;
     locals->capacity *= 4;
     locals->slots = ARENA_ARRAY(&p->c->scratch, Local, locals->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.slots[i].generation == old.generation)
-            *probe(locals, &old.slots[i]) = old.slots[i];
+            *probe(locals, (Key){old.slots[i].key, old.slots[i].length}, old.slots[i].name) = old.slots[i];
 }
 
 /* A new slot has no value or block yet, and counts as undefined. */
-static inline Local *find_slot(Parser *p, Local key, bool is_block, Location location)
+LEXER_INLINE Local *find_slot(Parser *p, Key key, const char *name, bool is_block, Location location)
 {
     Locals *locals = &p->locals;
-    if (locals->count >= locals->capacity / 4 * 3)
-        enlarge(p);
-    Local *slot = probe(locals, &key);
+    Local *slot = probe(locals, key, name);
     if (slot->generation != locals->generation) {
-        *slot = key;
-        slot->generation = locals->generation;
-        slot->is_block = is_block;
+        if (locals->count >= locals->capacity / 4 * 3) {
+            enlarge(p);
+            slot = probe(locals, key, name);
+        }
+        *slot = (Local){name, key.key, key.length, locals->generation, is_block};
         locals->count++;
         locals->undefined_count++;
     }
@@ -91,13 +90,13 @@ static inline Local *find_slot(Parser *p, Local key, bool is_block, Location loc
 static Local *define_slot(Parser *p, const Token *name, bool is_block, Location location)
 {
     Locals *locals = &p->locals;
-    Local key = name ? name_key(p, name) : number_key(p, locals->next_number, location);
-    Local *slot = find_slot(p, key, is_block, location);
+    Key key = name ? name_key(name) : (Key){locals->next_number};
+    Local *slot = find_slot(p, key, name ? name->text.bytes : "", is_block, location);
     if (name && slot->defined)
         diag_fail(p->c, DIAG_INVALID, location, "'%%%.*s' is defined twice%s", STRING_ARGUMENTS(name->text),
-                  key.name ? "" : " (unnamed parameters, blocks and results take numbers too)");
-    if (!key.name)
-        locals->next_number = MAX(locals->next_number, (uint64_t)key.hash + 1);
+                  key.length ? "" : " (unnamed parameters, blocks and results take numbers too)");
+    if (!key.length)
+        locals->next_number = MAX(locals->next_number, key.key + 1);
     slot->defined = true;
     locals->undefined_count--;
     return slot;
@@ -111,7 +110,7 @@ static _Noreturn void fail_type(Parser *p, Location use, String name, const IrTy
 
 IrValue *parser_use_value(Parser *p, const Token *name, const IrType *type)
 {
-    Local *slot = find_slot(p, name_key(p, name), false, name->location);
+    Local *slot = find_slot(p, name_key(name), name->text.bytes, false, name->location);
     if (!slot->value) {
         slot->value = ir_new_value(&p->c->module, IR_ARGUMENT, type, 0); /* equal to nothing but itself */
         slot->value->location = name->location;
@@ -149,7 +148,7 @@ static ParsedBlock *block_of(Parser *p, Local *slot, const Token *name)
 
 ParsedBlock *parser_use_block(Parser *p, const Token *name)
 {
-    return block_of(p, find_slot(p, name_key(p, name), true, name->location), name);
+    return block_of(p, find_slot(p, name_key(name), name->text.bytes, true, name->location), name);
 }
 
 IrBlock *parser_define_block(Parser *p, const Token *name)

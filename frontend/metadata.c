@@ -14,15 +14,15 @@ static Location skip_node(Lexer *lexer)
 
 void parse_attachment(Parser *p, IrFunction *function, IrValue *instruction)
 {
-    String kind = lexer_take(&p->lexer, TOKEN_METADATA, "a metadata attachment such as !dbg").text;
-    if ((function && string_equal(STRING("reqd_work_group_size"), kind)) ||
-        (instruction && string_equal(STRING("fpmath"), kind)))
+    Token kind = lexer_take(&p->lexer, TOKEN_METADATA, "a metadata attachment such as !dbg");
+    if ((function && token_is(&kind, "reqd_work_group_size")) || (instruction && token_is(&kind, "fpmath")))
         ARRAY_PUSH(&p->c->scratch, p->metadata_uses,
                    (MetadataUse){p->lexer.token.location, function, instruction});
-    if (instruction && kind.length > strlen("tbaa"))
-        for (size_t i = 0; i < COUNT_OF(ir_attachments); i++)
-            if (string_equal(kind, string_from(ir_attachments[i].name)))
-                instruction->flags |= ir_attachments[i].flag;
+    for (size_t i = 0; instruction && kind.text.length > sizeof kind.head && i < COUNT_OF(ir_attachments);
+         i++)
+        if (lexer_head((String){ir_attachments[i].name, sizeof kind.head}) == kind.head &&
+            string_equal(kind.text, string_from(ir_attachments[i].name)))
+            instruction->flags |= ir_attachments[i].flag;
     skip_node(&p->lexer);
 }
 

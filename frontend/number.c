@@ -16,7 +16,7 @@ bool number_from_digits(String text, int base, Uint128 *value)
         int digit = lexer_hex_digit(text.bytes[i]);
         if (digit < 0 || digit >= base)
             return false;
-        sum = sum * (unsigned)base + (unsigned)digit;
+        sum = (base == 16 ? sum << 4 : sum * 10) + (unsigned)digit;
     }
     *value = sum;
     return text.length > 0;
@@ -120,7 +120,9 @@ static Uint128 read_float(Parser *p, const IrType *type)
 Uint128 parse_number(Parser *p, const IrType *type)
 {
     Uint128 bits;
-    if (ir_type_is_float(type))
+    if (type->kind == IR_TYPE_INTEGER && p->lexer.token.number != NO_NUMBER)
+        bits = p->lexer.token.number;
+    else if (ir_type_is_float(type))
         bits = read_float(p, type);
     else if (type->kind != IR_TYPE_INTEGER)
         diag_fail(p->c, DIAG_INVALID, p->lexer.token.location, "a number cannot have the type %s",

@@ -272,6 +272,7 @@ IrModule *frontend_parse(Context *c, String source)
         parse_top_level(&parser);
     parser_check_symbols(&parser);
     parser_apply_attributes(&parser);
+    parser_finish_calls(&parser);
     parser_apply_metadata(&parser);
     return parser.module;
 }

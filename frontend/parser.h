@@ -27,10 +27,10 @@ typedef struct {
 
 /* A slot in the table of a function's names. */
 typedef struct {
-    const char *name; /* NULL for a number */
-    uint32_t length;
-    uint32_t hash;
-    uint32_t generation; /* the slot is free unless this is the current function's */
+    const char *name;
+    uint64_t key;        /* the number; the name's head; for a longer name, a hash of it */
+    uint32_t length;     /* 0 for a number */
+    uint16_t generation; /* the slot is free unless this is the current function's */
     bool is_block, defined;
     union {
         IrValue *value;
@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     Local *slots;
     uint32_t capacity, count, undefined_count;
-    uint32_t generation;
+    uint16_t generation;
     uint64_t next_number;
 } Locals;
 
@@ -61,13 +61,25 @@ typedef struct {
 
 /* What a call says of its convention and of one argument. LLVM lets a declaration leave that out. */
 typedef struct {
-    IrFunction *callee;
+    uint32_t call; /* its place in `calls` */
     CallingConvention convention;
     uint32_t index;
     IrParameter parameter;
 } CallAttribute;
 
-enum { CONSTANT_CACHE_BITS = 7 };
+/* A run of tokens and what it meant, so that meeting it again costs one comparison. */
+typedef struct {
+    String text;
+    union {
+        const IrType *type;
+        struct {
+            IrOpcode op;
+            uint32_t flags;
+        };
+    };
+} Phrase;
+
+enum { CONSTANT_CACHE_BITS = 7, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6 };
 
 typedef struct {
     Lexer lexer;
@@ -80,9 +92,12 @@ typedef struct {
     Location type_search; /* how far the search for named types has come */
     ARRAY(GroupUse) group_uses;
     ARRAY(MetadataUse) metadata_uses;
+    IrValueArray calls; /* of functions */
     ARRAY(CallAttribute) call_attributes;
     Location module_flags, implicit_argument_use;
     IrValue *constants[1 << CONSTANT_CACHE_BITS];
+    Phrase vector_types[1 << PHRASE_BITS], openings[1 << PHRASE_BITS];
+    Symbol *recent_symbols[1 << SYMBOL_CACHE_BITS];
 
     IrFunction *function;
     Locals locals;
@@ -92,6 +107,14 @@ typedef struct {
     ARRAY(const IrType *) fields;
     IndexArray indices;
 } Parser;
+
+/* The place in the table for a phrase that starts at the current token. */
+static inline Phrase *parser_phrase(const Parser *p, Phrase *table)
+{
+    const char *at = p->lexer.start + p->lexer.token.location - 1;
+    uint64_t head = p->lexer.end - at >= (ptrdiff_t)sizeof head ? lexer_head((String){at, sizeof head}) : 0;
+    return &table[lexer_hash(head, PHRASE_BITS)];
+}
 
 /* type.c */
 const IrType *parse_type_or_void(Parser *p);
@@ -154,6 +177,8 @@ void parser_apply_metadata(Parser *p);
 
 /* call.c. Gives NULL for a hint, which is dropped. */
 IrValue *parse_call(Parser *p, Location location);
+/* When all functions are known. */
+void parser_finish_calls(Parser *p);
 
 /* instruction.c */
 /* An instruction that takes its operands off the stack. */

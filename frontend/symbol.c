@@ -18,7 +18,7 @@ static String object_name(Parser *p, const Token *name)
     return name->text;
 }
 
-Symbol *parser_symbol(Parser *p, const Token *name)
+static Symbol *find_symbol(Parser *p, const Token *name)
 {
     String key = object_name(p, name);
     Symbol *symbol = names_find(p->symbols, key);
@@ -31,6 +31,19 @@ Symbol *parser_symbol(Parser *p, const Token *name)
     names_add(scratch, &p->symbols, key, symbol);
     ARRAY_PUSH(scratch, p->symbol_list, symbol);
     return symbol;
+}
+
+/* A few intrinsics make up most calls, and they are found without hashing a whole name. */
+Symbol *parser_symbol(Parser *p, const Token *name)
+{
+    String text = name->text;
+    if (text.length < sizeof name->head || text.bytes[0] <= '9' || name->quoted)
+        return find_symbol(p, name);
+    uint64_t tail = lexer_head((String){text.bytes + text.length - sizeof tail, sizeof tail});
+    Symbol **recent = &p->recent_symbols[lexer_hash(name->head + tail, SYMBOL_CACHE_BITS)];
+    if (!*recent || !string_equal((*recent)->name, text))
+        *recent = find_symbol(p, name);
+    return *recent;
 }
 
 Symbol *parser_define_symbol(Parser *p, const Token *name)

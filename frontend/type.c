@@ -109,27 +109,29 @@ void parse_type_definition(Parser *p)
     parse_named_body(p, named);
 }
 
-static const IrType *parse_integer_type(Parser *p)
+static _Noreturn void fail_integer_type(Parser *p)
 {
     const Token *token = &p->lexer.token;
     uint64_t bits;
-    if (!lexer_decimal((String){token->text.bytes + 1, token->text.length - 1}, &bits) || bits == 0)
+    if (!lexer_decimal((String){token->text.bytes + 1, token->text.length - 1}, &bits) ||
+        bits <= LIMIT_INTEGER_BITS)
         lexer_fail_expected(&p->lexer, "a type");
-    if (bits > LIMIT_INTEGER_BITS)
-        diag_fail(p->c, DIAG_UNSUPPORTED, token->location, "%.*s is too wide; the widest integer is i%d",
-                  STRING_ARGUMENTS(token->text), LIMIT_INTEGER_BITS);
-    lexer_next(&p->lexer);
-    return ir_type_integer(p->module, (uint32_t)bits);
+    diag_fail(p->c, DIAG_UNSUPPORTED, token->location, "%.*s is too wide; the widest integer is i%d",
+              STRING_ARGUMENTS(token->text), LIMIT_INTEGER_BITS);
 }
 
-static const IrType *parse_simple_type(Parser *p)
+static inline const IrType *parse_simple_type(Parser *p)
 {
     IrTypeKind kind = p->lexer.token.type;
-    if (kind == IR_TYPE_INTEGER)
-        return parse_integer_type(p);
+    uint32_t number = p->lexer.token.number;
+    if (kind == IR_TYPE_INTEGER && (number == 0 || number > LIMIT_INTEGER_BITS))
+        fail_integer_type(p);
     lexer_next(&p->lexer);
+    if (kind == IR_TYPE_INTEGER)
+        return ir_type_integer(p->module, number);
     if (kind == IR_TYPE_POINTER)
-        return ir_type_pointer(p->module, parse_address_space(p));
+        return ir_type_pointer(p->module,
+                               number == NO_NUMBER ? parse_address_space(p) : (AddressSpace)number);
     return kind == IR_TYPE_VOID ? p->module->void_type : ir_type_float(p->module, kind);
 }
 
@@ -197,17 +199,8 @@ static const IrType *parse_compound_type(Parser *p)
 }
 
 /* A function type is read as its result: a call's arguments state their own types. */
-const IrType *parse_type_or_void(Parser *p)
+static const IrType *parse_suffixes(Parser *p, const IrType *type)
 {
-    const IrType *type;
-    if (p->lexer.token.kind == TOKEN_TYPE) {
-        type = parse_simple_type(p);
-    } else {
-        Location location = p->lexer.token.location;
-        parser_descend(p);
-        type = parser_check_type(p, parse_compound_type(p), location);
-        p->depth--;
-    }
     for (;;) {
         if (at_pointer_suffix(p)) {
             type = ir_type_pointer(p->module, parse_address_space(p));
@@ -218,6 +211,27 @@ const IrType *parse_type_or_void(Parser *p)
             return type;
         }
     }
+}
+
+/* Vector types are five tokens each and repeat all the time, so their text is remembered. */
+__attribute__((noinline)) static const IrType *parse_nested_type(Parser *p)
+{
+    Phrase *phrase = p->lexer.token.kind == '<' ? parser_phrase(p, p->vector_types) : NULL;
+    if (phrase && lexer_accept_text(&p->lexer, phrase->text))
+        return phrase->type;
+    Location location = p->lexer.token.location;
+    parser_descend(p);
+    const IrType *type = parser_check_type(p, parse_compound_type(p), location);
+    p->depth--;
+    if (phrase && type->kind == IR_TYPE_VECTOR)
+        *phrase = (Phrase){lexer_text_since(&p->lexer, location), .type = type};
+    return type;
+}
+
+const IrType *parse_type_or_void(Parser *p)
+{
+    const IrType *type = p->lexer.token.kind == TOKEN_TYPE ? parse_simple_type(p) : parse_nested_type(p);
+    return p->lexer.token.kind == TOKEN_LOCAL ? type : parse_suffixes(p, type);
 }
 
 const IrType *parse_type(Parser *p)

@@ -30,10 +30,9 @@ static uint32_t allowed_flags(IrOpcode op)
 
 uint32_t parse_flags(Parser *p, IrOpcode op)
 {
-    uint32_t flags = 0;
-    while (p->lexer.token.kind == TOKEN_WORD) {
-        uint32_t allowed = allowed_flags(op);
-        int bit = allowed ? WORD_FIND(p->lexer.token.text, ir_flag_words) : -1;
+    uint32_t flags = 0, allowed = p->lexer.token.kind == TOKEN_WORD ? allowed_flags(op) : 0;
+    while (allowed && p->lexer.token.kind == TOKEN_WORD) {
+        int bit = LEXER_FIND(&p->lexer, ir_flag_words);
         if (bit >= 0 && (allowed >> bit & 1))
             flags |= 1U << bit;
         else if (allowed == IR_FAST_MATH && lexer_at_word(&p->lexer, "fast"))
@@ -50,8 +49,8 @@ uint32_t parse_flags(Parser *p, IrOpcode op)
 /* A few constants make up most uses, and sharing them saves a third of the module's memory. */
 static IrValue *scalar_constant(Parser *p, const IrType *type, Uint128 bits)
 {
-    uint64_t hash = ((uint64_t)bits * 131 + type->bits + type->kind) * UINT64_C(0x9e3779b97f4a7c15);
-    IrValue **cached = &p->constants[hash >> (64 - CONSTANT_CACHE_BITS)];
+    IrValue **cached =
+        &p->constants[lexer_hash((uint64_t)bits * 131 + type->bits + type->kind, CONSTANT_CACHE_BITS)];
     if (!*cached || (*cached)->type != type || (*cached)->bits != bits)
         *cached = ir_constant(&p->c->module, type, bits);
     return *cached;

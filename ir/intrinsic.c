@@ -47,7 +47,7 @@ static const struct {
     [FROM] = {POINTERS, 32 | 64, SCALAR, true},
     [BASE] = {POINTERS, 64, SCALAR, true},
     [K1] = {INTEGERS, 1},                   [K32] = {INTEGERS, 32},
-    [VOID] = {1 << IR_TYPE_VOID},           [F32] = {SINGLES},
+    [VOID] = {1 << IR_TYPE_VOID},           [F32] = {SINGLES, 0, SCALAR, true},
     [I1] = {INTEGERS, 1},                   [I8] = {INTEGERS, 8},
     [I16] = {INTEGERS, 16},                 [I32] = {INTEGERS, 32},
     [I64] = {INTEGERS, 64},                 [P8] = {POINTERS, 128, SCALAR, true},
@@ -191,10 +191,19 @@ static bool is_named(String name, const char *spelling, IrIntrinsic intrinsic, I
            only_type_suffixes(name);
 }
 
+/* A quick look at the first byte, and at the first after "amdgcn.". */
+static bool could_be_named(String name, const char *spelling)
+{
+    enum { SECOND = sizeof "amdgcn." - 1 };
+    return name.length && name.bytes[0] == spelling[0] &&
+           (!spelling[SECOND] || (name.length > SECOND && name.bytes[SECOND] == spelling[SECOND]));
+}
+
 bool ir_find_intrinsic(String name, IrIntrinsicName *found)
 {
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
-        if (is_named(name, intrinsics[i].name, (IrIntrinsic)i, found))
+        if (could_be_named(name, intrinsics[i].name) &&
+            is_named(name, intrinsics[i].name, (IrIntrinsic)i, found))
             return true;
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (is_named(name, aliases[i].name, aliases[i].intrinsic, found))

@@ -15,6 +15,15 @@ bool ir_has_effects(const IrValue *value)
     }
 }
 
+bool ir_call_fits(const IrValue *call)
+{
+    const IrFunction *callee = call->callee;
+    bool fits = call->type == callee->result.type && call->operand_count == callee->parameters.count;
+    for (uint32_t i = 0; fits && i < call->operand_count; i++)
+        fits = call->operands[i]->type == callee->parameters.items[i].type;
+    return fits;
+}
+
 bool ir_same_value(const IrValue *a, const IrValue *b)
 {
     if (a == b)

@@ -73,7 +73,7 @@ typedef enum {
     IR_ATOMICRMW, /* `detail` is an IrAtomicOperation */
     IR_CMPXCHG,
     IR_FENCE,
-    IR_CALL,      /* the arguments of `callee` */
+    IR_CALL, /* the arguments of `callee`, which has these types; the one at its symbol's index may not */
     IR_INTRINSIC, /* the arguments of `intrinsic` */
     IR_PHI,       /* operand i comes from `blocks[i]`; one entry for each distinct predecessor */
 
@@ -328,6 +328,9 @@ static inline uint32_t ir_successor_count(const IrBlock *block)
 
 /* Whether it must run even if nothing uses its result. */
 bool ir_has_effects(const IrValue *value);
+
+/* Whether the call has its callee's types. */
+bool ir_call_fits(const IrValue *call);
 
 /* The same value, or constants that are spelled alike. */
 bool ir_same_value(const IrValue *a, const IrValue *b);

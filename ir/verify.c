@@ -59,6 +59,25 @@ static void verify_storage(const Verifier *v, const IrType *type, Location locat
                   LIMIT_VARIABLE_BYTES);
 }
 
+static void verify_signature(const Verifier *v, const IrFunction *function)
+{
+    Location location = function->symbol.location;
+    if (function->convention == CONVENTION_KERNEL && function->result.type->kind != IR_TYPE_VOID)
+        diag_fail(v->c, DIAG_INVALID, location, "a kernel must return void");
+    verify_size(v, function->result.type, location);
+    ARRAY_EACH (i, function->parameters) {
+        const IrParameter *parameter = &function->parameters.items[i];
+        verify_size(v, parameter->type, location);
+        if (!parameter->pointee)
+            continue;
+        if (parameter->type->kind != IR_TYPE_POINTER)
+            diag_fail(v->c, DIAG_INVALID, location, "byval, byref and sret need a pointer");
+        if ((parameter->attributes & IR_BYVAL) && convention_is_entry(function->convention))
+            diag_fail(v->c, DIAG_INVALID, location, "a kernel or shader cannot have a byval parameter");
+        verify_storage(v, parameter->pointee, location);
+    }
+}
+
 /* ---- Types of operands ---- */
 
 static bool is_valid_cast(IrOpcode op, const IrType *source, const IrType *result)
@@ -165,12 +184,8 @@ static void verify_call(const Verifier *v, const IrValue *call)
     if (convention_is_entry(callee->convention))
         diag_fail(v->c, DIAG_INVALID, call->location, "'@%.*s' is a kernel or shader, so it cannot be called",
                   STRING_ARGUMENTS(callee->symbol.name));
-    bool matches = call->type == callee->result.type && call->operand_count == callee->parameters.count;
-    for (uint32_t i = 0; matches && i < call->operand_count; i++)
-        matches = call->operands[i]->type == callee->parameters.items[i].type;
-    if (!matches)
-        diag_fail(v->c, DIAG_UNSUPPORTED, call->location, "a call whose types differ from those of '@%.*s'",
-                  STRING_ARGUMENTS(callee->symbol.name));
+    require(v, call, ir_call_fits(call), "must have the types of its callee");
+    verify_signature(v, callee);
 }
 
 static void verify_switch(const Verifier *v, const IrValue *value)
@@ -323,25 +338,6 @@ static void verify_instruction(const Verifier *v, const IrValue *value)
     else
         verify_types(v, value);
     v->defined[value->id] = true;
-}
-
-static void verify_signature(const Verifier *v, const IrFunction *function)
-{
-    Location location = function->symbol.location;
-    if (function->convention == CONVENTION_KERNEL && function->result.type->kind != IR_TYPE_VOID)
-        diag_fail(v->c, DIAG_INVALID, location, "a kernel must return void");
-    verify_size(v, function->result.type, location);
-    ARRAY_EACH (i, function->parameters) {
-        const IrParameter *parameter = &function->parameters.items[i];
-        verify_size(v, parameter->type, location);
-        if (!parameter->pointee)
-            continue;
-        if (parameter->type->kind != IR_TYPE_POINTER)
-            diag_fail(v->c, DIAG_INVALID, location, "byval, byref and sret need a pointer");
-        if ((parameter->attributes & IR_BYVAL) && convention_is_entry(function->convention))
-            diag_fail(v->c, DIAG_INVALID, location, "a kernel or shader cannot have a byval parameter");
-        verify_storage(v, parameter->pointee, location);
-    }
 }
 
 static void verify_body(Verifier *v, const IrFunction *function)

@@ -163,6 +163,30 @@ static void depth_and_doubling_are_refused_before_they_cost_anything(void **stat
     assert_repeats_refused("declare void @f(", "i8, ", 4096, "i8)", "at most 4096 parameters");
 }
 
+static void a_call_with_other_types_than_its_callees_compiles(void **state)
+{
+    (void)state;
+    char *code = output_of(COMPILE("define internal void @g(i64 %x) alwaysinline {\nret void\n}\n"
+                                   "define i32 @f() {\n%v = call i32 @g(i8 inreg 1)\nret i32 %v\n}",
+                                   "-verify-machineinstrs"));
+    assert_contains(code, "s_swappc_b64");
+    assert_contains(code, "\ng:");
+    free(code);
+}
+
+static void names_that_are_alike_stay_apart(void **state)
+{
+    (void)state;
+    char *text = read_back("define i32 @f(i32 %1, i32 %\"1\", i32 %123456789, i32 %a.long.name.1.end, i32 "
+                           "%a.long.name.2.end) {\n"
+                           "%x = sub i32 %a.long.name.2.end, %\"a.long.name.1.end\"\n%y = sub i32 %\"1\", "
+                           "%123456789\nret i32 %01\n}");
+    assert_contains(
+        text,
+        "%x = sub i32 %a.long.name.2.end, %a.long.name.1.end\n  %y = sub i32 %2, %123456789\n  ret i32 %1\n");
+    free(text);
+}
+
 static void every_prefix_of_a_file_compiles_or_is_refused(void **state)
 {
     (void)state;
@@ -204,6 +228,8 @@ int main(void)
         cmocka_unit_test(invalid_input_gets_its_place_and_its_rule),
         cmocka_unit_test(what_is_beyond_the_subset_or_a_limit_is_named),
         cmocka_unit_test(depth_and_doubling_are_refused_before_they_cost_anything),
+        cmocka_unit_test(a_call_with_other_types_than_its_callees_compiles),
+        cmocka_unit_test(names_that_are_alike_stay_apart),
         cmocka_unit_test(every_prefix_of_a_file_compiles_or_is_refused),
         cmocka_unit_test(the_printer_loses_nothing),
     };

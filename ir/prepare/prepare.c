@@ -39,7 +39,7 @@ static void list_callees(Preparation *p, const IrFunction *function)
     ARRAY_EACH (i, function->blocks)
         IR_EACH_VALUE (value, function->blocks.items[i])
             if (value->op == IR_CALL)
-                ARRAY_PUSH(&p->c->module, *callees, value->callee);
+                ARRAY_PUSH(&p->c->module, *callees, p->module->functions.items[value->callee->symbol.index]);
 }
 
 static void prepare_function(Preparation *p, IrFunction *function, bool has_calls)
