@@ -56,10 +56,10 @@ typedef struct Wave Wave;
 
 typedef struct {
     Program *program;
-    Memory *memory;            /* waves are allocated from its arena */
-    uint64_t step_limit;       /* on statistics.instructions; 0 means DEFAULT_STEP_LIMIT */
-    uint64_t seed;             /* varies the junk, and the errors of approximate instructions */
-    bool is_pedantic;          /* also faults on what the manuals forbid but llc emits */
+    Memory *memory;      /* waves are allocated from its arena */
+    uint64_t step_limit; /* on statistics.instructions; 0 means DEFAULT_STEP_LIMIT */
+    uint64_t seed;       /* varies the junk, and the errors of approximate instructions */
+    bool is_pedantic;    /* also faults on what the manuals forbid but llc emits, and on unknown encodings */
     bool allows_bare_barriers; /* the source asks for no release before a barrier, so none is checked for */
     /* If set, gets a line for each instruction: its place, its text, exec and the registers that changed. */
     void (*trace)(void *state, String line);

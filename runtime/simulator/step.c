@@ -107,8 +107,8 @@ static const Decoded *decode(Wave *wave)
     memcpy(words, wave->function->bytes + offset, 4 * available);
     Decoded *decoded = ARENA_UNCLEARED(program->arena, Decoded, 1);
     if (!target_decode(*decoder, words, available, decoded))
-        wave_stop(wave, SIMULATION_UNSUPPORTED, "cannot decode the instruction that starts with 0x%08x",
-                  words[0]);
+        wave_stop(wave, wave->group->simulation->is_pedantic ? SIMULATION_FAULT : SIMULATION_UNSUPPORTED,
+                  "cannot decode the instruction that starts with 0x%08x", words[0]);
     return decoded;
 }
 
