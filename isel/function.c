@@ -83,6 +83,28 @@ static void add_phis(const Builder *b, const Router *router, const IrValue *phi)
     }
 }
 
+/* A DAG of this many instructions still fits the processor's cache. */
+enum { LONGEST_BLOCK = 2048 };
+
+static void cut_long_blocks(IrFunction *function)
+{
+    uint32_t count = function->blocks.count;
+    for (uint32_t id = 0; id < count && function->value_count > LONGEST_BLOCK; id++) {
+        IrBlock *block = function->blocks.items[id];
+        uint32_t length = 0;
+        for (IrValue *value = block->last; value && value->op != IR_PHI && value->op != IR_ALLOCA;
+             value = value->previous) {
+            if (++length % LONGEST_BLOCK == 0) {
+                ir_append_branch(function, block, NULL, ir_split_before(function, value), NULL,
+                                 value->location);
+                value = block->last;
+            }
+        }
+    }
+    if (function->blocks.count > count)
+        ir_link_blocks(function);
+}
+
 static MirFunction *new_machine_function(Context *c, const ModulePlan *plan, const IrFunction *function)
 {
     MirFunction *machine = mir_new_function(&c->function, plan->machine, function->symbol.index);
@@ -103,6 +125,7 @@ MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction
     function->arena = &c->function;
     Builder b = {
         .context = c, .plan = plan, .function = function, .machine = new_machine_function(c, plan, function)};
+    cut_long_blocks(function);
     do {
         b.layout = ir_lay_out(c, function);
         b.uniformity = ir_analyze_uniformity(function, &b.layout);

@@ -1,12 +1,13 @@
 /* The walk over one block's instructions, and the leaves of their operands. */
 #include "isel/build/builder.h"
 
-static void note_use(Builder *b, const IrValue *value, const IrBlock *user)
+static void note_use(Builder *b, const IrValue *value, const IrValue *instruction, const IrBlock *user)
 {
     if (ir_is_constant(value))
         return;
     ValueState *state = &b->values[value->id];
     state->uses++;
+    state->user = instruction;
     if (ir_outlives_loop(&b->uniformity, value, user))
         state->outlives_loop = true;
     else if (user->id != (value->block ? value->block->id : 0))
@@ -25,7 +26,7 @@ void build_start(Builder *b)
             if (value->op == IR_PHI)
                 b->values[value->id].inputs = ARENA_UNCLEARED(arena, Home **, value->operand_count + 1);
             for (uint32_t i = 0; i < value->operand_count; i++) {
-                note_use(b, value->operands[i], value->op == IR_PHI ? value->blocks[i] : block);
+                note_use(b, value->operands[i], value, value->op == IR_PHI ? value->blocks[i] : block);
                 if (value->op == IR_PHI)
                     ARRAY_PUSH(arena, b->phi_uses[value->blocks[i]->id], (PhiUse){value, i});
             }

@@ -14,7 +14,8 @@ typedef struct {
     DagNode **leaves;
     uint32_t built_in; /* one more than the block whose DAG has the leaves */
     uint32_t uses;
-    uint8_t object; /* of a pointer; see aliasing.c */
+    const IrValue *user; /* one of them */
+    uint8_t object;      /* of a pointer; see aliasing.c */
     bool used_elsewhere, outlives_loop;
     const Recipe *recipe; /* how another block gets it, if not plainly from `homes` */
     Home **homes;

@@ -14,10 +14,15 @@ static DagNode **outgoing_words(Builder *b, const IrValue *value, uint32_t attri
 {
     const IrType *type = value->type;
     DagNode **leaves = build_leaves(b, value);
-    if (type->kind != IR_TYPE_INTEGER || type->bits >= 32 || !(attributes & (IR_ZEROEXT | IR_SIGNEXT)))
+    if (type->kind != IR_TYPE_INTEGER || type->bits % 32 == 0 || !(attributes & (IR_ZEROEXT | IR_SIGNEXT)))
         return build_to_words(b, type, leaves);
-    return build_single(b, dag_resize(b->dag, attributes & IR_SIGNEXT ? DAG_SEXT : DAG_ZEXT, TYPE_I32,
-                                      build_type(type), leaves[0]));
+    DagType whole = (DagType)bits_align(type->bits, 32);
+    DagNode *extended =
+        dag_resize(b->dag, attributes & IR_SIGNEXT ? DAG_SEXT : DAG_ZEXT, whole, build_type(type), leaves[0]);
+    DagNode **words = build_nodes(b, whole / 32);
+    for (unsigned i = 0; i < whole / 32U; i++)
+        words[i] = dag_word(b->dag, whole, extended, i);
+    return words;
 }
 
 /* ---- Returns ---- */

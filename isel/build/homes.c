@@ -113,13 +113,28 @@ static DagNode *follow_recipe(Dag *dag, const Recipe *recipe)
                                    .count = count});
 }
 
-static bool deserves_recipe(const IrType *type, const ValueState *state)
+/* Whether the value's only use is, through a few more steps with one use each, to index memory. */
+static bool only_indexes(const Builder *b, const ValueState *state)
+{
+    for (unsigned depth = 0; depth < RECIPE_DEPTH && state->uses == 1; depth++) {
+        IrOpcode op = state->user->op;
+        if (op != IR_ADD && op != IR_SEXT && op != IR_ZEXT)
+            return op == IR_GETELEMENTPTR;
+        state = &b->values[state->user->id];
+    }
+    return false;
+}
+
+static bool deserves_recipe(const Builder *b, const IrType *type, const ValueState *state)
 {
     if (type->kind != IR_TYPE_POINTER && type->kind != IR_TYPE_INTEGER)
         return false;
     const DagNode *node = state->leaves[0];
     if (node->op == DAG_ICMP) /* SCC does not last, and keeping a boolean costs more than comparing again */
         return !node->facts.per_lane && state->uses == 1;
+    if (type->bits == 32 && (dag_is_by_constant(node, DAG_ADD) || dag_is_by_constant(node, DAG_OR)) &&
+        node->flags & (IR_NSW | IR_NUW | IR_DISJOINT) && only_indexes(b, state))
+        return true;
     return type->kind == IR_TYPE_POINTER ? folds_into_address(node) : is_extended_word(node);
 }
 
@@ -130,7 +145,7 @@ void build_export(Builder *b, const IrValue *value)
     Dag *dag = b->dag;
     ValueState *state = &b->values[value->id];
     bool wants_homes = state->used_elsewhere;
-    if (wants_homes && deserves_recipe(value->type, state)) {
+    if (wants_homes && deserves_recipe(b, value->type, state)) {
         state->recipe = write_recipe(b, state->leaves[0], build_type(value->type), RECIPE_DEPTH);
         wants_homes = false;
     }

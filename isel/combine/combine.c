@@ -24,7 +24,46 @@ static DagNode *contract(Dag *dag, const DagNode *sum)
     return OP(FMA, type, a, b, sum->operands[!side]);
 }
 
+static DagNode *reciprocal_root(Dag *dag, const DagNode *division)
+{
+    DagType type = division->type;
+    DagNode *dividend = division->operands[0], *root = division->operands[1];
+    if (root->op != DAG_SQRT || root->type != type || (type != TYPE_F32 && type != TYPE_F16) ||
+        !(division->flags & root->flags & IR_CONTRACT) || !(division->flags & IR_AFN))
+        return NULL;
+    DagNode *factor = OP(HW_RSQ, type, root->operands[0]);
+    return dag_is_constant(dividend) && dag_real_value(dividend->immediate, type) == 1
+               ? factor
+               : OP(FMUL, type, dividend, factor);
+}
+
+/* x > c ? x : c gives c for a NaN, and so does the hardware's maximum if the NaN is quiet. At a tie the two
+ * agree unless they are zeros, where the maximum is +0 and the minimum -0. */
+static DagNode *as_extreme(Dag *dag, const DagNode *select)
+{
+    DagNode *test = select->operands[0], *x = select->operands[1], *bound = select->operands[2];
+    DagType type = test->source;
+    if (test->op != DAG_FCMP || test->operands[0] != x || test->operands[1] != bound ||
+        !dag_is_constant(bound) || type == TYPE_BF16 || x->type != type ||
+        !(dag_properties[x->op] & DAG_IS_CANONICAL) || dag->function->flushes_float_denormals ||
+        dag->function->flushes_other_denormals)
+        return NULL;
+    double value = dag_real_value(bound->immediate, type);
+    if (test->detail == IR_GREATER && (value > 0 || value < 0 || !bound->immediate))
+        return OP(HW_MAX, type, x, bound);
+    return test->detail == IR_LESS && (value > 0 || value < 0) ? OP(HW_MIN, type, x, bound) : NULL;
+}
+
 /* ---- Integers ---- */
+
+/* Booleans that come from memory are combined as the words that they are, and tested once. */
+static DagNode *combine_as_words(Dag *dag, const DagNode *logic)
+{
+    DagNode *a = logic->operands[0], *b = logic->operands[1];
+    if (a->op != DAG_TRUNC || b->op != DAG_TRUNC || a->source != TYPE_I32 || b->source != TYPE_I32)
+        return NULL;
+    return CONVERT(TRUNC, TYPE_I1, TYPE_I32, APPLY(logic->op, TYPE_I32, a->operands[0], b->operands[0]));
+}
 
 /* Whether an i64 is the extension of its low word. */
 static bool is_word(const DagNode *node, bool is_signed)
@@ -83,6 +122,11 @@ static DagNode *combine_node(Dag *dag, const DagNode *node)
         return groups && groups[node->id] ? combine_access(dag, groups[node->id], node) : NULL;
     }
     case DAG_FADD: return contract(dag, node);
+    case DAG_FDIV: return reciprocal_root(dag, node);
+    case DAG_SELECT: return as_extreme(dag, node);
+    case DAG_AND:
+    case DAG_OR:
+    case DAG_XOR: return node->type == TYPE_I1 ? combine_as_words(dag, node) : NULL;
     case DAG_ADD:
         if (node->type == TYPE_I64) {
             DagNode *sum = scale_and_add(dag, operands[1], operands[0]);

@@ -232,6 +232,8 @@ static DagNode *fold_resize(Dag *dag, const DagNode *node, DagNode *a)
         return dag_resize(dag, a->op, to, a->source, a->operands[0]);
     if (node->op == DAG_ANYEXT && a->op == DAG_TRUNC)
         return dag_resize(dag, DAG_ANYEXT, to, a->source, a->operands[0]);
+    if (node->op == DAG_ZEXT && from == TYPE_I1 && to == TYPE_I32 && a->op == DAG_TRUNC && a->source == to)
+        return OP32(AND, a->operands[0], WORD(1));
     if (node->op == DAG_SEXT && dag_is_nonnegative(a, from))
         return CONVERT(ZEXT, to, from, a);
     return NULL;

@@ -11,6 +11,7 @@ Input plan_input_of(IrIntrinsic intrinsic)
     switch (intrinsic) {
     case IR_amdgcn_dispatch_ptr: return INPUT_DISPATCH_POINTER;
     case IR_amdgcn_queue_ptr: return INPUT_QUEUE_POINTER;
+    case IR_amdgcn_kernarg_segment_ptr: /* the hidden arguments can be reached through it */
     case IR_amdgcn_implicitarg_ptr: return INPUT_ARGUMENT_POINTER;
     case IR_amdgcn_dispatch_id: return INPUT_DISPATCH_ID;
     case IR_amdgcn_workgroup_id_x: return INPUT_GROUP_X;

@@ -46,13 +46,18 @@ static bool is_only(const DagNode *node, DagOp op, DagType type)
     return node->op == op && node->type == type && node->uses == 1;
 }
 
+/* An operand that has taken in one of its own is left alone: pairing from the leaves up finds the most pairs.
+ */
 static bool fuse_nest(Selector *s, DagNode *node)
 {
     unsigned sides = dag_properties[node->op] & DAG_IS_COMMUTES ? 2 : 1;
     for (unsigned side = 0; side < sides; side++) {
         DagNode *inner = node->operands[side];
         bool quiets = inner->op == DAG_HW_MAX && inner->operands[0] == inner->operands[1];
-        for (size_t i = 0; i < COUNT_OF(nests) && inner->uses == 1 && !quiets; i++)
+        if (inner->uses > 1 || inner->count != 2 || quiets || !inner->selected ||
+            inner->selected->machine.operand_count > 3)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(nests); i++)
             if (nests[i].outer == node->op && nests[i].type == node->type &&
                 is_only(inner, nests[i].inner, node->type) &&
                 try_three(s, node, nests[i].opcode, inner->operands[0], inner->operands[1],
