@@ -40,7 +40,8 @@ with tempfile.TemporaryDirectory() as work:
             symbols = run("nm", flag, "--defined-only", libraries / f"lib{library}.{suffix}")
             assert set(re.findall(r" [A-Z] ([a-z]\S*)", symbols)) == declared, symbols
 
-    for package, source, expected in (("minigcn", "embed.c", "v_add_f32"), ("minigcn-runtime", "function_pointer.c", "gcd")):
+    clients = (("minigcn", "embed.c", "v_add_f32"), ("minigcn-runtime", "function_pointer.c", "gcd"))
+    for package, source, expected in clients:
         flags = run("pkg-config", "--cflags", "--libs", "--static", package, PKG_CONFIG_PATH=libraries / "pkgconfig")
         for linking in ([], [libraries / f"lib{package}.a"]):
             run(CC, EXAMPLES / source, *linking, *shlex.split(flags), "-o", "client")
