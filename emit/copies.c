@@ -114,8 +114,8 @@ static void copy_in_parallel(Expansion *x, const Instruction *copy, Bank bank)
 {
     Register source[REG_COUNT];
     uint16_t readers[REG_COUNT] = {0};
-    for (Register reg = 0; reg < REG_COUNT; reg++)
-        source[reg] = reg;
+    for (unsigned reg = 0; reg < REG_COUNT; reg++)
+        source[reg] = (Register)reg;
     for (uint32_t i = 0, count = copy->operand_count / 2; i < count; i++) {
         const Operand *to = &copy->operands[i], *from = &copy->operands[count + i];
         if (register_bank((Register)to->index) != bank || to->index == from->index)
@@ -126,15 +126,15 @@ static void copy_in_parallel(Expansion *x, const Instruction *copy, Bank bank)
         }
     }
     /* A register that nothing still reads can be written, which may free its own source in turn. */
-    for (Register start = 0; start < REG_COUNT; start++)
-        for (Register to = start, from; (from = source[to]) != to && readers[to] == 0; to = from) {
+    for (unsigned start = 0; start < REG_COUNT; start++)
+        for (Register to = (Register)start, from; (from = source[to]) != to && readers[to] == 0; to = from) {
             move(x, operand_physical(to, 1), operand_physical(from, 1));
             source[to] = to;
             readers[from]--;
         }
     /* Only cycles remain. Each swap finishes one register and passes the start's value along. */
-    for (Register start = 0; start < REG_COUNT; start++)
-        for (Register to = start, from; (from = source[to]) != to; to = from) {
+    for (unsigned start = 0; start < REG_COUNT; start++)
+        for (Register to = (Register)start, from; (from = source[to]) != to; to = from) {
             source[to] = to;
             if (from != start)
                 swap(x, to, from);

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+BATCH = 50
 PASSES = "si-insert-waitcnts,post-RA-hazard-rec"
 # The passes know these opcodes only by the names that they have before encoding.
 RENAMED = {"V_ADD_CO_CI_U32": "V_ADDC_U32", "V_SUB_CO_CI_U32": "V_SUBB_U32", "V_SUBREV_CO_CI_U32": "V_SUBBREV_U32",
@@ -52,6 +53,14 @@ class Step:
     text: str
     waits: dict[str, int]
     idle: int
+
+
+def bare_code(assembly: str, number: int) -> str:
+    """Only the labels and instructions, with labels that no other file has."""
+    code = re.sub(r"\.amdgpu_(pal_)?metadata.*", "", assembly, flags=re.S)
+    code = re.sub(r"^\s+\..*", "", code, flags=re.M)
+    code = re.sub(r'^(?!\.L(?:BB|pc|func))("?)(?=[^\s;].*:)', rf"\1f{number}.", code, flags=re.M)
+    return code.replace(".L", f".L{number}_")
 
 
 def read_functions(listing: str) -> list[Function]:
@@ -100,6 +109,8 @@ class Reviewer:
             words = [str(int(word) - 65536) if word.isdigit() and int(word) > 32767 else word for word in words]
         if encoded.startswith("V_") and not self.is_wave32:
             words = [word.replace("_null", "_null64") for word in words]
+        if encoded.startswith("V_WRITELANE") and not words[1].startswith("$"):  # its verifier allows no literal
+            words[1] = "0"
         if "_dpp_gfx11" in encoded:  # only the encoding has the "fetch inactive" bit
             words.pop()
         if encoded.startswith("V_MOVREL"):  # only LLVM's own tuples satisfy its verifier
@@ -157,10 +168,9 @@ class Reviewer:
                 yield Step(text, waits, idle)
                 waits, idle = {}, 0
 
-    def review(self, assembly: str) -> Iterator[str]:
-        """Yields what LLVM adds."""
-        code = re.sub(r"\.amdgpu_(pal_)?metadata.*", "", assembly, flags=re.S)
-        code = re.sub(r"^\s+\..*", "", code, flags=re.M)  # labels and instructions are enough
+    def review(self, files: dict[Path, str]) -> Iterator[tuple[Path, str]]:
+        """Yields what LLVM adds. Starting LLVM takes longer than reviewing a small file, so it gets several at once."""
+        code = "".join(bare_code(assembly, number) for number, assembly in enumerate(files.values()))
         listing = subprocess.run([self.options.llvm_mc, "-triple=amdgcn-amd-amdhsa", *self.target, "-show-inst"],
                                  input=code, capture_output=True, text=True, check=True).stdout
         functions = read_functions(listing)
@@ -174,9 +184,18 @@ class Reviewer:
                 added += ["s_nop"] * (reviewed.idle > own.idle)
                 is_extra = re.findall(r"[A-Z]\w+", own.text)[0] != re.findall(r"[A-Z]\w+", reviewed.text)[0]
                 if added or is_extra:
-                    yield f"{function.name}, instruction {number}: {added or reviewed.text} before {own.text}"
+                    file, _, name = function.name.strip('"')[1:].partition(".")
+                    yield list(files)[int(file)], f"{name}, step {number}: {added or reviewed.text} before {own.text}"
                 if is_extra:
                     break
+
+    def findings(self, files: dict[Path, str]) -> list[tuple[Path, str]]:
+        try:
+            return list(self.review(files))
+        except (RuntimeError, subprocess.CalledProcessError) as failure:
+            if len(files) == 1:
+                return [(source, f"not reviewed: {failure}") for source in files]
+            return [finding for source, assembly in files.items() for finding in self.findings({source: assembly})]
 
 
 def main() -> int:
@@ -190,25 +209,25 @@ def main() -> int:
     parser.add_argument("--level", default="2", help="of optimisation")
     options = parser.parse_args()
     reviewer = Reviewer(options)
-    reviewed = faulty = noticed = 0
     sources = [file for path in options.paths for file in (sorted(path.rglob("*.ll")) if path.is_dir() else [path])]
-    for source in sources:
-        command = ["cat"] if source.suffix == ".s" else [options.minigcn, f"-O{options.level}", *reviewer.target]
-        done = subprocess.run([*command, source], capture_output=True, text=True)
-        if done.returncode == 1:  # not for this processor
-            continue
-        done.check_returncode()
-        try:
-            findings = list(reviewer.review(done.stdout))
-            if not noticed:  # the review must be able to fail
-                noticed = len(list(reviewer.review(re.sub(r"^\s*s_waitcnt.*", "", done.stdout, flags=re.M))))
-        except (RuntimeError, subprocess.CalledProcessError) as failure:
-            findings = [f"not reviewed: {failure}"]
-        reviewed += 1
-        faulty += bool(findings)
-        for finding in findings[:3]:
-            print(f"{source}: {finding}")
-    print(f"LLVM adds nothing to {reviewed - faulty} of {reviewed} files; it put back {noticed} deleted waits")
+    reviewed = noticed = 0
+    faulty: set[Path] = set()
+    for start in range(0, len(sources), BATCH):
+        files = {}
+        for source in sources[start:start + BATCH]:
+            command = ["cat"] if source.suffix == ".s" else [options.minigcn, f"-O{options.level}", *reviewer.target]
+            done = subprocess.run([*command, source], capture_output=True, text=True)
+            if done.returncode != 1:  # it is refused for this processor
+                done.check_returncode()
+                files[source] = done.stdout
+        reviewed += len(files)
+        for source, finding in reviewer.findings(files):
+            faulty.add(source)
+            print(f"{source}: {finding}", flush=True)
+        if not noticed:  # the review must be able to fail
+            spoiled = {source: re.sub(r"^\s*s_waitcnt.*", "", text, flags=re.M) for source, text in files.items()}
+            noticed = sum("not reviewed" not in finding for _, finding in reviewer.findings(spoiled))
+    print(f"LLVM adds nothing to {reviewed - len(faulty)} of {reviewed} files; it put back {noticed} deleted waits")
     return 1 if faulty or not noticed else 0
 
 
