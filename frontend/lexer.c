@@ -242,7 +242,7 @@ static const char *end_of_block_comment(const Lexer *lexer, const char *opening)
 
 static inline void read_punctuation(Lexer *lexer, const char *at)
 {
-    lexer->token.kind = *at;
+    lexer->token.kind = (unsigned char)*at;
     lexer->token.text = (String){at, 1};
     lexer->at = at + 1;
 }

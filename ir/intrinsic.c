@@ -157,8 +157,8 @@ static bool only_type_suffixes(String rest)
         if (take_parts(&rest, ".half") || take_parts(&rest, ".bfloat") || take_parts(&rest, ".float") ||
             take_parts(&rest, ".double") || take_parts(&rest, ".bf16"))
             continue;
-        bool sized = rest.length > 2 && memchr("ifvpa", rest.bytes[1], 5) && rest.bytes[2] >= '0' &&
-                     rest.bytes[2] <= '9';
+        bool sized = rest.length > 2 && rest.bytes[1] && strchr("ifvpa", rest.bytes[1]) &&
+                     rest.bytes[2] >= '0' && rest.bytes[2] <= '9';
         if (!sized && !string_starts_with(rest, STRING(".sl_")))
             return false;
         do

@@ -93,9 +93,9 @@ static void each_allocation_can_fail_without_a_crash_or_a_leak(void **state)
     free(small);
 }
 
+/* Two that compile, one that fails early and one that fails late. */
 static const char *const sources[] = {
-    "define amdgpu_ps i32 @f(float inreg %a) {\n%s = fadd float %a, %a\n%r = bitcast float %s to i32\nret "
-    "i32 %r\n}",
+    "define amdgpu_ps i32 @f(float inreg %a) {\n%r = fptosi float %a to i32\nret i32 %r\n}",
     "define amdgpu_kernel void @f(ptr %p, i64 %x) {\n%y = mul i64 %x, %x\nstore i64 %y, ptr %p\nret void\n}",
     "define void @f() {\nret i32 0\n}",
     "define void @f() {\n%a = alloca [300000 x i8]\nstore volatile i8 0, ptr %a\nret void\n}",
