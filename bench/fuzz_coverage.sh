@@ -6,7 +6,7 @@ set -eu
 root=$(realpath "$(dirname "$0")/..")
 count=${2:-10000}
 cmake -S "$root" -B "$1" -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=--coverage > /dev/null
-cmake --build "$1" --target fuzz-speed > /dev/null
+cmake --build "$1" --target fuzz-speed | tail -1
 cd "$1"
 find . -name '*.gcda' -delete
 bench/fuzz-speed "$count"

@@ -39,7 +39,7 @@ static void choose_mix(Generator *g)
     g->constant_percent = ONE_OF(g, unsigned, 5, 15, 15, 30);
     g->uniform_percent = ONE_OF(g, unsigned, 0, 25, 50, 50, 85);
     g->store_percent = ONE_OF(g, unsigned, 0, 0, 20, 80);
-    g->group_size[0] = ONE_OF(g, uint32_t, 1, 3, 4, 8, 8, 16, 32, 33, 40, 64, MAX_ITEMS);
+    g->group_size[0] = ONE_OF(g, uint32_t, 1, 1, 3, 4, 8, 8, 16, 32, 33, 40, 64, MAX_ITEMS);
     if (has(g, WITH_MATRIX))
         g->group_size[0] = 32;
     for (unsigned axis = 1; axis < 3; axis++)

@@ -213,8 +213,10 @@ static void give_argument(Wave *wave, const Trial *trial, Memory *memory, const 
     EACH_LANE (lane, home->kind == HOME_SGPR ? trial->exec & -trial->exec : trial->exec) {
         const Scalar *leaves = argument_in_lane(&trial->arguments[home->parameter], (unsigned)lane);
         /* On the stack, an i1 is as it is in memory. */
-        uint32_t extension = home->kind == HOME_STACK && home->part.is_bit ? IR_ZEROEXT : 0;
-        uint32_t word = home->part.width ? part_word(&home->part, leaves, parameter->attributes | extension,
+        bool is_stored_bit =
+            home->kind == HOME_STACK && home->part.is_bit && trial->function->convention == CONVENTION_GFX;
+        uint32_t extension = is_stored_bit ? IR_ZEROEXT : parameter->attributes;
+        uint32_t word = home->part.width ? part_word(&home->part, leaves, extension,
                                                      memory_hash(trial->seed, lane << 32 | home->number))
                                          : 0;
         if (home->kind == HOME_SGPR)

@@ -96,3 +96,9 @@ foreach(finding ${findings})
     done
     ! grep -q CASE: "$1" || "$0" --cases "$1"]] $<TARGET_FILE:minigcn-run> ${finding})
 endforeach()
+
+file(GLOB llc_bugs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/llc-bugs/*.ll)
+foreach(example ${llc_bugs})
+  get_filename_component(name ${example} NAME_WE)
+  add_test(NAME example_${name} COMMAND minigcn-run -verify-machineinstrs --cases ${example})
+endforeach()

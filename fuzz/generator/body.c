@@ -125,11 +125,12 @@ static void add_phis(Generator *g, unsigned id, BlockState *state)
 static IrValue *incoming_value(Generator *g, IrValue *phi, bool goes_back)
 {
     g->forbidden = (OPEN_NAN | DIVERGENT | LOOSE) & ~traits_of(g, phi);
-    if (phi->type->kind == IR_TYPE_POINTER)
-        return find_window(g, phi->type, READ_ONLY);
     uint64_t dominators = g->body->graph.nodes[g->body->block->id].dominators;
-    if (goes_back && dominators >> phi->block->id & 1 && ir_type_scalar(phi->type)->kind == IR_TYPE_INTEGER &&
-        chance(g, 35))
+    bool may_step = goes_back && dominators >> phi->block->id & 1;
+    if (phi->type->kind == IR_TYPE_POINTER)
+        return may_step && chance(g, 40) ? BUILD(g, "(offset (offset x i32#16) i32#-16)", phi)
+                                         : find_window(g, phi->type, READ_ONLY);
+    if (may_step && ir_type_scalar(phi->type)->kind == IR_TYPE_INTEGER && chance(g, 35))
         return BUILD(g, "(add|add|sub|xor|mul x _)", phi);
     IrValue *value = pick(g, phi->type);
     if (!goes_back && !ir_is_constant(value))

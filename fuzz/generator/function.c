@@ -108,8 +108,11 @@ static IrValue *lane_number(Generator *g)
     return g->target->wave_size == 64 ? BUILD(g, "(amdgcn.mbcnt.hi i32#-1 x)", low) : low;
 }
 
+/* A work-item that is alone owns memory at uniform addresses, where scalar loads tempt the compiler. */
 static IrValue *item_number(Generator *g)
 {
+    if (g->group_size[0] * g->group_size[1] * g->group_size[2] == 1)
+        return int32(g, 0);
     IrValue *item = emit_intrinsic(g, IR_amdgcn_workitem_id_x, g->module->i32, 0, NULL);
     for (uint32_t axis = 1, scale = g->group_size[0]; axis < 3; scale *= g->group_size[axis++])
         if (g->group_size[axis] > 1)

@@ -83,7 +83,9 @@ IrGlobal *add_global(Generator *g, AddressSpace space, const IrType *type)
     global->symbol.linkage = chance(g, 60) ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
     global->symbol.dso_local = chance(g, 50) || global->symbol.linkage == LINKAGE_INTERNAL;
     global->is_constant = space == SPACE_CONSTANT;
-    global->initializer = space == SPACE_LDS ? ir_poison(g->arena, type) : any_constant(g, type);
+    global->initializer = space == SPACE_LDS             ? ir_poison(g->arena, type)
+                          : type->size > 2 * WINDOW_SIZE ? ir_new_value(g->arena, IR_ZERO, type, 0)
+                                                         : any_constant(g, type);
     global->address = ir_new_value(g->arena, IR_GLOBAL, ir_type_pointer(g->module, space), 0);
     global->address->global = global;
     ARRAY_PUSH(g->arena, g->module->globals, global);
@@ -99,6 +101,11 @@ static IrValue *variable_window(Generator *g)
     inside->memory.type = g->module->i64;
     inside->operands[0] = address;
     inside->operands[1] = int32(g, 2 * below(g, 3));
+    if (chance(g, 30)) { /* or by way of another variable, which the loader must relocate */
+        IrGlobal *holder = add_global(g, SPACE_CONSTANT, inside->type);
+        holder->initializer = inside;
+        inside = emit_load(g, inside->type, holder->address, 8);
+    }
     IrValue *index = build_with(g, "(either i32#0 (and i32 #4))", 0, NULL);
     return with_traits(g, emit_element(g, g->module->i64, inside, index), READ_ONLY);
 }
@@ -163,6 +170,11 @@ void open_windows(Generator *g)
         open_window(g, table_window(g));
     if (has(g, WITH_VARIABLES))
         open_window(g, variable_window(g));
+    if (has(g, WITH_VARIABLES) && body->global_item && !has(g, WITH_LAUNCH) && chance(g, 50)) {
+        const IrType *type = ir_type_array(g->module, window_type(g), MAX_ITEMS);
+        open_window(g, emit_element(g, window_type(g), add_global(g, SPACE_GLOBAL, type)->address,
+                                    body->global_item));
+    }
 }
 
 static bool is_window(const IrType *type, const void *wanted)

@@ -356,7 +356,8 @@ void choose_recipes(Generator *g)
 {
     for (uint32_t i = 0; i < COUNT_OF(recipes); i++) {
         const char *text = recipes[i].text;
-        bool needs_floats = strpbrk(text, "FGZSHD") || strstr(text, " f)") || strstr(text, "(fabs");
+        bool needs_floats =
+            strpbrk(text, "FGZSHD") || strstr(text, " f)") || strstr(text, " f ") || strstr(text, "(fabs");
         if (is_wanted(g, recipes[i].needs) && (has_floats(g) || !needs_floats) && (i == 0 || chance(g, 70)))
             for (unsigned copy = 0; copy < recipes[i].weight; copy++)
                 ARRAY_PUSH(g->arena, g->recipes, i);

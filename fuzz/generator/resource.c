@@ -50,7 +50,8 @@ static const IrType *buffer_data_type(Generator *g, bool is_scalar)
 {
     const IrType *type = any_scalar_type(g);
     if (!is_scalar && (type->bits == 8 || type->bits == 16))
-        return type->bits == 16 ? shaped(g, type, ONE_OF(g, uint32_t, 0, 0, 2, 4)) : type;
+        return type->bits == 16 ? shaped(g, type, ONE_OF(g, uint32_t, 0, 0, 2, 3, 4))
+                                : shaped(g, type, ONE_OF(g, uint32_t, 0, 0, 0, 3, 4));
     if (!is_scalar && type->bits == 64)
         return type;
     uint32_t length = is_scalar && chance(g, 20) ? 8 : ONE_OF(g, uint32_t, 0, 0, 2, 3, 4);
@@ -142,9 +143,12 @@ void add_image_access(Generator *g)
                       (variant & IR_IMAGE_GRADIENT ? gradients[dimension] : 0);
     for (unsigned i = 0; i < floats; i++)
         operands[count++] = pick_variable(g, f32);
+    const IrType *coordinate = samples ? f32 : i32;
+    if (has(g, WITH_HALF) && !stores && !floats && chance(g, 50))
+        coordinate = samples ? ir_type_float(g->module, IR_TYPE_HALF) : g->module->i16;
     /* No two work-items store to one texel. */
     for (int i = 0; i < coordinates[dimension] + !!(variant & (IR_IMAGE_LEVEL | IR_IMAGE_CLAMP)); i++)
-        operands[count++] = stores && i == 0 ? g->body->global_item : pick_variable(g, samples ? f32 : i32);
+        operands[count++] = stores && i == 0 ? g->body->global_item : pick_variable(g, coordinate);
     operands[count++] = image_descriptor(g, 8);
     if (samples) {
         operands[count++] = image_descriptor(g, 4);
