@@ -395,6 +395,7 @@ static bool is_worth_ordering(const MirBlock *block)
 
 void isel_schedule(Context *c, MirFunction *function)
 {
+    schedule_sink(&c->scratch, function);
     IndexArray chosen = {0};
     ARRAY_EACH (b, function->blocks)
         if (is_worth_ordering(&function->blocks.items[b]))

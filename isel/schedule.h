@@ -1,5 +1,6 @@
 /* What the scheduler's steps share:
  *
+ *   schedule_sink.c    moves the uses of loads past the next conditional load
  *   schedule_graph.c   finds what must come before what, and which values outlive each block
  *   schedule.c         orders each block, from the bottom up
  *
@@ -72,6 +73,7 @@ typedef struct {
     uint32_t longest_block; /* in nodes */
 } Graph;
 
+void schedule_sink(Arena *arena, MirFunction *function);
 Graph schedule_build_graph(Arena *arena, const MirFunction *function);
 
 static inline unsigned schedule_latency(const Node *nodes, const Access *read)

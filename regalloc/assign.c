@@ -368,6 +368,8 @@ bool regalloc_assign(Allocator *a, Bank bank)
                   .first = regalloc_first_register(bank),
                   .end = regalloc_end_register(a, bank)};
     prepare(&s);
+    if (!s.groups.count)
+        return true;
     /* Most functions need so few registers that the pressure need not be measured. */
     set_goal(&s, 0);
     if (attempt(&s, ORDER_FOR_PAIRS))

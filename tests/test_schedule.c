@@ -1,5 +1,6 @@
 /* The scheduler keeps every dependence, issues loads early, and keeps register pressure down. */
 #include "isel/isel.h"
+#include "mir/text.h"
 #include "regalloc/regalloc.h"
 #include "tests/random_mir.h"
 
@@ -38,12 +39,13 @@ static bool writes(const MirInstruction *instruction, const Operand *operand)
     return false;
 }
 
-/* The origin of the operand's last writer in the block, or 0. */
+/* The origin of a physical register's last writer in the block, or of a virtual one's next; 0 if none. */
 static uint64_t writer_of(const MirInstruction *reader, Operand operand)
 {
-    for (const MirInstruction *earlier = reader->previous; earlier; earlier = earlier->previous)
-        if (writes(earlier, &operand))
-            return earlier->origin;
+    bool forwards = operand.kind == OPERAND_VIRTUAL;
+    for (const MirInstruction *at = reader; (at = forwards ? at->next : at->previous);)
+        if (writes(at, &operand))
+            return at->origin;
     return 0;
 }
 
@@ -65,7 +67,7 @@ static uint64_t dependences(const MirFunction *function)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
             uint64_t own = 1;
             MIR_EACH_OPERAND (operand, instruction)
-                if (!(operand->flags & OPERAND_DEF))
+                if (!(operand->flags & OPERAND_DEF) && instruction->machine.opcode != M_PHI)
                     own = own * 31 + writer_of(instruction, *operand);
             if (instruction_has(&instruction->machine, READS_SCC))
                 own += writer_of(instruction, operand_physical(REG_SCC, 1));
@@ -154,12 +156,37 @@ static void many_loads_keep_full_occupancy(void **state)
     }
 }
 
+static void a_use_waits_until_the_next_guarded_load_is_issued(void **state)
+{
+    String source = STRING("---\nname: f\nbody: |\n"
+                           "  bb.0:\n"
+                           "    liveins: $vgpr0_vgpr1\n"
+                           "    %0:vreg_64 = COPY $vgpr0_vgpr1\n"
+                           "    %1:vgpr_32 = GLOBAL_LOAD_DWORD %0, 0\n"
+                           "    %2:vgpr_32 = V_XOR_B32_e64 1, %1\n"
+                           "    %3:vgpr_32 = V_OR_B32_e64 2, %1\n"
+                           "    S_CBRANCH_EXECZ %bb.2\n"
+                           "  bb.1:\n"
+                           "    %4:vgpr_32 = GLOBAL_LOAD_DWORD %0, 4\n"
+                           "  bb.2:\n"
+                           "    %5:vgpr_32 = PHI %3, %bb.0, %4, %bb.1\n"
+                           "    %6:vgpr_32 = V_AND_B32_e64 %2, %5\n"
+                           "    GLOBAL_STORE_DWORD %0, %6, 0\n"
+                           "    SI_RETURN\n...\n");
+    MirFunction *function = mir_parse(*state, source, STRING("gfx1100"), STRING(""))->functions.items[0];
+    isel_schedule(*state, function);
+    assert_int_equal(function->blocks.items[2].first->next->machine.opcode, M_v_xor_b32);
+    assert_int_equal(function->blocks.items[0].last->previous->machine.opcode,
+                     M_v_or_b32); /* the PHI needs it */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(random_code_keeps_its_dependences, set_up, tear_down),
         cmocka_unit_test_setup_teardown(loads_are_issued_before_any_is_awaited, set_up, tear_down),
         cmocka_unit_test_setup_teardown(many_loads_keep_full_occupancy, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_use_waits_until_the_next_guarded_load_is_issued, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
