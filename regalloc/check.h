@@ -8,4 +8,4 @@ typedef struct Checker Checker;
 /* Notes what each instruction reads, before allocation. The result lives in the function's arena. */
 Checker *regalloc_record(Context *c, const MirFunction *function);
 /* After allocation: fails with an internal error unless each instruction still reads the same. */
-void regalloc_check(Checker *checker);
+void regalloc_check(Checker *k);

@@ -62,7 +62,7 @@ static bool survives_calls(const Allocator *a, Register reg)
 /* Sets a VGPR aside, in all of its lanes, for the whole function. */
 static Register reserve_vgpr(Allocator *a)
 {
-    for (Register reg = REG_VGPR0; reg < REG_VGPR0 + a->target->processor->vgpr_count; reg++) {
+    for (Register reg = REG_VGPR0, end = reg + a->target->processor->vgpr_count; reg < end; reg++) {
         if (regalloc_manages(a, reg) && !bitset_has(a->named, reg) && survives_calls(a, reg)) {
             bitset_add(a->reserved, reg);
             bitset_add(a->function->whole_wave_vgprs, reg - REG_VGPR0);
