@@ -3,6 +3,7 @@
 #include "isel/build/builder.h"
 #include "isel/combine/combine.h"
 #include "isel/expand/expand.h"
+#include "isel/hoist.h"
 #include "isel/legalize/legalize.h"
 #include "isel/routing.h"
 
@@ -141,5 +142,7 @@ MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction
         for (const IrValue *phi = function->blocks.items[id]->first; phi->op == IR_PHI; phi = phi->next)
             add_phis(&b, &router, phi);
     select_remove_dead_code(c, b.machine);
+    if (c->optimize)
+        hoist_invariants(c, &router, &b.layout, &b.uniformity);
     return b.machine;
 }
