@@ -188,6 +188,25 @@ static void annotations_give_source_lines_and_reasons(void **state)
     free(assembly);
 }
 
+static void every_added_instruction_has_a_reason(void **state)
+{
+    static const char *const added[] = {"READFIRSTLANE", "SAVEEXEC", "= COPY", "S_WAITCNT", "S_NOP"};
+    (void)state;
+    glob_t found;
+    assert_int_equal(glob("tests/corpus/lowering/*.ll", 0, NULL, &found), 0);
+    for (size_t i = 0; i < 2 * found.gl_pathc; i++) {
+        char *source = read_text(found.gl_pathv[i / 2]), *rest;
+        char *mir = output_of(COMPILE(source, i % 2 ? "-filetype=mir" : "-stop-after=regalloc"));
+        for (char *line = strtok_r(mir, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+            for (size_t k = 0; k < COUNT_OF(added); k++)
+                if (strstr(line, added[k]))
+                    assert_contains(line, " ; ");
+        free(mir);
+        free(source);
+    }
+    globfree(&found);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +220,7 @@ int main(void)
         cmocka_unit_test(dumps_cover_every_pass_that_runs_and_leave_the_output_alone),
         cmocka_unit_test(dumps_and_graphs_narrow_to_one_function),
         cmocka_unit_test(annotations_give_source_lines_and_reasons),
+        cmocka_unit_test(every_added_instruction_has_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

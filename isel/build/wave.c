@@ -61,7 +61,11 @@ static DagNode **build_wordwise(Builder *b, const IrValue *call)
             b, call->type, build_leaves(b, call->operands[call->intrinsic == IR_amdgcn_writelane ? 2 : 1]));
     ARRAY_EACH (i, types) {
         if (call->intrinsic == IR_amdgcn_readfirstlane)
-            words[i] = dag_read_first_lane(dag, TYPE_I32, words[i], NULL);
+            words[i] = dag_read_first_lane(
+                dag, TYPE_I32, words[i],
+                call->detail ? "A waterfall loop: this operand must be scalar but lanes disagree, so each "
+                               "trip serves the lanes that have the first one's value."
+                             : "The source asks for the first active lane's value.");
         else if (!others)
             words[i] = MACHINE(M_v_readlane_b32, TYPE_I32, words[i], build_operand(b, call, 1));
         else if (call->intrinsic == IR_amdgcn_writelane)

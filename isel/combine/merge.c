@@ -76,8 +76,8 @@ static uint64_t key_of(const DagNode *node)
     const DagMemory *memory = &node->memory;
     bool is_scalar = node->op == DAG_LOAD && dag_is_scalar_load(node);
     return (uint64_t)node->operands[0]->id << 32 |
-           (uint32_t)(memory->machine.object << 24 | memory->machine.flags << 16 | memory->space << 8 |
-                      is_scalar << 1 | (node->op == DAG_STORE));
+           (uint32_t)((uint32_t)memory->machine.object << 24 | memory->machine.flags << 16 |
+                      memory->space << 8 | is_scalar << 1 | (node->op == DAG_STORE));
 }
 
 static uint32_t find_members(const Dag *dag, Member *members)

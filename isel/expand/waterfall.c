@@ -37,6 +37,7 @@ static void add_waterfall(IrFunction *function, IrValue *value, const IndexArray
     ARRAY_EACH (i, *varying) {
         IrValue **operand = &value->operands[varying->items[i]];
         IrValue *first = EDIT_INTRINSIC(amdgcn_readfirstlane, (*operand)->type, *operand);
+        first->detail = true; /* so that the builder can give the reason */
         /* The DAG builder takes this compare for any type: it is true when all bits agree. */
         mine = EDIT(AND, e->module->i1, mine, EDIT_COMPARE(ICMP, IR_EQ, *operand, first));
         *operand = first;
