@@ -111,21 +111,7 @@ function compare(left, right) {
     else if (old.text !== line.text) marks.set(line, {kind: "changed", other: old}).set(old, {kind: "changed", other: line});
     else if (!kept.has(places.get(line.id))) marks.set(line, {kind: "moved"}).set(old, {kind: "moved"});
   }
-  if (left.language === "dag") pairRenumbered(left, right, marks);
   return marks;
-}
-
-// A DAG node is made anew when an operand is replaced. That is no news, so such a pair counts as one node.
-function pairRenumbered(left, right, marks) {
-  const key = (part, line) => `${part.title} ${line.source} ${line.text.replace(/\bt\d+| => \w+| %[\w.]+/g, "")}`;
-  const gone = new Map(left.parts.flatMap(part =>
-    part.lines.filter(line => marks.get(line)?.kind === "removed").map(line => [key(part, line), line])));
-  for (const part of right.parts) {
-    for (const line of part.lines.filter(line => marks.get(line)?.kind === "added")) {
-      const old = gone.get(key(part, line));
-      if (gone.delete(key(part, line))) marks.set(line, {kind: "changed", other: old}).set(old, {kind: "changed", other: line});
-    }
-  }
 }
 
 const signs = {added: "+", removed: "\u2212", changed: "~", moved: "\u2195"};
@@ -186,9 +172,7 @@ function drawPicture(part, marks) {
       node.insertAdjacentHTML("beforeend", `<g class="sign ${kind}" transform="translate(${x} ${y})"><circle r="6"/><text y="3.5">${signs[kind]}</text></g>`);
     }
   }
-  // It shrinks to fit the pane, but not past reading.
-  const svg = $("svg", picture), width = svg.viewBox.baseVal.width * 1.25;
-  svg.style.cssText = `width: 100%; max-width: ${width}px; min-width: ${width * 0.68}px`;
+  picture.style.setProperty("--width", `${$("svg", picture).viewBox.baseVal.width * 1.25}px`);
   return picture;
 }
 
@@ -206,11 +190,11 @@ function drawChart(stage) {
     const own = bars.filter(holds);
     return {title, style, own, columns: [...new Set(own.map(bar => bar.slot ?? bar.home))].sort((a, b) => a - b)};
   });
-  const width = Math.max(3, Math.min(22, Math.floor(300 / groups.reduce((sum, group) => sum + group.columns.length, 1))));
   const chart = element("div", "chart"), axis = element("div", "axis"), field = element("div", "bars");
   const label = (text, left, className) => axis.appendChild(element("span", className, text)).style.left = `${left}px`;
   let left = 8;
   for (const {title, style, own, columns} of groups.filter(group => group.own.length)) {
+    const width = Math.max(1.5, Math.min(22, (style === "scalar" ? 80 : 130) / columns.length)); // leaves room for the code beside it
     label(title, left, "group");
     for (let i = 0; i < columns.length && style !== "spilled"; i += Math.ceil((width < 22 ? 28 : 22) / width))
       label(own.find(bar => bar.home === columns[i]).name.replace("_lo", ""), left + i * width);
@@ -218,7 +202,7 @@ function drawChart(stage) {
       const text = `%${bar.virtual} ${bar.home < 0 ? "is spilled" : `lives in ${bar.name}`}`;
       const box = field.appendChild(clickable(element("div", `bar ${style}`), {text, source: bar.source}));
       box.title = text;
-      box.style.cssText = `left: ${left + columns.indexOf(bar.slot ?? bar.home) * width}px; width: ${width - Math.ceil(width / 4)}px;` +
+      box.style.cssText = `left: ${left + columns.indexOf(bar.slot ?? bar.home) * width}px; width: ${width * 0.75}px;` +
                           `top: calc(${bar.first + 0.6} * var(--row)); height: calc(${Math.max(bar.last - bar.first - 0.2, 0.3)} * var(--row))`;
     }
     left += Math.max(columns.length * width, 40) + 14;
@@ -245,6 +229,7 @@ function drawPane(pane, stage, marks) {
   $(".llvm", pane).textContent = `in LLVM: ${stage.llvm}`;
   $(".about", pane).textContent = stage.about;
   $(".as-text", pane).hidden = !isGraph;
+  $(".fit", pane).hidden = !stage.parts.some(pictured);
   drawLegend($(".legend", pane), stage, marks, stage.parts.some(pictured));
   const body = $(".body", pane);
   body.replaceChildren(stage.bars ? drawChart(stage) : "");
@@ -256,7 +241,11 @@ function drawPane(pane, stage, marks) {
     body.append(pictured(part) ? drawPicture(part, marks) : drawLines(part.lines, stage, marks));
   }
   if (stage.omitted) body.append(element("p", "quiet", `${stage.omitted} more lines are left out; -print-after prints them all.`));
+  // A graph that is wider than the pane may have nothing in its top left corner.
   body.scrollTo(0, 0);
+  const boxes = [...$(".picture", body)?.querySelectorAll(".node") ?? []].map(node => node.getBoundingClientRect());
+  const top = boxes.sort((a, b) => a.top - b.top)[0];
+  if (top) body.scrollTo(top.left + top.width / 2 - body.getBoundingClientRect().left - body.clientWidth / 2, 0);
 }
 
 function drawNavigation() {
@@ -328,6 +317,7 @@ const panes = [0, 1].map(side => {
   const pane = $("main").appendChild($("#pane").content.firstElementChild.cloneNode(true));
   $("select", pane).onchange = event => show(...state.sides.map((index, i) => i === side ? Number(event.target.value) : index));
   $(".as-text input", pane).onchange = () => show(...state.sides);
+  $(".fit input", pane).onchange = event => pane.classList.toggle("fitted", event.target.checked);
   $(".body", pane).onclick = event => {
     const line = lineOf.get(event.target.closest(".clickable"));
     state.chosen = line === state.chosen ? null : line;
