@@ -262,8 +262,8 @@ Comparison case_check(Subject *subject, const Case *stated)
         Outcome got = subject_simulate(subject, stated->trial, compare_step_limit(&comparison.expected));
         hold_to(&comparison, stated, &got, "the code");
     }
-    if (comparison.agreed && comparison.expected.ending == ENDING_DONE && !stated->trial->memory.invent &&
-        native_has(subject, stated->trial->function)) {
+    if (comparison.agreed && comparison.expected.ending == ENDING_DONE &&
+        native_has(subject, stated->trial)) {
         Outcome got = native_run(subject, stated->trial);
         hold_to(&comparison, stated, &got, "the host build");
     }

@@ -76,7 +76,7 @@ Comparison compare_trial(Subject *subject, Trial *trial)
     }
     /* Host code runs unchecked, so only where the IR is sure that it is safe. */
     if (comparison.verdict == VERDICT_AGREE && expected->ending == ENDING_DONE && !expected->guess &&
-        native_has(subject, trial->function)) {
+        native_has(subject, trial)) {
         Outcome host = native_run(subject, trial);
         judge(&comparison, &host, "the host build");
         comparison.agreed_natively = comparison.agreed;

@@ -299,6 +299,7 @@ Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *func
 
     Trial *trial = trial_new(subject, arena, function);
     trial->seed = trial->memory.seed = inventor->seed;
+    trial->is_invented = true;
     if (!subject->native) { /* host code can follow only pointers to real buffers */
         trial->memory.invent = memory_hash_word;
         trial->invent = invent_loaded;

@@ -62,7 +62,8 @@ static Target target_of(Context *c, const IrModule *module, const char *const *o
         cpu = string_from(object->target.processor->name);
     for (uint32_t i = 0; object && !attributes.length && i < module->functions.count; i++) {
         const uint8_t *descriptor = object_find_descriptor(object, module->functions.items[i]->symbol.name);
-        if (descriptor && object->target.generation != GENERATION_GFX9)
+        if (descriptor && object->target.generation != GENERATION_GFX9 &&
+            target_choose(c, cpu, attributes).generation == object->target.generation)
             attributes = descriptor_get(descriptor, DESCRIPTOR_WAVE32) ? STRING("+wavefrontsize32")
                                                                        : STRING("+wavefrontsize64");
     }
@@ -72,6 +73,7 @@ static Target target_of(Context *c, const IrModule *module, const char *const *o
     return target;
 }
 
+/* `blamed` is the file that a failure would be about, or NULL for the options. */
 static void load(Loaded *loaded, const LoadRequest *request, const char *volatile *blamed)
 {
     Context *c = loaded->context;
@@ -79,6 +81,10 @@ static void load(Loaded *loaded, const LoadRequest *request, const char *volatil
     String object = compiles ? compile(loaded, request) : request->object;
     if (loaded->status != MINIGCN_OK)
         return;
+    *blamed = NULL;
+    target_choose(c, option_value(c, request->options, "mcpu", false),
+                  option_value(c, request->options, "mattr", true));
+    *blamed = request->name;
     const IrModule *module = frontend_parse(c, request->source);
     ir_verify(c, module);
     if (request->object.bytes)
@@ -97,7 +103,9 @@ void load_subject(Loaded *loaded, const LoadRequest *request)
     else if (setjmp(loaded->context->diagnostic.unwind) == 0)
         load(loaded, request, &blamed);
     else
-        load_note_failure(loaded, blamed, request->source);
+        load_note_failure(loaded, blamed ? blamed : "minigcn", request->source);
+    if (!blamed && loaded->status != MINIGCN_OUT_OF_MEMORY)
+        loaded->status = MINIGCN_BAD_OPTION;
 }
 
 void load_free(Loaded *loaded)

@@ -1,6 +1,7 @@
 /* Calls into a host library through libffi. A pointer is passed as the host address of its buffer's bytes. */
 #include "runtime/native.h"
 
+#include "runtime/calling.h"
 #include "runtime/foreign.h"
 
 #include <dlfcn.h>
@@ -87,21 +88,24 @@ void subject_drop_native(Subject *subject)
     subject->interpreting.call_external = NULL;
 }
 
-bool native_has(const Subject *subject, const IrFunction *function)
+/* A kernel's twin is not told the launch, so it can match only one that the user has chosen. */
+bool native_has(const Subject *subject, const Trial *trial)
 {
-    return subject->native && !convention_is_entry(function->convention) &&
-           find(subject->native, &subject->context->scratch, function);
+    return subject->native && !trial->memory.invent &&
+           !(trial->function->convention == CONVENTION_KERNEL && trial->is_invented) &&
+           find(subject->native, trial->memory.arena, trial->function);
 }
 
 Outcome native_run(const Subject *subject, const Trial *trial)
 {
     const IrFunction *function = trial->function;
     Arena *arena = trial->memory.arena;
-    Outcome outcome = {.results = ARENA_ARRAY(arena, Scalar, trial->wave_size),
+    Outcome outcome = {.results =
+                           ARENA_ARRAY(arena, Scalar, trial->wave_size * function->result.type->leaf_count),
                        .rest = ARENA_NEW(arena, Memory)};
     *outcome.rest = memory_copy(arena, &trial->memory);
     Scalar *arguments = ARENA_ARRAY(arena, Scalar, function->parameters.count);
-    EACH_LANE (lane, trial->exec) {
+    EACH_LANE (lane, function->convention == CONVENTION_KERNEL ? 1 : trial->exec) {
         ARRAY_EACH (i, function->parameters)
             if (trial->arguments[i].type->leaf_count)
                 arguments[i] = *argument_in_lane(&trial->arguments[i], (unsigned)lane);
@@ -112,5 +116,7 @@ Outcome native_run(const Subject *subject, const Trial *trial)
             break;
         }
     }
+    if (convention_is_shader(function->convention))
+        calling_share_scalar_results(trial, outcome.results);
     return outcome;
 }

@@ -8,7 +8,7 @@
 const char *subject_use_native(Subject *subject, const char *path);
 void subject_drop_native(Subject *subject);
 
-/* Whether there is a library and it has the function, which is no kernel or shader. */
-bool native_has(const Subject *subject, const IrFunction *function);
-/* Calls it once for each active lane. The trial's memory must be closed. */
+/* Whether there is a library, and it has a function that can run the trial. */
+bool native_has(const Subject *subject, const Trial *trial);
+/* Calls it once for each active lane, or once for a kernel's whole launch. */
 Outcome native_run(const Subject *subject, const Trial *trial);

@@ -28,6 +28,8 @@ typedef struct {
     Memory memory;       /* before the run */
     uint64_t seed;       /* for the simulator's junk */
 
+    bool is_invented;
+
     /* If set, chooses the leaves of a value that the interpreter loads from a part of open memory that
      * nothing has touched. The value is written to `memory`, so that later runs start from it too. */
     void (*invent)(void *state, const IrType *type, uint64_t address, Scalar *leaves);

@@ -91,6 +91,7 @@ class Run(unittest.TestCase):
         self.assertIn("<argument 2>:1:1: error:", self.run_on(ADD, 2, "1", "two"))
         self.assertIn("limit", self.run_on(SCALE, 2, "f32[0*200000000]", "1"))
         self.assertIn("gfx1100", self.run_on(ADD, 2, "-mcpu=gfx1", "1", "2"))
+        self.assertIn("gfx1100", self.run_on(ADD, 2, "-mcpu=gfx1", "--only=interpreter", "1", "2"))
         self.assertIn("cannot read", self.command(1, RUN, "--compare", "absent.ll"))
         self.assertIn("in.ll: error:", self.run_on(ADD, 1, "--compare", "--code", "in.ll"))
 
@@ -114,6 +115,10 @@ class Run(unittest.TestCase):
         self.assertIn("and so does the host build", self.run_on(source, 0, "--native", "h.so", "--compare"))
         changed = source.replace("fadd", "fmul")
         self.assertIn("the host build gives", self.run_on(changed, 1, "--native", "h.so", "--compare"))
+        (self.folder / "k.c").write_text("void scale(float *x, float k) { x[0] = x[0] * k + k; x[1] = x[1] * k + k; }")
+        self.command(0, CC, "-shared", "-fPIC", "k.c", "-o", "k.so")
+        self.assertIn("the host build agrees", self.run_on(SCALE, 0, "--native", "k.so", "f32[1,2]", "3"))
+        self.assertIn("%x+8: the host build gives", self.run_on(SCALE, 1, "--native", "k.so", "f32[1,2,3]", "3"))
         self.assertIn("cannot load", self.run_on(source, 1, "--native", "absent.so", "--compare"))
 
 

@@ -70,9 +70,9 @@ static void read_arguments(Run *run, Trial *trial)
             text_char(&types, ' ');
             notation_write_parameter(&types, function, i);
         }
-        run_fail(EXIT_USAGE, "@%.*s(%s) takes %u arguments, but %u were given; --compare invents them",
+        run_fail(EXIT_USAGE, "@%.*s(%s) takes %u argument%s, not %u; --compare invents them",
                  STRING_ARGUMENTS(function->symbol.name), text_terminated(&types), function->parameters.count,
-                 run->arguments.count);
+                 function->parameters.count == 1 ? "" : "s", run->arguments.count);
     }
     uint64_t lanes = 0;
     ARRAY_EACH (i, run->arguments) {
@@ -219,9 +219,11 @@ int mode_call(Run *run)
                        &(Comparison){VERDICT_UNDECIDED, "the IR leaves every output open"});
         return EXIT_NOTHING_COMPARED;
     }
-    if (comparison.agreed_natively && !run->quiet) {
+    if (run->subject->native && !run->quiet) {
         fflush(stdout);
-        fputs("the host build agrees\n", stderr);
+        fputs(comparison.agreed_natively ? "the host build agrees\n"
+                                         : "no host build of the function was called\n",
+              stderr);
     }
     return EXIT_SUCCESS;
 }

@@ -72,7 +72,8 @@ int mode_compare(Run *run)
         if (is_finding) {
             report_finding(run, &comparison);
         } else if (comparison.verdict == VERDICT_AGREE && !run->quiet) {
-            printf("@%.*s: agrees on %u inputs", STRING_ARGUMENTS(function->symbol.name), comparison.agreed);
+            printf("@%.*s: agrees on %u input%s", STRING_ARGUMENTS(function->symbol.name), comparison.agreed,
+                   comparison.agreed == 1 ? "" : "s");
             puts(comparison.agreed_natively ? ", and so does the host build" : "");
         }
     }
