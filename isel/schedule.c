@@ -120,6 +120,12 @@ static Pressure higher_of(Pressure x, Pressure y)
     return (Pressure){{MAX(x.registers[0], y.registers[0]), MAX(x.registers[1], y.registers[1])}};
 }
 
+/* An SGPR too many costs less than a VGPR. */
+static int32_t weigh(Pressure pressure)
+{
+    return 2 * pressure.registers[BANK_VGPR] + pressure.registers[BANK_SGPR];
+}
+
 /* ---- One block ---- */
 
 /* Heaps give the least first and the latest node is wanted, so items count from the block's end. */
@@ -137,8 +143,7 @@ static inline void make_due(Scheduler *s, const Node *node)
 {
     uint32_t key = 0;
     if (s->aim == FOR_REGISTERS)
-        key = (uint32_t)(REG_COUNT + pressure_above(s, node).registers[BANK_VGPR] -
-                         s->live.registers[BANK_VGPR]);
+        key = (uint32_t)(INT16_MAX + weigh(pressure_above(s, node)) - weigh(s->live));
     else if (s->aim == FOR_LATENCY && node->cycles && !node->is_load)
         key = ~(node->depth + node->rank / 2);
     heap_push(s->arena, &s->due, key, item_of(s, node));
@@ -338,7 +343,7 @@ static Pressure lower_pressure(Scheduler *s, uint32_t block)
     if (!exceeds(peak, s->budget))
         return peak;
     Pressure lean = order_block(s, block, FOR_REGISTERS);
-    if (!exceeds(peak, lean) || exceeds(lean, higher_of(peak, s->budget)))
+    if (weigh(higher_of(lean, s->budget)) >= weigh(higher_of(peak, s->budget)))
         return peak;
     adopt_order(s);
     return lean;

@@ -1,8 +1,8 @@
 /* Assignment: gives each group the first registers that are free wherever it is live.
  *
  * Each register has a bit for each position, so groups may be placed in any order and may use each other's
- * holes. Those tied to a physical register by a copy go first. A few orders are tried, until one reaches the
- * occupancy that the peak pressure allows. */
+ * holes. Those tied to a physical register by a copy go first, then the widest. The goal is the occupancy
+ * that the peak pressure allows, and an attempt that misses it is repeated with the homeless first. */
 #include "regalloc/allocator.h"
 
 enum { NO_HOME = REG_NULL };
@@ -17,14 +17,6 @@ typedef struct {
     uint32_t next;   /* the same group's next hint, or 0 */
     uint8_t modulus; /* if not 0, it would rather not start there, nor any multiple of this away */
 } Hint;
-
-typedef enum {
-    ORDER_FOR_PAIRS,
-    ORDER_WIDEST_FIRST,
-    ORDER_LARGEST_FIRST,
-    ORDER_EARLIEST_FIRST,
-    ORDER_COUNT
-} Order;
 
 /* Counted from the first of the bank. */
 typedef uint64_t RegisterSet[(REG_COUNT - REG_VGPR0) / 64];
@@ -286,52 +278,46 @@ static bool find_home(Assigner *s, Variable *group)
 
 /* ---- Orders ---- */
 
-enum { PRIORITY_COUNT = 64 };
-
-static unsigned priority(const Assigner *s, const Variable *group, Order order)
+/* A counting sort, so groups of equal width stay in the order in which they start. */
+static void sort_widest_first(Assigner *s)
 {
-    if (order != ORDER_LARGEST_FIRST)
-        return order == ORDER_EARLIEST_FIRST ? 0 : group->width;
-    Segment life = regalloc_life(s->a, group);
-    return bits_length((uint64_t)(life.end - life.start) * group->width * group->width);
+    const Allocator *a = s->a;
+    uint32_t places[MAX_TUPLE_WIDTH + 2] = {0};
+    ARRAY_EACH (i, a->groups)
+        places[a->variables[a->groups.items[i]].width] += a->variables[a->groups.items[i]].bank == s->bank;
+    for (unsigned width = MAX_TUPLE_WIDTH; width; width--)
+        places[width] += places[width + 1];
+    s->groups = (IndexArray){ARENA_UNCLEARED(a->arena, uint32_t, places[1]), places[1]};
+    for (uint32_t i = a->groups.count; i--;)
+        if (a->variables[a->groups.items[i]].bank == s->bank)
+            s->groups.items[--places[a->variables[a->groups.items[i]].width]] = a->groups.items[i];
 }
 
-/* A counting sort, so groups of equal priority stay in the order in which they start. */
-static const uint32_t *sort_groups(const Assigner *s, Order order)
+/* Groups that find no room go to the front, for the next attempt. */
+static bool attempt(Assigner *s)
 {
-    const Variable *variables = s->a->variables;
-    uint32_t places[PRIORITY_COUNT] = {0}, *sorted = ARENA_UNCLEARED(s->a->arena, uint32_t, s->groups.count);
-    unsigned highest = 0;
-    ARRAY_EACH (i, s->groups) {
-        unsigned own = priority(s, &variables[s->groups.items[i]], order);
-        places[own]++;
-        highest = MAX(highest, own);
-    }
-    for (unsigned level = highest; level--;)
-        places[level] += places[level + 1];
-    for (uint32_t i = s->groups.count; i--;)
-        sorted[--places[priority(s, &variables[s->groups.items[i]], order)]] = s->groups.items[i];
-    return sorted;
-}
-
-static bool attempt(Assigner *s, Order order)
-{
+    enum { MOST_MISSES = 16 };
     Variable *variables = s->a->variables;
+    uint32_t *groups = s->groups.items;
     clear_table(s);
-    s->minds_banks = order == ORDER_FOR_PAIRS && s->bank == BANK_VGPR;
     ARRAY_EACH (i, s->groups) {
-        variables[s->groups.items[i]].home = NO_HOME;
-        if (s->first_hints[s->groups.items[i]])
-            follow_hints(s, &variables[s->groups.items[i]], true);
+        variables[groups[i]].home = NO_HOME;
+        if (s->first_hints[groups[i]])
+            follow_hints(s, &variables[groups[i]], true);
     }
     for (uint32_t i = 0; i < s->groups.count && s->bank == BANK_SGPR; i++)
-        if (variables[s->groups.items[i]].home == NO_HOME)
-            offer_vcc(s, &variables[s->groups.items[i]]);
-    const uint32_t *sorted = sort_groups(s, order);
-    ARRAY_EACH (i, s->groups)
-        if (!find_home(s, &variables[sorted[i]]))
-            return false;
-    return true;
+        if (variables[groups[i]].home == NO_HOME)
+            offer_vcc(s, &variables[groups[i]]);
+    unsigned misses = 0;
+    for (uint32_t i = 0; i < s->groups.count && misses < MOST_MISSES; i++) {
+        uint32_t group = groups[i];
+        if (!find_home(s, &variables[group])) {
+            memmove(groups + 1, groups, i * sizeof *groups);
+            groups[0] = group;
+            misses++;
+        }
+    }
+    return !misses;
 }
 
 static void prepare(Assigner *s)
@@ -344,10 +330,6 @@ static void prepare(Assigner *s)
     s->full = ARENA_UNCLEARED(a->arena, RegisterSet, s->row_count);
     for (unsigned word = 0; word < COUNT_OF(s->saved) && !convention_is_entry(s->convention); word++)
         s->saved[word] = preserved(s->convention, s->first / 64 + word);
-    s->groups.items = ARENA_UNCLEARED(a->arena, uint32_t, a->groups.count);
-    ARRAY_EACH (i, a->groups)
-        if (a->variables[a->groups.items[i]].bank == s->bank)
-            s->groups.items[s->groups.count++] = a->groups.items[i];
     collect_hints(s);
 }
 
@@ -362,24 +344,30 @@ static void set_goal(Assigner *s, unsigned peak)
 
 bool regalloc_assign(Allocator *a, Bank bank)
 {
+    enum { ATTEMPTS = 12 }; /* at each occupancy */
     Assigner s = {.a = a,
                   .bank = bank,
                   .convention = mir_symbol(a->function)->convention,
                   .first = regalloc_first_register(bank),
                   .end = regalloc_end_register(a, bank)};
-    prepare(&s);
+    sort_widest_first(&s);
     if (!s.groups.count)
         return true;
+    prepare(&s);
     /* Most functions need so few registers that the pressure need not be measured. */
     set_goal(&s, 0);
-    if (attempt(&s, ORDER_FOR_PAIRS))
+    s.minds_banks = bank == BANK_VGPR;
+    if (attempt(&s))
         return true;
     Pressure pressure = regalloc_measure_pressure(a, bank);
     for (unsigned peak = pressure.peak; pressure.fits; peak = s.goal - s.first + 1U) {
         set_goal(&s, peak);
-        for (Order order = 0; order < ORDER_COUNT; order++)
-            if (attempt(&s, order))
+        sort_widest_first(&s);
+        for (unsigned tries = 0; tries < ATTEMPTS; tries++) {
+            s.minds_banks = bank == BANK_VGPR && tries == 0;
+            if (attempt(&s))
                 return true;
+        }
         if (s.goal == s.end)
             break;
     }
