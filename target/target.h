@@ -21,6 +21,8 @@ typedef enum {
     FEATURE_CACHE_SCOPES = 1 << 9, /* cache bits name a scope, and the second level may need writing back */
     FEATURE_BARRIER_DRAINS = 1 << 10, /* s_barrier must not be reached with memory operations outstanding */
     FEATURE_SEPARATE_ITEM_IDS = 1 << 11, /* a kernel gets them in v0, v1 and v2, not packed in v0 */
+    FEATURE_NULL_REGISTER = 1 << 12,     /* a result that nothing reads can be written to null */
+    FEATURE_SEPARATE_HALVES = 1 << 13,   /* a 16-bit result or load leaves the other half of its VGPR alone */
 } Feature;
 
 /* An opcode in the instruction table is a number, and a bit for each family that lacks the instruction. */

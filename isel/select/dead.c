@@ -63,7 +63,7 @@ static void remove_unmarked(const Sweep *sweep, const Target *target, MirBlock *
         }
         scc_is_read = info->effects & READS_SCC || (scc_is_read && !(info->effects & WRITES_SCC));
         if (info->result_count == 2 && !sweep->values[machine->operands[1].index].is_read &&
-            target->generation != GENERATION_GFX9)
+            target_has(target, FEATURE_NULL_REGISTER))
             machine->operands[1] = operand_with(operand_physical(REG_NULL, target->mask_width), OPERAND_DEF);
     }
 }

@@ -250,7 +250,7 @@ static bool fuse_pack(Selector *s, DagNode *pack)
 {
     DagNode *low = pack->operands[0], *high = pack->operands[1];
     MirInstruction *old = high->selected;
-    if (s->target->generation == GENERATION_GFX9 || !old || !low->selected || low->uses > 1 ||
+    if (!target_has(s->target, FEATURE_SEPARATE_HALVES) || !old || !low->selected || low->uses > 1 ||
         high->uses > 1 || !low->facts.per_lane || !high->facts.per_lane ||
         low->held.index >= high->held.index || old->machine.operands[0].index != high->held.index)
         return false;

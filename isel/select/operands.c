@@ -127,7 +127,7 @@ Operand select_source(Selector *s, DagNode *node, Opcode opcode, unsigned index)
     if (row->format == FORMAT_VOP3P && (info->data == DATA_PACKED_F16 || info->data == DATA_PACKED_B16))
         return packed_source(s, node, flags);
     if (is_high_half(node) && instruction_operand_is_half(row, index) &&
-        s->target->generation != GENERATION_GFX9)
+        target_has(s->target, FEATURE_SEPARATE_HALVES))
         return operand_with(select_value(s, node->operands[0]), flags | OPERAND_HIGH);
     return operand_with(select_value(s, node), flags);
 }
