@@ -31,7 +31,7 @@ const Decoder *target_new_decoder(Arena *arena, const Target *target)
         if (info->format == FORMAT_PSEUDO || !target_has_opcode(target, opcode))
             continue;
         if (!layout_is_short(info->format) || target_has_short_form(target, opcode))
-            enter_row(decoder, opcode, info->format);
+            enter_row(decoder, opcode, layout_native(info));
         if (layout_is_short(info->format) && !(info->effects & NO_E64))
             enter_row(decoder, opcode, FORMAT_VOP3);
         if (!target_has(target, FEATURE_DUAL_ISSUE))
@@ -71,6 +71,8 @@ static Encoding find_encoding(const Words *words, unsigned layout, Format format
 {
     if (layout >= LAYOUT_DUAL_X)
         return layout == LAYOUT_DUAL_X ? ENCODING_DUAL_X : ENCODING_DUAL_Y;
+    if (layout > FORMAT_EXP)
+        return ENCODING_NATIVE;
     if (format == FORMAT_MIMG && words->bits >> MIMG_NSA_BIT & 1)
         return ENCODING_NSA;
     unsigned first =

@@ -2,6 +2,7 @@
 #include "target/instruction.h"
 
 #include "support/bits.h"
+#include "target/layout.h"
 
 enum {
     SGPR = ACCEPTS_SGPR,
@@ -14,6 +15,7 @@ enum {
 
     ATOMIC = LOADS | STORES,
     SETS_EXEC = READS_EXEC | WRITES_EXEC | WRITES_SCC,
+    SHARES_GLOBALLY = NEEDS_GDS | READS_M0 | SIDE_EFFECTS | LISTED_ONLY,
     WMMA = MATRIX | WHOLE_SOURCES | CONVERGENT | EARLY_CLOBBER,
 };
 
@@ -72,6 +74,7 @@ enum {
 #define AS_MIX           KIND(FLOAT & ~ACCEPTS_LITERAL,          F16,         1,    SOURCE,    NEVER)
 #define AS_VREG          KIND(VGPR,                              B32,         1,    SOURCE,    NEVER)
 #define AS_VREG16        KIND(VGPR,                              B16,         1,    SOURCE,    NEVER)
+#define AS_PLANE(data)   KIND(VGPR | ACCEPTS_MODIFIERS,          data,        1,    SOURCE,    NEVER)
 #define AS_SCALAR        KIND(SCALAR_VALUE,                      B32,         1,    SOURCE,    FIRST_LANE)
 #define AS_SELECTS       AS_SCALAR
 #define AS_LANE          KIND(SCALAR_REGISTER | ACCEPTS_INLINE,  B32,         1,    SOURCE,    FIRST_LANE)
@@ -108,6 +111,7 @@ enum {
 
 #define MIR(name) .mir_name = name
 #define DUAL(code) .dual = (code) + 1
+#define LAYOUT(name) .layout = LAYOUT_##name
 #define IMAGE(parts) .image = (parts)
 
 #define NO (CODE_NOT_RDNA | CODE_NOT_VEGA | CODE_NOT_CDNA)

@@ -97,6 +97,7 @@ typedef enum {
     MODIFIER_LWE = 1 << 14,
     MODIFIER_DONE = 1 << 15,
     MODIFIER_VALID_MASK = 1 << 16, /* gfx9's exp: exec says which pixels live */
+    MODIFIER_GDS = 1 << 17,
 } Modifier;
 
 /* Operands come in the order of the assembly text, and each of the row's is present in every encoding: an
@@ -109,9 +110,15 @@ typedef struct {
     uint32_t operand_count;
     uint32_t modifiers;
     int32_t offset; /* memory instructions; two-address DS forms hold offset0 | offset1 << 8 */
-    /* DPP16: dpp_ctrl | bank_mask << 16 | row_mask << 20. DPP8: the lane selects. Images: dmask | dim << 4.
-     * exp: the target. A call: the callee's CallingConvention. SDWA: dst_sel | dst_unused << 3 | src0_sel <<
-     * 8 | src1_sel << 16. */
+    /* DPP16      dpp_ctrl | bank_mask << 16 | row_mask << 20
+     * DPP8       the lane selects
+     * SDWA       dst_sel | dst_unused << 3 | src0_sel << 8 | src1_sel << 16
+     * an image   dmask | dim << 4
+     * exp        the target
+     * a call     the callee's CallingConvention
+     * tbuffer    the format
+     * v_interp   wait_exp
+     * lds_*_load channel | attribute << 2 | wait_vdst << 8 */
     uint32_t control;
     Operand *operands;
 } Instruction;
@@ -169,6 +176,8 @@ typedef enum {
     WHOLE_SOURCES = 1 << 24, /* a row of 16-bit or packed operands that has no op_sel */
     NO_DPP = 1 << 25,        /* although its operands would allow it */
     SCOPED = 1 << 26,        /* a cache operation, whose sc0 and sc1 say how far it reaches */
+    NEEDS_GDS = 1 << 27,
+    LISTED_ONLY = 1 << 28, /* the simulator does not know it */
 } Effect;
 
 typedef enum {
@@ -257,8 +266,9 @@ typedef struct {
     uint32_t effects;
     OperandInfo operands[MAX_ROW_OPERANDS];
     uint16_t codes[GENERATION_COUNT];
-    uint8_t dual;  /* one more than the dual-issue opcode, or 0 */
-    uint8_t image; /* ImagePart */
+    uint8_t dual;   /* one more than the dual-issue opcode, or 0 */
+    uint8_t image;  /* ImagePart */
+    uint8_t layout; /* 0 for the format's own */
     char
         mir_name[32]; /* LLVM's, without _e32, _SADDR and the like; empty if it is the mnemonic in capitals */
 } InstructionInfo;

@@ -23,6 +23,7 @@
     [FORMAT_VOP2]    = {0x00000000, 0x80000000, 1, {25, 6}, {RESULT = {17, 8}, SOURCE(0) = {0, 9}, {9, 8}}},       \
     [FORMAT_VOPC]    = {0x7c000000, 0xfe000000, 1, {17, 8}, {SOURCE(0) = {0, 9}, {9, 8}}}
 
+#define BUFFER_OPERANDS {ADDRESS = {32, 8}, RESULT = {40, 8}, SOURCE(0) = {40, 8}, BASE = {48, 5, 2}, EXTRA = {56, 8}}
 #define FLAT_OPERANDS {ADDRESS = {32, 8}, SOURCE(0) = {40, 8}, BASE = {48, 7}, RESULT = {56, 8}}
 #define GFX9_FLAT(segment, is_signed)                                                    \
     {0xdc000000 | (segment) << 14, 0xfc00c000, 2, {18, 7}, FLAT_OPERANDS,                \
@@ -51,9 +52,7 @@ const Layout layouts[GENERATION_COUNT][LAYOUT_COUNT] = {
     [FORMAT_FLAT]    = GFX9_FLAT(0, false),
     [FORMAT_SCRATCH] = GFX9_FLAT(1, true),
     [FORMAT_GLOBAL]  = GFX9_FLAT(2, true),
-    [FORMAT_MUBUF]   = {0xe0000000, 0xfc000000, 2, {18, 7},
-                        {ADDRESS = {32, 8}, RESULT = {40, 8}, SOURCE(0) = {40, 8}, BASE = {48, 5, 2}, EXTRA = {56, 8}},
-                        .offset = {0, 12},
+    [FORMAT_MUBUF]   = {0xe0000000, 0xfc000000, 2, {18, 7}, BUFFER_OPERANDS, .offset = {0, 12},
                         .modifiers = {{MODIFIER_GLC, 14}, {MODIFIER_SLC, 17}, {MODIFIER_DLC, 15}, {MODIFIER_TFE, 55},
                                       {MODIFIER_OFFEN, 12}, {MODIFIER_IDXEN, 13}}},
     [FORMAT_MIMG]    = {0xf0000000, 0xfc000000, 2, {18, 7},
@@ -64,6 +63,9 @@ const Layout layouts[GENERATION_COUNT][LAYOUT_COUNT] = {
                                       {MODIFIER_UNORM, 12}, {MODIFIER_A16, 15}, {MODIFIER_D16, 63}}},
     [FORMAT_EXP]     = {0xc4000000, 0xfc000000, 2, {0, 0},  {SOURCE(0) = {32, 8}, {40, 8}, {48, 8}, {56, 8}},
                         .control = {{4, 6}}, .modifiers = {{MODIFIER_DONE, 11}, {MODIFIER_VALID_MASK, 12}}},
+    [LAYOUT_TYPED_BUFFER] = {0xe8000000, 0xfc000000, 2, {15, 4}, BUFFER_OPERANDS, .offset = {0, 12}, .control = {{19, 7}},
+                        .modifiers = {{MODIFIER_GLC, 14}, {MODIFIER_SLC, 54}, {MODIFIER_DLC, 53},
+                                      {MODIFIER_OFFEN, 12}, {MODIFIER_IDXEN, 13}}},
 },
 [GENERATION_GFX11] = {
     SHARED_LAYOUTS,
@@ -77,13 +79,12 @@ const Layout layouts[GENERATION_COUNT][LAYOUT_COUNT] = {
                         {RESULT = {0, 8}, SOURCE(0) = {32, 9}, {41, 9}, {50, 9}},
                         .modifiers = {{MODIFIER_CLAMP, 15}}},
     [FORMAT_DS]      = {0xd8000000, 0xfc000000, 2, {18, 8},
-                        {ADDRESS = {32, 8}, RESULT = {56, 8}, SOURCE(0) = {40, 8}, {48, 8}}, .offset = {0, 16}},
+                        {ADDRESS = {32, 8}, RESULT = {56, 8}, SOURCE(0) = {40, 8}, {48, 8}}, .offset = {0, 16},
+                        .modifiers = {{MODIFIER_GDS, 17}}},
     [FORMAT_FLAT]    = GFX11_FLAT(0, false),
     [FORMAT_SCRATCH] = GFX11_FLAT(1, true),
     [FORMAT_GLOBAL]  = GFX11_FLAT(2, true),
-    [FORMAT_MUBUF]   = {0xe0000000, 0xfc000000, 2, {18, 8},
-                        {ADDRESS = {32, 8}, RESULT = {40, 8}, SOURCE(0) = {40, 8}, BASE = {48, 5, 2}, EXTRA = {56, 8}},
-                        .offset = {0, 12},
+    [FORMAT_MUBUF]   = {0xe0000000, 0xfc000000, 2, {18, 8}, BUFFER_OPERANDS, .offset = {0, 12},
                         .modifiers = {{MODIFIER_GLC, 14}, {MODIFIER_SLC, 12}, {MODIFIER_DLC, 13}, {MODIFIER_TFE, 53},
                                       {MODIFIER_OFFEN, 54}, {MODIFIER_IDXEN, 55}}},
     [FORMAT_MIMG]    = {0xf0000000, 0xfc000000, 2, {18, 8},
@@ -94,6 +95,12 @@ const Layout layouts[GENERATION_COUNT][LAYOUT_COUNT] = {
                                       {MODIFIER_LWE, 54}, {MODIFIER_UNORM, 7}, {MODIFIER_A16, 16}, {MODIFIER_D16, 17}}},
     [FORMAT_EXP]     = {0xf8000000, 0xfc000000, 2, {0, 0},  {SOURCE(0) = {32, 8}, {40, 8}, {48, 8}, {56, 8}},
                         .control = {{4, 6}}, .modifiers = {{MODIFIER_DONE, 11}}},
+    [LAYOUT_TYPED_BUFFER] = {0xe8000000, 0xfc000000, 2, {15, 4}, BUFFER_OPERANDS, .offset = {0, 12}, .control = {{19, 7}},
+                        .modifiers = {{MODIFIER_GLC, 14}, {MODIFIER_SLC, 12}, {MODIFIER_DLC, 13},
+                                      {MODIFIER_OFFEN, 54}, {MODIFIER_IDXEN, 55}}},
+    [LAYOUT_LDS_DIRECT] = {0xce000000, 0xff000000, 1, {20, 2}, {RESULT = {0, 8}}, .control = {{8, 12}}},
+    [LAYOUT_INTERPOLATION] = {0xcd000000, 0xff000000, 2, {16, 7}, {RESULT = {0, 8}, SOURCE(0) = {32, 9}, {41, 9}, {50, 9}},
+                        .control = {{8, 3}}, .modifiers = {{MODIFIER_CLAMP, 15}}},
     [LAYOUT_DUAL_X]  = {0xc8000000, 0xfc000000, 2, {22, 4}, {RESULT = {56, 8}, SOURCE(0) = {0, 9}, {9, 8}}},
     /* The second result's lowest bit is the opposite of the first's. */
     [LAYOUT_DUAL_Y]  = {0xc8000000, 0xfc000000, 2, {17, 5}, {RESULT = {49, 7, 1}, SOURCE(0) = {32, 9}, {41, 8}}},
@@ -127,16 +134,18 @@ unsigned layout_operand_bits(const Target *target, const Instruction *instructio
     unsigned layout = layout_of(instruction), source = index - info->result_count, count = 0;
     bool is_half = instruction_operand_is_half(info, index) && target_selects_halves(target, info);
     bool takes_modifiers = info->operands[index].accepts & ACCEPTS_MODIFIERS;
+    bool is_long = layout == FORMAT_VOP3 || layout == LAYOUT_INTERPOLATION;
     if (index < info->result_count) {
-        if (layout == FORMAT_VOP3 && is_half)
+        if (is_long && is_half)
             bits[count++] = (FlagBit){OPERAND_HIGH, RESULT_OP_SEL_BIT};
         /* The result of v_fmac_f16 is its third source too. */
         if (count && info->effects & READS_RESULT)
             bits[count++] = (FlagBit){OPERAND_HIGH, OP_SEL_BITS + 2};
-    } else if (layout == FORMAT_VOP3 || layout == FORMAT_VOP3P) {
+    } else if (is_long || layout == FORMAT_VOP3P) {
         if (takes_modifiers)
             bits[count++] = (FlagBit){OPERAND_NEG, (uint8_t)(NEG_BITS + source)};
-        if (takes_modifiers && info->result_count < 2) /* a carry takes the place of these bits */
+        if (takes_modifiers && info->result_count < 2 &&
+            !info->layout) /* else other fields have these bits */
             bits[count++] = (FlagBit){OPERAND_ABS, (uint8_t)(ABS_BITS + source)};
         if (is_half || layout == FORMAT_VOP3P)
             bits[count++] = (FlagBit){OPERAND_HIGH, (uint8_t)(OP_SEL_BITS + source)};

@@ -28,8 +28,15 @@ typedef struct {
     uint8_t address_bit; /* set when a scratch access has a VGPR */
 } Layout;
 
-/* The halves of a dual issue have layouts of their own, after those of the formats. */
-enum { LAYOUT_DUAL_X = FORMAT_EXP + 1, LAYOUT_DUAL_Y, LAYOUT_COUNT };
+/* A few rows, and the halves of a dual issue, have layouts of their own after those of the formats. */
+enum {
+    LAYOUT_TYPED_BUFFER = FORMAT_EXP + 1,
+    LAYOUT_LDS_DIRECT,
+    LAYOUT_INTERPOLATION,
+    LAYOUT_DUAL_X,
+    LAYOUT_DUAL_Y,
+    LAYOUT_COUNT
+};
 
 extern const Layout layouts[GENERATION_COUNT][LAYOUT_COUNT];
 
@@ -78,7 +85,12 @@ static inline bool encoding_is_dual(Encoding encoding)
     return encoding == ENCODING_DUAL_X || encoding == ENCODING_DUAL_Y;
 }
 
-/* An index into `layouts`. */
+/* These two give an index into `layouts`. */
+static inline unsigned layout_native(const InstructionInfo *info)
+{
+    return info->layout ? info->layout : info->format;
+}
+
 static inline unsigned layout_of(const Instruction *instruction)
 {
     Format format = instruction_info(instruction)->format;
@@ -88,7 +100,7 @@ static inline unsigned layout_of(const Instruction *instruction)
     case ENCODING_E64:
     case ENCODING_E64_DPP16:
     case ENCODING_E64_DPP8: return format == FORMAT_VOP3P ? FORMAT_VOP3P : FORMAT_VOP3;
-    default: return format;
+    default: return layout_native(instruction_info(instruction));
     }
 }
 

@@ -241,7 +241,9 @@ static void bus_add(Bus *bus, const Instruction *instruction)
     for (unsigned i = info->result_count; i < info->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         if (operand->kind == OPERAND_PHYSICAL && operand->index < REG_VGPR0 && operand->index != REG_NULL) {
-            bus_add_register(bus, operand->index | (uint32_t)operand->width << 16);
+            /* The assembler gives a dual issue's unwritten vcc a slot of its own. */
+            bool is_implied = info->operands[i].data == DATA_MASK && encoding_is_dual(instruction->encoding);
+            bus_add_register(bus, operand->index | (is_implied ? 0 : (uint32_t)operand->width << 16));
         } else if (operand_is_literal(instruction, i)) {
             uint32_t literal = operand_literal(instruction, i);
             bus->has_address |= operand->kind != OPERAND_IMMEDIATE;
@@ -289,9 +291,11 @@ static uint32_t allowed_modifiers(const Target *target, const Instruction *instr
     uint32_t allowed = instruction->encoding == ENCODING_SDWA && info->format != FORMAT_VOPC
                            ? MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4
                            : 0;
-    for (unsigned i = 0; info->operand_count && i < MAX_MODIFIER_BITS; i++)
+    for (unsigned i = 0; (info->operand_count || info->effects & NEEDS_GDS) && i < MAX_MODIFIER_BITS; i++)
         allowed |= layout->modifiers[i].flag;
     bool float_result = info->result_count && data_is_float(info->operands[0].data);
+    if (info->effects & CONVERGENT)
+        allowed &= ~(uint32_t)MODIFIER_GDS;
     if (!float_result)
         allowed &= ~(uint32_t)(MODIFIER_MUL2 | MODIFIER_MUL4);
     if (!float_result && !(info->effects & CLAMPS) && instruction->encoding != ENCODING_SDWA)
@@ -320,6 +324,8 @@ static const char *check_image(const Instruction *instruction)
     if ((info->operands[info->operand_count - 1].slot == SLOT_EXTRA || info->image & IMAGE_LEVEL) &&
         instruction->control >> 4 >= 6)
         return "a multisampled image has no sampler or levels";
+    if (instruction->opcode == M_image_msaa_load && instruction->control >> 4 < 6)
+        return "the image must be multisampled";
     if (info->image & IMAGE_GATHER && bits_count(components) != 1)
         return "a gather's dmask must have one bit set";
     unsigned word = instruction->opcode == M_image_atomic_cmpswap ? 3 : 1;
@@ -345,8 +351,15 @@ static const char *check_memory(const Target *target, const Instruction *instruc
     const Operand *operands = instruction->operands;
     bool is_buffer = info->format == FORMAT_SMEM && info->operands[1].width == 4;
     if (!target_offset_fits(target, info->format, instruction->offset) ||
-        (is_buffer && instruction->offset < 0) || (!info->operand_count && instruction->offset))
+        (is_buffer && instruction->offset < 0) ||
+        (instruction->offset &&
+         (info->layout == LAYOUT_LDS_DIRECT || (!info->operand_count && info->format != FORMAT_DS))))
         return "the offset does not fit its field";
+    if (info->effects & NEEDS_GDS && !(instruction->modifiers & MODIFIER_GDS))
+        return "this instruction needs gds";
+    if (info->layout == LAYOUT_LDS_DIRECT &&
+        (instruction->control & 0xff) > (instruction->opcode == M_lds_param_load ? 131 : 0))
+        return "there is no such attribute";
     if (info->result_count && operands[0].kind == OPERAND_NONE && instruction->modifiers & MODIFIER_GLC)
         return "an atomic with glc needs a result";
     if (info->operands[0].slot == SLOT_ECHO && is_vgpr(&operands[0]) &&

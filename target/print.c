@@ -84,7 +84,7 @@ static void print_constant(const Printer *p, unsigned index)
                   ((data_is_64_bits(data) && constant_number(word, data) != NUMBER_LITERAL) ||
                    (p->instruction->operands[index].flags & OPERAND_LITERAL &&
                     constant_number(bits, data) != NUMBER_LITERAL) ||
-                   (data == DATA_B16 && p->info->operands[1].data == DATA_F16 &&
+                   (data == DATA_B16 && p->info->operands[p->info->result_count].data == DATA_F16 &&
                     constant_number(word, DATA_F16) != NUMBER_LITERAL));
     if (forced)
         text_put(p->out, "lit(");
@@ -288,7 +288,9 @@ static void print_valu_modifiers(const Printer *p)
         text_put(p->out, " clamp");
     if (modifiers)
         text_put(p->out, scales[modifiers / MODIFIER_MUL2 & 3]);
-    if (encoding_is_dpp(p->instruction->encoding))
+    if (layout == LAYOUT_INTERPOLATION)
+        text_format(p->out, " wait_exp:%u", p->instruction->control);
+    else if (encoding_is_dpp(p->instruction->encoding))
         print_dpp(p->out, p->target, p->instruction);
     else if (p->instruction->encoding == ENCODING_SDWA)
         print_sdwa(p);
@@ -326,9 +328,15 @@ static void print_memory_modifiers(const Printer *p)
                  {MODIFIER_A16, " a16"},        {MODIFIER_TFE, " tfe"},
                  {MODIFIER_LWE, " lwe"},        {ARRAY, " da"},
                  {MODIFIER_D16, " d16"},        {MODIFIER_DONE, " done"},
-                 {MODIFIER_VALID_MASK, " vm"}};
+                 {MODIFIER_VALID_MASK, " vm"},  {MODIFIER_GDS, " gds"}};
     const Instruction *instruction = p->instruction;
     uint32_t modifiers = instruction_modifiers(instruction);
+    if (instruction->opcode == M_lds_param_load)
+        text_format(p->out, ", attr%u.%c", instruction->control >> 2 & 63, "xyzw"[instruction->control & 3]);
+    if (p->info->layout == LAYOUT_LDS_DIRECT)
+        text_format(p->out, " wait_vdst:%u", instruction->control >> 8);
+    if (p->info->layout == LAYOUT_TYPED_BUFFER)
+        text_format(p->out, " format:%u", instruction->control);
     if (modifiers & MODIFIER_IDXEN)
         text_put(p->out, " idxen");
     if (modifiers & MODIFIER_OFFEN)

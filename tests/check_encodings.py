@@ -10,7 +10,7 @@ import sys
 
 
 # llvm-mc 22 misreads these. The compiler emits none of them.
-QUIRKS = re.compile(r"v_(wmma_i32|pk_fmac_f16).* 0\.15915494|v_fmac_f16_e64_dpp v\d+\.h")
+QUIRKS = re.compile(r"v_wmma.* 0\.15915494|v_pk_fmac_f16 .*\d\.\d|v_fmac_f16_e64\S* v\d+\.h")
 
 
 def main() -> int:

@@ -70,6 +70,9 @@ static uint32_t sample_control(const Instruction *instruction)
     if (encoding_is_dpp(instruction->encoding))
         return below(1 << 24);
     Format format = instruction_info(instruction)->format;
+    if (instruction_info(instruction)->layout)
+        return below(1U << layout_get(&target, layout_of(instruction))->control[0].width) &
+               (below(2) ? ~0U : ~0xffU);
     if (instruction->encoding == ENCODING_SDWA)
         return (format == FORMAT_VOPC ? 0 : below(24)) | below(7) << 8 |
                (format == FORMAT_VOP1 ? 0 : below(7) << 16);

@@ -326,7 +326,7 @@ static void unknown_words_are_listed_but_not_lifted(void **state)
     FAIL_ON_DIAGNOSTIC();
     String object =
         assemble(usual, STRING("s_nop 1\nstart:\n.long -1\ns_branch 1\ns_mov_b32 s0, 99\n"
-                               "tbuffer_load_format_x v0, off, s[0:3], 0\ns_branch 500\n.byte 7\n"));
+                               "ds_bvh_stack_rtn_b32 v1, v0, v1, v[2:5]\ns_branch 500\n.byte 7\n"));
     Text listing = {.arena = &c->module};
     text_string(&listing, disassemble_object(c, object, STRING("")));
     assert_non_null(strstr(text_terminated(&listing), "start:\n\t.long 0xffffffff"));

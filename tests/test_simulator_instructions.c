@@ -353,7 +353,7 @@ static void the_simulator_lacks_only_the_listed_instructions(void **state)
                                    .operands = operands};
         Step step = {.instruction = &instruction};
         step_prepare(wave, &step);
-        bool is_listed = false;
+        bool is_listed = info->effects & LISTED_ONLY;
         for (size_t i = 0; i < COUNT_OF(lacking); i++)
             is_listed |= mnemonic_has(&instruction, lacking[i]);
         if (is_listed == (step.execute != NULL))

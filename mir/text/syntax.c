@@ -268,6 +268,8 @@ static void add_valu(Shape *shape, const Instruction *instruction)
         add_modifier(shape, MODIFIER_CLAMP);
     if (!is_short && info->format != FORMAT_VOP3P && (scales || (has_flags && info->format == FORMAT_VOP1)))
         add_modifier(shape, MODIFIER_MUL2 | MODIFIER_MUL4);
+    if (info->layout == LAYOUT_INTERPOLATION)
+        add(shape, ITEM_CONTROL, 0, 3);
     add_dpp(shape, instruction);
 }
 
@@ -314,10 +316,12 @@ static void add_memory(Shape *shape, const InstructionInfo *info, unsigned suffi
     add(shape, ITEM_OFFSET, 0, info->effects & TWO_OFFSETS ? 8 : 32);
     if (info->effects & TWO_OFFSETS)
         add(shape, ITEM_OFFSET, 8, 8);
-    if (info->format != FORMAT_DS)
-        add_modifier(shape, MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC);
-    if (info->format == FORMAT_DS || info->format == FORMAT_MUBUF)
-        add(shape, ITEM_ZERO, 0, 0); /* gds, or swz */
+    if (info->layout)
+        add(shape, ITEM_CONTROL, 0, info->layout == LAYOUT_TYPED_BUFFER ? 7 : 12);
+    add_modifier(shape,
+                 info->format == FORMAT_DS ? MODIFIER_GDS : MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC);
+    if (info->format == FORMAT_MUBUF)
+        add(shape, ITEM_ZERO, 0, 0); /* swz */
     if (info->effects & READS_RESULT)
         add(shape, ITEM_TIED, 0, 0);
 }
@@ -334,7 +338,8 @@ Shape syntax_shape(const Instruction *instruction, unsigned suffixes)
     }
     if (format_is_valu(info->format)) {
         add_valu(&shape, instruction);
-    } else if (info->format >= FORMAT_SMEM && info->format != FORMAT_EXP && info->operand_count) {
+    } else if (info->format >= FORMAT_SMEM && info->format != FORMAT_EXP &&
+               (info->operand_count || info->format == FORMAT_DS)) {
         add_memory(&shape, info, suffixes);
     } else {
         if (info->format == FORMAT_EXP)

@@ -115,6 +115,8 @@ static const Decoded *decode(Wave *wave)
 void step_prepare(Wave *wave, Step *step)
 {
     step->format = instruction_info(step->instruction)->format;
+    if (instruction_has(step->instruction, LISTED_ONLY) || step->instruction->modifiers & MODIFIER_GDS)
+        return;
     if (step->format <= FORMAT_SOPP) {
         control_prepare(step);
         if (!step->execute)
