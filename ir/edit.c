@@ -152,17 +152,25 @@ static bool repair_phis(IrFunction *function, IrValue **incoming)
     return replaced;
 }
 
+/* A folded branch can make a phi constant, and so the next branch. Each link of such a chain costs a round,
+ * so past this many the constant is hidden and the branch stays. */
+enum { MOST_ROUNDS = 8 };
+
 void ir_prune_blocks(Context *c, IrFunction *function)
 {
     IrValue **incoming = ARENA_UNCLEARED(&c->scratch, IrValue *, function->blocks.count);
-    for (bool again = function->blocks.count > 1; again;) {
+    for (unsigned round = 1, again = function->blocks.count > 1; again; round++) {
         drop_unreachable_blocks(c, function);
         if (repair_phis(function, incoming))
             ir_resolve_function(function);
         again = false;
         ARRAY_EACH (i, function->blocks) {
-            function->blocks.items[i]->stands_for = NULL;
-            again |= fold_branch(function->blocks.items[i]);
+            IrBlock *block = function->blocks.items[i];
+            IrValue **tested = block->last->operands;
+            if (round == MOST_ROUNDS && ir_successor_count(block) > 1 && ir_is_constant(*tested))
+                *tested = IR_BUILD(function, block->last, IR_FREEZE, (*tested)->type, *tested);
+            block->stands_for = NULL;
+            again |= fold_branch(block);
         }
     }
 }

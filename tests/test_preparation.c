@@ -292,11 +292,32 @@ static void an_inlined_internal_function_is_dropped_but_recursion_is_kept(void *
                     "define internal void @g", "declare");
 }
 
+/* Each branch becomes constant only when the one before it has been folded. */
+static void a_long_chain_of_constant_branches_keeps_its_meaning(void **state)
+{
+    (void)state;
+    WITH_CONTEXT(c);
+    Text text = {.arena = &c->module};
+    text_put(&text, "; CASE: 0 -> 1\ndefine i1 @f(i32 %x) {\nj0:\nbr i1 true, label %t1, label %j1\n");
+    for (unsigned i = 1; i <= 100; i++)
+        text_format(&text,
+                    "t%u:\nbr label %%j%u\nj%u:\n%%p%u = phi i1 [true, %%t%u], [false, %%j%u]\n"
+                    "br i1 %%p%u, label %%t%u, label %%j%u\n",
+                    i, i, i, i, i, i - 1, i, i + 1, i + 1);
+    text_put(&text, "t101:\nret i1 true\nj101:\nret i1 false\n}\n");
+    Fixture f;
+    fixture_open(&f, "chain", text_terminated(&text), (const char *const[]){"-verify-machineinstrs", NULL});
+    assert_int_equal(fixture_check_all(&f, "chain"), 1);
+    fixture_close(&f);
+    context_free(c);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seeded_programs_compute_what_they_did),
         cmocka_unit_test(any_graph_is_laid_out_and_stays_valid),
+        cmocka_unit_test(a_long_chain_of_constant_branches_keeps_its_meaning),
         cmocka_unit_test(an_alloca_stays_if_it_escapes_or_is_volatile),
         cmocka_unit_test(an_alloca_whose_address_only_passes_through_another_goes),
         cmocka_unit_test(a_pointer_gets_a_space_only_if_all_its_origins_agree),

@@ -1,12 +1,15 @@
 /* From variables in memory to SSA values, by the method of Cytron and others: a phi goes wherever the reach
- * of a store ends, and a walk down the dominator tree then knows what each load reads. Leaves: the allocas
- * unused, and the new phis' entries in any order. Some phis may be dead. */
+ * of a store ends, and a walk down the dominator tree then knows what each load reads.
+ * Leaves: the new phis' entries in any order. Some phis may be dead. */
 #include "ir/prepare/steps.h"
+
+/* Phis can grow as variables times blocks. Past this many entries, variables stay in memory. */
+enum { MOST_ENTRIES = 1 << 20 };
 
 typedef struct {
     const IrValue *alloca;
     IndexArray stores; /* the blocks that have one */
-    bool crosses;      /* some block reads it before writing it */
+    IndexArray loads;  /* the blocks that read it before they write it */
     IrValue *current;
 } Variable;
 
@@ -35,17 +38,15 @@ static Variable *accessed_by(const Builder *b, const IrValue *value)
     return pointer->op == IR_ALLOCA ? b->variables[pointer->id] : NULL;
 }
 
-static void find_stores(const Builder *b)
+static void find_accesses(const Builder *b)
 {
     ARRAY_EACH (id, b->function->blocks) {
         IR_EACH_VALUE (value, b->function->blocks.items[id]) {
             Variable *variable = accessed_by(b, value);
             if (!variable || (variable->stores.count && ARRAY_LAST(variable->stores) == id))
                 continue;
-            if (value->op == IR_STORE)
-                ARRAY_PUSH(b->arena, variable->stores, id);
-            else
-                variable->crosses = true;
+            IndexArray *blocks = value->op == IR_STORE ? &variable->stores : &variable->loads;
+            ARRAY_PUSH(b->arena, *blocks, id);
         }
     }
 }
@@ -66,9 +67,24 @@ static IndexArray *find_frontiers(const Builder *b)
     return frontiers;
 }
 
-static void place_phis(const Builder *b, const IndexArray *frontiers, Variable *variable)
+/* Most variables are read only where they are written, or are written in one block that comes before all
+ * reads. */
+static bool needs_phis(const Builder *b, const Variable *variable)
 {
-    while (variable->crosses && variable->stores.count) {
+    ARRAY_EACH (i, variable->loads) {
+        uint32_t load = variable->loads.items[i];
+        if (variable->stores.count != 1 || variable->stores.items[0] == load ||
+            !ir_dominates(b->tree, variable->stores.items[0], load))
+            return true;
+    }
+    return false;
+}
+
+/* Gives how many entries they have. */
+static uint64_t place_phis(const Builder *b, const IndexArray *frontiers, Variable *variable)
+{
+    uint64_t entries = 0;
+    while (variable->stores.count) {
         IndexArray frontier = frontiers[ARRAY_POP(variable->stores)];
         ARRAY_EACH (i, frontier) {
             uint32_t join = frontier.items[i];
@@ -77,11 +93,13 @@ static void place_phis(const Builder *b, const IndexArray *frontiers, Variable *
             IrValue *phi =
                 ir_add_phi(b->function, b->function->blocks.items[join], variable->alloca->memory.type);
             phi->name = variable->alloca->name;
+            entries += phi->operand_count;
             phi->operand_count = 0;
             ARRAY_PUSH(b->arena, b->phis[join], (Binding){variable, phi});
             ARRAY_PUSH(b->arena, variable->stores, join);
         }
     }
+    return entries;
 }
 
 static void assign(Builder *b, Variable *variable, IrValue *value, const IrBlock *block)
@@ -127,10 +145,16 @@ void ir_build_ssa(Context *c, IrFunction *function, const IrDominators *tree, Ir
         variable->alloca = alloca;
         variable->current = ir_new_value(function->arena, IR_UNDEF, alloca->memory.type, 0);
     }
-    find_stores(&b);
+    find_accesses(&b);
     const IndexArray *frontiers = find_frontiers(&b);
-    ARRAY_EACH (i, variables)
-        place_phis(&b, frontiers, b.variables[variables.items[i]->id]);
+    uint64_t entries = 0;
+    ARRAY_EACH (i, variables) {
+        Variable **variable = &b.variables[variables.items[i]->id];
+        if (needs_phis(&b, *variable) && entries < MOST_ENTRIES)
+            entries += place_phis(&b, frontiers, *variable);
+        else if (needs_phis(&b, *variable))
+            *variable = NULL;
+    }
     for (uint32_t i = 0; i < tree->count; i++)
         rename_block(&b, function->blocks.items[tree->preorder[i]]);
     ir_resolve_function(function);
