@@ -27,7 +27,8 @@ static Target target_of_functions(Compilation *compilation)
 {
     const Options *options = compilation->options;
     String cpu = string_from(options->cpu ? options->cpu : ""), wave = {0}, seen = {0};
-    bool cu_mode = false;
+    static const char *const settings[] = {"+cumode", "+xnack", "-xnack", "+sramecc", "-sramecc"};
+    Text attributes = {.arena = &compilation->context->module};
     ARRAY_EACH (i, compilation->ir->functions) {
         const IrFunction *function = compilation->ir->functions.items[i];
         String features = function->target_features;
@@ -40,16 +41,17 @@ static Target target_of_functions(Compilation *compilation)
             (function->target_cpu.length && !string_equal(function->target_cpu, cpu)))
             continue;
         seen = features;
-        cu_mode |= contains(features, "+cumode");
+        for (size_t k = 0; k < COUNT_OF(settings); k++)
+            if (contains(features, settings[k]))
+                text_format(&attributes, "%s,", settings[k]);
         if (!strstr(options->attributes, "wavefrontsize"))
             agree(compilation, function, &wave,
                   contains(features, "+wavefrontsize64")   ? STRING("+wavefrontsize64")
                   : contains(features, "+wavefrontsize32") ? STRING("+wavefrontsize32")
                                                            : STRING(""));
     }
-    Text attributes = {.arena = &compilation->context->module};
     text_string(&attributes, wave);
-    text_put(&attributes, cu_mode ? ",+cumode," : ",");
+    text_char(&attributes, ',');
     text_put(&attributes, options->attributes);
     Target target = target_choose(compilation->context, cpu, text_view(&attributes));
     if (compilation->ir->code_object_version)

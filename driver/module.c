@@ -177,7 +177,7 @@ static void compile_functions(Compilation *compilation)
     driver_end_pass(compilation, TIMER_OUTPUT);
 }
 
-/* IR cannot start with a comment or a document mark of YAML's. */
+/* IR cannot start with a comment, a document mark or a key of YAML's. */
 static bool is_mir(const Compilation *compilation)
 {
     const char *extension = strrchr(compilation->name, '.');
@@ -187,6 +187,7 @@ static bool is_mir(const Compilation *compilation)
     while (text.length && (signed char)text.bytes[0] <= ' ') /* space, or a byte-order mark */
         text = (String){text.bytes + 1, text.length - 1};
     return (extension && strcmp(extension, ".mir") == 0) || string_starts_with(text, STRING("---")) ||
+           string_starts_with(text, STRING("name:")) ||
            (string_starts_with(text, STRING("#")) && !(extension && strcmp(extension, ".ll") == 0));
 }
 

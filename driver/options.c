@@ -165,13 +165,13 @@ static void add_passes(Options *options, const Option *option, const char *value
 #define AT(field) offsetof(Options, field)
 
 /* clang-format off */
-/* A row with no name is a heading. */
+/* A row with no name is a heading. A dash in a name is only for --help to show. */
 static const Option table[] = {
     {.help = "Input and output"},
     {"o", "FILE", set_string, AT(output), "write there; by default, or with -, to standard output"},
     {"filetype", "asm|obj|hsaco|mir|null", set_file_type, 0, "assembly, object, linked code object, MIR, or nothing"},
     {"x", "ir|mir", set_language, 0, "the input's language, if its name and text do not tell"},
-    {"disassemble", NULL, set_switch, AT(disassemble), "read a code object; with -filetype=mir, lift it"},
+    {"-disassemble", NULL, set_switch, AT(disassemble), "read a code object; with -filetype=mir, lift it"},
     {.help = "Target"},
     {"mcpu", "CPU", set_cpu, 0, "default: the input's, or gfx1100; 'help' lists them"},
     {"mattr", "+A,-B", add_attributes, 0, "switch features on or off; 'help' lists them"},
@@ -184,7 +184,7 @@ static const Option table[] = {
     {"max-vgprs", "N", set_number, AT(vgpr_limit), "allocate at most N VGPRs, and spill the rest", 1, 256},
     {"max-sgprs", "N", set_number, AT(sgpr_limit), "allocate at most N SGPRs, and spill the rest", 1, REG_VCC_LO},
     {"verify-machineinstrs", NULL, set_switch, AT(verify), "check the code after every pass"},
-    {"plant", "BUG", set_plant, 0, "switch on a known lowering bug; 'list' names them"},
+    {"-plant", "BUG", set_plant, 0, "switch on a known lowering bug; 'list' names them"},
     {.help = "Running part of the pipeline"},
     {"stop-after", "PASS", set_boundary, AT(stop), "write the IR or MIR that comes out of the pass", 1},
     {"stop-before", "PASS", set_boundary, AT(stop), "write the IR or MIR that goes into the pass", 0},
@@ -192,17 +192,17 @@ static const Option table[] = {
     {"start-before", "PASS", set_boundary, AT(start), "resume MIR with this pass", 0},
     {"run-pass", "A,B", add_passes, AT(run_passes), "run only these passes, or 'none', and write the result"},
     {.help = "Looking inside"},
-    {"explain", "PAGE.html", set_string, AT(explain), "write a page that shows and explains every stage"},
-    {"dot", "FOLDER", set_string, AT(dot), "write the DAGs and control-flow graphs for Graphviz"},
-    {"annotate", NULL, set_switch, AT(annotate), "put source lines and reasons in the assembly"},
+    {"-explain", "PAGE.html", set_string, AT(explain), "write a page that shows and explains every stage"},
+    {"-dot", "FOLDER", set_string, AT(dot), "write the DAGs and control-flow graphs for Graphviz"},
+    {"-annotate", NULL, set_switch, AT(annotate), "put source lines and reasons in the assembly"},
     {"print-after", "A,B", add_passes, AT(print_after), "print the code after these passes to standard error"},
     {"print-after-all", NULL, set_switch, AT(print_after_all), "the same for every pass"},
-    {"function", "NAME", set_string, AT(function), "narrow pages, graphs, dumps and MIR to one function"},
+    {"-function", "NAME", set_string, AT(function), "narrow pages, graphs, dumps and MIR to one function"},
     {"time-passes", NULL, set_switch, AT(time_passes), "print each pass's CPU time to standard error"},
     {.help = "About the program"},
-    {"list-passes", NULL, set_query, QUERY_PASSES, "list the passes, with LLVM's names for them"},
-    {"version", NULL, set_query, QUERY_VERSION, "print the version"},
-    {"help", NULL, set_query, QUERY_HELP, "print this text"},
+    {"-list-passes", NULL, set_query, QUERY_PASSES, "list the passes, with LLVM's names for them"},
+    {"-version", NULL, set_query, QUERY_VERSION, "print the version"},
+    {"-help", NULL, set_query, QUERY_HELP, "print this text"},
     {"h", NULL, set_query, QUERY_HELP, NULL},
 };
 /* clang-format on */
@@ -210,7 +210,7 @@ static const Option table[] = {
 static const Option *find_option(String name)
 {
     for (size_t i = 0; i < COUNT_OF(table); i++)
-        if (table[i].name && string_equal(name, string_from(table[i].name)))
+        if (table[i].name && string_equal(name, string_from(table[i].name + (table[i].name[0] == '-'))))
             return &table[i];
     return NULL;
 }

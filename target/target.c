@@ -120,7 +120,8 @@ void target_print_choices(Text *out)
     text_put(out, "\nFeatures for -mattr, with + or -:\n"
                   "  wavefrontsize32  32 lanes a wave; the default where the processor has it\n"
                   "  wavefrontsize64  64 lanes a wave\n"
-                  "  cumode           keep each work-group on one compute unit\n");
+                  "  cumode           keep each work-group on one compute unit\n"
+                  "  xnack, sramecc   mark the object as built for that setting; the code is the same\n");
 }
 
 bool target_from_elf_flags(uint32_t flags, Target *target)
@@ -140,6 +141,17 @@ uint32_t target_elf_flags(const Target *target)
 {
     uint32_t flags = target->elf_flags;
     return target->system == SYSTEM_HSA ? flags : (flags & 0x1ff) | (flags >> 1 & 0x200);
+}
+
+void target_print_attributes(Text *out, const Target *target)
+{
+    text_format(out, "+wavefrontsize%u%s", target->wave_size,
+                target_has(target, FEATURE_CU_MODE) ? ",+cumode" : "");
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        unsigned setting = target->elf_flags >> settings[i].position & 3;
+        if (setting >= SETTING_OFF)
+            text_format(out, ",%c%s", setting == SETTING_ON ? '+' : '-', settings[i].name);
+    }
 }
 
 void target_print_id(Text *out, const Target *target)

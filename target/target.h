@@ -63,6 +63,8 @@ void target_print_choices(Text *out);
 const Processor *target_processor(unsigned index);
 /* The processor's name and settings, as in gfx942:xnack-. */
 void target_print_id(Text *out, const Target *target);
+/* What target_choose needs to give the same again, as in +wavefrontsize64,-xnack. */
+void target_print_attributes(Text *out, const Target *target);
 /* For an object's header. */
 uint32_t target_elf_flags(const Target *target);
 /* For its system. */

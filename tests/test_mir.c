@@ -35,7 +35,8 @@ static void a_file_saved_by_any_editor_reads_alike(void **state)
     for (const char *byte = clean; byte[1]; byte++) /* and no final newline */
         at += sprintf(at, *byte == '\n' ? " \r\n" : *byte == ' ' && byte[1] == '%' ? "\t" : "%c", *byte);
     assert_same_text(output_of(COMPILE(saved, "-O0")), output_of(COMPILE(clean, "-O0")));
-    free(saved);
+    assert_refused(minigcn_compile("\xff\xfe-\0-\0-\0", 8, "in.mir", NULL), MINIGCN_INVALID, "UTF-16");
+free(saved);
     free(clean);
 }
 

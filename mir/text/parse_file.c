@@ -340,7 +340,9 @@ static void read_header(MirReader *reader, MirFile *file, const Yaml *map, Strin
         } else if (key_is(entry, "cpu")) {
             *cpu = cpu->length ? *cpu : entry->text;
         } else if (key_is(entry, "features")) {
-            *attributes = attributes->length ? *attributes : entry->text;
+            Text both = {.arena = &reader->context->module};
+            text_format(&both, "%.*s,%.*s", STRING_ARGUMENTS(entry->text), STRING_ARGUMENTS(*attributes));
+            *attributes = text_view(&both);
         } else if (key_is(entry, "codeObjectVersion")) {
             reader->module->target.code_object_version = (uint8_t)read_number(reader, entry, 4, 6);
         } else if (key_is(entry, "after")) {

@@ -81,9 +81,9 @@ void mir_print_header(Text *out, const MirFile *file)
     text_format(out, "---\nminigcn: %u\n", FORMAT_VERSION);
     if (module->triple.length)
         print_name(out, "triple: ", module->triple, "\n");
-    text_format(out, "cpu: %s\nfeatures: +wavefrontsize%u%s\ncodeObjectVersion: %u\n",
-                target->processor->name, target->wave_size,
-                target_has(target, FEATURE_CU_MODE) ? ",+cumode" : "", target->code_object_version);
+    text_format(out, "cpu: %s\nfeatures: ", target->processor->name);
+    target_print_attributes(out, target);
+    text_format(out, "\ncodeObjectVersion: %u\n", target->code_object_version);
     if (file->last_pass.length)
         print_name(out, "after: ", file->last_pass, "\n");
     text_put(out, file->unoptimized ? "optimized: false\nsymbols:\n" : "symbols:\n");

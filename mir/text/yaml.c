@@ -206,6 +206,8 @@ Yaml *yaml_parse(Context *c, String source)
 {
     Reader r = {c, source.bytes, source.bytes, source.bytes + source.length};
     r.line = r.at += string_starts_with(source, STRING("\xef\xbb\xbf")) ? 3 : 0;
+    if (memchr(source.bytes, 0, MIN(source.length, 8)))
+        fail(&r, "this is UTF-16 or binary data; save MIR as UTF-8");
     Yaml *documents = new_node(&r, YAML_LIST), **last = &documents->first;
     for (skip_space(&r); r.at < r.end; skip_space(&r)) {
         if (at_document_edge(&r)) {
