@@ -68,9 +68,10 @@ static void the_input_chooses_the_target_unless_an_option_does(void **state)
                       "gfx1102\nfeatures: +wavefrontsize32");
     assert_output_has(COMPILE(one, "-filetype=mir", "-mcpu=gfx1100"), "gfx1100\nfeatures: +wavefrontsize32");
     assert_output_has(COMPILE(sum, "-filetype=mir"), "triple: amdgcn--\n");
-char *stopped = output_of(COMPILE("define void @f() \"target-features\"=\"-xnack\" { ret void }", "-mcpu=gfx942", "-stop-after=isel"));
-assert_output_has(COMPILE(stopped, "-mattr=+sramecc"), "gfx942:sramecc+:xnack-");
-free(stopped);
+    char *stopped = output_of(COMPILE("define void @f() \"target-features\"=\"-xnack\" { ret void }",
+                                      "-mcpu=gfx942", "-stop-after=isel"));
+    assert_output_has(COMPILE(stopped, "-mattr=+sramecc"), "gfx942:sramecc+:xnack-");
+    free(stopped);
     assert_refused(COMPILE(two, "-O2"), MINIGCN_UNSUPPORTED, "in:2:");
     assert_output_has(COMPILE(two, "-mcpu=gfx1101"), "gfx1101");
     assert_refused(COMPILE("\ndefine void @f() \"target-cpu\"=\"gfx803\" { ret void }", "-O2"),

@@ -36,7 +36,7 @@ static void a_file_saved_by_any_editor_reads_alike(void **state)
         at += sprintf(at, *byte == '\n' ? " \r\n" : *byte == ' ' && byte[1] == '%' ? "\t" : "%c", *byte);
     assert_same_text(output_of(COMPILE(saved, "-O0")), output_of(COMPILE(clean, "-O0")));
     assert_refused(minigcn_compile("\xff\xfe-\0-\0-\0", 8, "in.mir", NULL), MINIGCN_INVALID, "UTF-16");
-free(saved);
+    free(saved);
     free(clean);
 }
 

@@ -61,7 +61,7 @@ static const Case function_cases[] = {
     {"", "s_trap 3", "s_trap 2", "", "traps", SIMULATION_TRAP},
     {"", "", CALL("elsewhere") "s_setpc_b64 s[2:3]", "", "calls elsewhere", SIMULATION_EXTERNAL},
     {"", "", "s_sethalt 1", "", "s_sethalt 1: the simulator lacks", SIMULATION_UNSUPPORTED},
-    {"", "", ".long 0xffffffff", "", "cannot decode", SIMULATION_UNSUPPORTED},
+    {"", "", ".long 0xffffffff", "", "cannot decode", SIMULATION_FAULT},
 };
 
 #define SELECT "v_cndmask_b32 v2, v0, v0, s[2:3];"
