@@ -1,5 +1,6 @@
 /* Draws one program's mix of ingredients and its size, and writes its functions. */
 #include "fuzz/generator/generator.h"
+#include "target/instruction.h"
 
 const IngredientInfo ingredients[INGREDIENT_COUNT] = {
 #define INGREDIENT(name, ...) {__VA_ARGS__},
@@ -32,9 +33,8 @@ static void choose_mix(Generator *g)
     leave_out(g, WITH_LAUNCH, is_graphics);
     leave_out(g, WITH_TRAPS, is_graphics);
     leave_out(g, WITH_MATRIX, g->convention != CONVENTION_KERNEL || !is_gfx11 || g->target->wave_size != 32);
-    leave_out(g, WITH_IMAGES, !is_gfx11);
-    leave_out(g, WITH_EXPORTS, !is_gfx11);
-    leave_out(g, WITH_BUFFERS, !is_gfx11);
+    leave_out(g, WITH_IMAGES, !is_gfx11); /* older descriptors must state the dimension */
+    leave_out(g, WITH_EXPORTS, !target_has_opcode(g->target, M_exp));
 
     g->constant_percent = ONE_OF(g, unsigned, 5, 15, 15, 30);
     g->uniform_percent = ONE_OF(g, unsigned, 0, 25, 50, 50, 85);

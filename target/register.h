@@ -54,7 +54,7 @@ typedef enum {
 /* A run of numbered registers, or one that has a name of its own. */
 typedef struct {
     char name[20], pair_name[20];         /* in assembly; a run's is the prefix of its numbers */
-    char mir_name[20], mir_pair_name[20]; /* LLVM's, without the $ */
+    char mir_name[22], mir_pair_name[18]; /* LLVM's, without the $ */
     Register first;
     uint16_t count;
     uint16_t numbers[GENERATION_COUNT]; /* the first one's, as a source operand */

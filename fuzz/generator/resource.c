@@ -79,7 +79,9 @@ void add_buffer_access(Generator *g)
         return;
     }
     bool stores = chance(g, 35), is_indexed = chance(g, 40), is_own = stores || chance(g, 40);
-    uint32_t format = chance(g, 35) ? ONE_OF(g, uint32_t, 22, 29, 42, 47, 50, 57, 60, 63) : 0;
+    bool knows_formats = g->target->generation == GENERATION_GFX11;
+    uint32_t format =
+        knows_formats && chance(g, 35) ? ONE_OF(g, uint32_t, 22, 29, 42, 47, 50, 57, 60, 63) : 0;
     const IrType *type = format ? texel_type(g, 1 + below(g, 4)) : buffer_data_type(g, false);
     IrValue *operands[6];
     uint32_t count = 0;

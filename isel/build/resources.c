@@ -11,9 +11,11 @@ static DagNode *tuple_operand(Builder *b, const IrValue *value)
                           build_to_words(b, value->type, build_leaves(b, value)));
 }
 
-static DagNode access_shape(const IrValue *call)
+static DagNode access_shape(const Builder *b, const IrValue *call)
 {
     uint32_t policy = (uint32_t)call->operands[call->operand_count - 1]->bits;
+    if (b->dag->target->generation == GENERATION_GFX9)
+        policy &= ~4U; /* dlc is for a cache level that it lacks */
     DagNode shape = {.op = DAG_MACHINE, .flags = policy >> POLICY_VOLATILE_BIT ? IR_VOLATILE : 0};
     shape.machine.modifiers =
         (policy & 1 ? MODIFIER_GLC : 0) | (policy & 2 ? MODIFIER_SLC : 0) | (policy & 4 ? MODIFIER_DLC : 0);
@@ -126,7 +128,7 @@ static DagNode **build_buffer_access(Builder *b, const IrValue *call, bool store
                                      bool has_format)
 {
     const IrType *type = stores ? call->operands[0]->type : loaded_type(call);
-    BufferAccess access = {access_shape(call), tuple_operand(b, call->operands[stores]),
+    BufferAccess access = {access_shape(b, call), tuple_operand(b, call->operands[stores]),
                            is_indexed ? build_operand(b, call, stores + 1) : NULL,
                            build_operand(b, call, call->operand_count - 3),
                            build_operand(b, call, call->operand_count - 2)};
@@ -156,7 +158,7 @@ static DagNode **build_scalar_buffer_load(Builder *b, const IrValue *call)
     Dag *dag = b->dag;
     DagNode *offset = build_operand(b, call, 1), *descriptor = tuple_operand(b, call->operands[0]);
     uint32_t size = (uint32_t)loaded_type(call)->store_size;
-    DagNode **words = build_nodes(b, size / 4 + 2), shape = access_shape(call);
+    DagNode **words = build_nodes(b, size / 4 + 2), shape = access_shape(b, call);
     if (ir_type_is_aggregate(call->type))
         BUILD_REFUSE(b, "a buffer access cannot have this type");
     if (size % 4 || ir_is_divergent_in(&b->uniformity, call->operands[1], b->block)) {
@@ -258,7 +260,7 @@ static DagNode **build_image_access(Builder *b, const IrValue *call)
         faults > (stores ? 0 : 3))
         BUILD_REFUSE(b, "an image access cannot have this type or fault control");
 
-    DagNode *operands[5], *words[5], shape = access_shape(call);
+    DagNode *operands[5], *words[5], shape = access_shape(b, call);
     shape.operands = operands;
     shape.machine.control = (components || stores ? components : 1) | (uint32_t)call->image.dimension << 4;
     shape.machine.modifiers |= (bits == 16 ? MODIFIER_D16 : 0) | (faults ? MODIFIER_TFE : 0) |

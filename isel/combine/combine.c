@@ -31,6 +31,9 @@ static DagNode *reciprocal_root(Dag *dag, const DagNode *division)
     if (root->op != DAG_SQRT || root->type != type || (type != TYPE_F32 && type != TYPE_F16) ||
         !(division->flags & root->flags & IR_CONTRACT) || !(division->flags & IR_AFN))
         return NULL;
+    /* v_rsq_f32 takes a denormal for zero, which only an approximate root may do. */
+    if (type == TYPE_F32 && !(root->flags & IR_AFN) && !dag->function->flushes_float_denormals)
+        return NULL;
     DagNode *factor = OP(HW_RSQ, type, root->operands[0]);
     return dag_is_constant(dividend) && dag_real_value(dividend->immediate, type) == 1
                ? factor

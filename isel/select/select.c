@@ -121,6 +121,10 @@ static void select_ballot(Selector *s, DagNode *node)
 static void select_machine(Selector *s, DagNode *node)
 {
     const InstructionInfo *info = &instruction_table[node->opcode];
+    bool lacks_status = node->machine.modifiers & MODIFIER_TFE && target_has(s->target, FEATURE_CACHE_SCOPES);
+    if (!target_has_opcode(s->target, node->opcode) || lacks_status)
+        diag_fail(s->context, DIAG_UNSUPPORTED, node->origin, "%s has no %s%s", s->target->processor->name,
+                  info->mnemonic, lacks_status ? " with a status word" : "");
     unsigned count = info->operand_count - info->result_count;
     Operand sources[MAX_ROW_OPERANDS] = {0};
     for (unsigned i = 0; i < count; i++)
