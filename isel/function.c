@@ -45,7 +45,7 @@ static void select_block(Builder *b, Router *router, const IrBlock *block, const
 }
 
 /* A PHI reads virtual registers, so anything else is put in one where it comes from, ahead of the branch. */
-static Operand phi_input(MirFunction *function, const RoutedBlock *from, const Home *input, Operand result,
+static Operand phi_input(MirFunction *function, RoutedBlock *from, const Home *input, Operand result,
                          Location origin)
 {
     Operand value = input->operand;
@@ -60,6 +60,8 @@ static Operand phi_input(MirFunction *function, const RoutedBlock *from, const H
     while (before && before->machine.opcode == M_PHI)
         before = before->next;
     mir_insert(block, before, move)->origin = origin;
+    if (!from->last_selected) /* so that the PHIs are walked over only once */
+        from->last_selected = move;
     return copy;
 }
 
@@ -74,7 +76,7 @@ static void add_phis(const Builder *b, const Router *router, const IrValue *phi)
         if (operands[0].kind != OPERAND_VIRTUAL)
             continue;
         for (uint32_t i = 0; i < count; i++) {
-            const RoutedBlock *from = &router->blocks[phi->blocks[i]->id];
+            RoutedBlock *from = &router->blocks[phi->blocks[i]->id];
             operands[1 + 2 * i] = phi_input(function, from, homes[i][word], operands[0], phi->location);
             operands[2 + 2 * i] = mir_block_operand(from->body);
         }
@@ -93,8 +95,7 @@ static void cut_long_blocks(IrFunction *function)
     for (uint32_t id = 0; id < count && function->value_count > LONGEST_BLOCK; id++) {
         IrBlock *block = function->blocks.items[id];
         uint32_t length = 0;
-        for (IrValue *value = block->last; value && value->op != IR_PHI && value->op != IR_ALLOCA;
-             value = value->previous) {
+        for (IrValue *value = block->last; value && value->op != IR_PHI; value = value->previous) {
             if (++length % LONGEST_BLOCK == 0) {
                 ir_append_branch(function, block, NULL, ir_split_before(function, value), NULL,
                                  value->location);

@@ -135,7 +135,7 @@ static void collect_terms(Builder *b, Address *address, DagType type, DagNode *i
     DagNode *narrow = is_extended ? index->operands[0] : index;
     Reading reading = index->op == DAG_SEXT ? READ_SIGNED : READ_UNSIGNED;
     if (is_extended && narrow->flags & (IR_DISJOINT | (reading == READ_SIGNED ? IR_NSW : IR_NUW)) &&
-        narrow->count == 2) {
+        narrow->count == 2 && narrow->type == index->source) {
         DagType from = index->source;
         DagNode *left = narrow->operands[0], *right = narrow->operands[1];
         if (dag_is_by_constant(narrow, DAG_SHL) || dag_is_by_constant(narrow, DAG_MUL)) {
@@ -186,8 +186,6 @@ DagNode *build_element_address(Builder *b, const IrValue *instruction, DagNode *
 {
     Dag *dag = b->dag;
     DagType type = build_type(instruction->type);
-    if (type > TYPE_I64)
-        BUILD_REFUSE(b, "a buffer descriptor cannot be indexed");
     Address address = take_apart(dag, operands[0]);
     const IrType *within = instruction->memory.type;
     for (uint32_t i = 1; i < instruction->operand_count; i++) {

@@ -13,7 +13,7 @@ struct Recipe {
     Home *homes[4];
 };
 
-enum { RECIPE_DEPTH = 3 };
+enum { RECIPE_DEPTH = 3, COUNTER_DEPTH = 64 };
 
 Home *build_new_home(const Builder *b, Operand operand, DagType type, bool divergent)
 {
@@ -71,7 +71,7 @@ static bool is_extended_word(const DagNode *node)
 
 static bool folds_into_address(const DagNode *node)
 {
-    if (node->op != DAG_ADD)
+    if (node->op != DAG_ADD || dag_is_packed(node->type))
         return is_extended_word(node);
     return dag_is_constant(node->operands[1]) ||
            (!node->operands[0]->facts.per_lane && node->operands[1]->op == DAG_ZEXT);
@@ -193,8 +193,9 @@ static void join_facts(DagFacts *facts, const Home *input)
 /* Whether the value is the phi plus constants, which are added to `distance`. */
 static bool is_ahead_of(const IrValue *value, const IrValue *phi, Uint128 *distance)
 {
-    for (; value != phi; value = value->operands[0]) {
-        if (!(value->op == IR_ADD || (value->op == IR_OR && value->flags & IR_DISJOINT)) ||
+    for (unsigned steps = 0; value != phi; value = value->operands[0]) {
+        if (++steps > COUNTER_DEPTH ||
+            !(value->op == IR_ADD || (value->op == IR_OR && value->flags & IR_DISJOINT)) ||
             value->operands[1]->op != IR_CONSTANT)
             return false;
         *distance += value->operands[1]->bits;

@@ -293,6 +293,8 @@ DagNode *build_elementwise_intrinsic(Builder *b, const IrValue *call, DagType ty
                        operands[2], operands[3]);
     case IR_amdgcn_udot4: return dot_product(dag, M_v_dot4_u32_u8, type, 0, a, operands[1], operands + 2);
     case IR_amdgcn_sdot4:
+        if (!target_has_opcode(dag->target, M_v_dot4_i32_iu8))
+            return dot_product(dag, M_v_dot4_i32_i8, type, 0, a, operands[1], operands + 2);
         return dot_product(dag, M_v_dot4_i32_iu8, type, DAG_SIGNED_A | DAG_SIGNED_B, a, operands[1],
                            operands + 2);
     case IR_amdgcn_sudot4:

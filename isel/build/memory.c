@@ -125,6 +125,11 @@ static uint64_t constant_part(const DagNode *address)
     return dag_is_by_constant(address, DAG_ADD) ? dag_right(address) : 0;
 }
 
+static const DagNode *variable_part(const DagNode *address)
+{
+    return dag_is_by_constant(address, DAG_ADD) ? address->operands[0] : address;
+}
+
 /* The hardware tells LDS and private memory from the register alone, so that must point into the same object.
  */
 static DagNode *flat_address(Builder *b, const IrValue *pointer, DagNode *address)
@@ -134,7 +139,9 @@ static DagNode *flat_address(Builder *b, const IrValue *pointer, DagNode *addres
         pointer->op == IR_GETELEMENTPTR && pointer->flags & IR_INBOUNDS && pointer->block == b->block;
     for (uint32_t i = 1; is_field && i < pointer->operand_count; i++)
         is_field = pointer->operands[i]->op == IR_CONSTANT;
-    DagNode *base = is_field && !dag_is_constant(address) ? build_operand(b, pointer, 0) : address;
+    DagNode *base = is_field ? build_operand(b, pointer, 0) : address;
+    if (variable_part(base) != variable_part(address)) /* folding has changed more than the last constant */
+        base = address;
     return OP(ADD, TYPE_I64, OP(FREEZE, TYPE_I64, base),
               INT(TYPE_I64, constant_part(address) - constant_part(base)));
 }

@@ -77,7 +77,8 @@ static uint64_t key_of(const DagNode *node)
     bool is_scalar = node->op == DAG_LOAD && dag_is_scalar_load(node);
     return (uint64_t)node->operands[0]->id << 32 |
            (uint32_t)((uint32_t)memory->machine.object << 24 | memory->machine.flags << 16 |
-                      memory->space << 8 | is_scalar << 1 | (node->op == DAG_STORE));
+                      memory->space << 8 | memory->unclobbered << 2 | is_scalar << 1 |
+                      (node->op == DAG_STORE));
 }
 
 static uint32_t find_members(const Dag *dag, Member *members)
@@ -248,7 +249,6 @@ static DagNode merged_shape(const AccessGroup *group, const DagNode *member)
     shape.opcode = (uint16_t)group->distance;
     shape.memory = group->members->node->memory;
     shape.memory.size = (uint8_t)(group->half ? 2 * group->size : group->size);
-    shape.memory.unclobbered &= member->memory.unclobbered;
     return shape;
 }
 

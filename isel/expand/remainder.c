@@ -32,9 +32,11 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
 
 static IrValue *scalar_remainder(Editor *e, IrValue *x, IrValue *y)
 {
-    if (x->type->bits > 16)
+    /* A step's result may be denormal although the remainder is not. */
+    bool would_flush = e->function->flushes_float_denormals && x->type->kind != IR_TYPE_HALF;
+    if (x->type->bits == 64 || (x->type->bits == 32 && !would_flush))
         return remainder_of(e, x, y);
-    const IrType *wider = ir_type_float(e->module, IR_TYPE_FLOAT);
+    const IrType *wider = ir_type_float(e->module, would_flush ? IR_TYPE_DOUBLE : IR_TYPE_FLOAT);
     IrValue *wide_x = EDIT(FPEXT, wider, x);
     return EDIT(FPTRUNC, x->type, remainder_of(e, wide_x, EDIT(FPEXT, wider, y)));
 }

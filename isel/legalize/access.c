@@ -38,8 +38,8 @@ static int64_t two_address_offset(const DagNode *node)
 static int64_t kept_offset(const DagNode *node)
 {
     uint64_t offset = node->immediate;
-    if (is_scalar(node))
-        return (int64_t)offset < 0 ? 0 : (int64_t)(offset % SCALAR_RANGE);
+    if (is_scalar(node)) /* the hardware drops the two low bits of each part of the address before it adds */
+        return (int64_t)offset < 0 ? 0 : (int64_t)(offset % SCALAR_RANGE / 4 * 4);
     if (node->opcode)
         return two_address_offset(node);
     if (node->memory.space == SPACE_LDS || node->memory.space == SPACE_FLAT)

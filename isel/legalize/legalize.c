@@ -9,6 +9,9 @@ static DagNode *legalize_machine(Dag *dag, const DagNode *node)
     const InstructionInfo *info = &instruction_table[node->opcode];
     DagNode *operands[MAX_ROW_OPERANDS];
     bool changed = false;
+    if (!target_has_opcode(dag->target, node->opcode))
+        diag_fail(dag->context, DIAG_UNSUPPORTED, dag->origin, "%s has no %s instruction",
+                  dag->target->processor->name, info->mnemonic);
     if (node->opcode == M_v_readlane_b32 && !node->operands[0]->facts.per_lane)
         return node->operands[0];
     for (unsigned i = 0; i < node->count; i++) {

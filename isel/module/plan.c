@@ -31,9 +31,6 @@ uint32_t plan_hidden_offset(const Target *target, const Kernel *kernel)
 
 static void add_call(Context *c, ModulePlan *plan, IndexArray *callers, uint32_t caller, const IrValue *call)
 {
-    if (convention_is_entry(call->callee->convention))
-        diag_fail(c, DIAG_INVALID, call->location, "only the hardware can start an %s function",
-                  conventions[call->callee->convention].name);
     uint32_t callee = call->callee->symbol.index;
     if (callers[callee].count && ARRAY_LAST(callers[callee]) == caller)
         return;
@@ -110,9 +107,6 @@ static Kernel *plan_kernel(Context *c, const Target *target, const IrFunction *f
         const IrType *type = is_inline ? parameter->pointee : parameter->type;
         uint32_t align = is_inline && parameter->align ? parameter->align : type->align;
         size = bits_align(size, align);
-        if (parameter->attributes & IR_BYVAL)
-            diag_fail(c, DIAG_INVALID, function->symbol.location,
-                      "a kernel cannot take a byval argument; use byref");
         if (size + type->size > MAX_KERNEL_ARGUMENTS_SIZE)
             diag_fail(c, DIAG_UNSUPPORTED, function->symbol.location,
                       "a kernel's arguments may take at most %u bytes", MAX_KERNEL_ARGUMENTS_SIZE);

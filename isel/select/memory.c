@@ -18,16 +18,20 @@ static DagNode *scalar_base(DagNode *address, DagNode **offset)
     return address->facts.per_lane ? NULL : address;
 }
 
+static Address base_and_offset(Selector *s, DagNode *base, DagNode *offset)
+{
+    Operand pair = select_value(s, base);
+    return (Address){offset ? select_word(s, offset, 0) : operand_immediate(0),
+                     operand_is_register(&pair) ? pair : select_copy(s, pair, BANK_SGPR, 2)};
+}
+
 static Address select_address(Selector *s, DagNode *address, AddressSpace space)
 {
     static const Operand off = {.kind = OPERAND_NONE};
     DagNode *offset = NULL,
             *base = space == SPACE_GLOBAL || space == SPACE_CONSTANT ? scalar_base(address, &offset) : NULL;
-    if (base) {
-        Operand pair = select_value(s, base);
-        return (Address){offset ? select_word(s, offset, 0) : operand_immediate(0),
-                         operand_is_register(&pair) ? pair : select_copy(s, pair, BANK_SGPR, 2)};
-    }
+    if (base)
+        return base_and_offset(s, base, offset);
     Operand value = select_value(s, address);
     if (space != SPACE_PRIVATE || address->facts.per_lane)
         return (Address){value, off};
@@ -78,7 +82,12 @@ static Opcode high_half_opcode(AddressSpace space)
 
 static MirInstruction *select_scalar_load(Selector *s, DagNode *load)
 {
-    Address address = select_address(s, load->operands[0], SPACE_CONSTANT);
+    DagNode *offset = NULL, *base = scalar_base(load->operands[0], &offset);
+    if (offset && offset->facts.possible % 4) { /* each part of the address would lose its two low bits */
+        base = load->operands[0];
+        offset = NULL;
+    }
+    Address address = base_and_offset(s, base, offset);
     bool has_offset = address.vector.kind != OPERAND_IMMEDIATE || address.vector.immediate;
     return select_define(
         s, load, M_s_load_b32 + bits_trailing_zeros(load->memory.size / 4),
