@@ -238,9 +238,6 @@ static void what_the_hardware_cannot_do_is_refused_where_it_stands(void **state)
 {
     (void)state;
     static const Refusal refusals[] = {
-        {IN_FUNCTION("ptr addrspace(8) %p",
-                     "call void @llvm.memset.p8.i32(ptr addrspace(8) %p, i8 0, i32 4, i1 false)"),
-         "only by the buffer intrinsics"},
         {IN_FUNCTION("", "%a = alloca [131073 x i8], addrspace(5) store i8 0, ptr addrspace(5) %a"),
          "at most 131072 bytes a lane"},
         {IN_FUNCTION("ptr %p", "load atomic i128, ptr %p monotonic, align 16"), "an atomic access must be"},

@@ -150,8 +150,6 @@ static Access access_through(Builder *b, const IrValue *value, unsigned index)
 {
     const IrValue *pointer = value->operands[index];
     AddressSpace space = pointer->type->space;
-    if (space == SPACE_BUFFER)
-        BUILD_REFUSE(b, "a buffer descriptor can be used only by the buffer intrinsics");
     bool is_volatile = value->flags & IR_VOLATILE || (value->op == IR_INTRINSIC && value->operands[3]->bits);
     bool is_atomic =
         value->op != IR_INTRINSIC && value->memory.ordering != ORDER_NOT_ATOMIC && space != SPACE_PRIVATE;
