@@ -85,7 +85,8 @@ static bool adopt_if_better(Reducer *r, Context *work, IrModule *module)
     Text text = {.arena = &work->module};
     text_string(&text, r->case_lines);
     ir_print_module(&text, module);
-    Candidate candidate = {text_view(&text), r->finding->candidate.seed, REDUCING_TRIALS};
+    Candidate candidate = {text_view(&text), r->finding->candidate.seed,
+                           MAX(r->finding->candidate.trials, REDUCING_TRIALS)};
     Draft draft = parse_draft(work, candidate.source);
     if (size_of(&draft, candidate.source) >= r->size || !is_new(r, candidate.source))
         return false;
