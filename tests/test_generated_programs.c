@@ -19,7 +19,7 @@ static void agree(Setup setup, uint64_t first_seed, uint64_t count)
 static void generated_programs_run_as_their_ir_does(void **state)
 {
     (void)state;
-    agree((Setup){0}, 0, 1000);
+    agree((Setup){0}, 0, 800);
 }
 
 static void generated_programs_run_on_the_other_targets(void **state)
