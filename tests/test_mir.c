@@ -114,6 +114,7 @@ static void wrong_mir_gets_a_located_error(void **state)
         {"", "$sgpr106 = S_MOV_B32 1", "5:3", "no register $sgpr106"},
         {"", "$sgpr0 = S_ADD_U32 1", "5:23", "too few operands"},
         {"", "$sgpr0 = S_MOV_B32 1, 2", "5:25", "too many operands"},
+        {"", "S_BARRIER :: (fence acquire)", "5:13", "does not access memory"},
         {"", "S_MOV_B32 1", "5:3", "has 1 result"},
         {"", "$sgpr0 = S_MOV_B32 99999999999999999999", "5:22", "64-bit integer"},
         {"", "$sgpr0 = S_MOV_B32 0x100000000", "5:22", "does not fit"},

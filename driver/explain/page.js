@@ -1,4 +1,4 @@
-// Shows two stages of one function side by side. story.c describes the data.
+// Shows two stages of one function side by side. record.h describes the data.
 // Whatever came from the input is set as text; only Graphviz's pictures are parsed as markup.
 "use strict";
 

@@ -158,8 +158,12 @@ void parser_instruction(Parser *p)
         do
             parser_operand(p);
         while (parser_accept(p, ","));
-    if (parser_accept(p, "::"))
+    if (parser_accept(p, "::")) {
+        Format format = instruction_info(machine)->format;
+        if (format_is_valu(format) || (format > FORMAT_PSEUDO && format < FORMAT_SMEM))
+            FAIL(p, p->at - 2, "this instruction does not access memory");
         instruction->memory = parser_memory(p);
+    }
     if (parser_peek(p))
         FAIL(p, p->at, "expected ',' or the end of the line");
     machine->offset = (int32_t)p->addend;
