@@ -150,6 +150,14 @@ static uint32_t copy_alignment(const IrParameter *parameter)
     return parameter->align ? parameter->align : parameter->pointee->align;
 }
 
+static void copy_bytes(Builder *b, Access to, Access from, uint64_t size)
+{
+    for (uint64_t done = 0; done < size; done += DAG_MAX_ACCESS) {
+        uint64_t step = MIN(size - done, DAG_MAX_ACCESS);
+        build_store_words(b, to, done, step, build_load_words(b, from, done, step));
+    }
+}
+
 /* ---- Incoming arguments ---- */
 
 /* Each argument of a pixel shader is an input that the hardware can leave out. It needs one interpolation at
@@ -206,6 +214,22 @@ static DagNode **load_kernel_argument(Builder *b, const IrParameter *parameter, 
     return build_load(b, build_constant_access(address, 1), parameter->type);
 }
 
+/* The caller's copy is aligned only as the stack is. */
+static bool needs_aligned_copy(const IrParameter *parameter)
+{
+    return parameter->attributes & IR_BYVAL && copy_alignment(parameter) > STACK_ALIGNMENT;
+}
+
+static void make_aligned_copy(Builder *b, const IrParameter *parameter)
+{
+    DagNode **address = b->values[parameter->value->id].leaves;
+    Access from = build_plain_access(*address, SPACE_PRIVATE, STACK_ALIGNMENT);
+    *address = build_frame_slot(b, parameter->pointee->size, copy_alignment(parameter));
+    copy_bytes(b, build_plain_access(*address, SPACE_PRIVATE, STACK_ALIGNMENT), from,
+               parameter->pointee->size);
+    build_export(b, parameter->value);
+}
+
 void build_arguments(Builder *b)
 {
     const IrFunction *function = b->function;
@@ -223,9 +247,13 @@ void build_arguments(Builder *b)
         b->values[i].leaves = kernel ? load_kernel_argument(b, parameter, kernel->arguments.items[i].offset)
                                      : receive_argument(b, &places, parameter);
         b->values[i].built_in = 1;
-        build_export(b, parameter->value);
+        if (!needs_aligned_copy(parameter))
+            build_export(b, parameter->value);
     }
     b->machine->frame_size = (uint32_t)places.stack;
+    ARRAY_EACH (i, function->parameters)
+        if (needs_aligned_copy(&function->parameters.items[i]))
+            make_aligned_copy(b, &function->parameters.items[i]);
 }
 
 /* ---- Calls ---- */
@@ -260,10 +288,7 @@ static void pass_copy(Builder *b, Places *places, const IrParameter *parameter, 
     uint32_t align = copy_alignment(parameter), place = next_stack_place(b, places, size, align);
     Access from = build_plain_access(build_leaves(b, pointer)[0], pointer->type->space, align);
     Access to = build_plain_access(stack_address(b->dag, b->stack_pointer, place), SPACE_PRIVATE, 4);
-    for (uint64_t done = 0; done < size; done += DAG_MAX_ACCESS) {
-        uint64_t step = MIN(size - done, DAG_MAX_ACCESS);
-        build_store_words(b, to, done, step, build_load_words(b, from, done, step));
-    }
+    copy_bytes(b, to, from, size);
 }
 
 /* A shader has no inputs to pass on, which matters only if the callee is known to read them. */

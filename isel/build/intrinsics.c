@@ -221,7 +221,9 @@ static DagNode *integer_power(Dag *dag, DagType type, DagNode *base, DagNode *ex
         DagType wide = type == TYPE_F64 ? type : TYPE_F32;
         DagNode *power =
             OP(POW, wide, CONVERT(FCONVERT, wide, type, base), CONVERT(SITOFP, wide, TYPE_I32, exponent));
-        return CONVERT(FCONVERT, type, wide, power);
+        /* A great exponent is even as a float, so the sign comes from the integer. */
+        DagNode *sign = SELECT(type, CONVERT(TRUNC, TYPE_I1, TYPE_I32, exponent), base, REAL(type, 0));
+        return OP(COPYSIGN, type, CONVERT(FCONVERT, type, wide, power), sign);
     }
     int64_t count = bits_sign_extend(exponent->immediate, 32);
     DagNode *result = NULL;
