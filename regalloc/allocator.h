@@ -149,6 +149,9 @@ static inline bool regalloc_is_idle(const Allocator *a, const Instruction *instr
             regalloc_home(a, &instruction->operands[0]) == regalloc_home(a, &instruction->operands[1]));
 }
 
+#define REGALLOC_OUT_OF_LANES                                                                                \
+    "more scalar values and lane masks are live at once than the VGPRs' lanes can hold"
+
 /* Fails because the function is past a limit. */
 _Noreturn void regalloc_refuse(const Allocator *a, const char *why);
 

@@ -45,6 +45,8 @@ static bool fit_bank(Allocator *a, Bank bank, unsigned *slack)
         if (regalloc_spill(a, bank, *slack))
             return false;
     }
+    if (bank == BANK_VGPR && 2 * a->lane_vgprs.count > a->function->vgpr_limit)
+        regalloc_refuse(a, REGALLOC_OUT_OF_LANES);
     regalloc_refuse(a, bank == BANK_VGPR ? "an instruction needs more VGPRs than the function may use"
                                          : "an instruction needs more SGPRs than the function may use");
 }

@@ -69,7 +69,7 @@ static Register reserve_vgpr(Allocator *a)
             return reg;
         }
     }
-    regalloc_refuse(a, "more scalar values are live at once than the lanes of the VGPRs can hold");
+    regalloc_refuse(a, REGALLOC_OUT_OF_LANES);
 }
 
 /* Makes what is added next come at the start of the stretch, after what is already there. */
