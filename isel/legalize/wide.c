@@ -44,15 +44,7 @@ static DagNode *multiply_add(Dag *dag, DagType type, DagNode *a, DagNode *b, Dag
 static DagNode *multiply_high(Dag *dag, DagType type, Halves a, Halves b)
 {
     DagType half = type / 2;
-    DagNode *partial = multiply_add(dag, type, a.high, b.low, OP(MULHU, half, a.low, b.low));
-    if (type == TYPE_I64 && partial->facts.per_lane && !dag_is_value(b.high, 0) &&
-        !dag_is_value(a.high, 0)) { /* the vector multiply-add has a carry out */
-        DagNode *middle = MACHINE(M_v_mad_u64_u32, type, a.low, b.high, partial),
-                *above = dag_word(dag, type, middle, 1);
-        DagNode *carry = CONVERT(ZEXT, half, TYPE_I1, OP(FLAG, TYPE_I1, middle));
-        return OP(MAD_U64, type, a.high, b.high, OP(PAIR, type, above, carry));
-    }
-    Halves first = split(dag, type, partial);
+    Halves first = split(dag, type, multiply_add(dag, type, a.high, b.low, OP(MULHU, half, a.low, b.low)));
     Halves second = split(dag, type, multiply_add(dag, type, a.low, b.high, first.low));
     DagNode *top = multiply_add(dag, type, a.high, b.high, first.high);
     return OP(ADD, type, top, CONVERT(ZEXT, type, half, second.high));

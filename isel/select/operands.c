@@ -95,20 +95,10 @@ static Operand packed_source(Selector *s, DagNode *node, unsigned flags)
                        : operand_with(select_value(s, node), flags);
 }
 
-static bool is_all_zero(const DagNode *tuple)
-{
-    bool zero = true;
-    for (unsigned i = 0; i < tuple->count; i++)
-        zero &= dag_is_value(tuple->operands[i], 0);
-    return zero;
-}
-
 Operand select_source(Selector *s, DagNode *node, Opcode opcode, unsigned index)
 {
     const InstructionInfo *row = &instruction_table[opcode];
     const OperandInfo *info = &row->operands[index];
-    if (node->op == DAG_TUPLE && info->accepts & ACCEPTS_INLINE && is_all_zero(node))
-        return operand_immediate(0);
     if (!(info->accepts & ACCEPTS_SGPR) && dag_word_count(node->type) > 1 && !node->facts.per_lane &&
         (node->op != DAG_UNDEF || !(info->accepts & ACCEPTS_NONE)))
         return gather(s, node, BANK_VGPR);
