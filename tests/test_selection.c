@@ -240,6 +240,9 @@ static void what_the_hardware_cannot_do_is_refused_where_it_stands(void **state)
     static const Refusal refusals[] = {
         {IN_FUNCTION("", "%a = alloca [131073 x i8], addrspace(5) store i8 0, ptr addrspace(5) %a"),
          "at most 131072 bytes a lane"},
+        {"declare amdgpu_gfx void @g()\n"
+         "define amdgpu_cs void @f(<33 x i32> inreg %a) { call amdgpu_gfx void @g() ret void }\n",
+         "s32 is its stack pointer"},
         {IN_FUNCTION("ptr %p", "load atomic i128, ptr %p monotonic, align 16"), "an atomic access must be"},
         {IN_FUNCTION("ptr %p", "store atomic i32 0, ptr %p monotonic, align 2"), "an atomic access must be"},
         {IN_FUNCTION("ptr %p", "atomicrmw add ptr %p, i32 1 monotonic, align 2"),

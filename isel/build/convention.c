@@ -196,6 +196,9 @@ static DagNode **receive_argument(Builder *b, Places *places, const IrParameter 
     DagNode **words = build_nodes(b, types.count);
     ARRAY_EACH (i, types) {
         uint32_t place = next_argument_place(b, places, parameter, types.items[i]);
+        if (place == REG_STACK_POINTER && b->machine->has_calls)
+            BUILD_REFUSE(b, "a shader that makes calls can take at most 32 SGPRs of arguments, because s32 "
+                            "is its stack pointer");
         if (place < ON_STACK)
             words[i] = dag_from_home(dag, build_live_in(b, (Register)place));
         else

@@ -2,7 +2,7 @@
  * that many bits of it at a time. */
 #include "isel/expand/editor.h"
 
-enum { CLASS_FINITE = 0x1f8 };
+enum { CLASS_FINITE = 0x1f8, CLASS_NEGATIVE = 0x3c };
 
 static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
 {
@@ -19,9 +19,11 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
     IrValue *scaled = EDIT_INTRINSIC(ldexp, type, divisor, EDIT_INTRINSIC(smax, i32, excess, NUMBER(i32, 0)));
     IrValue *quotient = EDIT_INTRINSIC(trunc, type, EDIT(FDIV, type, rest, scaled));
     IrValue *next = EDIT_INTRINSIC(fma, type, EDIT(FNEG, type, quotient), scaled, rest);
-    IrValue *overshot =
-        EDIT_COMPARE(FCMP, IR_LESS, next, zero); /* the division rounded up to a whole number */
-    next = EDIT(SELECT, type, overshot, EDIT(FADD, type, next, scaled), next);
+    /* The division may have rounded up to a whole number. The sign shows that even if a denormal was flushed.
+     */
+    IrValue *overshot = EDIT_INTRINSIC(is_fpclass, i1, next, NUMBER(i32, CLASS_NEGATIVE));
+    IrValue *fewer = EDIT(FSUB, type, NUMBER(type, is_double ? UINT64_C(0x3ff) << 52 : 0x3f800000), quotient);
+    next = EDIT(SELECT, type, overshot, EDIT_INTRINSIC(fma, type, fewer, scaled, rest), next);
     next = EDIT(SELECT, type, EDIT_COMPARE(FCMP, IR_LESS, rest, divisor), rest, next);
     IrValue *again = EDIT(AND, i1, valid, EDIT_COMPARE(FCMP, IR_GREATER | IR_EQUAL, next, divisor));
     edit_close_loop(e, rest, next, EDIT(XOR, i1, again, NUMBER(i1, 1)));
@@ -32,11 +34,9 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
 
 static IrValue *scalar_remainder(Editor *e, IrValue *x, IrValue *y)
 {
-    /* A step's result may be denormal although the remainder is not. */
-    bool would_flush = e->function->flushes_float_denormals && x->type->kind != IR_TYPE_HALF;
-    if (x->type->bits == 64 || (x->type->bits == 32 && !would_flush))
+    if (x->type->bits > 16)
         return remainder_of(e, x, y);
-    const IrType *wider = ir_type_float(e->module, would_flush ? IR_TYPE_DOUBLE : IR_TYPE_FLOAT);
+    const IrType *wider = ir_type_float(e->module, IR_TYPE_FLOAT);
     IrValue *wide_x = EDIT(FPEXT, wider, x);
     return EDIT(FPTRUNC, x->type, remainder_of(e, wide_x, EDIT(FPEXT, wider, y)));
 }
