@@ -103,10 +103,8 @@ void arena_free(Arena *arena)
 void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size)
 {
     char *bytes = block;
-    if (bytes && bytes + old_size == arena->next && new_size < (size_t)(arena->end - bytes)) {
-        arena->next = bytes; /* the newest block grows where it is */
-        return arena_allocate_uncleared(arena, new_size);
-    }
+    if (bytes && bytes + old_size == arena->next)
+        arena->next = bytes; /* the newest block grows where it is, if its chunk has room */
     void *larger = arena_allocate_uncleared(arena, new_size);
-    return bytes ? memcpy(larger, bytes, old_size) : larger;
+    return bytes && larger != bytes ? memcpy(larger, bytes, old_size) : larger;
 }
