@@ -24,6 +24,9 @@ typedef struct {
     uint64_t rows;
     unsigned opening_kinds, all_kinds;
     Windows open;
+    Windows *entering; /* by block */
+    bool *settled;     /* by block: it has been walked since `entering` last changed */
+    bool again;        /* a block that the walk has passed is no longer settled */
 } Watch;
 
 /* Of two windows on one register, the younger covers the older. Returns whether `into` changed. */
@@ -162,8 +165,23 @@ static void age_windows(Windows *open, unsigned kinds, unsigned by)
     open->count = kept;
 }
 
-static void cure_block(Watch *w, MirBlock *block)
+static void hand_over(Watch *w, uint32_t from, uint32_t to)
 {
+    ARRAY_EACH (i, w->open) {
+        if (add_window(w, &w->entering[to], w->open.items[i])) {
+            w->settled[to] = false;
+            w->again |= to <= from;
+        }
+    }
+}
+
+static void cure_block(Watch *w, uint32_t b)
+{
+    MirBlock *block = &w->function->blocks.items[b];
+    w->settled[b] = true;
+    w->open.count = 0;
+    ARRAY_EACH (i, w->entering[b])
+        ARRAY_PUSH(&w->c->scratch, w->open, w->entering[b].items[i]);
     for (MirInstruction *instruction = block->first; instruction;) {
         const Instruction *machine = &instruction->machine;
         unsigned kinds = machine->encoding == ENCODING_DUAL_Y ? 0 : hazard_kinds(machine, w->all_kinds);
@@ -178,8 +196,14 @@ static void cure_block(Watch *w, MirBlock *block)
         }
         if (kinds & w->opening_kinds)
             open_windows(w, machine, kinds);
+        /* A branch that is taken skips the block's other branches, and the time that they would take. */
+        if (instruction->next && instruction_has(machine, BRANCHES) &&
+            machine->operands[0].kind == OPERAND_BLOCK)
+            hand_over(w, b, machine->operands[0].index);
         instruction = instruction->next;
     }
+    ARRAY_EACH (i, block->successors)
+        hand_over(w, b, block->successors.items[i]);
 }
 
 void emit_hazards(Context *c, MirFunction *function)
@@ -191,27 +215,12 @@ void emit_hazards(Context *c, MirFunction *function)
         w.opening_kinds |= hazard->first.kinds;
         w.all_kinds |= hazard->first.kinds | hazard->second.kinds | hazard->closed_by;
     }
-    Windows *entering = ARENA_ARRAY(&c->scratch, Windows, function->blocks.count);
-    bool *settled = ARENA_ARRAY(&c->scratch, bool, function->blocks.count);
-    for (bool again = true; again;) {
-        again = false;
-        ARRAY_EACH (b, function->blocks) {
-            MirBlock *block = &function->blocks.items[b];
-            if (settled[b])
-                continue;
-            settled[b] = true;
-            w.open.count = 0;
-            ARRAY_EACH (i, entering[b])
-                ARRAY_PUSH(&c->scratch, w.open, entering[b].items[i]);
-            cure_block(&w, block);
-            ARRAY_EACH (i, w.open)
-                ARRAY_EACH (s, block->successors) {
-                    uint32_t successor = block->successors.items[s];
-                    if (add_window(&w, &entering[successor], w.open.items[i])) {
-                        settled[successor] = false;
-                        again |= successor <= b;
-                    }
-                }
-        }
-    }
+    w.entering = ARENA_ARRAY(&c->scratch, Windows, function->blocks.count);
+    w.settled = ARENA_ARRAY(&c->scratch, bool, function->blocks.count);
+    do {
+        w.again = false;
+        ARRAY_EACH (b, function->blocks)
+            if (!w.settled[b])
+                cure_block(&w, b);
+    } while (w.again);
 }

@@ -45,6 +45,7 @@ static const TargetName every_target[] = {
     {"gfx1100", ""}, {"gfx1100", "+wavefrontsize64"}, {"gfx900", ""}, {"gfx942", ""}};
 #define WAVE32 (every_target[0])
 #define WAVE64 (every_target[1])
+#define GFX942 (every_target[3])
 
 /* A function named f. In `body`, ';' ends a line. */
 static inline MirFunction *rig_parse(Rig *rig, TargetName target, const char *keys, const char *body)

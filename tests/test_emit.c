@@ -128,6 +128,16 @@ static void a_hazard_is_followed_round_a_back_edge(void **state)
                "s_nop 0;s_waitcnt_depctr");
 }
 
+static void a_branch_that_is_skipped_is_no_wait_state(void **state)
+{
+    assert_has(
+        finish(*state, GFX942, SHADER,
+               "$sgpr0 = V_READFIRSTLANE_B32 $vgpr0;S_CBRANCH_EXECNZ %bb.2;S_BRANCH %bb.3;bb.1:;S_ENDPGM 0;"
+               "bb.2:;$vgpr1 = V_MOV_B32_e32 $sgpr0;bb.3:;S_ENDPGM 0",
+               false),
+        "s_nop 0;v_mov_b32_e32 v1, s0");
+}
+
 static void a_transcendental_result_is_safe_after_six_instructions(void **state)
 {
 #define FIVE "$vgpr1 = V_RCP_F32_e32 $vgpr0;" USE(0) ";" USE(0) ";" USE(0) ";" USE(0) ";" USE(0) ";"
@@ -244,6 +254,7 @@ int main(void)
         RIG_TEST(each_gfx9_chip_has_its_own_cache_operations),
         RIG_TEST(volatile_accesses_finish_one_at_a_time),
         RIG_TEST(a_hazard_is_followed_round_a_back_edge),
+        RIG_TEST(a_branch_that_is_skipped_is_no_wait_state),
         RIG_TEST(a_transcendental_result_is_safe_after_six_instructions),
         RIG_TEST(permlane_keeps_its_distance_from_cmpx),
         RIG_TEST(functions_give_back_what_their_convention_preserves),
