@@ -1,6 +1,8 @@
 /* Arenas: the slow paths, which deal with chunks. */
 #include "support/arena.h"
 
+#include "support/bits.h"
+
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -11,7 +13,7 @@ struct ArenaChunk {
 };
 
 /* Chunks double with the arena, so a small compile touches few pages and a large one seldom calls malloc. */
-enum { SMALLEST_CHUNK = 1 << 16, SMALL_ARENA = 1 << 19, HUGE_PAGE = 1 << 21, LARGE_CHUNK = 1 << 23 };
+enum { SMALLEST_CHUNK = 1 << 16, HUGE_PAGE = 1 << 21, LARGE_CHUNK = 1 << 23 };
 
 static _Noreturn void fail_out_of_memory(Diagnostic *diagnostic)
 {
@@ -34,7 +36,8 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size)
     return NULL;
 }
 
-/* Page faults are a fifth of a large compile, and one huge page saves 511 of them. It must be aligned. */
+/* Page faults are a fifth of a large compile, and one huge page saves 511 of them. It must be aligned.
+ * A smaller arena would lose by it: a virtual machine often has to fetch a huge page from its host. */
 static void prefer_huge_pages(ArenaChunk *chunk, size_t needed)
 {
 #ifdef MADV_HUGEPAGE
@@ -48,10 +51,10 @@ static void prefer_huge_pages(ArenaChunk *chunk, size_t needed)
 
 static ArenaChunk *new_chunk(Arena *arena, size_t needed)
 {
-    size_t usual = arena->held < SMALLEST_CHUNK ? SMALLEST_CHUNK : arena->held;
-    if (usual > SMALL_ARENA)
-        usual =
-            arena->limit && arena->limit - arena->held < 4 * (size_t)LARGE_CHUNK ? SMALL_ARENA : LARGE_CHUNK;
+    size_t usual = MIN(arena->held, (size_t)LARGE_CHUNK);
+    if (arena->limit)
+        usual = MIN(usual, (arena->limit - arena->held) / 4);
+    usual = MAX(usual, (size_t)SMALLEST_CHUNK);
     size_t size = needed < usual ? usual : needed + ARENA_ALIGNMENT;
     if (arena->limit && size > arena->limit - arena->held)
         fail_out_of_memory(arena->diagnostic);

@@ -5,12 +5,16 @@
 DagNode *dag_operation(Dag *dag, DagOp op, DagType type, DagType source, unsigned detail, DagNode **operands,
                        unsigned count)
 {
-    return dag_add(dag, &(DagNode){.op = op,
-                                   .type = type,
-                                   .source = source,
-                                   .detail = (uint8_t)detail,
-                                   .operands = operands,
-                                   .count = (uint16_t)count});
+    static const DagNode blank; /* copying it is much faster than the string instruction that clears */
+    DagNode shape;
+    memcpy(&shape, &blank, sizeof blank);
+    shape.op = op;
+    shape.type = type;
+    shape.source = source;
+    shape.detail = (uint8_t)detail;
+    shape.operands = operands;
+    shape.count = (uint16_t)count;
+    return dag_add(dag, &shape);
 }
 
 DagNode *dag_constant(Dag *dag, DagType type, Uint128 bits)
