@@ -277,6 +277,7 @@ static void what_the_hardware_cannot_do_is_refused_where_it_stands(void **state)
         {"\ndefine amdgpu_vs void @f([300 x float] %a) { ret void }", "a shader's arguments must fit"},
         {"\ndefine void @f(ptr addrspace(5) byval([65537 x i8]) %a) { ret void }",
          "at most 65536 bytes of the stack"},
+        {"\ndefine void @f(ptr addrspace(1) byval(i32) %a) { ret void }", "must be private or flat"},
         {"\ndefine amdgpu_kernel void @f(ptr addrspace(4) byref([524289 x i8]) %a) { ret void }",
          "a kernel's arguments may take at most"},
         {"define amdgpu_kernel void @f() { store i8 0, ptr addrspace(3) @l ret void }\n@l = addrspace(3) "

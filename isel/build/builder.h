@@ -147,6 +147,7 @@ typedef struct {
 } Access;
 
 Access build_plain_access(DagNode *address, AddressSpace space, uint32_t align);
+Access build_pointer_access(Builder *b, const IrValue *pointer, uint32_t align);
 /* Of memory that nothing writes. */
 Access build_constant_access(DagNode *address, uint32_t align);
 DagNode **build_load(Builder *b, Access access, const IrType *type);

@@ -150,6 +150,13 @@ static uint32_t copy_alignment(const IrParameter *parameter)
     return parameter->align ? parameter->align : parameter->pointee->align;
 }
 
+static uint32_t next_copy_place(Builder *b, Places *places, const IrParameter *parameter)
+{
+    if (parameter->type->space != SPACE_PRIVATE && parameter->type->space != SPACE_FLAT)
+        BUILD_REFUSE(b, "a byval argument lies on the stack, so its pointer must be private or flat");
+    return next_stack_place(b, places, parameter->pointee->size, copy_alignment(parameter));
+}
+
 static void copy_bytes(Builder *b, Access to, Access from, uint64_t size)
 {
     for (uint64_t done = 0; done < size; done += DAG_MAX_ACCESS) {
@@ -189,9 +196,7 @@ static DagNode **receive_argument(Builder *b, Places *places, const IrParameter 
 {
     Dag *dag = b->dag;
     if (parameter->attributes & IR_BYVAL)
-        return build_single(b, stack_address(dag, b->frame_base,
-                                             next_stack_place(b, places, parameter->pointee->size,
-                                                              copy_alignment(parameter))));
+        return build_single(b, stack_address(dag, b->frame_base, next_copy_place(b, places, parameter)));
     WordTypes types = build_word_types(b, parameter->type);
     DagNode **words = build_nodes(b, types.count);
     ARRAY_EACH (i, types) {
@@ -217,19 +222,18 @@ static DagNode **load_kernel_argument(Builder *b, const IrParameter *parameter, 
     return build_load(b, build_constant_access(address, 1), parameter->type);
 }
 
-/* The caller's copy is aligned only as the stack is. */
-static bool needs_aligned_copy(const IrParameter *parameter)
-{
-    return parameter->attributes & IR_BYVAL && copy_alignment(parameter) > STACK_ALIGNMENT;
-}
-
-static void make_aligned_copy(Builder *b, const IrParameter *parameter)
+/* From the address of the caller's copy, which is private and aligned only as the stack is, to the pointer
+ * that the function declares. */
+static void point_at_copy(Builder *b, const IrParameter *parameter)
 {
     DagNode **address = b->values[parameter->value->id].leaves;
-    Access from = build_plain_access(*address, SPACE_PRIVATE, STACK_ALIGNMENT);
-    *address = build_frame_slot(b, parameter->pointee->size, copy_alignment(parameter));
-    copy_bytes(b, build_plain_access(*address, SPACE_PRIVATE, STACK_ALIGNMENT), from,
-               parameter->pointee->size);
+    if (copy_alignment(parameter) > STACK_ALIGNMENT) {
+        Access from = build_plain_access(*address, SPACE_PRIVATE, STACK_ALIGNMENT);
+        *address = build_frame_slot(b, parameter->pointee->size, copy_alignment(parameter));
+        copy_bytes(b, build_plain_access(*address, SPACE_PRIVATE, STACK_ALIGNMENT), from,
+                   parameter->pointee->size);
+    }
+    *address = build_address_cast(b, parameter->type->space, SPACE_PRIVATE, *address);
     build_export(b, parameter->value);
 }
 
@@ -250,13 +254,13 @@ void build_arguments(Builder *b)
         b->values[i].leaves = kernel ? load_kernel_argument(b, parameter, kernel->arguments.items[i].offset)
                                      : receive_argument(b, &places, parameter);
         b->values[i].built_in = 1;
-        if (!needs_aligned_copy(parameter))
+        if (!(parameter->attributes & IR_BYVAL))
             build_export(b, parameter->value);
     }
     b->machine->frame_size = (uint32_t)places.stack;
     ARRAY_EACH (i, function->parameters)
-        if (needs_aligned_copy(&function->parameters.items[i]))
-            make_aligned_copy(b, &function->parameters.items[i]);
+        if (function->parameters.items[i].attributes & IR_BYVAL)
+            point_at_copy(b, &function->parameters.items[i]);
 }
 
 /* ---- Calls ---- */
@@ -287,11 +291,10 @@ static void pass_word(Builder *b, PassedArray *passed, uint32_t place, DagNode *
 
 static void pass_copy(Builder *b, Places *places, const IrParameter *parameter, const IrValue *pointer)
 {
-    uint64_t size = parameter->pointee->size;
-    uint32_t align = copy_alignment(parameter), place = next_stack_place(b, places, size, align);
-    Access from = build_plain_access(build_leaves(b, pointer)[0], pointer->type->space, align);
+    uint32_t place = next_copy_place(b, places, parameter);
+    Access from = build_pointer_access(b, pointer, copy_alignment(parameter));
     Access to = build_plain_access(stack_address(b->dag, b->stack_pointer, place), SPACE_PRIVATE, 4);
-    copy_bytes(b, to, from, size);
+    copy_bytes(b, to, from, parameter->pointee->size);
 }
 
 /* A shader has no inputs to pass on, which matters only if the callee is known to read them. */

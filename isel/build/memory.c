@@ -146,6 +146,14 @@ static DagNode *flat_address(Builder *b, const IrValue *pointer, DagNode *addres
               INT(TYPE_I64, constant_part(address) - constant_part(base)));
 }
 
+Access build_pointer_access(Builder *b, const IrValue *pointer, uint32_t align)
+{
+    DagNode *address = build_leaves(b, pointer)[0];
+    AddressSpace space = pointer->type->space;
+    return build_plain_access(space == SPACE_FLAT ? flat_address(b, pointer, address) : address, space,
+                              align);
+}
+
 static Access access_through(Builder *b, const IrValue *value, unsigned index)
 {
     const IrValue *pointer = value->operands[index];
@@ -153,7 +161,7 @@ static Access access_through(Builder *b, const IrValue *value, unsigned index)
     bool is_volatile = value->flags & IR_VOLATILE || (value->op == IR_INTRINSIC && value->operands[3]->bits);
     bool is_atomic =
         value->op != IR_INTRINSIC && value->memory.ordering != ORDER_NOT_ATOMIC && space != SPACE_PRIVATE;
-    Access access = build_plain_access(build_operand(b, value, index), space, value->memory.align);
+    Access access = build_pointer_access(b, pointer, value->memory.align);
     DagMemory *memory = &access.memory;
     if (is_atomic)
         memory->machine = synchronisation(b, value);
@@ -174,8 +182,6 @@ static Access access_through(Builder *b, const IrValue *value, unsigned index)
     }
     memory->machine.flags |=
         (is_volatile ? MIR_VOLATILE : 0) | (value->flags & IR_NONTEMPORAL ? MIR_NONTEMPORAL : 0);
-    if (space == SPACE_FLAT)
-        access.address = flat_address(b, pointer, access.address);
     return access;
 }
 
