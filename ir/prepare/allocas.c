@@ -11,6 +11,7 @@ enum {
     LARGEST_SPLIT = 2048, /* bytes */
     LONGEST_COPY = 256,   /* bytes */
     MOST_CHOICES = 16,    /* scalars that an access with a variable index may reach: each costs a select */
+    FARTHEST = 1 << 29, /* offset either way: a private address wraps at 32 bits, and the sums here do not */
 };
 
 typedef struct {
@@ -84,6 +85,7 @@ static Address follow_indices(Address address, const IrValue *step)
         address.index = index;
         address.stride = MAX(type->size, 1);
     }
+    address.slot->escapes |= address.offset + FARTHEST > 2 * (uint64_t)FARTHEST;
     return address;
 }
 

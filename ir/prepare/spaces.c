@@ -25,7 +25,7 @@ static bool is_flat(const IrValue *value)
 static bool passes_pointers_on(const IrValue *value)
 {
     return value->op == IR_GETELEMENTPTR || value->op == IR_PHI || value->op == IR_SELECT ||
-           value->op == IR_BITCAST;
+           (value->op == IR_BITCAST && is_flat(value->operands[0]));
 }
 
 /* The operands that are the pointers which it passes on, or those that it accesses. */
