@@ -35,8 +35,9 @@ static Address select_address(Selector *s, DagNode *address, AddressSpace space)
     Operand value = select_value(s, address);
     if (space != SPACE_PRIVATE || address->facts.per_lane)
         return (Address){value, off};
-    bool needs_base = target_has(s->target, FEATURE_SCRATCH_SET_UP);
-    return (Address){off, dag_is_value(address, 0) && !needs_base ? off : value};
+    if (address->op == DAG_UNDEF || dag_is_value(address, 0))
+        value = target_has(s->target, FEATURE_SCRATCH_SET_UP) ? operand_immediate(0) : off;
+    return (Address){off, value};
 }
 
 static Opcode plain_opcode(const DagNode *node)
