@@ -219,6 +219,23 @@ static void neighbouring_loads_merge_unless_a_store_may_come_between(void **stat
     }
 }
 
+/* ---- Undefined bits ---- */
+
+/* Otherwise a branch on the frozen word would go one way while some lanes hold a value that says the other.
+ */
+static void a_uniform_word_takes_no_junk_from_a_vgpr(void **state)
+{
+    (void)state;
+    assert_emits("define i32 @f(half inreg %a) {\n"
+                 "  %sum = fadd half %a, %a\n"
+                 "  %pair = insertelement <2 x half> poison, half %sum, i32 0\n"
+                 "  %bits = bitcast <2 x half> %pair to i32\n"
+                 "  %word = freeze i32 %bits\n"
+                 "  ret i32 %word\n"
+                 "}\n",
+                 "0xffff", 1);
+}
+
 /* ---- Refusals ---- */
 
 typedef struct {
@@ -313,6 +330,7 @@ int main(void)
         cmocka_unit_test(a_written_half_is_not_merged_into_a_scalar_load),
         cmocka_unit_test(each_part_of_a_scalar_address_is_aligned),
         cmocka_unit_test(neighbouring_loads_merge_unless_a_store_may_come_between),
+        cmocka_unit_test(a_uniform_word_takes_no_junk_from_a_vgpr),
         cmocka_unit_test(what_the_hardware_cannot_do_is_refused_where_it_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

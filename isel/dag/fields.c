@@ -34,17 +34,21 @@ typedef struct {
     unsigned count;
 } Pieces;
 
-static void add_piece(Pieces *pieces, Piece piece)
+static void add_piece(Dag *dag, Pieces *pieces, Piece piece)
 {
     DagNode *word = piece.word;
-    if (word->op == DAG_UNDEF)
-        return;
+    Piece *last = pieces->count ? &pieces->items[pieces->count - 1] : NULL;
+    if (word->op == DAG_UNDEF) {
+        /* The junk above a half in a VGPR differs from lane to lane, and a uniform value may not. */
+        if (!last || !last->word->facts.per_lane || last->word->facts.divergent)
+            return;
+        word = piece.word = WORD(0);
+    }
     if (dag_is_by_constant(word, DAG_LSHR) && word->type == TYPE_I32 &&
         dag_right(word) + piece.shift + piece.width <= 32) {
         piece.shift += (unsigned)dag_right(word);
         piece.word = word->operands[0];
     }
-    Piece *last = pieces->count ? &pieces->items[pieces->count - 1] : NULL;
     if (last && last->word == piece.word && piece.shift - last->shift == piece.position - last->position)
         last->width = piece.position + piece.width - last->position;
     else
@@ -127,8 +131,9 @@ DagNode **dag_pack_fields(Dag *dag, const DagField *fields, size_t count, size_t
             for (uint64_t at = MAX(field->position, start); at < end;) {
                 unsigned offset = (unsigned)(at - field->position);
                 unsigned width = (unsigned)MIN(end - at, 32 - offset % 32);
-                add_piece(&pieces, (Piece){dag_word(dag, field->type, field->value, offset / 32), offset % 32,
-                                           width, (unsigned)(at - start)});
+                add_piece(dag, &pieces,
+                          (Piece){dag_word(dag, field->type, field->value, offset / 32), offset % 32, width,
+                                  (unsigned)(at - start)});
                 at += width;
             }
         }
