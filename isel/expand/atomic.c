@@ -51,12 +51,12 @@ static IrValue *updated(Editor *e, IrValue *old)
     const IrType *type = old->type;
     IrValue *value = e->original->operands[1];
     if (e->original->op == IR_CMPXCHG)
-        return EDIT(SELECT, type, EDIT_COMPARE(ICMP, IR_EQ, old, value), e->original->operands[2], old);
+        return EDIT(SELECT, type, EDIT_COMPARE(IR_EQ, old, value), e->original->operands[2], old);
     switch (e->original->detail) {
     case IR_ATOMIC_XCHG: return value;
     case IR_ATOMIC_NAND: return EDIT(XOR, type, EDIT(AND, type, old, value), NUMBER(type, -1));
     case IR_ATOMIC_UINC_WRAP: {
-        IrValue *wraps = EDIT_COMPARE(ICMP, IR_UGE, old, value);
+        IrValue *wraps = EDIT_COMPARE(IR_UGE, old, value);
         return EDIT(SELECT, type, wraps, NUMBER(type, 0), EDIT(ADD, type, old, NUMBER(type, 1)));
     }
     case IR_ATOMIC_UDEC_WRAP: return EDIT_INTRINSIC(umin, type, EDIT(SUB, type, old, NUMBER(type, 1)), value);
@@ -82,7 +82,7 @@ static IrValue *result_from(Editor *e, IrValue *old)
     const IrType *pair = e->original->type;
     if (e->original->op != IR_CMPXCHG)
         return old;
-    IrValue *matched = EDIT_COMPARE(ICMP, IR_EQ, old, e->original->operands[1]);
+    IrValue *matched = EDIT_COMPARE(IR_EQ, old, e->original->operands[1]);
     IrValue *half = with_indices(e, EDIT(INSERTVALUE, pair, ir_poison(e->function->arena, pair), old), 0);
     return with_indices(e, EDIT(INSERTVALUE, pair, half, matched), 1);
 }
@@ -126,7 +126,7 @@ static IrValue *update_in_loop(Editor *e)
     swap->memory = e->original->memory;
     swap->flags = e->original->flags;
     IrValue *seen = with_indices(e, EDIT(EXTRACTVALUE, word, aligned(swap, word)), 0);
-    edit_close_loop(e, expected, seen, EDIT_COMPARE(ICMP, IR_EQ, seen, expected));
+    edit_close_loop(e, expected, seen, EDIT_COMPARE(IR_EQ, seen, expected));
     return result_from(e, old);
 }
 
@@ -135,7 +135,7 @@ static IrValue *update_flat(Editor *e, bool native)
 {
     IrValue *flat = e->original->operands[0];
     IrValue *offset = EDIT(ADDRSPACECAST, ir_type_pointer(e->module, SPACE_PRIVATE), flat);
-    IrValue *is_private = EDIT_COMPARE(ICMP, IR_EQ, EDIT(ADDRSPACECAST, flat->type, offset), flat);
+    IrValue *is_private = EDIT_COMPARE(IR_EQ, EDIT(ADDRSPACECAST, flat->type, offset), flat);
     IrBlock *alone = edit_new_block(e, "atomic.private"), *shared = edit_new_block(e, "atomic.shared");
     IrBlock *join = edit_new_block(e, "atomic.join");
     edit_branch(e, is_private, alone, shared);

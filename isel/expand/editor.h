@@ -37,7 +37,7 @@ void edit_close_loop(Editor *e, IrValue *phi, IrValue *next, IrValue *done);
 
 #define VALUES(...) (IrValue *[]){__VA_ARGS__}, sizeof((IrValue *[]){__VA_ARGS__}) / sizeof(IrValue *)
 #define EDIT(op, type, ...) edit_add(e, IR_##op, type, 0, VALUES(__VA_ARGS__))
-#define EDIT_COMPARE(op, predicate, a, b) edit_add(e, IR_##op, e->module->i1, predicate, VALUES(a, b))
+#define EDIT_COMPARE(predicate, a, b) edit_add(e, IR_ICMP, e->module->i1, predicate, VALUES(a, b))
 #define EDIT_INTRINSIC(name, type, ...) edit_intrinsic(e, IR_##name, type, VALUES(__VA_ARGS__))
 #define NUMBER(type, value)                                                                                  \
     ir_constant(e->function->arena, type, (Uint128)(value) & ~(Uint128)0 >> (128 - (type)->bits))

@@ -1,62 +1,62 @@
 /* frem, exactly. x - trunc(x / y) * y is exact only while the quotient fits the significand, so a loop takes
- * that many bits of it at a time. */
+ * that many bits of it at a time. One loop serves all elements of a vector: a further trip leaves a finished
+ * one as it is. */
 #include "isel/expand/editor.h"
 
 enum { CLASS_FINITE = 0x1f8, CLASS_NEGATIVE = 0x3c };
 
-static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
+/* `element`, or as many of it as the result has. Constants can stay scalar: the DAG builder repeats them. */
+static const IrType *shaped(Editor *e, const IrType *element)
 {
-    const IrType *type = x->type, *i32 = e->module->i32, *i1 = e->module->i1;
-    bool is_double = type->kind == IR_TYPE_DOUBLE;
-    IrValue *zero = NUMBER(type, 0), *divisor = EDIT_INTRINSIC(fabs, type, y);
-    IrValue *valid = EDIT_INTRINSIC(is_fpclass, i1, x, NUMBER(i32, CLASS_FINITE));
-    valid = EDIT(AND, i1, valid, EDIT_COMPARE(FCMP, IR_GREATER, divisor, zero));
-    IrValue *reach =
-        EDIT(ADD, i32, EDIT_INTRINSIC(amdgcn_frexp_exp, i32, divisor), NUMBER(i32, is_double ? 50 : 21));
-
-    IrValue *rest = edit_open_loop(e, "frem", EDIT_INTRINSIC(fabs, type, x));
-    IrValue *excess = EDIT(SUB, i32, EDIT_INTRINSIC(amdgcn_frexp_exp, i32, rest), reach);
-    IrValue *scaled = EDIT_INTRINSIC(ldexp, type, divisor, EDIT_INTRINSIC(smax, i32, excess, NUMBER(i32, 0)));
-    IrValue *quotient = EDIT_INTRINSIC(trunc, type, EDIT(FDIV, type, rest, scaled));
-    IrValue *next = EDIT_INTRINSIC(fma, type, EDIT(FNEG, type, quotient), scaled, rest);
-    /* The division may have rounded up to a whole number. The sign shows that even if a denormal was flushed.
-     */
-    IrValue *overshot = EDIT_INTRINSIC(is_fpclass, i1, next, NUMBER(i32, CLASS_NEGATIVE));
-    IrValue *fewer = EDIT(FSUB, type, NUMBER(type, is_double ? UINT64_C(0x3ff) << 52 : 0x3f800000), quotient);
-    next = EDIT(SELECT, type, overshot, EDIT_INTRINSIC(fma, type, fewer, scaled, rest), next);
-    next = EDIT(SELECT, type, EDIT_COMPARE(FCMP, IR_LESS, rest, divisor), rest, next);
-    IrValue *again = EDIT(AND, i1, valid, EDIT_COMPARE(FCMP, IR_GREATER | IR_EQUAL, next, divisor));
-    edit_close_loop(e, rest, next, EDIT(XOR, i1, again, NUMBER(i1, 1)));
-
-    IrValue *not_a_number = NUMBER(type, is_double ? UINT64_C(0x7ff8) << 48 : 0x7fc00000);
-    return EDIT(SELECT, type, valid, EDIT_INTRINSIC(copysign, type, next, x), not_a_number);
+    const IrType *result = e->original->type;
+    return result->kind == IR_TYPE_VECTOR ? ir_type_vector(e->module, element, result->count) : element;
 }
 
-static IrValue *scalar_remainder(Editor *e, IrValue *x, IrValue *y)
+static IrValue *compare(Editor *e, unsigned relations, IrValue *a, IrValue *b)
 {
-    if (x->type->bits > 16)
-        return remainder_of(e, x, y);
-    const IrType *wider = ir_type_float(e->module, IR_TYPE_FLOAT);
-    IrValue *wide_x = EDIT(FPEXT, wider, x);
-    return EDIT(FPTRUNC, x->type, remainder_of(e, wide_x, EDIT(FPEXT, wider, y)));
+    return edit_add(e, IR_FCMP, shaped(e, e->module->i1), relations, VALUES(a, b));
+}
+
+static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
+{
+    const IrType *type = x->type, *real = ir_type_scalar(type), *i32 = e->module->i32, *i1 = e->module->i1;
+    const IrType *words = shaped(e, i32), *flags = shaped(e, i1);
+    bool is_double = real->kind == IR_TYPE_DOUBLE;
+    IrValue *divisor = EDIT_INTRINSIC(fabs, type, y);
+    IrValue *valid = EDIT_INTRINSIC(is_fpclass, flags, x, NUMBER(i32, CLASS_FINITE));
+    valid = EDIT(AND, flags, valid, compare(e, IR_GREATER, divisor, NUMBER(real, 0)));
+    IrValue *reach =
+        EDIT(ADD, words, EDIT_INTRINSIC(amdgcn_frexp_exp, words, divisor), NUMBER(i32, is_double ? 50 : 21));
+
+    IrValue *rest = edit_open_loop(e, "frem", EDIT_INTRINSIC(fabs, type, x));
+    IrValue *excess = EDIT(SUB, words, EDIT_INTRINSIC(amdgcn_frexp_exp, words, rest), reach);
+    IrValue *scaled =
+        EDIT_INTRINSIC(ldexp, type, divisor, EDIT_INTRINSIC(smax, words, excess, NUMBER(i32, 0)));
+    IrValue *quotient = EDIT_INTRINSIC(trunc, type, EDIT(FDIV, type, rest, scaled));
+    IrValue *next = EDIT_INTRINSIC(fma, type, EDIT(FNEG, type, quotient), scaled, rest);
+    /* The division may have rounded up to a whole number. The sign shows that, even on a flushed zero. */
+    IrValue *overshot = EDIT_INTRINSIC(is_fpclass, flags, next, NUMBER(i32, CLASS_NEGATIVE));
+    IrValue *fewer = EDIT(FSUB, type, NUMBER(real, is_double ? UINT64_C(0x3ff) << 52 : 0x3f800000), quotient);
+    next = EDIT(SELECT, type, overshot, EDIT_INTRINSIC(fma, type, fewer, scaled, rest), next);
+    next = EDIT(SELECT, type, compare(e, IR_LESS, rest, divisor), rest, next);
+    IrValue *again = EDIT(AND, flags, valid, compare(e, IR_GREATER | IR_EQUAL, next, divisor));
+    if (flags != i1)
+        again = EDIT_INTRINSIC(vector_reduce_or, i1, again);
+    edit_close_loop(e, rest, next, EDIT(XOR, i1, again, NUMBER(i1, 1)));
+
+    IrValue *not_a_number = NUMBER(real, is_double ? UINT64_C(0x7ff8) << 48 : 0x7fc00000);
+    return EDIT(SELECT, type, valid, EDIT_INTRINSIC(copysign, type, next, x), not_a_number);
 }
 
 void expand_remainder(IrFunction *function, IrValue *remainder)
 {
     Editor editor = edit_begin(function, remainder), *e = &editor;
-    const IrType *type = remainder->type;
     IrValue *x = remainder->operands[0], *y = remainder->operands[1];
-    if (type->kind != IR_TYPE_VECTOR) {
-        edit_finish(e, scalar_remainder(e, x, y));
+    if (ir_type_scalar(x->type)->bits > 16) {
+        edit_finish(e, remainder_of(e, x, y));
         return;
     }
-    IrValue **elements = ARENA_UNCLEARED(function->arena, IrValue *, type->count);
-    for (uint32_t i = 0; i < type->count; i++) {
-        IrValue *index = NUMBER(e->module->i32, i), *left = EDIT(EXTRACTELEMENT, type->element, x, index);
-        elements[i] = scalar_remainder(e, left, EDIT(EXTRACTELEMENT, type->element, y, index));
-    }
-    IrValue *result = ir_poison(function->arena, type);
-    for (uint32_t i = 0; i < type->count; i++)
-        result = EDIT(INSERTELEMENT, type, result, elements[i], NUMBER(e->module->i32, i));
-    edit_finish(e, result);
+    const IrType *wider = shaped(e, ir_type_float(e->module, IR_TYPE_FLOAT));
+    IrValue *wide_x = EDIT(FPEXT, wider, x);
+    edit_finish(e, EDIT(FPTRUNC, x->type, remainder_of(e, wide_x, EDIT(FPEXT, wider, y))));
 }

@@ -16,7 +16,7 @@ static void add_loop(Editor *e, IrValue *begin, IrValue *end, unsigned step, IrV
 {
     const IrType *type = length->type;
     IrBlock *after = edit_new_block(e, "transfer.after");
-    edit_branch(e, EDIT_COMPARE(ICMP, IR_NE, begin, end), edit_new_block(e, "transfer.start"), after);
+    edit_branch(e, EDIT_COMPARE(IR_NE, begin, end), edit_new_block(e, "transfer.start"), after);
     IrValue *done = edit_open_loop(e, "transfer", begin), *next = EDIT(ADD, type, done, NUMBER(type, step));
     IrValue *offset = backwards ? EDIT(SELECT, type, backwards, EDIT(SUB, type, length, next), done) : done;
     IrValue *to = advance(e, e->original->operands[0], offset), *from = e->original->operands[1];
@@ -27,7 +27,7 @@ static void add_loop(Editor *e, IrValue *begin, IrValue *end, unsigned step, IrV
     piece->operands[1] = from;
     piece->operands[2] = NUMBER(type, step);
     piece->memory.align = backwards ? 1 : MIN(piece->memory.align, step);
-    edit_close_loop(e, done, next, EDIT_COMPARE(ICMP, IR_EQ, next, end));
+    edit_close_loop(e, done, next, EDIT_COMPARE(IR_EQ, next, end));
     edit_branch(e, NULL, after, NULL);
 }
 
@@ -45,7 +45,7 @@ void expand_transfer(IrFunction *function, IrValue *transfer)
     IrValue *backwards = NULL;
     if (transfer->intrinsic == IR_memmove) {
         IrValue *to = as_flat(e, transfer->operands[0]);
-        backwards = EDIT_COMPARE(ICMP, IR_UGT, to, as_flat(e, transfer->operands[1]));
+        backwards = EDIT_COMPARE(IR_UGT, to, as_flat(e, transfer->operands[1]));
     }
     const IrType *type = e->module->i64;
     bool is_known = length->op == IR_CONSTANT;

@@ -39,7 +39,7 @@ static void add_waterfall(IrFunction *function, IrValue *value, const IndexArray
         IrValue *first = EDIT_INTRINSIC(amdgcn_readfirstlane, (*operand)->type, *operand);
         first->detail = true; /* so that the builder can give the reason */
         /* The DAG builder takes this compare for any type: it is true when all bits agree. */
-        mine = EDIT(AND, e->module->i1, mine, EDIT_COMPARE(ICMP, IR_EQ, *operand, first));
+        mine = EDIT(AND, e->module->i1, mine, EDIT_COMPARE(IR_EQ, *operand, first));
         *operand = first;
     }
     edit_branch(e, mine, edit_new_block(e, "waterfall.body"), latch);
