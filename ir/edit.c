@@ -22,6 +22,13 @@ IrValue *ir_build(IrFunction *function, IrValue *before, IrOpcode op, const IrTy
     return ir_insert(before->block, before, value);
 }
 
+IrValue *ir_with_index(IrFunction *function, IrValue *access, uint32_t index)
+{
+    access->indices.items = ARENA_NEW(function->arena, uint32_t);
+    access->indices.items[access->indices.count++] = index;
+    return access;
+}
+
 IrValue *ir_copy_instruction(IrFunction *function, const IrValue *value)
 {
     IrValue *copy = ir_new_instruction(function, value->op, value->type, value->location,
@@ -42,6 +49,19 @@ IrValue *ir_add_phi(IrFunction *function, IrBlock *block, const IrType *type)
     IrValue *phi = ir_build(function, block->first, IR_PHI, type, block->predecessors.count, NULL);
     ARRAY_EACH (i, block->predecessors)
         phi->blocks[i] = block->predecessors.items[i];
+    return phi;
+}
+
+IrValue *ir_gather_returns(IrFunction *function, IrBlock *block, const IrType *type)
+{
+    IrValue *phi = type->kind == IR_TYPE_VOID ? NULL : ir_add_phi(function, block, type);
+    ARRAY_EACH (i, block->predecessors) {
+        IrValue *last = block->predecessors.items[i]->last;
+        if (phi)
+            phi->operands[i] = last->op == IR_RET ? last->operands[0] : ir_poison(function->arena, type);
+        ir_remove(last);
+        ir_append_branch(function, last->block, NULL, block, NULL, last->location);
+    }
     return phi;
 }
 

@@ -34,6 +34,9 @@ IrValue *ir_build(IrFunction *function, IrValue *before, IrOpcode op, const IrTy
     ir_build(function, before, op, type, sizeof((IrValue *[]){__VA_ARGS__}) / sizeof(IrValue *),             \
              (IrValue *[]){__VA_ARGS__})
 
+/* Gives an extractvalue or insertvalue its one index, and returns it. */
+IrValue *ir_with_index(IrFunction *function, IrValue *access, uint32_t index);
+
 /* How many `blocks` an instruction has. */
 static inline uint32_t ir_named_block_count(const IrValue *value)
 {
@@ -45,6 +48,10 @@ IrValue *ir_copy_instruction(IrFunction *function, const IrValue *value);
 
 /* A phi at the top of the block, with an entry for each predecessor and no operands set. */
 IrValue *ir_add_phi(IrFunction *function, IrBlock *block, const IrType *type);
+
+/* Turns the `ret` or `unreachable` that ends each of the block's predecessors into a jump to it. Gives the
+ * phi of what they returned, or NULL if `type` is void. */
+IrValue *ir_gather_returns(IrFunction *function, IrBlock *block, const IrType *type);
 
 /* Makes the block's terminator a jump. */
 void ir_make_jump(IrBlock *block, IrBlock *target);

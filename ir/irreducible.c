@@ -75,8 +75,7 @@ static void add_header(IrFunction *function, const IrDominators *tree, IndexArra
                 phi->operands[i] = ir_poison(function->arena, phi->type);
 }
 
-/* Kosaraju's algorithm: in reverse postorder, what a search against the edges newly finds is one component.
- */
+/* Kosaraju's algorithm: in reverse postorder, what a backward search newly finds is one component. */
 void ir_make_reducible(Context *c, IrFunction *function, const IrDominators *tree)
 {
     const IndexArray *sources = find_sibling_edges(&c->scratch, function, tree);

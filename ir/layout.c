@@ -5,11 +5,6 @@
 
 /* ---- Returns ---- */
 
-static IrValue *returned_by(IrFunction *function, const IrValue *last)
-{
-    return last->op == IR_RET ? last->operands[0] : ir_poison(function->arena, function->result.type);
-}
-
 /* Lanes that meet `unreachable` may do anything, so they return too. */
 static void unify_returns(Context *c, IrFunction *function)
 {
@@ -23,17 +18,12 @@ static void unify_returns(Context *c, IrFunction *function)
     bool has_result = function->result.type->kind != IR_TYPE_VOID;
     IrBlock *exit = ir_new_block(function, (String){0}, location);
     exit->predecessors = exits;
-    ir_insert(exit, NULL,
-              ir_new_instruction(function, IR_RET, function->module->void_type, location, has_result, NULL));
-    if (has_result)
-        exit->last->operands[0] = ir_add_phi(function, exit, function->result.type);
-    ARRAY_EACH (i, exits) {
-        IrValue *last = exits.items[i]->last;
-        if (has_result)
-            exit->first->operands[i] = returned_by(function, last);
-        ir_remove(last);
-        ir_append_branch(function, exits.items[i], NULL, exit, NULL, last->location);
-    }
+    IrValue *ret =
+        ir_new_instruction(function, IR_RET, function->module->void_type, location, has_result, NULL);
+    ir_insert(exit, NULL, ret);
+    IrValue *result = ir_gather_returns(function, exit, function->result.type);
+    if (result)
+        ret->operands[0] = result;
     ir_prune_blocks(c, function);
 }
 
@@ -57,8 +47,7 @@ static uint32_t find_representative(uint32_t *merged_into, uint32_t id)
     return id;
 }
 
-/* Walks back from each header's back edges, inner loops first, and steps over a finished loop as one block.
- */
+/* Walks back from each header's back edges, inner loops first, and takes a finished loop as one block. */
 static void find_loops(Arena *arena, const IrFunction *function, Loops *loops)
 {
     const IrDominators *tree = &loops->tree;

@@ -28,6 +28,7 @@ static inline bool ir_loop_holds(const IrLoop *loop, uint32_t block)
 /* Needs:  a verified function.
  * Leaves: no unreachable blocks, switches or `unreachable`; no branch with a constant condition or with equal
  *         targets; no phi with one entry; at most one `ret`, in the last block; only reducible loops, each
- * with one latch that is no other loop's latch and one preheader that ends in a jump; blocks in layout order
- *         and linked. May run again after an edit. The result lives in the function's arena. */
+ *         with one latch that is no other loop's latch and one preheader that ends in a jump; blocks in
+ *         layout order and linked.
+ * May run again after an edit. The result lives in the function's arena. */
 IrLayout ir_lay_out(Context *c, IrFunction *function);

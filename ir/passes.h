@@ -11,7 +11,9 @@ void ir_print_module(Text *out, const IrModule *module);
 void ir_print_function(Text *out, const IrFunction *function);
 
 /* Inlines and drops dead code. When optimising, also promotes allocas, merges blocks, rotates loops and
- * infers address spaces. Resets the scratch arena. Needs:  a verified module. Leaves: every alloca in the
- * private space and in the entry block; no unreachable blocks; no blocks in an internal function that nothing
- * reaches. Blocks are linked. */
+ * infers address spaces. Resets the scratch arena.
+ *
+ * Needs:  a verified module.
+ * Leaves: every alloca in the private space and in the entry block; no unreachable blocks; no blocks in an
+ *         internal function that nothing reaches. Blocks are linked. */
 void ir_prepare_module(Context *c, IrModule *module);

@@ -1,6 +1,8 @@
 /* Uniformity and lane routing. A sweep in layout order settles all that flows forward; what flows along back
- * edges takes another sweep. Needs:  the shape that ir_lay_out leaves. */
+ * edges takes another sweep. It needs the shape that ir_lay_out leaves. */
 #include "ir/uniformity.h"
+
+#include "support/heap.h"
 
 /* Past this, everything that could be divergent is taken to be, which keeps the time linear. */
 enum { PATIENT_SWEEPS = 24 };
@@ -13,30 +15,9 @@ typedef struct {
     bool *loop_diverges;
     uint32_t *waited_from; /* by block: the first header whose `exits` list it */
     IndexArray *exits;     /* by header: the blocks that lanes may wait for all through its loop */
-    IndexArray waiting;    /* a heap of the blocks that lanes may be waiting for now */
+    Heap waiting;          /* the blocks that lanes may be waiting for now */
     bool changed, pessimistic;
 } Analysis;
-
-static void heap_push(Arena *arena, IndexArray *heap, uint32_t item)
-{
-    uint32_t at = heap->count;
-    ARRAY_PUSH(arena, *heap, item);
-    for (; at && heap->items[(at - 1) / 2] > item; at = (at - 1) / 2)
-        heap->items[at] = heap->items[(at - 1) / 2];
-    heap->items[at] = item;
-}
-
-static void heap_drop_least(IndexArray *heap)
-{
-    uint32_t item = ARRAY_POP(*heap), at = 0;
-    for (uint32_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
-        child += child + 1 < heap->count && heap->items[child + 1] < heap->items[child];
-        if (item <= heap->items[child])
-            break;
-        heap->items[at] = heap->items[child];
-    }
-    heap->items[at] = item;
-}
 
 /* ---- Routing ---- */
 
@@ -57,16 +38,16 @@ static void wait_for(Analysis *a, uint32_t from, uint32_t target)
         ARRAY_PUSH(a->arena, a->exits[start], target);
     }
     a->result.routes[target].waited_for = true;
-    heap_push(a->arena, &a->waiting, target);
+    heap_push(a->arena, &a->waiting, 0, target);
 }
 
 static void route_branch(Analysis *a, const IrBlock *block)
 {
     ARRAY_EACH (i, a->exits[block->id])
-        heap_push(a->arena, &a->waiting, a->exits[block->id].items[i]);
-    while (a->waiting.count && a->waiting.items[0] <= block->id)
-        heap_drop_least(&a->waiting);
-    uint32_t next = a->waiting.count ? a->waiting.items[0] : IR_NO_BLOCK;
+        heap_push(a->arena, &a->waiting, 0, a->exits[block->id].items[i]);
+    while (a->waiting.count && heap_least_item(&a->waiting) <= block->id)
+        heap_pop(&a->waiting);
+    uint32_t next = a->waiting.count ? heap_least_item(&a->waiting) : IR_NO_BLOCK;
     a->result.routes[block->id].next_waited = next;
 
     const IrValue *branch = block->last;

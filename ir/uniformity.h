@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
     IrRoute *routes; /* by block */
     bool *divergent; /* by value, where it is defined */
-    const IrLoop *
-        *divergent_loop; /* by block: the innermost loop around it that lanes leave on different trips */
+    /* By block: the innermost loop around it that lanes leave on different trips. */
+    const IrLoop **divergent_loop;
 } IrUniformity;
 
 /* The result lives in the function's arena. */

@@ -1,5 +1,4 @@
-/* The selection of one function: each block's DAG through its four stages, and then the PHIs that join them.
- */
+/* Selecting one function: each block's DAG through its four stages, then the PHIs that join them. */
 #include "isel/build/builder.h"
 #include "isel/combine/combine.h"
 #include "isel/expand/expand.h"

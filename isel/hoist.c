@@ -108,8 +108,8 @@ void hoist_invariants(Context *c, const Router *router, const IrLayout *layout,
                       const IrUniformity *uniformity)
 {
     Hoisting h = {router->selector->function};
-    if (!layout->loop_count ||
-        h.function->has_calls) /* a call would make each of them a callee-saved register */
+    /* A call would make each value that is moved take a callee-saved register. */
+    if (!layout->loop_count || h.function->has_calls)
         return;
     h.values = ARENA_ARRAY(&c->scratch, Value, h.function->registers.count);
     survey(&h);

@@ -62,8 +62,7 @@ typedef struct {
     unsigned count;
 } Exit;
 
-/* The mask of a block where all lanes meet again is known from the start; any other is gathered edge by edge.
- */
+/* The mask of a block where all lanes meet again is known from the start; any other grows edge by edge. */
 static bool gathers(const Router *router, uint32_t target)
 {
     return router->routes[target].waited_for && !router->routes[target].reconverges;
@@ -166,8 +165,8 @@ void routing_leave(Router *router, const IrBlock *block, DagNode *condition, boo
     Exit exit = {router, block, condition, .count = ir_successor_count(block)};
     if (!exit.count)
         return;
-    bool negated = condition && dag_is_by_constant(condition, DAG_XOR),
-         routes = router->blocks[block->id].first_opened;
+    bool negated = condition && dag_is_not(condition);
+    bool routes = router->blocks[block->id].first_opened;
     if (negated)
         exit.condition = condition->operands[0];
     bool swapped = exit.count == 2 && block->last->blocks[1]->id < block->last->blocks[0]->id;

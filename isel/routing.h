@@ -1,8 +1,7 @@
 /* Lane routing: the branches and exec masks that carry out what ir/uniformity.h has planned.
  *
  * An IR block becomes up to three machine blocks. Its guard lets in the lanes that wait for it, its body
- * holds the selected DAG, and its tail sends lanes on or makes them wait. Only guards and tails change exec.
- */
+ * holds the selected DAG, and its tail sends lanes on or makes them wait. A body never changes exec. */
 #pragma once
 
 #include "ir/uniformity.h"
@@ -12,8 +11,8 @@ typedef struct {
     uint32_t entry, body;          /* machine blocks */
     MirInstruction *last_selected; /* what follows it in the body is the branch */
     Operand waiting;               /* the lanes that wait for it */
-    uint32_t first_opened,
-        next_opened; /* a list of the waited-for blocks whose region starts here; 0 ends it */
+    /* A list of the waited-for blocks whose region starts here; 0 ends it. */
+    uint32_t first_opened, next_opened;
 } RoutedBlock;
 
 typedef struct {

@@ -89,8 +89,7 @@ static bool affects_only_memory(const Instruction *machine)
 
 /* ---- Physical registers ---- */
 
-/* Makes one node of everything from the register's writer on. Without a writer, the block's start must stay.
- */
+/* Makes one node of everything from the register's writer on. With no writer, the block's start stays. */
 static void read_physical(Builder *b, unsigned reg)
 {
     Node *nodes = b->graph.nodes;

@@ -12,8 +12,7 @@ typedef struct {
     uint32_t *needed_by; /* one more than the last block that cannot let go of each value */
 } Sinker;
 
-/* The block where the lanes that part at `head` meet again, if nothing else enters, leaves or loops between.
- */
+/* The block where lanes that part at `head` meet, if nothing else enters, leaves or loops between. */
 static uint32_t find_join(const MirFunction *function, uint32_t head)
 {
     for (uint32_t b = head, join = head; b < function->blocks.count && b <= head + LONGEST_IF; b++) {

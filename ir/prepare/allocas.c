@@ -213,9 +213,7 @@ static IrValue *access_member(const Splitter *s, IrValue *whole, uint32_t index,
     }
     IrValue *access =
         member ? BUILD(s, IR_INSERTVALUE, type, whole, member) : BUILD(s, IR_EXTRACTVALUE, type, whole);
-    access->indices.items = ARENA_NEW(s->function->arena, uint32_t);
-    access->indices.items[access->indices.count++] = index;
-    return access;
+    return ir_with_index(s->function, access, index);
 }
 
 static IrValue *access_leaves(const Splitter *s, const IrType *type, IrValue *base, uint64_t offset,
@@ -258,8 +256,7 @@ static IrValue *access_choices(const Splitter *s, const IrType *type, Address ad
     return result;
 }
 
-/* What to move next: the scalar that the alloca has there, if it can carry every bit, and otherwise a byte.
- */
+/* What to move next: the scalar that the alloca has there if it can carry every bit, or else a byte. */
 static const IrType *choose_chunk(const Splitter *s, const IrType *type, uint64_t offset, uint64_t left)
 {
     while (type->kind >= IR_TYPE_VECTOR && offset < type->store_size) {

@@ -62,15 +62,7 @@ static void inline_call(Context *c, IrFunction *function, IrValue *call)
     ARRAY_EACH (i, callee->blocks)
         if (blocks[i]->last->op == IR_RET)
             ARRAY_PUSH(function->arena, tail->predecessors, blocks[i]);
-    IrValue *result = call->type->kind == IR_TYPE_VOID ? NULL : ir_add_phi(function, tail, call->type);
-    ARRAY_EACH (i, tail->predecessors) {
-        IrValue *ret = tail->predecessors.items[i]->last;
-        if (result)
-            result->operands[i] = ret->operands[0];
-        ir_remove(ret);
-        ir_append_branch(function, ret->block, NULL, tail, NULL, ret->location);
-    }
-    ir_replace(call, result);
+    ir_replace(call, ir_gather_returns(function, tail, call->type));
 }
 
 static bool can_inline(const IrFunction *caller, const IrFunction *callee)
@@ -79,7 +71,7 @@ static bool can_inline(const IrFunction *caller, const IrFunction *callee)
         const IrParameter *parameter = &callee->parameters.items[i];
         if ((parameter->attributes & IR_BYVAL) && parameter->type->space != SPACE_PRIVATE &&
             parameter->type->space != SPACE_FLAT)
-            return false;
+            return false; /* selection refuses it */
     }
     return caller->flushes_float_denormals == callee->flushes_float_denormals &&
            caller->flushes_other_denormals == callee->flushes_other_denormals;

@@ -43,8 +43,7 @@ static Spaces spaces_of(const Inference *f, const IrValue *value)
     return value->block ? f->spaces[value->id] : find_spaces(f, value);
 }
 
-/* Only the host fills in a kernel's arguments and constant memory, and it knows no memory but global memory.
- */
+/* Only the host fills in a kernel's arguments and constant memory, and it knows only global memory. */
 static Spaces find_spaces(const Inference *f, const IrValue *value)
 {
     if (value->op == IR_ADDRSPACECAST)

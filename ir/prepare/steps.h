@@ -8,8 +8,7 @@ void ir_inline_calls(Context *c, IrFunction *function, const bool *finished, uin
 
 /* Turns the allocas that are only loaded and stored into SSA values. */
 void ir_promote_allocas(Context *c, IrFunction *function);
-/* The second half of that. Each of `variables` is an alloca that is accessed directly, and with its own type.
- */
+/* The second half of that. Each of `variables` is an alloca that is accessed directly, as its own type. */
 void ir_build_ssa(Context *c, IrFunction *function, const IrDominators *tree, IrValueArray variables);
 
 /* Makes flat accesses specific where the origin of the pointer is known. */

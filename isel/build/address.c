@@ -219,15 +219,13 @@ static bool is_segment(AddressSpace space)
 DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagNode *pointer)
 {
     Dag *dag = b->dag;
-    if (to == from || (!is_segment(to) && !is_segment(from) && to != SPACE_BUFFER && from != SPACE_BUFFER))
+    if (to == from || (!is_segment(to) && !is_segment(from)))
         return pointer;
     if (from == SPACE_FLAT && is_segment(to))
         return SELECT(TYPE_I32, ICMP(IR_EQ, TYPE_I64, pointer, INT(TYPE_I64, 0)), WORD(-1),
                       dag_word(dag, TYPE_I64, pointer, 0));
     if (to != SPACE_FLAT || !is_segment(from))
-        return dag_undef(dag, is_segment(to)       ? TYPE_I32
-                              : to == SPACE_BUFFER ? TYPE_I128
-                                                   : TYPE_I64); /* poison */
+        return dag_undef(dag, is_segment(to) ? TYPE_I32 : TYPE_I64); /* poison */
     Home **aperture = &b->apertures[from == SPACE_LDS];
     if (!*aperture)
         *aperture = build_new_home(

@@ -58,7 +58,7 @@ static void add_writes(const Builder *b, const IrValue *value, ObjectSet *set)
 {
     const IrValue *pointer = NULL;
     if (value->op == IR_STORE || value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG ||
-        (value->op == IR_INTRINSIC && value->intrinsic >= IR_memcpy && value->intrinsic <= IR_memset))
+        ir_is_memory_intrinsic(value))
         pointer = value->operands[value->op == IR_STORE];
     else if (value->op == IR_CALL ||
              (value->op == IR_INTRINSIC && value->intrinsic >= IR_amdgcn_raw_buffer_store))

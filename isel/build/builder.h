@@ -4,6 +4,7 @@
  * aggregate. Between blocks, and in calls, a value travels as 32-bit words. */
 #pragma once
 
+#include "ir/intrinsic.h"
 #include "ir/uniformity.h"
 #include "isel/dag/algebra.h"
 #include "isel/module/plan.h"

@@ -1,5 +1,4 @@
-/* Calling conventions: arguments, calls and returns. Every value travels as words, and each word has a place.
- */
+/* Calling conventions: arguments, calls and returns. A value travels as words, each with a place. */
 #include "isel/build/builder.h"
 
 typedef ARRAY(DagNode *) NodeArray;
@@ -48,8 +47,7 @@ static NodeArray copy_results(Builder *b, const IrValue *result)
     DagNode **words = outgoing_words(b, result, b->function->result.attributes);
 
     /* An SGPR holds one value for the whole wave, and no instruction copies a VGPR to it. So each word that
-     * returns in one is read from the first active lane. If the word is in an SGPR already, that folds away.
-     */
+     * returns in one is read from the first active lane. If it is in an SGPR already, that folds away. */
     ARRAY_EACH (i, types)
         if (returns_in_sgpr(convention, types.items[i]) && !planted(b->context, PLANT_RETURN_COPY))
             words[i] = dag_read_first_lane(

@@ -279,7 +279,7 @@ DagNode *build_elementwise_intrinsic(Builder *b, const IrValue *call, DagType ty
     case IR_ucmp: return three_way_compare(dag, intrinsic == IR_scmp, type, source, operands);
     case IR_sshl_sat:
     case IR_ushl_sat: return saturating_shift(dag, intrinsic == IR_sshl_sat, type, operands);
-    case IR_ptrmask: return OP(AND, type, a, dag_resize(dag, DAG_ZEXT, type, last, operands[1]));
+    case IR_ptrmask: return OP(AND, type, a, operands[1]);
     case IR_expect: return a;
     case IR_amdgcn_ubfe:
     case IR_amdgcn_sbfe: return bit_field(dag, intrinsic == IR_amdgcn_sbfe, type, operands);
@@ -356,7 +356,7 @@ DagNode **build_intrinsic(Builder *b, const IrValue *call)
         return build_resource_intrinsic(b, call);
     if (intrinsic >= IR_trap && intrinsic < IR_amdgcn_rcp)
         return build_wave_intrinsic(b, call);
-    if (intrinsic >= IR_memcpy && intrinsic <= IR_memset)
+    if (ir_is_memory_intrinsic(call))
         return build_memory_operation(b, call);
     if (intrinsic >= IR_vector_reduce_add && intrinsic <= IR_vector_reduce_fmaximum)
         return build_single(b, reduce(b, call));

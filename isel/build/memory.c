@@ -33,8 +33,7 @@ static DagNode access_shape(Dag *dag, Access *access, DagOp op, uint64_t offset,
     return shape;
 }
 
-/* Scalar loads are of whole aligned words, and reading all of one is harmless in memory that nothing writes.
- */
+/* Scalar loads are of whole aligned words, and reading all of one is harmless in constant memory. */
 static DagNode *load_through_word(Dag *dag, DagNode shape)
 {
     DagNode *address = shape.operands[0];
@@ -113,8 +112,8 @@ static MirMemory synchronisation(const Builder *b, const IrValue *value)
 {
     MirMemory memory = {.ordering = value->memory.ordering, .scope = value->memory.scope};
     Ordering failure = value->op == IR_CMPXCHG ? value->memory.failure_ordering : ORDER_NOT_ATOMIC;
-    if (failure > memory.ordering || (failure == ORDER_ACQUIRE && memory.ordering == ORDER_RELEASE))
-        memory.ordering = failure > memory.ordering ? failure : ORDER_ACQUIRE_RELEASE;
+    bool does_both = failure == ORDER_ACQUIRE && memory.ordering == ORDER_RELEASE;
+    memory.ordering = does_both ? ORDER_ACQUIRE_RELEASE : MAX(memory.ordering, failure);
     if (memory.scope == SCOPE_WORKGROUP && build_is_one_wave(b))
         memory.scope = SCOPE_WAVEFRONT;
     return memory;
@@ -130,8 +129,7 @@ static const DagNode *variable_part(const DagNode *address)
     return dag_is_by_constant(address, DAG_ADD) ? address->operands[0] : address;
 }
 
-/* The hardware tells LDS and private memory from the register alone, so that must point into the same object.
- */
+/* The hardware tells the address space from the register alone, so that must point into the same object. */
 static DagNode *flat_address(Builder *b, const IrValue *pointer, DagNode *address)
 {
     Dag *dag = b->dag;

@@ -26,7 +26,7 @@ static DagNode *build_cast(Builder *b, const IrValue *cast, DagType to, DagNode 
     }
 }
 
-/* Without NaNs an unordered predicate is its ordered twin, and `one` and `une` agree. */
+/* Without NaNs an unordered predicate is its ordered twin. */
 static unsigned float_relations(const IrValue *compare)
 {
     return compare->flags & IR_NNAN && compare->detail != 15 ? compare->detail & ~(unsigned)IR_UNORDERED

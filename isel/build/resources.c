@@ -42,6 +42,12 @@ static const IrType *loaded_type(const IrValue *call)
     return call->type->kind == IR_TYPE_STRUCT ? call->type->fields[0] : call->type;
 }
 
+/* Whether it can hold the components of a formatted element or a texel. */
+static bool fits_format(const IrType *type)
+{
+    return type->leaf_count <= 4 && (ir_type_scalar(type)->bits == 16 || ir_type_scalar(type)->bits == 32);
+}
+
 static DagNode **loaded_leaves(Builder *b, const IrValue *call, DagNode *const *words, DagNode *status)
 {
     const IrType *type = loaded_type(call);
@@ -124,17 +130,15 @@ static DagNode *transfer_plainly(Dag *dag, const BufferAccess *access, bool stor
     return status;
 }
 
-static DagNode **build_buffer_access(Builder *b, const IrValue *call, bool stores, bool is_indexed,
-                                     bool has_format)
+static DagNode **build_buffer_access(Builder *b, const IrValue *call, bool is_indexed, bool has_format)
 {
+    bool stores = call->type->kind == IR_TYPE_VOID;
     const IrType *type = stores ? call->operands[0]->type : loaded_type(call);
     BufferAccess access = {access_shape(b, call), tuple_operand(b, call->operands[stores]),
                            is_indexed ? build_operand(b, call, stores + 1) : NULL,
                            build_operand(b, call, call->operand_count - 3),
                            build_operand(b, call, call->operand_count - 2)};
-    if (ir_type_is_aggregate(type) ||
-        (has_format &&
-         (type->leaf_count > 4 || (ir_type_scalar(type)->bits != 16 && ir_type_scalar(type)->bits != 32))))
+    if (has_format && !fits_format(type))
         BUILD_REFUSE(b, "a buffer access cannot have this type");
     if (call->type->kind == IR_TYPE_STRUCT)
         access.shape.machine.modifiers |= MODIFIER_TFE;
@@ -157,10 +161,8 @@ static DagNode **build_scalar_buffer_load(Builder *b, const IrValue *call)
 {
     Dag *dag = b->dag;
     DagNode *offset = build_operand(b, call, 1), *descriptor = tuple_operand(b, call->operands[0]);
-    uint32_t size = (uint32_t)loaded_type(call)->store_size;
+    uint32_t size = (uint32_t)call->type->store_size;
     DagNode **words = build_nodes(b, size / 4 + 2), shape = access_shape(b, call);
-    if (ir_type_is_aggregate(call->type))
-        BUILD_REFUSE(b, "a buffer access cannot have this type");
     if (size % 4 || ir_is_divergent_in(&b->uniformity, call->operands[1], b->block)) {
         transfer_plainly(dag, &(BufferAccess){shape, descriptor, NULL, offset, WORD(0)}, false, size, words);
         return build_from_bits(b, call->type, words);
@@ -182,8 +184,7 @@ static DagNode **build_scalar_buffer_load(Builder *b, const IrValue *call)
 static DagNode *build_descriptor(Builder *b, const IrValue *call)
 {
     Dag *dag = b->dag;
-    DagNode *base =
-        dag_resize(dag, DAG_ZEXT, TYPE_I64, build_type(call->operands[0]->type), build_operand(b, call, 0));
+    DagNode *base = build_operand(b, call, 0);
     DagNode *words[] = {
         dag_word(dag, TYPE_I64, base, 0),
         OP32(PACK, dag_word(dag, TYPE_I64, base, 1), dag_word(dag, TYPE_I16, build_operand(b, call, 1), 0)),
@@ -217,8 +218,7 @@ static Opcode image_opcode(Builder *b, const IrValue *call, bool half_gradients)
     BUILD_REFUSE(b, "the hardware has no %s", text_terminated(&name));
 }
 
-/* 16-bit values go in pairs, but the extras, the two sets of gradients and the coordinates each start a word.
- */
+/* 16-bit values go in pairs, but the extras, each set of gradients and the coordinates start a word. */
 static DagNode *image_address(Builder *b, const IrValue *call, uint32_t first, uint32_t end, DagNode *shape)
 {
     unsigned variant = call->image.variant, dimension = call->image.dimension;
@@ -256,8 +256,7 @@ static DagNode **build_image_access(Builder *b, const IrValue *call)
     uint32_t descriptor = call->operand_count - (samples ? 5 : 3),
              faults = (uint32_t)call->operands[call->operand_count - 2]->bits;
     unsigned bits = ir_type_scalar(type)->bits, components = call->operands[stores]->bits & 15;
-    if (ir_type_is_aggregate(type) || type->leaf_count > 4 || (bits != 16 && bits != 32) ||
-        faults > (stores ? 0 : 3))
+    if (!fits_format(type) || faults > (stores ? 0 : 3))
         BUILD_REFUSE(b, "an image access cannot have this type or fault control");
 
     DagNode *operands[5], *words[5], shape = access_shape(b, call);
@@ -311,14 +310,14 @@ DagNode **build_resource_intrinsic(Builder *b, const IrValue *call)
     switch (call->intrinsic) {
     case IR_amdgcn_make_buffer_rsrc: return build_single(b, build_descriptor(b, call));
     case IR_amdgcn_s_buffer_load: return build_scalar_buffer_load(b, call);
-    case IR_amdgcn_raw_buffer_load: return build_buffer_access(b, call, false, false, false);
-    case IR_amdgcn_raw_buffer_load_format: return build_buffer_access(b, call, false, false, true);
-    case IR_amdgcn_struct_buffer_load: return build_buffer_access(b, call, false, true, false);
-    case IR_amdgcn_struct_buffer_load_format: return build_buffer_access(b, call, false, true, true);
-    case IR_amdgcn_raw_buffer_store: return build_buffer_access(b, call, true, false, false);
-    case IR_amdgcn_raw_buffer_store_format: return build_buffer_access(b, call, true, false, true);
-    case IR_amdgcn_struct_buffer_store: return build_buffer_access(b, call, true, true, false);
-    case IR_amdgcn_struct_buffer_store_format: return build_buffer_access(b, call, true, true, true);
+    case IR_amdgcn_raw_buffer_load:
+    case IR_amdgcn_raw_buffer_store: return build_buffer_access(b, call, false, false);
+    case IR_amdgcn_raw_buffer_load_format:
+    case IR_amdgcn_raw_buffer_store_format: return build_buffer_access(b, call, false, true);
+    case IR_amdgcn_struct_buffer_load:
+    case IR_amdgcn_struct_buffer_store: return build_buffer_access(b, call, true, false);
+    case IR_amdgcn_struct_buffer_load_format:
+    case IR_amdgcn_struct_buffer_store_format: return build_buffer_access(b, call, true, true);
     case IR_amdgcn_exp: return build_single(b, build_export_instruction(b, call));
     default: return build_image_access(b, call);
     }

@@ -68,24 +68,17 @@ static DagNode *combine_as_words(Dag *dag, const DagNode *logic)
     return CONVERT(TRUNC, TYPE_I1, TYPE_I32, APPLY(logic->op, TYPE_I32, a->operands[0], b->operands[0]));
 }
 
-/* Whether an i64 is the extension of its low word. */
-static bool is_word(const DagNode *node, bool is_signed)
-{
-    return is_signed ? node->facts.sign_bits > 32 : node->facts.max <= UINT32_MAX;
-}
-
-/* One multiply-add replaces an extension, a shift and the two halves of a 64-bit add: that is most addresses.
- */
+/* One multiply-add replaces an extension, a shift and both halves of a 64-bit add, as in most addresses. */
 static DagNode *scale_and_add(Dag *dag, DagNode *term, DagNode *base)
 {
     bool shifts = dag_is_by_constant(term, DAG_SHL) && dag_right(term) < 31;
-    if (!term->facts.per_lane || (is_word(term, false) && (!shifts || !base->facts.per_lane)) ||
+    if (!term->facts.per_lane || (dag_is_word(term, false) && (!shifts || !base->facts.per_lane)) ||
         dag_is_constant(base))
         return NULL;
     DagNode *index = shifts ? term->operands[0] : term;
-    if (!is_word(index, false) && !is_word(index, true))
+    if (!dag_is_word(index, false) && !dag_is_word(index, true))
         return NULL;
-    return APPLY(is_word(index, false) ? DAG_MAD_U64 : DAG_MAD_I64, TYPE_I64,
+    return APPLY(dag_is_word(index, false) ? DAG_MAD_U64 : DAG_MAD_I64, TYPE_I64,
                  CONVERT(TRUNC, TYPE_I32, TYPE_I64, index), WORD(1U << (shifts ? dag_right(term) : 0)), base);
 }
 

@@ -1,5 +1,4 @@
-/* The combine stage: rewrites that make the code better and that nothing later depends on. -O0 leaves it out.
- */
+/* The combine stage: rewrites that improve the code and that nothing later needs. -O0 leaves it out. */
 #pragma once
 
 #include "isel/dag/algebra.h"

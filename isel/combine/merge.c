@@ -74,10 +74,9 @@ static bool orders_memory(const DagNode *node)
 static uint64_t key_of(const DagNode *node)
 {
     const DagMemory *memory = &node->memory;
-    bool is_scalar = node->op == DAG_LOAD && dag_is_scalar_load(node);
     return (uint64_t)node->operands[0]->id << 32 |
            (uint32_t)((uint32_t)memory->machine.object << 24 | memory->machine.flags << 16 |
-                      memory->space << 8 | memory->unclobbered << 2 | is_scalar << 1 |
+                      memory->space << 8 | memory->unclobbered << 2 | dag_is_scalar_load(node) << 1 |
                       (node->op == DAG_STORE));
 }
 
@@ -147,7 +146,7 @@ static uint64_t distance(const Member *from, const Member *to)
 static AccessGroup take_run(const Dag *dag, Member *members, uint32_t count)
 {
     const DagNode *first = members->node;
-    bool is_scalar = first->op == DAG_LOAD && dag_is_scalar_load(first);
+    bool is_scalar = dag_is_scalar_load(first);
     bool may_widen =
         first->memory.align >= 4 || (dag->target->system == SYSTEM_HSA && first->memory.space != SPACE_LDS);
     uint32_t limit = is_scalar ? DAG_MAX_ACCESS : may_widen ? VECTOR_BYTES : first->memory.align;
@@ -162,8 +161,7 @@ static AccessGroup take_run(const Dag *dag, Member *members, uint32_t count)
     return group;
 }
 
-/* One LDS instruction can reach two words or double words that are up to 255 of them apart, or 255 times 64.
- */
+/* One LDS instruction can reach two words or double words up to 255 of them apart, or 255 times 64. */
 static bool join_ranges(AccessGroup *group, const AccessGroup *next)
 {
     const DagMemory *memory = &group->members->node->memory;
@@ -230,11 +228,6 @@ AccessGroup **combine_group_accesses(Dag *dag)
 
 /* ---- The merged nodes ---- */
 
-static DagType bits_type(unsigned size)
-{
-    return size < 4 ? (DagType)(8 * size) : dag_words_type(size / 4);
-}
-
 /* Where a member's bits lie among the group's. */
 static uint64_t bit_position(const AccessGroup *group, const DagNode *member)
 {
@@ -262,8 +255,8 @@ static DagNode *part_of_load(Dag *dag, AccessGroup *group, const DagNode *member
     unsigned size = member->memory.size;
     for (unsigned i = (unsigned)position / 32; 32 * i < position + 8 * (uint64_t)size; i++)
         words[i] = dag_word(dag, shape.type, group->merged, i);
-    DagNode *field = dag_extract_field(dag, words, position, bits_type(size));
-    return size < 4 ? CONVERT(ZEXT, TYPE_I32, bits_type(size), field) : field;
+    DagNode *field = dag_extract_field(dag, words, position, dag_bytes_type(size));
+    return size < 4 ? CONVERT(ZEXT, TYPE_I32, dag_bytes_type(size), field) : field;
 }
 
 static DagNode *stored_data(Dag *dag, const AccessGroup *group, uint32_t first, uint32_t end)
@@ -274,7 +267,7 @@ static DagNode *stored_data(Dag *dag, const AccessGroup *group, uint32_t first, 
         DagNode *data = member->node->operands[1];
         unsigned size = member->node->memory.size;
         for (unsigned done = 0; done < size; done += 4) {
-            DagType type = bits_type(MIN(size - done, 4));
+            DagType type = dag_bytes_type(MIN(size - done, 4));
             DagNode *word = dag_word(dag, dag_words_type((size + 3) / 4), data, done / 4);
             fields[count++] = (DagField){dag_resize(dag, DAG_TRUNC, type, TYPE_I32, word), type,
                                          8 * (distance(group->members + first, member) + done)};

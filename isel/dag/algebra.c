@@ -1,5 +1,4 @@
-/* The constructors behind the shorthand: constants, and moving between values and the words that hold them.
- */
+/* The constructors behind the shorthand: constants, and moving between values and their words. */
 #include "isel/dag/algebra.h"
 
 DagNode *dag_operation(Dag *dag, DagOp op, DagType type, DagType source, unsigned detail, DagNode **operands,

@@ -1,5 +1,4 @@
-/* Shorthand for making nodes, so that an expansion reads like its formula. The macros use a `dag` in scope.
- */
+/* Shorthand for making nodes, so that an expansion reads like its formula. It uses a `dag` in scope. */
 #pragma once
 
 #include "isel/dag/dag.h"

@@ -70,6 +70,12 @@ static inline DagType dag_words_type(unsigned count)
     return (DagType)(count <= 2 ? 32 * count : TYPE_TUPLE + count);
 }
 
+/* What holds that many bytes: an integer below a word, and from there on whole words. */
+static inline DagType dag_bytes_type(unsigned size)
+{
+    return size < 4 ? (DagType)(8 * size) : dag_words_type(size / 4);
+}
+
 /* What is known of a value. Uniformity and register bank are two facts: a uniform fadd lands in a VGPR. */
 typedef struct {
     uint64_t max;      /* the greatest unsigned value, for types of up to 64 bits */
@@ -187,11 +193,11 @@ static inline DagFacts dag_unknown_facts(DagType type, bool divergent, bool per_
         .max = all, .possible = all, .sign_bits = 1, .divergent = divergent, .per_lane = per_lane};
 }
 
-/* Whether a LOAD can go through the scalar cache, which is not coherent with stores. */
-static inline bool dag_is_scalar_load(const DagNode *load)
+/* Whether it is a load that can go through the scalar cache, which is not coherent with stores. */
+static inline bool dag_is_scalar_load(const DagNode *node)
 {
-    return load->memory.unclobbered && load->memory.align >= 4 && load->memory.size % 4 == 0 &&
-           !load->operands[0]->facts.per_lane;
+    return node->op == DAG_LOAD && node->memory.unclobbered && node->memory.align >= 4 &&
+           node->memory.size % 4 == 0 && !node->operands[0]->facts.per_lane;
 }
 
 static inline bool dag_is_constant(const DagNode *node)
@@ -213,6 +219,23 @@ static inline bool dag_is_by_constant(const DagNode *node, DagOp op)
 static inline uint64_t dag_right(const DagNode *node)
 {
     return node->operands[1]->immediate;
+}
+
+static inline bool dag_is_not(const DagNode *node)
+{
+    return dag_is_by_constant(node, DAG_XOR) && dag_right(node) == bits_low_mask(node->type);
+}
+
+/* Whether it is the high half of the word that is its first operand. */
+static inline bool dag_is_high_half(const DagNode *node)
+{
+    return dag_is_by_constant(node, DAG_LSHR) && node->type == TYPE_I32 && dag_right(node) == 16;
+}
+
+/* Whether it is an i64 that is known to be the extension of its low word. */
+static inline bool dag_is_word(const DagNode *node, bool is_signed)
+{
+    return node->type == TYPE_I64 && (is_signed ? node->facts.sign_bits > 32 : node->facts.max <= UINT32_MAX);
 }
 
 /* Whether the value, read as `type`, has a clear sign bit. */

@@ -2,16 +2,6 @@
  * They hold at every stage, since they take widths from the node and never from its operands. */
 #include "isel/dag/algebra.h"
 
-static uint64_t all_ones(DagType type)
-{
-    return bits_low_mask(type);
-}
-
-static bool is_not(const DagNode *node)
-{
-    return dag_is_by_constant(node, DAG_XOR) && dag_right(node) == all_ones(node->type);
-}
-
 static bool evaluate(DagOp op, unsigned width, uint64_t a, uint64_t b, uint64_t *result)
 {
     int64_t signed_a = bits_sign_extend(a, width), signed_b = bits_sign_extend(b, width);
@@ -58,12 +48,12 @@ static DagNode *fold_shift(Dag *dag, const DagNode *node, DagNode *a, uint64_t c
         return APPLY(node->op, type, inner, WORD(MIN(sum, type - 1U)));
     if (a->op == DAG_SHL && dag_right(a) == count && node->op == DAG_ASHR && inner->facts.sign_bits > count)
         return inner;
-    if (a->op == DAG_AND && node->op == DAG_SHL && (~dag_right(a) & all_ones(type) >> count) == 0)
+    if (a->op == DAG_AND && node->op == DAG_SHL && (~dag_right(a) & bits_low_mask(type) >> count) == 0)
         return OP(SHL, type, inner, WORD(count));
     if (a->op == DAG_LSHR && dag_right(a) == count && node->op == DAG_SHL)
-        return OP(AND, type, inner, INT(type, all_ones(type) << count));
+        return OP(AND, type, inner, INT(type, bits_low_mask(type) << count));
     if (a->op == DAG_SHL && dag_right(a) == count && node->op == DAG_LSHR)
-        return OP(AND, type, inner, INT(type, all_ones(type) >> count));
+        return OP(AND, type, inner, INT(type, bits_low_mask(type) >> count));
     return NULL;
 }
 
@@ -88,11 +78,11 @@ static DagNode *fold_by_constant(Dag *dag, const DagNode *node, DagNode *a, uint
                                       .type = type,
                                       .flags = node->flags & (b >> (type - 1) ? IR_NUW : IR_NUW | IR_NSW),
                                       DAG_OPERANDS(a, WORD(bits_trailing_zeros(b)))});
-        return b == all_ones(type) ? OP(SUB, type, INT(type, 0), a) : NULL;
+        return b == bits_low_mask(type) ? OP(SUB, type, INT(type, 0), a) : NULL;
     case DAG_UDIV: return bits_is_power_of_two(b) ? OP(LSHR, type, a, WORD(bits_trailing_zeros(b))) : NULL;
     case DAG_UREM: return bits_is_power_of_two(b) ? OP(AND, type, a, INT(type, b - 1)) : NULL;
-    case DAG_AND: return a->facts.possible & all_ones(type) & ~b ? NULL : a;
-    case DAG_OR: return b == 0 ? a : b == all_ones(type) ? node->operands[1] : NULL;
+    case DAG_AND: return a->facts.possible & bits_low_mask(type) & ~b ? NULL : a;
+    case DAG_OR: return b == 0 ? a : b == bits_low_mask(type) ? node->operands[1] : NULL;
     case DAG_XOR:
         if (b && type == TYPE_I1 && (a->op == DAG_ICMP || a->op == DAG_FCMP)) {
             static const uint8_t opposite[] = {IR_NE,  IR_EQ,  IR_ULE, IR_ULT, IR_UGE,
@@ -175,11 +165,12 @@ static DagNode *fold_compare(Dag *dag, const DagNode *node, DagNode *a, DagNode 
 
     /* An order is monotonic, so if it is the same at both ends of a's range it is so throughout. */
     bool at_zero = compare_constants(predicate, type, 0, b->immediate);
-    bool constant = predicate <= IR_NE
-                        ? b->immediate > a->facts.max
-                        : (predicate < IR_SGT || dag_is_nonnegative(a, type)) &&
-                              at_zero == compare_constants(predicate, type, MIN(a->facts.max, all_ones(type)),
-                                                           b->immediate);
+    bool constant =
+        predicate <= IR_NE
+            ? b->immediate > a->facts.max
+            : (predicate < IR_SGT || dag_is_nonnegative(a, type)) &&
+                  at_zero == compare_constants(predicate, type, MIN(a->facts.max, bits_low_mask(type)),
+                                               b->immediate);
     return constant ? INT(TYPE_I1, at_zero) : NULL;
 }
 
@@ -191,7 +182,7 @@ static DagNode *fold_select(Dag *dag, const DagNode *node, DagNode *condition, D
         return a;
     if (a->op == DAG_UNDEF)
         return b;
-    if (is_not(condition))
+    if (dag_is_not(condition))
         return SELECT(node->type, condition->operands[0], b, a);
     if (node->type != TYPE_I1)
         return NULL;
@@ -223,8 +214,7 @@ static DagNode *fold_resize(Dag *dag, const DagNode *node, DagNode *a)
             return dag_resize(dag, DAG_TRUNC, to, from / 2, a->operands[0]);
         if (a->op == DAG_PACK && to <= 16)
             return dag_resize(dag, DAG_TRUNC, to, TYPE_I32, a->operands[0]);
-        if (to == TYPE_I16 && dag_is_by_constant(a, DAG_LSHR) && dag_right(a) == 16 &&
-            a->operands[0]->op == DAG_PACK)
+        if (to == TYPE_I16 && dag_is_high_half(a) && a->operands[0]->op == DAG_PACK)
             return dag_resize(dag, DAG_TRUNC, to, TYPE_I32, a->operands[0]->operands[1]);
         return NULL;
     }
@@ -268,8 +258,7 @@ static DagNode *fold_pack(Dag *dag, DagNode *low, DagNode *high)
 {
     if (dag_is_constant(low) && dag_is_constant(high))
         return WORD((low->immediate & 0xffff) | high->immediate << 16);
-    if (dag_is_by_constant(high, DAG_LSHR) && dag_right(high) == 16 && high->operands[0] == low &&
-        high->type == TYPE_I32)
+    if (dag_is_high_half(high) && high->operands[0] == low)
         return low;
     if (dag_is_value(high, 0))
         return OP32(AND, low, WORD(0xffff));

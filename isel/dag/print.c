@@ -1,4 +1,5 @@
 /* The DAG as text, one node a line:  t7: i32 = add t5, t6 => v_add_nc_u32 ; divergent, VGPR */
+#include "ir/spelling.h"
 #include "isel/dag/dag.h"
 
 static void print_type(Text *out, DagType type)
@@ -24,10 +25,6 @@ static void print_register(Text *out, Operand operand)
 
 static void print_details(Text *out, const DagNode *node)
 {
-    static const char integer_predicates[][4] = {"eq",  "ne",  "ugt", "uge", "ult",
-                                                 "ule", "sgt", "sge", "slt", "sle"};
-    static const char float_predicates[][6] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
-                                               "uno",   "ueq", "ugt", "uge", "ult", "ule", "une", "true"};
     switch (node->op) {
     case DAG_CONSTANT:
         text_format(out, node->immediate < 0x10000 ? " %llu" : " 0x%llx",
@@ -39,8 +36,8 @@ static void print_details(Text *out, const DagNode *node)
     case DAG_COPY_TO_HOME: print_register(out, node->home->operand); break;
     case DAG_COPY_FROM_REG:
     case DAG_COPY_TO_REG: print_register(out, operand_physical((unsigned)node->immediate, 1)); break;
-    case DAG_ICMP: text_format(out, " %s", integer_predicates[node->detail]); break;
-    case DAG_FCMP: text_format(out, " %s", float_predicates[node->detail]); break;
+    case DAG_ICMP: text_format(out, " %s", ir_integer_predicate_words[node->detail]); break;
+    case DAG_FCMP: text_format(out, " %s", ir_float_predicate_words[node->detail]); break;
     case DAG_LOAD:
     case DAG_STORE:
     case DAG_ATOMIC:

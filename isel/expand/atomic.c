@@ -69,22 +69,15 @@ static IrValue *updated(Editor *e, IrValue *old)
     }
 }
 
-static IrValue *with_indices(Editor *e, IrValue *value, uint32_t index)
-{
-    value->indices.items = ARENA_NEW(e->function->arena, uint32_t);
-    value->indices.items[0] = index;
-    value->indices.count = 1;
-    return value;
-}
-
 static IrValue *result_from(Editor *e, IrValue *old)
 {
     const IrType *pair = e->original->type;
     if (e->original->op != IR_CMPXCHG)
         return old;
     IrValue *matched = EDIT_COMPARE(IR_EQ, old, e->original->operands[1]);
-    IrValue *half = with_indices(e, EDIT(INSERTVALUE, pair, ir_poison(e->function->arena, pair), old), 0);
-    return with_indices(e, EDIT(INSERTVALUE, pair, half, matched), 1);
+    IrValue *half =
+        ir_with_index(e->function, EDIT(INSERTVALUE, pair, ir_poison(e->function->arena, pair), old), 0);
+    return ir_with_index(e->function, EDIT(INSERTVALUE, pair, half, matched), 1);
 }
 
 static IrValue *aligned(IrValue *access, const IrType *type)
@@ -125,7 +118,7 @@ static IrValue *update_in_loop(Editor *e)
     IrValue *swap = EDIT(CMPXCHG, pair, pointer, expected, desired);
     swap->memory = e->original->memory;
     swap->flags = e->original->flags;
-    IrValue *seen = with_indices(e, EDIT(EXTRACTVALUE, word, aligned(swap, word)), 0);
+    IrValue *seen = ir_with_index(e->function, EDIT(EXTRACTVALUE, word, aligned(swap, word)), 0);
     edit_close_loop(e, expected, seen, EDIT_COMPARE(IR_EQ, seen, expected));
     return result_from(e, old);
 }

@@ -38,14 +38,7 @@ IrValue *edit_intrinsic(Editor *e, IrIntrinsic intrinsic, const IrType *type, Ir
 
 IrValue *edit_repeat_original(Editor *e)
 {
-    const IrValue *original = e->original;
-    IrValue *copy = ir_new_instruction(e->function, original->op, original->type, original->location,
-                                       original->operand_count, original->operands);
-    IrValue own = *copy;
-    *copy = *original;
-    copy->id = own.id;
-    copy->operands = own.operands;
-    return ir_insert(e->block, NULL, copy);
+    return ir_insert(e->block, NULL, ir_copy_instruction(e->function, e->original));
 }
 
 IrValue *edit_convert(Editor *e, IrValue *value, const IrType *type)
@@ -53,11 +46,8 @@ IrValue *edit_convert(Editor *e, IrValue *value, const IrType *type)
     uint32_t from = value->type->bits;
     if (value->type == type)
         return value;
-    return edit_add(e,
-                    from == type->bits  ? IR_BITCAST
-                    : from < type->bits ? IR_ZEXT
-                                        : IR_TRUNC,
-                    type, 0, &value, 1);
+    IrOpcode op = from == type->bits ? IR_BITCAST : from < type->bits ? IR_ZEXT : IR_TRUNC;
+    return edit_add(e, op, type, 0, &value, 1);
 }
 
 IrValue *edit_phi(Editor *e, IrValue *first, IrBlock *first_from, IrValue *second, IrBlock *second_from)
@@ -101,7 +91,7 @@ void expand_function(Context *c, const Target *target, IrFunction *function)
             previous = value->previous;
             if (value->op == IR_FREM)
                 expand_remainder(function, value);
-            else if (expand_is_transfer(value))
+            else if (ir_is_memory_intrinsic(value))
                 expand_transfer(function, value);
             else if (expand_may_apply(value))
                 expand_atomic(c, target, function, value);

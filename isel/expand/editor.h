@@ -1,6 +1,7 @@
 /* Writing IR in place of one instruction. The macros use an Editor `e` in scope. */
 #pragma once
 
+#include "ir/edit.h"
 #include "isel/expand/expand.h"
 
 typedef struct {
@@ -39,8 +40,7 @@ void edit_close_loop(Editor *e, IrValue *phi, IrValue *next, IrValue *done);
 #define EDIT(op, type, ...) edit_add(e, IR_##op, type, 0, VALUES(__VA_ARGS__))
 #define EDIT_COMPARE(predicate, a, b) edit_add(e, IR_ICMP, e->module->i1, predicate, VALUES(a, b))
 #define EDIT_INTRINSIC(name, type, ...) edit_intrinsic(e, IR_##name, type, VALUES(__VA_ARGS__))
-#define NUMBER(type, value)                                                                                  \
-    ir_constant(e->function->arena, type, (Uint128)(value) & ~(Uint128)0 >> (128 - (type)->bits))
+#define NUMBER(type, value) ir_constant(e->function->arena, type, (Uint128)(value))
 
 void expand_atomic(Context *c, const Target *target, IrFunction *function, IrValue *atomic);
 void expand_transfer(IrFunction *function, IrValue *transfer);

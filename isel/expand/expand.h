@@ -1,21 +1,17 @@
 /* Operations that need a loop or a branch. A DAG covers one block, so these are rewritten in the IR first. */
 #pragma once
 
+#include "ir/intrinsic.h"
 #include "ir/uniformity.h"
 #include "target/target.h"
 
 /* The longest memcpy, memmove or memset that needs no loop. */
 enum { EXPAND_INLINE_BYTES = 256 };
 
-static inline bool expand_is_transfer(const IrValue *value)
-{
-    return value->op == IR_INTRINSIC && value->intrinsic >= IR_memcpy && value->intrinsic <= IR_memset;
-}
-
 static inline bool expand_may_apply(const IrValue *value)
 {
     return value->op == IR_FREM || value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG ||
-           expand_is_transfer(value);
+           ir_is_memory_intrinsic(value);
 }
 
 /* Leaves: no frem, only atomics that the hardware has, and only short transfers of constant length.

@@ -3,11 +3,6 @@
 
 enum { SCALAR_RANGE = 1 << 20, LDS_RANGE = 1 << 16, VECTOR_RANGE = 1 << 12 };
 
-static bool is_scalar(const DagNode *node)
-{
-    return node->op == DAG_LOAD && dag_is_scalar_load(node);
-}
-
 /* Keeps a scalar base and a 32-bit offset apart. */
 static DagNode *add_to_address(Dag *dag, const DagNode *node, int64_t amount)
 {
@@ -15,7 +10,7 @@ static DagNode *add_to_address(Dag *dag, const DagNode *node, int64_t amount)
     if (node->memory.space == SPACE_LDS || node->memory.space == SPACE_PRIVATE)
         return OP32(ADD, address, WORD(amount));
     if (address->op != DAG_ADD || address->operands[0]->facts.per_lane ||
-        !legalize_is_word(address->operands[1], false) || dag_is_constant(address->operands[1]))
+        !dag_is_word(address->operands[1], false) || dag_is_constant(address->operands[1]))
         return OP(ADD, TYPE_I64, address, INT(TYPE_I64, amount));
     DagNode *base = address->operands[0], *offset = address->operands[1];
     if (amount > 0 && offset->facts.max + (uint64_t)amount <= UINT32_MAX)
@@ -38,7 +33,8 @@ static int64_t two_address_offset(const DagNode *node)
 static int64_t kept_offset(const DagNode *node)
 {
     uint64_t offset = node->immediate;
-    if (is_scalar(node)) /* the hardware drops the two low bits of each part of the address before it adds */
+    /* The scalar unit drops the two low bits of each part of the address before it adds. */
+    if (dag_is_scalar_load(node))
         return (int64_t)offset < 0 ? 0 : (int64_t)(offset % SCALAR_RANGE / 4 * 4);
     if (node->opcode)
         return two_address_offset(node);
@@ -58,18 +54,13 @@ static int64_t kept_offset(const DagNode *node)
 static unsigned first_size(const Dag *dag, const DagNode *node)
 {
     unsigned size = node->memory.size, align = node->memory.align;
-    if (is_scalar(node))
+    if (dag_is_scalar_load(node))
         return 1U << (bits_length(size) - 1);
     if (align < 4 && dag->target->system != SYSTEM_HSA) /* only HSA is known to switch unaligned access on */
         size = MIN(size, align);
     if (node->memory.space == SPACE_LDS && align < 16 && size > 4)
         size = MIN(size >= 16 ? 16 : size >= 8 ? 8 : 4, MAX(2 * align, 4));
     return size >= 4 ? MIN(size, 16) & ~3U : MIN(size, 2);
-}
-
-static DagType bits_type(unsigned size)
-{
-    return size < 4 ? (DagType)(8 * size) : dag_words_type(size / 4);
 }
 
 static DagNode *split_access(Dag *dag, const DagNode *node)
@@ -87,17 +78,17 @@ static DagNode *split_access(Dag *dag, const DagNode *node)
         piece.memory.size = (uint8_t)(size - done);
         unsigned step = piece.memory.size = (uint8_t)first_size(dag, &piece);
         if (node->op == DAG_STORE)
-            operands[1] = dag_extract_field(dag, words, 8 * (uint64_t)done, bits_type(step));
+            operands[1] = dag_extract_field(dag, words, 8 * (uint64_t)done, dag_bytes_type(step));
         else
             piece.type = dag_words_type((step + 3) / 4);
         last = dag_add(dag, &piece);
-        fields[count++] = (DagField){last, bits_type(step), 8 * (uint64_t)done};
+        fields[count++] = (DagField){last, dag_bytes_type(step), 8 * (uint64_t)done};
         done += step;
     }
     if (node->op == DAG_STORE)
         return last;
     if (size < 4)
-        fields[count++] = (DagField){WORD(0), bits_type(4 - size), 8 * (uint64_t)size};
+        fields[count++] = (DagField){WORD(0), dag_bytes_type(4 - size), 8 * (uint64_t)size};
     return dag_from_words(dag, node->type, dag_pack_fields(dag, fields, count, width));
 }
 

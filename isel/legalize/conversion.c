@@ -1,5 +1,4 @@
-/* Conversions to and from floats. Each rounds once: a step on the way is either exact, or keeps a sticky bit.
- */
+/* Conversions to and from floats. Each rounds once: a step on the way is exact or keeps a sticky bit. */
 #include "isel/legalize/legalize.h"
 #include "isel/select/opcodes.h"
 
@@ -57,7 +56,7 @@ static DagNode *integer_to_float(Dag *dag, const DagNode *node)
     if (from != held)
         return DAG_MAKE(node->op, to, held, 0,
                         dag_resize(dag, is_signed ? DAG_SEXT : DAG_ZEXT, held, from, value));
-    if (legalize_is_word(value, is_signed))
+    if (dag_is_word(value, is_signed))
         return DAG_MAKE(node->op, to, TYPE_I32, 0, dag_word(dag, from, value, 0));
     /* A number that a float rounds is far beyond any half, but not beyond a bfloat. */
     if (to == TYPE_F16 || (to == TYPE_BF16 && from == TYPE_I32)) {

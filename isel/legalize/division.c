@@ -132,8 +132,7 @@ DagNode *legalize_division(Dag *dag, const DagNode *node)
     bool is_signed = (node->op == DAG_SDIV || node->op == DAG_SREM) &&
                      !(dag_is_nonnegative(a, type) && dag_is_nonnegative(b, type));
     /* A signed dividend needs a bit to spare, because -2^31 / -1 does not fit a word. */
-    if (legalize_is_word(a, is_signed) && legalize_is_word(b, is_signed) &&
-        (!is_signed || a->facts.sign_bits > 33)) {
+    if (dag_is_word(a, is_signed) && dag_is_word(b, is_signed) && (!is_signed || a->facts.sign_bits > 33)) {
         DagNode *low = dag_word(dag, type, a, 0);
         DagOp op = is_signed ? node->op : wants_remainder ? DAG_UREM : DAG_UDIV;
         return dag_resize(dag, is_signed ? DAG_SEXT : DAG_ZEXT, type, TYPE_I32,

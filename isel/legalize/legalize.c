@@ -1,5 +1,4 @@
-/* Sends each node to the part of legalization that knows it, and settles those that concern register banks.
- */
+/* Sends each node to the part of legalization that knows it, and settles those about register banks. */
 #include "isel/legalize/legalize.h"
 
 /* The row says which operands must be scalar. They are uniform by now, or the first lane's value is the
@@ -9,9 +8,11 @@ static DagNode *legalize_machine(Dag *dag, const DagNode *node)
     const InstructionInfo *info = &instruction_table[node->opcode];
     DagNode *operands[MAX_ROW_OPERANDS];
     bool changed = false;
-    if (!target_has_opcode(dag->target, node->opcode))
-        diag_fail(dag->context, DIAG_UNSUPPORTED, dag->origin, "%s has no %s instruction",
-                  dag->target->processor->name, info->mnemonic);
+    bool lacks_status =
+        node->machine.modifiers & MODIFIER_TFE && target_has(dag->target, FEATURE_CACHE_SCOPES);
+    if (!target_has_opcode(dag->target, node->opcode) || lacks_status)
+        diag_fail(dag->context, DIAG_UNSUPPORTED, dag->origin, "%s has no %s instruction%s",
+                  dag->target->processor->name, info->mnemonic, lacks_status ? " with a status word" : "");
     if (node->opcode == M_v_readlane_b32 && !node->operands[0]->facts.per_lane)
         return node->operands[0];
     for (unsigned i = 0; i < node->count; i++) {

@@ -34,13 +34,6 @@ static inline DagNode *legalize_half(Dag *dag, DagType type, DagNode *value, uns
     return type == TYPE_I128 ? value->operands[index] : dag_word(dag, type, value, index);
 }
 
-/* Whether an i64 is known to be the extension of its low word. */
-static inline bool legalize_is_word(const DagNode *value, bool is_signed)
-{
-    return value->type == TYPE_I64 &&
-           (is_signed ? value->facts.sign_bits > 32 : value->facts.max <= UINT32_MAX);
-}
-
 /* The value negated if `sign`, which is 0 or -1, says so. */
 static inline DagNode *legalize_with_sign(Dag *dag, DagType type, DagNode *value, DagNode *sign)
 {

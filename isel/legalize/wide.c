@@ -1,5 +1,4 @@
-/* i64 and i128 operations as operations on their halves. The hardware adds, shifts and compares i64s whole.
- */
+/* i64 and i128 operations, done on their halves. The hardware adds, shifts and compares i64s whole. */
 #include "isel/legalize/legalize.h"
 
 typedef struct {
@@ -16,8 +15,8 @@ static DagNode *multiply(Dag *dag, const DagNode *node, Halves a, Halves b)
 {
     DagType type = node->type, half = type / 2;
     DagNode *left = node->operands[0], *right = node->operands[1];
-    bool signed_words = legalize_is_word(left, true) && legalize_is_word(right, true) &&
-                        !(legalize_is_word(left, false) && legalize_is_word(right, false));
+    bool signed_words = dag_is_word(left, true) && dag_is_word(right, true) &&
+                        !(dag_is_word(left, false) && dag_is_word(right, false));
     Halves product;
     if (type == TYPE_I64 && (left->facts.per_lane || right->facts.per_lane)) {
         product = split(dag, type,
@@ -84,7 +83,7 @@ static DagNode *shift(Dag *dag, const DagNode *node, Halves a, DagNode *count)
 {
     DagType type = node->type, half = type / 2;
     DagNode *value = node->operands[0];
-    if (type == TYPE_I64 && node->op == DAG_LSHR && legalize_is_word(value, false) && count->facts.max < half)
+    if (type == TYPE_I64 && node->op == DAG_LSHR && dag_is_word(value, false) && count->facts.max < half)
         return OP(PAIR, type, OP32(LSHR, a.low, count), WORD(0));
     if (type == TYPE_I64 && !(dag_is_constant(count) &&
                               (count->immediate >= half || (value->op == DAG_PAIR && value->facts.per_lane))))
@@ -115,7 +114,7 @@ static DagNode *compare(Dag *dag, const DagNode *node, Halves a, Halves b)
     DagNode *left = node->operands[0], *right = node->operands[1];
     if (a.high == b.high)
         return ICMP(unsigned_order, half, a.low, b.low);
-    if (legalize_is_word(left, true) && legalize_is_word(right, true))
+    if (dag_is_word(left, true) && dag_is_word(right, true))
         return ICMP(predicate, half, a.low, b.low);
     if (dag_is_value(b.low, 0) && (unsigned_order == IR_ULT || unsigned_order == IR_UGE))
         return ICMP(predicate, half, a.high, b.high);

@@ -46,8 +46,7 @@ static bool is_only(const DagNode *node, DagOp op, DagType type)
     return node->op == op && node->type == type && node->uses == 1;
 }
 
-/* An operand that has taken in one of its own is left alone: pairing from the leaves up finds the most pairs.
- */
+/* An operand that has taken in one of its own is left alone: pairing from the leaves up finds the most. */
 static bool fuse_nest(Selector *s, DagNode *node)
 {
     unsigned sides = dag_properties[node->op] & DAG_IS_COMMUTES ? 2 : 1;
@@ -131,15 +130,10 @@ static bool fuse_field(Selector *s, DagNode *node)
     return extract_field(s, node, is_signed, inner->operands[0], outer - dag_right(inner), 32 - outer);
 }
 
-static bool is_not(const DagNode *node, DagType type)
-{
-    return dag_is_by_constant(node, DAG_XOR) && node->type == type && dag_right(node) == bits_low_mask(type);
-}
-
 static bool fuse_scalar_not(Selector *s, DagNode *node)
 {
-    unsigned side = is_not(node->operands[1], node->type);
-    if (!is_not(node->operands[side], node->type))
+    unsigned side = dag_is_not(node->operands[1]);
+    if (!dag_is_not(node->operands[side]))
         return false;
     Opcode opcode = node->op == DAG_AND ? M_s_and_not1_b32 : M_s_or_not1_b32;
     return select_from_nodes(s, node, node->type == TYPE_I1 ? select_mask_opcode(s->target, opcode) : opcode,
@@ -244,8 +238,7 @@ static Opcode high_half_load(const DagNode *load)
     return load->memory.size <= 2 ? opcodes[load->memory.space][load->memory.size - 1] : M_none;
 }
 
-/* The instruction that makes the high half writes it straight beside the low one, if that is there already.
- */
+/* The instruction that makes the high half writes it beside the low one, if that is there already. */
 static bool fuse_pack(Selector *s, DagNode *pack)
 {
     DagNode *low = pack->operands[0], *high = pack->operands[1];

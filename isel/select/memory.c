@@ -1,5 +1,4 @@
-/* Loads, stores and atomics: the opcode by address space and size, and the address in the form that it takes.
- */
+/* Loads, stores and atomics: the opcode by address space and size, and the form of the address. */
 #include "isel/select/selector.h"
 
 typedef struct {
@@ -104,8 +103,7 @@ static MirInstruction *select_vector_access(Selector *s, DagNode *node, int32_t 
                         ? select_atomic_opcode(s->target, space, node->detail, width, node->uses)
                     : node->opcode ? two_address_opcode(node, offset)
                                    : plain_opcode(node);
-    if (node->op == DAG_STORE && node->memory.size == 2 && dag_is_by_constant(data[0], DAG_LSHR) &&
-        data[0]->type == TYPE_I32 && dag_right(data[0]) == 16) {
+    if (node->op == DAG_STORE && node->memory.size == 2 && dag_is_high_half(data[0])) {
         opcode = high_half_opcode(space);
         data[0] = data[0]->operands[0];
     }
@@ -136,9 +134,8 @@ static MirInstruction *select_vector_access(Selector *s, DagNode *node, int32_t 
 void select_access(Selector *s, DagNode *node)
 {
     int32_t offset = (int32_t)node->immediate;
-    MirInstruction *access = node->op == DAG_LOAD && dag_is_scalar_load(node)
-                                 ? select_scalar_load(s, node)
-                                 : select_vector_access(s, node, &offset);
+    MirInstruction *access =
+        dag_is_scalar_load(node) ? select_scalar_load(s, node) : select_vector_access(s, node, &offset);
     access->machine.offset = offset;
     access->memory = node->memory.machine;
 }

@@ -194,7 +194,6 @@ Opcode select_compare_opcode(const DagNode *compare)
 Opcode select_atomic_opcode(const Target *target, AddressSpace space, unsigned operation, unsigned width,
                             bool returns)
 {
-
     const AtomicRow *row = &atomics[operation][width - 1];
     if (operation == DAG_COMPARE_AND_SWAP && space == SPACE_LDS && !target_has_opcode(target, row->lds))
         row = &older_lds_swaps[width - 1];

@@ -34,11 +34,7 @@ Operand select_value(Selector *s, DagNode *node)
     case DAG_PART: return select_word(s, node->operands[0], (unsigned)node->immediate);
     case DAG_PAIR:
     case DAG_TUPLE: return node->held = gather(s, node, bank_of(node));
-    case DAG_ICMP: /* as 0 or -1, a scalar boolean is a lane mask too */
-        select_scc(s, node);
-        select_define(s, node, select_mask_opcode(s->target, M_s_cselect_b32),
-                      OPERANDS(operand_immediate(-1), operand_immediate(0)));
-        return node->held;
+    case DAG_ICMP: return select_scalar_boolean(s, node, node);
     default: return node->held;
     }
 }
@@ -62,6 +58,14 @@ void select_scc(Selector *s, DagNode *condition)
     s->scc = condition;
 }
 
+Operand select_scalar_boolean(Selector *s, DagNode *node, DagNode *condition)
+{
+    select_scc(s, condition);
+    select_define(s, node, select_mask_opcode(s->target, M_s_cselect_b32),
+                  OPERANDS(operand_immediate(-1), operand_immediate(0)));
+    return node->held;
+}
+
 /* ---- Source modifiers ---- */
 
 static DagType float_type_of(DataKind data)
@@ -74,8 +78,7 @@ static DagType float_type_of(DataKind data)
 
 static bool is_high_half(const DagNode *node)
 {
-    return dag_is_by_constant(node, DAG_LSHR) && node->type == TYPE_I32 && dag_right(node) == 16 &&
-           node->facts.per_lane;
+    return dag_is_high_half(node) && node->facts.per_lane;
 }
 
 /* A packed instruction can take each half of a source from either half of one register. */

@@ -82,8 +82,7 @@ static void select_pack(Selector *s, DagNode *node)
     bool is_high[2];
     for (unsigned i = 0; i < 2; i++) {
         DagNode *half = node->operands[i];
-        is_high[i] = dag_is_by_constant(half, DAG_LSHR) && half->type == TYPE_I32 && dag_right(half) == 16 &&
-                     (node->facts.per_lane || i);
+        is_high[i] = dag_is_high_half(half) && (node->facts.per_lane || i);
         halves[i] = select_value(s, is_high[i] ? half->operands[0] : half);
     }
     if (node->facts.per_lane)
@@ -97,13 +96,10 @@ static void select_pack(Selector *s, DagNode *node)
 
 static void select_read_first_lane(Selector *s, DagNode *node)
 {
-    if (node->type != TYPE_I1) {
+    if (node->type == TYPE_I1) /* the mask is uniform, so any active lane will do */
+        select_scalar_boolean(s, node, node->operands[0]);
+    else
         select_from_nodes(s, node, M_v_readfirstlane_b32, node->operands, 1);
-        return;
-    }
-    select_scc(s, node->operands[0]); /* the mask is uniform, so any active lane will do */
-    select_define(s, node, select_mask_opcode(s->target, M_s_cselect_b32),
-                  OPERANDS(operand_immediate(-1), operand_immediate(0)));
 }
 
 /* A vector compare writes 0 for inactive lanes; any other mask may have junk there. */
@@ -121,10 +117,6 @@ static void select_ballot(Selector *s, DagNode *node)
 static void select_machine(Selector *s, DagNode *node)
 {
     const InstructionInfo *info = &instruction_table[node->opcode];
-    bool lacks_status = node->machine.modifiers & MODIFIER_TFE && target_has(s->target, FEATURE_CACHE_SCOPES);
-    if (!target_has_opcode(s->target, node->opcode) || lacks_status)
-        diag_fail(s->context, DIAG_UNSUPPORTED, node->origin, "%s has no %s%s", s->target->processor->name,
-                  info->mnemonic, lacks_status ? " with a status word" : "");
     unsigned count = info->operand_count - info->result_count;
     Operand sources[MAX_ROW_OPERANDS] = {0};
     for (unsigned i = 0; i < count; i++)

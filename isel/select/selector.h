@@ -72,6 +72,8 @@ Operand select_word(Selector *s, DagNode *node, unsigned index);
 Operand select_source(Selector *s, DagNode *node, Opcode opcode, unsigned index);
 /* Leaves SCC set if the boolean holds, or for a lane mask if it holds in any active lane. */
 void select_scc(Selector *s, DagNode *condition);
+/* Makes that the node's value: 0 or -1, which is a lane mask too. */
+Operand select_scalar_boolean(Selector *s, DagNode *node, DagNode *condition);
 /* Emits `opcode` with those sources, and makes its result the node's. */
 MirInstruction *select_define(Selector *s, DagNode *node, Opcode opcode, Operand *sources, unsigned count);
 MirInstruction *select_from_nodes(Selector *s, DagNode *node, Opcode opcode, DagNode *const *sources,
