@@ -112,10 +112,12 @@ static MirInstruction *add_cure(const Cursor *at, Cure cure, unsigned wait_state
         return cursor_add_bare(at, M_v_nop);
     if (cure != CURE_VALU_MOVE)
         return CURSOR_ADD(at, M_s_waitcnt_depctr, operand_immediate(VA_VDST_0));
-    /* The second instruction's own source has been waited for; so has everything at a return. */
+    /* At a call any VGPR may still be awaiting a load, so the cure there names none. */
     const Instruction *second = &at->before->machine;
-    bool is_valu = format_is_valu(instruction_info(second)->format);
-    Operand vgpr = operand_physical(is_valu ? second->operands[1].index : REG_VGPR0, 1);
+    if (!format_is_valu(instruction_info(second)->format))
+        return CURSOR_ADD(at, M_v_cmp_eq_u32, operand_physical(REG_NULL, at->function->target->mask_width),
+                          operand_immediate(0), operand_immediate(0));
+    Operand vgpr = operand_physical(second->operands[1].index, 1); /* which has been waited for */
     MirInstruction *move = CURSOR_ADD(at, M_v_mov_b32, vgpr, vgpr);
     move->machine.encoding = ENCODING_NATIVE;
     return move;
