@@ -38,9 +38,8 @@ static void cover_registers(Resources *caller, const Resources *callee)
 /* Code that we cannot see may use as many registers as still let the largest work-group fit. */
 static Resources unknown_code(const Target *target)
 {
-    unsigned simds = target_has(target, FEATURE_CU_MODE) ? 2 : 4;
     return (Resources){.sgpr_count = target->processor->sgpr_count,
-                       .vgpr_count = target_vgprs_for_occupancy(target, 1024 / target->wave_size / simds),
+                       .vgpr_count = target_vgprs_for_group(target, 1024),
                        .uses_vcc = true,
                        .unbounded_stack = true};
 }

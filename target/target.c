@@ -192,3 +192,11 @@ unsigned target_vgprs_for_occupancy(const Target *target, unsigned waves)
     unsigned count = VGPR_BLOCKS / MIN(MAX(waves, 1), target->processor->max_waves) * vgprs_in_block(target);
     return MIN(count, target->processor->vgpr_count);
 }
+
+/* A work-group's waves share four SIMDs, or the two of one of RDNA's paired compute units. */
+unsigned target_vgprs_for_group(const Target *target, unsigned group_size)
+{
+    unsigned simds = target_has(target, FEATURE_WAVE32) && target_has(target, FEATURE_CU_MODE) ? 2 : 4;
+    unsigned lanes = simds * target->wave_size;
+    return target_vgprs_for_occupancy(target, (group_size + lanes - 1) / lanes);
+}

@@ -84,3 +84,5 @@ static inline bool target_has(const Target *target, Feature feature)
 /* Waves per SIMD with that many VGPRs, and the most VGPRs that still allow that many waves. */
 unsigned target_occupancy(const Target *target, unsigned vgpr_count);
 unsigned target_vgprs_for_occupancy(const Target *target, unsigned waves);
+/* The most VGPRs with which a whole work-group of that many work-items still fits. */
+unsigned target_vgprs_for_group(const Target *target, unsigned group_size);

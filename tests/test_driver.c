@@ -91,6 +91,17 @@ static void an_sgpr_return_reads_the_first_lane_then_copies_then_returns(void **
     free(mir);
 }
 
+static void a_kernel_has_the_vgprs_that_an_outside_callee_may_use(void **state)
+{
+    (void)state;
+    const char *caller = "declare void @g()\n"
+                         "define amdgpu_kernel void @f() {\n  call void @g()\n  ret void\n}\n";
+    assert_output_has(COMPILE(caller, "-mcpu=gfx900"), "next_free_vgpr 64\n");
+    assert_output_has(COMPILE(caller, "-mcpu=gfx942"), "next_free_vgpr 128\n");
+    assert_output_has(COMPILE(caller, "-mcpu=gfx1100"), "next_free_vgpr 192\n");
+    assert_output_has(COMPILE(caller, "-mattr=+cumode"), "next_free_vgpr 96\n");
+}
+
 static void the_verifier_names_the_pass_the_function_and_the_instruction(void **state)
 {
     (void)state;
@@ -218,6 +229,7 @@ int main(void)
         cmocka_unit_test(wrong_usage_names_the_cause),
         cmocka_unit_test(the_input_chooses_the_target_unless_an_option_does),
         cmocka_unit_test(an_sgpr_return_reads_the_first_lane_then_copies_then_returns),
+        cmocka_unit_test(a_kernel_has_the_vgprs_that_an_outside_callee_may_use),
         cmocka_unit_test(the_verifier_names_the_pass_the_function_and_the_instruction),
         cmocka_unit_test(resuming_after_any_pass_gives_the_same_assembly),
         cmocka_unit_test(threads_change_neither_the_output_nor_the_error),
