@@ -359,6 +359,7 @@ static void check_constraints(const Checker *k, const MirInstruction *instructio
 {
     const InstructionInfo *info = instruction_info(&instruction->machine);
     const Operand *operands = instruction->machine.operands;
+    const Target *target = k->function->target;
     for (unsigned i = info->result_count; i < instruction->machine.operand_count; i++) {
         bool is_in_place = operands[i].index == operands[0].index;
         if (operands[i].flags & OPERAND_TIED && !is_in_place)
@@ -366,8 +367,9 @@ static void check_constraints(const Checker *k, const MirInstruction *instructio
         bool is_data = i < info->operand_count && info->operands[i].data != DATA_MASK;
         for (unsigned result = 0; result < info->result_count && is_data; result++) {
             bool is_early = info->effects & EARLY_CLOBBER ? !(info->effects & MATRIX && i == 3 && is_in_place)
-                                                          : info->operands[result].data == DATA_MASK &&
-                                                                k->function->target->wave_size == 64;
+                            : info->format == FORMAT_SMEM
+                                ? target_has(target, FEATURE_REPLAYS) && operands[0].width > 1
+                                : info->operands[result].data == DATA_MASK && target->wave_size == 64;
             if (is_early && overlap(&operands[result], &operands[i]))
                 fail(k, instruction, k->block, "writes a result over a source that it has still to read");
         }

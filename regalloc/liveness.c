@@ -171,6 +171,10 @@ static bool is_read_late(const Allocator *a, const Instruction *instruction, con
     const InstructionInfo *info = instruction_info(instruction);
     if (info->effects & EARLY_CLOBBER)
         return true;
+    /* A scalar load that straddles two pages may write some words, fault, and start again from its address.
+     */
+    if (info->format == FORMAT_SMEM)
+        return target_has(a->target, FEATURE_REPLAYS) && instruction->operands[0].width > 1;
     /* A wave64 instruction runs in two halves, and writes half of its mask before the second reads. */
     if (a->target->wave_size == 32 || !format_is_valu(info->format) ||
         mir_bank(a->function, operand) != BANK_SGPR)
@@ -220,7 +224,7 @@ static inline void sweep_instruction(Sweep *s, const Instruction *machine)
     const Operand *result = machine->operands, *sources = result + info->result_count;
     const Operand *end = result + machine->operand_count;
     uint32_t effects = info->effects, flags = 0;
-    bool may_read_late = effects & EARLY_CLOBBER || a->target->wave_size == 64;
+    bool may_read_late = effects & EARLY_CLOBBER || a->target->wave_size == 64; /* as gfx9 always is */
     for (const Operand *operand = sources; operand < end; operand++) {
         flags |= operand->flags;
         if (!(operand->flags & OPERAND_DEF))

@@ -23,6 +23,7 @@ typedef enum {
     FEATURE_SEPARATE_ITEM_IDS = 1 << 11, /* a kernel gets them in v0, v1 and v2, not packed in v0 */
     FEATURE_NULL_REGISTER = 1 << 12,     /* a result that nothing reads can be written to null */
     FEATURE_SEPARATE_HALVES = 1 << 13,   /* a 16-bit result or load leaves the other half of its VGPR alone */
+    FEATURE_REPLAYS = 1 << 14,           /* XNACK may be on: after a page fault, loads run again */
 } Feature;
 
 /* An opcode in the instruction table is a number, and a bit for each family that lacks the instruction. */

@@ -102,6 +102,16 @@ static void a_kernel_has_the_vgprs_that_an_outside_callee_may_use(void **state)
     assert_output_has(COMPILE(caller, "-mattr=+cumode"), "next_free_vgpr 96\n");
 }
 
+static void a_scalar_load_that_may_be_replayed_keeps_its_address(void **state)
+{
+    (void)state;
+    const char *loader = "define amdgpu_ps i64 @f(ptr addrspace(4) inreg %p) {\n"
+                         "  %x = load i64, ptr addrspace(4) %p, align 4\n  ret i64 %x\n}\n";
+    assert_output_has(COMPILE(loader, "-mcpu=gfx942", "-verify-machineinstrs"),
+                      "s_load_dwordx2 s[2:3], s[0:1]");
+    assert_output_has(COMPILE(loader, "-mcpu=gfx1100"), "s_load_b64 s[0:1], s[0:1]");
+}
+
 static void the_verifier_names_the_pass_the_function_and_the_instruction(void **state)
 {
     (void)state;
@@ -230,6 +240,7 @@ int main(void)
         cmocka_unit_test(the_input_chooses_the_target_unless_an_option_does),
         cmocka_unit_test(an_sgpr_return_reads_the_first_lane_then_copies_then_returns),
         cmocka_unit_test(a_kernel_has_the_vgprs_that_an_outside_callee_may_use),
+        cmocka_unit_test(a_scalar_load_that_may_be_replayed_keeps_its_address),
         cmocka_unit_test(the_verifier_names_the_pass_the_function_and_the_instruction),
         cmocka_unit_test(resuming_after_any_pass_gives_the_same_assembly),
         cmocka_unit_test(threads_change_neither_the_output_nor_the_error),
