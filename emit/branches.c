@@ -6,10 +6,6 @@
 #include "emit/peephole.h"
 #include "emit/registers.h"
 
-#define EACH_BRANCH(branch, block)                                                                           \
-    for (MirInstruction *branch = mir_first_terminator(block); (branch); (branch) = (branch)->next)          \
-        if (mir_branch_target(branch))
-
 /* Sends each branch past blocks that are empty or only jump. */
 static void thread_jumps(MirFunction *function, uint32_t *goal)
 {
@@ -20,9 +16,7 @@ static void thread_jumps(MirFunction *function, uint32_t *goal)
                                                             : b;
         goal[b] = to <= b ? to : to < function->blocks.count ? goal[to] : b;
     }
-    ARRAY_EACH (b, function->blocks)
-        EACH_BRANCH(branch, &function->blocks.items[b])
-    mir_branch_target(branch)->index = goal[mir_branch_target(branch)->index];
+    mir_retarget(function, goal);
 }
 
 static bool can_append(const MirBlock *block, const MirBlock *next)
@@ -45,8 +39,9 @@ static void merge_blocks(MirFunction *function, uint32_t *number)
     MirBlock *blocks = function->blocks.items;
     memset(number, 0, function->blocks.count * sizeof *number);
     ARRAY_EACH (b, function->blocks)
-        EACH_BRANCH(branch, &blocks[b])
-    number[mir_branch_target(branch)->index] = 1;
+        for (const MirInstruction *branch = mir_first_terminator(&blocks[b]); branch; branch = branch->next)
+            if (mir_branch_target(branch))
+                number[mir_branch_target(branch)->index] = 1;
     uint32_t kept = 0;
     ARRAY_EACH (b, function->blocks) {
         bool is_named = b == 0 || number[b];
@@ -57,11 +52,7 @@ static void merge_blocks(MirFunction *function, uint32_t *number)
         number[b] = kept - 1;
     }
     function->blocks.count = kept;
-    ARRAY_EACH (b, function->blocks)
-        EACH_BRANCH(branch, &blocks[b])
-    MIR_EACH_OPERAND (operand, branch)
-        if (operand->kind == OPERAND_BLOCK)
-            operand->index = number[operand->index];
+    mir_retarget(function, number);
 }
 
 /* What running an instruction with no lane active costs, beside the price of a branch. Scalar loads could

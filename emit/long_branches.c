@@ -44,16 +44,9 @@ static const uint64_t *measure_blocks(Context *c, const MirFunction *function)
 typedef struct {
     Context *c;
     MirFunction *function;
-    Operand pair;                 /* found when first needed */
-    ARRAY(Operand *) old_numbers; /* operands that still name a block by its old number */
+    Operand pair;       /* found when first needed */
+    IndexArray numbers; /* the new number of each old block, and then of each that a short branch skips to */
 } Relaxation;
-
-static void note_block_operands(Relaxation *r, MirInstruction *instruction)
-{
-    MIR_EACH_OPERAND (operand, instruction)
-        if (operand->kind == OPERAND_BLOCK)
-            ARRAY_PUSH(&r->c->scratch, r->old_numbers, operand);
-}
 
 /* Adds blocks that do what the branch does. */
 static void add_long_branch(Relaxation *r, MirInstruction *branch)
@@ -66,7 +59,8 @@ static void add_long_branch(Relaxation *r, MirInstruction *branch)
     bool is_conditional = branch->machine.opcode != M_s_branch;
     if (is_conditional) {
         branch->machine.opcode = (uint16_t)emit_opposite_branch(branch->machine.opcode);
-        branch->machine.operands[0].index = function->blocks.count + 1;
+        branch->machine.operands[0].index = r->numbers.count;
+        ARRAY_PUSH(&r->c->scratch, r->numbers, function->blocks.count + 1);
         mir_insert(&ARRAY_LAST(function->blocks), NULL, branch);
     }
     mir_new_block(function);
@@ -74,10 +68,10 @@ static void add_long_branch(Relaxation *r, MirInstruction *branch)
                  "The target is beyond the 128 KB that a branch reaches."};
     CURSOR_ADD(&at, M_s_getpc_b64, r->pair)->origin = branch->origin;
     distance.part = RELOCATION_REL32_LO;
-    note_block_operands(r, CURSOR_ADD(&at, M_s_add_u32, low, low, distance));
+    CURSOR_ADD(&at, M_s_add_u32, low, low, distance);
     distance.part = RELOCATION_REL32_HI;
-    note_block_operands(r, CURSOR_ADD(&at, M_s_addc_u32, high, high, distance));
-    note_block_operands(r, CURSOR_ADD(&at, M_s_setpc_b64, r->pair, target));
+    CURSOR_ADD(&at, M_s_addc_u32, high, high, distance);
+    CURSOR_ADD(&at, M_s_setpc_b64, r->pair, target);
     if (is_conditional)
         mir_new_block(function);
 }
@@ -88,13 +82,13 @@ void emit_long_branches(Context *c, MirFunction *function)
         return;
     const uint64_t *starts = measure_blocks(c, function);
     const MirBlock *old = function->blocks.items;
-    uint32_t count = function->blocks.count, *new_numbers = ARENA_UNCLEARED(&c->scratch, uint32_t, count);
+    uint32_t count = function->blocks.count;
     if (starts[count] <= REACH)
         return;
-    Relaxation r = {c, function};
+    Relaxation r = {c, function, .numbers = {ARENA_UNCLEARED(&c->scratch, uint32_t, count), count, count}};
     memset(&function->blocks, 0, sizeof function->blocks);
     for (uint32_t b = 0; b < count; b++) {
-        new_numbers[b] = function->blocks.count;
+        r.numbers.items[b] = function->blocks.count;
         ARRAY_PUSH(function->arena, function->blocks, emit_plain_block(&old[b]));
         MirBlock *block = &ARRAY_LAST(function->blocks);
         MirInstruction *branch = mir_first_terminator(block), *next;
@@ -105,13 +99,12 @@ void emit_long_branches(Context *c, MirFunction *function)
             uint32_t to = mir_branch_target(branch) ? mir_branch_target(branch)->index : b + 1;
             uint64_t distance =
                 to > b ? starts[to] - starts[b + 1] + 2 * LONG_BRANCH_WORDS : starts[b + 1] - starts[to];
-            if (distance > REACH)
+            if (distance > REACH && branch->machine.opcode != M_s_setpc_b64)
                 add_long_branch(&r, branch);
             else
-                note_block_operands(&r, mir_insert(&ARRAY_LAST(function->blocks), NULL, branch));
+                mir_insert(&ARRAY_LAST(function->blocks), NULL, branch);
         }
     }
-    ARRAY_EACH (i, r.old_numbers)
-        r.old_numbers.items[i]->index = new_numbers[r.old_numbers.items[i]->index];
+    mir_retarget(function, r.numbers.items);
     mir_relink(function);
 }

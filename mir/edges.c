@@ -1,5 +1,20 @@
-/* Recomputing linear edges. */
+/* Changing branch targets, and recomputing linear edges. */
 #include "mir/edges.h"
+
+void mir_retarget(MirFunction *function, const uint32_t *numbers)
+{
+    ARRAY_EACH (b, function->blocks) {
+        const MirBlock *block = &function->blocks.items[b];
+        MirInstruction *at = mir_first_terminator(block);
+        /* The adds in front of a long branch name its target too. */
+        if (at && at->machine.opcode == M_s_setpc_b64 && mir_branch_target(at))
+            at = block->first;
+        for (; at; at = at->next)
+            MIR_EACH_OPERAND (operand, at)
+                if (operand->kind == OPERAND_BLOCK)
+                    operand->index = numbers[operand->index];
+    }
+}
 
 void mir_relink(MirFunction *function)
 {

@@ -1,4 +1,4 @@
-/* Linear edges, as the branches imply them. */
+/* Branch targets, and the linear edges that they imply. */
 #pragma once
 
 #include "mir/mir.h"
@@ -19,5 +19,7 @@ static inline bool mir_falls_through(const MirBlock *block)
     return !block->last || !instruction_has(&block->last->machine, ENDS_FLOW);
 }
 
+/* Makes whatever names block b name block numbers[b] instead. The edges stay as they were. */
+void mir_retarget(MirFunction *function, const uint32_t *numbers);
 /* Replaces every block's linear edges, after its branches have changed. */
 void mir_relink(MirFunction *function);

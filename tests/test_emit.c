@@ -197,6 +197,8 @@ static void far_branches_reach_their_targets(void **state)
                        MIR_NEW(function, M_s_add_u32, sum, sum, operand_immediate(100)));
         rig_finish(rig, function, false);
         assert_int_equal(count_instructions(function, M_s_setpc_b64), 3);
+        if (t % 2) /* finished code, such as a lifted object's, may go through the passes again */
+            rig_finish(rig, function, true);
         Wave *wave = rig_start(rig, 1);
         rig_run(rig, wave);
         assert_int_equal(wave_sgpr(wave, 0), 2 * 17000 * 100);
