@@ -40,7 +40,7 @@ const Pass passes[] = {
      "Sets up the stack frame. "
      "A function that is called also saves and restores the registers that its caller expects unchanged."},
     {"expand-copies", "postrapseudos", emit_expand_copies, FORM_PHYSICAL, ALWAYS,
-     "Turns each remaining copy into moves and swaps. "
+     "Turns each remaining copy into moves. "
      "Overlapping tuples are copied in the order that reads each register before it is overwritten."},
     {"expand-pseudos", "si-late-branch-lowering", emit_expand_pseudos, FORM_HARDWARE, ALWAYS,
      "Replaces returns and the addresses of symbols with real instructions. "

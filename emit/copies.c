@@ -1,11 +1,10 @@
-/* Copy expansion: turns each COPY and PARALLEL_COPY into moves and swaps.
+/* Copy expansion: turns each COPY into moves.
  * Needs:  physical registers; no VGPR source with a scalar destination.
- * Leaves: no copies and no IMPLICIT_DEF. SCC survives unless it is a destination, because a branch may be
- *         waiting for it. */
+ * Leaves: no COPY or IMPLICIT_DEF. SCC survives unless it is a destination, because a branch may be waiting
+ *         for it. */
 #include "emit/cursor.h"
 #include "emit/passes.h"
 #include "emit/registers.h"
-#include "target/legality.h"
 
 static bool is_aperture(unsigned reg)
 {
@@ -17,13 +16,6 @@ typedef struct {
     Cursor at;
     Operand spare; /* a pair, found when first needed */
 } Expansion;
-
-static Operand spare_scalars(Expansion *x, unsigned width)
-{
-    if (x->spare.kind == OPERAND_NONE)
-        x->spare = emit_spare_pair(x->c, x->at.function, x->at.before->origin, "this copy");
-    return operand_part(x->spare, 0, width);
-}
 
 /* Moves one register, or an aligned pair. */
 static void move(Expansion *x, Operand to, Operand from)
@@ -59,10 +51,11 @@ static void copy_aperture(Expansion *x, Operand to, Operand from)
         move(x, to, from);
         return;
     }
-    Operand pair = spare_scalars(x, 2);
-    move(x, pair, from);
+    if (x->spare.kind == OPERAND_NONE)
+        x->spare = emit_spare_pair(x->c, x->at.function, x->at.before->origin, "this copy");
+    move(x, x->spare, from);
     for (unsigned part = 0; part < 2; part++)
-        move(x, operand_part(to, part, 1), operand_part(pair, part, 1));
+        move(x, operand_part(to, part, 1), operand_part(x->spare, part, 1));
 }
 
 static void copy_tuple(Expansion *x, Operand to, Operand from)
@@ -95,52 +88,6 @@ static void copy_tuple(Expansion *x, Operand to, Operand from)
     }
 }
 
-static void swap(Expansion *x, Register a, Register b)
-{
-    Operand first = operand_physical(a, 1), second = operand_physical(b, 1);
-    if (a >= REG_VGPR0) {
-        CURSOR_ADD(&x->at, M_v_swap_b32, first, second);
-        return;
-    }
-    /* Three exclusive ors would need no third register, but would change SCC. */
-    move(x, spare_scalars(x, 1), first);
-    move(x, first, second);
-    move(x, second, spare_scalars(x, 1));
-}
-
-/* The operands are all the results, then as many sources. VGPRs are written first: they may read scalar
- * registers, exec among them, and no scalar result reads a VGPR. */
-static void copy_in_parallel(Expansion *x, const Instruction *copy, Bank bank)
-{
-    Register source[REG_COUNT];
-    uint16_t readers[REG_COUNT] = {0};
-    for (unsigned reg = 0; reg < REG_COUNT; reg++)
-        source[reg] = (Register)reg;
-    for (uint32_t i = 0, count = copy->operand_count / 2; i < count; i++) {
-        const Operand *to = &copy->operands[i], *from = &copy->operands[count + i];
-        if (register_bank((Register)to->index) != bank || to->index == from->index)
-            continue;
-        for (unsigned part = 0; part < to->width; part++) {
-            source[to->index + part] = (Register)(from->index + part);
-            readers[from->index + part]++;
-        }
-    }
-    /* A register that nothing still reads can be written, which may free its own source in turn. */
-    for (unsigned start = 0; start < REG_COUNT; start++)
-        for (Register to = (Register)start, from; (from = source[to]) != to && readers[to] == 0; to = from) {
-            move(x, operand_physical(to, 1), operand_physical(from, 1));
-            source[to] = to;
-            readers[from]--;
-        }
-    /* Only cycles remain. Each swap finishes one register and passes the start's value along. */
-    for (unsigned start = 0; start < REG_COUNT; start++)
-        for (Register to = (Register)start, from; (from = source[to]) != to; to = from) {
-            source[to] = to;
-            if (from != start)
-                swap(x, to, from);
-        }
-}
-
 void emit_expand_copies(Context *c, MirFunction *function)
 {
     Expansion x = {.c = c};
@@ -148,17 +95,13 @@ void emit_expand_copies(Context *c, MirFunction *function)
         MirBlock *block = &function->blocks.items[b];
         MIR_EACH_INSTRUCTION (instruction, block) {
             const Instruction *copy = &instruction->machine;
-            if (copy->opcode != M_COPY && copy->opcode != M_PARALLEL_COPY && copy->opcode != M_IMPLICIT_DEF)
+            if (copy->opcode != M_COPY && copy->opcode != M_IMPLICIT_DEF)
                 continue;
             x.at = (Cursor){function, block, instruction, instruction->reason};
             if (!x.at.reason)
                 x.at.reason = "The value is needed in another register.";
-            if (copy->opcode == M_COPY) {
+            if (copy->opcode == M_COPY)
                 copy_tuple(&x, copy->operands[0], copy->operands[1]);
-            } else if (copy->opcode == M_PARALLEL_COPY) {
-                copy_in_parallel(&x, copy, BANK_VGPR);
-                copy_in_parallel(&x, copy, BANK_SGPR);
-            }
             mir_remove(block, instruction);
         }
     }

@@ -28,7 +28,6 @@ typedef struct {
 /* The pseudo-instructions, with their operands:
  *   PHI result, (value, block)...    one pair for each logical predecessor; values are virtual registers
  *   COPY result, source              of equal widths; never from a VGPR to an SGPR
- *   PARALLEL_COPY result..., source...   copies of physical registers that all read before any writes
  *   REG_SEQUENCE result, source...   the sources laid end to end; SGPRs may go into a VGPR tuple, as in a PHI
  *   IMPLICIT_DEF result              any value will do
  *   ATOMIC_FENCE                     as its `memory` says

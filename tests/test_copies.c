@@ -13,23 +13,19 @@ static bool is_watched(unsigned reg)
     return reg < SGPRS || reg == REG_VCC_LO || reg == REG_VCC_HI || reg == REG_M0 || reg - REG_VGPR0 < VGPRS;
 }
 
-/* `operands` are the results and then the sources. SCC is set, and read afterwards into s100. */
-static unsigned check_copy(Rig *rig, TargetName target, Opcode opcode, Operand *operands, unsigned count)
+/* Returns how many moves it takes. SCC is set, and read afterwards into s100. */
+static unsigned check_tuple(Rig *rig, TargetName target, unsigned to, unsigned from, unsigned width)
 {
     MirFunction *function = rig_parse(rig, target, "convention: amdgpu_ps",
                                       "S_CMP_EQ_U32 0, 0;$sgpr100 = S_CSELECT_B32 1, 0;SI_RETURN_TO_EPILOG");
     uint32_t expected[REG_COUNT];
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
-        expected[reg] = value_of(reg);
+        expected[reg] = value_of(reg - to < width ? from + reg - to : reg);
     ARRAY_PUSH(function->arena, function->live_ins, operand_physical(0, 32));
     ARRAY_PUSH(function->arena, function->live_ins, operand_physical(32, SGPRS - 32));
-    for (unsigned i = 0; i < count; i++) {
-        operands[i].flags = OPERAND_DEF;
-        for (unsigned part = 0; part < operands[i].width; part++)
-            expected[operands[i].index + part] = value_of(operands[count + i].index + part);
-    }
     MirBlock *block = function->blocks.items;
-    mir_insert(block, block->first->next, mir_new_instruction(function, opcode, operands, 2 * count));
+    mir_insert(block, block->first->next,
+               MIR_NEW(function, M_COPY, operand_physical(to, width), operand_physical(from, width)));
     rig_finish(rig, function, false);
 
     Wave *wave = rig_start(rig, UINT64_MAX);
@@ -44,12 +40,6 @@ static unsigned check_copy(Rig *rig, TargetName target, Opcode opcode, Operand *
                              expected[reg]);
     assert_int_equal(wave_sgpr(wave, 100), 1);
     return count_instructions(function, M_none) - 3;
-}
-
-static unsigned check_tuple(Rig *rig, TargetName target, unsigned to, unsigned from, unsigned width)
-{
-    return check_copy(rig, target, M_COPY,
-                      (Operand[]){operand_physical(to, width), operand_physical(from, width)}, 1);
 }
 
 static void every_width_overlaps_in_either_direction(void **state)
@@ -109,32 +99,13 @@ static void exec_scc_and_apertures_can_be_copied(void **state)
     assert_int_equal(wave_vgpr(wave, 3, 33), SHARED_APERTURE >> 32);
 }
 
-static void parallel_copies_swap_and_keep_scc(void **state)
-{
-    enum { POOL = 6 };
-    for (uint64_t trial = 0, seed = 1; trial < 200; trial++) {
-        Operand operands[4 * POOL];
-        for (unsigned i = 0; i < 2 * POOL; i++)
-            operands[i] = operands[2 * POOL + i] = operand_physical(i < POOL ? i : REG_VGPR0 + i, 1);
-        for (unsigned i = 0; i < 2 * POOL; i++) { /* a shuffle of each bank, with some values used twice */
-            Operand *source = &operands[2 * POOL + i],
-                    *other = &operands[2 * POOL + i / POOL * POOL + draw(&seed, POOL)], kept = *source;
-            *source = *other;
-            if (draw(&seed, 8))
-                *other = kept;
-        }
-        if (trial % 3 == 0)
-            operands[4 * POOL - 1] = operand_physical(draw(&seed, POOL), 1);
-        check_copy(*state, every_target[trial % COUNT_OF(every_target)], M_PARALLEL_COPY, operands, 2 * POOL);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(every_width_overlaps_in_either_direction), RIG_TEST(aligned_sgprs_move_in_pairs),
-        RIG_TEST(vcc_and_m0_copy_like_other_registers),     RIG_TEST(exec_scc_and_apertures_can_be_copied),
-        RIG_TEST(parallel_copies_swap_and_keep_scc),
+        RIG_TEST(every_width_overlaps_in_either_direction),
+        RIG_TEST(aligned_sgprs_move_in_pairs),
+        RIG_TEST(vcc_and_m0_copy_like_other_registers),
+        RIG_TEST(exec_scc_and_apertures_can_be_copied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

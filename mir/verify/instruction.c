@@ -73,28 +73,6 @@ static void check_copy(const Verifier *v, const Operand *result, const Operand *
                     verify_name(v, result), 32 * result->width, verify_name(v, source), 32 * source->width);
 }
 
-static void check_parallel_copy(const Verifier *v, const Instruction *copy)
-{
-    uint32_t half = copy->operand_count / 2;
-    uint64_t written[REG_COUNT / 64] = {0};
-    for (uint32_t i = 0; i < copy->operand_count; i++)
-        if (copy->operand_count % 2 || copy->operands[i].kind != OPERAND_PHYSICAL ||
-            !(copy->operands[i].flags & OPERAND_DEF) != (i >= half))
-            verify_fail(v, "a PARALLEL_COPY has physical results, and as many sources");
-    for (uint32_t i = 0; i < half; i++) {
-        const Operand *to = &copy->operands[i], *from = &copy->operands[half + i];
-        check_copy(v, to, from);
-        if (to->index == REG_SCC || to->index == REG_NULL || from->index == REG_NULL ||
-            !register_info((Register)from->index)->writable)
-            verify_fail(v, "SCC, null and the apertures need a COPY of their own");
-        for (unsigned part = 0; part < copy->operands[i].width; part++) {
-            if (bitset_has(written, copy->operands[i].index + part))
-                verify_fail(v, "%s overlaps another result", verify_name(v, &copy->operands[i]));
-            bitset_add(written, copy->operands[i].index + part);
-        }
-    }
-}
-
 static void check_join(const Verifier *v, const Instruction *join)
 {
     const Operand *result = join->operands;
@@ -120,14 +98,12 @@ static void check_join(const Verifier *v, const Instruction *join)
 static void check_pseudo(const Verifier *v, const Instruction *machine)
 {
     const Operand *operands = machine->operands;
-    bool is_copy = machine->opcode == M_COPY || machine->opcode == M_PARALLEL_COPY;
-    if (is_copy && v->function->form == FORM_HARDWARE)
+    if (machine->opcode == M_COPY && v->function->form == FORM_HARDWARE)
         verify_fail(v, "by this stage copies must have been expanded, as postrapseudos does");
     switch (machine->opcode) {
     case M_PHI:
     case M_REG_SEQUENCE: check_join(v, machine); break;
     case M_COPY: check_copy(v, &operands[0], &operands[1]); break;
-    case M_PARALLEL_COPY: check_parallel_copy(v, machine); break;
     case M_IMPLICIT_DEF:
         if (!operand_is_register(operands))
             verify_fail(v, "a result must be a register");
