@@ -3,18 +3,10 @@
 
 #include "support/bits.h"
 
-/* s30-s39, s48-s55, s64-s71, s80-s87, and s96 up. */
-#define C_SAVED                                                                                              \
-    {                                                                                                        \
-        UINT64_C(0x00ff00ffc0000000), UINT64_C(0x3ff00ff00ff)                                                \
-    }
-/* s4-s33 (the last two are the stack and frame pointers), and s64 up. */
-#define GFX_SAVED                                                                                            \
-    {                                                                                                        \
-        UINT64_C(0x3fffffff0), UINT64_C(0x3ffffffffff)                                                       \
-    }
-
 /* clang-format off */
+#define C_SAVED   {0x00ff00ffc0000000, 0x3ff00ff00ff} /* s30-s39, s48-s55, s64-s71, s80-s87, and s96 up */
+#define GFX_SAVED {0x00000003fffffff0, 0x3ffffffffff} /* s4-s33, and s64 up */
+
 const ConventionInfo conventions[CONVENTION_COUNT] = {
     /*                               name             inreg arguments     VGPRs results   inputs saved */
     [CONVENTION_C]               = {"ccc",           {{0, 4}, {16, 14}}, 31,   0,  32,   true,  C_SAVED},

@@ -38,8 +38,7 @@ typedef enum {
     INPUT_GROUP_X,
     INPUT_GROUP_Y,
     INPUT_GROUP_Z,
-    INPUT_ITEM_X, /* these three share one VGPR, ten bits each, except with FEATURE_SEPARATE_ITEM_IDS in a
-                     kernel */
+    INPUT_ITEM_X, /* these three share a VGPR, ten bits each; but see FEATURE_SEPARATE_ITEM_IDS */
     INPUT_ITEM_Y,
     INPUT_ITEM_Z,
     INPUT_COUNT,

@@ -31,38 +31,31 @@ static const RegisterInfo registers[] = {
     APERTURE("private_limit", REG_PRIVATE_LIMIT),
 };
 
-enum {
-    TTMP = SPECIAL_TTMP,
-    TUPLE = SPECIAL_TTMP | SPECIAL_NULL,
-    XEXEC = SPECIAL_VCC | SPECIAL_TTMP | SPECIAL_NULL | SPECIAL_APERTURE | SPECIAL_SCC | SPECIAL_FLAT_SCRATCH,
-    XM0 = XEXEC | SPECIAL_EXEC,
-};
-
 /* The classes that exist at every width above two. */
-#define WIDE(prefix, bank, specials) \
-    {prefix "96",  bank, 3,  specials}, {prefix "128", bank, 4,  specials}, {prefix "160",  bank, 5,  specials}, \
-    {prefix "192", bank, 6,  specials}, {prefix "224", bank, 7,  specials}, {prefix "256",  bank, 8,  specials}, \
-    {prefix "288", bank, 9,  specials}, {prefix "320", bank, 10, specials}, {prefix "352",  bank, 11, specials}, \
-    {prefix "384", bank, 12, specials}, {prefix "512", bank, 16, specials}, {prefix "1024", bank, 32, specials}
+#define WIDE(prefix, bank) \
+    {prefix "96",  bank, 3},  {prefix "128", bank, 4},  {prefix "160", bank, 5},  {prefix "192",  bank, 6},  \
+    {prefix "224", bank, 7},  {prefix "256", bank, 8},  {prefix "288", bank, 9},  {prefix "320",  bank, 10}, \
+    {prefix "352", bank, 11}, {prefix "384", bank, 12}, {prefix "512", bank, 16}, {prefix "1024", bank, 32}
 
-/* The plain classes come first, in order of bank and width. */
+/* The plain classes come first, in order of bank and width. The rest are for LLVM's files. They differ only in
+ * which special registers they hold, and here an instruction's row decides that. */
 const RegisterClassInfo register_classes[] = {
-    {"sgpr_32",             BANK_SGPR, 1, 0},
-    {"sgpr_64",             BANK_SGPR, 2, 0},
-    WIDE("sgpr_",           BANK_SGPR,    0),
-    {"vgpr_32",             BANK_VGPR, 1, 0},
-    {"vreg_64",             BANK_VGPR, 2, 0},
-    WIDE("vreg_",           BANK_VGPR,    0),
-    {"sreg_32",             BANK_SGPR, 1, XM0 | SPECIAL_M0},
-    {"sreg_32_xm0",         BANK_SGPR, 1, XM0},
-    {"sreg_32_xexec",       BANK_SGPR, 1, XEXEC | SPECIAL_M0},
-    {"sreg_32_xm0_xexec",   BANK_SGPR, 1, XEXEC},
-    {"sreg_64",             BANK_SGPR, 2, XM0},
-    {"sreg_64_xexec",       BANK_SGPR, 2, XEXEC},
-    {"sreg_64_xexec_xnull", BANK_SGPR, 2, XEXEC & ~SPECIAL_NULL},
-    WIDE("sreg_",           BANK_SGPR,    TUPLE),
-    {"sreg_128_xnull",      BANK_SGPR, 4, TTMP},
-    {"sreg_256_xnull",      BANK_SGPR, 8, TTMP},
+    {"sgpr_32",             BANK_SGPR, 1},
+    {"sgpr_64",             BANK_SGPR, 2},
+    WIDE("sgpr_",           BANK_SGPR),
+    {"vgpr_32",             BANK_VGPR, 1},
+    {"vreg_64",             BANK_VGPR, 2},
+    WIDE("vreg_",           BANK_VGPR),
+    {"sreg_32",             BANK_SGPR, 1},
+    {"sreg_32_xm0",         BANK_SGPR, 1},
+    {"sreg_32_xexec",       BANK_SGPR, 1},
+    {"sreg_32_xm0_xexec",   BANK_SGPR, 1},
+    {"sreg_64",             BANK_SGPR, 2},
+    {"sreg_64_xexec",       BANK_SGPR, 2},
+    {"sreg_64_xexec_xnull", BANK_SGPR, 2},
+    WIDE("sreg_",           BANK_SGPR),
+    {"sreg_128_xnull",      BANK_SGPR, 4},
+    {"sreg_256_xnull",      BANK_SGPR, 8},
 };
 /* clang-format on */
 
@@ -204,13 +197,6 @@ bool register_class_named(String name, RegisterClass *found)
         }
     }
     return false;
-}
-
-bool register_class_holds(const Target *target, RegisterClass class, Register reg, unsigned width)
-{
-    const RegisterClassInfo *info = &register_classes[class];
-    return width == info->width && register_bank(reg) == info->bank && register_tuple_exists(reg, width) &&
-           !(register_info(reg)->special & ~info->specials) && register_is_aligned(target, reg, width);
 }
 
 unsigned register_alignment(const Target *target, Bank bank, unsigned width)

@@ -39,7 +39,7 @@ static inline bool register_is_plain(unsigned reg)
     return reg < REG_VCC_LO || reg >= REG_VGPR0;
 }
 
-/* Registers that only some classes hold. */
+/* The registers beyond the numbered ones, as bits so that a rule can name several. */
 typedef enum {
     SPECIAL_VCC = 1 << 0,
     SPECIAL_TTMP = 1 << 1,
@@ -112,8 +112,7 @@ typedef uint8_t RegisterClass;
 typedef struct {
     char name[24]; /* LLVM's, in lower case as MIR has it */
     uint8_t bank;
-    uint8_t width;    /* in 32-bit registers */
-    uint8_t specials; /* which registers beyond the numbered ones it holds */
+    uint8_t width; /* in 32-bit registers */
 } RegisterClassInfo;
 
 extern const RegisterClassInfo register_classes[];
@@ -122,7 +121,6 @@ extern const unsigned register_class_count;
 /* The plain class of that width: 1 to 12, 16 or 32. */
 RegisterClass register_class_for(Bank bank, unsigned width);
 bool register_class_named(String name, RegisterClass *found);
-bool register_class_holds(const Target *target, RegisterClass class, Register reg, unsigned width);
 /* A tuple's first register is a multiple of this. */
 unsigned register_alignment(const Target *target, Bank bank, unsigned width);
 /* Whether a tuple that exists starts where it may. */

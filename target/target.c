@@ -33,11 +33,6 @@ static const struct {
 
 enum { SETTING_ABSENT, SETTING_ANY, SETTING_OFF, SETTING_ON };
 
-const Processor *target_processor(unsigned index)
-{
-    return index < COUNT_OF(processors) ? &processors[index] : NULL;
-}
-
 static Target target_for(const Processor *processor)
 {
     Target target = {.processor = processor,
@@ -129,7 +124,6 @@ bool target_from_elf_flags(uint32_t flags, Target *target)
     for (size_t i = 0; i < COUNT_OF(processors); i++) {
         if ((processors[i].elf_flags & 0xff) == (flags & 0xff)) {
             *target = target_for(&processors[i]);
-
             return true;
         }
     }

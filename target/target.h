@@ -12,12 +12,11 @@ typedef enum {
     FEATURE_PADDED_USER_SGPRS = 1 << 1, /* in wave32, user and system SGPRs must total 16 */
     FEATURE_CU_MODE = 1 << 2,           /* a work-group stays on one compute unit */
     FEATURE_EVEN_VGPR_TUPLES = 1 << 3,
-    FEATURE_WAVE32 = 1 << 4,         /* it has both wave sizes, and pairs its compute units */
-    FEATURE_SHARED_SGPRS = 1 << 5,   /* waves share the SGPRs, so a descriptor counts them */
-    FEATURE_ACCUMULATORS = 1 << 6,   /* the VGPR file also holds a0 to a255, which we never use */
-    FEATURE_SCRATCH_SET_UP = 1 << 7, /* an entry point must set flat_scratch before it uses the stack */
-    FEATURE_FORWARDING_HAZARDS =
-        1 << 8,                    /* many VALU results need wait states before another VALU reads them */
+    FEATURE_WAVE32 = 1 << 4,             /* it has both wave sizes, and pairs its compute units */
+    FEATURE_SHARED_SGPRS = 1 << 5,       /* waves share the SGPRs, so a descriptor counts them */
+    FEATURE_ACCUMULATORS = 1 << 6,       /* the VGPR file also holds a0 to a255, which we never use */
+    FEATURE_SCRATCH_SET_UP = 1 << 7,     /* an entry point must set flat_scratch before it uses the stack */
+    FEATURE_FORWARDING_HAZARDS = 1 << 8, /* a VALU must often wait to read another's result */
     FEATURE_CACHE_SCOPES = 1 << 9, /* cache bits name a scope, and the second level may need writing back */
     FEATURE_BARRIER_DRAINS = 1 << 10, /* s_barrier must not be reached with memory operations outstanding */
     FEATURE_SEPARATE_ITEM_IDS = 1 << 11, /* a kernel gets them in v0, v1 and v2, not packed in v0 */
@@ -60,8 +59,6 @@ bool target_from_elf_flags(uint32_t flags, Target *target);
 /* The processors and attributes that target_choose knows, as -mcpu=help lists them. */
 void target_print_choices(Text *out);
 
-/* For -mcpu=help: the processors in turn, and then NULL. */
-const Processor *target_processor(unsigned index);
 /* The processor's name and settings, as in gfx942:xnack-. */
 void target_print_id(Text *out, const Target *target);
 /* What target_choose needs to give the same again, as in +wavefrontsize64,-xnack. */
