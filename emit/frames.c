@@ -108,17 +108,11 @@ typedef enum { SAVE, RESTORE } Direction;
 
 static void transfer(Cursor *at, Direction direction, Operand vgprs, int32_t offset)
 {
-    static const Opcode opcodes[][4] = {
-        [SAVE] = {M_scratch_store_b32, M_scratch_store_b64, M_scratch_store_b96, M_scratch_store_b128},
-        [RESTORE] = {M_scratch_load_b32, M_scratch_load_b64, M_scratch_load_b96, M_scratch_load_b128},
-    };
     if (direction == RESTORE && vgprs.index == FIRST_SAVED_VGPR &&
         planted(at->function->module->context, PLANT_UNSAVED_REGISTER))
         return;
-    Opcode opcode = opcodes[direction][vgprs.width - 1];
-    MirInstruction *access = direction == SAVE ? CURSOR_ADD(at, opcode, off, vgprs, stack_pointer)
-                                               : CURSOR_ADD(at, opcode, vgprs, off, stack_pointer);
-    access->machine.offset = offset;
+    cursor_insert(at,
+                  mir_new_frame_access(at->function, direction == SAVE, vgprs, off, stack_pointer, offset));
 }
 
 /* Returns the offset after the last slot. */
@@ -266,7 +260,7 @@ static void set_up_flat_scratch(MirFunction *function, Kernel *kernel)
     }
 }
 
-static void build_entry_frame(Context *c, MirFunction *function, Location location)
+static void build_entry_frame(Context *c, MirFunction *function)
 {
     if (function->has_calls) {
         function->frame_size = (uint32_t)bits_align(function->frame_size, STACK_ALIGNMENT);
@@ -278,30 +272,21 @@ static void build_entry_frame(Context *c, MirFunction *function, Location locati
         (!function->has_calls && !function->frame_size))
         return;
     if (!mir_symbol(function)->kernel)
-        diag_fail(c, DIAG_UNSUPPORTED, location,
+        diag_fail(c, DIAG_UNSUPPORTED, mir_first_location(function),
                   "a shader for %s cannot have a stack, which calls, allocas and spills need",
                   function->target->processor->name);
     set_up_flat_scratch(function, mir_symbol(function)->kernel);
-}
-
-static Location first_location(const MirFunction *function)
-{
-    ARRAY_EACH (b, function->blocks)
-        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
-            if (instruction->origin != NO_LOCATION)
-                return instruction->origin;
-    return NO_LOCATION;
 }
 
 void emit_frames(Context *c, MirFunction *function)
 {
     uint32_t limit = MAX_WAVE_FRAME_SIZE / function->target->wave_size;
     if (function->frame_size > limit)
-        diag_fail(c, DIAG_UNSUPPORTED, first_location(function),
+        diag_fail(c, DIAG_UNSUPPORTED, mir_first_location(function),
                   "the frame of '%.*s' takes %u bytes a lane; the limit is %u",
                   STRING_ARGUMENTS(mir_symbol(function)->name), function->frame_size, limit);
     if (convention_is_entry(mir_symbol(function)->convention))
-        build_entry_frame(c, function, first_location(function));
+        build_entry_frame(c, function);
     else
         build_callable_frame(function);
 }

@@ -98,8 +98,8 @@ static void order_fence(Cursor *at, MirMemory memory)
     if (memory.scope < SCOPE_WORKGROUP)
         return;
     const Coherence *scope = coherence_of(at->function->target, memory.scope);
-    finish_earlier(at, scope,
-                   releases(memory.ordering)); /* an acquire waits too, for the atomic that it pairs with */
+    /* An acquire waits too, for the atomic that it pairs with. */
+    finish_earlier(at, scope, releases(memory.ordering));
     if (acquires(memory.ordering))
         invalidate(at, scope);
 }

@@ -137,16 +137,11 @@ static int compare_offsets(const void *first, const void *second)
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-static bool ends_like_descriptor(String name)
-{
-    return name.length > 3 && !memcmp(name.bytes + name.length - 3, ".kd", 3);
-}
-
 static void check_descriptor_name(const MirModule *module, String name)
 {
     ARRAY_EACH (i, module->symbols)
         if (symbol_has_descriptor(&module->target, &module->symbols.items[i]) &&
-            string_equal(module->symbols.items[i].name, (String){name.bytes, name.length - 3}))
+            string_equal(module->symbols.items[i].name, descriptor_kernel_name(name)))
             diag_fail(module->context, DIAG_UNSUPPORTED, NO_LOCATION,
                       "'%.*s' is also the name of a kernel's descriptor; rename it", STRING_ARGUMENTS(name));
 }
@@ -159,7 +154,7 @@ String output_finish(Output *output)
         Symbol *symbol = &module->symbols.items[i];
         if (symbol->kind != SYMBOL_FUNCTION && symbol->relocations.count)
             qsort(symbol->relocations.items, symbol->relocations.count, sizeof(Relocation), compare_offsets);
-        if (symbol->defined && ends_like_descriptor(symbol->name))
+        if (symbol->defined && descriptor_kernel_name(symbol->name).length)
             check_descriptor_name(module, symbol->name);
         if (output->kind == OUTPUT_ASSEMBLY && !directive_can_name(symbol))
             diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,

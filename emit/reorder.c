@@ -19,9 +19,9 @@ enum {
 
 typedef struct {
     MirInstruction *instruction;
-    uint32_t followers,
-        consumers; /* bit n: the nth after this must follow it; must also wait for its result */
-    uint32_t time; /* when its sources are ready; after it has left, when its results are */
+    uint32_t followers; /* bit n: the nth after this must follow it */
+    uint32_t consumers; /* and must also wait for its result */
+    uint32_t time;      /* when its sources are ready; after it has left, when its results are */
     uint16_t blockers, latency;
     Half half;
 } Node;

@@ -10,6 +10,15 @@ Operand mir_frame_base(const MirFunction *function)
     return operand_physical(function->has_calls ? REG_FRAME_POINTER : REG_STACK_POINTER, 1);
 }
 
+Location mir_first_location(const MirFunction *function)
+{
+    ARRAY_EACH (b, function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
+            if (instruction->origin != NO_LOCATION)
+                return instruction->origin;
+    return NO_LOCATION;
+}
+
 MirFunction *mir_new_function(Arena *arena, MirModule *module, uint32_t symbol)
 {
     MirFunction *function = ARENA_NEW(arena, MirFunction);
@@ -80,6 +89,19 @@ MirInstruction *mir_new_instruction(MirFunction *function, Opcode opcode, const 
             copies[i].flags &= (uint16_t)~OPERAND_DEF;
     }
     return instruction;
+}
+
+MirInstruction *mir_new_frame_access(MirFunction *function, bool stores, Operand data, Operand address,
+                                     Operand base, int32_t offset)
+{
+    static const Opcode opcodes[][4] = {
+        {M_scratch_load_b32, M_scratch_load_b64, M_scratch_load_b96, M_scratch_load_b128},
+        {M_scratch_store_b32, M_scratch_store_b64, M_scratch_store_b96, M_scratch_store_b128},
+    };
+    MirInstruction *access = MIR_NEW(function, opcodes[stores][data.width - 1], stores ? address : data,
+                                     stores ? data : address, base);
+    access->machine.offset = offset;
+    return access;
 }
 
 MirInstruction *mir_insert(MirBlock *block, MirInstruction *before, MirInstruction *instruction)

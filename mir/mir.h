@@ -127,6 +127,8 @@ static inline Operand mir_block_operand(uint32_t block)
 
 /* The register that the frame is addressed from, or OPERAND_NONE if it starts at 0. */
 Operand mir_frame_base(const MirFunction *function);
+/* For a message about the whole function. */
+Location mir_first_location(const MirFunction *function);
 
 MirFunction *mir_new_function(Arena *arena, MirModule *module, uint32_t symbol);
 /* Returns its number. Pointers to blocks do not survive this. */
@@ -142,6 +144,9 @@ MirInstruction *mir_new_instruction(MirFunction *function, Opcode opcode, const 
 #define MIR_NEW(function, opcode, ...)                                                                       \
     mir_new_instruction(function, opcode, (const Operand[]){__VA_ARGS__},                                    \
                         sizeof((const Operand[]){__VA_ARGS__}) / sizeof(Operand))
+/* A scratch load or store of one to four VGPRs. `address` and `base` may be OPERAND_NONE. */
+MirInstruction *mir_new_frame_access(MirFunction *function, bool stores, Operand data, Operand address,
+                                     Operand base, int32_t offset);
 
 /* Before `before`, or at the block's end if that is NULL. Returns the instruction. */
 MirInstruction *mir_insert(MirBlock *block, MirInstruction *before, MirInstruction *instruction);

@@ -51,6 +51,12 @@ String descriptor_name(Arena *arena, String kernel)
     return (String){name, kernel.length + 3};
 }
 
+String descriptor_kernel_name(String name)
+{
+    bool fits = name.length > 3 && !memcmp(name.bytes + name.length - 3, ".kd", 3);
+    return (String){name.bytes, fits ? name.length - 3 : 0};
+}
+
 /* ---- Registers, which are handed out in blocks ---- */
 
 enum { SGPR_BLOCK = 8, ACCUMULATOR_BLOCK = 4, VCC_SGPRS = 2, SPECIAL_SGPRS = 6 };

@@ -35,6 +35,8 @@ void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor
 uint32_t kernel_segment_size(const Target *target, const Kernel *kernel);
 /* The kernel's name and ".kd". */
 String descriptor_name(Arena *arena, String kernel);
+/* The reverse; empty if the name is not of that form. */
+String descriptor_kernel_name(String name);
 
 /* The constant that holds a kernel's descriptor, and the relocation of it for the kernel of that number. */
 static inline Symbol descriptor_symbol(Arena *arena, const Symbol *kernel, const uint8_t *bytes)

@@ -254,7 +254,7 @@ static void put_data(Text *out, const Target *target, const SymbolArray *symbols
         const Symbol *symbol = &symbols->items[i];
         if (!symbol->defined) {
             put_linkage(out, symbol);
-        } else if (symbol->defined && symbol->kind != SYMBOL_FUNCTION) {
+        } else if (symbol->kind != SYMBOL_FUNCTION) {
             enter_section(out, &section, symbol_section(symbol));
             open_symbol(out, symbol);
             put_contents(out, symbol, symbols);

@@ -334,11 +334,9 @@ const uint8_t *object_symbol_bytes(const ObjectFile *object, const ObjectSymbol 
 
 String object_described_kernel(const ObjectFile *object, const ObjectSymbol *symbol)
 {
-    String name = symbol->name;
-    bool is_descriptor = symbol->section != NO_SECTION && symbol->size == DESCRIPTOR_SIZE &&
-                         name.length > 3 && !memcmp(name.bytes + name.length - 3, ".kd", 3) &&
-                         object_symbol_bytes(object, symbol);
-    return is_descriptor ? (String){name.bytes, name.length - 3} : (String){0};
+    bool may_be = symbol->section != NO_SECTION && symbol->size == DESCRIPTOR_SIZE &&
+                  object_symbol_bytes(object, symbol);
+    return may_be ? descriptor_kernel_name(symbol->name) : (String){0};
 }
 
 const uint8_t *object_find_descriptor(const ObjectFile *object, String kernel)

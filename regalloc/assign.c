@@ -66,12 +66,18 @@ static inline uint64_t *word_at(const Assigner *s, unsigned reg, uint32_t positi
     return &s->busy[(size_t)(position / 64) * s->row_length + reg - s->first];
 }
 
+/* The last position of the segment and of those that directly follow it, which it steps over. */
+static inline uint32_t take_run(const Segment **segment, const Segment *end)
+{
+    while (*segment + 1 < end && (*segment)[1].start == (*segment)->end)
+        ++*segment;
+    return (*segment)->end - 1;
+}
+
 static inline bool overlaps(const Assigner *s, unsigned reg, const Range *range)
 {
     for (const Segment *segment = range->items, *end = segment + range->count; segment < end; segment++) {
-        uint32_t start = segment->start, last = segment->end - 1;
-        for (; segment + 1 < end && segment[1].start == last + 1; segment++)
-            last = segment[1].end - 1;
+        uint32_t start = segment->start, last = take_run(&segment, end);
         uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
         for (uint32_t more = last / 64 - start / 64; more; more--, word += s->row_length, mask = UINT64_MAX)
             if (*word & mask)
@@ -85,9 +91,7 @@ static inline bool overlaps(const Assigner *s, unsigned reg, const Range *range)
 static inline void occupy(const Assigner *s, unsigned reg, const Range *range)
 {
     for (const Segment *segment = range->items, *end = segment + range->count; segment < end; segment++) {
-        uint32_t start = segment->start, last = segment->end - 1;
-        for (; segment + 1 < end && segment[1].start == last + 1; segment++)
-            last = segment[1].end - 1;
+        uint32_t start = segment->start, last = take_run(&segment, end);
         uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
         for (uint32_t more = last / 64 - start / 64; more; more--, word += s->row_length, mask = UINT64_MAX)
             if ((*word |= mask) == UINT64_MAX)

@@ -42,8 +42,8 @@ typedef struct {
     uint32_t piece_count;
     /* Of the walk: */
     IndexArray own_pieces;
-    uint32_t *pending,
-        pending_count; /* blocks that it enters live, whose predecessors are still to be seen */
+    uint32_t *pending; /* blocks that it enters live, whose predecessors are still to be seen */
+    uint32_t pending_count;
     uint64_t *crossed; /* a bit set of the blocks that the part only passes through */
     uint32_t first_crossed, end_crossed;
     int64_t steps_left;

@@ -8,11 +8,7 @@
 
 _Noreturn void regalloc_refuse(const Allocator *a, const char *why)
 {
-    Location first = NO_LOCATION;
-    ARRAY_EACH (b, a->function->blocks)
-        MIR_EACH_INSTRUCTION (instruction, &a->function->blocks.items[b])
-            first = first ? first : instruction->origin;
-    diag_fail(a->context, DIAG_UNSUPPORTED, first, "in '%.*s', %s",
+    diag_fail(a->context, DIAG_UNSUPPORTED, mir_first_location(a->function), "in '%.*s', %s",
               STRING_ARGUMENTS(mir_symbol(a->function)->name), why);
 }
 

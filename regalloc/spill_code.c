@@ -105,10 +105,6 @@ static Operand far_address(Spiller *s, uint32_t offset)
 static void access_frame(Spiller *s, Direction direction, Operand data, uint32_t slot)
 {
     enum { REACH = 4096 };
-    static const Opcode opcodes[][4] = {
-        [LOAD] = {M_scratch_load_b32, M_scratch_load_b64, M_scratch_load_b96, M_scratch_load_b128},
-        [STORE] = {M_scratch_store_b32, M_scratch_store_b64, M_scratch_store_b96, M_scratch_store_b128},
-    };
     Operand base = mir_frame_base(s->function), address = {.kind = OPERAND_NONE};
     uint32_t offset = 4 * (s->first_slot + slot);
     bool needs_base = base.kind == OPERAND_NONE && target_has(s->a->target, FEATURE_SCRATCH_SET_UP);
@@ -117,10 +113,7 @@ static void access_frame(Spiller *s, Direction direction, Operand data, uint32_t
         base = (Operand){.kind = OPERAND_NONE};
         offset %= REACH;
     }
-    Opcode opcode = opcodes[direction][data.width - 1];
-    MirInstruction *access =
-        direction == LOAD ? ADD(s, opcode, data, address, base) : ADD(s, opcode, address, data, base);
-    access->machine.offset = (int32_t)offset;
+    add(s, mir_new_frame_access(s->function, direction == STORE, data, address, base, (int32_t)offset));
 }
 
 static void access_lane(const Spiller *s, Direction direction, Operand sgpr, uint32_t slot)

@@ -154,11 +154,10 @@ typedef enum {
     WRITES_EXEC = 1 << 3, /* without naming it */
     READS_VCC = 1 << 4,   /* without naming it */
     READS_M0 = 1 << 5,
-    READS_RESULT = 1 << 6, /* operand 0 is an input too; so is operand 1 of v_swap */
-    EARLY_CLOBBER =
-        1 << 7, /* no result may overlap a source, other than as the same whole accumulator of a WMMA */
-    COMMUTES = 1 << 8,   /* the first two sources */
-    CONVERGENT = 1 << 9, /* reads or writes other lanes */
+    READS_RESULT = 1 << 6,  /* operand 0 is an input too; so is operand 1 of v_swap */
+    EARLY_CLOBBER = 1 << 7, /* no result may overlap a source, but for a WMMA's whole accumulator */
+    COMMUTES = 1 << 8,      /* the first two sources */
+    CONVERGENT = 1 << 9,    /* reads or writes other lanes */
     TRANSCENDENTAL = 1 << 10,
     MATRIX = 1 << 11,
     LOADS = 1 << 12,
@@ -266,11 +265,10 @@ typedef struct {
     uint32_t effects;
     OperandInfo operands[MAX_ROW_OPERANDS];
     uint16_t codes[GENERATION_COUNT];
-    uint8_t dual;   /* one more than the dual-issue opcode, or 0 */
-    uint8_t image;  /* ImagePart */
-    uint8_t layout; /* 0 for the format's own */
-    char
-        mir_name[32]; /* LLVM's, without _e32, _SADDR and the like; empty if it is the mnemonic in capitals */
+    uint8_t dual;      /* one more than the dual-issue opcode, or 0 */
+    uint8_t image;     /* ImagePart */
+    uint8_t layout;    /* 0 for the format's own */
+    char mir_name[32]; /* LLVM's, without suffixes such as _e32; empty for the mnemonic in capitals */
 } InstructionInfo;
 
 extern const InstructionInfo instruction_table[M_COUNT];

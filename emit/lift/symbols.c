@@ -22,8 +22,7 @@ static String unique_name(Cutter *cutter, String name, uint64_t address)
         text_string(&longer, name.length ? name : STRING("unnamed"));
         text_format(&longer, "_%llx", (unsigned long long)address);
         name = text_view(&longer);
-        address =
-            cutter->lifter->module->symbols.count; /* which no other has, should many share the address */
+        address = cutter->lifter->module->symbols.count; /* unique, should many share the address */
     }
     names_add(arena, &cutter->names, name, cutter);
     return name;

@@ -186,8 +186,7 @@ static void print_memory(Text *out, const MirInstruction *instruction)
 void mir_print_instruction(Text *out, const MirFunction *function, const MirInstruction *instruction)
 {
     const Instruction *machine = &instruction->machine;
-    if (machine->operand_count <
-        instruction_info(machine)->operand_count) { /* for the verifier's complaint */
+    if (machine->operand_count < instruction_info(machine)->operand_count) { /* the verifier is complaining */
         syntax_print_opcode(out, machine->opcode, 0);
         return;
     }
