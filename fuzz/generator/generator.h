@@ -15,7 +15,8 @@ typedef enum {
     JOINED = 1 << 1,    /* comes from a phi, so it may differ between lanes all the same */
     OPEN_NAN = 1 << 2,  /* a float whose bits are open if it is a NaN or a zero */
     LOOSE = 1 << 3, /* may be approximate, undef or poison: it must not steer, and only a store shows it */
-    READ_ONLY = 1 << 4, /* a pointer */
+    READ_ONLY = 1 << 4,  /* a pointer */
+    MAY_CHANGE = 1 << 5, /* a pointer that, even if read-only, may lead to a window that others write */
 } Trait;
 
 /* Every pointer in the pool is a window: it leads to this many initialized bytes with this alignment, which

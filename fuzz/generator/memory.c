@@ -210,7 +210,8 @@ void add_pointer(Generator *g)
     else if (chance(g, 25))
         offer(g, BUILD(g, "(icmp/loose x y)", window, chance(g, 50) ? other : splat(g, window->type, 0)));
     else
-        offer(g, BUILD(g, "(select i1 x y)", window, other));
+        offer(g, with_traits(g, BUILD(g, "(select i1 x y)", window, other),
+                             traits_of(g, window) & traits_of(g, other) & READ_ONLY ? 0 : MAY_CHANGE));
 }
 
 /* ---- Places in a window ---- */
@@ -271,7 +272,7 @@ void add_load(Generator *g)
         IrValue *load = emit_load(g, type, place.pointer, place.align);
         if (!(traits_of(g, window) & READ_ONLY))
             qualify(g, load, type, ORDER_ACQUIRE);
-        else if (window->op != IR_SELECT && chance(g, 20))
+        else if (window->op != IR_SELECT && chance(g, 20) && !(traits_of(g, window) & MAY_CHANGE))
             load->flags = IR_INVARIANT;
         offer(g, load);
     }

@@ -37,7 +37,7 @@ IrValue *emit(Generator *g, IrOpcode op, const IrType *type, uint32_t count, IrV
     if (ir_type_scalar(type)->kind == IR_TYPE_INTEGER)
         traits &= ~OPEN_NAN;
     if (type->kind != IR_TYPE_POINTER)
-        traits &= ~READ_ONLY;
+        traits &= ~(READ_ONLY | MAY_CHANGE);
     return with_traits(g, ir_insert(g->body->block, g->body->before, value), traits);
 }
 
