@@ -45,6 +45,10 @@ static const Case function_cases[] = {
     {"", "global_store_b64 v0, v[0:1], s[0:1] offset:188", "global_store_b64 v0, v[0:1], s[0:1] offset:192", "", "past the buffer's end"},
     {CALL("table") "v_mov_b32 v2, 0;", "global_load_b32 v2, v2, s[2:3]", "global_store_b32 v2, v2, s[2:3]", WAIT_VM, "read-only"},
     {"", "global_atomic_add_u32 v0, v0, s[0:1]", "global_atomic_add_u32 v0, v0, s[0:1] offset:2", "", "misaligned"},
+    {"s_add_u32 s0, s0, 2;", "s_load_b32 s2, s[0:1], 1", "s_load_b32 s2, s[0:1], 2", WAIT_LGKM, "low two bits, which hardware drops"},
+    {"s_mov_b32 s3, 3;", "s_load_b32 s2, s[0:1], s3 offset:4", "s_load_b32 s2, s[0:1], s3 offset:5", WAIT_LGKM, "low two bits, which hardware drops"},
+    {"s_add_u32 s0, s0, 2; s_mov_b64 s[2:3], 16;", "s_buffer_load_b32 s4, s[0:3], s2", "s_buffer_load_b32 s4, s[0:3], 2", WAIT_LGKM, "low two bits, which hardware drops"},
+    {"s_add_u32 s0, s0, 8; s_mov_b32 s3, 4;", "s_load_b32 s2, s[0:1], s3 offset:-4", "s_load_b32 s2, s[0:1], s3 offset:-8", WAIT_LGKM, "less than zero"},
     {"", "scratch_store_b32 off, v0, s32", "scratch_store_b32 off, v0, s32 offset:-4", "", "writes 4 bytes at scratch offset"},
 
     {"", "s_mov_b32 s40, 0", "s_mov_b32 s48, 0", "", "callee-saved s48"},

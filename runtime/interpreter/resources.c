@@ -131,6 +131,8 @@ void rule_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *
     access.offset = (uint32_t)machine_decide(m, in[++next], "a buffer offset");
     if (code != CALL(amdgcn_s_buffer_load))
         access.scalar_offset = (uint32_t)machine_decide(m, in[++next], "a buffer offset");
+    else if (access.offset % 4 && access.descriptor[0] % 4)
+        machine_stop(m, ENDING_UNDEFINED, "a scalar buffer load whose base and offset are both misaligned");
 
     Byte *bytes = data_bytes(m, step, in);
     (formatted ? access_element : access_words)(m, step, &access, bytes);

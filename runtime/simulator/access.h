@@ -48,6 +48,9 @@ void access_get_data(const Wave *wave, const AccessPlan *plan, unsigned lane, ui
 /* Gives the old value in `words`. */
 void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32_t *words);
 
+/* A scalar load drops the low two bits of each part of its address before it adds them. */
+void access_check_low_bits(Wave *wave, uint64_t sum_of_low_bits);
+
 /* The instructions that take plain addresses (addresses.c). */
 Execute access_plain, access_scalar, access_counter;
 /* The instructions that go through a descriptor (descriptors.c). */

@@ -165,12 +165,21 @@ static bool is_driver_table(const Wave *wave, uint64_t address)
            address >> 32 == PROGRAM_ADDRESS >> 32 && !memory_find_buffer(simulation->memory, address);
 }
 
+void access_check_low_bits(Wave *wave, uint64_t sum_of_low_bits)
+{
+    if (sum_of_low_bits >= 4)
+        wave_fault(wave, "the parts of its address carry out of their low two bits, which hardware drops");
+}
+
 void access_scalar(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
-    uint64_t address = wave_read(wave, &plan->base) + wave_read(wave, &plan->extra) +
-                       (uint64_t)(int64_t)step->instruction->offset;
-    Transfer transfer = {NO_LANE, .address = address - address % 4, .size = plan->size};
+    uint64_t base = wave_read(wave, &plan->base), extra = wave_read(wave, &plan->extra);
+    uint64_t offset = (uint64_t)(int64_t)plan->offset;
+    access_check_low_bits(wave, base % 4 + extra % 4 + offset % 4);
+    if ((int64_t)(extra + offset) < 0)
+        wave_fault(wave, "its offsets add up to less than zero, which is undefined");
+    Transfer transfer = {NO_LANE, .address = (base + extra + offset) / 4 * 4, .size = plan->size};
     uint64_t argument = transfer.address - ARGUMENTS_ADDRESS, stated = wave->group->arguments_size;
     if (stated && argument >= stated && argument < stated + HIDDEN_ARGUMENTS_SIZE)
         wave_fault(wave, "reads kernel arguments at %u, but the descriptor asks for only %u bytes",

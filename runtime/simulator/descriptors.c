@@ -37,6 +37,7 @@ void access_scalar_buffer(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
     BufferAccess access = buffer_access(wave, step, NO_LANE);
+    access_check_low_bits(wave, access.descriptor[0] % 4 + (access.offset + access.scalar_offset) % 4);
     for (unsigned i = 0; i < plan->size / 4 && plan->result.index != REG_NULL; i++) {
         Transfer transfer = {NO_LANE, .size = 4};
         uint32_t *result = &wave->sgprs[plan->result.index + i];
