@@ -151,6 +151,7 @@ static void run_check(Context *c, const Setup *setup, const Candidate *candidate
     ir_verify(c, module);
     Target target = subject_target(c, module, or_empty(setup->cpu), or_empty(setup->attributes));
     Check check = {c, candidate, subject_new(c, module, &target, text_view(&object))};
+    check.subject->simulation.is_pedantic = !setup->command;
     Comparison comparison = compare(&check);
     if (case_line && verdict_is_finding(comparison.verdict)) {
         comparison = with_fewest_lanes(check.subject, comparison);
