@@ -306,7 +306,7 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
     Signature s = signature_of(subject, arena, function);
     if (!fits_registers(&s) || s.stack_size > SCRATCH_LIMIT / 8) {
         simulation->message = "its arguments or results do not fit the calling convention";
-        return SIMULATION_EXTERNAL;
+        return SIMULATION_REFUSED;
     }
     Wave *wave = simulator_new_wave(
         simulation, &(WaveEntry){function->symbol.name, function->convention, trial->exec,
@@ -325,6 +325,12 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
     SimulationStatus status = simulator_run_wave(wave);
     if (status != SIMULATION_DONE)
         return status;
+    /* A driver appends an epilog to a shader that has results, and nothing to the others. */
+    if (convention_is_shader(function->convention) && wave_has_ended(wave) == (s.result.count > 0)) {
+        simulation->message = s.result.count ? "the wave ends, and never hands its results to the epilog"
+                                             : "control runs out of a shader that has no results";
+        return s.result.count ? SIMULATION_TRAP : SIMULATION_FAULT;
+    }
     take_exports(wave, arena, outcome);
     outcome->results = ARENA_ARRAY(arena, Scalar, trial->wave_size * function->result.type->leaf_count);
     if (s.result_in_memory)

@@ -210,7 +210,9 @@ Case case_read(const Subject *subject, Arena *arena, String source, String line)
     r.allows_doubt = true;
     read_result(&r, stated.trial, expected);
     while (reader_take(&r, ";")) {
-        if (reader_take(&r, "at"))
+        if (expected->ending == ENDING_TRAP)
+            reader_fail(&r, "nothing is checked after a trap");
+        else if (reader_take(&r, "at"))
             read_last_contents(&r, notation_read_place(&r, stated.trial), expected);
         else if (reader_take(&r, "export"))
             read_export(&r, stated.trial, expected);

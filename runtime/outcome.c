@@ -205,7 +205,7 @@ const char *outcome_difference(const Trial *trial, const Outcome *expected, cons
 {
     Judge j = {trial, expected, got, expected_name, got_name, {.arena = trial->memory.arena}};
     bool differ = results_differ(&j) || memory_differs(&j);
-    EACH_LANE (lane, expected->omits_exports ? 0 : trial->exec)
+    EACH_LANE (lane, expected->omits_exports ? 0 : bits_low_mask(trial->wave_size))
         differ = differ || exports_differ(&j, (unsigned)lane);
     return differ ? text_terminated(&j.message) : NULL;
 }

@@ -40,6 +40,7 @@ typedef enum {
     SIMULATION_FAULT,       /* the code is wrong, or was given a bad pointer */
     SIMULATION_UNSUPPORTED, /* the simulator lacks an instruction */
     SIMULATION_EXTERNAL,    /* it calls a function that the object does not define */
+    SIMULATION_REFUSED,     /* the function, or an external one, cannot be called */
     SIMULATION_TRAP,
     SIMULATION_STEP_LIMIT,
 } SimulationStatus;
@@ -104,6 +105,8 @@ uint8_t *wave_stack(Wave *wave, unsigned lane);
  * its convention's callee-saved registers and the inactive lanes of every VGPR as it found them. */
 SimulationStatus simulator_run_wave(Wave *wave);
 
+/* Whether it ran s_endpgm. */
+bool wave_has_ended(const Wave *wave);
 uint32_t wave_sgpr(const Wave *wave, unsigned number);
 uint32_t wave_vgpr(Wave *wave, unsigned number, unsigned lane);
 

@@ -72,6 +72,7 @@ typedef enum {
     ENDING_STEP_LIMIT,
     ENDING_UNSUPPORTED, /* it needs something external, or something that is not modelled */
     ENDING_LACKS_INSTRUCTION,
+    ENDING_CALLS_OUT, /* the machine code calls a function that nothing defines */
 } Ending;
 
 typedef struct {

@@ -73,6 +73,40 @@ class Run(unittest.TestCase):
         report = self.run_on(body.replace("TYPE", "i8"), 1, "--compare", "--code", "other.o")
         self.assertIn("stores nothing there", report)
 
+    def test_a_call_that_the_ir_does_not_make_is_a_finding(self):
+        guarded = ("declare void @abort()\ndefine i32 @f(i32 inreg %x) {\n  %bad = icmp ugt i32 %x, LIMIT\n"
+                   "  br i1 %bad, label %stop, label %go\nstop:\n  call void @abort()\n  br label %go\n"
+                   "go:\n  ret i32 %x\n}\n")
+        self.compile(guarded.replace("LIMIT", "5"))
+        self.assertIn("calls abort", self.run_on(guarded.replace("LIMIT", "-2"), 1, "--compare", "--code", "other.o"))
+        self.assertIn("calls abort", self.run_on(guarded.replace("LIMIT", "5"), 77, "6", "--only=simulator"))
+
+    def run_machine_code(self, code, text, status):
+        mir = "---\nname: f\nconvention: amdgpu_vs\nbody: |\n  bb.0:\n" + "".join(f"    {line}\n" for line in code)
+        (self.folder / "other.mir").write_text(mir + "...\n")
+        self.command(0, COMPILER, "-filetype=obj", "other.mir", "-o", "other.o")
+        return self.run_on(text, status, "--code", "other.o", "[1.0,2.0]")
+
+    def test_a_shader_ends_exactly_if_it_has_no_results(self):
+        returning = "define amdgpu_vs float @f(float %x) {\n  ret float %x\n}\n"
+        ending = "define amdgpu_vs void @f(float %x) {\n  ret void\n}\n"
+        self.run_machine_code(["S_NOP 0", "SI_RETURN_TO_EPILOG"], returning, 0)
+        self.run_machine_code(["S_ENDPGM 0"], ending, 0)
+        self.assertIn("never hands its results", self.run_machine_code(["S_ENDPGM 0"], returning, 1))
+        self.assertIn("control runs out", self.run_machine_code(["S_NOP 0", "SI_RETURN_TO_EPILOG"], ending, 1))
+
+    def test_an_export_from_a_lane_that_was_off_is_a_finding(self):
+        text = ("define amdgpu_vs void @f(float %x) {\n  call void @llvm.amdgcn.exp(i32 12, i32 1, float %x, float %x, "
+                "float %x, float %x, i1 false, i1 false)\n  ret void\n}\n")
+        code = ["EXP 12, $vgpr0, $noreg, $noreg, $noreg", "S_ENDPGM 0"]
+        self.run_machine_code(code, text, 0)
+        self.assertIn("lane 2: the code adds it", self.run_machine_code(["$exec_lo = S_MOV_B32 7", *code], text, 1))
+
+    def test_nothing_can_be_expected_after_a_trap(self):
+        text = "define void @f(ptr %p) {\n  call void @llvm.trap()\n  ret void\n}\n"
+        self.run_on("; CASE: [1] -> trap\n" + text, 0, "--cases")
+        self.assertIn("nothing is checked", self.run_on("; CASE: [1] -> trap; at %p [2]\n" + text, 1, "--cases"))
+
     def test_case_lines_survive_editors(self):
         text = "\ufeff; CASE: 1, 2 -> 3\n\t;;CASE:[1, 2] ,\t2->[3,4]\n" + ADD.rstrip()
         self.assertEqual(self.run_on(text.replace("\n", "\r\n"), 0, "--cases"), "2 passed, 0 failed\n")

@@ -86,7 +86,7 @@ static void call_external(Wave *wave, String name)
     wave->hazards = (Hazards){0};
     const char *refusal = simulation->call_external(simulation->external_state, wave, name, wave_exec(wave));
     if (refusal)
-        wave_stop(wave, SIMULATION_EXTERNAL, "%s", refusal);
+        wave_stop(wave, SIMULATION_REFUSED, "%s", refusal);
     uint64_t back = wave->sgprs[30] | (uint64_t)wave->sgprs[31] << 32;
     const Region *caller = program_find_code(simulation->program, back);
     if (caller && !caller->bytes)

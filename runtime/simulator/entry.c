@@ -106,6 +106,11 @@ uint8_t *wave_stack(Wave *wave, unsigned lane)
     return storage_scratch(wave, lane, wave->scratch_start, wave->entry->stack_size);
 }
 
+bool wave_has_ended(const Wave *wave)
+{
+    return wave->state == WAVE_ENDED;
+}
+
 ExportArray wave_exports(const Wave *wave)
 {
     return wave->exports;
@@ -194,7 +199,7 @@ static void run(Wave *wave)
     const WaveEntry *entry = wave->entry;
     wave->function = program_find_symbol(wave->group->simulation->program, entry->name, STRING(""));
     if (!wave->function || !wave->function->is_code)
-        wave_stop(wave, SIMULATION_EXTERNAL, "the object does not define the function %.*s",
+        wave_stop(wave, SIMULATION_REFUSED, "the object does not define the function %.*s",
                   STRING_ARGUMENTS(entry->name));
     wave->pc = wave->function->address;
     if (convention_is_shader(entry->convention))

@@ -185,12 +185,17 @@ static void save_buffer(Run *run, const Trial *trial, const Outcome *outcome, co
 
 static Comparison simulate_alone(Run *run, Trial *trial)
 {
+    static const Verdict verdicts[] = {
+        [ENDING_DONE] = VERDICT_AGREE,
+        [ENDING_TRAP] = VERDICT_FAULT,
+        [ENDING_FAULT] = VERDICT_FAULT,
+        [ENDING_STEP_LIMIT] = VERDICT_FAULT,
+        [ENDING_UNSUPPORTED] = VERDICT_UNSUPPORTED,
+        [ENDING_LACKS_INSTRUCTION] = VERDICT_SIMULATOR_LACKS,
+        [ENDING_CALLS_OUT] = VERDICT_UNSUPPORTED,
+    };
     Outcome got = subject_simulate(run->subject, trial, run->step_limit);
-    Verdict verdict = got.ending == ENDING_DONE                ? VERDICT_AGREE
-                      : got.ending == ENDING_LACKS_INSTRUCTION ? VERDICT_SIMULATOR_LACKS
-                      : got.ending == ENDING_UNSUPPORTED       ? VERDICT_UNSUPPORTED
-                                                               : VERDICT_FAULT;
-    return (Comparison){verdict, got.message, .trial = trial, .got = got};
+    return (Comparison){verdicts[got.ending], got.message, .trial = trial, .got = got};
 }
 
 int mode_call(Run *run)
