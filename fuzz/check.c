@@ -116,7 +116,7 @@ static Comparison compare(const Check *check)
 static Comparison with_fewest_lanes(Subject *subject, Comparison found)
 {
     Trial *trial = found.trial;
-    EACH_LANE (lane, trial->function->convention == CONVENTION_KERNEL ? 0 : trial->exec) {
+    EACH_BIT (lane, trial->function->convention == CONVENTION_KERNEL ? 0 : trial->exec) {
         uint64_t exec = trial->exec;
         trial->exec &= ~(UINT64_C(1) << lane);
         Comparison fewer = trial->exec ? compare_trial(subject, trial) : (Comparison){VERDICT_AGREE};

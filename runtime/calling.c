@@ -75,7 +75,7 @@ void calling_share_scalar_results(const Trial *trial, Scalar *results)
     Parts parts = parts_of(trial->memory.arena, type);
     ARRAY_EACH (i, parts) {
         const Part *part = &parts.items[i];
-        EACH_LANE (lane, part->returns_in_vgpr ? 0 : trial->exec)
+        EACH_BIT (lane, part->returns_in_vgpr ? 0 : trial->exec)
             for (uint32_t leaf = part->leaf; leaf <= part->leaf + part->is_pair; leaf++)
                 results[lane * type->leaf_count + leaf] = first[leaf];
     }
@@ -210,24 +210,25 @@ static Signature signature_of(Subject *subject, Arena *arena, const IrFunction *
 static void give_argument(Wave *wave, const Trial *trial, Memory *memory, const Home *home)
 {
     const IrParameter *parameter = &trial->function->parameters.items[home->parameter];
-    EACH_LANE (lane, home->kind == HOME_SGPR ? trial->exec & -trial->exec : trial->exec) {
-        const Scalar *leaves = argument_in_lane(&trial->arguments[home->parameter], (unsigned)lane);
+    EACH_BIT (lane, home->kind == HOME_SGPR ? trial->exec & -trial->exec : trial->exec) {
+        const Scalar *leaves = argument_in_lane(&trial->arguments[home->parameter], lane);
         /* On the stack, an i1 is as it is in memory. */
         bool is_stored_bit =
             home->kind == HOME_STACK && home->part.is_bit && trial->function->convention == CONVENTION_GFX;
         uint32_t extension = is_stored_bit ? IR_ZEROEXT : parameter->attributes;
-        uint32_t word = home->part.width ? part_word(&home->part, leaves, extension,
-                                                     memory_hash(trial->seed, lane << 32 | home->number))
-                                         : 0;
+        uint32_t word = home->part.width
+                            ? part_word(&home->part, leaves, extension,
+                                        memory_hash(trial->seed, (uint64_t)lane << 32 | home->number))
+                            : 0;
         if (home->kind == HOME_SGPR)
             wave_set_sgpr(wave, home->number, word);
         else if (home->kind == HOME_VGPR)
-            wave_set_vgpr(wave, home->number, (unsigned)lane, word);
+            wave_set_vgpr(wave, home->number, lane, word);
         else if (home->part.width)
-            memcpy(wave_stack(wave, (unsigned)lane) + home->number, &word, sizeof word);
+            memcpy(wave_stack(wave, lane) + home->number, &word, sizeof word);
         else
-            memory_read(memory, trial_address(parameter->type->space, (uint64_t)leaves->bits, (unsigned)lane),
-                        wave_stack(wave, (unsigned)lane) + home->number, parameter->pointee->size);
+            memory_read(memory, trial_address(parameter->type->space, (uint64_t)leaves->bits, lane),
+                        wave_stack(wave, lane) + home->number, parameter->pointee->size);
     }
 }
 
@@ -240,15 +241,15 @@ static bool take_results(Simulation *simulation, Wave *wave, const Trial *trial,
     ARRAY_EACH (i, s->result) {
         const Part *part = &s->result.items[i];
         bool in_vgpr = !is_shader || part->returns_in_vgpr;
-        EACH_LANE (lane, trial->exec) {
+        EACH_BIT (lane, trial->exec) {
             Scalar *leaves = results + lane * result->type->leaf_count;
-            uint32_t word = in_vgpr ? wave_vgpr(wave, vgpr, (unsigned)lane) : wave_sgpr(wave, sgpr);
+            uint32_t word = in_vgpr ? wave_vgpr(wave, vgpr, lane) : wave_sgpr(wave, sgpr);
             set_part(part, word, leaves);
             if (result->attributes & (IR_ZEROEXT | IR_SIGNEXT) &&
                 word != part_word(part, leaves, result->attributes, 0)) {
                 Text message = {.arena = s->arena};
                 text_format(&message, "the result in lane %u, %#x, is not extended as its attribute promises",
-                            (unsigned)lane, word);
+                            lane, word);
                 simulation->message = text_terminated(&message);
                 return false;
             }
@@ -265,8 +266,8 @@ static void take_results_from_memory(const Trial *trial, Outcome *outcome)
     const IrType *type = trial->function->result.type;
     Memory before = trial->memory;
     uint8_t *bytes = arena_allocate(before.arena, type->size);
-    EACH_LANE (lane, trial->exec) {
-        uint64_t address = memory_private_address((unsigned)lane, RESULT_POINTER);
+    EACH_BIT (lane, trial->exec) {
+        uint64_t address = memory_private_address(lane, RESULT_POINTER);
         memory_read(outcome->rest, address, bytes, type->size);
         interpreter_unpack(before.arena, type, bytes, outcome->results + lane * type->leaf_count);
         if (memory_read(&before, address, bytes, type->size))
@@ -279,7 +280,7 @@ static void take_exports(const Wave *wave, Arena *arena, Outcome *outcome)
     ExportArray exports = wave_exports(wave);
     ARRAY_EACH (i, exports) {
         const Export *export = &exports.items[i];
-        EACH_LANE (lane, export->exec) {
+        EACH_BIT (lane, export->exec) {
             LaneExport taken = {.lane = (uint8_t)lane, export->target, export->enabled, export->done};
             for (unsigned channel = 0; channel < 4; channel++)
                 taken.values[channel] = scalar_exact(export->values[channel][lane]);
@@ -315,11 +316,11 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
                                  subject->uses[IR_amdgcn_writelane], &trial->launch});
     ARRAY_EACH (i, s.arguments)
         give_argument(wave, trial, outcome->rest, &s.arguments.items[i]);
-    EACH_LANE (lane, s.result_in_memory ? trial->exec : 0) {
-        wave_set_vgpr(wave, 0, (unsigned)lane, RESULT_POINTER);
+    EACH_BIT (lane, s.result_in_memory ? trial->exec : 0) {
+        wave_set_vgpr(wave, 0, lane, RESULT_POINTER);
         if (!outcome->rest->invent)
             memory_add_buffer(outcome->rest, STRING("the result"),
-                              memory_private_address((unsigned)lane, RESULT_POINTER), NULL,
+                              memory_private_address(lane, RESULT_POINTER), NULL,
                               function->result.type->size);
     }
     SimulationStatus status = simulator_run_wave(wave);
@@ -361,14 +362,14 @@ const char *calling_external(void *state, Wave *wave, String name, uint64_t exec
     if (s.stack_size || s.result.count > 2)
         return "an external function's arguments and result must fit in registers";
     Scalar *arguments = ARENA_UNCLEARED(memory->arena, Scalar, callee->parameters.count);
-    EACH_LANE (lane, exec) {
+    EACH_BIT (lane, exec) {
         memset(arguments, 0, callee->parameters.count * sizeof *arguments);
         ARRAY_EACH (i, s.arguments) {
             const Home *home = &s.arguments.items[i];
             if (callee->parameters.items[home->parameter].type->leaf_count == 1)
                 set_part(&home->part,
                          home->kind == HOME_SGPR ? wave_sgpr(wave, home->number)
-                                                 : wave_vgpr(wave, home->number, (unsigned)lane),
+                                                 : wave_vgpr(wave, home->number, lane),
                          &arguments[home->parameter]);
         }
         Scalar result = {0};
@@ -378,7 +379,7 @@ const char *calling_external(void *state, Wave *wave, String name, uint64_t exec
             return refusal;
         ARRAY_EACH (i, s.result)
             wave_set_vgpr(
-                wave, i, (unsigned)lane,
+                wave, i, lane,
                 part_word(&s.result.items[i], &result, callee->result.attributes, memory_hash(0, lane)));
     }
     return NULL;

@@ -165,7 +165,7 @@ static void read_result(Reader *r, const Trial *trial, Outcome *expected)
         if (lanes && lanes != trial->exec)
             reader_fail(&start, "the result must list exactly the active lanes");
         expected->results = ARENA_ARRAY(r->arena, Scalar, trial->wave_size * type->leaf_count);
-        EACH_LANE (lane, trial->exec)
+        EACH_BIT (lane, trial->exec)
             memcpy(expected->results + lane * type->leaf_count,
                    leaves + (lanes ? lane * type->leaf_count : 0), type->leaf_count * sizeof *leaves);
     } else if (!reader_take(r, "void")) {

@@ -236,12 +236,12 @@ static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t ind
         trial->function->convention == CONVENTION_KERNEL ? SPACE_FLAT : inventor->attempt->flat;
     if (argument->per_lane)
         argument->values = ARENA_ARRAY(trial->memory.arena, Scalar, trial->wave_size * leaves);
-    EACH_LANE (lane, argument->per_lane ? trial->exec : 1) {
+    EACH_BIT (lane, argument->per_lane ? trial->exec : 1) {
         /* Each lane has its own scratch already. */
         bool is_private = argument->type->kind == IR_TYPE_POINTER && argument->type->space == SPACE_PRIVATE;
         PointerPlace place = {index % ARGUMENT_REGIONS, lane * (is_private ? 256 : LANE_SPACING) + skew,
                               flat};
-        invent_value(inventor, style, argument->type, (uint64_t)index << 48 | lane << 56, place,
+        invent_value(inventor, style, argument->type, (uint64_t)index << 48 | (uint64_t)lane << 56, place,
                      argument->values + lane * leaves);
     }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/memory.h"
+#include "support/bits.h"
 
 #define DISPATCH_ADDRESS UINT64_C(0x0000790000001000)
 #define QUEUE_ADDRESS UINT64_C(0x0000790100002000)
@@ -10,6 +11,12 @@
 #define DISPATCH_ID UINT64_C(0x0000000500000007)
 
 enum { MAX_GROUP_SIZE = 1024, MAX_WAVE_SIZE = 64 };
+
+/* Declares `bit`, and sets it to the number of each set bit in turn: mostly, to each lane of a mask. */
+#define EACH_BIT(bit, mask)                                                                                  \
+    for (uint64_t bit##s_left = (mask); bit##s_left; bit##s_left = 0)                                        \
+        for (unsigned bit; bit##s_left && ((bit) = bits_trailing_zeros(bit##s_left), true);                  \
+             bit##s_left &= bit##s_left - 1)
 
 typedef struct {
     uint32_t grid[3];  /* in work-items, each at least 1; the last group in a direction may be partial */

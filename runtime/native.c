@@ -105,10 +105,10 @@ Outcome native_run(const Subject *subject, const Trial *trial)
                        .rest = ARENA_NEW(arena, Memory)};
     *outcome.rest = memory_copy(arena, &trial->memory);
     Scalar *arguments = ARENA_ARRAY(arena, Scalar, function->parameters.count);
-    EACH_LANE (lane, function->convention == CONVENTION_KERNEL ? 1 : trial->exec) {
+    EACH_BIT (lane, function->convention == CONVENTION_KERNEL ? 1 : trial->exec) {
         ARRAY_EACH (i, function->parameters)
             if (trial->arguments[i].type->leaf_count)
-                arguments[i] = *argument_in_lane(&trial->arguments[i], (unsigned)lane);
+                arguments[i] = *argument_in_lane(&trial->arguments[i], lane);
         outcome.message =
             call_host(subject->native, function, arguments, outcome.rest, &outcome.results[lane]);
         if (outcome.message) {

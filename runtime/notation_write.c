@@ -124,7 +124,7 @@ void notation_write_lanes(Text *out, const IrType *type, const Scalar *leaves, u
     uint64_t count = type->leaf_count;
     const Scalar *first = leaves + bits_trailing_zeros(exec) * count;
     bool same = true;
-    EACH_LANE (lane, exec)
+    EACH_BIT (lane, exec)
         for (uint64_t i = 0; i < count; i++)
             same &= scalar_is_same(&first[i], &leaves[lane * count + i]);
     if (same) {

@@ -82,7 +82,7 @@ static bool results_differ(Judge *j)
     const IrType *type = j->trial->function->result.type;
     for (uint64_t leaf = 0; j->expected->results && leaf < type->leaf_count; leaf++) {
         ScalarKind kind = scalar_kind(leaf_type(type, leaf));
-        EACH_LANE (lane, j->trial->exec) {
+        EACH_BIT (lane, j->trial->exec) {
             Scalar expected = j->expected->results[lane * type->leaf_count + leaf];
             const Scalar *got = &j->got->results[lane * type->leaf_count + leaf];
             if (!expected.doubt)
@@ -91,7 +91,7 @@ static bool results_differ(Judge *j)
                 continue;
             if (type->leaf_count > 1)
                 text_format(&j->message, "element %u of ", (unsigned)leaf);
-            text_format(&j->message, "the result in lane %u", (unsigned)lane);
+            text_format(&j->message, "the result in lane %u", lane);
             return report_values(j, &expected, got, kind);
         }
     }
@@ -122,11 +122,11 @@ static bool exports_differ(Judge *j, unsigned lane)
                                     : "has another target, mask or done bit");
             return true;
         }
-        EACH_LANE (channel, expected->enabled) {
+        EACH_BIT (channel, expected->enabled) {
             const Scalar *value = &expected->values[channel];
             if (matches(value, &got->values[channel], 32))
                 continue;
-            text_format(&j->message, "value %u of export %u in lane %u", (unsigned)channel, number, lane);
+            text_format(&j->message, "value %u of export %u in lane %u", channel, number, lane);
             return report_values(j, value, &got->values[channel], (ScalarKind){32, value->format});
         }
     }
@@ -205,8 +205,8 @@ const char *outcome_difference(const Trial *trial, const Outcome *expected, cons
 {
     Judge j = {trial, expected, got, expected_name, got_name, {.arena = trial->memory.arena}};
     bool differ = results_differ(&j) || memory_differs(&j);
-    EACH_LANE (lane, expected->omits_exports ? 0 : bits_low_mask(trial->wave_size))
-        differ = differ || exports_differ(&j, (unsigned)lane);
+    EACH_BIT (lane, expected->omits_exports ? 0 : bits_low_mask(trial->wave_size))
+        differ = differ || exports_differ(&j, lane);
     return differ ? text_terminated(&j.message) : NULL;
 }
 
@@ -224,7 +224,7 @@ Doubt outcome_blindness(const Trial *trial, const Outcome *outcome)
         return DOUBT_NONE;
     Doubt least = DOUBT_POISON;
     for (uint64_t leaf = 0; least && leaf < type->leaf_count; leaf++)
-        EACH_LANE (lane, trial->exec)
+        EACH_BIT (lane, trial->exec)
             least = MIN(least, blindness(&outcome->results[lane * type->leaf_count + leaf],
                                          leaf_type(type, leaf)->bits));
     for (uint32_t i = 0; least && i < outcome->values.count; i++)

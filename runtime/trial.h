@@ -48,10 +48,6 @@ static inline const Scalar *argument_in_lane(const Argument *argument, unsigned 
     return argument->values + (argument->per_lane ? lane * argument->type->leaf_count : 0);
 }
 
-#define EACH_LANE(lane, mask)                                                                                \
-    for (uint64_t lane##s_left = (mask), lane; lane = bits_trailing_zeros(lane##s_left), lane##s_left;       \
-         lane##s_left &= lane##s_left - 1)
-
 typedef struct {
     Scalar value;
     uint64_t address;

@@ -40,7 +40,7 @@ void run_alloca(Machine *m, const Step *step)
 {
     const IrValue *value = step->value;
     Scalar pointer = frame_allocate(m, m->frame, value->memory.type, value->memory.align, value->type->space);
-    EACH_LANE (lane, m->frame->exec)
+    EACH_BIT (lane, m->frame->exec)
         *machine_place(m, &step->result, lane) = pointer;
 }
 

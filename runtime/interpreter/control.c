@@ -26,7 +26,7 @@ static uint64_t edge_turn(const BlockOrder *from, const BlockOrder *to)
 static uint64_t earliest_lanes(const Frame *frame)
 {
     uint64_t earliest = UINT64_MAX, lanes = 0;
-    EACH_LANE (lane, frame->live) {
+    EACH_BIT (lane, frame->live) {
         uint64_t turn = frame->waiting[lane].turn;
         if (turn <= earliest)
             lanes = (turn == earliest ? lanes : 0) | UINT64_C(1) << lane;
@@ -40,7 +40,7 @@ static void enter_next_block(Frame *frame)
     const BlockOrder *order = frame->routine->order;
     frame->exec = earliest_lanes(frame);
     if ((uint32_t)frame->waiting[bits_trailing_zeros(frame->exec) % MAX_WAVE_SIZE].turn) {
-        EACH_LANE (lane, frame->exec)
+        EACH_BIT (lane, frame->exec)
             frame->waiting[lane].turn = block_turn(&order[frame->waiting[lane].to]);
         frame->exec = earliest_lanes(frame);
     }
@@ -66,8 +66,8 @@ void run_branch(Machine *m, const Step *step)
 {
     Frame *frame = m->frame;
     const BlockOrder *order = frame->routine->order;
-    EACH_LANE (lane, frame->exec) {
-        m->lane = (unsigned)lane;
+    EACH_BIT (lane, frame->exec) {
+        m->lane = lane;
         uint32_t to = step->value->blocks[choose_successor(m, step)]->id;
         frame->waiting[lane].turn = edge_turn(&order[frame->block], &order[to]);
         frame->waiting[lane].from = frame->block;
@@ -85,7 +85,7 @@ static void read_phi(Machine *m, const Step *phi)
 {
     Operand next = next_value_of(phi);
     uint32_t entry = 0;
-    EACH_LANE (lane, m->frame->exec) {
+    EACH_BIT (lane, m->frame->exec) {
         while (phi->value->blocks[entry]->id != m->frame->waiting[lane].from)
             entry = (entry + 1) % phi->operation.operand_count;
         Scalar *leaves = machine_place(m, &next, lane);
@@ -102,7 +102,7 @@ void run_phis(Machine *m, const Step *step)
         read_phi(m, phi);
     for (; step->operation.code == IR_PHI; step++) {
         Operand next = next_value_of(step);
-        EACH_LANE (lane, m->frame->exec)
+        EACH_BIT (lane, m->frame->exec)
             copy_leaves(machine_place(m, &step->result, lane), machine_place(m, &next, lane), next.leaves);
     }
     m->frame->next = step;
@@ -178,8 +178,8 @@ static void enter_frame(Machine *m, Frame *frame)
         AddressSpace space = parameter->type->space;
         uint32_t align = parameter->align ? parameter->align : parameter->pointee->align;
         Scalar copy = frame_allocate(m, frame, parameter->pointee, MAX(align, 4), space);
-        EACH_LANE (lane, frame->exec) {
-            m->lane = (unsigned)lane;
+        EACH_BIT (lane, frame->exec) {
+            m->lane = lane;
             Scalar *pointer = machine_place(m, &frame->routine->parameters[i], lane);
             copy_memory(m, &copy, space, pointer, space, parameter->pointee->size);
             *pointer = copy;
@@ -187,7 +187,7 @@ static void enter_frame(Machine *m, Frame *frame)
     }
 }
 
-static Scalar *parameter_place(const Machine *m, const Frame *frame, uint32_t index, uint64_t lane)
+static Scalar *parameter_place(const Machine *m, const Frame *frame, uint32_t index, unsigned lane)
 {
     const Operand *parameter = &frame->routine->parameters[index];
     return frame->values + (size_t)parameter->slot * m->lane_count + lane * parameter->leaves;
@@ -200,7 +200,7 @@ void run_call(Machine *m, const Step *step)
         machine_stop(m, ENDING_UNDEFINED, "a call to a kernel or shader");
     Frame *frame = new_frame(m, callee, m->frame, m->frame->exec, machine_place(m, &step->result, 0));
     ARRAY_EACH (i, callee->parameters)
-        EACH_LANE (lane, frame->exec)
+        EACH_BIT (lane, frame->exec)
             copy_leaves(parameter_place(m, frame, i, lane), machine_operand(m, &step->operands[i], lane),
                         step->operands[i].leaves);
     enter_frame(m, frame);
@@ -210,7 +210,7 @@ void run_return(Machine *m, const Step *step)
 {
     Frame *frame = m->frame;
     const Operand *result = step->operands;
-    EACH_LANE (lane, step->operation.operand_count ? frame->exec : 0)
+    EACH_BIT (lane, step->operation.operand_count ? frame->exec : 0)
         copy_leaves(frame->results + lane * result->leaves, machine_operand(m, result, lane), result->leaves);
     frame->live &= ~frame->exec;
     frame->next = NULL;
@@ -243,8 +243,8 @@ void wave_begin(Machine *m, IrWave *wave, const Argument *arguments)
     m->wave = wave;
     Frame *frame = new_frame(m, function, NULL, wave->lanes, m->outcome->results);
     ARRAY_EACH (i, function->parameters)
-        EACH_LANE (lane, wave->lanes)
-            copy_leaves(parameter_place(m, frame, i, lane), argument_in_lane(&arguments[i], (unsigned)lane),
+        EACH_BIT (lane, wave->lanes)
+            copy_leaves(parameter_place(m, frame, i, lane), argument_in_lane(&arguments[i], lane),
                         frame->routine->parameters[i].leaves);
     enter_frame(m, frame);
 }

@@ -17,7 +17,7 @@ static bool is_active(const Machine *m, Uint128 lane)
     return lane < MAX_WAVE_SIZE && m->frame->exec >> lane & 1;
 }
 
-static void set_lane(Machine *m, const Step *step, uint64_t lane, const Scalar *leaves, Doubt doubt)
+static void set_lane(Machine *m, const Step *step, unsigned lane, const Scalar *leaves, Doubt doubt)
 {
     Scalar *out = machine_place(m, &step->result, lane);
     for (uint32_t i = 0; i < step->result.leaves; i++)
@@ -30,8 +30,8 @@ void run_read_lane(Machine *m, const Step *step)
     if (step->operation.code == CALL(amdgcn_readlane))
         from = *machine_operand(m, &step->operands[1], m->lane);
     bool there = is_active(m, from.bits);
-    const Scalar *leaves = machine_operand(m, step->operands, there ? (uint64_t)from.bits : m->lane);
-    EACH_LANE (lane, m->frame->exec)
+    const Scalar *leaves = machine_operand(m, step->operands, there ? (unsigned)from.bits : m->lane);
+    EACH_BIT (lane, m->frame->exec)
         set_lane(m, step, lane, leaves, there ? from.doubt : MAX(from.doubt, DOUBT_CHOICE));
 }
 
@@ -43,7 +43,7 @@ void run_write_lane(Machine *m, const Step *step)
     uint64_t waiting = m->wave->lanes & ~m->frame->exec;
     if (waiting && (doubt || waiting >> to->bits & 1))
         machine_guess(m, "a writelane may reach a lane that is waiting elsewhere");
-    EACH_LANE (lane, m->frame->exec)
+    EACH_BIT (lane, m->frame->exec)
         set_lane(m, step, lane, lane == to->bits ? value : machine_operand(m, &step->operands[2], lane),
                  doubt);
 }
@@ -54,7 +54,7 @@ void run_ballot(Machine *m, const Step *step)
     uint64_t bits = 0, unknown = 0;
     Doubt doubt = DOUBT_NONE;
     first_lane(m);
-    EACH_LANE (lane, m->frame->exec) {
+    EACH_BIT (lane, m->frame->exec) {
         const Scalar *vote = machine_operand(m, step->operands, lane);
         bits |= (uint64_t)vote->bits << lane;
         unknown |= (uint64_t)(vote->doubt != DOUBT_NONE) << lane;
@@ -63,7 +63,7 @@ void run_ballot(Machine *m, const Step *step)
     bits &= bits_low_mask(width);
     Scalar result = doubt == DOUBT_POISON ? scalar_unknown(bits, doubt)
                                           : scalar_partly_known(bits, unknown, doubt, width);
-    EACH_LANE (lane, m->frame->exec)
+    EACH_BIT (lane, m->frame->exec)
         *machine_place(m, &step->result, lane) = result;
 }
 
@@ -127,8 +127,8 @@ void run_dpp(Machine *m, const Step *step)
 {
     enum { OLD, SOURCE, CONTROL, ROWS, BANKS, ZERO_IF_MISSING };
     first_lane(m);
-    EACH_LANE (lane, m->frame->exec) {
-        unsigned from = dpp_source(m, (unsigned)lane, immediate(step, CONTROL));
+    EACH_BIT (lane, m->frame->exec) {
+        unsigned from = dpp_source(m, lane, immediate(step, CONTROL));
         bool enabled = immediate(step, ROWS) >> lane / 16 & immediate(step, BANKS) >> lane % 16 / 4 & 1;
         if (enabled && is_active(m, from))
             set_lane(m, step, lane, machine_operand(m, &step->operands[SOURCE], from), DOUBT_NONE);
@@ -143,10 +143,10 @@ void run_gather_lanes(Machine *m, const Step *step)
 {
     bool swizzles = step->operation.code == CALL(amdgcn_ds_swizzle);
     first_lane(m);
-    EACH_LANE (lane, m->frame->exec) {
+    EACH_BIT (lane, m->frame->exec) {
         const Scalar *choice = machine_operand(m, &step->operands[swizzles], lane);
-        unsigned from = swizzles ? swizzle_source(m, (unsigned)lane, (uint16_t)choice->bits)
-                                 : addressed_lane(m, (unsigned)lane, choice->bits);
+        unsigned from = swizzles ? swizzle_source(m, lane, (uint16_t)choice->bits)
+                                 : addressed_lane(m, lane, choice->bits);
         if (is_active(m, from))
             set_lane(m, step, lane, machine_operand(m, &step->operands[!swizzles], from), choice->doubt);
         else
@@ -160,12 +160,11 @@ void run_scatter_lanes(Machine *m, const Step *step)
     Scalar received[MAX_WAVE_SIZE] = {0};
     Doubt doubt = DOUBT_NONE;
     first_lane(m);
-    EACH_LANE (lane, m->frame->exec) {
+    EACH_BIT (lane, m->frame->exec) {
         const Scalar *address = machine_operand(m, &step->operands[0], lane);
-        received[addressed_lane(m, (unsigned)lane, address->bits)] =
-            *machine_operand(m, &step->operands[1], lane);
+        received[addressed_lane(m, lane, address->bits)] = *machine_operand(m, &step->operands[1], lane);
         doubt = MAX(doubt, address->doubt);
     }
-    EACH_LANE (lane, m->frame->exec)
+    EACH_BIT (lane, m->frame->exec)
         set_lane(m, step, lane, &received[lane], doubt);
 }

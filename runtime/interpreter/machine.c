@@ -71,8 +71,8 @@ void machine_apply(Machine *m, const Step *step)
     unsigned count = step->operation.operand_count;
     const Scalar *few[FEW_OPERANDS];
     const Scalar **in = count <= FEW_OPERANDS ? few : ARENA_UNCLEARED(m->arena, const Scalar *, count);
-    EACH_LANE (lane, m->frame->exec) {
-        m->lane = (unsigned)lane;
+    EACH_BIT (lane, m->frame->exec) {
+        m->lane = lane;
         for (unsigned i = 0; i < count; i++)
             in[i] = machine_operand(m, &step->operands[i], lane);
         Scalar *out = machine_place(m, &step->result, lane);

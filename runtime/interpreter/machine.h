@@ -138,12 +138,12 @@ struct Machine {
     bool found_race;
 };
 
-static inline Scalar *machine_place(const Machine *m, const Operand *operand, uint64_t lane)
+static inline Scalar *machine_place(const Machine *m, const Operand *operand, unsigned lane)
 {
     return m->frame->values + (size_t)operand->slot * m->lane_count + lane * operand->leaves;
 }
 
-static inline const Scalar *machine_operand(const Machine *m, const Operand *operand, uint64_t lane)
+static inline const Scalar *machine_operand(const Machine *m, const Operand *operand, unsigned lane)
 {
     return operand->constant ? operand->constant : machine_place(m, operand, lane);
 }

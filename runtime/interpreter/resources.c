@@ -180,7 +180,7 @@ void rule_image(Machine *m, const Step *step, const Scalar *const *in, Scalar *o
     if (stores)
         machine_decide(m, &texel, "the place of an image store");
     Byte *bytes = data_bytes(m, step, in), beyond[4];
-    EACH_LANE (channel, (uint64_t)in[stores]->bits & 15) {
+    EACH_BIT (channel, (uint64_t)in[stores]->bits & 15) {
         add_doubt((uint8_t[4]){0}, width, DOUBT_UNDEF, beyond);
         transfer(m, (Place){(uint64_t)texel.bits + 4 * channel}, width,
                  used + width <= type->store_size ? bytes + used : beyond, stores);

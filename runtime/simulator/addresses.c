@@ -7,7 +7,6 @@
 
 static void check_scratch_bases(Wave *wave, const AccessPlan *plan, uint64_t base)
 {
-    unsigned lane;
     EACH_BIT (lane, wave_exec(wave))
         if (wave_lanes(wave, plan->address.index)[lane] % 4 + base % 4 >= 4)
             wave_fault(wave, "hazard: in lane %u the two bases carry out of their low two bits", lane);
@@ -43,7 +42,6 @@ static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, ui
  */
 static void check_flat_scratch(Wave *wave, const uint64_t *addresses)
 {
-    unsigned lane;
     EACH_BIT (lane, wave_mask(wave, REG_FLAT_SCRATCH_LO) == wave->scratch_address ? 0 : wave_exec(wave))
         if (addresses[lane] >> 32 == PRIVATE_APERTURE >> 32)
             wave_fault(wave, "lane %u uses scratch, but flat_scratch does not hold the wave's address", lane);
@@ -53,7 +51,6 @@ static void check_flat_scratch(Wave *wave, const uint64_t *addresses)
 
 static void access_each_lane(Wave *wave, const AccessPlan *plan, bool is_flat, const uint64_t *addresses)
 {
-    unsigned lane;
     EACH_BIT (lane, wave_exec(wave)) {
         uint32_t words[MAX_ACCESS_WORDS] = {0};
         Transfer transfer = {lane, is_flat, .address = addresses[lane], .size = plan->size};
@@ -74,7 +71,6 @@ static void move_lanes(Wave *wave, const AccessPlan *plan, uint8_t *const *place
 {
     uint64_t exec = wave_exec(wave);
     bool loads = plan->kind == ACCESS_LOAD;
-    unsigned lane;
     for (size_t i = 0; i < plan->size / 4; i++) {
         uint32_t *lanes = wave_lanes(wave, (loads ? plan->result.index : plan->data.index) + (unsigned)i);
         if (loads)
@@ -101,7 +97,6 @@ static void move_lanes(Wave *wave, const AccessPlan *plan, uint8_t *const *place
 static bool access_all_lanes(Wave *wave, const AccessPlan *plan, bool is_flat, const uint64_t *addresses)
 {
     uint64_t exec = wave_exec(wave), lowest = UINT64_MAX, highest = 0;
-    unsigned lane;
     EACH_BIT (lane, exec) {
         lowest = MIN(lowest, addresses[lane]);
         highest = MAX(highest, addresses[lane]);
@@ -148,7 +143,6 @@ void access_counter(Wave *wave, const Step *step)
     storage_read(wave, &transfer, &old);
     uint32_t changed = plan->atomic == ATOMIC_ADD ? old + bits_count(exec) : old - bits_count(exec);
     storage_write(wave, &transfer, &changed);
-    unsigned lane;
     EACH_BIT (lane, exec)
         wave_lanes(wave, plan->result.index)[lane] = old;
 }

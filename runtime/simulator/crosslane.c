@@ -97,7 +97,6 @@ static void shuffle(Wave *wave, const Step *step, unsigned source, uint32_t modi
 {
     uint32_t values[MAX_WAVE_SIZE + 1] = {0}, *result = operand_lanes(wave, step, 0);
     memcpy(values, operand_lanes(wave, step, source), wave->size * sizeof *values);
-    unsigned lane;
     EACH_BIT (lane, bound_route(wave, modifiers, from))
         result[lane] = values[from[lane]];
 }
@@ -163,7 +162,6 @@ static void scatter(Wave *wave, const Step *step)
 {
     uint8_t from[MAX_WAVE_SIZE];
     memset(from, NO_LANE, sizeof from);
-    unsigned lane;
     EACH_BIT (lane, wave_exec(wave))
         from[addressed_lane(wave, step, lane)] = (uint8_t)lane;
     shuffle(wave, step, 2, MODIFIER_BOUND_CTRL, from);
@@ -178,7 +176,6 @@ static void swap(Wave *wave, const Step *step)
     uint32_t bits = step->instruction->opcode == M_v_swap_b16 ? UINT16_MAX : UINT32_MAX;
     unsigned first_shift = operands[0].flags & OPERAND_HIGH ? 16 : 0;
     unsigned second_shift = operands[1].flags & OPERAND_HIGH ? 16 : 0;
-    unsigned lane;
     EACH_BIT (lane, wave_exec(wave)) {
         uint32_t difference = (first[lane] >> first_shift ^ second[lane] >> second_shift) & bits;
         first[lane] ^= difference << first_shift;
@@ -205,7 +202,6 @@ static void move_between(Wave *wave, const Step *step, uint32_t result_index, ui
     if (!add_index(wave, &result, result_index))
         return;
     uint32_t junk = operand_is_vgpr(&source) && wave->in_flight[source.index] ? (uint32_t)wave->junk_seed : 0;
-    unsigned lane;
     EACH_BIT (lane, wave_exec(wave))
         wave_lanes(wave, result.index)[lane] = (uint32_t)wave_read_lane(wave, &source, lane) ^ junk;
 }
@@ -247,7 +243,6 @@ static void move_accumulator(Wave *wave, const Step *step)
     uint32_t *result =
         opcode == M_v_accvgpr_read_b32 ? operand_lanes(wave, step, 0) : accumulator_lanes(wave, step, 0);
     const uint32_t *source = opcode == M_v_accvgpr_write_b32 ? NULL : accumulator_lanes(wave, step, 1);
-    unsigned lane;
     EACH_BIT (lane, wave_exec(wave))
         result[lane] =
             source ? source[lane] : (uint32_t)wave_read_lane(wave, &step->instruction->operands[1], lane);

@@ -70,7 +70,7 @@ static bool locate(Wave *wave, const BufferAccess *access, unsigned skip, Transf
 void access_buffer(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
-    unsigned lane, piece = plan->kind == ACCESS_ATOMIC ? plan->size : MIN(plan->size, 4);
+    unsigned piece = plan->kind == ACCESS_ATOMIC ? plan->size : MIN(plan->size, 4);
     EACH_BIT (lane, wave_exec(wave)) {
         BufferAccess access = buffer_access(wave, step, lane);
         uint32_t words[MAX_ACCESS_WORDS] = {0};
@@ -96,7 +96,7 @@ void access_buffer(Wave *wave, const Step *step)
 
 static void get_components(const Wave *wave, const AccessPlan *plan, unsigned lane, uint32_t components[4])
 {
-    unsigned channel, used = 0;
+    unsigned used = 0;
     EACH_BIT (channel, plan->channels) {
         uint32_t word = wave_lanes(wave, plan->data.index + (used >> plan->is_narrow))[lane];
         components[channel] = plan->is_narrow ? word >> used % 2 * 16 & 0xffff : word;
@@ -106,7 +106,7 @@ static void get_components(const Wave *wave, const AccessPlan *plan, unsigned la
 
 static void set_components(Wave *wave, const AccessPlan *plan, unsigned lane, const uint32_t components[4])
 {
-    unsigned channel, used = 0;
+    unsigned used = 0;
     EACH_BIT (channel, plan->channels) {
         uint32_t *word = &wave_lanes(wave, plan->result.index + (used >> plan->is_narrow))[lane];
         unsigned shift = used++ % 2 * 16;
@@ -118,7 +118,6 @@ static void set_components(Wave *wave, const AccessPlan *plan, unsigned lane, co
 void access_formatted_buffer(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
-    unsigned lane;
     EACH_BIT (lane, wave_exec(wave)) {
         BufferAccess access = buffer_access(wave, step, lane);
         Transfer transfer = {lane, .size = buffer_element_size(&access)};
@@ -233,7 +232,6 @@ static uint64_t texel_address(Wave *wave, const Step *step, unsigned lane)
 void access_image(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
-    unsigned lane, channel;
     EACH_BIT (lane, wave_exec(wave)) {
         uint64_t texel = texel_address(wave, step, lane);
         uint32_t components[4] = {0};

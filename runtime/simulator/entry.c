@@ -168,7 +168,6 @@ static void check_restored(Wave *wave, const Snapshot *before)
             old = before->vgprs + (size_t)number * wave->size;
         else if (saved || inactive)
             wave_vgpr_junk(wave, number, junk);
-        unsigned lane;
         EACH_BIT (lane, inactive | (saved ? all & entry->exec : 0))
             if (lanes[lane] != old[lane])
                 wave_fault(wave, "returns without restoring %slane %u of %sv%u",

@@ -19,14 +19,13 @@ static void print_lanes(Text *line, const uint32_t *lanes, uint64_t shown)
 {
     uint32_t first = lanes[bits_trailing_zeros(shown)];
     bool all_equal = true;
-    unsigned lane;
     EACH_BIT (lane, shown)
         all_equal &= lanes[lane] == first;
     if (all_equal) {
         text_hex(line, first);
         return;
     }
-    for (lane = 0; lane < bits_length(shown); lane++) {
+    for (unsigned lane = 0; lane < bits_length(shown); lane++) {
         text_char(line, lane ? ',' : '[');
         if (shown >> lane & 1)
             text_hex(line, lanes[lane]);

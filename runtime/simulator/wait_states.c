@@ -214,7 +214,7 @@ void wait_states_check(Wave *wave, const Step *step)
 {
     Hazards *hazards = &wave->hazards;
     const RecentStep *recent;
-    for (unsigned age = 0, i; step->rules_as_second && (recent = recent_step(hazards, age)); age++) {
+    for (unsigned age = 0; step->rules_as_second && (recent = recent_step(hazards, age)); age++) {
         EACH_BIT (i, recent->step->rules_as_first & step->rules_as_second) {
             unsigned needed = rules[i].states[wave->family],
                      passed = (unsigned)(hazards->time - recent->time);

@@ -158,7 +158,6 @@ void waits_note_stores(Wave *wave, const uint64_t *addresses, uint64_t lanes, un
     Store *last = wave->store_count ? &wave->stores[(wave->store_count - 1) % REMEMBERED_STORES] : NULL;
     if (last && (last->counter != counter || last->ticket != ticket))
         last = NULL;
-    unsigned lane;
     EACH_BIT (lane, lanes) {
         uint64_t address = addresses[lane];
         if (last && address - last->address <= last->size) {

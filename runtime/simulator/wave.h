@@ -337,11 +337,6 @@ static inline uint64_t wave_read_lane(const Wave *wave, const Operand *operand, 
     return lanes[lane] | (operand->width > 1 ? (uint64_t)lanes[wave->size + lane] << 32 : 0);
 }
 
-/* Sets the variable `bit`, which the caller declares, to the number of each set bit in turn. */
-#define EACH_BIT(bit, mask)                                                                                  \
-    for (uint64_t bit##s_left = (mask); bit##s_left && ((bit) = bits_trailing_zeros(bit##s_left), true);     \
-         bit##s_left &= bit##s_left - 1)
-
 /* ---- Waits (waits.c) ---- */
 
 /* Faults if the step touches a register that is in flight. */
