@@ -1,24 +1,13 @@
 /* Runs another compiler through the shell, and tells its crashes from its refusals. */
 #include "fuzz/command.h"
 
+#include "runtime/notation.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-void command_put_word(Text *out, const char *word)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:@%";
-    if (*word && !word[strspn(word, plain)]) {
-        text_put(out, word);
-        return;
-    }
-    text_char(out, '\'');
-    for (; *word; word++)
-        text_string(out, *word == '\'' ? STRING("'\\''") : (String){word, 1});
-    text_char(out, '\'');
-}
 
 /* The length of the placeholder at `text`, with any quotes that the user has put round it; 0 if there is
  * none. */
@@ -35,7 +24,7 @@ void command_expand(Text *out, const char *command, const char *in, const char *
         size_t in_length = placeholder_length(command, "{in}"),
                out_length = placeholder_length(command, "{out}");
         if (in_length || out_length)
-            command_put_word(out, in_length ? in : object);
+            notation_write_shell_word(out, in_length ? in : object);
         else
             text_char(out, *command++);
         command += in_length + out_length;

@@ -1,10 +1,8 @@
-/* Shell commands: running another compiler, and writing commands for people to run. */
+/* Another compiler's command: spelling it out and running it. */
 #pragma once
 
 #include "fuzz/check.h"
 
-/* Quoted if the shell would otherwise read something into it. */
-void command_put_word(Text *out, const char *word);
 /* The command, with the two file names in place of {in} and {out}. */
 void command_expand(Text *out, const char *command, const char *in, const char *object);
 

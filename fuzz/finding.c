@@ -5,6 +5,7 @@
 #include "fuzz/command.h"
 #include "fuzz/process.h"
 #include "ir/spelling.h"
+#include "runtime/notation.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -102,10 +103,10 @@ static void put_command(Text *out, const char *program, const Setup *setup, uint
     text_put(out, program);
     for (const char **flag = flags; *flag; flag++) {
         text_char(out, ' ');
-        command_put_word(out, *flag);
+        notation_write_shell_word(out, *flag);
     }
     text_put(out, *path == '-' ? " ./" : " ");
-    command_put_word(out, path);
+    notation_write_shell_word(out, path);
 }
 
 static void put_reproduction(Text *out, const Setup *setup, const Finding *finding, const char *path)

@@ -8,8 +8,7 @@ typedef struct {
     Outcome expected;
 } Case;
 
-/* The next CASE line at or after `*offset`, from just past "CASE:" to its end; NULL `bytes` if there is none.
- */
+/* What follows "CASE:" on the next such line from `*offset`; NULL `bytes` if there is none. */
 String case_find(String source, size_t *offset);
 
 /* `line` is from case_find on `source`. One that is wrong fails with DIAG_INVALID at its place. */

@@ -15,8 +15,7 @@ typedef enum {
 
 typedef enum { LANES_ALL, LANES_SOME, LANES_ONE } Lanes;
 
-/* What each attempt is like, round and round. A lone lane cannot race, and seldom meets undefined behaviour.
- */
+/* What each attempt is like, in turn. A lone lane cannot race, and seldom meets undefined behaviour. */
 typedef struct {
     Style style;
     Lanes lanes;
@@ -213,7 +212,7 @@ static void invent_buffer(const Inventor *inventor, Trial *trial, uint32_t index
         words[i] =
             (uint32_t)(key % 2 ? invent_integer(memory_hash(key, i), STYLE_SMALL, 32)
                                : invent_float(memory_hash(key, i), inventor->attempt->style, IR_TYPE_FLOAT));
-    trial_add_buffer(trial, index, words, sizeof words);
+    trial_add_buffer(trial, index, (ScalarKind){32}, words, sizeof words);
 }
 
 static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t index)

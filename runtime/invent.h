@@ -13,7 +13,6 @@
 /* Attempts go round this many kinds of input. */
 enum { INVENTED_KINDS = 15 };
 
-/* A finished trial. Later attempts with one seed use tamer values, for code that the first leave undefined.
- */
+/* A finished trial. Later attempts use tamer values, for code that the first leave undefined. */
 Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
                     unsigned attempt);

@@ -71,8 +71,7 @@ Memory memory_copy(Arena *arena, const Memory *memory);
 bool memory_read(Memory *memory, uint64_t address, void *bytes, size_t size);
 bool memory_write(Memory *memory, uint64_t address, const void *bytes, size_t size);
 
-/* The bytes themselves if one buffer holds them all and allows the access, which counts as made; else NULL.
- */
+/* The bytes themselves, if one buffer holds them all and allows the access; a write counts as made. */
 uint8_t *memory_span(Memory *memory, uint64_t address, size_t size, bool writes);
 
 /* As "NAME+OFFSET" by the nearest buffer, if one is near, and otherwise as a number. */

@@ -80,14 +80,6 @@ const char *subject_use_native(Subject *subject, const char *path)
     return NULL;
 }
 
-void subject_drop_native(Subject *subject)
-{
-    if (subject->native)
-        dlclose(subject->native);
-    subject->native = NULL;
-    subject->interpreting.call_external = NULL;
-}
-
 /* A kernel's twin is not told the launch, so it can match only one that the user has chosen. */
 bool native_has(const Subject *subject, const Trial *trial)
 {

@@ -4,9 +4,8 @@
 
 #include "runtime/subject.h"
 
-/* Gives NULL, or why the library cannot be loaded. It stays loaded until subject_drop_native. */
+/* Gives NULL, or why the library cannot be loaded. It is never unloaded. */
 const char *subject_use_native(Subject *subject, const char *path);
-void subject_drop_native(Subject *subject);
 
 /* Whether there is a library, and it has a function that can run the trial. */
 bool native_has(const Subject *subject, const Trial *trial);

@@ -6,14 +6,14 @@
 
 /* ---- Writing ---- */
 
-void notation_write_kind(Text *out, ScalarKind kind);
 void notation_write_scalar(Text *out, const Scalar *scalar, ScalarKind kind);
 /* The same for a message, which does not read back: with its bits, and with its doubt in words. */
 void notation_explain_scalar(Text *out, const Scalar *scalar, ScalarKind kind);
-void notation_write_value(Text *out, const IrType *type, const Scalar *leaves);
 /* One value if the active lanes agree, and otherwise a list. */
 void notation_write_lanes(Text *out, const IrType *type, const Scalar *leaves, uint64_t exec);
 void notation_write_name(Text *out, char sigil, String name);
+/* Quoted if a shell would otherwise read something into it. */
+void notation_write_shell_word(Text *out, const char *word);
 void notation_write_parameter(Text *out, const IrFunction *function, uint32_t index);
 /* From the pointer argument or the variable that it is near, if there is one. */
 void notation_write_place(Text *out, const Trial *trial, uint64_t address);
@@ -62,8 +62,6 @@ void notation_read_list(Reader *r, ScalarKind kind,
 Text notation_read_bytes(Reader *r, ScalarKind kind);
 /* Sets one argument. `*lanes` is 0 until a list has said which lanes are active; later lists must agree. */
 void notation_read_argument(Reader *r, Trial *trial, uint32_t index, uint64_t *lanes);
-/* A buffer for that argument, which prints as that kind. */
-void notation_give_buffer(Trial *trial, uint32_t index, ScalarKind kind, const void *bytes, uint64_t size);
 
 /* The most that one buffer may hold. */
 enum { MAX_BUFFER_SIZE = 1 << 28 };

@@ -243,12 +243,6 @@ Text notation_read_bytes(Reader *r, ScalarKind kind)
     return bytes;
 }
 
-void notation_give_buffer(Trial *trial, uint32_t index, ScalarKind kind, const void *bytes, uint64_t size)
-{
-    trial_add_buffer(trial, index, bytes, size);
-    trial->arguments[index].element = kind;
-}
-
 static bool read_pointee(Reader *r, Trial *trial, uint32_t index)
 {
     Argument *argument = &trial->arguments[index];
@@ -266,7 +260,7 @@ static bool read_pointee(Reader *r, Trial *trial, uint32_t index)
     if (argument->type->space == SPACE_BUFFER)
         reader_fail(r, "a buffer resource is given as one 128-bit number");
     Text bytes = notation_read_bytes(r, kind);
-    notation_give_buffer(trial, index, kind, bytes.bytes, bytes.length);
+    trial_add_buffer(trial, index, kind, bytes.bytes, bytes.length);
     return true;
 }
 

@@ -10,7 +10,7 @@
 
 enum { NEAR_POINTER = 1 << 20 };
 
-void notation_write_kind(Text *out, ScalarKind kind)
+static void write_kind(Text *out, ScalarKind kind)
 {
     text_put(out, kind.format == IR_TYPE_BFLOAT ? "bf" : kind.format ? "f" : kind.is_unsigned ? "u" : "i");
     text_unsigned(out, kind.width);
@@ -66,7 +66,7 @@ void notation_write_scalar(Text *out, const Scalar *scalar, ScalarKind kind)
     }
     uint8_t format = scalar->doubt == DOUBT_NEAR ? scalar->format : kind.format;
     if (format != kind.format) {
-        notation_write_kind(out, (ScalarKind){kind.width, format});
+        write_kind(out, (ScalarKind){kind.width, format});
         text_char(out, ':');
     }
     if (format)
@@ -103,7 +103,7 @@ void notation_explain_scalar(Text *out, const Scalar *scalar, ScalarKind kind)
 }
 
 /* Recursion follows the nesting of types, which the front end limits. */
-void notation_write_value(Text *out, const IrType *type, const Scalar *leaves)
+static void write_value(Text *out, const IrType *type, const Scalar *leaves)
 {
     if (type->kind < IR_TYPE_VECTOR) {
         notation_write_scalar(out, leaves, scalar_kind(type));
@@ -113,7 +113,7 @@ void notation_write_value(Text *out, const IrType *type, const Scalar *leaves)
     for (uint32_t i = 0; i < type->count && type->leaf_count; i++) {
         if (i)
             text_char(out, ',');
-        notation_write_value(out, ir_type_member(type, i), leaves);
+        write_value(out, ir_type_member(type, i), leaves);
         leaves += ir_type_member(type, i)->leaf_count;
     }
     text_char(out, type->kind == IR_TYPE_VECTOR ? '>' : '}');
@@ -128,7 +128,7 @@ void notation_write_lanes(Text *out, const IrType *type, const Scalar *leaves, u
         for (uint64_t i = 0; i < count; i++)
             same &= scalar_is_same(&first[i], &leaves[lane * count + i]);
     if (same) {
-        notation_write_value(out, type, first);
+        write_value(out, type, first);
         return;
     }
     text_put(out, type->kind == IR_TYPE_POINTER ? "lanes[" : "[");
@@ -136,7 +136,7 @@ void notation_write_lanes(Text *out, const IrType *type, const Scalar *leaves, u
         if (lane)
             text_char(out, ',');
         if (exec >> lane & 1)
-            notation_write_value(out, type, leaves + lane * count);
+            write_value(out, type, leaves + lane * count);
         else
             text_char(out, '_');
     }
@@ -158,6 +158,19 @@ void notation_write_name(Text *out, char sigil, String name)
             text_char(out, (char)byte);
     }
     text_put(out, plain ? "" : "\"");
+}
+
+void notation_write_shell_word(Text *out, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:@%";
+    if (*word && !word[strspn(word, plain)]) {
+        text_put(out, word);
+        return;
+    }
+    text_char(out, '\'');
+    for (; *word; word++)
+        text_string(out, *word == '\'' ? STRING("'\\''") : (String){word, 1});
+    text_char(out, '\'');
 }
 
 void notation_write_parameter(Text *out, const IrFunction *function, uint32_t index)
@@ -206,7 +219,7 @@ void notation_write_memory(Text *out, const Outcome *outcome, uint64_t address, 
     if (size % (kind.width / 8))
         kind = (ScalarKind){8, .is_unsigned = true};
     uint32_t step = kind.width / 8;
-    notation_write_kind(out, kind);
+    write_kind(out, kind);
     text_char(out, '[');
     for (uint64_t at = 0, run; at < size; at += run * step) {
         Scalar item, next;

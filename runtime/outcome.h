@@ -11,6 +11,5 @@ bool outcome_read(const Outcome *outcome, uint64_t address, uint32_t size, Scala
 const char *outcome_difference(const Trial *trial, const Outcome *expected, const char *expected_name,
                                const Outcome *got, const char *got_name);
 
-/* If it has results or stores and none of them is pinned down, the least doubt among them; else DOUBT_NONE.
- */
+/* If it has results or stores and all are wholly open, the least doubt among them; else DOUBT_NONE. */
 Doubt outcome_blindness(const Trial *trial, const Outcome *outcome);

@@ -16,7 +16,7 @@ double float_value(IrTypeKind format, Uint128 bits)
 {
     switch (format) {
     case IR_TYPE_HALF: return half_from_bits((uint32_t)bits);
-    case IR_TYPE_BFLOAT: return float_from_bits((uint32_t)bits << 16);
+    case IR_TYPE_BFLOAT: return bfloat_from_bits((uint32_t)bits);
     case IR_TYPE_FLOAT: return float_from_bits((uint32_t)bits);
     default: return double_from_bits((uint64_t)bits);
     }
@@ -27,11 +27,9 @@ static uint32_t round_to_bfloat(double value)
 {
     float narrow = (float)value;
     uint32_t bits = float_to_bits(narrow);
-    if (isnan(value))
-        return bits >> 16 | 0x40;
-    if (narrow != value)
+    if (narrow != value && !isnan(value))
         bits = (bits - (fabsf(narrow) > fabs(value))) | 1;
-    return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    return bfloat_to_bits(float_from_bits(bits));
 }
 
 uint64_t float_round(IrTypeKind format, double value)

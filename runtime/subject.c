@@ -2,6 +2,7 @@
 #include "runtime/subject.h"
 
 #include "runtime/calling.h"
+#include "runtime/notation.h"
 
 enum { DEFAULT_IR_STEP_LIMIT = 100000000, LEGACY_ARGUMENTS_OFFSET = 36, PADDING_BYTE = 0xa5 };
 
@@ -143,7 +144,7 @@ uint64_t trial_argument_address(const Trial *trial, uint32_t index)
     return trial_address(argument->type->space, (uint64_t)argument_in_lane(argument, lane)->bits, lane);
 }
 
-MemoryBuffer *trial_add_buffer(Trial *trial, uint32_t index, const void *bytes, uint64_t size)
+void trial_add_buffer(Trial *trial, uint32_t index, ScalarKind element, const void *bytes, uint64_t size)
 {
     Argument *argument = &trial->arguments[index];
     AddressSpace space = argument->type->space;
@@ -157,19 +158,14 @@ MemoryBuffer *trial_add_buffer(Trial *trial, uint32_t index, const void *bytes, 
                                                   SCRATCH_LIMIT));
     }
     *argument->values = scalar_exact(pointer);
-    argument->element = (ScalarKind){32};
+    argument->element = element;
     argument->size = size;
 
     Text name = {.arena = trial->memory.arena};
-    String written = trial->function->parameters.items[index].value->name;
-    if (written.length)
-        text_format(&name, "%%%.*s", STRING_ARGUMENTS(written));
-    else
-        text_format(&name, "%%%u", index);
+    notation_write_parameter(&name, trial->function, index);
     /* Each lane has its own copy of a private buffer. */
-    for (unsigned lane = space == SPACE_PRIVATE ? trial->wave_size - 1 : 0; lane; lane--)
+    for (unsigned lane = 0; lane < (space == SPACE_PRIVATE ? trial->wave_size : 1); lane++)
         memory_add_buffer(&trial->memory, text_view(&name), trial_address(space, pointer, lane), bytes, size);
-    return memory_add_buffer(&trial->memory, text_view(&name), trial_address(space, pointer, 0), bytes, size);
 }
 
 static void place_dynamic_lds(const Subject *subject, Trial *trial)

@@ -42,8 +42,8 @@ const IrFunction *subject_find_function(const Subject *subject, String name);
 
 /* All lanes are active, the launch is one wave, memory is closed and empty, and every argument is zero. */
 Trial *trial_new(const Subject *subject, Arena *arena, const IrFunction *function);
-/* Makes a pointer argument point to a new buffer, which is a copy of `bytes`, or zeros if they are NULL. */
-MemoryBuffer *trial_add_buffer(Trial *trial, uint32_t index, const void *bytes, uint64_t size);
+/* Makes a pointer argument point to a new buffer, which is a copy of `bytes` and prints as `element`s. */
+void trial_add_buffer(Trial *trial, uint32_t index, ScalarKind element, const void *bytes, uint64_t size);
 /* Where in Memory a pointer leads, for that work-item. */
 uint64_t trial_address(AddressSpace space, uint64_t pointer, unsigned item);
 /* The same for an argument in the first active lane; 0 unless it is a pointer into Memory. */

@@ -6,6 +6,7 @@
 #include "fuzz/finding.h"
 #include "fuzz/process.h"
 #include "ir/passes.h"
+#include "runtime/notation.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -105,7 +106,7 @@ static uint64_t ingredient_set(const char *names)
 static const char *repeated(Request *request, const char *flag)
 {
     text_format(&request->flags, " %s", flag);
-    command_put_word(&request->flags, optarg);
+    notation_write_shell_word(&request->flags, optarg);
     return optarg;
 }
 
@@ -246,7 +247,7 @@ static int reduce_file(Context *c, Request *request)
     request->source = text_view(&source);
     ir_verify(c, frontend_parse(c, request->source));
     text_put(&origin, "minigcn-fuzz --reduce ");
-    command_put_word(&origin, path);
+    notation_write_shell_word(&origin, path);
     text_put(&origin, campaign->flags);
 
     /* Each seed brings other inputs, and other flags for minigcn. */

@@ -74,7 +74,8 @@ const IrType *any_scalar_type(Generator *g)
     return ANY_ITEM(g, g->scalars);
 }
 
-const IrType *any_plain_type(Generator *g)
+/* A scalar or a vector. */
+static const IrType *any_plain_type(Generator *g)
 {
     const IrType *scalar = chance(g, 8) ? g->module->i1 : any_scalar_type(g);
     return shaped(g, scalar, ANY_ITEM(g, g->lengths));

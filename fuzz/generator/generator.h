@@ -118,8 +118,6 @@ bool chance(Generator *g, unsigned percent);
 
 void choose_palette(Generator *g);
 const IrType *any_scalar_type(Generator *g);
-/* A scalar or a vector. */
-const IrType *any_plain_type(Generator *g);
 const IrType *any_type(Generator *g);
 /* A vector of that many elements, or the scalar itself for a length of 0. */
 const IrType *shaped(Generator *g, const IrType *scalar, uint32_t length);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* What a row may need, besides an ingredient. */
-enum { WITH_ALWAYS = INGREDIENT_COUNT, WITH_DOT, WITH_MIXED_DOT };
+enum { WITH_ALWAYS = INGREDIENT_COUNT, WITH_DOT };
 
 static const struct {
     uint8_t weight, needs;
@@ -345,8 +345,7 @@ static bool is_wanted(const Generator *g, unsigned needs)
 {
     switch (needs) {
     case WITH_ALWAYS: return true;
-    case WITH_DOT:
-    case WITH_MIXED_DOT: return has(g, WITH_MACHINE) && g->target->generation >= GENERATION_GFX11;
+    case WITH_DOT: return has(g, WITH_MACHINE) && g->target->generation >= GENERATION_GFX11;
     default: return has(g, (Ingredient)needs);
     }
 }

@@ -10,8 +10,7 @@
 
 #include <ctype.h>
 
-/* An edit changes the inputs that are invented, so it gets more of them. A hang costs the whole time limit.
- */
+/* An edit changes the invented inputs, so it gets more of them. A hang costs the whole time limit. */
 enum { REDUCING_TRIALS = 6, MOST_HANGS = 12 };
 
 typedef struct {

@@ -2,25 +2,41 @@
  * fault. */
 #include "fuzz/reducer/edit.h"
 
-#define EACH_INSTRUCTION(value, function)                                                                    \
-    ARRAY_EACH (value##_block, (function)->blocks)                                                           \
-        IR_EACH_VALUE (value, (function)->blocks.items[value##_block])
-
 void replace_uses(IrFunction *function, const IrValue *old, IrValue *replacement)
 {
-    EACH_INSTRUCTION(value, function)
+    ARRAY_EACH (i, function->blocks)
+        IR_EACH_VALUE (value, function->blocks.items[i])
+            for (uint32_t j = 0; j < value->operand_count; j++)
+                if (value->operands[j] == old)
+                    value->operands[j] = replacement;
+}
+
+/* Recursion follows the nesting of constants, which the front end limits. */
+static bool mentions(const IrValue *value, const IrSymbol *symbol)
+{
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (value->operands[i] == old)
-            value->operands[i] = replacement;
+        if (ir_is_constant(value->operands[i]) && mentions(value->operands[i], symbol))
+            return true;
+    return (value->op == IR_GLOBAL && &value->global->symbol == symbol) ||
+           (value->op == IR_CALL && &value->callee->symbol == symbol);
+}
+
+static bool is_mentioned(const IrModule *module, const IrSymbol *symbol)
+{
+    ARRAY_EACH (i, module->functions)
+        ARRAY_EACH (j, module->functions.items[i]->blocks)
+            IR_EACH_VALUE (value, module->functions.items[i]->blocks.items[j])
+                if (mentions(value, symbol))
+                    return true;
+    ARRAY_EACH (i, module->globals)
+        if (module->globals.items[i]->initializer && mentions(module->globals.items[i]->initializer, symbol))
+            return true;
+    return false;
 }
 
 bool is_called(const IrModule *module, const IrFunction *function)
 {
-    ARRAY_EACH (i, module->functions)
-        EACH_INSTRUCTION(value, module->functions.items[i])
-    if (value->op == IR_CALL && value->callee == function)
-        return true;
-    return false;
+    return is_mentioned(module, &function->symbol);
 }
 
 static void drop_unreachable_blocks(IrFunction *function)
@@ -67,13 +83,14 @@ static void drop_dead_values(IrFunction *function)
 {
     bool *is_live = ARENA_ARRAY(function->arena, bool, function->value_count);
     IrValueArray work = {0};
-    EACH_INSTRUCTION(value, function)
-    {
-        if (value->op == IR_PHI)
-            drop_lost_entries(value);
-        is_live[value->id] = ir_has_effects(value);
-        if (is_live[value->id])
-            ARRAY_PUSH(function->arena, work, value);
+    ARRAY_EACH (i, function->blocks) {
+        IR_EACH_VALUE (value, function->blocks.items[i]) {
+            if (value->op == IR_PHI)
+                drop_lost_entries(value);
+            is_live[value->id] = ir_has_effects(value);
+            if (is_live[value->id])
+                ARRAY_PUSH(function->arena, work, value);
+        }
     }
     while (work.count) {
         const IrValue *value = ARRAY_POP(work);
@@ -85,30 +102,10 @@ static void drop_dead_values(IrFunction *function)
             }
         }
     }
-    EACH_INSTRUCTION(value, function)
-    if (!is_live[value->id])
-        ir_remove(value);
-}
-
-/* Recursion follows the nesting of constants, which the front end limits. */
-static bool mentions(const IrValue *value, const IrGlobal *global)
-{
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (ir_is_constant(value->operands[i]) && mentions(value->operands[i], global))
-            return true;
-    return value->op == IR_GLOBAL && value->global == global;
-}
-
-static bool is_mentioned(const IrModule *module, const IrGlobal *global)
-{
-    ARRAY_EACH (i, module->functions)
-        EACH_INSTRUCTION(value, module->functions.items[i])
-    if (mentions(value, global))
-        return true;
-    ARRAY_EACH (i, module->globals)
-        if (module->globals.items[i]->initializer && mentions(module->globals.items[i]->initializer, global))
-            return true;
-    return false;
+    ARRAY_EACH (i, function->blocks)
+        IR_EACH_VALUE (value, function->blocks.items[i])
+            if (!is_live[value->id])
+                ir_remove(value);
 }
 
 #define REMOVE_SYMBOL(array, place)                                                                          \
@@ -130,6 +127,6 @@ void tidy_module(IrModule *module)
             REMOVE_SYMBOL(module->functions, i);
     }
     for (uint32_t i = module->globals.count; i-- > 0;)
-        if (!is_mentioned(module, module->globals.items[i]))
+        if (!is_mentioned(module, &module->globals.items[i]->symbol))
             REMOVE_SYMBOL(module->globals, i);
 }

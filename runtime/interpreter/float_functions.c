@@ -7,8 +7,7 @@
 
 static const Allowance anything = {INFINITY};
 
-/* ---- True results. One that a narrower format will round again is close enough for that to be harmless.
- * ---- */
+/* ---- True results, or so close that rounding them to a narrower format is harmless ---- */
 
 /* The product of narrower floats is exact, and the sum is rounded to odd, which keeps a trace of the rest. */
 static double fused_narrow(double a, double b, double c)

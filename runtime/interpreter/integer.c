@@ -1,5 +1,4 @@
-/* Integer arithmetic of any width: first on exact bits, then what survives of it when operands are in doubt.
- */
+/* Integer arithmetic of any width: first on exact bits, then on operands that are in doubt. */
 #include "runtime/interpreter/machine.h"
 
 enum { POISON_FLAGS = IR_NUW | IR_NSW | IR_EXACT | IR_DISJOINT | IR_NNEG };

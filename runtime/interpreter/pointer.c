@@ -124,8 +124,7 @@ static Offset sum_indices(const Step *step, const Scalar *const *in)
     return offset;
 }
 
-/* An address that is only a number belongs to no known object; but none holds null, or spans half its space.
- */
+/* A plain number belongs to no known object; but no object holds null, or spans half its space. */
 static bool leaves_bounds(const Machine *m, const Operation *operation, const Scalar *from, const Scalar *to,
                           const Offset *offset)
 {

@@ -38,8 +38,7 @@ static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, ui
     }
 }
 
-/* gfx900's scratch and flat instructions find the wave's scratch through a register that the code must set.
- */
+/* gfx900's scratch and flat instructions find scratch through a register that the code must set. */
 static void check_flat_scratch(Wave *wave, const uint64_t *addresses)
 {
     EACH_BIT (lane, wave_mask(wave, REG_FLAT_SCRATCH_LO) == wave->scratch_address ? 0 : wave_exec(wave))
@@ -149,8 +148,7 @@ void access_counter(Wave *wave, const Step *step)
 
 /* ---- Scalar loads ---- */
 
-/* PAL gives gfx900's shaders their scratch descriptor in a table, which shares the code's high address bits.
- */
+/* PAL gives gfx900's shaders their scratch descriptor in a table with the code's high address bits. */
 static bool is_driver_table(const Wave *wave, uint64_t address)
 {
     const Simulation *simulation = wave->group->simulation;

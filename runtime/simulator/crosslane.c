@@ -142,7 +142,7 @@ static void swizzle(Wave *wave, const Step *step)
     shuffle(wave, step, 1, MODIFIER_BOUND_CTRL, from);
 }
 
-/* So do the two permutes, except on gfx9. */
+/* The two permutes stay within 32 lanes too, except on gfx9. */
 static uint8_t addressed_lane(const Wave *wave, const Step *step, unsigned lane)
 {
     unsigned reach = wave->family == FAMILY_GFX11 ? 32 : 64;

@@ -1,5 +1,4 @@
-/* Buffer and image instructions: gathers their operands for runtime/resource.h, which knows the descriptors.
- */
+/* Buffer and image instructions: gathers their operands for runtime/resource.h. */
 #include "runtime/simulator/access.h"
 
 #include "runtime/resource.h"
@@ -49,8 +48,7 @@ void access_scalar_buffer(Wave *wave, const Step *step)
     }
 }
 
-/* gfx900's scratch is a buffer in which the lanes are interleaved, so soffset counts bytes of the whole wave.
- */
+/* gfx900's scratch is a buffer of interleaved lanes, so soffset counts bytes of the whole wave. */
 static bool locate(Wave *wave, const BufferAccess *access, unsigned skip, Transfer *transfer)
 {
     uint64_t base = access->descriptor[0] | (uint64_t)(access->descriptor[1] & UINT16_MAX) << 32;

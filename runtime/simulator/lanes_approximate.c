@@ -13,8 +13,7 @@ static f64 flush(f64 value)
 }
 
 /* Either of the two floats around the true value, so under 1 ulp from it. Halves are as good as exact.
- * So is anything just above a power of two: refinement cannot climb from there, as each step ends in a tie.
- */
+ * So is anything just above a power of two: each step of refinement from there would end in a tie. */
 static f32 estimate(f64 exact, const Sources *in)
 {
     f32 nearest = (f32)exact;

@@ -2,8 +2,7 @@
  * offset table if the object is not linked, and applies the relocations. */
 #include "runtime/simulator/wave.h"
 
-/* Undefined symbols lie above the object, far enough apart for large arrays but within reach of one another.
- */
+/* Undefined symbols lie above the object, far enough apart for large arrays but still within reach. */
 #define UNDEFINED_ADDRESS (PROGRAM_ADDRESS + 2 * MAX_IMAGE_SIZE)
 enum { UNDEFINED_SPACING = 1 << 24 };
 
@@ -47,8 +46,7 @@ static void place_symbols(Program *program)
     }
 }
 
-/* Gives the address of the symbol's entry. The table has one for every symbol, and is made when first needed.
- */
+/* The address of the symbol's entry. The table is made when first needed, with one for every symbol. */
 static uint64_t offset_table_entry(Program *program, uint32_t symbol)
 {
     const ObjectFile *object = program->object;

@@ -30,8 +30,7 @@ static uint64_t magnitude(int64_t value)
 }
 
 /* A row sees its sources as `a` and `b`, cut to its BITS, or sign-extended as `x` and `y`; the old value of
- * its result as `old`; and SCC as `scc`. Its last column gives the new SCC, and may use the uncut `result`.
- */
+ * its result as `old`; and SCC as `scc`. Its last column, the new SCC, may use the uncut `result`. */
 // clang-format off
 #define ROW(name, bits, value, condition)                                                                    \
     static void name(Wave *wave, const Step *step)                                                           \

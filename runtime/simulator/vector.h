@@ -10,8 +10,7 @@ typedef enum { FILL_ZEROS, FILL_SIGN, FILL_NOTHING } Fill;
 typedef struct {
     Operand operand;
     uint8_t type; /* LaneType; 0 if there is no such operand */
-    /* The field of the register that SDWA selects, or that a 16-bit result goes to; no bits mean all of it.
-     */
+    /* The field that SDWA selects, or that a 16-bit result goes to; no bits mean the whole register. */
     uint8_t shift, bits, fill;
 } Port;
 

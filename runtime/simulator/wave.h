@@ -30,7 +30,7 @@ struct Program {
     Target target;
     Family family;
     bool replays;               /* XNACK may be on */
-    const Decoder *decoders[2]; /* likewise */
+    const Decoder *decoders[2]; /* for wave32 and wave64 */
     const ObjectFile *object;
     Region *symbols; /* one for each of the object's */
     RegionArray sections;
@@ -232,8 +232,7 @@ struct Wave {
     uint32_t *accumulators; /* gfx942's a0 and up; made when first used */
     uint64_t junk_seed;
 
-    /* Each lane's scratch runs from scratch_start to scratch_limit; scratch_ready bytes of it exist so far.
-     */
+    /* Each lane's scratch runs from scratch_start to scratch_limit; scratch_ready bytes exist so far. */
     uint8_t *scratch;
     uint32_t scratch_start, scratch_ready, scratch_limit;
     uint64_t scratch_address; /* where gfx900's code must say that it is; 0 if that is not checked */

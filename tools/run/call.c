@@ -1,5 +1,4 @@
-/* minigcn-run on the arguments of its command line: runs one function, prints what it gave and saves buffers.
- */
+/* minigcn-run with arguments: runs one function, prints what it gave and saves buffers. */
 #include "tools/run/run.h"
 
 #include "runtime/notation.h"
@@ -54,7 +53,7 @@ static bool read_buffer_from_file(Reader r, Trial *trial, uint32_t index)
     if (trial->arguments[index].type->kind != IR_TYPE_POINTER || !reader_take(&r, "@"))
         return false;
     String bytes = run_read_file(r.at, MAX_BUFFER_SIZE);
-    notation_give_buffer(trial, index, kind, bytes.bytes, bytes.length);
+    trial_add_buffer(trial, index, kind, bytes.bytes, bytes.length);
     free((void *)bytes.bytes);
     return true;
 }

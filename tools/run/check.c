@@ -2,6 +2,7 @@
 #include "tools/run/run.h"
 
 #include "runtime/invent.h"
+#include "runtime/notation.h"
 
 #include <stdlib.h>
 
@@ -40,14 +41,21 @@ int mode_cases(Run *run)
 
 static void report_finding(Run *run, const Comparison *finding)
 {
-    Text line = {.arena = &run->arena};
-    case_write(&line, run->subject, finding->trial, &finding->expected);
-    printf("To repeat it:\n  ");
-    report_command(run, stdout);
-    printf(" --compare --seed %llu --trials %u --function", (unsigned long long)run->seed, run->trials);
-    report_word(stdout, finding->trial->function->symbol.name);
-    report_word(stdout, string_from(run->path));
-    printf("\nor add this line to the file, and use --cases (and --trace):\n%s", text_terminated(&line));
+    Text out = {.arena = &run->arena}, name = {.arena = &run->arena};
+    text_put(&out, "To repeat it:\n  minigcn-run ");
+    ARRAY_EACH (i, run->repeated) {
+        notation_write_shell_word(&out, run->repeated.items[i]);
+        text_char(&out, ' ');
+    }
+    text_format(&out, "--compare --seed %llu --trials %u --function ", (unsigned long long)run->seed,
+                run->trials);
+    text_string(&name, finding->trial->function->symbol.name);
+    notation_write_shell_word(&out, text_terminated(&name));
+    text_char(&out, ' ');
+    notation_write_shell_word(&out, run->path);
+    text_put(&out, "\nor add this line to the file, and use --cases (and --trace):\n");
+    case_write(&out, run->subject, finding->trial, &finding->expected);
+    fputs(text_terminated(&out), stdout);
 }
 
 int mode_compare(Run *run)

@@ -66,30 +66,6 @@ void report_verdict(const Run *run, FILE *out, const IrFunction *function, const
             text_terminated(&name), comparison->message);
 }
 
-/* Quoted for a shell, if it needs that. */
-void report_word(FILE *out, String word)
-{
-    bool plain = word.length > 0;
-    for (size_t i = 0; i < word.length; i++)
-        plain &=
-            word.bytes[i] &&
-            strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@", word.bytes[i]);
-    fputs(plain ? " " : " '", out);
-    for (size_t i = 0; i < word.length; i++)
-        if (word.bytes[i] == '\'')
-            fputs("'\\''", out);
-        else
-            fputc(word.bytes[i], out);
-    fputs(plain ? "" : "'", out);
-}
-
-void report_command(const Run *run, FILE *out)
-{
-    fputs("minigcn-run", out);
-    ARRAY_EACH (i, run->repeated)
-        report_word(out, string_from(run->repeated.items[i]));
-}
-
 void report_statistics(const Run *run)
 {
     const SimulationStatistics *statistics = &run->subject->simulation.statistics;

@@ -42,7 +42,4 @@ String run_read_file(const char *path, size_t limit);
 const IrFunction *run_named_function(const Run *run);
 /* "FILE:LINE:COL: LABEL: @FUNCTION: MESSAGE". The place is the instruction's if there is one. */
 void report_verdict(const Run *run, FILE *out, const IrFunction *function, const Comparison *comparison);
-/* The program's name and the options that choose the code. */
-void report_command(const Run *run, FILE *out);
-void report_word(FILE *out, String word);
 void report_statistics(const Run *run);
