@@ -49,6 +49,10 @@ class Fuzzer(unittest.TestCase):
         self.assertIn(" switch ", self.fuzz("--print", "--count", "50"))
         self.assertNotIn(" switch ", self.fuzz("--print", "--count", "50", "--without", "switches"))
 
+    def test_repeated_attributes_add_up(self):
+        self.assertEqual(self.fuzz("--print", "--count", "9", "-mattr=+wavefrontsize64", "-mattr=+cumode"),
+                         self.fuzz("--print", "--count", "9", "-mattr=+wavefrontsize64"))
+
     def test_processes_share_the_range(self):
         self.assertRegex(self.fuzz("--count", "31", "-j", "3"), "31 programs in .* 0 findings")
         self.assertFalse((self.folder / "findings").exists())

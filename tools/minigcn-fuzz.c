@@ -45,11 +45,12 @@ static const char help[] =
     "  minigcn-fuzz --plant=lost-carry --max-findings 1\n"
     "  minigcn-fuzz --compiler 'llc-22 -O2 -mcpu=gfx1100 -filetype=obj {in} -o {out}'\n"
     "\n"
-    "Exit status: 0 no finding, 1 a finding or bad input, 2 wrong usage, 77 nothing could be compared.\n";
+    "Exit status: 0 no finding, 1 a finding or bad input, 2 wrong usage, 70 an internal error,\n"
+    "77 nothing could be compared, 130 interrupted.\n";
 
 typedef struct {
     Campaign campaign;
-    Text flags;
+    Text flags, attributes;
     bool prints, has_count;
     const char *reduced_file;
     String source;
@@ -131,7 +132,10 @@ static void read_flag(Request *request, int flag)
     case 'c': setup->command = repeated(request, "--compiler "); break;
     case 'b': setup->plant = repeated(request, "--plant="); break;
     case 'm': setup->cpu = repeated(request, "-mcpu="); break;
-    case 'a': setup->attributes = repeated(request, "-mattr="); break;
+    case 'a':
+        text_format(&request->attributes, "%s%s", setup->attributes ? "," : "", repeated(request, "-mattr="));
+        setup->attributes = text_terminated(&request->attributes);
+        break;
     case 'O':
         snprintf(request->optimization, sizeof request->optimization, "-O%u",
                  (unsigned)number("-O", 0, 3) & 3);
@@ -312,7 +316,7 @@ int main(int count, char **arguments)
         fputs(message, stderr);
         return context.diagnostic.kind == DIAG_INTERNAL ? EXIT_INTERNAL : EXIT_FAILURE;
     }
-    request.flags.arena = &c->module;
+    request.flags.arena = request.attributes.arena = &c->module;
     read_flags(&request, count, arguments);
     if (request.campaign.setup.plant || request.campaign.setup.cpu || request.campaign.setup.attributes)
         check_library_flags(&request.campaign.setup);
