@@ -1,5 +1,5 @@
-; The hardware has no 64-bit vector add and no integer division. Legalization splits the add into two halves
-; with a carry, and builds the division from a float reciprocal and two corrections.
+; The hardware has no 64-bit vector add and no integer division. Legalization builds the division from a float
+; reciprocal and two corrections, and selection splits the add into two halves with a carry.
 ;
 ; CASE: [0xffffffff,10], [7,100], [7,9] -> [0x100000000,21]
 define i64 @add_quotient(i64 %total, i32 %a, i32 %b) {
