@@ -38,7 +38,7 @@ static void cut(Arena *arena, const IrType *type, uint32_t first_leaf, Parts *pa
             ARRAY_PUSH(arena, *parts,
                        (Part){first_leaf + leaf, (uint8_t)shift,
                               is_pair ? 32 : MIN(32, element->bits - shift), is_pair, leaf + shift == 0,
-                              in_vgpr, type->bits == 1});
+                              in_vgpr, type == element && type->bits == 1});
         leaf += is_pair;
     }
 }

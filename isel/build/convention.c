@@ -128,7 +128,7 @@ static uint32_t next_place(Builder *b, Places *places, bool inreg)
 /* amdgpu_gfx has no register for a lone i1. It goes on the stack, as 0 or 1. */
 static bool is_stack_bit(const Places *places, const IrType *part)
 {
-    return places->convention == CONVENTION_GFX && part->bits == 1;
+    return places->convention == CONVENTION_GFX && part->kind == IR_TYPE_INTEGER && part->bits == 1;
 }
 
 static uint32_t next_argument_place(Builder *b, Places *places, const IrParameter *parameter,
