@@ -109,14 +109,9 @@ static void cut_long_blocks(IrFunction *function)
 static MirFunction *new_machine_function(Context *c, const ModulePlan *plan, const IrFunction *function)
 {
     MirFunction *machine = mir_new_function(&c->function, plan->machine, function->symbol.index);
-    const Target *target = machine->target;
     machine->has_calls = mir_symbol(machine)->callees.count;
-    /* A work-group's waves share four SIMDs, or the two of one compute unit. */
-    unsigned simds = target_has(target, FEATURE_WAVE32) && target_has(target, FEATURE_CU_MODE) ? 2 : 4;
-    unsigned lanes = simds * target->wave_size;
-    if (!convention_is_shader(function->convention))
-        machine->vgpr_limit =
-            target_vgprs_for_occupancy(target, (function->max_group_size + lanes - 1) / lanes);
+    if (!convention_is_shader(function->convention) || function->convention == CONVENTION_COMPUTE_SHADER)
+        machine->vgpr_limit = target_vgprs_for_group(machine->target, function->max_group_size);
     return machine;
 }
 

@@ -236,6 +236,14 @@ static void a_uniform_word_takes_no_junk_from_a_vgpr(void **state)
                  "0xffff", 1);
 }
 
+static void a_compute_shader_leaves_room_for_its_whole_group(void **state)
+{
+    (void)state;
+    char *text = output_of(COMPILE("define amdgpu_cs void @f() { ret void }", "-stop-after=isel"));
+    assert_count(text, "vgprLimit: 192", 1);
+    free(text);
+}
+
 /* ---- Refusals ---- */
 
 typedef struct {
@@ -331,6 +339,7 @@ int main(void)
         cmocka_unit_test(each_part_of_a_scalar_address_is_aligned),
         cmocka_unit_test(neighbouring_loads_merge_unless_a_store_may_come_between),
         cmocka_unit_test(a_uniform_word_takes_no_junk_from_a_vgpr),
+        cmocka_unit_test(a_compute_shader_leaves_room_for_its_whole_group),
         cmocka_unit_test(what_the_hardware_cannot_do_is_refused_where_it_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
