@@ -11,7 +11,6 @@
 
 /* s[40:41] is neither an argument nor preserved in any callable convention. */
 enum { EXEC_KEEPER = 40, FIRST_SAVED_VGPR = REG_VGPR0 + 40, MAX_CARRIERS = 4 };
-enum { MAX_WAVE_FRAME_SIZE = 8191 * 1024 }; /* what the hardware can give one wave, in bytes */
 
 typedef struct {
     Operand vgpr;
@@ -280,7 +279,7 @@ static void build_entry_frame(Context *c, MirFunction *function)
 
 void emit_frames(Context *c, MirFunction *function)
 {
-    uint32_t limit = MAX_WAVE_FRAME_SIZE / function->target->wave_size;
+    uint32_t limit = target_stack_limit(function->target);
     if (function->frame_size > limit)
         diag_fail(c, DIAG_UNSUPPORTED, mir_first_location(function),
                   "the frame of '%.*s' takes %u bytes a lane; the limit is %u",

@@ -83,7 +83,12 @@ void emit_sum_resources(Context *c, MirModule *module)
             state[visit->symbol] = ON_PATH;
             if (visit->next_callee == caller->callees.count) {
                 uint64_t total = (uint64_t)caller->resources.stack_size + visit->deepest;
-                caller->resources.stack_size = (uint32_t)MIN(total, UINT32_MAX);
+                if (total > target_stack_limit(&module->target))
+                    diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
+                              "'%.*s' and its callees take %llu bytes of stack a lane; the limit is %u",
+                              STRING_ARGUMENTS(caller->name), (unsigned long long)total,
+                              target_stack_limit(&module->target));
+                caller->resources.stack_size = (uint32_t)total;
                 state[ARRAY_POP(path).symbol] = SUMMED;
                 continue;
             }

@@ -131,6 +131,8 @@ static void verify_address(const Verifier *v, const IrValue *value)
             continue;
         require(v, value, indexed->kind >= IR_TYPE_VECTOR, "has more indices than its type has levels");
         bool is_struct = indexed->kind == IR_TYPE_STRUCT;
+        if (is_struct && length_of(index->type) && ir_is_constant(index))
+            diag_fail(v->c, DIAG_UNSUPPORTED, value->location, "a vector as a field's number; use a scalar");
         require(v, value, !is_struct || (index->op == IR_CONSTANT && index->bits < indexed->count),
                 "needs the number of a field to index a struct");
         indexed = ir_type_member(indexed, is_struct ? (uint64_t)index->bits : 0);

@@ -84,3 +84,9 @@ unsigned target_occupancy(const Target *target, unsigned vgpr_count);
 unsigned target_vgprs_for_occupancy(const Target *target, unsigned waves);
 /* The most VGPRs with which a whole work-group of that many work-items still fits. */
 unsigned target_vgprs_for_group(const Target *target, unsigned group_size);
+
+/* The bytes of stack that the hardware can give each lane. */
+static inline uint32_t target_stack_limit(const Target *target)
+{
+    return 8191U * 1024 / target->wave_size;
+}

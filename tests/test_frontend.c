@@ -115,6 +115,14 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
         {BODY("%v = call float @llvm.experimental.constrained.fadd.f32(float %y, float %y, "
               "metadata !\"round.upward\", metadata !\"fpexcept.ignore\")"),
          "the rounding mode 'round.upward'"},
+        {BODY("%v = getelementptr {i8, i8}, ptr %p, i32 0, <2 x i32> splat (i32 1)"),
+         "a vector as a field's number"},
+        {"define void @g() {\n%a = alloca [130000 x i8]\nstore volatile i8 0, ptr %a\nret void\n}\n"
+         "define void @h() {\n%a = alloca [130000 x i8]\nstore volatile i8 0, ptr %a\ncall void @g()\nret "
+         "void\n}\n"
+         "define void @f() {\n%a = alloca [130000 x i8]\nstore volatile i8 0, ptr %a\ncall void @h()\nret "
+         "void\n}\n",
+         "'f' and its callees take"},
         {"declare void @f(...)", "variable arguments"},
         {"declare void @f(ptr addrspace(7))", "address space 7"},
         {"declare amdgpu_hs void @f()", "the calling convention 'amdgpu_hs'"},
