@@ -245,6 +245,11 @@ static void check_combination(Options *options)
         complain(options, "--annotate applies only when compiling to assembly");
     if ((options->explain || options->dot) && options->disassemble)
         complain(options, "--explain and --dot show a compilation, so they do not go with --disassemble");
+    const char *extension = options->explain ? strrchr(options->explain, '.') : NULL;
+    if (extension && (strcmp(extension, ".ll") == 0 || strcmp(extension, ".mir") == 0))
+        complain(options,
+                 "--explain would overwrite '%s'; it takes the page's name, as in --explain=page.html",
+                 options->explain);
     if (is_partial && options->file_type != FILE_NULL)
         options->file_type = FILE_MIR;
     if (options->print_after_all)

@@ -43,7 +43,9 @@ class CommandLine(unittest.TestCase):
 
     def test_the_input_is_never_overwritten(self):
         self.assert_fails(minigcn("in.ll", "-o", "./in.ll"), 2, "is the input")
-        self.assert_fails(minigcn("in.ll", "--explain", "in.ll"), 2, "is the input")
+        self.assert_fails(minigcn("--explain", "in.ll"), 2, "--explain=page.html")
+        Path("source").write_text(GOOD)
+        self.assert_fails(minigcn("source", "--explain", "source"), 2, "is the input")
         self.assertEqual(Path("in.ll").read_text(), GOOD)
 
     def test_failed_reads_and_writes_are_reported(self):
