@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Runs the commands in the docs, and checks that each prints what the docs show.
 
     check_listings.py BUILD [--update] [PAGE.md...]
