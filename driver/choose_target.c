@@ -4,7 +4,8 @@
 static bool contains(String text, const char *word)
 {
     for (size_t i = 0; i < text.length; i++)
-        if (string_starts_with((String){text.bytes + i, text.length - i}, string_from(word)))
+        if (text.bytes[i] == word[0] &&
+            string_starts_with((String){text.bytes + i, text.length - i}, string_from(word)))
             return true;
     return false;
 }

@@ -119,7 +119,7 @@ static void parse_argument(Parser *p, Call *call)
         note_call_attribute(p, call, p->values.count, parameter);
     if (parameter.type->kind == IR_TYPE_POINTER)
         call->align = MIN(call->align, MAX(parameter.align, 1));
-    parser_push(p, parse_value(p, parameter.type));
+    parse_operand(p, parameter.type);
 }
 
 static void parse_arguments(Parser *p, Call *call)

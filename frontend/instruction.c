@@ -14,7 +14,7 @@ static const IrType *parse_operands(Parser *p, unsigned count)
     for (unsigned i = 0; i < count; i++) {
         if (i)
             lexer_expect(&p->lexer, ',');
-        parser_push(p, parse_typed_value(p));
+        parse_operand(p, parse_type(p));
     }
     return p->values.items[p->values.count - count]->type;
 }
@@ -23,9 +23,9 @@ static const IrType *parse_operands(Parser *p, unsigned count)
 static const IrType *parse_pair(Parser *p)
 {
     const IrType *type = parse_type(p);
-    parser_push(p, parse_value(p, type));
+    parse_operand(p, type);
     lexer_expect(&p->lexer, ',');
-    parser_push(p, parse_value(p, type));
+    parse_operand(p, type);
     return type;
 }
 
@@ -118,7 +118,7 @@ static IrValue *parse_address(Parser *p, Location location)
     const IrType *indexed = parse_type(p);
     lexer_expect(&p->lexer, ',');
     do
-        parser_push(p, parse_typed_value(p));
+        parse_operand(p, parse_type(p));
     while (more_follows(p));
     IrValue *value = parser_build(p, IR_GETELEMENTPTR, parser_address_type(p, 0), location);
     value->memory.type = indexed;
@@ -127,7 +127,7 @@ static IrValue *parse_address(Parser *p, Location location)
 
 static const IrType *parse_alloca_count(Parser *p, const IrType *element, Location location)
 {
-    const IrValue *count = parse_typed_value(p);
+    const IrValue *count = parse_value(p, parse_type(p));
     if (count->op != IR_CONSTANT || count->type->kind != IR_TYPE_INTEGER)
         diag_fail(p->c, DIAG_UNSUPPORTED, location, "a dynamic alloca: its size must be a constant");
     if (count->bits > UINT32_MAX)
@@ -320,7 +320,7 @@ static IrValue *parse_return(Parser *p, Location location)
 {
     const IrType *type = parse_type_or_void(p);
     if (type->kind != IR_TYPE_VOID)
-        parser_push(p, parse_value(p, type));
+        parse_operand(p, type);
     return parser_build(p, IR_RET, p->module->void_type, location);
 }
 
@@ -390,19 +390,26 @@ static IrOpcode parse_opcode(Parser *p)
                         ends_block ? "a br, switch, ret or unreachable to end the block" : "an instruction");
 }
 
-/* An opcode and its flags. More flags may follow those that are remembered. */
-static IrOpcode parse_opening(Parser *p, uint32_t *flags)
+/* Up to the attachments. Gives NULL for a hint. */
+static IrValue *parse_text(Parser *p, bool named)
 {
-    Phrase *phrase = parser_phrase(p, p->openings);
-    if (lexer_accept_text(&p->lexer, phrase->text)) {
-        *flags = phrase->flags | parse_flags(p, phrase->op);
-        return phrase->op;
-    }
     Location location = p->lexer.token.location;
+    const char *at = named ? p->lexer.at : lexer_token_start(&p->lexer);
+    Form **slot = parser_form_slot(p, at);
+    IrValue *value = *slot ? parse_repeat(p, *slot, at) : NULL;
+    if (value)
+        return value;
+    if (lexer_accept(&p->lexer, TOKEN_LOCAL))
+        lexer_expect(&p->lexer, '=');
+    p->hole_count = 0;
     IrOpcode op = parse_opcode(p);
-    *flags = parse_flags(p, op);
-    *phrase = (Phrase){lexer_text_since(&p->lexer, location), .op = op, .flags = *flags};
-    return op;
+    uint32_t flags = parse_flags(p, op);
+    value = parse_operation(p, op, location);
+    if (value) {
+        value->flags |= flags;
+        parser_remember_form(p, slot, at, value);
+    }
+    return value;
 }
 
 static void parse_instruction(Parser *p, IrBlock *block)
@@ -414,18 +421,14 @@ static void parse_instruction(Parser *p, IrBlock *block)
         lexer_skip_brackets(lexer);
         return;
     }
-    bool named = lexer_accept(lexer, TOKEN_LOCAL);
-    if (named)
-        lexer_expect(lexer, '=');
-    uint32_t flags;
-    IrOpcode op = parse_opening(p, &flags);
-    IrValue *value = parse_operation(p, op, first.location);
+    bool named = first.kind == TOKEN_LOCAL;
+    IrValue *value = parse_text(p, named);
     if (value && value->type->kind != IR_TYPE_VOID)
         value = parser_define_value(p, named ? &first : NULL, value);
     else if (named)
         diag_fail(p->c, DIAG_INVALID, first.location, "this instruction has no result to name");
     if (value)
-        ir_insert(block, NULL, value)->flags |= flags;
+        ir_insert(block, NULL, value);
     if (value && value->op == IR_CALL)
         ARRAY_PUSH(&p->c->scratch, p->calls, value);
     while (lexer_accept(lexer, ',') || lexer->token.kind == TOKEN_METADATA)

@@ -280,6 +280,10 @@ void lexer_next(Lexer *lexer)
             lexer->at = at;
             return;
         }
+        if (*at == '%') { /* by far the commonest */
+            read_symbol(lexer, TOKEN_LOCAL, at + 1);
+            return;
+        }
         /* clang-format off */
         switch (*at) {
         case ' ': case '\t': case '\n': case '\v': case '\f': case '\r':
@@ -287,14 +291,14 @@ void lexer_next(Lexer *lexer)
                 at++;
             break;
         case ';': case '/': skip_comment(lexer, at); return;
-        case '%': read_symbol(lexer, TOKEN_LOCAL, at + 1); return;
         case '@': read_symbol(lexer, TOKEN_GLOBAL, at + 1); return;
         case '!': read_symbol(lexer, TOKEN_METADATA, at + 1); return;
         case '#': read_symbol(lexer, TOKEN_HASH, at + 1); return;
         case '"': read_string(lexer, at); return;
         case '0': case '1': case '2': case '3': case '4': case '5': case '6': case '7': case '8': case '9':
         case '+': case '-': read_number(lexer, at); return;
-        case ',': case '=': case '(': case ')': case '<': case '>': case '*': read_punctuation(lexer, at); return;
+        case ',': case '=': case '(': case ')': case '<': case '>': case '*':
+        case '[': case ']': read_punctuation(lexer, at); return;
         default: read_word(lexer, at); return;
         }
         /* clang-format on */
@@ -333,26 +337,16 @@ void lexer_skip_brackets(Lexer *lexer)
     diag_fail(lexer->c, DIAG_INVALID, lexer->token.location, "this bracket is never closed");
 }
 
-String lexer_text_since(const Lexer *lexer, Location location)
+String lexer_text_between(const char *start, const char *end)
 {
-    String text = {lexer->start + location - 1, lexer->token.location - location};
-    char last = text.bytes[text.length - 1];
-    return (last == ' ' || last == '>') && !memchr(text.bytes, ';', text.length) ? text : (String){0};
-}
-
-bool lexer_accept_text(Lexer *lexer, String text)
-{
-    const char *at = lexer->start + lexer->token.location - 1;
-    if (!text.length || text.length > (size_t)(lexer->end - at) || memcmp(at, text.bytes, text.length) != 0)
-        return false;
-    lexer->at = at + text.length;
-    lexer_next(lexer);
-    return true;
+    bool is_closed =
+        end > start && ((unsigned char)end[-1] <= ' ' || end[-1] == '>' || end[-1] == '(' || end[-1] == ')');
+    return (String){start, is_closed ? (size_t)(end - start) : 0};
 }
 
 bool lexer_starts_line(const Lexer *lexer)
 {
-    const char *at = lexer->start + lexer->token.location - 1;
+    const char *at = lexer_token_start(lexer);
     while (at > lexer->start && (at[-1] == ' ' || at[-1] == '\t'))
         at--;
     return at > lexer->start && (at[-1] == '\n' || at[-1] == '\r');

@@ -68,11 +68,9 @@ void lexer_seek(Lexer *lexer, Location location);
 /* At an opening bracket: goes to the token after its partner, without making tokens of what is between. */
 void lexer_skip_brackets(Lexer *lexer);
 void lexer_skip_line(Lexer *lexer);
-/* The source from an earlier token up to the current one, for lexer_accept_text. It is empty unless it ends
- * where no token could go on. */
-String lexer_text_since(const Lexer *lexer, Location location);
-/* If the source from the current token on is this text, goes to the token after it. */
-bool lexer_accept_text(Lexer *lexer, String text);
+/* A stretch of the source that ends at a token, for lexer_accept_text. It is empty if the token before could
+ * go on there. */
+String lexer_text_between(const char *start, const char *end);
 /* Whether only spaces come before the token. */
 bool lexer_starts_line(const Lexer *lexer);
 _Noreturn void lexer_fail_expected(const Lexer *lexer, const char *what);
@@ -100,6 +98,21 @@ static inline bool lexer_accept(Lexer *lexer, int kind)
 {
     if (lexer->token.kind != kind)
         return false;
+    lexer_next(lexer);
+    return true;
+}
+
+static inline const char *lexer_token_start(const Lexer *lexer)
+{
+    return lexer->start + lexer->token.location - 1;
+}
+
+/* If the source has this text at `at`, which is between tokens, goes to the token after it. */
+static inline bool lexer_accept_text(Lexer *lexer, const char *at, String text)
+{
+    if (!text.length || text.length > (size_t)(lexer->end - at) || memcmp(at, text.bytes, text.length) != 0)
+        return false;
+    lexer->at = at + text.length;
     lexer_next(lexer);
     return true;
 }

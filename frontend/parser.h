@@ -67,19 +67,21 @@ typedef struct {
     IrParameter parameter;
 } CallAttribute;
 
-/* A run of tokens and what it meant, so that meeting it again costs one comparison. */
+/* A vector type or a float, with its text, so that meeting it again costs one comparison. */
 typedef struct {
     String text;
-    union {
-        const IrType *type;
-        struct {
-            IrOpcode op;
-            uint32_t flags;
-        };
-    };
+    const IrType *type;
+    IrValue *constant;
 } Phrase;
 
-enum { CONSTANT_CACHE_BITS = 7, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6 };
+/* The same for an instruction. Its holes are the operands that are a local name or a number. */
+typedef struct Form Form;
+typedef struct {
+    const char *start, *end;
+    uint32_t operand;
+} Hole;
+
+enum { CONSTANT_CACHE_BITS = 7, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6, FORM_BITS = 8, MAX_HOLES = 4 };
 
 typedef struct {
     Lexer lexer;
@@ -96,7 +98,8 @@ typedef struct {
     ARRAY(CallAttribute) call_attributes;
     Location module_flags, implicit_argument_use;
     IrValue *constants[1 << CONSTANT_CACHE_BITS];
-    Phrase vector_types[1 << PHRASE_BITS], openings[1 << PHRASE_BITS];
+    Phrase vector_types[1 << PHRASE_BITS], floats[1 << PHRASE_BITS];
+    Form *forms[1 << FORM_BITS];
     Symbol *recent_symbols[1 << SYMBOL_CACHE_BITS];
 
     IrFunction *function;
@@ -105,16 +108,9 @@ typedef struct {
     IrValueArray values; /* a stack of the operands that are being gathered */
     IrBlockArray blocks;
     ARRAY(const IrType *) fields;
-    IndexArray indices;
+    Hole holes[MAX_HOLES]; /* of the instruction that is being read; the count goes on past the room */
+    uint32_t hole_count;
 } Parser;
-
-/* The place in the table for a phrase that starts at the current token. */
-static inline Phrase *parser_phrase(const Parser *p, Phrase *table)
-{
-    const char *at = p->lexer.start + p->lexer.token.location - 1;
-    uint64_t head = p->lexer.end - at >= (ptrdiff_t)sizeof head ? lexer_head((String){at, sizeof head}) : 0;
-    return &table[lexer_hash(head, PHRASE_BITS)];
-}
 
 /* type.c */
 const IrType *parse_type_or_void(Parser *p);
@@ -133,11 +129,17 @@ Uint128 parse_number(Parser *p, const IrType *type);
 
 /* value.c */
 IrValue *parse_value(Parser *p, const IrType *type);
-IrValue *parse_typed_value(Parser *p);
+/* Reads a value, and pushes it as the instruction's next operand. */
+void parse_operand(Parser *p, const IrType *type);
 IrValue *parse_constant(Parser *p, const IrType *type);
 uint32_t parse_flags(Parser *p, IrOpcode op);
 /* What getelementptr gives for the operands from `first` to the top of the stack. */
 const IrType *parser_address_type(Parser *p, uint32_t first);
+
+static inline bool parser_at_hole(const Parser *p)
+{
+    return p->lexer.token.kind == TOKEN_LOCAL || p->lexer.token.kind == TOKEN_NUMBER;
+}
 
 static inline void parser_push(Parser *p, IrValue *value)
 {
@@ -179,6 +181,13 @@ void parser_apply_metadata(Parser *p);
 IrValue *parse_call(Parser *p, Location location);
 /* When all functions are known. */
 void parser_finish_calls(Parser *p);
+
+/* repeat.c. `at` is where an instruction's text starts, after its name if it has one. */
+Form **parser_form_slot(Parser *p, const char *at);
+/* NULL, with nothing read, unless the text has that form. */
+IrValue *parse_repeat(Parser *p, const Form *form, const char *at);
+/* For an instruction that has just been read. */
+void parser_remember_form(Parser *p, Form **slot, const char *at, const IrValue *value);
 
 /* instruction.c */
 /* An instruction that takes its operands off the stack. */

@@ -213,18 +213,26 @@ static const IrType *parse_suffixes(Parser *p, const IrType *type)
     }
 }
 
+static Phrase *phrase_slot(Parser *p)
+{
+    const char *at = lexer_token_start(&p->lexer);
+    uint64_t head = p->lexer.end - at >= (ptrdiff_t)sizeof head ? lexer_head((String){at, sizeof head}) : 0;
+    return &p->vector_types[lexer_hash(head, PHRASE_BITS)];
+}
+
 /* Vector types are five tokens each and repeat all the time, so their text is remembered. */
 __attribute__((noinline)) static const IrType *parse_nested_type(Parser *p)
 {
-    Phrase *phrase = p->lexer.token.kind == '<' ? parser_phrase(p, p->vector_types) : NULL;
-    if (phrase && lexer_accept_text(&p->lexer, phrase->text))
+    Phrase *phrase = p->lexer.token.kind == '<' ? phrase_slot(p) : NULL;
+    const char *at = lexer_token_start(&p->lexer);
+    if (phrase && lexer_accept_text(&p->lexer, at, phrase->text))
         return phrase->type;
     Location location = p->lexer.token.location;
     parser_descend(p);
     const IrType *type = parser_check_type(p, parse_compound_type(p), location);
     p->depth--;
     if (phrase && type->kind == IR_TYPE_VECTOR)
-        *phrase = (Phrase){lexer_text_since(&p->lexer, location), .type = type};
+        *phrase = (Phrase){lexer_text_between(at, lexer_token_start(&p->lexer)), type};
     return type;
 }
 

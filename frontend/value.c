@@ -56,6 +56,19 @@ static IrValue *scalar_constant(Parser *p, const IrType *type, Uint128 bits)
     return *cached;
 }
 
+/* Decimal floats are slow to read, and repeat too. */
+static IrValue *parse_float(Parser *p, const IrType *type)
+{
+    Phrase *phrase = &p->floats[lexer_hash(p->lexer.token.head + type->kind, PHRASE_BITS)];
+    if (phrase->type == type && string_equal(phrase->text, p->lexer.token.text)) {
+        lexer_next(&p->lexer);
+        return phrase->constant;
+    }
+    String text = p->lexer.token.text;
+    *phrase = (Phrase){text, type, scalar_constant(p, type, parse_number(p, type))};
+    return phrase->constant;
+}
+
 static void require_type(Parser *p, Location location, const IrType *found, const IrType *wanted)
 {
     if (found != wanted)
@@ -211,7 +224,8 @@ IrValue *parse_constant(Parser *p, const IrType *type)
     Lexer *lexer = &p->lexer;
     int kind = lexer->token.kind;
     if (kind == TOKEN_NUMBER)
-        return scalar_constant(p, type, parse_number(p, type));
+        return ir_type_is_float(type) ? parse_float(p, type)
+                                      : scalar_constant(p, type, parse_number(p, type));
     if (kind == TOKEN_GLOBAL) {
         IrValue *address = parser_use_global(p, &lexer->token, type);
         lexer_next(lexer);
@@ -234,7 +248,9 @@ IrValue *parse_value(Parser *p, const IrType *type)
     return value;
 }
 
-IrValue *parse_typed_value(Parser *p)
+void parse_operand(Parser *p, const IrType *type)
 {
-    return parse_value(p, parse_type(p));
+    if (parser_at_hole(p) && p->hole_count++ < MAX_HOLES)
+        p->holes[p->hole_count - 1] = (Hole){lexer_token_start(&p->lexer), p->lexer.at, p->values.count};
+    parser_push(p, parse_value(p, type));
 }

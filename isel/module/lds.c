@@ -26,7 +26,7 @@ static void note_uses(Placement *p, uint32_t function, const IrValue *user)
             IndexArray *users = &p->usages[operand->global->symbol.index].users;
             if (!users->count || ARRAY_LAST(*users) != function)
                 ARRAY_PUSH(&p->context->scratch, *users, function);
-        } else if (ir_is_constant(operand)) {
+        } else if (!operand->block && operand->operand_count) {
             note_uses(p, function, operand);
         }
     }
