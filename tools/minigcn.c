@@ -6,10 +6,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2, EXIT_INTERNAL = 70 };
+enum { EXIT_USAGE = 2, EXIT_INTERNAL = 70, SMALL_FILE = 1 << 14 };
 
 static bool is_standard_stream(const char *path)
 {
@@ -31,6 +32,12 @@ static String read_input(const char *path, const char *name, struct stat *status
     errno = EFBIG;
     if (status->st_size > LIMIT_SOURCE_BYTES)
         fail("read", name);
+    if (status->st_size > SMALL_FILE &&
+        file != STDIN_FILENO) { /* mapping saves a copy, and its page faults */
+        const char *mapped = mmap(NULL, (size_t)status->st_size, PROT_READ, MAP_PRIVATE, file, 0);
+        if (mapped != MAP_FAILED)
+            return (String){mapped, (size_t)status->st_size};
+    }
     char *bytes = NULL;
     size_t length = 0, capacity = 0;
     for (ssize_t count = 1; count && length <= LIMIT_SOURCE_BYTES; length += (size_t)count) {
