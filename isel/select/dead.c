@@ -5,19 +5,22 @@
 /* While this runs, a dead instruction's `reason` is this. */
 static const char dead[] = "";
 
+/* An instruction that nothing after it needs. A PHI at the top of its loop still may. */
 typedef struct {
-    MirInstruction *definition;
-    const char *reason; /* the definition's own */
-    bool is_read;
-} Value;
+    MirInstruction *instruction;
+    MirBlock *block;
+    const char *reason; /* its own */
+} Suspect;
 
 typedef struct {
     Arena *arena;
-    Value *values; /* by virtual register */
-    ARRAY(MirInstruction *) work;
+    bool *is_read;                /* by virtual register */
+    MirInstruction **definitions; /* the same, but only the suspects */
+    ARRAY(Suspect) suspects;
+    ARRAY(MirInstruction *) revived, carries;
 } Sweep;
 
-static bool must_stay(const MirBlock *block, const MirInstruction *instruction)
+static inline bool must_stay(const MirBlock *block, const MirInstruction *instruction)
 {
     const Instruction *machine = &instruction->machine;
     return block->is_routing || machine->operand_count == 0 || machine->operands[0].kind != OPERAND_VIRTUAL ||
@@ -27,67 +30,85 @@ static bool must_stay(const MirBlock *block, const MirInstruction *instruction)
 
 static void revive(Sweep *sweep, MirInstruction *instruction)
 {
-    if (instruction && instruction->reason == dead) {
-        instruction->reason = sweep->values[instruction->machine.operands[0].index].reason;
-        ARRAY_PUSH(sweep->arena, sweep->work, instruction);
+    if (instruction->reason == dead) {
+        instruction->reason = NULL;
+        ARRAY_PUSH(sweep->arena, sweep->revived, instruction);
     }
 }
 
-static void revive_sources(Sweep *sweep, MirInstruction *instruction)
+static inline void read_sources(Sweep *sweep, const MirInstruction *instruction)
 {
     MIR_EACH_OPERAND (operand, instruction) {
         if (operand->kind == OPERAND_VIRTUAL && !(operand->flags & OPERAND_DEF)) {
-            sweep->values[operand->index].is_read = true;
-            revive(sweep, sweep->values[operand->index].definition);
+            sweep->is_read[operand->index] = true;
+            if (sweep->definitions[operand->index])
+                revive(sweep, sweep->definitions[operand->index]);
         }
-    }
-    if (instruction_has(&instruction->machine, READS_SCC)) {
-        do
-            instruction = instruction->previous;
-        while (!instruction_has(&instruction->machine, WRITES_SCC));
-        revive(sweep, instruction);
     }
 }
 
-/* A scalar compare has no result to be found by, so it stays only if the next instruction that minds SCC
- * reads it. */
-static void remove_unmarked(const Sweep *sweep, const Target *target, MirBlock *block)
+/* A scalar compare has no result to be found by, so it stays only if its SCC is read. */
+static void sweep_block(Sweep *sweep, MirBlock *block)
 {
     bool scc_is_read = false;
     for (MirInstruction *instruction = block->last; instruction; instruction = instruction->previous) {
-        Instruction *machine = &instruction->machine;
-        const InstructionInfo *info = instruction_info(machine);
-        if (instruction->reason == dead || (info->format == FORMAT_SOPC && !scc_is_read)) {
-            mir_remove(block, instruction);
+        const InstructionInfo *info = instruction_info(&instruction->machine);
+        const Operand *results = instruction->machine.operands;
+        bool is_compare = info->format == FORMAT_SOPC;
+        bool is_needed =
+            (info->result_count && results[0].kind == OPERAND_VIRTUAL && sweep->is_read[results[0].index]) ||
+            (scc_is_read && info->effects & WRITES_SCC) || (!is_compare && must_stay(block, instruction)) ||
+            (info->result_count == 2 && sweep->is_read[results[1].index]);
+        if (info->result_count == 2)
+            ARRAY_PUSH(sweep->arena, sweep->carries, instruction);
+        if (is_needed || is_compare)
+            read_sources(sweep, instruction);
+        if (is_needed) {
+            scc_is_read = info->effects & READS_SCC || (scc_is_read && !(info->effects & WRITES_SCC));
             continue;
         }
-        scc_is_read = info->effects & READS_SCC || (scc_is_read && !(info->effects & WRITES_SCC));
-        if (info->result_count == 2 && !sweep->values[machine->operands[1].index].is_read &&
-            target_has(target, FEATURE_NULL_REGISTER))
-            machine->operands[1] = operand_with(operand_physical(REG_NULL, target->mask_width), OPERAND_DEF);
+        for (unsigned i = 0; i < info->result_count; i++)
+            sweep->definitions[results[i].index] = instruction;
+        ARRAY_PUSH(sweep->arena, sweep->suspects, (Suspect){instruction, block, instruction->reason});
+        instruction->reason = dead;
     }
 }
 
-void select_remove_dead_code(Context *c, MirFunction *function)
+static void follow_revived(Sweep *sweep)
 {
-    Sweep sweep = {&c->scratch, ARENA_ARRAY(&c->scratch, Value, function->registers.count)};
-    ARRAY_EACH (b, function->blocks) {
-        MirBlock *block = &function->blocks.items[b];
-        MIR_EACH_INSTRUCTION (instruction, block) {
-            if (must_stay(block, instruction)) {
-                ARRAY_PUSH(sweep.arena, sweep.work, instruction);
-                continue;
-            }
-            for (unsigned i = 0; i < instruction_info(&instruction->machine)->result_count; i++)
-                sweep.values[instruction->machine.operands[i].index] =
-                    (Value){instruction, instruction->reason};
-            instruction->reason = dead;
+    while (sweep->revived.count) {
+        MirInstruction *instruction = ARRAY_POP(sweep->revived);
+        read_sources(sweep, instruction);
+        if (instruction_has(&instruction->machine, READS_SCC)) {
+            do
+                instruction = instruction->previous;
+            while (!instruction_has(&instruction->machine, WRITES_SCC));
+            revive(sweep, instruction);
         }
     }
-    while (sweep.work.count)
-        revive_sources(&sweep, ARRAY_POP(sweep.work));
-    ARRAY_EACH (b, function->blocks)
-        remove_unmarked(&sweep, function->target, &function->blocks.items[b]);
+}
+
+/* Going backwards meets an instruction after its readers, but for those that read it around a loop. */
+void select_remove_dead_code(Context *c, MirFunction *function)
+{
+    Sweep sweep = {&c->scratch, ARENA_ARRAY(&c->scratch, bool, function->registers.count),
+                   ARENA_ARRAY(&c->scratch, MirInstruction *, function->registers.count)};
+    for (uint32_t b = function->blocks.count; b--;) {
+        sweep_block(&sweep, &function->blocks.items[b]);
+        follow_revived(&sweep);
+    }
+    ARRAY_EACH (i, sweep.suspects) {
+        const Suspect *suspect = &sweep.suspects.items[i];
+        if (suspect->instruction->reason == dead)
+            mir_remove(suspect->block, suspect->instruction);
+        suspect->instruction->reason = suspect->reason;
+    }
+    const Target *target = function->target;
+    ARRAY_EACH (i, sweep.carries) {
+        Operand *carry = &sweep.carries.items[i]->machine.operands[1];
+        if (!sweep.is_read[carry->index] && target_has(target, FEATURE_NULL_REGISTER))
+            *carry = operand_with(operand_physical(REG_NULL, target->mask_width), OPERAND_DEF);
+    }
 }
 
 /* The same question for one block, and only so that its DAG can be shown as it will turn out. */
