@@ -81,13 +81,13 @@ MirInstruction *mir_new_instruction(MirFunction *function, Opcode opcode, const 
                                                 .encoding = widens ? ENCODING_E64 : ENCODING_NATIVE,
                                                 .operand_count = count,
                                                 .operands = copies}};
-    for (unsigned i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         copies[i] = operands[i];
-        if (i < info->result_count)
-            copies[i].flags |= OPERAND_DEF;
-        else if (i < info->operand_count)
+        if (operands[i].flags & OPERAND_DEF && i < info->operand_count)
             copies[i].flags &= (uint16_t)~OPERAND_DEF;
     }
+    for (size_t i = MIN(count, info->result_count); i--;)
+        copies[i].flags |= OPERAND_DEF;
     return instruction;
 }
 

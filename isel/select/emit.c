@@ -110,7 +110,7 @@ typedef struct {
     bool has_literal, takes_literal;
 } Bus;
 
-static void start_bus(const Selector *s, Opcode opcode, Bus *bus)
+static inline void start_bus(const Selector *s, Opcode opcode, Bus *bus)
 {
     const InstructionInfo *info = &instruction_table[opcode];
     bool is_valu = format_is_valu(info->format);
@@ -122,7 +122,7 @@ static void start_bus(const Selector *s, Opcode opcode, Bus *bus)
 }
 
 /* `width` tells a literal that is read as 64 bits from the same one read as 32. */
-static bool take_slot(Bus *bus, Operand operand, unsigned width)
+static inline bool take_slot(Bus *bus, Operand operand, unsigned width)
 {
     operand.width = (uint8_t)width;
     for (unsigned i = 0; i < bus->count; i++)
@@ -148,29 +148,38 @@ bool select_fits_bus(const Selector *s, Opcode opcode, const Operand *sources, u
     return true;
 }
 
+/* Whether the source can stay as it is, whatever the others are. */
+static bool is_free(const Selector *s, const Instruction *instruction, unsigned index)
+{
+    const Operand *operand = &instruction->operands[index];
+    unsigned accepts = instruction_info(instruction)->operands[index].accepts;
+    if (operand_is_register(operand))
+        return mir_bank(s->function, operand) != BANK_SGPR || accepts & ACCEPTS_FIELD;
+    if (operand->kind == OPERAND_NONE)
+        return (accepts & (ACCEPTS_NONE | ACCEPTS_INLINE)) == ACCEPTS_NONE;
+    return operand->kind != OPERAND_IMMEDIATE || accepts & ACCEPTS_FIELD ||
+           (accepts & ACCEPTS_INLINE &&
+            target_is_inline(operand->immediate, instruction_operand_data(instruction, index)));
+}
+
+/* Of a source that is not free, so not in VGPRs. */
 static Operand place_source(Selector *s, Bus *bus, const Instruction *instruction, unsigned index)
 {
     const OperandInfo *info = &instruction_info(instruction)->operands[index];
     Operand operand = instruction->operands[index];
-    if (operand.kind == OPERAND_NONE && info->accepts & ACCEPTS_INLINE)
-        return operand_with(operand_immediate(0), operand.flags);
-    if (operand.kind == OPERAND_NONE ? info->accepts & ACCEPTS_NONE
-                                     : operand.kind > OPERAND_IMMEDIATE || info->accepts & ACCEPTS_FIELD)
-        return operand;
-    unsigned width = operand_is_register(&operand) ? operand.width
-                                                   : instruction_operand_width(s->target, instruction, index);
-    if (operand.kind == OPERAND_IMMEDIATE) {
-        DataKind data = instruction_operand_data(instruction, index);
-        if (info->accepts & ACCEPTS_INLINE && target_is_inline(operand.immediate, data))
-            return operand;
-        if (info->accepts & ACCEPTS_LITERAL && target_is_literal(operand.immediate, data) &&
+    unsigned width = operand.width;
+    if (!operand_is_register(&operand)) {
+        if (operand.kind == OPERAND_NONE && info->accepts & ACCEPTS_INLINE)
+            return operand_with(operand_immediate(0), operand.flags);
+        width = instruction_operand_width(s->target, instruction, index);
+        if (operand.kind == OPERAND_IMMEDIATE && info->accepts & ACCEPTS_LITERAL &&
+            target_is_literal(operand.immediate, instruction_operand_data(instruction, index)) &&
             take_slot(bus, operand, width))
             return operand;
+        if (info->accepts & ACCEPTS_SGPR && (bus->count < bus->limit || !(info->accepts & ACCEPTS_VGPR)))
+            operand = shared_copy(s, operand, BANK_SGPR, width);
     }
-    if (!operand_is_register(&operand) && info->accepts & ACCEPTS_SGPR &&
-        (bus->count < bus->limit || !(info->accepts & ACCEPTS_VGPR)))
-        operand = shared_copy(s, operand, BANK_SGPR, width);
-    if (is_scalar_register(s, &operand) && info->accepts & ACCEPTS_SGPR &&
+    if (operand_is_register(&operand) && info->accepts & ACCEPTS_SGPR &&
         (take_slot(bus, operand, width) || !(info->accepts & ACCEPTS_VGPR)))
         return operand;
     return shared_copy(s, operand, BANK_VGPR, width);
@@ -180,11 +189,12 @@ MirInstruction *select_emit(Selector *s, Opcode opcode, Operand *operands, unsig
 {
     const InstructionInfo *info = &instruction_table[opcode];
     Instruction instruction = {.opcode = (uint16_t)opcode, .operand_count = count, .operands = operands};
+    unsigned first = info->result_count, end = info->format == FORMAT_PSEUDO ? 0 : info->operand_count;
     Bus bus;
     start_bus(s, opcode, &bus);
     /* Backwards, because a lane mask comes last and cannot give up its slot. */
-    for (unsigned i = info->operand_count; i-- > info->result_count && info->format != FORMAT_PSEUDO;)
-        if (!operand_is_register(&operands[i]) || is_scalar_register(s, &operands[i]))
+    for (unsigned i = end; i-- > first;)
+        if (!is_free(s, &instruction, i))
             operands[i] = place_source(s, &bus, &instruction, i);
     return append(s, mir_new_instruction(s->function, opcode, operands, count));
 }

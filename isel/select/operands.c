@@ -98,15 +98,9 @@ static Operand packed_source(Selector *s, DagNode *node, unsigned flags)
                        : operand_with(select_value(s, node), flags);
 }
 
-Operand select_source(Selector *s, DagNode *node, Opcode opcode, unsigned index)
+static Operand modified_source(Selector *s, DagNode *node, const InstructionInfo *row, unsigned index)
 {
-    const InstructionInfo *row = &instruction_table[opcode];
     const OperandInfo *info = &row->operands[index];
-    if (!(info->accepts & ACCEPTS_SGPR) && dag_word_count(node->type) > 1 && !node->facts.per_lane &&
-        (node->op != DAG_UNDEF || !(info->accepts & ACCEPTS_NONE)))
-        return gather(s, node, BANK_VGPR);
-    if (!format_is_valu(row->format) || row->effects & WHOLE_SOURCES || !s->context->optimize)
-        return select_value(s, node);
     unsigned flags = 0;
     DagType type = info->accepts & ACCEPTS_MODIFIERS ? float_type_of(info->data) : TYPE_NONE;
     if (node->op == DAG_FNEG && node->type == type) {
@@ -123,6 +117,20 @@ Operand select_source(Selector *s, DagNode *node, Opcode opcode, unsigned index)
         target_has(s->target, FEATURE_SEPARATE_HALVES))
         return operand_with(select_value(s, node->operands[0]), flags | OPERAND_HIGH);
     return operand_with(select_value(s, node), flags);
+}
+
+Operand select_source(Selector *s, DagNode *node, Opcode opcode, unsigned index)
+{
+    const InstructionInfo *row = &instruction_table[opcode];
+    unsigned accepts = row->operands[index].accepts;
+    if (!(accepts & ACCEPTS_SGPR) && !node->facts.per_lane && dag_word_count(node->type) > 1 &&
+        (node->op != DAG_UNDEF || !(accepts & ACCEPTS_NONE)))
+        return gather(s, node, BANK_VGPR);
+    bool may_fold =
+        node->op == DAG_FNEG || node->op == DAG_FABS || node->op == DAG_LSHR || row->format == FORMAT_VOP3P;
+    return may_fold && format_is_valu(row->format) && !(row->effects & WHOLE_SOURCES) && s->context->optimize
+               ? modified_source(s, node, row, index)
+               : select_value(s, node);
 }
 
 /* ---- Results ---- */

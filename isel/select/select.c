@@ -185,9 +185,6 @@ static void fill_home(Selector *s, Home *home, DagNode *value)
 static void select_node(Selector *s, DagNode *node)
 {
     switch (node->op) {
-    case DAG_CONSTANT:
-    case DAG_UNDEF:
-    case DAG_COPY_FROM_HOME:
     case DAG_PAIR:
     case DAG_TUPLE:
     case DAG_PART:
@@ -243,6 +240,8 @@ void select_dag(Selector *s, const Dag *dag)
 {
     ARRAY_EACH (i, dag->nodes) {
         DagNode *node = dag->nodes.items[i];
+        if (node->op <= DAG_COPY_FROM_HOME) /* a leaf, which waits for a user to ask */
+            continue;
         s->origin = node->origin;
         s->reason = node->reason;
         if (!s->context->optimize || !select_fused(s, node))
