@@ -1,7 +1,7 @@
 /* The walk over one block's instructions, and the leaves of their operands. */
 #include "isel/build/builder.h"
 
-static void note_use(Builder *b, const IrValue *value, const IrValue *instruction, const IrBlock *user)
+static inline void note_use(Builder *b, const IrValue *value, const IrValue *instruction, const IrBlock *user)
 {
     if (ir_is_constant(value))
         return;
@@ -23,12 +23,15 @@ void build_start(Builder *b)
     ARRAY_EACH (id, function->blocks) {
         const IrBlock *block = function->blocks.items[id];
         IR_EACH_VALUE (value, block) {
-            if (value->op == IR_PHI)
-                b->values[value->id].inputs = ARENA_UNCLEARED(arena, Home **, value->operand_count + 1);
+            if (value->op != IR_PHI) {
+                for (uint32_t i = 0; i < value->operand_count; i++)
+                    note_use(b, value->operands[i], value, block);
+                continue;
+            }
+            b->values[value->id].inputs = ARENA_UNCLEARED(arena, Home **, value->operand_count + 1);
             for (uint32_t i = 0; i < value->operand_count; i++) {
-                note_use(b, value->operands[i], value, value->op == IR_PHI ? value->blocks[i] : block);
-                if (value->op == IR_PHI)
-                    ARRAY_PUSH(arena, b->phi_uses[value->blocks[i]->id], (PhiUse){value, i});
+                note_use(b, value->operands[i], value, value->blocks[i]);
+                ARRAY_PUSH(arena, b->phi_uses[value->blocks[i]->id], (PhiUse){value, i});
             }
         }
     }
@@ -123,7 +126,8 @@ void build_block(Builder *b, const IrBlock *block)
         dag->origin = value->location;
         state->leaves = build_instruction(b, value);
         state->built_in = block->id + 1;
-        build_export(b, value);
+        if (state->used_elsewhere || state->outlives_loop)
+            build_export(b, value);
         build_note_writes(b, value);
     }
     dag->origin = block->last->location;

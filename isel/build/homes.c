@@ -34,9 +34,11 @@ static Home *home_of(Builder *b, DagNode *node, DagType type)
         b, dag_is_constant(node) ? operand_immediate((int64_t)node->immediate) : (Operand){0}, type, false);
     if (dag_is_constant(node))
         home->facts = node->facts;
-    else if (node->op != DAG_UNDEF)
-        node->replacement =
-            dag_add(b->dag, &(DagNode){.op = DAG_COPY_TO_HOME, .home = home, DAG_OPERANDS(node)});
+    else if (node->op != DAG_UNDEF) {
+        DagNode shape;
+        dag_shape(&shape, DAG_COPY_TO_HOME, TYPE_NONE, &node, 1)->home = home;
+        node->replacement = dag_add(b->dag, &shape);
+    }
     return home;
 }
 

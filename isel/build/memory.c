@@ -17,7 +17,9 @@ Access build_constant_access(DagNode *address, uint32_t align)
 
 static DagNode access_shape(Dag *dag, Access *access, DagOp op, uint64_t offset, uint64_t size)
 {
-    DagNode shape = {.op = op, .immediate = offset, .memory = access->memory};
+    DagNode shape;
+    dag_shape(&shape, op, TYPE_NONE, NULL, 0)->immediate = offset;
+    shape.memory = access->memory;
     DagNode *address = access->address;
     DagType type =
         access->memory.space == SPACE_LDS || access->memory.space == SPACE_PRIVATE ? TYPE_I32 : TYPE_I64;

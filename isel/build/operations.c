@@ -62,10 +62,9 @@ static DagNode *build_element(Builder *b, const IrValue *value, DagType type, Da
         if (value->op >= IR_TRUNC)
             return build_cast(b, value, type, operands[0]);
     }
-    return dag_add(
-        dag,
-        &(DagNode){
-            .op = binary[value->op], .type = type, .flags = value->flags, .operands = operands, .count = 2});
+    DagNode shape;
+    dag_shape(&shape, binary[value->op], type, operands, 2)->flags = value->flags;
+    return dag_add(dag, &shape);
 }
 
 /* The type in which two 16-bit elements can be done at once, or TYPE_NONE. */

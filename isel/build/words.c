@@ -53,14 +53,15 @@ static DagNode **pack(Builder *b, const IrType *part, DagNode *const *leaves, un
     Dag *dag = b->dag;
     DagType type = build_type(part);
     size_t count = part->leaf_count;
+    if (dag_bits(type) == 32)
+        return count == 1 ? build_single(b, leaves[0])
+                          : memcpy(build_nodes(b, count), leaves, count * sizeof(DagNode *));
     if (count == 1 && !zeros) {
         DagNode **words = build_nodes(b, dag_word_count(type));
         for (unsigned i = 0; i < dag_word_count(type); i++)
             words[i] = dag_word(dag, type, leaves[0], i);
         return words;
     }
-    if (dag_bits(type) == 32)
-        return memcpy(build_nodes(b, count), leaves, count * sizeof(DagNode *));
     DagField *fields = ARENA_UNCLEARED(dag->arena, DagField, count + 1);
     for (size_t i = 0; i < count; i++)
         fields[i] = (DagField){leaves[i], type, i * stride};

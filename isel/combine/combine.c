@@ -63,7 +63,8 @@ static DagNode *as_extreme(Dag *dag, const DagNode *select)
 static DagNode *combine_as_words(Dag *dag, const DagNode *logic)
 {
     DagNode *a = logic->operands[0], *b = logic->operands[1];
-    if (a->op != DAG_TRUNC || b->op != DAG_TRUNC || a->source != TYPE_I32 || b->source != TYPE_I32)
+    if (logic->type != TYPE_I1 || a->op != DAG_TRUNC || b->op != DAG_TRUNC || a->source != TYPE_I32 ||
+        b->source != TYPE_I32)
         return NULL;
     return CONVERT(TRUNC, TYPE_I1, TYPE_I32, APPLY(logic->op, TYPE_I32, a->operands[0], b->operands[0]));
 }
@@ -82,12 +83,20 @@ static DagNode *scale_and_add(Dag *dag, DagNode *term, DagNode *base)
                  CONVERT(TRUNC, TYPE_I32, TYPE_I64, index), WORD(1U << (shifts ? dag_right(term) : 0)), base);
 }
 
+static DagNode *long_sum(Dag *dag, const DagNode *sum)
+{
+    if (sum->type != TYPE_I64)
+        return NULL;
+    DagNode *fused = scale_and_add(dag, sum->operands[1], sum->operands[0]);
+    return fused ? fused : scale_and_add(dag, sum->operands[0], sum->operands[1]);
+}
+
 /* LLVM writes sext(trunc(x)) << n as (x << 32) >> (32 - n). */
 static DagNode *expose_extension(Dag *dag, const DagNode *shift)
 {
     DagNode *inner = shift->operands[0];
-    if (!dag_is_by_constant(shift, DAG_ASHR) || !dag_is_by_constant(inner, DAG_SHL) ||
-        dag_right(inner) != 32 || dag_right(shift) > 32)
+    if (shift->type != TYPE_I64 || !dag_is_by_constant(shift, DAG_ASHR) ||
+        !dag_is_by_constant(inner, DAG_SHL) || dag_right(inner) != 32 || dag_right(shift) > 32)
         return NULL;
     DagNode *word = CONVERT(TRUNC, TYPE_I32, TYPE_I64, inner->operands[0]);
     return OP(SHL, TYPE_I64, CONVERT(SEXT, TYPE_I64, TYPE_I32, word), WORD(32 - dag_right(shift)));
@@ -108,35 +117,31 @@ static DagNode *low_word(Dag *dag, DagNode *node, unsigned depth)
     return CONVERT(TRUNC, TYPE_I32, TYPE_I64, node);
 }
 
+static DagNode *narrow(Dag *dag, const DagNode *truncation)
+{
+    DagNode *wide = truncation->operands[0];
+    if (truncation->source != TYPE_I64 || truncation->type > TYPE_I32 || wide->uses != 1)
+        return NULL;
+    return dag_resize(dag, DAG_TRUNC, truncation->type, TYPE_I32, low_word(dag, wide, NARROWING_DEPTH));
+}
+
+static DagNode *merge(Dag *dag, const DagNode *access)
+{
+    AccessGroup **groups = dag->rule_state;
+    return groups && groups[access->id] ? combine_access(dag, groups[access->id], access) : NULL;
+}
+
 static DagNode *combine_node(Dag *dag, const DagNode *node)
 {
-    DagNode **operands = node->operands;
-    switch (node->op) {
-    case DAG_LOAD:
-    case DAG_STORE: {
-        AccessGroup **groups = dag->rule_state;
-        return groups && groups[node->id] ? combine_access(dag, groups[node->id], node) : NULL;
-    }
-    case DAG_FADD: return contract(dag, node);
-    case DAG_FDIV: return reciprocal_root(dag, node);
-    case DAG_SELECT: return as_extreme(dag, node);
-    case DAG_AND:
-    case DAG_OR:
-    case DAG_XOR: return node->type == TYPE_I1 ? combine_as_words(dag, node) : NULL;
-    case DAG_ADD:
-        if (node->type == TYPE_I64) {
-            DagNode *sum = scale_and_add(dag, operands[1], operands[0]);
-            return sum ? sum : scale_and_add(dag, operands[0], operands[1]);
-        }
-        return NULL;
-    case DAG_ASHR: return node->type == TYPE_I64 ? expose_extension(dag, node) : NULL;
-    case DAG_TRUNC:
-        if (node->source == TYPE_I64 && node->type <= TYPE_I32 && operands[0]->uses == 1)
-            return dag_resize(dag, DAG_TRUNC, node->type, TYPE_I32,
-                              low_word(dag, operands[0], NARROWING_DEPTH));
-        return NULL;
-    default: return NULL;
-    }
+    static DagRule *const rules[DAG_OP_COUNT] = {
+        [DAG_LOAD] = merge,          [DAG_STORE] = merge,
+        [DAG_FADD] = contract,       [DAG_FDIV] = reciprocal_root,
+        [DAG_SELECT] = as_extreme,   [DAG_AND] = combine_as_words,
+        [DAG_OR] = combine_as_words, [DAG_XOR] = combine_as_words,
+        [DAG_ADD] = long_sum,        [DAG_ASHR] = expose_extension,
+        [DAG_TRUNC] = narrow,
+    };
+    return rules[node->op] ? rules[node->op](dag, node) : NULL;
 }
 
 void combine_dag(Dag *dag)

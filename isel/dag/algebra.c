@@ -4,23 +4,26 @@
 DagNode *dag_operation(Dag *dag, DagOp op, DagType type, DagType source, unsigned detail, DagNode **operands,
                        unsigned count)
 {
-    static const DagNode blank; /* copying it is much faster than the string instruction that clears */
     DagNode shape;
-    memcpy(&shape, &blank, sizeof blank);
-    shape.op = op;
-    shape.type = type;
+    dag_shape(&shape, op, type, operands, count);
     shape.source = source;
     shape.detail = (uint8_t)detail;
-    shape.operands = operands;
-    shape.count = (uint16_t)count;
     return dag_add(dag, &shape);
 }
 
-DagNode *dag_constant(Dag *dag, DagType type, Uint128 bits)
+/* Two in three requests are for a constant that was asked for a moment ago. */
+DagNode *dag_small_constant(Dag *dag, DagType type, uint64_t value)
+{
+    DagNode **recent =
+        &dag->recent_constants[(value * 0x9e3779b1U + type) >> 5 & (COUNT_OF(dag->recent_constants) - 1)];
+    if (*recent && (*recent)->immediate == value && (*recent)->type == type && (*recent)->sweep == dag->sweep)
+        return *recent;
+    return *recent = dag_add_constant(dag, type, value);
+}
+
+DagNode *dag_wide_constant(Dag *dag, DagType type, Uint128 bits)
 {
     unsigned width = dag_bits(type);
-    if (width <= 64)
-        return dag_small_constant(dag, (DagType)width, (uint64_t)bits & bits_low_mask(width));
     DagNode *low = dag_constant(dag, TYPE_I64, bits);
     DagNode *high = dag_constant(dag, TYPE_I64, (uint64_t)(bits >> 64) & bits_low_mask(width - 64));
     return dag_resize(dag, DAG_ANYEXT, type, TYPE_I128, OP(PAIR, TYPE_I128, low, high));
@@ -66,8 +69,8 @@ double dag_real_value(uint64_t bits, DagType type)
 
 DagNode *dag_undef(Dag *dag, DagType type)
 {
-    return dag_add(dag,
-                   &(DagNode){.op = DAG_UNDEF, .type = type < TYPE_TUPLE ? (DagType)dag_bits(type) : type});
+    return dag_operation(dag, DAG_UNDEF, type < TYPE_TUPLE ? (DagType)dag_bits(type) : type, TYPE_NONE, 0,
+                         NULL, 0);
 }
 
 DagNode *dag_remake(Dag *dag, const DagNode *node, DagType type, DagNode **operands)
@@ -77,15 +80,6 @@ DagNode *dag_remake(Dag *dag, const DagNode *node, DagType type, DagNode **opera
     if (type != TYPE_NONE)
         copy.type = type;
     return dag_add(dag, &copy);
-}
-
-DagNode *dag_resize(Dag *dag, DagOp extension, DagType to, DagType from, DagNode *value)
-{
-    unsigned to_bits = dag_bits(to), from_bits = dag_bits(from);
-    if (to_bits == from_bits)
-        return value;
-    return DAG_MAKE(to_bits < from_bits ? DAG_TRUNC : extension, (DagType)to_bits, (DagType)from_bits, 0,
-                    value);
 }
 
 DagNode *dag_word(Dag *dag, DagType type, DagNode *value, unsigned index)
@@ -102,8 +96,9 @@ DagNode *dag_word(Dag *dag, DagType type, DagNode *value, unsigned index)
     }
     if (value->op == DAG_PAIR || value->op == DAG_TUPLE)
         return value->operands[index];
-    return dag_add(dag,
-                   &(DagNode){.op = DAG_PART, .type = TYPE_I32, .immediate = index, DAG_OPERANDS(value)});
+    DagNode shape;
+    dag_shape(&shape, DAG_PART, TYPE_I32, &value, 1)->immediate = index;
+    return dag_add(dag, &shape);
 }
 
 DagNode *dag_from_words(Dag *dag, DagType type, DagNode *const *words)

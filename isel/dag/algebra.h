@@ -27,8 +27,17 @@ DagNode *dag_operation(Dag *dag, DagOp op, DagType type, DagType source, unsigne
 #define WORD(value) INT(TYPE_I32, value)
 #define REAL(type, value) dag_real(dag, type, value)
 
+/* The two cases of dag_constant: up to 64 bits, and more. */
+DagNode *dag_small_constant(Dag *dag, DagType type, uint64_t value);
+DagNode *dag_wide_constant(Dag *dag, DagType type, Uint128 bits);
 /* Keeps as many low bits as the type has. */
-DagNode *dag_constant(Dag *dag, DagType type, Uint128 bits);
+static inline DagNode *dag_constant(Dag *dag, DagType type, Uint128 bits)
+{
+    unsigned width = dag_bits(type);
+    return width <= 64 ? dag_small_constant(dag, (DagType)width, (uint64_t)bits & bits_low_mask(width))
+                       : dag_wide_constant(dag, type, bits);
+}
+
 /* A half must be zero, infinite, NaN or normal; its extra bits are dropped. */
 DagNode *dag_real(Dag *dag, DagType type, double value);
 /* The value of a constant's bits. */
@@ -39,7 +48,15 @@ DagNode *dag_from_home(Dag *dag, Home *home);
 DagNode *dag_remake(Dag *dag, const DagNode *node, DagType type, DagNode **operands);
 
 /* Truncates, or extends by `extension`: DAG_ZEXT, DAG_SEXT or DAG_ANYEXT. */
-DagNode *dag_resize(Dag *dag, DagOp extension, DagType to, DagType from, DagNode *value);
+static inline DagNode *dag_resize(Dag *dag, DagOp extension, DagType to, DagType from, DagNode *value)
+{
+    unsigned to_bits = dag_bits(to), from_bits = dag_bits(from);
+    if (to_bits == from_bits)
+        return value;
+    return DAG_MAKE(to_bits < from_bits ? DAG_TRUNC : extension, (DagType)to_bits, (DagType)from_bits, 0,
+                    value);
+}
+
 /* Word `index` of a value of any type. Bits past the type's end are junk. */
 DagNode *dag_word(Dag *dag, DagType type, DagNode *value, unsigned index);
 /* A value of that type from as many words as it takes. */

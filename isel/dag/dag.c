@@ -16,20 +16,18 @@ const uint8_t dag_properties[DAG_OP_COUNT] = {
 #undef COMMUTES
 };
 
-static bool has_effects(const DagNode *node)
+static inline uint8_t ordering_of(const DagNode *node)
 {
-    if (node->op == DAG_MACHINE)
-        return instruction_table[node->opcode].effects & (STORES | SIDE_EFFECTS) || node->flags & IR_VOLATILE;
-    if (node->op == DAG_LOAD)
-        return node->memory.machine.ordering != ORDER_NOT_ATOMIC || node->memory.machine.flags & MIR_VOLATILE;
-    return dag_properties[node->op] & EFFECTS;
-}
-
-static bool is_on_chain(const DagNode *node)
-{
-    if (node->op == DAG_MACHINE)
-        return instruction_table[node->opcode].effects & (LOADS | STORES | SIDE_EFFECTS);
-    return dag_properties[node->op] & (EFFECTS | ORDERED);
+    if (node->op == DAG_MACHINE) {
+        uint32_t effects = instruction_table[node->opcode].effects;
+        return (effects & (LOADS | STORES | SIDE_EFFECTS) ? ORDERED : 0) |
+               (effects & (STORES | SIDE_EFFECTS) || node->flags & IR_VOLATILE ? EFFECTS : 0);
+    }
+    if (!(dag_properties[node->op] & (EFFECTS | ORDERED)))
+        return 0;
+    bool is_plain_load = node->op == DAG_LOAD && node->memory.machine.ordering == ORDER_NOT_ATOMIC &&
+                         !(node->memory.machine.flags & MIR_VOLATILE);
+    return is_plain_load ? ORDERED : EFFECTS | ORDERED;
 }
 
 void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t block, uint32_t expected)
@@ -48,7 +46,7 @@ void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t block
 
 /* ---- Sharing ---- */
 
-static bool same_shape(const DagNode *a, const DagNode *b)
+static inline bool same_shape(const DagNode *a, const DagNode *b)
 {
     if (a->op != b->op || a->immediate != b->immediate || a->type != b->type || a->source != b->source ||
         a->detail != b->detail || a->opcode != b->opcode || a->count != b->count || a->flags != b->flags ||
@@ -60,11 +58,11 @@ static bool same_shape(const DagNode *a, const DagNode *b)
     return true;
 }
 
-static DagNode **find_slot(const Dag *dag, const DagNode *node)
+static inline DagNode **find_slot(const Dag *dag, const DagNode *node)
 {
     const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t hash = (node->op | node->type << 8 | node->detail << 16) * mixer + node->immediate + node->extra;
-    for (unsigned i = 0; i < node->count; i++)
+    for (size_t i = 0; i < node->count; i++)
         hash = hash * mixer + node->operands[i]->id;
     hash = (hash ^ hash >> 32) * mixer;
     for (uint32_t slot = (uint32_t)(hash >> 32);; slot++) {
@@ -85,8 +83,16 @@ static void grow_table(Dag *dag)
             *find_slot(dag, old[i]) = old[i];
 }
 
+/* The slot that has a node of this shape, or else the empty one for it. */
+static inline DagNode **look_up(Dag *dag, const DagNode *shape)
+{
+    if (2 * dag->table_count >= dag->table_size)
+        grow_table(dag);
+    return find_slot(dag, shape);
+}
+
 /* Puts a node, new or from an earlier sweep, in the current list. */
-static DagNode *take(Dag *dag, DagNode *node)
+static inline DagNode *take(Dag *dag, DagNode *node)
 {
     if (node->sweep != dag->sweep) {
         node->sweep = dag->sweep;
@@ -96,41 +102,42 @@ static DagNode *take(Dag *dag, DagNode *node)
 }
 
 /* Its facts are left for the caller. */
-static DagNode *create(Dag *dag, const DagNode *shape)
+static inline DagNode *create(Dag *dag, const DagNode *shape, uint8_t ordering)
 {
-    DagNode *node = arena_allocate_uncleared(dag->arena, sizeof *node + shape->count * sizeof(DagNode *));
+    size_t count = shape->count;
+    DagNode *node = arena_allocate_uncleared(dag->arena, sizeof *node + count * sizeof(DagNode *));
+    DagNode **operands = (DagNode **)(node + 1);
     memcpy(node, shape, offsetof(DagNode, facts));
-    node->operands = (DagNode **)(node + 1);
-    for (unsigned i = 0; i < shape->count; i++)
-        node->operands[i] = shape->operands[i];
+    memset(&node->uses, 0, sizeof *node - offsetof(DagNode, uses));
+    node->operands = operands;
     node->reason = shape->reason;
     node->origin = dag->origin;
     node->id = dag->node_count++;
-    node->uses = node->sweep = 0;
-    node->chain = node->replacement = NULL;
-    node->held = (Operand){.kind = OPERAND_NONE};
-    node->selected = NULL;
-    node->facts_changed = false;
+    node->ordering = ordering;
+    for (size_t i = 0; i < count; i++)
+        operands[i] = shape->operands[i];
     return node;
 }
 
-/* `own` is the shape itself if that is a node already, with its facts up to date. */
-static DagNode *fold_or_share(Dag *dag, const DagNode *shape, DagNode *own)
+/* `own` is the shape itself if that is a node already, legal and with its facts up to date. */
+static DagNode *construct(Dag *dag, const DagNode *shape, DagNode *own)
 {
+    DagNode *legal = dag->legalize && !own ? dag->legalize(dag, shape) : NULL;
+    if (legal)
+        return legal;
     DagNode **slot = NULL;
-    if (!is_on_chain(shape)) {
+    uint8_t ordering = ordering_of(shape);
+    if (!(ordering & ORDERED)) {
         DagNode *folded = shape->count ? dag_fold(dag, shape) : NULL;
         if (folded)
             return folded;
-        if (2 * dag->table_count >= dag->table_size)
-            grow_table(dag);
-        slot = find_slot(dag, shape);
+        slot = look_up(dag, shape);
         if (*slot && (*slot)->sweep != dag->sweep)
             dag_update_facts(*slot); /* this sweep may have changed its operands' */
         if (*slot)
             return take(dag, *slot);
     }
-    DagNode *node = own ? own : create(dag, shape);
+    DagNode *node = own ? own : create(dag, shape, ordering);
     if (!own)
         dag_facts(node, &node->facts);
     if (slot && node->facts.max == 0 && node->count)
@@ -144,19 +151,23 @@ static DagNode *fold_or_share(Dag *dag, const DagNode *shape, DagNode *own)
 
 DagNode *dag_add(Dag *dag, const DagNode *shape)
 {
-    DagNode *legal = dag->legalize ? dag->legalize(dag, shape) : NULL;
-    return legal ? legal : fold_or_share(dag, shape, NULL);
+    return construct(dag, shape, NULL);
 }
 
-/* Half of all requests are for a constant that was asked for a moment ago. */
-DagNode *dag_small_constant(Dag *dag, DagType type, uint64_t value)
+/* dag_add, less what a constant does not need. */
+DagNode *dag_add_constant(Dag *dag, DagType type, uint64_t value)
 {
-    DagNode **recent =
-        &dag->recent_constants[(value * 0x9e3779b1U + type) >> 5 & (COUNT_OF(dag->recent_constants) - 1)];
-    bool is_legal = !dag->legalize || type == TYPE_I32 || type == TYPE_I64;
-    if (*recent && (*recent)->immediate == value && (*recent)->type == type && is_legal)
-        return take(dag, *recent);
-    return *recent = dag_add(dag, &(DagNode){.op = DAG_CONSTANT, .type = type, .immediate = value});
+    DagNode shape;
+    dag_shape(&shape, DAG_CONSTANT, type, NULL, 0)->immediate = value;
+    if (dag->legalize && type != TYPE_I32 && type != TYPE_I64)
+        return dag_add(dag, &shape);
+    DagNode **slot = look_up(dag, &shape);
+    if (!*slot) {
+        *slot = create(dag, &shape, 0);
+        (*slot)->facts = dag_constant_facts(type, value);
+        dag->table_count++;
+    }
+    return take(dag, *slot);
 }
 
 DagNode *dag_from_home(Dag *dag, Home *home)
@@ -167,8 +178,9 @@ DagNode *dag_from_home(Dag *dag, Home *home)
         return dag_undef(dag, home->type);
     if (home->read_in != dag->block + 1) {
         home->read_in = dag->block + 1;
-        home->reader =
-            take(dag, create(dag, &(DagNode){.op = DAG_COPY_FROM_HOME, .type = home->type, .home = home}));
+        DagNode shape;
+        dag_shape(&shape, DAG_COPY_FROM_HOME, home->type, NULL, 0)->home = home;
+        home->reader = take(dag, create(dag, &shape, 0));
         home->reader->facts = home->facts;
     }
     return home->reader;
@@ -179,19 +191,18 @@ DagNode *dag_from_home(Dag *dag, Home *home)
 void dag_prune(Dag *dag)
 {
     DagNode **nodes = dag->nodes.items;
-    ARRAY_EACH (i, dag->nodes) {
-        nodes[i]->uses = 0;
-        nodes[i]->facts_changed = false;
-    }
     uint32_t first = dag->nodes.count;
     DagNode *later = NULL;
     for (uint32_t i = dag->nodes.count; i--;) {
         DagNode *node = nodes[i];
-        if (!node->uses && !has_effects(node))
+        node->uses = node->new_uses; /* its users come after it, so all have been seen */
+        node->new_uses = 0;
+        node->facts_changed = false;
+        if (!node->uses && !(node->ordering & EFFECTS))
             continue;
-        for (unsigned k = 0; k < node->count; k++)
-            node->operands[k]->uses++;
-        if (is_on_chain(node)) {
+        for (size_t k = node->count; k--;)
+            node->operands[k]->new_uses++;
+        if (node->ordering & ORDERED) {
             if (later)
                 later->chain = node;
             node->chain = NULL;
@@ -208,21 +219,24 @@ void dag_prune(Dag *dag)
 static DagNode *rewrite(Dag *dag, DagNode *node, DagRule *rule)
 {
     bool changed = false;
-    for (unsigned i = 0; i < node->count; i++) {
-        DagNode *operand = node->operands[i];
-        changed |= operand->replacement != operand || operand->facts_changed;
-        node->operands[i] = operand->replacement;
+    for (size_t i = node->count; i--;) {
+        const DagNode *operand = node->operands[i];
+        if (operand->replacement != operand || operand->facts_changed) {
+            node->operands[i] = operand->replacement;
+            changed = true;
+        }
     }
     if (changed)
         dag_update_facts(node);
     DagNode *rewritten = rule(dag, node);
-    return rewritten ? rewritten : changed ? fold_or_share(dag, node, node) : take(dag, node);
+    return rewritten ? rewritten : changed ? construct(dag, node, node) : take(dag, node);
 }
 
 void dag_sweep(Dag *dag, DagRule *rule)
 {
     DagNode **old = dag->nodes.items;
     uint32_t count = dag->nodes.count;
+    bool has_replaced = false;
     dag->sweep++;
     dag->nodes.count = 0;
     dag->nodes.capacity = count + count / 2 + 8;
@@ -231,9 +245,12 @@ void dag_sweep(Dag *dag, DagRule *rule)
         DagNode *node = old[i];
         dag->origin = node->origin;
         DagNode *replacement = rewrite(dag, node, rule);
-        if (replacement != node)
+        if (replacement != node) {
             replacement->uses += node->uses; /* an estimate, for the rules of later nodes */
+            has_replaced = true;
+        }
         node->replacement = replacement;
     }
-    dag_prune(dag);
+    if (has_replaced || dag->nodes.count != count)
+        dag_prune(dag);
 }

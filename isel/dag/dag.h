@@ -57,7 +57,8 @@ static inline bool dag_is_packed(DagType type)
 static inline unsigned dag_bits(DagType type)
 {
     static const uint8_t others[] = {16, 16, 32, 64, 32, 32};
-    return type <= TYPE_I128 ? type : type < TYPE_TUPLE ? others[type - TYPE_F16] : 32U * (type - TYPE_TUPLE);
+    unsigned other = type - TYPE_F16;
+    return type <= TYPE_I128 ? type : other < COUNT_OF(others) ? others[other] : 32U * (type - TYPE_TUPLE);
 }
 
 static inline unsigned dag_word_count(DagType type)
@@ -134,8 +135,10 @@ struct DagNode {
     const char *reason; /* as in MirInstruction */
     Location origin;
     uint32_t id;
-    uint32_t uses;
+    uint32_t uses;      /* from here on, a new node is cleared */
+    uint32_t new_uses;  /* as dag_prune counts them; 0 at other times */
     uint32_t sweep;     /* the last sweep that took it */
+    uint8_t ordering;   /* DAG_IS_ORDERED if it is on the chain, and DAG_IS_EFFECTS if it must stay */
     bool facts_changed; /* in the current sweep */
     DagNode *chain;
     DagNode *replacement;
@@ -179,16 +182,29 @@ void dag_print_facts(Text *out, const DagNode *node);
 
 /* The constructor's helpers. dag_fold gives NULL if no rule applies. */
 DagNode *dag_fold(Dag *dag, const DagNode *node);
-DagNode *dag_small_constant(Dag *dag, DagType type, uint64_t value);
+DagNode *dag_add_constant(Dag *dag, DagType type, uint64_t value);
 void dag_facts(const DagNode *node, DagFacts *facts);
+DagFacts dag_constant_facts(DagType type, uint64_t value);
 void dag_update_facts(DagNode *node);
+
+/* Sets all that the constructor reads of a shape, which is much quicker than clearing a whole node. */
+static inline DagNode *dag_shape(DagNode *shape, DagOp op, DagType type, DagNode **operands, unsigned count)
+{
+    memset(shape, 0, offsetof(DagNode, facts));
+    shape->op = op;
+    shape->type = type;
+    shape->operands = operands;
+    shape->count = (uint16_t)count;
+    shape->reason = NULL;
+    return shape;
+}
 
 static inline DagFacts dag_unknown_facts(DagType type, bool divergent, bool per_lane)
 {
     /* After legalization a 16-bit float is a word whose high half is junk. */
-    uint64_t all = bits_low_mask(dag_is_integer(type)                       ? type
-                                 : dag_bits(type) > 32 || type == TYPE_NONE ? 64
-                                                                            : 32);
+    uint64_t all = dag_is_integer(type)                       ? UINT64_MAX >> (64 - MIN(type, 64))
+                   : dag_bits(type) > 32 || type == TYPE_NONE ? UINT64_MAX
+                                                              : UINT32_MAX;
     return (DagFacts){
         .max = all, .possible = all, .sign_bits = 1, .divergent = divergent, .per_lane = per_lane};
 }

@@ -2,48 +2,41 @@
  * The facts hold for whatever the hardware computes, poison included: they never lean on nsw and its like. */
 #include "isel/dag/dag.h"
 
-static bool needs_vector_unit(const DagNode *node)
+static void bank_facts(DagFacts *facts, const DagNode *node)
 {
-    switch (node->op) {
-    case DAG_LOAD: return !dag_is_scalar_load(node);
-    case DAG_ICMP:
-        return node->source == TYPE_I64 && node->detail > IR_NE; /* s_cmp has only eq and lg for pairs */
-    default:
-        return dag_properties[node->op] & DAG_IS_VECTOR ||
-               (dag_is_packed(node->type) && node->op != DAG_FNEG && node->op != DAG_FABS);
+    facts->per_lane = dag_properties[node->op] & DAG_IS_VECTOR;
+    for (size_t i = node->count; i--;) {
+        facts->divergent |= node->operands[i]->facts.divergent;
+        facts->per_lane |= node->operands[i]->facts.per_lane;
     }
-}
-
-static DagFacts bank_facts(const DagNode *node)
-{
-    bool divergent = false, per_lane = needs_vector_unit(node);
-    for (unsigned i = 0; i < node->count; i++) {
-        divergent |= node->operands[i]->facts.divergent;
-        per_lane |= node->operands[i]->facts.per_lane;
-    }
+    if (dag_is_packed(node->type) && node->op != DAG_FNEG && node->op != DAG_FABS)
+        facts->per_lane = true;
+    if (node->op == DAG_ICMP) /* s_cmp has only eq and lg for pairs */
+        facts->per_lane |= node->source == TYPE_I64 && node->detail > IR_NE;
+    if (node->op >= DAG_ADD)
+        return;
     switch (node->op) {
     case DAG_READ_FIRST_LANE:
-    case DAG_BALLOT: divergent = per_lane = false; break;
-    case DAG_COPY_FROM_REG: divergent = per_lane = node->immediate >= REG_VGPR0; break;
-    case DAG_ATOMIC: divergent = true; break;
+    case DAG_BALLOT: facts->divergent = facts->per_lane = false; break;
+    case DAG_COPY_FROM_REG: facts->divergent = facts->per_lane = node->immediate >= REG_VGPR0; break;
+    case DAG_ATOMIC: facts->divergent = true; break;
     case DAG_LOAD:
-        divergent |= node->memory.space == SPACE_PRIVATE || node->memory.space == SPACE_FLAT;
+        facts->per_lane |= !dag_is_scalar_load(node);
+        facts->divergent |= node->memory.space == SPACE_PRIVATE || node->memory.space == SPACE_FLAT;
         break;
     case DAG_MACHINE: {
         const OperandInfo *result = &instruction_table[node->opcode].operands[0];
-        per_lane = result->accepts & ACCEPTS_VGPR || result->data == DATA_MASK;
-        divergent = per_lane && (divergent || node->flags & DAG_VARIES);
+        facts->per_lane = result->accepts & ACCEPTS_VGPR || result->data == DATA_MASK;
+        facts->divergent = facts->per_lane && (facts->divergent || node->flags & DAG_VARIES);
         break;
     }
     default: break;
     }
-    return dag_unknown_facts(node->type, divergent, per_lane);
 }
 
 static void bound(DagFacts *facts, Uint128 max)
 {
-    if (max < facts->max)
-        facts->max = (uint64_t)max;
+    facts->max = (uint64_t)MIN(max, facts->max);
 }
 
 static void clear_low_bits(DagFacts *facts, unsigned count)
@@ -53,8 +46,7 @@ static void clear_low_bits(DagFacts *facts, unsigned count)
 
 static void add_sign_bits(DagFacts *facts, int count)
 {
-    if (count > facts->sign_bits)
-        facts->sign_bits = (uint8_t)count;
+    facts->sign_bits = (uint8_t)MAX(count, facts->sign_bits);
 }
 
 /* An operand's facts, cut to the width at which the node reads it. */
@@ -94,7 +86,6 @@ static void binary_facts(DagFacts *facts, const DagNode *node)
     int width = node->type;
     DagFacts a = read_as(node->operands[node->op == DAG_SELECT], node->type);
     DagFacts b = read_as(node->operands[node->count - 1], node->type);
-    unsigned a_zeros = bits_trailing_zeros(a.possible), b_zeros = bits_trailing_zeros(b.possible);
     int common_sign_bits = MIN(a.sign_bits, b.sign_bits);
     switch (node->op) {
     case DAG_ADD:
@@ -103,14 +94,14 @@ static void binary_facts(DagFacts *facts, const DagNode *node)
             facts->possible = a.possible | b.possible;
         /* fall through */
     case DAG_SUB:
-        clear_low_bits(facts, MIN(a_zeros, b_zeros));
+        clear_low_bits(facts, bits_trailing_zeros(a.possible | b.possible));
         add_sign_bits(facts, common_sign_bits - 1);
         if (node->op == DAG_SUB && dag_is_constant(node->operands[0]) && b.max <= a.max)
             bound(facts, a.max);
         break;
     case DAG_MUL:
         bound(facts, (Uint128)a.max * b.max);
-        clear_low_bits(facts, a_zeros + b_zeros);
+        clear_low_bits(facts, bits_trailing_zeros(a.possible) + bits_trailing_zeros(b.possible));
         add_sign_bits(facts, a.sign_bits + b.sign_bits - width - 1);
         break;
     case DAG_MULHU: bound(facts, (Uint128)a.max * b.max >> width); break;
@@ -156,7 +147,8 @@ static void pair_facts(DagFacts *facts, const DagNode *low, const DagNode *high)
 }
 
 /* The facts of `width` bits of a value of `whole` bits, from bit `start`. */
-static void slice_facts(DagFacts *facts, const DagNode *value, unsigned whole, unsigned start, unsigned width)
+static inline void slice_facts(DagFacts *facts, const DagNode *value, unsigned whole, unsigned start,
+                               unsigned width)
 {
     if (whole > 64)
         return;
@@ -165,15 +157,18 @@ static void slice_facts(DagFacts *facts, const DagNode *value, unsigned whole, u
     add_sign_bits(facts, MIN(value->facts.sign_bits - (int)(whole - start - width), (int)width));
 }
 
+DagFacts dag_constant_facts(DagType type, uint64_t value)
+{
+    uint64_t magnitude = MIN(value, ~value & bits_low_mask(type));
+    return (DagFacts){.max = value, .possible = value, .sign_bits = (uint8_t)(type - bits_length(magnitude))};
+}
+
 static void bit_facts(DagFacts *facts, const DagNode *node)
 {
     const DagNode *first = node->count ? node->operands[0] : node;
     unsigned width = node->type;
     switch (node->op) {
-    case DAG_CONSTANT:
-        facts->max = facts->possible = node->immediate;
-        add_sign_bits(facts, (int)(width - bits_length(~node->immediate & bits_low_mask(width))));
-        break;
+    case DAG_CONSTANT: *facts = dag_constant_facts(node->type, node->immediate); break;
     case DAG_LOAD:
         if (node->memory.size < 4)
             bound(facts, bits_low_mask(8 * node->memory.size));
@@ -201,22 +196,25 @@ static void bit_facts(DagFacts *facts, const DagNode *node)
         bound(facts, (Uint128)read_as(first, 32).max * read_as(node->operands[1], 32).max +
                          node->operands[2]->facts.max);
         break;
-    default:
-        if (node->count >= 2)
-            binary_facts(facts, node);
+    default: break;
     }
 }
 
-void dag_facts(const DagNode *node, DagFacts *facts)
+void dag_facts(const DagNode *node, DagFacts *result)
 {
-    *facts = bank_facts(node);
-    if (!dag_is_integer(node->type) || node->type > TYPE_I64)
-        return;
-    bit_facts(facts, node);
-    facts->max = MIN(facts->max, facts->possible);
-    unsigned length = bits_length(facts->max);
-    facts->possible &= bits_low_mask(length);
-    add_sign_bits(facts, (int)(node->type - length));
+    DagFacts facts = dag_unknown_facts(node->type, false, false);
+    if (dag_is_integer(node->type) && node->type <= TYPE_I64) {
+        if ((node->op >= DAG_ADD && node->op <= DAG_SSUB_SAT) || node->op == DAG_SELECT)
+            binary_facts(&facts, node);
+        else
+            bit_facts(&facts, node);
+        facts.max = MIN(facts.max, facts.possible);
+        unsigned length = bits_length(facts.max);
+        facts.possible &= bits_low_mask(length);
+        add_sign_bits(&facts, (int)(node->type - length));
+    }
+    bank_facts(&facts, node);
+    *result = facts;
 }
 
 void dag_update_facts(DagNode *node)

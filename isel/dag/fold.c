@@ -72,12 +72,12 @@ static DagNode *fold_by_constant(Dag *dag, const DagNode *node, DagNode *a, uint
     case DAG_SUB: return OP(ADD, type, a, INT(type, -b));
     case DAG_ADD: return b ? NULL : a;
     case DAG_MUL:
-        if (bits_is_power_of_two(b))
-            return dag_add(dag,
-                           &(DagNode){.op = DAG_SHL,
-                                      .type = type,
-                                      .flags = node->flags & (b >> (type - 1) ? IR_NUW : IR_NUW | IR_NSW),
-                                      DAG_OPERANDS(a, WORD(bits_trailing_zeros(b)))});
+        if (bits_is_power_of_two(b)) {
+            DagNode shape, *operands[] = {a, WORD(bits_trailing_zeros(b))};
+            dag_shape(&shape, DAG_SHL, type, operands, 2)->flags =
+                node->flags & (b >> (type - 1) ? IR_NUW : IR_NUW | IR_NSW);
+            return dag_add(dag, &shape);
+        }
         return b == bits_low_mask(type) ? OP(SUB, type, INT(type, 0), a) : NULL;
     case DAG_UDIV: return bits_is_power_of_two(b) ? OP(LSHR, type, a, WORD(bits_trailing_zeros(b))) : NULL;
     case DAG_UREM: return bits_is_power_of_two(b) ? OP(AND, type, a, INT(type, b - 1)) : NULL;
@@ -283,15 +283,12 @@ static DagNode *fold_sign(Dag *dag, const DagNode *node, DagNode *a)
 /* Any value will do for an undefined operand, but it must be one value: the facts may rely on that. */
 static DagNode *define_operands(Dag *dag, const DagNode *node)
 {
-    for (unsigned i = 0; i < node->count && node->count <= 3; i++) {
-        if (node->operands[i]->op == DAG_UNDEF) {
-            DagNode *operands[3];
-            memcpy(operands, node->operands, node->count * sizeof(DagNode *));
-            operands[i] = INT(operands[i]->type, 0);
-            return dag_remake(dag, node, TYPE_NONE, operands);
-        }
-    }
-    return NULL;
+    DagNode *operands[3], **undefined = operands;
+    memcpy(operands, node->operands, node->count * sizeof(DagNode *));
+    while ((*undefined)->op != DAG_UNDEF)
+        undefined++;
+    *undefined = INT((*undefined)->type, 0);
+    return dag_remake(dag, node, TYPE_NONE, operands);
 }
 
 DagNode *dag_fold(Dag *dag, const DagNode *node)
@@ -309,10 +306,9 @@ DagNode *dag_fold(Dag *dag, const DagNode *node)
     case DAG_ANYEXT: return fold_resize(dag, node, a);
     default: break;
     }
-    DagNode *defined = define_operands(dag, node);
-    if (defined)
-        return defined;
-    if (dag_properties[node->op] & DAG_IS_COMMUTES && dag_is_constant(a) && !dag_is_constant(b))
+    if (a->op == DAG_UNDEF || b->op == DAG_UNDEF || (node->count == 3 && node->operands[2]->op == DAG_UNDEF))
+        return define_operands(dag, node);
+    if (dag_is_constant(a) && !dag_is_constant(b) && dag_properties[node->op] & DAG_IS_COMMUTES)
         return dag_remake(dag, node, TYPE_NONE, (DagNode *[]){b, a});
     switch (node->op) {
     case DAG_PAIR:

@@ -3,7 +3,7 @@
 
 /* The row says which operands must be scalar. They are uniform by now, or the first lane's value is the
  * contract. */
-static DagNode *legalize_machine(Dag *dag, const DagNode *node)
+DagNode *legalize_machine(Dag *dag, const DagNode *node)
 {
     const InstructionInfo *info = &instruction_table[node->opcode];
     DagNode *operands[MAX_ROW_OPERANDS];

@@ -18,6 +18,7 @@ DagNode *legalize_float(Dag *dag, const DagNode *node);
 DagNode *legalize_function(Dag *dag, const DagNode *node);
 DagNode *legalize_conversion(Dag *dag, const DagNode *node);
 DagNode *legalize_access(Dag *dag, const DagNode *node);
+DagNode *legalize_machine(Dag *dag, const DagNode *node);
 
 /* Does a float operation in a wider type, and rounds the result. */
 DagNode *legalize_by_widening(Dag *dag, const DagNode *node, DagType wide);
