@@ -14,23 +14,24 @@ typedef struct {
     int32_t registers[BANK_COUNT];
 } Pressure;
 
-typedef enum {
-    FOR_REGISTERS, /* the node that adds the least to the pressure goes next */
-    FOR_LATENCY,   /* the deepest node whose result is due goes next */
-} Aim;
+/* Of a value, when ordering for registers. */
+typedef struct {
+    uint32_t watchers; /* a list of the candidates that would cost less if more of it were live */
+    uint32_t told;     /* the parts that were live when they last heard */
+} Watch;
 
 typedef struct {
     Arena *arena;
     Graph graph;
-    Pressure budget, limit; /* when ordering for latency: what to aim at, and when to give up */
+    Pressure budget; /* what ordering for latency aims at */
     /* The block being ordered. Nodes before `floor` lie above a fixed one, and are not yet candidates. */
     const BlockOrder *block;
-    Aim aim;
-    uint32_t floor, clock;
-    uint32_t *placed, unplaced; /* the new order, filled from its end */
+    Node **old, **placed; /* the two orders; the new one is filled from its end */
+    uint32_t floor, clock, unplaced;
     Pressure live, peak;
     Heap held, due;
-    ARRAY(Link) watches;
+    Watch *watches;
+    ARRAY(Link) watchers;
 } Scheduler;
 
 /* ---- Pressure ---- */
@@ -40,28 +41,27 @@ static void start_block(Scheduler *s, uint32_t block)
     s->block = &s->graph.blocks[block];
     memcpy(s->live.registers, s->block->live_out, sizeof s->live.registers);
     s->peak = s->live;
-    Value *values = s->graph.values;
-    for (const Access *access = &s->graph.accesses[s->block->first_access],
-                      *end = &s->graph.accesses[s->block->end_access];
-         access < end; access++) {
-        if (access->producer)
-            continue;
-        Value *value = &values[access->value];
-        value->live = value->told = block < value->end_block ? value->exported : 0;
-        value->watchers = 0;
+    for (const Access *access = s->block->first_access; access < s->block->end_access; access++) {
+        Value *value = &s->graph.values[access->value];
+        value->live = block < value->end_block ? value->exported : 0;
     }
 }
 
-static inline int32_t count_parts(uint32_t parts)
+/* Going up past the access: the parts that die at a write, or come to life at a read. */
+static inline uint32_t changed_parts(const Access *access, const Value *value)
 {
-    return (int32_t)(parts <= 3 ? parts - parts / 2 : bits_count(parts));
+    return access->parts & (access->writes ? value->live : ~value->live);
+}
+
+static inline int32_t pressure_change(const Access *access, uint32_t changed)
+{
+    int32_t count = (int32_t)(changed <= 3 ? changed - changed / 2 : bits_count(changed));
+    return access->writes ? -count : count;
 }
 
 static inline int32_t overlap_of(const Scheduler *s, const Node *node)
 {
-    return node->accumulates && !s->graph.values[s->graph.accesses[node->first_access].value].live
-               ? 0
-               : node->overlap;
+    return node->accumulates && !s->graph.values[node->first_access->value].live ? 0 : node->overlap;
 }
 
 /* What would be live above the node. */
@@ -69,34 +69,22 @@ static inline Pressure pressure_above(const Scheduler *s, const Node *node)
 {
     Pressure live = s->live;
     live.registers[BANK_VGPR] += overlap_of(s, node);
-    for (uint32_t a = node->first_access; a < node->end_access; a++) {
-        const Access *access = &s->graph.accesses[a];
+    for (const Access *access = node->first_access; access < node->end_access; access++) {
         const Value *value = &s->graph.values[access->value];
-        live.registers[value->bank] +=
-            access->writes ? -count_parts(value->live) : count_parts(access->parts & ~value->live);
+        live.registers[value->bank] += pressure_change(access, changed_parts(access, value));
     }
     return live;
 }
 
 static inline void pass_over(Scheduler *s, const Node *node)
 {
-    int32_t overlap = node->overlap ? overlap_of(s, node) : 0, all = 0, vgprs = 0;
-    Value *values = s->graph.values;
-    for (const Access *first = &s->graph.accesses[node->first_access],
-                      *end = &s->graph.accesses[node->end_access];
-         end > first;) {
-        const Access *access = --end;
-        Value *value = &values[access->value];
-        uint32_t live = value->live;
-        if (!access->writes && !(access->parts & ~live))
-            continue;
-        int32_t change = access->writes ? -count_parts(live) : count_parts(access->parts & ~live);
-        value->live = access->writes ? 0 : live | access->parts;
-        all += change;
-        vgprs += value->bank == BANK_VGPR ? change : 0;
+    int32_t overlap = overlap_of(s, node);
+    for (const Access *access = node->end_access; access != node->first_access;) {
+        Value *value = &s->graph.values[(--access)->value];
+        uint32_t changed = changed_parts(access, value);
+        value->live ^= changed;
+        s->live.registers[value->bank] += pressure_change(access, changed);
     }
-    s->live.registers[BANK_SGPR] += all - vgprs;
-    s->live.registers[BANK_VGPR] += vgprs;
     s->peak.registers[BANK_SGPR] = MAX(s->peak.registers[BANK_SGPR], s->live.registers[BANK_SGPR]);
     s->peak.registers[BANK_VGPR] = MAX(s->peak.registers[BANK_VGPR], s->live.registers[BANK_VGPR] + overlap);
 }
@@ -105,7 +93,7 @@ static Pressure measure(Scheduler *s, uint32_t block)
 {
     start_block(s, block);
     for (uint32_t i = s->block->count; i--;)
-        pass_over(s, &s->graph.nodes[s->block->nodes[i]]);
+        pass_over(s, s->block->nodes[i]);
     return s->peak;
 }
 
@@ -128,91 +116,129 @@ static int32_t weigh(Pressure pressure)
 
 /* ---- One block ---- */
 
-/* Heaps give the least first and the latest node is wanted, so items count from the block's end. */
-static uint32_t item_of(const Scheduler *s, const Node *node)
+static void start_order(Scheduler *s, uint32_t block)
 {
-    return s->block->count - node->rank;
-}
-
-static Node *node_of(const Scheduler *s, uint32_t item)
-{
-    return &s->graph.nodes[s->block->nodes[s->block->count - item]];
-}
-
-static inline void make_due(Scheduler *s, const Node *node)
-{
-    uint32_t key = 0;
-    if (s->aim == FOR_REGISTERS)
-        key = (uint32_t)(INT16_MAX + weigh(pressure_above(s, node)) - weigh(s->live));
-    else if (s->aim == FOR_LATENCY && node->cycles && !node->is_load)
-        key = ~(node->depth + node->rank / 2);
-    heap_push(s->arena, &s->due, key, item_of(s, node));
-}
-
-static void watch_sources(Scheduler *s, const Node *node)
-{
-    for (uint32_t a = node->first_access; a < node->end_access; a++) {
-        const Access *access = &s->graph.accesses[a];
-        Value *value = &s->graph.values[access->value];
-        if (!access->writes && access->parts & ~value->live) {
-            ARRAY_PUSH(s->arena, s->watches, (Link){node->leader, value->watchers});
-            value->watchers = s->watches.count;
-        }
+    start_block(s, block);
+    s->old = s->block->nodes;
+    s->floor = s->unplaced = s->block->count;
+    s->clock = 0;
+    for (uint32_t i = 0, count = s->unplaced; i < count; i++) {
+        Node *node = s->old[i];
+        node->rank = i;
+        node->is_placed = false;
+        node->waiting = node->user_count;
+        node->due = node->is_load ? node->latency : 0; /* in case the next block wants it at once */
     }
 }
 
-/* Ranks anew the candidates that read what the node has just brought to life. */
-static void tell_watchers(Scheduler *s, const Node *node)
+/* Heaps give the least first and the latest node is wanted, so an item is the complement of a rank. */
+static inline void push(Scheduler *s, Heap *heap, uint32_t key, const Node *node)
 {
-    for (uint32_t a = node->first_access; a < node->end_access; a++) {
-        Value *value = &s->graph.values[s->graph.accesses[a].value];
-        if (value->told == value->live)
-            continue;
-        value->told = value->live;
-        for (uint32_t link = value->watchers; link; link = s->watches.items[link - 1].next) {
-            const Node *watcher = &s->graph.nodes[s->watches.items[link - 1].node];
-            if (!watcher->is_placed)
-                make_due(s, watcher);
-        }
-    }
+    heap_push(s->arena, heap, key, ~node->rank);
 }
 
-/* For a node whose users have all been placed. */
-static inline void offer(Scheduler *s, const Node *node)
+static inline Node *pop(const Scheduler *s, Heap *heap)
 {
-    if (s->aim == FOR_REGISTERS)
-        watch_sources(s, node);
-    if (node->due > s->clock && s->aim == FOR_LATENCY)
-        heap_push(s->arena, &s->held, node->due, item_of(s, node));
-    else
-        make_due(s, node);
+    return s->old[~heap_pop(heap)];
 }
 
-static inline void release(Scheduler *s, Node *node, uint32_t due)
+/* What is done with a node whose users have all been placed. */
+typedef void Offer(Scheduler *s, const Node *node);
+
+/* A region is a fixed node, or all that lie between two. */
+static inline void start_region(Scheduler *s, Offer *offer)
+{
+    s->held.count = s->due.count = 0;
+    do {
+        if (!s->old[--s->floor]->waiting)
+            offer(s, s->old[s->floor]);
+    } while (s->floor && !s->old[s->floor]->is_fixed && !s->old[s->floor - 1]->is_fixed);
+}
+
+static inline void place(Scheduler *s, Node *node)
+{
+    node->is_placed = true;
+    s->placed[--s->unplaced] = node;
+    s->clock += node->cycles;
+    pass_over(s, node);
+}
+
+static inline void release(Scheduler *s, Node *node, uint32_t due, Offer *offer)
 {
     node->due = MAX(node->due, due);
     if (--node->waiting == 0 && node->rank >= s->floor)
         offer(s, node);
 }
 
-static void place(Scheduler *s, Node *node)
+static inline void release_sources(Scheduler *s, const Node *node, Offer *offer)
 {
-    Node *nodes = s->graph.nodes;
-    node->is_placed = true;
-    s->placed[--s->unplaced] = node->leader;
-    s->clock += node->cycles;
-    pass_over(s, node);
-    if (s->aim == FOR_REGISTERS)
-        tell_watchers(s, node);
-    for (const Access *access = &s->graph.accesses[node->first_access],
-                      *end = &s->graph.accesses[node->end_access];
-         access < end; access++) {
+    for (const Access *access = node->first_access; access < node->end_access; access++)
         if (access->producer)
-            release(s, &nodes[access->producer], s->clock + MAX(schedule_latency(nodes, access), 1) - 1);
-    }
+            release(s, &s->graph.nodes[access->producer], s->clock + access->delay, offer);
     for (uint32_t link = node->earlier; link; link = s->graph.links[link].next)
         if (s->graph.links[link].node)
-            release(s, &nodes[s->graph.links[link].node], 0);
+            release(s, &s->graph.nodes[s->graph.links[link].node], 0, offer);
+}
+
+/* ---- For registers: the node that adds the least to the pressure goes next ---- */
+
+static void rank_by_pressure(Scheduler *s, const Node *node)
+{
+    push(s, &s->due, (uint32_t)(INT16_MAX + weigh(pressure_above(s, node)) - weigh(s->live)), node);
+}
+
+static void offer_for_registers(Scheduler *s, const Node *node)
+{
+    for (const Access *access = node->first_access; access < node->end_access; access++) {
+        if (!access->writes && access->parts & ~s->graph.values[access->value].live) {
+            ARRAY_PUSH(s->arena, s->watchers, (Link){node->rank, s->watches[access->value].watchers});
+            s->watches[access->value].watchers = s->watchers.count;
+        }
+    }
+    rank_by_pressure(s, node);
+}
+
+/* Ranks anew the candidates that read what the node has just brought to life. */
+static void tell_watchers(Scheduler *s, const Node *node)
+{
+    for (const Access *access = node->first_access; access < node->end_access; access++) {
+        Watch *watch = &s->watches[access->value];
+        if (watch->told == s->graph.values[access->value].live)
+            continue;
+        watch->told = s->graph.values[access->value].live;
+        for (uint32_t link = watch->watchers; link; link = s->watchers.items[link - 1].next)
+            if (!s->old[s->watchers.items[link - 1].node]->is_placed)
+                rank_by_pressure(s, s->old[s->watchers.items[link - 1].node]);
+    }
+}
+
+/* Leaves the new order in `placed`, and returns its peak. */
+static Pressure order_for_registers(Scheduler *s, uint32_t block)
+{
+    start_order(s, block);
+    for (const Access *access = s->block->first_access; access < s->block->end_access; access++)
+        s->watches[access->value] = (Watch){0, s->graph.values[access->value].live};
+    while (s->unplaced) {
+        if (s->unplaced == s->floor)
+            start_region(s, offer_for_registers);
+        Node *next = pop(s, &s->due);
+        if (!next->is_placed) {
+            place(s, next);
+            tell_watchers(s, next);
+            release_sources(s, next, offer_for_registers);
+        }
+    }
+    return s->peak;
+}
+
+/* ---- For latency: the deepest node whose result is due goes next ---- */
+
+static inline void offer_for_latency(Scheduler *s, const Node *node)
+{
+    if (node->due > s->clock)
+        push(s, &s->held, node->due, node);
+    else
+        push(s, &s->due, node->cycles && !node->is_load ? ~(node->depth + node->rank / 2) : 0, node);
 }
 
 /* The best node that is due, after waiting for one if need be. It stays on its heap. */
@@ -220,15 +246,13 @@ static Node *best_due(Scheduler *s)
 {
     for (;;) {
         while (s->held.count && heap_least_key(&s->held) <= s->clock) {
-            const Node *node = node_of(s, heap_pop(&s->held));
+            const Node *node = pop(s, &s->held);
             if (!node->is_placed)
-                make_due(s, node);
+                offer_for_latency(s, node);
         }
         for (; s->due.count; heap_pop(&s->due))
-            if (!node_of(s, heap_least_item(&s->due))->is_placed)
-                return node_of(s, heap_least_item(&s->due));
-        while (node_of(s, heap_least_item(&s->held))->is_placed)
-            heap_pop(&s->held);
+            if (!s->old[~heap_least_item(&s->due)]->is_placed)
+                return s->old[~heap_least_item(&s->due)];
         s->clock = heap_least_key(&s->held);
     }
 }
@@ -240,57 +264,31 @@ static bool breaks_budget(const Scheduler *s, const Node *node)
     return exceeds(near, s->budget) && exceeds(pressure_above(s, node), higher_of(s->budget, s->live));
 }
 
-static bool has_failed(const Scheduler *s)
+/* Leaves the new order in `placed`, unless it goes past the limit. */
+static bool order_for_latency(Scheduler *s, uint32_t block, Pressure limit)
 {
-    return s->aim == FOR_LATENCY && exceeds(s->peak, s->limit);
-}
-
-/* Orders the nodes from `floor` up to `end`, none of which is fixed. */
-static void order_region(Scheduler *s, uint32_t end)
-{
-    Node *nodes = s->graph.nodes;
-    const uint32_t *old = s->block->nodes;
-    s->held.count = s->due.count = 0;
-    for (uint32_t i = end; i-- > s->floor;)
-        if (!nodes[old[i]].waiting)
-            offer(s, &nodes[old[i]]);
-    while (s->unplaced > s->floor && !has_failed(s)) {
-        Node *next = best_due(s);
-        if (s->aim == FOR_LATENCY && breaks_budget(s, next)) {
-            while (nodes[old[end - 1]].is_placed)
-                end--;
-            next = &nodes[old[end - 1]];
-            s->clock = MAX(s->clock, next->due); /* so a forced load brings others along, in a clause */
+    start_order(s, block);
+    for (uint32_t end = s->unplaced; s->unplaced && !exceeds(s->peak, limit);) {
+        Node *next = s->old[s->unplaced - 1];
+        if (s->unplaced == s->floor && next->is_fixed) {
+            end = --s->floor;
+        } else {
+            if (s->unplaced == s->floor)
+                start_region(s, offer_for_latency);
+            next = best_due(s);
+            if (breaks_budget(s, next)) {
+                while (s->old[end - 1]->is_placed)
+                    end--;
+                next = s->old[end - 1];
+                s->clock = MAX(s->clock, next->due); /* so a forced load brings others along, in a clause */
+            } else {
+                heap_pop(&s->due);
+            }
         }
         place(s, next);
+        release_sources(s, next, offer_for_latency);
     }
-}
-
-/* Leaves the new order in `placed`, and returns its peak. */
-static Pressure order_block(Scheduler *s, uint32_t block, Aim aim)
-{
-    start_block(s, block);
-    Node *nodes = s->graph.nodes;
-    const uint32_t *old = s->block->nodes;
-    for (uint32_t i = 0; i < s->block->count; i++) {
-        Node *node = &nodes[old[i]];
-        node->rank = i;
-        node->is_placed = false;
-        node->waiting = node->user_count;
-        node->due = node->is_load ? node->latency : 0; /* in case the next block wants it at once */
-    }
-    s->aim = aim;
-    s->clock = 0;
-    for (s->floor = s->unplaced = s->block->count; s->unplaced && !has_failed(s);) {
-        if (nodes[old[s->floor - 1]].is_fixed) {
-            place(s, &nodes[old[--s->floor]]);
-            continue;
-        }
-        while (s->floor && !nodes[old[s->floor - 1]].is_fixed)
-            s->floor--;
-        order_region(s, s->unplaced);
-    }
-    return s->peak;
+    return !exceeds(s->peak, limit);
 }
 
 static void adopt_order(const Scheduler *s)
@@ -298,11 +296,11 @@ static void adopt_order(const Scheduler *s)
     memcpy(s->block->nodes, s->placed, s->block->count * sizeof *s->placed);
 }
 
-static void relink(const Scheduler *s, const BlockOrder *order, MirBlock *block)
+static void relink(const BlockOrder *order, MirBlock *block)
 {
     MirInstruction *previous = NULL, **next = &block->first;
     for (uint32_t i = 0; i < order->count; i++) {
-        const Node *node = &s->graph.nodes[order->nodes[i]];
+        const Node *node = order->nodes[i];
         *next = node->first;
         node->first->previous = previous;
         previous = node->last;
@@ -342,7 +340,7 @@ static Pressure lower_pressure(Scheduler *s, uint32_t block)
     Pressure peak = measure(s, block);
     if (!exceeds(peak, s->budget))
         return peak;
-    Pressure lean = order_block(s, block, FOR_REGISTERS);
+    Pressure lean = order_for_registers(s, block);
     if (weigh(higher_of(lean, s->budget)) >= weigh(higher_of(peak, s->budget)))
         return peak;
     adopt_order(s);
@@ -359,8 +357,7 @@ static Pressure tolerated(Pressure budget)
 /* Orders the block for latency, unless that goes past the limit. */
 static bool try_budget(Scheduler *s, uint32_t block, Pressure limit)
 {
-    s->limit = limit;
-    if (exceeds(order_block(s, block, FOR_LATENCY), limit))
+    if (!order_for_latency(s, block, limit))
         return false;
     adopt_order(s);
     return true;
@@ -370,6 +367,7 @@ static void order_crowded_blocks(Scheduler *s, const MirFunction *function, Inde
 {
     enum { ATTEMPTS = 3, CUT = 6 };
     Pressure *peaks = ARENA_UNCLEARED(s->arena, Pressure, blocks.count);
+    s->watches = ARENA_UNCLEARED(s->arena, Watch, function->registers.count);
     int32_t needed = 0;
     ARRAY_EACH (b, function->blocks)
         needed = MAX(needed, s->graph.blocks[b].live_out[BANK_VGPR]);
@@ -408,7 +406,7 @@ void isel_schedule(Context *c, MirFunction *function)
     if (!chosen.count)
         return;
     Scheduler s = {&c->scratch, schedule_build_graph(&c->scratch, function), budget_for(function, 1)};
-    s.placed = ARENA_UNCLEARED(s.arena, uint32_t, s.graph.longest_block);
+    s.placed = ARENA_UNCLEARED(s.arena, Node *, s.graph.longest_block);
     /* Most blocks fit the budget of full occupancy at the first try. */
     uint32_t crowded = 0;
     ARRAY_EACH (i, chosen)
@@ -418,5 +416,5 @@ void isel_schedule(Context *c, MirFunction *function)
     if (crowded)
         order_crowded_blocks(&s, function, chosen);
     ARRAY_EACH (b, function->blocks)
-        relink(&s, &s.graph.blocks[b], &function->blocks.items[b]);
+        relink(&s.graph.blocks[b], &function->blocks.items[b]);
 }

@@ -18,10 +18,8 @@ typedef struct {
     uint32_t first_block, end_block; /* it is live at the end of each block from the first, up to the other */
     uint32_t exported;               /* a bit for each part that is needed there */
     uint32_t live;                   /* the parts that are live where ordering has got to */
-    uint32_t watchers; /* a list of the candidates that would cost less if more of it were live */
-    uint32_t told;     /* the parts that were live when they last heard */
-    uint32_t phi;      /* one more than the PHI result that it replaces on a loop's next trip */
-    uint32_t replacer; /* of such a result: the node that does so */
+    uint32_t phi;                    /* one more than the PHI result that it replaces on a loop's next trip */
+    uint32_t replacer;               /* of such a result: the node that does so */
     uint8_t bank;
 } Value;
 
@@ -29,6 +27,7 @@ typedef struct {
 typedef struct {
     uint32_t value, parts;
     uint32_t producer; /* of a read: the node in the same block that it waits for, or NO_NODE */
+    uint16_t delay;    /* how many cycles should lie between the two */
     bool writes;
     bool is_merged_into; /* by a load of the other half, which need not wait for a load of this one */
 } Access;
@@ -40,7 +39,7 @@ typedef struct {
 
 typedef struct {
     MirInstruction *first, *last;
-    uint32_t first_access, end_access;
+    Access *first_access, *end_access;
     uint32_t earlier;    /* a list of the nodes that it must follow although it reads nothing of theirs */
     uint32_t leader;     /* the node that it has been merged into, or itself */
     uint32_t user_count; /* how many accesses and lists name it */
@@ -59,14 +58,14 @@ typedef struct {
 } Node;
 
 typedef struct {
-    uint32_t *nodes, count; /* in order */
-    uint32_t first_access, end_access;
+    Node **nodes; /* in order */
+    uint32_t count;
+    const Access *first_access, *end_access;
     int32_t live_out[BANK_COUNT];
 } BlockOrder;
 
 typedef struct {
     Node *nodes;
-    Access *accesses;
     Link *links;
     Value *values;
     BlockOrder *blocks;
@@ -75,8 +74,3 @@ typedef struct {
 
 void schedule_sink(Arena *arena, MirFunction *function);
 Graph schedule_build_graph(Arena *arena, const MirFunction *function);
-
-static inline unsigned schedule_latency(const Node *nodes, const Access *read)
-{
-    return read->is_merged_into ? 0 : nodes[read->producer].latency;
-}

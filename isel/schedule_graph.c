@@ -29,7 +29,8 @@ typedef struct {
     Graph graph;
     ARRAY(Link) links;
     Nesting *nesting; /* of each block's innermost loop */
-    uint32_t block, first_node, node, access_count;
+    uint32_t block, first_node, node;
+    Access *next_access;
     Space spaces[SPACE_COUNT];
     uint32_t writers[REG_COUNT]; /* the last node to write each physical register */
 } Builder;
@@ -124,7 +125,7 @@ static void access_physical(Builder *b, unsigned first, unsigned width, bool wri
 
 static uint32_t parts_of(const Operand *operand)
 {
-    return (uint32_t)bits_low_mask(operand->width) << operand->part;
+    return (uint32_t)((UINT64_C(1) << operand->width) - 1) << operand->part;
 }
 
 /* A value that a loop reads but does not define is live all through it. */
@@ -140,23 +141,29 @@ static void export_value(const Builder *b, const Operand *operand, uint32_t bloc
     value->end_block = end;
 }
 
-static inline void access_virtual(Builder *b, const Operand *operand)
+static inline Access read_virtual(const Builder *b, const Node *node, const Operand *operand)
+{
+    uint32_t producer = b->graph.values[operand->index].node;
+    if (producer < b->first_node) {
+        export_value(b, operand, b->block, b->block);
+        producer = NO_NODE;
+    }
+    return (Access){operand->index, parts_of(operand), producer,
+                    .is_merged_into =
+                        operand->flags & OPERAND_TIED && node->is_load && b->graph.nodes[producer].is_load};
+}
+
+static inline Access write_virtual(const Builder *b, Node *node, const Operand *operand)
 {
     Value *value = &b->graph.values[operand->index];
-    bool writes = operand->flags & OPERAND_DEF, is_local = value->node >= b->first_node;
-    b->graph.accesses[b->access_count++] =
-        (Access){operand->index, parts_of(operand), !writes && is_local ? value->node : NO_NODE, writes,
-                 operand->flags & OPERAND_TIED && is_local && b->graph.nodes[b->node].is_load &&
-                     b->graph.nodes[value->node].is_load};
-    if (!writes && !is_local) {
-        export_value(b, operand, b->block, b->block);
-    } else if (writes && (value->node || value->exported)) { /* a lane mask with several defs */
-        b->graph.nodes[b->node].is_fixed = true;
-    } else if (writes) {
+    if (value->node || value->exported) { /* a lane mask with several defs */
+        node->is_fixed = true;
+    } else {
         value->node = b->node;
         value->first_block = b->block;
         value->bank = mir_class(b->function, operand->index)->bank;
     }
+    return (Access){operand->index, parts_of(operand), .writes = true};
 }
 
 static void note_recurrence(const Builder *b, const Instruction *phi)
@@ -166,55 +173,71 @@ static void note_recurrence(const Builder *b, const Instruction *phi)
             b->graph.values[input->index].phi = phi->operands[0].index + 1;
 }
 
-static void add_instruction(Builder *b, MirInstruction *instruction)
+/* What few instructions have. */
+static void add_rare_effects(Builder *b, Node *node, const Instruction *machine, uint32_t effects)
 {
-    const Instruction *machine = &instruction->machine;
-    const InstructionInfo *info = instruction_info(machine);
-    uint32_t effects = info->effects;
-    bool is_phi = machine->opcode == M_PHI;
-    bool vanishes = info->format == FORMAT_PSEUDO &&
-                    (machine->opcode != M_COPY || mir_bank(b->function, machine->operands) ==
-                                                      mir_bank(b->function, machine->operands + 1));
-    Node *node = &b->graph.nodes[++b->node];
-    *node = (Node){instruction,
-                   instruction,
-                   b->access_count,
-                   .leader = b->node,
-                   .cycles = !vanishes,
-                   .latency = vanishes || !info->result_count ? 0 : (uint16_t)target_latency(machine),
-                   .overlap = effects & EARLY_CLOBBER ? machine->operands->width : 0,
-                   .accumulates = effects & MATRIX && machine->operands[3].kind == OPERAND_VIRTUAL,
-                   .is_load = effects & LOADS && info->result_count,
-                   .is_fixed = is_phi || effects & (WRITES_EXEC | BRANCHES | ENDS_FLOW) ||
-                               (effects & SIDE_EFFECTS && !affects_only_memory(machine))};
+    node->overlap = effects & EARLY_CLOBBER ? machine->operands->width : 0;
+    node->accumulates = effects & MATRIX && machine->operands[3].kind == OPERAND_VIRTUAL;
+    node->is_fixed = effects & (WRITES_EXEC | BRANCHES | ENDS_FLOW) ||
+                     (effects & SIDE_EFFECTS && !affects_only_memory(machine));
     if (effects & READS_SCC)
         read_physical(b, REG_SCC);
     if (effects & READS_VCC)
         read_physical(b, REG_VCC_LO);
     if (effects & READS_M0)
         read_physical(b, REG_M0);
-    /* Backwards, so that a register that is both read and written is read first. */
-    bool has_implicit_results = false;
-    for (uint32_t i = is_phi ? 1 : machine->operand_count; i--;) {
-        const Operand *operand = &machine->operands[i];
-        if (operand->kind == OPERAND_VIRTUAL)
-            access_virtual(b, operand);
+}
+
+/* Reads go first, in case a register is both read and written. */
+static void add_accesses(Builder *b, Node *node, const Operand *operands, unsigned count)
+{
+    Access *access = node->first_access;
+    bool writes_physical = false;
+    for (const Operand *operand = operands + count; operand != operands;) {
+        if ((--operand)->kind == OPERAND_VIRTUAL && operand->flags & OPERAND_DEF)
+            *access++ = write_virtual(b, node, operand);
+        else if (operand->kind == OPERAND_VIRTUAL)
+            *access++ = read_virtual(b, node, operand);
         else if (operand->kind == OPERAND_PHYSICAL && operand->flags & OPERAND_DEF)
-            has_implicit_results = true;
+            writes_physical = true;
         else if (operand->kind == OPERAND_PHYSICAL)
             access_physical(b, operand->index, operand->width, false);
     }
-    if (has_implicit_results)
-        MIR_EACH_OPERAND (operand, instruction)
-            if (operand->kind == OPERAND_PHYSICAL && operand->flags & OPERAND_DEF)
-                access_physical(b, operand->index, operand->width, true);
+    node->end_access = b->next_access = access;
+    for (unsigned i = 0; writes_physical && i < count; i++)
+        if (operands[i].kind == OPERAND_PHYSICAL && operands[i].flags & OPERAND_DEF)
+            access_physical(b, operands[i].index, operands[i].width, true);
+}
+
+static void add_instruction(Builder *b, MirInstruction *instruction)
+{
+    enum {
+        RARE = EARLY_CLOBBER | MATRIX | WRITES_EXEC | BRANCHES | ENDS_FLOW | SIDE_EFFECTS | READS_SCC |
+               READS_VCC | READS_M0
+    };
+    const Instruction *machine = &instruction->machine;
+    const InstructionInfo *info = instruction_info(machine);
+    uint32_t effects = info->effects, operand_count = machine->operand_count;
+    Node *node = &b->graph.nodes[++b->node];
+    *node = (Node){instruction, instruction, b->next_access, .leader = b->node};
+    if (info->format != FORMAT_PSEUDO ||
+        (machine->opcode == M_COPY &&
+         mir_bank(b->function, machine->operands) != mir_bank(b->function, machine->operands + 1))) {
+        node->cycles = 1;
+        node->latency = info->result_count ? (uint16_t)target_latency(machine) : 0;
+        node->is_load = effects & LOADS && info->result_count;
+    } else if (machine->opcode == M_PHI) {
+        node->is_fixed = true;
+        operand_count = 1;
+        note_recurrence(b, machine);
+    }
+    if (effects & RARE)
+        add_rare_effects(b, node, machine, effects);
+    add_accesses(b, node, machine->operands, operand_count);
     if (effects & WRITES_SCC)
         b->writers[REG_SCC] = b->node;
     if (effects & (LOADS | STORES | SIDE_EFFECTS))
         order_memory(b, instruction, info);
-    if (is_phi)
-        note_recurrence(b, machine);
-    node->end_access = b->access_count;
 }
 
 /* ---- Finishing a block ---- */
@@ -232,16 +255,21 @@ static void merge_into_leader(Builder *b, const Node *node)
 }
 
 /* Makes every edge name a leader, and counts the users and finds the depths. */
-static void link_node(const Builder *b, uint32_t n)
+static void link_node(const Builder *b, Node *node)
 {
-    Node *nodes = b->graph.nodes, *node = &nodes[n];
-    for (Access *access = &b->graph.accesses[node->first_access], *end = &b->graph.accesses[node->end_access];
-         access < end; access++) {
-        uint32_t producer = nodes[access->producer].leader;
-        access->producer = producer == n ? NO_NODE : producer;
-        if (access->producer) {
-            nodes[producer].user_count++;
-            node->depth = MAX(node->depth, nodes[producer].depth + schedule_latency(nodes, access));
+    Node *nodes = b->graph.nodes;
+    uint32_t n = node->leader;
+    for (Access *access = node->first_access; access < node->end_access; access++) {
+        if (!access->producer)
+            continue;
+        uint32_t leader = nodes[access->producer].leader;
+        access->producer = leader == n ? NO_NODE : leader;
+        if (leader != n) {
+            Node *producer = &nodes[leader];
+            unsigned latency = access->is_merged_into ? 0 : producer->latency;
+            access->delay = (uint16_t)(MAX(latency, 1) - 1);
+            producer->user_count++;
+            node->depth = MAX(node->depth, producer->depth + latency);
         }
     }
     for (uint32_t link = node->earlier; link; link = b->links.items[link].next) {
@@ -258,7 +286,7 @@ static bool is_step(const Builder *b, const Node *node)
     if (node->is_fixed || node->is_load || node->user_count || node->depth ||
         node->end_access == node->first_access)
         return false;
-    const Access *last = &b->graph.accesses[node->end_access - 1];
+    const Access *last = node->end_access - 1;
     return last->writes && b->graph.values[last->value].phi;
 }
 
@@ -266,16 +294,17 @@ static bool is_step(const Builder *b, const Node *node)
 static void sink_steps(const Builder *b, const BlockOrder *order)
 {
     enum { MOST_STEPS = 8 };
-    uint32_t steps[MOST_STEPS], step_count = 0, *out = order->nodes;
+    Node *steps[MOST_STEPS], **out = order->nodes;
+    unsigned step_count = 0;
     for (uint32_t i = 0; i <= order->count; i++) {
-        uint32_t n = i < order->count ? order->nodes[i] : NO_NODE;
-        if (n == NO_NODE || b->graph.nodes[n].is_fixed) {
-            memcpy(out, steps, step_count * sizeof *steps);
-            out += step_count;
+        Node *node = i < order->count ? order->nodes[i] : NULL;
+        if (!node || node->is_fixed) {
+            for (unsigned step = 0; step < step_count; step++)
+                *out++ = steps[step];
             step_count = 0;
         }
-        if (n != NO_NODE)
-            *(step_count < MOST_STEPS && is_step(b, &b->graph.nodes[n]) ? &steps[step_count++] : out++) = n;
+        if (node)
+            *(step_count < MOST_STEPS && is_step(b, node) ? &steps[step_count++] : out++) = node;
     }
 }
 
@@ -284,11 +313,10 @@ static void order_recurrences(Builder *b, const BlockOrder *order)
 {
     sink_steps(b, order);
     for (uint32_t i = order->count; i--;) {
-        uint32_t n = order->nodes[i], phi = 0;
-        Node *node = &b->graph.nodes[n];
-        for (uint32_t a = node->end_access; a-- > node->first_access;) {
-            const Access *access = &b->graph.accesses[a];
-            Value *value = &b->graph.values[access->value];
+        Node *node = order->nodes[i];
+        uint32_t n = node->leader, phi = 0;
+        for (const Access *access = node->end_access; access != node->first_access;) {
+            Value *value = &b->graph.values[(--access)->value];
             if (access->writes) {
                 phi = value->phi;
                 if (phi && node->cycles)
@@ -304,24 +332,25 @@ static void order_recurrences(Builder *b, const BlockOrder *order)
     }
 }
 
-static void add_block(Builder *b, uint32_t *numbers)
+static void add_block(Builder *b, Node **orders)
 {
     BlockOrder *order = &b->graph.blocks[b->block];
     b->first_node = b->node + 1;
-    *order = (BlockOrder){numbers + b->first_node, .first_access = b->access_count};
+    *order = (BlockOrder){orders + b->first_node, .first_access = b->next_access};
     for (unsigned space = 0; space < SPACE_COUNT; space++) {
         b->spaces[space].in_use = 1;
         b->spaces[space].domains[0] = (Domain){NO_NODE, 0};
     }
     MIR_EACH_INSTRUCTION (instruction, &b->function->blocks.items[b->block])
         add_instruction(b, instruction);
-    order->end_access = b->access_count;
+    order->end_access = b->next_access;
 
-    for (uint32_t n = b->first_node; n <= b->node; n++) {
-        if (b->graph.nodes[n].leader == n)
-            order->nodes[order->count++] = n;
+    Node *node = &b->graph.nodes[b->first_node];
+    for (uint32_t n = b->first_node, last = b->node; n <= last; n++, node++) {
+        if (node->leader == n)
+            order->nodes[order->count++] = node;
         else
-            merge_into_leader(b, &b->graph.nodes[n]);
+            merge_into_leader(b, node);
     }
     for (uint32_t i = 0; i < order->count; i++)
         link_node(b, order->nodes[i]);
@@ -384,15 +413,16 @@ Graph schedule_build_graph(Arena *arena, const MirFunction *function)
     }
     Builder b = {arena,
                  function,
-                 {ARENA_UNCLEARED(arena, Node, node_count), ARENA_UNCLEARED(arena, Access, operand_count),
+                 {ARENA_UNCLEARED(arena, Node, node_count),
                   .values = ARENA_ARRAY(arena, Value, function->registers.count),
                   .blocks = ARENA_ARRAY(arena, BlockOrder, function->blocks.count + 1)},
-                 .nesting = find_nesting(arena, function)};
+                 .nesting = find_nesting(arena, function),
+                 .next_access = ARENA_UNCLEARED(arena, Access, operand_count)};
     b.graph.nodes[NO_NODE] = (Node){0};
     prepend(&b, NO_NODE, 0);
-    uint32_t *numbers = ARENA_UNCLEARED(arena, uint32_t, node_count);
+    Node **orders = ARENA_UNCLEARED(arena, Node *, node_count);
     for (; b.block < function->blocks.count; b.block++)
-        add_block(&b, numbers);
+        add_block(&b, orders);
     count_live_outs(&b);
     b.graph.links = b.links.items;
     return b.graph;
