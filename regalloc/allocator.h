@@ -41,9 +41,11 @@ typedef struct {
 
 typedef ARRAY(Affinity) AffinityArray;
 
-/* Two VGPR operands whose registers should differ modulo 2 or 4, so that their instructions can pair. */
+/* Two groups of VGPRs. For their instructions to pair, `x` should not start `distance` registers after `y`,
+ * modulo 2 or 4. */
 typedef struct {
-    const Operand *x, *y;
+    uint32_t x, y;
+    int16_t distance;
     uint8_t modulus;
 } Rivalry;
 

@@ -29,6 +29,7 @@ typedef struct {
     Register goal; /* using this register would cost occupancy */
     bool minds_banks;
     IndexArray groups;
+    uint32_t part_count; /* their widths together */
     ARRAY(Hint) hints;
     uint32_t *first_hints; /* of each variable */
     /* For each 64 positions, a row with a word for each register from `first`. */
@@ -78,11 +79,12 @@ static inline bool overlaps(const Assigner *s, unsigned reg, const Range *range)
 {
     for (const Segment *segment = range->items, *end = segment + range->count; segment < end; segment++) {
         uint32_t start = segment->start, last = take_run(&segment, end);
-        uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
-        for (uint32_t more = last / 64 - start / 64; more; more--, word += s->row_length, mask = UINT64_MAX)
-            if (*word & mask)
+        const uint64_t *word = word_at(s, reg, start), *last_word = word_at(s, reg, last);
+        uint64_t busy = *word & bits_from(start);
+        for (; word != last_word; word += s->row_length, busy = *word)
+            if (busy)
                 return true;
-        if (*word & mask & bits_through(last))
+        if (busy & bits_through(last))
             return true;
     }
     return false;
@@ -93,21 +95,38 @@ static inline void occupy(const Assigner *s, unsigned reg, const Range *range)
     for (const Segment *segment = range->items, *end = segment + range->count; segment < end; segment++) {
         uint32_t start = segment->start, last = take_run(&segment, end);
         uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
-        for (uint32_t more = last / 64 - start / 64; more; more--, word += s->row_length, mask = UINT64_MAX)
+        if (start / 64 != last / 64) {
+            size_t stride = s->row_length, index = reg - s->first;
             if ((*word |= mask) == UINT64_MAX)
-                bitset_add(s->full[last / 64 - more], reg - s->first);
+                bitset_add(s->full[start / 64], index);
+            word += stride;
+            for (RegisterSet *full = &s->full[start / 64 + 1], *stop = &s->full[last / 64]; full < stop;
+                 full++, word += stride) {
+                *word = UINT64_MAX;
+                bitset_add(*full, index);
+            }
+            mask = UINT64_MAX;
+        }
         *word |= mask & bits_through(last);
     }
 }
 
-/* Leaves only what is reserved, what the code names itself, and what calls change. */
-static void clear_table(Assigner *s)
+/* The table has the registers below the goal, and any that the code names. */
+static unsigned table_end(const Assigner *s)
 {
     const Allocator *a = s->a;
     unsigned end = s->bank == BANK_VGPR ? s->goal : REG_VCC_HI + 1;
     for (unsigned word = REG_VGPR0 / 64; word < REG_COUNT / 64 && s->bank == BANK_VGPR; word++)
         if (a->named[word] | a->reserved[word])
             end = MAX(end, 64 * word + bits_length(a->named[word] | a->reserved[word]));
+    return end;
+}
+
+/* Leaves only what is reserved, what the code names itself, and what calls change. */
+static void clear_table(Assigner *s)
+{
+    const Allocator *a = s->a;
+    unsigned end = table_end(s);
     s->row_length = end - s->first;
     memset(s->busy, 0, sizeof *s->busy * s->row_length * s->row_count);
     memset(s->full, 0, sizeof *s->full * s->row_count);
@@ -129,7 +148,7 @@ static void clear_table(Assigner *s)
     }
 }
 
-static inline bool fits(const Assigner *s, const Variable *group, unsigned base)
+static bool fits(const Assigner *s, const Variable *group, unsigned base)
 {
     const Range *ranges = regalloc_ranges(s->a, group);
     if (!(group->bases >> base % 4 & 1))
@@ -149,18 +168,22 @@ static inline void place(Assigner *s, Variable *group, unsigned base)
 
 /* ---- Preferences ---- */
 
-static inline void add_hint(Assigner *s, const Operand *own, const Operand *other, uint8_t modulus)
+static inline void add_hint(Assigner *s, uint32_t group, const Variable *other, int distance, uint8_t modulus)
+{
+    uint32_t next = s->first_hints[group];
+    s->first_hints[group] = s->hints.count;
+    ARRAY_PUSH(s->a->arena, s->hints, (Hint){other, distance, next, modulus});
+}
+
+static inline void add_attraction(Assigner *s, const Operand *own, const Operand *other)
 {
     const Allocator *a = s->a;
     if (own->kind != OPERAND_VIRTUAL || a->variables[own->index].bank != s->bank)
         return;
-    uint32_t *first = &s->first_hints[a->variables[own->index].leader];
     bool is_virtual = other->kind == OPERAND_VIRTUAL;
     int distance =
         (int)(is_virtual ? regalloc_column(a, other) : other->index) - (int)regalloc_column(a, own);
-    ARRAY_PUSH(a->arena, s->hints,
-               (Hint){is_virtual ? regalloc_group(a, other) : NULL, distance, *first, modulus});
-    *first = s->hints.count - 1;
+    add_hint(s, a->variables[own->index].leader, is_virtual ? regalloc_group(a, other) : NULL, distance, 0);
 }
 
 static void collect_hints(Assigner *s)
@@ -170,13 +193,13 @@ static void collect_hints(Assigner *s)
     ARRAY_PUSH(a->arena, s->hints, (Hint){0});
     for (uint32_t i = 0; i < a->rivalries.count && s->bank == BANK_VGPR; i++) {
         Rivalry rivalry = a->rivalries.items[i];
-        add_hint(s, rivalry.x, rivalry.y, rivalry.modulus);
-        add_hint(s, rivalry.y, rivalry.x, rivalry.modulus);
+        add_hint(s, rivalry.x, &a->variables[rivalry.y], rivalry.distance, rivalry.modulus);
+        add_hint(s, rivalry.y, &a->variables[rivalry.x], -rivalry.distance, rivalry.modulus);
     }
     for (unsigned rank = 0; rank < RANK_COUNT; rank++) { /* the best go last, and so end up first */
         for (uint32_t i = a->affinities[rank].count; i--;) {
-            add_hint(s, a->affinities[rank].items[i].to, a->affinities[rank].items[i].from, 0);
-            add_hint(s, a->affinities[rank].items[i].from, a->affinities[rank].items[i].to, 0);
+            add_attraction(s, a->affinities[rank].items[i].to, a->affinities[rank].items[i].from);
+            add_attraction(s, a->affinities[rank].items[i].from, a->affinities[rank].items[i].to);
         }
     }
 }
@@ -215,6 +238,14 @@ static void offer_vcc(Assigner *s, Variable *group)
         place(s, group, REG_VCC_LO);
 }
 
+/* Drops the lowest of the registers while they are busy at any of those positions. */
+static inline uint64_t skip_busy(uint64_t registers, const uint64_t *row, uint64_t positions)
+{
+    while (registers && row[bits_trailing_zeros(registers)] & positions)
+        registers &= registers - 1;
+    return registers;
+}
+
 /* The lowest place below the goal, or NO_HOME. */
 static unsigned first_fit(const Assigner *s, const Variable *group, unsigned bases, bool avoid_saving)
 {
@@ -234,9 +265,9 @@ static unsigned first_fit(const Assigner *s, const Variable *group, unsigned bas
             bases * UINT64_C(0x1111111111111111) & ~(full[word] >> column) & bits_low_mask((unsigned)room);
         for (unsigned part = 0; avoid_saving && part < group->width; part++)
             left &= ~(s->saved[word] >> part);
-        for (; left; left &= left - 1) {
-            unsigned i = (unsigned)__builtin_ctzll(left), base = s->first + 64U * (unsigned)word + i;
-            if (!(row[i] & probe) && (is_all || fits(s, group, base)))
+        for (; (left = skip_busy(left, row, probe)); left &= left - 1) {
+            unsigned base = s->first + 64U * (unsigned)word + bits_trailing_zeros(left);
+            if (is_all || fits(s, group, base))
                 return base;
         }
     }
@@ -255,13 +286,11 @@ static unsigned best_bases(const Assigner *s, const Variable *group)
         broken[base] += hint->modulus == 2 ? 2 : 1; /* an exchange of sources may yet mend the latter */
         broken[base ^ 2] += hint->modulus == 2 ? 2 : 0;
     }
-    for (unsigned base = 0; base < 4; base++) {
-        if (!(group->bases >> base & 1) || broken[base] > fewest)
-            continue;
-        bases = (broken[base] == fewest ? bases : 0) | 1U << base;
-        fewest = broken[base];
-    }
-    return bases;
+    for (unsigned base = 0; base < 4; base++)
+        fewest = MIN(fewest, group->bases >> base & 1 ? broken[base] : UINT32_MAX);
+    for (unsigned base = 0; base < 4; base++)
+        bases |= (unsigned)(broken[base] == fewest) << base;
+    return bases & group->bases;
 }
 
 static bool find_home(Assigner *s, Variable *group)
@@ -289,8 +318,11 @@ static void sort_widest_first(Assigner *s)
     uint32_t places[MAX_TUPLE_WIDTH + 2] = {0};
     ARRAY_EACH (i, a->groups)
         places[a->variables[a->groups.items[i]].width] += a->variables[a->groups.items[i]].bank == s->bank;
-    for (unsigned width = MAX_TUPLE_WIDTH; width; width--)
+    s->part_count = 0;
+    for (unsigned width = MAX_TUPLE_WIDTH; width; width--) {
+        s->part_count += width * places[width];
         places[width] += places[width + 1];
+    }
     s->groups = (IndexArray){ARENA_UNCLEARED(a->arena, uint32_t, places[1]), places[1]};
     for (uint32_t i = a->groups.count; i--;)
         if (a->variables[a->groups.items[i]].bank == s->bank)
@@ -358,12 +390,16 @@ bool regalloc_assign(Allocator *a, Bank bank)
     if (!s.groups.count)
         return true;
     prepare(&s);
-    /* Most functions need so few registers that the pressure need not be measured. */
+    /* Most functions need so few registers that the pressure need not be measured. In the rest, measuring
+     * costs less than an attempt that cannot succeed. */
     set_goal(&s, 0);
     s.minds_banks = bank == BANK_VGPR;
-    if (attempt(&s))
+    bool is_large = s.part_count > 4U * (s.goal - s.first);
+    Pressure pressure = is_large ? regalloc_measure_pressure(a, bank) : (Pressure){0};
+    if (s.first + pressure.peak <= table_end(&s) && attempt(&s))
         return true;
-    Pressure pressure = regalloc_measure_pressure(a, bank);
+    if (!is_large)
+        pressure = regalloc_measure_pressure(a, bank);
     for (unsigned peak = pressure.peak; pressure.fits; peak = s.goal - s.first + 1U) {
         set_goal(&s, peak);
         sort_widest_first(&s);

@@ -51,58 +51,72 @@ static Half describe_half(const MirFunction *function, const Instruction *machin
 
 static bool fit_together(Half x, Half y)
 {
-    return x.can_follow && y.can_follow && (x.can_lead || y.can_lead) &&
-           !(x.has_literal && y.has_literal && x.literal != y.literal) &&
+    return (x.can_lead || y.can_lead) && !(x.has_literal && y.has_literal && x.literal != y.literal) &&
            x.sgpr_count + y.sgpr_count + (x.has_literal || y.has_literal) <= 2;
 }
+
+enum { NO_VGPR = UINT32_MAX };
+
+/* Where a VGPR operand lies. */
+typedef struct {
+    uint32_t group, column;
+} Seat;
 
 typedef struct {
     Allocator *a;
     const Instruction *waiting; /* the last instruction that has no partner yet, or NULL */
     Half half;
+    Seat result;
     unsigned distance; /* from it */
 } Pairer;
 
-static bool is_vgpr(const Allocator *a, const Operand *operand)
+static inline Seat seat_of(const Allocator *a, const Operand *operand)
 {
-    return operand->kind == OPERAND_VIRTUAL && a->variables[operand->index].bank == BANK_VGPR;
+    if (operand->kind != OPERAND_VIRTUAL || a->variables[operand->index].bank != BANK_VGPR)
+        return (Seat){NO_VGPR};
+    return (Seat){a->variables[operand->index].leader, regalloc_column(a, operand)};
 }
 
-static bool are_one_register(const Allocator *a, const Operand *x, const Operand *y)
+static inline bool are_one_register(Seat x, Seat y)
 {
-    return is_vgpr(a, x) && is_vgpr(a, y) && regalloc_group(a, x) == regalloc_group(a, y) &&
-           regalloc_column(a, x) == regalloc_column(a, y);
+    return x.group == y.group && x.column == y.column && x.group != NO_VGPR;
 }
 
-static void add_rivals(Allocator *a, const Operand *x, const Operand *y, uint8_t modulus)
+static inline void add_rivals(Allocator *a, Seat x, Seat y, uint8_t modulus)
 {
-    if (is_vgpr(a, x) && is_vgpr(a, y) && regalloc_group(a, x) != regalloc_group(a, y))
-        ARRAY_PUSH(a->arena, a->rivalries, (Rivalry){x, y, modulus});
+    if (x.group != NO_VGPR && y.group != NO_VGPR && x.group != y.group)
+        ARRAY_PUSH(a->arena, a->rivalries,
+                   (Rivalry){x.group, y.group, (int16_t)((int)y.column - (int)x.column), modulus});
 }
 
-static const Operand *source(const Instruction *machine, unsigned port)
+/* A lone VGPR goes second, except in a move. */
+static inline void find_ports(const Allocator *a, const Instruction *machine, Seat ports[2])
 {
-    static const Operand none = {.kind = OPERAND_NONE};
-    return port + 1 < instruction_info(machine)->operand_count ? &machine->operands[port + 1] : &none;
+    ports[0] = seat_of(a, &machine->operands[1]);
+    ports[1] = (Seat){NO_VGPR};
+    if (instruction_info(machine)->operand_count > 2) {
+        Seat second = seat_of(a, &machine->operands[2]);
+        ports[1] = second.group == NO_VGPR ? ports[0] : second;
+        ports[0] = second.group == NO_VGPR ? second : ports[0];
+    }
 }
 
-static void add_pair(Allocator *a, const Instruction *x, const Instruction *y)
+static void add_pair(const Pairer *p, const Instruction *partner)
 {
-    add_rivals(a, x->operands, y->operands, 2);
-    const Operand *ports[2][2] = {{source(x, 0), source(x, 1)}, {source(y, 0), source(y, 1)}};
-    for (unsigned half = 0; half < 2; half++) /* a lone VGPR goes second, except in a move */
-        if (!is_vgpr(a, ports[half][1]) && ports[half][1]->kind != OPERAND_NONE)
-            ports[half][1] = ports[half][0], ports[half][0] = source(half ? y : x, 1);
-    bool crossed =
-        are_one_register(a, ports[0][0], ports[1][0]) || are_one_register(a, ports[0][1], ports[1][1]);
-    add_rivals(a, ports[0][0], ports[1][crossed], 4);
-    add_rivals(a, ports[0][1], ports[1][!crossed], 4);
+    Seat x[2], y[2];
+    find_ports(p->a, p->waiting, x);
+    find_ports(p->a, partner, y);
+    bool crossed = are_one_register(x[0], y[0]) || are_one_register(x[1], y[1]);
+    add_rivals(p->a, p->result, seat_of(p->a, partner->operands), 2);
+    add_rivals(p->a, x[0], y[crossed], 4);
+    add_rivals(p->a, x[1], y[!crossed], 4);
 }
 
-static bool reads_result(const Allocator *a, const MirInstruction *reader, const Instruction *writer)
+static bool reads_result(const Pairer *p, const MirInstruction *reader)
 {
     MIR_EACH_OPERAND (operand, reader)
-        if (!(operand->flags & OPERAND_DEF) && are_one_register(a, operand, writer->operands))
+        if (operand->kind == OPERAND_VIRTUAL && p->a->variables[operand->index].leader == p->result.group &&
+            regalloc_column(p->a, operand) == p->result.column && !(operand->flags & OPERAND_DEF))
             return true;
     return false;
 }
@@ -111,14 +125,16 @@ static void consider(Pairer *p, const MirInstruction *instruction)
 {
     enum { REACH = 8 };
     const Instruction *machine = &instruction->machine;
-    if (p->waiting && (++p->distance > REACH || reads_result(p->a, instruction, p->waiting)))
-        p->waiting = NULL;
     Half half = describe_half(p->a->function, machine);
-    if (p->waiting && fit_together(p->half, half)) {
-        add_pair(p->a, p->waiting, machine);
+    if (p->waiting && (++p->distance > REACH || reads_result(p, instruction)))
         p->waiting = NULL;
-    } else if (half.can_follow) {
-        *p = (Pairer){p->a, machine, half};
+    if (!half.can_follow)
+        return;
+    if (p->waiting && fit_together(p->half, half)) {
+        add_pair(p, machine);
+        p->waiting = NULL;
+    } else {
+        *p = (Pairer){p->a, machine, half, seat_of(p->a, machine->operands)};
     }
 }
 
