@@ -10,14 +10,15 @@ typedef struct {
     MirInstruction *instruction;
 } Site;
 
+typedef enum { READ = 1 << 0, READ_AGAIN = 1 << 1, READ_BY_COPY = 1 << 2 } Reads;
+
 /* What is known of a register that came in. */
 typedef struct {
     Operand *result;        /* its def, if that is its only one and could name any register instead */
     uint32_t block;         /* of that */
     uint16_t accumulations; /* how many matrix instructions have yet to add to it */
-    uint8_t reads : 2;      /* none, one or more */
-    bool is_defined : 1;    /* by something other than IMPLICIT_DEF */
-    bool is_copied : 1;
+    bool is_defined;        /* by something other than IMPLICIT_DEF */
+    uint8_t reads;          /* Reads */
 } Usage;
 
 typedef struct {
@@ -45,9 +46,9 @@ static void insert_copy(const Lowering *l, MirBlock *block, MirInstruction *befo
     mir_insert(block, before, copy);
 }
 
-static bool is_aligned(const MirFunction *function, const Operand *operand)
+static inline bool is_aligned(const MirFunction *function, const Operand *operand)
 {
-    return !operand->part || operand->width == 1 ||
+    return operand->width == 1 || !operand->part ||
            operand->part %
                    register_alignment(function->target, mir_bank(function, operand), operand->width) ==
                0;
@@ -59,7 +60,7 @@ static bool make_in_place(const Lowering *l, const MirBlock *block, Operand to, 
     if (from->kind != OPERAND_VIRTUAL)
         return false;
     const Usage *usage = &l->usages[from->index];
-    if (!usage->result || usage->reads > 1 || &l->function->blocks.items[usage->block] != block ||
+    if (!usage->result || usage->reads & READ_AGAIN || &l->function->blocks.items[usage->block] != block ||
         usage->result->width != from->width || mir_bank(l->function, from) != mir_bank(l->function, &to) ||
         !is_aligned(l->function, &to))
         return false;
@@ -76,7 +77,7 @@ static void lower_phi(const Lowering *l, Site site)
     MirInstruction *phi = site.instruction;
     const Operand *operands = phi->machine.operands;
     Bank bank = mir_bank(l->function, operands);
-    bool needs_carrier = bank == BANK_SGPR || l->usages[operands->index].is_copied;
+    bool needs_carrier = bank == BANK_SGPR || l->usages[operands->index].reads & READ_BY_COPY;
     for (unsigned i = 1; i < phi->machine.operand_count; i += 2)
         needs_carrier |= &l->function->blocks.items[operands[i + 1].index] >= site.block;
     Operand carrier = needs_carrier ? mir_new_register(l->function, bank, operands->width) : operands[0];
@@ -145,26 +146,29 @@ static bool survey(const Lowering *l, const MirInstruction *instruction, uint32_
 {
     const Instruction *machine = &instruction->machine;
     const InstructionInfo *info = instruction_info(machine);
-    bool is_pseudo = info->format == FORMAT_PSEUDO;
+    bool is_pseudo = info->format == FORMAT_PSEUDO, defines = machine->opcode != M_IMPLICIT_DEF;
     bool needs_copies = machine->opcode == M_PHI || machine->opcode == M_REG_SEQUENCE;
     if (info->effects & MATRIX && has_accumulator(l->function, machine)) {
         l->usages[machine->operands[3].index].accumulations++;
         needs_copies = true;
     }
+    Usage *usages = l->usages;
+    uint8_t read = is_pseudo || needs_copies ? READ | READ_BY_COPY : READ;
     for (Operand *operand = machine->operands + machine->operand_count; operand != machine->operands;) {
         if ((--operand)->kind != OPERAND_VIRTUAL)
             continue;
-        Usage *usage = &l->usages[operand->index];
+        Usage *usage = &usages[operand->index];
         if (operand->flags & OPERAND_DEF) {
-            usage->result = usage->is_defined || needs_copies || is_pseudo ? NULL : operand;
+            usage->result = usage->is_defined || read & READ_BY_COPY ? NULL : operand;
             usage->block = block;
-            usage->is_defined |= machine->opcode != M_IMPLICIT_DEF;
-        } else {
-            needs_copies |=
-                operand->flags & OPERAND_TIED || (!is_pseudo && !is_aligned(l->function, operand));
-            usage->reads = usage->reads ? 2 : 1;
-            usage->is_copied |= is_pseudo || needs_copies;
+            usage->is_defined |= defines;
+            continue;
         }
+        if (operand->flags & OPERAND_TIED || (!is_aligned(l->function, operand) && !is_pseudo)) {
+            needs_copies = true;
+            read |= READ_BY_COPY;
+        }
+        usage->reads |= read | (usage->reads & READ) * READ_AGAIN;
     }
     return needs_copies;
 }

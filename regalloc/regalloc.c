@@ -75,10 +75,13 @@ static void rewrite(const Allocator *a)
             if (instruction->machine.opcode == M_COPY && !instruction->reason)
                 instruction->reason = "The two sides could not share a register: they differ in bank, are "
                                       "live together, or are fixed by a convention.";
-            MIR_EACH_OPERAND (operand, instruction)
-                if (operand->kind == OPERAND_VIRTUAL)
-                    *operand = operand_with(operand_physical(regalloc_home(a, operand), operand->width),
-                                            operand->flags);
+            MIR_EACH_OPERAND (operand, instruction) {
+                if (operand->kind == OPERAND_VIRTUAL) {
+                    operand->index = regalloc_home(a, operand);
+                    operand->kind = OPERAND_PHYSICAL;
+                    operand->part = 0;
+                }
+            }
         }
     }
     a->function->registers.count = 0;
