@@ -10,10 +10,6 @@
 #include "isel/isel.h"
 #include "support/heap.h"
 
-typedef struct {
-    int32_t registers[BANK_COUNT];
-} Pressure;
-
 /* Of a value, when ordering for registers. */
 typedef struct {
     uint32_t watchers; /* a list of the candidates that would cost less if more of it were live */
@@ -39,8 +35,7 @@ typedef struct {
 static void start_block(Scheduler *s, uint32_t block)
 {
     s->block = &s->graph.blocks[block];
-    memcpy(s->live.registers, s->block->live_out, sizeof s->live.registers);
-    s->peak = s->live;
+    s->peak = s->live = s->block->live_out;
     for (const Access *access = s->block->first_access; access < s->block->end_access; access++) {
         Value *value = &s->graph.values[access->value];
         value->live = block < value->end_block ? value->exported : 0;
@@ -137,11 +132,6 @@ static inline void push(Scheduler *s, Heap *heap, uint32_t key, const Node *node
     heap_push(s->arena, heap, key, ~node->rank);
 }
 
-static inline Node *pop(const Scheduler *s, Heap *heap)
-{
-    return s->old[~heap_pop(heap)];
-}
-
 /* What is done with a node whose users have all been placed. */
 typedef void Offer(Scheduler *s, const Node *node);
 
@@ -174,10 +164,15 @@ static inline void release_sources(Scheduler *s, const Node *node, Offer *offer)
 {
     for (const Access *access = node->first_access; access < node->end_access; access++)
         if (access->producer)
-            release(s, &s->graph.nodes[access->producer], s->clock + access->delay, offer);
+            release(s, &s->graph.nodes[access->producer], s->clock + access->latency - (access->latency > 0),
+                    offer);
     for (uint32_t link = node->earlier; link; link = s->graph.links[link].next)
-        if (s->graph.links[link].node)
-            release(s, &s->graph.nodes[s->graph.links[link].node], 0, offer);
+        release(s, &s->graph.nodes[s->graph.links[link].node], 0, offer);
+}
+
+static void adopt_order(const Scheduler *s)
+{
+    memcpy(s->block->nodes, s->placed, s->block->count * sizeof *s->placed);
 }
 
 /* ---- For registers: the node that adds the least to the pressure goes next ---- */
@@ -221,7 +216,7 @@ static Pressure order_for_registers(Scheduler *s, uint32_t block)
     while (s->unplaced) {
         if (s->unplaced == s->floor)
             start_region(s, offer_for_registers);
-        Node *next = pop(s, &s->due);
+        Node *next = s->old[~heap_pop(&s->due)];
         if (!next->is_placed) {
             place(s, next);
             tell_watchers(s, next);
@@ -246,7 +241,7 @@ static Node *best_due(Scheduler *s)
 {
     for (;;) {
         while (s->held.count && heap_least_key(&s->held) <= s->clock) {
-            const Node *node = pop(s, &s->held);
+            const Node *node = s->old[~heap_pop(&s->held)];
             if (!node->is_placed)
                 offer_for_latency(s, node);
         }
@@ -264,7 +259,7 @@ static bool breaks_budget(const Scheduler *s, const Node *node)
     return exceeds(near, s->budget) && exceeds(pressure_above(s, node), higher_of(s->budget, s->live));
 }
 
-/* Leaves the new order in `placed`, unless it goes past the limit. */
+/* Adopts the new order, unless it goes past the limit. */
 static bool order_for_latency(Scheduler *s, uint32_t block, Pressure limit)
 {
     start_order(s, block);
@@ -288,26 +283,10 @@ static bool order_for_latency(Scheduler *s, uint32_t block, Pressure limit)
         place(s, next);
         release_sources(s, next, offer_for_latency);
     }
-    return !exceeds(s->peak, limit);
-}
-
-static void adopt_order(const Scheduler *s)
-{
-    memcpy(s->block->nodes, s->placed, s->block->count * sizeof *s->placed);
-}
-
-static void relink(const BlockOrder *order, MirBlock *block)
-{
-    MirInstruction *previous = NULL, **next = &block->first;
-    for (uint32_t i = 0; i < order->count; i++) {
-        const Node *node = order->nodes[i];
-        *next = node->first;
-        node->first->previous = previous;
-        previous = node->last;
-        next = &previous->next;
-    }
-    *next = NULL;
-    block->last = previous;
+    if (exceeds(s->peak, limit))
+        return false;
+    adopt_order(s);
+    return true;
 }
 
 /* ---- The function ---- */
@@ -338,7 +317,9 @@ static Pressure budget_for(const MirFunction *function, unsigned vgprs_needed)
 static Pressure lower_pressure(Scheduler *s, uint32_t block)
 {
     Pressure peak = measure(s, block);
-    if (!exceeds(peak, s->budget))
+    /* What is live at the block's two ends is live in any order. */
+    Pressure least = higher_of(s->budget, higher_of(s->live, s->block->live_out));
+    if (!exceeds(peak, least))
         return peak;
     Pressure lean = order_for_registers(s, block);
     if (weigh(higher_of(lean, s->budget)) >= weigh(higher_of(peak, s->budget)))
@@ -354,15 +335,6 @@ static Pressure tolerated(Pressure budget)
                        [BANK_VGPR] = budget.registers[BANK_VGPR] + VGPR_MARGIN / 2}};
 }
 
-/* Orders the block for latency, unless that goes past the limit. */
-static bool try_budget(Scheduler *s, uint32_t block, Pressure limit)
-{
-    if (!order_for_latency(s, block, limit))
-        return false;
-    adopt_order(s);
-    return true;
-}
-
 static void order_crowded_blocks(Scheduler *s, const MirFunction *function, IndexArray blocks)
 {
     enum { ATTEMPTS = 3, CUT = 6 };
@@ -370,7 +342,7 @@ static void order_crowded_blocks(Scheduler *s, const MirFunction *function, Inde
     s->watches = ARENA_UNCLEARED(s->arena, Watch, function->registers.count);
     int32_t needed = 0;
     ARRAY_EACH (b, function->blocks)
-        needed = MAX(needed, s->graph.blocks[b].live_out[BANK_VGPR]);
+        needed = MAX(needed, s->graph.blocks[b].live_out.registers[BANK_VGPR]);
     ARRAY_EACH (i, blocks) {
         peaks[i] = lower_pressure(s, blocks.items[i]);
         needed = MAX(needed, peaks[i].registers[BANK_VGPR]);
@@ -379,7 +351,8 @@ static void order_crowded_blocks(Scheduler *s, const MirFunction *function, Inde
     ARRAY_EACH (i, blocks) {
         Pressure limit = higher_of(peaks[i], tolerated(budget));
         s->budget = budget;
-        for (unsigned attempt = 0; attempt < ATTEMPTS && !try_budget(s, blocks.items[i], limit); attempt++)
+        for (unsigned attempt = 0; attempt < ATTEMPTS && !order_for_latency(s, blocks.items[i], limit);
+             attempt++)
             for (unsigned bank = 0; bank < BANK_COUNT; bank++)
                 s->budget.registers[bank] -=
                     s->peak.registers[bank] > limit.registers[bank] ? CUT << attempt : 0;
@@ -396,6 +369,20 @@ static bool is_worth_ordering(const MirBlock *block)
     return count > limit && !block->is_routing;
 }
 
+static void relink(const BlockOrder *order, MirBlock *block)
+{
+    MirInstruction *previous = NULL, **next = &block->first;
+    for (uint32_t i = 0; i < order->count; i++) {
+        const Node *node = order->nodes[i];
+        *next = node->first;
+        node->first->previous = previous;
+        previous = node->last;
+        next = &previous->next;
+    }
+    *next = NULL;
+    block->last = previous;
+}
+
 void isel_schedule(Context *c, MirFunction *function)
 {
     schedule_sink(&c->scratch, function);
@@ -410,7 +397,8 @@ void isel_schedule(Context *c, MirFunction *function)
     /* Most blocks fit the budget of full occupancy at the first try. */
     uint32_t crowded = 0;
     ARRAY_EACH (i, chosen)
-        if (!try_budget(&s, chosen.items[i], tolerated(s.budget)))
+        if (exceeds(s.graph.blocks[chosen.items[i]].live_out, tolerated(s.budget)) ||
+            !order_for_latency(&s, chosen.items[i], tolerated(s.budget)))
             chosen.items[crowded++] = chosen.items[i];
     chosen.count = crowded;
     if (crowded)

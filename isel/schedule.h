@@ -12,6 +12,10 @@
 
 enum { NO_NODE = 0, BANK_COUNT = 2 };
 
+typedef struct {
+    int32_t registers[BANK_COUNT];
+} Pressure;
+
 /* A virtual register. */
 typedef struct {
     uint32_t node;                   /* that defines it */
@@ -27,9 +31,8 @@ typedef struct {
 typedef struct {
     uint32_t value, parts;
     uint32_t producer; /* of a read: the node in the same block that it waits for, or NO_NODE */
-    uint16_t delay;    /* how many cycles should lie between the two */
+    uint16_t latency;  /* from that node's issue until this one's */
     bool writes;
-    bool is_merged_into; /* by a load of the other half, which need not wait for a load of this one */
 } Access;
 
 /* An entry in a list of nodes. Entry 0 ends every list. */
@@ -61,7 +64,7 @@ typedef struct {
     Node **nodes; /* in order */
     uint32_t count;
     const Access *first_access, *end_access;
-    int32_t live_out[BANK_COUNT];
+    Pressure live_out;
 } BlockOrder;
 
 typedef struct {

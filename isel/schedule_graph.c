@@ -30,6 +30,7 @@ typedef struct {
     ARRAY(Link) links;
     Nesting *nesting; /* of each block's innermost loop */
     uint32_t block, first_node, node;
+    uint32_t leader; /* the node that this one must be merged into, or itself */
     Access *next_access;
     Space spaces[SPACE_COUNT];
     uint32_t writers[REG_COUNT]; /* the last node to write each physical register */
@@ -41,11 +42,14 @@ static uint32_t prepend(Builder *b, uint32_t node, uint32_t list)
     return b->links.count - 1;
 }
 
-static void add_order(Builder *b, uint32_t earlier, uint32_t later)
+static inline void add_order(Builder *b, uint32_t earlier)
 {
-    Node *node = &b->graph.nodes[later];
-    if (earlier != NO_NODE && (!node->earlier || b->links.items[node->earlier].node != earlier))
-        node->earlier = prepend(b, earlier, node->earlier);
+    Node *node = &b->graph.nodes[b->node], *leader = &b->graph.nodes[b->graph.nodes[earlier].leader];
+    if (earlier == NO_NODE || b->links.items[node->earlier].node == leader->leader)
+        return;
+    node->earlier = prepend(b, leader->leader, node->earlier);
+    node->depth = MAX(node->depth, leader->depth);
+    leader->user_count++;
 }
 
 /* ---- Memory ---- */
@@ -58,9 +62,9 @@ static void touch_space(Builder *b, Space *space, unsigned object, bool stores)
     space->in_use |= 1U << own;
     for (uint32_t left = own ? 1U << own : space->in_use; left; left &= left - 1) {
         Domain *domain = &space->domains[bits_trailing_zeros(left)];
-        add_order(b, domain->last_store, b->node);
+        add_order(b, domain->last_store);
         for (uint32_t load = domain->loads; stores && load; load = b->links.items[load].next)
-            add_order(b, b->links.items[load].node, b->node);
+            add_order(b, b->links.items[load].node);
         *domain =
             stores ? (Domain){b->node, 0} : (Domain){domain->last_store, prepend(b, b->node, domain->loads)};
     }
@@ -90,15 +94,46 @@ static bool affects_only_memory(const Instruction *machine)
 
 /* ---- Physical registers ---- */
 
-/* Makes one node of everything from the register's writer on. With no writer, the block's start stays. */
+/* Everything from the register's writer on must be one node. With no writer, the block's start stays. */
 static void read_physical(Builder *b, unsigned reg)
 {
-    Node *nodes = b->graph.nodes;
     bool is_live_in = b->writers[reg] < b->first_node;
-    uint32_t leader = is_live_in ? b->first_node : nodes[b->writers[reg]].leader;
-    for (uint32_t n = b->node; n > leader && nodes[n].leader != leader; n--)
-        nodes[n].leader = leader;
-    nodes[leader].is_fixed |= is_live_in;
+    uint32_t leader = is_live_in ? b->first_node : b->graph.nodes[b->writers[reg]].leader;
+    b->leader = MIN(b->leader, leader);
+    b->graph.nodes[leader].is_fixed |= is_live_in;
+}
+
+/* The leader takes over the node's edges, except for those that now lie inside it. */
+static void merge_into_leader(Builder *b, const Node *node)
+{
+    Node *nodes = b->graph.nodes, *leader = &nodes[b->leader];
+    leader->latency = MAX(leader->latency, node->latency);
+    leader->cycles = (uint8_t)MIN(leader->cycles + node->cycles, UINT8_MAX);
+    leader->is_fixed |= node->is_fixed;
+    for (Access *access = node->first_access; access < node->end_access; access++) {
+        if (access->producer >= b->leader)
+            access->producer = NO_NODE;
+        else
+            leader->depth = MAX(leader->depth, nodes[access->producer].depth + access->latency);
+    }
+    for (uint32_t link = node->earlier; link; link = b->links.items[link].next) {
+        uint32_t earlier = b->links.items[link].node;
+        if (earlier < b->leader) {
+            leader->earlier = prepend(b, earlier, leader->earlier);
+            leader->depth = MAX(leader->depth, nodes[earlier].depth);
+        }
+    }
+}
+
+static void merge_run(Builder *b)
+{
+    Node *nodes = b->graph.nodes, *leader = &nodes[b->leader];
+    for (uint32_t n = b->node; nodes[n].leader != b->leader; nodes[n--].leader = b->leader)
+        if (nodes[n].leader == n)
+            merge_into_leader(b, &nodes[n]);
+    leader->last = nodes[b->node].last;
+    leader->end_access = b->next_access;
+    leader->user_count = 0;
 }
 
 /* Whether it keeps its value over long stretches. Then a read may move freely, and a write may not. */
@@ -141,16 +176,20 @@ static void export_value(const Builder *b, const Operand *operand, uint32_t bloc
     value->end_block = end;
 }
 
-static inline Access read_virtual(const Builder *b, const Node *node, const Operand *operand)
+static inline Access read_virtual(const Builder *b, Node *node, const Operand *operand)
 {
-    uint32_t producer = b->graph.values[operand->index].node;
-    if (producer < b->first_node) {
+    uint32_t writer = b->graph.values[operand->index].node;
+    if (writer < b->first_node) {
         export_value(b, operand, b->block, b->block);
-        producer = NO_NODE;
+        return (Access){operand->index, parts_of(operand)};
     }
-    return (Access){operand->index, parts_of(operand), producer,
-                    .is_merged_into =
-                        operand->flags & OPERAND_TIED && node->is_load && b->graph.nodes[producer].is_load};
+    Node *nodes = b->graph.nodes, *producer = &nodes[nodes[writer].leader];
+    /* A load of one half need not wait for the load of the other. */
+    uint16_t latency =
+        operand->flags & OPERAND_TIED && node->is_load && nodes[writer].is_load ? 0 : producer->latency;
+    producer->user_count++;
+    node->depth = MAX(node->depth, producer->depth + latency);
+    return (Access){operand->index, parts_of(operand), producer->leader, latency};
 }
 
 static inline Access write_virtual(const Builder *b, Node *node, const Operand *operand)
@@ -171,21 +210,6 @@ static void note_recurrence(const Builder *b, const Instruction *phi)
     for (const Operand *input = phi->operands + 1; input < phi->operands + phi->operand_count; input += 2)
         if (input[1].index >= b->block && input->kind == OPERAND_VIRTUAL)
             b->graph.values[input->index].phi = phi->operands[0].index + 1;
-}
-
-/* What few instructions have. */
-static void add_rare_effects(Builder *b, Node *node, const Instruction *machine, uint32_t effects)
-{
-    node->overlap = effects & EARLY_CLOBBER ? machine->operands->width : 0;
-    node->accumulates = effects & MATRIX && machine->operands[3].kind == OPERAND_VIRTUAL;
-    node->is_fixed = effects & (WRITES_EXEC | BRANCHES | ENDS_FLOW) ||
-                     (effects & SIDE_EFFECTS && !affects_only_memory(machine));
-    if (effects & READS_SCC)
-        read_physical(b, REG_SCC);
-    if (effects & READS_VCC)
-        read_physical(b, REG_VCC_LO);
-    if (effects & READS_M0)
-        read_physical(b, REG_M0);
 }
 
 /* Reads go first, in case a register is both read and written. */
@@ -211,14 +235,10 @@ static void add_accesses(Builder *b, Node *node, const Operand *operands, unsign
 
 static void add_instruction(Builder *b, MirInstruction *instruction)
 {
-    enum {
-        RARE = EARLY_CLOBBER | MATRIX | WRITES_EXEC | BRANCHES | ENDS_FLOW | SIDE_EFFECTS | READS_SCC |
-               READS_VCC | READS_M0
-    };
     const Instruction *machine = &instruction->machine;
     const InstructionInfo *info = instruction_info(machine);
     uint32_t effects = info->effects, operand_count = machine->operand_count;
-    Node *node = &b->graph.nodes[++b->node];
+    Node *node = &b->graph.nodes[b->leader = ++b->node];
     *node = (Node){instruction, instruction, b->next_access, .leader = b->node};
     if (info->format != FORMAT_PSEUDO ||
         (machine->opcode == M_COPY &&
@@ -231,54 +251,28 @@ static void add_instruction(Builder *b, MirInstruction *instruction)
         operand_count = 1;
         note_recurrence(b, machine);
     }
-    if (effects & RARE)
-        add_rare_effects(b, node, machine, effects);
+    if (effects & (EARLY_CLOBBER | MATRIX | WRITES_EXEC | BRANCHES | ENDS_FLOW | SIDE_EFFECTS)) {
+        node->overlap = effects & EARLY_CLOBBER ? machine->operands->width : 0;
+        node->accumulates = effects & MATRIX && machine->operands[3].kind == OPERAND_VIRTUAL;
+        node->is_fixed = effects & (WRITES_EXEC | BRANCHES | ENDS_FLOW) ||
+                         (effects & SIDE_EFFECTS && !affects_only_memory(machine));
+    }
+    if (effects & READS_SCC)
+        read_physical(b, REG_SCC);
+    if (effects & READS_VCC)
+        read_physical(b, REG_VCC_LO);
+    if (effects & READS_M0)
+        read_physical(b, REG_M0);
     add_accesses(b, node, machine->operands, operand_count);
     if (effects & WRITES_SCC)
         b->writers[REG_SCC] = b->node;
     if (effects & (LOADS | STORES | SIDE_EFFECTS))
         order_memory(b, instruction, info);
+    if (b->leader != b->node)
+        merge_run(b);
 }
 
 /* ---- Finishing a block ---- */
-
-static void merge_into_leader(Builder *b, const Node *node)
-{
-    Node *leader = &b->graph.nodes[node->leader];
-    leader->last = node->last;
-    leader->end_access = node->end_access;
-    leader->latency = MAX(leader->latency, node->latency);
-    leader->cycles = (uint8_t)MIN(leader->cycles + node->cycles, UINT8_MAX);
-    leader->is_fixed |= node->is_fixed;
-    for (uint32_t link = node->earlier; link; link = b->links.items[link].next)
-        add_order(b, b->links.items[link].node, node->leader);
-}
-
-/* Makes every edge name a leader, and counts the users and finds the depths. */
-static void link_node(const Builder *b, Node *node)
-{
-    Node *nodes = b->graph.nodes;
-    uint32_t n = node->leader;
-    for (Access *access = node->first_access; access < node->end_access; access++) {
-        if (!access->producer)
-            continue;
-        uint32_t leader = nodes[access->producer].leader;
-        access->producer = leader == n ? NO_NODE : leader;
-        if (leader != n) {
-            Node *producer = &nodes[leader];
-            unsigned latency = access->is_merged_into ? 0 : producer->latency;
-            access->delay = (uint16_t)(MAX(latency, 1) - 1);
-            producer->user_count++;
-            node->depth = MAX(node->depth, producer->depth + latency);
-        }
-    }
-    for (uint32_t link = node->earlier; link; link = b->links.items[link].next) {
-        uint32_t earlier = nodes[b->links.items[link].node].leader;
-        b->links.items[link].node = earlier == n ? NO_NODE : earlier;
-        nodes[earlier].user_count += earlier != n;
-        node->depth = MAX(node->depth, nodes[earlier].depth);
-    }
-}
 
 /* Whether it only steps a loop's counter, from values that are live anyway. */
 static bool is_step(const Builder *b, const Node *node)
@@ -345,15 +339,9 @@ static void add_block(Builder *b, Node **orders)
         add_instruction(b, instruction);
     order->end_access = b->next_access;
 
-    Node *node = &b->graph.nodes[b->first_node];
-    for (uint32_t n = b->first_node, last = b->node; n <= last; n++, node++) {
-        if (node->leader == n)
-            order->nodes[order->count++] = node;
-        else
-            merge_into_leader(b, node);
-    }
-    for (uint32_t i = 0; i < order->count; i++)
-        link_node(b, order->nodes[i]);
+    for (uint32_t n = b->first_node, last = b->node; n <= last; n++)
+        if (b->graph.nodes[n].leader == n)
+            order->nodes[order->count++] = &b->graph.nodes[n];
     if (b->nesting[b->block].header != NO_LOOP)
         order_recurrences(b, order);
     b->graph.longest_block = MAX(b->graph.longest_block, order->count);
@@ -393,13 +381,14 @@ static void count_live_outs(const Builder *b)
     ARRAY_EACH (v, function->registers) {
         const Value *value = &b->graph.values[v];
         if (value->end_block > value->first_block) {
-            blocks[value->first_block].live_out[value->bank] += (int32_t)bits_count(value->exported);
-            blocks[value->end_block].live_out[value->bank] -= (int32_t)bits_count(value->exported);
+            blocks[value->first_block].live_out.registers[value->bank] +=
+                (int32_t)bits_count(value->exported);
+            blocks[value->end_block].live_out.registers[value->bank] -= (int32_t)bits_count(value->exported);
         }
     }
     ARRAY_EACH (block, function->blocks)
         for (unsigned bank = 0; bank < BANK_COUNT; bank++)
-            blocks[block + 1].live_out[bank] += blocks[block].live_out[bank];
+            blocks[block + 1].live_out.registers[bank] += blocks[block].live_out.registers[bank];
 }
 
 Graph schedule_build_graph(Arena *arena, const MirFunction *function)
