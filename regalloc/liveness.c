@@ -9,43 +9,52 @@
  * blocks. A part whose walk runs out is taken to be live from its first mention to its last. */
 enum { STEPS_FOR_A_POSITION = 8, STEPS_FOR_A_WALK = 16 };
 
-enum { NO_PIECE = 0, NO_SOURCE = REG_NULL, FROM_PREDECESSORS = REG_SCC, NO_OWNER = -1 };
+/* Inlined, these would leave the hot loops short of host registers. */
+#define APART __attribute__((noinline)) static
+
+enum { NO_PIECE = 0, NO_SOURCE = REG_NULL, FROM_PREDECESSORS = REG_SCC };
 
 /* A part's life within one block, from a write or the block's start to the last read. */
 typedef struct {
     Segment life; /* until ranges are built, its `value` is the part copied, NO_SOURCE or FROM_PREDECESSORS */
-    uint32_t block, part;
-    int32_t owner;     /* the virtual register, or NO_OWNER */
-    uint32_t previous; /* the same part's piece before it */
+    uint32_t block;
+    uint32_t previous; /* the same part's piece before it, among the older ones */
 } Piece;
 
+/* Most parts have only one piece. Until they have that, `last.life.end` is 0 and the rest is not set. */
 typedef struct {
-    uint32_t last_piece, write_count;
-    uint32_t last_write; /* a piece; its first if it is never written */
+    Piece last;
+    uint32_t owner; /* the virtual register, unless the part is a physical one */
+    uint32_t write_count;
+    uint32_t turn; /* its last place in the queue */
     /* Not 0 if one write reaches every read. Only then is a copy of the part sure to equal it wherever both
      * are live. */
     uint32_t value;
 } Part;
 
 typedef struct {
-    uint32_t start, end[2];         /* by bank: to a VGPR, the routing blocks after a block are part of it */
-    uint32_t nest_start, nest_end;  /* the positions of the outermost loop around it, or its own */
-    uint32_t mentioned, last_piece; /* if `mentioned` is the part being walked, its last piece here */
-    IndexArray predecessors[2];     /* by bank */
+    uint32_t start, end[2];        /* by bank: to a VGPR, the routing blocks after a block are part of it */
+    uint32_t nest_start, nest_end; /* the positions of the outermost loop around it, or its own */
+    /* If `met` is the part being walked: its last piece here, or NULL if it only passes through. */
+    uint32_t met;
+    Piece *last_piece;
+    IndexArray predecessors[2]; /* by bank */
 } BlockFacts;
 
 typedef struct {
     Allocator *a;
     BlockFacts *blocks;
+    Variable *variables;
     Part *parts;
-    Piece *pieces;
-    uint32_t piece_count;
+    ARRAY(Piece) older;
+    IndexArray queue;            /* of parts, at their first mention and at each write */
+    uint32_t block, block_start; /* where the sweep has got to */
     /* Of the walk: */
-    IndexArray own_pieces;
+    const Piece **own_pieces, **own_end; /* in order, and followed by one that lies past every block */
     uint32_t *pending; /* blocks that it enters live, whose predecessors are still to be seen */
     uint32_t pending_count;
     uint64_t *crossed; /* a bit set of the blocks that the part only passes through */
-    uint32_t first_crossed, end_crossed;
+    uint32_t first_crossed, last_crossed;
     int64_t steps_left;
 } Liveness;
 
@@ -90,16 +99,6 @@ static uint32_t describe_variables(Allocator *a)
 
 /* ---- The sweep ---- */
 
-/* Apart from Liveness, so that it can live in the host's registers. */
-typedef struct {
-    Allocator *a;
-    Variable *variables;
-    Part *parts;
-    Piece *pieces;
-    uint32_t count, capacity; /* of the pieces */
-    uint32_t block, block_start, position;
-} Sweep;
-
 static inline bool is_managed(const Allocator *a, const Operand *operand)
 {
     return operand->kind == OPERAND_VIRTUAL ||
@@ -107,62 +106,70 @@ static inline bool is_managed(const Allocator *a, const Operand *operand)
 }
 
 /* A function names few physical registers, so their parts are cleared only when met. */
-static void meet_physical(Allocator *a, Part *parts, const Operand *operand)
+static void meet_physical(const Liveness *l, const Operand *operand)
 {
+    Allocator *a = l->a;
     for (uint32_t reg = operand->index; reg < operand->index + operand->width; reg++) {
         if (!bitset_has(a->named, reg)) {
             bitset_add(a->named, reg);
             ARRAY_PUSH(a->arena, a->physicals, reg);
-            parts[reg] = (Part){0};
+            l->parts[reg].last.life.end = 0;
         }
     }
 }
 
-/* 0 if the operand is not managed, or else one more than its first part. */
-static inline uint32_t find_part(const Sweep *s, const Operand *operand)
+/* Of a managed operand. */
+static inline uint32_t first_part(const Liveness *l, const Operand *operand)
 {
     if (operand->kind == OPERAND_VIRTUAL)
-        return s->variables[operand->index].first_part + operand->part + 1;
-    if (!is_managed(s->a, operand))
-        return 0;
-    meet_physical(s->a, s->parts, operand);
-    return operand->index + 1;
+        return l->variables[operand->index].first_part + operand->part;
+    meet_physical(l, operand);
+    return operand->index;
 }
 
-static inline void add_piece(Sweep *s, const Operand *operand, uint32_t part, Segment life)
+static inline void add_first_piece(Liveness *l, const Operand *operand, uint32_t part, Segment life)
 {
-    s->pieces[s->count] = (Piece){life, s->block, part, part < REG_COUNT ? NO_OWNER : (int32_t)operand->index,
-                                  s->parts[part].last_piece};
-    if (life.value != FROM_PREDECESSORS || !s->parts[part].last_piece)
-        s->parts[part].last_write = s->count;
-    s->parts[part].last_piece = s->count++;
+    l->parts[part] =
+        (Part){{life, l->block, NO_PIECE}, operand->index, life.value != FROM_PREDECESSORS, l->queue.count};
+    ARRAY_PUSH(l->a->arena, l->queue, part);
 }
 
-static inline void note_read(Sweep *s, const Operand *operand, uint32_t end)
+static inline void add_piece(Liveness *l, const Operand *operand, uint32_t part, Segment life)
 {
-    uint32_t part = find_part(s, operand);
-    for (unsigned n = part-- ? operand->width : 0; n--; part++) {
-        Segment *last = &s->pieces[s->parts[part].last_piece].life;
-        if (last->end > s->block_start)
+    Part *facts = &l->parts[part];
+    if (!facts->last.life.end) {
+        add_first_piece(l, operand, part, life);
+        return;
+    }
+    if (life.value != FROM_PREDECESSORS) {
+        facts->last.life.end = MIN(facts->last.life.end, life.start);
+        facts->write_count++;
+        facts->turn = l->queue.count;
+        ARRAY_PUSH(l->a->arena, l->queue, part);
+    }
+    ARRAY_PUSH(l->a->arena, l->older, facts->last);
+    facts->last = (Piece){life, l->block, l->older.count - 1};
+}
+
+APART void note_read(Liveness *l, const Operand *operand, uint32_t end)
+{
+    uint32_t part = first_part(l, operand), end_part = part + operand->width;
+    do {
+        Segment *last = &l->parts[part].last.life;
+        if (last->end > l->block_start)
             last->end = MAX(last->end, end);
         else
-            add_piece(s, operand, part, (Segment){s->block_start, end, FROM_PREDECESSORS});
-    }
+            add_piece(l, operand, part, (Segment){l->block_start, end, FROM_PREDECESSORS});
+    } while (++part < end_part);
 }
 
-/* `source` is as find_part gives it. */
-static inline void note_write(Sweep *s, const Operand *operand, uint32_t source, bool counts)
+APART void note_write(Liveness *l, const Operand *operand, uint32_t start, uint32_t source)
 {
-    uint32_t part = find_part(s, operand);
-    for (unsigned n = part-- ? operand->width : 0; n--; part++) {
-        Part *facts = &s->parts[part];
-        if (facts->last_piece)
-            s->pieces[facts->last_piece].life.end =
-                MIN(s->pieces[facts->last_piece].life.end, s->position + 1);
-        facts->write_count += counts;
-        add_piece(s, operand, part,
-                  (Segment){s->position + 1, s->position + 2, source ? source++ - 1 : NO_SOURCE});
-    }
+    uint32_t part = first_part(l, operand), end_part = part + operand->width;
+    do {
+        add_piece(l, operand, part, (Segment){start, start + 1, source});
+        source += source != NO_SOURCE;
+    } while (++part < end_part);
 }
 
 /* Whether the operand must outlive the writing of the results. */
@@ -184,102 +191,114 @@ static bool is_read_late(const Allocator *a, const Instruction *instruction, con
            index < info->operand_count && info->operands[index].data != DATA_MASK;
 }
 
-/* Notes it if the two are in one bank. */
-static bool add_affinity(Allocator *a, const Operand *to, const Operand *from, unsigned rank)
+static inline bool may_share(const Allocator *a, const Operand *to, const Operand *from)
 {
-    if (!is_managed(a, to) || !is_managed(a, from) ||
-        mir_bank(a->function, to) != mir_bank(a->function, from))
-        return false;
-    ARRAY_PUSH(a->arena, a->affinities[MIN(rank, RANK_COUNT - 1)], (Affinity){to, from});
-    return true;
+    return is_managed(a, to) && is_managed(a, from) &&
+           mir_bank(a->function, to) == mir_bank(a->function, from);
 }
 
-/* Returns the source, as find_part gives it, if the instruction is a copy within one bank. */
-static inline uint32_t note_opcode(Sweep *s, const Instruction *machine)
+/* Returns the first part of the source if the instruction is a copy within one bank, or else NO_SOURCE. */
+static inline uint32_t note_opcode(Liveness *l, const Instruction *machine)
 {
-    Allocator *a = s->a;
+    Allocator *a = l->a;
     const Operand *result = machine->operands;
     switch (machine->opcode) {
     case M_COPY:
-        return add_affinity(a, result, result + 1, 1 + a->loop_depths[s->block]) ? find_part(s, result + 1)
-                                                                                 : 0;
+        if (!may_share(a, result, result + 1))
+            break;
+        AffinityArray *affinities = &a->affinities[MIN(1 + a->loop_depths[l->block], RANK_COUNT - 1)];
+        ARRAY_PUSH(a->arena, *affinities, (Affinity){result, result + 1});
+        return first_part(l, result + 1);
     case M_v_fma_f32: /* one that overwrites its addend has a short form, v_fmac */
-    case M_v_fma_f16: add_affinity(a, result, result + 3, 0); break;
+    case M_v_fma_f16:
+        if (may_share(a, result, result + 3))
+            ARRAY_PUSH(a->arena, a->affinities[0], (Affinity){result, result + 3});
+        break;
     case M_v_writelane_b32: a->writes_lanes |= result->kind == OPERAND_VIRTUAL; break;
     case M_v_mov_b32:
     case M_s_mov_b32:
         if (result->kind == OPERAND_VIRTUAL && result[1].kind == OPERAND_IMMEDIATE &&
             machine->operand_count == 2)
-            s->variables[result->index].constant = &result[1];
+            l->variables[result->index].constant = &result[1];
         break;
     default: break;
     }
-    return 0;
+    return NO_SOURCE;
 }
 
-static inline void sweep_instruction(Sweep *s, const Instruction *machine)
+static inline bool is_single(const Operand *operand)
 {
-    Allocator *a = s->a;
+    return operand->kind == OPERAND_VIRTUAL && operand->width == 1;
+}
+
+/* Returns the position of the next instruction. */
+static inline uint32_t sweep_instruction(Liveness *l, const Instruction *machine, uint32_t position)
+{
+    Allocator *a = l->a;
     const InstructionInfo *info = instruction_info(machine);
     const Operand *result = machine->operands, *sources = result + info->result_count;
     const Operand *end = result + machine->operand_count;
-    uint32_t effects = info->effects, flags = 0;
-    bool may_read_late = effects & EARLY_CLOBBER || a->target->wave_size == 64; /* as gfx9 always is */
+    uint32_t flags = 0, now = position + 1;
+    bool may_read_late = info->effects & EARLY_CLOBBER || a->target->wave_size == 64; /* as gfx9 always is */
     for (const Operand *operand = sources; operand < end; operand++) {
         flags |= operand->flags;
-        if (!(operand->flags & OPERAND_DEF))
-            note_read(s, operand, s->position + 1 + (may_read_late && is_read_late(a, machine, operand)));
+        if (is_single(operand) && !may_read_late && l->parts[first_part(l, operand)].last.life.end > l->block_start && !(operand->flags & OPERAND_DEF))
+            l->parts[first_part(l, operand)].last.life.end = now;
+        else if (is_managed(a, operand) && !(operand->flags & OPERAND_DEF))
+            note_read(l, operand, now + (may_read_late && is_read_late(a, machine, operand)));
     }
-    if (effects & (READS_VCC | CALLS | MATRIX)) {
+    if (info->effects & (READS_VCC | CALLS | MATRIX)) {
         Operand vcc = operand_physical(REG_VCC_LO, a->target->mask_width);
-        if (effects & READS_VCC)
-            note_read(s, &vcc, s->position + 1);
-        if (effects & MATRIX && result[3].kind == OPERAND_VIRTUAL && result[3].index == result->index)
+        if (info->effects & READS_VCC)
+            note_read(l, &vcc, now);
+        if (info->effects & MATRIX && result[3].kind == OPERAND_VIRTUAL && result[3].index == result->index)
             flags |= OPERAND_TIED;
-        if (effects & CALLS) { /* the callee runs between the reads and the writes */
-            ARRAY_PUSH(a->arena, a->calls, (CallSite){s->position + 1, (CallingConvention)machine->control});
-            s->position += 2;
+        if (info->effects & CALLS) { /* the callee runs between the reads and the writes */
+            ARRAY_PUSH(a->arena, a->calls, (CallSite){now, (CallingConvention)machine->control});
+            now += 2;
         }
     }
-    uint32_t source = note_opcode(s, machine);
-    /* A tied input was copied into the result just before. Nothing else sees that write, so the two count as
-     * one. */
-    for (const Operand *operand = result; operand < (flags & OPERAND_DEF ? end : sources); operand++)
-        if (operand->flags & OPERAND_DEF)
-            note_write(s, operand, source, operand != result || !(flags & OPERAND_TIED));
+    uint32_t source = note_opcode(l, machine);
+    for (const Operand *operand = result; operand < sources; operand++) {
+        if (is_single(operand) && !l->parts[first_part(l, operand)].last.life.end)
+            add_first_piece(l, operand, first_part(l, operand), (Segment){now, now + 1, source});
+        else if (is_managed(a, operand))
+            note_write(l, operand, now, source);
+    }
+    if (flags & (OPERAND_DEF | OPERAND_TIED)) {
+        for (const Operand *operand = sources; operand < end; operand++)
+            if (operand->flags & OPERAND_DEF && is_managed(a, operand))
+                note_write(l, operand, now, source);
+        /* A tied input was copied into the result just before. Nothing else sees that write, so the two count as
+         * one. */
+        for (unsigned i = 0; flags & OPERAND_TIED && is_managed(a, result) && i < result->width; i++)
+            l->parts[first_part(l, result) + i].write_count--;
+    }
     if (sources != result && info->operands[info->result_count - 1].data == DATA_MASK &&
         sources[-1].kind == OPERAND_VIRTUAL)
-        s->variables[sources[-1].index].is_lane_mask = true;
-    s->position += 2;
+        l->variables[sources[-1].index].is_lane_mask = true;
+    return now + 1;
 }
 
-static void sweep(Liveness *l, uint32_t part_count)
+APART void sweep(Liveness *l)
 {
-    Allocator *a = l->a;
-    uint32_t last_logical = 0, capacity = 2 * (part_count - REG_COUNT) + 256;
-    Sweep s = {a, a->variables, l->parts, ARENA_UNCLEARED(a->arena, Piece, capacity), 1, capacity};
-    s.pieces[NO_PIECE] = (Piece){0};
-    for (; s.block < a->function->blocks.count; s.block++) {
-        const MirBlock *block = &a->function->blocks.items[s.block];
-        s.block_start = s.position;
-        s.position += 2; /* so that even an empty block has room for what passes through it */
-        MIR_EACH_INSTRUCTION (instruction, block) {
-            while (s.count + MAX_TUPLE_WIDTH * (instruction->machine.operand_count + 1) > s.capacity) {
-                s.pieces = arena_grow(a->arena, s.pieces, s.capacity * sizeof(Piece),
-                                      2 * sizeof(Piece) * s.capacity);
-                s.capacity *= 2;
-            }
-            sweep_instruction(&s, &instruction->machine);
-        }
-        l->blocks[s.block] = (BlockFacts){s.block_start,
-                                          {s.position, s.position},
-                                          .predecessors = {block->predecessors, block->logical_predecessors}};
-        last_logical = block->is_routing ? last_logical : s.block;
-        l->blocks[last_logical].end[BANK_VGPR] = s.position;
+    const MirFunction *function = l->a->function;
+    uint32_t last_logical = 0, position = 0;
+    for (; l->block < function->blocks.count; l->block++) {
+        const MirBlock *block = &function->blocks.items[l->block];
+        l->block_start = position;
+        position += 2; /* so that even an empty block has room for what passes through it */
+        MIR_EACH_INSTRUCTION (instruction, block)
+            position = sweep_instruction(l, &instruction->machine, position);
+        l->blocks[l->block] =
+            (BlockFacts){l->block_start,
+                         {position, position},
+                         .met = NO_SOURCE,
+                         .predecessors = {block->predecessors, block->logical_predecessors}};
+        last_logical = block->is_routing ? last_logical : l->block;
+        l->blocks[last_logical].end[BANK_VGPR] = position;
     }
-    l->pieces = s.pieces;
-    l->piece_count = s.count;
-    a->position_count = s.position;
+    l->a->position_count = position;
 }
 
 static void find_nests(Liveness *l)
@@ -299,118 +318,126 @@ typedef enum { WALK_FOUND_WRITES, WALK_REACHED_ENTRY, WALK_TOO_LONG } WalkOutcom
 
 /* Stretches the part's pieces to the ends of their blocks, and finds the blocks that it only passes through.
  */
-static WalkOutcome walk_back(Liveness *l, uint32_t part, Bank bank)
+APART WalkOutcome walk_back(Liveness *l, uint32_t part, Bank bank)
 {
     WalkOutcome outcome = WALK_FOUND_WRITES;
     bool forgets_loops = l->parts[part].write_count == 1 && planted(l->a->context, PLANT_EARLY_REUSE);
-    uint32_t *pending = l->pending, count = l->pending_count, first = UINT32_MAX, last = 0;
+    uint32_t *top = l->pending + l->pending_count, first = UINT32_MAX, last = 0;
     int64_t steps_left = l->steps_left + STEPS_FOR_A_WALK;
-    while (count && steps_left > 0) {
-        uint32_t b = pending[--count];
-        IndexArray edges = l->blocks[b].predecessors[bank];
+    BlockFacts *blocks = l->blocks;
+    while (top != l->pending && steps_left > 0) {
+        uint32_t b = *--top;
+        IndexArray edges = blocks[b].predecessors[bank];
         if (b == 0 || edges.count == 0)
             outcome = WALK_REACHED_ENTRY;
-        ARRAY_EACH (i, edges) {
-            uint32_t from = edges.items[i];
+        for (; edges.count; edges.count--) {
+            uint32_t from = *edges.items++;
             if (forgets_loops && from >= b)
                 continue;
-            if (l->blocks[from].mentioned == part + 1) {
-                l->pieces[l->blocks[from].last_piece].life.end = l->blocks[from].end[bank];
-            } else if (steps_left--, !bitset_has(l->crossed, from)) {
+            if (blocks[from].met != part) {
+                blocks[from].met = part;
+                blocks[from].last_piece = NULL;
                 bitset_add(l->crossed, from);
                 first = MIN(first, from);
                 last = MAX(last, from);
-                pending[count++] = from;
+                *top++ = from;
             }
+            if (blocks[from].last_piece)
+                blocks[from].last_piece->life.end = blocks[from].end[bank];
+            else
+                steps_left--;
         }
     }
     l->steps_left = MAX(steps_left, 0);
     l->first_crossed = first;
-    l->end_crossed = last + 1;
-    return count ? WALK_TOO_LONG : outcome;
+    l->last_crossed = last;
+    return top != l->pending ? WALK_TOO_LONG : outcome;
 }
 
-/* Lists the part's pieces, last first, and the blocks that it enters live. */
-static void gather_pieces(Liveness *l, uint32_t part)
+/* Lists the part's pieces, and the blocks that it enters live. Returns its last write, if it has one. */
+static const Piece *gather_pieces(Liveness *l, uint32_t part)
 {
-    l->own_pieces.count = l->pending_count = 0;
-    for (uint32_t p = l->parts[part].last_piece; p != NO_PIECE; p = l->pieces[p].previous) {
-        const Piece *piece = &l->pieces[p];
+    const Piece *last_write = NULL;
+    l->own_pieces = l->own_end;
+    l->pending_count = 0;
+    for (Piece *piece = &l->parts[part].last; piece != &l->older.items[NO_PIECE];
+         piece = &l->older.items[piece->previous]) {
         BlockFacts *block = &l->blocks[piece->block];
-        ARRAY_PUSH(l->a->arena, l->own_pieces, p);
-        if (block->mentioned != part + 1) {
-            block->mentioned = part + 1;
-            block->last_piece = p;
+        *--l->own_pieces = piece;
+        if (block->met != part) {
+            block->met = part;
+            block->last_piece = piece;
         }
         if (piece->life.value == FROM_PREDECESSORS)
             l->pending[l->pending_count++] = piece->block;
+        else if (!last_write)
+            last_write = piece;
     }
+    return last_write;
 }
 
-static uint32_t value_of_piece(const Liveness *l, const Piece *piece)
+static inline Segment segment_of(const Liveness *l, uint32_t part, const Piece *piece)
 {
-    uint32_t value = l->parts[piece->life.value == FROM_PREDECESSORS ? piece->part : piece->life.value].value;
-    return value ? value : piece->part;
+    uint32_t value = l->parts[piece->life.value == FROM_PREDECESSORS ? part : piece->life.value].value;
+    return (Segment){piece->life.start, piece->life.end, value ? value : part};
 }
 
-static inline void extend_range(Allocator *a, Range *range, Segment segment)
+/* `open` is the range's last segment, not yet stored. */
+static inline void extend_range(Arena *arena, Range *range, Segment *open, Segment segment)
 {
-    Segment *last = range->count ? &ARRAY_LAST(*range) : NULL;
-    if (last && last->end >= segment.start && last->value == segment.value)
-        last->end = segment.end;
-    else
-        ARRAY_PUSH(a->arena, *range, segment);
+    if (open->end >= segment.start && open->value == segment.value) {
+        open->end = segment.end;
+        return;
+    }
+    if (open->end)
+        ARRAY_PUSH(arena, *range, *open);
+    *open = segment;
 }
 
-/* Takes the lowest block out of the set; UINT32_MAX if none is left. */
-static inline uint32_t take_crossed(Liveness *l)
+/* Merges the pieces with the blocks crossed, and empties that set. */
+static Range merge_pieces(Liveness *l, uint32_t part, Bank bank)
 {
-    for (; l->first_crossed < l->end_crossed; l->first_crossed = (l->first_crossed | 63) + 1) {
-        uint64_t *word = &l->crossed[l->first_crossed / 64];
-        if (*word) {
-            uint32_t block = l->first_crossed / 64 * 64 + bits_trailing_zeros(*word);
-            *word &= *word - 1;
-            return block;
+    uint32_t value = l->parts[part].value ? l->parts[part].value : part;
+    Arena *arena = l->a->arena;
+    Range range = {ARENA_UNCLEARED(arena, Segment, 4), 0, 4};
+    Segment open = {0, 0, NO_SOURCE};
+    const Piece *const *own = l->own_pieces;
+    for (uint32_t word = l->first_crossed / 64; word <= l->last_crossed / 64; l->crossed[word++] = 0) {
+        for (uint64_t left = l->crossed[word]; left; left &= left - 1) {
+            uint32_t b = 64 * word + bits_trailing_zeros(left);
+            for (; (*own)->block < b; own++)
+                extend_range(arena, &range, &open, segment_of(l, part, *own));
+            extend_range(arena, &range, &open, (Segment){l->blocks[b].start, l->blocks[b].end[bank], value});
         }
     }
-    return UINT32_MAX;
+    for (; own != l->own_end; own++)
+        extend_range(arena, &range, &open, segment_of(l, part, *own));
+    ARRAY_PUSH(arena, range, open);
+    return range;
 }
 
 /* For a part that has several pieces, or is never written. */
-static void build_long_range(Liveness *l, const Piece *last_write)
+APART void build_long_range(Liveness *l, uint32_t part)
 {
     Allocator *a = l->a;
-    uint32_t part = last_write->part;
     Part *facts = &l->parts[part];
-    Variable *owner = last_write->owner == NO_OWNER ? NULL : &a->variables[last_write->owner];
+    Variable *owner = part < REG_COUNT ? NULL : &a->variables[facts->owner];
     Bank bank = owner ? owner->bank : register_bank((Register)part);
-    gather_pieces(l, part);
+    const Piece *last_write = gather_pieces(l, part);
     WalkOutcome outcome = walk_back(l, part, bank);
     if (owner && outcome == WALK_FOUND_WRITES && facts->write_count == 1)
-        facts->value = value_of_piece(l, last_write);
+        facts->value = segment_of(l, part, last_write).value;
     else if (owner)
         owner->constant = NULL;
 
     Range *range = &a->ranges[part];
-    *range = (Range){ARENA_UNCLEARED(a->arena, Segment, 4), 0, 4};
+    *range = merge_pieces(l, part, bank);
     if (outcome == WALK_TOO_LONG) {
-        while (take_crossed(l) != UINT32_MAX)
-            continue;
-        const Piece *first = &l->pieces[ARRAY_LAST(l->own_pieces)], *last = &l->pieces[facts->last_piece];
-        extend_range(
-            a, range,
+        const Piece *first = l->own_pieces[0], *last = l->own_end[-1];
+        range->count = 1;
+        range->items[0] =
             (Segment){a->loop_depths[first->block] ? l->blocks[first->block].nest_start : first->life.start,
-                      a->loop_depths[last->block] ? l->blocks[last->block].nest_end : last->life.end, part});
-        return;
-    }
-    uint32_t crossed = take_crossed(l), value = facts->value ? facts->value : part;
-    for (uint32_t i = l->own_pieces.count;; i--) {
-        const Piece *piece = i ? &l->pieces[l->own_pieces.items[i - 1]] : NULL;
-        for (; crossed < (piece ? piece->block : UINT32_MAX); crossed = take_crossed(l))
-            extend_range(a, range, (Segment){l->blocks[crossed].start, l->blocks[crossed].end[bank], value});
-        if (!piece)
-            return;
-        extend_range(a, range, (Segment){piece->life.start, piece->life.end, value_of_piece(l, piece)});
+                      a->loop_depths[last->block] ? l->blocks[last->block].nest_end : last->life.end, part};
     }
 }
 
@@ -418,19 +445,22 @@ static void build_long_range(Liveness *l, const Piece *last_write)
 static void build_ranges(Liveness *l)
 {
     Allocator *a = l->a;
-    uint32_t *group = a->groups.items;
-    for (uint32_t p = 1; p < l->piece_count; p++) {
-        Piece *piece = &l->pieces[p];
-        Part *facts = &l->parts[piece->part];
-        bool is_first = piece->previous == NO_PIECE, is_write = piece->life.value != FROM_PREDECESSORS;
-        if (is_first && piece->owner != NO_OWNER)
-            *group++ = (uint32_t)piece->owner;
-        if (is_first && is_write && facts->last_piece == p) { /* by far the commonest case */
-            piece->life.value = value_of_piece(l, piece);
-            facts->value = piece->owner == NO_OWNER ? 0 : piece->life.value;
-            a->ranges[piece->part] = (Range){&piece->life, 1, 1};
-        } else if (facts->last_write == p) {
-            build_long_range(l, piece);
+    uint32_t *group = a->groups.items = ARENA_UNCLEARED(a->arena, uint32_t, l->queue.count);
+    l->own_end = ARENA_UNCLEARED(a->arena, const Piece *, l->older.count + 1) + l->older.count;
+    *l->own_end = &l->older.items[NO_PIECE];
+    for (uint32_t turn = 0, count = l->queue.count; turn < count; turn++) {
+        uint32_t part = l->queue.items[turn];
+        Part *facts = &l->parts[part];
+        Segment *life = &facts->last.life;
+        if (part >= REG_COUNT)
+            *group++ = facts->owner;
+        if (facts->last.previous == NO_PIECE &&
+            life->value != FROM_PREDECESSORS) { /* by far the commonest case */
+            life->value = l->parts[life->value].value ? l->parts[life->value].value : part;
+            facts->value = part < REG_COUNT ? 0 : life->value;
+            a->ranges[part] = (Range){life, 1, 1};
+        } else if (facts->turn == turn) {
+            build_long_range(l, part);
         }
     }
     a->groups.count = (uint32_t)(group - a->groups.items);
@@ -445,18 +475,21 @@ void regalloc_find_liveness(Allocator *a)
     a->writes_lanes = false;
     find_loop_depths(a);
     uint32_t part_count = describe_variables(a), block_count = a->function->blocks.count;
-    a->groups.items = ARENA_UNCLEARED(a->arena, uint32_t, part_count - REG_COUNT);
     a->ranges = ARENA_UNCLEARED(a->arena, Range, part_count);
-    Liveness l = {a, ARENA_UNCLEARED(a->arena, BlockFacts, block_count),
+    Liveness l = {a,
+                  ARENA_UNCLEARED(a->arena, BlockFacts, block_count),
+                  a->variables,
                   ARENA_UNCLEARED(a->arena, Part, part_count),
                   .pending = ARENA_UNCLEARED(a->arena, uint32_t, block_count),
                   .crossed = bitset_new(a->arena, block_count)};
     l.parts[NO_SOURCE] = (Part){0};
     for (uint32_t part = REG_COUNT; part < part_count; part++) {
-        l.parts[part] = (Part){0};
+        l.parts[part].last.life.end = 0;
         a->ranges[part] = (Range){0};
     }
-    sweep(&l, part_count);
+    l.queue = (IndexArray){ARENA_UNCLEARED(a->arena, uint32_t, part_count), 0, part_count};
+    ARRAY_PUSH(a->arena, l.older, (Piece){.block = UINT32_MAX});
+    sweep(&l);
     l.steps_left = (int64_t)STEPS_FOR_A_POSITION * a->position_count + 4096;
     find_nests(&l);
     build_ranges(&l);
