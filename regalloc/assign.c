@@ -29,10 +29,9 @@ typedef struct {
     Register goal; /* using this register would cost occupancy */
     bool minds_banks;
     IndexArray groups;
-    uint32_t part_count; /* their widths together */
     ARRAY(Hint) hints;
     uint32_t *first_hints; /* of each variable */
-    /* For each 64 positions, a row with a word for each register from `first`. */
+    /* For each register from `first`, a bit set of positions. The sets' nth words make up row n. */
     uint64_t *busy;
     RegisterSet *full; /* of each row: the registers known to be busy all through it */
     RegisterSet saved; /* those that a callable function would have to save */
@@ -62,9 +61,9 @@ static uint64_t bits_through(uint32_t position)
     return UINT64_MAX >> (63 - position % 64);
 }
 
-static inline uint64_t *word_at(const Assigner *s, unsigned reg, uint32_t position)
+static inline uint64_t *busy_positions(const Assigner *s, unsigned reg)
 {
-    return &s->busy[(size_t)(position / 64) * s->row_length + reg - s->first];
+    return &s->busy[(size_t)(reg - s->first) * s->row_count];
 }
 
 /* The last position of the segment and of those that directly follow it, which it steps over. */
@@ -75,16 +74,16 @@ static inline uint32_t take_run(const Segment **segment, const Segment *end)
     return (*segment)->end - 1;
 }
 
-static inline bool overlaps(const Assigner *s, unsigned reg, const Range *range)
+static inline bool overlaps(const uint64_t *busy, const Range *range)
 {
     for (const Segment *segment = range->items, *end = segment + range->count; segment < end; segment++) {
         uint32_t start = segment->start, last = take_run(&segment, end);
-        const uint64_t *word = word_at(s, reg, start), *last_word = word_at(s, reg, last);
-        uint64_t busy = *word & bits_from(start);
-        for (; word != last_word; word += s->row_length, busy = *word)
-            if (busy)
+        size_t row = start / 64;
+        uint64_t found = busy[row] & bits_from(start);
+        for (; row < last / 64; found = busy[++row])
+            if (found)
                 return true;
-        if (busy & bits_through(last))
+        if (found & bits_through(last))
             return true;
     }
     return false;
@@ -92,42 +91,27 @@ static inline bool overlaps(const Assigner *s, unsigned reg, const Range *range)
 
 static inline void occupy(const Assigner *s, unsigned reg, const Range *range)
 {
+    uint64_t *busy = busy_positions(s, reg);
     for (const Segment *segment = range->items, *end = segment + range->count; segment < end; segment++) {
         uint32_t start = segment->start, last = take_run(&segment, end);
-        uint64_t *word = word_at(s, reg, start), mask = bits_from(start);
-        if (start / 64 != last / 64) {
-            size_t stride = s->row_length, index = reg - s->first;
-            if ((*word |= mask) == UINT64_MAX)
-                bitset_add(s->full[start / 64], index);
-            word += stride;
-            for (RegisterSet *full = &s->full[start / 64 + 1], *stop = &s->full[last / 64]; full < stop;
-                 full++, word += stride) {
-                *word = UINT64_MAX;
-                bitset_add(*full, index);
-            }
-            mask = UINT64_MAX;
+        if (start / 64 == last / 64) {
+            busy[last / 64] |= bits_from(start) & bits_through(last);
+            continue;
         }
-        *word |= mask & bits_through(last);
+        busy[start / 64] |= bits_from(start);
+        for (size_t row = start / 64 + (busy[start / 64] != UINT64_MAX); row < last / 64; row++) {
+            busy[row] = UINT64_MAX;
+            bitset_add(s->full[row], reg - s->first);
+        }
+        busy[last / 64] |= bits_through(last);
     }
-}
-
-/* The table has the registers below the goal, and any that the code names. */
-static unsigned table_end(const Assigner *s)
-{
-    const Allocator *a = s->a;
-    unsigned end = s->bank == BANK_VGPR ? s->goal : REG_VCC_HI + 1;
-    for (unsigned word = REG_VGPR0 / 64; word < REG_COUNT / 64 && s->bank == BANK_VGPR; word++)
-        if (a->named[word] | a->reserved[word])
-            end = MAX(end, 64 * word + bits_length(a->named[word] | a->reserved[word]));
-    return end;
 }
 
 /* Leaves only what is reserved, what the code names itself, and what calls change. */
 static void clear_table(Assigner *s)
 {
     const Allocator *a = s->a;
-    unsigned end = table_end(s);
-    s->row_length = end - s->first;
+    unsigned end = s->first + s->row_length;
     memset(s->busy, 0, sizeof *s->busy * s->row_length * s->row_count);
     memset(s->full, 0, sizeof *s->full * s->row_count);
     Range always = {&(Segment){0, a->position_count}, 1};
@@ -139,11 +123,11 @@ static void clear_table(Assigner *s)
             occupy(s, a->physicals.items[i], &a->ranges[a->physicals.items[i]]);
     ARRAY_EACH (i, a->calls) {
         CallSite call = a->calls.items[i];
-        uint64_t *row = word_at(s, s->first, call.clobber_position);
         for (unsigned word = 0; 64 * word < s->row_length; word++) {
             uint64_t changed = ~preserved(call.convention, s->first / 64 + word);
             for (changed &= bits_low_mask(s->row_length - 64 * word); changed; changed &= changed - 1)
-                row[64 * word + bits_trailing_zeros(changed)] |= UINT64_C(1) << call.clobber_position % 64;
+                bitset_add(busy_positions(s, s->first + 64 * word + bits_trailing_zeros(changed)),
+                           call.clobber_position);
         }
     }
 }
@@ -154,7 +138,7 @@ static bool fits(const Assigner *s, const Variable *group, unsigned base)
     if (!(group->bases >> base % 4 & 1))
         return false;
     for (unsigned column = 0; column < group->width; column++)
-        if (overlaps(s, base + column, &ranges[column]))
+        if (overlaps(busy_positions(s, base + column), &ranges[column]))
             return false;
     return true;
 }
@@ -170,9 +154,8 @@ static inline void place(Assigner *s, Variable *group, unsigned base)
 
 static inline void add_hint(Assigner *s, uint32_t group, const Variable *other, int distance, uint8_t modulus)
 {
-    uint32_t next = s->first_hints[group];
-    s->first_hints[group] = s->hints.count;
-    ARRAY_PUSH(s->a->arena, s->hints, (Hint){other, distance, next, modulus});
+    ARRAY_PUSH(s->a->arena, s->hints, (Hint){other, distance, s->first_hints[group], modulus});
+    s->first_hints[group] = s->hints.count - 1;
 }
 
 static inline void add_attraction(Assigner *s, const Operand *own, const Operand *other)
@@ -238,14 +221,6 @@ static void offer_vcc(Assigner *s, Variable *group)
         place(s, group, REG_VCC_LO);
 }
 
-/* Drops the lowest of the registers while they are busy at any of those positions. */
-static inline uint64_t skip_busy(uint64_t registers, const uint64_t *row, uint64_t positions)
-{
-    while (registers && row[bits_trailing_zeros(registers)] & positions)
-        registers &= registers - 1;
-    return registers;
-}
-
 /* The lowest place below the goal, or NO_HOME. */
 static unsigned first_fit(const Assigner *s, const Variable *group, unsigned bases, bool avoid_saving)
 {
@@ -258,16 +233,16 @@ static unsigned first_fit(const Assigner *s, const Variable *group, unsigned bas
     bool is_in_one_row = last / 64 == start / 64,
          is_all = is_in_one_row && group->width == 1 && ranges->count == 1;
     uint64_t probe = bits_from(start) & (is_in_one_row ? bits_through(last) : UINT64_MAX);
-    const uint64_t *row = word_at(s, s->first + column, start), *full = s->full[start / 64];
+    const uint64_t *row = busy_positions(s, s->first + column) + start / 64, *full = s->full[start / 64];
     for (int word = 0, room = s->goal - s->first - group->width + 1; room > 0;
-         word++, room -= 64, row += 64) {
+         word++, room -= 64, row += 64 * (size_t)s->row_count) {
         uint64_t left =
             bases * UINT64_C(0x1111111111111111) & ~(full[word] >> column) & bits_low_mask((unsigned)room);
         for (unsigned part = 0; avoid_saving && part < group->width; part++)
             left &= ~(s->saved[word] >> part);
-        for (; (left = skip_busy(left, row, probe)); left &= left - 1) {
-            unsigned base = s->first + 64U * (unsigned)word + bits_trailing_zeros(left);
-            if (is_all || fits(s, group, base))
+        for (; left; left &= left - 1) {
+            unsigned i = bits_trailing_zeros(left), base = s->first + 64U * (unsigned)word + i;
+            if (!(row[i * (size_t)s->row_count] & probe) && (is_all || fits(s, group, base)))
                 return base;
         }
     }
@@ -318,11 +293,8 @@ static void sort_widest_first(Assigner *s)
     uint32_t places[MAX_TUPLE_WIDTH + 2] = {0};
     ARRAY_EACH (i, a->groups)
         places[a->variables[a->groups.items[i]].width] += a->variables[a->groups.items[i]].bank == s->bank;
-    s->part_count = 0;
-    for (unsigned width = MAX_TUPLE_WIDTH; width; width--) {
-        s->part_count += width * places[width];
+    for (unsigned width = MAX_TUPLE_WIDTH; width; width--)
         places[width] += places[width + 1];
-    }
     s->groups = (IndexArray){ARENA_UNCLEARED(a->arena, uint32_t, places[1]), places[1]};
     for (uint32_t i = a->groups.count; i--;)
         if (a->variables[a->groups.items[i]].bank == s->bank)
@@ -366,6 +338,8 @@ static void prepare(Assigner *s)
     s->full = ARENA_UNCLEARED(a->arena, RegisterSet, s->row_count);
     for (unsigned word = 0; word < COUNT_OF(s->saved) && !convention_is_entry(s->convention); word++)
         s->saved[word] = preserved(s->convention, s->first / 64 + word);
+    if (s->bank == BANK_VGPR)
+        regalloc_find_pairs(a);
     collect_hints(s);
 }
 
@@ -376,11 +350,16 @@ static void set_goal(Assigner *s, unsigned peak)
     s->goal = s->bank == BANK_SGPR
                   ? s->end
                   : (Register)MIN(s->end, s->first + target_vgprs_for_occupancy(target, waves));
+    unsigned end = s->bank == BANK_VGPR ? s->goal : REG_VCC_HI + 1;
+    for (unsigned word = REG_VGPR0 / 64; word < REG_COUNT / 64 && s->bank == BANK_VGPR; word++)
+        if (s->a->named[word] | s->a->reserved[word])
+            end = MAX(end, 64 * word + bits_length(s->a->named[word] | s->a->reserved[word]));
+    s->row_length = end - s->first;
 }
 
 bool regalloc_assign(Allocator *a, Bank bank)
 {
-    enum { ATTEMPTS = 12 }; /* at each occupancy */
+    enum { ATTEMPTS = 12 /* at each occupancy */, LARGE = 1024 };
     Assigner s = {.a = a,
                   .bank = bank,
                   .convention = mir_symbol(a->function)->convention,
@@ -389,14 +368,16 @@ bool regalloc_assign(Allocator *a, Bank bank)
     sort_widest_first(&s);
     if (!s.groups.count)
         return true;
-    prepare(&s);
     /* Most functions need so few registers that the pressure need not be measured. In the rest, measuring
      * costs less than an attempt that cannot succeed. */
     set_goal(&s, 0);
     s.minds_banks = bank == BANK_VGPR;
-    bool is_large = s.part_count > 4U * (s.goal - s.first);
+    bool is_large = bank == BANK_VGPR && a->position_count > LARGE;
     Pressure pressure = is_large ? regalloc_measure_pressure(a, bank) : (Pressure){0};
-    if (s.first + pressure.peak <= table_end(&s) && attempt(&s))
+    if (pressure.peak > s.row_length && !pressure.fits)
+        return false;
+    prepare(&s);
+    if (pressure.peak <= s.row_length && attempt(&s))
         return true;
     if (!is_large)
         pressure = regalloc_measure_pressure(a, bank);

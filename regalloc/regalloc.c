@@ -93,7 +93,6 @@ static void analyse(Allocator *a)
     arena_reset(a->arena);
     regalloc_find_liveness(a);
     regalloc_coalesce(a);
-    regalloc_find_pairs(a);
 }
 
 static Allocator allocate(Context *c, MirFunction *function)
