@@ -3,7 +3,7 @@
  *   leave_ssa.c   PHIs, REG_SEQUENCEs and tied operands become copies (once)
  *   liveness.c    finds where each 32-bit part of each register holds a value
  *   coalesce.c    joins the two sides of a copy into one group, so that the copy vanishes
- *   pairs.c       notes which registers should lie in different banks, for dual issue
+ *   pairs.c       notes which registers should lie in different banks, for dual issue; assign.c calls it
  *   spill.c       chooses groups to evict where too many are live; spill_code.c moves them
  *   assign.c      gives each group a register
  *

@@ -359,7 +359,7 @@ static void set_goal(Assigner *s, unsigned peak)
 
 bool regalloc_assign(Allocator *a, Bank bank)
 {
-    enum { ATTEMPTS = 12 /* at each occupancy */, LARGE = 1024 };
+    enum { ATTEMPTS = 12, LARGE = 1024 }; /* at each occupancy; in positions */
     Assigner s = {.a = a,
                   .bank = bank,
                   .convention = mir_symbol(a->function)->convention,

@@ -9,7 +9,7 @@
  * blocks. A part whose walk runs out is taken to be live from its first mention to its last. */
 enum { STEPS_FOR_A_POSITION = 8, STEPS_FOR_A_WALK = 16 };
 
-/* Inlined, these would leave the hot loops short of host registers. */
+/* For functions that, if inlined, would leave the hot loops short of host registers. */
 #define APART __attribute__((noinline)) static
 
 enum { NO_PIECE = 0, NO_SOURCE = REG_NULL, FROM_PREDECESSORS = REG_SCC };
@@ -43,8 +43,8 @@ typedef struct {
 
 typedef struct {
     Allocator *a;
-    BlockFacts *blocks;
     Variable *variables;
+    BlockFacts *blocks;
     Part *parts;
     ARRAY(Piece) older;
     IndexArray queue;            /* of parts, at their first mention and at each write */
@@ -153,23 +153,20 @@ static inline void add_piece(Liveness *l, const Operand *operand, uint32_t part,
 
 APART void note_read(Liveness *l, const Operand *operand, uint32_t end)
 {
-    uint32_t part = first_part(l, operand), end_part = part + operand->width;
-    do {
+    for (uint32_t part = first_part(l, operand), left = operand->width; left; left--, part++) {
         Segment *last = &l->parts[part].last.life;
         if (last->end > l->block_start)
             last->end = MAX(last->end, end);
         else
             add_piece(l, operand, part, (Segment){l->block_start, end, FROM_PREDECESSORS});
-    } while (++part < end_part);
+    }
 }
 
 APART void note_write(Liveness *l, const Operand *operand, uint32_t start, uint32_t source)
 {
-    uint32_t part = first_part(l, operand), end_part = part + operand->width;
-    do {
-        add_piece(l, operand, part, (Segment){start, start + 1, source});
-        source += source != NO_SOURCE;
-    } while (++part < end_part);
+    for (uint32_t part = first_part(l, operand), i = 0; i < operand->width; i++)
+        add_piece(l, operand, part + i,
+                  (Segment){start, start + 1, source == NO_SOURCE ? source : source + i});
 }
 
 /* Whether the operand must outlive the writing of the results. */
@@ -242,8 +239,9 @@ static inline uint32_t sweep_instruction(Liveness *l, const Instruction *machine
     bool may_read_late = info->effects & EARLY_CLOBBER || a->target->wave_size == 64; /* as gfx9 always is */
     for (const Operand *operand = sources; operand < end; operand++) {
         flags |= operand->flags;
-        if (is_single(operand) && !may_read_late && l->parts[first_part(l, operand)].last.life.end > l->block_start && !(operand->flags & OPERAND_DEF))
-            l->parts[first_part(l, operand)].last.life.end = now;
+        Segment *last = is_single(operand) ? &l->parts[first_part(l, operand)].last.life : NULL;
+        if (last && last->end > l->block_start && !may_read_late && !(operand->flags & OPERAND_DEF))
+            last->end = now;
         else if (is_managed(a, operand) && !(operand->flags & OPERAND_DEF))
             note_read(l, operand, now + (may_read_late && is_read_late(a, machine, operand)));
     }
@@ -269,8 +267,8 @@ static inline uint32_t sweep_instruction(Liveness *l, const Instruction *machine
         for (const Operand *operand = sources; operand < end; operand++)
             if (operand->flags & OPERAND_DEF && is_managed(a, operand))
                 note_write(l, operand, now, source);
-        /* A tied input was copied into the result just before. Nothing else sees that write, so the two count as
-         * one. */
+        /* A tied input was copied into the result just before. Nothing else sees that write, so the two count
+         * as one. */
         for (unsigned i = 0; flags & OPERAND_TIED && is_managed(a, result) && i < result->width; i++)
             l->parts[first_part(l, result) + i].write_count--;
     }
@@ -454,8 +452,7 @@ static void build_ranges(Liveness *l)
         Segment *life = &facts->last.life;
         if (part >= REG_COUNT)
             *group++ = facts->owner;
-        if (facts->last.previous == NO_PIECE &&
-            life->value != FROM_PREDECESSORS) { /* by far the commonest case */
+        if (facts->last.previous == NO_PIECE && life->value != FROM_PREDECESSORS) { /* the common case */
             life->value = l->parts[life->value].value ? l->parts[life->value].value : part;
             facts->value = part < REG_COUNT ? 0 : life->value;
             a->ranges[part] = (Range){life, 1, 1};
@@ -477,8 +474,8 @@ void regalloc_find_liveness(Allocator *a)
     uint32_t part_count = describe_variables(a), block_count = a->function->blocks.count;
     a->ranges = ARENA_UNCLEARED(a->arena, Range, part_count);
     Liveness l = {a,
-                  ARENA_UNCLEARED(a->arena, BlockFacts, block_count),
                   a->variables,
+                  ARENA_UNCLEARED(a->arena, BlockFacts, block_count),
                   ARENA_UNCLEARED(a->arena, Part, part_count),
                   .pending = ARENA_UNCLEARED(a->arena, uint32_t, block_count),
                   .crossed = bitset_new(a->arena, block_count)};

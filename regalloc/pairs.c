@@ -49,6 +49,7 @@ static Half describe_half(const MirFunction *function, const Instruction *machin
     return info->operand_count == 2 || vgprs & (is_ordered ? 4 : 6) ? half : (Half){0};
 }
 
+/* For two that can follow. */
 static bool fit_together(Half x, Half y)
 {
     return (x.can_lead || y.can_lead) && !(x.has_literal && y.has_literal && x.literal != y.literal) &&
