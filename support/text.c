@@ -13,8 +13,20 @@ void text_enlarge(Text *text, size_t more)
     text->capacity = capacity;
 }
 
+/* clang-format off */
+#define ONE(n) {#n, sizeof #n - 1},
+#define TEN(n) ONE(n##0) ONE(n##1) ONE(n##2) ONE(n##3) ONE(n##4) ONE(n##5) ONE(n##6) ONE(n##7) ONE(n##8) ONE(n##9)
+#define HUNDRED(n) TEN(n##0) TEN(n##1) TEN(n##2) TEN(n##3) TEN(n##4) TEN(n##5) TEN(n##6) TEN(n##7) TEN(n##8) TEN(n##9)
+const SmallNumber text_small_numbers[] = {
+    TEN() TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9) HUNDRED(1) HUNDRED(2)};
+/* clang-format on */
+
 void text_unsigned(Text *text, uint64_t value)
 {
+    if (value < 256) {
+        text_commit(text, text_write_small(text_reserve(text, 4), value));
+        return;
+    }
     size_t length = 1;
     for (uint64_t rest = value; rest >= 10; rest /= 10)
         length++;

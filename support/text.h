@@ -39,12 +39,31 @@ typedef struct {
 
 void text_enlarge(Text *text, size_t more);
 
-/* Gives room for `more` bytes at the end; the caller adds what it wrote to `length`. */
+/* Gives room for `more` bytes at the end; the caller adds what it wrote to `length`, or commits it. */
 static inline char *text_reserve(Text *text, size_t more)
 {
     if (more >= text->capacity - text->length)
         text_enlarge(text, more);
     return text->bytes + text->length;
+}
+
+static inline void text_commit(Text *text, const char *end)
+{
+    text->length = (size_t)(end - text->bytes);
+}
+
+typedef struct {
+    char digits[7];
+    uint8_t length;
+} SmallNumber;
+
+extern const SmallNumber text_small_numbers[];
+
+/* Writes a number below 256 where there is room for four bytes, and returns its end. */
+static inline char *text_write_small(char *at, size_t number)
+{
+    memcpy(at, text_small_numbers[number].digits, 4);
+    return at + text_small_numbers[number].length;
 }
 
 static inline void text_bytes(Text *text, const void *bytes, size_t length)

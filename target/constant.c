@@ -6,7 +6,7 @@
 #include "support/bits.h"
 #include "target/legality.h"
 
-enum { MAX_INLINE = 64, MIN_INLINE = -16, NUMBER_MINUS_ONE = NUMBER_ZERO + MAX_INLINE + 1 };
+enum { NUMBER_MINUS_ONE = NUMBER_ZERO + MAX_INLINE + 1 };
 
 /* clang-format off */
 static const struct {
@@ -47,6 +47,8 @@ static inline uint64_t float_bits_for(unsigned index, DataKind data)
 
 unsigned constant_number(int64_t bits, DataKind data)
 {
+    if (bits >= 0 && bits <= MAX_INLINE) /* the commonest, and the same at every size */
+        return NUMBER_ZERO + (unsigned)bits;
     unsigned size = data_bits(data);
     int64_t value = bits_sign_extend((uint64_t)bits, size);
     if (value >= MIN_INLINE && value <= MAX_INLINE)

@@ -3,7 +3,7 @@
 
 #include "target/instruction.h"
 
-enum { NUMBER_ZERO = 128, NUMBER_FIRST_FLOAT = 240, NUMBER_LITERAL = 255 };
+enum { MIN_INLINE = -16, MAX_INLINE = 64, NUMBER_ZERO = 128, NUMBER_FIRST_FLOAT = 240, NUMBER_LITERAL = 255 };
 
 /* The operand number that gives those bits: an inline constant's, or NUMBER_LITERAL. */
 unsigned constant_number(int64_t bits, DataKind data);

@@ -18,30 +18,24 @@ static const Counter dependency_counters[] = {
 /* A counter at its highest value is not waited for, and is left out. */
 static bool print_counters(Text *out, const Counter *counters, size_t count, unsigned value)
 {
-    size_t start = out->length;
+    char *start = text_reserve(out, count * (sizeof counters->name + sizeof " (63)")), *at = start;
     for (const Counter *counter = counters; counter < counters + count; counter++) {
         unsigned highest = (1U << counter->width) - 1, wanted = value >> counter->position & highest;
         value &= ~(highest << counter->position);
         if (wanted == highest)
             continue;
-        if (out->length > start)
-            text_char(out, ' ');
-        text_put(out, counter->name);
-        text_char(out, '(');
-        text_unsigned(out, wanted);
-        text_char(out, ')');
+        at = stpcpy(stpcpy(at, counter->name), "(");
+        at = stpcpy(text_write_small(at, wanted), ") ");
     }
-    if (value)
-        out->length = start;
-    return out->length > start;
+    if (value || at == start)
+        return false;
+    text_commit(out, at - strlen(" "));
+    return true;
 }
 
-static void print_delay_field(Text *out, size_t start, const char *field, const char *value)
+static inline char *write_delay_field(char *at, const char *field, const char *value)
 {
-    text_put(out, out->length > start ? " | " : "");
-    text_put(out, field);
-    text_put(out, value);
-    text_char(out, ')');
+    return *value ? stpcpy(stpcpy(stpcpy(at, field), value), ") | ") : at;
 }
 
 static bool print_delay(Text *out, unsigned value)
@@ -60,16 +54,14 @@ static bool print_delay(Text *out, unsigned value)
                                       "SALU_CYCLE_3"};
     static const char skips[][8] = {"", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"};
     unsigned first = value & 15, skip = value >> 4 & 7, second = value >> 7;
-    size_t start = out->length;
-    if (first >= COUNT_OF(causes) || skip >= COUNT_OF(skips) || second >= COUNT_OF(causes))
+    if (!value || first >= COUNT_OF(causes) || skip >= COUNT_OF(skips) || second >= COUNT_OF(causes))
         return false;
-    if (first)
-        print_delay_field(out, start, "instid0(", causes[first]);
-    if (skip)
-        print_delay_field(out, start, "instskip(", skips[skip]);
-    if (second)
-        print_delay_field(out, start, "instid1(", causes[second]);
-    return value != 0;
+    char *at = text_reserve(out, 3 * (sizeof "instskip() | " + sizeof *causes));
+    at = write_delay_field(at, "instid0(", causes[first]);
+    at = write_delay_field(at, "instskip(", skips[skip]);
+    at = write_delay_field(at, "instid1(", causes[second]);
+    text_commit(out, at - strlen(" | "));
+    return true;
 }
 
 static bool print_message(Text *out, unsigned value)

@@ -19,43 +19,38 @@ static bool is_gfx9(const Printer *p)
     return p->target->generation == GENERATION_GFX9;
 }
 
+/* The write_ functions take a place that has ROOM, check for none, and return the end of what they wrote.
+ * It holds a mnemonic with its suffix, an export's target, and six operands as long as " v[100:101],". */
+enum { ROOM = 160 };
+
 /* LLVM named its opcodes after gfx9's mnemonics, but for the three that take a carry. */
-static void print_gfx9_name(const Printer *p)
+static char *write_gfx9_name(char *at, const InstructionInfo *info)
 {
-    char *start = text_reserve(p->out, sizeof p->info->mir_name), *at = start;
-    for (const char *letter = p->info->mir_name; *letter; letter++)
+    for (const char *letter = info->mir_name; *letter; letter++)
         *at++ = (char)(*letter >= 'A' && *letter <= 'Z' ? *letter | 0x20 : *letter);
-    p->out->length += (size_t)(at - start);
-    if (p->info->result_count == 2 && p->info->operand_count == 5) {
-        p->out->length -= strlen("_u32");
-        text_put(p->out, "_co_u32");
-    }
+    return info->result_count == 2 && info->operand_count == 5 ? stpcpy(at - strlen("_u32"), "_co_u32") : at;
 }
 
-static void print_mnemonic(const Printer *p)
+static char *write_mnemonic(char *at, const Printer *p)
 {
     const InstructionInfo *info = p->info;
     Encoding encoding = p->instruction->encoding;
     if (encoding_is_dual(encoding)) {
-        text_put(p->out, "v_dual");
-        text_bytes(p->out, info->mnemonic + 1, info->mnemonic_length - 1U);
-        return;
+        at = stpcpy(at, "v_dual");
+        memcpy(at, info->mnemonic + 1, sizeof info->mnemonic - 1);
+        return at + info->mnemonic_length - 1;
     }
-    if (is_gfx9(p) && info->mir_name[0]) {
-        print_gfx9_name(p);
-    } else {
-        memcpy(text_reserve(p->out, sizeof info->mnemonic), info->mnemonic, sizeof info->mnemonic);
-        p->out->length += info->mnemonic_length;
+    memcpy(at, info->mnemonic, sizeof info->mnemonic);
+    at = is_gfx9(p) && info->mir_name[0] ? write_gfx9_name(at, info) : at + info->mnemonic_length;
+    switch (encoding) {
+    case ENCODING_NATIVE:
+        return layout_is_short(info->format) && !(info->effects & NO_E64) ? stpcpy(at, "_e32") : at;
+    case ENCODING_E64:
+        return target_has_short_form(p->target, p->instruction->opcode) ? stpcpy(at, "_e64") : at;
+    case ENCODING_SDWA: return stpcpy(at, "_sdwa");
+    case ENCODING_NSA: return at;
+    default: return stpcpy(at, encoding >= ENCODING_E64_DPP16 ? "_e64_dpp" : "_dpp");
     }
-    if (encoding == ENCODING_E64 ? target_has_short_form(p->target, p->instruction->opcode)
-                                 : encoding == ENCODING_E64_DPP16 || encoding == ENCODING_E64_DPP8)
-        text_put(p->out, "_e64");
-    if (encoding == ENCODING_SDWA)
-        text_put(p->out, "_sdwa");
-    if (encoding_is_dpp(encoding))
-        text_put(p->out, "_dpp");
-    else if (encoding == ENCODING_NATIVE && layout_is_short(info->format) && !(info->effects & NO_E64))
-        text_put(p->out, "_e32");
 }
 
 /* ---- Operands ---- */
@@ -152,43 +147,56 @@ static bool is_unwritten(const Printer *p, unsigned index)
     return info->data == DATA_MASK && encoding_is_dual(p->instruction->encoding);
 }
 
-/* Most operands are plain registers, so those that come first are written without a check for room each. */
-static unsigned print_plain_operands(const Printer *p)
+static bool is_plain_register(const Operand *operand, const OperandInfo *info)
 {
-    enum { LONGEST = sizeof " v[100:101]," };
-    const Operand *operand = p->instruction->operands;
-    const OperandInfo *info = p->info->operands;
-    char *start = text_reserve(p->out, (size_t)MAX_ROW_OPERANDS * LONGEST), *at = start;
-    unsigned count = p->info->format == FORMAT_MIMG || info->slot == SLOT_ECHO ? 0 : p->info->operand_count,
-             done = 0;
-    for (; done < count; done++, operand++, info++) {
-        unsigned reg = operand->index, width = operand->width;
-        if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS ||
-            !register_is_plain(reg) || data_is_16_bits(info->data))
-            break;
-        at[0] = ' ';
-        at[1] = reg >= REG_VGPR0 ? 'v' : 's';
-        at = register_write_range(at + 2, reg % REG_VGPR0, width);
-        *at++ = ',';
-    }
-    p->out->length += (size_t)(at - start) - (done > 0);
-    return done;
+    return operand->kind == OPERAND_PHYSICAL && !(operand->flags & OPERAND_MODIFIERS) &&
+           register_is_plain(operand->index) && !data_is_16_bits(info->data);
 }
 
-static void print_operands(const Printer *p)
+static bool is_small_integer(const Operand *operand, const OperandInfo *info)
 {
-    for (unsigned i = print_plain_operands(p), printed = i; i < p->info->operand_count; i++) {
-        if (is_unwritten(p, i))
-            continue;
-        if (printed++)
-            text_put(p->out, ", ");
-        else
-            text_char(p->out, ' ');
-        if (p->instruction->encoding == ENCODING_NSA && p->info->operands[i].slot == SLOT_ADDRESS)
-            print_scattered_addresses(p, i);
-        else
-            print_operand(p, i);
+    return operand->kind == OPERAND_IMMEDIATE && (uint64_t)operand->immediate <= MAX_INLINE &&
+           !operand->flags && !(info->accepts & (ACCEPTS_FIELD | ACCEPTS_AGPR)) && info->slot != SLOT_LITERAL;
+}
+
+static char *write_other_operand(const Printer *p, unsigned index, char *at)
+{
+    if (is_unwritten(p, index))
+        return at;
+    *at = ' ';
+    text_commit(p->out, at + 1);
+    if (p->instruction->encoding == ENCODING_NSA && p->info->operands[index].slot == SLOT_ADDRESS)
+        print_scattered_addresses(p, index);
+    else
+        print_operand(p, index);
+    return stpcpy(text_reserve(p->out, ROOM), ",");
+}
+
+/* Continues at `at`, which has ROOM. Each operand gets a comma, and the last is taken back.
+ * Returns whether any is a high half. */
+static bool print_operands(const Printer *p, char *at)
+{
+    const Operand *operand = p->instruction->operands, *end = operand + p->info->operand_count;
+    const OperandInfo *info = p->info->operands;
+    bool is_regular = p->instruction->encoding != ENCODING_NSA && info->slot != SLOT_ECHO, has_high = false;
+    for (; operand != end; operand++, info++) {
+        if (is_regular && is_plain_register(operand, info)) {
+            unsigned reg = operand->index, width = operand->width;
+            at[0] = ' ';
+            at[1] = reg >= REG_VGPR0 ? 'v' : 's';
+            at = register_write_range(at + 2, reg % REG_VGPR0, width);
+            *at++ = ',';
+        } else if (is_small_integer(operand, info)) {
+            *at++ = ' ';
+            at = text_write_small(at, (size_t)operand->immediate);
+            *at++ = ',';
+        } else {
+            has_high |= (operand->flags & OPERAND_HIGH) != 0;
+            at = write_other_operand(p, (unsigned)(operand - p->instruction->operands), at);
+        }
     }
+    text_commit(p->out, at - (at[-1] == ','));
+    return has_high;
 }
 
 /* ---- What follows the operands ---- */
@@ -276,13 +284,13 @@ static void print_dpp(Text *out, const Target *target, const Instruction *instru
     text_put(out, instruction->modifiers & MODIFIER_FETCH_INACTIVE ? " fi:1" : "");
 }
 
-static void print_valu_modifiers(const Printer *p)
+static void print_valu_modifiers(const Printer *p, bool has_high)
 {
     static const char scales[][8] = {"", " mul:2", " mul:4", " div:2"};
     unsigned layout = layout_of(p->instruction), modifiers = p->instruction->modifiers;
     if (layout == FORMAT_VOP3P && p->info->operand_count > 2)
         print_packed_selectors(p);
-    else if (layout == FORMAT_VOP3)
+    else if (layout == FORMAT_VOP3 && (has_high || modifiers))
         print_selectors(p);
     if (modifiers & MODIFIER_CLAMP)
         text_put(p->out, " clamp");
@@ -362,39 +370,29 @@ static void print_memory_modifiers(const Printer *p)
             text_put(p->out, scoped ? words[i].scoped_name : words[i].name);
 }
 
-static void print_export_target(Text *out, const NamedRange *target, unsigned control)
+static char *write_export_target(char *at, const Printer *p)
 {
-    text_char(out, ' ');
-    text_put(out, target->name);
-    if (target->first != target->last)
-        text_unsigned(out, control - target->first);
-}
-
-static void print_half(Text *out, const Target *target, const Instruction *instruction,
-                       const NamePrinter *names)
-{
-    Printer p = {out, target, instruction, instruction_info(instruction), names};
-    print_mnemonic(&p);
-    if (!p.info->operand_count && !instruction->modifiers)
-        return;
-    if (p.info->format == FORMAT_EXP)
-        print_export_target(out, layout_export_target(target, instruction->control), instruction->control);
-    print_operands(&p);
-    if (instruction->encoding == ENCODING_NATIVE && p.info->format < FORMAT_VOP3 &&
-        p.info->format != FORMAT_SMEM)
-        return;
-    if (format_is_valu(p.info->format))
-        print_valu_modifiers(&p);
-    else if (p.info->format >= FORMAT_SMEM)
-        print_memory_modifiers(&p);
+    unsigned control = p->instruction->control;
+    const NamedRange *target = layout_export_target(p->target, control);
+    at = stpcpy(stpcpy(at, " "), target->name);
+    return target->first != target->last ? text_write_small(at, control - target->first) : at;
 }
 
 void target_print(Text *out, const Target *target, const Instruction *instruction, const Instruction *second,
                   const NamePrinter *names)
 {
-    print_half(out, target, instruction, names);
+    const Printer p = {out, target, instruction, instruction_info(instruction), names};
+    Format format = p.info->format;
+    char *at = write_mnemonic(text_reserve(out, ROOM), &p);
+    bool has_high = print_operands(&p, format == FORMAT_EXP ? write_export_target(at, &p) : at);
+    if (format >= FORMAT_SMEM && (p.info->operand_count || instruction->modifiers)) {
+        if (!format_is_valu(format))
+            print_memory_modifiers(&p);
+        else if (instruction->encoding != ENCODING_NATIVE || format >= FORMAT_VOP3)
+            print_valu_modifiers(&p, has_high);
+    }
     if (second) {
         text_put(out, " :: ");
-        print_half(out, target, second, names);
+        target_print(out, target, second, NULL, names);
     }
 }

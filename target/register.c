@@ -116,12 +116,9 @@ bool register_from_number(const Target *target, unsigned number, Register *reg)
 void register_print(Text *out, Register reg, unsigned width)
 {
     const RegisterInfo *info = register_info(reg);
-    char *start = text_reserve(out, sizeof info->name), *at = start;
-    for (const char *name = width > 1 && info->count == 1 ? info->pair_name : info->name; *name; name++)
-        *at++ = *name;
-    if (info->count > 1)
-        at = register_write_range(at, reg - info->first, width);
-    out->length += (size_t)(at - start);
+    const char *name = width > 1 && info->count == 1 ? info->pair_name : info->name;
+    char *at = stpcpy(text_reserve(out, sizeof info->name), name);
+    text_commit(out, info->count > 1 ? register_write_range(at, reg - info->first, width) : at);
 }
 
 void register_print_mir(Text *out, Register reg, unsigned width)

@@ -73,28 +73,15 @@ bool register_is_present(const Target *target, Register reg, unsigned width);
 unsigned register_number(const Target *target, Register reg);
 bool register_from_number(const Target *target, unsigned number, Register *reg);
 
-static inline char *register_write_number(char *at, unsigned number)
-{
-    unsigned tens = number / 10;
-    if (tens >= 10) {
-        *at++ = (char)('0' + tens / 10);
-        *at++ = (char)('0' + tens % 10);
-    } else if (tens) {
-        *at++ = (char)('0' + tens);
-    }
-    *at++ = (char)('0' + number - 10 * tens);
-    return at;
-}
-
-/* What follows a run's prefix: 4, or [4:5]. Returns the end of at most nine characters. */
+/* What follows a run's prefix: 4, or [4:5]. Needs room for nine characters, and returns their end. */
 static inline char *register_write_range(char *at, unsigned first, unsigned width)
 {
     if (width == 1)
-        return register_write_number(at, first);
+        return text_write_small(at, first);
     *at = '[';
-    at = register_write_number(at + 1, first);
+    at = text_write_small(at + 1, first);
     *at = ':';
-    at = register_write_number(at + 1, first + width - 1);
+    at = text_write_small(at + 1, first + width - 1);
     *at = ']';
     return at + 1;
 }
