@@ -12,12 +12,19 @@ struct Output {
     MirModule *module;
     OutputKind kind;
     const Annotator *annotator;
+    AssemblyFile file;
 };
+
+/* Generous, because pages that stay untouched cost nothing, while a text that outgrows its room is copied. */
+enum { ROOM_A_SYMBOL = 12 << 10, MOST_ROOM = 256 << 20 };
 
 Output *output_begin(MirModule *module, OutputKind kind)
 {
     Output *output = ARENA_NEW(&module->context->module, Output);
     *output = (Output){module, kind};
+    size_t room = MIN((size_t)module->symbols.count * ROOM_A_SYMBOL, (size_t)MOST_ROOM);
+    if (kind == OUTPUT_ASSEMBLY)
+        output->file = directives_begin(module->context, &module->target, module->triple, room);
     return output;
 }
 
@@ -118,7 +125,12 @@ void output_function(Output *output, const MirFunction *function)
 {
     Symbol *symbol = mir_symbol(function);
     Arena *arena = &function->module->context->module;
-    if (output->kind == OUTPUT_ASSEMBLY) {
+    const SymbolArray *symbols = &output->module->symbols;
+    bool is_on_thread = function->module != output->module, is_text = output->kind == OUTPUT_ASSEMBLY;
+    if (is_text && !is_on_thread && directives_open_function(&output->file, symbols, function->symbol)) {
+        assembly_print_function(&output->file.text, function, output->annotator);
+        directives_close_function(&output->file, symbols);
+    } else if (is_text) {
         Text text = {.arena = function->arena};
         assembly_print_function(&text, function, output->annotator);
         symbol->assembly = keep(arena, text_view(&text));
@@ -163,6 +175,6 @@ String output_finish(Output *output)
     }
     ModuleNotes notes = metadata_build(&c->scratch, &module->target, module->triple, &module->symbols);
     if (output->kind == OUTPUT_ASSEMBLY)
-        return directives_write(c, &module->target, module->triple, &module->symbols, notes);
+        return directives_finish(&output->file, &module->target, &module->symbols, notes);
     return object_write(c, &module->target, &module->symbols, notes, output->kind == OUTPUT_LINKED);
 }

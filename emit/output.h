@@ -21,8 +21,9 @@ typedef struct Output Output;
 Output *output_begin(MirModule *module, OutputKind kind);
 /* For assembly. The annotator must last as long as the output. */
 void output_annotate(Output *output, const Annotator *annotator);
-/* Keeps nothing of the function, whose arena may be reset. It changes only the function's own symbol and the
- * arenas of `function->module->context`, so functions may come in any order and from several threads. */
+/* Keeps nothing of the function, whose arena may be reset. Functions may come in any order, and from several
+ * threads if each thread has its own copy of the MirModule, with its own context. Assembly that comes in
+ * order, from the output's own module, is printed straight into the file. */
 void output_function(Output *output, const MirFunction *function);
 /* Adds variables, descriptors and metadata, so each symbol's Resources must include its callees' by now. */
 String output_finish(Output *output);

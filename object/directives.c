@@ -216,17 +216,8 @@ static void enter_section(Text *out, SectionKind *current, SectionKind wanted)
                                               : ",\"aw\",@progbits\n");
 }
 
-static void put_functions(Text *out, const Target *target, const SymbolArray *symbols)
+static void put_code_ending(Text *out, const Target *target)
 {
-    text_put(out, "\t.text\n");
-    ARRAY_EACH (i, *symbols) {
-        const Symbol *symbol = &symbols->items[i];
-        if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined)
-            continue;
-        open_symbol(out, symbol);
-        text_string(out, symbol->assembly);
-        close_symbol(out, symbol);
-    }
     CodeEnding ending = code_ending(target);
     if (!ending.count)
         return;
@@ -263,18 +254,10 @@ static void put_data(Text *out, const Target *target, const SymbolArray *symbols
     }
 }
 
-String directives_write(Context *c, const Target *target, String triple, const SymbolArray *symbols,
-                        ModuleNotes notes)
+AssemblyFile directives_begin(Context *c, const Target *target, String triple, size_t room)
 {
-    enum { BYTES_A_SYMBOL = 160, BYTES_A_DESCRIPTOR = 1100 };
     Text out = {.arena = &c->module};
-    size_t estimate = 2 * notes.metadata.length + 400;
-    ARRAY_EACH (i, *symbols) {
-        const Symbol *symbol = &symbols->items[i];
-        estimate += symbol->assembly.length + 5 * symbol->name.length +
-                    (symbol->kernel ? BYTES_A_DESCRIPTOR : 0) + BYTES_A_SYMBOL;
-    }
-    text_reserve(&out, estimate);
+    text_reserve(&out, room);
     if (target->system == SYSTEM_HSA || target->system == SYSTEM_PAL) {
         text_put(&out, "\t.amdgcn_target \"");
         metadata_print_target(&out, target, triple);
@@ -282,12 +265,41 @@ String directives_write(Context *c, const Target *target, String triple, const S
     }
     if (target->system == SYSTEM_HSA)
         put_number_line(&out, "\t.amdhsa_code_object_version ", target->code_object_version);
-    put_functions(&out, target, symbols);
-    put_data(&out, target, symbols);
-    put_metadata(&out, target, notes.metadata);
-    if (notes.registers.length) {
-        text_put(&out, "\n\t.section\t" SHADER_REGISTER_SECTION ",\"\",@progbits\n");
-        put_bytes(&out, (const uint8_t *)notes.registers.bytes, 0, notes.registers.length);
+    text_put(&out, "\t.text\n");
+    return (AssemblyFile){out};
+}
+
+bool directives_open_function(AssemblyFile *file, const SymbolArray *symbols, uint32_t index)
+{
+    const Symbol *items = symbols->items;
+    while (file->next <= index && (items[file->next].kind != SYMBOL_FUNCTION || !items[file->next].defined))
+        file->next++;
+    if (file->next == index)
+        open_symbol(&file->text, &items[index]);
+    return file->next == index;
+}
+
+void directives_close_function(AssemblyFile *file, const SymbolArray *symbols)
+{
+    close_symbol(&file->text, &symbols->items[file->next++]);
+}
+
+String directives_finish(AssemblyFile *file, const Target *target, const SymbolArray *symbols,
+                         ModuleNotes notes)
+{
+    Text *out = &file->text;
+    ARRAY_EACH (i, *symbols) {
+        if (directives_open_function(file, symbols, i)) {
+            text_string(out, symbols->items[i].assembly);
+            directives_close_function(file, symbols);
+        }
     }
-    return text_view(&out);
+    put_code_ending(out, target);
+    put_data(out, target, symbols);
+    put_metadata(out, target, notes.metadata);
+    if (notes.registers.length) {
+        text_put(out, "\n\t.section\t" SHADER_REGISTER_SECTION ",\"\",@progbits\n");
+        put_bytes(out, (const uint8_t *)notes.registers.bytes, 0, notes.registers.length);
+    }
+    return text_view(out);
 }

@@ -8,6 +8,17 @@ bool directive_can_name(const Symbol *symbol);
 /* As in name@rel32@lo+4. */
 void directive_reference(Text *out, String name, RelocationKind kind, int64_t addend);
 
-/* The whole file, around each defined function's `assembly`. The result is in the module's arena. */
-String directives_write(Context *c, const Target *target, String triple, const SymbolArray *symbols,
-                        ModuleNotes notes);
+/* The file so far, in the module's arena. */
+typedef struct {
+    Text text;
+    uint32_t next; /* the functions before this symbol are in it */
+} AssemblyFile;
+
+/* Sets `room` bytes aside. */
+AssemblyFile directives_begin(Context *c, const Target *target, String triple, size_t room);
+/* False unless that function is the file's next. Its instructions go between these two calls. */
+bool directives_open_function(AssemblyFile *file, const SymbolArray *symbols, uint32_t index);
+void directives_close_function(AssemblyFile *file, const SymbolArray *symbols);
+/* Adds the `assembly` of the remaining functions, and all that follows the code. */
+String directives_finish(AssemblyFile *file, const Target *target, const SymbolArray *symbols,
+                         ModuleNotes notes);

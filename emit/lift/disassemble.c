@@ -95,5 +95,6 @@ String disassemble_object(Context *c, String file, String attributes)
         if (section->bytes && string_equal(section->name, STRING(SHADER_REGISTER_SECTION)))
             notes.registers = (String){(const char *)section->bytes, section->size};
     }
-    return directives_write(c, &module->target, module->triple, &module->symbols, notes);
+    AssemblyFile listing = directives_begin(c, &module->target, module->triple, 0);
+    return directives_finish(&listing, &module->target, &module->symbols, notes);
 }
