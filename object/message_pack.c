@@ -81,6 +81,11 @@ PackItem pack_take(String *rest)
 {
     String given = *rest;
     const uint8_t *bytes = (const uint8_t *)given.bytes;
+    size_t letters = given.length ? bytes[0] - (size_t)forms[PACK_STRING].small : 0;
+    if (letters < MIN(forms[PACK_STRING].small_limit, given.length)) { /* most items are short strings */
+        *rest = (String){given.bytes + 1 + letters, given.length - 1 - letters};
+        return (PackItem){PACK_STRING, letters, {given.bytes + 1, letters}};
+    }
     unsigned size = 0;
     PackKind kind = given.length ? classify(bytes[0], &size) : PACK_INVALID;
     rest->length = 0;
@@ -138,10 +143,10 @@ static bool is_plain(String string)
     size_t first = string.length > 1 && string.bytes[0] == '.';
     if (!string.length || !is_letter(string.bytes[first]))
         return false;
-    static const uint64_t word_bytes[4] = {UINT64_C(0x03ff600000000000),
-                                           UINT64_C(0x07fffffe87fffffe)}; /* -.0-9 A-Z_a-z */
+    __extension__ static const bool in_word[256] = {['-'] = 1,         ['.'] = 1, ['0' ... '9'] = 1,
+                                                    ['A' ... 'Z'] = 1, ['_'] = 1, ['a' ... 'z'] = 1};
     for (size_t i = first + 1; i < string.length; i++)
-        if (!bitset_has(word_bytes, (uint8_t)string.bytes[i]))
+        if (!in_word[(uint8_t)string.bytes[i]])
             return false;
     for (size_t i = 0; !first && string.length < sizeof *words && i < COUNT_OF(words); i++)
         if (words[i][0] == (string.bytes[0] | 0x20) && !words[i][string.length] &&
@@ -168,7 +173,7 @@ static void print_string(Text *out, String string, bool is_key)
     text_char(out, '"');
 }
 
-static bool print_scalar(Text *out, PackItem item, bool is_key)
+static inline bool print_scalar(Text *out, PackItem item, bool is_key)
 {
     switch (item.kind) {
     case PACK_NUMBER: text_unsigned(out, item.number); break;
