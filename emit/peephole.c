@@ -152,19 +152,18 @@ static MirInstruction *split_conjunction(const Walk *w, const Narrowing *n)
     return NULL;
 }
 
-/* Returns what now stands in the instruction's place. */
+/* Returns what now stands in the instruction's place, or NULL if it stays. */
 static MirInstruction *simplify_exec_change(const Walk *w, MirInstruction *instruction)
 {
     Narrowing n;
     if (!read_narrowing(w, instruction, &n) || n.mask.kind != OPERAND_PHYSICAL ||
         w->live & scalar_set(REG_SCC, 1) || is_wanted_later(w, &n, &n.mask) ||
         !target_has_opcode(w->function->target, M_v_cmpx_eq_u32))
-        return instruction;
+        return NULL;
     /* Where exec must be saved too, v_cmpx saves no instruction, and pays only if nothing hid the compare's
      * latency. */
     MirInstruction *compare = find_compare(w, instruction, &n.mask, n.save.kind == OPERAND_NONE ? REACH : 1);
-    MirInstruction *folded = compare ? use_cmpx(w, &n, compare, (Operand){0}) : split_conjunction(w, &n);
-    return folded ? folded : instruction;
+    return compare ? use_cmpx(w, &n, compare, (Operand){0}) : split_conjunction(w, &n);
 }
 
 /* Logic, shifts and bit counts set SCC to whether their result is not zero. */
@@ -184,25 +183,39 @@ static bool repeats_scc(const MirInstruction *instruction)
            is_same_register(instruction->previous->machine.operands, test->operands);
 }
 
+/* Returns whether it emptied the block, but for its branches. */
+static bool walk_block(Walk *w)
+{
+    bool has_emptied = false;
+    for (MirInstruction *instruction = w->block->last, *folded; instruction;) {
+        ScalarAccess access = emit_scalar_access(w->function->target, &instruction->machine);
+        if (emit_is_dead_scalar(&instruction->machine, access, w->live) || repeats_scc(instruction)) {
+            mir_remove(w->block, instruction);
+            has_emptied |= w->block->first == mir_first_terminator(w->block);
+        } else if (access.writes & scalar_set(REG_EXEC_LO, 1) &&
+                   (folded = simplify_exec_change(w, instruction))) {
+            instruction = folded; /* which is walked in its turn */
+            continue;
+        } else {
+            w->live = (w->live & ~access.writes) | access.reads;
+        }
+        instruction = instruction->previous;
+    }
+    return has_emptied;
+}
+
+/* The last block comes first, so outside loops the walk itself finds what is live. */
 bool emit_peephole(Context *c, MirFunction *function)
 {
-    const ScalarSet *live_in = emit_scalar_liveness(c, function);
-    bool has_emptied = false;
-    ARRAY_EACH (b, function->blocks) {
+    uint32_t count = function->blocks.count, known_from = count;
+    ScalarSet *live_in = ARENA_ARRAY(&c->scratch, ScalarSet, count);
+    bool *settled = ARENA_ARRAY(&c->scratch, bool, count), has_emptied = false;
+    for (uint32_t b = count; b-- > 0;) {
+        if (b < known_from)
+            known_from = emit_loop_liveness(function, live_in, settled, b);
         Walk w = {function, &function->blocks.items[b], emit_live_out(function, live_in, b)};
-        for (MirInstruction *instruction = w.block->last; instruction; instruction = instruction->previous) {
-            ScalarAccess access = emit_scalar_access(function->target, &instruction->machine);
-            if (emit_is_dead_scalar(&instruction->machine, access, w.live) || repeats_scc(instruction)) {
-                mir_remove(w.block, instruction);
-                has_emptied |= w.block->first == mir_first_terminator(w.block);
-                continue;
-            }
-            if (access.writes & scalar_set(REG_EXEC_LO, 1)) {
-                instruction = simplify_exec_change(&w, instruction);
-                access = emit_scalar_access(function->target, &instruction->machine);
-            }
-            w.live = (w.live & ~access.writes) | access.reads;
-        }
+        has_emptied |= walk_block(&w);
+        live_in[b] = w.live;
     }
     return has_emptied;
 }

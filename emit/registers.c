@@ -31,20 +31,19 @@ ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, u
     return live;
 }
 
-ScalarSet *emit_scalar_liveness(Context *c, const MirFunction *function)
+uint32_t emit_loop_liveness(const MirFunction *function, ScalarSet *live_in, bool *settled, uint32_t last)
 {
-    uint32_t count = function->blocks.count;
-    ScalarSet *live_in = ARENA_ARRAY(&c->scratch, ScalarSet, count);
-    bool *settled = ARENA_ARRAY(&c->scratch, bool, count);
+    uint32_t first = last + 1;
+    for (uint32_t b = last + 1; b-- > MIN(first, last);)
+        ARRAY_EACH (i, function->blocks.items[b].successors)
+            first = MIN(first, function->blocks.items[b].successors.items[i]);
     for (bool again = true; again;) {
         again = false;
-        for (uint32_t b = count; b-- > 0;) {
+        for (uint32_t b = last + 1; b-- > first;) {
             if (settled[b])
                 continue;
             settled[b] = true;
             const MirBlock *block = &function->blocks.items[b];
-            if (block->predecessors.count == 0)
-                continue;
             ScalarSet live = emit_live_out(function, live_in, b);
             for (const MirInstruction *at = block->last; at; at = at->previous) {
                 ScalarAccess access = emit_scalar_access(function->target, &at->machine);
@@ -60,7 +59,7 @@ ScalarSet *emit_scalar_liveness(Context *c, const MirFunction *function)
             }
         }
     }
-    return live_in;
+    return first;
 }
 
 static inline void add_registers(uint64_t *set, const Operand *operand)

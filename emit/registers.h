@@ -20,8 +20,9 @@ typedef struct {
     ScalarSet reads, writes;
 } ScalarAccess;
 
-/* What is live into each block that has a predecessor. What only dead scalar arithmetic reads is not live. */
-ScalarSet *emit_scalar_liveness(Context *c, const MirFunction *function);
+/* If block `last` ends a loop, finds what is live into its blocks from what is live into later ones, and
+ * returns its first block; else `last` + 1. What only dead scalar arithmetic reads is not live. */
+uint32_t emit_loop_liveness(const MirFunction *function, ScalarSet *live_in, bool *settled, uint32_t last);
 ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, uint32_t block);
 
 typedef struct {
