@@ -65,15 +65,6 @@ uint64_t hazard_rows(const Target *target)
     return rows;
 }
 
-static inline bool writes_exec(const Instruction *machine)
-{
-    const InstructionInfo *info = instruction_info(machine);
-    for (unsigned i = 0; i < info->result_count; i++)
-        if ((machine->operands[i].index | 1) == REG_EXEC_HI)
-            return true;
-    return info->effects & WRITES_EXEC;
-}
-
 static bool reads_two_vgprs(const Instruction *machine)
 {
     unsigned count = 0;
@@ -91,7 +82,7 @@ static unsigned valu_kinds(const Instruction *machine, unsigned wanted)
     kinds |= effects & TRANSCENDENTAL ? IS_TRANS : 0;
     kinds |= effects & MATRIX ? IS_MATRIX : 0;
     kinds |= instruction_is_permlane16(machine) || machine->opcode == M_v_permlane64_b32 ? IS_PERMLANE : 0;
-    kinds |= writes_exec(machine) ? IS_VALU_EXEC_WRITE : 0;
+    kinds |= hazard_writes_exec(machine) ? IS_VALU_EXEC_WRITE : 0;
     kinds |= wanted & IS_TWO_VGPR_READ && reads_two_vgprs(machine) ? IS_TWO_VGPR_READ : 0;
     return kinds;
 }
@@ -109,7 +100,8 @@ static unsigned common_kinds(const Instruction *machine, unsigned wanted)
     if (info->format == FORMAT_SMEM)
         return IS_ANY;
     bool drains = machine->opcode == M_s_waitcnt_depctr && !(machine->operands[0].immediate & VA_VDST_FIELD);
-    return IS_ANY | IS_SALU | (drains ? IS_VALU_DRAIN : 0) | (writes_exec(machine) ? IS_SALU_EXEC_WRITE : 0) |
+    return IS_ANY | IS_SALU | (drains ? IS_VALU_DRAIN : 0) |
+           (hazard_writes_exec(machine) ? IS_SALU_EXEC_WRITE : 0) |
            (info->effects & CALLS || machine->opcode == M_s_setpc_b64 ? IS_DEPARTURE : 0);
 }
 

@@ -185,6 +185,8 @@ static void cure_block(Watch *w, uint32_t b)
     ARRAY_EACH (i, w->entering[b])
         ARRAY_PUSH(&w->c->scratch, w->open, w->entering[b].items[i]);
     for (MirInstruction *instruction = block->first; instruction;) {
+        while (!w->open.count && instruction->next && !hazard_may_be(&instruction->machine, w->opening_kinds))
+            instruction = instruction->next;
         const Instruction *machine = &instruction->machine;
         unsigned kinds = machine->encoding == ENCODING_DUAL_Y ? 0 : hazard_kinds(machine, w->all_kinds);
         if (w->open.count) {
