@@ -125,6 +125,8 @@ static Needs find_needs(Window *w, const Instruction *machine)
         need_writer(w, &needs, &w->registers[ANY_OF_EXEC]);
     if (info->effects & (READS_VCC | READS_M0 | READS_SCC | WRITES_EXEC | WRITES_SCC))
         access_unnamed(w, &needs, info->effects);
+    if (machine->operand_count == info->operand_count) /* an implicit operand could be a result */
+        end = operands + info->result_count;
     for (const Operand *operand = operands; operand < end; operand++)
         if (operand->flags & OPERAND_DEF && operand->kind == OPERAND_PHYSICAL && operand->index != REG_NULL)
             for (unsigned part = 0; part < operand->width; part++)
@@ -162,18 +164,17 @@ static void enter(Window *w, MirInstruction *instruction)
 static inline void leave(Window *w, unsigned age)
 {
     Node *node = node_at(w, age);
-    w->inside &= ~(1U << age);
-    w->unblocked &= ~(1U << age);
-    w->clock = MAX(w->clock, node->time);
-    node->time = w->clock++ + node->latency;
+    uint32_t start = MAX(w->clock, node->time), done = start + node->latency, freed = 0;
     for (uint32_t left = node->followers; left; left &= left - 1) {
-        unsigned distance = bits_trailing_zeros(left);
-        Node *later = node_at(w, age - distance);
-        if (node->consumers >> distance & 1)
-            later->time = MAX(later->time, node->time);
-        if (--later->blockers == 0)
-            w->unblocked |= 1U << (age - distance);
+        uint32_t bit = left & -left, later_age = age - bits_trailing_zeros(left);
+        Node *later = node_at(w, later_age);
+        later->time = MAX(later->time, node->consumers & bit ? done : 0);
+        freed |= (uint32_t)(--later->blockers == 0) << later_age;
     }
+    node->time = done;
+    w->clock = start + 1;
+    w->inside &= ~(1U << age);
+    w->unblocked = (w->unblocked & ~(1U << age)) | freed;
 }
 
 /* The oldest instruction that is ready, or else the one that will be first. */
