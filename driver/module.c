@@ -145,7 +145,8 @@ static void compile_functions(Compilation *compilation)
     plan_route(compilation);
     compilation->mir = (Text){.arena = &c->module};
     if (options->file_type != FILE_MIR && !options->stop && !options->has_run_pass)
-        compilation->writer = output_begin(compilation->machine.module, kinds[options->file_type]);
+        compilation->writer =
+            output_begin(compilation->machine.module, kinds[options->file_type], compilation->source.length);
     uint32_t count =
         compilation->ir ? compilation->ir->functions.count : compilation->machine.functions.count;
     if (options->annotate)

@@ -15,14 +15,14 @@ struct Output {
     AssemblyFile file;
 };
 
-/* Generous, because pages that stay untouched cost nothing, while a text that outgrows its room is copied. */
-enum { ROOM_A_SYMBOL = 12 << 10, MOST_ROOM = 256 << 20 };
+/* A text that outgrows its room is copied. Untouched room costs no memory, but counts against `ulimit -v`. */
+enum { LEAST_ROOM = 16 << 10, ROOM_AN_INPUT_BYTE = 2 };
 
-Output *output_begin(MirModule *module, OutputKind kind)
+Output *output_begin(MirModule *module, OutputKind kind, size_t input_size)
 {
     Output *output = ARENA_NEW(&module->context->module, Output);
     *output = (Output){module, kind};
-    size_t room = MIN((size_t)module->symbols.count * ROOM_A_SYMBOL, (size_t)MOST_ROOM);
+    size_t room = LEAST_ROOM + ROOM_AN_INPUT_BYTE * input_size;
     if (kind == OUTPUT_ASSEMBLY)
         output->file = directives_begin(module->context, &module->target, module->triple, room);
     return output;

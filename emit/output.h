@@ -17,8 +17,9 @@ typedef enum { OUTPUT_ASSEMBLY, OUTPUT_RELOCATABLE, OUTPUT_LINKED } OutputKind;
 
 typedef struct Output Output;
 
-/* It lives in the module's arena. The module's target must be final; symbols may still be added. */
-Output *output_begin(MirModule *module, OutputKind kind);
+/* It lives in the module's arena. The module's target must be final; symbols may still be added.
+ * `input_size` only serves to guess the output's. */
+Output *output_begin(MirModule *module, OutputKind kind, size_t input_size);
 /* For assembly. The annotator must last as long as the output. */
 void output_annotate(Output *output, const Annotator *annotator);
 /* Keeps nothing of the function, whose arena may be reset. Functions may come in any order, and from several

@@ -1,5 +1,6 @@
 """What only the minigcn program does: files, streams and exit statuses.  Usage: check_command_line.py MINIGCN"""
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -55,6 +56,15 @@ class CommandLine(unittest.TestCase):
         self.assert_fails(minigcn("-o", "/dev/full"), 1, "No space left")
         with open("/dev/full", "w") as full:
             self.assert_fails(minigcn(stdout=full), 1, "No space left")
+
+    @unittest.skipIf(b"__asan_init" in Path(MINIGCN).read_bytes(), "AddressSanitizer reserves terabytes")
+    def test_a_cap_on_memory_refuses_only_what_does_not_fit(self):
+        def capped(megabytes):
+            return minigcn("many.ll", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, [megabytes << 20] * 2))
+
+        Path("many.ll").write_text("".join(GOOD.replace("@f", f"@f{i}") for i in range(20000)))
+        self.assertEqual(capped(128).stdout.count("v_add_f32"), 20000)
+        self.assert_fails(capped(16), 1, "out of memory")
 
     def test_wrong_usage_and_internal_errors_have_their_own_statuses(self):
         self.assert_fails(minigcn("--frobnicate"), 2, "--help")

@@ -97,7 +97,7 @@ static inline void rig_finish(Rig *rig, MirFunction *function, bool optimize)
 static inline String rig_output(Rig *rig, OutputKind kind)
 {
     RIG_CATCH(rig);
-    Output *output = output_begin(rig->file->module, kind);
+    Output *output = output_begin(rig->file->module, kind, 0);
     ARRAY_EACH (i, rig->file->functions)
         output_function(output, rig->file->functions.items[i]);
     emit_sum_resources(rig->c, rig->file->module);

@@ -105,7 +105,7 @@ static const char *quoted(const char *name, const char *suffix, const char *esca
 
 static String finish(const MirFile *file, OutputKind kind)
 {
-    Output *output = output_begin(file->module, kind);
+    Output *output = output_begin(file->module, kind, 0);
     ARRAY_EACH (i, file->functions)
         output_function(output, file->functions.items[i]);
     return output_finish(output);
