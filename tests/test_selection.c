@@ -295,6 +295,10 @@ static void what_the_hardware_cannot_do_is_refused_where_it_stands(void **state)
                    "call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.f16(<16 x half> %a, <16 x half> %a, <8 x "
                    "float> poison)"),
          "another wave size than 64", "-mattr=+wavefrontsize64"},
+        {RETURNING("<8 x float>", "<16 x half> %a",
+                   "call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.f16(<16 x half> %a, <16 x half> %a, <8 x "
+                   "float> poison)"),
+         "gfx900 has no WMMA", "-mcpu=gfx900"},
         {"define amdgpu_ps i32 @f() {\n%x = call i32 @llvm.amdgcn.workitem.id.x() ret i32 %x }",
          "not given a kernel's ids"},
         {"define amdgpu_ps [200 x i32] @f() {\nret [200 x i32] zeroinitializer }",

@@ -96,6 +96,8 @@ static DagNode **build_matrix_product(Builder *b, const IrValue *call)
             shape.flags |= DAG_HIGH_C;
         }
     }
+    if (!target_has_opcode(dag->target, opcode))
+        BUILD_REFUSE(b, "%s has no WMMA instructions", dag->target->processor->name);
     if (dag_word_count(shape.type) * dag->target->wave_size != 16 * 16)
         BUILD_REFUSE(b, "this matrix type is for another wave size than %u", dag->target->wave_size);
     DagNode *product = varying(dag, shape), *words[8];
