@@ -83,7 +83,10 @@ Scalar notation_read_scalar(Reader *r, ScalarKind kind)
 {
     if (r->allows_doubt && reader_take(r, "?"))
         return scalar_unknown(0, DOUBT_CHOICE);
+    Reader start = *r;
     ScalarKind own = take_kind(r);
+    if (own.width && (reader_take(r, "[") || reader_take(r, "@")))
+        reader_fail(&start, "this is a buffer, but a value is needed here, such as 7, [1,2] or {1,2.5}");
     if (own.width && own.width != kind.width)
         reader_fail(r, "a value of %u bits is needed here", kind.width);
     if (own.width) {

@@ -42,6 +42,10 @@ class Run(unittest.TestCase):
         (self.folder / "other.ll").write_text(text)
         self.command(0, COMPILER, "-filetype=obj", "other.ll", "-o", "other.o")
 
+    def test_a_buffer_in_place_of_a_value_is_called_so(self):
+        for buffer in ("f32[1,2]", "f64[1]", "f32@in.ll"):
+            self.assertIn("this is a buffer, but a value", self.run_on(SCALE, 2, "f32[1,2]", buffer))
+
     def test_results_print_by_type_and_lane(self):
         self.assertEqual(self.run_on(ADD, 0, "[1,_,3]", "-5"), "[-4,_,-2]\n")
         self.assertEqual(self.run_on(SCALE, 0, "f32[iota*3]", "0.5"), "%x = f32[0.5,1.0,1.5]\n")
