@@ -4,6 +4,7 @@
  *
  * Instructions enter a window in their old order and are numbered as they come. The oldest whose sources are
  * ready leaves first, and takes a partner with it if one fits. Sets of instructions are bit masks. */
+#include "emit/counters.h"
 #include "emit/pairing.h"
 #include "emit/passes.h"
 #include "emit/registers.h"
@@ -131,7 +132,8 @@ static Needs find_needs(Window *w, const Instruction *machine)
         if (operand->flags & OPERAND_DEF && operand->kind == OPERAND_PHYSICAL && operand->index != REG_NULL)
             for (unsigned part = 0; part < operand->width; part++)
                 write_register(w, &needs, operand->index + part);
-    if (info->effects & (LOADS | STORES | SIDE_EFFECTS))
+    /* A permute touches no memory, but must stay ahead of a wait that is meant to drain its counter. */
+    if (info->effects & (LOADS | STORES | SIDE_EFFECTS) || counters_raised(w->target, machine))
         write_register(w, &needs, MEMORY);
     return needs;
 }
