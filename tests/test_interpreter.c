@@ -98,6 +98,37 @@ static void lanes_meet_again_after_branches_and_loops(void **state)
           {"[1,3,_,2] -> [{11,11},{2,11},_,{10,11}]"});
 }
 
+static void a_ballot_that_a_compiler_may_move_out_of_its_loop_is_a_choice(void **state)
+{
+    (void)state;
+    Fixture f;
+    fixture_open(&f, "test.ll",
+                 "define i32 @f(i32 %n, i32 %again, i1 %calls) {\nentry:\n br label %loop\n"
+                 "loop:\n %i = phi i32 [0, %entry], [%j, %loop], [%j, %here], [%j, %there]\n %j = add i32 %i, 1\n"
+                 " %more = icmp ult i32 %j, %n\n %back = icmp ult i32 %j, %again\n br i1 %more, label %loop, label %pick\n"
+                 "pick:\n br i1 %calls, label %there, label %here\n"
+                 "here:\n %a = call i32 @llvm.amdgcn.ballot(i1 true)\n br i1 %back, label %loop, label %done\n"
+                 "there:\n %b = call i32 @vote()\n br i1 %back, label %loop, label %done\n"
+                 "done:\n %r = phi i32 [%a, %here], [%b, %there]\n ret i32 %r\n}\n"
+                 "define i32 @vote() {\n %r = call i32 @llvm.amdgcn.ballot(i1 true)\n ret i32 %r\n}\n", NULL);
+    static const struct {
+        const char *line;
+        bool is_choice;
+    } runs[] = {
+        {"@f: [1,2], [0,0], [0,0] -> ?", true},  {"@f: [1,2], [0,0], [1,1] -> ?", true},
+        {"@f: [2,2], [0,0], [0,0] -> ?", false}, /* both come on one trip */
+        {"@f: [1,2], [2,0], [0,0] -> ?", false}, /* lane 0 goes round, so the edge cannot be folded */
+        {"@f: [1,2], [2,0], [1,1] -> ?", false},
+    };
+    for (unsigned i = 0; i < COUNT_OF(runs); i++) {
+        String line = string_from(runs[i].line);
+        Outcome outcome = subject_interpret(f.subject, case_read(f.subject, &f.arena, line, line).trial);
+        assert_int_equal(outcome.ending, ENDING_DONE);
+        assert_int_equal(outcome.guess != NULL, runs[i].is_choice);
+    }
+    fixture_close(&f);
+}
+
 static void values_cross_lanes(void **state)
 {
     CHECK("define i32 @f(i32 %a, i32 %v) {\n %r = call i32 @llvm.amdgcn.ds.bpermute(i32 %a, i32 %v)\n ret i32 %r\n}\n"
@@ -200,6 +231,7 @@ int main(void)
         cmocka_unit_test(a_barrier_orders_waves_and_its_absence_shows),
         cmocka_unit_test(atomics_fix_the_total_but_not_the_order),
         cmocka_unit_test(lanes_meet_again_after_branches_and_loops),
+        cmocka_unit_test(a_ballot_that_a_compiler_may_move_out_of_its_loop_is_a_choice),
         cmocka_unit_test(values_cross_lanes),
         cmocka_unit_test(fast_math_widens_a_result_without_going_blind),
         cmocka_unit_test(bfloat_is_rounded_once),

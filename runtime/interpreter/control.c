@@ -39,14 +39,15 @@ static void enter_next_block(Frame *frame)
 {
     const BlockOrder *order = frame->routine->order;
     frame->exec = earliest_lanes(frame);
-    if ((uint32_t)frame->waiting[bits_trailing_zeros(frame->exec) % MAX_WAVE_SIZE].turn) {
+    unsigned first = bits_trailing_zeros(frame->exec) % MAX_WAVE_SIZE;
+    if ((uint32_t)frame->waiting[first].turn) {
+        meetings_start_trip(frame, &order[frame->waiting[first].to]);
         EACH_BIT (lane, frame->exec)
             frame->waiting[lane].turn = block_turn(&order[frame->waiting[lane].to]);
         frame->exec = earliest_lanes(frame);
     }
     frame->block = frame->waiting[bits_trailing_zeros(frame->exec) % MAX_WAVE_SIZE].to;
     frame->next = frame->routine->blocks[frame->block];
-    frame->irreducible = order[frame->block].irreducible || (frame->caller && frame->caller->irreducible);
 }
 
 static uint32_t choose_successor(Machine *m, const Step *step)
@@ -127,7 +128,7 @@ static Frame *new_frame(Machine *m, const IrFunction *function, Frame *caller, u
     if (frame) {
         *spare = frame->caller;
     } else {
-        frame = ARENA_UNCLEARED(m->arena, Frame, 1);
+        frame = ARENA_NEW(m->arena, Frame);
         frame->values = ARENA_UNCLEARED(m->arena, Scalar, (size_t)routine->slot_count * m->lane_count);
     }
     *frame = (Frame){
@@ -142,7 +143,7 @@ static Frame *new_frame(Machine *m, const IrFunction *function, Frame *caller, u
         .depth = caller ? caller->depth + 1 : 0,
         .flushes_float = function->flushes_float_denormals || (caller && caller->flushes_float),
         .flushes_other = function->flushes_other_denormals || (caller && caller->flushes_other),
-        .irreducible = caller && caller->irreducible,
+        .meetings = {.items = frame->meetings.items, .capacity = frame->meetings.capacity},
         .lacks_inputs = function->convention == CONVENTION_GFX ||
                         convention_is_shader(function->convention) || (caller && caller->lacks_inputs),
     };

@@ -4,11 +4,9 @@
 
 enum { NO_SOURCE = MAX_WAVE_SIZE };
 
-/* Which lanes run together in a cycle with several entries is the compiler's choice. */
 static unsigned first_lane(Machine *m)
 {
-    if (m->frame->irreducible && m->wave->lanes & (m->wave->lanes - 1))
-        machine_guess(m, "lanes work together inside an irreducible loop");
+    meetings_add(m);
     return m->lane = bits_trailing_zeros(m->frame->exec);
 }
 

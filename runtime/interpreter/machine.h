@@ -84,6 +84,13 @@ struct Interpreter {
 
 /* ---- A run ---- */
 
+/* A block in which lanes have worked together, or have called a function that does. */
+typedef struct {
+    uint64_t lanes;
+    uint32_t rank;
+    bool left_behind; /* a loop around it has gone on without any of those lanes */
+} Meeting;
+
 typedef struct Frame Frame;
 struct Frame {
     const Routine *routine;
@@ -93,7 +100,8 @@ struct Frame {
     uint64_t exec, live; /* `live` lanes have not returned */
     uint32_t block;
     uint32_t objects, stack_base, depth;
-    bool flushes_float, flushes_other, irreducible, lacks_inputs;
+    bool flushes_float, flushes_other, lacks_inputs;
+    ARRAY(Meeting) meetings;
     struct {
         uint64_t turn;
         uint32_t from, to;
@@ -212,6 +220,11 @@ Rule rule_load, rule_store, rule_atomic, rule_compare_exchange, rule_copy_memory
 
 /* external.c */
 Rule rule_external;
+
+/* meetings.c */
+void meetings_add(Machine *m);
+/* The frame's active lanes start another trip of the loop that `entry` leads into. */
+void meetings_start_trip(Frame *frame, const BlockOrder *entry);
 
 /* lanes.c, matrix.c and resources.c */
 WaveRule run_read_lane, run_write_lane, run_ballot, run_dpp, run_gather_lanes, run_scatter_lanes, run_matrix;
