@@ -52,7 +52,7 @@ static void judge(Comparison *comparison, const Outcome *got, const char *who)
                                   : NULL;
         comparison->verdict = comparison->message ? VERDICT_WRONG_VALUE : VERDICT_AGREE;
     }
-    if (verdict_is_finding(comparison->verdict) && expected->guess) {
+    if (verdict_is_finding(comparison->verdict) && expected->guess && !got->is_hazard) {
         comparison->verdict = VERDICT_UNDECIDED;
         comparison->message = expected->guess;
         comparison->location = expected->guess_location;

@@ -246,11 +246,13 @@ Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_lim
     simulation->seed = trial->seed;
     simulation->step_limit = step_limit;
     simulation->message = NULL;
+    simulation->is_hazard = false;
     simulation->call_external = subject->interpreting.call_external ? calling_external : NULL;
     simulation->external_state = subject;
     outcome.ending = endings[trial->function->convention == CONVENTION_KERNEL
                                  ? simulator_launch(simulation, trial->function->symbol.name, &trial->launch)
                                  : calling_run(subject, trial, &outcome)];
+    outcome.is_hazard = simulation->is_hazard;
     outcome.message = simulation->message;
     outcome.steps = simulation->statistics.instructions;
     simulation->statistics.waves += before.waves;

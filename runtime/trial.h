@@ -76,6 +76,7 @@ typedef struct {
     const char *message; /* unless done */
     Location location;   /* in the IR, if the interpreter stopped */
     uint64_t steps;
+    bool is_hazard; /* the fault is a missing wait or cure, which is wrong on any path */
 
     /* Set if a branch or an address depended on something that the IR leaves open. What follows is then one
      * correct outcome among several. */

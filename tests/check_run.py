@@ -144,6 +144,13 @@ class Run(unittest.TestCase):
         self.run_on(text, 0, "--compare")
         self.assertIn("fault", self.run_on(text, 1, "--compare", "--plant=missing-hazard-cure"))
 
+    def test_a_hazard_is_a_fault_even_where_the_ir_leaves_the_path_open(self):
+        text = ("define float @f(float %a) {\n  %e = call float @llvm.amdgcn.rcp(float %a)\n  %s = fadd float %e, %a\n"
+                "  %any = freeze i1 poison\n  br i1 %any, label %x, label %y\n"
+                "x:\n  ret float %s\ny:\n  ret float %s\n}\n")
+        self.run_on(text, 0, "3.0")
+        self.assertIn("hazard", self.run_on(text, 1, "3.0", "--plant=missing-hazard-cure"))
+
     def test_a_host_library_gives_an_opinion_and_external_functions(self):
         source = (EXAMPLES / "native/hypotenuse.ll").read_text()
         self.command(0, CC, "-shared", "-fPIC", "-ffp-contract=off", EXAMPLES / "native/hypotenuse.c", "-o", "h.so",

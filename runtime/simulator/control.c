@@ -160,7 +160,7 @@ static void barrier(Wave *wave, const Step *step)
     (void)step;
     for (Counter counter = 0; wave->family == FAMILY_GFX900 && counter < COUNTER_COUNT; counter++)
         if (wave->queues[counter].issued != wave->queues[counter].retired)
-            wave_fault(wave, "hazard: this processor must wait for every counter before a barrier");
+            wave_hazard(wave, "hazard: this processor must wait for every counter before a barrier");
     if (wave->entry)
         return; /* it is its group's only wave */
     if (!wave->group->simulation->allows_bare_barriers)

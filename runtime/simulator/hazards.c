@@ -25,8 +25,8 @@ static void check_transcendental_use(Wave *wave, const Step *step, RecentStep *r
         if (!uses_overlap(use, result))
             continue;
         if (!use->writes)
-            wave_fault(wave, "hazard: reads %s too soon after %s; it needs s_waitcnt_depctr with va_vdst 0",
-                       wave_name_register(wave, result->first), wave_name_step(wave, producer));
+            wave_hazard(wave, "hazard: reads %s too soon after %s; it needs s_waitcnt_depctr with va_vdst 0",
+                        wave_name_register(wave, result->first), wave_name_step(wave, producer));
         if (use->first <= result->first && use->first + use->count >= result->first + result->count &&
             !(result->halves & ~use->halves))
             recent->step = NULL; /* the result is gone */
@@ -61,9 +61,9 @@ static void check_partial_forwarding(Wave *wave, const Step *step)
     unsigned exec_age = bits_trailing_zeros(hazards->exec_writes & ~bits_low_mask(later + 1));
     unsigned earlier = bits_trailing_zeros(ages & ~bits_low_mask(exec_age));
     if (earlier - later - 1 <= MOST_BETWEEN)
-        wave_fault(wave, "hazard: exec changed between %s and %s; it needs s_waitcnt_depctr with va_vdst 0",
-                   wave_name_step(wave, unfinished_valu(hazards, earlier)),
-                   wave_name_step(wave, unfinished_valu(hazards, later)));
+        wave_hazard(wave, "hazard: exec changed between %s and %s; it needs s_waitcnt_depctr with va_vdst 0",
+                    wave_name_step(wave, unfinished_valu(hazards, earlier)),
+                    wave_name_step(wave, unfinished_valu(hazards, later)));
 }
 
 static void drain_valu(Hazards *hazards)
@@ -101,14 +101,14 @@ static void check_mask_writes(Wave *wave, const Step *step)
         *(use->writes ? &written : use->is_mask ? &masks : &data) |= scalar_set(use);
         for (unsigned writer = 0; is_alu && !use->writes && writer < MASK_WRITER_COUNT; writer++)
             if (hazards->rewritten[writer] & scalar_set(use))
-                wave_fault(wave,
-                           "hazard: %s was a lane mask and has been rewritten; it needs s_waitcnt_depctr "
-                           "with %s 0",
-                           wave_name_register(wave, use->first), mask_cures[writer].name);
+                wave_hazard(wave,
+                            "hazard: %s was a lane mask and has been rewritten; it needs s_waitcnt_depctr "
+                            "with %s 0",
+                            wave_name_register(wave, use->first), mask_cures[writer].name);
     }
     /* The first half of the wave writes the result's low register before the second half reads. */
     if (is_valu && wave->group->simulation->is_pedantic && written & written >> 1 & data)
-        wave_fault(wave, "hazard: the lane mask that it writes overlaps a scalar source");
+        wave_hazard(wave, "hazard: the lane mask that it writes overlaps a scalar source");
     MaskWriter writer = !is_valu ? MASK_BY_SALU : written >> REG_VCC_LO ? MASK_BY_VALU_TO_VCC : MASK_BY_VALU;
     if (is_alu)
         hazards->rewritten[writer] |= hazards->masks & written;
@@ -125,7 +125,7 @@ static void check_early_result(Wave *wave, const Instruction *instruction)
         if (i == 4 && !wave->group->simulation->is_pedantic)
             source.width = 1;
         if (operands_overlap(&instruction->operands[0], &source))
-            wave_fault(wave, "hazard: the result overlaps a source");
+            wave_hazard(wave, "hazard: the result overlaps a source");
     }
 }
 
@@ -143,7 +143,7 @@ static void check_neighbours(Wave *wave, const Instruction *instruction)
     case M_v_permlanex16_b32:
     case M_v_permlane64_b32:
         if (last && mnemonic_has(last->instruction, "cmpx"))
-            wave_fault(wave, "hazard: no VALU instruction since %s", wave_name_step(wave, last));
+            wave_hazard(wave, "hazard: no VALU instruction since %s", wave_name_step(wave, last));
         break;
     case M_v_wmma_f32_16x16x16_f16:
     case M_v_wmma_f32_16x16x16_bf16:
@@ -154,8 +154,8 @@ static void check_neighbours(Wave *wave, const Instruction *instruction)
         if (last && mnemonic_has(last->instruction, "wmma") &&
             (operands_overlap(&last->instruction->operands[0], &operands[1]) ||
              operands_overlap(&last->instruction->operands[0], &operands[2])))
-            wave_fault(wave, "hazard: a factor is the result of %s; it needs v_nop between",
-                       wave_name_step(wave, last));
+            wave_hazard(wave, "hazard: a factor is the result of %s; it needs v_nop between",
+                        wave_name_step(wave, last));
         break;
     default: break;
     }
@@ -164,12 +164,12 @@ static void check_neighbours(Wave *wave, const Instruction *instruction)
 static void check_deallocation(Wave *wave)
 {
     if (!wave->previous || wave->previous->instruction->opcode != M_s_nop)
-        wave_fault(wave, "hazard: it needs s_nop before it");
+        wave_hazard(wave, "hazard: it needs s_nop before it");
     const Queue *stores = &wave->queues[COUNTER_VS];
     for (uint64_t ticket = stores->retired; ticket < stores->issued; ticket++) {
         const Step *store = stores->steps[ticket % QUEUE_LENGTH];
         if (store->format == FORMAT_SCRATCH)
-            wave_fault(wave, "hazard: frees scratch with no wait for %s", wave_name_step(wave, store));
+            wave_hazard(wave, "hazard: frees scratch with no wait for %s", wave_name_step(wave, store));
     }
 }
 

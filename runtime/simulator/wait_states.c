@@ -206,8 +206,8 @@ static void check_clause(Wave *wave, const Step *step)
     for (unsigned writer = 0; has_results && writer < count; writer++)
         for (unsigned reader = 0; reader < count; reader++)
             if (touches_result(clause[writer], clause[reader], is_vmem(step) ? BANK_VGPR : BANK_SGPR, false))
-                wave_fault(wave, "hazard: its clause overwrites a source of %s; it needs s_nop",
-                           wave_name_step(wave, clause[reader]));
+                wave_hazard(wave, "hazard: its clause overwrites a source of %s; it needs s_nop",
+                            wave_name_step(wave, clause[reader]));
 }
 
 void wait_states_check(Wave *wave, const Step *step)
@@ -219,8 +219,8 @@ void wait_states_check(Wave *wave, const Step *step)
             unsigned needed = rules[i].states[wave->family],
                      passed = (unsigned)(hazards->time - recent->time);
             if (passed < needed && are_linked(rules[i].link, recent->step, step))
-                wave_fault(wave, "hazard: needs %u wait state%s, and has %u, after %s", needed,
-                           needed == 1 ? "" : "s", passed, wave_name_step(wave, recent->step));
+                wave_hazard(wave, "hazard: needs %u wait state%s, and has %u, after %s", needed,
+                            needed == 1 ? "" : "s", passed, wave_name_step(wave, recent->step));
         }
     }
     if (step->counters && (is_vmem(step) || step->format == FORMAT_SMEM) &&

@@ -105,9 +105,9 @@ static bool lands_after(const Step *later, const Step *earlier)
 static _Noreturn void fail_in_flight(Wave *wave, const char *verb, unsigned reg, Counter counter,
                                      const Step *holder)
 {
-    wave_fault(wave, "%s %s with no wait on %s for %s", verb, wave_name_register(wave, (Register)reg),
-               counters[counter].name,
-               holder->function ? wave_name_step(wave, holder) : "the caller's loads");
+    wave_hazard(wave, "%s %s with no wait on %s for %s", verb, wave_name_register(wave, (Register)reg),
+                counters[counter].name,
+                holder->function ? wave_name_step(wave, holder) : "the caller's loads");
 }
 
 static void check_register(Wave *wave, const Step *step, const Use *use, unsigned reg)

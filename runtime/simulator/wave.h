@@ -266,6 +266,8 @@ void wave_run(Wave *wave);
 __attribute__((format(printf, 3, 4))) _Noreturn void wave_stop(Wave *wave, SimulationStatus status,
                                                                const char *format, ...);
 #define wave_fault(wave, ...) wave_stop(wave, SIMULATION_FAULT, __VA_ARGS__)
+/* A fault in the sequence of instructions, whatever their data: a missing wait or cure. */
+#define wave_hazard(wave, ...) ((wave)->group->simulation->is_hazard = true, wave_fault(wave, __VA_ARGS__))
 /* For messages. */
 const char *wave_name_step(Wave *wave, const Step *step);
 const char *wave_name_register(Wave *wave, Register reg);
