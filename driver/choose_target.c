@@ -33,7 +33,7 @@ static Target target_of_functions(Compilation *compilation)
     ARRAY_EACH (i, compilation->ir->functions) {
         const IrFunction *function = compilation->ir->functions.items[i];
         String features = function->target_features;
-        if (!function->blocks.count)
+        if (!ir_is_defined(function))
             continue;
         if (!options->cpu && !string_equal(function->target_cpu, STRING("generic")))
             agree(compilation, function, &cpu, function->target_cpu);

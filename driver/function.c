@@ -2,6 +2,8 @@
 #include "driver/compilation.h"
 
 #include "emit/passes.h"
+#include "frontend/parse.h"
+#include "ir/passes.h"
 #include "isel/dag/dag.h"
 #include "mir/verify.h"
 
@@ -149,15 +151,33 @@ static void write_function(Compilation *compilation, MirFunction *function)
     driver_end_pass(compilation, TIMER_OUTPUT);
 }
 
+/* What the rest of the module has been through already. */
+static void catch_up(Compilation *compilation, IrFunction *source)
+{
+    Context *c = compilation->context;
+    driver_begin_pass(compilation, PASS_PARSE);
+    frontend_read_body(source);
+    ir_verify_body(c, source);
+    driver_end_pass(compilation, PASS_PARSE);
+    driver_begin_pass(compilation, PASS_PREPARE);
+    ir_prepare_function(c, source);
+    driver_end_pass(compilation, PASS_PREPARE);
+    driver_begin_pass(compilation, PASS_ISEL);
+    isel_plan_late_body(c, compilation->plan, source);
+    driver_end_pass(compilation, PASS_ISEL);
+}
+
 void driver_compile_function(Compilation *compilation, uint32_t index)
 {
     Context *c = compilation->context;
     MirFunction *function;
     if (compilation->ir) {
         IrFunction *source = compilation->ir->functions.items[index];
-        if (!source->blocks.count)
+        if (!ir_is_defined(source))
             return;
         c->function_name = source->symbol.name;
+        if (source->unread)
+            catch_up(compilation, source);
         function = select_function(compilation, source);
         limit_registers(compilation->options, function);
         after_machine_pass(compilation, PASS_ISEL, function);

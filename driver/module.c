@@ -20,7 +20,7 @@ static void check_function_option(Compilation *compilation)
 {
     bool found = !compilation->options->function;
     for (uint32_t i = 0; !found && compilation->ir && i < compilation->ir->functions.count; i++)
-        found = compilation->ir->functions.items[i]->blocks.count &&
+        found = ir_is_defined(compilation->ir->functions.items[i]) &&
                 driver_is_chosen(compilation, compilation->ir->functions.items[i]->symbol.name);
     for (uint32_t i = 0; !found && i < compilation->machine.functions.count; i++)
         found = driver_is_chosen(compilation, mir_symbol(compilation->machine.functions.items[i])->name);
@@ -60,7 +60,9 @@ static bool run_ir_passes(Compilation *compilation)
             "machine passes start from MIR, but the input is LLVM IR; -stop-after=isel makes MIR of it");
 
     driver_begin_pass(compilation, PASS_PARSE);
-    compilation->ir = frontend_parse(c, compilation->source);
+    /* Parsing makes types, which threads could not share; and a dump shows the whole module. */
+    bool is_lazy = options->threads <= 1 && stop > PASS_ISEL && !options->print_after;
+    compilation->ir = (is_lazy ? frontend_parse_lazily : frontend_parse)(c, compilation->source);
     compilation->machine.module = ARENA_NEW(&c->module, MirModule);
     compilation->machine.module->context = c;
     driver_choose_target(compilation);

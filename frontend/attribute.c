@@ -146,7 +146,7 @@ static bool at_function_attribute(const Parser *p, bool before_body)
 
 static void use_set(Parser *p, IrFunction *function, Token reference, const AttributeSet *set)
 {
-    ARRAY_PUSH(&p->c->scratch, p->group_uses, (GroupUse){function, reference.text, set});
+    ARRAY_PUSH(&p->c->module, p->group_uses, (GroupUse){function, reference.text, set});
 }
 
 void parse_function_attributes(Parser *p, IrFunction *function, bool before_body)
@@ -165,7 +165,7 @@ void parse_function_attributes(Parser *p, IrFunction *function, bool before_body
             diag_fail(p->c, DIAG_UNSUPPORTED, token.location, "a function with '%.*s'",
                       STRING_ARGUMENTS(token.text));
         if (function && !own) {
-            own = ARENA_NEW(&p->c->scratch, AttributeSet);
+            own = ARENA_NEW(&p->c->module, AttributeSet);
             use_set(p, function, token, own);
         }
         parse_function_attribute(p, own);
@@ -178,8 +178,8 @@ void parse_attribute_group(Parser *p)
     Token name = lexer_take(lexer, TOKEN_HASH, "an attribute group such as #0");
     AttributeSet *set = names_find(p->attribute_groups, name.text);
     if (!set) {
-        set = ARENA_NEW(&p->c->scratch, AttributeSet);
-        names_add(&p->c->scratch, &p->attribute_groups, name.text, set);
+        set = ARENA_NEW(&p->c->module, AttributeSet);
+        names_add(&p->c->module, &p->attribute_groups, name.text, set);
     }
     lexer_expect(lexer, '=');
     lexer_expect(lexer, '{');

@@ -102,7 +102,7 @@ static void parse_constraint(Parser *p, Call *call)
 
 static void note_call_attribute(Parser *p, const Call *call, uint32_t index, IrParameter parameter)
 {
-    ARRAY_PUSH(&p->c->scratch, p->call_attributes,
+    ARRAY_PUSH(&p->c->module, p->call_attributes,
                (CallAttribute){p->calls.count, call->convention, index, parameter});
 }
 
@@ -206,7 +206,7 @@ void parser_finish_calls(Parser *p)
     ARRAY_EACH (i, p->call_attributes) {
         const CallAttribute *stated = &p->call_attributes.items[i];
         IrFunction *callee = p->calls.items[stated->call]->callee;
-        if (callee->blocks.count)
+        if (ir_is_defined(callee))
             continue;
         if (callee->convention == CONVENTION_C)
             callee->convention = stated->convention;

@@ -248,7 +248,7 @@ static void parse_label(Parser *p)
 {
     lexer_expect_word(&p->lexer, "label");
     IrBlock *block = &parse_block_name(p)->block;
-    ARRAY_PUSH(&p->c->scratch, p->blocks, block);
+    ARRAY_PUSH(&p->c->module, p->blocks, block);
 }
 
 static IrValue *build_with_blocks(Parser *p, IrOpcode op, const IrType *type, Location location)
@@ -273,7 +273,7 @@ static void parse_phi_entry(Parser *p, const IrType *type)
         from->phi_mark = p->phi_count;
         from->phi_entry = p->values.count;
         parser_push(p, incoming);
-        ARRAY_PUSH(&p->c->scratch, p->blocks, &from->block);
+        ARRAY_PUSH(&p->c->module, p->blocks, &from->block);
     } else if (!ir_same_value(incoming, p->values.items[from->phi_entry])) {
         diag_fail(p->c, DIAG_INVALID, location, "this phi already has another value for '%%%.*s'",
                   STRING_ARGUMENTS(from->block.name));
@@ -430,7 +430,7 @@ static void parse_instruction(Parser *p, IrBlock *block)
     if (value)
         ir_insert(block, NULL, value);
     if (value && value->op == IR_CALL)
-        ARRAY_PUSH(&p->c->scratch, p->calls, value);
+        ARRAY_PUSH(&p->c->module, p->calls, value);
     while (lexer_accept(lexer, ',') || lexer->token.kind == TOKEN_METADATA)
         parse_attachment(p, NULL, value);
 }

@@ -1,6 +1,5 @@
-/* The lexer. It copies nothing but strings that hold escapes.
- * It is the largest part of parsing, and a loop over a name's bytes would mispredict its end. So it looks at
- * sixteen bytes at once, and reads short words and numbers as one 64-bit integer. */
+/* The lexer. It copies nothing but strings that hold escapes, and reads short words and numbers as one 64-bit
+ * integer. */
 #include "frontend/lexer.h"
 
 #include "ir/limits.h"
@@ -10,12 +9,7 @@
 /* Keeps a rare path from slowing the common one that calls it. */
 #define APART __attribute__((noinline)) static
 
-#define EACH_BYTE(byte) (UINT64_MAX / 0xff * (byte))
-
 enum { GUESS_BITS = 10 };
-
-typedef uint8_t Bytes __attribute__((vector_size(16)));
-typedef uint64_t Halves __attribute__((vector_size(16)));
 
 static bool is_digit(char c)
 {
@@ -27,65 +21,14 @@ static Location location_of(const Lexer *lexer, const char *at)
     return (Location)(at - lexer->start + 1);
 }
 
-APART Bytes last_bytes(const Lexer *lexer, const char *at)
+SCAN_INLINE Flags line_ends(Bytes b)
 {
-    Bytes bytes = {0};
-    memcpy(&bytes, at, (size_t)(lexer->end - at));
-    return bytes;
-}
-
-/* What lies past the end of the file reads as zero. */
-static inline Bytes bytes_at(const Lexer *lexer, const char *at)
-{
-    if (__builtin_expect(lexer->end - at < (ptrdiff_t)sizeof(Bytes), false))
-        return last_bytes(lexer, at);
-    Bytes bytes;
-    memcpy(&bytes, at, sizeof bytes);
-    return bytes;
-}
-
-/* The place of the first byte that is set; 16 if there is none. */
-static inline size_t first_set(Halves flags)
-{
-    return (flags[0] ? bits_trailing_zeros(flags[0]) : 64 + bits_trailing_zeros(flags[1])) / 8;
-}
-
-/* A name has letters, digits, "$-._" and bytes beyond ASCII. */
-static inline Halves find_name_ends(Bytes b)
-{
-    return (Halves) ~(((b | 0x20) - 'a' < 26) | ((b - '-' < 13) & (b != '/')) | (b == '_') | (b == '$') |
-                      (b > 0x7f));
-}
-
-static const char *end_of_name(const Lexer *lexer, const char *at)
-{
-    for (size_t length = sizeof(Bytes); length == sizeof(Bytes); at += length)
-        length = first_set(find_name_ends(bytes_at(lexer, at)));
-    return at;
+    return (Flags)((b == '\n') | (b == '\r'));
 }
 
 static const char *end_of_line(const Lexer *lexer, const char *at)
 {
-    for (; at < lexer->end; at += sizeof(Bytes)) {
-        Bytes bytes = bytes_at(lexer, at);
-        size_t length = first_set((Halves)((bytes == '\n') | (bytes == '\r')));
-        if (length < sizeof bytes)
-            return at + length;
-    }
-    return lexer->end;
-}
-
-/* The value of one to eight name bytes if all are digits. It adds neighbours in pairs, three times. */
-static inline uint32_t short_number(uint64_t head, size_t length)
-{
-    if (length - 1 >= sizeof head)
-        return NO_NUMBER;
-    uint64_t digits = (head ^ EACH_BYTE('0')) << (64 - 8 * length);
-    if (digits & EACH_BYTE(0xf0))
-        return NO_NUMBER;
-    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
-    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
-    return (uint32_t)(digits * 10000 + (digits >> 32));
+    return scan_until(at, lexer->end, line_ends);
 }
 
 static const char *closing_quote(const Lexer *lexer, const char *opening)
@@ -134,18 +77,13 @@ static inline bool take_byte(Lexer *lexer, char byte)
     return true;
 }
 
-LEXER_INLINE size_t read_name(Lexer *lexer, const char *at)
+static inline size_t take_name(Lexer *lexer, const char *at, ScannedName name)
 {
-    Bytes bytes = bytes_at(lexer, at);
-    Halves ends = find_name_ends(bytes);
-    size_t length = first_set(ends);
-    if (__builtin_expect(length == sizeof bytes, false))
-        length = (size_t)(end_of_name(lexer, at + length) - at);
-    lexer->token.text = (String){at, length};
-    lexer->token.head = ((Halves)bytes)[0] & (ends[0] - 1) & ~ends[0];
+    lexer->token.text = (String){at, name.length};
+    lexer->token.head = name.head;
     lexer->token.quoted = false;
-    lexer->at = at + length;
-    return length;
+    lexer->at = at + name.length;
+    return name.length;
 }
 
 APART void read_string(Lexer *lexer, const char *at)
@@ -165,25 +103,20 @@ APART void read_quoted_symbol(Lexer *lexer, const char *at)
 /* What follows a sigil. */
 APART void read_symbol(Lexer *lexer, TokenKind kind, const char *at)
 {
-    size_t length = read_name(lexer, at);
+    ScannedName name = scan_name(at, lexer->end);
     lexer->token.kind = kind;
-    lexer->token.number = short_number(lexer->token.head, length);
-    if (!length && kind <= TOKEN_GLOBAL)
+    lexer->token.number = scan_digits(name);
+    if (!take_name(lexer, at, name) && kind <= TOKEN_GLOBAL)
         read_quoted_symbol(lexer, at);
 }
 
 /* Or a label that starts as one does. */
 APART void read_number(Lexer *lexer, const char *at)
 {
-    Token *token = &lexer->token;
-    size_t length = read_name(lexer, at);
-    token->number = short_number(token->head, length);
-    if (token->number == NO_NUMBER) {
-        for (int signs = 0; signs < 2 && take_byte(lexer, '+'); signs++) /* its own, and its exponent's */
-            lexer->at = end_of_name(lexer, lexer->at);
-        token->text.length = (size_t)(lexer->at - at);
-    }
-    token->kind = take_byte(lexer, ':') ? TOKEN_LABEL : TOKEN_NUMBER;
+    ScannedName number = scan_number(at, lexer->end);
+    lexer->token.number = scan_digits(number);
+    take_name(lexer, at, number);
+    lexer->token.kind = take_byte(lexer, ':') ? TOKEN_LABEL : TOKEN_NUMBER;
 }
 
 /* The usual spelling of an address space joins the token. The parser reads any other. */
@@ -202,7 +135,7 @@ static inline uint32_t take_address_space(Lexer *lexer)
 APART void read_word(Lexer *lexer, const char *at)
 {
     Token *token = &lexer->token;
-    size_t length = read_name(lexer, at);
+    size_t length = take_name(lexer, at, scan_name(at, lexer->end));
     token->number = NO_NUMBER;
     token->kind = TOKEN_TYPE;
     if (!length) {
@@ -213,7 +146,7 @@ APART void read_word(Lexer *lexer, const char *at)
         token->kind = TOKEN_LABEL;
     } else if (*at == 'i' && is_digit((char)(token->head >> 8))) {
         token->type = IR_TYPE_INTEGER;
-        token->number = short_number(token->head >> 8, length - 1);
+        token->number = scan_digits((ScannedName){length - 1, token->head >> 8});
     } else if (token_is(token, "ptr")) {
         token->type = IR_TYPE_POINTER;
         token->number = take_address_space(lexer);
@@ -337,6 +270,33 @@ void lexer_skip_brackets(Lexer *lexer)
     diag_fail(lexer->c, DIAG_INVALID, lexer->token.location, "this bracket is never closed");
 }
 
+SCAN_INLINE Flags body_marks(Bytes b)
+{
+    return (Flags)((b == '{') | (b == '}') | (b == '"') | (b == ';') | (b == '/') | (b == '@'));
+}
+
+bool lexer_skip_closed_body(Lexer *lexer)
+{
+    size_t depth = 1;
+    for (const char *at = lexer->at; (at = scan_until(at, lexer->end, body_marks)) < lexer->end; at++) {
+        String rest = {at, (size_t)(lexer->end - at)};
+        if (*at == '/' || (*at == '@' && !string_starts_with(rest, STRING("@llvm."))))
+            return false;
+        if (*at == '"' && !(at = memchr(at + 1, '"', rest.length - 1)))
+            return false;
+        if (*at == ';') {
+            at = end_of_line(lexer, at) - 1;
+            continue;
+        }
+        depth += *at == '{';
+        if (*at == '}' && --depth == 0) {
+            lexer_seek(lexer, location_of(lexer, at + 1));
+            return true;
+        }
+    }
+    return false;
+}
+
 String lexer_text_between(const char *start, const char *end)
 {
     bool is_closed =
@@ -378,7 +338,7 @@ void lexer_start(Lexer *lexer, Context *c, String source)
     refuse_other_formats(c, source);
     const char *start = source.length ? source.bytes : "";
     *lexer = (Lexer){.c = c, .start = start, .end = start + source.length};
-    lexer->guesses = ARENA_ARRAY(&c->scratch, uint8_t, 1 << GUESS_BITS);
+    lexer->guesses = ARENA_ARRAY(&c->module, uint8_t, 1 << GUESS_BITS);
     lexer_seek(lexer, string_starts_with(source, STRING("\xef\xbb\xbf")) ? 4 : 1);
 }
 

@@ -1,6 +1,7 @@
 /* The lexer: one token of look-ahead over LLVM's text. Keywords are plain words that the parser compares. */
 #pragma once
 
+#include "frontend/scan.h"
 #include "ir/spelling.h"
 
 /* Punctuation is its own character. */
@@ -16,8 +17,6 @@ typedef enum {
     TOKEN_METADATA, /* its text is empty before a brace or a string */
     TOKEN_HASH,     /* an attribute group or a debug record */
 } TokenKind;
-
-#define NO_NUMBER UINT32_MAX
 
 typedef struct {
     int kind;
@@ -37,12 +36,8 @@ typedef struct {
     uint8_t *guesses; /* by a hash of a word: its place in the table where it was last found */
 } Lexer;
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte of a head is its lowest");
-
-#define LEXER_INLINE __attribute__((always_inline)) static inline
-
 /* The first eight bytes, padded with zeros. For a literal it is a constant. */
-LEXER_INLINE uint64_t lexer_head(String text)
+SCAN_INLINE uint64_t lexer_head(String text)
 {
     uint64_t head = 0;
     if (text.length >= sizeof head) {
@@ -67,6 +62,9 @@ void lexer_next(Lexer *lexer);
 void lexer_seek(Lexer *lexer, Location location);
 /* At an opening bracket: goes to the token after its partner, without making tokens of what is between. */
 void lexer_skip_brackets(Lexer *lexer);
+/* The same at the brace of a function's body, if that plainly names no symbols but intrinsics. Otherwise it
+ * stays where it is, and gives false. */
+bool lexer_skip_closed_body(Lexer *lexer);
 void lexer_skip_line(Lexer *lexer);
 /* A stretch of the source that ends at a token, for lexer_accept_text. It is empty if the token before could
  * go on there. */
@@ -107,10 +105,11 @@ static inline const char *lexer_token_start(const Lexer *lexer)
     return lexer->start + lexer->token.location - 1;
 }
 
-/* If the source has this text at `at`, which is between tokens, goes to the token after it. */
+/* If the source has this earlier text of its own at `at`, which is between tokens, goes to the token after
+ * it. */
 static inline bool lexer_accept_text(Lexer *lexer, const char *at, String text)
 {
-    if (!text.length || text.length > (size_t)(lexer->end - at) || memcmp(at, text.bytes, text.length) != 0)
+    if (!text.length || !scan_repeats(at, lexer->end, text))
         return false;
     lexer->at = at + text.length;
     lexer_next(lexer);
@@ -135,24 +134,24 @@ static inline Token lexer_take(Lexer *lexer, int kind, const char *what)
 }
 
 /* `word` is a literal. */
-LEXER_INLINE bool token_is(const Token *token, const char *word)
+SCAN_INLINE bool token_is(const Token *token, const char *word)
 {
     String text = {word, __builtin_strlen(word)};
     return token->head == lexer_head(text) &&
            (text.length < sizeof token->head || string_equal(text, token->text));
 }
 
-LEXER_INLINE bool lexer_at_word(const Lexer *lexer, const char *word)
+SCAN_INLINE bool lexer_at_word(const Lexer *lexer, const char *word)
 {
     return lexer->token.kind == TOKEN_WORD && token_is(&lexer->token, word);
 }
 
-LEXER_INLINE bool lexer_accept_word(Lexer *lexer, const char *word)
+SCAN_INLINE bool lexer_accept_word(Lexer *lexer, const char *word)
 {
     return lexer_at_word(lexer, word) && lexer_accept(lexer, TOKEN_WORD);
 }
 
-LEXER_INLINE void lexer_expect_word(Lexer *lexer, const char *word)
+SCAN_INLINE void lexer_expect_word(Lexer *lexer, const char *word)
 {
     if (!lexer_accept_word(lexer, word))
         lexer_fail_expected(lexer, word);

@@ -2,58 +2,54 @@
  * A name that is used before its definition gets its object at once, and the definition fills that in. */
 #include "frontend/parser.h"
 
-enum { FIRST_CAPACITY = 128 };
+/* A key holds a number, a name of up to seven bytes with its length, or else a hash of the name. */
+enum { KEY_BITS = 56 };
+#define KEY_NUMBER (UINT64_C(8) << KEY_BITS)
+#define KEY_HASH (UINT64_C(16) << KEY_BITS)
+/* In a slot it also says what is known of the name. */
+#define KEY_BLOCK (UINT64_C(32) << KEY_BITS)
+#define KEY_DEFINED (UINT64_C(64) << KEY_BITS)
 
-void parser_begin_locals(Parser *p)
+void parser_begin_locals(Parser *p, uint32_t expected_count)
 {
-    Locals *locals = &p->locals;
-    if (!locals->slots || locals->generation == UINT16_MAX) {
-        locals->generation = 0;
-        locals->capacity = FIRST_CAPACITY;
-        locals->slots = ARENA_ARRAY(&p->c->scratch, Local, FIRST_CAPACITY);
-    }
-    locals->generation++;
-    locals->count = 0;
-    locals->next_number = 0;
+    uint32_t capacity = 1U << bits_length(MAX(expected_count + expected_count / 2, 63));
+    p->locals = (Locals){ARENA_ARRAY(&p->c->scratch, Local, capacity), capacity};
 }
 
-/* Small enough to travel in registers. The fields are those of a Local. */
-typedef struct {
-    uint64_t key;
-    uint32_t length;
-} Key;
-
-__attribute__((noinline)) static Key long_name_key(const Token *name)
+static uint64_t long_name_key(String text, uint64_t head, bool quoted)
 {
-    String text = name->text;
-    uint64_t key = name->head;
-    if (!name->quoted && lexer_decimal(text, &key))
-        return (Key){key};
+    uint64_t key = head;
+    if (!quoted && text.bytes[0] <= '9' && lexer_decimal(text, &key) && !(key >> KEY_BITS))
+        return key | KEY_NUMBER;
     for (size_t at = sizeof key; at < text.length; at += sizeof key) /* the last part may overlap */
         key = lexer_hash(key, 64) +
               lexer_head((String){text.bytes + MIN(at, text.length - sizeof key), sizeof key});
-    return (Key){key, (uint32_t)text.length};
+    return lexer_hash(key, KEY_BITS) | KEY_HASH;
 }
 
-static inline Key name_key(const Token *name)
+SCAN_INLINE uint64_t name_key(String text, uint64_t head, uint32_t number, bool quoted)
 {
-    if (name->number != NO_NUMBER)
-        return (Key){name->number};
-    return name->text.length > sizeof name->head ? long_name_key(name)
-                                                 : (Key){name->head, (uint32_t)name->text.length};
+    if (number != NO_NUMBER)
+        return number | KEY_NUMBER;
+    return text.length < sizeof head ? head | (uint64_t)MAX(text.length, 1) << KEY_BITS
+                                     : long_name_key(text, head, quoted);
+}
+
+static String name_in(const Local *slot)
+{
+    return slot->key & KEY_BLOCK ? slot->block->block.name : slot->value->name;
 }
 
 /* The name's slot, or the free one where it belongs. Numbered values lie in order, as in an array; a step
  * that comes from the hash leaves such a run at once. */
-LEXER_INLINE Local *probe(const Locals *locals, Key key, const char *name)
+SCAN_INLINE Local *probe(const Locals *locals, uint64_t key, String name)
 {
-    uint64_t hash = lexer_hash(key.key, 64);
-    for (uint32_t index = (uint32_t)(key.length ? hash >> 32 : key.key);;
+    uint64_t hash = lexer_hash(key, 64);
+    for (uint32_t index = (uint32_t)(key & KEY_NUMBER ? key : hash >> 32);;
          index += (uint32_t)(hash >> 24) | 1) {
         Local *slot = &locals->slots[index & (locals->capacity - 1)];
-        if (slot->generation != locals->generation ||
-            (slot->key == key.key && slot->length == key.length &&
-             (key.length <= sizeof key.key || memcmp(slot->name, name, key.length) == 0)))
+        if (!slot->key || ((slot->key & ~(KEY_BLOCK | KEY_DEFINED)) == key &&
+                           (!(key & KEY_HASH) || string_equal(name_in(slot), name))))
             return slot;
     }
 }
@@ -63,43 +59,51 @@ __attribute__((noinline)) static void enlarge(Parser *p)
     Locals *locals = &p->locals, old = *locals;
     locals->capacity *= 4;
     locals->slots = ARENA_ARRAY(&p->c->scratch, Local, locals->capacity);
-    for (uint32_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].generation == old.generation)
-            *probe(locals, (Key){old.slots[i].key, old.slots[i].length}, old.slots[i].name) = old.slots[i];
+    for (const Local *slot = old.slots; slot < old.slots + old.capacity; slot++)
+        if (slot->key)
+            *probe(locals, slot->key & ~(KEY_BLOCK | KEY_DEFINED),
+                   slot->key & KEY_HASH ? name_in(slot) : (String){0}) = *slot;
 }
 
-/* A new slot has no value or block yet, and counts as undefined. */
-LEXER_INLINE Local *find_slot(Parser *p, Key key, const char *name, bool is_block, Location location)
+/* A new slot has no value or block yet, and counts as undefined. `kind` is KEY_BLOCK or 0. */
+SCAN_INLINE Local *find_slot(Parser *p, const Token *name, uint64_t kind, Location location)
 {
     Locals *locals = &p->locals;
-    Local *slot = probe(locals, key, name);
-    if (slot->generation != locals->generation) {
-        if (locals->count >= locals->capacity / 4 * 3) {
-            enlarge(p);
-            slot = probe(locals, key, name);
-        }
-        *slot = (Local){name, key.key, key.length, locals->generation, is_block};
+    if (locals->count >= locals->capacity / 4 * 3)
+        enlarge(p);
+    uint64_t key = name ? name_key(name->text, name->head, name->number, name->quoted)
+                        : locals->next_number % (UINT64_C(1) << KEY_BITS) | KEY_NUMBER;
+    Local *slot = probe(locals, key, name ? name->text : (String){0});
+    if (!slot->key) {
+        slot->key = key | kind;
         locals->count++;
         locals->undefined_count++;
-    }
-    if (slot->is_block != is_block)
+    } else if ((slot->key & KEY_BLOCK) != kind) {
         diag_fail(p->c, DIAG_INVALID, location, "this name is used for both a block and a value");
+    }
     return slot;
 }
 
-static Local *define_slot(Parser *p, const Token *name, bool is_block, Location location)
+SCAN_INLINE Local *define_slot(Parser *p, const Token *name, uint64_t kind, Location location)
 {
     Locals *locals = &p->locals;
-    Key key = name ? name_key(name) : (Key){locals->next_number};
-    Local *slot = find_slot(p, key, name ? name->text.bytes : "", is_block, location);
-    if (name && slot->defined)
-        diag_fail(p->c, DIAG_INVALID, location, "'%%%.*s' is defined twice%s", STRING_ARGUMENTS(name->text),
-                  key.length ? "" : " (unnamed parameters, blocks and results take numbers too)");
-    if (!key.length)
-        locals->next_number = MAX(locals->next_number, key.key + 1);
-    slot->defined = true;
+    Local *slot = find_slot(p, name, kind, location);
+    if (slot->key & KEY_DEFINED)
+        diag_fail(p->c, DIAG_INVALID, location, "'%%%.*s' is defined twice%s",
+                  STRING_ARGUMENTS(name ? name->text : name_in(slot)),
+                  slot->key & KEY_NUMBER ? " (unnamed parameters, blocks and results take numbers too)" : "");
+    if (slot->key & KEY_NUMBER)
+        locals->next_number = MAX(locals->next_number, (slot->key & bits_low_mask(KEY_BITS)) + 1);
+    slot->key |= KEY_DEFINED;
     locals->undefined_count--;
     return slot;
+}
+
+IrValue *parser_find_value(const Parser *p, const char *text, ScannedName name)
+{
+    String whole = {text, name.length};
+    const Local *slot = probe(&p->locals, name_key(whole, name.head, scan_digits(name), false), whole);
+    return slot->key & KEY_BLOCK ? NULL : slot->value;
 }
 
 static _Noreturn void fail_type(Parser *p, Location use, String name, const IrType *type, const IrType *used)
@@ -110,9 +114,10 @@ static _Noreturn void fail_type(Parser *p, Location use, String name, const IrTy
 
 IrValue *parser_use_value(Parser *p, const Token *name, const IrType *type)
 {
-    Local *slot = find_slot(p, name_key(name), name->text.bytes, false, name->location);
+    Local *slot = find_slot(p, name, 0, name->location);
     if (!slot->value) {
-        slot->value = ir_new_value(&p->c->module, IR_ARGUMENT, type, 0); /* equal to nothing but itself */
+        slot->value =
+            ir_new_value(p->function->arena, IR_ARGUMENT, type, 0); /* equal to nothing but itself */
         slot->value->location = name->location;
         slot->value->name = name->text;
     }
@@ -123,7 +128,7 @@ IrValue *parser_use_value(Parser *p, const Token *name, const IrType *type)
 
 IrValue *parser_define_value(Parser *p, const Token *name, IrValue *value)
 {
-    Local *slot = define_slot(p, name, false, name ? name->location : value->location);
+    Local *slot = define_slot(p, name, 0, name ? name->location : value->location);
     if (name)
         value->name = name->text;
     if (!slot->value)
@@ -137,7 +142,7 @@ IrValue *parser_define_value(Parser *p, const Token *name, IrValue *value)
 static ParsedBlock *block_of(Parser *p, Local *slot, const Token *name)
 {
     if (!slot->block) {
-        slot->block = ARENA_NEW(&p->c->module, ParsedBlock);
+        slot->block = ARENA_NEW(p->function->arena, ParsedBlock);
         if (name) {
             slot->block->block.name = name->text;
             slot->block->block.location = name->location;
@@ -148,15 +153,15 @@ static ParsedBlock *block_of(Parser *p, Local *slot, const Token *name)
 
 ParsedBlock *parser_use_block(Parser *p, const Token *name)
 {
-    return block_of(p, find_slot(p, name_key(name), name->text.bytes, true, name->location), name);
+    return block_of(p, find_slot(p, name, KEY_BLOCK, name->location), name);
 }
 
 IrBlock *parser_define_block(Parser *p, const Token *name)
 {
     Location location = name ? name->location : p->lexer.token.location;
-    IrBlock *block = &block_of(p, define_slot(p, name, true, location), name)->block;
+    IrBlock *block = &block_of(p, define_slot(p, name, KEY_BLOCK, location), name)->block;
     block->location = location;
-    ARRAY_PUSH(&p->c->module, p->function->blocks, block);
+    ARRAY_PUSH(p->function->arena, p->function->blocks, block);
     return block;
 }
 
@@ -169,12 +174,12 @@ void parser_end_locals(Parser *p)
     String name = {0};
     for (uint32_t i = 0; i < locals->capacity; i++) {
         const Local *slot = &locals->slots[i];
-        if (slot->generation != locals->generation || slot->defined)
+        if (!slot->key || slot->key & KEY_DEFINED)
             continue;
-        Location use = slot->is_block ? slot->block->block.location : slot->value->location;
+        Location use = slot->key & KEY_BLOCK ? slot->block->block.location : slot->value->location;
         if (use < first) {
             first = use;
-            name = slot->is_block ? slot->block->block.name : slot->value->name;
+            name = name_in(slot);
         }
     }
     diag_fail(p->c, DIAG_INVALID, first, "'%%%.*s' is not defined in this function", STRING_ARGUMENTS(name));

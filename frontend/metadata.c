@@ -16,7 +16,7 @@ void parse_attachment(Parser *p, IrFunction *function, IrValue *instruction)
 {
     Token kind = lexer_take(&p->lexer, TOKEN_METADATA, "a metadata attachment such as !dbg");
     if ((function && token_is(&kind, "reqd_work_group_size")) || (instruction && token_is(&kind, "fpmath")))
-        ARRAY_PUSH(&p->c->scratch, p->metadata_uses,
+        ARRAY_PUSH(&p->c->module, p->metadata_uses,
                    (MetadataUse){p->lexer.token.location, function, instruction});
     for (size_t i = 0; instruction && kind.text.length > sizeof kind.head && i < COUNT_OF(ir_attachments);
          i++)
@@ -34,9 +34,9 @@ void parse_metadata_definition(Parser *p)
     if (string_equal(STRING("llvm.module.flags"), name)) {
         p->module_flags = brace;
     } else if (brace && !names_find(p->metadata, name)) {
-        Location *place = ARENA_NEW(&p->c->scratch, Location);
+        Location *place = ARENA_NEW(&p->c->module, Location);
         *place = brace;
-        names_add(&p->c->scratch, &p->metadata, name, place);
+        names_add(&p->c->module, &p->metadata, name, place);
     }
 }
 
@@ -86,15 +86,16 @@ static void read_module_flag(Parser *p)
     /* Code for an older version runs as it is, unless it reads the hidden arguments, which have moved. */
     if (version >= 5)
         p->module->code_object_version = version;
-    else if (version && p->implicit_argument_use)
-        diag_fail(p->c, DIAG_UNSUPPORTED, p->implicit_argument_use,
-                  "the hidden arguments of code object version %u; compile with -mcode-object-version=5",
-                  version);
+    else
+        p->old_version = version;
 }
 
 void parser_apply_metadata(Parser *p)
 {
-    Lexer *lexer = &p->lexer;
+    if (p->old_version && p->implicit_argument_use)
+        diag_fail(p->c, DIAG_UNSUPPORTED, p->implicit_argument_use,
+                  "the hidden arguments of code object version %u; compile with -mcode-object-version=5",
+                  p->old_version);
     ARRAY_EACH (i, p->metadata_uses) {
         const MetadataUse *use = &p->metadata_uses.items[i];
         enter_tuple(p, use->node);
@@ -105,6 +106,12 @@ void parser_apply_metadata(Parser *p)
                 use->function->required_group_size[axis] =
                     parse_integer_member(p, LIMIT_GROUP_SIZE, "a work-group size");
     }
+    p->metadata_uses.count = 0;
+}
+
+void parser_apply_module_flags(Parser *p)
+{
+    Lexer *lexer = &p->lexer;
     if (!p->module_flags)
         return;
     lexer_seek(lexer, p->module_flags + 1);

@@ -138,8 +138,9 @@ static void parse_parameter(Parser *p, IrFunction *function, bool has_body)
     Token name = lexer->token;
     bool named = lexer_accept(lexer, TOKEN_LOCAL);
     if (has_body) {
-        IrValue *value = ir_new_instruction(function, IR_ARGUMENT, parameter.type, location, 0, NULL);
-        parameter.value = parser_define_value(p, named ? &name : NULL, value);
+        parameter.value = ir_new_instruction(function, IR_ARGUMENT, parameter.type, location, 0, NULL);
+        parameter.value->name = named ? name.text : (String){0};
+        ARRAY_PUSH(&p->c->module, p->parameter_names, name);
     }
     ARRAY_PUSH(&p->c->module, function->parameters, parameter);
 }
@@ -172,6 +173,42 @@ static bool skip_intrinsic_declaration(Parser *p)
     return true;
 }
 
+static void read_body(Parser *p, TokenArray parameter_names, uint32_t expected_count)
+{
+    parser_begin_locals(p, expected_count);
+    ARRAY_EACH (i, parameter_names)
+        parser_define_value(p,
+                            parameter_names.items[i].kind == TOKEN_LOCAL ? &parameter_names.items[i] : NULL,
+                            p->function->parameters.items[i].value);
+    parse_body(p);
+    arena_reset(&p->c->scratch);
+}
+
+static bool put_off_body(Parser *p)
+{
+    Location start = p->lexer.token.location;
+    if (!p->is_lazy || !convention_is_entry(p->function->convention) || p->lexer.token.kind != '{' ||
+        !lexer_skip_closed_body(&p->lexer))
+        return false;
+    p->function->unread = ARENA_NEW(&p->c->module, IrUnreadBody);
+    *p->function->unread = (IrUnreadBody){p, start, p->lexer.token.location, p->parameter_names};
+    p->parameter_names = (TokenArray){0};
+    return true;
+}
+
+void frontend_read_body(IrFunction *function)
+{
+    enum { BYTES_A_NAME = 48 };
+    const IrUnreadBody *body = function->unread;
+    Parser *p = body->parser;
+    p->function = function;
+    function->unread = NULL;
+    function->arena = &p->c->function;
+    lexer_seek(&p->lexer, body->start);
+    read_body(p, body->parameter_names, (body->end - body->start) / BYTES_A_NAME);
+    parser_apply_metadata(p);
+}
+
 static void parse_function(Parser *p, bool has_body)
 {
     Lexer *lexer = &p->lexer;
@@ -198,14 +235,15 @@ static void parse_function(Parser *p, bool has_body)
     function->max_group_size = LIMIT_GROUP_SIZE;
     ARRAY_PUSH(&p->c->module, p->module->functions, function);
 
-    parser_begin_locals(p);
+    p->parameter_names.count = 0;
     parse_parameters(p, function, has_body);
     parse_function_attributes(p, function, has_body);
     if (!has_body)
         return;
     while (lexer->token.kind == TOKEN_METADATA)
         parse_attachment(p, function, NULL);
-    parse_body(p);
+    if (!put_off_body(p))
+        read_body(p, p->parameter_names, 0);
 }
 
 /* ---- The module ---- */
@@ -264,15 +302,29 @@ static void parse_top_level(Parser *p)
         lexer_fail_expected(lexer, "LLVM IR: 'define', 'declare', a variable, a type or metadata");
 }
 
+static IrModule *parse_module(Context *c, String source, bool is_lazy)
+{
+    Parser *p = ARENA_NEW(&c->module, Parser);
+    p->c = c;
+    p->module = ir_new_module(c);
+    p->is_lazy = is_lazy;
+    lexer_start(&p->lexer, c, source);
+    while (p->lexer.token.kind != TOKEN_END)
+        parse_top_level(p);
+    parser_check_symbols(p);
+    parser_apply_attributes(p);
+    parser_finish_calls(p);
+    parser_apply_module_flags(p);
+    parser_apply_metadata(p);
+    return p->module;
+}
+
 IrModule *frontend_parse(Context *c, String source)
 {
-    Parser parser = {.c = c, .module = ir_new_module(c)};
-    lexer_start(&parser.lexer, c, source);
-    while (parser.lexer.token.kind != TOKEN_END)
-        parse_top_level(&parser);
-    parser_check_symbols(&parser);
-    parser_apply_attributes(&parser);
-    parser_finish_calls(&parser);
-    parser_apply_metadata(&parser);
-    return parser.module;
+    return parse_module(c, source, false);
+}
+
+IrModule *frontend_parse_lazily(Context *c, String source)
+{
+    return parse_module(c, source, true);
 }

@@ -7,6 +7,9 @@
 #include "ir/limits.h"
 #include "support/names.h"
 
+typedef struct Parser Parser;
+typedef ARRAY(Token) TokenArray;
+
 /* A module-level name. It may be used before it is defined, so each use makes the object that it needs. */
 typedef struct {
     String name;
@@ -27,11 +30,7 @@ typedef struct {
 
 /* A slot in the table of a function's names. */
 typedef struct {
-    const char *name;
-    uint64_t key;        /* the number; the name's head; for a longer name, a hash of it */
-    uint32_t length;     /* 0 for a number */
-    uint16_t generation; /* the slot is free unless this is the current function's */
-    bool is_block, defined;
+    uint64_t key; /* 0 if the slot is free */
     union {
         IrValue *value;
         ParsedBlock *block;
@@ -41,9 +40,15 @@ typedef struct {
 typedef struct {
     Local *slots;
     uint32_t capacity, count, undefined_count;
-    uint16_t generation;
     uint64_t next_number;
 } Locals;
+
+/* A body that has been put off. */
+struct IrUnreadBody {
+    Parser *parser;
+    Location start, end;
+    TokenArray parameter_names; /* a parameter without one has another kind of token */
+};
 
 /* Attribute groups and metadata usually come last in a file, so their uses wait until its end. */
 typedef struct AttributeSet AttributeSet;
@@ -67,11 +72,12 @@ typedef struct {
     IrParameter parameter;
 } CallAttribute;
 
-/* A vector type or a float, with its text, so that meeting it again costs one comparison. */
+/* A vector type or a number, with its text, so that meeting it again costs one comparison. */
 typedef struct {
     String text;
     const IrType *type;
     IrValue *constant;
+    uint64_t head;
 } Phrase;
 
 /* The same for an instruction. Its holes are the operands that are a local name or a number. */
@@ -81,12 +87,14 @@ typedef struct {
     uint32_t operand;
 } Hole;
 
-enum { CONSTANT_CACHE_BITS = 7, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6, FORM_BITS = 8, MAX_HOLES = 4 };
+enum { NUMBER_CACHE_BITS = 8, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6, FORM_BITS = 8, MAX_HOLES = 4 };
 
-typedef struct {
+/* It lives in the module arena, as do its tables. The scratch arena is reset after each function. */
+struct Parser {
     Lexer lexer;
     Context *c;
     IrModule *module;
+    bool is_lazy;
     unsigned depth; /* of types and constants */
 
     NameTable *symbols, *types, *attribute_groups, *metadata;
@@ -97,20 +105,21 @@ typedef struct {
     IrValueArray calls; /* of functions */
     ARRAY(CallAttribute) call_attributes;
     Location module_flags, implicit_argument_use;
-    IrValue *constants[1 << CONSTANT_CACHE_BITS];
-    Phrase vector_types[1 << PHRASE_BITS], floats[1 << PHRASE_BITS];
+    uint32_t old_version; /* of the code object, if the module asks for one whose hidden arguments differ */
+    Phrase vector_types[1 << PHRASE_BITS], numbers[1 << NUMBER_CACHE_BITS];
     Form *forms[1 << FORM_BITS];
     Symbol *recent_symbols[1 << SYMBOL_CACHE_BITS];
 
     IrFunction *function;
     Locals locals;
+    TokenArray parameter_names;
     uint32_t phi_count;
     IrValueArray values; /* a stack of the operands that are being gathered */
     IrBlockArray blocks;
     ARRAY(const IrType *) fields;
     Hole holes[MAX_HOLES]; /* of the instruction that is being read; the count goes on past the room */
     uint32_t hole_count;
-} Parser;
+};
 
 /* type.c */
 const IrType *parse_type_or_void(Parser *p);
@@ -136,6 +145,19 @@ uint32_t parse_flags(Parser *p, IrOpcode op);
 /* What getelementptr gives for the operands from `first` to the top of the stack. */
 const IrType *parser_address_type(Parser *p, uint32_t first);
 
+/* Where a number's constant is remembered. */
+static inline Phrase *parser_number_phrase(Parser *p, const IrType *type, uint64_t head)
+{
+    return &p->numbers[lexer_hash(head + type->bits, NUMBER_CACHE_BITS)];
+}
+
+/* A head ends before any plus sign. */
+static inline bool phrase_is_number(const Phrase *phrase, const IrType *type, String text, uint64_t head)
+{
+    return phrase->head == head && phrase->type == type && phrase->text.length == text.length &&
+           (bits_length(head) > 8 * (text.length - 1) || string_equal(phrase->text, text));
+}
+
 static inline bool parser_at_hole(const Parser *p)
 {
     return p->lexer.token.kind == TOKEN_LOCAL || p->lexer.token.kind == TOKEN_NUMBER;
@@ -143,7 +165,7 @@ static inline bool parser_at_hole(const Parser *p)
 
 static inline void parser_push(Parser *p, IrValue *value)
 {
-    ARRAY_PUSH(&p->c->scratch, p->values, value);
+    ARRAY_PUSH(&p->c->module, p->values, value);
 }
 
 /* symbol.c */
@@ -154,7 +176,9 @@ IrFunction *parser_function_of(Parser *p, Symbol *symbol);
 void parser_check_symbols(Parser *p);
 
 /* local.c. A NULL name stands for the next number. */
-void parser_begin_locals(Parser *p);
+void parser_begin_locals(Parser *p, uint32_t expected_count);
+/* NULL unless that bare name already stands for a value. */
+IrValue *parser_find_value(const Parser *p, const char *text, ScannedName name);
 IrValue *parser_use_value(Parser *p, const Token *name, const IrType *type);
 /* Gives the value that stands for it from now on, which differs if it was used earlier. */
 IrValue *parser_define_value(Parser *p, const Token *name, IrValue *value);
@@ -175,7 +199,9 @@ void parser_apply_attributes(Parser *p);
 /* Reads "!kind node" for a function or an instruction; both are NULL to skip it. */
 void parse_attachment(Parser *p, IrFunction *function, IrValue *instruction);
 void parse_metadata_definition(Parser *p);
+/* For the uses since it last ran. */
 void parser_apply_metadata(Parser *p);
+void parser_apply_module_flags(Parser *p);
 
 /* call.c. Gives NULL for a hint, which is dropped. */
 IrValue *parse_call(Parser *p, Location location);

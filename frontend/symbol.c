@@ -24,12 +24,12 @@ static Symbol *find_symbol(Parser *p, const Token *name)
     Symbol *symbol = names_find(p->symbols, key);
     if (symbol)
         return symbol;
-    Arena *scratch = &p->c->scratch;
-    symbol = ARENA_NEW(scratch, Symbol);
+    Arena *arena = &p->c->module;
+    symbol = ARENA_NEW(arena, Symbol);
     symbol->name = key;
     symbol->callee = string_starts_with(key, STRING("llvm.")) ? CALLEE_UNKNOWN : CALLEE_FUNCTION;
-    names_add(scratch, &p->symbols, key, symbol);
-    ARRAY_PUSH(scratch, p->symbol_list, symbol);
+    names_add(arena, &p->symbols, key, symbol);
+    ARRAY_PUSH(arena, p->symbol_list, symbol);
     return symbol;
 }
 

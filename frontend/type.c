@@ -45,9 +45,9 @@ static NamedType *note_named_type(Parser *p, String name, Location body)
 {
     NamedType *named = names_find(p->types, name);
     if (!named) {
-        named = ARENA_NEW(&p->c->scratch, NamedType);
+        named = ARENA_NEW(&p->c->module, NamedType);
         named->body = body;
-        names_add(&p->c->scratch, &p->types, name, named);
+        names_add(&p->c->module, &p->types, name, named);
     }
     return named;
 }
@@ -141,7 +141,7 @@ static const IrType *parse_struct_type(Parser *p, bool packed)
     if (!lexer_accept(&p->lexer, '}')) {
         do {
             const IrType *field = parse_type(p);
-            ARRAY_PUSH(&p->c->scratch, p->fields, field);
+            ARRAY_PUSH(&p->c->module, p->fields, field);
         } while (lexer_accept(&p->lexer, ','));
         lexer_expect(&p->lexer, '}');
     }

@@ -46,26 +46,16 @@ uint32_t parse_flags(Parser *p, IrOpcode op)
     return flags & IR_INBOUNDS ? flags | IR_NSW : flags;
 }
 
-/* A few constants make up most uses, and sharing them saves a third of the module's memory. */
-static IrValue *scalar_constant(Parser *p, const IrType *type, Uint128 bits)
+/* A few numbers make up most uses, and sharing them saves a third of the module's memory. */
+static IrValue *parse_shared_number(Parser *p, const IrType *type)
 {
-    IrValue **cached =
-        &p->constants[lexer_hash((uint64_t)bits * 131 + type->bits + type->kind, CONSTANT_CACHE_BITS)];
-    if (!*cached || (*cached)->type != type || (*cached)->bits != bits)
-        *cached = ir_constant(&p->c->module, type, bits);
-    return *cached;
-}
-
-/* Decimal floats are slow to read, and repeat too. */
-static IrValue *parse_float(Parser *p, const IrType *type)
-{
-    Phrase *phrase = &p->floats[lexer_hash(p->lexer.token.head + type->kind, PHRASE_BITS)];
-    if (phrase->type == type && string_equal(phrase->text, p->lexer.token.text)) {
-        lexer_next(&p->lexer);
-        return phrase->constant;
-    }
     String text = p->lexer.token.text;
-    *phrase = (Phrase){text, type, scalar_constant(p, type, parse_number(p, type))};
+    uint64_t head = p->lexer.token.head;
+    Phrase *phrase = parser_number_phrase(p, type, head);
+    if (phrase_is_number(phrase, type, text, head))
+        lexer_next(&p->lexer);
+    else
+        *phrase = (Phrase){text, type, ir_constant(&p->c->module, type, parse_number(p, type)), head};
     return phrase->constant;
 }
 
@@ -199,7 +189,7 @@ static IrValue *parse_word_constant(Parser *p, const IrType *type)
         return ir_new_value(&p->c->module, IR_ZERO, type, 0);
     if (word == ZERO || ((word == TRUE || word == FALSE) && type == p->module->i1) ||
         (word == NULL_POINTER && type->kind == IR_TYPE_POINTER))
-        return scalar_constant(p, type, word == TRUE);
+        return ir_constant(&p->c->module, type, word == TRUE);
     if (word == SPLAT && type->kind == IR_TYPE_VECTOR)
         return parse_splat(p, type);
     if (word == BYTES)
@@ -207,7 +197,7 @@ static IrValue *parse_word_constant(Parser *p, const IrType *type)
     if (word >= 0)
         fail_constant(p, &token, type);
     if (string_starts_with(token.text, STRING("u0x")))
-        return scalar_constant(p, type, parse_number(p, type));
+        return parse_shared_number(p, type);
 
     int op = LEXER_ACCEPT_AMONG(lexer, ir_opcode_words);
     if (op == IR_GETELEMENTPTR || (op >= 0 && (ir_is_binary((IrOpcode)op) || ir_is_cast((IrOpcode)op))))
@@ -224,8 +214,7 @@ IrValue *parse_constant(Parser *p, const IrType *type)
     Lexer *lexer = &p->lexer;
     int kind = lexer->token.kind;
     if (kind == TOKEN_NUMBER)
-        return ir_type_is_float(type) ? parse_float(p, type)
-                                      : scalar_constant(p, type, parse_number(p, type));
+        return parse_shared_number(p, type);
     if (kind == TOKEN_GLOBAL) {
         IrValue *address = parser_use_global(p, &lexer->token, type);
         lexer_next(lexer);

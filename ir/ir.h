@@ -13,6 +13,7 @@ typedef struct IrBlock IrBlock;
 typedef struct IrFunction IrFunction;
 typedef struct IrGlobal IrGlobal;
 typedef struct IrModule IrModule;
+typedef struct IrUnreadBody IrUnreadBody;
 
 /* Operands are in the order of LLVM's text unless a comment says otherwise. */
 typedef enum {
@@ -276,7 +277,8 @@ struct IrFunction {
     CallingConvention convention;
     IrParameter result;
     ARRAY(IrParameter) parameters;
-    IrBlockArray blocks; /* the entry first; empty in a declaration */
+    IrBlockArray blocks;  /* the entry first; empty in a declaration */
+    IrUnreadBody *unread; /* set instead until the front end has read them; see frontend/parse.h */
     uint32_t value_count;
 
     bool always_inline, no_inline;
@@ -326,6 +328,11 @@ static inline uint32_t ir_successor_count(const IrBlock *block)
     return last->op == IR_BR ? last->operand_count + 1 : last->op == IR_SWITCH ? last->operand_count : 0;
 }
 
+static inline bool ir_is_defined(const IrFunction *function)
+{
+    return function->blocks.count || function->unread;
+}
+
 /* Whether it must run even if nothing uses its result. */
 bool ir_has_effects(const IrValue *value);
 
@@ -357,6 +364,17 @@ IrValue *ir_new_value(Arena *arena, IrOpcode op, const IrType *type, uint32_t op
  * A phi, br or switch gets room for its `blocks`. */
 IrValue *ir_new_instruction(IrFunction *function, IrOpcode op, const IrType *type, Location location,
                             uint32_t operand_count, IrValue *const *operands);
+/* A copy of all of an instruction but its id and operands, which are left unset. */
+static inline IrValue *ir_new_like(IrFunction *function, const IrValue *model)
+{
+    IrValue *value =
+        arena_allocate_uncleared(function->arena, sizeof *value + model->operand_count * sizeof(IrValue *));
+    *value = *model;
+    value->id = function->value_count++;
+    value->operands = (IrValue **)(value + 1);
+    return value;
+}
+
 /* Appended to the function's blocks. */
 IrBlock *ir_new_block(IrFunction *function, String name, Location location);
 /* Before `before`, or at the block's end if that is NULL. Returns the value. */

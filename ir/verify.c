@@ -360,6 +360,11 @@ static void verify_body(Verifier *v, const IrFunction *function)
     arena_reset(scratch);
 }
 
+void ir_verify_body(Context *c, const IrFunction *function)
+{
+    verify_body(&(Verifier){c, function->module}, function);
+}
+
 void ir_verify(Context *c, const IrModule *module)
 {
     Verifier v = {c, module};

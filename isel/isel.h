@@ -9,6 +9,8 @@ typedef struct ModulePlan ModulePlan;
 
 /* Fills in the machine module's symbols: function i is symbol i, and the variables follow. */
 const ModulePlan *isel_plan_module(Context *c, IrModule *module, MirModule *machine);
+/* Adds a body that was unread then, and so makes no calls and names no variables. */
+void isel_plan_late_body(Context *c, const ModulePlan *plan, IrFunction *function);
 
 typedef enum {
     DAG_STAGE_BUILD,

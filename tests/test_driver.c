@@ -173,6 +173,37 @@ static void threads_change_neither_the_output_nor_the_error(void **state)
     free(bad);
 }
 
+/* One thread reads a kernel's body when its turn comes, and several read all bodies first. */
+static void a_body_means_the_same_whenever_it_is_read(void **state)
+{
+    static const char *const bodies[][2] = {
+        {"%a = insertvalue { i32, i32 } poison, i32 1, 0\nret void", NULL},
+        {"; }\n/* } */ %\"}\" = load i32, ptr %p ; \"\nstore i32 %\"}\", ptr %p\nret void", NULL},
+        {"%a = load i32, ptr %p, !range !0\n%b = lshr i32 %a, 9\nstore i32 %b, ptr %p\nret void", NULL},
+        {"%a = call i32 @llvm.amdgcn.workgroup.id.y()\nstore i32 %a, ptr %p\nret void", NULL},
+        {"store i32 1, ptr addrspace(3) @shared\ncall void @last()\nret void", NULL},
+        {"store i32 %absent, ptr %p\nret void", "in:2:"},
+        {"%a = add i32 %a, 1\nret void", "in:2:"},
+        {"call void @absent()\nret void", "in:2:"},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        char source[512];
+        sprintf(source,
+                "define amdgpu_kernel void @first(ptr %%p) {\n%s\n}\ndefine void @last() { ret void }\n"
+                "@shared = addrspace(3) global i32 poison\n!0 = !{i32 0, i32 9}\n",
+                bodies[i][0]);
+        if (!bodies[i][1]) {
+            assert_same_text(output_of(COMPILE(source, "-j1")), output_of(COMPILE(source, "-j2")));
+            continue;
+        }
+        MinigcnResult *early = COMPILE(source, "-j2");
+        assert_contains(minigcn_messages(early), bodies[i][1]);
+        assert_refused(COMPILE(source, "-j1"), minigcn_status(early), minigcn_messages(early));
+        minigcn_free(early);
+    }
+}
+
 static void dumps_cover_every_pass_that_runs_and_leave_the_output_alone(void **state)
 {
     (void)state;
@@ -244,6 +275,7 @@ int main(void)
         cmocka_unit_test(the_verifier_names_the_pass_the_function_and_the_instruction),
         cmocka_unit_test(resuming_after_any_pass_gives_the_same_assembly),
         cmocka_unit_test(threads_change_neither_the_output_nor_the_error),
+        cmocka_unit_test(a_body_means_the_same_whenever_it_is_read),
         cmocka_unit_test(dumps_cover_every_pass_that_runs_and_leave_the_output_alone),
         cmocka_unit_test(dumps_and_graphs_narrow_to_one_function),
         cmocka_unit_test(annotations_give_source_lines_and_reasons),

@@ -42,28 +42,36 @@ static void list_callees(Preparation *p, const IrFunction *function)
                 ARRAY_PUSH(&p->c->module, *callees, p->module->functions.items[value->callee->symbol.index]);
 }
 
-static void prepare_function(Preparation *p, IrFunction *function, bool has_calls)
+static void clean_up(Context *c, IrFunction *function, bool has_grown)
 {
-    Context *c = p->c;
-    uint32_t original_count = function->value_count;
-    c->function_name = function->symbol.name;
-    ir_prune_blocks(c, function);
-    if (has_calls)
-        ir_inline_calls(c, function, p->finished, &p->inline_budget);
     bool has_allocas = make_allocas_private(function);
     if (c->optimize) {
         if (has_allocas)
             ir_promote_allocas(c, function);
-        if (has_allocas || function->value_count != original_count)
+        if (has_allocas || has_grown)
             ir_fold_function(c, function);
         ir_merge_blocks(c, function);
         ir_rotate_loops(c, function);
         ir_infer_spaces(c, function);
     }
     ir_drop_dead_code(c, function);
-    if (has_calls)
-        list_callees(p, function);
     arena_reset(&c->scratch);
+}
+
+void ir_prepare_function(Context *c, IrFunction *function)
+{
+    uint32_t original_count = function->value_count;
+    ir_prune_blocks(c, function);
+    clean_up(c, function, function->value_count != original_count);
+}
+
+static void prepare_caller(Preparation *p, IrFunction *function)
+{
+    uint32_t original_count = function->value_count;
+    ir_prune_blocks(p->c, function);
+    ir_inline_calls(p->c, function, p->finished, &p->inline_budget);
+    clean_up(p->c, function, function->value_count != original_count);
+    list_callees(p, function);
 }
 
 static bool is_root(const IrFunction *function)
@@ -88,7 +96,11 @@ static void prepare_reachable(Preparation *p, IrFunction *root, FunctionArray *s
             if (!p->seen[callee->symbol.index] && callee->blocks.count)
                 ARRAY_PUSH(&p->c->module, *stack, callee);
         } else {
-            prepare_function(p, function, callees->items != NULL);
+            p->c->function_name = function->symbol.name;
+            if (callees->items)
+                prepare_caller(p, function);
+            else
+                ir_prepare_function(p->c, function);
             p->finished[index] = true;
             stack->count--;
         }

@@ -29,7 +29,8 @@ uint32_t plan_hidden_offset(const Target *target, const Kernel *kernel)
     return (uint32_t)bits_align(kernel->arguments_size, target->system == SYSTEM_HSA ? 8 : 4);
 }
 
-static void add_call(Context *c, ModulePlan *plan, IndexArray *callers, uint32_t caller, const IrValue *call)
+static void add_call(Context *c, const ModulePlan *plan, IndexArray *callers, uint32_t caller,
+                     const IrValue *call)
 {
     uint32_t callee = call->callee->symbol.index;
     if (callers[callee].count && ARRAY_LAST(callers[callee]) == caller)
@@ -38,8 +39,8 @@ static void add_call(Context *c, ModulePlan *plan, IndexArray *callers, uint32_t
     ARRAY_PUSH(&c->module, plan->machine->symbols.items[caller].callees, callee);
 }
 
-/* Returns whether the function has anything for isel_expand. */
-static bool scan_function(Context *c, ModulePlan *plan, IndexArray *callers, const IrFunction *function)
+/* Finds its calls and inputs, and expands what needs a loop. */
+static void scan_function(Context *c, const ModulePlan *plan, IndexArray *callers, IrFunction *function)
 {
     uint32_t index = function->symbol.index;
     bool expands = false;
@@ -52,7 +53,8 @@ static bool scan_function(Context *c, ModulePlan *plan, IndexArray *callers, con
             expands |= expand_may_apply(value);
         }
     }
-    return expands;
+    if (expands)
+        expand_function(c, &plan->machine->target, function);
 }
 
 static bool has_inputs(const IrFunction *function)
@@ -65,7 +67,7 @@ static void pass_inputs_to_callers(Context *c, ModulePlan *plan, const IndexArra
     IndexArray work = {0};
     ARRAY_EACH (i, plan->module->functions) {
         const IrFunction *function = plan->module->functions.items[i];
-        if (!function->blocks.count) /* nothing is known of another module's function */
+        if (!ir_is_defined(function)) /* nothing is known of another module's function */
             plan->inputs[i] = ALL_INPUTS;
         if (!has_inputs(function))
             plan->inputs[i] = 0;
@@ -129,13 +131,29 @@ static Kernel *plan_kernel(Context *c, const Target *target, const IrFunction *f
     return kernel;
 }
 
+static void plan_entry(Context *c, const ModulePlan *plan, const IrFunction *function)
+{
+    uint32_t index = function->symbol.index;
+    if (!has_inputs(function))
+        plan->inputs[index] = 0;
+    if (function->convention == CONVENTION_KERNEL && function->blocks.count)
+        plan->machine->symbols.items[index].kernel =
+            plan_kernel(c, &plan->machine->target, function, plan->inputs[index]);
+}
+
+void isel_plan_late_body(Context *c, const ModulePlan *plan, IrFunction *function)
+{
+    scan_function(c, plan, NULL, function);
+    plan_entry(c, plan, function);
+}
+
 static Symbol function_symbol(const IrFunction *function)
 {
     return (Symbol){.name = function->symbol.name,
                     .kind = SYMBOL_FUNCTION,
                     .linkage = function->symbol.linkage,
                     .visibility = function->symbol.visibility,
-                    .defined = function->blocks.count,
+                    .defined = ir_is_defined(function),
                     .convention = function->convention,
                     .flushes_float_denormals = function->flushes_float_denormals,
                     .flushes_other_denormals = function->flushes_other_denormals};
@@ -153,15 +171,11 @@ const ModulePlan *isel_plan_module(Context *c, IrModule *module, MirModule *mach
     IndexArray *callers = ARENA_ARRAY(&c->scratch, IndexArray, count);
     ARRAY_EACH (i, module->functions) {
         machine->symbols.items[i] = function_symbol(module->functions.items[i]);
-        if (scan_function(c, plan, callers, module->functions.items[i]))
-            expand_function(c, &machine->target, module->functions.items[i]);
+        scan_function(c, plan, callers, module->functions.items[i]);
     }
     pass_inputs_to_callers(c, plan, callers);
-    ARRAY_EACH (i, module->functions) {
-        const IrFunction *function = module->functions.items[i];
-        if (function->convention == CONVENTION_KERNEL && function->blocks.count)
-            machine->symbols.items[i].kernel = plan_kernel(c, &machine->target, function, plan->inputs[i]);
-    }
+    ARRAY_EACH (i, module->functions)
+        plan_entry(c, plan, module->functions.items[i]);
     plan_lds(c, plan, callers);
     plan_variables(c, plan);
     return plan;
