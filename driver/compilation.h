@@ -17,6 +17,7 @@ typedef struct {
     const Options *options;
     String source;
     const char *name;
+    bool may_hurry, hurries; /* by reading bodies late and compiling functions in batches */
 
     /* A failure that has no place of its own gets this one, or is the options' fault. */
     Location blamed_place;
@@ -49,8 +50,9 @@ void driver_run(Compilation *compilation);
 /* Sets the machine module's target and triple from the options and from what the input says. */
 void driver_choose_target(Compilation *compilation);
 
-/* `index` counts the IR module's functions, or else the machine file's. */
-void driver_compile_function(Compilation *compilation, uint32_t index);
+/* Compiles one or more functions from `next` on, and returns where it stopped. The numbers count the IR
+ * module's functions, or else the machine file's. */
+uint32_t driver_compile_batch(Compilation *compilation, uint32_t next, uint32_t end);
 void driver_compile_on_threads(Compilation *compilation, unsigned count);
 /* The output must be finished, since its parts are in their arenas. */
 void driver_free_workers(Compilation *compilation);

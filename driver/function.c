@@ -1,4 +1,4 @@
-/* Takes one function through instruction selection and the machine passes, and hands it to the output. */
+/* Takes functions through instruction selection and the machine passes, and hands them to the output. */
 #include "driver/compilation.h"
 
 #include "emit/passes.h"
@@ -106,6 +106,7 @@ static void require_form(Compilation *compilation, MirFunction *function, MirFor
 static void run_machine_pass(Compilation *compilation, unsigned index, MirFunction *function)
 {
     const Pass *pass = &passes[index];
+    compilation->context->function_name = mir_symbol(function)->name;
     require_form(compilation, function, pass->needs);
     bool has_work = function->form <= pass->needs || pass->needs >= FORM_PHYSICAL;
     RegallocChart chart = {0};
@@ -137,6 +138,7 @@ static void require_finished(Compilation *compilation, MirFunction *function)
 
 static void write_function(Compilation *compilation, MirFunction *function)
 {
+    compilation->context->function_name = mir_symbol(function)->name;
     if (compilation->writer && !compilation->ir)
         require_finished(compilation, function);
     driver_begin_pass(compilation, TIMER_OUTPUT);
@@ -167,35 +169,63 @@ static void catch_up(Compilation *compilation, IrFunction *source)
     driver_end_pass(compilation, PASS_ISEL);
 }
 
-void driver_compile_function(Compilation *compilation, uint32_t index)
+/* Returns the size of the function, or 0 if it is only declared. */
+static uint32_t load_function(Compilation *compilation, uint32_t index)
+{
+    if (!compilation->ir)
+        return 1;
+    IrFunction *source = compilation->ir->functions.items[index];
+    compilation->context->function_name = source->symbol.name;
+    if (source->unread)
+        catch_up(compilation, source);
+    return source->blocks.count ? source->value_count : 0;
+}
+
+static MirFunction *start_function(Compilation *compilation, uint32_t index)
 {
     Context *c = compilation->context;
-    MirFunction *function;
     if (compilation->ir) {
         IrFunction *source = compilation->ir->functions.items[index];
-        if (!ir_is_defined(source))
-            return;
         c->function_name = source->symbol.name;
-        if (source->unread)
-            catch_up(compilation, source);
-        function = select_function(compilation, source);
+        MirFunction *function = select_function(compilation, source);
         limit_registers(compilation->options, function);
         after_machine_pass(compilation, PASS_ISEL, function);
-    } else {
-        function = compilation->machine.functions.items[index];
-        c->function_name = mir_symbol(function)->name;
-        limit_registers(compilation->options, function);
-        verify(compilation, function, DIAG_INVALID);
-        if (story_of(compilation)) {
-            story_begin_function(compilation->story, mir_symbol(function), NULL);
-            story_add_machine_pass(compilation->story, compilation->entry_pass, function);
-        }
+        return function;
     }
-    for (unsigned i = 0; i < compilation->route_length; i++)
-        run_machine_pass(compilation, compilation->route[i], function);
-    write_function(compilation, function);
-    if (story_of(compilation))
+    MirFunction *function = compilation->machine.functions.items[index];
+    c->function_name = mir_symbol(function)->name;
+    limit_registers(compilation->options, function);
+    verify(compilation, function, DIAG_INVALID);
+    if (story_of(compilation)) {
+        story_begin_function(compilation->story, mir_symbol(function), NULL);
+        story_add_machine_pass(compilation->story, compilation->entry_pass, function);
+    }
+    return function;
+}
+
+/* Small functions go through each pass together, while that pass's code is in the processor's caches. */
+uint32_t driver_compile_batch(Compilation *compilation, uint32_t next, uint32_t end)
+{
+    enum { MOST_FUNCTIONS = 64, ENOUGH_VALUES = 1200 };
+    Context *c = compilation->context;
+    uint32_t indices[MOST_FUNCTIONS], count = 0;
+    for (uint32_t total = 0; next < end && count < MOST_FUNCTIONS && total < ENOUGH_VALUES; next++) {
+        uint32_t size = load_function(compilation, next);
+        total += size;
+        if (size)
+            indices[count++] = next;
+    }
+    MirFunction *functions[MOST_FUNCTIONS];
+    for (uint32_t i = 0; i < count; i++)
+        functions[i] = start_function(compilation, indices[i]);
+    for (unsigned step = 0; step < compilation->route_length; step++)
+        for (uint32_t i = 0; i < count; i++)
+            run_machine_pass(compilation, compilation->route[step], functions[i]);
+    for (uint32_t i = 0; i < count; i++)
+        write_function(compilation, functions[i]);
+    if (count && story_of(compilation))
         story_end_function(compilation->story);
     arena_reset(&c->function);
     c->function_name = (String){0};
+    return next;
 }

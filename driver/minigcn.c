@@ -70,7 +70,7 @@ static void run(MinigcnResult *result)
     }
 }
 
-MinigcnResult *driver_compile(String source, const char *name, const Options *options)
+static MinigcnResult *attempt(String source, const char *name, const Options *options, bool may_hurry)
 {
     MinigcnResult *result = malloc(sizeof *result);
     Context *c = context_new();
@@ -79,11 +79,23 @@ MinigcnResult *driver_compile(String source, const char *name, const Options *op
         context_free(c);
         return NULL;
     }
-    *result = (MinigcnResult){
-        MINIGCN_OUT_OF_MEMORY, out_of_memory, {c, options, source, name, .messages.arena = &c->module}};
+    *result = (MinigcnResult){MINIGCN_OUT_OF_MEMORY,
+                              out_of_memory,
+                              {c, options, source, name, may_hurry, .messages.arena = &c->module}};
     run(result);
     driver_free_workers(&result->compilation);
     return result;
+}
+
+/* Hurrying changes the order of the work, and so which of several errors is met first. */
+MinigcnResult *driver_compile(String source, const char *name, const Options *options)
+{
+    MinigcnResult *result = attempt(source, name, options, true);
+    if (!result || !result->compilation.hurries ||
+        (result->status != MINIGCN_INVALID && result->status != MINIGCN_UNSUPPORTED))
+        return result;
+    minigcn_free(result);
+    return attempt(source, name, options, false);
 }
 
 MinigcnResult *minigcn_compile(const char *source, size_t size, const char *name, const char *const *options)

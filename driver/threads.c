@@ -22,7 +22,7 @@ static void *work(void *argument)
         atomic_store(worker->next, worker->function_count); /* the earlier functions have all been taken */
     else
         while ((worker->function = atomic_fetch_add(worker->next, 1)) < worker->function_count)
-            driver_compile_function(&worker->compilation, worker->function);
+            driver_compile_batch(&worker->compilation, worker->function, worker->function + 1);
     return NULL;
 }
 

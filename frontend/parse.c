@@ -187,7 +187,7 @@ static void read_body(Parser *p, TokenArray parameter_names, uint32_t expected_c
 static bool put_off_body(Parser *p)
 {
     Location start = p->lexer.token.location;
-    if (!p->is_lazy || !convention_is_entry(p->function->convention) || p->lexer.token.kind != '{' ||
+    if (!p->is_lazy || p->function->symbol.linkage == LINKAGE_INTERNAL || p->lexer.token.kind != '{' ||
         !lexer_skip_closed_body(&p->lexer))
         return false;
     p->function->unread = ARENA_NEW(&p->c->module, IrUnreadBody);
@@ -196,16 +196,22 @@ static bool put_off_body(Parser *p)
     return true;
 }
 
-void frontend_read_body(IrFunction *function)
+static void read_put_off_body(IrFunction *function)
 {
     enum { BYTES_A_NAME = 48 };
     const IrUnreadBody *body = function->unread;
     Parser *p = body->parser;
     p->function = function;
     function->unread = NULL;
-    function->arena = &p->c->function;
     lexer_seek(&p->lexer, body->start);
     read_body(p, body->parameter_names, (body->end - body->start) / BYTES_A_NAME);
+}
+
+void frontend_read_body(IrFunction *function)
+{
+    Parser *p = function->unread->parser;
+    function->arena = &p->c->function;
+    read_put_off_body(function);
     parser_apply_metadata(p);
 }
 
@@ -312,6 +318,9 @@ static IrModule *parse_module(Context *c, String source, bool is_lazy)
     while (p->lexer.token.kind != TOKEN_END)
         parse_top_level(p);
     parser_check_symbols(p);
+    ARRAY_EACH (i, p->calls)
+        if (p->calls.items[i]->callee->unread)
+            read_put_off_body(p->calls.items[i]->callee);
     parser_apply_attributes(p);
     parser_finish_calls(p);
     parser_apply_module_flags(p);

@@ -7,9 +7,9 @@
  * Blocks are linked, but the module is not verified. Resets the scratch arena. */
 IrModule *frontend_parse(Context *c, String source);
 
-/* The same, but it leaves `unread` the body of each kernel or shader that names no other symbol. Nothing
- * outside such a function depends on its body, so that can be read when its turn comes. It is then still in
- * the cache for every pass, and the next one reuses its memory. */
+/* The same, but it leaves `unread` the body of a function that names no other symbol and is not called.
+ * Nothing else depends on such a body, so it can be read when its turn comes. It is then still in the cache
+ * for every pass, and the next one reuses its memory. */
 IrModule *frontend_parse_lazily(Context *c, String source);
 /* Into the context's function arena. */
 void frontend_read_body(IrFunction *function);

@@ -9,11 +9,12 @@
 struct ArenaChunk {
     ArenaChunk *next;
     size_t size, start; /* the bytes before `start` are not used */
+    size_t opened;      /* and those from here on have never been */
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
 /* Chunks double with the arena, so a small compile touches few pages and a large one seldom calls malloc. */
-enum { SMALLEST_CHUNK = 1 << 16, HUGE_PAGE = 1 << 21, LARGE_CHUNK = 1 << 23 };
+enum { PAGE = 1 << 12, SMALLEST_CHUNK = 1 << 16, HUGE_PAGE = 1 << 21, LARGE_CHUNK = 1 << 23 };
 
 static _Noreturn void fail_out_of_memory(Diagnostic *diagnostic)
 {
@@ -64,20 +65,40 @@ static ArenaChunk *new_chunk(Arena *arena, size_t needed)
     chunk->size = size;
     chunk->start = 0;
     prefer_huge_pages(chunk, needed);
+    chunk->opened = arena->held && size < LARGE_CHUNK ? 0 : size;
     arena->held += size;
     ARENA_CLOSE(chunk->bytes, size);
     return chunk;
 }
 
+/* Opens the current chunk a stride beyond the next block, and asks for the stride's pages in one call, which
+ * costs less than a fault for each. The block's own are left alone: it may be room that is never used. */
+static void open_further(Arena *arena, size_t size)
+{
+    ArenaChunk *chunk = arena->used;
+    size_t from = (size_t)(arena->next - chunk->bytes) + size;
+    chunk->opened = MIN(from + SMALLEST_CHUNK, chunk->size);
+    arena->end = chunk->bytes + chunk->opened;
+#ifdef MADV_POPULATE_WRITE
+    char *page = chunk->bytes + from - (uintptr_t)(chunk->bytes + from) % PAGE;
+    madvise(page, (size_t)(arena->end - page), MADV_POPULATE_WRITE);
+#endif
+}
+
 void arena_refill(Arena *arena, size_t size)
 {
-    ArenaChunk *chunk = take_spare_chunk(arena, size);
-    if (!chunk)
-        chunk = new_chunk(arena, size);
-    chunk->next = arena->used;
-    arena->used = chunk;
-    arena->next = chunk->bytes + chunk->start;
-    arena->end = chunk->bytes + chunk->size;
+    ArenaChunk *chunk = arena->used;
+    if (!chunk || size >= (size_t)(chunk->bytes + chunk->size - arena->next)) {
+        chunk = take_spare_chunk(arena, size);
+        if (!chunk)
+            chunk = new_chunk(arena, size);
+        chunk->next = arena->used;
+        arena->used = chunk;
+        arena->next = chunk->bytes + chunk->start;
+        arena->end = chunk->bytes + chunk->opened;
+    }
+    if (size >= (size_t)(arena->end - arena->next))
+        open_further(arena, size);
 }
 
 void arena_reset(Arena *arena)
