@@ -158,6 +158,13 @@ static void fast_math_widens_a_result_without_going_blind(void **state)
           {"@whole: 3.0 -> 7"}, {"@whole: 3.5 -> 11"}, {"@whole: 3.5 -> 12", "the IR gives 11"});
 }
 
+static void reassociation_may_cancel_a_factor(void **state)
+{
+    CHECK("define float @f(float %x) {\n %s = call float @llvm.sqrt(float %x)\n %r = fdiv reassoc nsz float %x, %s\n ret float %r\n}\n"
+          "define float @strict(float %x) {\n %s = call float @llvm.sqrt(float %x)\n %r = fdiv float %x, %s\n ret float %r\n}\n",
+          {"0.0 -> 0.0"}, {"inf -> inf"}, {"4.0 -> 3.0", "the IR gives 2.0"}, {"@strict: 0.0 -> 0.0", "the IR gives nan"});
+}
+
 static void bfloat_is_rounded_once(void **state)
 {
     CHECK("define bfloat @f(double %x) {\n %r = fptrunc double %x to bfloat\n ret bfloat %r\n}\n"
@@ -234,6 +241,7 @@ int main(void)
         cmocka_unit_test(a_ballot_that_a_compiler_may_move_out_of_its_loop_is_a_choice),
         cmocka_unit_test(values_cross_lanes),
         cmocka_unit_test(fast_math_widens_a_result_without_going_blind),
+        cmocka_unit_test(reassociation_may_cancel_a_factor),
         cmocka_unit_test(bfloat_is_rounded_once),
         cmocka_unit_test(a_line_can_state_launch_memory_exports_and_traps),
         cmocka_unit_test(a_mistake_in_a_line_is_named),

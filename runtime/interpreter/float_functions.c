@@ -147,6 +147,9 @@ static Allowance allow_division(const Operation *operation, const Range *x, cons
     double ulp = float_ulp(format, size_of(result));
     if (crosses_zero(&x[1]) && !isnan(result->value))
         return anything;
+    /* A factor may be cancelled, as when x / sqrt(x) becomes sqrt(x), and then 0 / 0 gives a number. */
+    if (operation->flags & IR_REASSOC && isnan(result->value) && !isnan(x[0].value) && !isnan(x[1].value))
+        return anything;
     if (!(operation->flags & (IR_ARCP | IR_AFN)))
         return (Allowance){stated_ulps(operation) * ulp};
     /* By way of a reciprocal, which may overflow or be flushed. A double's is refined, which spoils
