@@ -13,6 +13,7 @@ struct Output {
     OutputKind kind;
     const Annotator *annotator;
     AssemblyFile file;
+    size_t fetched; /* how much of its room has pages */
 };
 
 /* A text that outgrows its room is copied. Untouched room costs no memory, but counts against `ulimit -v`. */
@@ -121,6 +122,15 @@ static String keep(Arena *arena, String string)
     return (String){string.length ? memcpy(copy, string.bytes, string.length) : copy, string.length};
 }
 
+static void fetch_room(Output *output)
+{
+    const Text *text = &output->file.text;
+    if (text->length > ARENA_STRIDE && text->length + ARENA_STRIDE / 2 > output->fetched) {
+        output->fetched = MIN(text->length + 2 * (size_t)ARENA_STRIDE, text->capacity);
+        arena_fetch_pages(text->bytes + text->length, output->fetched - text->length);
+    }
+}
+
 void output_function(Output *output, const MirFunction *function)
 {
     Symbol *symbol = mir_symbol(function);
@@ -128,6 +138,7 @@ void output_function(Output *output, const MirFunction *function)
     const SymbolArray *symbols = &output->module->symbols;
     bool is_on_thread = function->module != output->module, is_text = output->kind == OUTPUT_ASSEMBLY;
     if (is_text && !is_on_thread && directives_open_function(&output->file, symbols, function->symbol)) {
+        fetch_room(output);
         assembly_print_function(&output->file.text, function, output->annotator);
         directives_close_function(&output->file, symbols);
     } else if (is_text) {

@@ -10,6 +10,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte of a h
 #define NO_NUMBER UINT32_MAX
 
 typedef uint8_t Bytes __attribute__((vector_size(16)));
+typedef int8_t SignedBytes __attribute__((vector_size(16)));
 typedef char Flags __attribute__((vector_size(16))); /* what comparing Bytes gives: 0 or -1 in each */
 typedef uint64_t Halves __attribute__((vector_size(16)));
 
@@ -52,11 +53,17 @@ SCAN_INLINE const char *scan_until(const char *at, const char *end, Flags (*stop
     return end;
 }
 
+/* The range is moved to the bottom of the signed bytes, because processors compare those in one step. */
+SCAN_INLINE SignedBytes scan_within(Bytes b, uint8_t first, uint8_t last)
+{
+    return (SignedBytes)(b + (uint8_t)(0x80 - first)) < (int8_t)(INT8_MIN + 1 + last - first);
+}
+
 /* A name has letters, digits, "$-._" and bytes beyond ASCII. */
 SCAN_INLINE Flags scan_name_ends(Bytes b)
 {
-    return (Flags) ~(((b | 0x20) - 'a' < 26) | ((b - '-' < 13) & (b != '/')) | (b == '_') | (b == '$') |
-                     (b > 0x7f));
+    return (Flags) ~(scan_within(b | 0x20, 'a', 'z') | (scan_within(b, '-', '9') ^ (b == '/')) | (b == '_') |
+                     (b == '$') | ((SignedBytes)b < 0));
 }
 
 typedef struct {
@@ -64,13 +71,18 @@ typedef struct {
     uint64_t head; /* the first eight bytes, padded with zeros */
 } ScannedName;
 
+__attribute__((noinline, unused)) static size_t scan_long_name(const char *at, const char *end)
+{
+    return (size_t)(scan_until(at, end, scan_name_ends) - at);
+}
+
 SCAN_INLINE ScannedName scan_name(const char *at, const char *end)
 {
     Bytes bytes = scan_bytes(at, end);
     Flags ends = scan_name_ends(bytes);
     size_t length = scan_first(ends);
     if (__builtin_expect(length == sizeof bytes, false))
-        length = (size_t)(scan_until(at + length, end, scan_name_ends) - at);
+        length += scan_long_name(at + length, end);
     uint64_t first_ends = ((Halves)ends)[0];
     return (ScannedName){length, ((Halves)bytes)[0] & (first_ends - 1) & ~first_ends};
 }
@@ -80,7 +92,7 @@ SCAN_INLINE ScannedName scan_number(const char *at, const char *end)
 {
     ScannedName number = scan_name(at, end);
     for (int signs = 0; signs < 2 && at + number.length < end && at[number.length] == '+'; signs++)
-        number.length = (size_t)(scan_until(at + number.length + 1, end, scan_name_ends) - at);
+        number.length += 1 + scan_long_name(at + number.length + 1, end);
     return number;
 }
 

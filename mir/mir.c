@@ -81,13 +81,13 @@ MirInstruction *mir_new_instruction(MirFunction *function, Opcode opcode, const 
                                                 .encoding = widens ? ENCODING_E64 : ENCODING_NATIVE,
                                                 .operand_count = count,
                                                 .operands = copies}};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, results = info->result_count, named = info->operand_count; i < count; i++) {
+        unsigned flags = operands[i].flags;
+        if (flags & OPERAND_DEF && i < named)
+            flags ^= OPERAND_DEF;
         copies[i] = operands[i];
-        if (operands[i].flags & OPERAND_DEF && i < info->operand_count)
-            copies[i].flags &= (uint16_t)~OPERAND_DEF;
+        copies[i].flags = (uint16_t)(flags | (i < results) * OPERAND_DEF);
     }
-    for (size_t i = MIN(count, info->result_count); i--;)
-        copies[i].flags |= OPERAND_DEF;
     return instruction;
 }
 

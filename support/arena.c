@@ -71,18 +71,30 @@ static ArenaChunk *new_chunk(Arena *arena, size_t needed)
     return chunk;
 }
 
-/* Opens the current chunk a stride beyond the next block, and asks for the stride's pages in one call, which
- * costs less than a fault for each. The block's own are left alone: it may be room that is never used. */
+void arena_fetch_pages(const char *start, size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+    size_t lead = (uintptr_t)start % PAGE;
+    madvise((char *)start - lead, lead + size, MADV_POPULATE_WRITE);
+#endif
+}
+
+/* Opens the current chunk a stride beyond the next block. The block's own pages are not fetched: it may be
+ * room that is never used. */
 static void open_further(Arena *arena, size_t size)
 {
     ArenaChunk *chunk = arena->used;
     size_t from = (size_t)(arena->next - chunk->bytes) + size;
-    chunk->opened = MIN(from + SMALLEST_CHUNK, chunk->size);
+    chunk->opened = MIN(from + ARENA_STRIDE, chunk->size);
     arena->end = chunk->bytes + chunk->opened;
-#ifdef MADV_POPULATE_WRITE
-    char *page = chunk->bytes + from - (uintptr_t)(chunk->bytes + from) % PAGE;
-    madvise(page, (size_t)(arena->end - page), MADV_POPULATE_WRITE);
-#endif
+    arena_fetch_pages(chunk->bytes + from, chunk->opened - from);
+}
+
+static void make_current(Arena *arena, ArenaChunk *chunk)
+{
+    arena->used = chunk;
+    arena->next = chunk->bytes + chunk->start;
+    arena->end = chunk->bytes + chunk->opened;
 }
 
 void arena_refill(Arena *arena, size_t size)
@@ -93,35 +105,40 @@ void arena_refill(Arena *arena, size_t size)
         if (!chunk)
             chunk = new_chunk(arena, size);
         chunk->next = arena->used;
-        arena->used = chunk;
-        arena->next = chunk->bytes + chunk->start;
-        arena->end = chunk->bytes + chunk->opened;
+        make_current(arena, chunk);
     }
     if (size >= (size_t)(arena->end - arena->next))
         open_further(arena, size);
 }
 
+/* The first chunk stays current, since most passes need no other. */
 void arena_reset(Arena *arena)
 {
-    while (arena->used) {
-        ArenaChunk *chunk = arena->used;
+    for (ArenaChunk *chunk = arena->used; chunk; chunk = arena->used) {
+        ARENA_CLOSE(chunk->bytes, chunk->size);
+        if (!chunk->next) {
+            make_current(arena, chunk);
+            return;
+        }
         arena->used = chunk->next;
         chunk->next = arena->spare;
         arena->spare = chunk;
-        ARENA_CLOSE(chunk->bytes, chunk->size);
     }
-    arena->next = arena->end = NULL;
+}
+
+static void free_chunks(ArenaChunk *chunk)
+{
+    for (ArenaChunk *next; chunk; chunk = next) {
+        next = chunk->next;
+        free(chunk);
+    }
 }
 
 void arena_free(Arena *arena)
 {
-    arena_reset(arena);
-    while (arena->spare) {
-        ArenaChunk *chunk = arena->spare;
-        arena->spare = chunk->next;
-        free(chunk);
-    }
-    arena->held = 0;
+    free_chunks(arena->used);
+    free_chunks(arena->spare);
+    *arena = (Arena){.limit = arena->limit, .diagnostic = arena->diagnostic};
 }
 
 void *arena_grow(Arena *arena, void *block, size_t old_size, size_t new_size)

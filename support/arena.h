@@ -17,10 +17,12 @@ typedef struct {
     Diagnostic *diagnostic;
 } Arena;
 
-enum { ARENA_ALIGNMENT = 16 };
+enum { ARENA_ALIGNMENT = 16, ARENA_STRIDE = 1 << 16 };
 
-/* Starts a chunk that has room for `size` bytes. */
+/* Makes room for `size` bytes. */
 void arena_refill(Arena *arena, size_t size);
+/* For memory that is about to be written. One call for a stride of pages costs less than a fault for each. */
+void arena_fetch_pages(const char *start, size_t size);
 /* Forgets every allocation and keeps the chunks for reuse. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
