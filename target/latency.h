@@ -8,7 +8,10 @@ static inline unsigned target_latency(const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
     if (!format_is_valu(info->format))
-        return info->format > FORMAT_DS ? 320 : info->format >= FORMAT_SMEM ? 20 : 2;
+        return info->format > FORMAT_DS      ? 320
+               : info->format == FORMAT_DS   ? 64
+               : info->format == FORMAT_SMEM ? 20
+                                             : 2;
     if (info->operands[0].data == DATA_F64 || info->operands[1].data == DATA_F64)
         return 38;
     if (info->effects & TRANSCENDENTAL)
