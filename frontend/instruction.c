@@ -265,19 +265,20 @@ static void parse_phi_entry(Parser *p, const IrType *type)
 {
     Location location = p->lexer.token.location;
     lexer_expect(&p->lexer, '[');
-    IrValue *incoming = parse_value(p, type);
+    parse_operand(p, type);
     lexer_expect(&p->lexer, ',');
     ParsedBlock *from = parse_block_name(p);
     lexer_expect(&p->lexer, ']');
     if (from->phi_mark != p->phi_count) {
         from->phi_mark = p->phi_count;
-        from->phi_entry = p->values.count;
-        parser_push(p, incoming);
+        from->phi_entry = p->values.count - 1;
         ARRAY_PUSH(&p->c->module, p->blocks, &from->block);
-    } else if (!ir_same_value(incoming, p->values.items[from->phi_entry])) {
+        return;
+    }
+    p->hole_count = MAX_HOLES + 1; /* a repeat would escape this check */
+    if (!ir_same_value(ARRAY_POP(p->values), p->values.items[from->phi_entry]))
         diag_fail(p->c, DIAG_INVALID, location, "this phi already has another value for '%%%.*s'",
                   STRING_ARGUMENTS(from->block.name));
-    }
 }
 
 static IrValue *parse_phi(Parser *p, Location location)

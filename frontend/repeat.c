@@ -7,6 +7,7 @@ enum { MAX_FORM_OPERANDS = 8 };
 
 struct Form {
     IrValue model;
+    const IrFunction *function; /* a phi's text names blocks, and so means the same only there */
     bool is_named;
     int ending;
     uint32_t hole_count;
@@ -73,7 +74,8 @@ IrValue *parse_repeat(Parser *p, const Form *form, const char *at)
 {
     Lexer *lexer = &p->lexer;
     Location location = lexer->token.location;
-    if (form->is_named != (lexer->token.kind == TOKEN_LOCAL) ||
+    bool is_phi = form->model.op == IR_PHI;
+    if (form->is_named != (lexer->token.kind == TOKEN_LOCAL) || (is_phi && form->function != p->function) ||
         !scan_repeats(at, lexer->end, form->first_piece))
         return NULL;
     at += form->first_piece.length;
@@ -98,13 +100,16 @@ IrValue *parse_repeat(Parser *p, const Form *form, const char *at)
         value->operands[i] = form->operands[i];
     for (uint32_t i = 0; i < count; i++)
         value->operands[form->holes[i].operand] = fillings[i];
+    if (is_phi)
+        value->blocks = memcpy(ARENA_UNCLEARED(p->function->arena, IrBlock *, value->operand_count),
+                               value->blocks, value->operand_count * sizeof(IrBlock *));
     return value;
 }
 
 void parser_remember_form(Parser *p, Form **slot, const char *at, const IrValue *value)
 {
     /* These depend on more than their operands' types, or have to be listed for later. */
-    if (value->op == IR_ALLOCA || value->op == IR_CALL || value->op >= IR_PHI || p->hole_count > MAX_HOLES ||
+    if (value->op == IR_ALLOCA || value->op == IR_CALL || value->op > IR_PHI || p->hole_count > MAX_HOLES ||
         value->operand_count > MAX_FORM_OPERANDS)
         return;
     int ending = ending_of(&p->lexer);
@@ -117,6 +122,7 @@ void parser_remember_form(Parser *p, Form **slot, const char *at, const IrValue 
     }
     Form *form = *slot = *slot ? *slot : ARENA_UNCLEARED(&p->c->module, Form, 1);
     form->model = *value;
+    form->function = p->function;
     form->is_named = p->lexer.start[value->location - 1] == '%';
     form->ending = ending;
     form->hole_count = p->hole_count;

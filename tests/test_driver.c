@@ -185,6 +185,8 @@ static void a_body_means_the_same_whenever_it_is_read(void **state)
         {"store i32 %absent, ptr %p\nret void", "in:2:"},
         {"%a = add i32 %a, 1\nret void", "in:2:"},
         {"call void @absent()\nret void", "in:2:"},
+        {"%a = add i32 %a, 1\nret void\n}\ndefine void @worse(i32 %x, i32 %x) {\ncall void @last()\nret void",
+         "in:5:"},
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {

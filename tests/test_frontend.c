@@ -215,6 +215,25 @@ static void a_call_with_other_types_than_its_callees_compiles(void **state)
     free(code);
 }
 
+static void a_phi_like_an_earlier_one_keeps_its_own_blocks_and_checks(void **state)
+{
+#define DIAMOND(name, arms, phis)                                                                            \
+    "define i32 @" name "(i1 %c, i32 %x, i32 %y) {\nbr i1 %c, label %a, label %b\n" arms "join:\n" phis      \
+    "%sum = add i32 %p, %q\nret i32 %sum\n}\n; so that the last phi is not too near the end to be a "        \
+    "repeat\n"
+#define ARMS(first, second) first ":\nbr label %join\n" second ":\nbr label %join\n"
+#define PHIS(gap) "%p = phi i32 [ %x, %a ], [ 1, %b ]\n%q = " gap "phi i32 [ %y, %a ], [ %x, %b ]\n"
+    (void)state;
+    assert_same_text(
+        read_back(DIAMOND("f", ARMS("a", "b"), PHIS("")) DIAMOND("g", ARMS("b", "a"), PHIS(""))),
+        read_back(DIAMOND("f", ARMS("a", "b"), PHIS("/**/")) DIAMOND("g", ARMS("b", "a"), PHIS("/**/"))));
+    assert_refused(COMPILE(DIAMOND("f", ARMS("a", "b"),
+                                   "%p = phi i32 [ %x, %a ], [ %x, %a ], [ 1, %b ]\n"
+                                   "%q = phi i32 [ %x, %a ], [ %y, %a ], [ 1, %b ]\n"),
+                           "-O2"),
+                   MINIGCN_INVALID, "another value for '%a'");
+}
+
 static void names_that_are_alike_stay_apart(void **state)
 {
     (void)state;
@@ -271,6 +290,7 @@ int main(void)
         cmocka_unit_test(what_is_beyond_the_subset_or_a_limit_is_named),
         cmocka_unit_test(depth_and_doubling_are_refused_before_they_cost_anything),
         cmocka_unit_test(a_call_with_other_types_than_its_callees_compiles),
+        cmocka_unit_test(a_phi_like_an_earlier_one_keeps_its_own_blocks_and_checks),
         cmocka_unit_test(names_that_are_alike_stay_apart),
         cmocka_unit_test(every_prefix_of_a_file_compiles_or_is_refused),
         cmocka_unit_test(the_printer_loses_nothing),

@@ -112,30 +112,40 @@ void ir_merge_blocks(Context *c, IrFunction *function)
 
 /* ---- Dead code ---- */
 
-/* Marks from the effects, so that cycles of dead phis go too. */
+typedef enum { UNMET, NEEDED, SUSPECT } Standing;
+
+static inline void need_operands(uint8_t *standings, const IrValue *user, const IrValue ***revived)
+{
+    for (uint32_t i = 0; i < user->operand_count; i++) {
+        const IrValue *operand = user->operands[i];
+        uint8_t *standing = &standings[operand->block ? operand->id + 1 : 0];
+        if (*standing == SUSPECT)
+            *(*revived)++ = operand;
+        *standing = NEEDED;
+    }
+}
+
+/* Marks from the effects, so that cycles of dead phis go too. Going backwards meets most values after their
+ * users, and the rest are suspects until one revives them. */
 void ir_drop_dead_code(Context *c, IrFunction *function)
 {
-    bool *needed = ARENA_ARRAY(&c->scratch, bool, function->value_count);
-    const IrValue **pending = ARENA_UNCLEARED(&c->scratch, const IrValue *, function->value_count);
-    uint32_t marked = 0, total = 0;
-    ARRAY_EACH (i, function->blocks) {
-        IR_EACH_VALUE (value, function->blocks.items[i]) {
-            total++;
-            if (value->op >= IR_LOAD && (needed[value->id] = ir_has_effects(value)))
-                pending[marked++] = value;
-        }
-    }
-    for (uint32_t i = 0; i < marked; i++) {
-        for (uint32_t j = 0; j < pending[i]->operand_count; j++) {
-            const IrValue *operand = pending[i]->operands[j];
-            if (operand->block && !needed[operand->id]) {
-                needed[operand->id] = true;
-                pending[marked++] = operand;
+    uint8_t *standings = ARENA_ARRAY(&c->scratch, uint8_t, function->value_count + 1);
+    const IrValue **bottom = ARENA_UNCLEARED(&c->scratch, const IrValue *, function->value_count),
+                  **revived = bottom;
+    IrValueArray suspects = {0};
+    for (uint32_t i = function->blocks.count; i--;) {
+        for (IrValue *value = function->blocks.items[i]->last; value; value = value->previous) {
+            if (standings[value->id + 1] == NEEDED || ir_has_effects(value)) {
+                need_operands(standings, value, &revived);
+            } else {
+                standings[value->id + 1] = SUSPECT;
+                ARRAY_PUSH(&c->scratch, suspects, value);
             }
         }
     }
-    for (uint32_t i = 0; i < function->blocks.count && marked < total; i++)
-        IR_EACH_VALUE (value, function->blocks.items[i])
-            if (!needed[value->id])
-                ir_remove(value);
+    while (revived != bottom)
+        need_operands(standings, *--revived, &revived);
+    ARRAY_EACH (i, suspects)
+        if (standings[suspects.items[i]->id + 1] == SUSPECT)
+            ir_remove(suspects.items[i]);
 }
