@@ -50,9 +50,16 @@ void driver_run(Compilation *compilation);
 /* Sets the machine module's target and triple from the options and from what the input says. */
 void driver_choose_target(Compilation *compilation);
 
-/* Compiles one or more functions from `next` on, and returns where it stopped. The numbers count the IR
- * module's functions, or else the machine file's. */
-uint32_t driver_compile_batch(Compilation *compilation, uint32_t next, uint32_t end);
+/* Small functions go through each pass together, while that pass's code is in the processor's caches.
+ * The indices count the IR module's functions, or else the machine file's. */
+enum { MAX_BATCH = 64 };
+typedef struct {
+    uint32_t indices[MAX_BATCH], count;
+} Batch;
+
+/* Advances `next` past what it takes. It may parse, and so make types: threads must take turns at it. */
+Batch driver_load_batch(Compilation *compilation, uint32_t *next, uint32_t end);
+void driver_compile_batch(Compilation *compilation, const Batch *batch);
 void driver_compile_on_threads(Compilation *compilation, unsigned count);
 /* The output must be finished, since its parts are in their arenas. */
 void driver_free_workers(Compilation *compilation);

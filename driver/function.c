@@ -158,7 +158,7 @@ static void catch_up(Compilation *compilation, IrFunction *source)
 {
     Context *c = compilation->context;
     driver_begin_pass(compilation, PASS_PARSE);
-    frontend_read_body(source);
+    frontend_read_body(c, source);
     ir_verify_body(c, source);
     driver_end_pass(compilation, PASS_PARSE);
     driver_begin_pass(compilation, PASS_PREPARE);
@@ -203,21 +203,27 @@ static MirFunction *start_function(Compilation *compilation, uint32_t index)
     return function;
 }
 
-/* Small functions go through each pass together, while that pass's code is in the processor's caches. */
-uint32_t driver_compile_batch(Compilation *compilation, uint32_t next, uint32_t end)
+Batch driver_load_batch(Compilation *compilation, uint32_t *next, uint32_t end)
 {
-    enum { MOST_FUNCTIONS = 64, ENOUGH_VALUES = 1200 };
-    Context *c = compilation->context;
-    uint32_t indices[MOST_FUNCTIONS], count = 0;
-    for (uint32_t total = 0; next < end && count < MOST_FUNCTIONS && total < ENOUGH_VALUES; next++) {
-        uint32_t size = load_function(compilation, next);
+    enum { ENOUGH_VALUES = 1200 };
+    uint32_t most = compilation->hurries ? MAX_BATCH : 1;
+    Batch batch = {0};
+    for (uint32_t total = 0; *next < end && batch.count < most && total < ENOUGH_VALUES; ++*next) {
+        uint32_t size = load_function(compilation, *next);
         total += size;
         if (size)
-            indices[count++] = next;
+            batch.indices[batch.count++] = *next;
     }
-    MirFunction *functions[MOST_FUNCTIONS];
+    return batch;
+}
+
+void driver_compile_batch(Compilation *compilation, const Batch *batch)
+{
+    Context *c = compilation->context;
+    MirFunction *functions[MAX_BATCH];
+    uint32_t count = batch->count;
     for (uint32_t i = 0; i < count; i++)
-        functions[i] = start_function(compilation, indices[i]);
+        functions[i] = start_function(compilation, batch->indices[i]);
     for (unsigned step = 0; step < compilation->route_length; step++)
         for (uint32_t i = 0; i < count; i++)
             run_machine_pass(compilation, compilation->route[step], functions[i]);
@@ -227,5 +233,4 @@ uint32_t driver_compile_batch(Compilation *compilation, uint32_t next, uint32_t 
         story_end_function(compilation->story);
     arena_reset(&c->function);
     c->function_name = (String){0};
-    return next;
 }

@@ -60,9 +60,9 @@ static bool run_ir_passes(Compilation *compilation)
             "machine passes start from MIR, but the input is LLVM IR; -stop-after=isel makes MIR of it");
 
     driver_begin_pass(compilation, PASS_PARSE);
-    /* Parsing makes types, which threads could not share; and what shows the work must see it in order. */
-    compilation->hurries = compilation->may_hurry && options->threads <= 1 && stop > PASS_ISEL &&
-                           !options->print_after && !options->explain && !options->dot;
+    /* What shows the work must see it in order. */
+    compilation->hurries = compilation->may_hurry && stop > PASS_ISEL && !options->print_after &&
+                           !options->explain && !options->dot;
     compilation->ir = (compilation->hurries ? frontend_parse_lazily : frontend_parse)(c, compilation->source);
     compilation->machine.module = ARENA_NEW(&c->module, MirModule);
     compilation->machine.module->context = c;
@@ -161,8 +161,10 @@ static void compile_functions(Compilation *compilation)
     if (options->threads > 1 && count > 1 && compilation->ir && !is_shown)
         driver_compile_on_threads(compilation, MIN(options->threads, count));
     else
-        for (uint32_t next = 0; next < count;)
-            next = driver_compile_batch(compilation, next, compilation->hurries ? count : next + 1);
+        for (uint32_t next = 0; next < count;) {
+            Batch batch = driver_load_batch(compilation, &next, count);
+            driver_compile_batch(compilation, &batch);
+        }
     if (compilation->story &&
         !story_finish(compilation->story, compilation->name, &compilation->machine.module->target))
         text_put(&compilation->messages, "minigcn: note: Graphviz's dot did not run, so the page shows its "

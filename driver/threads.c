@@ -4,38 +4,57 @@
 #include "driver/compilation.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
+
+/* The functions that no thread has taken. */
+typedef struct {
+    pthread_mutex_t lock;
+    uint32_t next, end;
+} Queue;
 
 struct Worker {
     Compilation compilation;
     MirModule module; /* the same symbols, but the worker's arenas */
     pthread_t thread;
-    bool is_running;
-    atomic_uint *next;
-    uint32_t function, function_count; /* `function` stays below the count only after a failure */
+    bool is_running, holds_lock;
+    Queue *queue;
+    uint32_t function; /* where its batch starts; it stays below the queue's end only after a failure */
 };
+
+static bool take_batch(Worker *worker, Batch *batch)
+{
+    Queue *queue = worker->queue;
+    pthread_mutex_lock(&queue->lock);
+    worker->holds_lock = true;
+    worker->function = queue->next;
+    *batch = driver_load_batch(&worker->compilation, &queue->next, queue->end);
+    worker->holds_lock = false;
+    pthread_mutex_unlock(&queue->lock);
+    return worker->function < queue->end;
+}
 
 static void *work(void *argument)
 {
     Worker *worker = argument;
-    if (setjmp(worker->compilation.context->diagnostic.unwind))
-        atomic_store(worker->next, worker->function_count); /* the earlier functions have all been taken */
-    else
-        while ((worker->function = atomic_fetch_add(worker->next, 1)) < worker->function_count)
-            driver_compile_batch(&worker->compilation, worker->function, worker->function + 1);
+    if (setjmp(worker->compilation.context->diagnostic.unwind)) {
+        if (!worker->holds_lock)
+            pthread_mutex_lock(&worker->queue->lock);
+        worker->queue->next = worker->queue->end; /* the earlier functions have all been taken */
+        pthread_mutex_unlock(&worker->queue->lock);
+        return NULL;
+    }
+    for (Batch batch; take_batch(worker, &batch);)
+        driver_compile_batch(&worker->compilation, &batch);
     return NULL;
 }
 
-static void hire(Compilation *compilation, Worker *worker, atomic_uint *next)
+static void hire(Compilation *compilation, Worker *worker, Queue *queue)
 {
     Context *c = context_new();
     if (!c)
         diag_fail(compilation->context, DIAG_OUT_OF_MEMORY, NO_LOCATION, "out of memory");
     c->optimize = compilation->context->optimize;
     c->plant = compilation->context->plant;
-    uint32_t count = compilation->ir->functions.count;
-    *worker = (Worker){*compilation, *compilation->machine.module, .next = next, .function = count,
-                       .function_count = count};
+    *worker = (Worker){*compilation, *compilation->machine.module, .queue = queue, .function = queue->end};
     worker->compilation.context = worker->module.context = c;
     worker->compilation.machine.module = &worker->module;
     memset(worker->compilation.nanoseconds, 0, sizeof worker->compilation.nanoseconds);
@@ -44,10 +63,10 @@ static void hire(Compilation *compilation, Worker *worker, atomic_uint *next)
 void driver_compile_on_threads(Compilation *compilation, unsigned count)
 {
     Context *c = compilation->context;
-    atomic_uint next = 0;
+    Queue queue = {PTHREAD_MUTEX_INITIALIZER, .end = compilation->ir->functions.count};
     Worker *workers = compilation->workers = ARENA_ARRAY(&c->module, Worker, count);
     for (; compilation->worker_count < count; compilation->worker_count++)
-        hire(compilation, &workers[compilation->worker_count], &next);
+        hire(compilation, &workers[compilation->worker_count], &queue);
     for (unsigned i = 1; i < count; i++) /* a thread that cannot start leaves its share to the others */
         workers[i].is_running = pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0;
     work(&workers[0]);
@@ -60,7 +79,9 @@ void driver_compile_on_threads(Compilation *compilation, unsigned count)
         for (unsigned timer = 0; timer < TIMER_COUNT; timer++)
             compilation->nanoseconds[timer] += worker->compilation.nanoseconds[timer];
     }
-    if (first->function < first->function_count) {
+    pthread_mutex_destroy(&queue.lock);
+    compilation->ir->context = c;
+    if (first->function < queue.end) {
         const Context *failed = first->compilation.context;
         c->pass_name = failed->pass_name;
         c->function_name = failed->function_name;

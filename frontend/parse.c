@@ -207,10 +207,11 @@ static void read_put_off_body(IrFunction *function)
     read_body(p, body->parameter_names, (body->end - body->start) / BYTES_A_NAME);
 }
 
-void frontend_read_body(IrFunction *function)
+void frontend_read_body(Context *c, IrFunction *function)
 {
     Parser *p = function->unread->parser;
-    function->arena = &p->c->function;
+    p->c = p->lexer.c = p->module->context = c;
+    function->arena = &c->function;
     read_put_off_body(function);
     parser_apply_metadata(p);
 }

@@ -11,5 +11,5 @@ IrModule *frontend_parse(Context *c, String source);
  * Nothing else depends on such a body, so it can be read when its turn comes. It is then still in the cache
  * for every pass, and the next one reuses its memory. */
 IrModule *frontend_parse_lazily(Context *c, String source);
-/* Into the context's function arena. */
-void frontend_read_body(IrFunction *function);
+/* Into the function arena of `c`, which becomes the module's context. One thread may do this at a time. */
+void frontend_read_body(Context *c, IrFunction *function);

@@ -304,8 +304,8 @@ struct IrGlobal {
 typedef struct IrTypeTable IrTypeTable;
 
 struct IrModule {
-    Context *context;
-    String triple; /* as written; empty if there is none */
+    Context *context; /* of the thread that may add types */
+    String triple;    /* as written; empty if there is none */
     Location triple_location;
     uint32_t code_object_version;  /* from the module flag, as 5 or 6; 0 if not given */
     ARRAY(IrFunction *) functions; /* without intrinsics */

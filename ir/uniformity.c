@@ -8,6 +8,7 @@
 enum { PATIENT_SWEEPS = 24 };
 
 typedef struct {
+    const Context *c;
     const IrFunction *function;
     const IrLayout *layout;
     Arena *arena;
@@ -89,8 +90,7 @@ static bool is_divergent(const Analysis *a, const IrValue *value)
 {
     switch (value->op) {
     case IR_PHI:
-        if ((a->result.routes[value->block->id].waited_for &&
-             !planted(a->function->module->context, PLANT_UNIFORM_PHI)) ||
+        if ((a->result.routes[value->block->id].waited_for && !planted(a->c, PLANT_UNIFORM_PHI)) ||
             a->pessimistic)
             return true;
         break;
@@ -141,11 +141,11 @@ static void sweep(Analysis *a)
     }
 }
 
-IrUniformity ir_analyze_uniformity(const IrFunction *function, const IrLayout *layout)
+IrUniformity ir_analyze_uniformity(const Context *c, const IrFunction *function, const IrLayout *layout)
 {
     Arena *arena = function->arena;
     uint32_t count = function->blocks.count;
-    Analysis a = {.function = function, .layout = layout, .arena = arena, .changed = true};
+    Analysis a = {.c = c, .function = function, .layout = layout, .arena = arena, .changed = true};
     a.result.routes = ARENA_ARRAY(arena, IrRoute, count);
     a.result.divergent = ARENA_ARRAY(arena, bool, function->value_count);
     a.result.divergent_loop = ARENA_ARRAY(arena, const IrLoop *, count);

@@ -25,7 +25,7 @@ typedef struct {
 } IrUniformity;
 
 /* The result lives in the function's arena. */
-IrUniformity ir_analyze_uniformity(const IrFunction *function, const IrLayout *layout);
+IrUniformity ir_analyze_uniformity(const Context *c, const IrFunction *function, const IrLayout *layout);
 
 /* Whether `user` reads the value after a loop that lanes leave on different trips. Each lane then needs the
  * value of its own last trip, however uniform it was inside. */

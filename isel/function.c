@@ -124,7 +124,7 @@ MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction
     cut_long_blocks(function);
     do {
         b.layout = ir_lay_out(c, function);
-        b.uniformity = ir_analyze_uniformity(function, &b.layout);
+        b.uniformity = ir_analyze_uniformity(c, function, &b.layout);
     } while (expand_waterfalls(c, function, &b.uniformity));
     build_start(&b);
 

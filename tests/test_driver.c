@@ -173,7 +173,7 @@ static void threads_change_neither_the_output_nor_the_error(void **state)
     free(bad);
 }
 
-/* One thread reads a kernel's body when its turn comes, and several read all bodies first. */
+/* A kernel's body is read when its turn comes, unless a dump needs all bodies first. */
 static void a_body_means_the_same_whenever_it_is_read(void **state)
 {
     static const char *const bodies[][2] = {
@@ -188,6 +188,7 @@ static void a_body_means_the_same_whenever_it_is_read(void **state)
         {"%a = add i32 %a, 1\nret void\n}\ndefine void @worse(i32 %x, i32 %x) {\ncall void @last()\nret void",
          "in:5:"},
     };
+    const char *dump = "-print-after=prepare";
     (void)state;
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         char source[512];
@@ -196,14 +197,39 @@ static void a_body_means_the_same_whenever_it_is_read(void **state)
                 "@shared = addrspace(3) global i32 poison\n!0 = !{i32 0, i32 9}\n",
                 bodies[i][0]);
         if (!bodies[i][1]) {
-            assert_same_text(output_of(COMPILE(source, "-j1")), output_of(COMPILE(source, "-j2")));
+            assert_same_text(output_of(COMPILE(source, "-j1")), output_of(COMPILE(source, dump)));
+            assert_same_text(output_of(COMPILE(source, "-j2")), output_of(COMPILE(source, dump)));
             continue;
         }
-        MinigcnResult *early = COMPILE(source, "-j2");
+        MinigcnResult *early = COMPILE(source, dump);
         assert_contains(minigcn_messages(early), bodies[i][1]);
         assert_refused(COMPILE(source, "-j1"), minigcn_status(early), minigcn_messages(early));
+        assert_refused(COMPILE(source, "-j2"), minigcn_status(early), minigcn_messages(early));
         minigcn_free(early);
     }
+}
+
+/* Each body brings a type of its own. The one numbered `bad` uses a value that does not exist. */
+static char *many_kernels(unsigned count, unsigned bad)
+{
+    char *source = malloc((size_t)300 * count), *at = source;
+    for (unsigned i = 1; i <= count; i++)
+        at += sprintf(at,
+                      "define amdgpu_kernel void @k%u(ptr %%p, i32 %%x) {"
+                      " %%q = getelementptr { i8, [%u x i32] }, ptr %%p, i32 %%x"
+                      " %%old = atomicrmw nand ptr %%q, i32 %%%s monotonic ret void }\n",
+                      i, i, i == bad ? "absent" : "x");
+    return source;
+}
+
+static void threads_take_turns_at_reading_bodies(void **state)
+{
+    (void)state;
+    char *good = many_kernels(600, 0), *bad = many_kernels(600, 400);
+    assert_same_text(output_of(COMPILE(good, "-j4")), output_of(COMPILE(good, "-print-after=prepare")));
+    assert_refused(COMPILE(bad, "-j4"), MINIGCN_INVALID, "in:400:");
+    free(good);
+    free(bad);
 }
 
 static void dumps_cover_every_pass_that_runs_and_leave_the_output_alone(void **state)
@@ -277,6 +303,7 @@ int main(void)
         cmocka_unit_test(the_verifier_names_the_pass_the_function_and_the_instruction),
         cmocka_unit_test(resuming_after_any_pass_gives_the_same_assembly),
         cmocka_unit_test(threads_change_neither_the_output_nor_the_error),
+        cmocka_unit_test(threads_take_turns_at_reading_bodies),
         cmocka_unit_test(a_body_means_the_same_whenever_it_is_read),
         cmocka_unit_test(dumps_cover_every_pass_that_runs_and_leave_the_output_alone),
         cmocka_unit_test(dumps_and_graphs_narrow_to_one_function),
