@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-/* The functions that no thread has taken. */
+/* The functions that no thread has taken. Its lock also guards the parser and the table of types. */
 typedef struct {
     pthread_mutex_t lock;
     uint32_t next, end;
@@ -15,7 +15,8 @@ struct Worker {
     Compilation compilation;
     MirModule module; /* the same symbols, but the worker's arenas */
     pthread_t thread;
-    bool is_running, holds_lock;
+    bool is_running;
+    bool holds_lock; /* a failure while parsing unwinds past the unlock */
     Queue *queue;
     uint32_t function; /* where its batch starts; it stays below the queue's end only after a failure */
 };
