@@ -28,6 +28,21 @@ endforeach()
 
 target_link_options(test_embedding PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free)
 
+# Each folder of files/ is one test, whose files lit runs.
+set(LLVM_HOME /usr/lib/llvm-22 CACHE PATH "Where LLVM 22 is installed")
+find_program(FILECHECK FileCheck PATHS ${LLVM_HOME}/bin NO_DEFAULT_PATH)
+find_program(LIT lit PATHS ${LLVM_HOME}/bin NO_DEFAULT_PATH)
+file(GLOB folders CONFIGURE_DEPENDS files/*)
+list(FILTER folders EXCLUDE REGEX "(\\.py|__pycache__)$")
+foreach(folder ${folders})
+  get_filename_component(name ${folder} NAME)
+  add_test(NAME files_${name} COMMAND ${LIT} -sv -j1 ${folder} -Dbuild=${PROJECT_BINARY_DIR}
+                                      -Dllvm=${LLVM_HOME}/bin -Dsanitized=${MINIGCN_SANITIZE})
+  if(NOT (LIT AND FILECHECK AND LLC AND LD_LLD))
+    set_tests_properties(files_${name} PROPERTIES DISABLED ON)
+  endif()
+endforeach()
+
 script_test(folders_depend_one_way check_layers.py)
 if(MINIGCN_INSTALL AND NOT MINIGCN_SANITIZE) # a client would need the sanitizers' flags
   script_test(installation_serves_clients check_install.py ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})

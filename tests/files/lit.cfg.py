@@ -1,0 +1,23 @@
+"""Configures lit for the file tests: each file's RUN lines are a bash script that starts in an empty folder.
+
+minigcn's programs and LLVM's go by their plain names. %tests is the folder above this one, and %build the build's.
+"""
+import os
+
+import lit.formats
+
+settings = globals()["config"]
+parameters = globals()["lit_config"].params
+build = parameters["build"]
+
+settings.name = "minigcn"
+settings.suffixes = [".ll", ".mir", ".test"]
+settings.excludes = ["inputs"]
+settings.test_format = lit.formats.ShTest(execute_external=True,
+                                          preamble_commands=["rm -rf %t && mkdir -p %t && cd %t"])
+settings.test_source_root = os.path.dirname(__file__)
+settings.test_exec_root = os.path.join(build, "file-tests")
+settings.environment["PATH"] = os.pathsep.join([build, parameters["llvm"], os.environ["PATH"]])
+settings.substitutions += [("%tests", os.path.dirname(settings.test_source_root)), ("%build", build)]
+if parameters.get("sanitized") == "ON":
+    settings.available_features.add("sanitizers")
