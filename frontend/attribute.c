@@ -223,9 +223,9 @@ static void apply_attribute(Parser *p, IrFunction *function, FunctionAttribute a
     case ATTRIBUTE_ALWAYS_INLINE: function->always_inline = true; break;
     case ATTRIBUTE_NO_INLINE: function->no_inline = true; break;
     case ATTRIBUTE_DENORMALS:
-        function->flushes_float_denormals = function->flushes_other_denormals = flushes(value);
+        function->float_mode.f32.operands = function->float_mode.other.operands = flushes(value);
         break;
-    case ATTRIBUTE_FLOAT_DENORMALS: function->flushes_float_denormals = flushes(value); break;
+    case ATTRIBUTE_FLOAT_DENORMALS: function->float_mode.f32.operands = flushes(value); break;
     case ATTRIBUTE_UNIFORM_GROUPS:
         function->uniform_group_size = !string_equal(value->text, STRING("false"));
         break;

@@ -6,6 +6,7 @@
 #include "ir/type.h"
 #include "support/array.h"
 #include "support/bits.h"
+#include "support/float_mode.h"
 #include "support/linkage.h"
 
 typedef struct IrValue IrValue;
@@ -282,9 +283,9 @@ struct IrFunction {
     uint32_t value_count;
 
     bool always_inline, no_inline;
-    bool is_kept;                                          /* listed in llvm.used */
-    bool flushes_float_denormals, flushes_other_denormals; /* "denormal-fp-math-f32", "denormal-fp-math" */
-    bool uniform_group_size;                               /* "uniform-work-group-size" */
+    bool is_kept; /* listed in llvm.used */
+    FloatMode float_mode;
+    bool uniform_group_size;         /* "uniform-work-group-size" */
     uint32_t max_group_size;         /* "amdgpu-flat-work-group-size"; 1024 if not given */
     uint32_t required_group_size[3]; /* !reqd_work_group_size; 0 if not given */
     uint32_t pixel_inputs;           /* "InitialPSInputAddr" */

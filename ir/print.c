@@ -376,10 +376,10 @@ static void print_function_attributes(Text *out, const IrFunction *function)
 {
     text_put(out, function->always_inline ? " alwaysinline" : "");
     text_put(out, function->no_inline ? " noinline" : "");
-    text_put(out, function->flushes_other_denormals ? " \"denormal-fp-math\"=\"preserve-sign\"" : "");
-    if (function->flushes_float_denormals != function->flushes_other_denormals)
+    text_put(out, function->float_mode.other.operands ? " \"denormal-fp-math\"=\"preserve-sign\"" : "");
+    if (function->float_mode.f32.operands != function->float_mode.other.operands)
         text_format(out, " \"denormal-fp-math-f32\"=\"%s\"",
-                    function->flushes_float_denormals ? "preserve-sign" : "ieee");
+                    function->float_mode.f32.operands ? "preserve-sign" : "ieee");
     text_put(out, function->uniform_group_size ? " \"uniform-work-group-size\"=\"true\"" : "");
     if (function->max_group_size && function->max_group_size != LIMIT_GROUP_SIZE)
         text_format(out, " \"amdgpu-flat-work-group-size\"=\"1,%u\"", function->max_group_size);

@@ -141,8 +141,8 @@ void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descri
         [DESCRIPTOR_ACCUMULATOR_START] = blocks_for(resources->vgpr_count, ACCUMULATOR_BLOCK),
         [DESCRIPTOR_VGPR_BLOCKS] = blocks_for(resources->vgpr_count, vgpr_block(target)),
         [DESCRIPTOR_SGPR_BLOCKS] = blocks_for(descriptor_sgpr_total(target, resources), SGPR_BLOCK),
-        [DESCRIPTOR_FLOAT_DENORMALS] = symbol->flushes_float_denormals ? 0 : KEEP_DENORMALS,
-        [DESCRIPTOR_OTHER_DENORMALS] = symbol->flushes_other_denormals ? 0 : KEEP_DENORMALS,
+        [DESCRIPTOR_FLOAT_DENORMALS] = symbol->float_mode.f32.operands ? 0 : KEEP_DENORMALS,
+        [DESCRIPTOR_OTHER_DENORMALS] = symbol->float_mode.other.operands ? 0 : KEEP_DENORMALS,
         [DESCRIPTOR_DX10_CLAMP] = 1,
         [DESCRIPTOR_WGP_MODE] = !target_has(target, FEATURE_CU_MODE),
         [DESCRIPTOR_MEMORY_ORDERED] = 1,
@@ -175,8 +175,8 @@ void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol 
     kernel->max_group_size = 1024;
     symbol->convention = CONVENTION_KERNEL;
     symbol->lds_size = descriptor_get(descriptor, DESCRIPTOR_LDS_SIZE);
-    symbol->flushes_float_denormals = !descriptor_get(descriptor, DESCRIPTOR_FLOAT_DENORMALS);
-    symbol->flushes_other_denormals = !descriptor_get(descriptor, DESCRIPTOR_OTHER_DENORMALS);
+    symbol->float_mode.f32.operands = !descriptor_get(descriptor, DESCRIPTOR_FLOAT_DENORMALS);
+    symbol->float_mode.other.operands = !descriptor_get(descriptor, DESCRIPTOR_OTHER_DENORMALS);
     symbol->resources = descriptor_registers(target, kernel->settings[1]);
     symbol->resources.stack_size = descriptor_get(descriptor, DESCRIPTOR_SCRATCH_SIZE);
     symbol->resources.unbounded_stack = descriptor_get(descriptor, DESCRIPTOR_DYNAMIC_STACK);

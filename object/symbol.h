@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/array.h"
+#include "support/float_mode.h"
 #include "target/convention.h"
 #include "target/instruction.h"
 
@@ -63,7 +64,7 @@ typedef struct {
 
     /* Functions */
     CallingConvention convention;
-    bool flushes_float_denormals, flushes_other_denormals;
+    FloatMode float_mode;
     IndexArray callees;  /* symbols */
     Resources resources; /* its own after allocation, and with its callees' once the module is finished */
     uint32_t lds_size;   /* entry points */

@@ -311,8 +311,7 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
     }
     Wave *wave = simulator_new_wave(
         simulation, &(WaveEntry){function->symbol.name, function->convention, trial->exec,
-                                 function->flushes_float_denormals, function->flushes_other_denormals,
-                                 s.stack_size, s.result_in_memory ? 0 : s.result.count,
+                                 function->float_mode, s.stack_size, s.result_in_memory ? 0 : s.result.count,
                                  subject->uses[IR_amdgcn_writelane], &trial->launch});
     ARRAY_EACH (i, s.arguments)
         give_argument(wave, trial, outcome->rest, &s.arguments.items[i]);

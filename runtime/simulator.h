@@ -11,6 +11,7 @@
 #pragma once
 
 #include "runtime/launch.h"
+#include "support/float_mode.h"
 #include "target/instruction.h"
 
 /* ---- Programs ---- */
@@ -86,7 +87,7 @@ typedef struct {
     String name;
     CallingConvention convention;
     uint64_t exec;
-    bool flushes_float_denormals, flushes_other_denormals;
+    FloatMode float_mode;
     uint32_t stack_size;     /* bytes a lane of arguments on the stack */
     unsigned result_vgprs;   /* from v0: these need not be preserved, even if callee-saved */
     bool writes_other_lanes; /* by llvm.amdgcn.writelane, so inactive lanes need not be preserved */

@@ -9,8 +9,8 @@ static void begin_function(Generator *g, String name, CallingConvention conventi
     *function = (IrFunction){{name, .index = g->module->functions.count}, g->module, g->arena, convention};
     function->result.type = g->module->void_type;
     function->max_group_size = 1024;
-    function->flushes_float_denormals = has(g, WITH_FLUSH);
-    function->flushes_other_denormals = has(g, WITH_FLUSH) && has(g, WITH_DOUBLE);
+    function->float_mode.f32.operands = has(g, WITH_FLUSH);
+    function->float_mode.other.operands = has(g, WITH_FLUSH) && has(g, WITH_DOUBLE);
     ARRAY_PUSH(g->arena, g->module->functions, function);
 
     Body *body = g->body = ARENA_NEW(g->arena, Body);

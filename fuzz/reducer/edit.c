@@ -132,7 +132,7 @@ static bool simplify_function(Draft *draft, uint32_t place, uint32_t variant)
         function->max_group_size = 1024;
         memset(function->required_group_size, 0, sizeof function->required_group_size);
         return true;
-    case 2: function->flushes_float_denormals = function->flushes_other_denormals = false; return true;
+    case 2: function->float_mode.f32.operands = function->float_mode.other.operands = false; return true;
     case 3: function->always_inline = function->no_inline = false; return true;
     case 4:
         if (is_called(draft->module, function))

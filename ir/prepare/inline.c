@@ -73,8 +73,8 @@ static bool can_inline(const IrFunction *caller, const IrFunction *callee)
             parameter->type->space != SPACE_FLAT)
             return false; /* selection refuses it */
     }
-    return caller->flushes_float_denormals == callee->flushes_float_denormals &&
-           caller->flushes_other_denormals == callee->flushes_other_denormals;
+    return caller->float_mode.f32.operands == callee->float_mode.f32.operands &&
+           caller->float_mode.other.operands == callee->float_mode.other.operands;
 }
 
 /* A block is read backwards, so that splitting it moves each instruction only once. */

@@ -173,7 +173,7 @@ static DagNode *division(Dag *dag, const DagNode *node, DagNode *a, DagNode *b)
         return OP(LDEXP, type, q, OP32(SUB, above, CONVERT(EXPONENT, TYPE_I32, type, b)));
     }
     /* The steps need denormals, and this way the mode need not change. */
-    return type == TYPE_F32 && dag->function->flushes_float_denormals
+    return type == TYPE_F32 && dag->function->float_mode.f32.operands
                ? legalize_by_widening(dag, node, TYPE_F64)
                : exact_division(dag, type, a, b);
 }
@@ -208,7 +208,7 @@ static DagNode *exact_double_root(Dag *dag, DagNode *x)
 static DagNode *square_root(Dag *dag, const DagNode *node, DagNode *x)
 {
     DagType type = node->type;
-    bool is_float = type == TYPE_F32, flushes = dag->function->flushes_float_denormals,
+    bool is_float = type == TYPE_F32, flushes = dag->function->float_mode.f32.operands,
          is_relaxed = is_float && node->flags & IR_RELAXED;
     if (type == TYPE_F16 || (is_float && node->flags & IR_AFN) || (is_relaxed && flushes))
         return OP(HW_SQRT, type, x);

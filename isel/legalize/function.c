@@ -12,7 +12,7 @@ static const double LOG2_E = 1.4426950408889634, LOG2_10 = 3.3219280948873622, T
 /* Whether x is below the bound, where that matters. */
 static DagNode *needs_scaling(Dag *dag, DagNode *x, double bound)
 {
-    return dag->function->flushes_float_denormals ? INT(TYPE_I1, 0)
+    return dag->function->float_mode.f32.operands ? INT(TYPE_I1, 0)
                                                   : FCMP(IR_LESS, TYPE_F32, x, FLOAT(bound));
 }
 

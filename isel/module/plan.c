@@ -155,8 +155,7 @@ static Symbol function_symbol(const IrFunction *function)
                     .visibility = function->symbol.visibility,
                     .defined = ir_is_defined(function),
                     .convention = function->convention,
-                    .flushes_float_denormals = function->flushes_float_denormals,
-                    .flushes_other_denormals = function->flushes_other_denormals};
+                    .float_mode = function->float_mode};
 }
 
 const ModulePlan *isel_plan_module(Context *c, IrModule *module, MirModule *machine)

@@ -218,8 +218,8 @@ static bool fuse_mixed(Selector *s, DagNode *fma)
             return false;
         sources[i].flags ^= negates ? OPERAND_NEG : 0;
     }
-    bool flushes =
-        mir_symbol(s->function)->flushes_float_denormals || mir_symbol(s->function)->flushes_other_denormals;
+    bool flushes = mir_symbol(s->function)->float_mode.f32.operands ||
+                   mir_symbol(s->function)->float_mode.other.operands;
     return saves && !flushes && target_has_opcode(s->target, M_v_fma_mix_f32) &&
            select_define(s, fma, M_v_fma_mix_f32, sources, 3);
 }

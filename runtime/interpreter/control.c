@@ -141,8 +141,8 @@ static Frame *new_frame(Machine *m, const IrFunction *function, Frame *caller, u
         .live = lanes,
         .stack_base = m->wave->stack_top,
         .depth = caller ? caller->depth + 1 : 0,
-        .flushes_float = function->flushes_float_denormals || (caller && caller->flushes_float),
-        .flushes_other = function->flushes_other_denormals || (caller && caller->flushes_other),
+        .flushes_float = function->float_mode.f32.operands || (caller && caller->flushes_float),
+        .flushes_other = function->float_mode.other.operands || (caller && caller->flushes_other),
         .meetings = {.items = frame->meetings.items, .capacity = frame->meetings.capacity},
         .lacks_inputs = function->convention == CONVENTION_GFX ||
                         convention_is_shader(function->convention) || (caller && caller->lacks_inputs),

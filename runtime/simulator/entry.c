@@ -57,9 +57,9 @@ Wave *simulator_new_wave(Simulation *simulation, const WaveEntry *entry)
     Operand exec = wave_mask_operand(wave, REG_EXEC_LO);
     wave_write(wave, &exec, entry->exec);
     wave->mode = MODE_DX10_CLAMP;
-    if (!entry->flushes_float_denormals)
+    if (!entry->float_mode.f32.operands)
         wave->mode |= MODE_FLOAT_DENORMALS_IN | MODE_FLOAT_DENORMALS_OUT;
-    if (!entry->flushes_other_denormals)
+    if (!entry->float_mode.other.operands)
         wave->mode |= MODE_OTHER_DENORMALS_IN | MODE_OTHER_DENORMALS_OUT;
     wave->scratch_limit = LARGEST_SCRATCH;
     if (convention_is_shader(entry->convention))
