@@ -338,3 +338,8 @@ IrModule *frontend_parse_lazily(Context *c, String source)
 {
     return parse_module(c, source, true);
 }
+
+IrModule *frontend_parse_with_promises(Context *c, String source)
+{
+    return parse_module(c, source, false);
+}

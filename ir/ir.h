@@ -3,6 +3,7 @@
  * and no block. There are no use lists: a pass that needs them builds them, indexed by `id`. */
 #pragma once
 
+#include "ir/properties.h"
 #include "ir/type.h"
 #include "support/array.h"
 #include "support/bits.h"
@@ -204,6 +205,7 @@ struct IrValue {
     uint32_t id;        /* arguments and instructions: unique in the function and below its `value_count` */
     Location location;
     uint32_t operand_count;
+    uint32_t promise; /* see ir_promise_of; 0 for none */
     const IrType *type;
     IrValue **operands;
     IrBlock *block; /* NULL unless an instruction */
@@ -255,10 +257,12 @@ typedef enum {
 
 typedef struct {
     const IrType *type;
-    const IrType *pointee; /* byval, byref and sret */
-    uint32_t attributes;   /* IrAttributes */
-    uint32_t align;        /* 0 if not given */
-    IrValue *value;        /* NULL for a result, and in a declaration */
+    const IrType *pointee;          /* byval, byref and sret */
+    uint32_t attributes;            /* IrAttributes */
+    uint32_t align;                 /* 0 if not given */
+    IrValue *value;                 /* NULL for a result, and in a declaration */
+    const IrPromise *promise;       /* NULL for none */
+    const IrSourceArgument *source; /* NULL if no !kernel_arg_ list describes it */
 } IrParameter;
 
 /* What a function and a variable have in common. */
@@ -269,7 +273,16 @@ typedef struct {
     Linkage linkage;
     Visibility visibility;
     bool dso_local;
+    bool is_odr;         /* weak_odr, linkonce_odr: every definition of this weak symbol means the same */
+    bool is_discardable; /* linkonce, linkonce_odr: this weak symbol may be left out if nothing uses it */
+    String section;      /* empty for the usual one */
 } IrSymbol;
+
+/* Whether the linker may choose a definition that does something else. LLVM calls this interposable. */
+static inline bool ir_is_replaceable(const IrSymbol *symbol)
+{
+    return symbol->linkage == LINKAGE_WEAK && !symbol->is_odr;
+}
 
 struct IrFunction {
     IrSymbol symbol;
@@ -283,13 +296,36 @@ struct IrFunction {
     uint32_t value_count;
 
     bool always_inline, no_inline;
-    bool is_kept; /* listed in llvm.used */
-    FloatMode float_mode;
-    bool uniform_group_size;         /* "uniform-work-group-size" */
-    uint32_t max_group_size;         /* "amdgpu-flat-work-group-size"; 1024 if not given */
-    uint32_t required_group_size[3]; /* !reqd_work_group_size; 0 if not given */
-    uint32_t pixel_inputs;           /* "InitialPSInputAddr" */
+    bool is_kept;   /* listed in llvm.used */
+    uint32_t align; /* of its code; 0 if not given */
     String target_cpu, target_features;
+
+    /* The mode that it expects. */
+    FloatMode float_mode;
+    IrSetting ieee_mode, dx10_clamp; /* "amdgpu-ieee", "amdgpu-dx10-clamp" */
+
+    /* How it is launched. A number is 0 if not given, unless its comment says otherwise. */
+    bool uniform_group_size;            /* "uniform-work-group-size" */
+    uint32_t min_group_size;            /* "amdgpu-flat-work-group-size" */
+    uint32_t max_group_size;            /* the same; 1024 if not given */
+    uint32_t required_group_size[3];    /* !reqd_work_group_size */
+    uint32_t max_group_count[3];        /* "amdgpu-max-num-workgroups" */
+    uint32_t pixel_inputs;              /* "InitialPSInputAddr" */
+    uint32_t declined_inputs;           /* IrDeclinedInputs */
+    IrOptional implicit_argument_bytes; /* "amdgpu-implicitarg-num-bytes" */
+    IrOptional table_address_high;      /* "amdgpu-git-ptr-high": of PAL's global information table */
+
+    /* What it may use. A number is 0 if not given. */
+    uint32_t min_waves, max_waves;   /* "amdgpu-waves-per-eu" */
+    uint32_t vgpr_limit, sgpr_limit; /* "amdgpu-num-vgpr", "amdgpu-num-sgpr", as written */
+    uint32_t reserved_lds;           /* "amdgpu-lds-size": bytes from address 0 that are already laid out */
+    IrOptional max_lds;              /* its second number */
+
+    /* What a runtime is told of a kernel. */
+    IrKernelKind kernel_kind;
+    uint32_t group_size_hint[3];    /* !work_group_size_hint; 0 if not given */
+    const IrType *vector_type_hint; /* !vec_type_hint; NULL if not given */
+    bool vector_type_hint_is_signed;
 };
 
 struct IrGlobal {
@@ -298,8 +334,11 @@ struct IrGlobal {
     AddressSpace space;
     uint32_t align; /* never 0 */
     bool is_constant;
-    IrValue *initializer; /* NULL in a declaration */
-    IrValue *address;     /* its IR_GLOBAL value */
+    bool is_externally_initialized; /* the host may write it before a kernel starts, even if it is constant */
+    bool is_kept;                   /* listed in llvm.used */
+    IrOptional absolute_address;    /* !absolute_symbol, of a variable in LDS */
+    IrValue *initializer;           /* NULL in a declaration */
+    IrValue *address;               /* its IR_GLOBAL value */
 };
 
 typedef struct IrTypeTable IrTypeTable;
@@ -308,7 +347,13 @@ struct IrModule {
     Context *context; /* of the thread that may add types */
     String triple;    /* as written; empty if there is none */
     Location triple_location;
-    uint32_t code_object_version;  /* from the module flag, as 5 or 6; 0 if not given */
+    uint32_t code_object_version; /* from the module flag, as 4, 5 or 6; 0 if not given */
+    Location code_object_version_location;
+    ARRAY(String) printf_formats; /* !llvm.printf.fmts */
+    bool has_printf_formats;      /* even an empty list asks for the buffer */
+    uint32_t opencl_version[2];   /* !opencl.ocl.version: major and minor; 0 if not given */
+    IrPalMetadata pal;
+    ARRAY(const IrPromise *) promises;
     ARRAY(IrFunction *) functions; /* without intrinsics */
     ARRAY(IrGlobal *) globals;     /* without llvm.used and its like */
     IrTypeTable *types;
@@ -332,6 +377,12 @@ static inline uint32_t ir_successor_count(const IrBlock *block)
 static inline bool ir_is_defined(const IrFunction *function)
 {
     return function->blocks.count || function->unread;
+}
+
+/* What the IR promises of an instruction's result, or NULL. Those of parameters are in IrParameter. */
+static inline const IrPromise *ir_promise_of(const IrModule *module, const IrValue *value)
+{
+    return value->promise ? module->promises.items[value->promise - 1] : NULL;
 }
 
 /* Whether it must run even if nothing uses its result. */
