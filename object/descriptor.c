@@ -92,7 +92,24 @@ Resources descriptor_registers(const Target *target, uint32_t rsrc1)
 
 /* ---- Building and printing ---- */
 
-enum { KEEP_DENORMALS = 3 };
+enum { KEEP_OPERANDS = 1, KEEP_RESULTS = 2 };
+
+/* An entry point has no caller to give it a dynamic mode, so such a part starts as IEEE's. */
+static uint32_t denormal_field(DenormalMode mode)
+{
+    uint32_t field = 0;
+    if (mode.operands != DENORMALS_FLUSHED)
+        field |= KEEP_OPERANDS;
+    if (mode.results != DENORMALS_FLUSHED)
+        field |= KEEP_RESULTS;
+    return field;
+}
+
+static DenormalMode denormal_mode(uint32_t field)
+{
+    return (DenormalMode){.operands = field & KEEP_OPERANDS ? DENORMALS_KEPT : DENORMALS_FLUSHED,
+                          .results = field & KEEP_RESULTS ? DENORMALS_KEPT : DENORMALS_FLUSHED};
+}
 
 static const uint8_t enables[] = {
     [INPUT_DISPATCH_POINTER] = DESCRIPTOR_DISPATCH_POINTER,
@@ -114,7 +131,6 @@ static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t
     values[DESCRIPTOR_SCRATCH_OFFSET] |= kernel->inputs >> INPUT_SCRATCH_OFFSET & 1;
     values[DESCRIPTOR_USER_SGPR_COUNT] = kernel_user_sgpr_count(target, kernel->inputs);
     values[DESCRIPTOR_ARGUMENTS_SIZE] = kernel_segment_size(target, kernel);
-    values[DESCRIPTOR_IEEE_MODE] = 1;
 }
 
 /* A lifted kernel keeps its settings, but gets more registers if it has been edited to use more. */
@@ -141,9 +157,10 @@ void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descri
         [DESCRIPTOR_ACCUMULATOR_START] = blocks_for(resources->vgpr_count, ACCUMULATOR_BLOCK),
         [DESCRIPTOR_VGPR_BLOCKS] = blocks_for(resources->vgpr_count, vgpr_block(target)),
         [DESCRIPTOR_SGPR_BLOCKS] = blocks_for(descriptor_sgpr_total(target, resources), SGPR_BLOCK),
-        [DESCRIPTOR_FLOAT_DENORMALS] = symbol->float_mode.f32.operands ? 0 : KEEP_DENORMALS,
-        [DESCRIPTOR_OTHER_DENORMALS] = symbol->float_mode.other.operands ? 0 : KEEP_DENORMALS,
-        [DESCRIPTOR_DX10_CLAMP] = 1,
+        [DESCRIPTOR_FLOAT_DENORMALS] = denormal_field(symbol->float_mode.f32),
+        [DESCRIPTOR_OTHER_DENORMALS] = denormal_field(symbol->float_mode.other),
+        [DESCRIPTOR_DX10_CLAMP] = symbol_dx10_clamp(symbol),
+        [DESCRIPTOR_IEEE_MODE] = symbol_ieee_mode(symbol),
         [DESCRIPTOR_WGP_MODE] = !target_has(target, FEATURE_CU_MODE),
         [DESCRIPTOR_MEMORY_ORDERED] = 1,
         [DESCRIPTOR_FORWARD_PROGRESS] = 1,
@@ -175,8 +192,12 @@ void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol 
     kernel->max_group_size = 1024;
     symbol->convention = CONVENTION_KERNEL;
     symbol->lds_size = descriptor_get(descriptor, DESCRIPTOR_LDS_SIZE);
-    symbol->float_mode.f32.operands = !descriptor_get(descriptor, DESCRIPTOR_FLOAT_DENORMALS);
-    symbol->float_mode.other.operands = !descriptor_get(descriptor, DESCRIPTOR_OTHER_DENORMALS);
+    symbol->float_mode.f32 = denormal_mode(descriptor_get(descriptor, DESCRIPTOR_FLOAT_DENORMALS));
+    symbol->float_mode.other = denormal_mode(descriptor_get(descriptor, DESCRIPTOR_OTHER_DENORMALS));
+    if (!descriptor_get(descriptor, DESCRIPTOR_IEEE_MODE))
+        symbol->ieee_mode = MODE_BIT_OFF;
+    if (!descriptor_get(descriptor, DESCRIPTOR_DX10_CLAMP))
+        symbol->dx10_clamp = MODE_BIT_OFF;
     symbol->resources = descriptor_registers(target, kernel->settings[1]);
     symbol->resources.stack_size = descriptor_get(descriptor, DESCRIPTOR_SCRATCH_SIZE);
     symbol->resources.unbounded_stack = descriptor_get(descriptor, DESCRIPTOR_DYNAMIC_STACK);

@@ -55,6 +55,9 @@ typedef struct {
 
 typedef enum { SYMBOL_FUNCTION, SYMBOL_CONSTANT, SYMBOL_VARIABLE } SymbolKind;
 
+/* A bit of the MODE register, whose usual value depends on the calling convention. */
+typedef enum { MODE_BIT_USUAL, MODE_BIT_OFF, MODE_BIT_ON } ModeBit;
+
 typedef struct {
     String name;
     SymbolKind kind;
@@ -65,6 +68,7 @@ typedef struct {
     /* Functions */
     CallingConvention convention;
     FloatMode float_mode;
+    ModeBit ieee_mode, dx10_clamp;
     IndexArray callees;  /* symbols */
     Resources resources; /* its own after allocation, and with its callees' once the module is finished */
     uint32_t lds_size;   /* entry points */
@@ -81,3 +85,23 @@ typedef struct {
 } Symbol;
 
 typedef ARRAY(Symbol) SymbolArray;
+
+/* What a front end tells the runtime about the whole module. It passes through to the metadata. */
+typedef struct {
+    ARRAY(String) printf_formats;
+    String pal_metadata; /* MessagePack */
+} FrontEndNotes;
+
+/* Whether the function runs with signalling NaNs treated as IEEE 754 says. */
+static inline bool symbol_ieee_mode(const Symbol *function)
+{
+    if (function->ieee_mode == MODE_BIT_USUAL)
+        return !convention_is_shader(function->convention);
+    return function->ieee_mode == MODE_BIT_ON;
+}
+
+/* Whether the clamp modifier turns a NaN into 0. */
+static inline bool symbol_dx10_clamp(const Symbol *function)
+{
+    return function->dx10_clamp != MODE_BIT_OFF;
+}

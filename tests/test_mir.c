@@ -18,8 +18,13 @@ static void the_first_format_still_reads_and_compiles(void **state)
     (void)state;
     char *stored = read_text("tests/mir/format-1.mir");
     char *printed = output_of(COMPILE(stored, "-run-pass=none"));
-    assert_string_equal(printed, strstr(stored, "---"));
+    assert_string_equal(strstr(printed, "form:"), strstr(stored, "form:"));
     char *assembly = output_of(COMPILE(stored, "-verify-machineinstrs"));
+    assert_same_text(output_of(COMPILE(printed, "-verify-machineinstrs")), strdup(assembly));
+    assert_contains(assembly, ".amdhsa_float_denorm_mode_32 0");
+    assert_contains(assembly, ".amdhsa_float_denorm_mode_16_64 0");
+    assert_contains(assembly, "hidden_dynamic_lds_size");
+    assert_null(strstr(assembly, "hidden_hostcall_buffer"));
     assert_contains(assembly, "v_fmac_f32_e64");
     assert_contains(assembly, ".amdhsa_group_segment_fixed_size 256");
     free(assembly);

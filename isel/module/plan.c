@@ -149,13 +149,17 @@ void isel_plan_late_body(Context *c, const ModulePlan *plan, IrFunction *functio
 
 static Symbol function_symbol(const IrFunction *function)
 {
+    static const ModeBit mode_bits[] = {
+        [IR_UNSTATED] = MODE_BIT_USUAL, [IR_OFF] = MODE_BIT_OFF, [IR_ON] = MODE_BIT_ON};
     return (Symbol){.name = function->symbol.name,
                     .kind = SYMBOL_FUNCTION,
                     .linkage = function->symbol.linkage,
                     .visibility = function->symbol.visibility,
                     .defined = ir_is_defined(function),
                     .convention = function->convention,
-                    .float_mode = function->float_mode};
+                    .float_mode = function->float_mode,
+                    .ieee_mode = mode_bits[function->ieee_mode],
+                    .dx10_clamp = mode_bits[function->dx10_clamp]};
 }
 
 const ModulePlan *isel_plan_module(Context *c, IrModule *module, MirModule *machine)

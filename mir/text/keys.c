@@ -2,12 +2,15 @@
 #include "mir/text/keys.h"
 
 enum { MAX_FRAME = 1 << 24, MAX_BYTES = 1 << 30 };
+enum { FLUSHES_BOTH = DENORMALS_FLUSHED << 8 | DENORMALS_FLUSHED }; /* a DenormalMode's two bytes */
 
 const char *const mir_booleans[] = {"false", "true", NULL};
 const char *const mir_forms[] = {"ssa", "virtual", "physical", "hardware", NULL};
 static const char *const symbol_kinds[] = {"function", "constant", "variable", NULL};
 static const char *const linkages[] = {"external", "weak", "internal", NULL};
 static const char *const visibilities[] = {"default", "hidden", "protected", NULL};
+static const char *const denormals[] = {"kept", "flushed", "dynamic", NULL};
+static const char *const mode_bits[] = {"usual", "false", "true", NULL};
 static const char *const argument_kinds[] = {"by_value", "global_buffer", "dynamic_shared_pointer", NULL};
 const char *const mir_inputs[] = {"dispatchPtr",
                                   "queuePtr",
@@ -26,13 +29,20 @@ const char *const mir_inputs[] = {"dispatchPtr",
 /* clang-format off */
 #define NUMBER(name, Type, field, most) {name, offsetof(Type, field), sizeof((Type *)0)->field, most, NULL}
 #define WORD(name, Type, field, words) {name, offsetof(Type, field), sizeof((Type *)0)->field, 0, words}
+#define FORMER(name, Type, field, if_true) {name, offsetof(Type, field), sizeof((Type *)0)->field, 0, mir_booleans, if_true}
 
 const Key mir_symbol_keys[] = {
     WORD("kind",                  Symbol, kind,                      symbol_kinds),
     WORD("linkage",               Symbol, linkage,                   linkages),
     WORD("visibility",            Symbol, visibility,                visibilities),
-    WORD("flushesFloatDenormals", Symbol, float_mode.f32.operands,   mir_booleans),
-    WORD("flushesOtherDenormals", Symbol, float_mode.other.operands,   mir_booleans),
+    WORD("floatDenormalResults",  Symbol, float_mode.f32.results,    denormals),
+    WORD("floatDenormalOperands", Symbol, float_mode.f32.operands,   denormals),
+    WORD("otherDenormalResults",  Symbol, float_mode.other.results,  denormals),
+    WORD("otherDenormalOperands", Symbol, float_mode.other.operands, denormals),
+    FORMER("flushesFloatDenormals", Symbol, float_mode.f32,          FLUSHES_BOTH),
+    FORMER("flushesOtherDenormals", Symbol, float_mode.other,        FLUSHES_BOTH),
+    WORD("ieee",                  Symbol, ieee_mode,                 mode_bits),
+    WORD("dx10Clamp",             Symbol, dx10_clamp,                mode_bits),
     NUMBER("ldsSize",             Symbol, lds_size,                  1 << 16),
     NUMBER("psInputEnable",       Symbol, pixel_inputs_enabled,      UINT32_MAX),
     NUMBER("psInputAddr",         Symbol, pixel_inputs_allocated,    UINT32_MAX),

@@ -12,6 +12,7 @@ typedef struct {
     uint8_t size; /* in bytes */
     uint32_t most;
     const char *const *words; /* the spelling of each value, if it is not a number */
+    uint16_t if_true;         /* not 0 in a key that is only read, since others now say more */
 } Key;
 
 /* Each table ends with a row that has no name, and each list of words with NULL. */

@@ -88,6 +88,8 @@ static bool read_key(const MirReader *reader, const Yaml *entry, const Key *key,
         return false;
     uint64_t value = key->words ? read_word(reader, entry, key->words)
                                 : (uint64_t)read_number(reader, entry, 0, key->most);
+    if (key->if_true && value)
+        value = key->if_true;
     if (strstr(key->name, "lign") && value && !bits_is_power_of_two(value))
         FAIL(reader, entry, "an alignment is a power of two");
     memcpy((char *)record + key->offset, &value, key->size);

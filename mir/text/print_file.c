@@ -10,6 +10,8 @@ typedef struct {
 static void print_keys(Printer p, const Key *key, const void *record, const void *defaults)
 {
     for (; key->name; key++) {
+        if (key->if_true)
+            continue;
         uint64_t value = 0, usual = 0; /* like the object writer, this expects a little-endian host */
         memcpy(&value, (const char *)record + key->offset, key->size);
         if (defaults)
