@@ -10,7 +10,14 @@
 #include "target/coding.h"
 
 /* In words. The long form is a branch round s_getpc_b64, two adds with literals, and s_setpc_b64. */
-enum { REACH = INT16_MAX, LONG_BRANCH_WORDS = 7 };
+enum { HARDWARE_REACH = INT16_MAX, LONG_BRANCH_WORDS = 7 };
+
+_Static_assert(LONG_BRANCH_WORDS >= (int)MAX_INSTRUCTION_WORDS, "nothing is longer than a long branch");
+
+static uint32_t reach_of(const MirFunction *function)
+{
+    return function->branch_reach ? MIN(function->branch_reach / 4, HARDWARE_REACH) : HARDWARE_REACH;
+}
 
 static bool could_be_large(const MirFunction *function)
 {
@@ -20,7 +27,7 @@ static bool could_be_large(const MirFunction *function)
     ARRAY_EACH (b, function->blocks)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
             count++;
-    return count * MAX_INSTRUCTION_WORDS > REACH;
+    return count * LONG_BRANCH_WORDS > reach_of(function);
 }
 
 /* Where each block starts at the latest, and then where the last one ends. */
@@ -41,10 +48,31 @@ static const uint64_t *measure_blocks(Context *c, const MirFunction *function)
     return starts;
 }
 
+/* Whether a terminator of block `b` might not reach its target. A block ends in at most two branches. */
+static bool is_far(const MirFunction *function, const uint64_t *starts, uint32_t b,
+                   const MirInstruction *branch)
+{
+    const Operand *target = mir_branch_target(branch);
+    if (!target || branch->machine.opcode == M_s_setpc_b64)
+        return false;
+    if (target->index <= b)
+        return starts[b + 1] - starts[target->index] > reach_of(function);
+    return starts[target->index] - starts[b + 1] + 2 * LONG_BRANCH_WORDS > reach_of(function);
+}
+
+static const MirInstruction *first_far_branch(const MirFunction *function, const uint64_t *starts)
+{
+    ARRAY_EACH (b, function->blocks)
+        for (const MirInstruction *at = mir_first_terminator(&function->blocks.items[b]); at; at = at->next)
+            if (is_far(function, starts, b, at))
+                return at;
+    return NULL;
+}
+
 typedef struct {
     Context *c;
     MirFunction *function;
-    Operand pair;       /* found when first needed */
+    Operand pair;       /* holds the target's address */
     IndexArray numbers; /* the new number of each old block, and then of each that a short branch skips to */
 } Relaxation;
 
@@ -52,8 +80,6 @@ typedef struct {
 static void add_long_branch(Relaxation *r, MirInstruction *branch)
 {
     MirFunction *function = r->function;
-    if (r->pair.kind == OPERAND_NONE)
-        r->pair = emit_spare_pair(r->c, function, branch->origin, "a branch beyond 128 KB");
     Operand target = branch->machine.operands[0], distance = target;
     Operand low = operand_part(r->pair, 0, 1), high = operand_part(r->pair, 1, 1);
     bool is_conditional = branch->machine.opcode != M_s_branch;
@@ -83,9 +109,14 @@ void emit_long_branches(Context *c, MirFunction *function)
     const uint64_t *starts = measure_blocks(c, function);
     const MirBlock *old = function->blocks.items;
     uint32_t count = function->blocks.count;
-    if (starts[count] <= REACH)
+    const MirInstruction *far = first_far_branch(function, starts);
+    if (!far)
         return;
-    Relaxation r = {c, function, .numbers = {ARENA_UNCLEARED(&c->scratch, uint32_t, count), count, count}};
+    /* The pair must be free in the whole function, so it is chosen before the blocks are taken apart. */
+    Relaxation r = {c,
+                    function,
+                    emit_spare_pair(c, function, far->origin, "a branch beyond 128 KB"),
+                    {ARENA_UNCLEARED(&c->scratch, uint32_t, count), count, count}};
     memset(&function->blocks, 0, sizeof function->blocks);
     for (uint32_t b = 0; b < count; b++) {
         r.numbers.items[b] = function->blocks.count;
@@ -96,10 +127,7 @@ void emit_long_branches(Context *c, MirFunction *function)
             mir_remove(block, removed);
         for (; branch; branch = next) {
             next = branch->next;
-            uint32_t to = mir_branch_target(branch) ? mir_branch_target(branch)->index : b + 1;
-            uint64_t distance =
-                to > b ? starts[to] - starts[b + 1] + 2 * LONG_BRANCH_WORDS : starts[b + 1] - starts[to];
-            if (distance > REACH && branch->machine.opcode != M_s_setpc_b64)
+            if (is_far(function, starts, b, branch))
                 add_long_branch(&r, branch);
             else
                 mir_insert(&ARRAY_LAST(function->blocks), NULL, branch);

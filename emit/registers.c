@@ -105,7 +105,7 @@ Operand emit_spare_pair(Context *c, const MirFunction *function, Location locati
                       preserved_scalars(mir_symbol(function)->convention);
     for (unsigned reg = 0; reg < function->target->processor->sgpr_count; reg += 2)
         if (!(taken & scalar_set(reg, 2)))
-            return operand_physical(reg, 2);
+            return operand_with(operand_physical(reg, 2), OPERAND_BORROWED);
     diag_fail(c, DIAG_UNSUPPORTED, location, "%s needs a spare pair of SGPRs, and the function uses them all",
               purpose);
 }

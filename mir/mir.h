@@ -85,8 +85,11 @@ typedef struct {
     ARRAY(RegisterClass) registers; /* the class of each virtual register */
     ARRAY(Operand) live_ins;        /* the physical registers that hold something on entry */
     bool untracked;                 /* the code may read physical registers that it never set or listed */
-    uint32_t vgpr_limit;            /* the most VGPRs with which a whole work-group still fits */
-    uint32_t sgpr_limit;            /* tests lower both limits to force spills */
+    /* Once the allocator has run on tracked code: the only registers that may be read with no value. */
+    const uint64_t *undefined;
+    uint32_t vgpr_limit;   /* the most VGPRs with which a whole work-group still fits */
+    uint32_t sgpr_limit;   /* tests lower both limits to force spills */
+    uint32_t branch_reach; /* in bytes; 0 for the hardware's. Tests lower it to force long branches */
 
     /* The frame starts at address 0 in an entry point, at s32 in a function without calls, and at s33 in one
      * with. Stack arguments come first, then allocas, then what later passes add. */

@@ -61,6 +61,21 @@ static void copy_constant(const Allocator *a, Instruction *copy)
     }
 }
 
+/* IMPLICIT_DEFs are about to go, and the verifier must still know what may be read without a value. */
+static const uint64_t *find_undefined_registers(const Allocator *a)
+{
+    uint64_t *undefined = bitset_new(a->function->arena, REG_COUNT);
+    ARRAY_EACH (b, a->function->blocks) {
+        MIR_EACH_INSTRUCTION (instruction, &a->function->blocks.items[b]) {
+            const Operand *result = instruction->machine.operands;
+            for (unsigned part = 0; instruction->machine.opcode == M_IMPLICIT_DEF && part < result->width;
+                 part++)
+                bitset_add(undefined, regalloc_home(a, result) + part);
+        }
+    }
+    return undefined;
+}
+
 static void rewrite(const Allocator *a)
 {
     ARRAY_EACH (b, a->function->blocks) {
@@ -126,7 +141,10 @@ void regalloc_allocate(Context *c, MirFunction *function)
 void regalloc_allocate_checked(Context *c, MirFunction *function)
 {
     Checker *checker = regalloc_record(c, function);
-    regalloc_allocate(c, function);
+    Allocator a = allocate(c, function);
+    if (!function->untracked)
+        function->undefined = find_undefined_registers(&a);
+    rewrite(&a);
     regalloc_check(checker);
 }
 

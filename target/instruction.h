@@ -34,8 +34,9 @@ typedef enum {
     OPERAND_KILLED = 1 << 6, /* these three are kept for MIR text; no pass relies on them */
     OPERAND_DEAD = 1 << 7,
     OPERAND_UNDEF = 1 << 8,
-    OPERAND_LITERAL = 1 << 9, /* a decoded literal that encoding the plain value would not give back */
-    OPERAND_SEXT = 1 << 10,   /* SDWA: the chosen byte or half is extended by its sign */
+    OPERAND_LITERAL = 1 << 9,   /* a decoded literal that encoding the plain value would not give back */
+    OPERAND_SEXT = 1 << 10,     /* SDWA: the chosen byte or half is extended by its sign */
+    OPERAND_BORROWED = 1 << 11, /* a late pass's temporary, which the verifier proves to have been free */
     OPERAND_MODIFIERS = OPERAND_NEG | OPERAND_ABS | OPERAND_HIGH | OPERAND_HIGH_FROM_LOW | OPERAND_SEXT,
 } OperandFlag;
 
@@ -47,7 +48,7 @@ typedef enum {
     RELOCATION_ABS64,      /* only in data */
     RELOCATION_REL64,      /* only in kernel descriptors */
     RELOCATION_RELATIVE64, /* only in linked objects: the image's address plus the addend */
-    RELOCATION_ABS32_LO,   /* the rest only in other compilers' objects */
+    RELOCATION_ABS32_LO,   /* of a variable in LDS; the rest only in other compilers' objects */
     RELOCATION_ABS32_HI,
     RELOCATION_ABS32,
     RELOCATION_REL32,

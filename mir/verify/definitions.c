@@ -1,4 +1,4 @@
-/* Checks that every register is written before it is read. */
+/* Checks, until registers are allocated, that every register is written before it is read. */
 #include "mir/verify/verifier.h"
 
 /* A block's place in a dominator tree: it dominates the blocks whose `first` lies in [first, first + size).
@@ -120,7 +120,7 @@ static void add_writes(uint64_t *set, const MirInstruction *instruction)
         bitset_add(set, REG_SCC);
 }
 
-static bool is_always_set(const MirFunction *function, Register reg)
+bool verify_is_always_set(const MirFunction *function, Register reg)
 {
     bool is_called = !convention_is_entry(mir_symbol(function)->convention);
     if (reg == REG_STACK_POINTER || reg == REG_FRAME_POINTER)
@@ -131,34 +131,26 @@ static bool is_always_set(const MirFunction *function, Register reg)
 
 static void check_read(const Verifier *v, const uint64_t *set, Operand operand)
 {
-    for (unsigned i = 0; i < operand.width && !is_always_set(v->function, (Register)operand.index); i++)
+    for (unsigned i = 0; i < operand.width && !verify_is_always_set(v->function, (Register)operand.index);
+         i++)
         if (!bitset_has(set, operand.index + i))
-            verify_fail(v, "%s is undefined here: it is not among the liveins, and nothing %s has written it",
-                        verify_name(v, &operand),
-                        v->function->form < FORM_PHYSICAL ? "earlier in the block" : "before");
+            verify_fail(v,
+                        "%s is undefined here: it is not among the liveins, and nothing earlier in the block "
+                        "has written it",
+                        verify_name(v, &operand));
 }
 
-/* Before allocation a physical register does not outlive its block. Afterwards any write that might come
- * first will do. */
+/* Before allocation a physical register does not outlive its block. */
 static void check_physical(Verifier *v)
 {
     const MirFunction *function = v->function;
-    bool is_local = function->form < FORM_PHYSICAL, has_loop = false;
-    uint64_t set[REG_COUNT / 64] = {0};
-    ARRAY_EACH (i, function->live_ins)
-        add_registers(set, &function->live_ins.items[i]);
     for (v->block = 0; v->block < function->blocks.count; v->block++) {
+        uint64_t set[REG_COUNT / 64] = {0};
+        if (v->block == 0 && function->untracked)
+            memset(set, 0xff, sizeof set);
+        for (uint32_t i = 0; v->block == 0 && i < function->live_ins.count; i++)
+            add_registers(set, &function->live_ins.items[i]);
         const MirBlock *block = &function->blocks.items[v->block];
-        if (is_local && (v->block || function->untracked))
-            memset(set, v->block ? 0 : 0xff, sizeof set);
-        ARRAY_EACH (i, block->predecessors) {
-            for (uint32_t b = v->block; !is_local && !has_loop && block->predecessors.items[i] >= v->block &&
-                                        b < function->blocks.count;
-                 b++)
-                MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
-                    add_writes(set, instruction);
-            has_loop |= block->predecessors.items[i] >= v->block;
-        }
         for (v->instruction = block->first; v->instruction; v->instruction = v->instruction->next) {
             const Instruction *machine = &v->instruction->machine;
             MIR_EACH_OPERAND (operand, v->instruction)
@@ -175,8 +167,6 @@ static void check_physical(Verifier *v)
 
 void verify_definitions(Verifier *v)
 {
-    if (v->function->form < FORM_PHYSICAL)
-        check_virtual(v);
-    if (v->function->form < FORM_PHYSICAL || !v->function->untracked)
-        check_physical(v);
+    check_virtual(v);
+    check_physical(v);
 }

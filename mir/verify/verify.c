@@ -45,5 +45,8 @@ void mir_verify(Context *c, const MirFunction *function, DiagnosticKind kind)
              v.instruction = v.instruction->next)
             verify_instruction(&v);
     verify_control_flow(&v);
-    verify_definitions(&v);
+    if (function->form < FORM_PHYSICAL)
+        verify_definitions(&v);
+    else
+        verify_liveness(&v);
 }
