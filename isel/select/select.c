@@ -170,9 +170,13 @@ static void select_transfer(Selector *s, DagNode *node)
 
 static void select_symbol(Selector *s, DagNode *node)
 {
-    Operand symbol = {.kind = OPERAND_SYMBOL,
-                      .part = node->detail ? RELOCATION_GOTPCREL32_LO : RELOCATION_REL32_LO,
-                      .index = (uint32_t)node->immediate};
+    Operand symbol = {.kind = OPERAND_SYMBOL, .index = (uint32_t)node->immediate};
+    if (node->type == TYPE_I32) { /* a variable in LDS, which the loader places */
+        symbol.part = RELOCATION_ABS32_LO;
+        select_define(s, node, M_s_mov_b32, &symbol, 1);
+        return;
+    }
+    symbol.part = node->detail ? RELOCATION_GOTPCREL32_LO : RELOCATION_REL32_LO;
     select_define(s, node, M_SI_PC_ADD_REL_OFFSET, &symbol, 1);
 }
 
