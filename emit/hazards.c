@@ -9,6 +9,7 @@
 #include "emit/hazard_table.h"
 #include "emit/passes.h"
 #include "emit/registers.h"
+#include "target/legality.h"
 
 typedef struct {
     Register reg; /* 0 if the hazard holds REGARDLESS */
@@ -210,8 +211,45 @@ static void cure_block(Watch *w, uint32_t b)
         hand_over(w, b, block->successors.items[i]);
 }
 
+static bool reads_result_of(const Instruction *reader, const Instruction *writer)
+{
+    for (uint32_t i = 0; i < reader->operand_count; i++)
+        if (emit_reads_operand(reader, &reader->operands[i]) &&
+            emit_overlap(&reader->operands[i], writer->operands))
+            return true;
+    return false;
+}
+
+/* Both halves read before either writes, so the one whose result the other reads must go second. */
+static void split_pair(Context *c, MirBlock *block, MirInstruction *x, MirInstruction *y)
+{
+    x->machine.encoding = y->machine.encoding = ENCODING_NATIVE;
+    if (!reads_result_of(&y->machine, &x->machine))
+        return;
+    if (reads_result_of(&x->machine, &y->machine))
+        diag_fail(c, DIAG_UNSUPPORTED, x->origin,
+                  "this dual issue reads two VGPRs of one parity through one port, which is unsafe, and it "
+                  "cannot be split because each half reads the other's result");
+    mir_remove(block, y);
+    mir_insert(block, x, y);
+}
+
+/* Our own pairs are safe as they are formed. Those of stored or lifted code may not be. */
+static void split_unsafe_pairs(Context *c, MirFunction *function)
+{
+    ARRAY_EACH (b, function->blocks) {
+        MirBlock *block = &function->blocks.items[b];
+        MIR_EACH_INSTRUCTION (x, block)
+            if (x->machine.encoding == ENCODING_DUAL_X &&
+                target_pair_loses_interlock(function->target, &x->machine, &x->next->machine))
+                split_pair(c, block, x, x->next);
+    }
+}
+
 void emit_hazards(Context *c, MirFunction *function)
 {
+    if (target_has(function->target, FEATURE_DUAL_PARITY_HAZARD))
+        split_unsafe_pairs(c, function);
     Watch w = {c, function, hazard_rows(function->target)};
     w.rows &= ~(uint64_t)planted(c, PLANT_MISSING_HAZARD); /* the first row */
     for (uint64_t rows = w.rows; rows; rows &= rows - 1) {

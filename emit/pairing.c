@@ -6,15 +6,21 @@
 #include "emit/shrink.h"
 #include "target/constant.h"
 
-/* The first bit of each port. The first two sources have four banks; the third and the result have two. */
+/* The first bit of each port. The first two sources have up to four banks; the third and the result two. */
 enum { FIRST_SOURCE = 0, SECOND_SOURCE = 4, THIRD_SOURCE = 8, RESULT = 10, IMPOSSIBLE = 0xffff };
 
-static unsigned bank_bit(const Operand *operand, unsigned port)
+/* `banks` is a power of two. */
+static unsigned bank_bit(const Operand *operand, unsigned port, unsigned banks)
 {
-    return emit_is_vgpr(operand) ? 1U << (port + operand->index % (port < THIRD_SOURCE ? 4 : 2)) : 0;
+    return emit_is_vgpr(operand) ? 1U << (port + (operand->index & (banks - 1))) : 0;
 }
 
-bool pairing_describe(const Instruction *machine, Half *half)
+static unsigned source_bits(const Operand *first, const Operand *second, unsigned banks)
+{
+    return bank_bit(first, FIRST_SOURCE, banks) | bank_bit(second, SECOND_SOURCE, banks);
+}
+
+bool pairing_describe(const Instruction *machine, unsigned source_banks, Half *half)
 {
     const InstructionInfo *info = instruction_info(machine);
     const Operand *operands = machine->operands, none = {.kind = OPERAND_NONE};
@@ -26,13 +32,12 @@ bool pairing_describe(const Instruction *machine, Half *half)
     const Operand *third = info->effects & READS_RESULT ? operands
                            : info->operand_count > 3    ? &operands[3]
                                                         : &none;
-    unsigned fixed = bank_bit(operands, RESULT) | bank_bit(third, THIRD_SOURCE);
-    *half = (Half){
-        {(uint16_t)(fixed | bank_bit(first, FIRST_SOURCE) | bank_bit(second, SECOND_SOURCE)), IMPOSSIBLE},
-        .reads_vcc = machine->opcode == M_v_cndmask_b32,
-        .can_lead = instruction_can_dual(info, ENCODING_DUAL_X)};
+    unsigned fixed = bank_bit(operands, RESULT, 2) | bank_bit(third, THIRD_SOURCE, 2);
+    *half = (Half){{(uint16_t)(fixed | source_bits(first, second, source_banks)), IMPOSSIBLE},
+                   .reads_vcc = machine->opcode == M_v_cndmask_b32,
+                   .can_lead = instruction_can_dual(info, ENCODING_DUAL_X)};
     if (emit_is_vgpr(first) && emit_is_vgpr(second) && emit_reversed_opcode(machine->opcode))
-        half->ports[1] = (uint16_t)(fixed | bank_bit(second, FIRST_SOURCE) | bank_bit(first, SECOND_SOURCE));
+        half->ports[1] = (uint16_t)(fixed | source_bits(second, first, source_banks));
     if (first->kind == OPERAND_PHYSICAL && first->index < REG_VGPR0)
         half->sgpr = (uint8_t)(first->index + 1);
     for (unsigned i = 1; i < info->operand_count; i++) {

@@ -9,6 +9,7 @@
 #include "emit/passes.h"
 #include "emit/registers.h"
 #include "target/latency.h"
+#include "target/legality.h"
 
 enum {
     WINDOW = 32,
@@ -36,6 +37,7 @@ typedef struct {
     const Target *target;
     MirBlock *block;
     bool pairs;
+    unsigned source_banks;
     uint32_t newest, clock;
     uint32_t inside, unblocked, halves, vectors; /* bit n: the nth before `newest` */
     Node nodes[HISTORY];
@@ -157,8 +159,8 @@ static void enter(Window *w, MirInstruction *instruction)
     }
     w->inside |= 1;
     w->unblocked = w->unblocked << 1 | (node->blockers == 0);
-    w->halves = w->halves << 1 |
-                (w->pairs && instruction_info(machine)->dual && pairing_describe(machine, &node->half));
+    w->halves = w->halves << 1 | (w->pairs && instruction_info(machine)->dual &&
+                                  pairing_describe(machine, w->source_banks, &node->half));
 }
 
 /* ---- Leaving ---- */
@@ -246,6 +248,7 @@ void emit_reorder(Context *c, MirFunction *function)
     Window *w = ARENA_NEW(&c->scratch, Window);
     w->target = function->target;
     w->pairs = target_has(w->target, FEATURE_DUAL_ISSUE) && w->target->wave_size == 32;
+    w->source_banks = target_dual_source_banks(w->target);
     w->newest = HISTORY;
     ARRAY_EACH (b, function->blocks) {
         w->block = &function->blocks.items[b];

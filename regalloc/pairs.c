@@ -1,5 +1,5 @@
 /* Dual issue: finds neighbouring instructions that could issue together, and lists the operands that must
- * then lie in different banks. A VGPR's bank is its number modulo 4; results and addends have only two. These
+ * then lie in different banks. A VGPR's bank is its number modulo 2 or 4, as the target says. These
  * are guesses: emit/pairing.c forms the pairs. */
 #include "regalloc/allocator.h"
 
@@ -109,8 +109,9 @@ static void add_pair(const Pairer *p, const Instruction *partner)
     find_ports(p->a, partner, y);
     bool crossed = are_one_register(x[0], y[0]) || are_one_register(x[1], y[1]);
     add_rivals(p->a, p->result, seat_of(p->a, partner->operands), 2);
-    add_rivals(p->a, x[0], y[crossed], 4);
-    add_rivals(p->a, x[1], y[!crossed], 4);
+    uint8_t banks = (uint8_t)target_dual_source_banks(p->a->target);
+    add_rivals(p->a, x[0], y[crossed], banks);
+    add_rivals(p->a, x[1], y[!crossed], banks);
 }
 
 static bool reads_result(const Pairer *p, const MirInstruction *reader)

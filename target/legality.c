@@ -415,6 +415,19 @@ static const Operand *port_operand(const Instruction *instruction, unsigned port
     return port + 1 < instruction_info(instruction)->operand_count ? &instruction->operands[port + 1] : NULL;
 }
 
+/* Whether the halves read two VGPRs through that port whose numbers agree modulo `banks`. */
+static bool share_bank(const Instruction *first, const Instruction *second, unsigned port, unsigned banks)
+{
+    const Operand *x = port_operand(first, port), *y = port_operand(second, port);
+    return x && y && is_vgpr(x) && is_vgpr(y) && x->index % banks == y->index % banks;
+}
+
+bool target_pair_loses_interlock(const Target *target, const Instruction *first, const Instruction *second)
+{
+    unsigned banks = target_dual_source_banks(target);
+    return share_bank(first, second, 0, banks) || share_bank(first, second, 1, banks);
+}
+
 const char *target_why_illegal_pair(const Target *target, const Instruction *first, const Instruction *second)
 {
     if (!target_has(target, FEATURE_DUAL_ISSUE) || target->wave_size != 32)
@@ -427,10 +440,7 @@ const char *target_why_illegal_pair(const Target *target, const Instruction *fir
         return why;
     if (!((first->operands[0].index ^ second->operands[0].index) & 1))
         return "a dual issue needs one even and one odd result";
-    for (unsigned port = 0; port < 3; port++) {
-        const Operand *x = port_operand(first, port), *y = port_operand(second, port);
-        if (x && y && is_vgpr(x) && is_vgpr(y) && !((x->index ^ y->index) & (port == 2 ? 1 : 3)))
-            return "the halves of a dual issue read the same VGPR bank";
-    }
+    if (share_bank(first, second, 0, 4) || share_bank(first, second, 1, 4) || share_bank(first, second, 2, 2))
+        return "the halves of a dual issue read the same VGPR bank";
     return check_bus(target, first, second);
 }

@@ -23,3 +23,12 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
  * the second reads what the first writes is the caller's business: both read before either writes. */
 const char *target_why_illegal_pair(const Target *target, const Instruction *first,
                                     const Instruction *second);
+
+/* The halves of a dual issue are safe if their first sources, and their second, differ modulo this. */
+static inline unsigned target_dual_source_banks(const Target *target)
+{
+    return target_has(target, FEATURE_DUAL_PARITY_HAZARD) ? 2 : 4;
+}
+
+/* Whether a pair that can be encoded is unsafe all the same. */
+bool target_pair_loses_interlock(const Target *target, const Instruction *first, const Instruction *second);

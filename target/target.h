@@ -23,6 +23,9 @@ typedef enum {
     FEATURE_NULL_REGISTER = 1 << 12,     /* a result that nothing reads can be written to null */
     FEATURE_SEPARATE_HALVES = 1 << 13,   /* a 16-bit result or load leaves the other half of its VGPR alone */
     FEATURE_REPLAYS = 1 << 14,           /* XNACK may be on: after a page fault, loads run again */
+    /* A dual issue can miss that a source is still being written, if its halves read two VGPRs of one parity
+     * through one port. Such a pair encodes, and llc 22 emits it. */
+    FEATURE_DUAL_PARITY_HAZARD = 1 << 15,
 } Feature;
 
 /* An opcode in the instruction table is a number, and a bit for each family that lacks the instruction. */
