@@ -183,3 +183,15 @@ uint64_t image_texel_address(const ImageAccess *access)
         hash = memory_hash(hash, words[i]);
     return IMAGE_WINDOW + hash % IMAGE_WINDOW / MAX_ELEMENT_SIZE * MAX_ELEMENT_SIZE;
 }
+
+uint64_t image_quad_texel_address(const ImageAccess *access, const ImageAccess quad[4])
+{
+    /* An array's layer and a cube's face have no derivative. */
+    static const uint8_t axis_counts[8] = {1, 2, 3, 2, 1, 2, 2, 2};
+    unsigned first = bits_count(access->variant & (VARIANT_OFFSET | VARIANT_BIAS | VARIANT_COMPARE));
+    uint64_t hash = image_texel_address(access);
+    for (unsigned lane = 0; lane < 4; lane++)
+        for (unsigned axis = 0; axis < axis_counts[access->dimension]; axis++)
+            hash = memory_hash(hash, quad[lane].coordinates[first + axis]);
+    return IMAGE_WINDOW + hash % IMAGE_WINDOW / MAX_ELEMENT_SIZE * MAX_ELEMENT_SIZE;
+}

@@ -69,3 +69,19 @@ static inline uint32_t image_dimension(const uint32_t descriptor[8])
  * and write its first two bytes. So a load sees an earlier store to the same texel, and anything else sees
  * an invented value. */
 uint64_t image_texel_address(const ImageAccess *access);
+
+/* The same for a pixel shader's sample with implicit derivatives: one that has no level, and no gradients.
+ * `quad` has the accesses of the four lanes in the lane's quad, whose positions are hashed in too. */
+uint64_t image_quad_texel_address(const ImageAccess *access, const ImageAccess quad[4]);
+
+static inline bool image_has_implicit_derivatives(uint32_t variant)
+{
+    return variant & VARIANT_SAMPLED && !(variant & (VARIANT_GRADIENT | VARIANT_LEVEL | VARIANT_LEVEL_ZERO));
+}
+
+/* The status word of a load or sample, from bit 0 (tfe) and bit 1 (lwe) of `requests`. Each reports a failure
+ * of its own for half of all texels. */
+static inline uint32_t image_status(uint64_t texel_address, unsigned requests)
+{
+    return (uint32_t)memory_hash(0, texel_address) & requests;
+}

@@ -94,6 +94,8 @@ void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32
         (plan->type.letter == 'f' ? combine_floats : combine_integers)(plan, old, data, second);
     storage_write(wave, &transfer, &combined);
     memcpy(words, &old, transfer.size);
+    if (plan->atomic == ATOMIC_COMPARE_SWAP && wave->group->races)
+        races_note_compare_and_swap(wave);
 }
 
 /* ---- Exports ---- */
@@ -101,6 +103,7 @@ void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32
 static void export(Wave *wave, const Step *step)
 {
     const Instruction *instruction = step->instruction;
+    shader_check_live(wave, wave_exec(wave), "exports");
     Export *entry = &ARRAY_APPEND(wave->group->arena, wave->exports);
     *entry = (Export){.target = (uint8_t)instruction->control,
                       .done = instruction->modifiers & MODIFIER_DONE,
@@ -112,6 +115,25 @@ static void export(Wave *wave, const Step *step)
         entry->enabled |= 1u << i;
         memcpy(entry->values[i], wave_lanes(wave, source->index), wave->size * sizeof(uint32_t));
     }
+}
+
+/* ---- Caches ---- */
+
+/* Nothing is cached here, but the race detector notes what hardware would have dropped. */
+static void maintain_cache(Wave *wave, const Step *step)
+{
+    const Instruction *instruction = step->instruction;
+    bool of_unit_cache = false, of_outer_caches = false;
+    switch (instruction->opcode) {
+    case M_buffer_gl0_inv: of_unit_cache = true; break;
+    case M_buffer_gl1_inv:
+    case M_buffer_wbinvl1:
+    case M_buffer_wbinvl1_vol: of_outer_caches = true; break;
+    case M_buffer_inv: of_outer_caches = instruction->modifiers & MODIFIER_DLC; break;
+    default: return;
+    }
+    if (wave->group->races)
+        races_note_invalidation(wave, of_unit_cache, of_outer_caches);
 }
 
 /* ---- Planning ---- */
@@ -239,7 +261,7 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
     if (!plan_kind(instruction, plan))
         return NULL;
     plan_operands(step, plan);
-    plan->has_status = instruction->modifiers & MODIFIER_TFE && plan->kind == ACCESS_LOAD;
+    plan->has_status = instruction->modifiers & (MODIFIER_TFE | MODIFIER_LWE) && plan->kind == ACCESS_LOAD;
     plan->is_narrow = mnemonic_has(instruction, "d16") || instruction->modifiers & MODIFIER_D16;
     plan->halves = !plan->is_narrow ? BOTH_HALVES : mnemonic_has(instruction, "hi") ? HIGH_HALF : LOW_HALF;
     switch (step->format) {
@@ -262,7 +284,7 @@ void access_prepare(Wave *wave, Step *step)
         step->execute = export;
     } else if (!step->instruction->operand_count) {
         step->counters = step->instruction->opcode == M_buffer_wbl2 ? 1 << COUNTER_VM : 0;
-        step->execute = step_do_nothing; /* there are no caches */
+        step->execute = maintain_cache;
     } else {
         Arena *arena = wave->group->simulation->program->arena;
         AccessPlan *plan = ARENA_NEW(arena, AccessPlan);

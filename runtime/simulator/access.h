@@ -3,8 +3,6 @@
 
 #include "runtime/simulator/wave.h"
 
-typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
-
 typedef enum {
     ATOMIC_SWAP,
     ATOMIC_COMPARE_SWAP,

@@ -113,6 +113,9 @@ static bool access_all_lanes(Wave *wave, const AccessPlan *plan, bool is_flat, c
     move_lanes(wave, plan, places);
     if (plan->kind == ACCESS_STORE && !stride)
         waits_note_stores(wave, addresses, exec, plan->size);
+    EACH_BIT (lane, wave->group->is_watched ? exec : 0)
+        storage_report(wave, &(Transfer){lane, is_flat, .address = addresses[lane], .size = plan->size},
+                       plan->kind);
     return true;
 }
 
@@ -121,6 +124,7 @@ void access_plain(Wave *wave, const Step *step)
     uint64_t addresses[2][MAX_WAVE_SIZE]; /* both come first, as a result may replace the address */
     const AccessPlan *pieces[2] = {step->access, step->access->next};
     bool is_flat = step->format != FORMAT_GLOBAL;
+    wave->has_run_scratch_instruction |= step->format == FORMAT_SCRATCH;
     for (unsigned i = 0; i < 2 && pieces[i]; i++)
         find_addresses(wave, step->format, pieces[i], addresses[i]);
     if (wave->scratch_address && is_flat)
@@ -148,13 +152,17 @@ void access_counter(Wave *wave, const Step *step)
 
 /* ---- Scalar loads ---- */
 
-/* PAL gives gfx900's shaders their scratch descriptor in a table with the code's high address bits. */
-static bool is_driver_table(const Wave *wave, uint64_t address)
+/* A driver gives gfx900's shaders their scratch in a table with the code's high address bits: PAL as a
+ * descriptor, and Mesa, behind the implicit buffer pointer, as that descriptor's first two words. */
+static bool reads_driver_table(const Wave *wave, const Transfer *transfer)
 {
     const Simulation *simulation = wave->group->simulation;
-    return wave->family == FAMILY_GFX900 && wave->shader &&
-           simulation->program->object->target.system == SYSTEM_PAL &&
-           address >> 32 == PROGRAM_ADDRESS >> 32 && !memory_find_buffer(simulation->memory, address);
+    OperatingSystem system = simulation->program->object->target.system;
+    bool fits =
+        (system == SYSTEM_PAL && transfer->size == 16) || (system == SYSTEM_MESA && transfer->size == 8);
+    return wave->family == FAMILY_GFX900 && wave->shader && fits &&
+           transfer->address >> 32 == PROGRAM_ADDRESS >> 32 &&
+           !memory_find_buffer(simulation->memory, transfer->address);
 }
 
 void access_check_low_bits(Wave *wave, uint64_t sum_of_low_bits)
@@ -177,8 +185,12 @@ void access_scalar(Wave *wave, const Step *step)
         wave_fault(wave, "reads kernel arguments at %u, but the descriptor asks for only %u bytes",
                    (unsigned)argument, (unsigned)stated);
     waits_check_scalar_load(wave, transfer.address);
-    if (plan->size == 16 && is_driver_table(wave, transfer.address))
-        wave_set_scratch_descriptor(wave, plan->result.index, SCRATCH_ADDRESS);
-    else if (plan->result.index != REG_NULL)
+    if (plan->result.index == REG_NULL)
+        return;
+    if (!reads_driver_table(wave, &transfer))
         storage_read(wave, &transfer, &wave->sgprs[plan->result.index]);
+    else if (plan->size == 16)
+        wave_set_scratch_descriptor(wave, plan->result.index, SCRATCH_ADDRESS);
+    else
+        wave_set_pair(wave, plan->result.index, SCRATCH_ADDRESS);
 }

@@ -1,7 +1,5 @@
-/* Scalar instructions that steer a wave: branches, calls, waits, barriers and the mode register. */
+/* Scalar instructions that steer a wave: branches, traps, waits, barriers and the mode register. */
 #include "runtime/simulator/wave.h"
-
-#include <inttypes.h>
 
 enum { HARDWARE_REGISTER_MODE = 1, TRAP_DEBUG = 3 };
 
@@ -10,7 +8,7 @@ static uint64_t operand_value(const Wave *wave, const Step *step, unsigned index
     return wave_read(wave, &step->instruction->operands[index]);
 }
 
-/* ---- Branches and calls ---- */
+/* ---- Branches and traps ---- */
 
 static void branch(Wave *wave, const Step *step)
 {
@@ -26,72 +24,6 @@ static void branch(Wave *wave, const Step *step)
     }
     if (taken)
         wave->pc += 4 * (uint64_t)bits_sign_extend(operand_value(wave, step, 0), 16);
-}
-
-static void call_external(Wave *wave, String name);
-
-static void go_to(Wave *wave, uint64_t address)
-{
-    Region *function = program_find_code(wave->group->simulation->program, address);
-    if (function && !function->bytes && wave->group->simulation->call_external) {
-        call_external(wave, function->name);
-        return;
-    }
-    if (function && !function->bytes)
-        wave_stop(wave, SIMULATION_EXTERNAL, "calls %.*s, which the object does not define",
-                  STRING_ARGUMENTS(function->name));
-    if (!function || address % 4)
-        wave_fault(wave, "jumps to 0x%" PRIx64 ", where there is no instruction", address);
-    if (function != wave->function) /* compilers follow no hazard across a call */
-        wave->hazards = (Hazards){0};
-    wave->function = function;
-    wave->pc = address;
-}
-
-static void call(Wave *wave, const Step *step)
-{
-    uint64_t callee = operand_value(wave, step, 1);
-    wave_write(wave, &step->instruction->operands[0], step->end);
-    if (wave->function == wave->shader)
-        wave->shader_ends_in_call = step->end == wave->shader->address + wave->shader->size;
-    go_to(wave, callee);
-}
-
-/* A return, a tail call or a long branch. */
-static void jump_to(Wave *wave, uint64_t address)
-{
-    Region *shader = wave->shader;
-    if (address == CALLER_ADDRESS) {
-        wave->state = WAVE_RETURNED;
-    } else if (shader && address == shader->address + shader->size &&
-               (wave->function == shader || wave->shader_ends_in_call)) {
-        wave->function = shader; /* and not the function that may start there */
-        wave->pc = address;
-    } else {
-        go_to(wave, address);
-    }
-}
-
-static void jump(Wave *wave, const Step *step)
-{
-    jump_to(wave, operand_value(wave, step, 0));
-}
-
-/* Like any callee it first waits for every load, and it returns to s[30:31]. */
-static void call_external(Wave *wave, String name)
-{
-    const Simulation *simulation = wave->group->simulation;
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-        waits_wait(wave, counter, 0);
-    wave->hazards = (Hazards){0};
-    const char *refusal = simulation->call_external(simulation->external_state, wave, name, wave_exec(wave));
-    if (refusal)
-        wave_stop(wave, SIMULATION_REFUSED, "%s", refusal);
-    uint64_t back = wave->sgprs[30] | (uint64_t)wave->sgprs[31] << 32;
-    const Region *caller = program_find_code(simulation->program, back);
-    if (caller && !caller->bytes)
-        wave_fault(wave, "would return to 0x%" PRIx64 ", where there is no instruction", back);
-    jump_to(wave, back);
 }
 
 static void get_pc(Wave *wave, const Step *step)
@@ -174,8 +106,7 @@ static void set_mode(Wave *wave, unsigned offset, unsigned width, uint64_t value
 {
     uint64_t mask = bits_low_mask(width) << offset;
     wave->mode = (uint32_t)((wave->mode & ~mask) | (value << offset & mask));
-    if (wave->mode & MODE_ROUNDING)
-        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator rounds only to nearest");
+    wave_check_rounding(wave);
 }
 
 static void set_float_mode(Wave *wave, const Step *step)
@@ -221,8 +152,8 @@ void control_prepare(Step *step)
     case M_s_cbranch_vccnz:
     case M_s_cbranch_execz:
     case M_s_cbranch_execnz: step->execute = branch; break;
-    case M_s_swappc_b64: step->execute = call; break;
-    case M_s_setpc_b64: step->execute = jump; break;
+    case M_s_swappc_b64: step->execute = calls_call; break;
+    case M_s_setpc_b64: step->execute = calls_jump; break;
     case M_s_getpc_b64: step->execute = get_pc; break;
     case M_s_endpgm: step->execute = end_program; break;
     case M_s_trap: step->execute = trap; break;

@@ -8,10 +8,10 @@ static void read_descriptor(const Wave *wave, const Operand *operand, uint32_t *
     memcpy(words, &wave->sgprs[operand->index], operand->width * sizeof *words);
 }
 
-static void report_resident(Wave *wave, const AccessPlan *plan, unsigned lane)
+static void set_status(Wave *wave, const AccessPlan *plan, unsigned lane, uint32_t status)
 {
     if (plan->has_status)
-        wave_lanes(wave, plan->result.index + plan->result.width - 1)[lane] = 0;
+        wave_lanes(wave, plan->result.index + plan->result.width - 1)[lane] = status;
 }
 
 /* ---- Buffers ---- */
@@ -86,7 +86,7 @@ void access_buffer(Wave *wave, const Step *step)
                 access_atomic(wave, plan, transfer, words);
         }
         access_set_result(wave, plan, lane, words);
-        report_resident(wave, plan, lane);
+        set_status(wave, plan, lane, 0);
     }
 }
 
@@ -132,7 +132,7 @@ void access_formatted_buffer(Wave *wave, const Step *step)
                 buffer_unpack(&access, plan->is_narrow, element, components);
             }
             set_components(wave, plan, lane, components);
-            report_resident(wave, plan, lane);
+            set_status(wave, plan, lane, 0);
         }
     }
 }
@@ -199,7 +199,7 @@ static void read_coordinates(AddressReader *reader, unsigned count, bool is_narr
     }
 }
 
-static uint64_t texel_address(Wave *wave, const Step *step, unsigned lane)
+static ImageAccess image_access(Wave *wave, const Step *step, unsigned lane)
 {
     static const uint8_t position_counts[8] = {1, 2, 3, 3, 2, 3, 3, 4},
                          slope_counts[8] = {1, 2, 3, 2, 1, 2, 2, 2};
@@ -224,14 +224,35 @@ static uint64_t texel_address(Wave *wave, const Step *step, unsigned lane)
     unsigned positions =
         plan->variant == (VARIANT_LEVEL | VARIANT_QUERY) ? 0 : position_counts[access.dimension];
     read_coordinates(&reader, positions + !!(plan->variant & (VARIANT_LEVEL | VARIANT_CLAMP)), is_narrow);
-    return image_texel_address(&access);
+    return access;
+}
+
+/* Implicit derivatives come from the registers of the whole quad, whatever exec is. */
+static uint64_t texel_address(Wave *wave, const Step *step, unsigned lane)
+{
+    ImageAccess access = image_access(wave, step, lane);
+    bool has_quads = wave->entry && wave->entry->has_helper_lanes;
+    if (!has_quads || !image_has_implicit_derivatives(access.variant))
+        return image_texel_address(&access);
+    ImageAccess quad[4];
+    for (unsigned i = 0; i < COUNT_OF(quad); i++)
+        quad[i] = image_access(wave, step, (lane & ~3u) + i);
+    return image_quad_texel_address(&access, quad);
+}
+
+static unsigned status_requests(const Instruction *instruction)
+{
+    return (instruction->modifiers & MODIFIER_TFE ? 1 : 0) | (instruction->modifiers & MODIFIER_LWE ? 2 : 0);
 }
 
 void access_image(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
+    uint64_t texels[MAX_WAVE_SIZE]; /* all come first, as a result may replace a neighbour's coordinate */
+    EACH_BIT (lane, wave_exec(wave))
+        texels[lane] = texel_address(wave, step, lane);
     EACH_BIT (lane, wave_exec(wave)) {
-        uint64_t texel = texel_address(wave, step, lane);
+        uint64_t texel = texels[lane];
         uint32_t components[4] = {0};
         if (plan->kind == ACCESS_ATOMIC) {
             access_atomic(wave, plan, (Transfer){lane, .address = texel, .size = plan->size}, components);
@@ -250,6 +271,6 @@ void access_image(Wave *wave, const Step *step)
         }
         if (plan->kind == ACCESS_LOAD)
             set_components(wave, plan, lane, components);
-        report_resident(wave, plan, lane);
+        set_status(wave, plan, lane, image_status(texel, status_requests(step->instruction)));
     }
 }

@@ -129,6 +129,39 @@ static void check_early_result(Wave *wave, const Instruction *instruction)
     }
 }
 
+enum { READ_PORTS = 3 };
+
+/* What half of a dual issue reads through each port. An addend takes the third, wherever it is written. */
+static void find_ports(const Instruction *half, const Operand *ports[READ_PORTS])
+{
+    static const Operand none = {OPERAND_NONE};
+    const Operand *operands = half->operands;
+    ports[0] = &operands[1];
+    ports[1] = half->opcode == M_v_mov_b32 ? &none : &operands[2];
+    ports[2] = &none;
+    if (half->opcode == M_v_fmamk_f32)
+        ports[2] = &operands[3];
+    else if (half->opcode == M_v_fmac_f32 || half->opcode == M_v_dot2acc_f32_f16)
+        ports[2] = &operands[0];
+}
+
+/* The manual wants two VGPRs in different banks of four on the first two ports, and of different parity on
+ * the third. But with equal parity on any port the hardware can miss that one of them is still being written
+ * (LLVM pull request 220348, which llc 22 predates). */
+static void check_dual_issue(Wave *wave, const Step *step)
+{
+    const Operand *x[READ_PORTS], *y[READ_PORTS];
+    find_ports(step->instruction, x);
+    find_ports(step->partner, y);
+    for (unsigned port = 0; port < READ_PORTS; port++) {
+        unsigned banks = port == 2 || wave->group->simulation->is_pedantic ? 2 : 4;
+        if (operand_is_vgpr(x[port]) && operand_is_vgpr(y[port]) &&
+            x[port]->index % banks == y[port]->index % banks)
+            wave_hazard(wave, "hazard: both halves read source %u from VGPRs of one %s", port,
+                        banks == 2 ? "parity" : "bank");
+    }
+}
+
 static void check_neighbours(Wave *wave, const Instruction *instruction)
 {
     const Operand *operands = instruction->operands;
@@ -183,6 +216,8 @@ static void check_valu(Wave *wave, const Step *step)
             check_transcendental_use(wave, step, &hazards->transcendentals[i]);
     if (hazards->exec_writes)
         check_partial_forwarding(wave, step);
+    if (step->partner)
+        check_dual_issue(wave, step);
     check_neighbours(wave, step->instruction);
     hazards->recent[hazards->count++ % RECENT_STEPS] = (RecentStep){step, ++hazards->time};
     hazards->exec_writes = (uint8_t)(hazards->exec_writes << 1);

@@ -1,44 +1,61 @@
 /* Launches a kernel as hardware does, from its descriptor alone, and takes the waves of each work-group in
  * turn from barrier to barrier. */
-#include "runtime/simulator/wave.h"
+#include "runtime/simulator/kernel.h"
 
 #include <inttypes.h>
 
-typedef struct {
-    uint32_t lds_size, scratch_size, arguments_size, reserved;
-    int64_t entry_offset;
-    uint32_t unused[5];
-    uint32_t resources3, resources1, resources2;
-    uint16_t enables, preload[3];
-} Descriptor;
-_Static_assert(sizeof(Descriptor) == 64, "the layout is the hardware's");
-
-enum {
-    ENABLE_WAVE32 = 1 << 10,
-    ENABLE_DYNAMIC_STACK = 1 << 11,
-    ENTRY_ALIGNMENT = 256,
-    PADDED_SGPR_COUNT = 16
-};
+enum { ENTRY_ALIGNMENT = 256, PADDED_SGPR_COUNT = 16, MOST_USER_SGPRS = 16, PRELOAD_HEADER_SIZE = 256 };
 
 typedef struct {
-    const Launch *launch;
     Descriptor descriptor;
+    const KernelMetadata *metadata; /* NULL unless its counts of registers bind the code */
     Region *function;
     uint64_t entry;
     Wave *waves[MAX_GROUP_SIZE / 32];
-    uint32_t id[3], size[3]; /* of the group that is running */
 } Dispatch;
 
-static unsigned field(uint32_t word, unsigned low, unsigned width)
+/* Under Mesa this stands at the start of a kernel's code, in place of a descriptor: amd_kernel_code_t. */
+typedef struct {
+    uint32_t version, more_versions[3];
+    int64_t entry_offset;
+    uint64_t unused[3];
+    uint32_t resources1, resources2, properties;
+    uint32_t scratch_size, lds_size, gds_size;
+    uint64_t arguments_size;
+    uint8_t rest[176];
+} KernelHeader;
+_Static_assert(sizeof(KernelHeader) == 256, "the layout is the driver's");
+
+static uint64_t read_kernel_header(const Program *program, String kernel, Descriptor *descriptor)
 {
-    return word >> low & (unsigned)bits_low_mask(width);
+    enum { USER_SGPR_ENABLES = 0x7f, DYNAMIC_STACK = 1 << 20, ALL_ARE_VGPRS = 63 };
+    const Region *symbol = program_find_symbol(program, kernel);
+    KernelHeader header;
+    if (!symbol || !symbol->bytes || symbol->size < sizeof header)
+        return 0;
+    memcpy(&header, symbol->bytes, sizeof header);
+    if (header.version != 1)
+        return 0;
+    *descriptor = (Descriptor){.lds_size = header.lds_size,
+                               .scratch_size = header.scratch_size,
+                               .arguments_size = (uint32_t)header.arguments_size,
+                               .entry_offset = header.entry_offset,
+                               .resources3 = ALL_ARE_VGPRS, /* it has no field for accumulation registers */
+                               .resources1 = header.resources1,
+                               .resources2 = header.resources2,
+                               .enables = header.properties & (USER_SGPR_ENABLES | ENABLE_WAVE32)};
+    if (header.properties & DYNAMIC_STACK)
+        descriptor->enables |= ENABLE_DYNAMIC_STACK;
+    return symbol->address;
 }
 
 /* Gives the descriptor's address, or 0 if the object has no such kernel. */
 static uint64_t read_descriptor(const Program *program, String kernel, Descriptor *descriptor)
 {
-    const Region *symbol = program_find_symbol(program, kernel, STRING(".kd"));
     *descriptor = (Descriptor){.enables = ENABLE_WAVE32};
+    if (program->object->target.system == SYSTEM_MESA)
+        return read_kernel_header(program, kernel, descriptor);
+    const Region *symbol = program_find_descriptor(program, kernel);
     if (!symbol || !symbol->bytes || symbol->size < sizeof *descriptor)
         return 0;
     memcpy(descriptor, symbol->bytes, sizeof *descriptor);
@@ -54,6 +71,23 @@ uint32_t program_fixed_lds_size(const Program *program, String kernel)
 
 /* ---- Starting a wave ---- */
 
+/* Firmware that can preload arguments fills the SGPRs from `first` and skips the code that would load them.
+ * Older firmware does neither. A kernel must work with both, so the seed picks one for each wave. */
+static void preload_arguments(Wave *wave, const Descriptor *descriptor, unsigned first)
+{
+    unsigned count = bit_field(descriptor->preload, 0, 7), offset = 4 * bit_field(descriptor->preload, 7, 9);
+    if (wave->family != FAMILY_GFX942)
+        wave_fault(wave, "the descriptor asks for preloaded arguments, which this processor lacks");
+    if (first + count > MOST_USER_SGPRS)
+        wave_fault(wave, "the descriptor preloads arguments beyond the %d user SGPRs", MOST_USER_SGPRS);
+    if (!(wave->junk_seed & 1))
+        return;
+    if (!memory_read(wave->group->simulation->memory, ARGUMENTS_ADDRESS + offset, &wave->sgprs[first],
+                     count * sizeof(uint32_t)))
+        wave_fault(wave, "the descriptor preloads more than the kernel's arguments");
+    wave->pc += PRELOAD_HEADER_SIZE;
+}
+
 static void give_sgprs(Wave *wave, const Dispatch *dispatch)
 {
     const Descriptor *descriptor = &dispatch->descriptor;
@@ -64,24 +98,28 @@ static void give_sgprs(Wave *wave, const Dispatch *dispatch)
     } inputs[] = {
         {4, 0},           {2, DISPATCH_ADDRESS}, {2, QUEUE_ADDRESS},           {2, ARGUMENTS_ADDRESS},
         {2, DISPATCH_ID}, {2, SCRATCH_ADDRESS},  {1, descriptor->scratch_size}};
-    unsigned next = 0, user_count = field(descriptor->resources2, 1, 5);
+    unsigned next = 0, user_count = bit_field(descriptor->resources2, 1, 5);
     for (unsigned i = 0; i < COUNT_OF(inputs); i++) {
-        if (field(descriptor->enables, i, 1)) {
+        if (bit_field(descriptor->enables, i, 1)) {
             Operand input = operand_physical(next, inputs[i].count);
             wave_write(wave, &input, inputs[i].value);
             next += inputs[i].count;
         }
     }
-    if (field(descriptor->enables, 0, 1))
+    if (bit_field(descriptor->enables, 0, 1))
         wave_set_scratch_descriptor(wave, 0, SCRATCH_ADDRESS);
+    unsigned preloaded = bit_field(descriptor->preload, 0, 7);
+    if (preloaded)
+        preload_arguments(wave, descriptor, next);
+    next += preloaded;
     if (next > user_count)
         wave_fault(wave, "the descriptor enables %u user SGPRs but counts %u", next, user_count);
     next = user_count;
     for (unsigned axis = 0; axis < 3; axis++)
-        if (field(descriptor->resources2, 7 + axis, 1))
-            wave->sgprs[next++] = dispatch->id[axis];
-    next += field(descriptor->resources2, 10, 1);
-    if (wave->family == FAMILY_GFX900 && field(descriptor->resources2, 0, 1)) {
+        if (bit_field(descriptor->resources2, 7 + axis, 1))
+            wave->sgprs[next++] = wave->group->id[axis];
+    next += bit_field(descriptor->resources2, 10, 1);
+    if (wave->family == FAMILY_GFX900 && bit_field(descriptor->resources2, 0, 1)) {
         wave->sgprs[next] = (wave->number + 1) * SCRATCH_WAVE_OFFSET;
         wave->scratch_address = SCRATCH_ADDRESS + wave->sgprs[next];
     }
@@ -92,43 +130,47 @@ static void give_sgprs(Wave *wave, const Dispatch *dispatch)
                    next, PADDED_SGPR_COUNT);
 }
 
+static unsigned item_id_count(const Dispatch *dispatch)
+{
+    return MIN(3, bit_field(dispatch->descriptor.resources2, 11, 2) + 1);
+}
+
 /* gfx900 has a VGPR for each id, where later processors pack them into one. */
+static unsigned item_id_registers(const Wave *wave, const Dispatch *dispatch)
+{
+    return wave->family == FAMILY_GFX900 ? item_id_count(dispatch) : 1;
+}
+
 static void give_items(Wave *wave, const Dispatch *dispatch, unsigned item_count)
 {
     unsigned first_item = wave->number * wave->size, lane_count = MIN(wave->size, item_count - first_item);
-    unsigned id_count = MIN(3, field(dispatch->descriptor.resources2, 11, 2) + 1);
-    unsigned registers = wave->family == FAMILY_GFX900 ? id_count : 1;
-    uint32_t kept = (uint32_t)bits_low_mask(10 * id_count / registers);
+    unsigned registers = item_id_registers(wave, dispatch);
+    uint32_t kept = (uint32_t)bits_low_mask(10 * item_id_count(dispatch) / registers);
     Operand exec = wave_mask_operand(wave, REG_EXEC_LO);
     wave_write(wave, &exec, bits_low_mask(lane_count));
     wave_reach_vgprs(wave, registers);
     for (unsigned i = 0; i < registers; i++)
         for (unsigned lane = 0; lane < lane_count; lane++)
             wave_lanes(wave, REG_VGPR0 + i)[lane] =
-                pack_item_ids(dispatch->size, first_item + lane) >> 10 * i & kept;
+                pack_item_ids(wave->group->size, first_item + lane) >> 10 * i & kept;
 }
 
 /* On gfx9 the last of a wave's SGPRs hold vcc, xnack_mask and flat_scratch, which gfx900 may do without. */
 static unsigned sgpr_limit(const Program *program, const Descriptor *descriptor)
 {
-    unsigned reserved = program->family == FAMILY_GFX942 ? 6 : program->replays ? 4 : 0;
-    return program->family == FAMILY_GFX11 ? SCALAR_COUNT
-                                           : 8 * (field(descriptor->resources1, 6, 4) + 1) - reserved;
-}
-
-static unsigned allocated_vgprs(const Group *group, const Descriptor *descriptor)
-{
-    unsigned granule =
-        group->target.wave_size == 32 || group->simulation->program->family == FAMILY_GFX942 ? 8 : 4;
-    return (field(descriptor->resources1, 0, 6) + 1) * granule;
+    if (program->family == FAMILY_GFX11)
+        return SCALAR_COUNT;
+    if (program->family == FAMILY_GFX942)
+        return kernel_allocated_sgprs(descriptor) - 6;
+    return kernel_allocated_sgprs(descriptor) - (program->replays ? 4 : 0);
 }
 
 /* On gfx942 the rest of those are the accumulation registers. */
 static unsigned vgpr_limit(const Group *group, const Descriptor *descriptor)
 {
     bool has_accumulators = group->simulation->program->family == FAMILY_GFX942;
-    return MIN(allocated_vgprs(group, descriptor),
-               has_accumulators ? 4 * (field(descriptor->resources3, 0, 6) + 1) : VGPR_COUNT);
+    return MIN(kernel_allocated_vgprs(group, descriptor),
+               has_accumulators ? 4 * (bit_field(descriptor->resources3, 0, 6) + 1) : VGPR_COUNT);
 }
 
 static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count)
@@ -138,19 +180,18 @@ static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
     wave_reset(wave, memory_hash(simulation->seed, simulation->statistics.waves));
     wave->function = dispatch->function;
     wave->pc = dispatch->entry;
-    wave->accumulator_limit = allocated_vgprs(wave->group, descriptor) - wave->vgpr_limit;
+    wave->accumulator_limit =
+        kernel_allocated_vgprs(wave->group, descriptor) - vgpr_limit(wave->group, descriptor);
     wave->sgpr_limit = sgpr_limit(simulation->program, descriptor);
-    wave->mode = field(descriptor->resources1, 12, 8) |
-                 field(descriptor->resources1, 21, 1) * MODE_DX10_CLAMP |
-                 field(descriptor->resources1, 23, 1) * MODE_IEEE;
-    if (wave->mode & MODE_ROUNDING)
-        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator rounds only to nearest");
-    if (field(descriptor->resources2, 0, 1))
+    if (dispatch->metadata)
+        wave->sgpr_limit = MIN(wave->sgpr_limit, dispatch->metadata->sgpr_count);
+    wave->mode = mode_of_rsrc1(descriptor->resources1);
+    wave_check_rounding(wave);
+    if (bit_field(descriptor->resources2, 0, 1))
         wave->scratch_limit = descriptor->enables & ENABLE_DYNAMIC_STACK
                                   ? LARGEST_SCRATCH
                                   : MIN(descriptor->scratch_size, LARGEST_SCRATCH);
     give_sgprs(wave, dispatch);
-
     give_items(wave, dispatch, item_count);
 }
 
@@ -169,6 +210,8 @@ static void run_waves(Group *group, Wave *const *waves, unsigned count)
         if (running)
             continue;
         waits_release_barrier(group);
+        if (group->races)
+            races_meet(group);
         if (!waiting)
             return;
         for (unsigned i = 0; i < count; i++)
@@ -177,11 +220,20 @@ static void run_waves(Group *group, Wave *const *waves, unsigned count)
     }
 }
 
+static bool looks_for_races(const Group *group)
+{
+    const Launch *launch = group->launch;
+    bool has_one_wave = launch->group[0] * launch->group[1] * launch->group[2] <= group->target.wave_size &&
+                        launch_group_count(launch, 0) == 1 && launch_group_count(launch, 1) == 1 &&
+                        launch_group_count(launch, 2) == 1;
+    return group->simulation->may_race && !has_one_wave;
+}
+
 static void run_group(Group *group, Dispatch *dispatch)
 {
     for (unsigned axis = 0; axis < 3; axis++)
-        dispatch->size[axis] = launch_group_size(dispatch->launch, axis, dispatch->id[axis]);
-    unsigned item_count = dispatch->size[0] * dispatch->size[1] * dispatch->size[2];
+        group->size[axis] = launch_group_size(group->launch, axis, group->id[axis]);
+    unsigned item_count = group->size[0] * group->size[1] * group->size[2];
     unsigned wave_count = (item_count - 1) / group->target.wave_size + 1;
     for (unsigned i = 0; i < wave_count; i++) {
         if (!dispatch->waves[i])
@@ -189,13 +241,37 @@ static void run_group(Group *group, Dispatch *dispatch)
         start_wave(dispatch->waves[i], dispatch, item_count);
     }
     fill_with_junk(group->lds, bits_align(group->lds_size, JUNK_BLOCK), dispatch->waves[0]->junk_seed - 1);
+    if (looks_for_races(group)) {
+        races_start_group(group, dispatch->waves, wave_count);
+        group->is_watched = true;
+    }
     run_waves(group, dispatch->waves, wave_count);
+}
+
+/* What a runtime does before it hands the launch to the hardware. */
+static void obey_metadata(Group *group, Dispatch *dispatch, String kernel)
+{
+    Program *program = group->simulation->program;
+    Wave *first = dispatch->waves[0];
+    const KernelMetadata *metadata = program_kernel_metadata(program, kernel);
+    if (!metadata)
+        wave_fault(first, "the metadata does not list the kernel %.*s", STRING_ARGUMENTS(kernel));
+    metadata_check_descriptor(first, metadata, &dispatch->descriptor);
+    metadata_check_launch(first, metadata, group->launch);
+    metadata_place_arguments(first, metadata,
+                             memory_find_buffer(group->simulation->memory, ARGUMENTS_ADDRESS));
+    /* A linker may add callees that the counts do not cover. Only the descriptor's can make those fail. */
+    if (!program->object->linked) {
+        dispatch->metadata = metadata;
+        first->vgpr_limit =
+            MIN(first->vgpr_limit, MAX(metadata->vgpr_count, item_id_registers(first, dispatch)));
+    }
 }
 
 static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t descriptor_address)
 {
     const Descriptor *descriptor = &dispatch->descriptor;
-    const Launch *launch = dispatch->launch;
+    const Launch *launch = group->launch;
     Wave *first = dispatch->waves[0] = wave_new(group, 0, vgpr_limit(group, descriptor));
     if (!descriptor_address)
         wave_stop(first, SIMULATION_UNSUPPORTED, "the object has no kernel descriptor %.*s.kd",
@@ -210,11 +286,14 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
     if (lds_size > LDS_LIMIT)
         wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %d",
                    STRING_ARGUMENTS(kernel), lds_size, LDS_LIMIT);
+    if (group->simulation->arguments && group->simulation->program->object->target.system == SYSTEM_HSA)
+        obey_metadata(group, dispatch, kernel);
+    group->spans_compute_units = first->family == FAMILY_GFX11 && bit_field(descriptor->resources1, 29, 1);
     group->arguments_size = descriptor->arguments_size;
     group->lds_size = (uint32_t)lds_size;
     group->lds = arena_allocate_uncleared(group->arena, bits_align(lds_size, JUNK_BLOCK));
 
-    uint32_t *id = dispatch->id;
+    uint32_t *id = group->id;
     for (id[2] = 0; id[2] < launch_group_count(launch, 2); id[2]++)
         for (id[1] = 0; id[1] < launch_group_count(launch, 1); id[1]++)
             for (id[0] = 0; id[0] < launch_group_count(launch, 0); id[0]++)
@@ -223,12 +302,16 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
 
 SimulationStatus simulator_launch(Simulation *simulation, String kernel, const Launch *launch)
 {
-    Dispatch dispatch = {.launch = launch};
+    Dispatch dispatch = {0};
     uint64_t address = read_descriptor(simulation->program, kernel, &dispatch.descriptor);
     bool is_wave32 =
         dispatch.descriptor.enables & ENABLE_WAVE32 && simulation->program->family == FAMILY_GFX11;
     Group *group = group_new(simulation, is_wave32 ? 32 : 64);
+    group->launch = launch;
+    MemoryBuffer *arguments = memory_find_buffer(simulation->memory, ARGUMENTS_ADDRESS);
+    const MemoryBuffer as_mapped = *arguments;
     if (setjmp(group->stop) == 0)
         run_grid(group, &dispatch, kernel, address);
+    *arguments = as_mapped;
     return group->status;
 }

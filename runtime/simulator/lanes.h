@@ -102,6 +102,6 @@ LaneOperation lanes_find_compare(const Instruction *instruction);
 
 /* Runs an instruction that stands between s_set_gpr_idx_on and s_set_gpr_idx_off. */
 Execute crosslane_move_indexed;
-/* Where each lane of a DPP instruction reads its first source; NO_LANE gives zero. Returns the lanes that
+/* Where each lane of a DPP instruction reads its routed source; NO_LANE gives zero. Returns the lanes that
  * write their result. */
 uint64_t crosslane_route(Wave *wave, const Instruction *instruction, uint8_t from[MAX_WAVE_SIZE]);

@@ -2,6 +2,8 @@
  * offset table if the object is not linked, and applies the relocations. */
 #include "runtime/simulator/wave.h"
 
+#include <stdlib.h>
+
 /* Undefined symbols lie above the object, far enough apart for large arrays but still within reach. */
 #define UNDEFINED_ADDRESS (PROGRAM_ADDRESS + 2 * MAX_IMAGE_SIZE)
 enum { UNDEFINED_SPACING = 1 << 24 };
@@ -46,6 +48,57 @@ static void place_symbols(Program *program)
     }
 }
 
+/* Outside HSA a driver places the LDS variables that a shader's parts share. Not every stage says how much
+ * LDS it has of its own, so these go from the top down. Those of no size share the upper half's start. */
+static void place_lds(Context *c, Program *program, uint32_t index)
+{
+    const ObjectSymbol *symbol = &program->object->symbols.items[index];
+    Region *region = &program->symbols[index];
+    if (region->address < LDS_LIMIT)
+        return;
+    if (symbol->size > program->linked_lds_start || !bits_is_power_of_two(symbol->address))
+        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the LDS variable %.*s cannot be placed",
+                  STRING_ARGUMENTS(symbol->name));
+    program->has_linked_lds = true;
+    region->address = LDS_LIMIT / 2;
+    if (symbol->size) {
+        region->address = (program->linked_lds_start - symbol->size) & ~(symbol->address - 1);
+        program->linked_lds_start = (uint32_t)region->address;
+    }
+}
+
+static int compare_addresses(const void *a, const void *b)
+{
+    const Region *first = *(Region *const *)a, *second = *(Region *const *)b;
+    if (first->address != second->address)
+        return first->address < second->address ? -1 : 1;
+    if (first->size != second->size) /* the largest comes last, where a search ends */
+        return first->size < second->size ? -1 : 1;
+    return (first < second) - (first > second);
+}
+
+static void index_symbols(Program *program)
+{
+    const String suffix = STRING(".kd");
+    for (uint32_t i = 1; i < program->object->symbols.count; i++) {
+        Region *symbol = &program->symbols[i];
+        if (symbol->is_code || (!symbol->bytes && symbol->address >= UNDEFINED_ADDRESS))
+            ARRAY_PUSH(program->arena, program->by_address, symbol);
+        if (!symbol->name.length || names_find(program->by_name, symbol->name))
+            continue;
+        names_add(program->arena, &program->by_name, symbol->name, symbol);
+        if (symbol->name.length <= suffix.length)
+            continue;
+        String kernel = {symbol->name.bytes, symbol->name.length - suffix.length};
+        if (string_equal((String){kernel.bytes + kernel.length, suffix.length}, suffix))
+            names_add(program->arena, &program->descriptors, kernel, symbol);
+    }
+    if (program->by_address.count)
+        qsort(program->by_address.items, program->by_address.count, sizeof(Region *), compare_addresses);
+    ARRAY_EACH (i, program->by_address)
+        program->by_address.items[i]->rank = i;
+}
+
 /* The address of the symbol's entry. The table is made when first needed, with one for every symbol. */
 static uint64_t offset_table_entry(Program *program, uint32_t symbol)
 {
@@ -63,11 +116,8 @@ static uint64_t offset_table_entry(Program *program, uint32_t symbol)
 
 static void relocate(Context *c, Program *program, const ObjectRelocation *relocation)
 {
-    const ObjectSymbol *symbol = &program->object->symbols.items[relocation->symbol];
-    if (symbol->is_lds)
-        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
-                  "the object leaves the LDS variable %.*s for a linker to place",
-                  STRING_ARGUMENTS(symbol->name));
+    if (program->object->symbols.items[relocation->symbol].is_lds)
+        place_lds(c, program, relocation->symbol);
     RelocationKind kind = relocation->kind;
     uint64_t place = PROGRAM_ADDRESS + relocation->address,
              value = program->symbols[relocation->symbol].address;
@@ -107,7 +157,8 @@ static void identify(Program *program, String object)
 Program *program_load(Context *c, Arena *arena, const Target *target, String object)
 {
     Program *program = ARENA_NEW(arena, Program);
-    *program = (Program){arena, *target, .object = object_read(c, object)};
+    *program = (Program){arena, *target, .object = object_read(c, object), .file = object.bytes,
+                         .linked_lds_start = LDS_LIMIT};
     const Target *own = &program->object->target;
     if (own->generation != target->generation)
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the object is for %s, not %s", own->processor->name,
@@ -119,6 +170,7 @@ Program *program_load(Context *c, Arena *arena, const Target *target, String obj
     place_symbols(program);
     ARRAY_EACH (i, program->object->relocations)
         relocate(c, program, &program->object->relocations.items[i]);
+    index_symbols(program);
     return program;
 }
 
@@ -132,35 +184,68 @@ void program_map(const Program *program, Memory *memory)
     }
 }
 
-Region *program_find_symbol(const Program *program, String name, String suffix)
+Region *program_find_symbol(const Program *program, String name)
 {
-    for (uint32_t i = 1; i < program->object->symbols.count; i++) {
-        String found = program->symbols[i].name;
-        if (found.length == name.length + suffix.length && string_starts_with(found, name) &&
-            string_equal((String){found.bytes + name.length, suffix.length}, suffix))
-            return &program->symbols[i];
-    }
-    return NULL;
+    return name.length ? names_find(program->by_name, name) : NULL;
+}
+
+Region *program_find_descriptor(const Program *program, String kernel)
+{
+    return kernel.length ? names_find(program->descriptors, kernel) : NULL;
 }
 
 uint64_t program_symbol_address(const Program *program, String name)
 {
-    const Region *symbol = program_find_symbol(program, name, STRING(""));
+    const Region *symbol = program_find_symbol(program, name);
     return symbol ? symbol->address : 0;
 }
 
 Region *program_find_code(const Program *program, uint64_t address)
 {
-    for (uint32_t i = 1; i < program->object->symbols.count; i++) {
-        Region *symbol = &program->symbols[i];
-        if (symbol->bytes ? symbol->is_code && address - symbol->address < symbol->size
-                          : symbol->address == address)
-            return symbol;
+    uint32_t low = 0, high = program->by_address.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (program->by_address.items[middle]->address <= address)
+            low = middle + 1;
+        else
+            high = middle;
     }
+    Region *symbol = low ? program->by_address.items[low - 1] : NULL;
+    if (symbol && address - symbol->address < (symbol->bytes ? symbol->size : 1))
+        return symbol;
     ARRAY_EACH (i, program->sections) {
         Region *section = &program->sections.items[i];
         if (section->is_code && address - section->address < section->size)
             return section;
     }
     return NULL;
+}
+
+static void list_reached(Arena *arena, const Program *program, const Region *function, uint32_t section_index,
+                         ReachedInstructionArray *reached)
+{
+    const ObjectSection *section = &program->object->sections.items[section_index];
+    if (!section->bytes)
+        return;
+    uint64_t start = (uint64_t)((const char *)section->bytes - program->file) + function->address -
+                     program->sections.items[section_index].address;
+    for (size_t size = 0; size < COUNT_OF(function->steps); size++) {
+        for (uint64_t word = 0; function->steps[size] && word < function->size / 4; word++) {
+            const Step *step = function->steps[size][word];
+            if (step)
+                ARRAY_PUSH(arena, *reached,
+                           (ReachedInstruction){function->name, 4 * word, start + 4 * word,
+                                                (unsigned)(step->end - step->address), step->had_lanes});
+        }
+    }
+}
+
+ReachedInstructionArray program_reached_instructions(Arena *arena, const Program *program)
+{
+    ReachedInstructionArray reached = {0};
+    ARRAY_EACH (i, program->object->symbols)
+        if (program->symbols[i].is_code)
+            list_reached(arena, program, &program->symbols[i], program->object->symbols.items[i].section,
+                         &reached);
+    return reached;
 }

@@ -28,6 +28,52 @@ static uint8_t *lds_bytes(Wave *wave)
     return group->lds;
 }
 
+uint8_t *wave_segment_bytes(Wave *wave, Segment segment, unsigned lane, uint32_t offset, uint32_t size)
+{
+    uint64_t end = (uint64_t)offset + size;
+    if (segment == SEGMENT_LDS && size && end <= wave->group->lds_size)
+        return lds_bytes(wave) + offset;
+    if (segment == SEGMENT_SCRATCH && offset >= wave->scratch_start && end <= wave->scratch_limit)
+        return storage_scratch(wave, lane, offset, size);
+    return NULL;
+}
+
+static Segment segment_of(const Transfer *transfer)
+{
+    uint64_t aperture = transfer->is_flat ? transfer->address >> 32 << 32 : 0;
+    if (aperture == SHARED_APERTURE)
+        return SEGMENT_LDS;
+    return aperture == PRIVATE_APERTURE ? SEGMENT_SCRATCH : SEGMENT_GLOBAL;
+}
+
+void storage_report(Wave *wave, const Transfer *transfer, AccessKind kind)
+{
+    const Group *group = wave->group;
+    const Simulation *simulation = group->simulation;
+    Segment segment = segment_of(transfer);
+    Counter counter = waits_counter_for(wave, segment);
+    MemoryAccess access = {
+        .kind = kind,
+        .segment = segment,
+        .address = segment == SEGMENT_GLOBAL ? transfer->address : (uint32_t)transfer->address,
+        .size = transfer->size,
+        .lane = transfer->lane,
+        .wave = wave->number,
+        .group = {group->id[0], group->id[1], group->id[2]},
+        .format = wave->step->format,
+        .cache_bits = wave->step->instruction->modifiers & (MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC),
+        .instruction_address = wave->step->address,
+        .counter = (uint8_t)counter,
+        .ticket = wave->queues[counter].issued,
+    };
+    for (unsigned i = 0; i < COUNTER_COUNT; i++)
+        access.retired[i] = wave->queues[i].retired;
+    if (simulation->observe)
+        simulation->observe(simulation->observer_state, &access);
+    if (group->races && segment != SEGMENT_SCRATCH)
+        races_check_access(wave, &access);
+}
+
 static _Noreturn void fail(Wave *wave, const Transfer *transfer, bool writes, const char *place)
 {
     Text who = {.arena = wave->group->arena};
@@ -119,17 +165,25 @@ void storage_read(Wave *wave, const Transfer *transfer, void *bytes)
         memcpy(bytes, place.bytes, place.size);
     for (unsigned i = place.size; i < transfer->size; i++)
         ((uint8_t *)bytes)[i] = (uint8_t)memory_hash(wave->junk_seed, i);
+    if (wave->group->is_watched && !transfer->is_atomic) /* an atomic is reported once, when it writes */
+        storage_report(wave, transfer, ACCESS_LOAD);
 }
 
 void storage_write(Wave *wave, const Transfer *transfer, const void *bytes)
 {
     Place place = locate(wave, transfer, true);
+    /* llc lets helpers store to LDS. */
+    if (wave->helpers && !place.is_private &&
+        (segment_of(transfer) == SEGMENT_GLOBAL || wave->group->simulation->is_pedantic))
+        shader_check_live(wave, UINT64_C(1) << transfer->lane, "writes to memory");
     if (place.bytes)
         memcpy(place.bytes, bytes, place.size);
     else if (!memory_write(wave->group->simulation->memory, place.address, bytes, place.size))
         fail_in_memory(wave, transfer, true, place.address);
     if (!place.is_private)
         waits_note_stores(wave, &place.address, 1, place.size);
+    if (wave->group->is_watched)
+        storage_report(wave, transfer, transfer->is_atomic ? ACCESS_ATOMIC : ACCESS_STORE);
 }
 
 uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t *stride)
@@ -145,6 +199,8 @@ uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t 
         *stride = wave->scratch_ready;
         return bytes;
     }
+    if (writes && wave->helpers & wave_exec(wave))
+        return NULL;
     if (group->unreleased.count && waits_find_unreleased(wave, transfer->address, transfer->size))
         return NULL;
     if (aperture == SHARED_APERTURE && offset < LDS_LIMIT)

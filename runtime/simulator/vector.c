@@ -161,7 +161,8 @@ static void modify_result(Wave *wave, const Part *part, Lanes *lanes)
 }
 
 /* Computes 32 lanes of one part, and gives their flags. */
-static u32 compute(Wave *wave, const Part *part, unsigned first, const uint8_t *route, Lanes *result)
+static u32 compute(Wave *wave, const Part *part, unsigned first, const uint8_t *const routes[MAX_SOURCES],
+                   Lanes *result)
 {
     const LaneOperation *operation = &part->operation;
     LaneType type = part->result.type;
@@ -173,7 +174,7 @@ static u32 compute(Wave *wave, const Part *part, unsigned first, const uint8_t *
                        .seed = wave->group->simulation->seed};
     for (unsigned i = 0; i < MAX_SOURCES; i++) {
         const Port *port = &part->sources[i];
-        sources.values[i] = port->type ? fetch(wave, port, first, i ? NULL : route, &fetched[i]) : &zeros;
+        sources.values[i] = port->type ? fetch(wave, port, first, routes[i], &fetched[i]) : &zeros;
     }
     u32 flags = 0;
     if (operation->flag) {
@@ -236,12 +237,14 @@ WITH("avx2") void vector_execute(Wave *wave, const Step *step)
     }
     uint8_t route[MAX_WAVE_SIZE];
     uint64_t exec = plan->routes ? crosslane_route(wave, step->instruction, route) : wave_exec(wave);
+    const uint8_t *routes[MAX_SOURCES] = {0};
+    if (plan->routes)
+        routes[plan->routed_source] = route;
     Lanes results[2][MAX_WAVE_SIZE / PASS_LANES];
     uint64_t flags = 0;
     for (unsigned i = 0; i < plan->part_count; i++)
         for (unsigned first = 0; first < wave->size; first += PASS_LANES)
-            flags |= (uint64_t)compute(wave, &plan->parts[i], first, plan->routes ? route : NULL,
-                                       &results[i][first / PASS_LANES])
+            flags |= (uint64_t)compute(wave, &plan->parts[i], first, routes, &results[i][first / PASS_LANES])
                      << first;
     for (unsigned i = 0; i < plan->part_count && plan->parts[i].operation.value; i++)
         for (unsigned first = 0; first < wave->size; first += PASS_LANES)

@@ -22,7 +22,8 @@ typedef struct {
 } Part;
 
 typedef struct VectorPlan {
-    bool routes; /* DPP */
+    bool routes;            /* DPP */
+    unsigned routed_source; /* the one that it takes from another lane */
     unsigned part_count;
     Part parts[];
 } VectorPlan;

@@ -143,6 +143,17 @@ static void add_port_use(Wave *wave, Step *step, const Port *port, bool writes)
                            .is_mask = port->type == AS_MASK});
 }
 
+/* Hardware swaps the operands of a reversed integer instruction before DPP acts, whatever the manuals say
+ * (LLVM pull request 216835). gfx11 no longer does so for shifts. */
+static unsigned routed_source(const Wave *wave, const Instruction *instruction)
+{
+    if (mnemonic_has(instruction, "subrev"))
+        return mnemonic_type(instruction).letter == 'f' ? 0 : 1;
+    bool is_shift = mnemonic_has(instruction, "lshlrev") || mnemonic_has(instruction, "lshrrev") ||
+                    mnemonic_has(instruction, "ashrrev");
+    return is_shift && wave->family != FAMILY_GFX11 ? 1 : 0;
+}
+
 void vector_prepare(Wave *wave, Step *step)
 {
     const Instruction *instruction = step->instruction;
@@ -154,6 +165,7 @@ void vector_prepare(Wave *wave, Step *step)
                                                 sizeof *plan + part_count * sizeof(Part));
     plan->part_count = part_count;
     plan->routes = instruction->encoding >= ENCODING_DPP16 && instruction->encoding <= ENCODING_E64_DPP8;
+    plan->routed_source = plan->routes ? routed_source(wave, instruction) : 0;
     if (!plan_part(wave, instruction, &plan->parts[0]) ||
         (step->partner && !plan_part(wave, step->partner, &plan->parts[1])))
         return;

@@ -19,6 +19,7 @@ typedef enum {
     IS_M0_USER = 1 << 13,
     IS_SETREG = 1 << 14,
     IS_GETREG = 1 << 15,
+    IS_WIDE_STORE_WITH_SOFFSET = 1 << 16, /* in a register */
 } Trait;
 
 /* ---- What ties two instructions together ---- */
@@ -43,6 +44,14 @@ static Use whole(const Operand *operand)
 {
     return (Use){(Register)operand->index, operand->kind == OPERAND_PHYSICAL ? operand->width : 0,
                  BOTH_HALVES};
+}
+
+/* A compare-and-swap's two values are one tuple. */
+static Use stored_registers(const AccessPlan *plan)
+{
+    Use use = whole(&plan->data);
+    use.count += whole(&plan->second).count;
+    return use;
 }
 
 static unsigned hardware_register(const Step *step)
@@ -80,7 +89,7 @@ static bool are_linked(Link link, const Step *first, const Step *second)
         return use.count && step_touches(first, &use, true);
     case AFTER_VCC_WRITE: return step_touches(first, &vcc, true);
     case AFTER_EXEC_WRITE: return step_touches(first, &exec, true);
-    case OVERWRITES_DATA: use = whole(&first->access->data); return step_touches(second, &use, true);
+    case OVERWRITES_DATA: use = stored_registers(first->access); return step_touches(second, &use, true);
     case SAME_HARDWARE_REGISTER: return hardware_register(first) == hardware_register(second);
     default: return true;
     }
@@ -89,9 +98,10 @@ static bool are_linked(Link link, const Step *first, const Step *second)
 /* ---- The rules ---- */
 
 typedef struct {
-    uint16_t first, second; /* any of these traits */
+    uint32_t first, second; /* any of these traits */
     uint8_t link;
     uint8_t states[2]; /* by Family */
+    bool is_pedantic;  /* llc 22 predates it */
 } Rule;
 
 // clang-format off
@@ -109,10 +119,13 @@ static const Rule rules[] = {
     {IS_TRANSCENDENTAL, IS_PLAIN_VALU,                 READS_VECTOR_RESULT,     {0, 1}},
     {IS_PARTIAL_WRITE,  IS_VALU,                       USES_VECTOR_RESULT,      {0, 1}},
     {IS_WIDE_STORE,     IS_VALU,                       OVERWRITES_DATA,         {1, 2}},
+    /* LLVM pull request 197267 */
+    {IS_WIDE_STORE_WITH_SOFFSET, IS_VALU,              OVERWRITES_DATA,         {0, 1}, .is_pedantic = true},
     {IS_SETREG,         IS_SETREG | IS_GETREG,         SAME_HARDWARE_REGISTER,  {2, 2}},
     {IS_SALU_TO_M0,     IS_M0_USER,                    ALWAYS,                  {1, 1}},
 };
 // clang-format on
+_Static_assert(COUNT_OF(rules) <= 16, "a Step has a bit for each");
 
 enum { MOST_STATES = 5 };
 
@@ -142,12 +155,13 @@ static unsigned valu_traits(const Step *step)
     return traits;
 }
 
-/* A buffer store whose soffset is a register has read its data in time, and so has an image store. */
-static bool is_wide_store(const Step *step)
+/* A store of more than 64 bits reads its data late, unless it is to an image. */
+static unsigned vmem_traits(const Step *step)
 {
     const AccessPlan *plan = step->access;
-    return plan && plan->kind == ACCESS_STORE && plan->data.width > 2 &&
-           plan->extra.kind != OPERAND_PHYSICAL && step->format != FORMAT_MIMG;
+    if (!plan || stored_registers(plan).count <= 2 || step->format == FORMAT_MIMG)
+        return IS_VMEM;
+    return IS_VMEM | (plan->extra.kind == OPERAND_PHYSICAL ? IS_WIDE_STORE_WITH_SOFFSET : IS_WIDE_STORE);
 }
 
 static unsigned traits_of(const Step *step)
@@ -155,7 +169,7 @@ static unsigned traits_of(const Step *step)
     if (format_is_valu(step->format))
         return valu_traits(step);
     if (is_vmem(step))
-        return IS_VMEM | (is_wide_store(step) ? IS_WIDE_STORE : 0);
+        return vmem_traits(step);
     unsigned traits = step_touches(step, &m0, true) ? IS_SALU_TO_M0 : 0;
     switch (step->instruction->opcode) {
     case M_s_getreg_b32: return traits | IS_GETREG;
@@ -218,7 +232,8 @@ void wait_states_check(Wave *wave, const Step *step)
         EACH_BIT (i, recent->step->rules_as_first & step->rules_as_second) {
             unsigned needed = rules[i].states[wave->family],
                      passed = (unsigned)(hazards->time - recent->time);
-            if (passed < needed && are_linked(rules[i].link, recent->step, step))
+            bool applies = !rules[i].is_pedantic || wave->group->simulation->is_pedantic;
+            if (passed < needed && applies && are_linked(rules[i].link, recent->step, step))
                 wave_hazard(wave, "hazard: needs %u wait state%s, and has %u, after %s", needed,
                             needed == 1 ? "" : "s", passed, wave_name_step(wave, recent->step));
         }

@@ -66,6 +66,15 @@ void waits_issue(Wave *wave, const Step *step)
     }
 }
 
+Counter waits_counter_for(const Wave *wave, Segment segment)
+{
+    if (segment == SEGMENT_LDS)
+        return COUNTER_LGKM;
+    if (wave->step->format == FORMAT_SMEM)
+        return COUNTER_SCALAR;
+    return wave->step->counters & 1 << COUNTER_VS ? COUNTER_VS : COUNTER_VM;
+}
+
 void waits_enter_function(Wave *wave)
 {
     static const Use arguments[] = {{REG_SGPR0, 30, BOTH_HALVES, .writes = true},
@@ -151,9 +160,8 @@ static bool overlaps(const Store *store, uint64_t address, unsigned size)
 void waits_note_stores(Wave *wave, const uint64_t *addresses, uint64_t lanes, unsigned size)
 {
     const Step *step = wave->step;
-    Counter counter = addresses[bits_trailing_zeros(lanes)] >> 32 == SHARED_APERTURE >> 32 ? COUNTER_LGKM
-                      : step->counters & 1 << COUNTER_VS                                   ? COUNTER_VS
-                                                                                           : COUNTER_VM;
+    bool is_lds = addresses[bits_trailing_zeros(lanes)] >> 32 == SHARED_APERTURE >> 32;
+    Counter counter = waits_counter_for(wave, is_lds ? SEGMENT_LDS : SEGMENT_GLOBAL);
     uint64_t ticket = wave->queues[counter].issued;
     Store *last = wave->store_count ? &wave->stores[(wave->store_count - 1) % REMEMBERED_STORES] : NULL;
     if (last && (last->counter != counter || last->ticket != ticket))

@@ -44,6 +44,7 @@ Group *group_new(Simulation *simulation, unsigned wave_size)
     group->target = simulation->program->target;
     group->target.wave_size = (uint8_t)wave_size;
     group->target.mask_width = (uint8_t)(wave_size / 32);
+    group->is_watched = simulation->observe != NULL;
     simulation->message = NULL;
     return group;
 }
@@ -79,6 +80,7 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
     for (unsigned i = 0; i < COUNTER_COUNT; i++)
         waits_wait(wave, i, 0);
     wave->store_count = 0;
+    wave->frames.count = 0;
     wave->hazards = (Hazards){0};
 }
 
@@ -89,7 +91,29 @@ void wave_set_scratch_descriptor(Wave *wave, unsigned first, uint64_t address)
     memcpy(&wave->sgprs[first], words, sizeof words);
 }
 
+bool wave_is_scratch_descriptor(const Wave *wave, const uint32_t *words)
+{
+    uint64_t base = words[0] | (uint64_t)(words[1] & UINT16_MAX) << 32;
+    return wave->family == FAMILY_GFX900 && base - SCRATCH_ADDRESS <= UINT32_MAX;
+}
+
+unsigned wave_number(const Wave *wave)
+{
+    return wave->number;
+}
+
+const uint32_t *wave_group_id(const Wave *wave)
+{
+    return wave->group->id;
+}
+
 /* ---- Stopping ---- */
+
+void wave_check_rounding(Wave *wave)
+{
+    if (wave->mode & MODE_ROUNDING)
+        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator rounds only to nearest");
+}
 
 const char *wave_name_step(Wave *wave, const Step *step)
 {
@@ -126,7 +150,7 @@ void wave_stop(Wave *wave, SimulationStatus status, const char *format, ...)
 /* ---- Running ---- */
 
 /* NULL if the wave has fallen off the end of its shader. */
-static const Step *fetch(Wave *wave)
+static Step *fetch(Wave *wave)
 {
     Region *function = wave->function;
     uint64_t offset = wave->pc - function->address;
@@ -145,7 +169,7 @@ static const Step *fetch(Wave *wave)
     return *step;
 }
 
-static void count(Wave *wave, const Step *step)
+static void count(Wave *wave, Step *step)
 {
     Simulation *simulation = wave->group->simulation;
     SimulationStatistics *statistics = &simulation->statistics;
@@ -153,7 +177,9 @@ static void count(Wave *wave, const Step *step)
     if (statistics->instructions >= limit)
         wave_stop(wave, SIMULATION_STEP_LIMIT, "still running after %" PRIu64 " instructions", limit);
     statistics->instructions++;
-    statistics->active_lanes += bits_count(wave_exec(wave));
+    uint64_t exec = wave_exec(wave);
+    statistics->active_lanes += bits_count(exec);
+    step->had_lanes |= exec != 0;
     if (statistics->by_opcode) {
         statistics->by_opcode[step->instruction->opcode]++;
         if (step->partner)
@@ -166,7 +192,7 @@ void wave_run(Wave *wave)
     bool traces = wave->group->simulation->trace != NULL;
     for (unsigned turn = STEPS_IN_A_TURN; turn && wave->state == WAVE_RUNNING; turn--) {
         wave->previous = wave->step;
-        const Step *step = fetch(wave);
+        Step *step = fetch(wave);
         if (!step)
             return;
         wave->step = step;

@@ -6,7 +6,13 @@
 #include "object/reader.h"
 #include "runtime/simulator.h"
 #include "support/bits.h"
+#include "support/names.h"
 #include "target/coding.h"
+
+static inline unsigned bit_field(uint32_t word, unsigned low, unsigned width)
+{
+    return word >> low & (unsigned)bits_low_mask(width);
+}
 
 /* ---- The program (loader.c) ---- */
 
@@ -19,6 +25,10 @@ typedef struct {
     uint8_t *bytes; /* NULL if the object does not define it */
     bool is_code, is_writable;
     Step **steps[2]; /* one for each word, in wave32 and in wave64; filled as they are reached */
+    uint32_t rank;   /* of a function: how many have a lower address */
+    /* Of a kernel's descriptor: where its map starts in the metadata, and that map once it has been read. */
+    String packed_metadata;
+    const KernelMetadata *metadata;
 } Region;
 typedef ARRAY(Region) RegionArray;
 
@@ -34,10 +44,17 @@ struct Program {
     const ObjectFile *object;
     Region *symbols; /* one for each of the object's */
     RegionArray sections;
+    const char *file;                 /* the object's bytes */
+    NameTable *by_name, *descriptors; /* the latter by their kernels' names */
+    ARRAY(Region *) by_address;       /* the functions, and the undefined symbols */
+    bool has_linked_lds;              /* the loader has placed LDS variables */
+    uint32_t linked_lds_start;        /* the lowest of those */
+    bool has_indexed_kernels;
 };
 
-/* The symbol called `name` followed by `suffix`, or NULL. */
-Region *program_find_symbol(const Program *program, String name, String suffix);
+/* NULL if there is none. */
+Region *program_find_symbol(const Program *program, String name);
+Region *program_find_descriptor(const Program *program, String kernel);
 /* The function or undefined symbol at an address, or else the section of code; NULL if there is none. */
 Region *program_find_code(const Program *program, uint64_t address);
 
@@ -67,6 +84,7 @@ typedef enum {
     COUNTER_SCALAR, /* the part of lgkmcnt that completes in any order */
     COUNTER_COUNT,
 } Counter;
+_Static_assert((int)COUNTER_COUNT == (int)WAIT_COUNTERS, "a MemoryAccess has room for each");
 
 /* A type in a mnemonic, such as i16 or f64. */
 typedef struct {
@@ -86,6 +104,7 @@ struct Step {
     uint8_t format;
     uint8_t counters; /* a bit for each Counter that it counts in */
     bool is_transcendental;
+    bool had_lanes;                           /* it has run with some lane active */
     bool writes_part;                         /* of a VGPR, and not just its low half */
     uint16_t rules_as_first, rules_as_second; /* a bit for each rule about wait states that it can be in */
     union {                                   /* what the file that runs it has worked out beforehand */
@@ -142,6 +161,7 @@ enum { LARGEST_SCRATCH = 1 << 18 }; /* in bytes a lane */
 #define SCRATCH_ADDRESS UINT64_C(0x00005c00ffff0000)
 enum { SCRATCH_WAVE_OFFSET = 1 << 24 };
 void wave_set_scratch_descriptor(Wave *wave, unsigned first, uint64_t address);
+bool wave_is_scratch_descriptor(const Wave *wave, const uint32_t *words);
 
 /* Where a function that was started alone returns to. */
 #define CALLER_ADDRESS UINT64_C(0x00006900c0de0000)
@@ -156,6 +176,13 @@ typedef enum {
     MODE_IEEE = 1 << 9,
     MODE_INDEXING = 1 << 27, /* gfx9: m0 is added to the numbers of some VGPRs */
 } Mode;
+
+/* The mode that a wave starts in. Every stage's RSRC1 register has these fields in the same place. */
+static inline uint32_t mode_of_rsrc1(uint32_t rsrc1)
+{
+    return bit_field(rsrc1, 12, 8) | bit_field(rsrc1, 21, 1) * MODE_DX10_CLAMP |
+           bit_field(rsrc1, 23, 1) * MODE_IEEE;
+}
 
 /* The instructions that one counter still counts, oldest first. */
 typedef struct {
@@ -179,6 +206,11 @@ typedef struct {
     Target target;
     jmp_buf stop;
     SimulationStatus status;
+    const Launch *launch; /* NULL if it has no inputs to pass to a callee */
+    uint32_t id[3], size[3];
+    bool spans_compute_units; /* so its waves need not share a cache */
+    bool is_watched;          /* by an observer, or for races */
+    struct Races *races;      /* NULL unless they are looked for */
     uint8_t *lds;
     uint32_t lds_size;
     uint32_t arguments_size; /* that the descriptor states; 0 if it states none */
@@ -210,6 +242,12 @@ typedef struct {
     Uint128 rewritten[MASK_WRITER_COUNT]; /* those that were then written, with no wait yet */
 } Hazards;
 
+/* A call that has not returned yet. */
+typedef struct {
+    uint64_t return_address;
+    const struct Snapshot *before; /* NULL if the callee's convention is not checked */
+} Frame;
+
 struct Wave {
     Group *group;
     Family family;
@@ -222,6 +260,9 @@ struct Wave {
     const WaveEntry *entry; /* NULL in a kernel */
     Region *shader;         /* whose end the wave may reach */
     bool shader_ends_in_call;
+    uint64_t helpers; /* a pixel shader's helper lanes */
+    ARRAY(Frame) frames;
+    struct Snapshot **snapshots;
 
     uint32_t sgprs[SCALAR_COUNT];
     bool scc;
@@ -236,6 +277,7 @@ struct Wave {
     uint8_t *scratch;
     uint32_t scratch_start, scratch_ready, scratch_limit;
     uint64_t scratch_address; /* where gfx900's code must say that it is; 0 if that is not checked */
+    bool has_run_scratch_instruction;
     ExportArray exports;
 
     Queue queues[COUNTER_COUNT];
@@ -268,6 +310,8 @@ __attribute__((format(printf, 3, 4))) _Noreturn void wave_stop(Wave *wave, Simul
 #define wave_fault(wave, ...) wave_stop(wave, SIMULATION_FAULT, __VA_ARGS__)
 /* A fault in the sequence of instructions, whatever their data: a missing wait or cure. */
 #define wave_hazard(wave, ...) ((wave)->group->simulation->is_hazard = true, wave_fault(wave, __VA_ARGS__))
+/* Stops if MODE asks for a rounding that the simulator lacks. */
+void wave_check_rounding(Wave *wave);
 /* For messages. */
 const char *wave_name_step(Wave *wave, const Step *step);
 const char *wave_name_register(Wave *wave, Register reg);
@@ -329,6 +373,12 @@ static inline void wave_write(Wave *wave, const Operand *operand, uint64_t value
         wave->sgprs[operand->index + 1] = (uint32_t)(value >> 32);
 }
 
+static inline void wave_set_pair(Wave *wave, unsigned first, uint64_t value)
+{
+    wave->sgprs[first] = (uint32_t)value;
+    wave->sgprs[first + 1] = (uint32_t)(value >> 32);
+}
+
 /* The same for any operand, as one lane sees it. */
 static inline uint64_t wave_read_lane(const Wave *wave, const Operand *operand, unsigned lane)
 {
@@ -337,6 +387,32 @@ static inline uint64_t wave_read_lane(const Wave *wave, const Operand *operand, 
     const uint32_t *lanes = wave_lanes(wave, operand->index);
     return lanes[lane] | (operand->width > 1 ? (uint64_t)lanes[wave->size + lane] << 32 : 0);
 }
+
+/* ---- Calls (calls.c) ---- */
+
+Execute calls_call, calls_jump;
+/* Gives a function that is started alone its stack, its return address and its implicit inputs. */
+void calls_act_as_caller(Wave *wave);
+/* If there is a `callee`, the return is held to its convention. */
+void calls_push_frame(Wave *wave, uint64_t return_address, const Callee *callee);
+
+/* ---- Shaders (shader.c) ---- */
+
+/* Before the caller sets the arguments, and after. */
+void shader_give_inputs(Wave *wave);
+void shader_enter(Wave *wave);
+/* Faults if any of the lanes that do the `action` is a helper. */
+void shader_check_live(Wave *wave, uint64_t lanes, const char *action);
+
+/* ---- Races (races.c). Only the first may be called if the group has no `races`. ---- */
+
+void races_start_group(Group *group, Wave *const *waves, unsigned count);
+/* Every wave has reached a barrier or its end. */
+void races_meet(Group *group);
+void races_check_access(Wave *wave, const MemoryAccess *access);
+void races_note_compare_and_swap(Wave *wave);
+/* The outer caches are those that the groups of a launch do not all share. */
+void races_note_invalidation(Wave *wave, bool of_unit_cache, bool of_outer_caches);
 
 /* ---- Waits (waits.c) ---- */
 
@@ -349,6 +425,9 @@ void waits_issue(Wave *wave, const Step *step);
 void waits_wait(Wave *wave, Counter counter, unsigned count);
 /* Starts a function as its caller may: with loads of the argument registers in flight. */
 void waits_enter_function(Wave *wave);
+
+/* The counter that says when the running instruction's access to that segment is over. */
+Counter waits_counter_for(const Wave *wave, Segment segment);
 
 /* The addresses of those lanes are flat ones, and all or none of them are in LDS. */
 void waits_note_stores(Wave *wave, const uint64_t *addresses, uint64_t lanes, unsigned size);
@@ -376,13 +455,13 @@ typedef struct {
     unsigned size;
 } Transfer;
 
-enum { NO_LANE = MAX_WAVE_SIZE };
-
 void storage_read(Wave *wave, const Transfer *transfer, void *bytes);
 void storage_write(Wave *wave, const Transfer *transfer, const void *bytes);
 /* Where all lanes find the transfer's bytes, which lie `stride` further for each lane. NULL if they are not
  * in one piece of storage or need a closer look; the two functions above then do the work, lane by lane. */
 uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t *stride);
+/* Shows an access to the observer and the race detector. The first two functions do so themselves. */
+void storage_report(Wave *wave, const Transfer *transfer, AccessKind kind);
 /* A lane's scratch from `offset`, which the caller has checked, with room for `size` bytes. */
 uint8_t *storage_scratch(Wave *wave, unsigned lane, uint32_t offset, unsigned size);
 
