@@ -18,6 +18,7 @@ typedef struct {
     String source;
     const char *name;
     bool may_hurry, hurries; /* by reading bodies late and compiling functions in batches */
+    String attributes;       /* those of -mattr that change the target */
 
     /* A failure that has no place of its own gets this one, or is the options' fault. */
     Location blamed_place;
@@ -47,8 +48,12 @@ MinigcnResult *driver_compile(String source, const char *name, const Options *op
 /* Fills in `output`, `messages` and `files`, or fails through the context. */
 void driver_run(Compilation *compilation);
 
-/* Sets the machine module's target and triple from the options and from what the input says. */
-void driver_choose_target(Compilation *compilation);
+/* Before the input is read. Sets `attributes`. */
+void driver_check_target_options(Compilation *compilation);
+/* These set the machine module's target and triple from the options and from what the input says. */
+void driver_choose_ir_target(Compilation *compilation);
+void driver_choose_mir_target(Compilation *compilation);
+void driver_choose_object_target(Compilation *compilation);
 
 /* Small functions go through each pass together, while that pass's code is in the processor's caches.
  * The indices count the IR module's functions, or else the machine file's. */

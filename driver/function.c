@@ -86,12 +86,14 @@ static MirFunction *select_function(Compilation *compilation, IrFunction *source
     return function;
 }
 
-static void limit_registers(const Options *options, MirFunction *function)
+static void apply_limits(const Options *options, MirFunction *function)
 {
     if (options->vgpr_limit)
         function->vgpr_limit = MIN(function->vgpr_limit, options->vgpr_limit);
     if (options->sgpr_limit)
         function->sgpr_limit = MIN(function->sgpr_limit, options->sgpr_limit);
+    if (options->branch_bits) /* a signed count of words */
+        function->branch_reach = 4 * ((1U << (options->branch_bits - 1)) - 1);
 }
 
 /* A user's MIR may not be what the pass expects. If its form says too little, the verifier decides. */
@@ -188,13 +190,13 @@ static MirFunction *start_function(Compilation *compilation, uint32_t index)
         IrFunction *source = compilation->ir->functions.items[index];
         c->function_name = source->symbol.name;
         MirFunction *function = select_function(compilation, source);
-        limit_registers(compilation->options, function);
+        apply_limits(compilation->options, function);
         after_machine_pass(compilation, PASS_ISEL, function);
         return function;
     }
     MirFunction *function = compilation->machine.functions.items[index];
     c->function_name = mir_symbol(function)->name;
-    limit_registers(compilation->options, function);
+    apply_limits(compilation->options, function);
     verify(compilation, function, DIAG_INVALID);
     if (story_of(compilation)) {
         story_begin_function(compilation->story, mir_symbol(function), NULL);

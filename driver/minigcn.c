@@ -1,6 +1,7 @@
 /* The public interface: where a compilation starts, and where any failure unwinds to. */
 #include "driver/compilation.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 struct MinigcnResult {
@@ -23,6 +24,8 @@ static void compile(Compilation *compilation)
         compilation->output = text_view(&answer);
     } else {
         driver_run(compilation);
+        diag_render_warnings(compilation->context, compilation->name, compilation->source,
+                             &compilation->messages);
     }
     if (options->ends_with_zero) {
         String *output = &compilation->output;
@@ -106,8 +109,13 @@ MinigcnResult *minigcn_compile(const char *source, size_t size, const char *name
     if ((parsed.input || parsed.output) && !parsed.error[0])
         strcpy(parsed.error,
                "the library reads and writes no files, so it takes neither -o nor a file's name");
+    /* The host may round another way, flush denormals or trap, and none of that is an input. */
+    fenv_t environment;
+    fegetenv(&environment);
+    fesetenv(FE_DFL_ENV);
     MinigcnResult *result =
         driver_compile((String){size ? source : "", size}, name ? name : "<input>", &parsed);
+    fesetenv(&environment);
     if (result) {
         arena_free(&result->compilation.context->function);
         arena_free(&result->compilation.context->scratch);

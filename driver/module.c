@@ -66,7 +66,7 @@ static bool run_ir_passes(Compilation *compilation)
     compilation->ir = (compilation->hurries ? frontend_parse_lazily : frontend_parse)(c, compilation->source);
     compilation->machine.module = ARENA_NEW(&c->module, MirModule);
     compilation->machine.module->context = c;
-    driver_choose_target(compilation);
+    driver_choose_ir_target(compilation);
     ir_verify(c, compilation->ir);
     check_function_option(compilation);
     after_ir_pass(compilation, PASS_PARSE);
@@ -96,9 +96,9 @@ static void read_mir(Compilation *compilation)
     const Options *options = compilation->options;
     driver_begin_pass(compilation, PASS_PARSE);
     compilation->machine = *mir_parse(c, compilation->source, string_from(options->cpu ? options->cpu : ""),
-                                      string_from(options->attributes));
+                                      compilation->attributes);
     driver_end_pass(compilation, PASS_PARSE);
-    driver_choose_target(compilation);
+    driver_choose_mir_target(compilation);
     check_function_option(compilation);
     if (options->level < 0)
         c->optimize = !compilation->machine.unoptimized;
@@ -165,10 +165,9 @@ static void compile_functions(Compilation *compilation)
             Batch batch = driver_load_batch(compilation, &next, count);
             driver_compile_batch(compilation, &batch);
         }
-    if (compilation->story &&
-        !story_finish(compilation->story, compilation->name, &compilation->machine.module->target))
-        text_put(&compilation->messages, "minigcn: note: Graphviz's dot did not run, so the page shows its "
-                                         "graphs as text; install graphviz for pictures\n");
+    if (compilation->story)
+        story_finish(compilation->story, compilation->name, &compilation->machine.module->target,
+                     &compilation->messages);
 
     driver_begin_pass(compilation, TIMER_OUTPUT);
     if (compilation->writer) {
@@ -203,9 +202,7 @@ void driver_run(Compilation *compilation)
     const Options *options = compilation->options;
     c->optimize = options->level != 0;
     c->plant = options->plant;
-    compilation->blames_options = true;
-    target_choose(c, string_from(options->cpu ? options->cpu : ""), string_from(options->attributes));
-    compilation->blames_options = false;
+    driver_check_target_options(compilation);
     if (compilation->source.length > LIMIT_SOURCE_BYTES)
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the input is larger than the limit of %u MiB",
                   LIMIT_SOURCE_BYTES >> 20);
@@ -214,11 +211,11 @@ void driver_run(Compilation *compilation)
         diag_fail(c, DIAG_INVALID, NO_LOCATION,
                   "this is an object file, not LLVM IR; --disassemble prints its code");
     if (options->disassemble && options->file_type == FILE_ASSEMBLY) {
-        compilation->output = disassemble_object(c, compilation->source, string_from(options->attributes));
+        compilation->output = disassemble_object(c, compilation->source, compilation->attributes);
     } else if (options->disassemble) {
-        compilation->machine = *lift_object(c, compilation->source, string_from(options->attributes));
+        compilation->machine = *lift_object(c, compilation->source, compilation->attributes);
         compilation->machine.last_pass = string_from(passes[pass_count - 1].name);
-
+        driver_choose_object_target(compilation);
         check_function_option(compilation);
         compile_functions(compilation);
     } else if (is_mir(compilation)) {

@@ -19,8 +19,8 @@ typedef struct {
     Language language;
     Query query;
     Plant plant;
-    int level;                                                     /* of -O; -1 if not given */
-    unsigned threads, vgpr_limit, sgpr_limit, code_object_version; /* 0 if not given */
+    int level;                                                                  /* of -O; -1 if not given */
+    unsigned threads, vgpr_limit, sgpr_limit, branch_bits, code_object_version; /* 0 if not given */
     bool ends_with_zero; /* the output; only the library asks for that, as it may take a copy */
     bool verify, time_passes, print_after_all, disassemble, annotate;
 

@@ -31,18 +31,37 @@ static char printable(char byte)
     return (char)((unsigned char)byte < ' ' || byte == 0x7f ? ' ' : byte);
 }
 
+__attribute__((format(printf, 3, 0))) static void format_message(char *message, size_t size,
+                                                                 const char *format, va_list arguments)
+{
+    vsnprintf(message, size, format, arguments);
+    for (char *byte = message; *byte; byte++)
+        *byte = printable(*byte);
+}
+
 void diag_fail(Context *c, DiagnosticKind kind, Location location, const char *format, ...)
 {
     Diagnostic *diagnostic = &c->diagnostic;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(diagnostic->message, sizeof diagnostic->message, format, arguments);
+    format_message(diagnostic->message, sizeof diagnostic->message, format, arguments);
     va_end(arguments);
-    for (char *byte = diagnostic->message; *byte; byte++)
-        *byte = printable(*byte);
     diagnostic->kind = kind;
     diagnostic->location = location;
     longjmp(diagnostic->unwind, 1);
+}
+
+void diag_warn(Context *c, Location location, const char *format, ...)
+{
+    if (c->warning_count < MAX_WARNINGS) {
+        char *message = arena_allocate(&c->module, sizeof c->diagnostic.message);
+        va_list arguments;
+        va_start(arguments, format);
+        format_message(message, sizeof c->diagnostic.message, format, arguments);
+        va_end(arguments);
+        c->warnings[c->warning_count] = (Warning){location, message};
+    }
+    c->warning_count++;
 }
 
 SourcePlace diag_place(String source, Location location)
@@ -80,26 +99,45 @@ static int copy_excerpt(SourcePlace place, char excerpt[EXCERPT_WIDTH + 1])
     return indent;
 }
 
+/* `kind` is what goes before the message, as in "error: unsupported: ". */
+static size_t render(const char *file_name, String source, Location location, const char *kind,
+                     const char *message, char *buffer, size_t size)
+{
+    if (location == NO_LOCATION)
+        return (size_t)snprintf(buffer, size, "%s: %s%s\n", file_name, kind, message);
+    SourcePlace place = diag_place(source, location);
+    char excerpt[EXCERPT_WIDTH + 1];
+    int indent = copy_excerpt(place, excerpt);
+    return (size_t)snprintf(buffer, size, "%s:%u:%u: %s%s\n%s\n%*s^\n", file_name, place.line, place.column,
+                            kind, message, excerpt, indent, "");
+}
+
 size_t diag_render(const Context *c, const char *file_name, String source, char *buffer, size_t size)
 {
     const Diagnostic *diagnostic = &c->diagnostic;
-    char kind[256] = "";
+    char kind[256] = "error: ";
     if (diagnostic->kind == DIAG_INVALID || diagnostic->kind == DIAG_UNSUPPORTED)
         snprintf(kind, sizeof kind,
-                 "%s: ", diagnostic->kind == DIAG_INVALID ? "invalid input" : "unsupported");
+                 "error: %s: ", diagnostic->kind == DIAG_INVALID ? "invalid input" : "unsupported");
     else if (diagnostic->kind == DIAG_INTERNAL)
-        snprintf(kind, sizeof kind,
-                 "internal error in pass '%s', function '%.*s': ", c->pass_name ? c->pass_name : "none",
-                 (int)MIN(c->function_name.length, 128),
+        snprintf(kind, sizeof kind, "error: internal error in pass '%s', function '%.*s': ",
+                 c->pass_name ? c->pass_name : "none", (int)MIN(c->function_name.length, 128),
                  c->function_name.length ? c->function_name.bytes : "");
     for (char *byte = kind; *byte; byte++)
         *byte = printable(*byte);
-    if (diagnostic->location == NO_LOCATION)
-        return (size_t)snprintf(buffer, size, "%s: error: %s%s\n", file_name, kind, diagnostic->message);
+    return render(file_name, source, diagnostic->location, kind, diagnostic->message, buffer, size);
+}
 
-    SourcePlace place = diag_place(source, diagnostic->location);
-    char excerpt[EXCERPT_WIDTH + 1];
-    int indent = copy_excerpt(place, excerpt);
-    return (size_t)snprintf(buffer, size, "%s:%u:%u: error: %s%s\n%s\n%*s^\n", file_name, place.line,
-                            place.column, kind, diagnostic->message, excerpt, indent, "");
+void diag_render_warnings(const Context *c, const char *file_name, String source, Text *out)
+{
+    for (size_t i = 0; i < MIN(c->warning_count, MAX_WARNINGS); i++) {
+        Warning warning = c->warnings[i];
+        size_t length = render(file_name, source, warning.location, "warning: ", warning.message, NULL, 0);
+        char *end = text_reserve(out, length + 1);
+        out->length +=
+            render(file_name, source, warning.location, "warning: ", warning.message, end, length + 1);
+    }
+    if (c->warning_count > MAX_WARNINGS)
+        text_format(out, "%s: note: %zu more warnings are not shown\n", file_name,
+                    c->warning_count - MAX_WARNINGS);
 }

@@ -16,6 +16,12 @@ typedef enum {
     DIAG_OUT_OF_MEMORY,
 } DiagnosticKind;
 
+/* Something that the user should know of, though the compile goes on. */
+typedef struct {
+    Location location;
+    const char *message;
+} Warning;
+
 /* An entry point calls setjmp on `unwind`. The text is inline because there may be no memory left. */
 typedef struct {
     jmp_buf unwind;

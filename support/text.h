@@ -30,6 +30,15 @@ static inline bool string_starts_with(String string, String prefix)
     return string.length >= prefix.length && string_equal((String){string.bytes, prefix.length}, prefix);
 }
 
+/* Returns what comes before the first separator, or all if there is none, and leaves what follows it. */
+static inline String string_take_field(String *rest, char separator)
+{
+    const char *end = rest->length ? memchr(rest->bytes, separator, rest->length) : NULL;
+    String field = {rest->bytes, end ? (size_t)(end - rest->bytes) : rest->length};
+    *rest = end ? (String){end + 1, rest->length - field.length - 1} : STRING("");
+    return field;
+}
+
 /* Starts as `(Text){.arena = arena}`. */
 typedef struct {
     Arena *arena;

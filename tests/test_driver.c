@@ -66,7 +66,7 @@ static void the_input_chooses_the_target_unless_an_option_does(void **state)
                       "amdgcn-amd-amdhsa\ncpu: gfx1102\nfeatures: +wavefrontsize64");
     assert_output_has(COMPILE(one, "-filetype=mir", "-mattr=+wavefrontsize32"),
                       "gfx1102\nfeatures: +wavefrontsize32");
-    assert_output_has(COMPILE(one, "-filetype=mir", "-mcpu=gfx1100"), "gfx1100\nfeatures: +wavefrontsize32");
+    assert_output_has(COMPILE(one, "-filetype=mir", "-mcpu=gfx1100"), "gfx1100\nfeatures: +wavefrontsize64");
     assert_output_has(COMPILE(sum, "-filetype=mir"), "triple: amdgcn--\n");
     char *stopped = output_of(COMPILE("define void @f() \"target-features\"=\"-xnack\" { ret void }",
                                       "-mcpu=gfx942", "-stop-after=isel"));

@@ -3,6 +3,7 @@
 #include "support/array.h"
 #include "tests/compiled.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -144,12 +145,37 @@ static void threads_compile_at_once(void **state)
         minigcn_free(expected[i]);
 }
 
+/* The literal is inexact, and so are the constants of the logarithm's expansion. */
+static void the_hosts_rounding_mode_is_no_input(void **state)
+{
+    static const char source[] = "define double @f(float %x) {\n"
+                                 "  %log = call float @llvm.log10.f32(float %x)\n"
+                                 "  %wide = fpext float %log to double\n"
+                                 "  %sum = fadd double %wide, 0.1\n"
+                                 "  ret double %sum\n"
+                                 "}\n";
+    static const int modes[] = {FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
+    (void)state;
+    MinigcnResult *expected = COMPILE(source, "-O2");
+    assert_int_equal(minigcn_status(expected), MINIGCN_OK);
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        fesetround(modes[i]);
+        MinigcnResult *result = COMPILE(source, "-O2");
+        assert_int_equal(fegetround(), modes[i]);
+        fesetround(FE_TONEAREST);
+        assert_true(same_output(result, expected));
+        minigcn_free(result);
+    }
+    minigcn_free(expected);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_can_fail_without_a_crash_or_a_leak),
         cmocka_unit_test(ten_thousand_compiles_keep_no_memory),
         cmocka_unit_test(threads_compile_at_once),
+        cmocka_unit_test(the_hosts_rounding_mode_is_no_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,13 +4,6 @@
 
 #include "mir/text.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <sys/wait.h>
-
-extern char **environ;
-
 enum { MAX_LABEL_BYTES = 72 };
 
 static void begin_graph(Text *out)
@@ -129,40 +122,4 @@ void graph_of_mir(Text *out, const MirFunction *function)
         }
     }
     text_put(out, "}\n");
-}
-
-/* Returns the length of what `dot` wrote. No shell is involved. */
-static long run_dot(String graphs, FILE *in, FILE *out)
-{
-    char *arguments[] = {"dot", "-Tsvg", NULL};
-    posix_spawn_file_actions_t files;
-    pid_t child;
-    int status = -1;
-    if (fwrite(graphs.bytes, 1, graphs.length, in) != graphs.length || fseek(in, 0, SEEK_SET) ||
-        posix_spawn_file_actions_init(&files))
-        return 0;
-    if (!posix_spawn_file_actions_adddup2(&files, fileno(in), 0) &&
-        !posix_spawn_file_actions_adddup2(&files, fileno(out), 1) &&
-        !posix_spawn_file_actions_addopen(&files, 2, "/dev/null", O_WRONLY, 0) &&
-        !posix_spawnp(&child, "dot", &files, NULL, arguments, environ))
-        waitpid(child, &status, 0);
-    posix_spawn_file_actions_destroy(&files);
-    return status == 0 && fseek(out, 0, SEEK_END) == 0 ? ftell(out) : 0;
-}
-
-String graph_draw(Arena *arena, String graphs)
-{
-    /* A picture takes less than this many times its description. The room is taken first, since running out
-     * of memory later would leave the files open. */
-    enum { GROWTH = 64 };
-    char *bytes = arena_allocate_uncleared(arena, GROWTH * graphs.length);
-    FILE *in = tmpfile(), *out = tmpfile();
-    size_t length = 0;
-    if (in && out && graphs.length && run_dot(graphs, in, out) > 0 && fseek(out, 0, SEEK_SET) == 0)
-        length = fread(bytes, 1, GROWTH * graphs.length, out);
-    if (in)
-        fclose(in);
-    if (out)
-        fclose(out);
-    return (String){bytes, length};
 }

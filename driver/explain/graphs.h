@@ -1,4 +1,4 @@
-/* DAGs and control-flow graphs in Graphviz's language, and Graphviz's pictures of them.
+/* DAGs and control-flow graphs in Graphviz's language.
  * Each node has the class "n" and its number, by which the page knows what was clicked. */
 #pragma once
 
@@ -10,6 +10,3 @@ void graph_of_ir(Text *out, const IrFunction *function);
 void graph_of_mir(Text *out, const MirFunction *function);
 /* As a graph and a listing both call it. */
 void graph_name_ir_block(Text *out, const IrBlock *block);
-
-/* Runs `dot` once on any number of graphs, and returns their SVG documents end to end; empty if it fails. */
-String graph_draw(Arena *arena, String graphs);

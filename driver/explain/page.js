@@ -233,8 +233,10 @@ function drawPane(pane, stage, marks) {
   drawLegend($(".legend", pane), stage, marks, stage.parts.some(pictured));
   const body = $(".body", pane);
   body.replaceChildren(stage.bars ? drawChart(stage) : "");
-  if (isGraph && data.pictures.length === 1 && stage.parts.some(part => part.graph))
-    body.append(element("p", "quiet", "Graphs are shown as text. For pictures, install Graphviz (apt install graphviz) and make this page again."));
+  if (isGraph && stage.parts.some(part => part.graph && !data.pictures[part.graph]))
+    body.append(element("p", "quiet", data.ranOutOfTime
+      ? "Graphviz ran out of time, so the largest graphs are shown as text; --dot writes them as files."
+      : "Graphs are shown as text. For pictures, install Graphviz (apt install graphviz) and make this page again."));
   for (const part of stage.parts) {
     if (part.title) body.append(element("h3", "", part.title));
     if (isGraph && !part.graph && !asText) body.append(element("p", "quiet", "Too large to draw here; --dot writes it for Graphviz."));

@@ -145,7 +145,9 @@ uint32_t record_graph(Story *story, const Text *graph, uint32_t node_count, cons
         return 0;
     uint32_t known = story->graphs.count, number = number_of(story, &story->graphs, text_view(graph));
     if (number > known) {
-        text_string(&story->graph_text, text_view(graph));
+        Text copy = {.arena = story->arena};
+        text_string(&copy, text_view(graph));
+        ARRAY_PUSH(story->arena, story->pictured, (Graph){text_view(&copy)});
         story->node_count += node_count;
     }
     return number;
@@ -157,34 +159,31 @@ Story *story_begin(Context *c, const Options *options, String source, SideFileAr
 {
     Story *story = ARENA_NEW(&c->module, Story);
     *story = (Story){c, &c->module, options, files, lines_index(&c->module, source)};
-    story->functions_json = story->strings_json = story->graph_text = story->line =
-        (Text){.arena = &c->module};
+    story->functions_json = story->strings_json = story->line = (Text){.arena = &c->module};
     story->quoted = bitset_new(&c->module, story->lines.starts.count + 1);
     return story;
 }
 
-static const char *find(const char *at, const char *end, String word)
+static void put_pictures(Story *story, Text *out, Text *messages)
 {
-    while (at < end && !string_starts_with((String){at, (size_t)(end - at)}, word))
-        at++;
-    return at;
-}
-
-/* Returns how many there are. */
-static uint32_t put_pictures(Text *out, String drawn)
-{
-    uint32_t count = 0;
-    const char *end = drawn.bytes + drawn.length;
-    for (const char *start = drawn.bytes, *close; (close = find(start, end, STRING("</svg>"))) < end;
-         start = close + 1, count++) {
-        start = find(start, close, STRING("<svg"));
+    GraphvizEnding ending = graphviz_draw(&story->context->scratch, story->pictured);
+    text_format(out, "\"ranOutOfTime\":%d,\n\"pictures\":[null", ending == GRAPHVIZ_TOO_SLOW);
+    ARRAY_EACH (i, story->pictured) {
         text_put(out, ",\n");
-        json_string(out, (String){start, (size_t)(close - start) + strlen("</svg>")});
+        json_string(out, story->pictured.items[i].picture);
     }
-    return count;
+    text_char(out, ']');
+    if (ending == GRAPHVIZ_FAILED)
+        text_put(messages, "minigcn: note: Graphviz's dot did not run, so the page shows its graphs as text; "
+                           "install graphviz for pictures\n");
+    if (ending == GRAPHVIZ_TOO_SLOW)
+        text_format(messages,
+                    "minigcn: note: Graphviz's dot was stopped after %d s, so the page shows its largest "
+                    "graphs as text\n",
+                    GRAPHVIZ_SECONDS);
 }
 
-static bool put_data(Story *story, Text *out, const char *name, const Target *target)
+static void put_data(Story *story, Text *out, const char *name, const Target *target, Text *messages)
 {
     text_put(out, "{\"file\":");
     json_string(out, string_from(name));
@@ -200,28 +199,25 @@ static bool put_data(Story *story, Text *out, const char *name, const Target *ta
     text_string(out, text_view(&story->functions_json));
     text_put(out, "],\n\"strings\":[\"\"");
     text_string(out, text_view(&story->strings_json));
-    text_put(out, "],\n\"pictures\":[null");
-    uint32_t drawn = put_pictures(out, graph_draw(&story->context->scratch, text_view(&story->graph_text)));
-    text_put(out, "]}");
-    return drawn == story->graphs.count;
+    text_put(out, "],\n");
+    put_pictures(story, out, messages);
+    text_char(out, '}');
 }
 
-bool story_finish(Story *story, const char *name, const Target *target)
+void story_finish(Story *story, const char *name, const Target *target, Text *messages)
 {
     if (!story->options->explain)
-        return true;
+        return;
     Text page = {.arena = story->arena};
-    bool has_pictures = true;
     const char *at = explain_page_html;
     for (const char *slot; (slot = strstr(at, "/*{")); at = strstr(slot, "}*/") + 3) {
         text_bytes(&page, at, (size_t)(slot - at));
         if (string_starts_with(string_from(slot), STRING("/*{data}")))
-            has_pictures = put_data(story, &page, name, target);
+            put_data(story, &page, name, target, messages);
         else
             text_put(&page, string_starts_with(string_from(slot), STRING("/*{page.css}")) ? explain_page_css
                                                                                           : explain_page_js);
     }
     text_put(&page, at);
     ARRAY_PUSH(story->arena, *story->files, (SideFile){story->options->explain, text_view(&page)});
-    return has_pictures;
 }

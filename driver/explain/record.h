@@ -8,6 +8,7 @@
  * stage to stage, so the page can tell what changed without guessing. */
 #pragma once
 
+#include "driver/explain/graphviz.h"
 #include "driver/explain/lines.h"
 #include "driver/explain/story.h"
 #include "support/names.h"
@@ -38,7 +39,8 @@ struct Story {
     SideFileArray *files;
     SourceLines lines;
     Numbering strings, identities, graphs;
-    Text functions_json, strings_json, graph_text, line;
+    Text functions_json, strings_json, line;
+    GraphArray pictured; /* in the order of their numbers */
     uint32_t line_count, node_count;
     bool is_full, omits_functions;
 

@@ -25,5 +25,5 @@ void story_add_chart(Story *story, RegallocChart chart);
 void story_add_assembly(Story *story, const MirFunction *function);
 void story_end_function(Story *story);
 
-/* False if the page lacks its pictures because Graphviz could not be run. */
-bool story_finish(Story *story, const char *name, const Target *target);
+/* If the page lacks pictures, a note in `messages` says why. */
+void story_finish(Story *story, const char *name, const Target *target, Text *messages);
