@@ -41,13 +41,24 @@ static String or_empty(const char *text)
 
 /* ---- Compiling ---- */
 
+/* NULL for the hardware's reach. The others give 32 to 512 bytes, so that near and far branches mix. */
+static const char *branch_flag(const Setup *setup, uint64_t hash)
+{
+    static const char *const reaches[] = {"-amdgpu-s-branch-bits=4", "-amdgpu-s-branch-bits=5",
+                                          "-amdgpu-s-branch-bits=6", "-amdgpu-s-branch-bits=8"};
+    if (setup->without >> WITH_FAR_BRANCHES & 1 || hash % 100 >= ingredients[WITH_FAR_BRANCHES].percent)
+        return NULL;
+    return reaches[hash / 100 % COUNT_OF(reaches)];
+}
+
 void check_flags(const Setup *setup, uint64_t seed, const char *flags[MAX_FLAGS])
 {
     static const char *const vgprs[16] = {"-max-vgprs=48", "-max-vgprs=48", "-max-vgprs=64"};
     static const char *const sgprs[16] = {"-max-sgprs=48", "-max-sgprs=48", "-max-sgprs=64"};
     uint64_t hash = memory_hash(seed, 0x0f1a65);
     const char *level = setup->optimization ? setup->optimization : hash % 4 ? NULL : "-O0";
-    const char *varied[] = {level, vgprs[hash >> 8 & 15], sgprs[hash >> 16 & 15]};
+    const char *varied[] = {level, vgprs[hash >> 8 & 15], sgprs[hash >> 16 & 15],
+                            branch_flag(setup, hash >> 24)};
     const char *given[][2] = {
         {"-mcpu", setup->cpu}, {"-mattr", setup->attributes}, {"--plant", setup->plant}};
     for (size_t i = 0; i < COUNT_OF(given); i++) {

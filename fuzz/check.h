@@ -49,10 +49,10 @@ typedef struct {
     unsigned trials; /* on invented inputs, after those of its CASE lines */
 } Candidate;
 
-enum { USUAL_TRIALS = 2, MAX_FLAGS = 10 };
+enum { USUAL_TRIALS = 2, MAX_FLAGS = 11 };
 
-/* minigcn's flags for that seed, ending in NULL. Besides the level, they vary the limits on registers, so
- * that small programs spill too. */
+/* minigcn's flags for that seed, ending in NULL. Besides the level, they vary the limits on registers and
+ * on branches, so that small programs spill and jump far too. */
 void check_flags(const Setup *setup, uint64_t seed, const char *flags[MAX_FLAGS]);
 
 /* Uses a context of its own. If `case_line` is given, it gets the CASE line of a wrong value or fault. */

@@ -2,6 +2,7 @@
 #include "fuzz/command.h"
 
 #include "runtime/notation.h"
+#include "support/files.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -88,13 +89,6 @@ static ResultKind kind_of_failure(int status)
     return WEXITSTATUS(status) == EXIT_INTERNAL ? RESULT_INTERNAL_ERROR : RESULT_REFUSED;
 }
 
-static bool write_source(const char *path, String source)
-{
-    FILE *file = fopen(path, "wb");
-    bool is_written = file && fwrite(source.bytes, 1, source.length, file) == source.length;
-    return file && fclose(file) == 0 && is_written;
-}
-
 bool command_compile(const Setup *setup, String source, Text *object, Result *result)
 {
     Arena *arena = object->arena;
@@ -103,14 +97,17 @@ bool command_compile(const Setup *setup, String source, Text *object, Result *re
     /* Naming the frames of its backtrace would take a crashing LLVM tool seconds. */
     text_put(&command, "exec 2>&1 </dev/null; export LLVM_DISABLE_SYMBOLIZATION=1; ");
     command_expand(&command, setup->command, in, out);
+    FilesResult written = files_write((FileSet){.outputs = &(OutputFile){in, source}, .output_count = 1});
     /* NOLINTNEXTLINE(cert-env33-c): running the user's command is the point */
-    FILE *shell = write_source(in, source) ? popen(text_terminated(&command), "r") : NULL;
+    FILE *shell = written.status == FILES_OK ? popen(text_terminated(&command), "r") : NULL;
     int status = 0;
     if (shell) {
         read_stream(shell, &output);
         status = pclose(shell);
+    } else if (written.status != FILES_OK) {
+        text_put(&output, written.message);
     } else {
-        text_format(&output, "cannot write '%s' and start the command: %s", in, strerror(errno));
+        text_format(&output, "cannot start the command: %s", strerror(errno));
     }
     bool has_object = shell && status == 0 && read_whole_file(out, object);
     command_clean_up(arena, setup, getpid());

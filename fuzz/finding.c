@@ -6,9 +6,9 @@
 #include "fuzz/process.h"
 #include "ir/spelling.h"
 #include "runtime/notation.h"
+#include "support/files.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -164,20 +164,19 @@ const char *finding_save(Context *c, const Setup *setup, const Finding *finding,
                          const char *stem)
 {
     Text path = {.arena = &c->module}, text = {.arena = &c->module};
-    FILE *file = NULL;
-    mkdir(folder, 0777);
-    errno = EEXIST;
-    for (unsigned copy = 0; !file && errno == EEXIST; copy++) {
-        path.length = 0;
+    mkdir(folder, 0777); /* if that fails, so will the write */
+    FilesResult saved = {FILES_CLASH};
+    for (unsigned copy = 0; saved.status == FILES_CLASH; copy++) {
+        path.length = text.length = 0;
         text_format(&path, copy ? "%s/%s-%u.ll" : "%s/%s.ll", folder, stem, copy + 1);
-        file = fopen(text_terminated(&path), "wx");
+        struct stat status;
+        if (lstat(text_terminated(&path), &status) == 0)
+            continue; /* spares making the text, which runs the program again */
+        finding_write(c, &text, setup, finding, path.bytes);
+        saved = files_create((OutputFile){path.bytes, text_view(&text)});
     }
-    int error = errno;
-    finding_write(c, &text, setup, finding, path.bytes);
-    if (file && fwrite(text.bytes, 1, text.length, file) == text.length && fclose(file) == 0)
+    if (saved.status == FILES_OK)
         return path.bytes;
-    error = file ? errno : error;
     fwrite(text.bytes, 1, text.length, stdout);
-    diag_fail(c, DIAG_INVALID, NO_LOCATION, "cannot write '%s': %s; the finding is on standard output",
-              path.bytes, strerror(error));
+    diag_fail(c, DIAG_INVALID, NO_LOCATION, "%s; the finding is on standard output", saved.message);
 }

@@ -13,28 +13,55 @@ static void leave_out(Generator *g, Ingredient ingredient, bool condition)
     g->ingredients &= ~((uint64_t)condition << ingredient);
 }
 
+/* Adds what an ingredient would be idle without, unless the user has left that out. */
+static void bring_in(Generator *g, Ingredient ingredient, bool condition)
+{
+    g->ingredients |= (uint64_t)condition << ingredient & ~g->genome.without;
+}
+
+static CallingConvention any_convention(Generator *g)
+{
+    if (has(g, WITH_KERNELS))
+        return CONVENTION_KERNEL;
+    if (has(g, WITH_SHADERS) && has(g, WITH_DERIVATIVES))
+        return CONVENTION_PIXEL_SHADER;
+    if (has(g, WITH_SHADERS))
+        return CONVENTION_PIXEL_SHADER + below(g, 4);
+    return ONE_OF(g, CallingConvention, CONVENTION_C, CONVENTION_C, CONVENTION_FAST, CONVENTION_GFX);
+}
+
+/* Makes the mix fit the function under test, its system and the processor. */
+static void settle_mix(Generator *g)
+{
+    bool is_kernel = g->convention == CONVENTION_KERNEL, is_gfx11 = g->target->generation >= GENERATION_GFX11;
+    leave_out(g, WITH_SEVERAL_KERNELS, !is_kernel);
+    leave_out(g, WITH_DERIVATIVES, g->convention != CONVENTION_PIXEL_SHADER || !is_gfx11);
+    leave_out(g, WITH_RECURSION, convention_is_shader(g->convention) || g->module->code_object_version == 4);
+    leave_out(g, WITH_DYNAMIC_MODE, !has(g, WITH_FLUSH));
+    bring_in(g, WITH_LDS, has(g, WITH_SEVERAL_KERNELS) || has(g, WITH_DYNAMIC_LDS));
+    bring_in(g, WITH_CALLS, has(g, WITH_SEVERAL_KERNELS) || has(g, WITH_DYNAMIC_MODE));
+    bring_in(g, WITH_CALLS, has(g, WITH_RECURSION) || has(g, WITH_WEAK) || has(g, WITH_EXTERNAL));
+    bring_in(g, WITH_FLOAT, has(g, WITH_FLUSH) || has(g, WITH_NO_IEEE));
+    bring_in(g, WITH_PRIVATE, has(g, WITH_FAR_DATA));
+    bring_in(g, WITH_IMAGES, has(g, WITH_DERIVATIVES));
+
+    leave_out(g, WITH_LDS, !is_kernel);
+    /* The dispatch packet is HSA's, and version 4 has other hidden arguments. */
+    leave_out(g, WITH_LAUNCH, g->system != SYSTEM_HSA || g->module->code_object_version == 4);
+    leave_out(g, WITH_TRAPS, is_graphics(g));
+    leave_out(g, WITH_MATRIX, !is_kernel || !is_gfx11 || g->target->wave_size != 32);
+    leave_out(g, WITH_IMAGES, !is_gfx11); /* older descriptors must state the dimension */
+    leave_out(g, WITH_EXPORTS, !target_has_opcode(g->target, M_exp));
+}
+
 static void choose_mix(Generator *g)
 {
     for (unsigned i = 0; i < INGREDIENT_COUNT; i++)
         g->ingredients |= (uint64_t)chance(g, ingredients[i].percent) << i;
     g->ingredients &= ~g->genome.without;
-    if (has(g, WITH_KERNELS))
-        g->convention = CONVENTION_KERNEL;
-    else if (has(g, WITH_SHADERS))
-        g->convention = CONVENTION_PIXEL_SHADER + below(g, 4);
-    else
-        g->convention =
-            ONE_OF(g, CallingConvention, CONVENTION_C, CONVENTION_C, CONVENTION_FAST, CONVENTION_GFX);
-
-    bool is_graphics = convention_is_shader(g->convention) || g->convention == CONVENTION_GFX;
-    bool is_gfx11 = g->target->generation >= GENERATION_GFX11;
-    g->module->triple = is_graphics ? STRING("amdgcn-amd-amdpal") : STRING("amdgcn-amd-amdhsa");
-    leave_out(g, WITH_LDS, g->convention != CONVENTION_KERNEL);
-    leave_out(g, WITH_LAUNCH, is_graphics);
-    leave_out(g, WITH_TRAPS, is_graphics);
-    leave_out(g, WITH_MATRIX, g->convention != CONVENTION_KERNEL || !is_gfx11 || g->target->wave_size != 32);
-    leave_out(g, WITH_IMAGES, !is_gfx11); /* older descriptors must state the dimension */
-    leave_out(g, WITH_EXPORTS, !target_has_opcode(g->target, M_exp));
+    g->convention = any_convention(g);
+    choose_environment(g);
+    settle_mix(g);
 
     g->constant_percent = ONE_OF(g, unsigned, 5, 15, 15, 30);
     g->uniform_percent = ONE_OF(g, unsigned, 0, 25, 50, 50, 85);
@@ -55,8 +82,16 @@ IrModule *fuzz_generate(Context *c, const Target *target, Genome genome)
     choose_palette(g);
     choose_recipes(g);
     unsigned size = (3 + below(g, 20)) * (has(g, WITH_LARGE) ? 10 : 1);
+    declare_shared_lds(g);
+    if (has(g, WITH_CALLS) && has(g, WITH_EXTERNAL))
+        declare_callee(g);
     for (unsigned count = has(g, WITH_CALLS) ? ONE_OF(g, unsigned, 1, 1, 2, 3) : 0; count > 0; count--)
         add_callee(g, 1 + below(g, size / 2));
-    add_function_under_test(g, size);
+    if (has(g, WITH_SEVERAL_KERNELS)) {
+        add_function_under_test(g, STRING("sibling"), 1 + size / 2);
+        if (chance(g, 30))
+            add_function_under_test(g, STRING("cousin"), 1 + size / 2);
+    }
+    add_function_under_test(g, STRING("f"), size);
     return g->module;
 }

@@ -12,6 +12,8 @@ typedef enum {
     INGREDIENT_COUNT
 } Ingredient;
 
+_Static_assert(INGREDIENT_COUNT <= 64, "a set of ingredients is one word");
+
 typedef struct {
     const char *name;
     unsigned percent;

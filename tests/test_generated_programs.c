@@ -30,16 +30,6 @@ static void generated_programs_run_on_the_other_targets(void **state)
     agree((Setup){.cpu = "gfx942"}, 3000, 150);
 }
 
-/* It chooses between a constant table and memory that it writes, and passes that pointer through an alloca.
- */
-static void a_load_that_may_see_a_store_is_not_called_invariant(void **state)
-{
-    (void)state;
-    Result result;
-    check_genome(&(Setup){.cpu = "gfx942"}, (Genome){157478}, &result);
-    assert_string_equal(result_names[result.kind], "agreed");
-}
-
 static void every_planted_bug_is_found(void **state)
 {
     (void)state;
@@ -62,7 +52,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generated_programs_run_as_their_ir_does),
         cmocka_unit_test(generated_programs_run_on_the_other_targets),
-        cmocka_unit_test(a_load_that_may_see_a_store_is_not_called_invariant),
         cmocka_unit_test(every_planted_bug_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,7 @@
 #include "fuzz/process.h"
 #include "ir/passes.h"
 #include "runtime/notation.h"
+#include "support/files.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -68,6 +69,15 @@ __attribute__((format(printf, 2, 3))) static _Noreturn void fail(int status, con
     exit(status);
 }
 
+/* Output that was lost is an error, however well the rest went. */
+static int checked_status(int status)
+{
+    FilesResult flushed = files_flush_standard_output();
+    if (flushed.status != FILES_OK)
+        fail(EXIT_FAILURE, "%s", flushed.message);
+    return status;
+}
+
 /* ---- Flags ---- */
 
 static uint64_t number(const char *flag, uint64_t least, uint64_t most)
@@ -87,7 +97,7 @@ static uint64_t ingredient_set(const char *names)
     if (strcmp(names, "list") == 0) {
         for (unsigned i = 0; i < INGREDIENT_COUNT; i++)
             printf("%-14s%s\n", ingredients[i].name, ingredients[i].description);
-        exit(EXIT_SUCCESS);
+        exit(checked_status(EXIT_SUCCESS));
     }
     for (names += strspn(names, ", "); *names; names += strspn(names, ", ")) {
         String name = {names, strcspn(names, ", ")};
@@ -142,8 +152,8 @@ static void read_flag(Request *request, int flag)
         setup->optimization = request->optimization;
         repeated(request, "-O");
         break;
-    case 'h': fputs(help, stdout); exit(EXIT_SUCCESS);
-    case 'v': puts("minigcn-fuzz " MINIGCN_VERSION); exit(EXIT_SUCCESS);
+    case 'h': fputs(help, stdout); exit(checked_status(EXIT_SUCCESS));
+    case 'v': puts("minigcn-fuzz " MINIGCN_VERSION); exit(checked_status(EXIT_SUCCESS));
     default: fail(EXIT_USAGE, "see minigcn-fuzz --help");
     }
 }
@@ -198,7 +208,7 @@ static void check_library_flags(const Setup *setup)
     fwrite(answer, 1, size, stdout);
     minigcn_free(result);
     if (status >= 0)
-        exit(status);
+        exit(checked_status(status));
 }
 
 /* ---- Other compilers ---- */
@@ -246,6 +256,9 @@ static int reduce_file(Context *c, Request *request)
     const Campaign *campaign = &request->campaign;
     const char *path = request->reduced_file;
     Text source = {.arena = &c->module}, origin = {.arena = &c->module}, text = {.arena = &c->module};
+    FilesResult checked = files_check((FileSet){&path, 1, &(OutputFile){"-"}, 1});
+    if (checked.status != FILES_OK)
+        fail(checked.status == FILES_CLASH ? EXIT_USAGE : EXIT_FAILURE, "%s", checked.message);
     if (!read_whole_file(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &source))
         fail(EXIT_FAILURE, "cannot read '%s': %s", path, strerror(errno));
     request->source = text_view(&source);
@@ -320,8 +333,5 @@ int main(int count, char **arguments)
     read_flags(&request, count, arguments);
     if (request.campaign.setup.plant || request.campaign.setup.cpu || request.campaign.setup.attributes)
         check_library_flags(&request.campaign.setup);
-    int status = run(c, &request);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        fail(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
-    return status;
+    return checked_status(run(c, &request));
 }

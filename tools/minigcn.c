@@ -1,6 +1,7 @@
 /* The minigcn program: reads a file, calls the library, and writes what comes back. */
 #include "driver/compilation.h"
 #include "ir/limits.h"
+#include "support/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,25 +25,25 @@ static _Noreturn void fail(const char *action, const char *path)
 }
 
 /* Stops just past the limit on input, which the library then reports. */
-static String read_input(const char *path, const char *name, struct stat *status)
+static String read_input(const char *path, const char *name)
 {
+    struct stat status;
     int file = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY);
-    if (file < 0 || fstat(file, status) != 0)
+    if (file < 0 || fstat(file, &status) != 0)
         fail("read", name);
     errno = EFBIG;
-    if (status->st_size > LIMIT_SOURCE_BYTES)
+    if (status.st_size > LIMIT_SOURCE_BYTES)
         fail("read", name);
-    if (status->st_size > SMALL_FILE &&
-        file != STDIN_FILENO) { /* mapping saves a copy, and its page faults */
-        const char *mapped = mmap(NULL, (size_t)status->st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (status.st_size > SMALL_FILE && file != STDIN_FILENO) { /* mapping saves a copy, and its page faults */
+        const char *mapped = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
         if (mapped != MAP_FAILED)
-            return (String){mapped, (size_t)status->st_size};
+            return (String){mapped, (size_t)status.st_size};
     }
     char *bytes = NULL;
     size_t length = 0, capacity = 0;
     for (ssize_t count = 1; count && length <= LIMIT_SOURCE_BYTES; length += (size_t)count) {
         if (length == capacity) {
-            capacity = MIN(MAX(2 * capacity, (size_t)status->st_size + 4096), (size_t)LIMIT_SOURCE_BYTES + 1);
+            capacity = MIN(MAX(2 * capacity, (size_t)status.st_size + 4096), (size_t)LIMIT_SOURCE_BYTES + 1);
             bytes = realloc(bytes, capacity);
         }
         if (!bytes || (count = read(file, bytes + length, capacity - length)) < 0)
@@ -51,36 +52,64 @@ static String read_input(const char *path, const char *name, struct stat *status
     return (String){bytes, length};
 }
 
-static void write_output(const char *path, const char *bytes, size_t size, const struct stat *input)
+/* Fills `outputs`, which has room for every side file and one more. Returns how many there are. */
+static size_t list_outputs(const Options *options, const MinigcnResult *result, OutputFile *outputs)
 {
-    struct stat status;
-    const char *name = is_standard_stream(path) ? "<stdout>" : path;
-    if (!is_standard_stream(path) && S_ISREG(input->st_mode) && stat(path, &status) == 0 &&
-        status.st_dev == input->st_dev && status.st_ino == input->st_ino) {
-        fprintf(stderr, "minigcn: error: '%s' is the input, and would be overwritten\n", path);
-        _exit(EXIT_USAGE);
-    }
-    int file = is_standard_stream(path) ? STDOUT_FILENO : open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    for (ssize_t count = 0; file >= 0 && size; bytes += count, size -= (size_t)count)
-        if ((count = write(file, bytes, size)) < 0)
-            fail("write", name);
-    if (file < 0 || (file != STDOUT_FILENO && close(file) != 0))
-        fail("write", name);
+    size_t count = 0, size;
+    const char *bytes, *path;
+    for (; (bytes = minigcn_file(result, count, &path, &size)); count++)
+        outputs[count] = (OutputFile){path, {bytes, size}};
+    bytes = minigcn_output(result, &size);
+    bool shows_only = !options->output && (options->explain || options->dot);
+    if (options->query)
+        outputs[count++] = (OutputFile){"-", {bytes, size}};
+    else if (options->file_type != FILE_NULL && !shows_only)
+        outputs[count++] = (OutputFile){options->output ? options->output : "-", {bytes, size}};
+    return count;
 }
 
-static void write_results(const Options *options, const MinigcnResult *result, const struct stat *input)
+static size_t count_side_files(const MinigcnResult *result)
 {
-    const char *bytes, *path;
-    size_t size;
-    if (options->dot && !options->query && mkdir(options->dot, 0777) != 0 && errno != EEXIST)
-        fail("create", options->dot);
-    for (size_t i = 0; (bytes = minigcn_file(result, i, &path, &size)); i++)
-        write_output(path, bytes, size, input);
-    bytes = minigcn_output(result, &size);
-    if (options->query)
-        write_output(NULL, bytes, size, input);
-    else if (options->file_type != FILE_NULL && (options->output || !(options->explain || options->dot)))
-        write_output(options->output, bytes, size, input);
+    size_t count = 0, size;
+    for (const char *path; minigcn_file(result, count, &path, &size);)
+        count++;
+    return count;
+}
+
+/* Returns whether the folder is new. */
+static bool make_folder(const char *path)
+{
+    if (mkdir(path, 0777) == 0)
+        return true;
+    if (errno != EEXIST)
+        fail("create", path);
+    return false;
+}
+
+/* Returns the exit status. */
+static int write_results(const Options *options, const MinigcnResult *result)
+{
+    OutputFile *outputs = calloc(count_side_files(result) + 1, sizeof *outputs);
+    if (!outputs)
+        fail("write", "the output");
+    const char *input = options->input ? options->input : "-";
+    FileSet files = {&input, options->query ? 0 : 1, outputs, list_outputs(options, result, outputs)};
+    bool has_new_folder = options->dot && !options->query && make_folder(options->dot);
+    FilesResult written = files_write(files);
+    free(outputs);
+    if (written.status == FILES_OK)
+        return EXIT_SUCCESS;
+    if (has_new_folder)
+        rmdir(options->dot);
+    fprintf(stderr, "minigcn: error: %s\n", written.message);
+    return written.status == FILES_CLASH ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+static int failure_status(MinigcnStatus status)
+{
+    if (status == MINIGCN_BAD_OPTION)
+        return EXIT_USAGE;
+    return status == MINIGCN_INTERNAL_ERROR ? EXIT_INTERNAL : EXIT_FAILURE;
 }
 
 int main(int count, char **arguments)
@@ -92,16 +121,10 @@ int main(int count, char **arguments)
         strcpy(options.error, "an object would garble the terminal; name a file with -o");
 
     const char *name = is_standard_stream(options.input) ? "<stdin>" : options.input;
-    struct stat input = {0};
-    String source = options.error[0] || options.query ? STRING("") : read_input(options.input, name, &input);
+    String source = options.error[0] || options.query ? STRING("") : read_input(options.input, name);
     MinigcnResult *result = driver_compile(source, name, &options);
     MinigcnStatus status = minigcn_status(result);
     fputs(minigcn_messages(result), stderr);
-    if (status == MINIGCN_OK)
-        write_results(&options, result, &input);
     /* The system takes the memory back faster than freeing it would. */
-    _exit(status == MINIGCN_OK               ? EXIT_SUCCESS
-          : status == MINIGCN_BAD_OPTION     ? EXIT_USAGE
-          : status == MINIGCN_INTERNAL_ERROR ? EXIT_INTERNAL
-                                             : EXIT_FAILURE);
+    _exit(status == MINIGCN_OK ? write_results(&options, result) : failure_status(status));
 }

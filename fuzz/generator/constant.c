@@ -74,6 +74,11 @@ IrValue *splat(Generator *g, const IrType *type, Uint128 bits)
     return vector;
 }
 
+IrValue *zero_of(Generator *g, const IrType *type)
+{
+    return ir_type_is_aggregate(type) ? ir_new_value(g->arena, IR_ZERO, type, 0) : splat(g, type, 0);
+}
+
 IrValue *int32(Generator *g, uint32_t value)
 {
     return ir_constant(g->arena, g->module->i32, value);

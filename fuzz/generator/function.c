@@ -1,18 +1,22 @@
-/* Functions: their signatures, how they find their work-item's memory, and calls between them. */
+/* Functions: their signatures, and how they find their work-item's memory. */
 #include "fuzz/generator/generator.h"
 
 /* ---- Signatures ---- */
 
-static void begin_function(Generator *g, String name, CallingConvention convention, unsigned size)
+IrFunction *add_function(Generator *g, String name, CallingConvention convention)
 {
     IrFunction *function = ARENA_NEW(g->arena, IrFunction);
     *function = (IrFunction){{name, .index = g->module->functions.count}, g->module, g->arena, convention};
     function->result.type = g->module->void_type;
     function->max_group_size = 1024;
-    function->float_mode.f32.operands = has(g, WITH_FLUSH);
-    function->float_mode.other.operands = has(g, WITH_FLUSH) && has(g, WITH_DOUBLE);
+    choose_attributes(g, function);
     ARRAY_PUSH(g->arena, g->module->functions, function);
+    return function;
+}
 
+static void begin_function(Generator *g, String name, CallingConvention convention, unsigned size)
+{
+    IrFunction *function = add_function(g, name, convention);
     Body *body = g->body = ARENA_NEW(g->arena, Body);
     body->function = function;
     plan_graph(g, &body->graph, 1 + below(g, size / 2 + 2));
@@ -95,7 +99,7 @@ static void add_values_and_result(Generator *g, unsigned inreg_percent)
 
 static CallingConvention any_callable_convention(Generator *g)
 {
-    if (convention_is_shader(g->convention) || g->convention == CONVENTION_GFX)
+    if (is_graphics(g))
         return CONVENTION_GFX;
     return chance(g, 75) ? CONVENTION_C : CONVENTION_FAST;
 }
@@ -135,6 +139,16 @@ static IrValue *global_item_number(Generator *g, IrValue *item)
 
 /* ---- Callees ---- */
 
+/* It takes only values, since nothing could say what it does with memory. */
+void declare_callee(Generator *g)
+{
+    g->body = ARENA_NEW(g->arena, Body);
+    IrFunction *function = g->body->function =
+        add_function(g, STRING("external"), any_callable_convention(g));
+    add_values_and_result(g, 20);
+    ARRAY_PUSH(g->arena, g->callees, (Callee){function});
+}
+
 void add_callee(Generator *g, unsigned size)
 {
     Text name = {.arena = g->arena};
@@ -142,8 +156,7 @@ void add_callee(Generator *g, unsigned size)
     begin_function(g, text_view(&name), any_callable_convention(g), size);
     Body *body = g->body;
     IrFunction *function = body->function;
-    function->symbol.linkage = LINKAGE_INTERNAL;
-    function->symbol.dso_local = true;
+    choose_callee_linkage(g, &function->symbol);
     function->always_inline = chance(g, 15);
     function->no_inline = !function->always_inline;
     if (has(g, WITH_BY_ADDRESS) && chance(g, 40))
@@ -155,55 +168,20 @@ void add_callee(Generator *g, unsigned size)
                      0, NULL));
     if (has(g, WITH_BY_ADDRESS) && chance(g, 60))
         offer(g, add_pointer_parameter(g, SPACE_PRIVATE, IR_BYVAL, window_type(g)));
+    if (has(g, WITH_RECURSION) && chance(g, 75))
+        begin_recursion(g, add_parameter(g, g->module->i32, 0));
     /* A waterfall calls it with some of the lanes at a time. */
     body->may_converge &= chance(g, 50);
     add_values_and_result(g, body->may_converge ? 0 : 35);
-    if (has(g, WITH_LDS) && chance(g, 50))
+    if (has(g, WITH_LDS) && chance(g, has(g, WITH_SEVERAL_KERNELS) ? 85 : 50))
         body->item = item_number(g);
     open_windows(g);
     fill_blocks(g, size);
     observe_values(g);
-    ARRAY_PUSH(g->arena, g->callees, (Callee){function, body->output_size, body->is_convergent});
-}
-
-static IrValue *window_argument(Generator *g, const IrType *type)
-{
-    IrValue *window = find_window(g, type, READ_ONLY);
-    if (window)
-        return window;
-    window = type->space == SPACE_PRIVATE ? emit_alloca(g, window_type(g), WINDOW_ALIGNMENT)
-                                          : take_output(g, WINDOW_SIZE, WINDOW_ALIGNMENT);
-    emit_store(g, any_constant(g, shaped(g, g->module->i32, WINDOW_SIZE / 4)), window, WINDOW_ALIGNMENT);
-    return window->type == type ? window : emit(g, IR_ADDRSPACECAST, type, OPERANDS(window));
-}
-
-void add_call(Generator *g)
-{
-    if (!g->callees.count)
-        return;
-    Callee callee = ANY_ITEM(g, g->callees);
-    IrFunction *function = callee.function;
-    if (callee.is_convergent && !g->body->may_converge)
-        return;
-    IrValue **arguments = ARENA_ARRAY(g->arena, IrValue *, function->parameters.count);
-    uint32_t output = (function->parameters.items[0].attributes & IR_SRET) != 0;
-    ARRAY_EACH (i, function->parameters) {
-        const IrParameter *parameter = &function->parameters.items[i];
-        bool is_uniform = parameter->attributes & IR_INREG && (!has(g, WITH_WATERFALLS) || chance(g, 70));
-        if (i == output)
-            arguments[i] = take_output(g, callee.output_size, WINDOW_ALIGNMENT);
-        else if (parameter->type->kind == IR_TYPE_POINTER)
-            arguments[i] = window_argument(g, parameter->type);
-        else
-            arguments[i] =
-                pick_without(g, parameter->type, LOOSE | OPEN_NAN | (is_uniform ? DIVERGENT | JOINED : 0));
-    }
-    IrValue *call = emit(g, IR_CALL, function->result.type, function->parameters.count, arguments);
-    call->callee = function;
-    g->body->is_convergent |= callee.is_convergent;
-    offer(g, with_traits(g, call, DIVERGENT | OPEN_NAN));
-    if (output)
-        offer(g, emit_load(g, shaped(g, g->module->i32, 4), arguments[0], WINDOW_ALIGNMENT));
+    finish_recursion(g);
+    ARRAY_PUSH(g->arena, g->callees,
+               (Callee){function, body->output, body->recursion.depth, body->output_size, body->shared_lds,
+                        body->is_convergent});
 }
 
 /* ---- The function under test ---- */
@@ -227,9 +205,17 @@ static void add_memory_parameters(Generator *g)
               with_traits(g, add_pointer_parameter(g, SPACE_CONSTANT, IR_BYREF, window_type(g)), READ_ONLY));
 }
 
-void add_function_under_test(Generator *g, unsigned size)
+/* The hardware can load only a run of arguments from the first on. */
+static void preload_arguments(Generator *g, IrFunction *kernel)
 {
-    begin_function(g, STRING("f"), g->convention, size);
+    uint32_t count = 1 + below(g, kernel->parameters.count);
+    for (uint32_t i = 0; i < count && !kernel->parameters.items[i].pointee; i++)
+        kernel->parameters.items[i].attributes |= IR_INREG;
+}
+
+void add_function_under_test(Generator *g, String name, unsigned size)
+{
+    begin_function(g, name, g->convention, size);
     Body *body = g->body;
     IrFunction *function = body->function;
     bool is_kernel = g->convention == CONVENTION_KERNEL;
@@ -240,6 +226,8 @@ void add_function_under_test(Generator *g, unsigned size)
     }
     add_memory_parameters(g);
     add_values_and_result(g, 40);
+    if (is_kernel && has(g, WITH_PRELOAD))
+        preload_arguments(g, function);
     body->item = is_kernel ? item_number(g) : lane_number(g);
     body->global_item = is_kernel ? global_item_number(g, body->item) : body->item;
     offer(g, is_kernel ? BUILD(g, "(xor (mul x #0x9e3779b1) _)", body->item) : body->item);
@@ -248,6 +236,9 @@ void add_function_under_test(Generator *g, unsigned size)
     IrValue *stride = int32(g, 0);
     body->output = BUILD(g, "(offset x (mul y z))", body->shared, body->global_item, stride);
     body->output_size = has(g, WITH_ATOMICS) ? SHARED_BYTES : 0;
+    if (has(g, WITH_FAR_DATA)) /* just short of where an offset no longer fits its field */
+        body->output_size +=
+            ONE_OF(g, uint32_t, 1 << 11, 1 << 12, 1 << 13, 1 << 16, 1 << 20) - SHARED_BYTES - 16;
     open_windows(g);
     fill_blocks(g, size);
     observe_values(g);

@@ -54,6 +54,14 @@ typedef struct {
     bool is_irreducible;
 } Graph;
 
+/* A function's call of itself. */
+typedef struct {
+    IrValue *depth;  /* its parameter; NULL if it is not recursive */
+    IrValue *left;   /* how many more times it is to call itself */
+    IrValue *call;   /* NULL so far */
+    IrValue *stride; /* from its place for results to that of the next activation */
+} Recursion;
+
 /* The function that is being written. */
 typedef struct {
     IrFunction *function;
@@ -71,12 +79,16 @@ typedef struct {
     IrValue *output; /* this work-item's place for results, of which `output_size` bytes are taken */
     uint32_t output_size;
     IrValueArray variables; /* allocas that hold one value each, as in unoptimised code */
+    IrGlobal *lds;          /* the shared variable that it has opened last */
+    uint32_t shared_lds;    /* a bit for each that it or a callee uses */
+    Recursion recursion;
 } Body;
 
-/* Its parameters are its place for results, perhaps windows, and values. */
+/* Its parameters are windows, values, and the two below if it has them. */
 typedef struct {
     IrFunction *function;
-    uint32_t output_size;
+    const IrValue *output, *depth; /* its place for results, and the depth of its recursion */
+    uint32_t output_size, shared_lds;
     bool is_convergent;
 } Callee;
 
@@ -97,7 +109,9 @@ typedef struct {
 
     CallingConvention convention; /* of @f */
     uint32_t group_size[3];
-    IrGlobal *lds;
+    OperatingSystem system;
+    FloatMode float_mode; /* the one that holds while the program runs */
+    ARRAY(IrGlobal *) shared_lds;
     ARRAY(Callee) callees;
 
     Body *body;
@@ -107,6 +121,11 @@ typedef struct {
 static inline bool has(const Generator *g, Ingredient ingredient)
 {
     return g->ingredients >> ingredient & 1;
+}
+
+static inline bool is_graphics(const Generator *g)
+{
+    return convention_is_shader(g->convention) || g->convention == CONVENTION_GFX;
 }
 
 /* ---- choice.c ---- */
@@ -132,6 +151,8 @@ static inline uint32_t length_of(const IrType *type)
 /* The same bits in every element. */
 IrValue *splat(Generator *g, const IrType *type, Uint128 bits);
 IrValue *int32(Generator *g, uint32_t value);
+/* Of any type. */
+IrValue *zero_of(Generator *g, const IrType *type);
 IrValue *any_constant(Generator *g, const IrType *type);
 /* What follows the # in a recipe. */
 IrValue *constant_of_kind(Generator *g, const IrType *type, String kind);
@@ -180,7 +201,7 @@ Statement add_vector_step, add_aggregate_step, add_reinterpretation; /* composit
 Statement add_load, add_store, add_round_trip, add_pointer, add_atomic, add_copy, add_exchange; /* memory.c */
 Statement add_address, add_variable_access, add_run, add_lds_columns;                           /* layout.c */
 Statement add_buffer_access, add_image_access, add_export; /* resource.c */
-Statement add_call;                                        /* function.c */
+Statement add_call, add_recursive_call;                    /* call.c */
 
 /* ---- memory.c ---- */
 
@@ -193,6 +214,9 @@ IrValue *emit_alloca(Generator *g, const IrType *type, uint32_t align);
 IrValue *take_output(Generator *g, uint64_t size, uint32_t align);
 const IrType *window_type(Generator *g);
 IrGlobal *add_global(Generator *g, AddressSpace space, const IrType *type);
+/* Stores to all of the window, and returns it. */
+IrValue *initialized(Generator *g, IrValue *window);
+void open_window(Generator *g, IrValue *window);
 /* Fills the pool with the windows that the mix calls for. */
 void open_windows(Generator *g);
 /* NULL if there is none. Any space will do unless `type` is given. */
@@ -204,11 +228,33 @@ IrValue *find_window(Generator *g, const IrType *type, unsigned without);
 IrValue *any_subscript(Generator *g);
 void declare_variables(Generator *g);
 
+/* ---- lds.c ---- */
+
+void declare_shared_lds(Generator *g);
+void open_lds_windows(Generator *g);
+/* That work-item's window in `lds` of the function at hand. */
+IrValue *lds_window(Generator *g, IrValue *item);
+
+/* ---- environment.c ---- */
+
+void choose_environment(Generator *g);
+void choose_attributes(Generator *g, IrFunction *function);
+void choose_callee_linkage(Generator *g, IrSymbol *symbol);
+
+/* ---- call.c ---- */
+
+/* Before the function's blocks are filled, and after its values have been observed. */
+void begin_recursion(Generator *g, IrValue *depth);
+void finish_recursion(Generator *g);
+
 /* ---- graph.c, body.c, observe.c, function.c ---- */
 
 void plan_graph(Generator *g, Graph *graph, unsigned block_budget);
 /* Goes on from the entry block, which has begun, and ends every block. */
 void fill_blocks(Generator *g, unsigned statement_count);
 void observe_values(Generator *g);
+/* With no parameters, result or body yet. */
+IrFunction *add_function(Generator *g, String name, CallingConvention convention);
+void declare_callee(Generator *g);
 void add_callee(Generator *g, unsigned size);
-void add_function_under_test(Generator *g, unsigned size);
+void add_function_under_test(Generator *g, String name, unsigned size);

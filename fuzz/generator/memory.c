@@ -61,7 +61,7 @@ const IrType *window_type(Generator *g)
     return ir_type_array(g->module, g->module->i32, WINDOW_SIZE / 4);
 }
 
-static IrValue *initialized(Generator *g, IrValue *window)
+IrValue *initialized(Generator *g, IrValue *window)
 {
     if (has(g, WITH_COPIES) && chance(g, 50)) {
         IrValue *byte = pick(g, g->module->i8), *size = int32(g, WINDOW_SIZE),
@@ -126,25 +126,32 @@ static IrValue *table_window(Generator *g)
     return with_traits(g, emit_element(g, shaped(g, g->module->i32, 4), middle, index), READ_ONLY);
 }
 
-static void open_window(Generator *g, IrValue *window)
+void open_window(Generator *g, IrValue *window)
 {
     offer(g, window);
     if (has(g, WITH_FLAT) && window->type->space != SPACE_FLAT && chance(g, 70))
         offer(g, BUILD(g, "(addrspacecast:p0 x)", window));
 }
 
-/* Now and then at the end of an array, beyond the reach of an instruction's offset. */
-static IrValue *private_window(Generator *g)
+/* How many windows lie before the one that is used. The frames of all calls must fit the stack together. */
+static uint32_t any_padding(Generator *g)
 {
-    uint32_t before = chance(g, 85) ? 0 : ONE_OF(g, uint32_t, 1, 63, 70);
-    const IrType *type = before ? ir_type_array(g->module, window_type(g), before + 1) : window_type(g);
-    return emit_offset(g, emit_alloca(g, type, ONE_OF(g, uint32_t, 16, 16, 16, 64)),
-                       int32(g, before * WINDOW_SIZE));
+    if (!has(g, WITH_FAR_DATA))
+        return chance(g, 85) ? 0 : ONE_OF(g, uint32_t, 1, 63, 70);
+    if (has(g, WITH_CALLS))
+        return ONE_OF(g, uint32_t, 31, 62, 63, 64, 70);
+    return ONE_OF(g, uint32_t, 31, 62, 63, 64, 127, 255, 511, 520);
 }
 
-static IrValue *own_lds(Generator *g, IrValue *item)
+/* It may be at the end of an array, which puts it, other variables and spills beyond an offset's reach. */
+static IrValue *private_window(Generator *g)
 {
-    return emit_element(g, window_type(g), g->lds->address, item);
+    uint32_t before = any_padding(g);
+    const IrType *type = before ? ir_type_array(g->module, window_type(g), before + 1) : window_type(g);
+    IrValue *array = emit_alloca(g, type, ONE_OF(g, uint32_t, 16, 16, 16, 64));
+    if (has(g, WITH_FAR_DATA)) /* so that no compiler can trim the array */
+        emit_store(g, int32(g, 0), array, 4)->flags = IR_VOLATILE;
+    return emit_offset(g, array, int32(g, before * WINDOW_SIZE));
 }
 
 void open_windows(Generator *g)
@@ -156,15 +163,7 @@ void open_windows(Generator *g)
     for (unsigned count = has(g, WITH_PRIVATE) ? 1 + below(g, 2) : 0; count > 0; count--)
         open_window(g, initialized(g, private_window(g)));
     declare_variables(g);
-    /* Callees are written first, and the kernel initializes what they use. */
-    if (has(g, WITH_LDS)) {
-        for (unsigned count = g->lds ? 0 : 1 + below(g, 2); count > 0; count--)
-            g->lds = add_global(g, SPACE_LDS, ir_type_array(g->module, window_type(g), MAX_ITEMS));
-        if (body->function->convention == CONVENTION_KERNEL)
-            open_window(g, initialized(g, own_lds(g, body->item)));
-        else if (body->item)
-            open_window(g, own_lds(g, body->item));
-    }
+    open_lds_windows(g);
     g->forbidden |= chance(g, 50) ? DIVERGENT : 0;
     if (body->table && (has(g, WITH_CONSTANT) || has(g, WITH_ADDRESSES)))
         open_window(g, table_window(g));
@@ -315,12 +314,20 @@ static IrValue *ordered(Generator *g, IrValue *atomic)
     return atomic;
 }
 
+/* Without these promises, many operations need a compare-and-swap loop. */
+static uint32_t any_memory_marks(Generator *g, IrAtomicOperation operation)
+{
+    uint32_t marks =
+        ONE_OF(g, uint32_t, 0, 0, IR_NO_FINE_GRAINED, IR_NO_REMOTE, IR_NO_FINE_GRAINED | IR_NO_REMOTE);
+    return operation == IR_ATOMIC_FADD && chance(g, 30) ? marks | IR_IGNORE_DENORMALS : marks;
+}
+
 static IrValue *emit_atomic(Generator *g, IrAtomicOperation operation, IrValue *pointer, IrValue *value)
 {
     IrValue *atomic =
         aligned(emit(g, IR_ATOMICRMW, value->type, OPERANDS(pointer, value)), value->type->align);
     atomic->detail = (uint8_t)operation;
-    atomic->flags = chance(g, 50) ? IR_NO_FINE_GRAINED | IR_NO_REMOTE : 0;
+    atomic->flags = any_memory_marks(g, operation);
     return with_traits(g, ordered(g, atomic), DIVERGENT);
 }
 
@@ -445,7 +452,7 @@ void add_exchange(Generator *g)
         other = BUILD(g, "(lshr x #1)", body->item);
     const IrType *type = storable_type(g);
     add_barrier(g);
-    Place place = any_place(g, own_lds(g, other), type->store_size, 1);
+    Place place = any_place(g, lds_window(g, other), type->store_size, 1);
     offer(g, emit_load(g, type, place.pointer, place.align));
     add_barrier(g);
     if (chance(g, 20))

@@ -14,6 +14,21 @@ static IrValue *any_scalar_choice(Generator *g)
     return choice;
 }
 
+/* The bits of the last operand that choose caches, and the one that makes the access volatile. */
+static IrValue *any_cache_policy(Generator *g, bool is_scalar)
+{
+    enum { GLC = 1, SLC = 2, DLC = 4, SC1 = 16 };
+    if (!has(g, WITH_POLICIES))
+        return int32(g, 0);
+    uint32_t bits = GLC;
+    if (g->target->generation >= GENERATION_GFX11)
+        bits |= DLC;
+    if (!is_scalar)
+        bits |= target_has(g->target, FEATURE_CACHE_SCOPES) ? SLC | SC1 : SLC;
+    bits &= below(g, 32);
+    return int32(g, !is_scalar && chance(g, 20) ? bits | UINT32_C(1) << 31 : bits);
+}
+
 static IrValue *with_word(Generator *g, IrValue *descriptor, uint32_t index, IrValue *word)
 {
     return emit(g, IR_INSERTELEMENT, descriptor->type, OPERANDS(descriptor, word, int32(g, index)));
@@ -63,7 +78,8 @@ static void add_scalar_buffer_load(Generator *g)
     IrValue *descriptor = buffer_descriptor(g, g->body->table, 0, 0, false);
     IrValue *offset = build_with(g, "(either i32#16 (and i32 #60) (add (and i32 #12) #4100))", 0, NULL);
     const IrType *type = buffer_data_type(g, true);
-    offer(g, emit_intrinsic(g, IR_amdgcn_s_buffer_load, type, OPERANDS(descriptor, offset, int32(g, 0))));
+    IrValue *policy = any_cache_policy(g, true);
+    offer(g, emit_intrinsic(g, IR_amdgcn_s_buffer_load, type, OPERANDS(descriptor, offset, policy)));
 }
 
 /* A store, and a load that may read it, stay inside the work-item's window: each of the base, the scalar
@@ -98,7 +114,7 @@ void add_buffer_access(Generator *g)
     operands[count++] =
         is_own && !is_indexed ? BUILD(g, "(add (shl x #6) y)", body->global_item, offset) : offset;
     operands[count++] = chance(g, 50) ? int32(g, 0) : BUILD(g, "(shl x #2)", any_scalar_choice(g));
-    operands[count++] = int32(g, chance(g, 80) ? 0 : below(g, 4));
+    operands[count++] = any_cache_policy(g, false);
     IrIntrinsic first = stores ? IR_amdgcn_raw_buffer_store : IR_amdgcn_raw_buffer_load;
     IrValue *access = emit_intrinsic(g, first + 2 * is_indexed + (format != 0),
                                      stores ? g->module->void_type : type, count, operands);
@@ -157,7 +173,7 @@ void add_image_access(Generator *g)
         operands[count++] = splat(g, g->module->i1, chance(g, 20));
     }
     operands[count++] = int32(g, 0);
-    operands[count++] = int32(g, 0);
+    operands[count++] = any_cache_policy(g, false);
     IrValue *access = emit_intrinsic(g, intrinsic, stores ? g->module->void_type : type, count, operands);
     access->image.dimension = (uint8_t)dimension;
     access->image.variant = (uint8_t)variant;

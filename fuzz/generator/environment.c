@@ -1,0 +1,100 @@
+/* What surrounds the instructions: the OS, the floating-point mode, register budgets and linkage. None of it
+ * shows in a small function unless it is asked for. */
+#include "fuzz/generator/generator.h"
+
+/* ---- The module ---- */
+
+static OperatingSystem any_system(Generator *g)
+{
+    if (is_graphics(g))
+        return has(g, WITH_SYSTEMS) ? ONE_OF(g, OperatingSystem, SYSTEM_MESA, SYSTEM_NONE) : SYSTEM_PAL;
+    if (has(g, WITH_SYSTEMS) && g->convention != CONVENTION_KERNEL)
+        return ONE_OF(g, OperatingSystem, SYSTEM_PAL, SYSTEM_MESA, SYSTEM_NONE);
+    return SYSTEM_HSA;
+}
+
+static DenormalMode any_denormal_mode(Generator *g)
+{
+    DenormalMode mode;
+    mode.results = ONE_OF(g, uint8_t, DENORMALS_KEPT, DENORMALS_FLUSHED);
+    mode.operands = ONE_OF(g, uint8_t, DENORMALS_KEPT, DENORMALS_FLUSHED);
+    return mode;
+}
+
+void choose_environment(Generator *g)
+{
+    g->system = any_system(g);
+    g->module->triple = string_from(target_usual_triple(&(Target){.system = g->system}));
+    if (has(g, WITH_VERSIONS) && g->system == SYSTEM_HSA)
+        g->module->code_object_version = ONE_OF(g, uint32_t, 4, 4, 5);
+    if (has(g, WITH_FLUSH)) {
+        g->float_mode.f32 = any_denormal_mode(g);
+        g->float_mode.other = any_denormal_mode(g);
+    }
+}
+
+/* ---- Functions ---- */
+
+/* A function may leave any part of the mode to its caller, unless it calls one that counts on that part.
+ * Functions call only earlier ones, so each states all that the one before it does. */
+static uint8_t any_part(Generator *g, uint8_t actual, uint8_t stated_before)
+{
+    return stated_before == DENORMALS_DYNAMIC && chance(g, 50) ? DENORMALS_DYNAMIC : actual;
+}
+
+static DenormalMode any_statement_of(Generator *g, DenormalMode actual, DenormalMode stated_before)
+{
+    DenormalMode stated;
+    stated.results = any_part(g, actual.results, stated_before.results);
+    stated.operands = any_part(g, actual.operands, stated_before.operands);
+    return stated;
+}
+
+static FloatMode any_float_mode(Generator *g)
+{
+    if (!has(g, WITH_DYNAMIC_MODE))
+        return g->float_mode;
+    const DenormalMode dynamic = {DENORMALS_DYNAMIC, DENORMALS_DYNAMIC};
+    FloatMode before = {dynamic, dynamic}, stated;
+    if (g->callees.count)
+        before = ARRAY_LAST(g->callees).function->float_mode;
+    stated.f32 = any_statement_of(g, g->float_mode.f32, before.f32);
+    stated.other = any_statement_of(g, g->float_mode.other, before.other);
+    return stated;
+}
+
+static void limit_registers(Generator *g, IrFunction *function)
+{
+    if (chance(g, 50)) {
+        function->min_waves = 1 + below(g, g->target->processor->max_waves);
+        function->max_waves = ONE_OF(g, uint32_t, 0, function->min_waves, g->target->processor->max_waves);
+    }
+    if (!function->min_waves || chance(g, 30))
+        function->vgpr_limit = ONE_OF(g, uint32_t, 48, 48, 56, 64, 128);
+    if (chance(g, 25))
+        function->sgpr_limit = ONE_OF(g, uint32_t, 56, 64, 80);
+}
+
+void choose_attributes(Generator *g, IrFunction *function)
+{
+    function->float_mode = any_float_mode(g);
+    if (has(g, WITH_NO_IEEE))
+        function->ieee_mode = IR_OFF;
+    if (has(g, WITH_BUDGETS) && chance(g, 80))
+        limit_registers(g, function);
+}
+
+/* Unless it is internal, its callers must keep to the convention; if it is weak, they know nothing of it. */
+void choose_callee_linkage(Generator *g, IrSymbol *symbol)
+{
+    symbol->linkage = LINKAGE_INTERNAL;
+    symbol->dso_local = true;
+    if (!has(g, WITH_WEAK) || chance(g, 20))
+        return;
+    symbol->linkage = ONE_OF(g, Linkage, LINKAGE_WEAK, LINKAGE_WEAK, LINKAGE_WEAK, LINKAGE_EXTERNAL);
+    symbol->is_odr = symbol->linkage == LINKAGE_WEAK && chance(g, 30);
+    symbol->is_discardable = symbol->linkage == LINKAGE_WEAK && chance(g, 40);
+    symbol->visibility = ONE_OF(g, Visibility, VISIBILITY_DEFAULT, VISIBILITY_DEFAULT, VISIBILITY_HIDDEN,
+                                VISIBILITY_PROTECTED);
+    symbol->dso_local = symbol->visibility != VISIBILITY_DEFAULT;
+}
