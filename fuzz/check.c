@@ -51,14 +51,14 @@ static const char *branch_flag(const Setup *setup, uint64_t hash)
     return reaches[hash / 100 % COUNT_OF(reaches)];
 }
 
-void check_flags(const Setup *setup, uint64_t seed, const char *flags[MAX_FLAGS])
+void check_flags(const Setup *setup, const Candidate *candidate, const char *flags[MAX_FLAGS])
 {
     static const char *const vgprs[16] = {"-max-vgprs=48", "-max-vgprs=48", "-max-vgprs=64"};
     static const char *const sgprs[16] = {"-max-sgprs=48", "-max-sgprs=48", "-max-sgprs=64"};
-    uint64_t hash = memory_hash(seed, 0x0f1a65);
-    const char *level = setup->optimization ? setup->optimization : hash % 4 ? NULL : "-O0";
-    const char *varied[] = {level, vgprs[hash >> 8 & 15], sgprs[hash >> 16 & 15],
-                            branch_flag(setup, hash >> 24)};
+    uint64_t hash = memory_hash(candidate->seed, 0x0f1a65);
+    const char *level = !setup->optimization && hash % 4 == 0 ? "-O0" : NULL;
+    const char *varied[VARIED_FLAGS] = {level, vgprs[hash >> 8 & 15], sgprs[hash >> 16 & 15],
+                                        branch_flag(setup, hash >> 24)};
     const char *given[][2] = {
         {"-mcpu", setup->cpu}, {"-mattr", setup->attributes}, {"--plant", setup->plant}};
     for (size_t i = 0; i < COUNT_OF(given); i++) {
@@ -67,8 +67,10 @@ void check_flags(const Setup *setup, uint64_t seed, const char *flags[MAX_FLAGS]
             *flags++ = given[i][1];
         }
     }
+    if (setup->optimization)
+        *flags++ = setup->optimization;
     for (size_t i = 0; !setup->command && i < COUNT_OF(varied); i++)
-        if (varied[i])
+        if (varied[i] && !(candidate->dropped_flags >> i & 1))
             *flags++ = varied[i];
     *flags = NULL;
 }
@@ -77,7 +79,7 @@ void check_flags(const Setup *setup, uint64_t seed, const char *flags[MAX_FLAGS]
 static bool compile(const Setup *setup, const Candidate *candidate, Text *object, Result *result)
 {
     const char *flags[MAX_FLAGS + 2] = {"-filetype=obj", "-verify-machineinstrs"};
-    check_flags(setup, candidate->seed, flags + 2);
+    check_flags(setup, candidate, flags + 2);
     MinigcnResult *compiled =
         minigcn_compile(candidate->source.bytes, candidate->source.length, "in.ll", flags);
     MinigcnStatus status = minigcn_status(compiled);

@@ -45,15 +45,16 @@ static inline bool result_is_finding(const Result *result)
 
 typedef struct {
     String source;
-    uint64_t seed;   /* of its inputs, and of minigcn's flags */
-    unsigned trials; /* on invented inputs, after those of its CASE lines */
+    uint64_t seed;          /* of its inputs, and of minigcn's flags */
+    unsigned trials;        /* on invented inputs, after those of its CASE lines */
+    unsigned dropped_flags; /* a bit for each varied flag that the reducer has found needless */
 } Candidate;
 
-enum { USUAL_TRIALS = 2, MAX_FLAGS = 11 };
+enum { USUAL_TRIALS = 2, VARIED_FLAGS = 4, MAX_FLAGS = 7 + VARIED_FLAGS };
 
-/* minigcn's flags for that seed, ending in NULL. Besides the level, they vary the limits on registers and
- * on branches, so that small programs spill and jump far too. */
-void check_flags(const Setup *setup, uint64_t seed, const char *flags[MAX_FLAGS]);
+/* minigcn's flags for the candidate's seed, ending in NULL. Besides the level, they vary the limits on
+ * registers and on branches, so that small programs spill and jump far too. */
+void check_flags(const Setup *setup, const Candidate *candidate, const char *flags[MAX_FLAGS]);
 
 /* Uses a context of its own. If `case_line` is given, it gets the CASE line of a wrong value or fault. */
 void check_candidate(const Setup *setup, const Candidate *candidate, Result *result, Text *case_line);

@@ -96,10 +96,11 @@ uint32_t finding_instruction_count(Context *c, const Finding *finding)
 
 /* ---- Files ---- */
 
-static void put_command(Text *out, const char *program, const Setup *setup, uint64_t seed, const char *path)
+static void put_command(Text *out, const char *program, const Setup *setup, const Candidate *candidate,
+                        const char *path)
 {
     const char *flags[MAX_FLAGS];
-    check_flags(setup, seed, flags);
+    check_flags(setup, candidate, flags);
     text_put(out, program);
     for (const char **flag = flags; *flag; flag++) {
         text_char(out, ' ');
@@ -115,13 +116,13 @@ static void put_reproduction(Text *out, const Setup *setup, const Finding *findi
     if (setup->command)
         command_expand(out, setup->command, path, "finding.o");
     if (setup->command && runs)
-        put_command(out, " && minigcn-run --cases --code finding.o", setup, 0, path);
+        put_command(out, " && minigcn-run --cases --code finding.o", setup, &finding->candidate, path);
     else if (!setup->command)
         put_command(out,
                     finding->result.kind <= RESULT_FAULT ? "minigcn-run --cases"
                     : runs                               ? "minigcn-run --compare"
                            : "minigcn -verify-machineinstrs -filetype=obj -o /dev/null",
-                    setup, finding->candidate.seed, path);
+                    setup, &finding->candidate, path);
 }
 
 /* A line break in a file name or a command must not end the comment. */

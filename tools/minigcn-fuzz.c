@@ -199,7 +199,7 @@ static void read_flags(Request *request, int count, char **arguments)
 static void check_library_flags(const Setup *setup)
 {
     const char *flags[MAX_FLAGS + 1] = {"-filetype=null"};
-    check_flags(setup, 0, flags + 1);
+    check_flags(setup, &(Candidate){0}, flags + 1);
     MinigcnResult *result = minigcn_compile("", 0, "minigcn-fuzz", flags);
     size_t size;
     const char *answer = minigcn_output(result, &size);

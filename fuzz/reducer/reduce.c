@@ -79,20 +79,27 @@ static bool is_new(Reducer *r, String text)
     return true;
 }
 
+static bool has_symptom(Reducer *r, const Candidate *candidate, Result *result)
+{
+    *result = process_check(r->c, r->setup, candidate, NULL);
+    r->hangs += result->kind == RESULT_HANG;
+    return strcmp(finding_symptom(&r->c->scratch, result), r->symptom) == 0;
+}
+
 static bool adopt_if_better(Reducer *r, Context *work, IrModule *module)
 {
     Text text = {.arena = &work->module};
     text_string(&text, r->case_lines);
     ir_print_module(&text, module);
-    Candidate candidate = {text_view(&text), r->finding->candidate.seed,
-                           MAX(r->finding->candidate.trials, REDUCING_TRIALS)};
+    Candidate candidate = r->finding->candidate;
+    candidate.source = text_view(&text);
+    candidate.trials = MAX(candidate.trials, REDUCING_TRIALS);
     Draft draft = parse_draft(work, candidate.source);
     if (size_of(&draft, candidate.source) >= r->size || !is_new(r, candidate.source))
         return false;
     ir_verify(work, draft.module);
-    Result result = process_check(r->c, r->setup, &candidate, NULL);
-    r->hangs += result.kind == RESULT_HANG;
-    if (strcmp(finding_symptom(&work->module, &result), r->symptom) != 0)
+    Result result;
+    if (!has_symptom(r, &candidate, &result))
         return false;
     candidate.source.bytes =
         memcpy(ARENA_UNCLEARED(&r->c->module, char, text.length), text.bytes, text.length);
@@ -153,6 +160,20 @@ static void sweep(Reducer *r, EditKind kind)
     }
 }
 
+/* The flags that remain in the finding's command are then a clue to the cause. */
+static void drop_flags(Reducer *r)
+{
+    for (unsigned flag = 0; flag < VARIED_FLAGS && !r->setup->command && !is_finished(r); flag++) {
+        Candidate candidate = r->finding->candidate;
+        candidate.dropped_flags |= 1U << flag;
+        Result result;
+        if (has_symptom(r, &candidate, &result)) {
+            r->finding->candidate = candidate;
+            r->finding->result = result;
+        }
+    }
+}
+
 static String case_lines_of(Arena *arena, String source)
 {
     Text lines = {.arena = arena};
@@ -181,5 +202,6 @@ void finding_reduce(Context *c, const Setup *setup, Finding *finding)
         for (size_t i = 0; i < edit_kind_count; i++)
             sweep(&r, edit_kinds[i]);
     }
+    drop_flags(&r);
     context_free(r.work);
 }
