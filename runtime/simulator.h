@@ -80,7 +80,8 @@ typedef struct {
     Segment segment;
     uint64_t address; /* in LDS and scratch, the offset */
     unsigned size;
-    unsigned lane, wave; /* NO_LANE for a scalar load; the wave's place in its group */
+    const uint8_t *bytes; /* what it read or left there; good only during the call */
+    unsigned lane, wave;  /* NO_LANE for a scalar load; the wave's place in its group */
     uint32_t group[3];
     Format format;       /* of the instruction */
     uint32_t cache_bits; /* MODIFIER_GLC, MODIFIER_SLC and MODIFIER_DLC; on gfx942 sc0, nt and sc1 */

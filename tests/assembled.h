@@ -17,6 +17,7 @@ typedef struct {
     Text source;
     const char *processor;
     unsigned wave_size;
+    const char *system; /* the end of the triple */
     Program *program;
     Memory memory;
     Simulation simulation;
@@ -26,7 +27,7 @@ static inline int bench_set_up(void **state)
 {
     Context *c = context_new();
     Bench *bench = *state = ARENA_NEW(&c->module, Bench);
-    *bench = (Bench){c, {.arena = &c->module}, "gfx1100", 32};
+    *bench = (Bench){c, {.arena = &c->module}, "gfx1100", 32, "amd-amdhsa"};
     return 0;
 }
 
@@ -71,8 +72,8 @@ static inline void bench_load(Bench *bench)
     close(file);
 
     Text command = {.arena = &c->module}, object = {.arena = &c->module};
-    text_format(&command, "'%s' -triple=amdgcn-amd-amdhsa -mcpu=%s -mattr=%s -filetype=obj %s", LLVM_MC,
-                bench->processor, attributes, path);
+    text_format(&command, "'%s' -triple=amdgcn-%s -mcpu=%s -mattr=%s -filetype=obj %s", LLVM_MC,
+                bench->system, bench->processor, attributes, path);
     FILE *output = popen(text_terminated(&command), "r");
     for (size_t got; (got = fread(text_reserve(&object, BUFSIZ), 1, BUFSIZ, output));)
         object.length += got;
@@ -100,4 +101,22 @@ static inline MemoryBuffer *bench_start(Bench *bench, unsigned word_count)
     for (uint32_t i = 0; i < word_count; i++)
         memcpy(buffer->bytes + sizeof i * i, &(uint32_t){100 + i}, sizeof i);
     return buffer;
+}
+
+/* A name that no other function of the source has. */
+static inline const char *bench_name(Bench *bench, const char *prefix, size_t index)
+{
+    Text name = {.arena = &bench->c->module};
+    text_format(&name, "%s%zu", prefix, index);
+    return text_terminated(&name);
+}
+
+/* The run must have stopped with a fault that has these words, or, if they are NULL, be done. */
+static inline void bench_expect(const Bench *bench, const char *name, SimulationStatus status,
+                                const char *words)
+{
+    const char *message = status == SIMULATION_DONE ? "nothing" : bench->simulation.message;
+    bool is_right = words ? status == SIMULATION_FAULT && strstr(message, words) : status == SIMULATION_DONE;
+    if (!is_right)
+        fail_msg("%s should say \"%s\" but says: %s", name, words ? words : "nothing", message);
 }

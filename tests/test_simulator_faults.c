@@ -38,6 +38,8 @@ static const Case function_cases[] = {
     {"v_rcp_f16 v2.l, v0.l;", "v_add_f16 v3.l, v2.h, v2.h", "v_add_f16 v3.l, v2.l, v2.h", "", "hazard: reads v2"},
     {"v_cmpx_eq_u32 v0, v0;", "v_mov_b32 v0, v0", "v_nop", "v_permlane16_b32 v2, v0, 0, 0", "hazard: no VALU instruction since"},
     {"", "v_mad_u64_u32 v[2:3], null, v0, v0, 0", "v_mad_u64_u32 v[0:1], null, v0, v0, 0", "", "hazard: the result overlaps"},
+    {"", "v_dual_mov_b32 v2, v0 :: v_dual_mov_b32 v3, v5", "v_dual_mov_b32 v2, v0 :: v_dual_mov_b32 v3, v6", "", "read source 0 from VGPRs of one parity"},
+    {"", "v_dual_add_f32 v2, s0, v0 :: v_dual_fmamk_f32 v3, v0, 0x7, v2", "v_dual_add_f32 v2, s0, v0 :: v_dual_fmaak_f32 v3, v0, v2, 0x7", "", "read source 1 from VGPRs of one parity"},
     {"v_mov_b32 v2, 3; s_add_i32 s2, s32, 1;", "scratch_store_b8 v2, v0, s32", "scratch_store_b8 v2, v0, s2", "", "carry out of their low two bits"},
 
     {"", "global_load_b32 v2, v0, s[0:1] offset:192", "global_load_b32 v2, v0, s[0:1] offset:196", WAIT_VM, "lane 15 reads 4 bytes at data+256, outside every buffer"},
@@ -57,6 +59,7 @@ static const Case function_cases[] = {
     {"", "v_mov_b32 v39, 0", "v_mov_b32 v40, 0", "", "without restoring lane 0 of the callee-saved v40"},
     {"", "v_writelane_b32 v3, s0, 15", "v_writelane_b32 v3, s0, 16", "", "the inactive lane 16 of v3"},
     {"s_denorm_mode 0;", "s_denorm_mode 15", "", "", "MODE"},
+    {"s_getreg_b32 s2, hwreg(1, 4, 2); s_setreg_imm32_b32 hwreg(1, 4, 2), 1;", "s_setreg_b32 hwreg(1, 4, 2), s2", "s_setreg_b32 hwreg(1, 6, 2), s2", "", "MODE"},
     {"", "v_add_f32 v2, v0, v0", "v_add_f32 v2, v0, v0 mul:2", "", "ignores an output modifier"},
     {"", "", "s_mov_b32 s30, 64", "", "where there is no instruction"},
     {"", "s_branch 0", "s_branch 1", "", "control runs out of"},
@@ -93,6 +96,7 @@ static const Case gfx9_cases[] = {
     {"v_cmp_eq_u32 vcc, v0, v0;", "s_nop 3", "s_nop 2", "v_div_fmas_f32 v2, v0, v0, v0", "needs 4 wait states"},
     {"v_mov_b32 v2, v0;", "s_nop 1", MOVE, "v_mov_b32 v3, v2 row_shr:1", "needs 2 wait states"},
     {"global_store_dwordx4 v0, v[4:7], s[0:1];", "s_nop 1", "", MOVE, "and has 0"},
+    {"v_mov_b32 v2, s0; v_mov_b32 v3, s1; flat_atomic_cmpswap_x2 v[2:3], v[4:7];", "s_nop 1", "", "v_mov_b32 v7, 0", "and has 0"},
     {"s_setreg_imm32_b32 hwreg(1, 4, 2), 3;", "s_nop 1", "s_nop 0", "s_getreg_b32 s2, hwreg(1)", "needs 2 wait states"},
     {"s_mov_b32 m0, 0;", "s_nop 0", "", "s_movrels_b32 s2, s0", "needs 1 wait state,"},
     {"s_load_dword s2, s[0:1];", "s_nop 0", "", "s_load_dword s0, s[0:1];" WAIT_LGKM, "its clause overwrites a source"},
@@ -102,12 +106,14 @@ static const Case gfx900_cases[] = {
     {"", "buffer_store_dword v0, off, s[4:7], s32", "s_add_u32 s4, s4, 256; buffer_store_dword v0, off, s[4:7], s32", "", "lacks the wave's offset"},
     {"", "s_movk_i32 s2, 256", "s_movk_i32 s2, 4", "buffer_store_dword v0, off, s[4:7], s2", "not scaled"},
     {"", "", "s_mov_b32 flat_scratch_lo, 0", "scratch_store_dword off, v0, s32", "flat_scratch does not hold"},
+    {"s_mov_b64 s[2:3], 0; buffer_store_dwordx4 v[4:7], off, s[0:3], ", "s2", "0", MOVE, "needs 1 wait state,"},
     {STORE9, WAIT_VM, "", "s_barrier", "before a barrier"},
 };
 
 static const Case gfx942_cases[] = {
     {"v_cmp_eq_u32 vcc, v0, v0;", "s_nop 1", "s_nop 0", "v_cndmask_b32 v2, v0, v0, vcc", "needs 2 wait states"},
     {"v_mov_b32 v2, v0;", "s_nop 0", "", "v_readfirstlane_b32 s2, v2", "needs 1 wait state,"},
+    {"s_mov_b64 s[2:3], 0; buffer_store_dwordx4 v[4:7], off, s[0:3], s2;", "s_nop 0", "", MOVE, "needs 1 wait state,"},
     {"v_rcp_f32 v2, v0;", "v_rcp_f32 v3, v2", "v_mov_b32 v3, v2", "", "needs 1 wait state,"},
     {"v_mov_b32_sdwa v2, v0 dst_sel:WORD_1;", "s_nop 0", "", "v_mov_b32 v3, v2", "needs 1 wait state,"},
     {"v_dot4_u32_u8 v2, v0, v0, 0;", "v_dot4_u32_u8 v2, v0, v0, v2; s_nop 2", "s_nop 1", "v_mov_b32 v3, v2", "needs 3 wait states"},
@@ -127,13 +133,6 @@ static const Case kernel_cases[] = {
     {"scratch_store_b32 off, v0, off;", "s_waitcnt_vscnt null, 0", "", "s_nop 0; s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", "frees scratch"},
 };
 // clang-format on
-
-static const char *name_of(Bench *bench, const char *prefix, size_t index)
-{
-    Text name = {.arena = &bench->c->module};
-    text_format(&name, "%s%zu", prefix, index);
-    return text_terminated(&name);
-}
 
 static void add_kernel(Bench *bench, const char *name, const char *code, unsigned user_sgprs)
 {
@@ -194,13 +193,13 @@ static void check_cases(Bench *bench, const Case *cases, size_t count, bool is_k
 {
     text_put(&bench->source, ".rodata\ntable: .long 1\n");
     for (size_t i = 0; i < count; i++) {
-        add_case(bench, name_of(bench, "right", i), &cases[i], cases[i].right, is_kernel);
-        add_case(bench, name_of(bench, "wrong", i), &cases[i], cases[i].wrong, is_kernel);
+        add_case(bench, bench_name(bench, "right", i), &cases[i], cases[i].right, is_kernel);
+        add_case(bench, bench_name(bench, "wrong", i), &cases[i], cases[i].wrong, is_kernel);
     }
     bench_load(bench);
     for (size_t i = 0; i < count; i++) {
-        expect_stop(bench, name_of(bench, "right", i), is_kernel, SIMULATION_DONE, "nothing");
-        expect_stop(bench, name_of(bench, "wrong", i), is_kernel,
+        expect_stop(bench, bench_name(bench, "right", i), is_kernel, SIMULATION_DONE, "nothing");
+        expect_stop(bench, bench_name(bench, "wrong", i), is_kernel,
                     cases[i].status ? cases[i].status : SIMULATION_FAULT, cases[i].message);
     }
 }

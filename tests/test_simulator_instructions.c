@@ -16,6 +16,9 @@ typedef struct {
 #define S0 "; v_mov_b32 v0, s0"
 #define SCC "; s_cselect_b32 s0, 1, 0" S0
 #define WAIT "; s_waitcnt 0;"
+#define STRIDE(stride, records) "s_or_b32 s9, s9, " #stride " << 16; s_mov_b32 s10, " #records ";"
+#define STORED_AS(format)                                                                                    \
+    "s_mov_b32 s11, 0x30000fac | " #format " << 12; buffer_store_format_xyz v[1:3], off, s[8:11], 0;"
 #define ONE 0x3f800000
 #define TWO 0x40000000
 
@@ -100,6 +103,26 @@ static const Case gfx11_cases[] = {
     {"buffer_load_b64 v[0:1], v1, s[8:11], s2 offen" WAIT "v_add_nc_u32 v0, v0, v1", {4, 8}, 103},
     {"buffer_load_format_xyzw v[0:3], off, s[8:11], 0" WAIT "v_mov_b32 v0, v3", {0}, ONE},
     {"s_buffer_load_b32 s0, s[8:11], s1" WAIT S0,  {16},                     0},
+    {STRIDE(8, 2) "s_buffer_load_b32 s0, s[8:11], s1" WAIT S0, {12},         103},
+    {"buffer_load_b32 v0, v1, s[8:11], 0 offen offset:8" WAIT, {0xfffffffc}, 101},
+    {"buffer_load_b32 v0, v1, s[8:11], s2 offen" WAIT, {0xfffffffc, 8},      0},
+    {STRIDE(8, 2) "s_mov_b32 s11, 0; buffer_load_b32 v0, v[1:2], s[8:11], 0 idxen offen" WAIT, {1, 4}, 103},
+    {STRIDE(8, 2) "s_mov_b32 s11, 0; buffer_load_b32 v0, v[1:2], s[8:11], 0 idxen offen" WAIT, {0, 8}, 0},
+    {STRIDE(8, 2) "s_mov_b32 s11, 1 << 28; buffer_load_b32 v0, v[1:2], s[8:11], 0 idxen offen" WAIT, {0, 8}, 102},
+    {STRIDE(4, 2) "s_mov_b32 s11, 1 << 28; buffer_load_b32 v0, v1, s[8:11], 0 idxen" WAIT, {2}, 0},
+    {STORED_AS(42) "buffer_load_b32 v0, off, s[8:11], 0" WAIT,  {ONE, 0xbf800000, 0x3f000000}, 0x8000ff}, /* 8_8_8_8_UNORM */
+    {STORED_AS(24) "buffer_load_b32 v0, off, s[8:11], 0" WAIT,  {TWO, 0xc0000000},             0x80017fff}, /* 16_16_SNORM */
+    {STORED_AS(30) "buffer_load_b32 v0, off, s[8:11], 0" WAIT,  {ONE, 0xbf800000, TWO},        0x800003c0}, /* 10_11_11_FLOAT */
+    {STORED_AS(41) "buffer_load_format_xy v[5:6], off, s[8:11], 0" WAIT "v_mov_b32 v0, v6", {0, 0xfffff000}, 0xfffffe00}, /* 2_10_10_10_SINT */
+    {"v_subrev_nc_u32 v0, v1, v4 row_shl:1",       {2},                      4},
+    {"v_lshlrev_b32 v0, v4, v1 row_shl:1",         {1},                      64},
+    {"v_cvt_f32_u32 v5, v4; v_subrev_f32 v0, v5, v1 row_shl:1", {0x41000000}, TWO},
+    {"s_denorm_mode 1; v_mul_f32 v0, v1, v2",      {0x400000, TWO},          0x800000},
+    {"s_denorm_mode 1; v_mul_f32 v0, v1, v2",      {0x800000, 0x3f000000},   0},
+    {"s_denorm_mode 2; v_mul_f32 v0, v1, v2",      {0x400000, TWO},          0},
+    {"s_denorm_mode 2; v_mul_f32 v0, v1, v2",      {0x800000, 0x3f000000},   0x400000},
+    {"s_denorm_mode 7; v_mul_f16 v0.l, v1.l, v2.l", {0x400, 0x3800},         0xaaaa0000},
+    {"s_denorm_mode 11; v_mul_f16 v0.l, v1.l, v2.l", {0x400, 0x3800},        0xaaaa0200},
     {"image_store v3, v[1:2], s[8:15] dmask:4 dim:2d; v_swap_b32 v1, v2;"
      "image_load v[5:6], [v2, v1], s[8:15] dmask:5 dim:2d" WAIT "v_mov_b32 v0, v6", {1, 2, 77}, 77},
     {"image_store v2, v1, s[8:15] dmask:1 dim:1d; image_atomic_smin v3, v1, s[8:15] dmask:1 dim:1d;"
@@ -123,6 +146,11 @@ static const Case gfx9_cases[] = {
     {"v_mov_b32_sdwa v0, v1" SDWA(BYTE_1, SEXT, DWORD),        {0x181},      0xffff8100},
     {"v_mul_f16_sdwa v0, -v1, v2" SDWA(WORD_1, PAD, WORD_1),   {0x40000000, 0x4200}, 0xc6000000},
     {"v_cmp_eq_u32_sdwa s[6:7], v1, v2 src0_sel:BYTE_3; s_nop 1; v_cndmask_b32 v0, 0, 1, s[6:7]", {0x7000000, 7}, 1},
+    {"v_subrev_u16 v0, v1, v4 row_shl:1",          {2},                      4},
+    {"v_lshlrev_b32 v0, v1, v4 row_shl:1",         {1},                      12},
+    {STRIDE(8, 2) "buffer_load_dword v0, v[2:3], s[8:11], 0 idxen offen" WAIT, {0, 0, 8}, 102},
+    {STRIDE(8, 2) "buffer_load_dword v0, v1, s[8:11], 0 offen" WAIT, {4},    0},
+    {"s_mov_b32 s11, 0xfac | 2 << 12 | 1 << 15; buffer_load_format_x v0, off, s[8:11], 0" WAIT, {0}, 0x42c80000}, /* 8, USCALED */
     {"v_mov_b32 v0, v4 wave_shl:1",                {0},                      6},
     {"v_mov_b32 v5, v4 row_bcast:15; s_nop 0; v_readlane_b32 s0, v5, 37; s_nop 1" S0, {0}, 31},
     {"ds_bpermute_b32 v0, v1, v4" WAIT,            {4 * 35},                 35},

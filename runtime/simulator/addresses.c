@@ -115,7 +115,7 @@ static bool access_all_lanes(Wave *wave, const AccessPlan *plan, bool is_flat, c
         waits_note_stores(wave, addresses, exec, plan->size);
     EACH_BIT (lane, wave->group->is_watched ? exec : 0)
         storage_report(wave, &(Transfer){lane, is_flat, .address = addresses[lane], .size = plan->size},
-                       plan->kind);
+                       plan->kind, places[lane]);
     return true;
 }
 

@@ -1,7 +1,9 @@
-/* Buffer and image instructions: gathers their operands for runtime/resource.h. */
+/* Buffer and image instructions: gathers their operands for buffer.h, and for the stand-in for images in
+ * runtime/resource.h. */
 #include "runtime/simulator/access.h"
 
 #include "runtime/resource.h"
+#include "runtime/simulator/buffer.h"
 
 static void read_descriptor(const Wave *wave, const Operand *operand, uint32_t *words)
 {
@@ -16,67 +18,84 @@ static void set_status(Wave *wave, const AccessPlan *plan, unsigned lane, uint32
 
 /* ---- Buffers ---- */
 
-static BufferAccess buffer_access(const Wave *wave, const Step *step, unsigned lane)
+static Buffer buffer_of(const Wave *wave, const Step *step)
+{
+    return buffer_decode(wave->family, &wave->sgprs[step->access->base.index],
+                         step->instruction->modifiers & MODIFIER_IDXEN);
+}
+
+/* Where in its buffer one lane's access starts. */
+typedef struct {
+    uint32_t index, offset, scalar_offset;
+} Position;
+
+static Position position_of(const Wave *wave, const Step *step, unsigned lane)
 {
     const AccessPlan *plan = step->access;
-    BufferAccess access = {.offset = (uint32_t)step->instruction->offset,
-                           .scalar_offset = (uint32_t)wave_read(wave, &plan->extra),
-                           .is_gfx9 = wave->family != FAMILY_GFX11,
-                           .has_index = step->instruction->modifiers & MODIFIER_IDXEN};
-    read_descriptor(wave, &plan->base, access.descriptor);
+    Position position = {.offset = (uint32_t)step->instruction->offset,
+                         .scalar_offset = (uint32_t)wave_read(wave, &plan->extra)};
     unsigned next = plan->address.index;
-    if (access.has_index)
-        access.index = wave_lanes(wave, next++)[lane];
+    if (step->instruction->modifiers & MODIFIER_IDXEN)
+        position.index = wave_lanes(wave, next++)[lane];
     if (step->instruction->modifiers & MODIFIER_OFFEN)
-        access.offset += wave_lanes(wave, next)[lane];
-    return access;
+        position.offset += wave_lanes(wave, next)[lane];
+    return position;
 }
 
 void access_scalar_buffer(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
-    BufferAccess access = buffer_access(wave, step, NO_LANE);
-    access_check_low_bits(wave, access.descriptor[0] % 4 + (access.offset + access.scalar_offset) % 4);
-    for (unsigned i = 0; i < plan->size / 4 && plan->result.index != REG_NULL; i++) {
-        Transfer transfer = {NO_LANE, .size = 4};
+    Buffer buffer = buffer_of(wave, step);
+    Position position = position_of(wave, step, NO_LANE);
+    uint32_t offset = position.offset + position.scalar_offset;
+    access_check_low_bits(wave, buffer.base % 4 + offset % 4);
+    for (unsigned i = 0; i < plan->size / 4 && plan->result.index != REG_NULL; i++, offset += 4) {
+        Transfer transfer = {NO_LANE, .address = buffer_address(&buffer, 0, offset) / 4 * 4, .size = 4};
         uint32_t *result = &wave->sgprs[plan->result.index + i];
         *result = 0;
-        if (buffer_locate(&access, 4 * i, 4, &transfer.address)) {
-            transfer.address -= transfer.address % 4;
+        if (buffer_holds_scalar(&buffer, offset))
             storage_read(wave, &transfer, result);
-        }
     }
 }
 
-/* gfx900's scratch is a buffer of interleaved lanes, so soffset counts bytes of the whole wave. */
-static bool locate(Wave *wave, const BufferAccess *access, unsigned skip, Transfer *transfer)
+/* Sets the transfer's address. False if it is out of range, for which soffset counts too. Only the
+ * sum of the other two offsets wraps. */
+static bool locate(const Buffer *buffer, Position position, Transfer *transfer)
 {
-    uint64_t base = access->descriptor[0] | (uint64_t)(access->descriptor[1] & UINT16_MAX) << 32;
-    if (wave->family != FAMILY_GFX900 || base - SCRATCH_ADDRESS > UINT32_MAX)
-        return buffer_locate(access, skip, transfer->size, &transfer->address);
-    if (wave->scratch_address && base != wave->scratch_address)
-        wave_fault(wave, "the scratch descriptor lacks the wave's offset");
-    if (access->scalar_offset % (4 * wave->size))
-        wave_fault(wave, "soffset is not scaled by the size of the wave");
-    uint32_t offset =
-        (uint32_t)((int32_t)access->scalar_offset / (int32_t)wave->size) + access->offset + skip;
-    transfer->is_flat = true;
-    transfer->address = PRIVATE_APERTURE | offset;
-    return true;
+    uint64_t offset = (uint64_t)position.offset + position.scalar_offset;
+    transfer->address = buffer_address(buffer, position.index, offset);
+    return buffer_holds(buffer, position.index, offset, transfer->size);
 }
 
+/* gfx900's scratch is a buffer of interleaved lanes, so soffset counts bytes of the whole wave. */
+static void locate_in_scratch(Wave *wave, const Buffer *buffer, Position position, Transfer *transfer)
+{
+    if (wave->scratch_address && buffer->base != wave->scratch_address)
+        wave_fault(wave, "the scratch descriptor lacks the wave's offset");
+    if (position.scalar_offset % (4 * wave->size))
+        wave_fault(wave, "soffset is not scaled by the size of the wave");
+    uint32_t offset = (uint32_t)((int32_t)position.scalar_offset / (int32_t)wave->size) + position.offset;
+    transfer->is_flat = true;
+    transfer->address = PRIVATE_APERTURE | offset;
+}
+
+/* The range is checked dword by dword. */
 void access_buffer(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
+    Buffer buffer = buffer_of(wave, step);
+    bool is_scratch = wave_is_scratch_descriptor(wave, &wave->sgprs[plan->base.index]);
     unsigned piece = plan->kind == ACCESS_ATOMIC ? plan->size : MIN(plan->size, 4);
     EACH_BIT (lane, wave_exec(wave)) {
-        BufferAccess access = buffer_access(wave, step, lane);
+        Position position = position_of(wave, step, lane);
         uint32_t words[MAX_ACCESS_WORDS] = {0};
         if (plan->kind == ACCESS_STORE)
             access_get_data(wave, plan, lane, words);
-        for (unsigned skip = 0; skip < plan->size; skip += piece) {
+        for (unsigned skip = 0; skip < plan->size; skip += piece, position.offset += piece) {
             Transfer transfer = {lane, .size = piece};
-            if (!locate(wave, &access, skip, &transfer))
+            if (is_scratch)
+                locate_in_scratch(wave, &buffer, position, &transfer);
+            else if (!locate(&buffer, position, &transfer))
                 continue;
             if (plan->kind == ACCESS_LOAD)
                 storage_read(wave, &transfer, &words[skip / 4]);
@@ -113,23 +132,24 @@ static void set_components(Wave *wave, const AccessPlan *plan, unsigned lane, co
     }
 }
 
+/* The range is checked for the element as a whole. */
 void access_formatted_buffer(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
+    Buffer buffer = buffer_of(wave, step);
     EACH_BIT (lane, wave_exec(wave)) {
-        BufferAccess access = buffer_access(wave, step, lane);
-        Transfer transfer = {lane, .size = buffer_element_size(&access)};
-        bool in_range = transfer.size && buffer_locate(&access, 0, transfer.size, &transfer.address);
-        uint8_t element[MAX_ELEMENT_SIZE];
+        Transfer transfer = {lane, .size = buffer_element_bytes(&buffer)};
+        bool in_range = transfer.size && locate(&buffer, position_of(wave, step, lane), &transfer);
+        uint8_t element[LARGEST_ELEMENT];
         uint32_t components[4] = {0};
         if (plan->kind == ACCESS_STORE && in_range) {
             get_components(wave, plan, lane, components);
-            buffer_pack(&access, plan->is_narrow, components, element);
+            buffer_write_element(&buffer, plan->is_narrow, components, element);
             storage_write(wave, &transfer, element);
         } else if (plan->kind == ACCESS_LOAD) {
             if (in_range) {
                 storage_read(wave, &transfer, element);
-                buffer_unpack(&access, plan->is_narrow, element, components);
+                buffer_read_element(&buffer, plan->is_narrow, element, components);
             }
             set_components(wave, plan, lane, components);
             set_status(wave, plan, lane, 0);
@@ -167,6 +187,10 @@ bool access_plan_image(const Instruction *instruction, AccessPlan *plan)
         plan->variant += plan->channels * VARIANT_GATHERED_CHANNELS;
         plan->channels = 15;
     }
+    /* Under lwe alone the assembly does not name the register that takes the status. */
+    if (plan->has_status)
+        plan->result.width =
+            (uint8_t)((bits_count(plan->channels) + plan->is_narrow) / (1 + plan->is_narrow) + 1);
     return plan->channels != 0;
 }
 

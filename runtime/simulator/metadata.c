@@ -11,7 +11,8 @@
 static uint32_t number_at(String map, const char *key)
 {
     String value = pack_find(map, key);
-    return (uint32_t)MIN(pack_take(&value).number, UINT32_MAX);
+    uint64_t number = pack_take(&value).number;
+    return (uint32_t)MIN(number, UINT32_MAX);
 }
 
 static String string_at(String map, const char *key)

@@ -46,7 +46,7 @@ static Segment segment_of(const Transfer *transfer)
     return aperture == PRIVATE_APERTURE ? SEGMENT_SCRATCH : SEGMENT_GLOBAL;
 }
 
-void storage_report(Wave *wave, const Transfer *transfer, AccessKind kind)
+void storage_report(Wave *wave, const Transfer *transfer, AccessKind kind, const void *bytes)
 {
     const Group *group = wave->group;
     const Simulation *simulation = group->simulation;
@@ -57,6 +57,7 @@ void storage_report(Wave *wave, const Transfer *transfer, AccessKind kind)
         .segment = segment,
         .address = segment == SEGMENT_GLOBAL ? transfer->address : (uint32_t)transfer->address,
         .size = transfer->size,
+        .bytes = bytes,
         .lane = transfer->lane,
         .wave = wave->number,
         .group = {group->id[0], group->id[1], group->id[2]},
@@ -166,7 +167,7 @@ void storage_read(Wave *wave, const Transfer *transfer, void *bytes)
     for (unsigned i = place.size; i < transfer->size; i++)
         ((uint8_t *)bytes)[i] = (uint8_t)memory_hash(wave->junk_seed, i);
     if (wave->group->is_watched && !transfer->is_atomic) /* an atomic is reported once, when it writes */
-        storage_report(wave, transfer, ACCESS_LOAD);
+        storage_report(wave, transfer, ACCESS_LOAD, bytes);
 }
 
 void storage_write(Wave *wave, const Transfer *transfer, const void *bytes)
@@ -183,7 +184,7 @@ void storage_write(Wave *wave, const Transfer *transfer, const void *bytes)
     if (!place.is_private)
         waits_note_stores(wave, &place.address, 1, place.size);
     if (wave->group->is_watched)
-        storage_report(wave, transfer, transfer->is_atomic ? ACCESS_ATOMIC : ACCESS_STORE);
+        storage_report(wave, transfer, transfer->is_atomic ? ACCESS_ATOMIC : ACCESS_STORE, bytes);
 }
 
 uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t *stride)

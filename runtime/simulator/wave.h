@@ -461,7 +461,7 @@ void storage_write(Wave *wave, const Transfer *transfer, const void *bytes);
  * in one piece of storage or need a closer look; the two functions above then do the work, lane by lane. */
 uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t *stride);
 /* Shows an access to the observer and the race detector. The first two functions do so themselves. */
-void storage_report(Wave *wave, const Transfer *transfer, AccessKind kind);
+void storage_report(Wave *wave, const Transfer *transfer, AccessKind kind, const void *bytes);
 /* A lane's scratch from `offset`, which the caller has checked, with room for `size` bytes. */
 uint8_t *storage_scratch(Wave *wave, unsigned lane, uint32_t offset, unsigned size);
 

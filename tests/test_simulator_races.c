@@ -1,0 +1,99 @@
+/* The race detector: each kernel is ordered as written, and races when one piece of it is taken out. */
+#include "tests/assembled.h"
+
+typedef struct {
+    const char *before, *needed, *after;
+    const char *message; /* without the needed piece */
+    enum {
+        TWO_WAVES,
+        TWO_GROUPS,
+        ATOMIC_FLAG
+    } setting; /* the last has two waves, and an atomic word at FLAG */
+} Case;
+
+#define WAIT "s_waitcnt 0;"
+#define RELEASE "s_waitcnt_vscnt null, 0;"
+#define IN_FIRST "s_cmp_eq_u32 s2, 0; s_cbranch_scc0 1f;"
+#define IN_SECOND "s_endpgm; 1:;"
+#define STORE_MINE "global_store_b32 v0, v0, s[0:1];"
+#define LOAD_THEIRS "global_load_b32 v3, v1, s[0:1];"
+#define COUNT "global_atomic_add_u32 v4, v2, v2, s[0:1] offset:256 glc;" WAIT
+#define COMPARE_AND_SWAP "global_atomic_cmpswap_b32 v2, v[3:4], s[0:1];"
+
+enum { FLAG = 256 };
+
+/* Each of two waves starts with its number in s2 and a buffer in s[0:1]. v0 has the offset of a word of the
+ * lane's own, v1 that of the other wave's lane, and v2 is 0. */
+// clang-format off
+static const Case cases[] = {
+    {"ds_store_b32 v0, v0;" WAIT, "s_barrier", "ds_load_b32 v3, v1", "race: wave 1 writes LDS offset 128, which wave 0 reads"},
+    {IN_FIRST "ds_store_b32 v0, v0;" WAIT "1:;", "s_barrier", "ds_load_b32 v3, v1", "race: wave 1 reads LDS offset 0, which wave 0 writes"},
+    {"ds_load_b32 v3, v1;", WAIT, "s_barrier; ds_store_b32 v0, v0", "race: wave 0 writes LDS offset 0, which wave 1 reads"},
+    {"ds_store_b8 v0, v0;", "v_or_b32 v1, 1, v1", "ds_store_b8 v1, v0", "writes LDS offset 128, which wave 0 writes"},
+    {"ds_add_u32 v2, v0;" WAIT, "s_barrier", "ds_load_b32 v3, v2", "which wave 0 reads"},
+    {STORE_MINE RELEASE, "s_barrier", "buffer_gl0_inv;" LOAD_THEIRS, "race: wave 1 writes data+128"},
+    {STORE_MINE RELEASE "s_barrier;", "buffer_gl0_inv", LOAD_THEIRS, "has not invalidated its cache"},
+    {"global_load_b32 v3, v2, s[0:1];" WAIT, COMPARE_AND_SWAP, "global_atomic_add_u32 v2, v0, s[0:1]", "race: wave 1 reads data+0, which wave 0 updates"},
+    {IN_FIRST STORE_MINE, RELEASE, COUNT IN_SECOND COUNT "buffer_gl0_inv;" LOAD_THEIRS, "race: wave 1 reads data+0"},
+    {IN_FIRST STORE_MINE, RELEASE, "global_store_b32 v2, v2, s[0:1] offset:256;" IN_SECOND
+     "global_load_b32 v4, v2, s[0:1] offset:256 glc;" WAIT "buffer_gl0_inv;" LOAD_THEIRS, "race: wave 1 reads data+0", ATOMIC_FLAG},
+
+    {"ds_store_b32 v2, v0;" IN_FIRST STORE_MINE, RELEASE, COUNT IN_SECOND COUNT "buffer_gl1_inv; buffer_gl0_inv;" LOAD_THEIRS, "of another group writes", TWO_GROUPS},
+    {IN_FIRST STORE_MINE RELEASE COUNT IN_SECOND, COUNT, "buffer_gl1_inv; buffer_gl0_inv;" LOAD_THEIRS, "no barrier or atomic", TWO_GROUPS},
+    {IN_FIRST STORE_MINE RELEASE COUNT IN_SECOND COUNT, "buffer_gl1_inv", "buffer_gl0_inv;" LOAD_THEIRS, "has not invalidated", TWO_GROUPS},
+};
+// clang-format on
+
+static void add_kernel(Bench *bench, const char *name, const Case *test, const char *middle)
+{
+    Text code = {.arena = &bench->c->module};
+    text_format(&code,
+                "s_load_b64 s[0:1], s[0:1]; v_lshl_add_u32 v0, s15, 5, v0; v_readfirstlane_b32 s2, v0;"
+                "v_lshlrev_b32 v0, 2, v0; v_xor_b32 v1, 128, v0; v_mov_b32 v2, 0;" WAIT "%s;%s;%s; s_endpgm",
+                test->before, middle, test->after);
+    bench_add_function(bench, name, text_terminated(&code));
+    text_format(
+        &bench->source,
+        ".rodata\n.p2align 6\n.amdhsa_kernel %s\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 16\n"
+        ".amdhsa_user_sgpr_kernarg_segment_ptr 1\n.amdhsa_user_sgpr_count 15\n"
+        ".amdhsa_group_segment_fixed_size 256\n.amdhsa_wavefront_size32 1\n.end_amdhsa_kernel\n",
+        name);
+}
+
+static bool is_flag(void *state, Segment segment, uint64_t address, unsigned size)
+{
+    (void)size;
+    return segment == SEGMENT_GLOBAL && address == *(const uint64_t *)state;
+}
+
+static void check_kernel(Bench *bench, const char *name, const Case *test, const char *message)
+{
+    uint64_t address = bench_start(bench, 128)->address;
+    uint64_t flag = test->setting == ATOMIC_FLAG ? address + FLAG : 0;
+    bench->simulation.may_race = is_flag;
+    bench->simulation.observer_state = &flag;
+    uint32_t group_size = test->setting == TWO_GROUPS ? 32 : 64;
+    Launch launch = {{64, 1, 1}, {group_size, 1, 1}, 0, (const uint8_t *)&address, sizeof address};
+    launch_map(&bench->memory, &launch);
+    bench_expect(bench, name, simulator_launch(&bench->simulation, string_from(name), &launch), message);
+}
+
+static void unordered_accesses_race(void **state)
+{
+    Bench *bench = *state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        add_kernel(bench, bench_name(bench, "ordered", i), &cases[i], cases[i].needed);
+        add_kernel(bench, bench_name(bench, "racing", i), &cases[i], "");
+    }
+    bench_load(bench);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        check_kernel(bench, bench_name(bench, "ordered", i), &cases[i], NULL);
+        check_kernel(bench, bench_name(bench, "racing", i), &cases[i], cases[i].message);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {BENCH_TEST(unordered_accesses_race)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
