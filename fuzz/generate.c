@@ -37,6 +37,11 @@ static void settle_mix(Generator *g)
     leave_out(g, WITH_SEVERAL_KERNELS, !is_kernel);
     leave_out(g, WITH_DERIVATIVES, g->convention != CONVENTION_PIXEL_SHADER || !is_gfx11);
     leave_out(g, WITH_RECURSION, convention_is_shader(g->convention) || g->module->code_object_version == 4);
+    /* Whether helper lanes take part in these is the compiler's choice. */
+    leave_out(g, WITH_CROSS_LANE, has(g, WITH_DERIVATIVES));
+    leave_out(g, WITH_EXTERNAL, has(g, WITH_DERIVATIVES));
+    leave_out(g, WITH_WEAK, has(g, WITH_DERIVATIVES));
+    leave_out(g, WITH_RECURSION, has(g, WITH_DERIVATIVES));
     leave_out(g, WITH_DYNAMIC_MODE, !has(g, WITH_FLUSH));
     bring_in(g, WITH_LDS, has(g, WITH_SEVERAL_KERNELS) || has(g, WITH_DYNAMIC_LDS));
     bring_in(g, WITH_CALLS, has(g, WITH_SEVERAL_KERNELS) || has(g, WITH_DYNAMIC_MODE));

@@ -50,8 +50,9 @@ class Fuzzer(unittest.TestCase):
         self.assertNotIn(" switch ", self.fuzz("--print", "--count", "50", "--without", "switches"))
 
     def test_repeated_attributes_add_up(self):
-        self.assertEqual(self.fuzz("--print", "--count", "9", "-mattr=+wavefrontsize64", "-mattr=+cumode"),
-                         self.fuzz("--print", "--count", "9", "-mattr=+wavefrontsize64"))
+        both = self.fuzz("--print", "--count", "9", "-mattr=+wavefrontsize64", "-mattr=+cumode")
+        self.assertEqual(both, self.fuzz("--print", "--count", "9", "-mattr=+wavefrontsize64,+cumode"))
+        self.assertIn("mbcnt.hi", both)
 
     def test_processes_share_the_range(self):
         self.assertRegex(self.fuzz("--count", "31", "-j", "3"), "31 programs in .* 0 findings")

@@ -96,7 +96,7 @@ static uint64_t ingredient_set(const char *names)
     uint64_t set = 0;
     if (strcmp(names, "list") == 0) {
         for (unsigned i = 0; i < INGREDIENT_COUNT; i++)
-            printf("%-14s%s\n", ingredients[i].name, ingredients[i].description);
+            printf("%-17s%s\n", ingredients[i].name, ingredients[i].description);
         exit(checked_status(EXIT_SUCCESS));
     }
     for (names += strspn(names, ", "); *names; names += strspn(names, ", ")) {
@@ -246,7 +246,13 @@ static void print_program(const Setup *setup, uint64_t seed)
     if (setjmp(c->diagnostic.unwind))
         fail(EXIT_INTERNAL, "seed %" PRIu64 ": %s", seed, c->diagnostic.message);
     String text = check_generate(c, setup, (Genome){seed});
-    printf("; seed %" PRIu64 "\n%.*s\n", seed, STRING_ARGUMENTS(text));
+    const char *flags[MAX_FLAGS];
+    check_flags(setup, &(Candidate){text, seed}, flags);
+    Text header = {.arena = &c->module};
+    text_format(&header, "; seed %" PRIu64 "\n; flags:", seed);
+    for (const char **flag = flags; *flag; flag++)
+        text_format(&header, " %s", *flag);
+    printf("%s\n%.*s\n", text_terminated(&header), STRING_ARGUMENTS(text));
     context_free(c);
 }
 

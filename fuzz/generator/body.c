@@ -54,6 +54,7 @@ static const struct {
     {add_exchange,          3, WITH_LDS},
     {add_buffer_access,    12, WITH_BUFFERS},
     {add_image_access,      8, WITH_IMAGES},
+    {add_sample_and_store, 14, WITH_DERIVATIVES},
     {add_export,            3, WITH_EXPORTS},
     {add_call,              8, WITH_CALLS},
     {add_call,             16, WITH_SEVERAL_KERNELS},
@@ -180,6 +181,8 @@ static void count_trips(Generator *g, unsigned id, BlockState *state)
 
 static IrValue *any_condition(Generator *g)
 {
+    if (has(g, WITH_DERIVATIVES) && g->body->item && chance(g, 60))
+        return quad_condition(g);
     IrValue *tested = pick_variable(g, g->module->i32);
     return BUILD(g,
                  "(either i1 i1 (icmp x _) (icmp/eq (and x (either #1 #2 #3)) #0) (icmp/ne (and x #4) #0))",
@@ -267,6 +270,12 @@ static void end_block(Generator *g, BlockState *states, unsigned id)
         ir_append_branch(body->function, body->block, condition, blocks[node->successors[is_swapped]],
                          blocks[node->successors[!is_swapped]], NO_LOCATION);
     }
+}
+
+bool is_on_every_path(const Generator *g)
+{
+    const Body *body = g->body;
+    return body->block->id == 0 || (body->block->id == body->graph.exit && !has(g, WITH_JUMPS));
 }
 
 void fill_blocks(Generator *g, unsigned statement_count)

@@ -149,6 +149,20 @@ void declare_callee(Generator *g)
     ARRAY_PUSH(g->arena, g->callees, (Callee){function});
 }
 
+static void add_callees_pointers(Generator *g)
+{
+    if (has(g, WITH_BY_ADDRESS) && chance(g, 40))
+        offer(g, add_pointer_parameter(g, SPACE_PRIVATE, IR_SRET, window_type(g)));
+    g->body->output = add_pointer_parameter(g, SPACE_GLOBAL, 0, NULL);
+    if (chance(g, 40)) {
+        AddressSpace space =
+            has(g, WITH_FLAT) ? SPACE_FLAT : ONE_OF(g, AddressSpace, SPACE_GLOBAL, SPACE_PRIVATE);
+        offer(g, add_pointer_parameter(g, space, 0, NULL));
+    }
+    if (has(g, WITH_BY_ADDRESS) && chance(g, 60))
+        offer(g, add_pointer_parameter(g, SPACE_PRIVATE, IR_BYVAL, window_type(g)));
+}
+
 void add_callee(Generator *g, unsigned size)
 {
     Text name = {.arena = g->arena};
@@ -159,20 +173,19 @@ void add_callee(Generator *g, unsigned size)
     choose_callee_linkage(g, &function->symbol);
     function->always_inline = chance(g, 15);
     function->no_inline = !function->always_inline;
-    if (has(g, WITH_BY_ADDRESS) && chance(g, 40))
-        offer(g, add_pointer_parameter(g, SPACE_PRIVATE, IR_SRET, window_type(g)));
-    body->output = add_pointer_parameter(g, SPACE_GLOBAL, 0, NULL);
-    if (chance(g, 40))
-        offer(g, add_pointer_parameter(
-                     g, has(g, WITH_FLAT) ? SPACE_FLAT : ONE_OF(g, AddressSpace, SPACE_GLOBAL, SPACE_PRIVATE),
-                     0, NULL));
-    if (has(g, WITH_BY_ADDRESS) && chance(g, 60))
-        offer(g, add_pointer_parameter(g, SPACE_PRIVATE, IR_BYVAL, window_type(g)));
+    /* Among helper lanes, a callee can compute a result or write memory, but not both. */
+    bool is_pure = has(g, WITH_DERIVATIVES) && chance(g, 60);
+    if (!has(g, WITH_DERIVATIVES))
+        add_callees_pointers(g);
+    else if (!is_pure)
+        body->output = add_pointer_parameter(g, SPACE_GLOBAL, 0, NULL);
     if (has(g, WITH_RECURSION) && chance(g, 75))
         begin_recursion(g, add_parameter(g, g->module->i32, 0));
     /* A waterfall calls it with some of the lanes at a time. */
     body->may_converge &= chance(g, 50);
     add_values_and_result(g, body->may_converge ? 0 : 35);
+    if (has(g, WITH_DERIVATIVES))
+        function->result = (IrParameter){is_pure ? g->module->i32 : g->module->void_type};
     if (has(g, WITH_LDS) && chance(g, has(g, WITH_SEVERAL_KERNELS) ? 85 : 50))
         body->item = item_number(g);
     open_windows(g);

@@ -201,6 +201,8 @@ Statement add_vector_step, add_aggregate_step, add_reinterpretation; /* composit
 Statement add_load, add_store, add_round_trip, add_pointer, add_atomic, add_copy, add_exchange; /* memory.c */
 Statement add_address, add_variable_access, add_run, add_lds_columns;                           /* layout.c */
 Statement add_buffer_access, add_image_access, add_export; /* resource.c */
+Statement add_sample_with_derivatives;                     /* resource.c */
+Statement add_sample_and_store;                            /* quad.c */
 Statement add_call, add_recursive_call;                    /* call.c */
 
 /* ---- memory.c ---- */
@@ -210,7 +212,7 @@ IrValue *emit_offset(Generator *g, IrValue *pointer, IrValue *bytes);
 IrValue *emit_load(Generator *g, const IrType *type, IrValue *pointer, uint32_t align);
 IrValue *emit_store(Generator *g, IrValue *value, IrValue *pointer, uint32_t align);
 IrValue *emit_alloca(Generator *g, const IrType *type, uint32_t align);
-/* Fresh bytes among the work-item's results. */
+/* Fresh bytes among the work-item's results, or on the stack if the function has no place for results. */
 IrValue *take_output(Generator *g, uint64_t size, uint32_t align);
 const IrType *window_type(Generator *g);
 IrGlobal *add_global(Generator *g, AddressSpace space, const IrType *type);
@@ -235,6 +237,13 @@ void open_lds_windows(Generator *g);
 /* That work-item's window in `lds` of the function at hand. */
 IrValue *lds_window(Generator *g, IrValue *item);
 
+/* ---- quad.c ---- */
+
+/* For a value that a helper lane may not get right. */
+unsigned helper_traits(const Generator *g);
+IrValue *quad_condition(Generator *g);
+bool may_take_derivatives(const Generator *g);
+
 /* ---- environment.c ---- */
 
 void choose_environment(Generator *g);
@@ -252,6 +261,8 @@ void finish_recursion(Generator *g);
 void plan_graph(Generator *g, Graph *graph, unsigned block_budget);
 /* Goes on from the entry block, which has begun, and ends every block. */
 void fill_blocks(Generator *g, unsigned statement_count);
+/* Whether all lanes reach the block at hand, and only once. */
+bool is_on_every_path(const Generator *g);
 void observe_values(Generator *g);
 /* With no parameters, result or body yet. */
 IrFunction *add_function(Generator *g, String name, CallingConvention convention);

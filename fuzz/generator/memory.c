@@ -29,7 +29,11 @@ IrValue *emit_load(Generator *g, const IrType *type, IrValue *pointer, uint32_t 
 {
     IrValue *load = aligned(emit(g, IR_LOAD, type, OPERANDS(pointer)), align);
     load->memory.type = type;
-    return with_traits(g, load, pointer->type->space == SPACE_CONSTANT ? 0 : JOINED);
+    AddressSpace space = pointer->type->space;
+    if (space == SPACE_CONSTANT)
+        return load;
+    bool is_read_only = (traits_of(g, pointer) & (READ_ONLY | MAY_CHANGE)) == READ_ONLY;
+    return with_traits(g, load, space == SPACE_PRIVATE || is_read_only ? JOINED : JOINED | helper_traits(g));
 }
 
 IrValue *emit_store(Generator *g, IrValue *value, IrValue *pointer, uint32_t align)
@@ -49,6 +53,8 @@ IrValue *emit_alloca(Generator *g, const IrType *type, uint32_t align)
 
 IrValue *take_output(Generator *g, uint64_t size, uint32_t align)
 {
+    if (!g->body->output)
+        return emit_alloca(g, ir_type_array(g->module, g->module->i8, (uint32_t)size + 1), align);
     uint32_t offset = (uint32_t)bits_align(g->body->output_size, align);
     g->body->output_size = offset + (uint32_t)size;
     return emit_offset(g, g->body->output, int32(g, offset));
@@ -252,7 +258,7 @@ static Scope any_scope(Generator *g)
 
 static void qualify(Generator *g, IrValue *access, const IrType *type, Ordering one_way)
 {
-    if (!has(g, WITH_ATOMICS) || chance(g, 60))
+    if (!has(g, WITH_ATOMICS) || !g->body->output || chance(g, 60))
         return;
     access->flags = ONE_OF(g, uint32_t, 0, 0, IR_VOLATILE, IR_NONTEMPORAL);
     if (access->flags || length_of(type) || !bits_is_power_of_two(type->bits) || type->bits > 64 ||
@@ -328,7 +334,7 @@ static IrValue *emit_atomic(Generator *g, IrAtomicOperation operation, IrValue *
         aligned(emit(g, IR_ATOMICRMW, value->type, OPERANDS(pointer, value)), value->type->align);
     atomic->detail = (uint8_t)operation;
     atomic->flags = any_memory_marks(g, operation);
-    return with_traits(g, ordered(g, atomic), DIVERGENT);
+    return with_traits(g, ordered(g, atomic), DIVERGENT | helper_traits(g));
 }
 
 /* The place gets an exact value again afterwards. */
@@ -351,7 +357,7 @@ static void add_compare_exchange(Generator *g, IrValue *pointer, const IrType *t
     const IrType *pair = ir_type_struct(g->module, (const IrType *[]){type, g->module->i1}, 2, false);
     IrValue *exchange = aligned(emit(g, IR_CMPXCHG, pair, OPERANDS(pointer, expected, desired)), type->align);
     exchange->memory.failure_ordering = ONE_OF(g, uint8_t, ORDER_MONOTONIC, ORDER_ACQUIRE, ORDER_SEQUENTIAL);
-    offer(g, with_traits(g, ordered(g, exchange), DIVERGENT));
+    offer(g, with_traits(g, ordered(g, exchange), DIVERGENT | helper_traits(g)));
 }
 
 static void add_fence(Generator *g, Ordering ordering, Scope scope)
@@ -368,6 +374,8 @@ void add_atomic(Generator *g)
         IR_ATOMIC_MIN,  IR_ATOMIC_UMAX,      IR_ATOMIC_UMIN,      IR_ATOMIC_SUB,       IR_ATOMIC_XCHG,
         IR_ATOMIC_NAND, IR_ATOMIC_UINC_WRAP, IR_ATOMIC_UDEC_WRAP, IR_ATOMIC_USUB_COND, IR_ATOMIC_USUB_SAT};
     enum { COMMUTING = 8 }; /* the first ones: their order does not matter, so all lanes may share a place */
+    if (!g->body->output)
+        return;
     g->forbidden |= LOOSE | OPEN_NAN;
     unsigned kind = below(g, 10);
     if (kind == 0) {
@@ -442,9 +450,7 @@ static void add_barrier(Generator *g)
 void add_exchange(Generator *g)
 {
     const Body *body = g->body;
-    bool is_on_every_path =
-        body->block->id == 0 || (body->block->id == body->graph.exit && !has(g, WITH_JUMPS));
-    if (body->function->convention != CONVENTION_KERNEL || !is_on_every_path)
+    if (body->function->convention != CONVENTION_KERNEL || !is_on_every_path(g))
         return;
     IrValue *last = int32(g, g->group_size[0] * g->group_size[1] * g->group_size[2] - 1);
     IrValue *other = BUILD(g, "(either (sub y x) (lshr x #1) y)", body->item, last);

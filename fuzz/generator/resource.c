@@ -118,6 +118,7 @@ void add_buffer_access(Generator *g)
     IrIntrinsic first = stores ? IR_amdgcn_raw_buffer_store : IR_amdgcn_raw_buffer_load;
     IrValue *access = emit_intrinsic(g, first + 2 * is_indexed + (format != 0),
                                      stores ? g->module->void_type : type, count, operands);
+    with_traits(g, access, is_own ? helper_traits(g) : 0);
     offer(g, with_traits(g, access, format ? JOINED | OPEN_NAN : JOINED));
 }
 
@@ -128,26 +129,22 @@ static IrValue *image_descriptor(Generator *g, uint32_t length)
     return with_word(g, descriptor, below(g, length), choice);
 }
 
-static unsigned any_sample_variant(Generator *g)
+static unsigned any_sample_variant(Generator *g, bool takes_derivatives)
 {
-    unsigned variant =
-        ONE_OF(g, unsigned, 0, 0, IR_IMAGE_BIAS, IR_IMAGE_GRADIENT, IR_IMAGE_LEVEL, IR_IMAGE_LEVEL_ZERO);
+    unsigned variant = takes_derivatives
+                           ? ONE_OF(g, unsigned, 0, 0, IR_IMAGE_BIAS)
+                           : ONE_OF(g, unsigned, IR_IMAGE_GRADIENT, IR_IMAGE_LEVEL, IR_IMAGE_LEVEL_ZERO);
     variant |= variant < IR_IMAGE_LEVEL && chance(g, 25) ? IR_IMAGE_CLAMP : 0;
     variant |= chance(g, 25) ? IR_IMAGE_COMPARE : 0;
     return variant | (chance(g, 25) ? IR_IMAGE_OFFSET : 0);
 }
 
-void add_image_access(Generator *g)
+static IrValue *emit_image_access(Generator *g, IrIntrinsic intrinsic, unsigned variant)
 {
     static const uint8_t coordinates[] = {1, 2, 3, 3, 2, 3, 3, 4}, gradients[] = {2, 4, 6, 4, 2, 4};
     const IrType *i32 = g->module->i32, *f32 = ir_type_float(g->module, IR_TYPE_FLOAT);
-    IrIntrinsic intrinsic = ONE_OF(g, IrIntrinsic, IR_amdgcn_image_sample, IR_amdgcn_image_sample,
-                                   IR_amdgcn_image_load, IR_amdgcn_image_store);
     bool samples = intrinsic == IR_amdgcn_image_sample, stores = intrinsic == IR_amdgcn_image_store;
-    if (stores && !g->body->global_item)
-        return;
     g->forbidden |= LOOSE | OPEN_NAN;
-    unsigned variant = samples ? any_sample_variant(g) : chance(g, 25) ? IR_IMAGE_LEVEL : 0;
     unsigned dimension = below(g, samples || variant ? IR_IMAGE_2D_MSAA : COUNT_OF(coordinates));
     uint32_t channels = 1 + below(g, 15), count = 0;
     const IrType *type = texel_type(g, bits_count(channels));
@@ -177,7 +174,30 @@ void add_image_access(Generator *g)
     IrValue *access = emit_intrinsic(g, intrinsic, stores ? g->module->void_type : type, count, operands);
     access->image.dimension = (uint8_t)dimension;
     access->image.variant = (uint8_t)variant;
-    offer(g, with_traits(g, access, JOINED));
+    return with_traits(g, access, JOINED);
+}
+
+/* Where a branch may have split a quad, its derivatives are undefined. */
+void add_sample_with_derivatives(Generator *g)
+{
+    IrValue *sample = emit_image_access(g, IR_amdgcn_image_sample, any_sample_variant(g, true));
+    bool has_whole_quads = g->body->function->convention == CONVENTION_PIXEL_SHADER && is_on_every_path(g);
+    g->body->is_convergent |= has(g, WITH_DERIVATIVES);
+    offer(g, with_traits(g, sample, has_whole_quads ? 0 : helper_traits(g)));
+}
+
+void add_image_access(Generator *g)
+{
+    IrIntrinsic intrinsic = ONE_OF(g, IrIntrinsic, IR_amdgcn_image_sample, IR_amdgcn_image_sample,
+                                   IR_amdgcn_image_load, IR_amdgcn_image_store);
+    if (intrinsic == IR_amdgcn_image_store && !g->body->global_item)
+        return;
+    if (intrinsic != IR_amdgcn_image_sample)
+        offer(g, emit_image_access(g, intrinsic, chance(g, 25) ? IR_IMAGE_LEVEL : 0));
+    else if (may_take_derivatives(g) && chance(g, 50))
+        add_sample_with_derivatives(g);
+    else
+        offer(g, emit_image_access(g, intrinsic, any_sample_variant(g, false)));
 }
 
 void add_export(Generator *g)

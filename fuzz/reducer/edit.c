@@ -1,6 +1,8 @@
 /* The reducer's edits, from those that remove most to those that only tidy. */
 #include "fuzz/reducer/edit.h"
 
+#include "ir/limits.h"
+
 static IrValue *constant(Draft *draft, const IrType *type, Uint128 bits)
 {
     return type->kind >= IR_TYPE_VECTOR ? ir_new_value(draft->arena, IR_ZERO, type, 0)
@@ -51,6 +53,14 @@ bool edit_erase_effects(Draft *draft, uint32_t place, uint32_t count)
 
 /* ---- Functions ---- */
 
+static void set_linkage(IrSymbol *symbol, Linkage linkage)
+{
+    symbol->linkage = linkage;
+    symbol->visibility = VISIBILITY_DEFAULT;
+    symbol->is_odr = symbol->is_discardable = false;
+    symbol->dso_local = linkage == LINKAGE_INTERNAL;
+}
+
 /* Makes it @f, and lets the others go unless it calls them. */
 static bool single_out(Draft *draft, uint32_t place, uint32_t variant)
 {
@@ -63,7 +73,7 @@ static bool single_out(Draft *draft, uint32_t place, uint32_t variant)
         if (string_equal(function->symbol.name, STRING("f")))
             function->symbol.name = chosen->symbol.name;
         if (function->blocks.count)
-            function->symbol.linkage = function == chosen ? LINKAGE_EXTERNAL : LINKAGE_INTERNAL;
+            set_linkage(&function->symbol, function == chosen ? LINKAGE_EXTERNAL : LINKAGE_INTERNAL);
     }
     chosen->symbol.name = STRING("f");
     return true;
@@ -117,36 +127,104 @@ static void set_result(Draft *draft, IrFunction *function, const IrType *type)
     }
 }
 
+/* ---- Properties. Each of these takes one away, and says whether it may. ---- */
+
+typedef bool Simplification(Draft *draft, IrFunction *function);
+
+static bool drop_group_size(Draft *draft, IrFunction *function)
+{
+    (void)draft;
+    function->min_group_size = 0;
+    function->max_group_size = LIMIT_GROUP_SIZE;
+    memset(function->required_group_size, 0, sizeof function->required_group_size);
+    return true;
+}
+
+/* A kernel's arguments were the same in all lanes. */
+static bool drop_convention(Draft *draft, IrFunction *function)
+{
+    for (uint32_t i = 0; function->convention == CONVENTION_KERNEL && i < function->parameters.count; i++)
+        function->parameters.items[i].attributes = IR_INREG;
+    function->convention = CONVENTION_C;
+    return drop_group_size(draft, function);
+}
+
+static bool drop_inlining(Draft *draft, IrFunction *function)
+{
+    (void)draft;
+    function->always_inline = function->no_inline = false;
+    return true;
+}
+
+static bool drop_budgets(Draft *draft, IrFunction *function)
+{
+    (void)draft;
+    function->min_waves = function->max_waves = function->vgpr_limit = function->sgpr_limit = 0;
+    return true;
+}
+
+static bool drop_result(Draft *draft, IrFunction *function)
+{
+    if (is_called(draft->module, function))
+        return false;
+    set_result(draft, function, draft->module->void_type);
+    return true;
+}
+
+static bool drop_linkage(Draft *draft, IrFunction *function)
+{
+    set_linkage(&function->symbol, is_called(draft->module, function) ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL);
+    return true;
+}
+
+static Simplification *const simplifications[] = {drop_convention, drop_group_size, drop_inlining,
+                                                  drop_budgets,    drop_result,     drop_linkage};
+
 static bool simplify_function(Draft *draft, uint32_t place, uint32_t variant)
 {
     IrFunction *function = function_starting_at(draft, place);
-    if (!function)
+    return function && simplifications[variant](draft, function);
+}
+
+static bool simplify_parameter(Draft *draft, uint32_t place, uint32_t variant)
+{
+    IrFunction *function = function_starting_at(draft, place);
+    if (!function || variant >= function->parameters.count || is_called(draft->module, function))
         return false;
-    switch (variant) {
-    case 0: /* a kernel's arguments were the same in all lanes */
-        for (uint32_t i = 0; function->convention == CONVENTION_KERNEL && i < function->parameters.count; i++)
-            function->parameters.items[i].attributes = IR_INREG;
-        function->convention = CONVENTION_C;
-        /* fall through */
-    case 1:
-        function->max_group_size = 1024;
-        memset(function->required_group_size, 0, sizeof function->required_group_size);
-        return true;
-    case 2: function->float_mode.f32.operands = function->float_mode.other.operands = false; return true;
-    case 3: function->always_inline = function->no_inline = false; return true;
-    case 4:
-        if (is_called(draft->module, function))
-            return false;
-        set_result(draft, function, draft->module->void_type);
-        return true;
-    case 5: draft->module->triple = STRING(""); return true;
-    default:
-        if (variant - 6 >= function->parameters.count || is_called(draft->module, function))
-            return false;
-        IrParameter *parameter = &function->parameters.items[variant - 6];
-        *parameter = (IrParameter){parameter->type, .value = parameter->value};
-        return true;
+    IrParameter *parameter = &function->parameters.items[variant];
+    *parameter = (IrParameter){parameter->type, .value = parameter->value};
+    return true;
+}
+
+typedef enum {
+    DROP_TRIPLE,
+    DROP_VERSION,
+    DROP_DENORMAL_MODES,
+    DROP_OTHER_MODE,
+    DROP_IEEE_MODE,
+    MODULE_EDITS
+} ModuleEdit;
+
+/* Callers and callees must agree on a mode, so it goes from all of them at once. */
+static bool simplify_module(Draft *draft, uint32_t place, uint32_t variant)
+{
+    IrModule *module = draft->module;
+    if (place != 0)
+        return false;
+    if (variant == DROP_TRIPLE)
+        module->triple = STRING("");
+    if (variant == DROP_VERSION)
+        module->code_object_version = 0;
+    ARRAY_EACH (i, module->functions) {
+        IrFunction *function = module->functions.items[i];
+        if (variant == DROP_DENORMAL_MODES)
+            function->float_mode.f32 = (DenormalMode){DENORMALS_KEPT, DENORMALS_KEPT};
+        if (variant == DROP_DENORMAL_MODES || variant == DROP_OTHER_MODE)
+            function->float_mode.other = (DenormalMode){DENORMALS_KEPT, DENORMALS_KEPT};
+        if (variant == DROP_IEEE_MODE)
+            function->ieee_mode = function->dx10_clamp = IR_UNSTATED;
     }
+    return true;
 }
 
 /* ---- Blocks ---- */
@@ -304,8 +382,13 @@ static bool drop_flags(Draft *draft, uint32_t place, uint32_t variant)
 }
 
 const EditKind edit_kinds[] = {
-    {single_out, 1},        {fold_branch, 6},  {return_value, 2}, {show_operand, 3}, {use_operand, 4},
-    {use_new_parameter, 2}, {use_constant, 2}, {drop_case, 8},    {merge_blocks, 1}, {simplify_function, 14},
-    {drop_parameters, 48},  {zero_operand, 6}, {drop_flags, 2},
+    {single_out, 1},         {fold_branch, 6},
+    {return_value, 2},       {show_operand, 3},
+    {use_operand, 4},        {use_new_parameter, 2},
+    {use_constant, 2},       {drop_case, 8},
+    {merge_blocks, 1},       {simplify_function, COUNT_OF(simplifications)},
+    {simplify_parameter, 8}, {simplify_module, MODULE_EDITS},
+    {drop_parameters, 48},   {zero_operand, 6},
+    {drop_flags, 2},
 };
 const size_t edit_kind_count = COUNT_OF(edit_kinds);
