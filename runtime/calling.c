@@ -309,10 +309,11 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
         simulation->message = "its arguments or results do not fit the calling convention";
         return SIMULATION_REFUSED;
     }
-    Wave *wave = simulator_new_wave(
-        simulation, &(WaveEntry){function->symbol.name, function->convention, trial->exec,
-                                 function->float_mode, s.stack_size, s.result_in_memory ? 0 : s.result.count,
-                                 subject->uses[IR_amdgcn_writelane], &trial->launch});
+    Wave *wave =
+        simulator_new_wave(simulation, &(WaveEntry){function->symbol.name, function->convention, trial->exec,
+                                                    trial_float_mode(trial), s.stack_size,
+                                                    s.result_in_memory ? 0 : s.result.count,
+                                                    subject->uses[IR_amdgcn_writelane], &trial->launch});
     ARRAY_EACH (i, s.arguments)
         give_argument(wave, trial, outcome->rest, &s.arguments.items[i]);
     EACH_BIT (lane, s.result_in_memory ? trial->exec : 0) {

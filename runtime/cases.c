@@ -13,8 +13,10 @@
 String case_find(String source, size_t *offset)
 {
     while (*offset < source.length) {
-        const char *start = source.bytes + *offset, *end = memchr(start, '\n', source.length - *offset);
-        Reader r = {.at = start, .end = end ? end : source.bytes + source.length};
+        const char *start = source.bytes + *offset, *end = start;
+        while (end < source.bytes + source.length && *end != '\n' && *end != '\r')
+            end++;
+        Reader r = {.at = start, .end = end};
         *offset += (size_t)(r.end - start) + 1;
         reader_take(&r, "\xef\xbb\xbf"); /* a byte-order mark */
         bool is_comment = false;
@@ -62,6 +64,12 @@ static const Argument *first_buffer(const Trial *trial)
         if (trial->arguments[i].element.width)
             return &trial->arguments[i];
     return NULL;
+}
+
+void case_read_size(Reader *r, Trial *trial, uint32_t size[3], uint32_t most, const char *what)
+{
+    unsigned dimensions = notation_read_size(r, size, most, what);
+    trial->launch.dimensions = MAX(trial->launch.dimensions, dimensions);
 }
 
 const char *case_complete_launch(Trial *trial, const uint32_t grid[3], const uint32_t group[3])
@@ -112,19 +120,21 @@ static void read_inputs(Reader *r, Trial *trial)
             if (lanes && lanes != trial->exec)
                 reader_fail(r, "the lists give values to other lanes than these");
         } else if (reader_take(r, "grid")) {
-            notation_read_size(r, grid, INT32_MAX, "the grid's size");
+            case_read_size(r, trial, grid, INT32_MAX, "the grid's size");
         } else if (reader_take(r, "group")) {
-            notation_read_size(r, group, MAX_GROUP_SIZE, "the work-group's size");
+            case_read_size(r, trial, group, MAX_GROUP_SIZE, "the work-group's size");
         } else if (reader_take(r, "lds")) {
             trial->extern_lds = (uint32_t)notation_read_number(r, 0, LDS_LIMIT, "the size");
         } else if (reader_take(r, "seed")) {
             trial->seed = trial->memory.seed = notation_read_number(r, 0, UINT64_MAX, "the seed");
+        } else if (reader_take(r, "flush")) {
+            trial->caller_flushes = (uint8_t)notation_read_number(r, 0, FLUSHES_ALL, "the caller's mode");
         } else if (reader_take(r, "open")) {
             trial->memory.invent = memory_hash_word;
         } else if (reader_take(r, "at")) {
             read_first_contents(r, trial);
         } else {
-            reader_fail(r, "expected exec, grid, group, lds, seed, open or at");
+            reader_fail(r, "expected exec, grid, group, lds, seed, flush, open or at");
         }
     }
     const char *problem = case_complete_launch(trial, grid, group);
@@ -286,10 +296,10 @@ static void write_argument(Text *out, const Trial *trial, uint32_t index, const 
         notation_write_lanes(out, argument->type, argument->values, argument->per_lane ? trial->exec : 1);
 }
 
-static void write_size(Text *out, const char *name, const uint32_t size[3])
+static void write_size(Text *out, const char *name, const uint32_t size[3], unsigned dimensions)
 {
     text_format(out, "; %s %u", name, size[0]);
-    for (unsigned axis = 1; axis < 3 && (size[axis] > 1 || size[2] > 1); axis++)
+    for (unsigned axis = 1; axis < dimensions; axis++)
         text_format(out, "x%u", size[axis]);
 }
 
@@ -302,17 +312,24 @@ static void write_inputs(Text *out, const Trial *trial)
         write_argument(out, trial, i, &before);
     }
     const Launch *launch = &trial->launch;
+    unsigned dimensions = launch_dimensions(launch);
+    for (unsigned axis = dimensions; axis < 3; axis++)
+        if (launch->group[axis] > 1)
+            dimensions = axis + 1;
     if (trial->function->convention == CONVENTION_KERNEL || launch->group[0] != trial->wave_size ||
-        launch->group[1] * launch->group[2] > 1)
-        write_size(out, "group", launch->group);
+        dimensions > 1)
+        write_size(out, "group", launch->group, dimensions);
     if (memcmp(launch->grid, launch->group, sizeof launch->grid) != 0)
-        write_size(out, "grid", launch->grid);
+        write_size(out, "grid", launch->grid, dimensions);
     if (trial->exec != bits_low_mask(trial->wave_size))
         text_format(out, "; exec %#llx", (unsigned long long)trial->exec);
     if (trial->extern_lds)
         text_format(out, "; lds %u", trial->extern_lds);
     if (trial->seed)
         text_format(out, "; seed %llu", (unsigned long long)trial->seed);
+    FloatMode mode = trial_float_mode(trial), usual = trial_float_mode(&(Trial){trial->function});
+    if (memcmp(&mode, &usual, sizeof mode) != 0)
+        text_format(out, "; flush %u", trial->caller_flushes);
     text_put(out, memory.invent ? "; open" : "");
     MemoryRanges written = memory_written(memory.arena, &memory);
     ARRAY_EACH (i, written) {

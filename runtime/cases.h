@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/compare.h"
+#include "runtime/notation.h"
 
 typedef struct {
     Trial *trial; /* finished */
@@ -26,6 +27,8 @@ void case_write_export(Text *out, const LaneExport *export);
 
 /* @f, or else the only function; NULL if there are several. */
 const IrFunction *case_default_function(const Subject *subject);
+/* Reads the size of a grid or a group. The launch gets as many dimensions as are written. */
+void case_read_size(Reader *r, Trial *trial, uint32_t size[3], uint32_t most, const char *what);
 /* Sets the launch from a grid and a group size, either of which may be zeros. A kernel with neither gets one
  * work-item for each element of its first buffer. Gives NULL, or why the function cannot be launched so. */
 const char *case_complete_launch(Trial *trial, const uint32_t grid[3], const uint32_t group[3]);

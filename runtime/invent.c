@@ -3,7 +3,7 @@
 #include "runtime/invent.h"
 
 #include "runtime/float_bits.h"
-#include "runtime/resource.h"
+#include "runtime/interpreter/buffer_descriptor.h"
 
 typedef enum {
     STYLE_MIXED,   /* edge values, small ones and any bits, side by side */
@@ -43,6 +43,9 @@ static const Attempt attempts[INVENTED_KINDS] = {
     {STYLE_SMALL,   LANES_SOME, .flat = SPACE_PRIVATE},
 };
 /* clang-format on */
+
+/* Each format meets each of its four modes, with the other format's alike and not. */
+static const uint8_t caller_modes[] = {0x0, 0xf, 0x1, 0x6, 0xb, 0xc, 0x3, 0xa};
 
 enum {
     REGION_COUNT = 240,
@@ -150,11 +153,8 @@ static uint64_t region_start(AddressSpace space, uint64_t region)
 
 static Uint128 invent_descriptor(const Inventor *inventor, uint64_t random, uint64_t address)
 {
-    uint32_t words[4];
-    buffer_make_descriptor(words, address, random % 4 ? UINT32_MAX / 2 : 16 * (random >> 8 & 7),
-                           inventor->is_gfx9);
-    words[1] |= (uint32_t)(random >> 16 & 3) * 8 << 16; /* the stride */
-    return (Uint128)words[3] << 96 | (Uint128)words[2] << 64 | (uint64_t)words[1] << 32 | words[0];
+    uint32_t records = random % 4 ? UINT32_MAX / 2 : 16 * (random >> 8 & 7);
+    return buffer_view_encode(address, (uint32_t)(random >> 16 & 3) * 8, records, inventor->is_gfx9);
 }
 
 /* `place` says where the value's pointers lead: to a region, and an offset in it. */
@@ -299,6 +299,7 @@ Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *func
     Trial *trial = trial_new(subject, arena, function);
     trial->seed = trial->memory.seed = inventor->seed;
     trial->is_invented = true;
+    trial->caller_flushes = caller_modes[attempt % COUNT_OF(caller_modes)];
     if (!subject->native) { /* host code can follow only pointers to real buffers */
         trial->memory.invent = memory_hash_word;
         trial->invent = invent_loaded;

@@ -49,7 +49,7 @@ void launch_map(Memory *memory, const Launch *launch)
     if (launch->arguments_size)
         memcpy(arguments, launch->arguments, launch->arguments_size);
 
-    unsigned dimensions = launch->grid[2] > 1 ? 3 : launch->grid[1] > 1 ? 2 : 1;
+    unsigned dimensions = launch_dimensions(launch);
     for (size_t axis = 0; axis < 3; axis++) {
         put(packet, PACKET_GROUP_SIZE + 2 * axis, 2, launch->group[axis]);
         put(packet, PACKET_GRID_SIZE + 4 * axis, 4, launch->grid[axis]);

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t dynamic_lds;
     const uint8_t *arguments; /* the explicit ones, with the 36 bytes before them under a triple with no OS */
     uint32_t arguments_size;
+    uint32_t dimensions; /* the least that the launch has, even if the last ones are of size 1 */
 } Launch;
 
 /* Adds the three read-only buffers. The packet's fields that depend on the compiler (the kernel object and
@@ -33,6 +34,14 @@ void launch_map(Memory *memory, const Launch *launch);
 static inline uint64_t launch_hidden_arguments_address(const Launch *launch)
 {
     return ARGUMENTS_ADDRESS + (launch->arguments_size + UINT64_C(7)) / 8 * 8;
+}
+
+static inline unsigned launch_dimensions(const Launch *launch)
+{
+    unsigned count = 3;
+    while (count > MAX(launch->dimensions, 1) && launch->grid[count - 1] == 1)
+        count--;
+    return count;
 }
 
 /* Counts a partial group too. */

@@ -48,17 +48,30 @@ static MemoryBuffer *new_buffer(Arena *arena, MemoryBuffer model, const void *by
     return buffer;
 }
 
-MemoryBuffer *memory_add_buffer(Memory *memory, String name, uint64_t address, const void *bytes,
-                                uint64_t size)
+static MemoryBuffer *insert_buffer(Memory *memory, MemoryBuffer *buffer)
 {
-    uint32_t place = count_buffers_up_to(memory, address);
+    uint32_t place = count_buffers_up_to(memory, buffer->address);
     memory->recent_page = NULL;
     ARRAY_PUSH(memory->arena, memory->buffers, NULL);
     MemoryBuffer **buffers = memory->buffers.items;
     for (uint32_t i = memory->buffers.count - 1; i > place; i--)
         buffers[i] = buffers[i - 1];
-    buffers[place] = new_buffer(memory->arena, (MemoryBuffer){name, address, size}, bytes);
-    return buffers[place];
+    buffers[place] = buffer;
+    return buffer;
+}
+
+MemoryBuffer *memory_add_buffer(Memory *memory, String name, uint64_t address, const void *bytes,
+                                uint64_t size)
+{
+    return insert_buffer(memory, new_buffer(memory->arena, (MemoryBuffer){name, address, size}, bytes));
+}
+
+MemoryBuffer *memory_add_constant(Memory *memory, String name, uint64_t address, const void *bytes,
+                                  uint64_t size)
+{
+    MemoryBuffer *buffer = ARENA_NEW(memory->arena, MemoryBuffer);
+    *buffer = (MemoryBuffer){name, address, size, (uint8_t *)bytes, .read_only = true};
+    return insert_buffer(memory, buffer);
 }
 
 MemoryBuffer *memory_find_buffer(Memory *memory, uint64_t address)
@@ -139,8 +152,9 @@ Memory memory_copy(Arena *arena, const Memory *memory)
 {
     Memory copy = {.arena = arena, .invent = memory->invent, .seed = memory->seed};
     ARRAY_EACH (i, memory->buffers) {
-        const MemoryBuffer *buffer = memory->buffers.items[i];
-        ARRAY_PUSH(arena, copy.buffers, new_buffer(arena, *buffer, buffer->bytes));
+        MemoryBuffer *buffer = memory->buffers.items[i];
+        ARRAY_PUSH(arena, copy.buffers,
+                   buffer->read_only ? buffer : new_buffer(arena, *buffer, buffer->bytes));
     }
     for (uint32_t i = 0; i < memory->page_slots; i++)
         if (memory->pages[i])

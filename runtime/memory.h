@@ -63,8 +63,12 @@ uint64_t memory_free_address(const Memory *memory);
 /* Copies `bytes`, or clears the buffer if they are NULL. It must overlap no other. The name is not copied. */
 MemoryBuffer *memory_add_buffer(Memory *memory, String name, uint64_t address, const void *bytes,
                                 uint64_t size);
+/* A read-only buffer that shares `bytes`, which must outlast the memory and its copies. */
+MemoryBuffer *memory_add_constant(Memory *memory, String name, uint64_t address, const void *bytes,
+                                  uint64_t size);
 /* The buffer that holds the address, or NULL. */
 MemoryBuffer *memory_find_buffer(Memory *memory, uint64_t address);
+/* Read-only buffers are shared with the copy. */
 Memory memory_copy(Arena *arena, const Memory *memory);
 
 /* False if a byte is outside every buffer of closed memory, or is written but read-only. */

@@ -44,8 +44,8 @@ Uint128 reader_digits(Reader *r, const char *what);
 int reader_digit(const Reader *r, ptrdiff_t ahead, int base);
 
 uint64_t notation_read_number(Reader *r, uint64_t least, uint64_t most, const char *what);
-/* X, XxY or XxYxZ; commas do as well. */
-void notation_read_size(Reader *r, uint32_t size[3], uint32_t most, const char *what);
+/* X, XxY or XxYxZ; commas do as well. Gives how many numbers there were. */
+unsigned notation_read_size(Reader *r, uint32_t size[3], uint32_t most, const char *what);
 /* After its sigil. */
 String notation_read_name(Reader *r);
 uint32_t notation_read_parameter(Reader *r, const IrFunction *function);

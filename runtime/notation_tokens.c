@@ -81,13 +81,13 @@ uint64_t notation_read_number(Reader *r, uint64_t least, uint64_t most, const ch
     return (uint64_t)value;
 }
 
-void notation_read_size(Reader *r, uint32_t size[3], uint32_t most, const char *what)
+unsigned notation_read_size(Reader *r, uint32_t size[3], uint32_t most, const char *what)
 {
     size[1] = size[2] = 1;
     for (unsigned axis = 0;; r->at++) {
         size[axis++] = (uint32_t)notation_read_number(r, 1, most, what);
         if (axis == 3 || r->at == r->end || (*r->at != 'x' && *r->at != ','))
-            return;
+            return axis;
     }
 }
 

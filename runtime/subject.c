@@ -127,6 +127,25 @@ Trial *trial_new(const Subject *subject, Arena *arena, const IrFunction *functio
     return trial;
 }
 
+static uint8_t resolve_denormals(Denormals own, bool caller_flushes)
+{
+    if (own != DENORMALS_DYNAMIC)
+        return own;
+    return caller_flushes ? DENORMALS_FLUSHED : DENORMALS_KEPT;
+}
+
+FloatMode trial_float_mode(const Trial *trial)
+{
+    FloatMode own = trial->function->float_mode;
+    unsigned flushes = convention_is_entry(trial->function->convention) ? 0 : trial->caller_flushes;
+    return (FloatMode){
+        {resolve_denormals(own.f32.results, flushes & FLUSHES_F32_RESULTS),
+         resolve_denormals(own.f32.operands, flushes & FLUSHES_F32_OPERANDS)},
+        {resolve_denormals(own.other.results, flushes & FLUSHES_OTHER_RESULTS),
+         resolve_denormals(own.other.operands, flushes & FLUSHES_OTHER_OPERANDS)},
+    };
+}
+
 uint64_t trial_address(AddressSpace space, uint64_t pointer, unsigned item)
 {
     return space == SPACE_LDS       ? memory_shared_address((uint32_t)pointer)

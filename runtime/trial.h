@@ -17,16 +17,25 @@ typedef struct {
     bool is_dynamic_lds;
 } Argument;
 
+typedef enum {
+    FLUSHES_F32_OPERANDS = 1,
+    FLUSHES_F32_RESULTS = 2,
+    FLUSHES_OTHER_OPERANDS = 4,
+    FLUSHES_OTHER_RESULTS = 8,
+    FLUSHES_ALL = 15,
+} CallerFlushes;
+
 typedef struct {
     const IrFunction *function;
     Argument *arguments;
     const uint64_t *addresses; /* of the module's variables, by index */
     unsigned wave_size;
-    uint64_t exec;       /* of a function or shader */
-    Launch launch;       /* for a function, the launch whose first wave calls it */
-    uint32_t extern_lds; /* the bytes of dynamic LDS that external LDS arrays have */
-    Memory memory;       /* before the run */
-    uint64_t seed;       /* for the simulator's junk */
+    uint64_t exec;          /* of a function or shader */
+    Launch launch;          /* for a function, the launch whose first wave calls it */
+    uint32_t extern_lds;    /* the bytes of dynamic LDS that external LDS arrays have */
+    Memory memory;          /* before the run */
+    uint64_t seed;          /* for the simulator's junk */
+    uint8_t caller_flushes; /* CallerFlushes, for the parts of a function's mode that are dynamic */
 
     bool is_invented;
 
@@ -42,6 +51,9 @@ enum { DYNAMIC_LDS_ALIGNMENT = 16 };
  * gets an address in their second half, where the machine code has nothing. */
 #define PROGRAM_SPAN (UINT64_C(1) << 40)
 #define HIDDEN_VARIABLES (PROGRAM_ADDRESS + PROGRAM_SPAN / 2)
+
+/* The mode that the function starts in, with no dynamic part left. An entry point's is to keep denormals. */
+FloatMode trial_float_mode(const Trial *trial);
 
 static inline const Scalar *argument_in_lane(const Argument *argument, unsigned lane)
 {

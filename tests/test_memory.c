@@ -1,5 +1,6 @@
 /* The runtime's memory, launch data and descriptors. */
 #include "runtime/float_bits.h"
+#include "runtime/interpreter/buffer_descriptor.h"
 #include "runtime/launch.h"
 #include "runtime/resource.h"
 #include "support/context.h"
@@ -80,34 +81,31 @@ static void hidden_arguments_leave_out_a_partial_group(void **state)
 static void descriptors_check_ranges_as_they_select(void **state)
 {
     (void)state;
-    uint64_t address;
-    BufferAccess raw = {{0x1000, 0, 16, 3 << 28}, .offset = 8, .scalar_offset = 4};
-    assert_true(buffer_locate(&raw, 0, 4, &address));
-    assert_int_equal(address, 0x100c);
-    assert_false(buffer_locate(&raw, 4, 4, &address));
+    BufferView raw = buffer_view(0x1000 | (Uint128)16 << 64 | (Uint128)3 << 124, false, false);
+    assert_int_equal(raw.base, 0x1000);
+    assert_true(buffer_view_holds(&raw, 0, 12, 4));
+    assert_false(buffer_view_holds(&raw, 0, 16, 4));
 
-    BufferAccess indexed = {{0x1000, 8 << 16, 3, 0}, .index = 2, .offset = 4};
-    assert_true(buffer_locate(&indexed, 0, 4, &address));
-    assert_int_equal(address, 0x1014);
-    assert_false(buffer_locate(&indexed, 4, 4, &address));
-    indexed.descriptor[3] = 1 << 28;
-    assert_true(buffer_locate(&indexed, 4, 4, &address));
-    indexed.index = 3;
-    assert_false(buffer_locate(&indexed, 0, 4, &address));
+    Uint128 three_records = 0x1000 | (Uint128)8 << 48 | (Uint128)3 << 64;
+    BufferView indexed = buffer_view(three_records, false, true);
+    assert_int_equal(indexed.stride, 8);
+    assert_true(buffer_view_holds(&indexed, 2, 4, 4));
+    assert_false(buffer_view_holds(&indexed, 2, 8, 4));
+    indexed = buffer_view(three_records | (Uint128)1 << 124, false, true);
+    assert_true(buffer_view_holds(&indexed, 2, 8, 4));
+    assert_false(buffer_view_holds(&indexed, 3, 0, 4));
 }
 
 static void formats_convert_and_select_components(void **state)
 {
     (void)state;
     enum { SNORM_8_8_8_8 = 43, SELECT_Y_X_ONE_W = 07145 };
-    BufferAccess access = {{[3] = SNORM_8_8_8_8 << 12 | SELECT_Y_X_ONE_W}};
-    uint8_t element[MAX_ELEMENT_SIZE];
-    uint32_t components[4] = {float_to_bits(2), float_to_bits(-1), float_to_bits(0.25f), float_to_bits(NAN)};
-    buffer_pack(&access, false, components, element);
-    assert_int_equal(buffer_element_size(&access), 4);
-    assert_memory_equal(element, "\x7f\x81\x20\x00", 4);
-    buffer_unpack(&access, true, element, components);
-    assert_memory_equal(components, ((uint32_t[]){0xbc00, 0x3c00, 0x3c00, 0}), sizeof components);
+    BufferView view = buffer_view((Uint128)(SNORM_8_8_8_8 << 12 | SELECT_Y_X_ONE_W) << 96, false, false);
+    Uint128 channels;
+    memcpy(&channels, (float[]){2, -1, 0.25f, NAN}, sizeof channels);
+    assert_int_equal(buffer_view_element_size(&view), 4);
+    assert_int_equal(buffer_view_encode_element(&view, channels, 32), 0x0020817f);
+    assert_int_equal(buffer_view_decode_element(&view, 0x0020817f, 16), 0x00003c003c00bc00);
 }
 
 static void a_texel_depends_on_every_word(void **state)

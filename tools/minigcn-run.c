@@ -116,8 +116,7 @@ typedef struct {
 
 static _Noreturn void finish(int status)
 {
-    if (fflush(stdout) != 0 || ferror(stdout))
-        run_fail(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
+    run_require(files_flush_standard_output());
     _Exit(status);
 }
 
@@ -249,10 +248,10 @@ static _Noreturn void fail_to_load(const Loaded *loaded)
 
 static void load(Run *run, const Setup *setup)
 {
-    run->source = run_read_file(run->path, LIMIT_SOURCE_BYTES);
+    run->source = run_read_file(run, run->path, LIMIT_SOURCE_BYTES);
     if (strcmp(run->path, "-") == 0)
         run->path = "<stdin>";
-    String object = setup->code ? run_read_file(setup->code, LIMIT_SOURCE_BYTES) : (String){0};
+    String object = setup->code ? run_read_file(run, setup->code, LIMIT_SOURCE_BYTES) : (String){0};
     load_subject(&run->loaded, &(LoadRequest){run->source, run->path, setup->compiler.items, object,
                                               setup->code, setup->interprets_only});
     if (!(run->subject = run->loaded.subject))
@@ -270,6 +269,7 @@ static int start(Run *run, const Setup *setup)
         subject->simulation.trace = print_line;
     if (setup->counts)
         subject->simulation.statistics.by_opcode = ARENA_ARRAY(&subject->context->module, uint64_t, M_COUNT);
+    ARRAY_PUSH(run->lasting, run->inputs, setup->native);
     const char *refusal = setup->native ? subject_use_native(subject, setup->native) : NULL;
     if (refusal)
         run_fail(EXIT_FAILURE, "cannot load the library: %s", refusal);
@@ -285,7 +285,8 @@ int main(int count, char **words)
     Context *own = context_new();
     if (!own || setjmp(own->diagnostic.unwind) != 0)
         run_fail(EXIT_FAILURE, "out of memory");
-    Setup setup = {&own->module, mode_call};
+    run.lasting = &own->module;
+    Setup setup = {run.lasting, mode_call};
     read_options(&run, &setup, count, words);
     load(&run, &setup);
     if (setjmp(run.loaded.context->diagnostic.unwind) == 0)

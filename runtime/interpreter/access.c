@@ -259,13 +259,24 @@ static Scalar widen_for_any_order(const Machine *m, const Scalar *sum, IrTypeKin
     return float_settle(m, format, range, (Allowance){0});
 }
 
+/* The memory system has its own way with denormals, so an atomic need not flush where the mode does. */
+static FloatMode mode_in_memory(FloatMode mode, uint32_t flags)
+{
+    const DenormalMode either = {DENORMALS_DYNAMIC, DENORMALS_DYNAMIC};
+    if (mode.f32.results || mode.f32.operands || flags & IR_IGNORE_DENORMALS)
+        mode.f32 = either;
+    if (mode.other.results || mode.other.operands)
+        mode.other = either;
+    return mode;
+}
+
 static Scalar update_float(Machine *m, Operation operation, const Scalar *const *pair, Place place, bool racy)
 {
     IrTypeKind format = operation.type->kind;
-    bool flushed = m->frame->flushes_float;
-    m->frame->flushes_float |= (m->step->value->flags & IR_IGNORE_DENORMALS) != 0;
+    FloatMode mode = m->frame->float_mode;
+    m->frame->float_mode = mode_in_memory(mode, m->step->value->flags);
     Scalar result = float_compute(m, &operation, pair);
-    m->frame->flushes_float = flushed;
+    m->frame->float_mode = mode;
     if (operation.code != IR_FADD && operation.code != IR_FSUB)
         return result;
     double weight =

@@ -119,7 +119,23 @@ void run_stop(Machine *m, const Step *step)
 
 /* ---- Calls ---- */
 
-/* A function's mode may be its caller's or its own, so it gets the looser. */
+/* A call does not set the mode. So where the two differ, the code may run in either: as it was compiled, or
+ * as its caller left the hardware. */
+static uint8_t inherit_denormals(Denormals own, Denormals caller)
+{
+    return own == caller || own == DENORMALS_DYNAMIC ? caller : DENORMALS_DYNAMIC;
+}
+
+static FloatMode inherit_mode(FloatMode own, FloatMode caller)
+{
+    return (FloatMode){
+        {inherit_denormals(own.f32.results, caller.f32.results),
+         inherit_denormals(own.f32.operands, caller.f32.operands)},
+        {inherit_denormals(own.other.results, caller.other.results),
+         inherit_denormals(own.other.operands, caller.other.operands)},
+    };
+}
+
 static Frame *new_frame(Machine *m, const IrFunction *function, Frame *caller, uint64_t lanes,
                         Scalar *results)
 {
@@ -141,8 +157,8 @@ static Frame *new_frame(Machine *m, const IrFunction *function, Frame *caller, u
         .live = lanes,
         .stack_base = m->wave->stack_top,
         .depth = caller ? caller->depth + 1 : 0,
-        .flushes_float = function->float_mode.f32.operands || (caller && caller->flushes_float),
-        .flushes_other = function->float_mode.other.operands || (caller && caller->flushes_other),
+        .float_mode =
+            caller ? inherit_mode(function->float_mode, caller->float_mode) : trial_float_mode(m->trial),
         .meetings = {.items = frame->meetings.items, .capacity = frame->meetings.capacity},
         .lacks_inputs = function->convention == CONVENTION_GFX ||
                         convention_is_shader(function->convention) || (caller && caller->lacks_inputs),

@@ -9,11 +9,19 @@
 
 /* ---- From scalars to ranges ---- */
 
-static bool flushes(const Machine *m, IrTypeKind format)
+/* Arithmetic on bfloats is done in floats, although their mode is the other one. */
+static DenormalMode mode_of(const Machine *m, IrTypeKind format)
 {
-    /* Arithmetic on bfloats is done in floats. */
-    return (format != IR_TYPE_FLOAT && m->frame->flushes_other) ||
-           ((format == IR_TYPE_FLOAT || format == IR_TYPE_BFLOAT) && m->frame->flushes_float);
+    const FloatMode *mode = &m->frame->float_mode;
+    if (format != IR_TYPE_BFLOAT)
+        return format == IR_TYPE_FLOAT ? mode->f32 : mode->other;
+    return (DenormalMode){mode->f32.results || mode->other.results ? DENORMALS_DYNAMIC : DENORMALS_KEPT,
+                          mode->f32.operands || mode->other.operands ? DENORMALS_DYNAMIC : DENORMALS_KEPT};
+}
+
+static bool is_denormal(IrTypeKind format, double value)
+{
+    return value != 0 && fabs(value) < float_formats[format].smallest_normal;
 }
 
 static double rounded(IrTypeKind format, double value)
@@ -91,8 +99,16 @@ Range float_range(const Machine *m, const Scalar *scalar, IrTypeKind format, uin
     }
     if (scalar->doubt || flags & IR_NSZ)
         include_both_zeros(&range);
-    if (flushes(m, format) || flags & FLAG_FLUSHES)
+    Denormals denormals = flags & FLAG_READS_BITS ? DENORMALS_KEPT : mode_of(m, format).operands;
+    /* A compiler that fuses or regroups operations may never form this operand. */
+    bool is_formed = !scalar->doubt && !(flags & (IR_CONTRACT | IR_REASSOC | FLAG_PASSES_ON));
+    if (denormals == DENORMALS_FLUSHED && is_formed && is_denormal(format, value)) {
+        range.value = range.low = range.high = copysign(0, value);
+        if (flags & IR_NSZ)
+            include_both_zeros(&range);
+    } else if (denormals != DENORMALS_KEPT || flags & FLAG_FLUSHES) {
         include_flushed(&range, format);
+    }
     return range;
 }
 
@@ -130,7 +146,7 @@ Scalar float_settle(const Machine *m, IrTypeKind format, Range result, Allowance
         include(&range, result.low);
         include(&range, result.high);
     }
-    if (allowance.flushes || flushes(m, format)) {
+    if (allowance.flushes || mode_of(m, format).results != DENORMALS_KEPT) {
         include_flushed(&result, format); /* a result may be flushed before it is rounded */
         if (result.low == 0 || result.high == 0)
             include(&range, result.low == 0 ? result.low : result.high);
@@ -191,10 +207,30 @@ static void include_corners(const Operation *operation, const Range *x, Range *r
     }
 }
 
+/* Whether the result is one of the operands, give or take its sign, as with x * 1.0 or a maximum. A compiler
+ * may then leave the operation out, and with it the flushing of that operand. */
+static bool passes_operand_on(const Operation *operation, const Scalar *const *in)
+{
+    double values[3] = {0};
+    unsigned float_count = operation->integer_bits ? 1 : operation->operand_count;
+    for (unsigned i = 0; i < float_count; i++)
+        values[i] = float_value(operation->source->kind, in[i]->bits);
+    if (operation->integer_bits)
+        values[1] = (double)wide_signed(in[1]->bits, operation->integer_bits);
+    double result = float_evaluate(operation, values);
+    for (unsigned i = 0; i < float_count; i++)
+        if (fabs(result) == fabs(values[i]) && is_denormal(operation->source->kind, result))
+            return true;
+    return false;
+}
+
 Scalar float_compute(const Machine *m, const Operation *operation, const Scalar *const *in)
 {
     IrTypeKind format = operation->type->kind;
     uint32_t flags = operand_flags(operation);
+    if (mode_of(m, operation->source->kind).operands == DENORMALS_FLUSHED &&
+        operation->code != CALL(canonicalize) && passes_operand_on(operation, in))
+        flags |= FLAG_PASSES_ON;
     Range x[3] = {0};
     double values[3] = {0};
     Doubt doubt = DOUBT_NONE;

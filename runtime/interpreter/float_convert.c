@@ -43,7 +43,7 @@ static unsigned class_of(IrTypeKind format, double value)
 void rule_float_class(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     IrTypeKind format = step->operation.source->kind;
-    Range x = operand_range(m, step, in[0]);
+    Range x = float_range(m, in[0], format, FLAG_READS_BITS);
     unsigned mask = (unsigned)in[1]->bits, own = isnan(x.value) ? !x.signalling : class_of(format, x.value);
     unsigned possible = !isnan(x.value) ? (2U << class_of(format, x.high)) - (1U << class_of(format, x.low))
                         : in[0]->doubt  ? 3

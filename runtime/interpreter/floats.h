@@ -20,8 +20,12 @@ typedef struct {
     bool unrounded; /* the next operation may see the result before it is rounded */
 } Allowance;
 
-/* Beside the IrFlags: denormal operands may be read as zeros, whatever the mode. */
-enum { FLAG_FLUSHES = 1 << 30 };
+/* Beside the IrFlags: how an operation reads a denormal operand, whatever the mode says. */
+enum {
+    FLAG_FLUSHES = 1 << 30,    /* it may read a zero */
+    FLAG_PASSES_ON = 1 << 29,  /* it may read the denormal */
+    FLAG_READS_BITS = 1 << 28, /* it does read the denormal */
+};
 
 /* float.c */
 Range float_range(const Machine *m, const Scalar *scalar, IrTypeKind format, uint32_t flags);

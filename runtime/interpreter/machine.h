@@ -100,7 +100,8 @@ struct Frame {
     uint64_t exec, live; /* `live` lanes have not returned */
     uint32_t block;
     uint32_t objects, stack_base, depth;
-    bool flushes_float, flushes_other, lacks_inputs;
+    FloatMode float_mode; /* a part that is still DENORMALS_DYNAMIC here may be either of the others */
+    bool lacks_inputs;
     ARRAY(Meeting) meetings;
     struct {
         uint64_t turn;

@@ -1,6 +1,7 @@
 /* The intrinsics that go through descriptors, buffers and images, and a shader's exports. */
 #include "runtime/interpreter/shadow.h"
 
+#include "runtime/interpreter/buffer_descriptor.h"
 #include "runtime/resource.h"
 
 /* What is loaded or stored, without the status word that may follow it. */
@@ -46,68 +47,72 @@ void rule_make_descriptor(Machine *m, const Step *step, const Scalar *const *in,
     *out = scalar_derived(bits, MAX(MAX(in[0]->doubt, in[1]->doubt), MAX(in[2]->doubt, in[3]->doubt)));
 }
 
-static Place buffer_place(Machine *m, uint64_t address, unsigned size, uint32_t align)
+/* Where in a buffer an access leads. */
+typedef struct {
+    BufferView view;
+    uint32_t index, offset;
+} BufferPosition;
+
+/* False if those bytes are out of range: a load then gives zeros, and a store does nothing. */
+static bool find_in_buffer(Machine *m, const BufferPosition *at, uint32_t skip, uint32_t size, Place *place)
 {
-    return place_of(m, &(Scalar){address}, SPACE_GLOBAL, size, align);
+    uint32_t offset = at->offset + skip;
+    if (!buffer_view_holds(&at->view, at->index, offset, size))
+        return false;
+    Scalar address = scalar_exact(at->view.base + (uint64_t)at->index * at->view.stride + offset);
+    bool is_scalar = m->step->operation.code == CALL(amdgcn_s_buffer_load);
+    *place = place_of(m, &address, SPACE_GLOBAL, size, is_scalar ? size : 1);
+    return true;
 }
 
-static void access_words(Machine *m, const Step *step, const BufferAccess *access, Byte *bytes)
+/* Bounds are checked dword by dword. */
+static void access_words(Machine *m, const Step *step, const BufferPosition *at, Byte *bytes)
 {
     unsigned size = (unsigned)data_type(step)->store_size;
     for (unsigned skip = 0; skip < size; skip += 4) {
         unsigned piece = MIN(size - skip, 4);
-        uint64_t address;
-        if (buffer_locate(access, skip, piece, &address))
-            transfer(m,
-                     buffer_place(m, address, piece,
-                                  step->operation.code == CALL(amdgcn_s_buffer_load) ? piece : 1),
-                     piece, bytes + skip, !step->result.leaves);
+        Place place;
+        if (find_in_buffer(m, at, skip, piece, &place))
+            transfer(m, place, piece, bytes + skip, !step->result.leaves);
     }
 }
 
-/* Copies bits between Bytes and plain bytes; any doubt spreads over the whole element. */
-static Doubt strip_doubt(const Byte *bytes, unsigned size, uint8_t *plain)
+static void spread_bits(Uint128 bits, Doubt doubt, unsigned size, Byte *bytes)
 {
-    Doubt doubt = DOUBT_NONE;
-    for (unsigned i = 0; i < size; i++) {
-        plain[i] = bytes[i].bits;
-        doubt = MAX(doubt, bytes[i].doubt);
-    }
-    return doubt;
+    for (unsigned i = 0; i < size; i++, bits >>= 8)
+        bytes[i] = doubt ? byte_unknown((uint8_t)bits, MAX(doubt, DOUBT_CHOICE)) : byte_exact((uint8_t)bits);
 }
 
-static void add_doubt(const uint8_t *plain, unsigned size, Doubt doubt, Byte *bytes)
-{
-    for (unsigned i = 0; i < size; i++)
-        bytes[i] = doubt ? byte_unknown(plain[i], MAX(doubt, DOUBT_CHOICE)) : byte_exact(plain[i]);
-}
-
-static void access_element(Machine *m, const Step *step, const BufferAccess *access, Byte *bytes)
+/* Bounds are checked for the whole element, and any doubt spreads over all of it. */
+static void access_element(Machine *m, const Step *step, const BufferPosition *at, Byte *bytes)
 {
     const IrType *type = data_type(step);
-    unsigned size = buffer_element_size(access), width = ir_type_scalar(type)->bits == 16 ? 2 : 4;
-    size_t count = MIN(type->store_size / width, 4);
-    uint64_t address;
-    if (!size || !buffer_locate(access, 0, size, &address))
+    unsigned size = buffer_view_element_size(&at->view), width = ir_type_scalar(type)->bits == 16 ? 16 : 32;
+    unsigned data_size = (unsigned)MIN(type->store_size, CHANNEL_COUNT * width / 8);
+    Place place;
+    if (!size || !find_in_buffer(m, at, 0, size, &place))
         return;
-    Place place = buffer_place(m, address, size, 1);
-    Byte element[MAX_ELEMENT_SIZE];
-    uint8_t plain[MAX_ELEMENT_SIZE];
-    uint32_t components[4] = {0};
-    Doubt doubt = DOUBT_NONE;
+    Byte element[MAX_RECORD_BYTES];
     if (step->result.leaves) {
         shadow_load(m, place, size, element);
-        doubt = strip_doubt(element, size, plain);
-        buffer_unpack(access, width == 2, plain, components);
-        for (size_t i = 0; i < count; i++)
-            add_doubt((const uint8_t *)&components[i], width, doubt, bytes + i * width);
+        Scalar stored = bytes_to_scalar(element, size);
+        spread_bits(buffer_view_decode_element(&at->view, stored.bits, width), stored.doubt, data_size,
+                    bytes);
     } else {
-        for (size_t i = 0; i < count; i++)
-            doubt |= strip_doubt(bytes + i * width, width, (uint8_t *)&components[i]) != DOUBT_NONE;
-        buffer_pack(access, width == 2, components, plain);
-        add_doubt(plain, size, doubt, element);
+        Scalar data = bytes_to_scalar(bytes, data_size);
+        Doubt doubt = data.doubt ? DOUBT_CHOICE : DOUBT_NONE;
+        spread_bits(buffer_view_encode_element(&at->view, data.bits, width), doubt, size, element);
         shadow_write(m, place, size, element, WRITE_PLAIN);
     }
+}
+
+/* It is one pointer or four words. */
+static Uint128 read_descriptor(Machine *m, const Scalar *leaves, uint32_t count)
+{
+    Uint128 bits = 0;
+    for (uint32_t i = 0; i < count; i++)
+        bits |= machine_decide(m, &leaves[i], "a descriptor") << 32 * i;
+    return bits;
 }
 
 void rule_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
@@ -119,23 +124,19 @@ void rule_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *
     bool formatted =
         code == CALL(amdgcn_raw_buffer_load_format) || code == CALL(amdgcn_struct_buffer_load_format) ||
         code == CALL(amdgcn_raw_buffer_store_format) || code == CALL(amdgcn_struct_buffer_store_format);
-    BufferAccess access = {.is_gfx9 = m->interpreter->target->generation == GENERATION_GFX9,
-                           .has_index = indexed};
-    bool is_pointer = step->operands[next].leaves == 1;
-    for (unsigned i = 0; i < 4; i++)
-        access.descriptor[i] =
-            (uint32_t)(machine_decide(m, in[next] + (is_pointer ? 0 : i), "a descriptor") >>
-                       (is_pointer ? 32 * i : 0));
+    Uint128 descriptor = read_descriptor(m, in[next], step->operands[next].leaves);
+    BufferPosition at = {
+        buffer_view(descriptor, m->interpreter->target->generation == GENERATION_GFX9, indexed)};
     if (indexed)
-        access.index = (uint32_t)machine_decide(m, in[++next], "a buffer index");
-    access.offset = (uint32_t)machine_decide(m, in[++next], "a buffer offset");
+        at.index = (uint32_t)machine_decide(m, in[++next], "a buffer index");
+    at.offset = (uint32_t)machine_decide(m, in[++next], "a buffer offset");
     if (code != CALL(amdgcn_s_buffer_load))
-        access.scalar_offset = (uint32_t)machine_decide(m, in[++next], "a buffer offset");
-    else if (access.offset % 4 && access.descriptor[0] % 4)
+        at.offset += (uint32_t)machine_decide(m, in[++next], "a buffer offset");
+    else if (at.offset % 4 && at.view.base % 4)
         machine_stop(m, ENDING_UNDEFINED, "a scalar buffer load whose base and offset are both misaligned");
 
     Byte *bytes = data_bytes(m, step, in);
-    (formatted ? access_element : access_words)(m, step, &access, bytes);
+    (formatted ? access_element : access_words)(m, step, &at, bytes);
     if (step->result.leaves)
         bytes_to_value(data_type(step), bytes, out);
     leave_status_open(step, out);
@@ -181,7 +182,7 @@ void rule_image(Machine *m, const Step *step, const Scalar *const *in, Scalar *o
         machine_decide(m, &texel, "the place of an image store");
     Byte *bytes = data_bytes(m, step, in), beyond[4];
     EACH_BIT (channel, (uint64_t)in[stores]->bits & 15) {
-        add_doubt((uint8_t[4]){0}, width, DOUBT_UNDEF, beyond);
+        spread_bits(0, DOUBT_UNDEF, width, beyond);
         transfer(m, (Place){(uint64_t)texel.bits + 4 * channel}, width,
                  used + width <= type->store_size ? bytes + used : beyond, stores);
         used += width;

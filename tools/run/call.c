@@ -4,7 +4,6 @@
 #include "runtime/notation.h"
 #include "runtime/outcome.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 /* Mistakes in the word are shown under that name. */
@@ -47,12 +46,12 @@ static const IrFunction *choose_function(const Run *run)
     return chosen;
 }
 
-static bool read_buffer_from_file(Reader r, Trial *trial, uint32_t index)
+static bool read_buffer_from_file(Run *run, Reader r, Trial *trial, uint32_t index)
 {
     ScalarKind kind = notation_read_kind(&r);
     if (trial->arguments[index].type->kind != IR_TYPE_POINTER || !reader_take(&r, "@"))
         return false;
-    String bytes = run_read_file(r.at, MAX_BUFFER_SIZE);
+    String bytes = run_read_file(run, r.at, MAX_BUFFER_SIZE);
     trial_add_buffer(trial, index, kind, bytes.bytes, bytes.length);
     free((void *)bytes.bytes);
     return true;
@@ -79,7 +78,7 @@ static void read_arguments(Run *run, Trial *trial)
         text_format(&name, "<argument %u>", i + 1);
         Reader r = begin_word(run, text_terminated(&name), run->arguments.items[i]);
         r.seed = memory_hash(run->seed, i);
-        if (read_buffer_from_file(r, trial, i))
+        if (read_buffer_from_file(run, r, trial, i))
             r.at = r.end;
         else
             notation_read_argument(&r, trial, i, &lanes);
@@ -96,12 +95,13 @@ static void read_arguments(Run *run, Trial *trial)
     end_word(run, &r);
 }
 
-static void read_size(Run *run, const char *option, const char *word, uint32_t most, uint32_t size[3])
+static void read_size(Run *run, Trial *trial, const char *option, const char *word, uint32_t most,
+                      uint32_t size[3])
 {
     if (!word)
         return;
     Reader r = begin_word(run, option, word);
-    notation_read_size(&r, size, most, "a size");
+    case_read_size(&r, trial, size, most, "a size");
     end_word(run, &r);
 }
 
@@ -116,8 +116,8 @@ static Trial *read_trial(Run *run)
         end_word(run, &r);
     }
     uint32_t grid[3] = {0}, group[3] = {0};
-    read_size(run, "--grid", run->grid, INT32_MAX, grid);
-    read_size(run, "--group", run->group, MAX_GROUP_SIZE, group);
+    read_size(run, trial, "--grid", run->grid, INT32_MAX, grid);
+    read_size(run, trial, "--group", run->group, MAX_GROUP_SIZE, group);
     const char *problem = case_complete_launch(trial, grid, group);
     if (problem)
         run_fail(EXIT_USAGE, "%s", problem);
@@ -160,8 +160,8 @@ static void print_outcome(Run *run, const Trial *trial, const Outcome *outcome)
     fputs(text_terminated(&out), stdout);
 }
 
-/* Reads "NAME=FILE". With no outcome it only checks that, so that a mistake shows before a long run. */
-static void save_buffer(Run *run, const Trial *trial, const Outcome *outcome, const char *word)
+/* Reads "NAME=FILE". With no outcome, the contents stay empty. */
+static OutputFile file_to_save(Run *run, const Trial *trial, const Outcome *outcome, const char *word)
 {
     Reader r = begin_word(run, "--save", word);
     reader_take(&r, "%");
@@ -170,16 +170,25 @@ static void save_buffer(Run *run, const Trial *trial, const Outcome *outcome, co
         reader_fail(&r, "this argument was not given a buffer");
     reader_expect(&r, "=");
     run->blamed_name = NULL;
-    if (!outcome)
-        return;
-    FILE *file = fopen(r.at, "wb");
-    for (uint64_t at = 0; file && at < trial->arguments[index].size; at++) {
+    uint64_t size = outcome ? trial->arguments[index].size : 0;
+    char *bytes = arena_allocate_uncleared(&run->arena, size);
+    for (uint64_t at = 0; at < size; at++) {
         Scalar byte;
         outcome_read(outcome, trial_argument_address(trial, index) + at, 1, &byte);
-        fputc((uint8_t)byte.bits, file);
+        bytes[at] = (char)byte.bits;
     }
-    if (!file || ferror(file) | fclose(file))
-        run_fail(EXIT_FAILURE, "cannot write '%s': %s", r.at, strerror(errno));
+    return (OutputFile){r.at, {bytes, size}};
+}
+
+/* Standard output is listed too, so that no buffer replaces the file that it leads to. */
+static FileSet files_to_save(Run *run, const Trial *trial, const Outcome *outcome)
+{
+    ARRAY(OutputFile) outputs = {0};
+    ARRAY_EACH (i, run->saves)
+        ARRAY_PUSH(&run->arena, outputs, file_to_save(run, trial, outcome, run->saves.items[i]));
+    if (outputs.count && !run->quiet)
+        ARRAY_PUSH(&run->arena, outputs, (OutputFile){"-", STRING("")});
+    return (FileSet){run->inputs.items, run->inputs.count, outputs.items, outputs.count};
 }
 
 static Comparison simulate_alone(Run *run, Trial *trial)
@@ -200,8 +209,8 @@ static Comparison simulate_alone(Run *run, Trial *trial)
 int mode_call(Run *run)
 {
     Trial *trial = read_trial(run);
-    ARRAY_EACH (i, run->saves)
-        save_buffer(run, trial, NULL, run->saves.items[i]);
+    /* A mistake shows before a long run. */
+    run_require(files_check(files_to_save(run, trial, NULL)));
     Comparison comparison =
         run->simulates_only ? simulate_alone(run, trial) : compare_trial(run->subject, trial);
 
@@ -209,8 +218,8 @@ int mode_call(Run *run)
     if (shown->rest && shown->ending == ENDING_DONE) {
         if (!run->quiet)
             print_outcome(run, trial, shown);
-        ARRAY_EACH (i, run->saves)
-            save_buffer(run, trial, shown, run->saves.items[i]);
+        run_require(files_flush_standard_output());
+        run_require(files_write(files_to_save(run, trial, shown)));
     }
     if (comparison.verdict == VERDICT_AGREE && shown->ending == ENDING_TRAP)
         comparison = (Comparison){VERDICT_FAULT, comparison.expected.message, comparison.expected.location};

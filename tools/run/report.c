@@ -20,8 +20,15 @@ void run_fail(int status, const char *format, ...)
     _Exit(status);
 }
 
-String run_read_file(const char *path, size_t limit)
+void run_require(FilesResult result)
 {
+    if (result.status != FILES_OK)
+        run_fail(result.status == FILES_CLASH ? EXIT_USAGE : EXIT_FAILURE, "%s", result.message);
+}
+
+String run_read_file(Run *run, const char *path, size_t limit)
+{
+    ARRAY_PUSH(run->lasting, run->inputs, path);
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     char *bytes = NULL;
     size_t length = 0;
@@ -36,7 +43,8 @@ String run_read_file(const char *path, size_t limit)
     }
     if (!file || !bytes || ferror(file))
         run_fail(EXIT_FAILURE, "cannot read '%s': %s", path, strerror(errno));
-    fclose(file);
+    if (file != stdin)
+        fclose(file);
     return (String){bytes, length};
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/cases.h"
 #include "runtime/load.h"
+#include "support/files.h"
 
 #include <stdio.h>
 
@@ -13,7 +14,9 @@ typedef ARRAY(const char *) Words;
 typedef struct {
     Loaded loaded;
     Subject *subject;
-    Arena arena; /* of the current trial */
+    Arena arena;    /* of the current trial */
+    Arena *lasting; /* of the whole command */
+    Words inputs;   /* every file that has been read, which no output may replace */
     const char *path;
     String source;
 
@@ -37,7 +40,9 @@ int mode_compare(Run *run);
 
 /* report.c */
 __attribute__((format(printf, 2, 3))) _Noreturn void run_fail(int status, const char *format, ...);
-String run_read_file(const char *path, size_t limit);
+/* Ends the program unless the result is good. */
+void run_require(FilesResult result);
+String run_read_file(Run *run, const char *path, size_t limit);
 /* The function that --function names. */
 const IrFunction *run_named_function(const Run *run);
 /* "FILE:LINE:COL: LABEL: @FUNCTION: MESSAGE". The place is the instruction's if there is one. */
