@@ -1,6 +1,7 @@
 /* Prints a finished function. A block gets a label only if an instruction names it. */
 #include "emit/assembly.h"
 
+#include "emit/preload.h"
 #include "object/directives.h"
 #include "target/coding.h"
 
@@ -74,11 +75,26 @@ static void annotate(Text *out, void (*note)(Text *, const MirInstruction *, voi
         note(out, second, state);
 }
 
+static void print_preload_prologue(Text *out, const MirFunction *function)
+{
+    MirBlock prologue = preload_prologue(function);
+    if (!prologue.first)
+        return;
+    text_put(out, "\t; for firmware that does not preload arguments\n");
+    MIR_EACH_INSTRUCTION (instruction, &prologue) {
+        text_char(out, '\t');
+        target_print(out, function->target, &instruction->machine, NULL, NULL);
+        text_char(out, '\n');
+    }
+    text_format(out, "\t.p2align\t%u\n", bits_trailing_zeros(PRELOAD_PROLOGUE_SIZE));
+}
+
 void assembly_print_function(Text *out, const MirFunction *function, const Annotator *annotator)
 {
     Labels labels = {function};
     const NamePrinter names = {print_name, &labels};
     const uint64_t *named = find_named_blocks(function);
+    print_preload_prologue(out, function);
     ARRAY_EACH (i, function->blocks) {
         if (bitset_has(named, i)) {
             print_label(out, ".LBB", function, i);

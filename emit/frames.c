@@ -228,7 +228,7 @@ static void build_callable_frame(MirFunction *function)
 
 /* ---- Entry points ---- */
 
-static Operand input_operand(const Target *target, unsigned inputs, Input input)
+static Operand input_operand(const Target *target, KernelInputs inputs, Input input)
 {
     return operand_physical(kernel_input_register(target, inputs, input), input_width(input));
 }
@@ -238,10 +238,10 @@ static Operand input_operand(const Target *target, unsigned inputs, Input input)
 static void set_up_flat_scratch(MirFunction *function, Kernel *kernel)
 {
     const Target *target = function->target;
-    unsigned old_inputs = kernel->inputs;
+    KernelInputs old_inputs = kernel_inputs(kernel);
     kernel->inputs |= 1U << INPUT_SCRATCH_BASE | 1U << INPUT_SCRATCH_OFFSET;
-    Operand base = input_operand(target, kernel->inputs, INPUT_SCRATCH_BASE);
-    Operand offset = input_operand(target, kernel->inputs, INPUT_SCRATCH_OFFSET);
+    Operand base = input_operand(target, kernel_inputs(kernel), INPUT_SCRATCH_BASE);
+    Operand offset = input_operand(target, kernel_inputs(kernel), INPUT_SCRATCH_OFFSET);
     Cursor at = start_of(function);
     at.reason = "flat_scratch must point at this wave's part of the dispatch's stack memory.";
     CURSOR_ADD(&at, M_s_add_u32, operand_physical(REG_FLAT_SCRATCH_LO, 1), operand_part(base, 0, 1), offset);
@@ -251,9 +251,9 @@ static void set_up_flat_scratch(MirFunction *function, Kernel *kernel)
     ARRAY_PUSH(function->arena, function->live_ins, offset);
     at.reason = "The stack's address has taken the place of this group id.";
     for (Input input = INPUT_GROUP_X; input <= INPUT_GROUP_Z; input++) {
-        if (!(old_inputs >> input & 1))
+        if (!(old_inputs.enabled >> input & 1))
             continue;
-        Operand arrives = input_operand(target, kernel->inputs, input);
+        Operand arrives = input_operand(target, kernel_inputs(kernel), input);
         CURSOR_ADD(&at, M_COPY, input_operand(target, old_inputs, input), arrives);
         ARRAY_PUSH(function->arena, function->live_ins, arrives);
     }

@@ -1,8 +1,10 @@
 /* Encodes or prints each function into its symbol, and has object/ put the file together. */
 #include "emit/output.h"
 
+#include "emit/preload.h"
 #include "object/descriptor.h"
 #include "object/directives.h"
+#include "object/sections.h"
 #include "object/writer.h"
 #include "target/coding.h"
 
@@ -102,10 +104,20 @@ static void apply_fixup(Encoder *encoder, const Fixup *fixup, const uint32_t *st
                   llabs(distance));
 }
 
+static void encode_preload_prologue(Encoder *encoder)
+{
+    MirBlock prologue = preload_prologue(encoder->function);
+    MIR_EACH_INSTRUCTION (instruction, &prologue)
+        encode(encoder, instruction);
+    while (prologue.first && encoder->code.length < PRELOAD_PROLOGUE_SIZE)
+        text_bytes(&encoder->code, &(uint32_t){WORD_NOP}, sizeof(uint32_t));
+}
+
 static String encode_function(const MirFunction *function)
 {
     Encoder encoder = {function, {.arena = function->arena}};
     uint32_t *starts = ARENA_UNCLEARED(function->arena, uint32_t, function->blocks.count);
+    encode_preload_prologue(&encoder);
     ARRAY_EACH (i, function->blocks) {
         starts[i] = word_count(&encoder);
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[i])
@@ -180,12 +192,13 @@ String output_finish(Output *output)
         if (symbol->defined && descriptor_kernel_name(symbol->name).length)
             check_descriptor_name(module, symbol->name);
         if (output->kind == OUTPUT_ASSEMBLY && !directive_can_name(symbol))
-            diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
+            diag_fail(c, DIAG_UNSUPPORTED, symbol->location,
                       "the assembler reserves the name '%.*s'; rename it, or use -filetype=obj",
                       STRING_ARGUMENTS(symbol->name));
     }
-    ModuleNotes notes = metadata_build(&c->scratch, &module->target, module->triple, &module->symbols);
+    ModuleNotes notes =
+        metadata_build(&c->scratch, &module->target, module->triple, &module->symbols, &module->front_end);
     if (output->kind == OUTPUT_ASSEMBLY)
-        return directives_finish(&output->file, &module->target, &module->symbols, notes);
+        return directives_finish(&output->file, &module->symbols, notes);
     return object_write(c, &module->target, &module->symbols, notes, output->kind == OUTPUT_LINKED);
 }

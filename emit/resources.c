@@ -27,38 +27,46 @@ void emit_count_resources(MirFunction *function)
     mir_symbol(function)->resources = used;
 }
 
-static void cover_registers(Resources *caller, const Resources *callee)
-{
-    caller->sgpr_count = MAX(caller->sgpr_count, callee->sgpr_count);
-    caller->vgpr_count = MAX(caller->vgpr_count, callee->vgpr_count);
-    caller->uses_vcc |= callee->uses_vcc;
-    caller->unbounded_stack |= callee->unbounded_stack;
-}
-
 /* Code that we cannot see may use as many registers as still let the largest work-group fit. */
 static Resources unknown_code(const Target *target)
 {
     return (Resources){.sgpr_count = target->processor->sgpr_count,
                        .vgpr_count = target_vgprs_for_group(target, 1024),
                        .uses_vcc = true,
-                       .unbounded_stack = true};
+                       .unbounded_stack = true,
+                       .calls_unknown_code = true};
 }
 
-/* Gives each declared callee its Resources. Returns what covers every function that is called at all, which
- * stands in for a callee that closes a cycle. */
+/* Gives the worst case to each callee that is only declared or may be replaced. Returns what covers every
+ * function that is called at all, which stands in for a callee that closes a cycle. */
 static Resources bound_callees(MirModule *module)
 {
-    Resources any = {.unbounded_stack = true};
+    Resources any = {.unbounded_stack = true}, unknown = unknown_code(&module->target);
     ARRAY_EACH (s, module->symbols) {
         const IndexArray *callees = &module->symbols.items[s].callees;
         ARRAY_EACH (i, *callees) {
             Symbol *callee = &module->symbols.items[callees->items[i]];
-            if (!callee->defined)
-                callee->resources = unknown_code(&module->target);
-            cover_registers(&any, &callee->resources);
+            if (!callee->defined || callee->is_replaceable)
+                resources_cover_registers(&callee->resources, &unknown);
+            resources_cover_registers(&any, &callee->resources);
         }
     }
     return any;
+}
+
+static void provide_for_unknown_needs(const Target *target, Symbol *entry)
+{
+    /* Only HSA, from code object version 5 on, can be asked for a stack of unknown size. Elsewhere this much
+     * is assumed, as llc assumes it for version 4. */
+    enum { ASSUMED_STACK_SIZE = 16384 };
+    Resources *resources = &entry->resources;
+    bool can_ask = target->system == SYSTEM_HSA && target->code_object_version >= 5 && entry->kernel;
+    if (resources->unbounded_stack && !can_ask)
+        resources->stack_size = MIN(resources->stack_size + ASSUMED_STACK_SIZE, target_stack_limit(target));
+    /* Such code may have been compiled for work-groups as small as this kernel's. */
+    if (resources->calls_unknown_code && entry->kernel)
+        resources->vgpr_count =
+            MAX(resources->vgpr_count, target_vgprs_for_group(target, MAX(entry->kernel->max_group_size, 1)));
 }
 
 typedef struct {
@@ -84,7 +92,7 @@ void emit_sum_resources(Context *c, MirModule *module)
             if (visit->next_callee == caller->callees.count) {
                 uint64_t total = (uint64_t)caller->resources.stack_size + visit->deepest;
                 if (total > target_stack_limit(&module->target))
-                    diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
+                    diag_fail(c, DIAG_UNSUPPORTED, caller->location,
                               "'%.*s' and its callees take %llu bytes of stack a lane; the limit is %u",
                               STRING_ARGUMENTS(caller->name), (unsigned long long)total,
                               target_stack_limit(&module->target));
@@ -98,9 +106,13 @@ void emit_sum_resources(Context *c, MirModule *module)
                 continue;
             }
             const Resources *needs = state[callee] == ON_PATH ? &any_callee : &symbols[callee].resources;
-            cover_registers(&caller->resources, needs);
+            resources_cover_registers(&caller->resources, needs);
             visit->deepest = MAX(visit->deepest, needs->stack_size);
             visit->next_callee++;
         }
     }
+    ARRAY_EACH (i, module->symbols)
+        if (convention_is_entry(symbols[i].convention) &&
+            !(symbols[i].kernel && kernel_is_lifted(symbols[i].kernel)))
+            provide_for_unknown_needs(&module->target, &symbols[i]);
 }

@@ -73,6 +73,7 @@ typedef struct {
     Target target;
     String triple;
     SymbolArray symbols;
+    FrontEndNotes front_end;
 } MirModule;
 
 typedef struct {

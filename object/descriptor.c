@@ -33,14 +33,35 @@ uint32_t descriptor_get(const uint8_t *descriptor, DescriptorField field)
     return word >> fields[field].bit & (uint32_t)bits_low_mask(fields[field].width);
 }
 
+void descriptor_set(uint8_t *descriptor, DescriptorField field, uint32_t value)
+{
+    uint32_t word = 0;
+    memcpy(&word, descriptor + fields[field].byte, sizeof word);
+    word |= value << fields[field].bit;
+    memcpy(descriptor + fields[field].byte, &word, sizeof word);
+}
+
+uint32_t kernel_hidden_offset(const Target *target, const Kernel *kernel)
+{
+    return (uint32_t)bits_align(kernel->arguments_size, target->system == SYSTEM_HSA ? 8 : 4);
+}
+
+static uint32_t hidden_size(const Target *target, const Kernel *kernel)
+{
+    enum { MESA_HIDDEN_SIZE = 16, VERSION_4_HIDDEN_SIZE = 56 };
+    if (target->system == SYSTEM_MESA)
+        return MESA_HIDDEN_SIZE;
+    if (kernel->hidden_size)
+        return kernel->hidden_size;
+    return target->code_object_version < 5 ? VERSION_4_HIDDEN_SIZE : HIDDEN_ARGUMENTS_SIZE;
+}
+
 uint32_t kernel_segment_size(const Target *target, const Kernel *kernel)
 {
-    enum { VERSION_4_HIDDEN_SIZE = 56 };
-    if (!kernel->has_hidden_arguments)
-        return (uint32_t)bits_align(kernel->arguments_size, 4);
-    uint32_t usual = target->code_object_version < 5 ? VERSION_4_HIDDEN_SIZE : HIDDEN_ARGUMENTS_SIZE;
-    return (uint32_t)bits_align(kernel->arguments_size, 8) +
-           (kernel->hidden_size ? kernel->hidden_size : usual);
+    uint32_t size = kernel->arguments_size;
+    if (kernel->has_hidden_arguments)
+        size = kernel_hidden_offset(target, kernel) + hidden_size(target, kernel);
+    return (uint32_t)bits_align(size, 4);
 }
 
 String descriptor_name(Arena *arena, String kernel)
@@ -129,7 +150,8 @@ static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t
         kernel->inputs >> INPUT_ITEM_Z & 1 ? 2 : kernel->inputs >> INPUT_ITEM_Y & 1;
     values[DESCRIPTOR_SCRATCH_BASE] = kernel->inputs >> INPUT_SCRATCH_BASE & 1;
     values[DESCRIPTOR_SCRATCH_OFFSET] |= kernel->inputs >> INPUT_SCRATCH_OFFSET & 1;
-    values[DESCRIPTOR_USER_SGPR_COUNT] = kernel_user_sgpr_count(target, kernel->inputs);
+    values[DESCRIPTOR_USER_SGPR_COUNT] = kernel_user_sgpr_count(target, kernel_inputs(kernel));
+    values[DESCRIPTOR_PRELOAD_LENGTH] = kernel->preloaded_words;
     values[DESCRIPTOR_ARGUMENTS_SIZE] = kernel_segment_size(target, kernel);
 }
 
@@ -171,13 +193,25 @@ void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descri
     };
     if (symbol->kernel)
         describe_kernel(target, symbol->kernel, values);
-    uint32_t words[DESCRIPTOR_SIZE / 4] = {0};
+    memset(descriptor, 0, DESCRIPTOR_SIZE);
     for (DescriptorField field = 0; field < DESCRIPTOR_FIELD_COUNT; field++)
-        if (field_exists(target, field))
-            words[fields[field].byte / 4] |= values[field] << fields[field].bit;
-    memcpy(descriptor, words, sizeof words);
-    if (symbol->kernel && symbol->kernel->settings[1])
+        if (values[field] && field_exists(target, field))
+            descriptor_set(descriptor, field, values[field]);
+    if (symbol->kernel && kernel_is_lifted(symbol->kernel))
         keep_settings(target, symbol, descriptor);
+}
+
+void descriptor_recover_mode(uint32_t rsrc1, Symbol *symbol)
+{
+    uint8_t descriptor[DESCRIPTOR_SIZE] = {0};
+    memcpy(descriptor + DESCRIPTOR_RSRC1_OFFSET, &rsrc1, sizeof rsrc1);
+    symbol->float_mode.f32 = denormal_mode(descriptor_get(descriptor, DESCRIPTOR_FLOAT_DENORMALS));
+    symbol->float_mode.other = denormal_mode(descriptor_get(descriptor, DESCRIPTOR_OTHER_DENORMALS));
+    bool is_ieee = descriptor_get(descriptor, DESCRIPTOR_IEEE_MODE);
+    if (is_ieee != symbol_ieee_mode(symbol))
+        symbol->ieee_mode = is_ieee ? MODE_BIT_ON : MODE_BIT_OFF;
+    if (!descriptor_get(descriptor, DESCRIPTOR_DX10_CLAMP))
+        symbol->dx10_clamp = MODE_BIT_OFF;
 }
 
 void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol *symbol)
@@ -189,15 +223,11 @@ void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol 
     kernel->inputs |= (uint32_t)bits_low_mask(MIN(descriptor_get(descriptor, DESCRIPTOR_LAST_ITEM_ID), 2) + 1)
                       << INPUT_ITEM_X;
     kernel->arguments_size = descriptor_get(descriptor, DESCRIPTOR_ARGUMENTS_SIZE);
+    kernel->preloaded_words = descriptor_get(descriptor, DESCRIPTOR_PRELOAD_LENGTH);
     kernel->max_group_size = 1024;
     symbol->convention = CONVENTION_KERNEL;
     symbol->lds_size = descriptor_get(descriptor, DESCRIPTOR_LDS_SIZE);
-    symbol->float_mode.f32 = denormal_mode(descriptor_get(descriptor, DESCRIPTOR_FLOAT_DENORMALS));
-    symbol->float_mode.other = denormal_mode(descriptor_get(descriptor, DESCRIPTOR_OTHER_DENORMALS));
-    if (!descriptor_get(descriptor, DESCRIPTOR_IEEE_MODE))
-        symbol->ieee_mode = MODE_BIT_OFF;
-    if (!descriptor_get(descriptor, DESCRIPTOR_DX10_CLAMP))
-        symbol->dx10_clamp = MODE_BIT_OFF;
+    descriptor_recover_mode(kernel->settings[1], symbol);
     symbol->resources = descriptor_registers(target, kernel->settings[1]);
     symbol->resources.stack_size = descriptor_get(descriptor, DESCRIPTOR_SCRATCH_SIZE);
     symbol->resources.unbounded_stack = descriptor_get(descriptor, DESCRIPTOR_DYNAMIC_STACK);

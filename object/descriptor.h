@@ -8,6 +8,7 @@ enum {
     DESCRIPTOR_ENTRY_OFFSET = 16, /* where it holds the code's address minus its own, in 64 bits */
     DESCRIPTOR_RSRC3_OFFSET = 44,
     DESCRIPTOR_RSRC1_OFFSET = 48,
+    DESCRIPTOR_PROPERTIES_OFFSET = 56,
     RSRC1_REGISTER_COUNTS = 0x3ff, /* its bits that count VGPRs and SGPRs */
 };
 
@@ -19,6 +20,8 @@ typedef enum {
 } DescriptorField;
 
 uint32_t descriptor_get(const uint8_t *descriptor, DescriptorField field);
+/* The field must be zero, and the value must fit. */
+void descriptor_set(uint8_t *descriptor, DescriptorField field, uint32_t value);
 /* The registers that a wave is given when the low bits of its first resource word are those. */
 Resources descriptor_registers(const Target *target, uint32_t rsrc1);
 /* The numbered SGPRs, and those that the hardware keeps above them. */
@@ -28,9 +31,13 @@ unsigned descriptor_sgpr_total(const Target *target, const Resources *resources)
 void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descriptor[DESCRIPTOR_SIZE]);
 /* The reverse, for a kernel, whose Kernel must be there and zeroed. */
 void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol *symbol);
+/* Only what RSRC1 says of the MODE register. The symbol must have its convention. */
+void descriptor_recover_mode(uint32_t rsrc1, Symbol *symbol);
 /* The block from .amdhsa_kernel to .end_amdhsa_kernel, without those two lines. */
 void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor, const Resources *resources);
 
+/* Where its hidden arguments start. */
+uint32_t kernel_hidden_offset(const Target *target, const Kernel *kernel);
 /* Of all its arguments, the hidden ones included. */
 uint32_t kernel_segment_size(const Target *target, const Kernel *kernel);
 /* The kernel's name and ".kd". */

@@ -1,8 +1,8 @@
 /* Everything in an assembly file but the instructions. */
 #include "object/directives.h"
 
-#include "object/descriptor.h"
 #include "object/elf.h"
+#include "object/kernel_header.h"
 #include "object/message_pack.h"
 #include "object/sections.h"
 #include "support/bits.h"
@@ -192,28 +192,47 @@ static void put_descriptor(Text *out, const Target *target, const SymbolArray *s
     close_symbol(out, &descriptor);
 }
 
+/* For metadata that YAML cannot hold, such as a text that is not UTF-8. */
+static void put_note_as_bytes(Text *out, String metadata)
+{
+    text_format(out, "\n\t.section\t.note,\"a\",@note\n\t.p2align\t2\n\t.long\t%zu, %zu, %u\n",
+                sizeof "AMDGPU", metadata.length, ELF_NOTE_METADATA);
+    text_put(out, "\t.asciz\t\"AMDGPU\"\n\t.p2align\t2\n");
+    put_bytes(out, (const uint8_t *)metadata.bytes, 0, metadata.length);
+    text_put(out, "\t.p2align\t2\n");
+}
+
 static void put_metadata(Text *out, const Target *target, String metadata)
 {
+    if (!metadata.length)
+        return;
     size_t start = out->length;
     bool is_pal = target->system == SYSTEM_PAL;
     text_put(out, is_pal ? "\n\t.amdgpu_pal_metadata\n" : "\n\t.amdgpu_metadata\n");
-    if (pack_print_yaml(out, metadata))
+    if (pack_print_yaml(out, metadata)) {
         text_put(out, is_pal ? "\t.end_amdgpu_pal_metadata\n" : "\t.end_amdgpu_metadata\n");
-    else
-        out->length = start;
+        return;
+    }
+    out->length = start;
+    put_note_as_bytes(out, metadata);
 }
 
 /* ---- The module ---- */
 
-static void enter_section(Text *out, SectionKind *current, SectionKind wanted)
+static void enter_section(AssemblyFile *file, Section section)
 {
-    if (*current == wanted)
+    static const char *const attributes[SECTION_KIND_COUNT] = {[SECTION_CONSTANTS] = ",\"a\",@progbits\n",
+                                                               [SECTION_CODE] = ",\"ax\",@progbits\n",
+                                                               [SECTION_POINTERS] = ",\"aw\",@progbits\n",
+                                                               [SECTION_DATA] = ",\"aw\",@progbits\n",
+                                                               [SECTION_ZEROS] = ",\"aw\",@nobits\n"};
+    if (string_equal(file->section, section.name))
         return;
-    text_put(out, "\n\t.section\t");
-    text_put(out, section_names[ *current = wanted]);
-    text_put(out, wanted == SECTION_CONSTANTS ? ",\"a\",@progbits\n"
-                  : wanted == SECTION_ZEROS   ? ",\"aw\",@nobits\n"
-                                              : ",\"aw\",@progbits\n");
+    file->section = section.name;
+    text_put(&file->text, "\n\t.section\t");
+    put_name(&file->text, section.name,
+             !string_equal(section.name, string_from(section_names[section.kind])));
+    text_put(&file->text, attributes[section.kind]);
 }
 
 static void put_code_ending(Text *out, const Target *target)
@@ -232,21 +251,31 @@ static void put_code_ending(Text *out, const Target *target)
     text_char(out, '\n');
 }
 
-static void put_data(Text *out, const Target *target, const SymbolArray *symbols)
+static void put_declaration(Text *out, const Symbol *symbol)
 {
-    SectionKind section = SECTION_CODE;
+    put_linkage(out, symbol);
+    if (symbol->kind == SYMBOL_LDS) {
+        put_line(out, "\t.amdgpu_lds\t", symbol->name, ", ");
+        text_unsigned(out, symbol->size);
+        put_number_line(out, ", ", symbol->align);
+    }
+}
+
+static void put_data(AssemblyFile *file, const SymbolArray *symbols, const SectionPlan *plan)
+{
+    Text *out = &file->text;
     ARRAY_EACH (i, *symbols) {
-        if (symbol_has_descriptor(target, &symbols->items[i])) {
-            enter_section(out, &section, SECTION_CONSTANTS);
-            put_descriptor(out, target, symbols, i);
+        if (symbol_has_descriptor(file->target, &symbols->items[i])) {
+            enter_section(file, plan->sections.items[SECTION_CONSTANTS]);
+            put_descriptor(out, file->target, symbols, i);
         }
     }
     ARRAY_EACH (i, *symbols) {
         const Symbol *symbol = &symbols->items[i];
         if (!symbol->defined) {
-            put_linkage(out, symbol);
+            put_declaration(out, symbol);
         } else if (symbol->kind != SYMBOL_FUNCTION) {
-            enter_section(out, &section, symbol_section(symbol));
+            enter_section(file, plan->sections.items[plan->of_symbol[i]]);
             open_symbol(out, symbol);
             put_contents(out, symbol, symbols);
             close_symbol(out, symbol);
@@ -266,17 +295,37 @@ AssemblyFile directives_begin(Context *c, const Target *target, String triple, s
     if (target->system == SYSTEM_HSA)
         put_number_line(&out, "\t.amdhsa_code_object_version ", target->code_object_version);
     text_put(&out, "\t.text\n");
-    return (AssemblyFile){out};
+    return (AssemblyFile){out, c, target, STRING(".text")};
 }
 
-bool directives_open_function(AssemblyFile *file, const SymbolArray *symbols, uint32_t index)
+static bool is_next_function(AssemblyFile *file, const SymbolArray *symbols, uint32_t index)
 {
     const Symbol *items = symbols->items;
     while (file->next <= index && (items[file->next].kind != SYMBOL_FUNCTION || !items[file->next].defined))
         file->next++;
-    if (file->next == index)
-        open_symbol(&file->text, &items[index]);
     return file->next == index;
+}
+
+static void open_function(AssemblyFile *file, const Symbol *function)
+{
+    enter_section(file,
+                  (Section){function->section.length ? function->section : STRING(".text"), SECTION_CODE});
+    open_symbol(&file->text, function);
+    if (symbol_has_header(file->target, function)) {
+        uint8_t header[KERNEL_HEADER_SIZE];
+        kernel_header_build(file->target, function, header);
+        put_line(&file->text, "\t.amdgpu_hsa_kernel\t", function->name, "\n\t; amd_kernel_code_t\n");
+        put_bytes(&file->text, header, 0, sizeof header);
+    }
+}
+
+bool directives_open_function(AssemblyFile *file, const SymbolArray *symbols, uint32_t index)
+{
+    /* A header counts the registers of the kernel's callees, so it has to wait for them. */
+    if (!is_next_function(file, symbols, index) || symbol_has_header(file->target, &symbols->items[index]))
+        return false;
+    open_function(file, &symbols->items[index]);
+    return true;
 }
 
 void directives_close_function(AssemblyFile *file, const SymbolArray *symbols)
@@ -284,19 +333,25 @@ void directives_close_function(AssemblyFile *file, const SymbolArray *symbols)
     close_symbol(&file->text, &symbols->items[file->next++]);
 }
 
-String directives_finish(AssemblyFile *file, const Target *target, const SymbolArray *symbols,
-                         ModuleNotes notes)
+String directives_finish(AssemblyFile *file, const SymbolArray *symbols, ModuleNotes notes)
 {
     Text *out = &file->text;
+    SectionPlan plan = sections_plan(file->context, symbols, false);
     ARRAY_EACH (i, *symbols) {
-        if (directives_open_function(file, symbols, i)) {
+        if (is_next_function(file, symbols, i)) {
+            open_function(file, &symbols->items[i]);
             text_string(out, symbols->items[i].assembly);
             directives_close_function(file, symbols);
         }
     }
-    put_code_ending(out, target);
-    put_data(out, target, symbols);
-    put_metadata(out, target, notes.metadata);
+    ARRAY_EACH (i, plan.sections) {
+        if (plan.sections.items[i].kind == SECTION_CODE) {
+            enter_section(file, plan.sections.items[i]);
+            put_code_ending(out, file->target);
+        }
+    }
+    put_data(file, symbols, &plan);
+    put_metadata(out, file->target, notes.metadata);
     if (notes.registers.length) {
         text_put(out, "\n\t.section\t" SHADER_REGISTER_SECTION ",\"\",@progbits\n");
         put_bytes(out, (const uint8_t *)notes.registers.bytes, 0, notes.registers.length);

@@ -11,14 +11,16 @@ void directive_reference(Text *out, String name, RelocationKind kind, int64_t ad
 /* The file so far, in the module's arena. */
 typedef struct {
     Text text;
-    uint32_t next; /* the functions before this symbol are in it */
+    Context *context;
+    const Target *target;
+    String section; /* the current one */
+    uint32_t next;  /* the functions before this symbol are in it */
 } AssemblyFile;
 
 /* Sets `room` bytes aside. */
 AssemblyFile directives_begin(Context *c, const Target *target, String triple, size_t room);
-/* False unless that function is the file's next. Its instructions go between these two calls. */
+/* False unless that function can be the file's next. Its instructions go between these two calls. */
 bool directives_open_function(AssemblyFile *file, const SymbolArray *symbols, uint32_t index);
 void directives_close_function(AssemblyFile *file, const SymbolArray *symbols);
 /* Adds the `assembly` of the remaining functions, and all that follows the code. */
-String directives_finish(AssemblyFile *file, const Target *target, const SymbolArray *symbols,
-                         ModuleNotes notes);
+String directives_finish(AssemblyFile *file, const SymbolArray *symbols, ModuleNotes notes);

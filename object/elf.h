@@ -8,6 +8,7 @@
 enum {
     ELF_NOTE_METADATA = 32,   /* its owner is "AMDGPU" */
     ELF_SECTION_LDS = 0xff00, /* in place of a symbol's section */
+    ELF_SYMBOL_KERNEL = 10,   /* the type of a kernel that starts with a header */
     ELF_RELOCATION_KINDS = RELOCATION_REL32 + 1,
     ELF_FIRST_CODE_OBJECT = 2, /* the version that ABI version 0 stands for */
 };

@@ -26,13 +26,14 @@ static Elf64_Phdr segment_of(uint32_t type, const Elf64_Shdr *section)
 
 /* Each change of permissions starts a segment on a page of its own. An address and its offset agree modulo
  * the page size and every alignment, so the file needs no padding between pages. */
-static Segments give_addresses(ElfSection *sections, unsigned count)
+static Segments give_addresses(ElfSection *const *sections, unsigned count)
 {
     uint64_t page = PAGE_SIZE, shift = 0, permissions = 0;
-    for (ElfSection *section = sections; section < sections + count; section++)
-        page = MAX(page, section->header.sh_addralign);
+    for (unsigned i = 0; i < count; i++)
+        page = MAX(page, sections[i]->header.sh_addralign);
     Segments segments = {{{0}, {PT_LOAD, PF_R, .p_align = page}}, 2};
-    for (ElfSection *section = sections; section < sections + count; section++) {
+    for (unsigned i = 0; i < count; i++) {
+        ElfSection *section = sections[i];
         Elf64_Shdr *header = &section->header;
         if (!section->number || !(header->sh_flags & SHF_ALLOC))
             continue;
@@ -47,7 +48,8 @@ static Segments give_addresses(ElfSection *sections, unsigned count)
         load->p_memsz = header->sh_addr + header->sh_size - load->p_vaddr;
         load->p_filesz = load->p_memsz - (header->sh_type == SHT_NOBITS ? header->sh_size : 0);
     }
-    for (ElfSection *section = sections; section < sections + count; section++) {
+    for (unsigned i = 0; i < count; i++) {
+        ElfSection *section = sections[i];
         uint32_t type = section->header.sh_type;
         if (section->number && (type == SHT_DYNAMIC || (type == SHT_NOTE && section->header.sh_addr)))
             segments.items[segments.count++] =
@@ -77,13 +79,14 @@ static Elf64_Ehdr file_header(const Target *target, bool linked)
                         .e_shnum = 1};
 }
 
-String elf_lay_out(Context *c, const Target *target, bool linked, ElfSection *sections, unsigned count)
+String elf_lay_out(Context *c, const Target *target, bool linked, ElfSection *const *sections, unsigned count)
 {
     Elf64_Ehdr header = file_header(target, linked);
     Text names = {.arena = &c->scratch};
     text_bytes(&names, "\0.shstrtab", sizeof "\0.shstrtab");
     uint64_t end = sizeof header + (linked ? MAX_SEGMENTS * sizeof(Elf64_Phdr) : 0);
-    for (ElfSection *section = sections; section < sections + count; section++) {
+    for (unsigned i = 0; i < count; i++) {
+        ElfSection *section = sections[i];
         if (!section->header.sh_size && !section->required)
             continue;
         section->number = header.e_shnum++;
@@ -108,7 +111,8 @@ String elf_lay_out(Context *c, const Target *target, bool linked, ElfSection *se
     memcpy(file + sizeof header, segments.items, segments.count * sizeof(Elf64_Phdr));
     memcpy(file + end, names.bytes, names.length);
     table[header.e_shstrndx] = names_header;
-    for (ElfSection *section = sections; section < sections + count; section++) {
+    for (unsigned i = 0; i < count; i++) {
+        ElfSection *section = sections[i];
         section->bytes = file + section->header.sh_offset;
         section->header.sh_link = section->link ? section->link->number : 0;
         section->header.sh_info = section->subject ? section->subject->number : section->header.sh_info;

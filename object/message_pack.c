@@ -59,6 +59,59 @@ void pack_open(Text *out, PackKind container, uint32_t count)
     put(out, container, count);
 }
 
+/* The first byte is enough for the count of most maps. */
+PackMap pack_begin_map(Text *out)
+{
+    pack_open(out, PACK_MAP, 0);
+    return (PackMap){out, out->length - 1, 0};
+}
+
+Text *pack_key(PackMap *map, String key)
+{
+    map->count++;
+    pack_string(map->out, key);
+    return map->out;
+}
+
+void pack_end_map(const PackMap *map)
+{
+    Text *out = map->out;
+    size_t end = out->length;
+    char head[8];
+    pack_open(out, PACK_MAP, map->count);
+    size_t head_size = out->length - end;
+    memcpy(head, out->bytes + end, head_size);
+    if (head_size > 1)
+        memmove(out->bytes + map->start + head_size, out->bytes + map->start + 1, end - map->start - 1);
+    memcpy(out->bytes + map->start, head, head_size);
+    out->length--;
+}
+
+static void put_negative(Text *out, int64_t number)
+{
+    const Form *form = &forms[PACK_NEGATIVE];
+    if (number >= -(int64_t)form->small_limit) {
+        text_char(out, (char)number);
+        return;
+    }
+    unsigned column = 0;
+    while (bits_sign_extend((uint64_t)number, 8U << column) != number)
+        column++;
+    text_char(out, (char)form->tags[column]);
+    for (unsigned byte = 1U << column; byte--;)
+        text_char(out, (char)((uint64_t)number >> 8 * byte));
+}
+
+void pack_item(Text *out, PackItem item)
+{
+    if (item.kind == PACK_NEGATIVE)
+        put_negative(out, (int64_t)item.number);
+    else if (item.kind == PACK_STRING)
+        pack_string(out, item.string);
+    else
+        put(out, item.kind, item.number);
+}
+
 /* ---- Reading ---- */
 
 /* The item's kind, and how many bytes of value follow the tag. */
@@ -96,6 +149,8 @@ PackItem pack_take(String *rest)
         value = value << 8 | bytes[i];
     if (kind == PACK_NEGATIVE)
         value = size ? (uint64_t)bits_sign_extend(value, 8 * size) : value - forms[kind].small_limit;
+    if (kind == PACK_NEGATIVE && (int64_t)value >= 0) /* a signed form may hold any number */
+        kind = PACK_NUMBER;
     size_t left = given.length - 1 - size, length = kind == PACK_STRING ? value : 0;
     if (kind >= PACK_STRING && value > left) /* an element takes at least a byte too */
         return (PackItem){PACK_INVALID};
@@ -141,6 +196,8 @@ static bool is_plain(String string)
     static const char words[][9] = {"y",   "n",   "no",   "on",   "yes",   "off",
                                     "inf", "nan", "true", "null", "false", "infinity"};
     size_t first = string.length > 1 && string.bytes[0] == '.';
+    if (string_starts_with(string, STRING(".end_"))) /* as a key, it could end the directive */
+        return false;
     if (!string.length || !is_letter(string.bytes[first]))
         return false;
     __extension__ static const bool in_word[256] = {['-'] = 1,         ['.'] = 1, ['0' ... '9'] = 1,
@@ -155,22 +212,49 @@ static bool is_plain(String string)
     return true;
 }
 
-static void print_string(Text *out, String string, bool is_key)
+/* The length of the character that the text starts with, or 0 if that is not UTF-8. */
+static size_t decode_utf8(String text, uint32_t *code)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t *bytes = (const uint8_t *)text.bytes;
+    size_t length = 8 - bits_length((uint8_t)~bytes[0]);
+    if (length < 2 || length > 4 || length > text.length)
+        return 0;
+    *code = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        *code = *code << 6 | (bytes[i] & 0x3f);
+    }
+    bool is_surrogate = *code >= 0xd800 && *code < 0xe000;
+    return *code >= least[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+static bool print_string(Text *out, String string, bool is_key)
 {
     if (is_plain(string)) {
         text_string(out, string);
-        return;
+        return true;
     }
-    text_put(out, is_key ? "\"" : "!str \"");
-    for (size_t i = 0; i < string.length; i++) {
-        unsigned char byte = (unsigned char)string.bytes[i];
+    /* A key can have no tag, so the assembler would take "12" or "true" for what it looks like. */
+    if (is_key)
+        return false;
+    text_put(out, "!str \"");
+    for (size_t i = 0, length; i < string.length; i += length) {
+        uint32_t code = (uint8_t)string.bytes[i];
+        length = code < 0x80 ? 1 : decode_utf8((String){string.bytes + i, string.length - i}, &code);
+        if (!length) /* YAML has no escape for a lone byte */
+            return false;
         /* The assembler splits the text at comments and line ends before it reads it as YAML. */
-        if (byte < ' ' || byte == 0x7f || byte == '"' || byte == '\\' || byte == ';' || byte == '/')
-            text_format(out, "\\x%02x", byte);
+        if (length > 1)
+            text_format(out, "\\U%08x", code);
+        else if (code < ' ' || code == 0x7f || code == '"' || code == '\\' || code == ';' || code == '/')
+            text_format(out, "\\x%02x", code);
         else
-            text_char(out, (char)byte);
+            text_char(out, (char)code);
     }
     text_char(out, '"');
+    return true;
 }
 
 static inline bool print_scalar(Text *out, PackItem item, bool is_key)
@@ -179,7 +263,7 @@ static inline bool print_scalar(Text *out, PackItem item, bool is_key)
     case PACK_NUMBER: text_unsigned(out, item.number); break;
     case PACK_NEGATIVE: text_signed(out, (int64_t)item.number); break;
     case PACK_BOOLEAN: text_put(out, item.number ? "true" : "false"); break;
-    case PACK_STRING: print_string(out, item.string, is_key); break;
+    case PACK_STRING: return print_string(out, item.string, is_key);
     case PACK_ARRAY:
     case PACK_MAP: text_put(out, item.kind == PACK_MAP ? "{}" : "[]"); return !item.number;
     case PACK_INVALID: return false;
@@ -187,12 +271,10 @@ static inline bool print_scalar(Text *out, PackItem item, bool is_key)
     return true;
 }
 
-enum { MAX_DEPTH = 16 };
-
 /* The first element goes on the current line if `continues`, as it does after an array's dash. */
 static bool print_elements(Text *out, String *rest, PackItem container, unsigned depth, bool continues)
 {
-    static const char spaces[2 * MAX_DEPTH] = "                               ";
+    static const char spaces[2 * PACK_MAX_DEPTH] = "                               ";
     for (uint64_t i = 0; i < container.number; i++) {
         memcpy(text_reserve(out, sizeof spaces), spaces, sizeof spaces);
         out->length += i || !continues ? 2 * depth : 0;
@@ -202,7 +284,7 @@ static bool print_elements(Text *out, String *rest, PackItem container, unsigned
         PackItem item = pack_take(rest);
         bool nests = item.kind >= PACK_ARRAY && item.number;
         text_bytes(out, !is_map ? "- " : nests ? ":\n" : ": ", 2);
-        if (nests ? depth + 1 == MAX_DEPTH || !print_elements(out, rest, item, depth + 1, !is_map)
+        if (nests ? depth + 1 == PACK_MAX_DEPTH || !print_elements(out, rest, item, depth + 1, !is_map)
                   : !print_scalar(out, item, false))
             return false;
         if (!nests)

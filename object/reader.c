@@ -94,6 +94,11 @@ static void place_section(Reader *reader, uint32_t index)
     ARRAY_PUSH(&reader->c->module, reader->loaded, index);
 }
 
+static bool is_for_program(uint32_t type)
+{
+    return type == SHT_PROGBITS || type == SHT_NOBITS || type == SHT_INIT_ARRAY || type == SHT_FINI_ARRAY;
+}
+
 static void read_sections(Reader *reader, const Elf64_Ehdr *file_header)
 {
     Arena *arena = &reader->c->module;
@@ -111,6 +116,7 @@ static void read_sections(Reader *reader, const Elf64_Ehdr *file_header)
                                  .loaded = exists && header->sh_flags & SHF_ALLOC,
                                  .writable = header->sh_flags & SHF_WRITE,
                                  .executable = header->sh_flags & SHF_EXECINSTR};
+        section.holds_program = section.loaded && is_for_program(header->sh_type);
         if (exists && header->sh_type != SHT_NOBITS) {
             require(reader, lies_within(header->sh_offset, section.size, reader->file.length),
                     "a section lies past its end");
@@ -157,7 +163,8 @@ static ObjectSymbol read_symbol(Reader *reader, uint32_t table, uint64_t index)
                            .section = NO_SECTION,
                            .address = entry.st_value,
                            .size = entry.st_size,
-                           .is_function = type == STT_FUNC,
+                           .is_function = type == STT_FUNC || type == ELF_SYMBOL_KERNEL,
+                           .has_header = type == ELF_SYMBOL_KERNEL,
                            .is_variable = type == STT_OBJECT,
                            .is_lds = entry.st_shndx == ELF_SECTION_LDS,
                            .is_undefined = entry.st_shndx == SHN_UNDEF,
@@ -345,4 +352,13 @@ const uint8_t *object_find_descriptor(const ObjectFile *object, String kernel)
         if (string_equal(object_described_kernel(object, &object->symbols.items[i]), kernel))
             return object_symbol_bytes(object, &object->symbols.items[i]);
     return NULL;
+}
+
+bool object_read_kernel_header(const ObjectFile *object, const ObjectSymbol *symbol,
+                               uint8_t descriptor[DESCRIPTOR_SIZE])
+{
+    if (!symbol->has_header || symbol->section == NO_SECTION || symbol->size < KERNEL_HEADER_SIZE)
+        return false;
+    const uint8_t *bytes = object_symbol_bytes(object, symbol);
+    return bytes && kernel_header_read(bytes, descriptor);
 }

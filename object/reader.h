@@ -2,7 +2,7 @@
  * Nothing in the file is trusted: every index and range in the result has been checked. */
 #pragma once
 
-#include "object/descriptor.h"
+#include "object/kernel_header.h"
 
 enum { NO_SECTION = UINT32_MAX };
 
@@ -16,6 +16,7 @@ typedef struct {
     uint64_t size, align;
     const uint8_t *bytes; /* NULL if all are zero; not aligned */
     bool loaded, writable, executable;
+    bool holds_program; /* code or data, rather than a note or a table for the loader */
 } ObjectSection;
 
 typedef struct {
@@ -23,7 +24,9 @@ typedef struct {
     uint32_t section; /* a loaded one, which holds all of the symbol; otherwise NO_SECTION */
     uint64_t address, size;
     bool is_function, is_variable, is_undefined;
-    /* llc leaves some LDS variables for a linker to place. Their `address` is their alignment. */
+    bool has_header; /* a function that is one of Mesa's kernels */
+    /* Outside HSA and PAL, some LDS variables are left for the loader to place. Their `address` is their
+     * alignment. */
     bool is_lds;
     Linkage linkage;
     Visibility visibility;
@@ -61,6 +64,11 @@ String object_described_kernel(const ObjectFile *object, const ObjectSymbol *sym
 /* The descriptor of the kernel of that name (without ".kd"), or NULL. Read it with descriptor_get. */
 const uint8_t *object_find_descriptor(const ObjectFile *object, String kernel);
 
+/* For a kernel that starts with Mesa's header: gives the descriptor that says the same. Its code is
+ * KERNEL_HEADER_SIZE bytes on. False for any other symbol. */
+bool object_read_kernel_header(const ObjectFile *object, const ObjectSymbol *symbol,
+                               uint8_t descriptor[DESCRIPTOR_SIZE]);
+
 /* What PAL's metadata or Mesa's register list says about a shader. */
 typedef struct {
     CallingConvention convention;
@@ -68,6 +76,9 @@ typedef struct {
     uint32_t vgpr_count;   /* may be rounded up to the hardware's unit */
     uint32_t scratch_size; /* bytes a lane; may be rounded up too */
     uint32_t pixel_inputs_enabled, pixel_inputs_allocated;
+    uint32_t lds_size; /* rounded up */
+    bool states_lds;   /* otherwise only the driver knows */
+    uint32_t rsrc1;    /* 0 if it does not say */
 } ShaderSettings;
 
 /* False if the object says nothing about that function. */

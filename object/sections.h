@@ -13,19 +13,25 @@ typedef enum {
     SECTION_KIND_COUNT,
 } SectionKind;
 
-static const char section_names[SECTION_KIND_COUNT][16] = {".rodata", ".text", ".data.rel.ro", ".data",
-                                                           ".bss"};
+extern const char section_names[SECTION_KIND_COUNT][16];
+
+typedef struct {
+    String name;
+    SectionKind kind;
+} Section;
+
+typedef struct {
+    ARRAY(Section) sections; /* the usual ones by their SectionKind, and then those that symbols name */
+    uint32_t *of_symbol;     /* for each defined symbol, its place in `sections` */
+} SectionPlan;
+
+/* In the scratch arena. In a linked object .text.hot is part of .text and so on, as a linker would have it.
+ * Fails if a symbol names a section that cannot hold it. */
+SectionPlan sections_plan(Context *c, const SymbolArray *symbols, bool linked);
+/* Whether objects keep that name for a section of another purpose. */
+bool section_name_is_reserved(String name);
 
 enum { ENTRY_ALIGNMENT = 256 };
-
-static inline SectionKind symbol_section(const Symbol *symbol)
-{
-    if (symbol->kind == SYMBOL_FUNCTION)
-        return SECTION_CODE;
-    if (symbol->kind == SYMBOL_CONSTANT)
-        return symbol->relocations.count ? SECTION_POINTERS : SECTION_CONSTANTS;
-    return symbol->bytes || symbol->relocations.count ? SECTION_DATA : SECTION_ZEROS;
-}
 
 static inline uint32_t symbol_alignment(const Symbol *symbol)
 {

@@ -38,26 +38,33 @@ static unsigned sgprs_between(unsigned inputs, Input first, Input end)
     return count;
 }
 
-unsigned kernel_user_sgpr_count(const Target *target, unsigned inputs)
+Register kernel_first_preloaded_register(KernelInputs inputs)
 {
-    if (target_has(target, FEATURE_PADDED_USER_SGPRS) && target->wave_size == 32)
-        return 16 - sgprs_between(inputs, INPUT_GROUP_X, INPUT_ITEM_X);
-    return sgprs_between(inputs, INPUT_DISPATCH_POINTER, INPUT_GROUP_X) +
-           sgprs_between(inputs, INPUT_SCRATCH_BASE, INPUT_SCRATCH_OFFSET);
+    return (Register)(sgprs_between(inputs.enabled, INPUT_DISPATCH_POINTER, INPUT_GROUP_X) +
+                      sgprs_between(inputs.enabled, INPUT_SCRATCH_BASE, INPUT_SCRATCH_OFFSET));
 }
 
-Register kernel_input_register(const Target *target, unsigned inputs, Input input)
+unsigned kernel_user_sgpr_count(const Target *target, KernelInputs inputs)
+{
+    if (target_has(target, FEATURE_PADDED_USER_SGPRS) && target->wave_size == 32)
+        return MAX_USER_SGPRS - sgprs_between(inputs.enabled, INPUT_GROUP_X, INPUT_ITEM_X);
+    return kernel_first_preloaded_register(inputs) + inputs.preloaded_words;
+}
+
+Register kernel_input_register(const Target *target, KernelInputs inputs, Input input)
 {
     if (input < INPUT_GROUP_X || input == INPUT_SCRATCH_BASE)
-        return (Register)sgprs_between(inputs, INPUT_DISPATCH_POINTER, MIN(input, INPUT_GROUP_X));
+        return (Register)sgprs_between(inputs.enabled, INPUT_DISPATCH_POINTER, MIN(input, INPUT_GROUP_X));
     if (input < INPUT_ITEM_X || input == INPUT_SCRATCH_OFFSET)
         return (Register)(kernel_user_sgpr_count(target, inputs) +
-                          sgprs_between(inputs, INPUT_GROUP_X, MIN(input, INPUT_ITEM_X)));
+                          sgprs_between(inputs.enabled, INPUT_GROUP_X, MIN(input, INPUT_ITEM_X)));
     return (Register)(REG_VGPR0 + (target_has(target, FEATURE_SEPARATE_ITEM_IDS) ? input - INPUT_ITEM_X : 0));
 }
 
 Register callee_input_register(Input input)
 {
+    if (input == INPUT_LDS_KERNEL_ID)
+        return REG_LDS_KERNEL_ID;
     if (input >= INPUT_ITEM_X)
         return REG_WORKITEM_IDS;
     return (Register)(4 + sgprs_between(~0U, INPUT_DISPATCH_POINTER, input));

@@ -4,6 +4,7 @@
 #include "target/register.h"
 
 enum {
+    REG_LDS_KERNEL_ID = 15,
     REG_RETURN_ADDRESS = 30,
     REG_STACK_POINTER = 32,
     REG_FRAME_POINTER = 33,
@@ -46,6 +47,8 @@ typedef enum {
      * not passed on. The first follows the dispatch id, and the second the group ids. */
     INPUT_SCRATCH_BASE = INPUT_COUNT,
     INPUT_SCRATCH_OFFSET,
+    /* Not from the hardware: a kernel tells its callees which entry of an LDS table is theirs. */
+    INPUT_LDS_KERNEL_ID,
 } Input;
 
 static inline unsigned input_width(Input input)
@@ -53,7 +56,21 @@ static inline unsigned input_width(Input input)
     return input < INPUT_GROUP_X || input == INPUT_SCRATCH_BASE ? 2 : 1;
 }
 
-/* `inputs` has a bit for each enabled Input. */
-unsigned kernel_user_sgpr_count(const Target *target, unsigned inputs);
-Register kernel_input_register(const Target *target, unsigned inputs, Input input);
+/* What the hardware puts in a kernel's registers. */
+typedef struct {
+    unsigned enabled;         /* a bit for each Input */
+    unsigned preloaded_words; /* of the arguments; they follow the other user SGPRs */
+} KernelInputs;
+
+enum { MAX_USER_SGPRS = 16 };
+
+unsigned kernel_user_sgpr_count(const Target *target, KernelInputs inputs);
+Register kernel_input_register(const Target *target, KernelInputs inputs, Input input);
+Register kernel_first_preloaded_register(KernelInputs inputs);
+/* Only the processors with accumulator registers have the firmware for it. */
+static inline bool kernel_can_preload(const Target *target)
+{
+    return target->system == SYSTEM_HSA && target_has(target, FEATURE_ACCUMULATORS);
+}
+
 Register callee_input_register(Input input);

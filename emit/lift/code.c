@@ -16,11 +16,17 @@ typedef struct {
     uint32_t *blocks; /* at first just 1 where a block starts */
 } Code;
 
-static void refuse(const Code *code, uint32_t word, const char *problem)
+static _Noreturn void refuse(const Code *code, uint32_t word, const char *problem)
+{
+    diag_fail(code->lifter->c, DIAG_UNSUPPORTED, NO_LOCATION, "at 0x%llx in '%.*s', %s",
+              (unsigned long long)word * 4, STRING_ARGUMENTS(mir_symbol(code->function)->name), problem);
+}
+
+/* For what assembly can still give as plain numbers. */
+static void refuse_in_mir(const Code *code, uint32_t word, const char *problem)
 {
     if (!code->lifter->tolerant)
-        diag_fail(code->lifter->c, DIAG_UNSUPPORTED, NO_LOCATION, "at 0x%llx in '%.*s', %s",
-                  (unsigned long long)word * 4, STRING_ARGUMENTS(mir_symbol(code->function)->name), problem);
+        refuse(code, word, problem);
 }
 
 static MirInstruction *copy_half(MirFunction *function, const Instruction *half)
@@ -40,7 +46,7 @@ static void decode(Code *code, const uint8_t *bytes)
     Decoded decoded;
     for (uint32_t at = 0; at < code->word_count; at += MAX(code->sizes[at], 1U)) {
         if (!target_decode(code->lifter->decoder, words + at, code->word_count - at, &decoded)) {
-            refuse(code, at, "there is an instruction that minigcn does not know");
+            refuse_in_mir(code, at, "there is an instruction that minigcn does not know");
             at += MIN(target_unknown_word_count(&code->lifter->module->target, words[at]),
                       code->word_count - at) -
                   1;
@@ -84,9 +90,9 @@ static bool set_symbol(MirInstruction *instruction, Relocation relocation)
 static void lift_relocations(Code *code)
 {
     const ObjectFile *object = code->lifter->object;
-    for (uint32_t i = lift_first_relocation(code->lifter, code->piece->address);
+    for (uint32_t i = lift_first_relocation(code->lifter, piece_code_address(code->piece));
          i < object->relocations.count; i++) {
-        uint64_t offset = object->relocations.items[i].address - code->piece->address;
+        uint64_t offset = object->relocations.items[i].address - piece_code_address(code->piece);
         if (offset / 4 >= code->word_count)
             break;
         uint32_t last = (uint32_t)(offset / 4), first = last;
@@ -170,7 +176,7 @@ static void lift_computed_address(Code *code, uint32_t at)
         add_target(code, code->instructions[jump], *low);
     } else if (code->lifter->object->linked) {
         lift_linked_address(code, anchor, adds,
-                            code->piece->address + (uint64_t)anchor * 4 + (uint64_t)distance);
+                            piece_code_address(code->piece) + (uint64_t)anchor * 4 + (uint64_t)distance);
     }
 }
 
@@ -196,7 +202,7 @@ static void find_blocks(Code *code)
             lift_computed_address(code, at);
         if (instruction_has(machine, BRANCHES) && machine->operands[0].kind == OPERAND_IMMEDIATE &&
             !set_block(code, machine->operands, next + machine->operands[0].immediate, 0))
-            refuse(code, at, "a branch goes to no instruction of the function");
+            refuse_in_mir(code, at, "a branch goes to no instruction of the function");
         if (instruction_has(machine, BRANCHES | ENDS_FLOW) && code->instructions[next])
             code->blocks[next] = 1;
         code->function->has_calls |= instruction_has(machine, CALLS);
@@ -247,7 +253,7 @@ MirFunction *lift_function(Lifter *lifter, Arena *arena, const Piece *piece, con
     function->frame_size = symbol->resources.stack_size;
     decode(&code, symbol->bytes);
     if (symbol->size % 4)
-        refuse(&code, count, "the code ends within a word");
+        refuse_in_mir(&code, count, "the code ends within a word");
     lift_relocations(&code);
     find_blocks(&code);
     fill_blocks(&code);

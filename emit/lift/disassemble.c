@@ -68,7 +68,7 @@ static void end_line(Text *out, const MirInstruction *instruction, void *state)
 static void disassemble_function(Lifter *lifter, const Piece *piece)
 {
     Symbol *symbol = &lifter->module->symbols.items[piece->symbol];
-    Listing listing = {symbol, .address = piece->address};
+    Listing listing = {symbol, .address = piece_code_address(piece)};
     const MirFunction *function = lift_function(lifter, &lifter->c->function, piece, &listing.sizes);
     Text text = {.arena = &lifter->c->module};
     print_unknown_words(&text, &listing);
@@ -96,5 +96,5 @@ String disassemble_object(Context *c, String file, String attributes)
             notes.registers = (String){(const char *)section->bytes, section->size};
     }
     AssemblyFile listing = directives_begin(c, &module->target, module->triple, 0);
-    return directives_finish(&listing, &module->target, &module->symbols, notes);
+    return directives_finish(&listing, &module->symbols, notes);
 }

@@ -11,14 +11,20 @@ typedef struct {
     uint32_t section;
     uint32_t symbol;              /* of the module */
     const ObjectSymbol *original; /* NULL if the object has no name for it */
+    uint32_t code_offset;         /* a kernel's header comes before its code */
 } Piece;
+
+static inline uint64_t piece_code_address(const Piece *piece)
+{
+    return piece->address + piece->code_offset;
+}
 
 typedef struct {
     Context *c;
     const ObjectFile *object;
     MirModule *module;
     const Decoder *decoder;
-    bool tolerant;       /* of what MIR cannot say */
+    bool tolerant;       /* of what assembly can say and MIR cannot */
     ARRAY(Piece) pieces; /* in order of address, without descriptors */
     uint32_t *symbols;   /* for each of the object's, one more than the module's, or 0 */
 } Lifter;

@@ -45,6 +45,15 @@ static uint32_t alignment_at(const ObjectSection *section, uint64_t address)
     return 1U << bits_trailing_zeros((address - section->address) | section->align | 1U << 30);
 }
 
+/* Empty for the usual sections. */
+static String own_section_name(const ObjectSection *section)
+{
+    for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
+        if (string_equal(section->name, string_from(section_names[kind])))
+            return (String){0};
+    return section->name;
+}
+
 static void add_piece(Cutter *cutter, Piece piece, uint64_t size, bool padded)
 {
     Lifter *lifter = cutter->lifter;
@@ -58,6 +67,7 @@ static void add_piece(Cutter *cutter, Piece piece, uint64_t size, bool padded)
                      original ? original->linkage : LINKAGE_INTERNAL,
                      original ? original->visibility : VISIBILITY_DEFAULT,
                      .defined = true,
+                     .section = own_section_name(section),
                      .size = size,
                      .align = padded || !section->executable ? alignment_at(section, piece.address) : 0,
                      .bytes = section->bytes ? section->bytes + (piece.address - section->address) : NULL};
@@ -124,11 +134,14 @@ static void cut_section(Cutter *cutter, uint32_t index, const Piece *named, uint
     fill_gap(cutter, index, end, section_end);
 }
 
+/* The rest are made again by whoever links the result, or are debug information. */
 static bool holds_contents(const ObjectSection *section)
 {
-    return section->loaded && (section->executable || string_starts_with(section->name, STRING(".rodata")) ||
-                               string_starts_with(section->name, STRING(".data")) ||
-                               string_starts_with(section->name, STRING(".bss")));
+    static const char *const generated[] = {".got", ".eh_frame", ".eh_frame_hdr", ".relro_padding"};
+    for (size_t i = 0; i < COUNT_OF(generated); i++)
+        if (string_equal(section->name, string_from(generated[i])))
+            return false;
+    return section->holds_program;
 }
 
 static void cut_sections(Cutter *cutter)
@@ -220,14 +233,13 @@ static void lift_pointers(Lifter *lifter, const Piece *piece)
         const ObjectRelocation *found = &object->relocations.items[i];
         Relocation relocation = lift_relocation(lifter, found);
         relocation.offset = found->address - piece->address;
-        if (relocation.kind == RELOCATION_ABS64 && relocation.symbol != UINT32_MAX &&
-            found->address >= free_from && found->address + 8 <= end) {
-            ARRAY_PUSH(&lifter->c->module, symbol->relocations, relocation);
-            free_from = found->address + 8;
-        } else if (!lifter->tolerant) {
+        uint64_t next = found->address + elf_relocations[relocation.kind].size;
+        bool can_be_said = lifter->tolerant || relocation.kind == RELOCATION_ABS64;
+        if (!can_be_said || relocation.symbol == UINT32_MAX || found->address < free_from || next > end)
             diag_fail(lifter->c, DIAG_UNSUPPORTED, NO_LOCATION,
                       "'%.*s' has a relocation that is no plain pointer", STRING_ARGUMENTS(symbol->name));
-        }
+        ARRAY_PUSH(&lifter->c->module, symbol->relocations, relocation);
+        free_from = next;
     }
 }
 
@@ -241,8 +253,26 @@ static void declare_undefined(Cutter *cutter)
         Symbol declared = {unique_name(cutter, symbol->name, i), SYMBOL_VARIABLE,
                            symbol->linkage == LINKAGE_WEAK ? LINKAGE_WEAK : LINKAGE_EXTERNAL,
                            symbol->visibility};
+        if (symbol->is_lds) {
+            declared.kind = SYMBOL_LDS;
+            declared.size = symbol->size;
+            declared.align = 1U << bits_trailing_zeros(symbol->address | 1U << 30);
+        }
         ARRAY_PUSH(&lifter->c->module, lifter->module->symbols, declared);
         lifter->symbols[i] = lifter->module->symbols.count;
+    }
+}
+
+/* A descriptor is made again from its kernel, so it is no piece. What points at one names it. */
+static void declare_used_descriptors(Lifter *lifter)
+{
+    ARRAY_EACH (i, lifter->object->relocations) {
+        uint32_t index = lifter->object->relocations.items[i].symbol;
+        const ObjectSymbol *symbol = &lifter->object->symbols.items[index];
+        if (lifter->symbols[index] || !object_described_kernel(lifter->object, symbol).length)
+            continue;
+        ARRAY_PUSH(&lifter->c->module, lifter->module->symbols, (Symbol){symbol->name, SYMBOL_CONSTANT});
+        lifter->symbols[index] = lifter->module->symbols.count;
     }
 }
 
@@ -262,6 +292,7 @@ Lifter lift_symbols(Context *c, String file, String attributes, bool tolerant)
     Cutter cutter = {&lifter};
     cut_sections(&cutter);
     declare_undefined(&cutter);
+    declare_used_descriptors(&lifter);
     ARRAY_EACH (i, lifter.pieces)
         if (lifter.module->symbols.items[lifter.pieces.items[i].symbol].kind != SYMBOL_FUNCTION)
             lift_pointers(&lifter, &lifter.pieces.items[i]);

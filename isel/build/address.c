@@ -236,17 +236,53 @@ DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagN
                   OP(PAIR, TYPE_I64, pointer, window));
 }
 
-/* The loader may replace a symbol that others can see, so that one's address comes from the GOT. */
+/* The loader may replace a symbol that others can see, or find none for a weak one, so the address of such a
+ * one comes from the GOT. The loaders of PAL and Mesa make no GOT. */
+static bool is_at_fixed_distance(const Target *target, const IrSymbol *symbol, bool is_defined)
+{
+    if (target->system == SYSTEM_PAL || target->system == SYSTEM_MESA)
+        return true;
+    if (symbol->dso_local || symbol->linkage == LINKAGE_INTERNAL)
+        return true;
+    return symbol->visibility != VISIBILITY_DEFAULT && (is_defined || symbol->linkage != LINKAGE_WEAK);
+}
+
 DagNode *build_symbol_address(Builder *b, const IrSymbol *symbol, uint32_t index)
 {
     Dag *dag = b->dag;
-    bool is_fixed =
-        symbol->dso_local || symbol->linkage == LINKAGE_INTERNAL || symbol->visibility != VISIBILITY_DEFAULT;
+    bool is_fixed = is_at_fixed_distance(dag->target, symbol, b->plan->machine->symbols.items[index].defined);
     DagNode *address =
         dag_add(dag, &(DagNode){.op = DAG_SYMBOL, .type = TYPE_I64, .immediate = index, .detail = !is_fixed});
     return is_fixed
                ? address
                : dag_from_words(dag, TYPE_I64, build_load_words(b, build_constant_access(address, 8), 0, 8));
+}
+
+static DagNode *look_up_lds_address(Builder *b, const LdsVariable *variable)
+{
+    Dag *dag = b->dag;
+    DagNode *table =
+        dag_add(dag, &(DagNode){.op = DAG_SYMBOL, .type = TYPE_I64, .immediate = b->plan->lds.table_symbol});
+    DagNode *index = OP32(ADD, build_lds_kernel_id(b), WORD(variable->table_index));
+    DagNode *entry = OP(ADD, TYPE_I64, table, CONVERT(ZEXT, TYPE_I64, TYPE_I32, OP32(SHL, index, WORD(2))));
+    return build_load_words(b, build_constant_access(entry, 4), 0, 4)[0];
+}
+
+DagNode *build_variable_address(Builder *b, const IrGlobal *variable)
+{
+    Dag *dag = b->dag;
+    uint32_t symbol = plan_variable_symbol(b->plan, variable);
+    if (variable->space != SPACE_LDS)
+        return build_symbol_address(b, &variable->symbol, symbol);
+    const LdsVariable *planned = &b->plan->lds.variables[variable->symbol.index];
+    const LdsFunction *function = &b->plan->lds.functions[b->function->symbol.index];
+    if (planned->method == LDS_BY_LOADER)
+        return dag_add(dag, &(DagNode){.op = DAG_SYMBOL, .type = TYPE_I32, .immediate = symbol});
+    if (convention_is_entry(b->function->convention))
+        return WORD(lds_address_in(function, variable->symbol.index));
+    if (planned->method == LDS_BY_TABLE && function->is_reached)
+        return look_up_lds_address(b, planned);
+    return WORD(planned->address); /* unless it is fixed, a trap comes first */
 }
 
 DagNode *build_frame_slot(Builder *b, uint64_t size, uint32_t align)

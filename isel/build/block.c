@@ -61,11 +61,7 @@ static DagNode **constant_leaves(Builder *b, const IrValue *value)
     case IR_ZERO:
     case IR_UNDEF:
     case IR_POISON: return blank_leaves(b, value);
-    case IR_GLOBAL:
-        if (value->global->space == SPACE_LDS)
-            return build_single(b, WORD(b->plan->lds_addresses[value->global->symbol.index]));
-        return build_single(
-            b, build_symbol_address(b, &value->global->symbol, plan_variable_symbol(b->plan, value->global)));
+    case IR_GLOBAL: return build_single(b, build_variable_address(b, value->global));
     case IR_BYTES:
     case IR_AGGREGATE: {
         DagNode **leaves = build_nodes(b, value->type->leaf_count), **next = leaves;

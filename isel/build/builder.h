@@ -48,6 +48,7 @@ typedef struct {
     PhiUseArray *phi_uses; /* by the block that the value comes from */
 
     Home *inputs[INPUT_COUNT][2];
+    Home *lds_kernel_id;
     Home *frame_base, *stack_pointer, *apertures[2];
     Home *result_address; /* where a result goes that is too large for registers */
 
@@ -139,6 +140,7 @@ DagNode **build_resource_intrinsic(Builder *b, const IrValue *call);
 DagNode *build_element_address(Builder *b, const IrValue *address, DagNode *const *operands);
 DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagNode *pointer);
 DagNode *build_symbol_address(Builder *b, const IrSymbol *symbol, uint32_t index);
+DagNode *build_variable_address(Builder *b, const IrGlobal *variable);
 DagNode *build_frame_slot(Builder *b, uint64_t size, uint32_t align);
 
 /* What one instruction accesses. `address` may end in a constant, which goes into each node's `immediate`. */
@@ -172,6 +174,8 @@ Home *build_live_in(Builder *b, Register reg);
 void build_receive_inputs(Builder *b);
 DagNode *build_input(Builder *b, Input input);
 DagNode *build_kernel_argument_pointer(Builder *b);
+/* NULL if the function is not given one. */
+DagNode *build_lds_kernel_id(Builder *b);
 /* The word that a callee gets for an input. */
 DagNode *build_input_word(Builder *b, Input input, unsigned index);
 

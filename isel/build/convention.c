@@ -95,9 +95,23 @@ enum { ON_STACK = REG_COUNT, MAX_STACK_ARGUMENTS = 1 << 16 };
 /* Hands out places in order: a Register, or ON_STACK plus an offset. */
 typedef struct {
     CallingConvention convention;
-    unsigned sgprs, vgprs;
+    uint64_t free_sgprs; /* a bit set */
+    unsigned vgprs;
     uint64_t stack;
 } Places;
+
+static Places first_places(const Builder *b, const IrFunction *function)
+{
+    Places places = {function->convention};
+    const RegisterRun *runs = conventions[function->convention].argument_sgprs;
+    for (size_t i = 0; i < COUNT_OF(conventions->argument_sgprs); i++)
+        places.free_sgprs |= bits_low_mask(runs[i].count) << runs[i].first;
+    for (unsigned freed = plan_freed_inputs(b->plan, function); freed; freed &= freed - 1) {
+        Input input = (Input)bits_trailing_zeros(freed);
+        places.free_sgprs |= bits_low_mask(input_width(input)) << callee_input_register(input);
+    }
+    return places;
+}
 
 static uint32_t next_stack_place(Builder *b, Places *places, uint64_t size, uint32_t align)
 {
@@ -115,10 +129,10 @@ static uint32_t next_stack_place(Builder *b, Places *places, uint64_t size, uint
 static uint32_t next_place(Builder *b, Places *places, bool inreg)
 {
     const ConventionInfo *info = &conventions[places->convention];
-    const RegisterRun *runs = info->argument_sgprs;
-    if (inreg && places->sgprs < (unsigned)runs[0].count + runs[1].count) {
-        unsigned index = places->sgprs++;
-        return index < runs[0].count ? runs[0].first + index : runs[1].first + index - runs[0].count;
+    if (inreg && places->free_sgprs) {
+        uint32_t reg = REG_SGPR0 + bits_trailing_zeros(places->free_sgprs);
+        places->free_sgprs &= places->free_sgprs - 1;
+        return reg;
     }
     if ((!inreg || info->passes_inputs) && places->vgprs < info->argument_vgprs)
         return REG_VGPR0 + places->vgprs++;
@@ -211,9 +225,28 @@ static DagNode **receive_argument(Builder *b, Places *places, const IrParameter 
     return build_from_words(b, parameter->type, words);
 }
 
-static DagNode **load_kernel_argument(Builder *b, const IrParameter *parameter, uint32_t offset)
+/* `homes` has those of the preloaded words that have been read, since small arguments share a word. */
+static DagNode **preloaded_argument(Builder *b, const IrType *type, uint32_t offset, Home **homes)
 {
     Dag *dag = b->dag;
+    Register first = kernel_first_preloaded_register(kernel_inputs(mir_symbol(b->machine)->kernel));
+    uint32_t count = (uint32_t)bits_align(type->store_size, 4) / 4;
+    DagNode **words = build_nodes(b, count);
+    for (uint32_t i = 0, word = offset / 4; i < count; i++, word++) {
+        if (!homes[word])
+            homes[word] = build_live_in(b, (Register)(first + word));
+        words[i] = OP32(LSHR, dag_from_home(dag, homes[word]), WORD(8 * (offset % 4)));
+    }
+    return build_from_bits(b, type, words);
+}
+
+static DagNode **kernel_argument(Builder *b, const IrParameter *parameter, uint32_t offset, Home **preloaded)
+{
+    Dag *dag = b->dag;
+    bool is_plain = !(parameter->attributes & IR_BYREF) && !ir_type_is_aggregate(parameter->type);
+    if (is_plain &&
+        offset + parameter->type->store_size <= 4 * mir_symbol(b->machine)->kernel->preloaded_words)
+        return preloaded_argument(b, parameter->type, offset, preloaded);
     DagNode *address = OP(ADD, TYPE_I64, build_kernel_argument_pointer(b), INT(TYPE_I64, offset));
     if (parameter->attributes & IR_BYREF)
         return build_single(b, build_address_cast(b, parameter->type->space, SPACE_CONSTANT, address));
@@ -239,7 +272,8 @@ void build_arguments(Builder *b)
 {
     const IrFunction *function = b->function;
     const Kernel *kernel = mir_symbol(b->machine)->kernel;
-    Places places = {function->convention};
+    Places places = first_places(b, function);
+    Home *preloaded[MAX_USER_SGPRS] = {0};
     uint32_t absent = function->convention == CONVENTION_PIXEL_SHADER ? choose_pixel_inputs(b, &places) : 0;
     if (returns_through_memory(b, function))
         b->result_address = build_live_in(b, (Register)next_place(b, &places, false));
@@ -249,8 +283,9 @@ void build_arguments(Builder *b)
         absent >>= takes_slot;
         if (is_absent || (kernel && !b->values[i].uses))
             continue;
-        b->values[i].leaves = kernel ? load_kernel_argument(b, parameter, kernel->arguments.items[i].offset)
-                                     : receive_argument(b, &places, parameter);
+        b->values[i].leaves =
+            kernel ? kernel_argument(b, parameter, kernel->arguments.items[i].offset, preloaded)
+                   : receive_argument(b, &places, parameter);
         b->values[i].built_in = 1;
         if (!(parameter->attributes & IR_BYVAL))
             build_export(b, parameter->value);
@@ -295,25 +330,28 @@ static void pass_copy(Builder *b, Places *places, const IrParameter *parameter, 
     copy_bytes(b, to, from, parameter->pointee->size);
 }
 
-/* A shader has no inputs to pass on, which matters only if the callee is known to read them. */
+/* A caller may lack an input, as a shader lacks all. That matters only if the callee is known to read it. */
 static void pass_inputs(Builder *b, PassedArray *passed, const IrFunction *callee)
 {
-    uint32_t inputs = b->plan->inputs[callee->symbol.index];
-    if (!callee->blocks.count && !b->inputs[INPUT_ITEM_X][0])
-        return;
+    unsigned inputs = plan_inputs(b->plan, callee), read = b->plan->needs[callee->symbol.index].inputs;
     for (Input input = 0; input < INPUT_COUNT; input++) {
-        for (unsigned i = 0; inputs >> input & 1 && i < input_width(input); i++)
+        if (!(inputs >> input & 1) || (!b->inputs[input][0] && !(read >> input & 1)))
+            continue;
+        for (unsigned i = 0; i < input_width(input); i++)
             pass_word(b, passed, callee_input_register(input) + i, build_input_word(b, input, i));
-        if (inputs >> input & 1 && input >= INPUT_ITEM_X) /* the three share a register */
+        if (input >= INPUT_ITEM_X) /* the three share a register */
             break;
     }
+    DagNode *kernel_id = inputs >> INPUT_LDS_KERNEL_ID & 1 ? build_lds_kernel_id(b) : NULL;
+    if (kernel_id)
+        pass_word(b, passed, REG_LDS_KERNEL_ID, kernel_id);
 }
 
 DagNode **build_call(Builder *b, const IrValue *call)
 {
     Dag *dag = b->dag;
     const IrFunction *callee = call->callee;
-    Places places = {callee->convention};
+    Places places = first_places(b, callee);
     PassedArray passed = {0};
     DagNode *result_address = NULL;
     if (returns_through_memory(b, callee)) {

@@ -1,5 +1,6 @@
 /* What a function finds in registers beside its arguments: the kernel's inputs, and the stack. */
 #include "isel/build/builder.h"
+#include "object/descriptor.h"
 
 enum { ITEM_BITS = 10, STACK_ADDRESS_BITS = 24, ARGUMENTS_ALIGNMENT = 16 };
 
@@ -40,7 +41,7 @@ static uint32_t greatest_item(const Builder *b, Input input)
 static Register input_register(const Builder *b, Input input)
 {
     const Kernel *kernel = kernel_of(b);
-    return kernel ? kernel_input_register(b->machine->target, kernel->inputs, input)
+    return kernel ? kernel_input_register(b->machine->target, kernel_inputs(kernel), input)
                   : callee_input_register(input);
 }
 
@@ -52,7 +53,7 @@ static bool items_are_packed(const Builder *b)
 void build_receive_inputs(Builder *b)
 {
     const Kernel *kernel = kernel_of(b);
-    uint32_t inputs = kernel ? kernel->inputs : b->plan->inputs[b->function->symbol.index];
+    uint32_t inputs = kernel ? kernel->inputs : plan_inputs(b->plan, b->function);
     Home *packed = NULL;
     for (Input input = 0; input < INPUT_COUNT; input++) {
         if (!(inputs >> input & 1))
@@ -72,6 +73,8 @@ void build_receive_inputs(Builder *b)
             bound_home(b->inputs[input][0], UINT32_MAX,
                        kernel && input == INPUT_ARGUMENT_POINTER ? ARGUMENTS_ALIGNMENT : 4);
     }
+    if (inputs >> INPUT_LDS_KERNEL_ID & 1)
+        b->lds_kernel_id = build_live_in(b, (Register)REG_LDS_KERNEL_ID);
     Operand base = mir_frame_base(b->machine);
     b->frame_base =
         build_new_home(b, base.kind == OPERAND_NONE ? operand_immediate(0) : base, TYPE_I32, false);
@@ -97,12 +100,19 @@ DagNode *build_kernel_argument_pointer(Builder *b)
                                                                 : dag_constant(b->dag, TYPE_I64, 0);
 }
 
+DagNode *build_lds_kernel_id(Builder *b)
+{
+    if (kernel_of(b))
+        return dag_constant(b->dag, TYPE_I32, b->plan->lds.functions[b->function->symbol.index].kernel_id);
+    return b->lds_kernel_id ? dag_from_home(b->dag, b->lds_kernel_id) : NULL;
+}
+
 DagNode *build_input(Builder *b, Input input)
 {
     Dag *dag = b->dag;
     DagNode *value = received(b, input);
     if (input == INPUT_ARGUMENT_POINTER && kernel_of(b))
-        return OP(ADD, TYPE_I64, value, INT(TYPE_I64, plan_hidden_offset(dag->target, kernel_of(b))));
+        return OP(ADD, TYPE_I64, value, INT(TYPE_I64, kernel_hidden_offset(dag->target, kernel_of(b))));
     if (input < INPUT_ITEM_X)
         return value;
     if (items_are_packed(b))

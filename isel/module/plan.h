@@ -2,26 +2,47 @@
 #pragma once
 
 #include "isel/isel.h"
+#include "isel/module/lds.h"
+
+/* What a function and its callees take from the kernel. */
+typedef struct {
+    uint16_t inputs;           /* a bit for each Input that they read */
+    uint8_t services;          /* the RuntimeServices whose hidden arguments they are seen to load */
+    bool reaches_unknown_code; /* which may read anything */
+} Needs;
 
 struct ModulePlan {
     const IrModule *module;
     MirModule *machine;
-    uint32_t *inputs;        /* by function: a bit for each Input that it or its callees read */
-    uint32_t *lds_addresses; /* by variable */
+    Needs *needs; /* by function */
+    LdsPlan lds;
 };
-
-enum { MAX_LDS_SIZE = 65536 };
 
 static inline uint32_t plan_variable_symbol(const ModulePlan *plan, const IrGlobal *variable)
 {
     return plan->module->functions.count + variable->symbol.index;
 }
 
+/* Whether a call of it may run code that is not in the module. */
+static inline bool plan_is_unknown(const IrFunction *function)
+{
+    return !ir_is_defined(function) || ir_is_replaceable(&function->symbol);
+}
+
+/* Whether its convention gives it the kernel's inputs. */
+static inline bool plan_has_inputs(const IrFunction *function)
+{
+    return function->convention == CONVENTION_KERNEL || conventions[function->convention].passes_inputs;
+}
+
 /* The Input that an intrinsic reads, or INPUT_COUNT. */
 Input plan_input_of(IrIntrinsic intrinsic);
-/* Where a kernel's hidden arguments start. */
-uint32_t plan_hidden_offset(const Target *target, const Kernel *kernel);
+/* A bit for each Input that the function is given. */
+unsigned plan_inputs(const ModulePlan *plan, const IrFunction *function);
+/* A bit for each Input whose SGPRs take the function's inreg arguments instead. */
+unsigned plan_freed_inputs(const ModulePlan *plan, const IrFunction *function);
 
 /* The parts of isel_plan_module. `callers` is by function. */
 void plan_variables(Context *c, const ModulePlan *plan);
 void plan_lds(Context *c, ModulePlan *plan, const IndexArray *callers);
+Kernel *plan_kernel(Context *c, const ModulePlan *plan, const IrFunction *function);

@@ -82,6 +82,8 @@ static Linked evaluate_operation(const Image *image, const IrValue *value)
 
 static Linked evaluate(const Image *image, const IrValue *value)
 {
+    if (value->op == IR_GLOBAL && value->global->absolute_address.is_given)
+        return (Linked){.bits = value->global->absolute_address.value};
     if (value->op == IR_GLOBAL && is_segment(value->type))
         refuse(image, "the address of an LDS variable");
     if (value->op == IR_GLOBAL)
@@ -125,21 +127,35 @@ static void write_constant(Image *image, const IrValue *value, uint64_t position
     }
 }
 
+static SymbolKind kind_of(const ModulePlan *plan, const IrGlobal *variable)
+{
+    if (plan->lds.variables[variable->symbol.index].method == LDS_BY_LOADER)
+        return SYMBOL_LDS;
+    return variable->is_constant ? SYMBOL_CONSTANT : SYMBOL_VARIABLE;
+}
+
 void plan_variables(Context *c, const ModulePlan *plan)
 {
     ARRAY_EACH (i, plan->module->globals) {
         const IrGlobal *variable = plan->module->globals.items[i];
         Symbol *symbol = &plan->machine->symbols.items[plan_variable_symbol(plan, variable)];
         *symbol = (Symbol){.name = variable->symbol.name,
-                           .kind = variable->is_constant ? SYMBOL_CONSTANT : SYMBOL_VARIABLE,
+                           .kind = kind_of(plan, variable),
                            .linkage = variable->symbol.linkage,
                            .visibility = variable->symbol.visibility,
                            .defined = variable->initializer && variable->space != SPACE_LDS,
+                           .section = variable->symbol.section,
+                           .location = variable->symbol.location,
                            .size = variable->type->size,
                            .align = variable->align};
         if (variable->space == SPACE_PRIVATE || variable->space == SPACE_BUFFER)
             diag_fail(c, DIAG_UNSUPPORTED, variable->symbol.location,
                       "a variable cannot live in address space %u", variable->space);
+        if (symbol->kind == SYMBOL_LDS && symbol->size > MAX_LDS_SIZE)
+            diag_fail(c, DIAG_UNSUPPORTED, variable->symbol.location, "the hardware has only %u bytes of LDS",
+                      MAX_LDS_SIZE);
+        if (variable->space == SPACE_LDS && symbol->kind != SYMBOL_LDS) /* the object does not mention it */
+            *symbol = (Symbol){symbol->name, SYMBOL_VARIABLE, LINKAGE_INTERNAL};
         if (!symbol->defined)
             continue;
         IrOpcode op = variable->initializer->op;

@@ -5,6 +5,7 @@
 #include "mir/text/body.h"
 
 enum { FORMAT_VERSION = 1 };
+enum { KEY_IS_TEXT = sizeof(String) }; /* the size of a field that is no number */
 
 typedef struct {
     const char *name;
@@ -17,4 +18,4 @@ typedef struct {
 
 /* Each table ends with a row that has no name, and each list of words with NULL. */
 extern const Key mir_symbol_keys[], mir_kernel_keys[], mir_argument_keys[], mir_function_keys[];
-extern const char *const mir_booleans[], *const mir_forms[], *const mir_inputs[];
+extern const char *const mir_booleans[], *const mir_forms[], *const mir_inputs[], *const mir_services[];

@@ -1,6 +1,7 @@
 /* Reads the documents of a MIR file: a header, or LLVM's IR in its place, and one for each function. */
 #include "mir/text/keys.h"
 #include "mir/text/yaml.h"
+#include "object/document.h"
 
 /* What LLVM writes of a function and no pass here needs. */
 static const char *const llvm_keys[] = {"alignment",
@@ -74,6 +75,26 @@ static unsigned read_word(const MirReader *reader, const Yaml *node, const char 
     FAIL(reader, node, "expected %s", text_terminated(&choices));
 }
 
+static unsigned read_set(const MirReader *reader, const Yaml *list, const char *const *words)
+{
+    unsigned set = 0;
+    YAML_EACH (word, expect(reader, list, YAML_LIST))
+        set |= 1U << read_word(reader, word, words);
+    return set;
+}
+
+static String read_hex(const MirReader *reader, const Yaml *node)
+{
+    String digits = expect(reader, node, YAML_SCALAR)->text;
+    uint8_t *bytes = ARENA_ARRAY(&reader->context->module, uint8_t, digits.length / 2 + 1);
+    for (size_t i = 0; i < digits.length; i++) {
+        if (digits.length % 2 || syntax_hex_digit(digits.bytes[i]) < 0)
+            FAIL(reader, node, "expected two hexadecimal digits for each byte");
+        bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | syntax_hex_digit(digits.bytes[i]));
+    }
+    return (String){(const char *)bytes, digits.length / 2};
+}
+
 static bool key_is(const Yaml *entry, const char *key)
 {
     return string_equal(entry->key, string_from(key));
@@ -86,6 +107,10 @@ static bool read_key(const MirReader *reader, const Yaml *entry, const Key *key,
         key++;
     if (!key->name)
         return false;
+    if (key->size == KEY_IS_TEXT) {
+        memcpy((char *)record + key->offset, &expect(reader, entry, YAML_SCALAR)->text, sizeof(String));
+        return true;
+    }
     uint64_t value = key->words ? read_word(reader, entry, key->words)
                                 : (uint64_t)read_number(reader, entry, 0, key->most);
     if (key->if_true && value)
@@ -127,8 +152,9 @@ static void read_kernel(MirReader *reader, const Yaml *map, Kernel *kernel)
 {
     YAML_EACH (entry, expect(reader, map, YAML_MAP)) {
         if (key_is(entry, "inputs")) {
-            YAML_EACH (input, expect(reader, entry, YAML_LIST))
-                kernel->inputs |= 1U << read_word(reader, input, mir_inputs);
+            kernel->inputs |= read_set(reader, entry, mir_inputs);
+        } else if (key_is(entry, "declinedServices")) {
+            kernel->declined_services = (uint8_t)read_set(reader, entry, mir_services);
         } else if (key_is(entry, "arguments")) {
             YAML_EACH (listed, expect(reader, entry, YAML_LIST)) {
                 KernelArgument argument = {require(reader, listed, "name", YAML_SCALAR)->text};
@@ -141,21 +167,26 @@ static void read_kernel(MirReader *reader, const Yaml *map, Kernel *kernel)
             unknown_key(reader, entry);
         }
     }
+    if (kernel->preloaded_words && !kernel_is_lifted(kernel) &&
+        (!target_has(&reader->module->target, FEATURE_ACCUMULATORS) ||
+         !(kernel->inputs >> INPUT_ARGUMENT_POINTER & 1) ||
+         kernel_user_sgpr_count(&reader->module->target, kernel_inputs(kernel)) > MAX_USER_SGPRS))
+        FAIL(reader, map,
+             "preloadedWords needs a processor that preloads, kernargSegmentPtr, and room in %u SGPRs",
+             MAX_USER_SGPRS);
 }
 
 static void read_contents(MirReader *reader, const Yaml *map, Symbol *symbol)
 {
     const Yaml *hex = yaml_find(map, "bytes"), *relocations = yaml_find(map, "relocations");
+    if (symbol->kind == SYMBOL_LDS && (hex || relocations))
+        FAIL(reader, map, "a variable in LDS has no contents");
     symbol->defined = hex;
     symbol->align = MAX(symbol->align, 1);
     if (hex && hex->text.length) {
-        uint8_t *bytes = ARENA_ARRAY(&reader->context->module, uint8_t, hex->text.length / 2 + 1);
-        for (size_t i = 0; i < hex->text.length; i++) {
-            if (hex->text.length != 2 * symbol->size || syntax_hex_digit(hex->text.bytes[i]) < 0)
-                FAIL(reader, hex, "expected two hexadecimal digits for each byte of 'size', or none");
-            bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | syntax_hex_digit(hex->text.bytes[i]));
-        }
-        symbol->bytes = bytes;
+        if (hex->text.length != 2 * symbol->size)
+            FAIL(reader, hex, "expected two hexadecimal digits for each byte of 'size', or none");
+        symbol->bytes = (const uint8_t *)read_hex(reader, hex).bytes;
     }
     if (!relocations)
         return;
@@ -198,7 +229,8 @@ static void read_symbols(MirReader *reader, const Yaml *list)
         read_symbol_name(reader, require(reader, listed, "name", YAML_SCALAR));
     YAML_EACH (listed, list) {
         uint32_t index = read_symbol_name(reader, yaml_find(listed, "name"));
-        Symbol symbol = {reader->module->symbols.items[index].name}; /* a new name may move the array */
+        /* A copy, since a new name may move the array. */
+        Symbol symbol = {reader->module->symbols.items[index].name, .location = listed->location};
         YAML_EACH (entry, listed)
             if (!key_is(entry, "bytes") && !key_is(entry, "relocations") &&
                 !read_symbol_key(reader, entry, &symbol))
@@ -320,6 +352,7 @@ static MirFunction *read_function(MirReader *reader, const Yaml *map)
     if (symbol.kind != SYMBOL_FUNCTION)
         FAIL(reader, name, "only a function has a body");
     symbol.defined = true;
+    symbol.location = name->location;
     symbol.kernel = symbol.convention == CONVENTION_KERNEL ? kernel : NULL;
     *mir_symbol(function) = symbol;
     mir_parse_body(reader, function, require(reader, map, "body", YAML_BLOCK)->text);
@@ -352,6 +385,14 @@ static void read_header(MirReader *reader, MirFile *file, const Yaml *map, Strin
             file->last_pass_location = entry->location;
         } else if (key_is(entry, "optimized")) {
             file->unoptimized = !read_word(reader, entry, mir_booleans);
+        } else if (key_is(entry, "printf")) {
+            YAML_EACH (format, expect(reader, entry, YAML_LIST))
+                ARRAY_PUSH(&reader->context->module, reader->module->front_end.printf_formats,
+                           expect(reader, format, YAML_SCALAR)->text);
+        } else if (key_is(entry, "palMetadata")) {
+            reader->module->front_end.pal_metadata = read_hex(reader, entry);
+            if (!document_read(&reader->context->scratch, reader->module->front_end.pal_metadata))
+                FAIL(reader, entry, "expected the bytes of a MessagePack map");
         } else if (key_is(entry, "symbols")) {
             read_symbols(reader, entry);
         } else {

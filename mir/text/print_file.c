@@ -7,22 +7,6 @@ typedef struct {
     const char *before, *after;
 } Printer;
 
-static void print_keys(Printer p, const Key *key, const void *record, const void *defaults)
-{
-    for (; key->name; key++) {
-        if (key->if_true)
-            continue;
-        uint64_t value = 0, usual = 0; /* like the object writer, this expects a little-endian host */
-        memcpy(&value, (const char *)record + key->offset, key->size);
-        if (defaults)
-            memcpy(&usual, (const char *)defaults + key->offset, key->size);
-        if (value != usual && key->words)
-            text_format(p.out, "%s%s: %s%s", p.before, key->name, key->words[value], p.after);
-        else if (value != usual)
-            text_format(p.out, "%s%s: %llu%s", p.before, key->name, (unsigned long long)value, p.after);
-    }
-}
-
 static void print_name(Text *out, const char *before, String name, const char *after)
 {
     text_put(out, before);
@@ -30,12 +14,63 @@ static void print_name(Text *out, const char *before, String name, const char *a
     text_put(out, after);
 }
 
+static void print_text_key(Printer p, const Key *key, const void *record)
+{
+    String text;
+    memcpy(&text, (const char *)record + key->offset, sizeof text);
+    if (!text.length)
+        return;
+    text_format(p.out, "%s%s", p.before, key->name);
+    print_name(p.out, ": ", text, p.after);
+}
+
+static void print_number_key(Printer p, const Key *key, const void *record, const void *defaults)
+{
+    uint64_t value = 0, usual = 0; /* like the object writer, this expects a little-endian host */
+    memcpy(&value, (const char *)record + key->offset, key->size);
+    if (defaults)
+        memcpy(&usual, (const char *)defaults + key->offset, key->size);
+    if (value != usual && key->words)
+        text_format(p.out, "%s%s: %s%s", p.before, key->name, key->words[value], p.after);
+    else if (value != usual)
+        text_format(p.out, "%s%s: %llu%s", p.before, key->name, (unsigned long long)value, p.after);
+}
+
+static void print_keys(Printer p, const Key *key, const void *record, const void *defaults)
+{
+    for (; key->name; key++) {
+        if (key->size == KEY_IS_TEXT)
+            print_text_key(p, key, record);
+        else if (!key->if_true)
+            print_number_key(p, key, record, defaults);
+    }
+}
+
+static void print_set(Text *out, const char *key, unsigned set, const char *const *words)
+{
+    text_format(out, "  %s: [", key);
+    for (; set; set &= set - 1)
+        text_format(out, "%s%s", words[bits_trailing_zeros(set)], set & (set - 1) ? ", " : "");
+    text_put(out, "]\n");
+}
+
+static void print_hex(Text *out, const char *before, const uint8_t *bytes, uint64_t size)
+{
+    text_put(out, before);
+    text_char(out, '\'');
+    for (uint64_t i = 0; bytes && i < size; i++) {
+        text_char(out, "0123456789abcdef"[bytes[i] >> 4]);
+        text_char(out, "0123456789abcdef"[bytes[i] & 15]);
+    }
+    text_char(out, '\'');
+}
+
 static void print_kernel(Text *out, const Kernel *kernel)
 {
-    text_put(out, "kernel:\n  inputs: [");
-    for (unsigned inputs = kernel->inputs; inputs; inputs &= inputs - 1)
-        text_format(out, "%s%s", mir_inputs[bits_trailing_zeros(inputs)], inputs & (inputs - 1) ? ", " : "");
-    text_put(out, "]\n");
+    text_put(out, "kernel:\n");
+    print_set(out, "inputs", kernel->inputs, mir_inputs);
+    if (kernel->declined_services)
+        print_set(out, "declinedServices", kernel->declined_services, mir_services);
     print_keys((Printer){out, "  ", "\n"}, mir_kernel_keys, kernel, NULL);
     ARRAY_EACH (i, kernel->arguments) {
         print_name(
@@ -59,13 +94,7 @@ static void print_symbol(Printer p, const MirModule *module, const Symbol *symbo
     }
     if (symbol->kind == SYMBOL_FUNCTION || !symbol->defined)
         return;
-    text_put(p.out, ", bytes: '");
-    for (uint64_t i = 0; symbol->bytes && i < symbol->size; i++)
-        text_bytes(
-            p.out,
-            (char[]){"0123456789abcdef"[symbol->bytes[i] >> 4], "0123456789abcdef"[symbol->bytes[i] & 15]},
-            2);
-    text_char(p.out, '\'');
+    print_hex(p.out, ", bytes: ", symbol->bytes, symbol->size);
     ARRAY_EACH (i, symbol->relocations) {
         const Relocation *relocation = &symbol->relocations.items[i];
         text_format(p.out, "%s\n      { offset: %llu, kind: %s, addend: %lld, ", i ? "," : ", relocations: [",
@@ -73,6 +102,17 @@ static void print_symbol(Printer p, const MirModule *module, const Symbol *symbo
                     (long long)relocation->addend);
         print_name(p.out, "symbol: ", symbols[relocation->symbol].name,
                    i + 1 < symbol->relocations.count ? " }" : " } ]");
+    }
+}
+
+static void print_front_end_notes(Text *out, const FrontEndNotes *notes)
+{
+    ARRAY_EACH (i, notes->printf_formats)
+        print_name(out, i ? "  - " : "printf:\n  - ", notes->printf_formats.items[i], "\n");
+    if (notes->pal_metadata.length) {
+        print_hex(out, "palMetadata: ", (const uint8_t *)notes->pal_metadata.bytes,
+                  notes->pal_metadata.length);
+        text_char(out, '\n');
     }
 }
 
@@ -88,6 +128,7 @@ void mir_print_header(Text *out, const MirFile *file)
     text_format(out, "\ncodeObjectVersion: %u\n", target->code_object_version);
     if (file->last_pass.length)
         print_name(out, "after: ", file->last_pass, "\n");
+    print_front_end_notes(out, &module->front_end);
     text_put(out, file->unoptimized ? "optimized: false\nsymbols:\n" : "symbols:\n");
     ARRAY_EACH (i, module->symbols) {
         const Symbol *symbol = &module->symbols.items[i];

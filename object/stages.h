@@ -1,0 +1,44 @@
+/* The hardware's shader stages and the registers that start them, which Mesa's list and PAL's metadata share.
+ */
+#pragma once
+
+#include "object/metadata.h"
+#include "object/reader.h"
+
+typedef struct {
+    char name[4];
+    char entry_point[16]; /* PAL's name for it */
+    CallingConvention convention;
+    uint32_t rsrc1; /* RSRC2 follows it */
+    uint32_t wave32_register, wave32_bit;
+} Stage;
+
+enum { STAGE_COMPUTE, STAGE_GEOMETRY, STAGE_PIXEL, STAGE_VERTEX, STAGE_COUNT };
+
+extern const Stage shader_stages[STAGE_COUNT];
+
+/* Kernels and callable functions count as compute shaders. */
+unsigned shader_stage_of(const Symbol *function);
+
+/* A register's byte address, and its value. */
+typedef struct {
+    uint32_t address, value;
+} Setting;
+
+enum { MAX_SETTINGS = 4 };
+
+/* The registers that describe the function's code, apart from its scratch and wave size. Returns how many. */
+unsigned shader_settings(const Target *target, const Symbol *function, Setting settings[MAX_SETTINGS]);
+/* Notes what one register says about a shader of that stage. */
+void shader_read_setting(const Target *target, unsigned stage, Setting setting, ShaderSettings *settings);
+
+/* The units, in bytes, in which a compute shader and a pixel shader ask for LDS. */
+enum { LDS_BLOCK = 512 };
+
+static inline uint32_t pixel_lds_block(const Target *target)
+{
+    return target->generation == GENERATION_GFX9 ? LDS_BLOCK : 2 * LDS_BLOCK;
+}
+
+/* The part of object_find_shader for PAL. */
+bool pal_find_shader(const ObjectFile *object, String name, ShaderSettings *settings);
