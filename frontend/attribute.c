@@ -1,246 +1,290 @@
-/* Parsing calling conventions and attributes. The few that change the code are kept; the rest are skipped. */
+/* Parsing calling conventions and the attributes of parameters and functions, and storing them in the IR.
+ * A function's attributes are mostly in a group at the end of the file, so they are stored last. */
 #include "frontend/parser.h"
 
-typedef enum {
-    ATTRIBUTE_ALWAYS_INLINE,
-    ATTRIBUTE_NO_INLINE,
-    ATTRIBUTE_DENORMALS,
-    ATTRIBUTE_FLOAT_DENORMALS,
-    ATTRIBUTE_UNIFORM_GROUPS,
-    ATTRIBUTE_GROUP_SIZE,
-    ATTRIBUTE_PIXEL_INPUTS,
-    ATTRIBUTE_CPU,
-    ATTRIBUTE_FEATURES,
-    ATTRIBUTE_COUNT,
-} FunctionAttribute;
-
-static const char function_attribute_names[ATTRIBUTE_COUNT][32] = {
-    "alwaysinline",
-    "noinline",
-    "denormal-fp-math",
-    "denormal-fp-math-f32",
-    "uniform-work-group-size",
-    "amdgpu-flat-work-group-size",
-    "InitialPSInputAddr",
-    "target-cpu",
-    "target-features",
-};
-
+/* Those that are obeyed, in the order in which they were written. */
 struct AttributeSet {
-    Token values[ATTRIBUTE_COUNT]; /* without a location if not given */
+    ARRAY(Attribute) attributes;
 };
 
-uint32_t parse_alignment(Parser *p)
+/* ---- Conventions ---- */
+
+/* "cc 91" and "cc91" are amdgpu_kernel by its number in LLVM. */
+static CallingConvention parse_numbered_convention(Parser *p)
 {
+    static const uint8_t numbers[CONVENTION_COUNT] = {
+        [CONVENTION_C] = 0,
+        [CONVENTION_FAST] = 8,
+        [CONVENTION_VERTEX_SHADER] = 87,
+        [CONVENTION_GEOMETRY_SHADER] = 88,
+        [CONVENTION_PIXEL_SHADER] = 89,
+        [CONVENTION_COMPUTE_SHADER] = 90,
+        [CONVENTION_KERNEL] = 91,
+        [CONVENTION_GFX] = 100,
+    };
     Location location = p->lexer.token.location;
-    uint64_t align = lexer_unsigned(&p->lexer, UINT64_C(1) << 32, "an alignment");
-    if (!bits_is_power_of_two(align))
-        diag_fail(p->c, DIAG_INVALID, location, "an alignment must be a power of two");
-    return (uint32_t)MIN(align,
-                         LIMIT_ALIGNMENT); /* on an access it is a promise, and a lesser one is true too */
+    lexer_seek(&p->lexer, location + 2);
+    unsigned number = (unsigned)lexer_unsigned(&p->lexer, UINT32_MAX, "a calling convention's number");
+    for (int convention = 0; convention < CONVENTION_COUNT; convention++)
+        if (numbers[convention] == number)
+            return (CallingConvention)convention;
+    diag_fail(p->c, DIAG_UNSUPPORTED, location, "the calling convention 'cc %u'", number);
 }
 
 CallingConvention parse_convention(Parser *p)
 {
-    static const Word families[] = {"cc", "amdgpu_", "spir_", "ptx_", "x86_", "arm_", "aarch64_", "riscv_"};
+    static const Word families[] = {"amdgpu_", "spir_", "ptx_", "x86_", "arm_", "aarch64_", "riscv_"};
     const Token *token = &p->lexer.token;
     if (token->kind != TOKEN_WORD)
         return CONVENTION_C;
     int convention = LEXER_ACCEPT_AMONG(&p->lexer, ir_convention_words);
     if (convention >= 0)
         return (CallingConvention)convention;
+    if (string_starts_with(token->text, STRING("cc")))
+        return parse_numbered_convention(p);
     bool other = token->text.length > 2 && memcmp(token->text.bytes + token->text.length - 2, "cc", 2) == 0;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         other |= token->text.bytes[0] == families[i][0] &&
                  string_starts_with(token->text, string_from(families[i]));
-    if (other)
+    if (other && !token_is(token, "x86_fp80") && !token_is(token, "x86_amx"))
         diag_fail(p->c, DIAG_UNSUPPORTED, token->location, "the calling convention '%.*s'",
                   STRING_ARGUMENTS(token->text));
     return CONVENTION_C;
 }
 
-/* Reads a key and what may follow it. The value is the key itself if there is none. */
-static Token parse_attribute_value(Lexer *lexer)
+/* ---- Parameters and results ---- */
+
+static void parse_value_attribute(Parser *p, const IrAnnotation *row, IrParameter *parameter)
 {
-    Token value = lexer->token;
-    lexer_next(lexer);
-    if (lexer_accept(lexer, '=') || lexer->token.kind == TOKEN_NUMBER) {
-        value = lexer->token;
-        if (!lexer_accept(lexer, TOKEN_STRING) && !lexer_accept(lexer, TOKEN_NUMBER))
-            lexer_fail_expected(lexer, "an attribute's value");
-    } else if (lexer->token.kind == '(') {
-        lexer_skip_brackets(lexer);
+    KeywordValue value;
+    parse_keyword_value(p, row, &value);
+    if (row->field == IR_DROPPED)
+        return;
+    if (row->field == IR_FIELD_PARAMETER_BIT) {
+        parameter->attributes |= row->argument;
+        if (row->syntax == IR_SYNTAX_TYPE)
+            parameter->pointee = value.type;
+        return;
     }
-    return value;
+    if (row->field == IR_FIELD_ALIGNMENT)
+        parameter->align = (uint32_t)value.number;
+    if (p->keeps_promises)
+        parameter->promise = parser_add_promise(p, parameter->promise, row, &value);
 }
 
-/* An unknown word is not skipped here: it may be a constant, or a mistyped `inreg`. */
+/* They end at the first word that is none of them. The caller reads that word, or reports it. */
+static void parse_value_attributes(Parser *p, IrParameter *parameter, bool is_result)
+{
+    for (;;) {
+        if (p->lexer.token.kind == TOKEN_STRING) {
+            parse_string_attribute(p, IR_PLACE_PARAMETER_STRING);
+            continue;
+        }
+        if (p->lexer.token.kind != TOKEN_WORD)
+            return;
+        const IrAnnotation *row = parser_accept_keyword(p, IR_PLACE_VALUE);
+        if (!row && !is_result)
+            row = parser_accept_keyword(p, IR_PLACE_PARAMETER);
+        if (!row)
+            return;
+        parse_value_attribute(p, row, parameter);
+    }
+}
+
 void parse_parameter_attributes(Parser *p, IrParameter *parameter)
 {
-    /* clang-format off */
-    static const Word hints[] = {
-        "noundef", "captures", "nocapture", "nonnull", "range", "nofpclass", "dereferenceable", "readnone",
-        "dereferenceable_or_null", "immarg", "returned", "nofree", "writable", "initializes", "dead_on_unwind",
-        "dead_on_return", "elementtype", "allocalign", "allocptr", "alignstack", "noext",
-    };
-    static const Word others[] = {"inalloca", "preallocated", "nest", "swiftself", "swiftasync", "swifterror"};
-    /* clang-format on */
-    Lexer *lexer = &p->lexer;
-    while (lexer->token.kind == TOKEN_WORD || lexer->token.kind == TOKEN_STRING) {
-        String word = lexer->token.text;
-        if (lexer->token.kind == TOKEN_STRING || LEXER_FIND(lexer, hints) >= 0) {
-            bool has_value = lexer->token.kind == TOKEN_STRING;
-            lexer_next(lexer);
-            if (has_value && lexer_accept(lexer, '='))
-                lexer_take(lexer, TOKEN_STRING, "an attribute's value");
-            else if (lexer->token.kind == '(')
-                lexer_skip_brackets(lexer);
-            continue;
-        }
-        if (lexer_accept_word(lexer, "align")) {
-            bool bracketed = lexer_accept(lexer, '(');
-            parameter->align = parse_alignment(p);
-            if (bracketed)
-                lexer_expect(lexer, ')');
-            continue;
-        }
-        if (LEXER_FIND(lexer, others) >= 0)
-            diag_fail(p->c, DIAG_UNSUPPORTED, lexer->token.location, "the attribute '%.*s'",
-                      STRING_ARGUMENTS(word));
-        int bit = LEXER_ACCEPT_AMONG(lexer, ir_attribute_words);
-        if (bit < 0)
-            return;
-        parameter->attributes |= 1U << bit;
-        if ((1U << bit) & (IR_BYVAL | IR_BYREF | IR_SRET)) {
-            lexer_expect(lexer, '(');
-            parameter->pointee = parse_type(p);
-            lexer_expect(lexer, ')');
-        }
+    parse_value_attributes(p, parameter, false);
+}
+
+void parse_result_attributes(Parser *p, IrParameter *result)
+{
+    parse_value_attributes(p, result, true);
+}
+
+/* ---- Reading a function's attributes ---- */
+
+/* False, with nothing read, if no attribute is there. One that is not obeyed has no row. */
+static bool accept_function_attribute(Parser *p, Attribute *attribute)
+{
+    if (p->lexer.token.kind == TOKEN_STRING) {
+        *attribute = parse_string_attribute(p, IR_PLACE_STRING);
+    } else {
+        const IrAnnotation *row = parser_accept_keyword(p, IR_PLACE_FUNCTION);
+        if (!row)
+            return false;
+        KeywordValue value;
+        parse_keyword_value(p, row, &value);
+        *attribute = (Attribute){row, .numbers = {(uint32_t)value.number}};
     }
+    if (attribute->row && attribute->row->field == IR_DROPPED)
+        attribute->row = NULL;
+    return true;
 }
 
-static void parse_function_attribute(Parser *p, AttributeSet *set)
+static bool at_group(const Parser *p)
 {
-    Token key = p->lexer.token;
-    Token value = parse_attribute_value(&p->lexer);
-    for (int i = 0; set && i < ATTRIBUTE_COUNT; i++)
-        if (lexer_head((String){function_attribute_names[i], sizeof key.head}) == key.head &&
-            string_equal(key.text, string_from(function_attribute_names[i])))
-            set->values[i] = value;
+    return p->lexer.token.kind == TOKEN_HASH && p->lexer.token.text.length &&
+           p->lexer.token.text.bytes[0] <= '9';
 }
 
-/* Attributes have no closing token: those of a call or declaration end where something else can begin. */
-static bool at_function_attribute(const Parser *p, bool before_body)
+/* #1 and #01 are one group. */
+static String parse_group_name(Parser *p)
 {
-    static const Word beginnings[] = {"tail",    "musttail",   "notail", "define",
-                                      "declare", "attributes", "target"};
-    const Token *token = &p->lexer.token;
-    if (token->kind == TOKEN_LOCAL || (!before_body && lexer_starts_line(&p->lexer)))
-        return false;
-    if (token->kind == TOKEN_HASH)
-        return !string_starts_with(token->text, STRING("dbg_"));
-    if (token->kind == TOKEN_WORD)
-        return LEXER_FIND(&p->lexer, ir_opcode_words) < 0 && LEXER_FIND(&p->lexer, beginnings) < 0;
-    return token->kind == TOKEN_STRING;
+    if (!at_group(p))
+        lexer_fail_expected(&p->lexer, "an attribute group such as #0");
+    String name = p->lexer.token.text;
+    lexer_next(&p->lexer);
+    while (name.length > 1 && name.bytes[0] == '0')
+        name = string_after(name, 1);
+    return name;
 }
 
-static void use_set(Parser *p, IrFunction *function, Token reference, const AttributeSet *set)
+static void parse_attribute_list(Parser *p, IrFunction *function, bool is_call)
 {
-    ARRAY_PUSH(&p->c->module, p->group_uses, (GroupUse){function, reference.text, set});
-}
-
-void parse_function_attributes(Parser *p, IrFunction *function, bool before_body)
-{
-    static const Word others[] = {"prefix", "prologue", "personality", "gc"};
-    Lexer *lexer = &p->lexer;
+    Arena *arena = &p->c->module;
     AttributeSet *own = NULL;
-    while (at_function_attribute(p, before_body)) {
-        Token token = lexer->token;
-        if (lexer_accept(lexer, TOKEN_HASH)) {
+    for (;;) {
+        if (at_group(p)) {
+            String group = parse_group_name(p);
             if (function)
-                use_set(p, function, token, NULL);
+                ARRAY_PUSH(arena, p->group_uses, (GroupUse){function, is_call, group});
             continue;
         }
-        if (LEXER_ACCEPT_AMONG(lexer, others) >= 0)
-            diag_fail(p->c, DIAG_UNSUPPORTED, token.location, "a function with '%.*s'",
-                      STRING_ARGUMENTS(token.text));
-        if (function && !own) {
-            own = ARENA_NEW(&p->c->module, AttributeSet);
-            use_set(p, function, token, own);
+        Attribute attribute;
+        if (!accept_function_attribute(p, &attribute))
+            return;
+        if (!function || !attribute.row)
+            continue;
+        if (!own) {
+            own = ARENA_NEW(arena, AttributeSet);
+            ARRAY_PUSH(arena, p->group_uses, (GroupUse){function, is_call, .set = own});
         }
-        parse_function_attribute(p, own);
+        ARRAY_PUSH(arena, own->attributes, attribute);
     }
+}
+
+void parse_function_attributes(Parser *p, IrFunction *function)
+{
+    parse_attribute_list(p, function, false);
+}
+
+void parse_call_attributes(Parser *p, IrFunction *callee)
+{
+    parse_attribute_list(p, p->keeps_promises ? callee : NULL, true);
 }
 
 void parse_attribute_group(Parser *p)
 {
     Lexer *lexer = &p->lexer;
-    Token name = lexer_take(lexer, TOKEN_HASH, "an attribute group such as #0");
-    AttributeSet *set = names_find(p->attribute_groups, name.text);
+    Arena *arena = &p->c->module;
+    String name = parse_group_name(p);
+    AttributeSet *set = names_find(p->attribute_groups, name);
     if (!set) {
-        set = ARENA_NEW(&p->c->module, AttributeSet);
-        names_add(&p->c->module, &p->attribute_groups, name.text, set);
+        set = ARENA_NEW(arena, AttributeSet);
+        names_add(arena, &p->attribute_groups, name, set);
     }
     lexer_expect(lexer, '=');
     lexer_expect(lexer, '{');
-    while (lexer->token.kind == TOKEN_WORD || lexer->token.kind == TOKEN_STRING)
-        parse_function_attribute(p, set);
-    lexer_expect(lexer, '}');
+    Attribute attribute;
+    while (accept_function_attribute(p, &attribute))
+        if (attribute.row)
+            ARRAY_PUSH(arena, set->attributes, attribute);
+    if (!lexer_accept(lexer, '}'))
+        lexer_fail_expected(lexer, "a function attribute or '}'");
 }
 
-/* What follows the comma of "a,b", or all of a value that has none. */
-static String last_part(String text)
+/* ---- Storing them ---- */
+
+static DenormalMode denormal_mode(const Attribute *attribute)
 {
-    const char *comma = memchr(text.bytes, ',', text.length);
-    const char *end = text.bytes + text.length, *start = comma ? comma + 1 : text.bytes;
-    while (start < end && *start == ' ')
-        start++;
-    return (String){start, (size_t)(end - start)};
+    return (DenormalMode){.results = (uint8_t)attribute->numbers[0],
+                          .operands = (uint8_t)attribute->numbers[1]};
 }
 
-/* The value is "outputs,inputs". Flushing outputs is only allowed, but flushing inputs is demanded. */
-static bool flushes(const Token *mode)
+/* LLVM too ignores bounds that contradict each other or the hardware. */
+static void store_group_size(IrFunction *function, uint32_t least, uint32_t most)
 {
-    String inputs = last_part(mode->text);
-    return string_equal(inputs, STRING("preserve-sign")) || string_equal(inputs, STRING("positive-zero"));
+    bool is_possible = least >= 1 && least <= most && most <= LIMIT_GROUP_SIZE;
+    function->min_group_size = is_possible ? least : 0;
+    function->max_group_size = is_possible ? most : LIMIT_GROUP_SIZE;
 }
 
-static uint32_t number_in(Parser *p, const Token *value)
+static void store_waves(IrFunction *function, uint32_t least, uint32_t most)
 {
-    String text = last_part(value->text);
-    bool is_hex = string_starts_with(text, STRING("0x"));
-    Uint128 number;
-    if (!number_from_digits(is_hex ? (String){text.bytes + 2, text.length - 2} : text, is_hex ? 16 : 10,
-                            &number) ||
-        number > UINT32_MAX)
-        diag_fail(p->c, DIAG_INVALID, value->location, "this attribute's value must be a number");
-    return (uint32_t)number;
+    bool is_possible = least >= 1 && (!most || least <= most);
+    function->min_waves = is_possible ? least : 0;
+    function->max_waves = is_possible ? most : 0;
 }
 
-static void apply_attribute(Parser *p, IrFunction *function, FunctionAttribute attribute, const Token *value)
+static void store_attribute(Parser *p, IrFunction *function, const Attribute *attribute)
 {
-    switch (attribute) {
-    case ATTRIBUTE_ALWAYS_INLINE: function->always_inline = true; break;
-    case ATTRIBUTE_NO_INLINE: function->no_inline = true; break;
-    case ATTRIBUTE_DENORMALS:
-        function->float_mode.f32.operands = function->float_mode.other.operands = flushes(value);
+    const IrAnnotation *row = attribute->row;
+    uint32_t first = attribute->numbers[0], second = attribute->numbers[1];
+    switch (row->field) {
+    case IR_FIELD_PURE: function->is_pure |= first == 0; break; /* no word of the list writes */
+    case IR_FIELD_ALWAYS_INLINE: function->always_inline = true; break;
+    case IR_FIELD_NO_INLINE: function->no_inline = true; break;
+    case IR_FIELD_ALIGNMENT: function->align = first; break;
+    case IR_FIELD_CPU: function->target_cpu = attribute->text; break;
+    case IR_FIELD_FEATURES: function->target_features = attribute->text; break;
+    case IR_FIELD_DENORMALS:
+        function->float_mode = (FloatMode){denormal_mode(attribute), denormal_mode(attribute)};
         break;
-    case ATTRIBUTE_FLOAT_DENORMALS: function->float_mode.f32.operands = flushes(value); break;
-    case ATTRIBUTE_UNIFORM_GROUPS:
-        function->uniform_group_size = !string_equal(value->text, STRING("false"));
+    case IR_FIELD_FLOAT_DENORMALS:
+        if (attribute->count)
+            function->float_mode.f32 = denormal_mode(attribute);
         break;
-    case ATTRIBUTE_GROUP_SIZE: {
-        uint32_t size = number_in(p, value);
-        if (size >= 1 && size <= LIMIT_GROUP_SIZE) /* LLVM too ignores a size that the hardware lacks */
-            function->max_group_size = size;
+    case IR_FIELD_IEEE_MODE: function->ieee_mode = (IrSetting)first; break;
+    case IR_FIELD_DX10_CLAMP: function->dx10_clamp = (IrSetting)first; break;
+    case IR_FIELD_UNIFORM_GROUPS: function->uniform_group_size = first == IR_ON; break;
+    case IR_FIELD_GROUP_SIZE: store_group_size(function, first, second); break;
+    case IR_FIELD_WAVES: store_waves(function, first, second); break;
+    case IR_FIELD_VGPR_LIMIT: function->vgpr_limit = first; break;
+    case IR_FIELD_SGPR_LIMIT: function->sgpr_limit = first; break;
+    case IR_FIELD_LDS_SIZE:
+        function->reserved_lds = first;
+        function->max_lds = (IrOptional){attribute->count == 2, second};
         break;
+    case IR_FIELD_IMPLICIT_BYTES: function->implicit_argument_bytes = (IrOptional){true, first}; break;
+    case IR_FIELD_TABLE_ADDRESS_HIGH: /* all ones stands for "not given" */
+        function->table_address_high = (IrOptional){first != UINT32_MAX, first};
+        break;
+    case IR_FIELD_PIXEL_INPUTS: function->pixel_inputs = first; break;
+    case IR_FIELD_GROUP_COUNT:
+        for (int axis = 0; axis < 3; axis++)
+            function->max_group_count[axis] =
+                attribute->numbers[axis] == UINT32_MAX ? 0 : attribute->numbers[axis];
+        break;
+    case IR_FIELD_KERNEL_KIND:
+        if (function->kernel_kind != IR_KERNEL_INIT) /* which wins in LLVM */
+            function->kernel_kind = (IrKernelKind)row->argument;
+        break;
+    case IR_FIELD_DECLINED_INPUT: function->declined_inputs |= row->argument; break;
+    default: parser_fail_row(p, row);
     }
-    case ATTRIBUTE_PIXEL_INPUTS: function->pixel_inputs = number_in(p, value); break;
-    case ATTRIBUTE_CPU: function->target_cpu = value->text; break;
-    default: function->target_features = value->text; break;
+}
+
+/* A later round overrides an earlier one. As in LLVM, a group overrides what is written on the function, and
+ * the denormal mode of float overrides the general one. */
+enum { ROUND_COUNT = 4 };
+
+static int round_of(const GroupUse *use, const Attribute *attribute)
+{
+    return 2 * (attribute->row->field == IR_FIELD_FLOAT_DENORMALS) + (use->group.length > 0);
+}
+
+static void store_round(Parser *p, const GroupUse *use, int round)
+{
+    ARRAY_EACH (i, use->set->attributes) {
+        const Attribute *attribute = &use->set->attributes.items[i];
+        /* All else that a call can say is advice, or a promise that the compiler does not use. */
+        bool applies = !use->is_call || attribute->row->field == IR_FIELD_PURE;
+        if (applies && round_of(use, attribute) == round)
+            store_attribute(p, use->function, attribute);
     }
 }
 
+/* LLVM ignores a group that is never defined. */
 void parser_apply_attributes(Parser *p)
 {
     ARRAY_EACH (i, p->group_uses) {
@@ -248,12 +292,8 @@ void parser_apply_attributes(Parser *p)
         if (!use->set)
             use->set = names_find(p->attribute_groups, use->group);
     }
-    /* One attribute at a time, so that the float mode overrides the general one wherever it was written. */
-    for (int attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
-        ARRAY_EACH (i, p->group_uses) {
-            const GroupUse *use = &p->group_uses.items[i];
-            if (use->set && use->set->values[attribute].location)
-                apply_attribute(p, use->function, (FunctionAttribute)attribute, &use->set->values[attribute]);
-        }
-    }
+    for (int round = 0; round < ROUND_COUNT; round++)
+        ARRAY_EACH (i, p->group_uses)
+            if (p->group_uses.items[i].set)
+                store_round(p, &p->group_uses.items[i], round);
 }

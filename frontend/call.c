@@ -49,8 +49,6 @@ static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
         symbol->op = (IrOpcode)op;
     } else if (ir_find_intrinsic(name, &symbol->intrinsic)) {
         symbol->callee = CALLEE_INTRINSIC;
-        if (symbol->intrinsic.intrinsic == IR_amdgcn_implicitarg_ptr)
-            p->implicit_argument_use = location;
     } else if (is_hint(name)) {
         symbol->callee = CALLEE_HINT;
     } else {
@@ -119,7 +117,12 @@ static void parse_argument(Parser *p, Call *call)
         note_call_attribute(p, call, p->values.count, parameter);
     if (parameter.type->kind == IR_TYPE_POINTER)
         call->align = MIN(call->align, MAX(parameter.align, 1));
+    Location location = p->lexer.token.location;
     parse_operand(p, parameter.type);
+    IrValue **argument = &ARRAY_LAST(p->values);
+    /* An intrinsic's immediate must stay a constant, and byval's alignment is that of the copy. */
+    if (parameter.promise && !parameter.pointee && (call->callee || !ir_is_constant(*argument)))
+        *argument = parser_promise_operand(p, *argument, parameter.promise, location);
 }
 
 static void parse_arguments(Parser *p, Call *call)
@@ -131,6 +134,37 @@ static void parse_arguments(Parser *p, Call *call)
         parse_argument(p, call);
     while (lexer_accept(&p->lexer, ','));
     lexer_expect(&p->lexer, ')');
+}
+
+/* A hint is dropped, but its words are still checked. Only an assumption is of use, as a promise. */
+static void parse_hint_arguments(Parser *p, const Symbol *hint, Call *call, Location location)
+{
+    if (string_starts_with(hint->name, STRING("llvm.dbg")) ||
+        string_starts_with(hint->name, STRING("llvm.experimental.noalias"))) {
+        lexer_skip_brackets(&p->lexer); /* they take metadata */
+        return;
+    }
+    parse_arguments(p, call);
+    if (p->keeps_promises && string_equal(hint->name, STRING("llvm.assume")) && p->values.count == 1 &&
+        p->values.items[0]->type == p->module->i1)
+        parser_assume(p, p->values.items[0], location);
+    p->values.count = 0;
+}
+
+/* Gives an intrinsic's old signature the arguments of its present one, as LLVM's AutoUpgrade does. */
+static void upgrade_arguments(Parser *p, IrIntrinsic intrinsic, Call *call)
+{
+    IrValue **arguments = p->values.items;
+    bool counts_zeros = intrinsic == IR_ctlz || intrinsic == IR_cttz;
+    bool fills_memory = intrinsic == IR_memcpy || intrinsic == IR_memmove || intrinsic == IR_memset;
+    if (counts_zeros && p->values.count == 1) { /* the result for zero was always defined */
+        parser_push(p, ir_constant(&p->c->module, p->module->i1, false));
+    } else if (fills_memory && p->values.count == 5 && arguments[3]->op == IR_CONSTANT) {
+        uint64_t align = (uint64_t)arguments[3]->bits; /* of both pointers; it came before "volatile" */
+        call->align = bits_is_power_of_two(align) ? (uint32_t)MIN(align, LIMIT_ALIGNMENT) : 1;
+        arguments[3] = arguments[4];
+        p->values.count--;
+    }
 }
 
 static IrValue *build_call(Parser *p, const Symbol *symbol, const Call *call, const IrType *type,
@@ -163,9 +197,11 @@ IrValue *parse_call(Parser *p, Location location)
     Lexer *lexer = &p->lexer;
     Call call = {.convention = parse_convention(p), .predicate = -1, .align = LIMIT_ALIGNMENT};
     IrParameter result = {0};
-    parse_parameter_attributes(p, &result);
+    parse_result_attributes(p, &result);
     parse_address_space(p);
+    p->at_callee_type = true;
     const IrType *type = parse_type_or_void(p);
+    p->at_callee_type = false;
     Symbol *symbol = parse_callee(p);
     bool dropped = symbol->callee == CALLEE_HINT;
     if (symbol->callee == CALLEE_FUNCTION)
@@ -174,16 +210,23 @@ IrValue *parse_call(Parser *p, Location location)
         note_call_attribute(p, &call, UINT32_MAX, result);
 
     if (dropped)
-        lexer_skip_brackets(lexer);
+        parse_hint_arguments(p, symbol, &call, location);
     else
         parse_arguments(p, &call);
-    parse_function_attributes(p, NULL, false);
+    parse_call_attributes(p, call.callee);
     if (lexer->token.kind == '[') {
         if (!dropped)
             diag_fail(p->c, DIAG_UNSUPPORTED, lexer->token.location, "operand bundles");
         lexer_skip_brackets(lexer);
     }
-    return dropped ? NULL : build_call(p, symbol, &call, type, location);
+    if (dropped)
+        return NULL;
+    if (symbol->callee == CALLEE_INTRINSIC)
+        upgrade_arguments(p, symbol->intrinsic.intrinsic, &call);
+    IrValue *value = build_call(p, symbol, &call, type, location);
+    if (result.promise)
+        parser_set_promise(p, value, result.promise);
+    return value;
 }
 
 /* LLVM allows a call whose types differ from its callee's, though running it is undefined. It calls a

@@ -146,16 +146,19 @@ static IrValue *parse_alloca(Parser *p, Location location)
         diag_fail(p->c, DIAG_UNSUPPORTED, location, "an alloca with '%.*s'",
                   STRING_ARGUMENTS(p->lexer.token.text));
     const IrType *type = parse_type(p);
-    uint32_t align = type->align;
-    AddressSpace space = SPACE_FLAT;
-    while (more_follows(p)) {
-        if (lexer_accept_word(&p->lexer, "align"))
-            align = parse_alignment(p);
-        else if (lexer_at_word(&p->lexer, "addrspace"))
-            space = parse_address_space(p);
-        else
-            type = parse_alloca_count(p, type, location);
+    uint32_t align = ir_type_preferred_align(type);
+    bool has_more = more_follows(p);
+    if (has_more && p->lexer.token.kind != TOKEN_WORD) {
+        type = parse_alloca_count(p, type, location);
+        has_more = more_follows(p);
     }
+    if (has_more && lexer_accept_word(&p->lexer, "align")) {
+        align = parse_alignment(p);
+        has_more = more_follows(p);
+    }
+    if (has_more && !lexer_at_word(&p->lexer, "addrspace"))
+        lexer_fail_expected(&p->lexer, "a count, 'align' or 'addrspace', in that order");
+    AddressSpace space = has_more ? parse_address_space(p) : SPACE_FLAT;
     IrValue *value = parser_build(p, IR_ALLOCA, ir_type_pointer(p->module, space), location);
     value->memory.type = type;
     value->memory.align = align;
@@ -169,17 +172,11 @@ static uint8_t parse_scope(Parser *p)
     lexer_expect(&p->lexer, '(');
     Token token = lexer_take(&p->lexer, TOKEN_STRING, "a scope's name");
     lexer_expect(&p->lexer, ')');
-    String name = token.text, suffix = STRING("-one-as");
-    if (!name.length || string_equal(name, STRING("one-as")))
-        return SCOPE_SYSTEM;
-    if (name.length > suffix.length &&
-        string_equal((String){name.bytes + name.length - suffix.length, suffix.length}, suffix))
-        name.length -= suffix.length;
-    int scope = WORD_FIND(name, ir_scope_words);
-    if (scope < 0)
+    const IrAnnotation *scope = parser_find_annotation(p, IR_PLACE_SCOPE, token.text, token.location);
+    if (!scope)
         diag_fail(p->c, DIAG_UNSUPPORTED, token.location, "the synchronization scope '%.*s'",
                   STRING_ARGUMENTS(token.text));
-    return (uint8_t)scope;
+    return (uint8_t)scope->argument;
 }
 
 static void parse_orderings(Parser *p, IrValue *value)
@@ -369,7 +366,6 @@ static IrValue *parse_operation(Parser *p, IrOpcode op, Location location)
 
 static IrOpcode parse_opcode(Parser *p)
 {
-    static const Word tail_marks[] = {"tail", "notail", "musttail"};
     static const Word others[] = {"invoke",   "resume",      "landingpad", "indirectbr",
                                   "callbr",   "va_arg",      "catchpad",   "cleanuppad",
                                   "catchret", "catchswitch", "cleanupret"};
@@ -377,7 +373,7 @@ static IrOpcode parse_opcode(Parser *p)
     int op = LEXER_ACCEPT_AMONG(lexer, ir_opcode_words);
     if (op >= 0)
         return (IrOpcode)op;
-    if (LEXER_ACCEPT_AMONG(lexer, tail_marks) >= 0) {
+    if (parser_accept_keyword(p, IR_PLACE_CALL)) {
         lexer_expect_word(lexer, "call");
         return IR_CALL;
     }
@@ -408,7 +404,8 @@ static IrValue *parse_text(Parser *p, bool named)
     value = parse_operation(p, op, location);
     if (value) {
         value->flags |= flags;
-        parser_remember_form(p, slot, at, value);
+        if (!p->keeps_promises) /* a repeat would lose those of its operands */
+            parser_remember_form(p, slot, at, value);
     }
     return value;
 }
@@ -433,7 +430,21 @@ static void parse_instruction(Parser *p, IrBlock *block)
     if (value && value->op == IR_CALL)
         ARRAY_PUSH(&p->c->module, p->calls, value);
     while (lexer_accept(lexer, ',') || lexer->token.kind == TOKEN_METADATA)
-        parse_attachment(p, NULL, value);
+        parse_attachment(p, (MetadataUse){.instruction = value});
+}
+
+bool parser_skip_use_order(Parser *p)
+{
+    Lexer *lexer = &p->lexer;
+    bool of_block = lexer_accept_word(lexer, "uselistorder_bb");
+    if (!of_block && !lexer_accept_word(lexer, "uselistorder"))
+        return false;
+    for (int items = of_block ? 2 : 1; items > 0; items--) {
+        lexer_skip_item(lexer);
+        lexer_expect(lexer, ',');
+    }
+    lexer_skip_brackets(lexer);
+    return true;
 }
 
 void parse_body(Parser *p)
@@ -445,8 +456,8 @@ void parse_body(Parser *p)
         IrBlock *block = parser_define_block(p, lexer_accept(lexer, TOKEN_LABEL) ? &label : NULL);
         while (!block->last || block->last->op < IR_BR)
             parse_instruction(p, block);
-        while (lexer_at_word(lexer, "uselistorder"))
-            lexer_skip_line(lexer);
+        while (parser_skip_use_order(p))
+            continue;
         if (lexer->token.kind == TOKEN_END || lexer_at_word(lexer, "define"))
             lexer_fail_expected(lexer, "'}' to end the function");
     } while (!lexer_accept(lexer, '}'));

@@ -96,9 +96,76 @@ APART void read_quoted_symbol(Lexer *lexer, const char *at)
 {
     if (take_byte(lexer, '"'))
         read_quoted(lexer, at);
+    if (lexer->token.quoted && !lexer->token.text.length)
+        diag_fail(lexer->c, DIAG_UNSUPPORTED, lexer->token.location, "an empty name");
     if (!lexer->token.text.length)
         diag_fail(lexer->c, DIAG_INVALID, lexer->token.location, "expected a name after '%c'", at[-1]);
 }
+
+/* ---- Tokens that have no space after them ----
+ * A token is first scanned as far as a name could go. In LLVM some end sooner: "4x" is 4 and x, "%0to" is %0
+ * and to, and "i32-1" is i32 and -1. */
+
+static size_t skip_digits(String text, size_t from)
+{
+    while (from < text.length && is_digit(text.bytes[from]))
+        from++;
+    return from;
+}
+
+static size_t skip_hex_digits(String text, size_t from)
+{
+    while (from < text.length && lexer_hex_digit(text.bytes[from]) >= 0)
+        from++;
+    return from;
+}
+
+static bool is_sign(char c)
+{
+    return c == '+' || c == '-';
+}
+
+static size_t number_length(String text)
+{
+    if (text.length > 2 && string_starts_with(text, STRING("0x"))) {
+        size_t first = text.bytes[2] >= 'H' && text.bytes[2] <= 'R' ? 3 : 2; /* after the type's letter */
+        return skip_hex_digits(text, first);
+    }
+    size_t length = skip_digits(text, 1);
+    if (length == text.length || text.bytes[length] != '.')
+        return length;
+    length = skip_digits(text, length + 1);
+    if (length + 1 >= text.length || (text.bytes[length] | 0x20) != 'e')
+        return length;
+    size_t exponent = length + 1 + is_sign(text.bytes[length + 1]);
+    size_t end = skip_digits(text, exponent);
+    return end > exponent ? end : length;
+}
+
+static void shorten_token(Lexer *lexer, size_t length)
+{
+    String text = {lexer->token.text.bytes, length};
+    take_name(lexer, text.bytes, (ScannedName){length, lexer_head(text)});
+}
+
+APART void end_at_last_digit(Lexer *lexer, size_t first_digit)
+{
+    Token *token = &lexer->token;
+    shorten_token(lexer, skip_digits(token->text, first_digit));
+    token->number =
+        scan_digits((ScannedName){token->text.length - first_digit, token->head >> 8 * first_digit});
+}
+
+/* A metadata name is never quoted, but it may hold escapes. */
+APART void read_escaped_name(Lexer *lexer, const char *start)
+{
+    while (take_byte(lexer, '\\'))
+        lexer->at += scan_name(lexer->at, lexer->end).length;
+    lexer->token.text = decode_escapes(&lexer->c->module, (String){start, (size_t)(lexer->at - start)});
+    lexer->token.head = lexer_head(lexer->token.text);
+}
+
+/* ---- Tokens ---- */
 
 /* What follows a sigil. */
 APART void read_symbol(Lexer *lexer, TokenKind kind, const char *at)
@@ -108,15 +175,60 @@ APART void read_symbol(Lexer *lexer, TokenKind kind, const char *at)
     lexer->token.number = scan_digits(name);
     if (!take_name(lexer, at, name) && kind <= TOKEN_GLOBAL)
         read_quoted_symbol(lexer, at);
+    else if (lexer->token.number == NO_NUMBER && is_digit((char)name.head))
+        end_at_last_digit(lexer, 0);
+}
+
+APART void read_metadata_name(Lexer *lexer, const char *at)
+{
+    read_symbol(lexer, TOKEN_METADATA, at);
+    if (lexer->at < lexer->end && *lexer->at == '\\')
+        read_escaped_name(lexer, at);
 }
 
 /* Or a label that starts as one does. */
 APART void read_number(Lexer *lexer, const char *at)
 {
+    Token *token = &lexer->token;
     ScannedName number = scan_number(at, lexer->end);
-    lexer->token.number = scan_digits(number);
+    token->number = scan_digits(number);
     take_name(lexer, at, number);
-    lexer->token.kind = take_byte(lexer, ':') ? TOKEN_LABEL : TOKEN_NUMBER;
+    token->kind = take_byte(lexer, ':') ? TOKEN_LABEL : TOKEN_NUMBER;
+    if (token->number != NO_NUMBER || token->kind == TOKEN_LABEL)
+        return;
+    size_t length = number_length(token->text);
+    if (length < number.length)
+        shorten_token(lexer, length);
+}
+
+/* A keyword, a hexadecimal integer, or a float's type that a minus sign follows. */
+APART void read_unusual_word(Lexer *lexer)
+{
+    static const Word types[] = {[IR_TYPE_HALF] = "half",
+                                 [IR_TYPE_BFLOAT] = "bfloat",
+                                 [IR_TYPE_FLOAT] = "float",
+                                 [IR_TYPE_DOUBLE] = "double"};
+    Token *token = &lexer->token;
+    String text = token->text;
+    if (string_starts_with(text, STRING("u0x")) || string_starts_with(text, STRING("s0x"))) {
+        token->kind = TOKEN_NUMBER;
+        shorten_token(lexer, skip_hex_digits(text, 3));
+        return;
+    }
+    const char *minus = memchr(text.bytes, '-', text.length);
+    int type = minus ? WORD_FIND(((String){text.bytes, (size_t)(minus - text.bytes)}), types) : -1;
+    if (type >= 0) {
+        token->kind = TOKEN_TYPE;
+        token->type = (uint8_t)type;
+        shorten_token(lexer, (size_t)(minus - text.bytes));
+    }
+}
+
+/* Letters have the bit 0x40, which digits and signs lack. */
+static inline bool starts_with_letters(uint64_t head)
+{
+    const uint64_t each_byte = UINT64_MAX / 0xff;
+    return !(head & each_byte * 0x20 & ~(head >> 1));
 }
 
 /* The usual spelling of an address space joins the token. The parser reads any other. */
@@ -147,6 +259,8 @@ APART void read_word(Lexer *lexer, const char *at)
     } else if (*at == 'i' && is_digit((char)(token->head >> 8))) {
         token->type = IR_TYPE_INTEGER;
         token->number = scan_digits((ScannedName){length - 1, token->head >> 8});
+        if (token->number == NO_NUMBER)
+            end_at_last_digit(lexer, 1);
     } else if (token_is(token, "ptr")) {
         token->type = IR_TYPE_POINTER;
         token->number = take_address_space(lexer);
@@ -162,6 +276,8 @@ APART void read_word(Lexer *lexer, const char *at)
         token->type = IR_TYPE_VOID;
     } else {
         token->kind = TOKEN_WORD;
+        if (!starts_with_letters(token->head))
+            read_unusual_word(lexer);
     }
 }
 
@@ -225,7 +341,7 @@ void lexer_next(Lexer *lexer)
             break;
         case ';': case '/': skip_comment(lexer, at); return;
         case '@': read_symbol(lexer, TOKEN_GLOBAL, at + 1); return;
-        case '!': read_symbol(lexer, TOKEN_METADATA, at + 1); return;
+        case '!': read_metadata_name(lexer, at + 1); return;
         case '#': read_symbol(lexer, TOKEN_HASH, at + 1); return;
         case '"': read_string(lexer, at); return;
         case '0': case '1': case '2': case '3': case '4': case '5': case '6': case '7': case '8': case '9':
@@ -253,6 +369,10 @@ void lexer_skip_brackets(Lexer *lexer)
         switch (*at) {
         case '"': at = closing_quote(lexer, at); break;
         case ';': at = end_of_line(lexer, at) - 1; break;
+        case '/':
+            if (at + 1 < lexer->end && at[1] == '*')
+                at = end_of_block_comment(lexer, at) - 1;
+            break;
         case '(':
         case '{':
         case '[': depth++; break;
@@ -304,19 +424,29 @@ String lexer_text_between(const char *start, const char *end)
     return (String){start, is_closed ? (size_t)(end - start) : 0};
 }
 
-bool lexer_starts_line(const Lexer *lexer)
+void lexer_skip_item(Lexer *lexer)
 {
-    const char *at = lexer_token_start(lexer);
-    while (at > lexer->start && (at[-1] == ' ' || at[-1] == '\t'))
-        at--;
-    return at > lexer->start && (at[-1] == '\n' || at[-1] == '\r');
-}
-
-void lexer_skip_line(Lexer *lexer)
-{
-    do
-        lexer_next(lexer);
-    while (!lexer_starts_line(lexer) && lexer->token.kind != TOKEN_END);
+    for (size_t depth = 0;; lexer_next(lexer)) {
+        switch (lexer->token.kind) {
+        case TOKEN_END: lexer_fail_expected(lexer, "a closing bracket");
+        case '(':
+        case '{':
+        case '[':
+        case '<': depth++; break;
+        case ')':
+        case '}':
+        case ']':
+        case '>':
+            if (depth-- == 0)
+                return;
+            break;
+        case ',':
+            if (depth == 0)
+                return;
+            break;
+        default: break;
+        }
+    }
 }
 
 static void refuse_other_formats(Context *c, String source)
@@ -372,6 +502,12 @@ static inline bool is_spelled(const char *word, String text, uint64_t head)
             (text.length < sizeof(Word) && !word[text.length] && memcmp(word, text.bytes, text.length) == 0));
 }
 
+bool word_is(const Word word, const Token *token)
+{
+    return (token->kind == TOKEN_WORD || token->kind == TOKEN_LABEL) &&
+           is_spelled(word, token->text, token->head);
+}
+
 APART int search_words(String text, uint64_t head, const Word *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -409,11 +545,25 @@ bool lexer_decimal(String text, uint64_t *value)
     return text.length > 0;
 }
 
+/* In decimal, or in hexadecimal after u0x. */
+static bool read_unsigned(String text, uint64_t *value)
+{
+    if (!string_starts_with(text, STRING("u0x")))
+        return lexer_decimal(text, value);
+    *value = 0;
+    for (size_t i = 3; i < text.length; i++) {
+        if (*value >> 60)
+            return false;
+        *value = *value << 4 | (uint64_t)lexer_hex_digit(text.bytes[i]);
+    }
+    return text.length > 3;
+}
+
 uint64_t lexer_unsigned(Lexer *lexer, uint64_t limit, const char *what)
 {
     uint64_t value = lexer->token.number;
     if (lexer->token.kind != TOKEN_NUMBER ||
-        (value == NO_NUMBER && !lexer_decimal(lexer->token.text, &value)))
+        (value == NO_NUMBER && !read_unsigned(lexer->token.text, &value)))
         lexer_fail_expected(lexer, what);
     if (value > limit)
         diag_fail(lexer->c, DIAG_UNSUPPORTED, lexer->token.location,

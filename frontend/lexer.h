@@ -65,18 +65,18 @@ void lexer_skip_brackets(Lexer *lexer);
 /* The same at the brace of a function's body, if that plainly names no symbols but intrinsics. Otherwise it
  * stays where it is, and gives false. */
 bool lexer_skip_closed_body(Lexer *lexer);
-void lexer_skip_line(Lexer *lexer);
+/* Goes to the comma or the closing bracket that ends an item of a list. */
+void lexer_skip_item(Lexer *lexer);
 /* A stretch of the source that ends at a token, for lexer_accept_text. It is empty if the token before could
  * go on there. */
 String lexer_text_between(const char *start, const char *end);
-/* Whether only spaces come before the token. */
-bool lexer_starts_line(const Lexer *lexer);
 _Noreturn void lexer_fail_expected(const Lexer *lexer, const char *what);
 
 /* The place of the text in the table, or -1. */
 int word_find(String text, const Word *words, size_t count);
 #define WORD_FIND(text, words) word_find(text, words, COUNT_OF(words))
-/* The same for the current token, which must be a word. */
+bool word_is(const Word word, const Token *token);
+/* The place of the current token, which must be a word. */
 int lexer_find(const Lexer *lexer, const Word *words, size_t count);
 #define LEXER_FIND(lexer, words) lexer_find(lexer, words, COUNT_OF(words))
 

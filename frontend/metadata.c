@@ -1,127 +1,159 @@
-/* Metadata. Almost all of it is skipped; the few tuples that matter are read when the file has ended. */
+/* The syntax of metadata. Few nodes matter, so a node is passed over where it is written, and its text is
+ * read only when something that is obeyed refers to it. */
 #include "frontend/parser.h"
 
-/* Skips !0, !"text", !{...} or !DIThing(...). Gives where a tuple's brace is. */
-static Location skip_node(Lexer *lexer)
+#include <stdlib.h>
+
+/* LLVM allows space between the mark and the number. */
+static bool accept_node_number(Lexer *lexer, const Token *mark, uint32_t *number)
 {
-    lexer_accept_word(lexer, "distinct");
-    bool unnamed = lexer_take(lexer, TOKEN_METADATA, "metadata").text.length == 0;
-    Location brace = unnamed && lexer->token.kind == '{' ? lexer->token.location : NO_LOCATION;
-    if (unnamed ? !lexer_accept(lexer, TOKEN_STRING) : lexer->token.kind == '(')
-        lexer_skip_brackets(lexer);
-    return brace;
+    uint64_t value = mark->number;
+    if (!mark->text.length && lexer->token.kind == TOKEN_NUMBER)
+        value = lexer_unsigned(lexer, UINT32_MAX, "a metadata node's number");
+    else if (value == NO_NUMBER && !lexer_decimal(mark->text, &value))
+        return false;
+    *number = (uint32_t)value;
+    return true;
 }
 
-void parse_attachment(Parser *p, IrFunction *function, IrValue *instruction)
+void parser_skip_node(Parser *p)
 {
-    Token kind = lexer_take(&p->lexer, TOKEN_METADATA, "a metadata attachment such as !dbg");
-    if ((function && token_is(&kind, "reqd_work_group_size")) || (instruction && token_is(&kind, "fpmath")))
-        ARRAY_PUSH(&p->c->module, p->metadata_uses,
-                   (MetadataUse){p->lexer.token.location, function, instruction});
-    for (size_t i = 0; instruction && kind.text.length > sizeof kind.head && i < COUNT_OF(ir_attachments);
-         i++)
-        if (lexer_head((String){ir_attachments[i].name, sizeof kind.head}) == kind.head &&
-            string_equal(kind.text, string_from(ir_attachments[i].name)))
-            instruction->flags |= ir_attachments[i].flag;
-    skip_node(&p->lexer);
+    Lexer *lexer = &p->lexer;
+    lexer_accept_word(lexer, "distinct");
+    Token mark = lexer_take(lexer, TOKEN_METADATA, "metadata");
+    uint32_t number;
+    if (accept_node_number(lexer, &mark, &number))
+        return;
+    if (!mark.text.length && lexer_accept(lexer, TOKEN_STRING))
+        return;
+    if (lexer->token.kind != (mark.text.length ? '(' : '{'))
+        diag_fail(p->c, DIAG_INVALID, mark.location, "expected a metadata node such as !0 or !{}");
+    lexer_skip_brackets(lexer);
 }
 
 void parse_metadata_definition(Parser *p)
 {
-    String name = lexer_take(&p->lexer, TOKEN_METADATA, "metadata").text;
-    lexer_expect(&p->lexer, '=');
-    Location brace = skip_node(&p->lexer);
-    if (string_equal(STRING("llvm.module.flags"), name)) {
-        p->module_flags = brace;
-    } else if (brace && !names_find(p->metadata, name)) {
-        Location *place = ARENA_NEW(&p->c->module, Location);
-        *place = brace;
-        names_add(&p->c->module, &p->metadata, name, place);
-    }
+    Lexer *lexer = &p->lexer;
+    Token mark = lexer_take(lexer, TOKEN_METADATA, "metadata");
+    uint32_t number;
+    bool is_numbered = accept_node_number(lexer, &mark, &number);
+    lexer_expect(lexer, '=');
+    if (is_numbered)
+        ARRAY_PUSH(&p->c->module, p->nodes, (NumberedNode){number, lexer->token.location});
+    else
+        parser_note_named_metadata(p, &mark);
+    parser_skip_node(p);
 }
 
-/* From a tuple, or a reference to one, to its first member. */
-static void enter_tuple(Parser *p, Location node)
+static int compare_nodes(const void *first, const void *second)
+{
+    const NumberedNode *a = first, *b = second;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+void parser_index_nodes(Parser *p)
+{
+    NumberedNode *nodes = p->nodes.items;
+    bool is_sorted = true;
+    for (uint32_t i = 1; i < p->nodes.count; i++)
+        is_sorted &= nodes[i - 1].number < nodes[i].number;
+    if (is_sorted)
+        return;
+    qsort(nodes, p->nodes.count, sizeof *nodes, compare_nodes);
+    for (uint32_t i = 1; i < p->nodes.count; i++)
+        if (nodes[i - 1].number == nodes[i].number)
+            diag_fail(p->c, DIAG_INVALID, MAX(nodes[i - 1].text, nodes[i].text), "'!%u' is defined twice",
+                      nodes[i].number);
+}
+
+/* ---- Reading a node ---- */
+
+void parser_fail_shape(Parser *p, const IrAnnotation *row, Location location)
+{
+    diag_fail(p->c, DIAG_UNSUPPORTED, location, "this metadata does not have the form that '%s' takes",
+              row->name);
+}
+
+/* Goes to the token after the mark of a node, following a reference. */
+static void enter_node(Parser *p, const IrAnnotation *row, Location node)
 {
     Lexer *lexer = &p->lexer;
     lexer_seek(lexer, node);
-    Token reference = lexer_take(lexer, TOKEN_METADATA, "metadata");
-    if (reference.text.length) {
-        const Location *brace = names_find(p->metadata, reference.text);
-        if (!brace)
-            diag_fail(p->c, DIAG_INVALID, reference.location, "no metadata tuple is named '!%.*s'",
-                      STRING_ARGUMENTS(reference.text));
-        lexer_seek(lexer, *brace);
-    }
-    lexer_expect(lexer, '{');
+    Token mark = lexer->token;
+    if (!lexer_accept(lexer, TOKEN_METADATA))
+        parser_fail_shape(p, row, node);
+    NumberedNode wanted;
+    if (!accept_node_number(lexer, &mark, &wanted.number))
+        return;
+    const NumberedNode *found = NULL;
+    if (p->nodes.count)
+        found = bsearch(&wanted, p->nodes.items, p->nodes.count, sizeof wanted, compare_nodes);
+    if (!found)
+        diag_fail(p->c, DIAG_INVALID, node, "'!%u' is not defined", wanted.number);
+    lexer_seek(lexer, found->text);
+    lexer_accept_word(lexer, "distinct");
+    lexer_next(lexer);
 }
 
-static uint32_t parse_integer_member(Parser *p, uint32_t limit, const char *what)
-{
-    lexer_take(&p->lexer, TOKEN_TYPE, "an integer type");
-    uint32_t value = (uint32_t)lexer_unsigned(&p->lexer, limit, what);
-    lexer_accept(&p->lexer, ',');
-    return value;
-}
-
-static bool allows_relaxed_result(Parser *p)
-{
-    enum { BITS_OF_2_5 = 0x40200000 };
-    lexer_take(&p->lexer, TOKEN_TYPE, "float");
-    Uint128 ulps = parse_number(p, ir_type_float(p->module, IR_TYPE_FLOAT));
-    return ulps >= BITS_OF_2_5 && ulps <= INT32_MAX;
-}
-
-static void read_module_flag(Parser *p)
+Tuple parser_read_tuple(Parser *p, const IrAnnotation *row, Location node)
 {
     Lexer *lexer = &p->lexer;
-    parse_integer_member(p, UINT32_MAX, "a module flag's behaviour");
-    lexer_take(lexer, TOKEN_METADATA, "a module flag's name");
-    String name = lexer_take(lexer, TOKEN_STRING, "a module flag's name").text;
-    if (!string_equal(name, STRING("amdhsa_code_object_version")) &&
-        !string_equal(name, STRING("amdgpu_code_object_version")))
-        return;
-    lexer_expect(lexer, ',');
-    uint32_t version = parse_integer_member(p, 600, "a code object version") / 100;
-    /* Code for an older version runs as it is, unless it reads the hidden arguments, which have moved. */
-    if (version >= 5)
-        p->module->code_object_version = version;
-    else
-        p->old_version = version;
+    Tuple tuple = {row, node};
+    enter_node(p, row, node);
+    if (!lexer_accept(lexer, '{'))
+        parser_fail_shape(p, row, node);
+    while (lexer->token.kind != '}') {
+        if (tuple.members.count)
+            lexer_expect(lexer, ',');
+        ARRAY_PUSH(&p->c->scratch, tuple.members, lexer->token.location);
+        lexer_skip_item(lexer);
+    }
+    return tuple;
 }
 
-void parser_apply_metadata(Parser *p)
+static Location go_to_member(Parser *p, const Tuple *tuple, uint32_t index)
 {
-    if (p->old_version && p->implicit_argument_use)
-        diag_fail(p->c, DIAG_UNSUPPORTED, p->implicit_argument_use,
-                  "the hidden arguments of code object version %u; compile with -mcode-object-version=5",
-                  p->old_version);
-    ARRAY_EACH (i, p->metadata_uses) {
-        const MetadataUse *use = &p->metadata_uses.items[i];
-        enter_tuple(p, use->node);
-        if (use->instruction)
-            use->instruction->flags |= IR_INEXACT | (allows_relaxed_result(p) ? IR_RELAXED : 0);
-        else
-            for (int axis = 0; axis < 3; axis++)
-                use->function->required_group_size[axis] =
-                    parse_integer_member(p, LIMIT_GROUP_SIZE, "a work-group size");
-    }
-    p->metadata_uses.count = 0;
+    if (index >= tuple->members.count)
+        parser_fail_shape(p, tuple->row, tuple->location);
+    lexer_seek(&p->lexer, tuple->members.items[index]);
+    return tuple->members.items[index];
 }
 
-void parser_apply_module_flags(Parser *p)
+Tuple parser_tuple_member(Parser *p, const Tuple *tuple, uint32_t index)
 {
-    Lexer *lexer = &p->lexer;
-    if (!p->module_flags)
-        return;
-    lexer_seek(lexer, p->module_flags + 1);
-    while (lexer->token.kind == TOKEN_METADATA) {
-        Location flag = lexer->token.location;
-        skip_node(lexer);
-        lexer_accept(lexer, ',');
-        Lexer resume = *lexer;
-        enter_tuple(p, flag);
-        read_module_flag(p);
-        *lexer = resume;
-    }
+    return parser_read_tuple(p, tuple->row, go_to_member(p, tuple, index));
+}
+
+String parser_string_member(Parser *p, const Tuple *tuple, uint32_t index)
+{
+    Location member = go_to_member(p, tuple, index);
+    if (!lexer_accept(&p->lexer, TOKEN_METADATA) || p->lexer.token.kind != TOKEN_STRING)
+        parser_fail_shape(p, tuple->row, member);
+    return p->lexer.token.text;
+}
+
+const IrType *parser_type_of_member(Parser *p, const Tuple *tuple, uint32_t index)
+{
+    Location member = go_to_member(p, tuple, index);
+    if (p->lexer.token.kind == TOKEN_METADATA || lexer_at_word(&p->lexer, "null"))
+        parser_fail_shape(p, tuple->row, member);
+    return parse_type(p);
+}
+
+Uint128 parser_number_member(Parser *p, const Tuple *tuple, uint32_t index, IrTypeKind kind)
+{
+    const IrType *type = parser_type_of_member(p, tuple, index);
+    const IrValue *constant = type->kind == kind ? parse_constant(p, type) : NULL;
+    if (!constant || constant->op != IR_CONSTANT)
+        parser_fail_shape(p, tuple->row, tuple->members.items[index]);
+    return constant->bits;
+}
+
+uint32_t parser_integer_member(Parser *p, const Tuple *tuple, uint32_t index, uint32_t limit)
+{
+    Uint128 number = parser_number_member(p, tuple, index, IR_TYPE_INTEGER);
+    if (number > limit)
+        diag_fail(p->c, DIAG_UNSUPPORTED, tuple->members.items[index], "a number of '%s' may be at most %u",
+                  tuple->row->name, limit);
+    return (uint32_t)number;
 }

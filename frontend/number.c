@@ -1,12 +1,6 @@
 /* Parsing integer and floating-point literals into their bits. */
+#include "frontend/decimal.h"
 #include "frontend/parser.h"
-
-#include <stdlib.h>
-
-static String skip_bytes(String text, size_t count)
-{
-    return (String){text.bytes + count, text.length - count};
-}
 
 /* Digits past 128 bits wrap, as LLVM truncates a literal to its type. */
 bool number_from_digits(String text, int base, Uint128 *value)
@@ -16,7 +10,7 @@ bool number_from_digits(String text, int base, Uint128 *value)
         int digit = lexer_hex_digit(text.bytes[i]);
         if (digit < 0 || digit >= base)
             return false;
-        sum = (base == 16 ? sum << 4 : sum * 10) + (unsigned)digit;
+        sum = sum * (unsigned)base + (unsigned)digit;
     }
     *value = sum;
     return text.length > 0;
@@ -25,14 +19,28 @@ bool number_from_digits(String text, int base, Uint128 *value)
 static bool take_sign(String *text)
 {
     bool negative = string_starts_with(*text, STRING("-"));
-    *text = skip_bytes(*text, negative || string_starts_with(*text, STRING("+")));
+    *text = string_after(*text, negative || string_starts_with(*text, STRING("+")));
     return negative;
+}
+
+/* The highest bit that is set is the sign, unless the digits have wrapped. */
+static bool read_signed_hexadecimal(String digits, Uint128 *value)
+{
+    while (digits.length > 1 && digits.bytes[0] == '0')
+        digits = string_after(digits, 1);
+    if (!number_from_digits(digits, 16, value))
+        return false;
+    for (int bit = 127; *value && digits.length <= 32 && !(*value >> bit & 1); bit--)
+        *value |= (Uint128)1 << bit;
+    return true;
 }
 
 static bool read_integer(String text, Uint128 *value)
 {
     if (string_starts_with(text, STRING("u0x")))
-        return number_from_digits(skip_bytes(text, 3), 16, value);
+        return number_from_digits(string_after(text, 3), 16, value);
+    if (string_starts_with(text, STRING("s0x")))
+        return read_signed_hexadecimal(string_after(text, 3), value);
     bool negative = take_sign(&text);
     if (!number_from_digits(text, 10, value))
         return false;
@@ -40,34 +48,44 @@ static bool read_integer(String text, Uint128 *value)
     return true;
 }
 
-/* strtod gets the digits without their point, whose spelling would depend on the host program's locale. */
+static bool read_exponent(String text, int64_t *exponent)
+{
+    bool negative = take_sign(&text);
+    uint64_t size = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.bytes[i] < '0' || text.bytes[i] > '9')
+            return false;
+        size = MIN(size * 10 + (uint64_t)(text.bytes[i] - '0'), UINT32_MAX); /* past any file's digits */
+    }
+    *exponent = negative ? -(int64_t)size : (int64_t)size;
+    return text.length > 0;
+}
+
 static bool read_decimal_double(Arena *arena, String text, uint64_t *bits)
 {
-    Text plain = {.arena = arena};
-    text_char(&plain, take_sign(&text) ? '-' : '+');
+    Text digits = {.arena = arena};
+    bool negative = take_sign(&text);
     size_t i = 0, point = 0;
     for (; i < text.length && (text.bytes[i] | 0x20) != 'e'; i++) {
         if (text.bytes[i] >= '0' && text.bytes[i] <= '9')
-            text_char(&plain, text.bytes[i]);
+            text_char(&digits, text.bytes[i]);
         else if (text.bytes[i] == '.' && !point && i > 0)
             point = i + 1;
         else
             return false;
     }
-    int64_t exponent = point ? -(int64_t)(i - point) : 0;
-    if (i < text.length) {
-        String written = skip_bytes(text, i + 1);
-        bool negative = take_sign(&written);
-        uint64_t size;
-        if (!lexer_decimal(written, &size) || size > INT32_MAX)
-            return false;
-        exponent += negative ? -(int64_t)size : (int64_t)size;
-    }
-    text_char(&plain, 'e');
-    text_signed(&plain, exponent);
-    double value = strtod(text_terminated(&plain), NULL);
-    memcpy(bits, &value, sizeof value);
-    return point > 0;
+    int64_t exponent = 0;
+    if (!point || (i < text.length && !read_exponent(string_after(text, i + 1), &exponent)))
+        return false;
+    *bits = (uint64_t)negative << 63 | decimal_to_double(text_view(&digits), exponent - (int64_t)(i - point));
+    return true;
+}
+
+/* The digits after a prefix, if their value has at most `width` bits. */
+static bool read_float_bits(String text, String prefix, unsigned width, Uint128 *bits)
+{
+    return string_starts_with(text, prefix) &&
+           number_from_digits(string_after(text, prefix.length), 16, bits) && !(*bits >> width);
 }
 
 /* Fails if the narrower type cannot hold the double exactly. */
@@ -97,13 +115,11 @@ static Uint128 read_float(Parser *p, const IrType *type)
     const Token *token = &p->lexer.token;
     String text = token->text;
     Uint128 bits;
-    if (type->bits == 16 && text.length <= 7 &&
-        string_starts_with(text, type->kind == IR_TYPE_HALF ? STRING("0xH") : STRING("0xR")) &&
-        number_from_digits(skip_bytes(text, 3), 16, &bits))
+    if (type->bits == 16 &&
+        read_float_bits(text, type->kind == IR_TYPE_HALF ? STRING("0xH") : STRING("0xR"), 16, &bits))
         return bits;
     uint64_t wide;
-    if (text.length <= 18 && string_starts_with(text, STRING("0x")) &&
-        number_from_digits(skip_bytes(text, 2), 16, &bits))
+    if (read_float_bits(text, STRING("0x"), 64, &bits))
         wide = (uint64_t)bits;
     else if (!read_decimal_double(&p->c->scratch, text, &wide))
         lexer_fail_expected(&p->lexer, "a floating-point constant such as 1.0, 2.5e-3 or 0x3FF0000000000000");

@@ -3,75 +3,20 @@
 
 #include "frontend/parser.h"
 
-typedef struct {
-    IrSymbol symbol;
-    bool is_declaration;
-    bool defined_elsewhere; /* available_externally: the definition here is only a copy */
-} Prefix;
-
-static Prefix parse_symbol_prefix(Parser *p)
-{
-    static const Word weak[] = {"weak", "weak_odr", "linkonce", "linkonce_odr", "common"};
-    static const Word internal[] = {"internal", "private"};
-    static const Word ignored[] = {"dso_preemptable", "dllimport",          "dllexport",
-                                   "unnamed_addr",    "local_unnamed_addr", "appending"};
-    Lexer *lexer = &p->lexer;
-    Prefix prefix = {0};
-    for (;;) {
-        int visibility = LEXER_ACCEPT_AMONG(lexer, ir_visibility_words);
-        if (visibility >= 0) {
-            prefix.symbol.visibility = (Visibility)visibility;
-        } else if (LEXER_ACCEPT_AMONG(lexer, internal) >= 0) {
-            prefix.symbol.linkage = LINKAGE_INTERNAL;
-        } else if (LEXER_ACCEPT_AMONG(lexer, weak) >= 0) {
-            prefix.symbol.linkage = LINKAGE_WEAK;
-        } else if (lexer_accept_word(lexer, "extern_weak")) {
-            prefix.symbol.linkage = LINKAGE_WEAK;
-            prefix.is_declaration = true;
-        } else if (lexer_accept_word(lexer, "external")) {
-            prefix.is_declaration = true;
-        } else if (lexer_accept_word(lexer, "available_externally")) {
-            prefix.defined_elsewhere = true;
-        } else if (lexer_accept_word(lexer, "dso_local")) {
-            prefix.symbol.dso_local = true;
-        } else if (LEXER_ACCEPT_AMONG(lexer, ignored) < 0) {
-            return prefix;
-        }
-    }
-}
-
-static IrSymbol name_symbol(Prefix prefix, const Symbol *symbol, Location location, uint32_t index)
-{
-    IrSymbol named = prefix.symbol;
-    named.name = symbol->name;
-    named.location = location;
-    named.index = index;
-    named.dso_local |= named.linkage == LINKAGE_INTERNAL || named.visibility != VISIBILITY_DEFAULT;
-    return named;
-}
-
 /* ---- Variables ---- */
 
-static void parse_variable_properties(Parser *p, IrGlobal *global)
+static void parse_variable_suffixes(Parser *p, IrGlobal *global)
 {
-    /* clang-format off */
-    static const Word ignored[] = {
-        "section", "partition", "comdat", "code_model", "no_sanitize_address", "no_sanitize_hwaddress",
-        "sanitize_memtag",
-    };
-    /* clang-format on */
     Lexer *lexer = &p->lexer;
     while (lexer_accept(lexer, ',')) {
         if (lexer->token.kind == TOKEN_METADATA)
-            parse_attachment(p, NULL, NULL);
-        else if (lexer_accept_word(lexer, "align"))
-            global->align = parse_alignment(p);
-        else if (LEXER_ACCEPT_AMONG(lexer, ignored) < 0)
+            parse_attachment(p, (MetadataUse){.global = global});
+        else if (!parser_accept_suffix(p, &global->symbol, &global->align))
             lexer_fail_expected(lexer, "'align', 'section' or metadata");
-        else if (!lexer_accept(lexer, TOKEN_STRING) && lexer->token.kind == '(')
-            lexer_skip_brackets(lexer);
     }
-    parse_function_attributes(p, NULL, false);
+    if (lexer_at_word(lexer, "align")) /* which would pass for an attribute */
+        lexer_fail_punctuation(lexer, ',');
+    parse_function_attributes(p, NULL);
 }
 
 /* llvm.used and llvm.compiler.used ask that what they list is kept, even if nothing else refers to it. */
@@ -79,47 +24,69 @@ static void parse_used_list(Parser *p)
 {
     Lexer *lexer = &p->lexer;
     Lexer list = *lexer;
-    if (!lexer_accept_word(lexer, "zeroinitializer"))
+    if (!lexer_accept(lexer, TOKEN_WORD))
         lexer_skip_brackets(lexer);
     for (; list.token.location < lexer->token.location; lexer_next(&list))
         if (list.token.kind == TOKEN_GLOBAL)
             parser_symbol(p, &list.token)->is_kept = true;
-    parse_variable_properties(p, &(IrGlobal){0});
+}
+
+/* From the address space to the type. */
+static IrGlobal *parse_variable_kind(Parser *p)
+{
+    IrGlobal *global = ARENA_NEW(&p->c->module, IrGlobal);
+    global->space = parse_address_space(p);
+    const IrAnnotation *kind = parser_accept_keyword(p, IR_PLACE_KIND);
+    if (kind && kind->field == IR_FIELD_EXTERNALLY_INITIALIZED) {
+        global->is_externally_initialized = true;
+        kind = parser_accept_keyword(p, IR_PLACE_KIND);
+    }
+    if (!kind || kind->field != IR_FIELD_VARIABLE)
+        lexer_fail_expected(&p->lexer, "'global' or 'constant'");
+    global->is_constant = kind->argument;
+    global->type = parse_type(p);
+    return global;
+}
+
+/* LLVM's optimiser counts on more than the type's alignment where it knows that this module places the
+ * variable. */
+static uint32_t default_alignment(const IrGlobal *global)
+{
+    enum { LARGE = 16 };
+    if (!global->initializer)
+        return global->type->align;
+    uint32_t align = ir_type_preferred_align(global->type);
+    return global->type->size > LARGE ? MAX(align, LARGE) : align;
 }
 
 static void parse_variable(Parser *p)
 {
-    static const Word others[] = {"alias", "ifunc", "thread_local"};
     Lexer *lexer = &p->lexer;
     Token name = lexer_take(lexer, TOKEN_GLOBAL, "a variable's name");
+    const IrAnnotation *reserved = parser_find_reserved_name(p, &name);
     lexer_expect(lexer, '=');
-    Prefix prefix = parse_symbol_prefix(p);
-    Token word = lexer->token;
-    if (LEXER_ACCEPT_AMONG(lexer, others) >= 0)
-        diag_fail(p->c, DIAG_UNSUPPORTED, word.location, "'%.*s' symbols", STRING_ARGUMENTS(word.text));
-
-    IrGlobal *global = ARENA_NEW(&p->c->module, IrGlobal);
-    global->space = parse_address_space(p);
-    lexer_accept_word(lexer, "externally_initialized");
-    global->is_constant = lexer_accept_word(lexer, "constant");
-    if (!global->is_constant && !lexer_accept_word(lexer, "global"))
-        lexer_fail_expected(lexer, "'global' or 'constant'");
-    global->type = parse_type(p);
-    global->align = global->type->align;
-    if (string_equal(name.text, STRING("llvm.used")) ||
-        string_equal(name.text, STRING("llvm.compiler.used"))) {
-        parse_used_list(p);
+    SymbolPrefix prefix = parse_symbol_prefix(p);
+    parser_accept_keyword(p, IR_PLACE_ADDRESS);
+    IrGlobal *global = parse_variable_kind(p);
+    bool is_declaration = prefix.linkage == IR_LINKAGE_EXTERNAL || prefix.linkage == IR_LINKAGE_EXTERN_WEAK;
+    if (reserved) {
+        if (!is_declaration)
+            parse_used_list(p);
+        parse_variable_suffixes(p, global);
         return;
     }
 
     Symbol *symbol = parser_define_symbol(p, &name);
-    global->symbol = name_symbol(prefix, symbol, name.location, p->module->globals.count);
+    global->symbol = parser_make_symbol(p, prefix, symbol->name, name.location);
+    global->symbol.index = p->module->globals.count;
     global->address = parser_use_global(p, &name, ir_type_pointer(p->module, global->space));
     global->address->global = global;
     ARRAY_PUSH(&p->c->module, p->module->globals, global);
-    IrValue *initializer = prefix.is_declaration ? NULL : parse_constant(p, global->type);
-    global->initializer = prefix.defined_elsewhere ? NULL : initializer;
-    parse_variable_properties(p, global);
+    IrValue *initializer = is_declaration ? NULL : parse_constant(p, global->type);
+    if (prefix.linkage != IR_LINKAGE_COPY) /* the variable itself is in another module */
+        global->initializer = initializer;
+    global->align = default_alignment(global);
+    parse_variable_suffixes(p, global);
 }
 
 /* ---- Functions ---- */
@@ -158,19 +125,53 @@ static void parse_parameters(Parser *p, IrFunction *function, bool has_body)
         lexer_fail_expected(lexer, "an attribute, a name, ',' or ')'");
 }
 
-/* Each call of an intrinsic is checked on its own, so a declaration adds nothing. */
-static bool skip_intrinsic_declaration(Parser *p)
+static bool declares_intrinsic(const Parser *p)
 {
     Lexer ahead = p->lexer;
     while (ahead.token.kind != TOKEN_GLOBAL && ahead.token.kind != TOKEN_END)
         lexer_next(&ahead);
-    if (!string_starts_with(ahead.token.text, STRING("llvm.")))
-        return false;
-    p->lexer = ahead;
-    lexer_next(&p->lexer);
-    lexer_skip_brackets(&p->lexer);
-    parse_function_attributes(p, NULL, false);
-    return true;
+    return string_starts_with(ahead.token.text, STRING("llvm."));
+}
+
+/* Each call of an intrinsic is checked on its own, so its declaration adds nothing. One that is never called
+ * may have types outside the subset. */
+static void skip_intrinsic_signature(Parser *p)
+{
+    Lexer *lexer = &p->lexer;
+    parser_skip_type(p);
+    lexer_take(lexer, TOKEN_GLOBAL, "a function's name");
+    lexer_expect(lexer, '(');
+    for (bool is_first = true; !lexer_accept(lexer, ')'); is_first = false) {
+        if (!is_first && !lexer_accept(lexer, ','))
+            lexer_fail_expected(lexer, "an attribute, a name, ',' or ')'");
+        if (lexer_accept_word(lexer, "..."))
+            continue;
+        parser_skip_type(p);
+        parse_parameter_attributes(p, &(IrParameter){0});
+        lexer_accept(lexer, TOKEN_LOCAL);
+    }
+}
+
+/* All that comes between the parameters and the attachments. With no function, it is only checked. */
+static void parse_header_end(Parser *p, IrFunction *function)
+{
+    parser_accept_keyword(p, IR_PLACE_ADDRESS);
+    Location location = p->lexer.token.location;
+    if (parse_address_space(p) != SPACE_FLAT && function)
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a function outside address space 0");
+    parse_function_attributes(p, function);
+    if (p->lexer.token.kind == TOKEN_WORD)
+        parse_function_suffixes(p, function ? function : &(IrFunction){0});
+}
+
+static SymbolPrefix parse_function_prefix(Parser *p, bool has_body)
+{
+    SymbolPrefix prefix = parse_symbol_prefix(p);
+    bool is_plain = prefix.linkage == IR_LINKAGE_UNSTATED || prefix.linkage == IR_LINKAGE_EXTERNAL;
+    if (!is_plain && has_body == (prefix.linkage == IR_LINKAGE_EXTERN_WEAK))
+        diag_fail(p->c, DIAG_INVALID, prefix.location, "a function %s a body cannot have this linkage",
+                  has_body ? "with" : "without");
+    return prefix;
 }
 
 static void read_body(Parser *p, TokenArray parameter_names, uint32_t expected_count)
@@ -187,8 +188,7 @@ static void read_body(Parser *p, TokenArray parameter_names, uint32_t expected_c
 static bool put_off_body(Parser *p)
 {
     Location start = p->lexer.token.location;
-    if (!p->is_lazy || p->function->symbol.linkage == LINKAGE_INTERNAL || p->lexer.token.kind != '{' ||
-        !lexer_skip_closed_body(&p->lexer))
+    if (!p->is_lazy || p->function->symbol.linkage == LINKAGE_INTERNAL || !lexer_skip_closed_body(&p->lexer))
         return false;
     p->function->unread = ARENA_NEW(&p->c->module, IrUnreadBody);
     *p->function->unread = (IrUnreadBody){p, start, p->lexer.token.location, p->parameter_names};
@@ -219,22 +219,30 @@ void frontend_read_body(Context *c, IrFunction *function)
 static void parse_function(Parser *p, bool has_body)
 {
     Lexer *lexer = &p->lexer;
-    if (!has_body && skip_intrinsic_declaration(p))
-        return;
-    while (lexer->token.kind == TOKEN_METADATA)
-        parse_attachment(p, NULL, NULL);
-    Prefix prefix = parse_symbol_prefix(p);
-    if (prefix.defined_elsewhere) /* a private copy does the same as the original */
-        prefix.symbol.linkage = LINKAGE_INTERNAL;
+    while (!has_body && lexer->token.kind == TOKEN_METADATA)
+        parse_attachment(p, (MetadataUse){0});
+    SymbolPrefix prefix = parse_function_prefix(p, has_body);
     CallingConvention convention = parse_convention(p);
     IrParameter result = {0};
-    parse_parameter_attributes(p, &result);
+    parse_result_attributes(p, &result);
+    if (!has_body && declares_intrinsic(p)) {
+        skip_intrinsic_signature(p);
+        parse_header_end(p, NULL);
+        return;
+    }
+    if (prefix.linkage == IR_LINKAGE_COPY) {
+        if (convention_is_entry(convention))
+            diag_fail(p->c, DIAG_UNSUPPORTED, prefix.location,
+                      "a kernel or shader that is available_externally");
+        prefix.linkage = IR_LINKAGE_INTERNAL; /* a private copy does the same as the original */
+    }
     result.type = parse_type_or_void(p);
 
     Token name = lexer_take(lexer, TOKEN_GLOBAL, "a function's name");
     Symbol *symbol = parser_define_symbol(p, &name);
     IrFunction *function = p->function = parser_function_of(p, symbol);
-    function->symbol = name_symbol(prefix, symbol, name.location, p->module->functions.count);
+    function->symbol = parser_make_symbol(p, prefix, symbol->name, name.location);
+    function->symbol.index = p->module->functions.count;
     function->module = p->module;
     function->arena = &p->c->module;
     function->convention = convention;
@@ -244,40 +252,44 @@ static void parse_function(Parser *p, bool has_body)
 
     p->parameter_names.count = 0;
     parse_parameters(p, function, has_body);
-    parse_function_attributes(p, function, has_body);
+    parse_header_end(p, function);
     if (!has_body)
         return;
     while (lexer->token.kind == TOKEN_METADATA)
-        parse_attachment(p, function, NULL);
+        parse_attachment(p, (MetadataUse){.function = function});
+    if (lexer->token.kind != '{')
+        lexer_fail_expected(lexer, "a function attribute or '{'");
     if (!put_off_body(p))
         read_body(p, p->parameter_names, 0);
 }
 
 /* ---- The module ---- */
 
-static Token parse_assigned_string(Lexer *lexer)
+static void parse_source_name(Lexer *lexer)
 {
     lexer_expect(lexer, '=');
-    return lexer_take(lexer, TOKEN_STRING, "a string");
+    lexer_take(lexer, TOKEN_STRING, "a string");
 }
 
-/* Another target's IR is refused here, before some construct of that target gives a less helpful message. */
-static void parse_target(Parser *p)
+static void parse_module_assembly(Parser *p)
 {
-    if (lexer_accept_word(&p->lexer, "datalayout")) {
-        parse_assigned_string(&p->lexer);
-        return;
+    lexer_expect_word(&p->lexer, "asm");
+    Token text = lexer_take(&p->lexer, TOKEN_STRING, "a string");
+    if (text.text.length)
+        diag_fail(p->c, DIAG_UNSUPPORTED, text.location, "module-level inline assembly");
+}
+
+/* "^0 = module: (...)" or "^1 = flags: 8". Summaries are for link-time optimisation of the IR. */
+static void skip_summary(Lexer *lexer)
+{
+    lexer_take(lexer, TOKEN_NUMBER, "a summary's number");
+    lexer_expect(lexer, '=');
+    if (!lexer_accept(lexer, TOKEN_LABEL)) {
+        lexer_take(lexer, TOKEN_WORD, "a summary's kind");
+        lexer_expect(lexer, ':');
     }
-    if (!lexer_accept_word(&p->lexer, "triple"))
-        lexer_fail_expected(&p->lexer, "'triple' or 'datalayout'");
-    Token triple = parse_assigned_string(&p->lexer);
-    if (triple.text.length && !string_starts_with(triple.text, STRING("amdgcn")))
-        diag_fail(p->c, DIAG_UNSUPPORTED, triple.location,
-                  "this IR is for the target '%.*s', not for an AMD GPU; make it with clang "
-                  "--target=amdgcn-amd-amdhsa, or with --cuda-device-only for HIP",
-                  STRING_ARGUMENTS(triple.text));
-    p->module->triple = triple.text;
-    p->module->triple_location = triple.location;
+    if (!lexer_accept(lexer, TOKEN_NUMBER))
+        lexer_skip_brackets(lexer);
 }
 
 static void parse_top_level(Parser *p)
@@ -299,47 +311,52 @@ static void parse_top_level(Parser *p)
     else if (lexer_accept_word(lexer, "target"))
         parse_target(p);
     else if (lexer_accept_word(lexer, "source_filename"))
-        parse_assigned_string(lexer);
-    else if (lexer_at_word(lexer, "module"))
-        diag_fail(p->c, DIAG_UNSUPPORTED, token->location, "module-level inline assembly");
-    else if (token->kind == '^' || (token->kind == TOKEN_WORD && token->text.bytes[0] == '$') ||
-             lexer_at_word(lexer, "uselistorder") || lexer_at_word(lexer, "uselistorder_bb"))
-        lexer_skip_line(lexer); /* summaries, comdats and the order of uses */
-    else
+        parse_source_name(lexer);
+    else if (lexer_accept_word(lexer, "module"))
+        parse_module_assembly(p);
+    else if (parser_at_comdat_name(p))
+        parse_comdat_definition(p);
+    else if (lexer_accept(lexer, '^'))
+        skip_summary(lexer);
+    else if (!parser_skip_use_order(p))
         lexer_fail_expected(lexer, "LLVM IR: 'define', 'declare', a variable, a type or metadata");
 }
 
-static IrModule *parse_module(Context *c, String source, bool is_lazy)
+typedef enum { PLAINLY, LAZILY, WITH_PROMISES } Manner;
+
+static IrModule *parse_module(Context *c, String source, Manner manner)
 {
     Parser *p = ARENA_NEW(&c->module, Parser);
     p->c = c;
     p->module = ir_new_module(c);
-    p->is_lazy = is_lazy;
+    p->is_lazy = manner == LAZILY;
+    p->keeps_promises = manner == WITH_PROMISES;
     lexer_start(&p->lexer, c, source);
     while (p->lexer.token.kind != TOKEN_END)
         parse_top_level(p);
+    parser_check_target(p);
     parser_check_symbols(p);
     ARRAY_EACH (i, p->calls)
         if (p->calls.items[i]->callee->unread)
             read_put_off_body(p->calls.items[i]->callee);
     parser_apply_attributes(p);
     parser_finish_calls(p);
-    parser_apply_module_flags(p);
+    parser_index_nodes(p);
     parser_apply_metadata(p);
     return p->module;
 }
 
 IrModule *frontend_parse(Context *c, String source)
 {
-    return parse_module(c, source, false);
+    return parse_module(c, source, PLAINLY);
 }
 
 IrModule *frontend_parse_lazily(Context *c, String source)
 {
-    return parse_module(c, source, true);
+    return parse_module(c, source, LAZILY);
 }
 
 IrModule *frontend_parse_with_promises(Context *c, String source)
 {
-    return parse_module(c, source, false);
+    return parse_module(c, source, WITH_PROMISES);
 }

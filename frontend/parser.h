@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frontend/lexer.h"
+#include "ir/annotation.h"
 #include "ir/intrinsic.h"
 #include "ir/limits.h"
 #include "support/names.h"
@@ -54,15 +55,53 @@ struct IrUnreadBody {
 typedef struct AttributeSet AttributeSet;
 typedef struct {
     IrFunction *function;
+    bool is_call; /* they are written on a call of the function */
     String group;
     const AttributeSet *set; /* known at once if the attributes are written on the function */
 } GroupUse;
 
+/* An attachment has the one thing that it is attached to, and named metadata has none. */
 typedef struct {
+    const IrAnnotation *row;
     Location node;
-    IrFunction *function; /* !reqd_work_group_size */
-    IrValue *instruction; /* !fpmath */
+    IrValue *instruction;
+    IrFunction *function;
+    IrGlobal *global;
 } MetadataUse;
+
+typedef struct {
+    uint32_t number;
+    Location text;
+} NumberedNode;
+
+/* A metadata tuple that is being read for a row. */
+typedef struct {
+    const IrAnnotation *row;
+    Location location;
+    ARRAY(Location) members;
+} Tuple;
+
+/* What follows a keyword. The syntax of its row says which member is set. */
+typedef struct {
+    uint64_t number;
+    String text;
+    const IrType *type;
+    IrRange range;
+} KeywordValue;
+
+/* A function's attribute, with the numbers that its value stands for. */
+typedef struct {
+    const IrAnnotation *row; /* NULL for a string that has none */
+    String text;
+    uint32_t numbers[3], count;
+} Attribute;
+
+typedef struct {
+    Location location;
+    IrLinkage linkage;
+    Visibility visibility;
+    bool dso_local;
+} SymbolPrefix;
 
 /* What a call says of its convention and of one argument. LLVM lets a declaration leave that out. */
 typedef struct {
@@ -94,18 +133,20 @@ struct Parser {
     Lexer lexer;
     Context *c;
     IrModule *module;
-    bool is_lazy;
+    bool is_lazy, keeps_promises;
+    bool at_callee_type;
     unsigned depth; /* of types and constants */
 
-    NameTable *symbols, *types, *attribute_groups, *metadata;
+    NameTable *symbols, *types, *attribute_groups;
     ARRAY(Symbol *) symbol_list;
     Location type_search; /* how far the search for named types has come */
     ARRAY(GroupUse) group_uses;
     ARRAY(MetadataUse) metadata_uses;
+    ARRAY(NumberedNode) nodes;
     IrValueArray calls; /* of functions */
     ARRAY(CallAttribute) call_attributes;
-    Location module_flags, implicit_argument_use;
-    uint32_t old_version; /* of the code object, if the module asks for one whose hidden arguments differ */
+    Token data_layout;
+    String checked_features;
     Phrase vector_types[1 << PHRASE_BITS], numbers[1 << NUMBER_CACHE_BITS];
     Form *forms[1 << FORM_BITS];
     Symbol *recent_symbols[1 << SYMBOL_CACHE_BITS];
@@ -121,9 +162,17 @@ struct Parser {
     uint32_t hole_count;
 };
 
+static inline String string_after(String text, size_t count)
+{
+    return (String){text.bytes + count, text.length - count};
+}
+
 /* type.c */
 const IrType *parse_type_or_void(Parser *p);
 const IrType *parse_type(Parser *p);
+/* Passes a type without building it, so it may be one outside the subset. */
+void parser_skip_type(Parser *p);
+bool parser_has_address_space(uint64_t space);
 /* Reads "addrspace(N)" if it is there. */
 AddressSpace parse_address_space(Parser *p);
 void parse_type_definition(Parser *p);
@@ -170,6 +219,8 @@ static inline void parser_push(Parser *p, IrValue *value)
 
 /* symbol.c */
 Symbol *parser_symbol(Parser *p, const Token *name);
+/* The row of a variable such as llvm.used, or NULL. */
+const IrAnnotation *parser_find_reserved_name(Parser *p, const Token *name);
 Symbol *parser_define_symbol(Parser *p, const Token *name);
 IrValue *parser_use_global(Parser *p, const Token *name, const IrType *type);
 IrFunction *parser_function_of(Parser *p, Symbol *symbol);
@@ -186,22 +237,72 @@ ParsedBlock *parser_use_block(Parser *p, const Token *name);
 IrBlock *parser_define_block(Parser *p, const Token *name);
 void parser_end_locals(Parser *p);
 
-/* attribute.c */
+/* annotation.c */
+/* NULL if the name has no row and may be ignored. Fails if it is refused. */
+const IrAnnotation *parser_find_annotation(Parser *p, IrPlace place, String name, Location location);
+/* NULL, with nothing read, unless the token is a keyword of that place. */
+const IrAnnotation *parser_accept_keyword(Parser *p, IrPlace place);
+void parse_keyword_value(Parser *p, const IrAnnotation *row, KeywordValue *value);
+Attribute parse_string_attribute(Parser *p, IrPlace place);
 uint32_t parse_alignment(Parser *p);
+/* For a row that reaches a switch with no case for it. */
+_Noreturn void parser_fail_row(Parser *p, const IrAnnotation *row);
+
+/* attribute.c */
 CallingConvention parse_convention(Parser *p);
 void parse_parameter_attributes(Parser *p, IrParameter *parameter);
-/* With no function, they are those of a call and are skipped. */
-void parse_function_attributes(Parser *p, IrFunction *function, bool before_body);
+void parse_result_attributes(Parser *p, IrParameter *result);
+/* With no function or callee, they are only checked. */
+void parse_function_attributes(Parser *p, IrFunction *function);
+void parse_call_attributes(Parser *p, IrFunction *callee);
 void parse_attribute_group(Parser *p);
 void parser_apply_attributes(Parser *p);
 
+/* promise.c */
+/* A new promise: the earlier one, which may be NULL, and what this row says. */
+const IrPromise *parser_add_promise(Parser *p, const IrPromise *earlier, const IrAnnotation *row,
+                                    const KeywordValue *value);
+void parser_set_promise(Parser *p, IrValue *instruction, const IrPromise *promise);
+/* Appends a copy of the operand that carries the promise, and gives it. */
+IrValue *parser_promise_operand(Parser *p, IrValue *operand, const IrPromise *promise, Location location);
+void parser_assume(Parser *p, IrValue *condition, Location location);
+
+/* linkage.c */
+SymbolPrefix parse_symbol_prefix(Parser *p);
+IrSymbol parser_make_symbol(Parser *p, SymbolPrefix prefix, String name, Location location);
+/* Reads a section, a comdat, an alignment or the like. NULL if none is there. */
+const IrAnnotation *parser_accept_suffix(Parser *p, IrSymbol *symbol, uint32_t *align);
+void parse_function_suffixes(Parser *p, IrFunction *function);
+bool parser_at_comdat_name(const Parser *p);
+void parse_comdat_name(Parser *p);
+void parse_comdat_definition(Parser *p);
+
+/* target.c */
+void parse_target(Parser *p);
+void parser_check_target(Parser *p);
+
 /* metadata.c */
-/* Reads "!kind node" for a function or an instruction; both are NULL to skip it. */
-void parse_attachment(Parser *p, IrFunction *function, IrValue *instruction);
+/* Passes !0, !"text", !{...} or !DIThing(...). */
+void parser_skip_node(Parser *p);
 void parse_metadata_definition(Parser *p);
-/* For the uses since it last ran. */
+/* When all nodes are known. The functions below need it, and they move the lexer. */
+void parser_index_nodes(Parser *p);
+/* The tuple lives in the scratch arena. A member that is missing or of another kind is refused. */
+Tuple parser_read_tuple(Parser *p, const IrAnnotation *row, Location node);
+Tuple parser_tuple_member(Parser *p, const Tuple *tuple, uint32_t index);
+String parser_string_member(Parser *p, const Tuple *tuple, uint32_t index);
+const IrType *parser_type_of_member(Parser *p, const Tuple *tuple, uint32_t index);
+Uint128 parser_number_member(Parser *p, const Tuple *tuple, uint32_t index, IrTypeKind kind);
+uint32_t parser_integer_member(Parser *p, const Tuple *tuple, uint32_t index, uint32_t limit);
+_Noreturn void parser_fail_shape(Parser *p, const IrAnnotation *row, Location location);
+
+/* attachment.c */
+/* Reads "!kind node". `use` has what it is attached to, or nothing if that has been dropped. */
+void parse_attachment(Parser *p, MetadataUse use);
+/* At the list that follows the name. */
+void parser_note_named_metadata(Parser *p, const Token *name);
+/* For the uses since it last ran. Resets the scratch arena. */
 void parser_apply_metadata(Parser *p);
-void parser_apply_module_flags(Parser *p);
 
 /* call.c. Gives NULL for a hint, which is dropped. */
 IrValue *parse_call(Parser *p, Location location);
@@ -219,3 +320,5 @@ void parser_remember_form(Parser *p, Form **slot, const char *at, const IrValue 
 /* An instruction that takes its operands off the stack. */
 IrValue *parser_build(Parser *p, IrOpcode op, const IrType *type, Location location);
 void parse_body(Parser *p);
+/* Passes a directive on the order of uses, which LLVM keeps for its own tests. False if none is there. */
+bool parser_skip_use_order(Parser *p);

@@ -46,6 +46,13 @@ Symbol *parser_symbol(Parser *p, const Token *name)
     return *recent;
 }
 
+const IrAnnotation *parser_find_reserved_name(Parser *p, const Token *name)
+{
+    if (!string_starts_with(name->text, STRING("llvm.")))
+        return NULL;
+    return parser_find_annotation(p, IR_PLACE_RESERVED, name->text, name->location);
+}
+
 Symbol *parser_define_symbol(Parser *p, const Token *name)
 {
     Symbol *symbol = parser_symbol(p, name);
@@ -103,5 +110,7 @@ void parser_check_symbols(Parser *p)
                       "an indirect call: '@%.*s' is a variable", STRING_ARGUMENTS(symbol->name));
         if (symbol->function)
             symbol->function->is_kept = symbol->is_kept;
+        if (symbol->address)
+            symbol->address->global->is_kept = symbol->is_kept;
     }
 }

@@ -26,6 +26,23 @@ const IrType *parser_check_type(Parser *p, const IrType *type, Location location
     return type;
 }
 
+bool parser_has_address_space(uint64_t space)
+{
+    return space <= SPACE_BUFFER && space != 2 && space != 6 && space != 7;
+}
+
+/* The data layout names the spaces of allocas, of globals and of the program. */
+static unsigned parse_space_number(Parser *p)
+{
+    static const Word letters[] = {[SPACE_FLAT] = "P", [SPACE_GLOBAL] = "G", [SPACE_PRIVATE] = "A"};
+    Lexer *lexer = &p->lexer;
+    int space = lexer->token.kind == TOKEN_STRING ? WORD_FIND(lexer->token.text, letters) : -1;
+    if (space < 0)
+        return (unsigned)lexer_unsigned(lexer, UINT32_MAX, "an address space");
+    lexer_next(lexer);
+    return (unsigned)space;
+}
+
 AddressSpace parse_address_space(Parser *p)
 {
     Lexer *lexer = &p->lexer;
@@ -33,9 +50,9 @@ AddressSpace parse_address_space(Parser *p)
     if (!lexer_accept_word(lexer, "addrspace"))
         return SPACE_FLAT;
     lexer_expect(lexer, '(');
-    unsigned space = (unsigned)lexer_unsigned(lexer, UINT32_MAX, "an address space");
+    unsigned space = parse_space_number(p);
     lexer_expect(lexer, ')');
-    if (space > SPACE_BUFFER || space == 2 || space == 6 || space == 7)
+    if (!parser_has_address_space(space))
         diag_fail(p->c, DIAG_UNSUPPORTED, location,
                   "address space %u; the supported ones are 0, 1, 3, 4, 5 and 8", space);
     return (AddressSpace)space;
@@ -179,10 +196,11 @@ static bool at_pointer_suffix(const Parser *p)
     return p->lexer.token.kind == '*' || lexer_at_word(&p->lexer, "addrspace");
 }
 
+static const Word other_types[] = {"fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx",
+                                   "token", "target",   "metadata",  "label"};
+
 static const IrType *parse_compound_type(Parser *p)
 {
-    static const Word others[] = {"fp128", "x86_fp80", "ppc_fp128", "x86_mmx", "x86_amx",
-                                  "token", "target",   "metadata",  "label"};
     Lexer *lexer = &p->lexer;
     Token token = lexer->token;
     if (lexer_accept(lexer, TOKEN_LOCAL)) /* a struct may point to itself */
@@ -193,9 +211,18 @@ static const IrType *parse_compound_type(Parser *p)
         return parse_array_type(p);
     if (lexer_accept(lexer, '<'))
         return lexer_accept(lexer, '{') ? parse_struct_type(p, true) : parse_vector_type(p, token.location);
-    if (LEXER_ACCEPT_AMONG(lexer, others) >= 0)
+    if (LEXER_ACCEPT_AMONG(lexer, other_types) >= 0)
         diag_fail(p->c, DIAG_UNSUPPORTED, token.location, "the type '%.*s'", STRING_ARGUMENTS(token.text));
     lexer_fail_expected(lexer, "a type");
+}
+
+/* A function type stands before a callee or a pointer suffix, and nowhere else. */
+static void skip_parameter_types(Parser *p)
+{
+    Location location = p->lexer.token.location;
+    lexer_skip_brackets(&p->lexer);
+    if (!p->at_callee_type && !at_pointer_suffix(p))
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a function type outside a call");
 }
 
 /* A function type is read as its result: a call's arguments state their own types. */
@@ -206,7 +233,7 @@ static const IrType *parse_suffixes(Parser *p, const IrType *type)
             type = ir_type_pointer(p->module, parse_address_space(p));
             lexer_expect(&p->lexer, '*');
         } else if (p->lexer.token.kind == '(') {
-            lexer_skip_brackets(&p->lexer);
+            skip_parameter_types(p);
         } else {
             return type;
         }
@@ -249,4 +276,24 @@ const IrType *parse_type(Parser *p)
     if (type->kind == IR_TYPE_VOID)
         diag_fail(p->c, DIAG_INVALID, location, "only a function's result can be void");
     return type;
+}
+
+void parser_skip_type(Parser *p)
+{
+    Lexer *lexer = &p->lexer;
+    if (lexer_accept(lexer, '<')) {
+        lexer_skip_item(lexer);
+        lexer_expect(lexer, '>');
+    } else if (lexer->token.kind == '{' || lexer->token.kind == '[') {
+        lexer_skip_brackets(lexer);
+    } else if (!lexer_accept(lexer, TOKEN_TYPE) && !lexer_accept(lexer, TOKEN_LOCAL) &&
+               LEXER_ACCEPT_AMONG(lexer, other_types) < 0) {
+        lexer_fail_expected(lexer, "a type");
+    }
+    for (;;) {
+        if (lexer_accept_word(lexer, "addrspace") || lexer->token.kind == '(')
+            lexer_skip_brackets(lexer);
+        else if (!lexer_accept(lexer, '*'))
+            return;
+    }
 }

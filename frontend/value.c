@@ -196,10 +196,8 @@ static IrValue *parse_word_constant(Parser *p, const IrType *type)
         return parse_bytes(p, type);
     if (word >= 0)
         fail_constant(p, &token, type);
-    if (string_starts_with(token.text, STRING("u0x")))
-        return parse_shared_number(p, type);
 
-    int op = LEXER_ACCEPT_AMONG(lexer, ir_opcode_words);
+    int op = lexer_accept_word(lexer, "ptrtoaddr") ? IR_PTRTOINT : LEXER_ACCEPT_AMONG(lexer, ir_opcode_words);
     if (op == IR_GETELEMENTPTR || (op >= 0 && (ir_is_binary((IrOpcode)op) || ir_is_cast((IrOpcode)op))))
         return parse_expression(p, (IrOpcode)op, type, token.location);
     if ((op >= IR_FNEG && op <= IR_INSERTVALUE) || LEXER_ACCEPT_AMONG(lexer, others) >= 0)

@@ -153,6 +153,7 @@ typedef enum {
     IR_NO_REMOTE = 1 << 21,        /* !amdgpu.no.remote.memory */
     IR_IGNORE_DENORMALS = 1 << 22, /* !amdgpu.ignore.denormal.mode */
     IR_INEXACT = 1 << 23,          /* !fpmath allows some error, however small */
+    IR_NOT_PRIVATE = 1 << 24, /* !noalias.addrspace says that this flat access is not to private memory */
 } IrFlag;
 
 typedef enum {
@@ -257,12 +258,12 @@ typedef enum {
 
 typedef struct {
     const IrType *type;
-    const IrType *pointee;          /* byval, byref and sret */
-    uint32_t attributes;            /* IrAttributes */
-    uint32_t align;                 /* 0 if not given */
-    IrValue *value;                 /* NULL for a result, and in a declaration */
-    const IrPromise *promise;       /* NULL for none */
-    const IrSourceArgument *source; /* NULL if no !kernel_arg_ list describes it */
+    const IrType *pointee;    /* byval, byref and sret */
+    uint32_t attributes;      /* IrAttributes */
+    uint32_t align;           /* 0 if not given */
+    IrValue *value;           /* NULL for a result, and in a declaration */
+    const IrPromise *promise; /* NULL for none */
+    IrSourceArgument *source; /* NULL if no !kernel_arg_ list describes it */
 } IrParameter;
 
 /* What a function and a variable have in common. */
@@ -296,6 +297,7 @@ struct IrFunction {
     uint32_t value_count;
 
     bool always_inline, no_inline;
+    bool is_pure;   /* it is said to write no memory; with promises, one call that says so is enough */
     bool is_kept;   /* listed in llvm.used */
     uint32_t align; /* of its code; 0 if not given */
     String target_cpu, target_features;

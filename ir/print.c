@@ -1,7 +1,8 @@
 /* Printing IR as LLVM's text. Intrinsics get no declarations and no type suffixes: parsers supply both. */
+#include "ir/annotation.h"
 #include "ir/intrinsic.h"
-#include "ir/limits.h"
 #include "ir/passes.h"
+#include "ir/print_annotations.h"
 #include "ir/spelling.h"
 #include "support/names.h"
 
@@ -10,6 +11,7 @@
 /* What a value or block is printed as: a number, or NAMED for its own name. */
 typedef struct {
     Text *out;
+    const IrModule *module;
     uint32_t *value_numbers, *block_numbers;
     NameTable *taken;
     uint32_t next_number;
@@ -17,7 +19,7 @@ typedef struct {
 
 /* ---- Names ---- */
 
-static void print_quoted(Text *out, String text)
+void ir_print_quoted(Text *out, String text)
 {
     text_char(out, '"');
     for (size_t i = 0; i < text.length; i++) {
@@ -39,7 +41,7 @@ static void print_name(Text *out, const char *sigil, String name)
                     (i && byte >= '0' && byte <= '9');
     }
     text_put(out, sigil);
-    (is_plain ? text_string : print_quoted)(out, name);
+    (is_plain ? text_string : ir_print_quoted)(out, name);
 }
 
 /* A name is kept unless it is taken, and a number unless it is out of order, which LLVM forbids. */
@@ -95,27 +97,51 @@ static void print_type(Text *out, const char *before, const IrType *type)
     ir_print_type(out, type);
 }
 
+/* With integers, since the host's conversion would quiet a NaN, and may be set to flush a denormal. */
+static uint64_t widen_float(uint32_t bits)
+{
+    uint64_t sign = (uint64_t)(bits >> 31) << 63, fraction = bits & 0x7fffff;
+    int exponent = (int)(bits >> 23 & 0xff);
+    if (exponent == 0xff)
+        return sign | UINT64_C(0x7ff) << 52 | fraction << 29;
+    if (exponent == 0 && fraction == 0)
+        return sign;
+    if (exponent == 0) {
+        int shift = 24 - (int)bits_length(fraction);
+        fraction = fraction << shift & 0x7fffff;
+        exponent = 1 - shift;
+    }
+    return sign | (uint64_t)(exponent - 127 + 1023) << 52 | fraction << 29;
+}
+
+/* False unless a double's magnitude is a whole number of quarters, and fewer than 10^9 of them. */
+static bool count_quarters(uint64_t bits, uint32_t *quarters)
+{
+    int fraction_bits = 1023 + 52 - 2 - (int)(bits >> 52 & 0x7ff);
+    uint64_t significand = UINT64_C(1) << 52 | (bits & bits_low_mask(52));
+    *quarters = 0;
+    if (fraction_bits < 0 || fraction_bits > 52)
+        return bits << 1 == 0;
+    if (significand & bits_low_mask((unsigned)fraction_bits) || significand >> fraction_bits >= 1000000000)
+        return false;
+    *quarters = (uint32_t)(significand >> fraction_bits);
+    return true;
+}
+
 /* Round numbers in decimal; the rest as the bits of a double, which is exact. */
 static void print_float(Text *out, const IrType *type, uint64_t bits)
 {
-    double wide;
-    float narrow;
-    uint32_t word = (uint32_t)bits;
-    memcpy(&narrow, &word, sizeof narrow);
-    if (type->kind == IR_TYPE_FLOAT && (word >> 23 & 0xff) == 0xff) /* converting would quiet a NaN */
-        bits = bits >> 31 << 63 | UINT64_C(0x7ff) << 52 | (bits & 0x7fffff) << 29;
-    else if (type->kind == IR_TYPE_FLOAT)
-        memcpy(&bits, &(double){narrow}, sizeof bits);
-    memcpy(&wide, &bits, sizeof wide);
-    double quarters = (wide < 0 ? -wide : wide) * 4;
-    if (quarters < 1e9 && quarters == (uint32_t)quarters)
-        text_format(out, "%s%u.%s", bits >> 63 ? "-" : "", (uint32_t)quarters / 4,
-                    (const char *[]){"0", "25", "5", "75"}[(uint32_t)quarters % 4]);
+    static const char fractions[][4] = {"0", "25", "5", "75"};
+    if (type->kind == IR_TYPE_FLOAT)
+        bits = widen_float((uint32_t)bits);
+    uint32_t quarters;
+    if (count_quarters(bits, &quarters))
+        text_format(out, "%s%u.%s", bits >> 63 ? "-" : "", quarters / 4, fractions[quarters % 4]);
     else
         text_format(out, "0x%016llX", (unsigned long long)bits);
 }
 
-static void print_scalar(Text *out, const IrType *type, Uint128 bits)
+void ir_print_scalar(Text *out, const IrType *type, Uint128 bits)
 {
     if (type->kind == IR_TYPE_POINTER)
         text_put(out, "null");
@@ -171,14 +197,14 @@ static void print_value(const Printer *p, const char *before, const IrValue *val
         return;
     }
     switch (value->op) {
-    case IR_CONSTANT: print_scalar(out, value->type, value->bits); break;
+    case IR_CONSTANT: ir_print_scalar(out, value->type, value->bits); break;
     case IR_ZERO: text_put(out, "zeroinitializer"); break;
     case IR_UNDEF: text_put(out, "undef"); break;
     case IR_POISON: text_put(out, "poison"); break;
     case IR_GLOBAL: print_name(out, "@", value->global->symbol.name); break;
     case IR_BYTES:
         text_char(out, 'c');
-        print_quoted(out, value->bytes);
+        ir_print_quoted(out, value->bytes);
         break;
     case IR_AGGREGATE:
         print_operands(p, brackets[value->type->kind - IR_TYPE_VECTOR + value->type->packed][0], value);
@@ -194,25 +220,11 @@ static void print_value(const Printer *p, const char *before, const IrValue *val
 
 /* ---- Instructions ---- */
 
-static void print_attributes(Text *out, const IrParameter *parameter)
-{
-    for (unsigned bit = 0; bit < IR_ATTRIBUTE_COUNT; bit++) {
-        if (parameter->attributes >> bit & 1)
-            text_format(out, " %s", ir_attribute_words[bit]);
-        if (parameter->attributes & (IR_BYVAL | IR_BYREF | IR_SRET) & 1U << bit) {
-            print_type(out, "(", parameter->pointee);
-            text_char(out, ')');
-        }
-    }
-    if (parameter->align)
-        text_format(out, " align %u", parameter->align);
-}
-
 static void print_callee(Text *out, const IrFunction *function)
 {
     if (function->convention != CONVENTION_C)
         text_format(out, " %s", ir_convention_words[function->convention]);
-    print_attributes(out, &function->result);
+    ir_print_parameter_attributes(out, &function->result);
     print_type(out, " ", function->result.type);
     print_name(out, " @", function->symbol.name);
 }
@@ -231,7 +243,7 @@ static void print_call(const Printer *p, const IrValue *call)
         const IrType *type = call->operands[i]->type;
         print_type(p->out, i ? ", " : "", type);
         if (call->op == IR_CALL)
-            print_attributes(p->out, &call->callee->parameters.items[i]);
+            ir_print_parameter_attributes(p->out, &call->callee->parameters.items[i]);
         else if (ir_is_memory_intrinsic(call) && type->kind == IR_TYPE_POINTER)
             text_format(p->out, " align %u", call->memory.align);
         print_value(p, " ", call->operands[i]);
@@ -249,7 +261,7 @@ static void print_access(const Printer *p, const IrValue *value)
         text_format(out, " %s", ir_atomic_words[value->detail]);
     print_operands(p, " ", value);
     if (value->memory.ordering && value->memory.scope != SCOPE_SYSTEM)
-        text_format(out, " syncscope(\"%s\")", ir_scope_words[value->memory.scope]);
+        text_format(out, " syncscope(\"%s\")", ir_annotation_name(IR_FIELD_SCOPE, value->memory.scope));
     if (value->memory.ordering)
         text_format(out, " %s", ir_ordering_words[value->memory.ordering]);
     if (value->op == IR_CMPXCHG)
@@ -342,74 +354,30 @@ static void print_instruction(const Printer *p, const IrValue *value)
     text_put(out, ir_opcode_words[value->op == IR_INTRINSIC ? IR_CALL : value->op]);
     print_flags(out, value);
     print_after_opcode(p, value);
-    text_put(out, value->flags & IR_RELAXED ? ", !fpmath !{float 2.5}" : "");
-    for (size_t i = 0; i < COUNT_OF(ir_attachments); i++)
-        if (value->flags & ir_attachments[i].flag)
-            text_format(out, ", !%s !{%s}", ir_attachments[i].name,
-                        ir_attachments[i].flag == IR_NONTEMPORAL ? "i32 1" : "");
+    ir_print_instruction_attachments(out, p->module, value);
     text_char(out, '\n');
 }
 
 /* ---- Functions and modules ---- */
 
-static void print_linkage(Text *out, const IrSymbol *symbol, bool is_defined)
-{
-    if (symbol->linkage == LINKAGE_INTERNAL && is_defined)
-        text_put(out, " internal");
-    else if (symbol->linkage == LINKAGE_WEAK)
-        text_put(out, is_defined ? " weak" : " extern_weak");
-    if (symbol->visibility != VISIBILITY_DEFAULT)
-        text_format(out, " %s", ir_visibility_words[symbol->visibility]);
-    else if (symbol->dso_local && symbol->linkage != LINKAGE_INTERNAL)
-        text_put(out, " dso_local");
-}
-
-static void print_string_attribute(Text *out, const char *key, String value)
-{
-    if (!value.length)
-        return;
-    text_format(out, " \"%s\"=", key);
-    print_quoted(out, value);
-}
-
-static void print_function_attributes(Text *out, const IrFunction *function)
-{
-    text_put(out, function->always_inline ? " alwaysinline" : "");
-    text_put(out, function->no_inline ? " noinline" : "");
-    text_put(out, function->float_mode.other.operands ? " \"denormal-fp-math\"=\"preserve-sign\"" : "");
-    if (function->float_mode.f32.operands != function->float_mode.other.operands)
-        text_format(out, " \"denormal-fp-math-f32\"=\"%s\"",
-                    function->float_mode.f32.operands ? "preserve-sign" : "ieee");
-    text_put(out, function->uniform_group_size ? " \"uniform-work-group-size\"=\"true\"" : "");
-    if (function->max_group_size && function->max_group_size != LIMIT_GROUP_SIZE)
-        text_format(out, " \"amdgpu-flat-work-group-size\"=\"1,%u\"", function->max_group_size);
-    if (function->pixel_inputs)
-        text_format(out, " \"InitialPSInputAddr\"=\"%u\"", function->pixel_inputs);
-    print_string_attribute(out, "target-cpu", function->target_cpu);
-    print_string_attribute(out, "target-features", function->target_features);
-    const uint32_t *size = function->required_group_size;
-    if (size[0] && function->blocks.count)
-        text_format(out, " !reqd_work_group_size !{i32 %u, i32 %u, i32 %u}", size[0], size[1], size[2]);
-}
-
 void ir_print_function(Text *out, const IrFunction *function)
 {
-    Printer p = {out};
+    Printer p = {out, function->module};
     bool has_body = function->blocks.count;
     if (has_body)
         choose_numbers(&p, function);
     text_put(out, has_body ? "define" : "declare");
-    print_linkage(out, &function->symbol, has_body);
+    ir_print_linkage(out, &function->symbol, has_body);
     print_callee(out, function);
     text_char(out, '(');
     ARRAY_EACH (i, function->parameters) {
         print_type(out, i ? ", " : "", function->parameters.items[i].type);
-        print_attributes(out, &function->parameters.items[i]);
+        ir_print_parameter_attributes(out, &function->parameters.items[i]);
         if (has_body)
             print_value(&p, " ", function->parameters.items[i].value);
     }
     text_char(out, ')');
-    print_function_attributes(out, function);
+    ir_print_function_annotations(out, function);
     text_put(out, has_body ? " {\n" : "\n");
     ARRAY_EACH (i, function->blocks) {
         print_block_name(&p, "", function->blocks.items[i]);
@@ -424,26 +392,36 @@ static void print_global(Text *out, const IrGlobal *global)
 {
     print_name(out, "@", global->symbol.name);
     text_put(out, global->initializer || global->symbol.linkage == LINKAGE_WEAK ? " =" : " = external");
-    print_linkage(out, &global->symbol, global->initializer);
+    ir_print_linkage(out, &global->symbol, global->initializer);
     text_format(out, " addrspace(%u)", (unsigned)global->space);
+    text_put(out, global->is_externally_initialized ? " externally_initialized" : "");
     print_type(out, global->is_constant ? " constant " : " global ", global->type);
     if (global->initializer)
         print_value(&(Printer){out}, " ", global->initializer);
-    text_format(out, ", align %u\n", global->align);
+    ir_print_variable_suffixes(out, global);
+    text_char(out, '\n');
 }
 
-static void print_kept_functions(Text *out, const IrModule *module)
+static void print_kept_symbols(Text *out, const IrModule *module)
 {
-    uint32_t count = 0, printed = 0;
-    ARRAY_EACH (i, module->functions)
-        count += module->functions.items[i]->is_kept;
-    if (!count)
-        return;
-    text_format(out, "@llvm.used = appending global [%u x ptr] [", count);
+    Text list = {.arena = out->arena};
+    uint32_t count = 0;
     ARRAY_EACH (i, module->functions)
         if (module->functions.items[i]->is_kept)
-            print_name(out, printed++ ? ", ptr @" : "ptr @", module->functions.items[i]->symbol.name);
-    text_put(out, "], section \"llvm.metadata\"\n");
+            print_name(&list, count++ ? ", ptr @" : "ptr @", module->functions.items[i]->symbol.name);
+    ARRAY_EACH (i, module->globals) {
+        const IrGlobal *global = module->globals.items[i];
+        if (!global->is_kept)
+            continue;
+        text_put(&list, count++ ? ", ptr " : "ptr ");
+        if (global->space != SPACE_FLAT)
+            text_format(&list, "addrspacecast (ptr addrspace(%u) ", (unsigned)global->space);
+        print_name(&list, "@", global->symbol.name);
+        text_put(&list, global->space != SPACE_FLAT ? " to ptr)" : "");
+    }
+    if (count)
+        text_format(out, "@llvm.used = appending global [%u x ptr] [%s], section \"llvm.metadata\"\n", count,
+                    text_terminated(&list));
 }
 
 void ir_print_module(Text *out, const IrModule *module)
@@ -451,18 +429,15 @@ void ir_print_module(Text *out, const IrModule *module)
     size_t start = out->length;
     if (module->triple.length) {
         text_put(out, "target triple = ");
-        print_quoted(out, module->triple);
+        ir_print_quoted(out, module->triple);
         text_char(out, '\n');
     }
     ARRAY_EACH (i, module->globals)
         print_global(out, module->globals.items[i]);
-    print_kept_functions(out, module);
+    print_kept_symbols(out, module);
     ARRAY_EACH (i, module->functions) {
         text_put(out, out->length > start ? "\n" : "");
         ir_print_function(out, module->functions.items[i]);
     }
-    if (module->code_object_version)
-        text_format(out,
-                    "\n!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"amdhsa_code_object_version\", i32 %u}\n",
-                    module->code_object_version * 100);
+    ir_print_named_metadata(out, module);
 }

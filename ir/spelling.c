@@ -37,33 +37,16 @@ const Word ir_ordering_words[ORDER_SEQUENTIAL + 1] = {
     "", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst",
 };
 
-const Word ir_scope_words[SCOPE_SYSTEM + 1] = {
-    "singlethread", "wavefront", "workgroup", "agent", "",
+const Word ir_denormal_words[DENORMALS_DYNAMIC + 1] = {
+    "ieee", "preserve-sign", "dynamic",
 };
 
 const Word ir_convention_words[CONVENTION_COUNT] = {
     "ccc", "fastcc", "amdgpu_gfx", "amdgpu_kernel", "amdgpu_ps", "amdgpu_vs", "amdgpu_gs", "amdgpu_cs",
 };
 
-const Word ir_visibility_words[VISIBILITY_PROTECTED + 1] = {
-    "default", "hidden", "protected",
-};
-
 const Word ir_flag_words[IR_WORD_FLAG_COUNT] = {
     "nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "inbounds", "nnan", "ninf", "nsz", "arcp",
     "contract", "afn", "reassoc",
-};
-
-const Word ir_attribute_words[IR_ATTRIBUTE_COUNT] = {
-    "inreg", "zeroext", "signext", "byval", "byref", "sret", "noalias", "readonly", "writeonly",
-};
-
-const IrAttachment ir_attachments[6] = {
-    {"nontemporal",                   IR_NONTEMPORAL},
-    {"invariant.load",                IR_INVARIANT},
-    {"amdgpu.noclobber",              IR_NO_CLOBBER},
-    {"amdgpu.no.fine.grained.memory", IR_NO_FINE_GRAINED},
-    {"amdgpu.no.remote.memory",       IR_NO_REMOTE},
-    {"amdgpu.ignore.denormal.mode",   IR_IGNORE_DENORMALS},
 };
 /* clang-format on */

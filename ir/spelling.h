@@ -7,26 +7,15 @@
 typedef char Word[24];
 
 enum { IR_WORD_FLAG_COUNT = 14 }; /* the IrFlags that are written after an opcode */
-enum { IR_ATTRIBUTE_COUNT = 9 };
 
 extern const Word ir_opcode_words[IR_OPCODE_COUNT];
 extern const Word ir_integer_predicate_words[IR_SLE + 1];
 extern const Word ir_float_predicate_words[16];
 extern const Word ir_atomic_words[IR_ATOMIC_COUNT];
 extern const Word ir_ordering_words[ORDER_SEQUENTIAL + 1];
-extern const Word ir_scope_words[SCOPE_SYSTEM + 1];
+extern const Word ir_denormal_words[DENORMALS_DYNAMIC + 1];
 extern const Word ir_convention_words[CONVENTION_COUNT];
-extern const Word ir_visibility_words[VISIBILITY_PROTECTED + 1];
-extern const Word ir_flag_words[IR_WORD_FLAG_COUNT];      /* by bit */
-extern const Word ir_attribute_words[IR_ATTRIBUTE_COUNT]; /* by bit */
-
-/* The IrFlags that are written as an empty metadata attachment. */
-typedef struct {
-    char name[32];
-    IrFlag flag;
-} IrAttachment;
-
-extern const IrAttachment ir_attachments[6];
+extern const Word ir_flag_words[IR_WORD_FLAG_COUNT]; /* by bit */
 
 enum { IR_FAST_MATH = IR_NNAN | IR_NINF | IR_NSZ | IR_ARCP | IR_CONTRACT | IR_AFN | IR_REASSOC };
 

@@ -172,6 +172,13 @@ static void print_struct(Text *out, const IrType *type)
     text_put(out, type->packed ? ">" : "");
 }
 
+uint32_t ir_type_preferred_align(const IrType *type)
+{
+    while (type->kind == IR_TYPE_ARRAY)
+        type = type->element;
+    return type->kind == IR_TYPE_STRUCT ? MAX(type->align, 8) : type->align;
+}
+
 void ir_print_type(Text *out, const IrType *type)
 {
     switch (type->kind) {

@@ -63,6 +63,9 @@ static inline uint64_t ir_type_member_offset(const IrType *type, uint64_t index)
     return type->kind == IR_TYPE_STRUCT ? type->offsets[index] : index * type->element->size;
 }
 
+/* What LLVM gives a variable or an alloca that states no alignment. A struct prefers at least 8 bytes. */
+uint32_t ir_type_preferred_align(const IrType *type);
+
 void ir_print_type(Text *out, const IrType *type);
 /* For messages. It lives in the scratch arena. */
 const char *ir_type_text(Context *c, const IrType *type);

@@ -184,7 +184,8 @@ static void verify_call(const Verifier *v, const IrValue *call)
 {
     const IrFunction *callee = call->callee;
     if (convention_is_entry(callee->convention))
-        diag_fail(v->c, DIAG_INVALID, call->location, "'@%.*s' is a kernel or shader, so it cannot be called",
+        diag_fail(v->c, DIAG_UNSUPPORTED, call->location,
+                  "'@%.*s' is a kernel or shader, so it cannot be called",
                   STRING_ARGUMENTS(callee->symbol.name));
     require(v, call, ir_call_fits(call), "must have the types of its callee");
     verify_signature(v, callee);
@@ -253,8 +254,8 @@ static void verify_types(const Verifier *v, const IrValue *value)
     case IR_INSERTVALUE: require_type(v, value, operands[1]->type, inserted_member(value)); break;
     case IR_GETELEMENTPTR: verify_address(v, value); break;
     case IR_ALLOCA:
-        require(v, value, value->type->space == SPACE_PRIVATE || value->type->space == SPACE_FLAT,
-                "must be in address space 5");
+        if (value->type->space != SPACE_PRIVATE && value->type->space != SPACE_FLAT)
+            diag_fail(v->c, DIAG_UNSUPPORTED, value->location, "an alloca outside address space 5");
         verify_storage(v, value->memory.type, value->location);
         break;
     case IR_LOAD:
