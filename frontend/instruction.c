@@ -85,8 +85,8 @@ static IrValue *parse_shuffle(Parser *p, Location location)
         else if (index->op == IR_CONSTANT && index->bits / 2 < source->count)
             value->indices.items[i] = (uint32_t)index->bits;
         else if (index->op != IR_ZERO)
-            diag_fail(p->c, DIAG_INVALID, location, "the mask of shufflevector must hold constants below %u",
-                      2 * source->count);
+            diag_fail(p->c, ir_fault_of_non_literal(index), location,
+                      "the mask of shufflevector must hold constants below %u", 2 * source->count);
     }
     return value;
 }
@@ -273,9 +273,14 @@ static void parse_phi_entry(Parser *p, const IrType *type)
         return;
     }
     p->hole_count = MAX_HOLES + 1; /* a repeat would escape this check */
-    if (!ir_same_value(ARRAY_POP(p->values), p->values.items[from->phi_entry]))
-        diag_fail(p->c, DIAG_INVALID, location, "this phi already has another value for '%%%.*s'",
-                  STRING_ARGUMENTS(from->block.name));
+    const IrValue *repeated = ARRAY_POP(p->values), *earlier = p->values.items[from->phi_entry];
+    if (ir_same_value(repeated, earlier))
+        return;
+    /* Constants that are spelled apart may still be equal, unless both are literals. */
+    bool may_be_equal = ir_is_constant(repeated) && ir_is_constant(earlier) &&
+                        (repeated->op != IR_CONSTANT || earlier->op != IR_CONSTANT);
+    diag_fail(p->c, may_be_equal ? DIAG_UNSUPPORTED : DIAG_INVALID, location,
+              "this phi already has another value for '%%%.*s'", STRING_ARGUMENTS(from->block.name));
 }
 
 static IrValue *parse_phi(Parser *p, Location location)

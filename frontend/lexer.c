@@ -304,7 +304,7 @@ APART void skip_comment(Lexer *lexer, const char *at)
             at = end_of_line(lexer, at);
         else if (*at == '/' && at + 1 < lexer->end && at[1] == '*')
             at = end_of_block_comment(lexer, at);
-        else if (*at == ' ' || (*at >= '\t' && *at <= '\r'))
+        else if (*at == ' ' || !*at || (*at >= '\t' && *at <= '\r'))
             at++;
         else
             break;
@@ -335,7 +335,7 @@ void lexer_next(Lexer *lexer)
         }
         /* clang-format off */
         switch (*at) {
-        case ' ': case '\t': case '\n': case '\v': case '\f': case '\r':
+        case ' ': case '\t': case '\n': case '\v': case '\f': case '\r': case '\0':
             for (at++; at != lexer->end && *at == ' ';)
                 at++;
             break;

@@ -14,8 +14,8 @@ static void parse_variable_suffixes(Parser *p, IrGlobal *global)
         else if (!parser_accept_suffix(p, &global->symbol, &global->align))
             lexer_fail_expected(lexer, "'align', 'section' or metadata");
     }
-    if (lexer_at_word(lexer, "align")) /* which would pass for an attribute */
-        lexer_fail_punctuation(lexer, ',');
+    if (lexer_accept_word(lexer, "align")) /* without its comma, which LLVM lets pass */
+        global->align = parse_alignment(p);
     parse_function_attributes(p, NULL);
 }
 

@@ -15,6 +15,7 @@ typedef ARRAY(Token) TokenArray;
 typedef struct {
     String name;
     bool defined, is_kept;
+    bool is_renamed;  /* its definition spells it otherwise than the object will */
     IrValue *address; /* when it is used or defined as a variable */
     IrFunction *function;
     Location call_location;

@@ -56,6 +56,10 @@ const IrAnnotation *parser_find_reserved_name(Parser *p, const Token *name)
 Symbol *parser_define_symbol(Parser *p, const Token *name)
 {
     Symbol *symbol = parser_symbol(p, name);
+    bool is_renamed = !string_equal(symbol->name, name->text);
+    if (symbol->defined && is_renamed != symbol->is_renamed)
+        diag_fail(p->c, DIAG_UNSUPPORTED, name->location,
+                  "two symbols that would both be '%.*s' in the object", STRING_ARGUMENTS(symbol->name));
     if (symbol->defined)
         diag_fail(p->c, DIAG_INVALID, name->location, "'@%.*s' is defined twice",
                   STRING_ARGUMENTS(name->text));
@@ -63,6 +67,7 @@ Symbol *parser_define_symbol(Parser *p, const Token *name)
         diag_fail(p->c, DIAG_UNSUPPORTED, name->location, "a definition of the reserved name '@%.*s'",
                   STRING_ARGUMENTS(name->text));
     symbol->defined = true;
+    symbol->is_renamed = is_renamed;
     return symbol;
 }
 

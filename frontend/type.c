@@ -58,6 +58,14 @@ AddressSpace parse_address_space(Parser *p)
     return (AddressSpace)space;
 }
 
+/* %"0" is a name and %0 a number, so the key of a number keeps its sigil, which lies before it in the source.
+ */
+static String type_key(const Token *name)
+{
+    bool is_number = !name->quoted && name->text.bytes[0] >= '0' && name->text.bytes[0] <= '9';
+    return is_number ? (String){name->text.bytes - 1, name->text.length + 1} : name->text;
+}
+
 static NamedType *note_named_type(Parser *p, String name, Location body)
 {
     NamedType *named = names_find(p->types, name);
@@ -79,9 +87,9 @@ static NamedType *search_for_type(Parser *p, const Token *wanted)
         lexer_next(&search);
         if (name.kind != TOKEN_LOCAL || !lexer_accept(&search, '=') || !lexer_accept_word(&search, "type"))
             continue;
-        NamedType *named = note_named_type(p, name.text, search.token.location);
+        NamedType *named = note_named_type(p, type_key(&name), search.token.location);
         p->type_search = search.token.location;
-        if (string_equal(name.text, wanted->text))
+        if (string_equal(type_key(&name), type_key(wanted)))
             return named;
     }
     diag_fail(p->c, DIAG_INVALID, wanted->location, "expected a type, but no type is named '%%%.*s'",
@@ -98,7 +106,7 @@ static void parse_named_body(Parser *p, NamedType *named)
 
 static const IrType *resolve_named_type(Parser *p, const Token *name)
 {
-    NamedType *named = names_find(p->types, name->text);
+    NamedType *named = names_find(p->types, type_key(name));
     if (!named)
         named = search_for_type(p, name);
     if (named->type)
@@ -119,22 +127,24 @@ void parse_type_definition(Parser *p)
     lexer_expect(&p->lexer, '=');
     if (!lexer_accept_word(&p->lexer, "type"))
         lexer_fail_expected(&p->lexer, "'type' (an instruction belongs inside a function)");
-    NamedType *named = note_named_type(p, name.text, p->lexer.token.location);
+    NamedType *named = note_named_type(p, type_key(&name), p->lexer.token.location);
     if (named->body != p->lexer.token.location)
         diag_fail(p->c, DIAG_INVALID, name.location, "the type '%%%.*s' is defined twice",
                   STRING_ARGUMENTS(name.text));
     parse_named_body(p, named);
 }
 
-static _Noreturn void fail_integer_type(Parser *p)
+/* For a width that is out of range, or has too many digits for its token to hold. */
+static uint32_t unusual_width(Parser *p)
 {
     const Token *token = &p->lexer.token;
     uint64_t bits;
-    if (!lexer_decimal((String){token->text.bytes + 1, token->text.length - 1}, &bits) ||
-        bits <= LIMIT_INTEGER_BITS)
+    if (!lexer_decimal(string_after(token->text, 1), &bits) || bits == 0)
         lexer_fail_expected(&p->lexer, "a type");
-    diag_fail(p->c, DIAG_UNSUPPORTED, token->location, "%.*s is too wide; the widest integer is i%d",
-              STRING_ARGUMENTS(token->text), LIMIT_INTEGER_BITS);
+    if (bits > LIMIT_INTEGER_BITS)
+        diag_fail(p->c, DIAG_UNSUPPORTED, token->location, "%.*s is too wide; the widest integer is i%d",
+                  STRING_ARGUMENTS(token->text), LIMIT_INTEGER_BITS);
+    return (uint32_t)bits;
 }
 
 static inline const IrType *parse_simple_type(Parser *p)
@@ -142,7 +152,7 @@ static inline const IrType *parse_simple_type(Parser *p)
     IrTypeKind kind = p->lexer.token.type;
     uint32_t number = p->lexer.token.number;
     if (kind == IR_TYPE_INTEGER && (number == 0 || number > LIMIT_INTEGER_BITS))
-        fail_integer_type(p);
+        number = unusual_width(p);
     lexer_next(&p->lexer);
     if (kind == IR_TYPE_INTEGER)
         return ir_type_integer(p->module, number);

@@ -34,10 +34,11 @@ static const struct {
     bool partial;   /* LLVM takes other types here too */
 } terms[] = {
     [F] = {FLOATS, 0, COMMON_LENGTH},       [I] = {INTEGERS, 0, COMMON_LENGTH},
-    [J] = {INTEGERS, 0, COMMON_LENGTH},     [B] = {INTEGERS, 1, COMMON_LENGTH},
+    [J] = {INTEGERS, 0, COMMON_LENGTH, true},
+    [B] = {INTEGERS, 1, COMMON_LENGTH},
     [P] = {POINTERS, 32 | 64, COMMON_LENGTH, true},
     [FV] = {FLOATS, 0, ANY_VECTOR},         [IV] = {INTEGERS, 0, ANY_VECTOR},
-    [N] = {INTEGERS},                       [W] = {INTEGERS, 32 | 64, SCALAR, true},
+    [N] = {INTEGERS, 0, SCALAR, true},      [W] = {INTEGERS, 32 | 64, SCALAR, true},
     [S] = {HALVES | SINGLES | DOUBLES, 0, SCALAR, true},
     [H] = {HALVES | SINGLES, 0, SCALAR, true},
     [D] = {SINGLES | DOUBLES, 0, SCALAR, true},
@@ -54,9 +55,10 @@ static const struct {
     [V2I32] = {INTEGERS, 32, 2, true},      [V4I32] = {INTEGERS, 32, 4, true},
     [V8I32] = {INTEGERS, 32, 8, true},      [V16I16] = {INTEGERS, 16, 16, true},
     [V2F16] = {HALVES, 0, 2, true},         [V16F16] = {HALVES, 0, 16, true},
-    [V8F32] = {SINGLES, 0, 8, true},        [TEXEL] = {INTEGERS, 16 | 32},
-    [BIAS] = {HALVES | SINGLES},            [GRADIENT] = {HALVES | SINGLES},
-    [COORDINATE] = {HALVES | SINGLES},
+    [V8F32] = {SINGLES, 0, 8, true},        [TEXEL] = {INTEGERS, 16 | 32, SCALAR, true},
+    [BIAS] = {HALVES | SINGLES, 0, SCALAR, true},
+    [GRADIENT] = {HALVES | SINGLES, 0, SCALAR, true},
+    [COORDINATE] = {HALVES | SINGLES, 0, SCALAR, true},
 };
 
 enum {
@@ -309,8 +311,9 @@ static void match_arguments(Matcher *m, Term term, unsigned count)
         const IrValue *argument = call->operands[m->next++];
         match_type(m, term, argument->type);
         if ((term == K1 || term == K32) && argument->op != IR_CONSTANT)
-            diag_fail(m->c, DIAG_INVALID, call->location, "argument %u of llvm.%s must be a literal integer",
-                      m->next, intrinsics[call->intrinsic].name);
+            diag_fail(m->c, ir_fault_of_non_literal(argument), call->location,
+                      "argument %u of llvm.%s must be a literal integer", m->next,
+                      intrinsics[call->intrinsic].name);
     }
 }
 

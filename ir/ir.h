@@ -370,6 +370,13 @@ static inline bool ir_is_constant(const IrValue *value)
     return !value->block && value->op != IR_ARGUMENT;
 }
 
+/* LLVM folds a constant expression to a literal where it can. minigcn does not, so it is "unsupported" and
+ * not "invalid" to find one where a literal is needed. */
+static inline DiagnosticKind ir_fault_of_non_literal(const IrValue *value)
+{
+    return ir_is_constant(value) && value->op >= IR_ADD ? DIAG_UNSUPPORTED : DIAG_INVALID;
+}
+
 static inline uint32_t ir_successor_count(const IrBlock *block)
 {
     const IrValue *last = block->last;

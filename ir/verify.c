@@ -22,6 +22,13 @@ static void require(const Verifier *v, const IrValue *value, bool holds, const c
         diag_fail(v->c, DIAG_INVALID, value->location, "%s %s", ir_opcode_words[value->op], rule);
 }
 
+static void require_literal(const Verifier *v, const IrValue *value, const IrValue *operand, const char *rule)
+{
+    if (operand->op != IR_CONSTANT)
+        diag_fail(v->c, ir_fault_of_non_literal(operand), value->location, "%s %s",
+                  ir_opcode_words[value->op], rule);
+}
+
 static void require_type(const Verifier *v, const IrValue *value, const IrType *found, const IrType *wanted)
 {
     if (found != wanted)
@@ -59,19 +66,43 @@ static void verify_storage(const Verifier *v, const IrType *type, Location locat
                   LIMIT_VARIABLE_BYTES);
 }
 
+static void verify_attributes(const Verifier *v, const IrParameter *parameter, Location location)
+{
+    enum {
+        EXTENSIONS = IR_ZEROEXT | IR_SIGNEXT,
+        IN_MEMORY = IR_BYVAL | IR_BYREF | IR_SRET,
+        OF_POINTERS = IR_NOALIAS | IR_READONLY | IR_WRITEONLY,
+    };
+    uint32_t attributes = parameter->attributes;
+    const char *rule = NULL;
+    if ((attributes & IN_MEMORY) && parameter->type->kind != IR_TYPE_POINTER)
+        rule = "byval, byref and sret need a pointer";
+    else if (((attributes & OF_POINTERS) || parameter->align) &&
+             !holds_kind(parameter->type, IR_TYPE_POINTER))
+        rule = "noalias, readonly, writeonly and align need a pointer";
+    else if ((attributes & EXTENSIONS) && !holds_kind(parameter->type, IR_TYPE_INTEGER))
+        rule = "zeroext and signext need an integer";
+    else if ((attributes & EXTENSIONS) == EXTENSIONS)
+        rule = "zeroext and signext exclude each other";
+    else if ((attributes & (IR_BYVAL | IR_BYREF)) && bits_count(attributes & (IN_MEMORY | IR_INREG)) > 1)
+        rule = "byval and byref exclude each other, and sret and inreg too";
+    if (rule)
+        diag_fail(v->c, DIAG_INVALID, location, "%s", rule);
+}
+
 static void verify_signature(const Verifier *v, const IrFunction *function)
 {
     Location location = function->symbol.location;
     if (function->convention == CONVENTION_KERNEL && function->result.type->kind != IR_TYPE_VOID)
         diag_fail(v->c, DIAG_INVALID, location, "a kernel must return void");
     verify_size(v, function->result.type, location);
+    verify_attributes(v, &function->result, location);
     ARRAY_EACH (i, function->parameters) {
         const IrParameter *parameter = &function->parameters.items[i];
         verify_size(v, parameter->type, location);
+        verify_attributes(v, parameter, location);
         if (!parameter->pointee)
             continue;
-        if (parameter->type->kind != IR_TYPE_POINTER)
-            diag_fail(v->c, DIAG_INVALID, location, "byval, byref and sret need a pointer");
         if ((parameter->attributes & IR_BYVAL) && convention_is_entry(function->convention))
             diag_fail(v->c, DIAG_INVALID, location, "a kernel or shader cannot have a byval parameter");
         verify_storage(v, parameter->pointee, location);
@@ -133,8 +164,10 @@ static void verify_address(const Verifier *v, const IrValue *value)
         bool is_struct = indexed->kind == IR_TYPE_STRUCT;
         if (is_struct && length_of(index->type) && ir_is_constant(index))
             diag_fail(v->c, DIAG_UNSUPPORTED, value->location, "a vector as a field's number; use a scalar");
-        require(v, value, !is_struct || (index->op == IR_CONSTANT && index->bits < indexed->count),
-                "needs the number of a field to index a struct");
+        if (is_struct) {
+            require_literal(v, value, index, "needs the number of a field to index a struct");
+            require(v, value, index->bits < indexed->count, "needs the number of a field to index a struct");
+        }
         indexed = ir_type_member(indexed, is_struct ? (uint64_t)index->bits : 0);
     }
 }
@@ -199,7 +232,7 @@ static void verify_switch(const Verifier *v, const IrValue *value)
         IrValue *key = value->operands[i];
         String bytes = {(const char *)&key->bits, sizeof key->bits};
         require_type(v, value, key->type, value->operands[0]->type);
-        require(v, value, key->op == IR_CONSTANT, "needs literal integers as cases");
+        require_literal(v, value, key, "needs literal integers as cases");
         require(v, value, !names_find(seen, bytes), "has the same case twice");
         names_add(&v->c->scratch, &seen, bytes, key);
     }
@@ -349,7 +382,9 @@ static void verify_body(Verifier *v, const IrFunction *function)
     if (entry->predecessors.count)
         diag_fail(v->c, DIAG_INVALID, entry->predecessors.items[0]->last->location,
                   "nothing may branch to the entry block");
-    require(v, entry->first, entry->first->op != IR_PHI, "cannot be in the entry block");
+    if (entry->first->op == IR_PHI) /* LLVM allows one with no entries */
+        diag_fail(v->c, entry->first->operand_count ? DIAG_INVALID : DIAG_UNSUPPORTED, entry->first->location,
+                  "phi cannot be in the entry block");
     Arena *scratch = &v->c->scratch;
     v->function = function;
     v->tree = ir_find_dominators(scratch, function);
