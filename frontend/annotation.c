@@ -212,17 +212,7 @@ static bool read_boolean(Attribute *attribute)
     return attribute->numbers[0] != IR_UNSTATED || !attribute->text.length;
 }
 
-/* Functions mostly repeat one long list, which is checked once. */
-static void check_features(Parser *p, String features, Location location)
-{
-    if (string_equal(features, p->checked_features))
-        return;
-    for (String rest = features; rest.length;)
-        parser_find_annotation(p, IR_PLACE_FEATURE, take_item(&rest), location);
-    p->checked_features = features;
-}
-
-static bool read_string_value(Parser *p, Attribute *attribute, Location location)
+static bool read_string_value(Parser *p, Attribute *attribute)
 {
     switch (attribute->row->syntax) {
     case IR_SYNTAX_ANY: return true;
@@ -234,7 +224,6 @@ static bool read_string_value(Parser *p, Attribute *attribute, Location location
     case IR_SYNTAX_TWO: return read_numbers(attribute, 2, 2);
     case IR_SYNTAX_THREE: return read_numbers(attribute, 3, 3);
     case IR_SYNTAX_DENORMALS: return read_denormals(attribute);
-    case IR_SYNTAX_FEATURES: check_features(p, attribute->text, location); return true;
     default: parser_fail_row(p, attribute->row);
     }
 }
@@ -245,7 +234,7 @@ Attribute parse_string_attribute(Parser *p, IrPlace place)
     Attribute attribute = {parser_find_annotation(p, place, name.text, name.location)};
     if (lexer_accept(&p->lexer, '='))
         attribute.text = lexer_take(&p->lexer, TOKEN_STRING, "an attribute's value in quotes").text;
-    if (attribute.row && !read_string_value(p, &attribute, name.location))
+    if (attribute.row && !read_string_value(p, &attribute))
         diag_fail(p->c, DIAG_UNSUPPORTED, name.location, "the value '%.*s' of '%s', which takes %s",
                   STRING_ARGUMENTS(attribute.text), attribute.row->name,
                   ir_syntax_description(attribute.row->syntax));

@@ -246,9 +246,6 @@ static void store_attribute(Parser *p, IrFunction *function, const Attribute *at
         function->max_lds = (IrOptional){attribute->count == 2, second};
         break;
     case IR_FIELD_IMPLICIT_BYTES: function->implicit_argument_bytes = (IrOptional){true, first}; break;
-    case IR_FIELD_TABLE_ADDRESS_HIGH: /* all ones stands for "not given" */
-        function->table_address_high = (IrOptional){first != UINT32_MAX, first};
-        break;
     case IR_FIELD_PIXEL_INPUTS: function->pixel_inputs = first; break;
     case IR_FIELD_GROUP_COUNT:
         for (int axis = 0; axis < 3; axis++)

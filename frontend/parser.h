@@ -147,7 +147,6 @@ struct Parser {
     IrValueArray calls; /* of functions */
     ARRAY(CallAttribute) call_attributes;
     Token data_layout;
-    String checked_features;
     Phrase vector_types[1 << PHRASE_BITS], numbers[1 << NUMBER_CACHE_BITS];
     Form *forms[1 << FORM_BITS];
     Symbol *recent_symbols[1 << SYMBOL_CACHE_BITS];

@@ -315,7 +315,6 @@ struct IrFunction {
     uint32_t pixel_inputs;              /* "InitialPSInputAddr" */
     uint32_t declined_inputs;           /* IrDeclinedInputs */
     IrOptional implicit_argument_bytes; /* "amdgpu-implicitarg-num-bytes" */
-    IrOptional table_address_high;      /* "amdgpu-git-ptr-high": of PAL's global information table */
 
     /* What it may use. A number is 0 if not given. */
     uint32_t min_waves, max_waves;   /* "amdgpu-waves-per-eu" */

@@ -206,7 +206,6 @@ static void print_launch(Text *out, const IrFunction *function)
     for (uint32_t rest = function->declined_inputs; rest;)
         text_format(out, " \"%s\"", ir_annotation_name(IR_FIELD_DECLINED_INPUT, take_lowest_bit(&rest)));
     print_optional(out, IR_FIELD_IMPLICIT_BYTES, function->implicit_argument_bytes);
-    print_optional(out, IR_FIELD_TABLE_ADDRESS_HIGH, function->table_address_high);
     if (function->kernel_kind != IR_KERNEL_NORMAL)
         text_format(out, " \"%s\"", ir_annotation_name(IR_FIELD_KERNEL_KIND, function->kernel_kind));
 }
