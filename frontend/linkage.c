@@ -38,8 +38,10 @@ IrSymbol parser_make_symbol(Parser *p, SymbolPrefix prefix, String name, Locatio
     symbol.name = name;
     symbol.location = location;
     symbol.visibility = prefix.visibility;
-    symbol.dso_local =
-        prefix.dso_local || symbol.linkage == LINKAGE_INTERNAL || symbol.visibility != VISIBILITY_DEFAULT;
+    /* A weak reference may be null, which lies in no object. */
+    bool is_in_this_object =
+        symbol.visibility != VISIBILITY_DEFAULT && prefix.linkage != IR_LINKAGE_EXTERN_WEAK;
+    symbol.dso_local = prefix.dso_local || symbol.linkage == LINKAGE_INTERNAL || is_in_this_object;
     return symbol;
 }
 

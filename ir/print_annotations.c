@@ -30,10 +30,13 @@ void ir_print_linkage(Text *out, const IrSymbol *symbol, bool is_defined)
         text_put(out, " internal");
     else if (symbol->linkage == LINKAGE_WEAK)
         text_format(out, " %s", ir_annotation_name(IR_FIELD_LINKAGE, weak_linkage(symbol, is_defined)));
+    bool is_weak_reference = symbol->linkage == LINKAGE_WEAK && !is_defined;
+    bool implies_local = symbol->linkage == LINKAGE_INTERNAL ||
+                         (symbol->visibility != VISIBILITY_DEFAULT && !is_weak_reference);
+    if (symbol->dso_local && !implies_local)
+        text_put(out, " dso_local");
     if (symbol->visibility != VISIBILITY_DEFAULT)
         text_format(out, " %s", ir_annotation_name(IR_FIELD_VISIBILITY, symbol->visibility));
-    else if (symbol->dso_local && symbol->linkage != LINKAGE_INTERNAL)
-        text_put(out, " dso_local");
 }
 
 static void print_section(Text *out, const char *before, const IrSymbol *symbol)
