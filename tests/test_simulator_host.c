@@ -99,6 +99,15 @@ static void calls_keep_the_convention(void **state)
     run_caller(*state, CALL("careless") CALL("careless"), "in the callee-saved s34");
 }
 
+/* The inner call skips its own call with a long branch, which lands on its return address. */
+static void a_long_branch_is_no_return(void **state)
+{
+    run_caller(*state,
+               "s_cmp_eq_u32 s15, 0; s_mov_b32 s15, 1; s_cbranch_scc1 1f; s_getpc_b64 s[0:1]; 0:;"
+               "s_add_u32 s0, s0, 2f-0b; s_addc_u32 s1, s1, 0; s_setpc_b64 s[0:1]; 1:;" CALL("caller") "2:",
+               NULL);
+}
+
 /* ---- Metadata ---- */
 
 /* Stores its second argument and the group's size. */
@@ -321,6 +330,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BENCH_TEST(an_outside_callee_leaves_junk_where_it_may),
         BENCH_TEST(calls_keep_the_convention),
+        BENCH_TEST(a_long_branch_is_no_return),
         BENCH_TEST(arguments_are_where_the_metadata_lists_them),
         BENCH_TEST(metadata_must_agree_with_the_descriptor_and_the_code),
         BENCH_TEST(preloading_kernels_meet_both_kinds_of_firmware),

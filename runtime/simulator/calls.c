@@ -126,10 +126,14 @@ static Region *find_target(Wave *wave, uint64_t address)
     return function;
 }
 
-/* A return, or a long branch. */
-static void resume_at(Wave *wave, uint64_t address)
+static bool is_return_address(const Wave *wave, uint64_t address)
 {
-    if (wave->frames.count && ARRAY_LAST(wave->frames).return_address == address) {
+    return wave->frames.count && ARRAY_LAST(wave->frames).return_address == address;
+}
+
+static void return_to(Wave *wave, uint64_t address)
+{
+    if (is_return_address(wave, address)) {
         const Snapshot *before = ARRAY_POP(wave->frames).before;
         if (before)
             check_restored(wave, before);
@@ -164,7 +168,7 @@ static void play_outside_function(Wave *wave, String name)
     if (refusal)
         wave_stop(wave, SIMULATION_REFUSED, "%s", refusal);
     Operand return_address = operand_physical(S_RETURN_ADDRESS, 2);
-    resume_at(wave, wave_read(wave, &return_address));
+    return_to(wave, wave_read(wave, &return_address));
 }
 
 /* `return_address` is 0 in a tail call, whose callee takes over the caller's frame. */
@@ -197,15 +201,34 @@ void calls_call(Wave *wave, const Step *step)
     enter_function(wave, address, step->end);
 }
 
+void calls_get_pc(Wave *wave, const Step *step)
+{
+    wave_write(wave, &step->instruction->operands[0], step->end);
+    wave->last_get_pc = step;
+}
+
+/* Whether its target was made from the program counter just before. In a recursive function only that tells
+ * a return from a long branch to the instruction after the call. */
+static bool is_relative_jump(const Wave *wave, const Step *jump)
+{
+    enum { LONGEST_SEQUENCE = 32 }; /* in bytes: s_getpc, two additions and their waits */
+    const Step *get_pc = wave->last_get_pc;
+    return get_pc && jump->address - get_pc->address <= LONGEST_SEQUENCE &&
+           get_pc->instruction->operands[0].index == jump->instruction->operands[0].index;
+}
+
+/* A long branch, a tail call or a return. */
 void calls_jump(Wave *wave, const Step *step)
 {
     uint64_t address = wave_read(wave, &step->instruction->operands[0]);
     const Region *target = program_find_code(wave->group->simulation->program, address);
-    bool returns = wave->frames.count && ARRAY_LAST(wave->frames).return_address == address;
-    if (target && target->address == address && !returns && wave->function != wave->shader)
+    bool is_start = target && target->address == address;
+    if (target == wave->function && !is_start && address % 4 == 0 && is_relative_jump(wave, step))
+        wave->pc = address;
+    else if (is_start && !is_return_address(wave, address) && wave->function != wave->shader)
         enter_function(wave, address, 0);
     else
-        resume_at(wave, address);
+        return_to(wave, address);
 }
 
 /* ---- Implicit inputs ---- */

@@ -26,11 +26,6 @@ static void branch(Wave *wave, const Step *step)
         wave->pc += 4 * (uint64_t)bits_sign_extend(operand_value(wave, step, 0), 16);
 }
 
-static void get_pc(Wave *wave, const Step *step)
-{
-    wave_write(wave, &step->instruction->operands[0], step->end);
-}
-
 static void end_program(Wave *wave, const Step *step)
 {
     (void)step;
@@ -154,7 +149,7 @@ void control_prepare(Step *step)
     case M_s_cbranch_execnz: step->execute = branch; break;
     case M_s_swappc_b64: step->execute = calls_call; break;
     case M_s_setpc_b64: step->execute = calls_jump; break;
-    case M_s_getpc_b64: step->execute = get_pc; break;
+    case M_s_getpc_b64: step->execute = calls_get_pc; break;
     case M_s_endpgm: step->execute = end_program; break;
     case M_s_trap: step->execute = trap; break;
     case M_s_code_end: step->execute = run_into_padding; break;

@@ -70,7 +70,7 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
 {
     wave->group->simulation->statistics.waves++;
     wave->state = WAVE_RUNNING;
-    wave->step = wave->previous = NULL;
+    wave->step = wave->previous = wave->last_get_pc = NULL;
     wave->junk_seed = junk_seed;
     fill_with_junk(wave->sgprs, sizeof wave->sgprs, junk_seed);
     wave->scc = wave->sgprs[REG_NULL] & 1;

@@ -255,7 +255,7 @@ struct Wave {
     WaveState state;
     uint64_t pc;
     Region *function;
-    const Step *step, *previous;
+    const Step *step, *previous, *last_get_pc;
 
     const WaveEntry *entry; /* NULL in a kernel */
     Region *shader;         /* whose end the wave may reach */
@@ -390,7 +390,7 @@ static inline uint64_t wave_read_lane(const Wave *wave, const Operand *operand, 
 
 /* ---- Calls (calls.c) ---- */
 
-Execute calls_call, calls_jump;
+Execute calls_call, calls_jump, calls_get_pc;
 /* Gives a function that is started alone its stack, its return address and its implicit inputs. */
 void calls_act_as_caller(Wave *wave);
 /* If there is a `callee`, the return is held to its convention. */
