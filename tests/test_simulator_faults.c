@@ -47,6 +47,7 @@ static const Case function_cases[] = {
     {"", "global_store_b64 v0, v[0:1], s[0:1] offset:188", "global_store_b64 v0, v[0:1], s[0:1] offset:192", "", "past the buffer's end"},
     {CALL("table") "v_mov_b32 v2, 0;", "global_load_b32 v2, v2, s[2:3]", "global_store_b32 v2, v2, s[2:3]", WAIT_VM, "read-only"},
     {"", "global_atomic_add_u32 v0, v0, s[0:1]", "global_atomic_add_u32 v0, v0, s[0:1] offset:2", "", "misaligned"},
+    {"", "global_atomic_swap_b32 v0, v0, s[0:1]", "global_atomic_or_b32 v0, v0, s[0:1]", "", "across PCIe"},
     {"s_add_u32 s0, s0, 2;", "s_load_b32 s2, s[0:1], 1", "s_load_b32 s2, s[0:1], 2", WAIT_LGKM, "low two bits, which hardware drops"},
     {"s_mov_b32 s3, 3;", "s_load_b32 s2, s[0:1], s3 offset:4", "s_load_b32 s2, s[0:1], s3 offset:5", WAIT_LGKM, "low two bits, which hardware drops"},
     {"s_add_u32 s0, s0, 2; s_mov_b64 s[2:3], 16;", "s_buffer_load_b32 s4, s[0:3], s2", "s_buffer_load_b32 s4, s[0:3], 2", WAIT_LGKM, "low two bits, which hardware drops"},
@@ -114,6 +115,7 @@ static const Case gfx942_cases[] = {
     {"v_cmp_eq_u32 vcc, v0, v0;", "s_nop 1", "s_nop 0", "v_cndmask_b32 v2, v0, v0, vcc", "needs 2 wait states"},
     {"v_mov_b32 v2, v0;", "s_nop 0", "", "v_readfirstlane_b32 s2, v2", "needs 1 wait state,"},
     {"s_mov_b64 s[2:3], 0; buffer_store_dwordx4 v[4:7], off, s[0:3], s2;", "s_nop 0", "", MOVE, "needs 1 wait state,"},
+    {"global_atomic_or v0, v0, s[0:1]", "", " sc1", "", "across PCIe"},
     {"v_rcp_f32 v2, v0;", "v_rcp_f32 v3, v2", "v_mov_b32 v3, v2", "", "needs 1 wait state,"},
     {"v_mov_b32_sdwa v2, v0 dst_sel:WORD_1;", "s_nop 0", "", "v_mov_b32 v3, v2", "needs 1 wait state,"},
     {"v_dot4_u32_u8 v2, v0, v0, 0;", "v_dot4_u32_u8 v2, v0, v0, v2; s_nop 2", "s_nop 1", "v_mov_b32 v3, v2", "needs 3 wait states"},
@@ -165,6 +167,7 @@ static SimulationStatus run(Bench *bench, const char *name, bool is_kernel)
 {
     uint64_t address = bench_start(bench, 64)->address;
     bench->simulation.is_pedantic = true;
+    bench->simulation.has_remote_memory = true;
     if (is_kernel) {
         Launch launch = {{64, 1, 1}, {64, 1, 1}, 0, (const uint8_t *)&address, sizeof address};
         launch_map(&bench->memory, &launch);

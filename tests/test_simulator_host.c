@@ -122,7 +122,7 @@ static const char listed_kernel[] =
     ".amdgpu_metadata\n"
     "{amdhsa.version: [1, 2], amdhsa.kernels: [{.name: k, .symbol: k.kd, .kernarg_segment_size: 32,\n"
     " .kernarg_segment_align: 8, .group_segment_fixed_size: 64, .private_segment_fixed_size: 0,\n"
-    " .wavefront_size: 64, .sgpr_count: 10, .vgpr_count: 3, .max_flat_workgroup_size: 256, .args: [\n"
+    " .wavefront_size: 64, .sgpr_count: 10, .vgpr_count: 3, .max_flat_workgroup_size: 1024, .args: [\n"
     " {.offset: 0, .size: 8, .value_kind: global_buffer}, {.offset: 8, .size: 4, .value_kind: by_value},\n"
     " {.offset: 28, .size: 2, .value_kind: hidden_group_size_x}]}]}\n"
     ".end_amdgpu_metadata\n";
@@ -164,8 +164,9 @@ static void metadata_must_agree_with_the_descriptor_and_the_code(void **state)
         {"vgpr_count: 3", "vgpr_count: 2", "uses v2"},
         {"vgpr_count: 3", "vgpr_count: 5", "the descriptor asks for only 4"},
         {"sgpr_count: 10", "sgpr_count: 3", "uses s3"},
-        {"workgroup_size: 256", "workgroup_size: 16", "allows only 16"},
+        {"workgroup_size: 1024", "workgroup_size: 16", "allows only 16"},
         {".name: k", ".reqd_workgroup_size: [8, 4, 1], .name: k", "requires a group of 8x4x1"},
+        {"free_vgpr 3", "free_vgpr 68", "a group of 1024 work-items leaves each wave 64 VGPRs"},
         {".size: 4", ".size: 2", "a size of 2, not 4"},
         {".offset: 28", ".offset: 32", "past the segment's end"},
         {"by_value", "hidden_none", "lists 1 arguments, and the kernel has 2"},
@@ -272,6 +273,55 @@ static void a_shader_runs_by_its_registers(void **state)
     run_pixel_shader(*state, "ds_store_b8 v0, v0 offset:1023", "outside the 1024 bytes");
 }
 
+static void a_graphics_driver_does_less_than_hsa(void **state)
+{
+    static const char *const functions[][3] = {
+        {"listed", "v_mov_b32 v3, 0; buffer_wbinvl1", NULL},
+        {"greedy", "v_mov_b32 v4, 0", "uses v4"},
+        {"traps", "s_trap 2", "only HSA installs a trap handler"},
+        {"acquires", "buffer_wbinvl1_vol", "drops only volatile lines"},
+        {"unlisted", "", "does not list the function unlisted"},
+    };
+    Bench *bench = bench_in_wave64(*state, "gfx900");
+    bench->system = "amd-amdpal";
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        bench_add_function(bench, functions[i][0],
+                           replaced(bench, WAIT "CODE; s_setpc_b64 s[30:31]", "CODE", functions[i][1]));
+    text_put(&bench->source,
+             ".amdgpu_pal_metadata\n{amdpal.pipelines: [{.shader_functions: {listed: {.vgpr_count: 4},\n"
+             " greedy: {.vgpr_count: 4}, traps: {}, acquires: {}}}]}\n.end_amdgpu_pal_metadata\n");
+    bench_load(bench);
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        bench_start(bench, 1);
+        Wave *wave = simulator_new_wave(&bench->simulation,
+                                        &(WaveEntry){string_from(functions[i][0]), CONVENTION_GFX, 1});
+        bench_expect(bench, functions[i][0], simulator_run_wave(wave), functions[i][2]);
+    }
+}
+
+/* The header enables only the arguments' address, and the code stores where the loader put an LDS variable.
+ */
+static void a_mesa_kernel_runs_by_its_header(void **state)
+{
+    Bench *bench = bench_in_wave64(*state, "gfx900");
+    bench->system = "mesa-mesa3d";
+    bench_add_function(
+        bench, "k",
+        ".amd_kernel_code_t; enable_sgpr_kernarg_segment_ptr = 1; user_sgpr_count = 2;"
+        "granulated_wavefront_sgpr_count = 1; .end_amd_kernel_code_t; s_load_dwordx2 s[0:1], s[0:1], 0;"
+        "v_mov_b32 v0, 0; v_mov_b32 v1, ring@abs32@lo;" WAIT "global_store_dword v0, v1, s[0:1]; s_endpgm");
+    bench_add_function(bench, "bare", "s_endpgm");
+    text_put(&bench->source, ".amdgpu_lds ring, 20, 16\n");
+    bench_load(bench);
+    const MemoryBuffer *data = bench_start(bench, 1);
+    Launch launch = {{1, 1, 1}, {1, 1, 1}, 0, (const uint8_t *)&data->address, sizeof data->address};
+    launch_map(&bench->memory, &launch);
+    bench_expect(bench, "k", simulator_launch(&bench->simulation, STRING("k"), &launch), NULL);
+    assert_int_equal(word_at(data, 0), LDS_LIMIT - 32);
+    bench_expect(bench, "bare", simulator_launch(&bench->simulation, STRING("bare"), &launch),
+                 "does not start with a kernel's header");
+}
+
 /* ---- What the host sees ---- */
 
 typedef struct {
@@ -338,6 +388,8 @@ int main(void)
         BENCH_TEST(helper_lanes_leave_no_trace),
         BENCH_TEST(tfe_and_lwe_each_report_their_own_failure),
         BENCH_TEST(a_shader_runs_by_its_registers),
+        BENCH_TEST(a_graphics_driver_does_less_than_hsa),
+        BENCH_TEST(a_mesa_kernel_runs_by_its_header),
         BENCH_TEST(the_host_sees_accesses_and_what_ran),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

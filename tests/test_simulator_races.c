@@ -33,6 +33,7 @@ static const Case cases[] = {
     {"ds_add_u32 v2, v0;" WAIT, "s_barrier", "ds_load_b32 v3, v2", "which wave 0 reads"},
     {STORE_MINE RELEASE, "s_barrier", "buffer_gl0_inv;" LOAD_THEIRS, "race: wave 1 writes data+128"},
     {STORE_MINE RELEASE "s_barrier;", "buffer_gl0_inv", LOAD_THEIRS, "has not invalidated its cache"},
+    {STORE_MINE RELEASE "s_barrier; s_xor_b32 s2, s2, 32; s_lshl_b32 s2, s2, 2;", "s_movk_i32 s2, 256", "s_load_b32 s3, s[0:1], s2", "has not invalidated its cache"},
     {"global_load_b32 v3, v2, s[0:1];" WAIT, COMPARE_AND_SWAP, "global_atomic_add_u32 v2, v0, s[0:1]", "race: wave 1 reads data+0, which wave 0 updates"},
     {IN_FIRST STORE_MINE, RELEASE, COUNT IN_SECOND COUNT "buffer_gl0_inv;" LOAD_THEIRS, "race: wave 1 reads data+0"},
     {IN_FIRST STORE_MINE, RELEASE, "global_store_b32 v2, v2, s[0:1] offset:256;" IN_SECOND

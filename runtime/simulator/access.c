@@ -82,10 +82,26 @@ static uint64_t combine_integers(const AccessPlan *plan, uint64_t old, uint64_t 
     }
 }
 
+/* PCIe carries only these three. gfx942 does the others itself, except at system scope. A buffer or image
+ * instruction is the source's own choice. */
+static void check_remote_atomic(Wave *wave, const AccessPlan *plan, const Transfer *transfer)
+{
+    const Step *step = wave->step;
+    bool is_carried =
+        plan->type.letter != 'f' &&
+        (plan->atomic == ATOMIC_ADD || plan->atomic == ATOMIC_SWAP || plan->atomic == ATOMIC_COMPARE_SWAP);
+    bool is_emulated = wave->family == FAMILY_GFX942 && !(step->instruction->modifiers & MODIFIER_DLC);
+    bool has_pointer = step->format == FORMAT_GLOBAL || step->format == FORMAT_FLAT;
+    if (has_pointer && transfer_segment(transfer) == SEGMENT_GLOBAL && !is_carried && !is_emulated)
+        wave_fault(wave, "this atomic does not work on memory across PCIe; it needs a compare-and-swap loop");
+}
+
 void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32_t *words)
 {
     if (transfer.address % transfer.size)
         wave_fault(wave, "lane %u has a misaligned address", transfer.lane);
+    if (wave->group->simulation->has_remote_memory)
+        check_remote_atomic(wave, plan, &transfer);
     transfer.is_atomic = true;
     uint64_t old = 0, data = wave_read_lane(wave, &plan->data, transfer.lane);
     uint64_t second = wave_read_lane(wave, &plan->second, transfer.lane);
@@ -123,6 +139,9 @@ static void export(Wave *wave, const Step *step)
 static void maintain_cache(Wave *wave, const Step *step)
 {
     const Instruction *instruction = step->instruction;
+    OperatingSystem system = wave->group->simulation->program->object->target.system;
+    if (instruction->opcode == M_buffer_wbinvl1_vol && (system == SYSTEM_PAL || system == SYSTEM_MESA))
+        wave_fault(wave, "drops only volatile lines, and a graphics driver need not mark any");
     bool of_unit_cache = false, of_outer_caches = false;
     switch (instruction->opcode) {
     case M_buffer_gl0_inv: of_unit_cache = true; break;

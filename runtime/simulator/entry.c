@@ -87,6 +87,8 @@ static void run(Wave *wave)
     else
         calls_push_frame(wave, CALLER_ADDRESS,
                          &(Callee){entry->convention, entry->result_vgprs, entry->writes_other_lanes});
+    if (entry->convention == CONVENTION_GFX)
+        shader_enter_callable(wave);
     while (wave->state == WAVE_RUNNING)
         wave_run(wave);
     if (!wave->shader || wave->state != WAVE_RETURNED)

@@ -248,6 +248,20 @@ static void run_group(Group *group, Dispatch *dispatch)
     run_waves(group, dispatch->waves, wave_count);
 }
 
+/* A group starts only when all its waves have their registers. They spread over four SIMDs, or over the two
+ * of one compute unit on gfx11. */
+static void check_group_fits(Wave *wave, const Descriptor *descriptor, unsigned item_count)
+{
+    const Group *group = wave->group;
+    unsigned simd_count = wave->family == FAMILY_GFX11 && !group->spans_compute_units ? 2 : 4;
+    unsigned waves_on_a_simd = (item_count - 1) / (wave->size * simd_count) + 1;
+    unsigned available = group->target.processor->vgpr_file * 32u / wave->size / waves_on_a_simd;
+    unsigned needed = kernel_allocated_vgprs(group, descriptor);
+    if (needed > available)
+        wave_fault(wave, "a group of %u work-items leaves each wave %u VGPRs, but the descriptor asks for %u",
+                   item_count, available, needed);
+}
+
 /* What a runtime does before it hands the launch to the hardware. */
 static void obey_metadata(Group *group, Dispatch *dispatch, String kernel)
 {
@@ -258,6 +272,7 @@ static void obey_metadata(Group *group, Dispatch *dispatch, String kernel)
         wave_fault(first, "the metadata does not list the kernel %.*s", STRING_ARGUMENTS(kernel));
     metadata_check_descriptor(first, metadata, &dispatch->descriptor);
     metadata_check_launch(first, metadata, group->launch);
+    check_group_fits(first, &dispatch->descriptor, metadata->max_group_size);
     metadata_place_arguments(first, metadata,
                              memory_find_buffer(group->simulation->memory, ARGUMENTS_ADDRESS));
     /* A linker may add callees that the counts do not cover. Only the descriptor's can make those fail. */
@@ -273,6 +288,8 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
     const Descriptor *descriptor = &dispatch->descriptor;
     const Launch *launch = group->launch;
     Wave *first = dispatch->waves[0] = wave_new(group, 0, vgpr_limit(group, descriptor));
+    if (!descriptor_address && group->simulation->program->object->target.system == SYSTEM_MESA)
+        wave_fault(first, "%.*s does not start with a kernel's header", STRING_ARGUMENTS(kernel));
     if (!descriptor_address)
         wave_stop(first, SIMULATION_UNSUPPORTED, "the object has no kernel descriptor %.*s.kd",
                   STRING_ARGUMENTS(kernel));
@@ -286,9 +303,10 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
     if (lds_size > LDS_LIMIT)
         wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %d",
                    STRING_ARGUMENTS(kernel), lds_size, LDS_LIMIT);
+    group->spans_compute_units = first->family == FAMILY_GFX11 && bit_field(descriptor->resources1, 29, 1);
+    check_group_fits(first, descriptor, launch->group[0] * launch->group[1] * launch->group[2]);
     if (group->simulation->arguments && group->simulation->program->object->target.system == SYSTEM_HSA)
         obey_metadata(group, dispatch, kernel);
-    group->spans_compute_units = first->family == FAMILY_GFX11 && bit_field(descriptor->resources1, 29, 1);
     group->arguments_size = descriptor->arguments_size;
     group->lds_size = (uint32_t)lds_size;
     group->lds = arena_allocate_uncleared(group->arena, bits_align(lds_size, JUNK_BLOCK));

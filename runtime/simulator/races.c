@@ -198,9 +198,11 @@ static bool may_be_stale(const Races *races, const Racer *racer, const MemoryAcc
                          const Event *write)
 {
     const Group *group = racer->wave->group;
-    bool is_cached = access->kind == ACCESS_LOAD && access->segment == SEGMENT_GLOBAL &&
-                     access->lane != NO_LANE && !(access->cache_bits & (MODIFIER_GLC | MODIFIER_DLC));
-    if (!is_cached || group->simulation->allows_bare_barriers)
+    if (access->kind != ACCESS_LOAD || access->segment != SEGMENT_GLOBAL)
+        return false;
+    if (access->lane == NO_LANE) /* no acquire invalidates the scalar cache */
+        return true;
+    if (access->cache_bits & (MODIFIER_GLC | MODIFIER_DLC) || group->simulation->allows_bare_barriers)
         return false;
     const Clock *clock = group->spans_compute_units ? racer->visible : racer->known;
     return write->history == races->history ? !precedes(races, write, clock) : !clock->has_invalidated;

@@ -60,10 +60,16 @@ static void obey_named_fields(Wave *wave, String fields)
         wave->group->lds_size = (uint32_t)MIN(pack_number_at(lds_size), LDS_LIMIT);
 }
 
+static String first_pipeline(String metadata)
+{
+    String pipelines = pack_find(metadata, "amdpal.pipelines");
+    pack_take(&pipelines); /* the array's head */
+    return pipelines;
+}
+
 static void obey_pipeline(Wave *wave, String metadata, const Stage *stage)
 {
-    String pipeline = pack_find(metadata, "amdpal.pipelines");
-    pack_take(&pipeline); /* the array's head */
+    String pipeline = first_pipeline(metadata);
     String list = pack_find(pipeline, ".registers");
     Registers registers = {0};
     for (uint64_t count = pack_take(&list).number; count && list.length; count--) {
@@ -75,6 +81,25 @@ static void obey_pipeline(Wave *wave, String metadata, const Stage *stage)
     if (registers.has_rsrc2)
         obey_lds_size(wave, registers.rsrc2);
     obey_named_fields(wave, pack_find(pack_find(pipeline, ".hardware_stages"), stage->name));
+}
+
+/* The driver sizes a pipeline that calls the function by this entry. */
+void shader_enter_callable(Wave *wave)
+{
+    const ObjectFile *object = wave->group->simulation->program->object;
+    if (object->target.system != SYSTEM_PAL)
+        return;
+    String functions = pack_find(first_pipeline(object->metadata), ".shader_functions");
+    for (uint64_t count = pack_take(&functions).number; count && functions.length; count--) {
+        if (string_equal(pack_take(&functions).string, wave->function->name)) {
+            uint64_t vgpr_count = pack_number_at(pack_find(functions, ".vgpr_count"));
+            wave->vgpr_limit = (unsigned)MIN(vgpr_count, VGPR_COUNT);
+            return;
+        }
+        pack_skip(&functions);
+    }
+    wave_fault(wave, "PAL's metadata does not list the function %.*s",
+               STRING_ARGUMENTS(wave->function->name));
 }
 
 /* ---- Mesa ---- */

@@ -38,19 +38,11 @@ uint8_t *wave_segment_bytes(Wave *wave, Segment segment, unsigned lane, uint32_t
     return NULL;
 }
 
-static Segment segment_of(const Transfer *transfer)
-{
-    uint64_t aperture = transfer->is_flat ? transfer->address >> 32 << 32 : 0;
-    if (aperture == SHARED_APERTURE)
-        return SEGMENT_LDS;
-    return aperture == PRIVATE_APERTURE ? SEGMENT_SCRATCH : SEGMENT_GLOBAL;
-}
-
 void storage_report(Wave *wave, const Transfer *transfer, AccessKind kind, const void *bytes)
 {
     const Group *group = wave->group;
     const Simulation *simulation = group->simulation;
-    Segment segment = segment_of(transfer);
+    Segment segment = transfer_segment(transfer);
     Counter counter = waits_counter_for(wave, segment);
     MemoryAccess access = {
         .kind = kind,
@@ -175,7 +167,7 @@ void storage_write(Wave *wave, const Transfer *transfer, const void *bytes)
     Place place = locate(wave, transfer, true);
     /* llc lets helpers store to LDS. */
     if (wave->helpers && !place.is_private &&
-        (segment_of(transfer) == SEGMENT_GLOBAL || wave->group->simulation->is_pedantic))
+        (transfer_segment(transfer) == SEGMENT_GLOBAL || wave->group->simulation->is_pedantic))
         shader_check_live(wave, UINT64_C(1) << transfer->lane, "writes to memory");
     if (place.bytes)
         memcpy(place.bytes, bytes, place.size);

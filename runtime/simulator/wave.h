@@ -401,6 +401,8 @@ void calls_push_frame(Wave *wave, uint64_t return_address, const Callee *callee)
 /* Before the caller sets the arguments, and after. */
 void shader_give_inputs(Wave *wave);
 void shader_enter(Wave *wave);
+/* Holds an amdgpu_gfx function to what PAL's metadata says of it. */
+void shader_enter_callable(Wave *wave);
 /* Faults if any of the lanes that do the `action` is a helper. */
 void shader_check_live(Wave *wave, uint64_t lanes, const char *action);
 
@@ -454,6 +456,14 @@ typedef struct {
     uint64_t address;
     unsigned size;
 } Transfer;
+
+static inline Segment transfer_segment(const Transfer *transfer)
+{
+    uint64_t aperture = transfer->is_flat ? transfer->address >> 32 << 32 : 0;
+    if (aperture == SHARED_APERTURE)
+        return SEGMENT_LDS;
+    return aperture == PRIVATE_APERTURE ? SEGMENT_SCRATCH : SEGMENT_GLOBAL;
+}
 
 void storage_read(Wave *wave, const Transfer *transfer, void *bytes);
 void storage_write(Wave *wave, const Transfer *transfer, const void *bytes);
