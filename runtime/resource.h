@@ -1,36 +1,12 @@
-/* Buffer and image descriptors, as the interpreter and the simulator both understand them. These functions
- * give addresses and convert formats; the caller reads or writes Memory. */
+/* A stand-in for images that checks lowering, not a texture unit. It is only a hash, so the interpreter and
+ * the simulator share it: each gathers the operands in its own way, and reads or writes Memory at the result.
+ */
 #pragma once
 
 #include "runtime/memory.h"
 
-/* ---- Buffers ---- */
-
-typedef struct {
-    uint32_t descriptor[4];
-    uint32_t index; /* 0 for a raw access */
-    uint32_t offset, scalar_offset;
-    bool is_gfx9, has_index;
-} BufferAccess;
-
 /* Describes `size` bytes as 32-bit floats with no stride, checked by offset. */
 void buffer_make_descriptor(uint32_t descriptor[4], uint64_t address, uint32_t size, bool is_gfx9);
-
-/* The address of `size` bytes that lie `skip` bytes into the access. False if they are out of range: a load
- * then gives zeros and a store vanishes. A plain access, scalar or vector, is checked dword by dword; a
- * formatted one as a whole. Swizzling and ADD_TID are not modelled. */
-bool buffer_locate(const BufferAccess *access, uint32_t skip, uint32_t size, uint64_t *address);
-
-enum { MAX_ELEMENT_SIZE = 16 };
-
-/* The bytes in one element of the descriptor's format; 0 if the format is invalid. */
-unsigned buffer_element_size(const BufferAccess *access);
-/* An element to and from four components, which have 16 bits each if `narrow` (the d16 forms) and otherwise
- * 32. A store passes zeros for the components that it lacks. */
-void buffer_unpack(const BufferAccess *access, bool narrow, const uint8_t *element, uint32_t components[4]);
-void buffer_pack(const BufferAccess *access, bool narrow, const uint32_t components[4], uint8_t *element);
-
-/* ---- Images: a stand-in that checks lowering, not a texture unit ---- */
 
 typedef enum {
     VARIANT_COMPARE = 1,

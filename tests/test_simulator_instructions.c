@@ -1,7 +1,6 @@
 /* The meanings that are easy to get wrong, each against a value worked out from the manual or by the host. */
 #include "tests/assembled.h"
 
-#include "runtime/resource.h"
 #include "runtime/simulator/wave.h"
 
 #include <float.h>
@@ -209,8 +208,9 @@ static void check_case(Bench *bench, const Case *test, const char *name, unsigne
     MemoryBuffer *data = bench_start(bench, 4);
     bench->memory.invent = memory_hash_word;
     Wave *wave = new_shader(bench, name, bits_low_mask(wave_size - 1));
-    uint32_t descriptor[4];
-    buffer_make_descriptor(descriptor, data->address, (uint32_t)data->size, !bench_is(bench, "gfx1100"));
+    uint32_t raw_floats = bench_is(bench, "gfx1100") ? 0x30016fac : 0x27fac;
+    const uint32_t descriptor[] = {(uint32_t)data->address, (uint32_t)(data->address >> 32),
+                                   (uint32_t)data->size, raw_floats};
     for (unsigned i = 0; i < 4; i++)
         wave_set_sgpr(wave, 8 + i, descriptor[i]);
     for (unsigned lane = 0; lane < wave_size; lane++) {
