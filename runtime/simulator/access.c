@@ -139,9 +139,6 @@ static void export(Wave *wave, const Step *step)
 static void maintain_cache(Wave *wave, const Step *step)
 {
     const Instruction *instruction = step->instruction;
-    OperatingSystem system = wave->group->simulation->program->object->target.system;
-    if (instruction->opcode == M_buffer_wbinvl1_vol && (system == SYSTEM_PAL || system == SYSTEM_MESA))
-        wave_fault(wave, "drops only volatile lines, and a graphics driver need not mark any");
     bool of_unit_cache = false, of_outer_caches = false;
     switch (instruction->opcode) {
     case M_buffer_gl0_inv: of_unit_cache = true; break;

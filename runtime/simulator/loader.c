@@ -178,9 +178,12 @@ void program_map(const Program *program, Memory *memory)
 {
     ARRAY_EACH (i, program->sections) {
         const Region *section = &program->sections.items[i];
-        if (section->size && !section->is_code)
-            memory_add_buffer(memory, section->name, section->address, section->bytes, section->size)
-                ->read_only = !section->is_writable;
+        if (!section->size || section->is_code)
+            continue;
+        if (section->is_writable)
+            memory_add_buffer(memory, section->name, section->address, section->bytes, section->size);
+        else
+            memory_add_constant(memory, section->name, section->address, section->bytes, section->size);
     }
 }
 
