@@ -139,17 +139,24 @@ static void export(Wave *wave, const Step *step)
 static void maintain_cache(Wave *wave, const Step *step)
 {
     const Instruction *instruction = step->instruction;
-    bool of_unit_cache = false, of_outer_caches = false;
+    if (!wave->group->races)
+        return;
+    bool reaches_device = instruction->modifiers & MODIFIER_DLC; /* gfx942's sc1 */
     switch (instruction->opcode) {
-    case M_buffer_gl0_inv: of_unit_cache = true; break;
+    case M_buffer_gl0_inv: races_note_invalidation(wave, CACHE_OF_UNIT); break;
     case M_buffer_gl1_inv:
     case M_buffer_wbinvl1:
-    case M_buffer_wbinvl1_vol: of_outer_caches = true; break;
-    case M_buffer_inv: of_outer_caches = instruction->modifiers & MODIFIER_DLC; break;
-    default: return;
+    case M_buffer_wbinvl1_vol: races_note_invalidation(wave, CACHES_OF_SOME_GROUPS); break;
+    case M_buffer_inv:
+        if (reaches_device)
+            races_note_invalidation(wave, CACHES_OF_SOME_GROUPS);
+        break;
+    case M_buffer_wbl2:
+        if (reaches_device)
+            races_note_write_back(wave);
+        break;
+    default: break;
     }
-    if (wave->group->races)
-        races_note_invalidation(wave, of_unit_cache, of_outer_caches);
 }
 
 /* ---- Planning ---- */

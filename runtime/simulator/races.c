@@ -70,7 +70,8 @@ typedef struct {
     const Clock *visible; /* what it knew when it last invalidated its compute unit's cache */
     Event *event;         /* its latest */
     const Event *last_acquired;
-    Race suspect; /* a race unless its read turns out to start a compare-and-swap loop */
+    uint64_t written_back; /* the ticket of its latest buffer_wbl2 */
+    Race suspect;          /* a race unless its read turns out to start a compare-and-swap loop */
 } Racer;
 
 typedef struct Races {
@@ -120,6 +121,15 @@ static Progress progress_of(const Wave *wave, unsigned in_order)
 static unsigned ordered_within_group(const Wave *wave)
 {
     return wave->family == FAMILY_GFX11 ? 0 : 1 << COUNTER_VM;
+}
+
+/* gfx942's groups need not share a second-level cache, so stores must also have been written back. */
+static Progress progress_for_device(const Racer *racer)
+{
+    Progress progress = progress_of(racer->wave, 0);
+    if (racer->wave->family == FAMILY_GFX942)
+        progress.tickets[COUNTER_VM] = MIN(progress.tickets[COUNTER_VM], racer->written_back);
+    return progress;
 }
 
 static void acquire(Races *races, Racer *racer, const Event *write)
@@ -341,7 +351,7 @@ static void start_event(Races *races, Racer *racer, const MemoryAccess *access)
                             .kind = (uint8_t)access->kind,
                             .known = racer->known,
                             .for_group = progress_of(wave, in_order),
-                            .for_device = progress_of(wave, 0)};
+                            .for_device = progress_for_device(racer)};
 }
 
 void races_check_access(Wave *wave, const MemoryAccess *access)
@@ -402,15 +412,20 @@ void races_note_compare_and_swap(Wave *wave)
     wave->group->races->racers[wave->number].suspect = (Race){0};
 }
 
-void races_note_invalidation(Wave *wave, bool of_unit_cache, bool of_outer_caches)
+void races_note_write_back(Wave *wave)
+{
+    wave->group->races->racers[wave->number].written_back = wave->queues[COUNTER_VM].issued;
+}
+
+void races_note_invalidation(Wave *wave, Cache cache)
 {
     Races *races = wave->group->races;
     Racer *racer = &races->racers[wave->number];
-    if (of_outer_caches && racer->known->has_acquired && !racer->known->has_invalidated) {
+    if (cache == CACHE_OF_UNIT) {
+        racer->visible = racer->known;
+    } else if (racer->known->has_acquired && !racer->known->has_invalidated) {
         Clock *known = copy_clock(races, racer->known);
         known->has_invalidated = true;
         racer->known = known;
     }
-    if (of_unit_cache)
-        racer->visible = racer->known;
 }

@@ -413,8 +413,10 @@ void races_start_group(Group *group, Wave *const *waves, unsigned count);
 void races_meet(Group *group);
 void races_check_access(Wave *wave, const MemoryAccess *access);
 void races_note_compare_and_swap(Wave *wave);
-/* The outer caches are those that the groups of a launch do not all share. */
-void races_note_invalidation(Wave *wave, bool of_unit_cache, bool of_outer_caches);
+void races_note_write_back(Wave *wave);
+/* One compute unit's first level, or whatever else the groups of a launch do not all share. */
+typedef enum { CACHE_OF_UNIT, CACHES_OF_SOME_GROUPS } Cache;
+void races_note_invalidation(Wave *wave, Cache cache);
 
 /* ---- Waits (waits.c) ---- */
 
