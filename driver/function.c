@@ -86,6 +86,19 @@ static MirFunction *select_function(Compilation *compilation, IrFunction *source
     return function;
 }
 
+/* MIR records its limits, so an option that repeats them is no change. */
+static void refuse_late_limits(Compilation *compilation, const MirFunction *function)
+{
+    const Options *options = compilation->options;
+    bool lowers_vgprs = options->vgpr_limit && options->vgpr_limit < function->vgpr_limit;
+    bool lowers_sgprs = options->sgpr_limit && options->sgpr_limit < function->sgpr_limit;
+    if ((lowers_vgprs || lowers_sgprs) && compilation->machine.last_pass_location &&
+        function->form >= FORM_PHYSICAL)
+        diag_fail(compilation->context, DIAG_UNSUPPORTED, compilation->machine.last_pass_location,
+                  "-max-%s comes too late: this code's registers have been allocated",
+                  lowers_vgprs ? "vgprs" : "sgprs");
+}
+
 static void apply_limits(const Options *options, MirFunction *function)
 {
     if (options->vgpr_limit)
@@ -196,6 +209,7 @@ static MirFunction *start_function(Compilation *compilation, uint32_t index)
     }
     MirFunction *function = compilation->machine.functions.items[index];
     c->function_name = mir_symbol(function)->name;
+    refuse_late_limits(compilation, function);
     apply_limits(compilation->options, function);
     verify(compilation, function, DIAG_INVALID);
     if (story_of(compilation)) {

@@ -36,7 +36,6 @@ static void settle_mix(Generator *g)
     bool is_kernel = g->convention == CONVENTION_KERNEL, is_gfx11 = g->target->generation >= GENERATION_GFX11;
     leave_out(g, WITH_SEVERAL_KERNELS, !is_kernel);
     leave_out(g, WITH_DERIVATIVES, g->convention != CONVENTION_PIXEL_SHADER || !is_gfx11);
-    leave_out(g, WITH_RECURSION, convention_is_shader(g->convention) || g->module->code_object_version == 4);
     /* Whether helper lanes take part in these is the compiler's choice. */
     leave_out(g, WITH_CROSS_LANE, has(g, WITH_DERIVATIVES));
     leave_out(g, WITH_EXTERNAL, has(g, WITH_DERIVATIVES));

@@ -85,7 +85,8 @@ class Fuzzer(unittest.TestCase):
         temporary = self.folder / "a b'; touch injected; '"
         temporary.mkdir()
         self.environment["TMPDIR"] = str(temporary)
-        self.assertIn("3 agreed", self.fuzz("--compiler", "minigcn -filetype=obj '{in}' -o {out}", "--count", "3"))
+        command = "minigcn -filetype=obj '{in}' -o {out} && touch {out}.extra"
+        self.assertIn("3 agreed", self.fuzz("--compiler", command, "--count", "3"))
         self.assertEqual(list(self.folder.rglob("*")), [temporary])
 
     def test_a_command_that_cannot_work_is_reported_at_once(self):

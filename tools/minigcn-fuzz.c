@@ -10,6 +10,7 @@
 #include "support/files.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
@@ -215,8 +216,15 @@ static void check_library_flags(const Setup *setup)
 
 static char workspace[4096];
 
+/* A worker that was killed, or the command itself, may have left files there. */
 static void remove_workspace(void)
 {
+    DIR *folder = opendir(workspace);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
     rmdir(workspace);
 }
 

@@ -58,8 +58,9 @@ static const struct {
     {add_export,            3, WITH_EXPORTS},
     {add_call,              8, WITH_CALLS},
     {add_call,             16, WITH_SEVERAL_KERNELS},
-    {add_call,              8, WITH_WEAK},
-    {add_call,              8, WITH_RECURSION},
+    {add_call,             12, WITH_WEAK},
+    {add_call,             12, WITH_EXTERNAL},
+    {add_call,              16, WITH_RECURSION},
     {add_recursive_call,   30, WITH_RECURSION},
 };
 /* clang-format on */

@@ -17,11 +17,13 @@ static IrValue *window_argument(Generator *g, const IrType *type)
     return window->type == type ? window : emit(g, IR_ADDRSPACECAST, type, OPERANDS(window));
 }
 
-static IrValue *any_argument(Generator *g, const IrParameter *parameter)
+/* Only a callee that the interpreter can run may need a waterfall. */
+static IrValue *any_argument(Generator *g, const IrFunction *callee, const IrParameter *parameter)
 {
     if (parameter->type->kind == IR_TYPE_POINTER)
         return window_argument(g, parameter->type);
-    bool is_uniform = parameter->attributes & IR_INREG && (!has(g, WITH_WATERFALLS) || chance(g, 70));
+    bool may_diverge = has(g, WITH_WATERFALLS) && ir_is_defined(callee) && chance(g, 30);
+    bool is_uniform = parameter->attributes & IR_INREG && !may_diverge;
     return pick_without(g, parameter->type, LOOSE | OPEN_NAN | (is_uniform ? DIVERGENT | JOINED : 0));
 }
 
@@ -37,7 +39,7 @@ static IrValue *emit_call(Generator *g, const Callee *callee, IrValue *output, I
         else if (parameter->value == callee->depth)
             arguments[i] = depth;
         else
-            arguments[i] = any_argument(g, parameter);
+            arguments[i] = any_argument(g, function, parameter);
     }
     IrValue *call = emit(g, IR_CALL, function->result.type, function->parameters.count, arguments);
     call->callee = function;

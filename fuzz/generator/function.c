@@ -106,8 +106,18 @@ static CallingConvention any_callable_convention(Generator *g)
 
 /* ---- Work-items ---- */
 
+/* The interpreter follows a helper lane only while it mirrors a live one, which mbcnt would end. So the
+ * number comes from an invented pointer, which lies 4 KiB further on in each lane. */
+static IrValue *lane_number_among_helpers(Generator *g)
+{
+    IrValue *pointer = add_pointer_parameter(g, SPACE_GLOBAL, 0, NULL);
+    return BUILD(g, "(and (lshr (add (ptrtoint:i32 x) #2048) #12) #63)", pointer);
+}
+
 static IrValue *lane_number(Generator *g)
 {
+    if (has(g, WITH_DERIVATIVES))
+        return lane_number_among_helpers(g);
     IrValue *low = build_with(g, "(amdgcn.mbcnt.lo i32#-1 #0)", 0, NULL);
     return g->target->wave_size == 64 ? BUILD(g, "(amdgcn.mbcnt.hi i32#-1 x)", low) : low;
 }
@@ -139,21 +149,12 @@ static IrValue *global_item_number(Generator *g, IrValue *item)
 
 /* ---- Callees ---- */
 
-/* It takes only values, since nothing could say what it does with memory. */
-void declare_callee(Generator *g)
-{
-    g->body = ARENA_NEW(g->arena, Body);
-    IrFunction *function = g->body->function =
-        add_function(g, STRING("external"), any_callable_convention(g));
-    add_values_and_result(g, 20);
-    ARRAY_PUSH(g->arena, g->callees, (Callee){function});
-}
-
-static void add_callees_pointers(Generator *g)
+static void add_callees_pointers(Generator *g, bool has_output)
 {
     if (has(g, WITH_BY_ADDRESS) && chance(g, 40))
         offer(g, add_pointer_parameter(g, SPACE_PRIVATE, IR_SRET, window_type(g)));
-    g->body->output = add_pointer_parameter(g, SPACE_GLOBAL, 0, NULL);
+    if (has_output)
+        g->body->output = add_pointer_parameter(g, SPACE_GLOBAL, 0, NULL);
     if (chance(g, 40)) {
         AddressSpace space =
             has(g, WITH_FLAT) ? SPACE_FLAT : ONE_OF(g, AddressSpace, SPACE_GLOBAL, SPACE_PRIVATE);
@@ -161,6 +162,17 @@ static void add_callees_pointers(Generator *g)
     }
     if (has(g, WITH_BY_ADDRESS) && chance(g, 60))
         offer(g, add_pointer_parameter(g, SPACE_PRIVATE, IR_BYVAL, window_type(g)));
+}
+
+/* The runtime invents its results, and checks its arguments. */
+void declare_callee(Generator *g)
+{
+    g->body = ARENA_NEW(g->arena, Body);
+    IrFunction *function = g->body->function =
+        add_function(g, STRING("external"), any_callable_convention(g));
+    add_callees_pointers(g, false);
+    add_values_and_result(g, 20);
+    ARRAY_PUSH(g->arena, g->callees, (Callee){function});
 }
 
 void add_callee(Generator *g, unsigned size)
@@ -176,7 +188,7 @@ void add_callee(Generator *g, unsigned size)
     /* Among helper lanes, a callee can compute a result or write memory, but not both. */
     bool is_pure = has(g, WITH_DERIVATIVES) && chance(g, 60);
     if (!has(g, WITH_DERIVATIVES))
-        add_callees_pointers(g);
+        add_callees_pointers(g, true);
     else if (!is_pure)
         body->output = add_pointer_parameter(g, SPACE_GLOBAL, 0, NULL);
     if (has(g, WITH_RECURSION) && chance(g, 75))

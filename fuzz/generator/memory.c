@@ -142,6 +142,9 @@ void open_window(Generator *g, IrValue *window)
 /* How many windows lie before the one that is used. The frames of all calls must fit the stack together. */
 static uint32_t any_padding(Generator *g)
 {
+    /* Compilers allow a fixed amount for callees whose stack they cannot sum. */
+    if (!g->body->global_item && (has(g, WITH_RECURSION) || has(g, WITH_WEAK)))
+        return 0;
     if (!has(g, WITH_FAR_DATA))
         return chance(g, 85) ? 0 : ONE_OF(g, uint32_t, 1, 63, 70);
     if (has(g, WITH_CALLS))

@@ -1,7 +1,7 @@
 /* Buffer and image accesses, and exports. Their descriptors and scalar offsets must be in SGPRs, and here
  * they often are not: some are uniform but made by the vector unit, and some differ between lanes. */
-#include "runtime/resource.h"
 #include "fuzz/generator/generator.h"
+#include "runtime/interpreter/buffer_descriptor.h"
 
 /* A number from 0 to 3 for a scalar operand. */
 static IrValue *any_scalar_choice(Generator *g)
@@ -37,9 +37,9 @@ static IrValue *with_word(Generator *g, IrValue *descriptor, uint32_t index, IrV
 static IrValue *buffer_descriptor(Generator *g, IrValue *base, uint32_t stride, uint32_t format,
                                   bool is_pointer)
 {
-    uint32_t words[4];
-    buffer_make_descriptor(words, 0, ONE_OF(g, uint32_t, 1 << 20, 1 << 20, 1 << 20, 1024, 40, 0),
-                           g->target->generation == GENERATION_GFX9);
+    uint32_t size = ONE_OF(g, uint32_t, 1 << 20, 1 << 20, 1 << 20, 1024, 40, 0), words[4];
+    Uint128 encoded = buffer_view_encode(0, 0, size, g->target->generation == GENERATION_GFX9);
+    memcpy(words, &encoded, sizeof words);
     if (format)
         words[3] = (words[3] & ~(63u << 12)) | format << 12;
     base = emit_offset(g, base, BUILD(g, "(shl x #2)", any_scalar_choice(g)));

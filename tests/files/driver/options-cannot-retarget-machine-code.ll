@@ -7,6 +7,8 @@
 ; RUN: refused cumode -mattr=+cumode early.mir
 ; RUN: refused 'code object version' -amdhsa-code-object-version=4 done.mir
 ; RUN: not minigcn -mattr=+wavefrontsize64 early.mir
+; RUN: not minigcn -max-vgprs=8 done.mir 2>&1 | grep 'comes too late'
+; RUN: minigcn -max-vgprs=8 -filetype=mir early.mir | minigcn -max-vgprs=8 | grep v_rcp_f32
 ;
 ; So has an object that is lifted.
 ; RUN: minigcn -filetype=obj done.mir -o done.o
