@@ -1,4 +1,7 @@
 /* Reading IR: the forms that people have, the errors that they get, the limits, and printing it back. */
+#include "frontend/decimal.h"
+#include "frontend/parse.h"
+#include "ir/passes.h"
 #include "support/array.h"
 #include "tests/compiled.h"
 
@@ -280,6 +283,90 @@ static void the_printer_loses_nothing(void **state)
     globfree(&files);
 }
 
+static void assert_read_as_by_strtod(const char *digits, int power)
+{
+    char text[1024];
+    snprintf(text, sizeof text, "%se%d", digits, power);
+    double wanted = strtod(text, NULL);
+    uint64_t bits = decimal_to_double(string_from(digits), power);
+    if (memcmp(&bits, &wanted, sizeof bits) != 0)
+        fail_msg("%s is read as 0x%llx, not as %a", text, (unsigned long long)bits, wanted);
+}
+
+static void decimal_literals_are_rounded_to_nearest(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *digits;
+        int power;
+    } edges[] = {
+        {"000", 5},
+        {"9007199254740993", 0},
+        {"9007199254740995", 0},
+        {"17976931348623158", 292},
+        {"17976931348623159", 292},
+        {"24703282292062327", -340},
+        {"24703282292062328", -340},
+        {"22250738585072011", -324},
+        {"1", 400},
+        {"1", -400},
+    };
+    for (size_t i = 0; i < COUNT_OF(edges); i++)
+        assert_read_as_by_strtod(edges[i].digits, edges[i].power);
+
+    char digits[1000];
+    snprintf(digits, sizeof digits, "9007199254740993%0900d", 1); /* a tie but for its last digit */
+    assert_read_as_by_strtod(digits, -900);
+    uint64_t seed = 1;
+    for (int round = 0; round < 5000; round++) {
+        int length = round % 50 ? 1 + round % 23 : 900;
+        for (int i = 0; i < length; i++) {
+            seed = seed * 6364136223846793005U + 1442695040888963407U;
+            digits[i] = (char)('0' + (seed >> 33) % 10);
+        }
+        digits[length] = 0;
+        assert_read_as_by_strtod(digits, (int)((seed >> 20) % 680) - 340 - length);
+    }
+}
+
+static void check_promises(Context *c, const char *source)
+{
+    const IrModule *module = frontend_parse_with_promises(c, string_from(source));
+    ir_verify(c, module);
+    const IrFunction *function = module->functions.items[0];
+    assert_int_equal(function->result.promise->excluded_classes, 0x023);
+    const IrPromise *pointer = function->parameters.items[0].promise;
+    assert_true(pointer->is_nonnull && !pointer->is_defined);
+    assert_int_equal(pointer->align, 8);
+    assert_int_equal(pointer->dereferenceable, 24);
+
+    const IrValue *load = function->blocks.items[0]->first, *argument = load->next, *call = argument->next;
+    const IrPromise *loaded = ir_promise_of(module, load);
+    assert_true(loaded->is_defined && loaded->ranges.count == 2);
+    assert_true(loaded->ranges.items[1].low == 0xfe && loaded->ranges.items[1].high == 0xff);
+    assert_ptr_equal(call->operands[0], argument);
+    assert_ptr_equal(argument->operands[0], load);
+    assert_true(ir_promise_of(module, argument)->ranges.items[0].high == 3);
+    assert_true(ir_promise_of(module, call)->is_defined && call->callee->is_pure);
+    const IrValue *assumption = call->next;
+    assert_ptr_equal(assumption->operands[0], call);
+    assert_true(ir_promise_of(module, assumption)->ranges.items[0].low == 1);
+}
+
+static void promises_are_kept_for_the_checker(void **state)
+{
+    (void)state;
+    char source[] = "define nofpclass(nan nzero) float @f(ptr nonnull align 8 dereferenceable(24) %p) {\n"
+                    "%x = load i8, ptr %p, !range !{i8 0, i8 4, i8 -2, i8 -1}, !noundef !{}\n"
+                    "%c = call noundef i1 @g(i8 range(i8 0, 3) %x) memory(argmem: read)\n"
+                    "call void @llvm.assume(i1 %c)\nret float 0.0\n}\ndeclare i1 @g(i8)";
+    Context *c = context_new();
+    if (setjmp(c->diagnostic.unwind))
+        fail_msg("%s", c->diagnostic.message);
+    check_promises(c, source);
+    context_free(c);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,6 +381,8 @@ int main(void)
         cmocka_unit_test(names_that_are_alike_stay_apart),
         cmocka_unit_test(every_prefix_of_a_file_compiles_or_is_refused),
         cmocka_unit_test(the_printer_loses_nothing),
+        cmocka_unit_test(decimal_literals_are_rounded_to_nearest),
+        cmocka_unit_test(promises_are_kept_for_the_checker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
