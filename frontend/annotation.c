@@ -4,7 +4,7 @@
 
 /* ---- Names ---- */
 
-const IrAnnotation *parser_find_annotation(Parser *p, IrPlace place, String name, Location location)
+static const IrAnnotation *search_table(Parser *p, IrPlace place, String name, Location location)
 {
     const IrAnnotation *row = ir_find_annotation(place, name);
     if (row && row->field == IR_REFUSED)
@@ -16,12 +16,26 @@ const IrAnnotation *parser_find_annotation(Parser *p, IrPlace place, String name
     return row;
 }
 
+/* A few names make up most searches, so the answers are remembered. */
+const IrAnnotation *parser_find_annotation(Parser *p, IrPlace place, const Token *name)
+{
+    String text = name->text;
+    uint64_t key = name->head + text.length * IR_PLACE_COUNT + place;
+    RecentAnnotation *recent = &p->recent_annotations[lexer_hash(key, ANNOTATION_CACHE_BITS)];
+    bool is_known = recent->head == name->head && recent->place == place &&
+                    recent->name.length == text.length &&
+                    (text.length <= sizeof name->head || string_equal(recent->name, text));
+    if (!is_known)
+        *recent = (RecentAnnotation){text, name->head, place, search_table(p, place, text, name->location)};
+    return recent->row;
+}
+
 const IrAnnotation *parser_accept_keyword(Parser *p, IrPlace place)
 {
     const Token *token = &p->lexer.token;
     if (token->kind != TOKEN_WORD)
         return NULL;
-    const IrAnnotation *row = parser_find_annotation(p, place, token->text, token->location);
+    const IrAnnotation *row = parser_find_annotation(p, place, token);
     if (row)
         lexer_next(&p->lexer);
     return row;
@@ -231,7 +245,7 @@ static bool read_string_value(Parser *p, Attribute *attribute)
 Attribute parse_string_attribute(Parser *p, IrPlace place)
 {
     Token name = lexer_take(&p->lexer, TOKEN_STRING, "an attribute");
-    Attribute attribute = {parser_find_annotation(p, place, name.text, name.location)};
+    Attribute attribute = {parser_find_annotation(p, place, &name)};
     if (lexer_accept(&p->lexer, '='))
         attribute.text = lexer_take(&p->lexer, TOKEN_STRING, "an attribute's value in quotes").text;
     if (attribute.row && !read_string_value(p, &attribute))

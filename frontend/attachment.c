@@ -29,7 +29,7 @@ void parse_attachment(Parser *p, MetadataUse use)
     if (kind.kind != TOKEN_METADATA || !kind.text.length || kind.number != NO_NUMBER)
         lexer_fail_expected(&p->lexer, "a metadata attachment such as !dbg");
     lexer_next(&p->lexer);
-    use.row = parser_find_annotation(p, IR_PLACE_ATTACHMENT, kind.text, kind.location);
+    use.row = parser_find_annotation(p, IR_PLACE_ATTACHMENT, &kind);
     use.node = p->lexer.token.location;
     parser_skip_node(p);
     if (!use.row || !concerns(p, use.row, &use))
@@ -42,7 +42,7 @@ void parse_attachment(Parser *p, MetadataUse use)
 
 void parser_note_named_metadata(Parser *p, const Token *name)
 {
-    const IrAnnotation *row = parser_find_annotation(p, IR_PLACE_NAMED, name->text, name->location);
+    const IrAnnotation *row = parser_find_annotation(p, IR_PLACE_NAMED, name);
     if (row && row->field != IR_DROPPED)
         ARRAY_PUSH(&p->c->module, p->metadata_uses, (MetadataUse){row, p->lexer.token.location});
 }
@@ -143,7 +143,8 @@ static void store_code_object_version(Parser *p, const Tuple *flag)
 static void store_module_flag(Parser *p, Tuple flag)
 {
     String name = parser_string_member(p, &flag, 1);
-    flag.row = parser_find_annotation(p, IR_PLACE_FLAG, name, flag.members.items[1]);
+    Token token = {TOKEN_STRING, flag.members.items[1], name, lexer_head(name)};
+    flag.row = parser_find_annotation(p, IR_PLACE_FLAG, &token);
     if (!flag.row)
         return;
     if (flag.row->field == IR_FIELD_CODE_OBJECT_VERSION)

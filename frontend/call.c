@@ -198,7 +198,7 @@ IrValue *parse_call(Parser *p, Location location)
     Call call = {.convention = parse_convention(p), .predicate = -1, .align = LIMIT_ALIGNMENT};
     IrParameter result = {0};
     parse_result_attributes(p, &result);
-    parse_address_space(p);
+    parse_code_address_space(p);
     p->at_callee_type = true;
     const IrType *type = parse_type_or_void(p);
     p->at_callee_type = false;

@@ -172,7 +172,7 @@ static uint8_t parse_scope(Parser *p)
     lexer_expect(&p->lexer, '(');
     Token token = lexer_take(&p->lexer, TOKEN_STRING, "a scope's name");
     lexer_expect(&p->lexer, ')');
-    const IrAnnotation *scope = parser_find_annotation(p, IR_PLACE_SCOPE, token.text, token.location);
+    const IrAnnotation *scope = parser_find_annotation(p, IR_PLACE_SCOPE, &token);
     if (!scope)
         diag_fail(p->c, DIAG_UNSUPPORTED, token.location, "the synchronization scope '%.*s'",
                   STRING_ARGUMENTS(token.text));

@@ -156,9 +156,7 @@ static void skip_intrinsic_signature(Parser *p)
 static void parse_header_end(Parser *p, IrFunction *function)
 {
     parser_accept_keyword(p, IR_PLACE_ADDRESS);
-    Location location = p->lexer.token.location;
-    if (parse_address_space(p) != SPACE_FLAT && function)
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a function outside address space 0");
+    parse_code_address_space(p);
     parse_function_attributes(p, function);
     if (p->lexer.token.kind == TOKEN_WORD)
         parse_function_suffixes(p, function ? function : &(IrFunction){0});

@@ -127,6 +127,14 @@ typedef struct {
     uint32_t operand;
 } Hole;
 
+typedef struct {
+    String name;
+    uint64_t head;
+    IrPlace place;
+    const IrAnnotation *row;
+} RecentAnnotation;
+
+enum { ANNOTATION_CACHE_BITS = 6 };
 enum { NUMBER_CACHE_BITS = 8, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6, FORM_BITS = 8, MAX_HOLES = 4 };
 
 /* It lives in the module arena, as do its tables. The scratch arena is reset after each function. */
@@ -149,6 +157,7 @@ struct Parser {
     Token data_layout;
     Phrase vector_types[1 << PHRASE_BITS], numbers[1 << NUMBER_CACHE_BITS];
     Form *forms[1 << FORM_BITS];
+    RecentAnnotation recent_annotations[1 << ANNOTATION_CACHE_BITS];
     Symbol *recent_symbols[1 << SYMBOL_CACHE_BITS];
 
     IrFunction *function;
@@ -175,6 +184,8 @@ void parser_skip_type(Parser *p);
 bool parser_has_address_space(uint64_t space);
 /* Reads "addrspace(N)" if it is there. */
 AddressSpace parse_address_space(Parser *p);
+/* The same for a function or a call, whose space must be the flat one. */
+void parse_code_address_space(Parser *p);
 void parse_type_definition(Parser *p);
 /* Refuses a type that is past a limit. */
 const IrType *parser_check_type(Parser *p, const IrType *type, Location location);
@@ -239,7 +250,7 @@ void parser_end_locals(Parser *p);
 
 /* annotation.c */
 /* NULL if the name has no row and may be ignored. Fails if it is refused. */
-const IrAnnotation *parser_find_annotation(Parser *p, IrPlace place, String name, Location location);
+const IrAnnotation *parser_find_annotation(Parser *p, IrPlace place, const Token *name);
 /* NULL, with nothing read, unless the token is a keyword of that place. */
 const IrAnnotation *parser_accept_keyword(Parser *p, IrPlace place);
 void parse_keyword_value(Parser *p, const IrAnnotation *row, KeywordValue *value);

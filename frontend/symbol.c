@@ -50,7 +50,7 @@ const IrAnnotation *parser_find_reserved_name(Parser *p, const Token *name)
 {
     if (!string_starts_with(name->text, STRING("llvm.")))
         return NULL;
-    return parser_find_annotation(p, IR_PLACE_RESERVED, name->text, name->location);
+    return parser_find_annotation(p, IR_PLACE_RESERVED, name);
 }
 
 Symbol *parser_define_symbol(Parser *p, const Token *name)

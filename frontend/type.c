@@ -58,6 +58,13 @@ AddressSpace parse_address_space(Parser *p)
     return (AddressSpace)space;
 }
 
+void parse_code_address_space(Parser *p)
+{
+    Location location = p->lexer.token.location;
+    if (parse_address_space(p) != SPACE_FLAT)
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a function outside address space 0");
+}
+
 /* %"0" is a name and %0 a number, so the key of a number keeps its sigil, which lies before it in the source.
  */
 static String type_key(const Token *name)

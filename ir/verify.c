@@ -369,6 +369,9 @@ static void verify_instruction(const Verifier *v, const IrValue *value)
         }
     }
     verify_size(v, value->type, value->location);
+    if ((value->flags & IR_FAST_MATH) && value->op != IR_FCMP)
+        require(v, value, holds_floats(value->type) || ir_type_is_aggregate(value->type),
+                "can have fast-math flags only if it gives floats");
     if (value->op == IR_PHI)
         verify_phi(v, value);
     else

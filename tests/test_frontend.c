@@ -289,7 +289,9 @@ static void assert_read_as_by_strtod(const char *digits, int power)
     snprintf(text, sizeof text, "%se%d", digits, power);
     double wanted = strtod(text, NULL);
     uint64_t bits = decimal_to_double(string_from(digits), power);
-    if (memcmp(&bits, &wanted, sizeof bits) != 0)
+    uint64_t wanted_bits;
+    memcpy(&wanted_bits, &wanted, sizeof wanted_bits);
+    if (bits != wanted_bits)
         fail_msg("%s is read as 0x%llx, not as %a", text, (unsigned long long)bits, wanted);
 }
 
