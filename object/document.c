@@ -114,6 +114,33 @@ Document *document_read(Arena *arena, String bytes)
     return !bytes.length && document->value.kind == PACK_MAP ? document : NULL;
 }
 
+static bool is_listed(PackItem key, const char *const *names)
+{
+    while (*names && !string_equal(key.string, string_from(*names)))
+        names++;
+    return *names;
+}
+
+void document_merge(Document *into, const Document *from, const char *const *joined)
+{
+    if (into->value.kind != from->value.kind)
+        return;
+    bool is_joined = is_listed(into->key, joined);
+    ARRAY_EACH (i, from->parts) {
+        const Document *part = from->parts.items[i];
+        uint32_t count = into->parts.count;
+        Document *same = NULL;
+        if (from->value.kind == PACK_MAP)
+            same = part_with_key(into, part->key);
+        else
+            same = is_joined || i >= count ? add_part(into) : into->parts.items[i];
+        if (into->parts.count > count)
+            *same = *part;
+        else
+            document_merge(same, part, joined);
+    }
+}
+
 static int compare_keys(const void *first, const void *second)
 {
     const PackItem *a = &(*(Document *const *)first)->key, *b = &(*(Document *const *)second)->key;

@@ -8,6 +8,8 @@ typedef struct Document Document;
 /* No bytes give an empty map. NULL unless they are one map, of the kinds and the depth that message_pack.h
  * knows. */
 Document *document_read(Arena *arena, String bytes);
+/* Adds what `into` lacks. The arrays whose keys are listed, up to a NULL, are joined end to end. */
+void document_merge(Document *into, const Document *from, const char *const *joined);
 /* With each map's keys in order, as LLVM writes them. */
 void document_write(Text *out, Document *document);
 

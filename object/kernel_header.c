@@ -4,6 +4,7 @@
 #include "object/metadata.h"
 #include "support/bits.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -95,4 +96,10 @@ bool kernel_header_read(const uint8_t *bytes, uint8_t descriptor[DESCRIPTOR_SIZE
     /* A header does not say where the accumulators start, so none of the VGPRs is one. */
     descriptor_set(descriptor, DESCRIPTOR_ACCUMULATOR_START, MIN(MAX(header.vgpr_count, 1U) - 1, 255) / 4);
     return true;
+}
+
+uint32_t kernel_header_arguments_align(const uint8_t *bytes)
+{
+    enum { MOST_ALIGN = 24 };
+    return 1U << MIN(bytes[offsetof(KernelHeader, arguments_align)], MOST_ALIGN);
 }

@@ -14,3 +14,5 @@ static inline bool symbol_has_header(const Target *target, const Symbol *symbol)
 void kernel_header_build(const Target *target, const Symbol *symbol, uint8_t bytes[KERNEL_HEADER_SIZE]);
 /* Gives the descriptor that says the same. False if the bytes are no header whose code follows it. */
 bool kernel_header_read(const uint8_t *bytes, uint8_t descriptor[DESCRIPTOR_SIZE]);
+/* In bytes. A descriptor does not say this. */
+uint32_t kernel_header_arguments_align(const uint8_t *bytes);

@@ -62,7 +62,7 @@ static void put_argument(Text *out, const KernelArgument *argument, const char *
     put_flag(&map, STRING(".is_volatile"), argument->is_volatile);
     put_string(&map, STRING(".name"), argument->name);
     put_number(&map, STRING(".offset"), argument->offset);
-    if (is_shared)
+    if (is_shared || argument->space == SPACE_LDS)
         put_number(&map, STRING(".pointee_align"), MAX(argument->pointee_align, 1));
     put_number(&map, STRING(".size"), argument->size);
     put_string(&map, STRING(".type_name"), argument->type_name);

@@ -115,6 +115,8 @@ static void describe_shader(const Pipeline *pipeline, const Symbol *shader)
     set_string(stage, ".entry_point_symbol", shader->name);
     set_number(stage, ".scratch_memory_size", bits_align(shader->resources.stack_size, STACK_ALIGNMENT));
     set_register_counts(pipeline, stage, &shader->resources);
+    if (target_has(pipeline->target, FEATURE_ACCUMULATORS))
+        set_number(stage, ".agpr_count", 0);
     set_hardware_state(pipeline, shader);
 }
 
@@ -205,8 +207,9 @@ static void read_shader(const Target *target, String pipeline, unsigned stage, S
         .pixel_inputs_enabled = read_pixel_inputs(pack_find(graphics, ".spi_ps_input_ena")),
         .pixel_inputs_allocated = read_pixel_inputs(pack_find(graphics, ".spi_ps_input_addr")),
         .lds_size = number_of(map, ".lds_size"),
-        .states_lds = pack_find(map, ".lds_size").length != 0,
     };
+    if (pack_find(map, ".ieee_mode").length)
+        settings->ieee_mode = number_of(map, ".ieee_mode") ? MODE_BIT_ON : MODE_BIT_OFF;
     String registers = pack_find(pipeline, ".registers");
     for (uint64_t count = pack_take(&registers).number; count && registers.length; count--) {
         uint32_t address = (uint32_t)pack_take(&registers).number * 4;
@@ -215,10 +218,24 @@ static void read_shader(const Target *target, String pipeline, unsigned stage, S
     }
 }
 
+static String pipeline_of(const ObjectFile *object)
+{
+    String pipelines = pack_find(object->metadata, "amdpal.pipelines");
+    pack_take(&pipelines);
+    return pipelines;
+}
+
+String pal_read_library(const ObjectFile *object, ShaderSettings *settings)
+{
+    String pipeline = pipeline_of(object);
+    String map = pack_find(pack_find(pipeline, ".hardware_stages"), shader_stages[STAGE_COMPUTE].name);
+    read_shader(&object->target, pipeline, STAGE_COMPUTE, map, settings);
+    return pack_find(pipeline, ".shader_functions");
+}
+
 bool pal_find_shader(const ObjectFile *object, String name, ShaderSettings *settings)
 {
-    String pipeline = pack_find(object->metadata, "amdpal.pipelines");
-    pack_take(&pipeline);
+    String pipeline = pipeline_of(object);
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++) {
         String map = pack_find(pack_find(pipeline, ".hardware_stages"), shader_stages[stage].name);
         String symbol = pack_find(map, ".entry_point_symbol");

@@ -2,6 +2,7 @@
  * bounded by the file's size whatever they say. */
 #include "object/reader.h"
 
+#include "object/document.h"
 #include "object/elf.h"
 #include "support/bits.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     IndexArray loaded;            /* the sections that take room, in order of address */
     uint32_t symbol_table;        /* the section that the object's symbols come from */
     const ObjectSymbol **by_name; /* made when a relocation uses another table */
+    ARRAY(String) notes;          /* of metadata */
     uint64_t name_budget;         /* names may overlap, and so be far longer in all than the file */
 } Reader;
 
@@ -144,9 +146,27 @@ static void read_notes(Reader *reader, const ObjectSection *section)
         const char *bytes = (const char *)section->bytes;
         if (note.n_type == ELF_NOTE_METADATA &&
             string_equal((String){bytes + owner, note.n_namesz}, STRING("AMDGPU\0")))
-            reader->object->metadata = (String){bytes + contents, note.n_descsz};
+            ARRAY_PUSH(&reader->c->module, reader->notes, (String){bytes + contents, note.n_descsz});
         at = contents + bits_align(note.n_descsz, 4);
     }
+}
+
+/* A linker keeps the note of each object that it joins. */
+static String merge_notes(const Reader *reader)
+{
+    static const char *const joined[] = {"amdhsa.kernels", "amdhsa.printf", NULL};
+    if (reader->notes.count <= 1)
+        return reader->notes.count ? reader->notes.items[0] : (String){0};
+    Arena *arena = &reader->c->module;
+    Document *all = document_read(arena, (String){0});
+    ARRAY_EACH (i, reader->notes) {
+        const Document *note = document_read(arena, reader->notes.items[i]);
+        require(reader, note, "its notes of metadata cannot be merged");
+        document_merge(all, note, joined);
+    }
+    Text merged = {.arena = arena};
+    document_write(&merged, all);
+    return text_view(&merged);
 }
 
 /* ---- Symbols ---- */
@@ -319,6 +339,7 @@ const ObjectFile *object_read(Context *c, String file)
         else if (reader.headers[i].sh_type == SHT_REL || reader.headers[i].sh_type == SHT_RELA)
             read_relocations(&reader, i);
     }
+    object->metadata = merge_notes(&reader);
     if (object->relocations.count)
         qsort(object->relocations.items, object->relocations.count, sizeof(ObjectRelocation), compare_places);
     return object;

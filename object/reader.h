@@ -48,7 +48,7 @@ typedef struct {
     ARRAY(ObjectSection) sections;
     ARRAY(ObjectSymbol) symbols;         /* the first is a nameless placeholder */
     ARRAY(ObjectRelocation) relocations; /* in order of address */
-    String metadata;                     /* the MessagePack note of HSA or PAL; empty if there is none */
+    String metadata;                     /* the MessagePack notes of HSA or PAL, as one; may be empty */
 } ObjectFile;
 
 bool object_is_elf(String file);
@@ -76,10 +76,12 @@ typedef struct {
     uint32_t vgpr_count;   /* may be rounded up to the hardware's unit */
     uint32_t scratch_size; /* bytes a lane; may be rounded up too */
     uint32_t pixel_inputs_enabled, pixel_inputs_allocated;
-    uint32_t lds_size; /* rounded up */
-    bool states_lds;   /* otherwise only the driver knows */
-    uint32_t rsrc1;    /* 0 if it does not say */
+    uint32_t lds_size;     /* rounded up; 0 where only the driver knows */
+    ModeBit ieee_mode;     /* if PAL states it in place of RSRC1 */
+    uint32_t rsrc1, rsrc2; /* 0 if it does not say */
 } ShaderSettings;
 
 /* False if the object says nothing about that function. */
 bool object_find_shader(const ObjectFile *object, const ObjectSymbol *function, ShaderSettings *settings);
+/* Returns PAL's map of the functions that a driver may call. They run with the compute stage's `settings`. */
+String pal_read_library(const ObjectFile *object, ShaderSettings *settings);

@@ -49,21 +49,31 @@ static uint32_t blocks_of(uint32_t size, uint32_t block)
 
 void shader_resource_words(const Target *target, const Symbol *function, uint32_t rsrc[2])
 {
-    enum { MEMORY_ORDERED_GRAPHICS = 1 << 25, MEMORY_ORDERED_VERTEX = 1 << 27, MODE_BITS = 0xbff000 };
+    enum {
+        MEMORY_ORDERED_GRAPHICS = 1 << 25,
+        MEMORY_ORDERED_VERTEX = 1 << 27,
+        GEOMETRY_WGP_MODE = 1 << 27,
+        MODE_BITS = 0xbff000
+    };
     uint8_t descriptor[DESCRIPTOR_SIZE];
     unsigned stage = shader_stage_of(function);
     descriptor_build(target, function, descriptor);
     memcpy(rsrc, descriptor + DESCRIPTOR_RSRC1_OFFSET, 2 * sizeof *rsrc);
+    rsrc[1] |= function->lifted_rsrc2;
     if (stage == STAGE_COMPUTE) {
-        rsrc[1] &= ~((uint32_t)COMPUTE_LDS_MASK << COMPUTE_LDS_POSITION); /* a lifted kernel has it */
+        rsrc[1] &= ~((uint32_t)COMPUTE_LDS_MASK << COMPUTE_LDS_POSITION); /* a lifted word has it */
         rsrc[1] |= blocks_of(function->lds_size, LDS_BLOCK) << COMPUTE_LDS_POSITION;
         return;
     }
     rsrc[0] &= RSRC1_REGISTER_COUNTS | MODE_BITS;
     if (target_has(target, FEATURE_WAVE32))
         rsrc[0] |= stage == STAGE_VERTEX ? MEMORY_ORDERED_VERTEX : MEMORY_ORDERED_GRAPHICS;
-    if (stage == STAGE_PIXEL)
+    if (stage == STAGE_GEOMETRY && descriptor_get(descriptor, DESCRIPTOR_WGP_MODE))
+        rsrc[0] |= GEOMETRY_WGP_MODE;
+    if (stage == STAGE_PIXEL) {
+        rsrc[1] &= ~((uint32_t)PIXEL_LDS_MASK << PIXEL_LDS_POSITION);
         rsrc[1] |= blocks_of(function->lds_size, pixel_lds_block(target)) << PIXEL_LDS_POSITION;
+    }
 }
 
 unsigned shader_settings(const Target *target, const Symbol *function, Setting settings[MAX_SETTINGS])
@@ -103,7 +113,7 @@ String shader_register_list(Arena *arena, const Target *target, const SymbolArra
 
 static void read_second_word(const Target *target, unsigned stage, uint32_t rsrc2, ShaderSettings *settings)
 {
-    settings->states_lds = stage == STAGE_COMPUTE || stage == STAGE_PIXEL;
+    settings->rsrc2 = rsrc2;
     if (stage == STAGE_COMPUTE)
         settings->lds_size = (rsrc2 >> COMPUTE_LDS_POSITION & COMPUTE_LDS_MASK) * LDS_BLOCK;
     if (stage == STAGE_PIXEL)

@@ -142,7 +142,8 @@ typedef struct {
     Resources resources; /* its own after allocation, and with its callees' once the module is finished */
     uint32_t lds_size;   /* entry points, and the functions that a PAL driver calls */
     uint32_t pixel_inputs_enabled, pixel_inputs_allocated; /* SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR */
-    Kernel *kernel;                                        /* NULL unless it is a kernel */
+    uint32_t lifted_rsrc2; /* of a shader from an object, whose inputs nothing else here expresses */
+    Kernel *kernel;        /* NULL unless it is a kernel */
 
     String assembly; /* its instructions, once they are printed */
 

@@ -236,6 +236,17 @@ static void fill_blocks(Code *code)
     mir_relink(function);
 }
 
+/* The hardware writes a shader's inputs whether or not the code reads them, so it keeps the registers that it
+ * had. */
+static void keep_input_registers(MirFunction *function)
+{
+    const Resources *had = &mir_symbol(function)->resources;
+    if (had->sgpr_count)
+        ARRAY_PUSH(function->arena, function->live_ins, operand_physical(REG_SGPR0 + had->sgpr_count - 1, 1));
+    if (had->vgpr_count)
+        ARRAY_PUSH(function->arena, function->live_ins, operand_physical(REG_VGPR0 + had->vgpr_count - 1, 1));
+}
+
 MirFunction *lift_function(Lifter *lifter, Arena *arena, const Piece *piece, const uint8_t **sizes)
 {
     MirFunction *function = mir_new_function(arena, lifter->module, piece->symbol);
@@ -257,6 +268,8 @@ MirFunction *lift_function(Lifter *lifter, Arena *arena, const Piece *piece, con
     lift_relocations(&code);
     find_blocks(&code);
     fill_blocks(&code);
+    if (convention_is_shader(symbol->convention))
+        keep_input_registers(function);
     *sizes = code.sizes;
     return function;
 }

@@ -65,12 +65,13 @@ static KernelArgument lift_argument(String map)
         .is_pipe = number_of(map, ".is_pipe"),
     };
     String space = string_at(pack_find(map, ".address_space"));
-    argument.space = SPACE_BUFFER; /* which has no name */
+    if (argument.pointee_align)
+        argument.space = SPACE_LDS;
+    else if (argument.kind == ARGUMENT_GLOBAL_BUFFER)
+        argument.space = SPACE_BUFFER; /* which has no name */
     for (size_t i = 0; space.length && i < COUNT_OF(metadata_spaces); i++)
         if (string_equal(space, string_from(metadata_spaces[i])))
             argument.space = (uint8_t)i;
-    if (argument.kind != ARGUMENT_GLOBAL_BUFFER && argument.kind != ARGUMENT_DYNAMIC_SHARED_POINTER)
-        argument.space = 0;
     return argument;
 }
 
@@ -127,6 +128,13 @@ static void lift_metadata(Lifter *lifter, const NameTable *functions)
         ARRAY_PUSH(arena, lifter->module->front_end.printf_formats, pack_take(&list).string);
 }
 
+static void lift_mode(const ShaderSettings *settings, Symbol *symbol)
+{
+    symbol->ieee_mode = settings->ieee_mode;
+    if (settings->rsrc1 & ~(uint32_t)RSRC1_REGISTER_COUNTS) /* llc gives Mesa no mode for a graphics stage */
+        descriptor_recover_mode(settings->rsrc1, symbol);
+}
+
 /* Lifting keeps the whole note as the front end's part, less what the back end works out again. */
 static void lift_pipeline(Lifter *lifter, const NameTable *functions)
 {
@@ -136,14 +144,14 @@ static void lift_pipeline(Lifter *lifter, const NameTable *functions)
     else if (!lifter->tolerant)
         diag_fail(lifter->c, DIAG_UNSUPPORTED, NO_LOCATION,
                   "PAL's metadata holds a kind of value that is not supported");
-    String pipeline = pack_find(metadata, "amdpal.pipelines");
-    pack_take(&pipeline);
-    String list = pack_find(pipeline, ".shader_functions");
+    ShaderSettings settings;
+    String list = pal_read_library(lifter->object, &settings);
     for (uint64_t count = pack_take(&list).number; count && list.length; count--, pack_skip(&list)) {
         Symbol *symbol = names_find(functions, pack_take(&list).string);
         if (!symbol)
             continue;
         symbol->convention = CONVENTION_GFX;
+        lift_mode(&settings, symbol);
         symbol->lds_size = MIN(number_of(list, ".lds_size"), MAX_LIFTED_LDS);
         symbol->resources.stack_size = number_of(list, ".stack_frame_size_in_bytes");
     }
@@ -153,6 +161,7 @@ static void lift_pipeline(Lifter *lifter, const NameTable *functions)
 static void lift_header(Lifter *lifter, Piece *piece, Symbol *symbol, const uint8_t *descriptor)
 {
     lift_descriptor(lifter, symbol, descriptor);
+    symbol->kernel->arguments_align = kernel_header_arguments_align(symbol->bytes);
     symbol->bytes += KERNEL_HEADER_SIZE;
     symbol->size -= KERNEL_HEADER_SIZE;
     piece->code_offset = KERNEL_HEADER_SIZE;
@@ -162,17 +171,23 @@ static void lift_header(Lifter *lifter, Piece *piece, Symbol *symbol, const uint
 static void lift_shader(Lifter *lifter, const Piece *piece, Symbol *symbol)
 {
     ShaderSettings settings;
+    /* The unit of Mesa's scratch size depends on the wave size, which only an option gives. */
+    ObjectFile object = *lifter->object;
+    object.target = lifter->module->target;
     const ObjectSection *section = &lifter->object->sections.items[piece->section];
     if (!piece->original || (piece->address - section->address) % ENTRY_ALIGNMENT ||
-        section->align < ENTRY_ALIGNMENT || !object_find_shader(lifter->object, piece->original, &settings))
+        section->align < ENTRY_ALIGNMENT || !object_find_shader(&object, piece->original, &settings))
         return;
     symbol->convention = settings.convention;
+    if (settings.rsrc1 && target_has(&object.target, FEATURE_SHARED_SGPRS))
+        symbol->resources.sgpr_count = descriptor_registers(&object.target, settings.rsrc1).sgpr_count;
+    symbol->resources.vgpr_count = MIN(settings.vgpr_count, object.target.processor->vgpr_count);
     symbol->resources.stack_size = settings.scratch_size;
     symbol->pixel_inputs_enabled = settings.pixel_inputs_enabled;
     symbol->pixel_inputs_allocated = settings.pixel_inputs_allocated;
     symbol->lds_size = MIN(settings.lds_size, MAX_LIFTED_LDS);
-    if (settings.rsrc1 & ~(uint32_t)RSRC1_REGISTER_COUNTS) /* llc gives Mesa no mode for a graphics stage */
-        descriptor_recover_mode(settings.rsrc1, symbol);
+    symbol->lifted_rsrc2 = settings.rsrc2;
+    lift_mode(&settings, symbol);
     if (settings.wave_size)
         target_set_wave_size(&lifter->module->target, settings.wave_size);
 }

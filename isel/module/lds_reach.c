@@ -103,7 +103,8 @@ static const IrGlobal *note_uses(Graph *g, const IrFunction *function, const IrV
     if (!usage->users.count || ARRAY_LAST(usage->users) != f) {
         ARRAY_PUSH(&g->context->scratch, usage->users, f);
         ARRAY_PUSH(&g->context->scratch, g->nodes[f].variables, variable->symbol.index);
-        usage->is_in_callable |= !convention_is_entry(function->convention);
+        usage->is_in_callable |=
+            !convention_is_entry(function->convention) && g->plan->lds.functions[f].is_reached;
     }
     bool is_placed = g->plan->lds.variables[variable->symbol.index].method == LDS_BY_LOADER ||
                      variable->absolute_address.is_given;

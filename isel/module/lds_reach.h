@@ -7,7 +7,7 @@ typedef struct {
     const IrGlobal *variable;
     IndexArray owners;   /* the functions that must have room for it, in order */
     IndexArray users;    /* the functions that name it */
-    bool is_in_callable; /* one of those can be called */
+    bool is_in_callable; /* an owner calls one of those */
 } LdsUsage;
 
 typedef struct {

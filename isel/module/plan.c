@@ -33,10 +33,14 @@ unsigned plan_freed_inputs(const ModulePlan *plan, const IrFunction *function)
         Input input;
         uint32_t attributes;
     } rows[] = {
-        {INPUT_DISPATCH_POINTER, IR_NO_DISPATCH_PTR},    {INPUT_QUEUE_POINTER, IR_NO_QUEUE_PTR},
-        {INPUT_ARGUMENT_POINTER, IR_NO_IMPLICITARG_PTR}, {INPUT_DISPATCH_ID, IR_NO_DISPATCH_ID},
-        {INPUT_GROUP_X, IR_NO_WORKGROUP_ID_X},           {INPUT_GROUP_Y, IR_NO_WORKGROUP_ID_Y},
-        {INPUT_GROUP_Z, IR_NO_WORKGROUP_ID_Z},           {INPUT_LDS_KERNEL_ID, IR_NO_LDS_KERNEL_ID},
+        {INPUT_DISPATCH_POINTER, IR_NO_DISPATCH_PTR},
+        {INPUT_QUEUE_POINTER, IR_NO_QUEUE_PTR},
+        {INPUT_ARGUMENT_POINTER, IR_NO_IMPLICITARG_PTR},
+        {INPUT_DISPATCH_ID, IR_NO_DISPATCH_ID},
+        {INPUT_GROUP_X, IR_NO_WORKGROUP_ID_X | IR_NO_CLUSTER_ID_X},
+        {INPUT_GROUP_Y, IR_NO_WORKGROUP_ID_Y | IR_NO_CLUSTER_ID_Y},
+        {INPUT_GROUP_Z, IR_NO_WORKGROUP_ID_Z | IR_NO_CLUSTER_ID_Z},
+        {INPUT_LDS_KERNEL_ID, IR_NO_LDS_KERNEL_ID},
     };
     if (!function->declined_inputs || !conventions[function->convention].passes_inputs)
         return 0;

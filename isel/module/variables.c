@@ -127,6 +127,14 @@ static void write_constant(Image *image, const IrValue *value, uint64_t position
     }
 }
 
+static bool is_all_zeros(const uint8_t *bytes, uint64_t size)
+{
+    for (uint64_t i = 0; i < size; i++)
+        if (bytes[i])
+            return false;
+    return true;
+}
+
 static SymbolKind kind_of(const ModulePlan *plan, const IrGlobal *variable)
 {
     if (plan->lds.variables[variable->symbol.index].method == LDS_BY_LOADER)
@@ -163,10 +171,10 @@ void plan_variables(Context *c, const ModulePlan *plan)
         if (symbol->size > MAX_INITIALISED_SIZE && (!is_blank || variable->is_constant))
             diag_fail(c, DIAG_UNSUPPORTED, variable->symbol.location,
                       "an initialised variable may take at most %u bytes", MAX_INITIALISED_SIZE);
-        if (is_blank || (op == IR_CONSTANT && !variable->initializer->bits))
+        if (is_blank)
             continue;
         Image image = {c, plan, variable, symbol, ARENA_ARRAY(&c->module, uint8_t, symbol->size)};
         write_constant(&image, variable->initializer, 0);
-        symbol->bytes = image.bytes;
+        symbol->bytes = is_all_zeros(image.bytes, symbol->size) ? NULL : image.bytes;
     }
 }

@@ -52,6 +52,7 @@ const Key mir_symbol_keys[] = {
     NUMBER("ldsSize",             Symbol, lds_size,                  1 << 16),
     NUMBER("psInputEnable",       Symbol, pixel_inputs_enabled,      UINT32_MAX),
     NUMBER("psInputAddr",         Symbol, pixel_inputs_allocated,    UINT32_MAX),
+    NUMBER("rsrc2",               Symbol, lifted_rsrc2,              UINT32_MAX),
     NUMBER("size",                Symbol, size,                      UINT32_MAX),
     NUMBER("align",               Symbol, align,                     MAX_BYTES),
     {0}};
