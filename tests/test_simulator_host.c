@@ -168,7 +168,7 @@ static void metadata_must_agree_with_the_descriptor_and_the_code(void **state)
         {".name: k", ".reqd_workgroup_size: [8, 4, 1], .name: k", "requires a group of 8x4x1"},
         {"free_vgpr 3", "free_vgpr 68", "a group of 1024 work-items leaves each wave 64 VGPRs"},
         {".size: 4", ".size: 2", "a size of 2, not 4"},
-        {".offset: 28", ".offset: 32", "past the segment's end"},
+        {".offset: 8", ".offset: 32", "past the segment's end"},
         {"by_value", "hidden_none", "lists 1 arguments, and the kernel has 2"},
     };
     for (size_t i = 0; i < COUNT_OF(spoiled); i++)

@@ -195,13 +195,18 @@ static void erase(const Placement *placement, ArgumentPlace place)
         placement->placed[i] = (uint8_t)memory_hash(seed, i) | 1;
 }
 
+static bool is_in_segment(const Placement *placement, const ListedArgument *listed)
+{
+    return (uint64_t)listed->offset + listed->size <= placement->metadata->arguments_size;
+}
+
 static void move(const Placement *placement, ArgumentPlace from, const ListedArgument *to)
 {
     if (to->size != from.size)
         wave_fault(placement->wave,
                    "the metadata gives the %.*s argument at %" PRIu32 " a size of %" PRIu32 ", not %" PRIu32,
                    STRING_ARGUMENTS(to->kind), to->offset, to->size, from.size);
-    if ((uint64_t)to->offset + to->size > placement->metadata->arguments_size)
+    if (!is_in_segment(placement, to))
         wave_fault(placement->wave, "the metadata has an argument at %" PRIu32 ", past the segment's end",
                    to->offset);
     memcpy(placement->placed + to->offset, placement->given.bytes + from.offset, from.size);
@@ -210,6 +215,9 @@ static void move(const Placement *placement, ArgumentPlace from, const ListedArg
 static void move_hidden(const Placement *placement, const ListedArgument *listed)
 {
     if (string_equal(listed->kind, STRING("hidden_none")))
+        return;
+    /* llc lists them all even where "amdgpu-implicitarg-num-bytes" cuts the segment short. */
+    if (!is_in_segment(placement, listed) && !placement->wave->group->simulation->is_pedantic)
         return;
     for (size_t i = 0; i < COUNT_OF(hidden_arguments); i++) {
         if (!string_equal(listed->kind, string_from(hidden_arguments[i].kind)))
