@@ -3,24 +3,6 @@
 
 #include "support/bits.h"
 
-enum {
-    SELECT_XYZW = 07654,
-    FORMAT_32_FLOAT = 22,
-    GFX9_FORMAT_32_FLOAT = 047,
-    FORMAT_SHIFT = 12,
-    CHECK_OFFSET = 3,
-    CHECK_SHIFT = 28
-};
-
-void buffer_make_descriptor(uint32_t descriptor[4], uint64_t address, uint32_t size, bool is_gfx9)
-{
-    descriptor[0] = (uint32_t)address;
-    descriptor[1] = address >> 32 & 0xffff;
-    descriptor[2] = size;
-    descriptor[3] = SELECT_XYZW | (is_gfx9 ? GFX9_FORMAT_32_FLOAT << FORMAT_SHIFT
-                                           : FORMAT_32_FLOAT << FORMAT_SHIFT | CHECK_OFFSET << CHECK_SHIFT);
-}
-
 static uint64_t texel_of_hash(uint64_t hash)
 {
     enum { TEXEL_SIZE = 16 };

@@ -5,9 +5,6 @@
 
 #include "runtime/memory.h"
 
-/* Describes `size` bytes as 32-bit floats with no stride, checked by offset. */
-void buffer_make_descriptor(uint32_t descriptor[4], uint64_t address, uint32_t size, bool is_gfx9);
-
 typedef enum {
     VARIANT_COMPARE = 1,
     VARIANT_CLAMP = 2,
