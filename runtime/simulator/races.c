@@ -32,8 +32,11 @@ typedef struct {
     Progress published[];
 } History;
 
-/* One run of a memory instruction. */
-typedef struct {
+/* One run of a memory instruction. It is reused once nothing refers to it, so a long loop takes no more
+ * memory than a short one. */
+typedef struct Event {
+    struct Event *next_spare;
+    unsigned references;
     const Step *step;
     History *history;
     uint64_t ticket;
@@ -45,7 +48,7 @@ typedef struct {
 
 typedef struct Record {
     struct Record *next;
-    const Event *event;
+    Event *event;
     unsigned bytes; /* a bit for each of the word's */
 } Record;
 
@@ -59,7 +62,7 @@ typedef struct {
 } Page;
 
 typedef struct {
-    const Event *earlier, *later;
+    Event *earlier, *later;
     Segment segment;
     uint64_t address;
 } Race;
@@ -67,9 +70,9 @@ typedef struct {
 typedef struct {
     Wave *wave;
     const Clock *known;
-    const Clock *visible; /* what it knew when it last invalidated its compute unit's cache */
-    Event *event;         /* its latest */
-    const Event *last_acquired;
+    const Clock *visible;  /* what it knew when it last invalidated its compute unit's cache */
+    Event *event;          /* its latest */
+    Clock *learning;       /* `known`, if no earlier event shares it */
     uint64_t written_back; /* the ticket of its latest buffer_wbl2 */
     Race suspect;          /* a race unless its read turns out to start a compare-and-swap loop */
 } Racer;
@@ -79,6 +82,7 @@ typedef struct Races {
     NameTable *pages; /* by the bytes of their numbers */
     Page *recent_page;
     Record *spare_records;
+    Event *spare_events;
     History *history; /* of the group that is running */
     Racer racers[MOST_WAVES];
 } Races;
@@ -132,23 +136,27 @@ static Progress progress_for_device(const Racer *racer)
     return progress;
 }
 
+static Clock *clock_to_change(const Races *races, Racer *racer)
+{
+    if (!racer->learning)
+        racer->known = racer->learning = copy_clock(races, racer->known);
+    return racer->learning;
+}
+
 static void acquire(Races *races, Racer *racer, const Event *write)
 {
-    if (racer->last_acquired == write)
-        return;
-    racer->last_acquired = write;
-    Clock *known = copy_clock(races, racer->known);
     History *history = write->history;
     if (history == races->history) {
+        Clock *known = clock_to_change(races, racer);
         join(known, write->known, history->wave_count);
         advance(&known->waves[write->wave], &write->for_group);
-    } else {
-        for (unsigned i = 0; i < history->wave_count; i++)
-            advance(&history->published[i], &write->known->waves[i]);
-        advance(&history->published[write->wave], &write->for_device);
-        known->has_acquired = true;
+        return;
     }
-    racer->known = known;
+    for (unsigned i = 0; i < history->wave_count; i++)
+        advance(&history->published[i], &write->known->waves[i]);
+    advance(&history->published[write->wave], &write->for_device);
+    if (!racer->known->has_acquired)
+        clock_to_change(races, racer)->has_acquired = true;
 }
 
 static bool is_same_wave(const Event *a, const Event *b)
@@ -162,6 +170,29 @@ static bool precedes(const Races *races, const Event *event, const Clock *clock)
         return event->ticket <= clock->waves[event->wave].tickets[event->counter];
     return clock->has_acquired &&
            event->ticket <= event->history->published[event->wave].tickets[event->counter];
+}
+
+/* ---- Events ---- */
+
+/* Points `reference` at `event`. Either may be NULL. */
+static void refer(Races *races, Event **reference, Event *event)
+{
+    Event *old = *reference;
+    *reference = event;
+    if (event)
+        event->references++;
+    if (old && --old->references == 0) {
+        old->next_spare = races->spare_events;
+        races->spare_events = old;
+    }
+}
+
+/* Either event of `race` may be NULL. */
+static void set_suspect(Races *races, Racer *racer, Race race)
+{
+    refer(races, &racer->suspect.earlier, race.earlier);
+    refer(races, &racer->suspect.later, race.later);
+    racer->suspect = race;
 }
 
 /* ---- Conflicts ---- */
@@ -218,7 +249,7 @@ static bool may_be_stale(const Races *races, const Racer *racer, const MemoryAcc
     return write->history == races->history ? !precedes(races, write, clock) : !clock->has_invalidated;
 }
 
-static void check_conflict(Races *races, Racer *racer, const MemoryAccess *access, const Event *earlier)
+static void check_conflict(Races *races, Racer *racer, const MemoryAccess *access, Event *earlier)
 {
     const Simulation *simulation = racer->wave->group->simulation;
     if (is_same_wave(earlier, racer->event))
@@ -238,7 +269,7 @@ static void check_conflict(Races *races, Racer *racer, const MemoryAccess *acces
     Race race = {earlier, racer->event, access->segment, access->address};
     Racer *reader = find_hopeful_reader(races, &race);
     if (reader && !is_ordered)
-        reader->suspect = race;
+        set_suspect(races, reader, race);
     else if (!is_ordered)
         report_unordered(racer->wave, &race);
     else if (!reader)
@@ -267,18 +298,20 @@ static void remove_record(Races *races, Record **link)
 {
     Record *record = *link;
     *link = record->next;
+    refer(races, &record->event, NULL);
     record->next = races->spare_records;
     races->spare_records = record;
 }
 
-static void add_record(Races *races, Record **list, const Event *event, unsigned bytes)
+static void add_record(Races *races, Record **list, Event *event, unsigned bytes)
 {
     Record *record = races->spare_records;
     if (record)
         races->spare_records = record->next;
     else
         record = ARENA_NEW(races->arena, Record);
-    *record = (Record){*list, event, bytes};
+    *record = (Record){*list, NULL, bytes};
+    refer(races, &record->event, event);
     *list = record;
 }
 
@@ -302,11 +335,11 @@ static void check_records(Races *races, Racer *racer, const MemoryAccess *access
 }
 
 /* Keeps each wave's latest read, and one read from the groups before, so that the list stays short. */
-static void add_read(Races *races, Word *word, const Event *read, unsigned bytes)
+static void add_read(Races *races, Word *word, Event *read, unsigned bytes)
 {
     Record *latest = word->reads;
     if (latest && is_same_wave(latest->event, read) && latest->bytes == bytes) {
-        latest->event = read;
+        refer(races, &latest->event, read);
         return;
     }
     unsigned from_other_groups = 0;
@@ -342,16 +375,22 @@ static void start_event(Races *races, Racer *racer, const MemoryAccess *access)
         return;
     /* LDS serves the accesses of all waves in one order. */
     unsigned in_order = ordered_within_group(wave) | (access->segment == SEGMENT_LDS ? 1 << COUNTER_LGKM : 0);
-    racer->event = ARENA_UNCLEARED(races->arena, Event, 1);
-    *racer->event = (Event){.step = wave->step,
-                            .history = races->history,
-                            .ticket = access->ticket,
-                            .counter = access->counter,
-                            .wave = (uint8_t)wave->number,
-                            .kind = (uint8_t)access->kind,
-                            .known = racer->known,
-                            .for_group = progress_of(wave, in_order),
-                            .for_device = progress_for_device(racer)};
+    Event *event = races->spare_events;
+    if (event)
+        races->spare_events = event->next_spare;
+    else
+        event = ARENA_NEW(races->arena, Event);
+    *event = (Event){.step = wave->step,
+                     .history = races->history,
+                     .ticket = access->ticket,
+                     .counter = access->counter,
+                     .wave = (uint8_t)wave->number,
+                     .kind = (uint8_t)access->kind,
+                     .known = racer->known,
+                     .for_group = progress_of(wave, in_order),
+                     .for_device = progress_for_device(racer)};
+    refer(races, &racer->event, event);
+    racer->learning = NULL;
 }
 
 void races_check_access(Wave *wave, const MemoryAccess *access)
@@ -383,8 +422,10 @@ void races_start_group(Group *group, Wave *const *waves, unsigned count)
     races->history = arena_allocate(group->arena, sizeof(History) + count * sizeof(Progress));
     races->history->wave_count = count;
     const Clock *nothing = copy_clock(races, NULL);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
+        refer(races, &races->racers[i].event, NULL);
         races->racers[i] = (Racer){waves[i], nothing, nothing};
+    }
 }
 
 void races_meet(Group *group)
@@ -409,7 +450,8 @@ void races_meet(Group *group)
 
 void races_note_compare_and_swap(Wave *wave)
 {
-    wave->group->races->racers[wave->number].suspect = (Race){0};
+    Races *races = wave->group->races;
+    set_suspect(races, &races->racers[wave->number], (Race){0});
 }
 
 void races_note_write_back(Wave *wave)
