@@ -7,6 +7,7 @@
 #include "runtime/native.h"
 #include "runtime/notation.h"
 #include "runtime/outcome.h"
+#include "runtime/watch.h"
 
 #include <stdlib.h>
 
@@ -168,6 +169,8 @@ static void read_result(Reader *r, const Trial *trial, Outcome *expected)
     const IrType *type = trial->function->result.type;
     if (reader_take(r, "trap")) {
         expected->ending = ENDING_TRAP;
+    } else if (reader_take(r, "noreturn")) {
+        expected->ending = ENDING_CALLS_OUT;
     } else if (type->kind != IR_TYPE_VOID) {
         Reader start = *r;
         uint64_t lanes;
@@ -220,8 +223,8 @@ Case case_read(const Subject *subject, Arena *arena, String source, String line)
     r.allows_doubt = true;
     read_result(&r, stated.trial, expected);
     while (reader_take(&r, ";")) {
-        if (expected->ending == ENDING_TRAP)
-            reader_fail(&r, "nothing is checked after a trap");
+        if (expected->ending != ENDING_DONE)
+            reader_fail(&r, "nothing is checked after a trap, or a call that does not return");
         else if (reader_take(&r, "at"))
             read_last_contents(&r, notation_read_place(&r, stated.trial), expected);
         else if (reader_take(&r, "export"))
@@ -244,7 +247,10 @@ Case case_read(const Subject *subject, Arena *arena, String source, String line)
 static void hold_to(Comparison *comparison, const Case *stated, const Outcome *got, const char *who)
 {
     Text message = {.arena = stated->trial->memory.arena};
-    if (got->ending == ENDING_LACKS_INSTRUCTION || got->ending == ENDING_UNSUPPORTED) {
+    if (got->wrong_event) {
+        comparison->verdict = VERDICT_WRONG_VALUE;
+        comparison->message = got->wrong_event;
+    } else if (got->ending == ENDING_LACKS_INSTRUCTION || got->ending == ENDING_UNSUPPORTED) {
         comparison->verdict =
             got->ending == ENDING_UNSUPPORTED ? VERDICT_UNSUPPORTED : VERDICT_SIMULATOR_LACKS;
         comparison->message = got->message;
@@ -271,7 +277,7 @@ Comparison case_check(Subject *subject, const Case *stated)
     Comparison comparison = {.trial = stated->trial, .expected = subject_interpret(subject, stated->trial)};
     hold_to(&comparison, stated, &comparison.expected, "the IR");
     if (comparison.agreed && subject->program) {
-        Outcome got = subject_simulate(subject, stated->trial, compare_step_limit(&comparison.expected));
+        Outcome got = watch_simulate(subject, stated->trial, &comparison.expected);
         hold_to(&comparison, stated, &got, "the code");
     }
     if (comparison.agreed && comparison.expected.ending == ENDING_DONE &&
@@ -382,8 +388,8 @@ void case_write(Text *out, const Subject *subject, const Trial *trial, const Out
     }
     write_inputs(out, trial);
     text_put(out, " -> ");
-    if (expected->ending == ENDING_TRAP) {
-        text_put(out, "trap\n");
+    if (expected->ending == ENDING_TRAP || expected->ending == ENDING_CALLS_OUT) {
+        text_put(out, expected->ending == ENDING_TRAP ? "trap\n" : "noreturn\n");
         return;
     }
     if (function->result.type->kind == IR_TYPE_VOID)

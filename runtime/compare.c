@@ -4,25 +4,22 @@
 #include "runtime/invent.h"
 #include "runtime/native.h"
 #include "runtime/outcome.h"
+#include "runtime/watch.h"
 
 enum {
-    INVENTED_STEP_LIMIT = 20000, /* an invented count may keep a loop going for ever */
-    ENDLESS_ATTEMPTS = 10,       /* after which, if none has ended, none will */
-    SPARE_INSTRUCTIONS = 200000,
-    INSTRUCTIONS_A_STEP = 1000,
+    INVENTED_STEP_LIMIT = 20000,     /* an invented count may keep a loop going for ever */
+    ENDLESS_ATTEMPTS = 10,           /* after which, if none has ended, none will */
+    STEERED_STEPS_AN_ATTEMPT = 4000, /* on average */
 };
 
-uint64_t compare_step_limit(const Outcome *expected)
-{
-    return SPARE_INSTRUCTIONS + INSTRUCTIONS_A_STEP * expected->steps;
-}
+/* ---- One trial ---- */
 
 static Comparison interpret(Subject *subject, Trial *trial)
 {
     Outcome expected = subject_interpret(subject, trial);
     Comparison comparison = {VERDICT_AGREE, expected.message, expected.location, trial, expected};
     switch (expected.ending) {
-    case ENDING_UNDEFINED: comparison.verdict = VERDICT_UNDEFINED, comparison.undefined = 1; break;
+    case ENDING_UNDEFINED: comparison.verdict = VERDICT_UNDEFINED; break;
     case ENDING_STEP_LIMIT: comparison.verdict = VERDICT_UNDECIDED; break;
     case ENDING_UNSUPPORTED: comparison.verdict = VERDICT_UNSUPPORTED; break;
     default: break;
@@ -35,15 +32,22 @@ static void judge(Comparison *comparison, const Outcome *got, const char *who)
     const Outcome *expected = &comparison->expected;
     comparison->message = got->message;
     comparison->location = NO_LOCATION;
-    if (got->ending == ENDING_LACKS_INSTRUCTION) {
+    bool stops_early = expected->ending == ENDING_TRAP || expected->ending == ENDING_CALLS_OUT;
+    if (got->wrong_event) {
+        comparison->verdict = VERDICT_WRONG_VALUE;
+        comparison->message = got->wrong_event;
+        comparison->location = got->location;
+    } else if (got->ending == ENDING_LACKS_INSTRUCTION) {
         comparison->verdict = VERDICT_SIMULATOR_LACKS;
-    } else if (got->ending == ENDING_UNSUPPORTED) {
-        comparison->verdict = VERDICT_UNSUPPORTED;
-    } else if (expected->ending == ENDING_TRAP && got->ending != ENDING_TRAP) {
+    } else if (stops_early && got->ending != expected->ending && !got->is_hazard) {
         /* Other lanes may have been on their way to worse. */
         comparison->verdict = got->ending == ENDING_DONE ? VERDICT_FAULT : VERDICT_UNDECIDED;
-        comparison->message = "llvm.trap is called, but the code does not trap";
+        comparison->message = expected->ending == ENDING_TRAP
+                                  ? "llvm.trap is called, but the code does not trap"
+                                  : "the code does not make this call, which never returns";
         comparison->location = expected->location;
+    } else if (got->ending == ENDING_UNSUPPORTED) {
+        comparison->verdict = VERDICT_UNSUPPORTED;
     } else if (got->ending != expected->ending) {
         comparison->verdict = VERDICT_FAULT;
     } else {
@@ -67,12 +71,21 @@ Comparison compare_trial(Subject *subject, Trial *trial)
         return comparison;
     const Outcome *expected = &comparison.expected;
     if (subject->program) {
-        comparison.got = subject_simulate(subject, trial, compare_step_limit(expected));
+        comparison.got = watch_simulate(subject, trial, expected);
         /* Without HSA's trap handler, a trap just ends the wave. */
         if (expected->ending == ENDING_TRAP && subject->target.system != SYSTEM_HSA &&
             comparison.got.ending == ENDING_DONE)
             comparison.got.ending = ENDING_TRAP;
         judge(&comparison, &comparison.got, "the code");
+        if (comparison.verdict == VERDICT_FAULT && comparison.got.ending == ENDING_STEP_LIMIT &&
+            subject->doubts_hangs)
+            comparison.verdict = VERDICT_UNSUPPORTED;
+        const char *absence =
+            comparison.got.ending == ENDING_UNSUPPORTED ? compare_absence(subject, trial->function) : NULL;
+        if (absence) {
+            comparison.verdict = VERDICT_FAULT;
+            comparison.message = absence;
+        }
     }
     /* Host code runs unchecked, so only where the IR is sure that it is safe. */
     if (comparison.verdict == VERDICT_AGREE && expected->ending == ENDING_DONE && !expected->guess &&
@@ -84,73 +97,186 @@ Comparison compare_trial(Subject *subject, Trial *trial)
     return comparison;
 }
 
-/* A trial whose every output is open shows little, so it does not count while others may be found. One whose
- * outputs are all undef or poison has at least checked all that the IR asks. */
+/* ---- A function's invented trials ---- */
+
+typedef struct {
+    Subject *subject;
+    Arena *arena;
+    const Reach *reach;
+    const CompareOptions *options;
+    Comparison last;
+    Comparison gap; /* the first trial that was left unrun; only its verdict, message and location last */
+    unsigned agreed, natively;
+    unsigned vacuous; /* all outputs were undef or poison, so all that the IR asks has been checked */
+    Dropped dropped;
+} Search;
+
+CompareOptions compare_thorough_options(uint64_t seed, unsigned trials)
+{
+    return (CompareOptions){
+        .seed = seed,
+        .trials = trials,
+        .attempts = MAX(4 * trials, INVENTED_KINDS),
+        .steered_attempts = 64 * trials,
+        .boundary_attempts = 4 * trials,
+        .long_run_steps = 2000000,
+    };
+}
+
+static void note_gap(Search *s)
+{
+    if (s->dropped.unrun++)
+        return;
+    Text message = {.arena = &s->subject->context->module};
+    text_put(&message, s->last.message);
+    s->gap = (Comparison){s->last.verdict, text_terminated(&message), s->last.location};
+}
+
+/* Gives whether the last trial was compared. One whose every output is open shows little, so it does not
+ * count as agreeing while others may be found. */
+static bool count_trial(Search *s)
+{
+    Comparison *last = &s->last;
+    bool is_done = last->agreed && last->expected.ending == ENDING_DONE;
+    Doubt blindness = is_done ? outcome_blindness(last->trial, &last->expected) : DOUBT_NONE;
+    if (blindness == DOUBT_CHOICE) {
+        last->verdict = VERDICT_UNDECIDED;
+        last->message = "the IR leaves every output open";
+    }
+    s->natively += last->agreed_natively;
+    if (last->verdict == VERDICT_AGREE)
+        ++*(blindness ? &s->vacuous : &s->agreed);
+    else if (last->verdict == VERDICT_UNDEFINED)
+        s->dropped.undefined++;
+    else if (last->verdict == VERDICT_UNDECIDED)
+        ++*(last->expected.ending == ENDING_STEP_LIMIT ? &s->dropped.endless : &s->dropped.open);
+    else if (!verdict_is_finding(last->verdict))
+        note_gap(s);
+    return last->verdict == VERDICT_AGREE;
+}
+
+/* False after a finding. */
+static bool try_plan(Search *s, const Plan *plan)
+{
+    Subject *subject = s->subject;
+    arena_reset(s->arena);
+    /* A copy, since making more plans may move the pins. */
+    Pin *pins = ARENA_UNCLEARED(s->arena, Pin, plan->pin_count);
+    for (uint32_t i = 0; i < plan->pin_count; i++)
+        pins[i] = subject->steering.pins.items[plan->first_pin + i];
+    subject->coverage.run++;
+    s->last = compare_trial(subject, trial_invent_pinned(subject, s->arena, s->reach->root, s->options->seed,
+                                                         plan->attempt, pins, plan->pin_count));
+    bool counts = count_trial(s);
+    if (subject->interpreting.coverage) {
+        coverage_end_run(&subject->coverage, s->reach, counts);
+        steer_plan(&subject->steering, &subject->coverage, s->reach, plan, counts,
+                   s->options->steered_attempts);
+    }
+    return !verdict_is_finding(s->last.verdict);
+}
+
+/* These three are the phases of the search. Each gives false after a finding. */
+
+static bool try_unsteered(Search *s)
+{
+    unsigned attempts = MAX(s->options->attempts, s->options->trials);
+    for (unsigned attempt = 0; attempt < attempts && s->agreed < s->options->trials; attempt++) {
+        if (attempt == ENDLESS_ATTEMPTS && s->dropped.endless == attempt)
+            break;
+        if (!try_plan(s, &(Plan){attempt}))
+            return false;
+    }
+    return true;
+}
+
+static bool try_steered(Search *s)
+{
+    const CompareOptions *options = s->options;
+    uint64_t steps = 0,
+             max_steps = INVENTED_STEP_LIMIT + (uint64_t)options->steered_attempts * STEERED_STEPS_AN_ATTEMPT;
+    unsigned boundaries = 0;
+    for (unsigned i = 0; i < options->steered_attempts && steps < max_steps; i++) {
+        Plan plan;
+        Urgency urgency, least = boundaries < options->boundary_attempts ? URGENCY_BOUNDARY : URGENCY_OUTCOME;
+        if (!steer_next(&s->subject->steering, least, &plan, &urgency))
+            break;
+        if (!try_plan(s, &plan))
+            return false;
+        boundaries += urgency == URGENCY_BOUNDARY;
+        steps += s->last.expected.steps;
+    }
+    return true;
+}
+
+/* For a loop that is long whatever the inputs are. A run that ends shows how many steps the others need. */
+static bool try_long_runs(Search *s, uint64_t step_limit)
+{
+    s->subject->interpreting.step_limit = step_limit;
+    if (!try_plan(s, &(Plan){TAMEST_ATTEMPT}))
+        return false;
+    if (s->last.expected.ending == ENDING_STEP_LIMIT)
+        return true;
+    uint64_t runs = step_limit / MAX(s->last.expected.steps, 1);
+    for (unsigned attempt = 1; attempt < runs && attempt < s->options->trials; attempt++)
+        if (!try_plan(s, &(Plan){attempt}) || s->last.expected.ending == ENDING_STEP_LIMIT)
+            break;
+    return !verdict_is_finding(s->last.verdict);
+}
+
+static Comparison conclude(const Search *s)
+{
+    Comparison result = s->last;
+    unsigned agreed = s->agreed ? s->agreed : s->vacuous;
+    if (!verdict_is_finding(result.verdict) && s->dropped.unrun) {
+        result = s->gap;
+    } else if (!verdict_is_finding(result.verdict) && agreed) {
+        result.verdict = VERDICT_AGREE;
+        result.message = NULL;
+    }
+    result.agreed = agreed;
+    result.agreed_natively = s->natively;
+    result.dropped = s->dropped;
+    result.dropped.open += s->agreed ? s->vacuous : 0;
+    return result;
+}
+
 Comparison compare_function(Subject *subject, Arena *arena, const IrFunction *function,
                             const CompareOptions *options)
 {
-    uint64_t step_limit = subject->interpreting.step_limit;
-    subject->interpreting.step_limit = MIN(step_limit, INVENTED_STEP_LIMIT);
-    Comparison last = {VERDICT_UNDECIDED, "no trial was asked for"};
-    unsigned agreed = 0, vacuous = 0, undefined = 0, natively = 0, endless = 0;
-    for (unsigned attempt = 0; attempt < MAX(options->attempts, options->trials) && agreed < options->trials;
-         attempt++) {
-        arena_reset(arena);
-        last = compare_trial(subject, trial_invent(subject, arena, function, options->seed, attempt));
-        undefined += last.undefined;
-        natively += last.agreed_natively;
-        endless += last.expected.ending == ENDING_STEP_LIMIT;
-        if (verdict_is_finding(last.verdict) || (endless == ENDLESS_ATTEMPTS && attempt + 1 == endless))
-            break;
-        Doubt blindness = last.agreed && last.expected.ending == ENDING_DONE
-                              ? outcome_blindness(last.trial, &last.expected)
-                              : DOUBT_NONE;
-        agreed += last.agreed && !blindness;
-        vacuous += blindness >= DOUBT_UNDEF;
-        if (blindness == DOUBT_CHOICE) {
-            last.verdict = VERDICT_UNDECIDED;
-            last.message = "the IR leaves every output open";
-        }
+    InterpreterOptions usual = subject->interpreting;
+    Search s = {subject,
+                arena,
+                subject_reach(subject, function),
+                options,
+                {VERDICT_UNDECIDED, "no trial was asked for"}};
+    subject->interpreting.step_limit = MIN(usual.step_limit, INVENTED_STEP_LIMIT);
+    steer_reset(&subject->steering);
+    if (options->steered_attempts) {
+        coverage_begin_function(&subject->coverage, s.reach);
+        subject->interpreting.coverage = &subject->coverage;
+        subject->interpreting.seeks_boundaries = options->boundary_attempts;
     }
-    subject->interpreting.step_limit = step_limit;
-    last.agreed = agreed ? agreed : vacuous;
-    last.undefined = undefined;
-    last.agreed_natively = natively;
-    if (last.agreed && !verdict_is_finding(last.verdict)) {
-        last.verdict = VERDICT_AGREE;
-        last.message = NULL;
-    }
-    return last;
+    uint64_t long_run_steps = MIN(usual.step_limit, options->long_run_steps);
+    if (try_unsteered(&s) && try_steered(&s) && s.dropped.endless && long_run_steps > INVENTED_STEP_LIMIT &&
+        (!s.agreed || !coverage_is_whole(&subject->coverage, s.reach)))
+        try_long_runs(&s, long_run_steps);
+    subject->interpreting = usual;
+    return conclude(&s);
 }
 
-/* Recursion follows the nesting of constants, which the front end limits. */
-static bool names_lds(const IrValue *value)
-{
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (ir_is_constant(value->operands[i]) && names_lds(value->operands[i]))
-            return true;
-    return value->op == IR_GLOBAL && value->global->space == SPACE_LDS;
-}
+/* ---- A module ---- */
 
-static bool reaches_lds(Arena *arena, const IrFunction *start)
+const char *compare_absence(const Subject *subject, const IrFunction *function)
 {
-    bool *seen = ARENA_ARRAY(arena, bool, start->module->functions.count);
-    ARRAY(const IrFunction *) work = {0};
-    ARRAY_PUSH(arena, work, start);
-    while (work.count) {
-        const IrFunction *function = ARRAY_POP(work);
-        ARRAY_EACH (i, function->blocks) {
-            IR_EACH_VALUE (value, function->blocks.items[i]) {
-                if (names_lds(value))
-                    return true;
-                if (value->op == IR_CALL && !seen[value->callee->symbol.index]) {
-                    seen[value->callee->symbol.index] = true;
-                    ARRAY_PUSH(arena, work, value->callee);
-                }
-            }
-        }
-    }
-    return false;
+    const IrSymbol *symbol = &function->symbol;
+    const ObjectFile *object = subject->object_file;
+    /* Compilers number unnamed functions in different orders, and a linker may drop a hidden symbol. */
+    if (!object || symbol->linkage == LINKAGE_INTERNAL || symbol->is_discardable ||
+        string_starts_with(symbol->name, STRING("__unnamed_")) ||
+        (object->linked && symbol->visibility == VISIBILITY_HIDDEN))
+        return NULL;
+    return object_find_symbol(object, symbol->name) ? NULL : "the object does not define it";
 }
 
 const char *compare_obstacle(const Subject *subject, const IrFunction *function)
@@ -164,25 +290,22 @@ const char *compare_obstacle(const Subject *subject, const IrFunction *function)
         return NULL;
     if (function->symbol.linkage == LINKAGE_INTERNAL)
         return "it is internal, so it runs only through its callers";
-    bool uses_lds = subject->module->globals.count && reaches_lds(&subject->context->scratch, function);
-    arena_reset(&subject->context->scratch);
-    return uses_lds ? "it uses LDS, so it runs only through its callers" : NULL;
+    return subject_reach(subject, function)->uses.lds ? "it uses LDS, so it runs only through its callers"
+                                                      : NULL;
 }
 
 Comparison compare_module(Subject *subject, Arena *arena, const CompareOptions *options)
 {
     Comparison last = {VERDICT_UNSUPPORTED, "the module has no function that can be run"};
-    unsigned agreed = 0, undefined = 0;
+    unsigned agreed = 0;
     ARRAY_EACH (i, subject->module->functions) {
         const IrFunction *function = subject->module->functions.items[i];
         if (verdict_is_finding(last.verdict) || compare_obstacle(subject, function))
             continue;
         last = compare_function(subject, arena, function, options);
         agreed += last.agreed;
-        undefined += last.undefined;
     }
     last.agreed = agreed;
-    last.undefined = undefined;
     if (agreed && !verdict_is_finding(last.verdict)) {
         last.verdict = VERDICT_AGREE;
         last.message = NULL;

@@ -5,7 +5,7 @@
 
 typedef enum {
     VERDICT_AGREE,
-    VERDICT_WRONG_VALUE, /* in a result, in memory or in an export */
+    VERDICT_WRONG_VALUE, /* in a result, in memory, in an export or in an event */
     VERDICT_FAULT,       /* the code broke a rule of the machine, or did not end as the IR does */
     /* Nothing could be compared: */
     VERDICT_UNDEFINED,   /* the IR has undefined behaviour on these inputs */
@@ -19,6 +19,14 @@ static inline bool verdict_is_finding(Verdict verdict)
     return verdict == VERDICT_WRONG_VALUE || verdict == VERDICT_FAULT;
 }
 
+/* The invented inputs on which nothing could be compared, by the reason. */
+typedef struct {
+    unsigned undefined; /* the IR has undefined behaviour */
+    unsigned endless;   /* the IR runs past the step limit */
+    unsigned open;      /* the IR leaves every output open, or the path, and the code took another */
+    unsigned unrun;     /* the interpreter or the simulator could not finish */
+} Dropped;
+
 typedef struct {
     Verdict verdict;
     const char *message;      /* unless they agree: one line, with the place and both values, or the reason */
@@ -28,30 +36,38 @@ typedef struct {
     Outcome got;              /* the simulator's, if it ran */
     unsigned agreed_natively; /* the trials on which a host build agreed too */
     unsigned agreed;          /* the trials that agreed */
-    unsigned undefined;       /* the trials on which the IR had undefined behaviour */
+    Dropped dropped;
 } Comparison;
 
 /* Runs a finished trial on both, and on the host build if there is one. The message lives in the trial's
  * arena. */
 Comparison compare_trial(Subject *subject, Trial *trial);
 
-/* The steps after which machine code is taken to hang. */
-uint64_t compare_step_limit(const Outcome *expected);
-
 typedef struct {
     uint64_t seed;
     unsigned trials;   /* how many must agree */
     unsigned attempts; /* how many to try at most, since some cannot be compared; 0 means `trials` */
+    /* How many more to try at most, with inputs that are steered towards what has not run. If it is not 0,
+     * the subject's coverage is kept. */
+    unsigned steered_attempts;
+    unsigned boundary_attempts; /* how many of those may go to the boundaries of comparisons */
+    uint64_t long_run_steps;    /* if no short run ends, one may take this many steps */
 } CompareOptions;
 
-/* Compares a function that has no obstacle on invented inputs, until the first finding. It agrees if any
- * trial did and none gave a finding. `arena` is reset before each trial, so the result lasts until the next
- * call with it. */
+/* Those of minigcn-run --compare. */
+CompareOptions compare_thorough_options(uint64_t seed, unsigned trials);
+
+/* Compares a function that has no obstacle on invented inputs, until the first finding. It agrees if some
+ * trial did, and none gave a finding or was left unrun. `arena` is reset before each trial, so the result
+ * lasts until the next call with it. */
 Comparison compare_function(Subject *subject, Arena *arena, const IrFunction *function,
                             const CompareOptions *options);
 
 /* NULL, or why the function runs only through its callers: it is internal, say, or uses LDS. */
 const char *compare_obstacle(const Subject *subject, const IrFunction *function);
 
-/* Every function that has no obstacle, until the first finding. */
+/* NULL, or the fault of an object that ought to define the function and does not. */
+const char *compare_absence(const Subject *subject, const IrFunction *function);
+
+/* Every function that has no obstacle, until the first finding. It agrees if any trial did. */
 Comparison compare_module(Subject *subject, Arena *arena, const CompareOptions *options);

@@ -2,6 +2,7 @@
  * and shares no code with the compiler's passes. */
 #pragma once
 
+#include "runtime/coverage.h"
 #include "runtime/trial.h"
 #include "target/target.h"
 
@@ -11,10 +12,14 @@ typedef struct {
     uint64_t step_limit; /* in instructions a wave, summed over the waves */
 
     /* If set, runs one lane's call of a function that the module only declares. `memory` holds the buffers
-     * that its arguments point into. Gives NULL, or why it cannot. */
+     * that its arguments point into. Gives NULL, or why it cannot. If it is not set and memory is open, such
+     * a call is an event. */
     const char *(*call_external)(void *state, const IrFunction *callee, const Scalar *arguments,
                                  Memory *memory, Scalar *result);
     void *external_state;
+
+    Coverage *coverage;    /* if set, is filled in; coverage_begin_function must have been called */
+    bool seeks_boundaries; /* and then whether it wants those goals too */
 } InterpreterOptions;
 
 /* The module must be verified. `addresses` has, by index, each variable's place in global memory; those of

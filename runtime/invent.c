@@ -4,6 +4,7 @@
 
 #include "runtime/float_bits.h"
 #include "runtime/interpreter/buffer_descriptor.h"
+#include "runtime/promise.h"
 
 typedef enum {
     STYLE_MIXED,   /* edge values, small ones and any bits, side by side */
@@ -51,7 +52,9 @@ enum {
     REGION_COUNT = 240,
     ARGUMENT_REGIONS = 120,
     LANE_SPACING = 4096,
-    EXTERN_LDS = 1024,
+    EXTERN_LDS = 8192,
+    MAX_PINNED_LOADS = 512, /* so that a loop that waits for another value ends */
+    MAX_PINNED_GROUPS = 64,
     BUFFER_WORDS = 1024
 };
 #define FIRST_REGION UINT64_C(0x0000100000000000)
@@ -61,6 +64,9 @@ typedef struct {
     const Attempt *attempt;
     bool has_buffers, is_gfx9;
     const IrValue *image_call; /* if descriptors must have its dimension */
+    const Reach *reach;
+    const Pin *pins;
+    uint32_t pin_count, pinned_loads;
 } Inventor;
 
 /* ---- Scalars ---- */
@@ -144,6 +150,21 @@ static uint64_t invent_float(uint64_t random, Style style, IrTypeKind format)
     }
 }
 
+/* One of the IR's own constants, or a neighbour. False if it has none of that kind. */
+static bool borrow_constant(const Reach *reach, uint64_t random, const IrType *type, Uint128 *bits)
+{
+    static const GoalKind sides[4] = {GOAL_EQUAL, GOAL_EQUAL, GOAL_JUST_BELOW, GOAL_JUST_ABOVE};
+    uint64_t choice = memory_hash(6, random);
+    if (ir_type_is_float(type) && reach->floats.count)
+        *bits = float_round(type->kind, reach->floats.items[choice / 4 % reach->floats.count]);
+    else if (type->kind == IR_TYPE_INTEGER && reach->integers.count)
+        *bits = reach->integers.items[choice / 4 % reach->integers.count] & wide_mask(type->bits);
+    else
+        return false;
+    *bits = coverage_boundary(type, sides[choice % 4], *bits);
+    return true;
+}
+
 /* Global regions start just under a multiple of 2^32, so that a lost carry shows. */
 static uint64_t region_start(AddressSpace space, uint64_t region)
 {
@@ -155,6 +176,15 @@ static Uint128 invent_descriptor(const Inventor *inventor, uint64_t random, uint
 {
     uint32_t records = random % 4 ? UINT32_MAX / 2 : 16 * (random >> 8 & 7);
     return buffer_view_encode(address, (uint32_t)(random >> 16 & 3) * 8, records, inventor->is_gfx9);
+}
+
+static Uint128 invent_number(const Inventor *inventor, uint64_t random, Style style, const IrType *type)
+{
+    Uint128 bits;
+    if (style == STYLE_MIXED && random >> 61 == 0 && borrow_constant(inventor->reach, random, type, &bits))
+        return bits;
+    return ir_type_is_float(type) ? invent_float(random, style, type->kind)
+                                  : invent_integer(random, style, type->bits);
 }
 
 /* `place` says where the value's pointers lead: to a region, and an offset in it. */
@@ -182,23 +212,69 @@ static void invent_value(const Inventor *inventor, Style style, const IrType *ty
                    region_start(place.flat, place.region) + place.offset;
         else if (leaf->kind == IR_TYPE_POINTER)
             bits = region_start(leaf->space, place.region) + place.offset + i % 16 * 256;
-        else if (ir_type_is_float(leaf))
-            bits = invent_float(random, style, leaf->kind);
         else
-            bits = invent_integer(random, style, leaf->bits);
+            bits = invent_number(inventor, random, style, leaf);
         if (inventor->image_call && type->kind == IR_TYPE_VECTOR && type->count == 8 && i == 3)
             bits = (bits & bits_low_mask(28)) | (8u | inventor->image_call->image.dimension) << 28;
         leaves[i] = scalar_exact(bits & wide_mask(leaf->bits));
     }
 }
 
-static void invent_loaded(void *state, const IrType *type, uint64_t address, Scalar *leaves)
+/* ---- Promises and pins ---- */
+
+static void keep_promise(const IrPromise *promise, const IrType *type, Scalar *leaves)
 {
-    const Inventor *inventor = state;
-    uint64_t random = memory_hash(inventor->seed, address);
+    for (uint64_t i = 0; promise && i < type->leaf_count; i++)
+        leaves[i].bits = promise_conform(promise, leaf_type(type, i), leaves[i].bits);
+}
+
+static bool takes_pins(unsigned lane, uint64_t exec)
+{
+    return memory_hash(0, lane) % 4 || lane == bits_trailing_zeros(exec);
+}
+
+/* Gives whether the source has a pin. */
+static bool apply_pins(const Inventor *inventor, const IrValue *source, Scalar *leaves)
+{
+    bool is_pinned = false;
+    for (uint32_t i = 0; i < inventor->pin_count; i++) {
+        const Pin *pin = &inventor->pins[i];
+        for (uint64_t leaf = 0; pin->source == source && leaf < source->type->leaf_count; leaf++) {
+            if (pin->leaf == EVERY_LEAF || pin->leaf == leaf)
+                leaves[leaf].bits = pin->bits & wide_mask(leaf_type(source->type, leaf)->bits);
+            is_pinned = true;
+        }
+    }
+    return is_pinned;
+}
+
+/* One more than the value that an id is pinned to, or 0. */
+static uint32_t pinned_count(const Inventor *inventor, IrIntrinsic id, uint32_t most)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < inventor->pin_count; i++) {
+        const Pin *pin = &inventor->pins[i];
+        if (pin->source->op == IR_INTRINSIC && pin->source->intrinsic == id && pin->bits < most)
+            count = (uint32_t)pin->bits + 1;
+    }
+    return count;
+}
+
+static void invent_loaded(void *state, const FirstLoad *load, Scalar *leaves)
+{
+    Inventor *inventor = state;
+    const IrValue *instruction = load->instruction;
+    uint64_t random = memory_hash(inventor->seed, load->address);
     PointerPlace place = {ARGUMENT_REGIONS + random % (REGION_COUNT - ARGUMENT_REGIONS),
                           (random >> 32) % 512 * LANE_SPACING};
-    invent_value(inventor, inventor->attempt->style, type, address, place, leaves);
+    invent_value(inventor, inventor->attempt->style, load->type, load->address, place, leaves);
+    if (load->type != instruction->type)
+        return;
+    if (instruction->op == IR_CALL)
+        keep_promise(instruction->callee->result.promise, load->type, leaves);
+    keep_promise(ir_promise_of(inventor->reach->root->module, instruction), load->type, leaves);
+    if (takes_pins(load->lane, load->exec) && inventor->pinned_loads < MAX_PINNED_LOADS)
+        inventor->pinned_loads += apply_pins(inventor, instruction, leaves);
 }
 
 /* ---- Trials ---- */
@@ -240,8 +316,14 @@ static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t ind
         bool is_private = argument->type->kind == IR_TYPE_POINTER && argument->type->space == SPACE_PRIVATE;
         PointerPlace place = {index % ARGUMENT_REGIONS, lane * (is_private ? 256 : LANE_SPACING) + skew,
                               flat};
+        Scalar *values = argument->values + lane * leaves;
         invent_value(inventor, style, argument->type, (uint64_t)index << 48 | (uint64_t)lane << 56, place,
-                     argument->values + lane * leaves);
+                     values);
+        if (argument->type != parameter->type)
+            continue;
+        keep_promise(parameter->promise, argument->type, values);
+        if (takes_pins(lane, trial->exec))
+            apply_pins(inventor, parameter->value, values);
     }
 }
 
@@ -253,48 +335,84 @@ static uint64_t invent_exec(uint64_t random, Lanes lanes, unsigned count)
     return (random & (random % 3 ? memory_hash(5, random) : UINT64_MAX) & all) | one;
 }
 
-/* Work-items that cannot tell themselves apart would only race, so a launch spans the axes whose ids are
+/* Work-items that cannot tell themselves apart would only race, so a group spans the axes whose ids are
  * read. */
-static void invent_launch(const Subject *subject, Trial *trial, uint64_t random, Lanes lanes)
+static void invent_group(const Inventor *inventor, Trial *trial, uint64_t random)
 {
     const IrFunction *function = trial->function;
-    const bool *uses = subject->uses;
-    uint32_t wave = trial->wave_size, *group = trial->launch.group;
-    bool is_kernel = function->convention == CONVENTION_KERNEL;
-    uint32_t items = !is_kernel           ? wave
-                     : lanes == LANES_ONE ? 1
-                     : lanes == LANES_ALL ? wave << random % 2
-                                          : 2 + random % (wave + wave / 4);
-    if (is_kernel && lanes == LANES_SOME && !uses[IR_amdgcn_workitem_id_x] && !uses[IR_amdgcn_mbcnt_lo])
-        items = 1 + random % 2 * 3;
+    const bool *uses = inventor->reach->uses.intrinsics;
+    Lanes lanes = inventor->attempt->lanes;
+    uint32_t wave = trial->wave_size, *group = trial->launch.group, items = wave;
+    if (function->convention == CONVENTION_KERNEL) {
+        bool tells_apart = uses[IR_amdgcn_workitem_id_x] || uses[IR_amdgcn_mbcnt_lo];
+        if (lanes == LANES_ONE)
+            items = 1;
+        else if (lanes == LANES_ALL)
+            items = wave << (uses[IR_amdgcn_s_barrier] || random % 2);
+        else
+            items = tells_apart ? 2 + random % (wave + wave / 4) : 1 + random % 2 * 3;
+        items = MAX(items, function->min_group_size);
+    }
     items = MIN(items, function->max_group_size);
     for (unsigned axis = 2; axis; axis--) {
-        group[axis] = uses[IR_amdgcn_workitem_id_x + axis] && items >= 4 ? 4 / axis : 1;
+        bool divides = items >= 4 && items / (4 / axis) * (4 / axis) >= MIN(items, function->min_group_size);
+        group[axis] = uses[IR_amdgcn_workitem_id_x + axis] && divides ? 4 / axis : 1;
         items /= group[axis];
     }
     group[0] = items;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        if (function->required_group_size[0])
-            group[axis] = function->required_group_size[axis];
-        bool twice =
-            lanes != LANES_ONE && uses[IR_amdgcn_workgroup_id_x + axis] && (random >> (8 + 2 * axis)) % 4;
-        trial->launch.grid[axis] = group[axis] << twice;
+    for (unsigned axis = 0; axis < 3 && function->convention == CONVENTION_KERNEL; axis++) {
+        uint32_t room = function->max_group_size / (group[(axis + 1) % 3] * group[(axis + 2) % 3]);
+        uint32_t pinned = pinned_count(inventor, IR_amdgcn_workitem_id_x + axis, room);
+        group[axis] = MAX(group[axis], pinned);
     }
-    if (!is_kernel)
-        trial->exec = invent_exec(random, lanes, MIN(wave, group[0] * group[1] * group[2]));
+    if (function->required_group_size[0])
+        memcpy(group, function->required_group_size, sizeof function->required_group_size);
 }
 
-Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
-                    unsigned attempt)
+static void invent_launch(const Inventor *inventor, Trial *trial)
 {
-    unsigned row = attempt % COUNT_OF(attempts);
+    const IrFunction *function = trial->function;
+    const uint32_t *group = trial->launch.group;
+    uint64_t random = memory_hash(inventor->seed, 0);
+    Lanes lanes = inventor->attempt->lanes;
+    invent_group(inventor, trial, random);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        IrIntrinsic id = IR_amdgcn_workgroup_id_x + axis;
+        bool twice =
+            lanes != LANES_ONE && inventor->reach->uses.intrinsics[id] && (random >> (8 + 2 * axis)) % 4;
+        uint32_t count = pinned_count(inventor, id, MAX_PINNED_GROUPS);
+        count = MAX(count, twice ? 2U : 1U);
+        if (function->max_group_count[axis])
+            count = MIN(count, function->max_group_count[axis]);
+        trial->launch.grid[axis] = group[axis] * count;
+    }
+    if (function->convention != CONVENTION_KERNEL)
+        trial->exec = invent_exec(random, lanes, MIN(trial->wave_size, group[0] * group[1] * group[2]));
+}
+
+static uint32_t invent_dynamic_lds(const Subject *subject, const IrFunction *function)
+{
+    uint32_t fixed = subject->program ? program_fixed_lds_size(subject->program, function->symbol.name) : 0;
+    return MIN(EXTERN_LDS, LDS_LIMIT - MIN(fixed, LDS_LIMIT));
+}
+
+Trial *trial_invent_pinned(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
+                           unsigned attempt, const Pin *pins, uint32_t pin_count)
+{
+    const Reach *reach = subject_reach(subject, function);
     Inventor *inventor = ARENA_NEW(arena, Inventor);
-    *inventor = (Inventor){(uint32_t)memory_hash(seed, attempt), &attempts[row],
-                           .is_gfx9 = subject->target.generation == GENERATION_GFX9};
+    *inventor = (Inventor){
+        .seed = (uint32_t)memory_hash(seed, attempt),
+        .attempt = &attempts[attempt % COUNT_OF(attempts)],
+        .is_gfx9 = subject->target.generation == GENERATION_GFX9,
+        .reach = reach,
+        .pins = pins,
+        .pin_count = pin_count,
+    };
     for (unsigned intrinsic = IR_amdgcn_s_buffer_load; intrinsic <= IR_amdgcn_struct_buffer_store_format;
          intrinsic++)
-        inventor->has_buffers |= subject->uses[intrinsic];
-    inventor->image_call = inventor->is_gfx9 ? subject->image_call : NULL;
+        inventor->has_buffers |= reach->uses.intrinsics[intrinsic];
+    inventor->image_call = inventor->is_gfx9 ? reach->uses.image_call : NULL;
 
     Trial *trial = trial_new(subject, arena, function);
     trial->seed = trial->memory.seed = inventor->seed;
@@ -305,13 +423,17 @@ Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *func
         trial->invent = invent_loaded;
         trial->invent_state = inventor;
     }
-    ARRAY_EACH (i, subject->module->globals)
-        if (subject->module->globals.items[i]->space == SPACE_LDS &&
-            !subject->module->globals.items[i]->type->size)
-            trial->extern_lds = EXTERN_LDS;
-    invent_launch(subject, trial, memory_hash(inventor->seed, 0), attempts[row].lanes);
+    if (reach->uses.dynamic_lds)
+        trial->extern_lds = invent_dynamic_lds(subject, function);
+    invent_launch(inventor, trial);
     ARRAY_EACH (i, function->parameters)
         invent_argument(inventor, trial, i);
     trial_finish(subject, trial);
     return trial;
+}
+
+Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
+                    unsigned attempt)
+{
+    return trial_invent_pinned(subject, arena, function, seed, attempt, NULL, 0);
 }

@@ -1,18 +1,25 @@
-/* Invents a function's inputs from a seed: edge values among ordinary ones, partial exec masks, small
- * launches, and open memory whose contents suit the type of the first load from each place.
+/* Invents a function's inputs from a seed: edge values and the IR's own constants among ordinary ones,
+ * partial exec masks, small launches, and open memory whose contents suit the type of the first load from
+ * each place.
  *
  * - An argument that is not `inreg` usually differs from lane to lane. A kernel's never does.
+ * - A value keeps what the IR promises of it.
  * - A pointer is far from the other arguments', and all memory round it can be read and written. It is
  *   aligned to 256, except in a few attempts after the sixth.
  * - A launch has at most two work-groups along each axis whose id is read, of at most two waves, within the
- *   kernel's stated limits. */
+ *   kernel's stated limits, unless an id is pinned. */
 #pragma once
 
 #include "runtime/subject.h"
 
 /* Attempts go round this many kinds of input. */
 enum { INVENTED_KINDS = 15 };
+/* One with a single lane and numbers from 0 to 3, on which loops are as short as they can be. */
+enum { TAMEST_ATTEMPT = 9 };
 
 /* A finished trial. Later attempts use tamer values, for code that the first leave undefined. */
 Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
                     unsigned attempt);
+/* The same with some inputs pinned. A few lanes keep their own values, so that the wave still diverges. */
+Trial *trial_invent_pinned(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
+                           unsigned attempt, const Pin *pins, uint32_t pin_count);

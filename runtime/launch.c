@@ -1,4 +1,4 @@
-/* Builds the HSA dispatch packet and queue, and the hidden arguments of code object versions 5 and 6. */
+/* Builds the HSA dispatch packet and queue, and the hidden arguments. */
 #include "runtime/launch.h"
 
 #include "object/symbol.h"
@@ -38,6 +38,18 @@ static uint8_t *add_constant(Memory *memory, String name, uint64_t address, uint
     return buffer->bytes;
 }
 
+static void put_hidden_arguments(uint8_t *hidden, const Launch *launch)
+{
+    for (size_t axis = 0; axis < 3; axis++) {
+        put(hidden, HIDDEN_BLOCK_COUNT + 4 * axis, 4, launch->grid[axis] / launch->group[axis]);
+        put(hidden, HIDDEN_GROUP_SIZE + 2 * axis, 2, launch->group[axis]);
+        put(hidden, HIDDEN_REMAINDER + 2 * axis, 2, launch->grid[axis] % launch->group[axis]);
+    }
+    put(hidden, HIDDEN_DIMENSIONS, 2, launch_dimensions(launch));
+    put(hidden, HIDDEN_DYNAMIC_LDS_SIZE, 4, launch->dynamic_lds);
+    put(hidden, HIDDEN_QUEUE, 8, QUEUE_ADDRESS);
+}
+
 void launch_map(Memory *memory, const Launch *launch)
 {
     uint64_t hidden_offset = launch_hidden_arguments_address(launch) - ARGUMENTS_ADDRESS;
@@ -45,25 +57,19 @@ void launch_map(Memory *memory, const Launch *launch)
     uint8_t *queue = add_constant(memory, STRING("queue"), QUEUE_ADDRESS, QUEUE_SIZE);
     uint8_t *arguments = add_constant(memory, STRING("kernel arguments"), ARGUMENTS_ADDRESS,
                                       hidden_offset + HIDDEN_ARGUMENTS_SIZE);
-    uint8_t *hidden = arguments + hidden_offset;
     if (launch->arguments_size)
         memcpy(arguments, launch->arguments, launch->arguments_size);
 
-    unsigned dimensions = launch_dimensions(launch);
     for (size_t axis = 0; axis < 3; axis++) {
         put(packet, PACKET_GROUP_SIZE + 2 * axis, 2, launch->group[axis]);
         put(packet, PACKET_GRID_SIZE + 4 * axis, 4, launch->grid[axis]);
-        put(hidden, HIDDEN_BLOCK_COUNT + 4 * axis, 4, launch->grid[axis] / launch->group[axis]);
-        put(hidden, HIDDEN_GROUP_SIZE + 2 * axis, 2, launch->group[axis]);
-        put(hidden, HIDDEN_REMAINDER + 2 * axis, 2, launch->grid[axis] % launch->group[axis]);
     }
     put(packet, PACKET_HEADER, 2, PACKET_TYPE_DISPATCH);
-    put(packet, PACKET_DIMENSIONS, 2, dimensions);
+    put(packet, PACKET_DIMENSIONS, 2, launch_dimensions(launch));
     put(packet, PACKET_LDS_SIZE, 4, launch->dynamic_lds);
     put(packet, PACKET_ARGUMENTS, 8, ARGUMENTS_ADDRESS);
     put(queue, QUEUE_SHARED_APERTURE, 4, SHARED_APERTURE >> 32);
     put(queue, QUEUE_PRIVATE_APERTURE, 4, PRIVATE_APERTURE >> 32);
-    put(hidden, HIDDEN_DIMENSIONS, 2, dimensions);
-    put(hidden, HIDDEN_DYNAMIC_LDS_SIZE, 4, launch->dynamic_lds);
-    put(hidden, HIDDEN_QUEUE, 8, QUEUE_ADDRESS);
+    if (!launch->is_version_4)
+        put_hidden_arguments(arguments + hidden_offset, launch);
 }

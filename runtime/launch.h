@@ -24,7 +24,9 @@ typedef struct {
     uint32_t dynamic_lds;
     const uint8_t *arguments; /* the explicit ones, with the 36 bytes before them under a triple with no OS */
     uint32_t arguments_size;
-    uint32_t dimensions; /* the least that the launch has, even if the last ones are of size 1 */
+    uint32_t first_group[3]; /* a group with a lower id on any axis is not run */
+    bool is_version_4;       /* of the code object, whose hidden arguments are all zeros here */
+    uint32_t dimensions;     /* the least that the launch has, even if the last ones are of size 1 */
 } Launch;
 
 /* Adds the three read-only buffers. The packet's fields that depend on the compiler (the kernel object and
@@ -48,6 +50,15 @@ static inline unsigned launch_dimensions(const Launch *launch)
 static inline uint32_t launch_group_count(const Launch *launch, unsigned axis)
 {
     return (launch->grid[axis] - 1) / launch->group[axis] + 1;
+}
+
+/* Names a work-item of the launch, from its group's id and its own number in the group. */
+static inline uint64_t launch_item(const Launch *launch, const uint32_t group[3], unsigned number)
+{
+    uint64_t place = 0;
+    for (unsigned axis = 3; axis--;)
+        place = place * launch_group_count(launch, axis) + group[axis];
+    return place * MAX_GROUP_SIZE + number;
 }
 
 /* The size of the group with that id. Its work-items fill waves in order, x fastest. */

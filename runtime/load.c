@@ -60,10 +60,12 @@ static Target target_of(Context *c, const IrModule *module, const char *const *o
            attributes = option_value(c, options, "mattr", true);
     if (object && !cpu.length)
         cpu = string_from(object->target.processor->name);
-    for (uint32_t i = 0; object && !attributes.length && i < module->functions.count; i++) {
+    bool has_two_sizes = object && object->target.generation != GENERATION_GFX9;
+    for (uint32_t i = 0; has_two_sizes && !attributes.length && i < module->functions.count; i++) {
+        if (module->functions.items[i]->convention != CONVENTION_KERNEL)
+            continue;
         const uint8_t *descriptor = object_find_descriptor(object, module->functions.items[i]->symbol.name);
-        if (descriptor && object->target.generation != GENERATION_GFX9 &&
-            target_choose(c, cpu, attributes).generation == object->target.generation)
+        if (descriptor && target_choose(c, cpu, attributes).generation == object->target.generation)
             attributes = descriptor_get(descriptor, DESCRIPTOR_WAVE32) ? STRING("+wavefrontsize32")
                                                                        : STRING("+wavefrontsize64");
     }
@@ -85,13 +87,15 @@ static void load(Loaded *loaded, const LoadRequest *request, const char *volatil
     target_choose(c, option_value(c, request->options, "mcpu", false),
                   option_value(c, request->options, "mattr", true));
     *blamed = request->name;
-    const IrModule *module = frontend_parse(c, request->source);
+    const IrModule *module = frontend_parse_with_promises(c, request->source);
     ir_verify(c, module);
     if (request->object.bytes)
         *blamed = request->object_name;
     Target target = target_of(c, module, request->options, object.bytes ? object_read(c, object) : NULL);
     loaded->subject = subject_new(c, module, &target, object);
     loaded->subject->simulation.is_pedantic = compiles;
+    /* Nothing is known of how slow another compiler's code may be. */
+    loaded->subject->doubts_hangs = !compiles;
 }
 
 void load_subject(Loaded *loaded, const LoadRequest *request)

@@ -250,14 +250,26 @@ static int compare_ranges(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* The range starts no lower than the last one, which it joins if they touch. */
-static void append_range(Arena *arena, MemoryRanges *ranges, MemoryRange range)
+void memory_ranges_append(Arena *arena, MemoryRanges *ranges, MemoryRange range)
 {
     MemoryRange *last = ranges->count ? &ARRAY_LAST(*ranges) : NULL;
     if (last && range.address - last->address <= last->size)
         last->size = MAX(last->size, range.address - last->address + range.size);
     else
         ARRAY_PUSH(arena, *ranges, range);
+}
+
+bool memory_ranges_overlap(const MemoryRanges *ranges, uint64_t address, uint64_t size)
+{
+    uint32_t low = 0, high = ranges->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (ranges->items[middle].address + ranges->items[middle].size <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < ranges->count && ranges->items[low].address < address + size;
 }
 
 static MemoryRanges written_in_any(Arena *arena, const Memory *const *memories, unsigned count)
@@ -270,7 +282,7 @@ static MemoryRanges written_in_any(Arena *arena, const Memory *const *memories, 
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, compare_ranges);
     ARRAY_EACH (i, all)
-        append_range(arena, &joined, all.items[i]);
+        memory_ranges_append(arena, &joined, all.items[i]);
     return joined;
 }
 
@@ -294,7 +306,7 @@ MemoryRanges memory_differences(Arena *arena, Memory *a, Memory *b)
                 if ((whole ||
                      (memory_read(a, start + k, left + k, 1) && memory_read(b, start + k, right + k, 1))) &&
                     left[k] != right[k])
-                    append_range(arena, &different, (MemoryRange){start + k, 1});
+                    memory_ranges_append(arena, &different, (MemoryRange){start + k, 1});
         }
     }
     return different;

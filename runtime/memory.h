@@ -14,7 +14,8 @@
 #define PROGRAM_ADDRESS UINT64_C(0x00006a0080000000)      /* the code object */
 #define FIRST_BUFFER_ADDRESS UINT64_C(0x00007b0000000000) /* where memory_free_address starts */
 #define PRIVATE_WINDOWS UINT64_C(0x0003000000000000)
-#define IMAGE_WINDOW UINT64_C(0x0100000000000000) /* as large as its address, and always open */
+#define RESULT_WINDOW UINT64_C(0x0080000000000000) /* as large as its address: see interpreter/events.c */
+#define IMAGE_WINDOW UINT64_C(0x0100000000000000)  /* as large as its address, and always open */
 
 /* LDS and scratch offsets below these limits are the compiler's to lay out, so the interpreter and the
  * simulator keep them to themselves. Higher ones are the caller's and live in Memory, at the addresses that
@@ -87,6 +88,11 @@ typedef struct {
     uint64_t address, size;
 } MemoryRange;
 typedef ARRAY(MemoryRange) MemoryRanges;
+
+/* The range starts no lower than the last one, which it joins if they touch. */
+void memory_ranges_append(Arena *arena, MemoryRanges *ranges, MemoryRange range);
+/* The ranges are in order and apart. */
+bool memory_ranges_overlap(const MemoryRanges *ranges, uint64_t address, uint64_t size);
 
 /* Ranges, in order and apart, that enclose every write. They may also hold bytes that were not written. */
 MemoryRanges memory_written(Arena *arena, const Memory *memory);

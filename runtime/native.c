@@ -77,6 +77,8 @@ const char *subject_use_native(Subject *subject, const char *path)
         return dlerror();
     subject->interpreting.call_external = call_host;
     subject->interpreting.external_state = subject->native;
+    subject->simulation.call_external = calling_external;
+    subject->simulation.external_state = subject;
     return NULL;
 }
 

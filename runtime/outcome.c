@@ -150,12 +150,7 @@ static bool stored_value_differs(Judge *j, const MemoryValue *expected)
 /* The machine code keeps a variable that has no symbol somewhere among its own, so none can be told apart. */
 static bool is_hidden(const Judge *j, uint64_t address)
 {
-    if (address - PROGRAM_ADDRESS >= PROGRAM_SPAN)
-        return false;
-    ARRAY_EACH (i, j->trial->function->module->globals)
-        if (j->trial->addresses[i] >= HIDDEN_VARIABLES)
-            return true;
-    return false;
+    return address - PROGRAM_ADDRESS < PROGRAM_SPAN && j->trial->has_hidden_variables;
 }
 
 /* Whether `got` has changed a byte there that `expected` does not list. */
@@ -220,7 +215,7 @@ static Doubt blindness(const Scalar *scalar, unsigned width)
 Doubt outcome_blindness(const Trial *trial, const Outcome *outcome)
 {
     const IrType *type = trial->function->result.type;
-    if (outcome->exports.count || !(type->leaf_count || outcome->values.count))
+    if (outcome->exports.count || outcome->events.count || !(type->leaf_count || outcome->values.count))
         return DOUBT_NONE;
     Doubt least = DOUBT_POISON;
     for (uint64_t leaf = 0; least && leaf < type->leaf_count; leaf++)

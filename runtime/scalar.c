@@ -42,6 +42,15 @@ uint64_t float_round(IrTypeKind format, double value)
     }
 }
 
+unsigned float_class(IrTypeKind format, Uint128 bits)
+{
+    double value = float_value(format, bits), size = fabs(value);
+    if (isnan(value))
+        return bits >> (float_formats[format].fraction_bits - 1) & 1;
+    unsigned distance = (size > 0) + (size >= float_formats[format].smallest_normal) + (size == INFINITY);
+    return signbit(value) ? 5 - distance : 6 + distance;
+}
+
 double float_ulp(IrTypeKind format, double value)
 {
     const FloatFormat *limits = &float_formats[format];

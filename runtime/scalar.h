@@ -100,6 +100,8 @@ extern const FloatFormat float_formats[IR_TYPE_DOUBLE + 1];
 double float_value(IrTypeKind format, Uint128 bits);
 /* Rounds once, to nearest even. */
 uint64_t float_round(IrTypeKind format, double value);
+/* Its bit in llvm.is.fpclass's mask: the signalling and the quiet NaNs, then from -infinity up. */
+unsigned float_class(IrTypeKind format, Uint128 bits);
 /* The distance between neighbouring floats there. */
 double float_ulp(IrTypeKind format, double value);
 

@@ -4,6 +4,8 @@
 #include "runtime/calling.h"
 #include "runtime/notation.h"
 
+#include <stdlib.h>
+
 enum { DEFAULT_IR_STEP_LIMIT = 100000000, LEGACY_ARGUMENTS_OFFSET = 36, PADDING_BYTE = 0xa5 };
 
 static bool mentions(String text, String word)
@@ -49,60 +51,71 @@ static void locate_variables(Subject *subject)
         if (!subject->addresses[i] && (global->initializer || !subject->program)) {
             subject->addresses[i] = bits_align(unused, global->align);
             unused = subject->addresses[i] + global->type->size + (1 << 17);
+            subject->has_hidden_variables = true;
         }
     }
 }
 
-/* Whether stores may reach a barrier with no fence for the work-group between. */
-static bool has_bare_barrier(const IrBlock *block)
+static int compare_names(String a, String b)
 {
-    bool released = false;
-    IR_EACH_VALUE (value, block) {
-        if (value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_s_barrier && !released)
-            return true;
-        released = value->op == IR_FENCE && value->memory.scope >= SCOPE_WORKGROUP &&
-                   value->memory.ordering >= ORDER_RELEASE;
-    }
-    return false;
+    if (a.length != b.length)
+        return a.length < b.length ? -1 : 1;
+    return a.length ? memcmp(a.bytes, b.bytes, a.length) : 0;
+}
+
+static int compare_functions(const void *a, const void *b)
+{
+    return compare_names((*(const IrFunction *const *)a)->symbol.name,
+                         (*(const IrFunction *const *)b)->symbol.name);
+}
+
+static int compare_with_name(const void *name, const void *function)
+{
+    return compare_names(*(const String *)name, (*(const IrFunction *const *)function)->symbol.name);
 }
 
 Subject *subject_new(Context *c, const IrModule *module, const Target *target, String object)
 {
     Subject *subject = ARENA_NEW(&c->module, Subject);
-    *subject = (Subject){c,
-                         module,
-                         *target,
-                         object.bytes ? program_load(c, &c->module, target, object) : NULL,
-                         ARENA_ARRAY(&c->module, uint64_t, module->globals.count),
-                         .object = object,
-                         .interpreting.step_limit = DEFAULT_IR_STEP_LIMIT};
+    *subject = (Subject){
+        .context = c,
+        .module = module,
+        .target = *target,
+        .program = object.bytes ? program_load(c, &c->module, target, object) : NULL,
+        .addresses = ARENA_ARRAY(&c->module, uint64_t, module->globals.count),
+        .object_file = object.bytes ? object_read(c, object) : NULL,
+        .by_name = ARENA_ARRAY(&c->module, const IrFunction *, module->functions.count),
+        .reach = ARENA_NEW(&c->module, Reach),
+        .coverage = coverage_new(&c->module, module),
+        .interpreting.step_limit = DEFAULT_IR_STEP_LIMIT,
+    };
     locate_variables(subject);
     subject->interpreter = interpreter_new(c, module, &subject->target, subject->addresses);
-    ARRAY_EACH (i, module->functions) {
-        ARRAY_EACH (j, module->functions.items[i]->blocks) {
-            const IrBlock *block = module->functions.items[i]->blocks.items[j];
-            subject->simulation.allows_bare_barriers |= has_bare_barrier(block);
-            IR_EACH_VALUE (value, block) {
-                if (value->op != IR_INTRINSIC)
-                    continue;
-                subject->uses[value->intrinsic] = true;
-                if (value->intrinsic == IR_amdgcn_image_sample || value->intrinsic == IR_amdgcn_image_load ||
-                    value->intrinsic == IR_amdgcn_image_store)
-                    subject->image_call = value;
-            }
-        }
-    }
+    ARRAY_EACH (i, module->functions)
+        subject->by_name[i] = module->functions.items[i];
+    qsort((void *)subject->by_name, module->functions.count, sizeof(IrFunction *), compare_functions);
     return subject;
+}
+
+const IrFunction *subject_find_declaration(const Subject *subject, String name)
+{
+    const IrFunction *const *found =
+        bsearch(&name, (const void *)subject->by_name, subject->module->functions.count, sizeof(IrFunction *),
+                compare_with_name);
+    return found ? *found : NULL;
 }
 
 const IrFunction *subject_find_function(const Subject *subject, String name)
 {
-    ARRAY_EACH (i, subject->module->functions) {
-        const IrFunction *function = subject->module->functions.items[i];
-        if (function->blocks.count && string_equal(function->symbol.name, name))
-            return function;
-    }
-    return NULL;
+    const IrFunction *function = subject_find_declaration(subject, name);
+    return function && function->blocks.count ? function : NULL;
+}
+
+const Reach *subject_reach(const Subject *subject, const IrFunction *function)
+{
+    if (subject->reach->root != function)
+        reach_find(subject->reach, &subject->context->module, function);
+    return subject->reach;
 }
 
 /* ---- Trials ---- */
@@ -224,6 +237,16 @@ static void pack_kernel_arguments(const Subject *subject, Trial *trial)
 
 void trial_finish(const Subject *subject, Trial *trial)
 {
+    const IrFunction *function = trial->function;
+    const Reach *reach = subject_reach(subject, function);
+    trial->takes_derivatives =
+        false && function->convention == CONVENTION_PIXEL_SHADER && reach->uses.implicit_derivatives;
+    if (convention_is_entry(function->convention))
+        trial->fixed_lds = MAX(function->reserved_lds, reach->uses.absolute_lds_end);
+    if (trial->fixed_lds && reach->uses.dynamic_lds)
+        trial->fixed_lds += trial->extern_lds;
+    trial->has_hidden_variables = subject->has_hidden_variables;
+    trial->launch.is_version_4 = subject->module->code_object_version == 4;
     if (trial->function->convention == CONVENTION_KERNEL) {
         place_dynamic_lds(subject, trial);
         pack_kernel_arguments(subject, trial);
@@ -240,7 +263,18 @@ Outcome subject_interpret(Subject *subject, Trial *trial)
     Outcome outcome = interpreter_run(subject->interpreter, trial, &subject->interpreting);
     if (outcome.ending == ENDING_DONE && convention_is_shader(trial->function->convention))
         calling_share_scalar_results(trial, outcome.results);
+    /* A compiler may keep an alloca in LDS. */
+    outcome.volatile_only.has_lds &= !subject_reach(subject, trial->function)->uses.alloca;
     return outcome;
+}
+
+static const ArgumentPlace *argument_places(const Trial *trial)
+{
+    ArgumentPlace *places =
+        ARENA_UNCLEARED(trial->memory.arena, ArgumentPlace, trial->function->parameters.count);
+    ARRAY_EACH (i, trial->function->parameters)
+        places[i] = (ArgumentPlace){trial->arguments[i].offset, (uint32_t)trial->arguments[i].type->size};
+    return places;
 }
 
 Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_limit)
@@ -266,8 +300,9 @@ Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_lim
     simulation->step_limit = step_limit;
     simulation->message = NULL;
     simulation->is_hazard = false;
-    simulation->call_external = subject->interpreting.call_external ? calling_external : NULL;
-    simulation->external_state = subject;
+    simulation->allows_bare_barriers = subject_reach(subject, trial->function)->uses.bare_barrier;
+    simulation->arguments = argument_places(trial);
+    simulation->argument_count = trial->function->parameters.count;
     outcome.ending = endings[trial->function->convention == CONVENTION_KERNEL
                                  ? simulator_launch(simulation, trial->function->symbol.name, &trial->launch)
                                  : calling_run(subject, trial, &outcome)];

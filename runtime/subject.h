@@ -8,8 +8,10 @@
  * Everything lives in the context's module arena, and failures unwind through its diagnostic. */
 #pragma once
 
+#include "object/reader.h"
 #include "runtime/interpreter.h"
 #include "runtime/simulator.h"
+#include "runtime/steer.h"
 
 typedef struct {
     Context *context;
@@ -18,12 +20,16 @@ typedef struct {
     Program *program;    /* NULL if there is no machine code */
     uint64_t *addresses; /* of the module's variables, by index */
     Interpreter *interpreter;
-    String object;
-    bool uses[IR_INTRINSIC_COUNT]; /* anywhere in the module */
-    const IrValue *image_call;     /* one of them, or NULL */
+    const ObjectFile *object_file; /* NULL likewise */
+    const IrFunction **by_name;    /* the module's functions, sorted */
+    bool has_hidden_variables;     /* the object has no symbol for some */
+    Reach *reach;                  /* see subject_reach */
+    Coverage coverage;             /* of all invented trials so far */
+    Steering steering;
 
     /* The caller may change these between runs. */
     InterpreterOptions interpreting;
+    bool doubts_hangs;     /* code that outruns its step limit is not comparable, rather than at fault */
     void *native;          /* a library that subject_use_native has opened, or NULL */
     Simulation simulation; /* its trace and statistics, and whether it is pedantic */
 } Subject;
@@ -37,6 +43,11 @@ Subject *subject_new(Context *c, const IrModule *module, const Target *target, S
 
 /* NULL unless the module defines it. */
 const IrFunction *subject_find_function(const Subject *subject, String name);
+/* The same, but it need only be declared. */
+const IrFunction *subject_find_declaration(const Subject *subject, String name);
+
+/* Lasts until the next call for another function. */
+const Reach *subject_reach(const Subject *subject, const IrFunction *function);
 
 /* ---- Trials. One lives in its arena, together with its outcomes. ---- */
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "runtime/event.h"
 #include "runtime/launch.h"
 #include "runtime/scalar.h"
 
@@ -26,6 +27,14 @@ typedef enum {
 } CallerFlushes;
 
 typedef struct {
+    const IrValue *instruction;
+    const IrType *type;
+    uint64_t address;
+    unsigned lane;
+    uint64_t exec;
+} FirstLoad;
+
+typedef struct {
     const IrFunction *function;
     Argument *arguments;
     const uint64_t *addresses; /* of the module's variables, by index */
@@ -37,11 +46,17 @@ typedef struct {
     uint64_t seed;          /* for the simulator's junk */
     uint8_t caller_flushes; /* CallerFlushes, for the parts of a function's mode that are dynamic */
 
+    /* These follow from the above, and trial_finish sets them. */
+    bool takes_derivatives; /* it is a pixel shader that samples with implicit derivatives */
+    uint32_t fixed_lds;     /* the bytes of LDS, from 0, that the IR has laid out itself */
+    bool has_hidden_variables;
+
     bool is_invented;
 
-    /* If set, chooses the leaves of a value that the interpreter loads from a part of open memory that
-     * nothing has touched. The value is written to `memory`, so that later runs start from it too. */
-    void (*invent)(void *state, const IrType *type, uint64_t address, Scalar *leaves);
+    /* If set, chooses the leaves of a value that an instruction loads, in some lane, from a part of open
+     * memory that nothing has touched. The value is written to `memory`, so that later runs start from it
+     * too. */
+    void (*invent)(void *state, const FirstLoad *load, Scalar *leaves);
     void *invent_state;
 } Trial;
 
@@ -54,6 +69,26 @@ enum { DYNAMIC_LDS_ALIGNMENT = 16 };
 
 /* The mode that the function starts in, with no dynamic part left. An entry point's is to keep denormals. */
 FloatMode trial_float_mode(const Trial *trial);
+
+static inline uint64_t quad_of(unsigned lane)
+{
+    return UINT64_C(15) << lane / 4 * 4;
+}
+
+/* The other lanes of each quad that has a live one, if the shader needs them. */
+static inline uint64_t trial_helpers(const Trial *trial)
+{
+    uint64_t quads = 0;
+    EACH_BIT (lane, trial->takes_derivatives ? trial->exec : 0)
+        quads |= quad_of(lane);
+    return quads & ~trial->exec;
+}
+
+/* A helper lane gets the arguments of its quad's first live lane, and so computes what that one does. */
+static inline unsigned trial_live_twin(const Trial *trial, unsigned lane)
+{
+    return trial->exec >> lane & 1 ? lane : bits_trailing_zeros(trial->exec & quad_of(lane));
+}
 
 static inline const Scalar *argument_in_lane(const Argument *argument, unsigned lane)
 {
@@ -80,15 +115,21 @@ typedef enum {
     ENDING_STEP_LIMIT,
     ENDING_UNSUPPORTED, /* it needs something external, or something that is not modelled */
     ENDING_LACKS_INSTRUCTION,
-    ENDING_CALLS_OUT, /* the machine code calls a function that nothing defines */
+    ENDING_CALLS_OUT, /* it calls a function that nothing defines, and does not come back */
 } Ending;
+
+typedef struct {
+    MemoryRanges ranges; /* in order */
+    bool has_lds;        /* all that the compiler lays out, whose parts cannot be told apart */
+} Places;
 
 typedef struct {
     Ending ending;
     const char *message; /* unless done */
     Location location;   /* in the IR, if the interpreter stopped */
     uint64_t steps;
-    bool is_hazard; /* the fault is a missing wait or cure, which is wrong on any path */
+    uint64_t work;  /* the steps, each weighed by how many machine instructions it may take */
+    bool is_hazard; /* the fault is wrong on any path, as a missing wait or cure is */
 
     /* Set if a branch or an address depended on something that the IR leaves open. What follows is then one
      * correct outcome among several. */
@@ -100,4 +141,11 @@ typedef struct {
     Memory *rest;              /* every byte that `values` does not cover; NULL if they are not stated */
     ARRAY(LaneExport) exports; /* each lane's in the order in which they ran */
     bool omits_exports;
+
+    /* Only the interpreter gives these. */
+    ARRAY(Event) events;  /* by work-item, and each one's in order */
+    Places volatile_only; /* where every access is an event */
+    Places contended;     /* where waves race, or use atomics */
+
+    const char *wrong_event; /* how watched code departed from those events, or NULL */
 } Outcome;

@@ -82,7 +82,7 @@ class Run(unittest.TestCase):
                    "  br i1 %bad, label %stop, label %go\nstop:\n  call void @abort()\n  br label %go\n"
                    "go:\n  ret i32 %x\n}\n")
         self.compile(guarded.replace("LIMIT", "5"))
-        self.assertIn("calls abort", self.run_on(guarded.replace("LIMIT", "-2"), 1, "--compare", "--code", "other.o"))
+        self.assertIn("calls @abort", self.run_on(guarded.replace("LIMIT", "-2"), 1, "--compare", "--code", "other.o"))
         self.assertIn("calls abort", self.run_on(guarded.replace("LIMIT", "5"), 77, "6", "--only=simulator"))
 
     def run_machine_code(self, code, text, status):
@@ -119,7 +119,8 @@ class Run(unittest.TestCase):
     def test_what_cannot_be_compared_says_why(self):
         self.assertIn("in.ll:2:3: undefined behaviour", self.run_on(ADD.replace("add", "udiv"), 77, "1", "0"))
         self.assertIn("no CASE line", self.run_on(ADD, 77, "--cases"))
-        self.assertIn("@square is external", self.command(77, RUN, "--compare", EXAMPLES / "native/hypotenuse.ll"))
+        self.assertIn("@square is external", self.command(77, RUN, EXAMPLES / "native/hypotenuse.ll",
+                                                          "f32[3]", "4", "0"))
         self.assertIn("unsupported", self.run_on(ADD.replace("i32", "i256"), 77, "--compare"))
         self.assertIn("still running", self.run_on("define void @f() {\n br label %a\na:\n br label %a\n}", 77,
                                                    "--max-steps=100"))

@@ -56,11 +56,12 @@ static const char help[] =
     "  --code OBJECT        simulate this object, from any compiler, in place of minigcn's\n"
     "  --plant=BUG          switch on a known lowering bug; --plant=list names them\n"
     "  -mcpu=CPU  -mattr=+A,-B  -mtriple=TRIPLE  -O0 to -O3  -max-vgprs=N  -max-sgprs=N\n"
-    "  -verify-machineinstrs    as for minigcn\n"
+    "  -verify-machineinstrs  -amdgpu-s-branch-bits=N  -amdhsa-code-object-version=N\n"
+    "                       as for minigcn\n"
     "  --help  --version\n"
     "\n"
     "Exit status: 0 all agreed; 1 a disagreement, a fault, invalid input or failed I/O;\n"
-    "2 wrong usage; 70 an internal error; 77 nothing could be compared.\n"
+    "2 wrong usage; 70 an internal error; 77 something could not be compared.\n"
     "\n"
     "Examples:\n"
     "  minigcn-run add.ll '[1,2,3]' 10\n"
@@ -101,7 +102,8 @@ static const struct option options[] = {
     {"version", 0, NULL, VERSION},
     {"mcpu", 1, NULL, FOR_COMPILER},      {"mattr", 1, NULL, FOR_COMPILER},     {"mtriple", 1, NULL, FOR_COMPILER},
     {"max-vgprs", 1, NULL, FOR_COMPILER}, {"max-sgprs", 1, NULL, FOR_COMPILER}, {"plant", 1, NULL, FOR_COMPILER},
-    {"verify-machineinstrs", 0, NULL, FOR_COMPILER},
+    {"verify-machineinstrs", 0, NULL, FOR_COMPILER}, {"amdgpu-s-branch-bits", 1, NULL, FOR_COMPILER},
+    {"amdhsa-code-object-version", 1, NULL, FOR_COMPILER},
     {0},
 };
 /* clang-format on */

@@ -106,6 +106,9 @@ static Places first_places(const Builder *b, const IrFunction *function)
     const RegisterRun *runs = conventions[function->convention].argument_sgprs;
     for (size_t i = 0; i < COUNT_OF(conventions->argument_sgprs); i++)
         places.free_sgprs |= bits_low_mask(runs[i].count) << runs[i].first;
+    /* Under Mesa, a shader's first two SGPRs point at the driver's buffers. */
+    if (b->machine->target->system == SYSTEM_MESA && convention_is_shader(function->convention))
+        places.free_sgprs &= ~bits_low_mask(2);
     for (unsigned freed = plan_freed_inputs(b->plan, function); freed; freed &= freed - 1) {
         Input input = (Input)bits_trailing_zeros(freed);
         places.free_sgprs |= bits_low_mask(input_width(input)) << callee_input_register(input);
@@ -162,10 +165,19 @@ static uint32_t copy_alignment(const IrParameter *parameter)
     return parameter->align ? parameter->align : parameter->pointee->align;
 }
 
-static uint32_t next_copy_place(Builder *b, Places *places, const IrParameter *parameter)
+/* Most conventions put the bytes of a byval argument among the stack arguments. amdgpu_gfx passes a pointer.
+ */
+static bool is_copy_on_stack(Builder *b, CallingConvention convention, const IrParameter *parameter)
 {
+    if (!(parameter->attributes & IR_BYVAL))
+        return false;
     if (parameter->type->space != SPACE_PRIVATE && parameter->type->space != SPACE_FLAT)
         BUILD_REFUSE(b, "a byval argument lies on the stack, so its pointer must be private or flat");
+    return convention != CONVENTION_GFX;
+}
+
+static uint32_t next_copy_place(Builder *b, Places *places, const IrParameter *parameter)
+{
     return next_stack_place(b, places, parameter->pointee->size, copy_alignment(parameter));
 }
 
@@ -175,6 +187,16 @@ static void copy_bytes(Builder *b, Access to, Access from, uint64_t size)
         uint64_t step = MIN(size - done, DAG_MAX_ACCESS);
         build_store_words(b, to, done, step, build_load_words(b, from, done, step));
     }
+}
+
+/* Copies a byval argument into the frame, and gives the pointer that the parameter declares. */
+static DagNode *copy_to_frame(Builder *b, const IrParameter *parameter, Access from)
+{
+    uint32_t align = copy_alignment(parameter);
+    DagNode *slot = build_frame_slot(b, parameter->pointee->size, align);
+    copy_bytes(b, build_plain_access(slot, SPACE_PRIVATE, MIN(MAX(align, 4), STACK_ALIGNMENT)), from,
+               parameter->pointee->size);
+    return build_address_cast(b, parameter->type->space, SPACE_PRIVATE, slot);
 }
 
 /* ---- Incoming arguments ---- */
@@ -207,7 +229,7 @@ static uint32_t choose_pixel_inputs(Builder *b, Places *places)
 static DagNode **receive_argument(Builder *b, Places *places, const IrParameter *parameter)
 {
     Dag *dag = b->dag;
-    if (parameter->attributes & IR_BYVAL)
+    if (is_copy_on_stack(b, places->convention, parameter))
         return build_single(b, stack_address(dag, b->frame_base, next_copy_place(b, places, parameter)));
     WordTypes types = build_word_types(b, parameter->type);
     DagNode **words = build_nodes(b, types.count);
@@ -253,18 +275,20 @@ static DagNode **kernel_argument(Builder *b, const IrParameter *parameter, uint3
     return build_load(b, build_constant_access(address, 1), parameter->type);
 }
 
-/* From the address of the caller's copy, which is private and aligned only as the stack is, to the pointer
- * that the function declares. */
+/* From the address that the caller gave to the pointer that the function declares. A copy among the stack
+ * arguments is private, and aligned only as the stack is. Under amdgpu_gfx llc's callers make no copy and its
+ * callees make none either, so both of ours do. */
 static void point_at_copy(Builder *b, const IrParameter *parameter)
 {
     DagNode **address = b->values[parameter->value->id].leaves;
-    if (copy_alignment(parameter) > STACK_ALIGNMENT) {
-        Access from = build_plain_access(*address, SPACE_PRIVATE, STACK_ALIGNMENT);
-        *address = build_frame_slot(b, parameter->pointee->size, copy_alignment(parameter));
-        copy_bytes(b, build_plain_access(*address, SPACE_PRIVATE, STACK_ALIGNMENT), from,
-                   parameter->pointee->size);
-    }
-    *address = build_address_cast(b, parameter->type->space, SPACE_PRIVATE, *address);
+    AddressSpace space = parameter->type->space;
+    if (!is_copy_on_stack(b, b->function->convention, parameter))
+        *address =
+            copy_to_frame(b, parameter, build_plain_access(*address, space, copy_alignment(parameter)));
+    else if (copy_alignment(parameter) > STACK_ALIGNMENT)
+        *address = copy_to_frame(b, parameter, build_plain_access(*address, SPACE_PRIVATE, STACK_ALIGNMENT));
+    else
+        *address = build_address_cast(b, space, SPACE_PRIVATE, *address);
     build_export(b, parameter->value);
 }
 
@@ -330,6 +354,14 @@ static void pass_copy(Builder *b, Places *places, const IrParameter *parameter, 
     copy_bytes(b, to, from, parameter->pointee->size);
 }
 
+static DagNode **argument_words(Builder *b, const IrParameter *parameter, const IrValue *value)
+{
+    if (!(parameter->attributes & IR_BYVAL))
+        return outgoing_words(b, value, parameter->attributes);
+    DagNode *copy = copy_to_frame(b, parameter, build_pointer_access(b, value, copy_alignment(parameter)));
+    return build_to_words(b, parameter->type, &copy);
+}
+
 /* A caller may lack an input, as a shader lacks all. That matters only if the callee is known to read it. */
 static void pass_inputs(Builder *b, PassedArray *passed, const IrFunction *callee)
 {
@@ -360,11 +392,11 @@ DagNode **build_call(Builder *b, const IrValue *call)
     }
     ARRAY_EACH (i, callee->parameters) {
         const IrParameter *parameter = &callee->parameters.items[i];
-        if (parameter->attributes & IR_BYVAL) {
+        if (is_copy_on_stack(b, callee->convention, parameter)) {
             pass_copy(b, &places, parameter, call->operands[i]);
             continue;
         }
-        DagNode **words = outgoing_words(b, call->operands[i], parameter->attributes);
+        DagNode **words = argument_words(b, parameter, call->operands[i]);
         WordTypes types = build_word_types(b, parameter->type);
         ARRAY_EACH (k, types)
             pass_word(b, &passed, next_argument_place(b, &places, parameter, types.items[k]),

@@ -14,13 +14,13 @@ uint32_t object_new(Machine *m, Object object)
 {
     uint32_t index = m->free_objects;
     if (index) {
-        m->free_objects = m->objects.items[index].next;
+        m->free_objects = machine_object(m, index)->next;
     } else {
-        index = m->objects.count;
-        ARRAY_PUSH(m->arena, m->objects, object);
+        index = m->interpreter->objects.count;
+        ARRAY_PUSH(&m->interpreter->context->module, m->interpreter->objects, object);
     }
     object.serial = ++m->serial;
-    m->objects.items[index] = object;
+    *machine_object(m, index) = object;
     return index;
 }
 
@@ -33,7 +33,7 @@ Scalar frame_allocate(Machine *m, Frame *frame, const IrType *type, uint32_t ali
     frame->objects =
         object_new(m, (Object){address, type->size, .next = frame->objects, .wave = m->wave->index,
                                .space = SPACE_PRIVATE, .alignment = bits_trailing_zeros(align)});
-    return object_pointer(&m->objects.items[frame->objects], frame->objects, space);
+    return object_pointer(machine_object(m, frame->objects), frame->objects, space);
 }
 
 void run_alloca(Machine *m, const Step *step)
@@ -72,7 +72,8 @@ static Place place_in_object(Machine *m, Object *object, uint64_t address, uint6
 {
     uint64_t offset = address - object->address;
     const IrGlobal *global = object->global;
-    if (offset > object->size || size > object->size - offset)
+    uint64_t room = object_size(m, object);
+    if (offset > room || size > room - offset)
         machine_stop(m, ENDING_UNDEFINED,
                      "an access of %" PRIu64 " bytes at offset %" PRId64 " of %s%.*s, "
                      "which has %" PRIu64,
@@ -80,7 +81,7 @@ static Place place_in_object(Machine *m, Object *object, uint64_t address, uint6
                      global                       ? "@"
                      : object->space == SPACE_LDS ? "dynamic LDS"
                                                   : "an alloca",
-                     STRING_ARGUMENTS(global ? global->symbol.name : STRING("")), object->size);
+                     STRING_ARGUMENTS(global ? global->symbol.name : STRING("")), room);
     if (bits_trailing_zeros(align) > object->alignment)
         machine_stop(m, ENDING_UNDEFINED, "an access with align %u to memory that is aligned to %" PRIu64,
                      align, UINT64_C(1) << object->alignment);
@@ -94,8 +95,8 @@ static Place place_in_object(Machine *m, Object *object, uint64_t address, uint6
     }
     if (!global->initializer && !(m->trial->memory.invent && object->address))
         machine_stop(m, ENDING_UNSUPPORTED, "@%.*s is external", STRING_ARGUMENTS(global->symbol.name));
-    if (global->initializer && !object->initialized) {
-        object->initialized = true;
+    if (global->initializer && object->initialized_in_pass != m->interpreter->pass) {
+        object->initialized_in_pass = m->interpreter->pass;
         write_initializer(m, (Place){object->address, ZONE_GLOBAL, 0, global}, global->initializer);
     }
     return (Place){address, ZONE_GLOBAL, 0, global};
@@ -114,9 +115,10 @@ static bool object_is_in(const Object *object, AddressSpace space)
 /* For a pointer that has lost track of its object. */
 static Object *object_at(Machine *m, AddressSpace space, uint64_t address)
 {
-    ARRAY_EACH (i, m->objects) {
-        Object *object = &m->objects.items[i];
-        if (object->serial && object_is_in(object, space) && address - object->address < object->size &&
+    ARRAY_EACH (i, m->interpreter->objects) {
+        Object *object = machine_object(m, i);
+        if (object->serial && object_is_in(object, space) &&
+            address - object->address < object_size(m, object) &&
             (space != SPACE_PRIVATE || object->wave == m->wave->index))
             return object;
     }
@@ -153,7 +155,7 @@ Place place_of(Machine *m, const Scalar *pointer, AddressSpace space, uint64_t s
 
     Object *object = NULL;
     if (pointer->doubt == DOUBT_ADDRESS) {
-        object = &m->objects.items[pointer->object];
+        object = machine_object(m, pointer->object);
         if (object->serial != pointer->serial)
             machine_stop(m, ENDING_UNDEFINED, "an access to an alloca of a function that has returned");
         if (!object_is_in(object, space) || (space == SPACE_PRIVATE && object->wave != m->wave->index))
@@ -161,6 +163,8 @@ Place place_of(Machine *m, const Scalar *pointer, AddressSpace space, uint64_t s
     } else if (pointer->doubt) {
         object = object_at(m, space, address);
     }
+    if (!object && space == SPACE_LDS && address + size <= m->trial->fixed_lds)
+        return (Place){address, ZONE_LDS, m->group_started_at};
     return object ? place_in_object(m, object, address, size, align) : place_in_memory(m, space, address);
 }
 
@@ -179,6 +183,14 @@ static Place place_to_write(Machine *m, const Scalar *pointer, AddressSpace spac
 
 /* ---- Loads and stores ---- */
 
+static void note_access(Machine *m, const Scalar *pointer, Place place, const IrType *type, const Byte *bytes)
+{
+    if (m->step->value->flags & IR_VOLATILE)
+        events_add_access(m, pointer, place, type, bytes);
+    if (m->step->value->memory.ordering != ORDER_NOT_ATOMIC)
+        shadow_mark(m, place, type->store_size, USED_IN_CONTENTION);
+}
+
 void rule_load(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     const IrValue *load = step->value;
@@ -192,6 +204,8 @@ void rule_load(Machine *m, const Step *step, const Scalar *const *in, Scalar *ou
     shadow_invent(m, place, load->type);
     Byte *bytes = machine_scratch(m, size * sizeof *bytes);
     shadow_load(m, place, size, bytes);
+    hidden_arguments_doubt(m, place, size, bytes);
+    note_access(m, in[0], place, load->type, bytes);
     bytes_to_value(load->type, bytes, out);
 }
 
@@ -205,6 +219,7 @@ void rule_store(Machine *m, const Step *step, const Scalar *const *in, Scalar *o
     Byte *bytes = machine_scratch(m, type->store_size * sizeof *bytes);
     bytes_from_value(type, in[0], bytes);
     shadow_write(m, place, type->store_size, bytes, WRITE_PLAIN);
+    note_access(m, in[1], place, type, bytes);
 }
 
 /* ---- Atomics ---- */
@@ -289,7 +304,10 @@ static Place place_of_atomic(Machine *m, const Step *step, const Scalar *pointer
 {
     if (space_of(step, 0) == SPACE_FLAT && pointer->bits >> 32 == PRIVATE_APERTURE >> 32 && !pointer->doubt)
         machine_guess(m, "a flat atomic reaches the caller's scratch");
-    return place_to_write(m, pointer, space_of(step, 0), size, step->value->memory.align);
+    Place place = place_to_write(m, pointer, space_of(step, 0), size, step->value->memory.align);
+    shadow_mark(m, place, size, USED_IN_CONTENTION);
+    m->helpers_differ = true;
+    return place;
 }
 
 void rule_atomic(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)

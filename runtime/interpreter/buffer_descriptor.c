@@ -110,14 +110,19 @@ Uint128 buffer_view_encode(uint64_t base, uint32_t stride, uint32_t records, boo
     return bits | (Uint128)GFX11_32_FLOAT << FIELD_FORMAT | (Uint128)BOUNDS_BYTES << FIELD_BOUNDS;
 }
 
-bool buffer_view_holds(const BufferView *view, uint32_t index, uint32_t offset, uint32_t size)
+bool buffer_view_holds(const BufferView *view, uint32_t index, uint64_t offset, uint32_t size)
 {
-    uint64_t end = (uint64_t)offset + size;
+    uint64_t end = offset + size;
     if (view->bounds == BOUNDS_BYTES)
         return end <= view->records;
     if (view->bounds == BOUNDS_ANY_RECORDS)
         return view->records > 0;
     return index < view->records && (view->bounds == BOUNDS_INDEX || end <= view->stride);
+}
+
+bool buffer_view_holds_scalar(const BufferView *view, uint64_t offset, uint32_t size)
+{
+    return offset + size <= (uint64_t)MAX(view->stride, 1) * view->records;
 }
 
 /* ---- Elements. A channel is converted by way of the number that it stands for. ---- */

@@ -40,7 +40,9 @@ BufferView buffer_view(Uint128 descriptor, bool is_gfx9, bool has_index);
 Uint128 buffer_view_encode(uint64_t base, uint32_t stride, uint32_t records, bool is_gfx9);
 
 /* Whether `size` bytes at `offset` in that record are in range. */
-bool buffer_view_holds(const BufferView *view, uint32_t index, uint32_t offset, uint32_t size);
+bool buffer_view_holds(const BufferView *view, uint32_t index, uint64_t offset, uint32_t size);
+/* The same for a scalar load, which has one rule whatever the descriptor selects. */
+bool buffer_view_holds_scalar(const BufferView *view, uint64_t offset, uint32_t size);
 
 /* The bytes in one formatted element; 0 if the format is invalid. */
 unsigned buffer_view_element_size(const BufferView *view);

@@ -69,7 +69,9 @@ void run_branch(Machine *m, const Step *step)
     const BlockOrder *order = frame->routine->order;
     EACH_BIT (lane, frame->exec) {
         m->lane = lane;
-        uint32_t to = step->value->blocks[choose_successor(m, step)]->id;
+        uint32_t successor = choose_successor(m, step), to = step->value->blocks[successor]->id;
+        if (m->options->coverage)
+            probes_take_edge(m, step, successor);
         frame->waiting[lane].turn = edge_turn(&order[frame->block], &order[to]);
         frame->waiting[lane].from = frame->block;
         frame->waiting[lane].to = to;
@@ -136,11 +138,20 @@ static FloatMode inherit_mode(FloatMode own, FloatMode caller)
     };
 }
 
+static Frame **spare_frames(const Machine *m, const IrFunction *function)
+{
+    FunctionState *state = &m->interpreter->functions[function->symbol.index];
+    if (state->spare_in_pass != m->interpreter->pass)
+        state->spare_frames = NULL;
+    state->spare_in_pass = m->interpreter->pass;
+    return &state->spare_frames;
+}
+
 static Frame *new_frame(Machine *m, const IrFunction *function, Frame *caller, uint64_t lanes,
                         Scalar *results)
 {
     const Routine *routine = routine_for(m, function);
-    Frame **spare = &m->spare_frames[function->symbol.index], *frame = *spare;
+    Frame **spare = spare_frames(m, function), *frame = *spare;
     if (frame) {
         *spare = frame->caller;
     } else {
@@ -172,13 +183,13 @@ static void leave_frame(Machine *m, Frame *frame)
 {
     while (frame->objects) {
         uint32_t index = frame->objects;
-        frame->objects = m->objects.items[index].next;
-        m->objects.items[index] = (Object){.next = m->free_objects};
+        frame->objects = machine_object(m, index)->next;
+        *machine_object(m, index) = (Object){.next = m->free_objects};
         m->free_objects = index;
     }
     m->wave->stack_top = frame->stack_base;
     m->wave->frame = frame->caller;
-    Frame **spare = &m->spare_frames[frame->routine->function->symbol.index];
+    Frame **spare = spare_frames(m, frame->routine->function);
     frame->caller = *spare;
     *spare = frame;
 }
@@ -190,6 +201,8 @@ static void enter_frame(Machine *m, Frame *frame)
     m->frame = m->wave->frame = frame;
     ARRAY_EACH (i, function->parameters) {
         const IrParameter *parameter = &function->parameters.items[i];
+        promises_hold(m, parameter->promise, parameter->type,
+                      machine_place(m, &frame->routine->parameters[i], 0));
         if (!(parameter->attributes & IR_BYVAL) || convention_is_entry(function->convention))
             continue;
         AddressSpace space = parameter->type->space;
@@ -229,6 +242,10 @@ void run_return(Machine *m, const Step *step)
     const Operand *result = step->operands;
     EACH_BIT (lane, step->operation.operand_count ? frame->exec : 0)
         copy_leaves(frame->results + lane * result->leaves, machine_operand(m, result, lane), result->leaves);
+    const IrParameter *declared = &frame->routine->function->result;
+    promises_hold(m, declared->promise, declared->type, frame->results);
+    if (frame->caller)
+        promises_hold(m, frame->caller->next[-1].promise, declared->type, frame->results);
     frame->live &= ~frame->exec;
     frame->next = NULL;
     if (!frame->live)
@@ -236,6 +253,24 @@ void run_return(Machine *m, const Step *step)
 }
 
 /* ---- A wave ---- */
+
+/* A call of a defined function is held to its promise when it returns. */
+static void run_step(Machine *m, const Step *step)
+{
+    if (m->options->coverage)
+        probes_before_step(m, step);
+    if (step->rule)
+        machine_apply(m, step);
+    else
+        step->wave_rule(m, step);
+    if (step->promise && step->wave_rule != run_call)
+        promises_hold(m, step->promise, step->value->type, machine_place(m, &step->result, 0));
+    if (step->rule == rule_external)
+        promises_hold(m, step->value->callee->result.promise, step->value->type,
+                      machine_place(m, &step->result, 0));
+    if (step->rule && m->options->coverage)
+        probes_after_step(m, step);
+}
 
 void wave_continue(Machine *m, IrWave *wave)
 {
@@ -247,10 +282,8 @@ void wave_continue(Machine *m, IrWave *wave)
             enter_next_block(frame);
         const Step *step = m->step = frame->next++;
         machine_count_steps(m, 1);
-        if (step->rule)
-            machine_apply(m, step);
-        else
-            step->wave_rule(m, step);
+        m->outcome->work += step->weight;
+        run_step(m, step);
     }
 }
 

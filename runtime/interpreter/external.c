@@ -1,5 +1,5 @@
 /* Calls to functions that the module only declares. Each lane's call goes to the run's `call_external`, with
- * copies of the buffers that its arguments point into. */
+ * copies of the buffers that its arguments point into. Without one, the call is an event. */
 #include "runtime/interpreter/shadow.h"
 
 /* Shows the callee the buffer as it is now. */
@@ -26,6 +26,10 @@ void rule_external(Machine *m, const Step *step, const Scalar *const *in, Scalar
 {
     const IrValue *call = step->value;
     String name = call->callee->symbol.name;
+    if (!m->options->call_external && m->trial->memory.invent) {
+        events_call(m, step, in, out);
+        return;
+    }
     if (!m->options->call_external)
         machine_stop(m, ENDING_UNSUPPORTED, "@%.*s is external", STRING_ARGUMENTS(name));
 

@@ -32,12 +32,9 @@ void rule_float_compare(Machine *m, const Step *step, const Scalar *const *in, S
     *out = scalar_derived((relation & predicate) != 0, doubt);
 }
 
-/* Classes are numbered from -infinity (2) up to +infinity (9), after the signalling and the quiet NaNs. */
 static unsigned class_of(IrTypeKind format, double value)
 {
-    double size = fabs(value);
-    unsigned distance = (size > 0) + (size >= float_formats[format].smallest_normal) + (size == INFINITY);
-    return signbit(value) ? 5 - distance : 6 + distance;
+    return float_class(format, float_round(format, value));
 }
 
 void rule_float_class(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)

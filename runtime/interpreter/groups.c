@@ -57,6 +57,14 @@ void rule_launch_input(Machine *m, const Step *step, const Scalar *const *in, Sc
     *out = has_input(m->frame, code) ? scalar_exact(launch_input(m, code)) : scalar_unknown(0, DOUBT_UNDEF);
 }
 
+/* Only live lanes are interpreted. */
+void rule_is_live(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    (void)step, (void)in;
+    m->helpers_differ = true;
+    *out = scalar_exact(true);
+}
+
 static void run_group(Machine *m, const Argument *arguments)
 {
     const Trial *trial = m->trial;
@@ -83,18 +91,6 @@ static void run_group(Machine *m, const Argument *arguments)
 
 /* ---- A whole run ---- */
 
-static void create_variables(Machine *m)
-{
-    const Interpreter *interpreter = m->interpreter;
-    ARRAY_PUSH(m->arena, m->objects, (Object){0});
-    ARRAY_EACH (i, interpreter->module->globals) {
-        Object variable = interpreter->variables[i];
-        if (variable.space == SPACE_LDS && variable.size == 0)
-            variable.size = m->trial->extern_lds;
-        object_new(m, variable);
-    }
-}
-
 /* The trial's arguments, with pointers in place of dynamic LDS and of a kernel's byref data. */
 static Argument *resolve_arguments(Machine *m)
 {
@@ -116,7 +112,7 @@ static Argument *resolve_arguments(Machine *m)
             uint64_t address = bits_align(lds_end, DYNAMIC_LDS_ALIGNMENT);
             uint32_t index = object_new(m, (Object){address, argument->size, .space = SPACE_LDS,
                                                     .alignment = bits_trailing_zeros(DYNAMIC_LDS_ALIGNMENT)});
-            *argument->values = object_pointer(&m->objects.items[index], index, SPACE_LDS);
+            *argument->values = object_pointer(machine_object(m, index), index, SPACE_LDS);
             lds_end = address + argument->size;
         }
     }
@@ -128,16 +124,17 @@ static void run_launch(Machine *m)
     static const Step before_the_first = {0};
     const Launch *launch = &m->trial->launch;
     m->step = &before_the_first;
-    create_variables(m);
     const Argument *arguments = resolve_arguments(m);
+    const uint32_t *first = launch->first_group;
     if (m->trial->function->convention != CONVENTION_KERNEL) {
+        memcpy(m->group_id, first, sizeof m->group_id);
         run_group(m, arguments);
         return;
     }
     uint32_t *id = m->group_id;
-    for (id[2] = 0; id[2] < launch_group_count(launch, 2); id[2]++)
-        for (id[1] = 0; id[1] < launch_group_count(launch, 1); id[1]++)
-            for (id[0] = 0; id[0] < launch_group_count(launch, 0); id[0]++)
+    for (id[2] = first[2]; id[2] < launch_group_count(launch, 2); id[2]++)
+        for (id[1] = first[1]; id[1] < launch_group_count(launch, 1); id[1]++)
+            for (id[0] = first[0]; id[0] < launch_group_count(launch, 0); id[0]++)
                 run_group(m, arguments);
 }
 
@@ -155,7 +152,10 @@ Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const Interprete
     bool is_kernel = trial->function->convention == CONVENTION_KERNEL;
     Machine *m = ARENA_NEW(arena, Machine);
     Outcome outcome;
+    interpreter->run++;
     for (unsigned pass = 0; pass == 0 || (m->found_race && pass < MAX_PASSES); pass++) {
+        interpreter->pass++;
+        interpreter->objects.count = interpreter->module->globals.count + 1;
         outcome = (Outcome){.rest = &trial->memory};
         outcome.results = ARENA_ARRAY(arena, Scalar, wave_size * trial->function->result.type->leaf_count);
         *m = (Machine){
@@ -167,14 +167,14 @@ Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const Interprete
             .wave_size = wave_size,
             .lane_count =
                 is_kernel ? MIN(wave_size, group[0] * group[1] * group[2]) : bits_length(trial->exec),
-            .spare_frames = ARENA_ARRAY(arena, Frame *, interpreter->module->functions.count),
+            .serial = interpreter->objects.count,
             .shadow = shadow_new(arena),
-            .racy = m->racy,
         };
         run_until_stopped(m);
     }
     if (m->found_race)
         machine_guess(m, "work-items race in too many places");
     shadow_report(m);
+    events_sort(&outcome);
     return outcome;
 }

@@ -321,6 +321,7 @@ void rule_integer_compare(Machine *m, const Step *step, const Scalar *const *in,
 
 void rule_count_lanes(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
+    m->helpers_differ = true;
     uint64_t below = bits_low_mask(m->lane) >> (step->operation.code == CALL(amdgcn_mbcnt_hi) ? 32 : 0);
     *out = scalar_derived((uint32_t)(bits_count(below & (uint64_t)in[0]->bits) + in[1]->bits),
                           MAX(in[0]->doubt, in[1]->doubt));

@@ -50,6 +50,7 @@ Uint128 machine_decide(Machine *m, const Scalar *value, const char *use)
 void machine_count_steps(Machine *m, uint64_t count)
 {
     m->outcome->steps += count;
+    m->outcome->work += count;
     if (m->outcome->steps > m->options->step_limit)
         machine_stop(m, ENDING_STEP_LIMIT, "still running after %llu steps",
                      (unsigned long long)m->options->step_limit);

@@ -41,9 +41,11 @@ struct Step {
     WaveRule *wave_rule;
     Operand *operands;
     Operand result;
-    uint32_t elements; /* how often `rule` runs for a lane; a pair's second member is this far on */
-    uint32_t id;       /* unique in the module, from 1 */
-    bool unused;       /* an atomicrmw whose result nothing reads */
+    uint32_t elements;        /* how often `rule` runs for a lane; a pair's second member is this far on */
+    uint32_t id;              /* unique in the module, from 1 */
+    uint32_t weight;          /* in the outcome's `work` */
+    const IrPromise *promise; /* of its result, or NULL */
+    bool unused;              /* an atomicrmw whose result nothing reads */
 };
 
 /* A block's place in the order in which waiting lanes get their turn. */
@@ -61,6 +63,15 @@ typedef struct {
     uint32_t slot_count;
 } Routine;
 
+typedef struct Frame Frame;
+
+/* What the interpreter keeps for a function. */
+typedef struct {
+    Routine *routine; /* prepared when it is first called */
+    Frame *spare_frames;
+    uint32_t spare_in_pass; /* the frames are gone with any other */
+} FunctionState;
+
 /* An alloca, a variable or a piece of dynamic LDS: memory whose address is the compiler's choice. */
 typedef struct {
     uint64_t address, size;
@@ -69,17 +80,19 @@ typedef struct {
     uint32_t next;   /* among its frame's objects, or the free ones; 0 ends the list */
     uint32_t wave;   /* whose alloca it is */
     uint8_t space, alignment;
-    bool initialized;
+    uint32_t initialized_in_pass;
 } Object;
 
 struct Interpreter {
     Context *context;
     const IrModule *module;
     const Target *target;
-    Routine **routines; /* by function; each is prepared when it is first called */
-    Object *variables;  /* variable N is object N + 1 */
+    FunctionState *functions;
+    /* Variable N is object N + 1. They stay, so that a run pays only for those that it uses. */
+    ARRAY(Object) objects;
+    uint32_t run, pass;     /* a run that finds a race takes another pass */
+    IndexArray racy_in_run; /* by step: the last run in which another work-item may write what it reads */
     uint32_t dynamic_lds_address;
-    uint32_t step_count;
 };
 
 /* ---- A run ---- */
@@ -91,7 +104,6 @@ typedef struct {
     bool left_behind; /* a loop around it has gone on without any of those lanes */
 } Meeting;
 
-typedef struct Frame Frame;
 struct Frame {
     const Routine *routine;
     Frame *caller;
@@ -115,6 +127,7 @@ typedef struct {
     uint32_t index, stack_top;
     uint32_t synchronized_at;
     bool at_barrier;
+    uint32_t calls_made[MAX_WAVE_SIZE]; /* of outside functions */
 } IrWave;
 
 typedef struct Shadow Shadow;
@@ -134,18 +147,28 @@ struct Machine {
     const Step *step;
     unsigned lane;
 
-    ARRAY(Object) objects;
     uint32_t free_objects, serial;
-    Frame **spare_frames; /* by function */
     Shadow *shadow;
     void *scratch;
     size_t scratch_size;
 
     /* The clock ticks at each synchronisation. */
     uint32_t clock, group_started_at, barrier_at;
-    ARRAY(bool) racy; /* by step: another work-item may write what it reads */
     bool found_race;
+    bool helpers_differ; /* a helper lane may hold other values than its live twin */
 };
+
+static inline Object *machine_object(const Machine *m, uint32_t index)
+{
+    return &m->interpreter->objects.items[index];
+}
+
+/* An LDS array of no size is as large as the launch makes it. */
+static inline uint64_t object_size(const Machine *m, const Object *object)
+{
+    return object->global && object->space == SPACE_LDS && !object->size ? m->trial->extern_lds
+                                                                         : object->size;
+}
 
 static inline Scalar *machine_place(const Machine *m, const Operand *operand, unsigned lane)
 {
@@ -195,7 +218,7 @@ void wave_continue(Machine *m, IrWave *wave);
 
 /* groups.c */
 WaveRule run_barrier, run_fence;
-Rule rule_launch_input;
+Rule rule_launch_input, rule_is_live;
 
 /* integer.c and pointer.c */
 void integer_compute(const Operation *operation, const Scalar *const *in, Scalar *out);
@@ -204,6 +227,8 @@ Rule rule_integer, rule_divide, rule_with_overflow, rule_integer_compare, rule_c
 bool address_compute(const Operation *operation, const Scalar *const *in, Scalar *out);
 bool address_compare(const Machine *m, const Step *step, const Scalar *const *in);
 Scalar object_pointer(const Object *object, uint32_t index, AddressSpace space);
+/* How many bytes of its object lie from the pointer on; 0 unless it can be followed in that space. */
+uint64_t object_bytes_after(const Machine *m, const Scalar *pointer, AddressSpace space);
 Rule rule_element_pointer, rule_space_cast;
 
 /* vector.c */
@@ -219,8 +244,16 @@ void copy_memory(Machine *m, const Scalar *to, AddressSpace to_space, const Scal
 WaveRule run_alloca;
 Rule rule_load, rule_store, rule_atomic, rule_compare_exchange, rule_copy_memory, rule_set_memory;
 
-/* external.c */
-Rule rule_external;
+/* external.c and events.c */
+Rule rule_external, events_call;
+void events_sort(Outcome *outcome);
+
+/* promises.c. `values` has the value's leaves, lane after lane; the frame's active lanes are looked at. */
+void promises_hold(Machine *m, const IrPromise *promise, const IrType *type, Scalar *values);
+
+/* probes.c, for a run that has a Coverage */
+WaveRule probes_before_step, probes_after_step;
+void probes_take_edge(Machine *m, const Step *step, uint32_t successor);
 
 /* meetings.c */
 void meetings_add(Machine *m);

@@ -16,7 +16,8 @@ typedef struct {
 
 static Term float_term(const Machine *m, const Scalar *scalar, IrTypeKind format)
 {
-    Range range = float_range(m, scalar, format, FLAG_FLUSHES * (format != IR_TYPE_HALF));
+    Range range =
+        float_range(m, scalar, format, FLAG_PASSES_ON | (format == IR_TYPE_HALF ? 0 : FLAG_FLUSHES));
     return (Term){range.value, range.loose ? fmax(range.high - range.value, range.value - range.low) : 0,
                   float_operand_doubt(scalar, &range, 0)};
 }

@@ -16,6 +16,8 @@ static Meeting *meeting_at(Machine *m, Frame *frame, uint32_t rank)
 
 void meetings_add(Machine *m)
 {
+    if (trial_helpers(m->trial))
+        machine_guess(m, "helper lanes may take part in an operation across lanes");
     if (!(m->wave->lanes & (m->wave->lanes - 1)))
         return;
     for (Frame *frame = m->frame; frame; frame = frame->caller) {

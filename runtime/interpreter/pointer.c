@@ -55,16 +55,33 @@ bool address_compute(const Operation *operation, const Scalar *const *in, Scalar
     }
 }
 
+static uint64_t offset_in_object(const Object *object, const Scalar *pointer)
+{
+    uint64_t offset = (uint64_t)pointer->bits - object->address;
+    if (pointer->bits >> 32 == aperture_of(object->space) >> 32)
+        offset -= aperture_of(object->space);
+    return offset;
+}
+
 /* `slack` is 1 to count the place just past the end. */
 static bool is_inside(const Machine *m, const Scalar *pointer, uint64_t slack)
 {
     if (pointer->doubt != DOUBT_ADDRESS)
         return false;
-    const Object *object = &m->objects.items[pointer->object];
-    uint64_t offset = (uint64_t)pointer->bits - object->address;
-    if (pointer->bits >> 32 == aperture_of(object->space) >> 32)
-        offset -= aperture_of(object->space);
-    return object->serial == pointer->serial && offset < object->size + slack;
+    const Object *object = machine_object(m, pointer->object);
+    return object->serial == pointer->serial &&
+           offset_in_object(object, pointer) < object_size(m, object) + slack;
+}
+
+uint64_t object_bytes_after(const Machine *m, const Scalar *pointer, AddressSpace space)
+{
+    if (!is_inside(m, pointer, 0))
+        return 0;
+    const Object *object = machine_object(m, pointer->object);
+    bool is_external = object->global && !object->global->initializer;
+    if (is_external || (space != SPACE_FLAT && aperture_of(space) != aperture_of(object->space)))
+        return 0;
+    return object_size(m, object) - offset_in_object(object, pointer);
 }
 
 /* Zero is a real address in LDS and scratch. */

@@ -2,7 +2,7 @@
  * A value that is used only in its own block gives its slot back, which keeps frames small. */
 #include "runtime/interpreter/machine.h"
 
-enum { MAX_LEAVES = 1 << 16, MAX_SLOTS = 1 << 22, MAX_REUSED_LEAVES = 32, FIRST_LDS_ADDRESS = 16 };
+enum { MAX_LEAVES = 1 << 16, MAX_SLOTS = 1 << 22, MAX_REUSED_LEAVES = 32 };
 
 static uint32_t count_leaves(Machine *m, const IrType *type)
 {
@@ -73,7 +73,9 @@ static void evaluate_constant(Machine *m, Arena *arena, const IrValue *constant,
         break;
     case IR_GLOBAL: {
         uint32_t index = constant->global->symbol.index;
-        *leaves = object_pointer(&m->interpreter->variables[index], index + 1, type->space);
+        *leaves = object_pointer(machine_object(m, index + 1), index + 1, type->space);
+        if (constant->global->absolute_address.is_given)
+            *leaves = scalar_exact(leaves->bits);
         break;
     }
     default: evaluate_expression(m, arena, constant, leaves);
@@ -161,6 +163,19 @@ static void assign_slots(Preparer *p, Step *step)
     }
 }
 
+/* Code works element by element, and may divide in a loop. */
+static uint32_t weight_of(const Step *step)
+{
+    enum { WEIGHT_OF_DIVISION = 32 };
+    unsigned code = step->operation.code;
+    uint32_t elements = MAX(step->result.leaves, 1);
+    for (uint32_t i = 0; i < step->operation.operand_count; i++)
+        elements = MAX(elements, step->operands[i].leaves);
+    bool divides =
+        code == IR_UDIV || code == IR_SDIV || code == IR_UREM || code == IR_SREM || code == IR_FREM;
+    return divides ? elements * WEIGHT_OF_DIVISION : elements;
+}
+
 static Step *prepare_block(Preparer *p, const IrBlock *block)
 {
     Interpreter *interpreter = p->machine->interpreter;
@@ -170,7 +185,10 @@ static Step *prepare_block(Preparer *p, const IrBlock *block)
     Step *steps = ARENA_UNCLEARED(&interpreter->context->module, Step, count), *step = steps;
     IR_EACH_VALUE (value, block) {
         *step = begin_step(p->machine, &interpreter->context->module, value);
-        step->id = ++interpreter->step_count;
+        step->id = interpreter->racy_in_run.count;
+        ARRAY_PUSH(&interpreter->context->module, interpreter->racy_in_run, 0);
+        step->promise = ir_promise_of(interpreter->module, value);
+        step->weight = weight_of(step);
         assign_slots(p, step++);
     }
     return steps;
@@ -201,44 +219,57 @@ static Routine *prepare(Machine *m, const IrFunction *function)
 
 const Routine *routine_for(Machine *m, const IrFunction *function)
 {
-    Routine **routine = &m->interpreter->routines[function->symbol.index];
+    Routine **routine = &m->interpreter->functions[function->symbol.index].routine;
     if (!*routine)
         *routine = prepare(m, function);
-    while (m->racy.count <= m->interpreter->step_count)
-        ARRAY_PUSH(m->arena, m->racy, false);
     return *routine;
 }
 
 /* ---- The module ---- */
+
+/* The compiler lays LDS out anew for each kernel, so these addresses only keep the variables apart. They lie
+ * above any that the IR itself can name. */
+static void place_lds(Interpreter *interpreter)
+{
+    uint64_t end = LDS_LIMIT;
+    ARRAY_EACH (i, interpreter->objects) {
+        Object *object = &interpreter->objects.items[i];
+        if (object->space == SPACE_LDS && object->size) {
+            object->address = bits_align(end, MAX(object->global->align, 16));
+            end = object->address + MIN(object->size, LDS_LIMIT);
+        }
+    }
+    /* Every LDS array of no size starts where dynamic LDS does. */
+    interpreter->dynamic_lds_address = (uint32_t)bits_align(end, LDS_LIMIT);
+    ARRAY_EACH (i, interpreter->objects) {
+        Object *object = &interpreter->objects.items[i];
+        if (object->space == SPACE_LDS && object->global->absolute_address.is_given)
+            object->address = object->global->absolute_address.value;
+        else if (object->space == SPACE_LDS && !object->size)
+            object->address = interpreter->dynamic_lds_address;
+    }
+}
 
 Interpreter *interpreter_new(Context *c, const IrModule *module, const Target *target,
                              const uint64_t *addresses)
 {
     Interpreter *interpreter = ARENA_NEW(&c->module, Interpreter);
     *interpreter =
-        (Interpreter){c, module, target, ARENA_ARRAY(&c->module, Routine *, module->functions.count),
-                      ARENA_ARRAY(&c->module, Object, module->globals.count)};
-    uint64_t lds_end = FIRST_LDS_ADDRESS;
+        (Interpreter){c, module, target, ARENA_ARRAY(&c->module, FunctionState, module->functions.count)};
+    ARRAY_PUSH(&c->module, interpreter->racy_in_run, 0); /* for what comes before the first step */
+    ARRAY_PUSH(&c->module, interpreter->objects, (Object){0});
     ARRAY_EACH (i, module->globals) {
         const IrGlobal *global = module->globals.items[i];
-        Object *object = &interpreter->variables[i];
-        *object = (Object){addresses[i],
-                           global->type->size,
-                           global,
-                           i + 1,
-                           .space = (uint8_t)global->space,
-                           .alignment = (uint8_t)bits_trailing_zeros(global->align)};
-        if (global->space == SPACE_LDS) {
-            object->address = bits_align(lds_end, MAX(global->align, 16));
-            lds_end = object->address + MIN(object->size, LDS_LIMIT);
-        } else if (!global->initializer && object->size == 0) {
-            object->size = UINT16_MAX; /* an external array whose length is not stated */
-        }
+        Object object = {addresses[i],
+                         global->type->size,
+                         global,
+                         .serial = i + 1,
+                         .space = (uint8_t)global->space,
+                         .alignment = (uint8_t)bits_trailing_zeros(global->align)};
+        if (global->space != SPACE_LDS && !global->initializer && object.size == 0)
+            object.size = UINT16_MAX; /* an external array whose length is not stated */
+        ARRAY_PUSH(&c->module, interpreter->objects, object);
     }
-    /* Every LDS array of no size starts where dynamic LDS does. */
-    interpreter->dynamic_lds_address = (uint32_t)bits_align(lds_end, 4096);
-    ARRAY_EACH (i, module->globals)
-        if (interpreter->variables[i].space == SPACE_LDS && interpreter->variables[i].size == 0)
-            interpreter->variables[i].address = interpreter->dynamic_lds_address;
+    place_lds(interpreter);
     return interpreter;
 }

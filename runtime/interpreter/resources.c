@@ -11,10 +11,10 @@ static const IrType *data_type(const Step *step)
     return type->kind == IR_TYPE_STRUCT ? type->fields[0] : type;
 }
 
-static void leave_status_open(const Step *step, Scalar *out)
+static void set_status(const Step *step, Scalar status, Scalar *out)
 {
     if (step->value->type->kind == IR_TYPE_STRUCT)
-        out[step->result.leaves - 1] = scalar_unknown(0, DOUBT_CHOICE);
+        out[step->result.leaves - 1] = status;
 }
 
 /* Its data as bytes: a store's own, or zeros for a load to fill. */
@@ -50,17 +50,21 @@ void rule_make_descriptor(Machine *m, const Step *step, const Scalar *const *in,
 /* Where in a buffer an access leads. */
 typedef struct {
     BufferView view;
-    uint32_t index, offset;
+    uint32_t index, offset, scalar_offset;
 } BufferPosition;
 
 /* False if those bytes are out of range: a load then gives zeros, and a store does nothing. */
 static bool find_in_buffer(Machine *m, const BufferPosition *at, uint32_t skip, uint32_t size, Place *place)
 {
-    uint32_t offset = at->offset + skip;
-    if (!buffer_view_holds(&at->view, at->index, offset, size))
+    /* Only the lane's own offset wraps round. */
+    uint64_t offset = (uint64_t)(uint32_t)(at->offset + skip) + at->scalar_offset;
+    bool is_scalar = m->step->operation.code == CALL(amdgcn_s_buffer_load);
+    bool is_held = buffer_view_holds(&at->view, at->index, offset, size);
+    if (is_scalar && is_held != buffer_view_holds_scalar(&at->view, offset, size))
+        machine_guess(m, "a scalar buffer load is in range only as a scalar, or only as a vector load");
+    if (is_scalar ? !buffer_view_holds_scalar(&at->view, offset, size) : !is_held)
         return false;
     Scalar address = scalar_exact(at->view.base + (uint64_t)at->index * at->view.stride + offset);
-    bool is_scalar = m->step->operation.code == CALL(amdgcn_s_buffer_load);
     *place = place_of(m, &address, SPACE_GLOBAL, size, is_scalar ? size : 1);
     return true;
 }
@@ -131,7 +135,7 @@ void rule_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *
         at.index = (uint32_t)machine_decide(m, in[++next], "a buffer index");
     at.offset = (uint32_t)machine_decide(m, in[++next], "a buffer offset");
     if (code != CALL(amdgcn_s_buffer_load))
-        at.offset += (uint32_t)machine_decide(m, in[++next], "a buffer offset");
+        at.scalar_offset = (uint32_t)machine_decide(m, in[++next], "a buffer offset");
     else if (at.offset % 4 && at.view.base % 4)
         machine_stop(m, ENDING_UNDEFINED, "a scalar buffer load whose base and offset are both misaligned");
 
@@ -139,7 +143,7 @@ void rule_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *
     (formatted ? access_element : access_words)(m, step, &at, bytes);
     if (step->result.leaves)
         bytes_to_value(data_type(step), bytes, out);
-    leave_status_open(step, out);
+    set_status(step, scalar_unknown(0, DOUBT_CHOICE), out);
 }
 
 /* ---- Images ---- */
@@ -153,22 +157,48 @@ static Doubt gather_words(const Scalar *leaves, unsigned count, uint32_t *words,
     return doubt;
 }
 
-/* `next` is the first coordinate's operand. The coordinates end at the descriptor. */
-static Scalar texel_address(Machine *m, const Step *step, const Scalar *const *in, unsigned next)
+/* The coordinates come after the data and the channel mask, and end at the descriptor. */
+static Doubt read_image_access(Machine *m, const Step *step, unsigned lane, ImageAccess *access)
 {
-    ImageAccess access = {.dimension = step->value->image.dimension, .variant = step->value->image.variant};
+    *access = (ImageAccess){.dimension = step->value->image.dimension, .variant = step->value->image.variant};
+    const Operand *next = step->operands + (step->result.leaves ? 1 : 2);
     Doubt doubt = DOUBT_NONE;
-    for (uint32_t *coordinate = access.coordinates; step->operands[next].leaves == 1; next++)
-        doubt = gather_words(in[next], 1, coordinate++, doubt);
-    doubt = gather_words(in[next], 8, access.descriptor, doubt);
+    for (uint32_t *coordinate = access->coordinates; next->leaves == 1; next++)
+        doubt = gather_words(machine_operand(m, next, lane), 1, coordinate++, doubt);
+    doubt = gather_words(machine_operand(m, next, lane), 8, access->descriptor, doubt);
     if (m->interpreter->target->generation == GENERATION_GFX9 &&
-        image_dimension(access.descriptor) != access.dimension)
+        image_dimension(access->descriptor) != access->dimension)
         machine_stop(m, ENDING_UNDEFINED, "an image's descriptor has another dimension than the call");
     if (step->operation.code == CALL(amdgcn_image_sample)) {
-        doubt = gather_words(in[next + 1], 4, access.sampler, doubt);
-        access.variant |= VARIANT_SAMPLED | (in[next + 2]->bits ? VARIANT_UNNORMALIZED : 0);
+        doubt = gather_words(machine_operand(m, next + 1, lane), 4, access->sampler, doubt);
+        access->variant |= VARIANT_SAMPLED | (next[2].constant->bits ? VARIANT_UNNORMALIZED : 0);
     }
-    return scalar_derived(image_texel_address(&access), doubt);
+    return doubt;
+}
+
+/* Helper lanes are not interpreted: each computes what its live twin does. Derivatives are undefined unless
+ * the whole quad comes to the sample together. */
+static Doubt read_quad(Machine *m, const Step *step, ImageAccess quad[4])
+{
+    uint64_t lanes = quad_of(m->lane), live = m->trial->exec & lanes;
+    bool is_open = live & ~m->frame->exec || (live != lanes && m->helpers_differ);
+    Doubt doubt = is_open ? DOUBT_CHOICE : DOUBT_NONE;
+    EACH_BIT (lane, lanes) {
+        Doubt own =
+            read_image_access(m, step, is_open ? m->lane : trial_live_twin(m->trial, lane), &quad[lane % 4]);
+        doubt = MAX(doubt, own);
+    }
+    return doubt;
+}
+
+static Scalar texel_address(Machine *m, const Step *step)
+{
+    ImageAccess access, quad[4];
+    Doubt doubt = read_image_access(m, step, m->lane, &access);
+    if (!m->trial->takes_derivatives || !reach_takes_derivatives(step->value))
+        return scalar_derived(image_texel_address(&access), doubt);
+    doubt = read_quad(m, step, quad);
+    return scalar_derived(image_quad_texel_address(&access, quad), doubt);
 }
 
 /* The data has one element for each channel in the mask, in order. */
@@ -177,7 +207,7 @@ void rule_image(Machine *m, const Step *step, const Scalar *const *in, Scalar *o
     const IrType *type = data_type(step);
     bool stores = !step->result.leaves;
     unsigned width = ir_type_scalar(type)->bits == 16 ? 2 : 4, used = 0;
-    Scalar texel = texel_address(m, step, in, stores + 1);
+    Scalar texel = texel_address(m, step);
     if (stores)
         machine_decide(m, &texel, "the place of an image store");
     Byte *bytes = data_bytes(m, step, in), beyond[4];
@@ -192,7 +222,12 @@ void rule_image(Machine *m, const Step *step, const Scalar *const *in, Scalar *o
     for (uint64_t i = texel.doubt ? 0 : used; i < type->store_size; i++)
         bytes[i] = byte_unknown(bytes[i].bits, DOUBT_CHOICE);
     bytes_to_value(type, bytes, out);
-    leave_status_open(step, out);
+    /* The last operand but one asks for the status: bit 0 is tfe, and bit 1 lwe. */
+    unsigned requests = in[step->operation.operand_count - 2]->bits & 3;
+    set_status(
+        step,
+        scalar_derived(image_status((uint64_t)texel.bits, requests), texel.doubt ? DOUBT_CHOICE : DOUBT_NONE),
+        out);
 }
 
 void rule_export(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)

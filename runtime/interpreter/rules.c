@@ -88,6 +88,7 @@ static const Row rows[IR_OPCODE_COUNT + IR_INTRINSIC_COUNT] = {
     [CALL(amdgcn_dispatch_ptr)] = LANE(rule_launch_input), [CALL(amdgcn_implicitarg_ptr)] = LANE(rule_launch_input),
     [CALL(amdgcn_queue_ptr)] = LANE(rule_launch_input), [CALL(amdgcn_kernarg_segment_ptr)] = LANE(rule_launch_input),
 
+    [CALL(amdgcn_ps_live)] = LANE(rule_is_live),
     [CALL(amdgcn_mbcnt_lo)] = LANE(rule_count_lanes), [CALL(amdgcn_mbcnt_hi)] = LANE(rule_count_lanes),
     [CALL(amdgcn_readfirstlane)] = WAVE(run_read_lane), [CALL(amdgcn_readlane)] = WAVE(run_read_lane),
     [CALL(amdgcn_writelane)] = WAVE(run_write_lane), [CALL(amdgcn_ballot)] = WAVE(run_ballot),

@@ -10,6 +10,9 @@
 
 enum { LINE_SIZE = 16, MIXED_WRITES = UINT8_MAX };
 
+/* The step limit bounds the lines too, or an endless loop through open memory would take gigabytes. */
+enum { FREE_LINES = 1 << 17, STEPS_A_LINE = 16 };
+
 /* Who made an access: a work-item's number, or for several that were not ordered, what holds them all. */
 enum { BY_WAVE = MAX_GROUP_SIZE /* plus its number */, BY_GROUP = 2 * MAX_GROUP_SIZE, BY_LAUNCH };
 
@@ -25,6 +28,7 @@ typedef struct {
     uint32_t zone, owner;
     uint16_t absent, read_only, untouched, written; /* a bit a byte */
     uint8_t write_kinds[LINE_SIZE];
+    uint8_t usage;
     double term_count, term_sum;
     Cell cells[LINE_SIZE];
 } Line;
@@ -33,6 +37,8 @@ struct Shadow {
     Line **lines, *recent;
     uint32_t count, capacity;
     ARRAY(Line *) written; /* those of the global zone that have been stored to */
+    ARRAY(Line *) marked;  /* and those with any usage but the plain one */
+    uint8_t lds_usage;
 };
 
 Shadow *shadow_new(Arena *arena)
@@ -116,7 +122,9 @@ static Line *line_at(Machine *m, Place place)
     Line **slot = line_slot(shadow, place.address - place.address % LINE_SIZE, place.zone);
     if (!*slot) {
         *slot = ARENA_UNCLEARED(m->arena, Line, 1);
-        shadow->count++;
+        if (++shadow->count > FREE_LINES + m->options->step_limit / STEPS_A_LINE)
+            machine_stop(m, ENDING_STEP_LIMIT, "still running after it has used %u bytes",
+                         shadow->count * LINE_SIZE);
         fill_line(m, *slot, place);
     } else if ((*slot)->owner != place.owner) {
         fill_line(m, *slot, place);
@@ -169,7 +177,45 @@ static inline uint16_t join(const Machine *m, uint32_t time, unsigned who, unsig
     return (uint16_t)(in_my_wave(m, who) ? BY_WAVE + m->wave->index : BY_GROUP);
 }
 
+/* Whether an earlier access was another wave's, with nothing to order the two. */
+static inline bool races_with_wave(const Machine *m, uint32_t time, unsigned who, unsigned me)
+{
+    return !is_ordered(m, time, who, me) && (time < m->group_started_at || !in_my_wave(m, who));
+}
+
+/* ---- Usage ---- */
+
+static void mark_line(Machine *m, Line *line, Usage usage)
+{
+    if (line->zone == ZONE_LDS)
+        m->shadow->lds_usage |= usage;
+    if (line->zone == ZONE_GLOBAL && usage != USED_PLAINLY && !(line->usage & ~USED_PLAINLY))
+        ARRAY_PUSH(m->arena, m->shadow->marked, line);
+    line->usage |= usage;
+}
+
+static void mark_unless_volatile(Machine *m, Line *line)
+{
+    const Operation *operation = &m->step->operation;
+    if (!(operation->flags & IR_VOLATILE) || (operation->code != IR_LOAD && operation->code != IR_STORE))
+        mark_line(m, line, USED_PLAINLY);
+}
+
+void shadow_mark(Machine *m, Place place, uint64_t size, Usage usage)
+{
+    for (uint64_t done = 0; done < size;) {
+        Piece piece = piece_at(m, place_after(place, done), size - done);
+        mark_line(m, piece.line, usage);
+        done += piece.count;
+    }
+}
+
 /* ---- Loads ---- */
+
+static uint32_t *racy_in_run(const Machine *m, uint32_t step)
+{
+    return &m->interpreter->racy_in_run.items[step];
+}
 
 void shadow_invent(Machine *m, Place place, const IrType *type)
 {
@@ -184,7 +230,8 @@ void shadow_invent(Machine *m, Place place, const IrType *type)
     }
     Scalar *leaves = ARENA_UNCLEARED(m->arena, Scalar, type->leaf_count);
     uint8_t *bits = arena_allocate(m->arena, size);
-    m->trial->invent(m->trial->invent_state, type, place.address, leaves);
+    FirstLoad load = {m->step->value, type, place.address, m->lane, m->frame->exec};
+    m->trial->invent(m->trial->invent_state, &load, leaves);
     interpreter_pack(m->arena, type, leaves, bits);
     memory_write(&m->trial->memory, place.address, bits, size);
     for (uint64_t done = 0; done < size;) {
@@ -198,16 +245,24 @@ bool shadow_read(Machine *m, Place place, uint64_t size, Byte *bytes)
 {
     const Step *step = m->step;
     unsigned me = machine_item(m);
-    bool shared = place.zone < ZONE_PRIVATE, racy = shared && m->racy.items[step->id];
+    bool shared = place.zone < ZONE_PRIVATE,
+         racy = shared && *racy_in_run(m, step->id) == m->interpreter->run;
     bool leaves_trace = shared && !racy && !step->unused;
     for (uint64_t done = 0; done < size;) {
         Piece piece = piece_at(m, place_after(place, done), size - done);
         if (piece.line->absent & piece.mask)
             refuse(m, &piece, piece.line->absent, "a load outside every buffer");
         piece.line->untouched &= ~piece.mask;
+        mark_unless_volatile(m, piece.line);
+        if (shared && !leaves_trace) /* a later store would not see this load */
+            mark_line(m, piece.line, USED_IN_CONTENTION);
         for (Cell *cell = piece.line->cells + piece.first, *end = cell + piece.count; cell < end; cell++) {
             bytes[done++] = cell->byte;
-            racy |= shared && !is_ordered(m, cell->written_at, cell->writer, me);
+            if (shared && !is_ordered(m, cell->written_at, cell->writer, me)) {
+                racy = true;
+                if (races_with_wave(m, cell->written_at, cell->writer, me))
+                    mark_line(m, piece.line, USED_IN_CONTENTION);
+            }
             if (leaves_trace) {
                 cell->reader = join(m, cell->read_at, cell->reader, me);
                 cell->read_at = m->clock;
@@ -263,8 +318,13 @@ static bool note_write(Machine *m, unsigned me, Line *line, unsigned index, cons
     }
     bool changes = !is_same(&cell->byte, byte);
     if ((changes || kind != WRITE_PLAIN) && !is_ordered(m, cell->read_at, cell->reader, me) &&
-        !m->racy.items[cell->reading_step])
-        m->found_race = m->racy.items[cell->reading_step] = true;
+        *racy_in_run(m, cell->reading_step) != m->interpreter->run) {
+        *racy_in_run(m, cell->reading_step) = m->interpreter->run;
+        m->found_race = true;
+    }
+    if (races_with_wave(m, cell->read_at, cell->reader, me) ||
+        races_with_wave(m, cell->written_at, cell->writer, me))
+        mark_line(m, line, USED_IN_CONTENTION);
 
     *history = *history == kind || is_settled(m, line, cell) ? kind : MIXED_WRITES;
     bool commutes = *history == kind && (kind != WRITE_PLAIN || !changes);
@@ -287,6 +347,7 @@ void shadow_write(Machine *m, Place place, uint64_t size, const Byte *bytes, uin
         if (line->read_only & piece.mask)
             refuse(m, &piece, line->read_only, "a store to read-only memory");
         line->untouched &= ~piece.mask;
+        mark_unless_volatile(m, line);
         if (place.zone == ZONE_GLOBAL && !line->written)
             ARRAY_PUSH(m->arena, m->shadow->written, line);
         line->written |= piece.mask;
@@ -338,8 +399,30 @@ static unsigned report_value(Machine *m, Line *const *lines, bool has_next, unsi
     return size;
 }
 
+static void report_usage(Machine *m)
+{
+    Shadow *shadow = m->shadow;
+    Outcome *outcome = m->outcome;
+    /* A run that stopped early might have gone on to any access. */
+    bool is_whole = outcome->ending == ENDING_DONE;
+    if (shadow->marked.count > 1)
+        qsort((void *)shadow->marked.items, shadow->marked.count, sizeof(Line *), compare_lines);
+    ARRAY_EACH (i, shadow->marked) {
+        const Line *line = shadow->marked.items[i];
+        MemoryRange range = {line->address, LINE_SIZE};
+        if (is_whole && line->usage & USED_VOLATILE && !(line->usage & USED_PLAINLY))
+            memory_ranges_append(m->arena, &outcome->volatile_only.ranges, range);
+        if (line->usage & USED_IN_CONTENTION)
+            memory_ranges_append(m->arena, &outcome->contended.ranges, range);
+    }
+    outcome->volatile_only.has_lds =
+        is_whole && shadow->lds_usage & USED_VOLATILE && !(shadow->lds_usage & USED_PLAINLY);
+    outcome->contended.has_lds = shadow->lds_usage & USED_IN_CONTENTION;
+}
+
 void shadow_report(Machine *m)
 {
+    report_usage(m);
     Line **lines = m->shadow->written.items;
     size_t count = m->shadow->written.count;
     if (count > 1)

@@ -64,8 +64,17 @@ uint8_t shadow_peek(Machine *m, Place place);
 bool shadow_was_written(Machine *m, Place place);
 /* Counts a term that is added atomically there; gives the terms so far times the sum of their sizes. */
 double shadow_add_term(Machine *m, Place place, double sum, double term);
-/* Lists in the outcome what was written to the global zone. */
+/* How memory has been used. Any access that is not a volatile load or store marks it as used plainly. */
+typedef enum { USED_PLAINLY = 1, USED_VOLATILE = 2, USED_IN_CONTENTION = 4 } Usage;
+void shadow_mark(Machine *m, Place place, uint64_t size, Usage usage);
+/* Lists in the outcome what was written to the global zone, and the places that its marks single out. */
 void shadow_report(Machine *m);
+
+/* events.c: notes the current step's volatile load or store of those bytes. */
+void events_add_access(Machine *m, const Scalar *pointer, Place place, const IrType *type, const Byte *bytes);
+
+/* hidden_arguments.c: doubts those of the loaded bytes that no runtime gives the kernel. */
+void hidden_arguments_doubt(Machine *m, Place place, uint64_t size, Byte *bytes);
 
 /* access.c */
 Place place_of(Machine *m, const Scalar *pointer, AddressSpace space, uint64_t size, uint32_t align);

@@ -1,12 +1,11 @@
-/* minigcn-run --cases and --compare. */
+/* minigcn-run --cases and --compare, which say what was checked and what was not. */
 #include "tools/run/run.h"
 
-#include "runtime/invent.h"
 #include "runtime/notation.h"
 
 #include <stdlib.h>
 
-enum { ATTEMPTS_A_TRIAL = 4 };
+/* ---- --cases ---- */
 
 int mode_cases(Run *run)
 {
@@ -39,6 +38,15 @@ int mode_cases(Run *run)
     return failed ? EXIT_FAILURE : passed && !skipped ? EXIT_SUCCESS : EXIT_NOTHING_COMPARED;
 }
 
+/* ---- --compare ---- */
+
+typedef struct {
+    Run *run;
+    bool *has_run; /* by function: it or one of its callers has agreed */
+    unsigned agreed, disagreed, unrun;
+    uint64_t blocks, blocks_run;
+} Tally;
+
 static void report_finding(Run *run, const Comparison *finding)
 {
     Text out = {.arena = &run->arena}, name = {.arena = &run->arena};
@@ -58,35 +66,120 @@ static void report_finding(Run *run, const Comparison *finding)
     fputs(text_terminated(&out), stdout);
 }
 
+static void print_dropped(const Dropped *dropped)
+{
+    const struct {
+        unsigned count;
+        const char *reason;
+    } rows[] = {
+        {dropped->undefined, "undefined"},
+        {dropped->endless, "too long"},
+        {dropped->open, "left open by the IR"},
+        {dropped->unrun, "not run to the end"},
+    };
+    const char *separator = "; dropped: ";
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (rows[i].count) {
+            printf("%s%u %s", separator, rows[i].count, rows[i].reason);
+            separator = ", ";
+        }
+    }
+}
+
+static void print_blocks(const Run *run, const IrFunction *function)
+{
+    printf("; %u of %u blocks ran", coverage_blocks_run(&run->subject->coverage, function),
+           function->blocks.count);
+}
+
+static void print_inputs(const Run *run, const IrFunction *function, const Comparison *comparison)
+{
+    printf("@%.*s: %s on %u input%s", STRING_ARGUMENTS(function->symbol.name),
+           comparison->verdict == VERDICT_AGREE ? "agrees" : "was compared", comparison->agreed,
+           comparison->agreed == 1 ? "" : "s");
+    if (comparison->agreed_natively)
+        fputs(", and so does the host build", stdout);
+    print_blocks(run, function);
+    print_dropped(&comparison->dropped);
+    putchar('\n');
+}
+
+static void count_verdict(Tally *tally, const IrFunction *function, const Comparison *comparison)
+{
+    bool is_finding = verdict_is_finding(comparison->verdict);
+    if (comparison->verdict == VERDICT_AGREE) {
+        tally->agreed++;
+        return;
+    }
+    ++*(is_finding ? &tally->disagreed : &tally->unrun);
+    report_verdict(tally->run, is_finding ? stderr : stdout, function, comparison);
+    if (is_finding && comparison->trial)
+        report_finding(tally->run, comparison);
+}
+
+static void compare_directly(Tally *tally, const IrFunction *function)
+{
+    Run *run = tally->run;
+    CompareOptions options = compare_thorough_options(run->seed, run->trials);
+    if (run->step_limit)
+        options.long_run_steps = run->step_limit;
+    Comparison comparison = compare_function(run->subject, &run->arena, function, &options);
+    count_verdict(tally, function, &comparison);
+    if (!run->quiet && !verdict_is_finding(comparison.verdict))
+        print_inputs(run, function, &comparison);
+    const Reach *reach = subject_reach(run->subject, function);
+    for (uint32_t i = 0; comparison.verdict == VERDICT_AGREE && i < reach->functions.count; i++)
+        tally->has_run[reach->functions.items[i]->symbol.index] = true;
+}
+
+static void account_for_callee(Tally *tally, const IrFunction *function, const char *obstacle)
+{
+    Run *run = tally->run;
+    Comparison comparison = {VERDICT_AGREE};
+    const char *absence = compare_absence(run->subject, function);
+    if (absence)
+        comparison = (Comparison){VERDICT_FAULT, absence};
+    else if (!tally->has_run[function->symbol.index])
+        comparison = (Comparison){VERDICT_UNSUPPORTED, obstacle};
+    count_verdict(tally, function, &comparison);
+    if (comparison.verdict == VERDICT_AGREE && !run->quiet) {
+        printf("@%.*s: agrees through its callers", STRING_ARGUMENTS(function->symbol.name));
+        print_blocks(run, function);
+        putchar('\n');
+    }
+}
+
 int mode_compare(Run *run)
 {
     const IrModule *module = run->subject->module;
     const IrFunction *only = run->function ? run_named_function(run) : NULL;
-    CompareOptions options = {run->seed, run->trials, MAX(ATTEMPTS_A_TRIAL * run->trials, INVENTED_KINDS)};
-    unsigned agreed = 0, disagreed = 0, skipped = 0;
+    Tally tally = {run, ARENA_ARRAY(run->lasting, bool, module->functions.count)};
+    const char **obstacles = ARENA_ARRAY(run->lasting, const char *, module->functions.count);
     ARRAY_EACH (i, module->functions) {
         const IrFunction *function = module->functions.items[i];
         if (!function->blocks.count || (only && function != only))
             continue;
-        Comparison comparison = {VERDICT_UNSUPPORTED, compare_obstacle(run->subject, function)};
-        if (!comparison.message)
-            comparison = compare_function(run->subject, &run->arena, function, &options);
-        bool is_finding = verdict_is_finding(comparison.verdict);
-        agreed += comparison.verdict == VERDICT_AGREE;
-        disagreed += is_finding;
-        skipped += comparison.verdict != VERDICT_AGREE && !is_finding;
-        if (comparison.verdict != VERDICT_AGREE && (is_finding || !run->quiet))
-            report_verdict(run, is_finding ? stderr : stdout, function, &comparison);
-        if (is_finding) {
-            report_finding(run, &comparison);
-        } else if (comparison.verdict == VERDICT_AGREE && !run->quiet) {
-            printf("@%.*s: agrees on %u input%s", STRING_ARGUMENTS(function->symbol.name), comparison.agreed,
-                   comparison.agreed == 1 ? "" : "s");
-            puts(comparison.agreed_natively ? ", and so does the host build" : "");
+        obstacles[i] = compare_obstacle(run->subject, function);
+        if (!obstacles[i])
+            compare_directly(&tally, function);
+    }
+    ARRAY_EACH (i, module->functions) {
+        const IrFunction *function = module->functions.items[i];
+        if (obstacles[i])
+            account_for_callee(&tally, function, obstacles[i]);
+        if (!only || function == only || tally.has_run[i]) {
+            tally.blocks += function->blocks.count;
+            tally.blocks_run += coverage_blocks_run(&run->subject->coverage, function);
         }
     }
-    if (!(agreed + disagreed + skipped))
+    if (!tally.blocks)
         printf("%s: there is no function to compare\n", run->path);
-    printf("%u agreed, %u disagreed, %u not compared\n", agreed, disagreed, skipped);
-    return disagreed ? EXIT_FAILURE : agreed ? EXIT_SUCCESS : EXIT_NOTHING_COMPARED;
+    else if (!run->quiet)
+        printf("%llu %% of the IR's blocks ran: %llu of %llu\n",
+               (unsigned long long)(100 * tally.blocks_run / tally.blocks),
+               (unsigned long long)tally.blocks_run, (unsigned long long)tally.blocks);
+    printf("%u agreed, %u disagreed, %u not compared\n", tally.agreed, tally.disagreed, tally.unrun);
+    if (tally.disagreed)
+        return EXIT_FAILURE;
+    return tally.agreed && !tally.unrun ? EXIT_SUCCESS : EXIT_NOTHING_COMPARED;
 }
