@@ -99,6 +99,18 @@ static void calls_keep_the_convention(void **state)
     run_caller(*state, CALL("careless") CALL("careless"), "in the callee-saved s34");
 }
 
+static void a_callee_on_gfx900_needs_its_scratch_address(void **state)
+{
+    Bench *bench = bench_in_wave64(*state, "gfx900");
+    bench_add_function(
+        bench, "f", WAIT "scratch_store_dword off, v0, s32; s_mov_b32 flat_scratch_lo, 0;" CALL("outside"));
+    bench_load(bench);
+    bench_start(bench, 1);
+    bench->simulation.call_external = play_sum;
+    Wave *wave = simulator_new_wave(&bench->simulation, &(WaveEntry){STRING("f"), .exec = 1});
+    bench_expect(bench, "f", simulator_run_wave(wave), "holding the wave's scratch address");
+}
+
 /* The inner call skips its own call with a long branch, which lands on its return address. */
 static void a_long_branch_is_no_return(void **state)
 {
@@ -378,6 +390,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BENCH_TEST(an_outside_callee_leaves_junk_where_it_may),
         BENCH_TEST(calls_keep_the_convention),
+        BENCH_TEST(a_callee_on_gfx900_needs_its_scratch_address),
         BENCH_TEST(a_long_branch_is_no_return),
         BENCH_TEST(arguments_are_where_the_metadata_lists_them),
         BENCH_TEST(metadata_must_agree_with_the_descriptor_and_the_code),

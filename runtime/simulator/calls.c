@@ -325,6 +325,16 @@ uint32_t wave_stack_pointer(const Wave *wave)
     return wave->sgprs[S_STACK_POINTER] / (has_buffer_stack(wave) ? wave->size : 1);
 }
 
+/* On gfx900 a callee finds its stack through a register that the kernel must have set. */
+static bool passes_scratch_address(const Wave *wave)
+{
+    if (!wave->scratch_address)
+        return true;
+    if (has_buffer_stack(wave))
+        return wave->sgprs[0] == (uint32_t)wave->scratch_address;
+    return wave_mask(wave, REG_FLAT_SCRATCH_LO) == wave->scratch_address;
+}
+
 /* ---- Outside functions ---- */
 
 void wave_check_call(Wave *wave, unsigned inputs)
@@ -338,6 +348,8 @@ void wave_check_call(Wave *wave, unsigned inputs)
     /* llc sizes a kernel's stack by the body of a weak callee, which another may replace. */
     if (!wave->entry && pointer == wave->scratch_limit && wave->group->simulation->is_pedantic)
         wave_fault(wave, "calls an outside function, but the descriptor leaves it no stack");
+    if (!passes_scratch_address(wave))
+        wave_fault(wave, "calls with neither s[0:3] nor flat_scratch holding the wave's scratch address");
     if (wave->group->launch)
         check_inputs(wave, inputs);
 }
