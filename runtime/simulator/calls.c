@@ -261,8 +261,10 @@ static void give_inputs(Wave *wave, const Launch *launch)
 {
     Group *group = wave->group;
     group->launch = launch;
-    for (unsigned axis = 0; axis < 3; axis++)
-        group->size[axis] = launch_group_size(launch, axis, 0);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        group->id[axis] = launch->first_group[axis];
+        group->size[axis] = launch_group_size(launch, axis, group->id[axis]);
+    }
     for (unsigned i = 0; i < SCALAR_INPUT_COUNT; i++) {
         ScalarInput input = scalar_input(group, i);
         wave_write(wave, &input.registers, input.value);

@@ -312,9 +312,9 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
     group->lds = arena_allocate_uncleared(group->arena, bits_align(lds_size, JUNK_BLOCK));
 
     uint32_t *id = group->id;
-    for (id[2] = 0; id[2] < launch_group_count(launch, 2); id[2]++)
-        for (id[1] = 0; id[1] < launch_group_count(launch, 1); id[1]++)
-            for (id[0] = 0; id[0] < launch_group_count(launch, 0); id[0]++)
+    for (id[2] = launch->first_group[2]; id[2] < launch_group_count(launch, 2); id[2]++)
+        for (id[1] = launch->first_group[1]; id[1] < launch_group_count(launch, 1); id[1]++)
+            for (id[0] = launch->first_group[0]; id[0] < launch_group_count(launch, 0); id[0]++)
                 run_group(group, dispatch);
 }
 
