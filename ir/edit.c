@@ -217,12 +217,18 @@ static void split_phi(IrFunction *function, IrValue *phi, IrBlock *funnel)
     phi->operand_count = kept + 1;
 }
 
+/* A binary search, since the subtrees of siblings lie side by side in preorder. */
 static bool is_dominated(const IrDominators *tree, IndexArray entries, const IrBlock *block)
 {
-    ARRAY_EACH (i, entries)
-        if (ir_dominates(tree, entries.items[i], block->id))
-            return true;
-    return false;
+    uint32_t low = 0, high = entries.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (tree->place[entries.items[middle]] <= tree->place[block->id])
+            low = middle;
+        else
+            high = middle;
+    }
+    return ir_dominates(tree, entries.items[low], block->id);
 }
 
 IrBlock *ir_funnel_edges(IrFunction *function, const IrDominators *tree, IndexArray entries, IrBlock *target,

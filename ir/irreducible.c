@@ -5,6 +5,8 @@
  * components of the graph that has an edge from A to its sibling B when a block under A branches to B. */
 #include "ir/edit.h"
 
+#include <stdlib.h>
+
 /* By block: the siblings that have an edge to it. */
 static IndexArray *find_sibling_edges(Arena *arena, const IrFunction *function, const IrDominators *tree)
 {
@@ -75,6 +77,21 @@ static void add_header(IrFunction *function, const IrDominators *tree, IndexArra
                 phi->operands[i] = ir_poison(function->arena, phi->type);
 }
 
+static int compare_numbers(const void *a, const void *b)
+{
+    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+static void sort_in_preorder(const IrDominators *tree, IndexArray blocks)
+{
+    ARRAY_EACH (i, blocks)
+        blocks.items[i] = tree->place[blocks.items[i]];
+    qsort(blocks.items, blocks.count, sizeof *blocks.items, compare_numbers);
+    ARRAY_EACH (i, blocks)
+        blocks.items[i] = tree->preorder[blocks.items[i]];
+}
+
 /* Kosaraju's algorithm: in reverse postorder, what a backward search newly finds is one component. */
 void ir_make_reducible(Context *c, IrFunction *function, const IrDominators *tree)
 {
@@ -95,8 +112,10 @@ void ir_make_reducible(Context *c, IrFunction *function, const IrDominators *tre
                 found[siblings.items[k]] = true;
             }
         }
-        if (component.count > 1)
+        if (component.count > 1) {
+            sort_in_preorder(tree, component);
             add_header(function, tree, component);
+        }
     }
     ir_prune_blocks(c, function);
     ir_lower_switches(c, function);

@@ -6,6 +6,8 @@
  * predecessor, until it meets the writes. */
 #include "regalloc/check.h"
 
+#include "regalloc/shortcuts.h"
+
 typedef enum {
     TERM_UNKNOWN,
     TERM_CONSTANT,
@@ -69,6 +71,8 @@ struct Checker {
     ARRAY(Real) reals;
     ARRAY(Term) reads[2];
     ARRAY(Claim) claims;
+    Shortcuts *shortcuts;
+    bool has_calls;
     uint64_t written[REG_COUNT / 64], lane_holders[REG_COUNT / 64];
     /* Where the run has got to. */
     Run run;
@@ -119,6 +123,26 @@ static Cell *enter(Checker *k, uint32_t scope, Term first, Term second)
     return cell;
 }
 
+static bool call_changes(CallingConvention callee, Term place)
+{
+    TermKind kind = kind_of(place);
+    Register reg = (Register)(kind == TERM_LANE ? (uint32_t)place / LANE_COUNT : place);
+    bool is_exposed = kind == TERM_LANE || (kind == TERM_PHYSICAL && (reg <= REG_VCC_HI || reg >= REG_VGPR0));
+    return is_exposed && !convention_preserves(callee, reg);
+}
+
+/* What the shortcuts call a place in one of the runs. To them a call writes a place named for its convention.
+ */
+static uint64_t place_in_run(Run run, Term place)
+{
+    return 2 * place + run;
+}
+
+static Term calls_of(CallingConvention callee)
+{
+    return term(TERM_UNKNOWN, BANK_SGPR, callee);
+}
+
 /* What the place holds so far in the block, or at its end once it has been run. */
 static Term held(const Checker *k, Run run, uint32_t block, Term place)
 {
@@ -126,10 +150,8 @@ static Term held(const Checker *k, Run run, uint32_t block, Term place)
     if (kind < TERM_PHYSICAL)
         return kind == TERM_CONSTANT ? place : UNKNOWN;
     const Cell *cell = probe(k, scope_of(run, block), place, 0);
-    Register reg = (Register)(kind == TERM_LANE ? (uint32_t)place / LANE_COUNT : place);
-    bool is_exposed = kind == TERM_LANE || (kind == TERM_PHYSICAL && (reg <= REG_VCC_HI || reg >= REG_VGPR0));
-    for (CallingConvention callee = 0; callee < CONVENTION_COUNT && is_exposed; callee++)
-        if (k->call_times[run][block][callee] > cell->time && !convention_preserves(callee, reg))
+    for (CallingConvention callee = 0; callee < CONVENTION_COUNT; callee++)
+        if (k->call_times[run][block][callee] > cell->time && call_changes(callee, place))
             return UNKNOWN;
     return cell->scope ? cell->value : place;
 }
@@ -137,6 +159,8 @@ static Term held(const Checker *k, Run run, uint32_t block, Term place)
 static void put(Checker *k, Term place, Term value)
 {
     Cell *cell = enter(k, scope_of(k->run, k->block), place, 0);
+    if (!cell->time)
+        shortcuts_add_write(k->shortcuts, place_in_run(k->run, place), k->block);
     cell->value = value;
     cell->time = ++k->time;
     if (kind_of(place) == TERM_PHYSICAL)
@@ -272,8 +296,12 @@ static void run_real(Checker *k, const MirInstruction *instruction)
             read_register(k, operand);
     if (instruction_has(machine, READS_VCC))
         read_register(k, (Operand[]){operand_physical(REG_VCC_LO, k->function->target->mask_width)});
-    if (instruction_has(machine, CALLS))
+    if (instruction_has(machine, CALLS)) {
+        k->has_calls = true;
         k->call_times[k->run][k->block][machine->control] = ++k->time;
+        shortcuts_add_write(k->shortcuts, place_in_run(k->run, calls_of((CallingConvention)machine->control)),
+                            k->block);
+    }
     MIR_EACH_OPERAND (operand, instruction)
         for (unsigned part = 0; operand->flags & OPERAND_DEF && is_plain(operand) && part < operand->width;
              part++)
@@ -303,6 +331,7 @@ Checker *regalloc_record(Context *c, const MirFunction *function)
     Checker *k = ARENA_NEW(function->arena, Checker);
     *k = (Checker){c, function, function->frame_size, ARENA_ARRAY(function->arena, Cell, FIRST_CELL_COUNT),
                    .cell_mask = FIRST_CELL_COUNT - 1};
+    k->shortcuts = shortcuts_new(function->arena, function);
     start_run(k, BEFORE);
     for (k->block = 0; k->block < function->blocks.count; k->block++) {
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[k->block]) {
@@ -321,6 +350,31 @@ Checker *regalloc_record(Context *c, const MirFunction *function)
 
 /* ---- Judging ---- */
 
+static Bank bank_of(Term place)
+{
+    return (Bank)(place >> 48 & BANK_VGPR);
+}
+
+static void avoid_writes(const Checker *k, Run run, Term place, uint32_t block, BlockRange *quiet)
+{
+    if (kind_of(place) < TERM_PHYSICAL)
+        return;
+    shortcuts_avoid(k->shortcuts, place_in_run(run, place), block, quiet);
+    for (CallingConvention callee = 0; callee < CONVENTION_COUNT && k->has_calls; callee++)
+        if (call_changes(callee, place))
+            shortcuts_avoid(k->shortcuts, place_in_run(run, calls_of(callee)), block, quiet);
+}
+
+/* The same claim, at the earliest block since whose start neither place can have changed. */
+static Claim moved_up(const Checker *k, Claim claim)
+{
+    BlockRange quiet = {0, k->function->blocks.count};
+    avoid_writes(k, BEFORE, claim.want, claim.block, &quiet);
+    avoid_writes(k, AFTER, claim.have, claim.block, &quiet);
+    claim.block = shortcuts_jump(k->shortcuts, bank_of(claim.want), claim.block, quiet);
+    return claim;
+}
+
 /* Compares two terms of one block. False if they differ; what the block cannot settle becomes a claim. */
 static bool may_agree(Checker *k, uint32_t block, Term want, Term have)
 {
@@ -328,9 +382,10 @@ static bool may_agree(Checker *k, uint32_t block, Term want, Term have)
         return want == UNKNOWN || want == have;
     if (kind_of(have) == TERM_RESULT) /* wrong, unless `want` turns out to be undefined */
         have = UNKNOWN;
-    Cell *cell = enter(k, scope_of(CLAIMED, block), want, have);
+    Claim claim = moved_up(k, (Claim){block, want, have});
+    Cell *cell = enter(k, scope_of(CLAIMED, claim.block), want, have);
     if (!cell->time++)
-        ARRAY_PUSH(k->function->arena, k->claims, (Claim){block, want, have});
+        ARRAY_PUSH(k->function->arena, k->claims, claim);
     return true;
 }
 
@@ -341,7 +396,7 @@ static bool prove(Checker *k, uint32_t block, Term want, Term have)
         Claim claim = ARRAY_POP(k->claims);
         const MirBlock *at = &k->function->blocks.items[claim.block];
         const IndexArray *edges =
-            claim.want >> 48 & BANK_VGPR ? &at->logical_predecessors : &at->predecessors;
+            bank_of(claim.want) == BANK_VGPR ? &at->logical_predecessors : &at->predecessors;
         holds = claim.block || kind_of(claim.want) != TERM_PHYSICAL || claim.want == claim.have;
         for (const uint32_t *from = edges->items; holds && from != edges->items + edges->count; from++)
             holds =
@@ -404,6 +459,7 @@ static void run_allocated_code(Checker *k)
 void regalloc_check(Checker *k)
 {
     run_allocated_code(k);
+    shortcuts_sort(k->shortcuts);
     ARRAY_EACH (i, k->reals) {
         const Real *real = &k->reals.items[i];
         uint32_t end = i + 1 < k->reals.count ? real[1].first_read : k->reads[BEFORE].count;

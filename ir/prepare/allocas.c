@@ -8,9 +8,10 @@
 
 enum {
     MOST_ROUNDS = 8,
-    LARGEST_SPLIT = 2048, /* bytes */
-    LONGEST_COPY = 256,   /* bytes */
-    MOST_CHOICES = 16,    /* scalars that an access with a variable index may reach: each costs a select */
+    LARGEST_SPLIT = 2048,  /* bytes */
+    LONGEST_COPY = 256,    /* bytes */
+    MOST_LOOSE_BYTES = 32, /* that a copy or a fill may have to move one at a time */
+    MOST_CHOICES = 16,     /* scalars that an access with a variable index may reach: each costs a select */
     FARTHEST = 1 << 29, /* offset either way: a private address wraps at 32 bits, and the sums here do not */
 };
 
@@ -130,17 +131,53 @@ static uint64_t first_choice(Address address)
     return (uint64_t)remainder + (remainder < 0 ? address.stride : 0);
 }
 
+/* What to move next: the scalar that the alloca has there if it can carry every bit, or else a byte. */
+static const IrType *choose_chunk(const Splitter *s, const IrType *type, uint64_t offset, uint64_t left)
+{
+    while (type->kind >= IR_TYPE_VECTOR && offset < type->store_size) {
+        uint64_t index = type->kind == IR_TYPE_STRUCT ? type->count - 1 : offset / type->element->size;
+        while (ir_type_member_offset(type, index) > offset)
+            index--;
+        offset -= ir_type_member_offset(type, index);
+        type = ir_type_member(type, index);
+    }
+    return !offset && type->kind < IR_TYPE_VECTOR && type->bits == type->size * 8 && type->size <= left
+               ? type
+               : s->module->i8;
+}
+
+/* A byte takes a whole register, and instructions of its own in each copy. Memory moves sixteen at once. */
+static bool moves_few_bytes(const Splitter *s, Address address, uint64_t size)
+{
+    unsigned bytes = 0;
+    for (uint64_t at = 0; at < size && bytes <= MOST_LOOSE_BYTES;) {
+        const IrType *type =
+            choose_chunk(s, address.slot->alloca->memory.type, address.offset + at, size - at);
+        bytes += type->size == 1;
+        at += type->size;
+    }
+    return bytes <= MOST_LOOSE_BYTES;
+}
+
+static bool can_split_transfer(const Splitter *s, Address address, const IrValue *transfer)
+{
+    const IrValue *source = transfer->operands[1], *length = transfer->operands[2];
+    bool is_volatile = transfer->operands[3]->bits;
+    if (address.index || is_volatile || length->op != IR_CONSTANT || address.slot->size > LARGEST_SPLIT ||
+        !lies_inside(address.slot, address.offset, length->bits))
+        return false;
+    if (transfer->intrinsic == IR_memset ? source->op != IR_CONSTANT : length->bits > LONGEST_COPY)
+        return false;
+    return moves_few_bytes(s, address, (uint64_t)length->bits);
+}
+
 /* Gives whether it is a use that the alloca can do without. */
-static bool note_use(Address address, const IrValue *user, uint32_t operand)
+static bool note_use(const Splitter *s, Address address, const IrValue *user, uint32_t operand)
 {
     Slot *slot = address.slot;
     if (ir_is_memory_intrinsic(user)) {
-        IrValue *const *arguments = user->operands;
         slot->is_mixed = slot->is_compound = true;
-        return !address.index && !arguments[3]->bits && arguments[2]->op == IR_CONSTANT &&
-               lies_inside(slot, address.offset, arguments[2]->bits) &&
-               (user->intrinsic == IR_memset ? arguments[1]->op == IR_CONSTANT
-                                             : arguments[2]->bits <= LONGEST_COPY);
+        return can_split_transfer(s, address, user);
     }
     if (user->op != (operand ? IR_STORE : IR_LOAD) || (user->flags & IR_VOLATILE) || user->memory.ordering)
         return false;
@@ -169,7 +206,7 @@ static void find_accesses(Splitter *s, const IrDominators *tree)
             for (uint32_t j = 0; j < value->operand_count && !derives_address(value); j++) {
                 Address address = address_of(s, value->operands[j]);
                 if (address.slot)
-                    address.slot->escapes |= !note_use(address, value, j);
+                    address.slot->escapes |= !note_use(s, address, value, j);
                 accesses |= address.slot != NULL;
             }
             if (accesses && (value->op == IR_LOAD || value->op == IR_STORE || ir_is_memory_intrinsic(value)))
@@ -254,21 +291,6 @@ static IrValue *access_choices(const Splitter *s, const IrType *type, Address ad
             result = result ? BUILD(s, IR_SELECT, type, chosen, held, result) : held;
     }
     return result;
-}
-
-/* What to move next: the scalar that the alloca has there if it can carry every bit, or else a byte. */
-static const IrType *choose_chunk(const Splitter *s, const IrType *type, uint64_t offset, uint64_t left)
-{
-    while (type->kind >= IR_TYPE_VECTOR && offset < type->store_size) {
-        uint64_t index = type->kind == IR_TYPE_STRUCT ? type->count - 1 : offset / type->element->size;
-        while (ir_type_member_offset(type, index) > offset)
-            index--;
-        offset -= ir_type_member_offset(type, index);
-        type = ir_type_member(type, index);
-    }
-    return !offset && type->kind < IR_TYPE_VECTOR && type->bits == type->size * 8 && type->size <= left
-               ? type
-               : s->module->i8;
 }
 
 static IrValue *repeat_byte(const Splitter *s, const IrType *type, Uint128 byte)

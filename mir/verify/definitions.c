@@ -1,4 +1,5 @@
 /* Checks, until registers are allocated, that every register is written before it is read. */
+#include "mir/dominators.h"
 #include "mir/verify/verifier.h"
 
 /* A block's place in a dominator tree: it dominates the blocks whose `first` lies in [first, first + size).
@@ -12,23 +13,13 @@ typedef struct {
     uint32_t block, position; /* of the first def */
 } Definitions;
 
-/* Blocks are in topological order but for loops' back edges, which cannot change dominance. */
 static const TreeNode *dominator_tree(const Verifier *v, bool logical)
 {
     uint32_t count = v->function->blocks.count;
     TreeNode *tree = ARENA_ARRAY(&v->context->scratch, TreeNode, count);
-    for (uint32_t b = 1; b < count; b++) {
-        const MirBlock *block = &v->function->blocks.items[b];
-        IndexArray predecessors = logical ? block->logical_predecessors : block->predecessors;
-        uint32_t common = b;
-        for (uint32_t i = predecessors.count; i--;) {
-            uint32_t other = predecessors.items[i];
-            common = common == b && other < b ? other : common;
-            while (other < b && other != common)
-                *(other > common ? &other : &common) = tree[MAX(other, common)].parent;
-        }
-        tree[b].parent = common == b ? 0 : common;
-    }
+    const uint32_t *parents = mir_immediate_dominators(&v->context->scratch, v->function, logical);
+    for (uint32_t b = 1; b < count; b++)
+        tree[b].parent = parents[b];
     for (uint32_t b = count; b--;)
         tree[tree[b].parent].size += b ? ++tree[b].size : 1;
     for (uint32_t b = 1; b < count; b++) {
