@@ -248,7 +248,7 @@ static void split_unsafe_pairs(Context *c, MirFunction *function)
 
 void emit_hazards(Context *c, MirFunction *function)
 {
-    if (target_has(function->target, FEATURE_DUAL_PARITY_HAZARD))
+    if (target_has(function->target, FEATURE_DUAL_PARITY_HAZARD) && !planted(c, PLANT_DUAL_PARITY))
         split_unsafe_pairs(c, function);
     Watch w = {c, function, hazard_rows(function->target)};
     w.rows &= ~(uint64_t)planted(c, PLANT_MISSING_HAZARD); /* the first row */

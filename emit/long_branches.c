@@ -117,6 +117,8 @@ void emit_long_branches(Context *c, MirFunction *function)
                     function,
                     emit_spare_pair(c, function, far->origin, "a branch beyond 128 KB"),
                     {ARENA_UNCLEARED(&c->scratch, uint32_t, count), count, count}};
+    if (planted(c, PLANT_FAR_BRANCH))
+        r.pair.index = 4;
     memset(&function->blocks, 0, sizeof function->blocks);
     for (uint32_t b = 0; b < count; b++) {
         r.numbers.items[b] = function->blocks.count;

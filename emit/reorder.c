@@ -248,7 +248,7 @@ void emit_reorder(Context *c, MirFunction *function)
     Window *w = ARENA_NEW(&c->scratch, Window);
     w->target = function->target;
     w->pairs = target_has(w->target, FEATURE_DUAL_ISSUE) && w->target->wave_size == 32;
-    w->source_banks = target_dual_source_banks(w->target);
+    w->source_banks = planted(c, PLANT_DUAL_PARITY) ? 4 : target_dual_source_banks(w->target);
     w->newest = HISTORY;
     ARRAY_EACH (b, function->blocks) {
         w->block = &function->blocks.items[b];

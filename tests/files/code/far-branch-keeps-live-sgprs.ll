@@ -2,6 +2,8 @@
 ; The same values at any length of the body.
 ; RUN: python3 -c 'import sys; [print(l * (17000 if l.startswith("  store volatile") else 1), end="") for l in open(sys.argv[1])]' %s > long.ll
 ; RUN: for cpu in gfx1100 gfx900 gfx942; do minigcn-run -mcpu=$cpu -verify-machineinstrs --cases long.ll; done
+; The verifier sees a pair that is not free.
+; RUN: not minigcn --plant=far-branch-clobber -verify-machineinstrs long.ll 2>&1 | grep 'is live here, but a late pass'
 ; CASE: [0], 0, 5 -> 0
 ; CASE: [0], 1, 5 -> 52
 ; CASE: [0], 3, 5 -> 2058
