@@ -74,6 +74,10 @@ static void wait_for(Cursor *at, unsigned counters, const char *reason)
 
 static void add_cache_operation(const Cursor *at, Opcode opcode, const Coherence *scope)
 {
+    /* Only a compute driver marks as volatile the lines that others may write. */
+    OperatingSystem system = at->function->target->system;
+    if (opcode == M_buffer_wbinvl1_vol && (system == SYSTEM_PAL || system == SYSTEM_MESA))
+        opcode = M_buffer_wbinvl1;
     if (opcode != M_none)
         cursor_add_bare(at, opcode)->machine.modifiers = scope->store_bits;
 }

@@ -46,10 +46,23 @@ static void add_trap_blocks(MirFunction *function)
     CURSOR_ADD(&at, M_s_branch, mir_block_operand(halt));
 }
 
-static bool is_abort(const Target *target, const Instruction *machine)
+static bool is_abort(const Instruction *machine)
 {
-    return machine->opcode == M_s_trap && machine->operands[0].immediate == TRAP_ABORT &&
-           target->generation == GENERATION_GFX11;
+    return machine->opcode == M_s_trap && machine->operands[0].immediate == TRAP_ABORT;
+}
+
+static void drop_what_follows(MirBlock *block, MirInstruction *instruction)
+{
+    instruction->next = NULL;
+    block->last = instruction;
+}
+
+static void end_wave(MirBlock *block, MirInstruction *trap)
+{
+    drop_what_follows(block, trap);
+    trap->machine.opcode = M_s_endpgm;
+    trap->machine.operand_count = 0;
+    trap->reason = "Only HSA installs a trap handler, so elsewhere a trap just ends the wave.";
 }
 
 /* A shader returns by running off the end of its code. */
@@ -77,7 +90,8 @@ static bool move_shader_returns_last(MirFunction *function)
 void emit_expand_pseudos(Context *c, MirFunction *function)
 {
     (void)c;
-    bool traps = false;
+    const Target *target = function->target;
+    bool traps = false, ends_early = false;
     ARRAY_EACH (b, function->blocks) {
         MirBlock *block = &function->blocks.items[b];
         MIR_EACH_INSTRUCTION (instruction, block) {
@@ -87,9 +101,11 @@ void emit_expand_pseudos(Context *c, MirFunction *function)
                 mir_remove(block, instruction);
             } else if (machine->opcode == M_SI_RETURN) {
                 expand_return(function, machine);
-            } else if (is_abort(function->target, machine)) {
-                instruction->next = NULL;
-                block->last = instruction;
+            } else if (is_abort(machine) && target->system != SYSTEM_HSA) {
+                end_wave(block, instruction);
+                ends_early = true;
+            } else if (is_abort(machine) && target->generation == GENERATION_GFX11) {
+                drop_what_follows(block, instruction);
                 Cursor at = {function, block, NULL, "Nothing may run after a trap."};
                 CURSOR_ADD(&at, M_s_branch, mir_block_operand(function->blocks.count));
                 traps = true;
@@ -98,6 +114,6 @@ void emit_expand_pseudos(Context *c, MirFunction *function)
     }
     if (traps)
         add_trap_blocks(function);
-    if (move_shader_returns_last(function) || traps)
+    if (move_shader_returns_last(function) || traps || ends_early)
         mir_relink(function);
 }

@@ -88,22 +88,52 @@ static void add_phis(const Builder *b, const Router *router, const IrValue *phi)
 /* A DAG of this many instructions still fits the processor's cache. */
 enum { LONGEST_BLOCK = 2048 };
 
+/* A copy or a fill is as much work as an instruction for each word that it moves. */
+static uint32_t weight_of(const IrValue *value)
+{
+    return ir_is_memory_intrinsic(value) ? 1 + (uint32_t)value->operands[2]->bits / 4 : 1;
+}
+
 static void cut_long_blocks(IrFunction *function)
 {
     uint32_t count = function->blocks.count;
-    for (uint32_t id = 0; id < count && function->value_count > LONGEST_BLOCK; id++) {
+    for (uint32_t id = 0; id < count; id++) {
         IrBlock *block = function->blocks.items[id];
         uint32_t length = 0;
         for (IrValue *value = block->last; value && value->op != IR_PHI; value = value->previous) {
-            if (++length % LONGEST_BLOCK == 0) {
+            length += weight_of(value);
+            if (length >= LONGEST_BLOCK) {
                 ir_append_branch(function, block, NULL, ir_split_before(function, value), NULL,
                                  value->location);
                 value = block->last;
+                length = 0;
             }
         }
     }
     if (function->blocks.count > count)
         ir_link_blocks(function);
+}
+
+/* Of two wishes for a number of registers, each 0 if there is none. */
+static uint32_t stricter(uint32_t a, uint32_t b)
+{
+    return a && b ? MIN(a, b) : MAX(a, b);
+}
+
+static void set_budgets(MirFunction *machine, const IrFunction *function)
+{
+    const Target *target = machine->target;
+    if (function->sgpr_limit > target_extra_sgprs(target))
+        machine->sgpr_budget = function->sgpr_limit - target_extra_sgprs(target);
+    machine->vgpr_budget = function->vgpr_limit;
+    if (function->min_waves > 1 && function->min_waves <= target->processor->max_waves) {
+        machine->vgpr_budget =
+            stricter(machine->vgpr_budget, target_vgprs_for_occupancy(target, function->min_waves));
+        machine->sgpr_budget =
+            stricter(machine->sgpr_budget, target_sgprs_for_occupancy(target, function->min_waves));
+    }
+    if (convention_is_shader(function->convention) && target_has(target, FEATURE_SCRATCH_SET_UP))
+        machine->vgpr_budget = 0; /* it has no stack to spill to */
 }
 
 static MirFunction *new_machine_function(Context *c, const ModulePlan *plan, const IrFunction *function)
@@ -112,6 +142,7 @@ static MirFunction *new_machine_function(Context *c, const ModulePlan *plan, con
     machine->has_calls = mir_symbol(machine)->callees.count;
     if (!convention_is_shader(function->convention) || function->convention == CONVENTION_COMPUTE_SHADER)
         machine->vgpr_limit = target_vgprs_for_group(machine->target, function->max_group_size);
+    set_budgets(machine, function);
     return machine;
 }
 
@@ -129,7 +160,10 @@ MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction
     build_start(&b);
 
     Selector selector = {.context = c, .function = b.machine, .target = b.machine->target};
-    Router router = routing_start(&selector, function, &b.uniformity);
+    Router router =
+        routing_start(&selector, function, &b.uniformity, expand_whole_quad_end(function, &b.layout));
+    if (router.whole_quad_end)
+        b.live_lanes = build_live_lanes(&b, router.live_lanes);
     ARRAY_EACH (id, function->blocks)
         select_block(&b, &router, function->blocks.items[id], observer);
     routing_finish(&router);

@@ -68,10 +68,18 @@ static bool is_invariant(const Hoisting *h, const MirInstruction *instruction, b
     return machine->operand_count > 2 || !h->values[machine->operands[0].index].is_overwritten;
 }
 
+static bool sets_float_mode(const Instruction *machine)
+{
+    return machine->opcode == M_s_setreg_imm32_b32 || machine->opcode == M_s_denorm_mode;
+}
+
+/* What follows a switch of the float mode stays. The block switches back before it ends. */
 static void hoist_block(Hoisting *h, MirBlock *block, bool same_exec)
 {
     MirBlock *preheader = &h->function->blocks.items[h->preheader];
     for (MirInstruction *instruction = block->first, *next; instruction; instruction = next) {
+        if (sets_float_mode(&instruction->machine))
+            return;
         next = instruction->next;
         const Operand *result = instruction->machine.operands;
         if (!is_invariant(h, instruction, same_exec) ||

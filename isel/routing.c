@@ -5,10 +5,13 @@
 
 #define EMIT_MASK(opcode, ...) EMIT(select_mask_opcode(s->target, opcode), __VA_ARGS__)
 
-Router routing_start(Selector *s, const IrFunction *function, const IrUniformity *uniformity)
+Router routing_start(Selector *s, const IrFunction *function, const IrUniformity *uniformity,
+                     uint32_t whole_quad_end)
 {
     Router router = {s, function, uniformity->routes,
-                     ARENA_ARRAY(s->function->arena, RoutedBlock, function->blocks.count)};
+                     ARENA_ARRAY(s->function->arena, RoutedBlock, function->blocks.count), whole_quad_end};
+    if (whole_quad_end)
+        router.live_lanes = select_new_mask(s);
     ARRAY_EACH (id, function->blocks) {
         if (router.routes[id].waited_for) {
             RoutedBlock *start = &router.blocks[router.routes[id].region_start];
@@ -27,6 +30,28 @@ static uint32_t open_block(Selector *s, const IrBlock *block, bool is_routing)
     return s->block;
 }
 
+/* This comes before even the copies of the arguments, which the helpers need too. */
+static void start_helpers(const Router *router, const IrBlock *entry)
+{
+    Selector *s = router->selector;
+    s->origin = entry->first->location;
+    s->reason =
+        "A sample takes derivatives across each quad of lanes, so the rest of each quad runs as helpers.";
+    EMIT_MASK(M_s_mov_b32, router->live_lanes, select_exec(s));
+    EMIT_MASK(M_s_wqm_b32, select_exec(s), select_exec(s));
+    s->reason = NULL;
+}
+
+static void stop_helpers(const Router *router, const IrBlock *block)
+{
+    Selector *s = router->selector;
+    open_block(s, block, true);
+    s->origin = block->first->location;
+    s->reason = "No later sample takes derivatives, so the helper lanes are switched off.";
+    EMIT_MASK(M_s_mov_b32, select_exec(s), router->live_lanes);
+    s->reason = NULL;
+}
+
 void routing_enter(Router *router, const IrBlock *block)
 {
     Selector *s = router->selector;
@@ -37,14 +62,23 @@ void routing_enter(Router *router, const IrBlock *block)
         open_block(s, block, true);
         s->origin = block->first->location;
         s->reason = "The lanes that have been waiting for this block become active.";
-        EMIT_MASK(M_s_mov_b32, select_exec(s), routed->waiting);
+        bool may_hold_helpers =
+            route->region_start < router->whole_quad_end && router->whole_quad_end < block->id;
+        if (may_hold_helpers) /* the mask was saved before they left */
+            EMIT_MASK(M_s_and_b32, select_exec(s), routed->waiting, router->live_lanes);
+        else
+            EMIT_MASK(M_s_mov_b32, select_exec(s), routed->waiting);
         s->reason =
             "If no lane wants this block, the wave goes on to the next that lanes may be waiting for.";
         if (!route->reconverges && route->next_waited != IR_NO_BLOCK)
             EMIT(M_s_cbranch_execz, mir_block_operand(route->next_waited));
         s->reason = NULL;
     }
+    if (router->whole_quad_end && block->id == router->whole_quad_end)
+        stop_helpers(router, block);
     routed->body = open_block(s, block, false);
+    if (router->whole_quad_end && block->id == 0)
+        start_helpers(router, block);
 }
 
 /* One way out of a block. */

@@ -1,7 +1,8 @@
 /* Lane routing: the branches and exec masks that carry out what ir/uniformity.h has planned.
  *
  * An IR block becomes up to three machine blocks. Its guard lets in the lanes that wait for it, its body
- * holds the selected DAG, and its tail sends lanes on or makes them wait. A body never changes exec. */
+ * holds the selected DAG, and its tail sends lanes on or makes them wait. A body never changes exec,
+ * except that a pixel shader may start by switching its helper lanes on. */
 #pragma once
 
 #include "ir/uniformity.h"
@@ -20,9 +21,12 @@ typedef struct {
     const IrFunction *function;
     const IrRoute *routes;
     RoutedBlock *blocks;
+    uint32_t whole_quad_end; /* see expand_whole_quad_end */
+    Operand live_lanes;      /* in whole-quad mode, those that are not helpers */
 } Router;
 
-Router routing_start(Selector *s, const IrFunction *function, const IrUniformity *uniformity);
+Router routing_start(Selector *s, const IrFunction *function, const IrUniformity *uniformity,
+                     uint32_t whole_quad_end);
 /* Adds the guard, and leaves the selector in the body. */
 void routing_enter(Router *router, const IrBlock *block);
 /* Ends the block. `condition` is NULL unless it has a two-way branch. */

@@ -302,15 +302,16 @@ static Pressure budget_for(const MirFunction *function, unsigned vgprs_needed)
     if (vgprs_needed > CROWDED)
         vgprs_needed += vgprs_needed / 8;
     const Target *target = function->target;
-    unsigned vgprs =
-        target_vgprs_for_occupancy(target, target_occupancy(target, MIN(vgprs_needed, function->vgpr_limit)));
+    unsigned vgprs = target_vgprs_for_occupancy(
+        target, target_occupancy(target, MIN(vgprs_needed, mir_register_goal(function, BANK_VGPR))));
     unsigned sgprs = target_has(target, FEATURE_SHARED_SGPRS) ? SHARED_SGPRS : REG_VCC_LO;
     if (!convention_is_entry(mir_symbol(function)->convention)) {
         sgprs = UNSAVED_SGPRS;
         vgprs = MIN(vgprs, UNSAVED_VGPRS);
     }
-    return (Pressure){{[BANK_SGPR] = (int32_t)MIN(sgprs, function->sgpr_limit) - SGPR_MARGIN,
-                       [BANK_VGPR] = (int32_t)MIN(vgprs, function->vgpr_limit) - VGPR_MARGIN}};
+    return (Pressure){
+        {[BANK_SGPR] = (int32_t)MIN(sgprs, mir_register_goal(function, BANK_SGPR)) - SGPR_MARGIN,
+         [BANK_VGPR] = (int32_t)MIN(vgprs, mir_register_goal(function, BANK_VGPR)) - VGPR_MARGIN}};
 }
 
 /* Returns the peak of the better order. */

@@ -3,7 +3,8 @@
  * A function has two control-flow graphs. The wave follows the linear edges: branches and falling through.
  * One lane follows the logical edges, which are those of the source. SGPR liveness, waits and hazards follow
  * the first; VGPR liveness and PHIs follow the second, because an instruction leaves inactive lanes alone.
- * exec changes only in routing blocks, which have no logical edges and touch no VGPR.
+ * exec changes only in routing blocks, which have no logical edges and touch no VGPR. The one exception is
+ * the s_wqm with which a pixel shader may start.
  *
  * Blocks are in layout order. Only a loop's last block branches backwards, so loops are contiguous and
  * nested. */
@@ -88,8 +89,10 @@ typedef struct {
     bool untracked;                 /* the code may read physical registers that it never set or listed */
     /* Once the allocator has run on tracked code: the only registers that may be read with no value. */
     const uint64_t *undefined;
-    uint32_t vgpr_limit;   /* the most VGPRs with which a whole work-group still fits */
-    uint32_t sgpr_limit;   /* tests lower both limits to force spills */
+    uint32_t vgpr_limit; /* the most VGPRs with which a whole work-group still fits */
+    uint32_t sgpr_limit; /* tests lower both limits to force spills */
+    /* What the IR asks for, or 0. Allocation goes beyond these only if an instruction cannot do with less. */
+    uint32_t vgpr_budget, sgpr_budget;
     uint32_t branch_reach; /* in bytes; 0 for the hardware's. Tests lower it to force long branches */
 
     /* The frame starts at address 0 in an entry point, at s32 in a function without calls, and at s33 in one
@@ -122,6 +125,14 @@ static inline Bank mir_bank(const MirFunction *function, const Operand *operand)
 {
     return operand->kind == OPERAND_VIRTUAL ? (Bank)mir_class(function, operand->index)->bank
                                             : register_bank((Register)operand->index);
+}
+
+/* The registers of a bank that the function should stay within. */
+static inline uint32_t mir_register_goal(const MirFunction *function, Bank bank)
+{
+    uint32_t limit = bank == BANK_VGPR ? function->vgpr_limit : function->sgpr_limit;
+    uint32_t budget = bank == BANK_VGPR ? function->vgpr_budget : function->sgpr_budget;
+    return budget ? MIN(budget, limit) : limit;
 }
 
 static inline Operand mir_block_operand(uint32_t block)

@@ -89,7 +89,7 @@ static inline Register regalloc_first_register(Bank bank)
 /* One past the last numbered register that the function may use. */
 static inline Register regalloc_end_register(const Allocator *a, Bank bank)
 {
-    return (Register)(bank == BANK_VGPR ? REG_VGPR0 + a->function->vgpr_limit : a->function->sgpr_limit);
+    return (Register)(regalloc_first_register(bank) + mir_register_goal(a->function, bank));
 }
 
 /* Whether virtual registers compete for it. They never live in exec, m0 or the stack pointer. */

@@ -29,6 +29,16 @@ static void reserve_registers(Allocator *a)
     }
 }
 
+/* A budget is only a wish. Returns false if the bank has none, or it has reached the limit. */
+static bool raise_budget(MirFunction *function, Bank bank)
+{
+    enum { STEP = 4 };
+    uint32_t before = mir_register_goal(function, bank);
+    uint32_t *budget = bank == BANK_VGPR ? &function->vgpr_budget : &function->sgpr_budget;
+    *budget = before + STEP;
+    return mir_register_goal(function, bank) > before;
+}
+
 /* Assigns the bank, or else spills some of it and returns false. Spill code needs registers too, and tuples
  * leave gaps, so each failure triples the slack. After a few, all that can be spilled has been. */
 static bool fit_bank(Allocator *a, Bank bank, unsigned *slack)
@@ -41,6 +51,8 @@ static bool fit_bank(Allocator *a, Bank bank, unsigned *slack)
         if (regalloc_spill(a, bank, *slack))
             return false;
     }
+    if (raise_budget(a->function, bank))
+        return false;
     if (bank == BANK_VGPR && 2 * a->lane_vgprs.count > a->function->vgpr_limit)
         regalloc_refuse(a, REGALLOC_OUT_OF_LANES);
     regalloc_refuse(a, bank == BANK_VGPR ? "an instruction needs more VGPRs than the function may use"

@@ -237,9 +237,12 @@ static bool decode_half(const Words *words, unsigned layout, Instruction *instru
     for (unsigned i = 0; i < info->operand_count; i++)
         if (operands[i].kind == OPERAND_PHYSICAL)
             operands[i].width = (uint8_t)instruction_operand_width(&words->decoder->target, instruction, i);
-    for (unsigned i = 1; instruction->encoding == ENCODING_NSA && i < layout_nsa_count(instruction); i++)
-        operands[instruction->operand_count++] = operand_physical(
-            REG_VGPR0 + (words->extra >> 8 * (i - 1) & 0xff), layout_nsa_width(instruction, i));
+    for (unsigned i = 1;
+         instruction->encoding == ENCODING_NSA && i < layout_nsa_count(&words->decoder->target, instruction);
+         i++)
+        operands[instruction->operand_count++] =
+            operand_physical(REG_VGPR0 + (words->extra >> 8 * (i - 1) & 0xff),
+                             layout_nsa_width(&words->decoder->target, instruction, i));
     return true;
 }
 

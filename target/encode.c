@@ -111,7 +111,7 @@ static uint64_t encode_image(const Target *target, const Instruction *instructio
     if (instruction->encoding != ENCODING_NSA)
         return bit_if(target->generation == GENERATION_GFX9 && image_is_array(instruction), MIMG_ARRAY_BIT);
     encoded->has_extra = true;
-    for (unsigned i = 0; i + 1 < layout_nsa_count(instruction); i++)
+    for (unsigned i = 0; i + 1 < layout_nsa_count(target, instruction); i++)
         encoded->extra |= (others[i].index & 0xff) << 8 * i;
     return bit_if(true, MIMG_NSA_BIT);
 }

@@ -145,17 +145,19 @@ static unsigned image_data_width(const Instruction *instruction)
     components = MAX(components, 1);
     if (instruction->modifiers & MODIFIER_D16)
         components = (components + 1) / 2;
-    return components + !!(instruction->modifiers & MODIFIER_TFE);
+    return components + (instruction->modifiers & MODIFIER_TFE || instruction_has_lwe_status(instruction));
 }
 
-unsigned instruction_image_address_count(const Instruction *instruction)
+unsigned instruction_image_address_count(const Target *target, const Instruction *instruction)
 {
     /* 1D, 2D, 3D, cube, 1D array, 2D array, 2D multisample, 2D multisample array */
     static const uint8_t coordinates[8] = {1, 2, 3, 3, 2, 3, 3, 4}, slopes[8] = {1, 2, 3, 2, 1, 2, 2, 2};
     unsigned parts = instruction_info(instruction)->image, dimension = instruction->control >> 4 & 7;
     unsigned count = bits_count(parts & (IMAGE_OFFSET | IMAGE_BIAS | IMAGE_COMPARE));
+    bool half_gradients = parts & IMAGE_HALF_GRADIENTS ||
+                          (instruction->modifiers & MODIFIER_A16 && !target_has_half_gradients(target));
     if (parts & IMAGE_GRADIENTS)
-        count += 2 * (parts & IMAGE_HALF_GRADIENTS ? (slopes[dimension] + 1U) / 2 : slopes[dimension]);
+        count += 2 * (half_gradients ? (slopes[dimension] + 1U) / 2 : slopes[dimension]);
     unsigned body = parts & IMAGE_LEVEL_ONLY ? 1 : coordinates[dimension] + !!(parts & IMAGE_LEVEL);
     return count + (instruction->modifiers & MODIFIER_A16 ? (body + 1) / 2 : body);
 }
@@ -178,7 +180,8 @@ unsigned instruction_operand_width(const Target *target, const Instruction *inst
     case FORMAT_MIMG:
         if (operand->slot != SLOT_ADDRESS)
             return image_data_width(instruction);
-        return instruction->encoding == ENCODING_NSA ? 1 : instruction_image_address_count(instruction);
+        return instruction->encoding == ENCODING_NSA ? 1
+                                                     : instruction_image_address_count(target, instruction);
     default: return 0;
     }
 }

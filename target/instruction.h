@@ -327,10 +327,23 @@ static inline bool target_selects_halves(const Target *target, const Instruction
            (info->format == FORMAT_VOP3 && !(info->effects & WHOLE_SOURCES));
 }
 
+/* Whether it is an image load that writes a status word because of lwe alone. */
+static inline bool instruction_has_lwe_status(const Instruction *instruction)
+{
+    return (instruction->modifiers & (MODIFIER_LWE | MODIFIER_TFE)) == MODIFIER_LWE &&
+           !instruction_has(instruction, STORES);
+}
+
+/* Whether there are _g16 samples. If not, a16 gives the gradients 16 bits along with the coordinates. */
+static inline bool target_has_half_gradients(const Target *target)
+{
+    return target_has_opcode(target, M_image_sample_d_g16);
+}
+
 /* How many registers one of the row's operands must have in this instruction; 0 if any number will do. */
 unsigned instruction_operand_width(const Target *target, const Instruction *instruction, unsigned index);
 /* How many VGPRs an image instruction's addresses take in all. */
-unsigned instruction_image_address_count(const Instruction *instruction);
+unsigned instruction_image_address_count(const Target *target, const Instruction *instruction);
 
 /* ---- Operands ---- */
 

@@ -148,15 +148,15 @@ static inline bool image_is_array(const Instruction *instruction)
 
 /* How many address operands an instruction in ENCODING_NSA has, and the width of the one at that place.
  * The last holds all the addresses that the others have no room for. */
-static inline unsigned layout_nsa_count(const Instruction *instruction)
+static inline unsigned layout_nsa_count(const Target *target, const Instruction *instruction)
 {
-    unsigned count = instruction_image_address_count(instruction);
+    unsigned count = instruction_image_address_count(target, instruction);
     return count < MAX_NSA_ADDRESSES ? count : MAX_NSA_ADDRESSES;
 }
 
-static inline unsigned layout_nsa_width(const Instruction *instruction, unsigned place)
+static inline unsigned layout_nsa_width(const Target *target, const Instruction *instruction, unsigned place)
 {
-    return place + 1 < MAX_NSA_ADDRESSES ? 1 : instruction_image_address_count(instruction) - place;
+    return place + 1 < MAX_NSA_ADDRESSES ? 1 : instruction_image_address_count(target, instruction) - place;
 }
 
 /* The row's opcode in that layout. */

@@ -315,7 +315,7 @@ static uint32_t allowed_modifiers(const Target *target, const Instruction *instr
     return allowed;
 }
 
-static const char *check_image(const Instruction *instruction)
+static const char *check_image(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
     unsigned components = instruction->control & 15;
@@ -333,12 +333,12 @@ static const char *check_image(const Instruction *instruction)
         return "an image atomic's dmask must cover its 32 or 64 bits of data";
     if (instruction->encoding != ENCODING_NSA)
         return NULL;
-    unsigned count = layout_nsa_count(instruction);
+    unsigned count = layout_nsa_count(target, instruction);
     if (count < 2 || instruction->operand_count < info->operand_count + count - 1)
         return "it has the wrong number of addresses";
     for (unsigned i = 1; i < count; i++) {
         const Operand *address = &instruction->operands[info->operand_count + i - 1];
-        if (!is_vgpr(address) || address->width != layout_nsa_width(instruction, i) ||
+        if (!is_vgpr(address) || address->width != layout_nsa_width(target, instruction, i) ||
             address->index + address->width > REG_COUNT)
             return "an image address is not a VGPR of the right width";
     }
@@ -374,7 +374,7 @@ static const char *check_memory(const Target *target, const Instruction *instruc
         return "on this processor a scratch address is either a VGPR or an SGPR";
     if (info->format == FORMAT_EXP && !layout_export_target(target, instruction->control))
         return "the export's target is not one that the hardware has";
-    return info->format == FORMAT_MIMG ? check_image(instruction) : NULL;
+    return info->format == FORMAT_MIMG ? check_image(target, instruction) : NULL;
 }
 
 const char *target_why_illegal(const Target *target, const Instruction *instruction)

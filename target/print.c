@@ -128,7 +128,7 @@ static void print_scattered_addresses(const Printer *p, unsigned index)
 {
     text_char(p->out, '[');
     print_value(p, index);
-    for (unsigned i = 0; i + 1 < layout_nsa_count(p->instruction); i++) {
+    for (unsigned i = 0; i + 1 < layout_nsa_count(p->target, p->instruction); i++) {
         const Operand *address = &p->instruction->operands[p->info->operand_count + i];
         text_put(p->out, ", ");
         register_print(p->out, (Register)address->index, address->width);
@@ -167,6 +167,9 @@ static char *write_other_operand(const Printer *p, unsigned index, char *at)
     text_commit(p->out, at + 1);
     if (p->instruction->encoding == ENCODING_NSA && p->info->operands[index].slot == SLOT_ADDRESS)
         print_scattered_addresses(p, index);
+    else if (index == 0 && instruction_has_lwe_status(p->instruction)) /* llvm-mc counts only tfe's word */
+        register_print(p->out, (Register)p->instruction->operands[0].index,
+                       p->instruction->operands[0].width - 1U);
     else
         print_operand(p, index);
     return stpcpy(text_reserve(p->out, ROOM), ",");
@@ -178,7 +181,9 @@ static bool print_operands(const Printer *p, char *at)
 {
     const Operand *operand = p->instruction->operands, *end = operand + p->info->operand_count;
     const OperandInfo *info = p->info->operands;
-    bool is_regular = p->instruction->encoding != ENCODING_NSA && info->slot != SLOT_ECHO, has_high = false;
+    bool is_regular = p->instruction->encoding != ENCODING_NSA && info->slot != SLOT_ECHO &&
+                      !(p->instruction->modifiers & MODIFIER_LWE);
+    bool has_high = false;
     for (; operand != end; operand++, info++) {
         if (is_regular && is_plain_register(operand, info)) {
             unsigned reg = operand->index, width = operand->width;

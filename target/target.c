@@ -11,7 +11,7 @@ enum {
     GCN = FEATURE_SHARED_SGPRS | FEATURE_CU_MODE | FEATURE_REPLAYS,
     VEGA = GCN | FEATURE_SCRATCH_SET_UP | FEATURE_SEPARATE_ITEM_IDS | FEATURE_BARRIER_DRAINS,
     CDNA3 = GCN | FEATURE_EVEN_VGPR_TUPLES | FEATURE_ACCUMULATORS | FEATURE_FORWARDING_HAZARDS |
-            FEATURE_CACHE_SCOPES,
+            FEATURE_CACHE_SCOPES | FEATURE_CACHED_REMOTE_ATOMICS,
 };
 
 /* clang-format off */
@@ -186,6 +186,19 @@ unsigned target_vgprs_for_occupancy(const Target *target, unsigned waves)
 {
     unsigned count = VGPR_BLOCKS / MIN(MAX(waves, 1), target->processor->max_waves) * vgprs_in_block(target);
     return MIN(count, target->processor->vgpr_count);
+}
+
+unsigned target_extra_sgprs(const Target *target)
+{
+    return target_has(target, FEATURE_SHARED_SGPRS) ? 6 : 2;
+}
+
+unsigned target_sgprs_for_occupancy(const Target *target, unsigned waves)
+{
+    static const uint8_t totals[] = {[8] = 100, [9] = 88, [10] = 80};
+    if (!target_has(target, FEATURE_SHARED_SGPRS) || waves < 8)
+        return target->processor->sgpr_count;
+    return totals[MIN(waves, 10)] - target_extra_sgprs(target);
 }
 
 /* A work-group's waves share four SIMDs, or the two of one of RDNA's paired compute units. */

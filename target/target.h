@@ -26,6 +26,8 @@ typedef enum {
     /* A dual issue can miss that a source is still being written, if its halves read two VGPRs of one parity
      * through one port. Such a pair encodes, and llc 22 emits it. */
     FEATURE_DUAL_PARITY_HAZARD = 1 << 15,
+    /* Below system scope its own cache does an atomic on another device's memory, so any operation works. */
+    FEATURE_CACHED_REMOTE_ATOMICS = 1 << 16,
 } Feature;
 
 /* An opcode in the instruction table is a number, and a bit for each family that lacks the instruction. */
@@ -85,6 +87,11 @@ static inline bool target_has(const Target *target, Feature feature)
 /* Waves per SIMD with that many VGPRs, and the most VGPRs that still allow that many waves. */
 unsigned target_occupancy(const Target *target, unsigned vgpr_count);
 unsigned target_vgprs_for_occupancy(const Target *target, unsigned waves);
+/* The SGPRs that a wave is given beyond those that it numbers: vcc, and on gfx9 flat_scratch and xnack_mask.
+ */
+unsigned target_extra_sgprs(const Target *target);
+/* The most numbered SGPRs that still allow that many waves. */
+unsigned target_sgprs_for_occupancy(const Target *target, unsigned waves);
 /* The most VGPRs with which a whole work-group of that many work-items still fits. */
 unsigned target_vgprs_for_group(const Target *target, unsigned group_size);
 

@@ -106,9 +106,9 @@ static void guess(Instruction *instruction, Operand *operands, Opcode opcode, En
     for (unsigned i = 0; i < info->operand_count; i++)
         if (operands[i].kind == OPERAND_PHYSICAL)
             operands[i].width = (uint8_t)instruction_operand_width(&target, instruction, i);
-    for (unsigned i = 1; encoding == ENCODING_NSA && i < layout_nsa_count(instruction); i++)
+    for (unsigned i = 1; encoding == ENCODING_NSA && i < layout_nsa_count(&target, instruction); i++)
         operands[instruction->operand_count++] =
-            operand_physical(REG_VGPR0 + below(256), layout_nsa_width(instruction, i));
+            operand_physical(REG_VGPR0 + below(256), layout_nsa_width(&target, instruction, i));
 }
 
 static bool guess_legal(Instruction *instruction, Operand *operands, Opcode opcode, Encoding encoding)

@@ -65,16 +65,25 @@ static void inline_call(Context *c, IrFunction *function, IrValue *call)
     ir_replace(call, ir_gather_returns(function, tail, call->type));
 }
 
+/* Whether code that is right in the callee's mode is right in the caller's. */
+static bool suits_mode(DenormalMode caller, DenormalMode callee)
+{
+    return (callee.operands == caller.operands || callee.operands == DENORMALS_DYNAMIC) &&
+           (callee.results == caller.results || callee.results == DENORMALS_DYNAMIC);
+}
+
 static bool can_inline(const IrFunction *caller, const IrFunction *callee)
 {
+    if (ir_is_replaceable(&callee->symbol))
+        return false; /* the linker may choose another body */
     ARRAY_EACH (i, callee->parameters) {
         const IrParameter *parameter = &callee->parameters.items[i];
         if ((parameter->attributes & IR_BYVAL) && parameter->type->space != SPACE_PRIVATE &&
             parameter->type->space != SPACE_FLAT)
             return false; /* selection refuses it */
     }
-    return caller->float_mode.f32.operands == callee->float_mode.f32.operands &&
-           caller->float_mode.other.operands == callee->float_mode.other.operands;
+    return suits_mode(caller->float_mode.f32, callee->float_mode.f32) &&
+           suits_mode(caller->float_mode.other, callee->float_mode.other);
 }
 
 /* A block is read backwards, so that splitting it moves each instruction only once. */

@@ -50,6 +50,7 @@ typedef struct {
     Home *inputs[INPUT_COUNT][2];
     Home *lds_kernel_id;
     Home *frame_base, *stack_pointer, *apertures[2];
+    Home *live_lanes;     /* in whole-quad mode, those that are not helpers; otherwise NULL */
     Home *result_address; /* where a result goes that is too large for registers */
 
     ObjectSet written, written_so_far;
@@ -132,6 +133,7 @@ DagNode **build_operation(Builder *b, const IrValue *value);
 /* One element of an intrinsic that works element by element. */
 DagNode *build_elementwise_intrinsic(Builder *b, const IrValue *call, DagType type, DagNode **operands);
 DagNode **build_intrinsic(Builder *b, const IrValue *call);
+Home *build_live_lanes(const Builder *b, Operand mask);
 DagNode **build_wave_intrinsic(Builder *b, const IrValue *call);
 DagNode **build_resource_intrinsic(Builder *b, const IrValue *call);
 

@@ -3,7 +3,7 @@
 #include "isel/build/builder.h"
 #include "target/legality.h"
 
-enum { MAX_BUFFER_OFFSET = 4095, MAX_IMAGE_ADDRESS = 16, POLICY_VOLATILE_BIT = 31 };
+enum { MAX_BUFFER_OFFSET = 4095, MAX_IMAGE_ADDRESS = 16 };
 
 static DagNode *tuple_operand(Builder *b, const IrValue *value)
 {
@@ -11,14 +11,36 @@ static DagNode *tuple_operand(Builder *b, const IrValue *value)
                           build_to_words(b, value->type, build_leaves(b, value)));
 }
 
+/* The bits of an intrinsic's cache policy. gfx942 calls the first two sc0 and nt. */
+enum {
+    POLICY_GLC = 1 << 0,
+    POLICY_SLC = 1 << 1,
+    POLICY_DLC = 1 << 2,
+    POLICY_SC1 = 1 << 4,
+    POLICY_SWIZZLED = 1 << 3 | 1 << 6, /* forbids merging accesses, which we never do; bit 6 is gfx12's */
+};
+#define POLICY_VOLATILE (UINT32_C(1) << 31)
+
+/* A bit for a cache that the processor lacks has nothing to act on, and is dropped. */
+static uint32_t policy_modifiers(const Target *target, uint32_t policy)
+{
+    uint32_t modifiers = (policy & POLICY_GLC ? MODIFIER_GLC : 0) | (policy & POLICY_SLC ? MODIFIER_SLC : 0);
+    if (policy & POLICY_DLC && target->generation != GENERATION_GFX9)
+        modifiers |= MODIFIER_DLC;
+    if (policy & POLICY_SC1 && target_has(target, FEATURE_CACHE_SCOPES))
+        modifiers |= MODIFIER_DLC;
+    return modifiers;
+}
+
 static DagNode access_shape(const Builder *b, const IrValue *call)
 {
     uint32_t policy = (uint32_t)call->operands[call->operand_count - 1]->bits;
-    if (b->dag->target->generation == GENERATION_GFX9)
-        policy &= ~4U; /* dlc is for a cache level that it lacks */
-    DagNode shape = {.op = DAG_MACHINE, .flags = policy >> POLICY_VOLATILE_BIT ? IR_VOLATILE : 0};
-    shape.machine.modifiers =
-        (policy & 1 ? MODIFIER_GLC : 0) | (policy & 2 ? MODIFIER_SLC : 0) | (policy & 4 ? MODIFIER_DLC : 0);
+    uint32_t unknown =
+        policy & ~(POLICY_GLC | POLICY_SLC | POLICY_DLC | POLICY_SC1 | POLICY_SWIZZLED | POLICY_VOLATILE);
+    if (unknown)
+        BUILD_REFUSE(b, "bit %u of the cache policy has no known meaning", bits_trailing_zeros(unknown));
+    DagNode shape = {.op = DAG_MACHINE, .flags = policy & POLICY_VOLATILE ? IR_VOLATILE : 0};
+    shape.machine.modifiers = policy_modifiers(b->dag->target, policy);
     return shape;
 }
 
@@ -163,7 +185,10 @@ static DagNode **build_scalar_buffer_load(Builder *b, const IrValue *call)
     DagNode *offset = build_operand(b, call, 1), *descriptor = tuple_operand(b, call->operands[0]);
     uint32_t size = (uint32_t)call->type->store_size;
     DagNode **words = build_nodes(b, size / 4 + 2), shape = access_shape(b, call);
-    if (size % 4 || ir_is_divergent_in(&b->uniformity, call->operands[1], b->block)) {
+    /* The scalar cache has no scopes, and is not coherent enough for a volatile load. */
+    bool needs_vector_cache = shape.flags & IR_VOLATILE || (target_has(dag->target, FEATURE_CACHE_SCOPES) &&
+                                                            shape.machine.modifiers & MODIFIER_DLC);
+    if (size % 4 || needs_vector_cache || ir_is_divergent_in(&b->uniformity, call->operands[1], b->block)) {
         transfer_plainly(dag, &(BufferAccess){shape, descriptor, NULL, offset, WORD(0)}, false, size, words);
         return build_from_bits(b, call->type, words);
     }
@@ -236,13 +261,18 @@ static DagNode *image_address(Builder *b, const IrValue *call, uint32_t first, u
             (DagField){build_operand(b, call, i), build_type(call->operands[i]->type), position};
         position += call->operands[i]->type->bits;
     }
-    shape->opcode = (uint16_t)image_opcode(b, call, slopes && call->operands[gradients]->type->bits == 16);
-    if (call->operands[end - 1]->type->bits == 16)
+    const Target *target = b->dag->target;
+    bool half_coordinates = call->operands[end - 1]->type->bits == 16;
+    bool half_gradients = slopes && call->operands[gradients]->type->bits == 16;
+    if (slopes && half_gradients != half_coordinates && !target_has_half_gradients(target))
+        BUILD_REFUSE(b, "on %s gradients and coordinates must be of one width", target->processor->name);
+    shape->opcode = (uint16_t)image_opcode(b, call, half_gradients && target_has_half_gradients(target));
+    if (half_coordinates)
         shape->machine.modifiers |= MODIFIER_A16;
     unsigned width = (unsigned)(position + 31) / 32;
-    if (width !=
-        instruction_image_address_count(&(Instruction){shape->opcode, .modifiers = shape->machine.modifiers,
-                                                       .control = shape->machine.control}))
+    if (width != instruction_image_address_count(target, &(Instruction){shape->opcode,
+                                                                        .modifiers = shape->machine.modifiers,
+                                                                        .control = shape->machine.control}))
         BUILD_REFUSE(b, "these coordinates do not fit the image's dimension");
     return dag_from_words(b->dag, dag_words_type(width), dag_pack_fields(b->dag, fields, end - first, width));
 }
@@ -255,14 +285,16 @@ static DagNode **build_image_access(Builder *b, const IrValue *call)
     const IrType *type = stores ? call->operands[0]->type : loaded_type(call);
     uint32_t descriptor = call->operand_count - (samples ? 5 : 3),
              faults = (uint32_t)call->operands[call->operand_count - 2]->bits;
-    unsigned bits = ir_type_scalar(type)->bits, components = call->operands[stores]->bits & 15;
+    unsigned bits = ir_type_scalar(type)->bits, components = (unsigned)call->operands[stores]->bits;
+    if (components > 15)
+        BUILD_REFUSE(b, "an image has four components, so dmask must be below 16");
     if (!fits_format(type) || faults > (stores ? 0 : 3))
         BUILD_REFUSE(b, "an image access cannot have this type or fault control");
 
     DagNode *operands[5], *words[5], shape = access_shape(b, call);
     shape.operands = operands;
     shape.machine.control = (components || stores ? components : 1) | (uint32_t)call->image.dimension << 4;
-    shape.machine.modifiers |= (bits == 16 ? MODIFIER_D16 : 0) | (faults ? MODIFIER_TFE : 0) |
+    shape.machine.modifiers |= (bits == 16 ? MODIFIER_D16 : 0) | (faults & 1 ? MODIFIER_TFE : 0) |
                                (faults & 2 ? MODIFIER_LWE : 0) |
                                (!samples || call->operands[descriptor + 2]->bits ? MODIFIER_UNORM : 0);
     unsigned width = (MAX(bits_count(components), 1) * bits + 31) / 32;
@@ -289,6 +321,8 @@ static DagNode *build_export_instruction(Builder *b, const IrValue *call)
                           .operands = off};
     if (target_why_illegal(dag->target, &sample))
         BUILD_REFUSE(b, "%s has no export target %u", dag->target->processor->name, sample.control);
+    if (call->operands[1]->bits > 15)
+        BUILD_REFUSE(b, "an export has four values, so its mask must be below 16");
     DagNode *operands[4];
     for (unsigned i = 0; i < 4; i++)
         operands[i] = call->operands[1]->bits >> i & 1

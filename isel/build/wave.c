@@ -106,6 +106,13 @@ static DagNode **build_matrix_product(Builder *b, const IrValue *call)
     return build_from_words(b, call->type, words);
 }
 
+Home *build_live_lanes(const Builder *b, Operand mask)
+{
+    Home *home = build_new_home(b, mask, TYPE_I1, true);
+    home->facts.per_lane = true;
+    return home;
+}
+
 static DagNode *build_wave_scalar(Builder *b, const IrValue *call)
 {
     Dag *dag = b->dag;
@@ -119,6 +126,7 @@ static DagNode *build_wave_scalar(Builder *b, const IrValue *call)
         bool waits = call->intrinsic == IR_amdgcn_s_barrier && !build_is_one_wave(b);
         return dag_add(dag, &(DagNode){.op = DAG_MACHINE, .opcode = waits ? M_s_barrier : M_WAVE_BARRIER});
     }
+    case IR_amdgcn_ps_live: return b->live_lanes ? dag_from_home(dag, b->live_lanes) : INT(TYPE_I1, 1);
     case IR_amdgcn_wavefrontsize: return WORD(dag->target->wave_size);
     case IR_amdgcn_kernarg_segment_ptr: return build_kernel_argument_pointer(b);
     case IR_amdgcn_mbcnt_lo:
@@ -133,6 +141,8 @@ static DagNode *build_wave_scalar(Builder *b, const IrValue *call)
     case IR_amdgcn_ds_bpermute:
         return varying(dag, (DagNode){.opcode = M_ds_bpermute_b32, DAG_OPERANDS(a, second)});
     case IR_amdgcn_ds_swizzle:
+        if (call->operands[1]->bits > UINT16_MAX)
+            BUILD_REFUSE(b, "a swizzle pattern has 16 bits");
         return varying(dag, (DagNode){.opcode = M_ds_swizzle_b32,
                                       .immediate = (uint16_t)call->operands[1]->bits,
                                       DAG_OPERANDS(a)});

@@ -32,7 +32,8 @@ static DagNode *reciprocal_root(Dag *dag, const DagNode *division)
         !(division->flags & root->flags & IR_CONTRACT) || !(division->flags & IR_AFN))
         return NULL;
     /* v_rsq_f32 takes a denormal for zero, which only an approximate root may do. */
-    if (type == TYPE_F32 && !(root->flags & IR_AFN) && !dag->function->float_mode.f32.operands)
+    if (type == TYPE_F32 && !(root->flags & IR_AFN) &&
+        dag->function->float_mode.f32.operands != DENORMALS_FLUSHED)
         return NULL;
     DagNode *factor = OP(HW_RSQ, type, root->operands[0]);
     return dag_is_constant(dividend) && dag_real_value(dividend->immediate, type) == 1
@@ -48,8 +49,8 @@ static DagNode *as_extreme(Dag *dag, const DagNode *select)
     DagType type = test->source;
     if (test->op != DAG_FCMP || test->operands[0] != x || test->operands[1] != bound ||
         !dag_is_constant(bound) || type == TYPE_BF16 || x->type != type ||
-        !(dag_properties[x->op] & DAG_IS_CANONICAL) || dag->function->float_mode.f32.operands ||
-        dag->function->float_mode.other.operands)
+        !(dag_properties[x->op] & DAG_IS_CANONICAL) ||
+        !dag_keeps_denormals(dag_denormal_mode(dag->function, type)))
         return NULL;
     double value = dag_real_value(bound->immediate, type);
     if (test->detail == IR_GREATER && (value > 0 || value < 0 || !bound->immediate))

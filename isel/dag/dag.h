@@ -77,6 +77,18 @@ static inline DagType dag_bytes_type(unsigned size)
     return size < 4 ? (DagType)(8 * size) : dag_words_type(size / 4);
 }
 
+/* The hardware computes a bfloat as a float. */
+static inline DenormalMode dag_denormal_mode(const Symbol *function, DagType type)
+{
+    return type == TYPE_F32 || type == TYPE_BF16 ? function->float_mode.f32 : function->float_mode.other;
+}
+
+/* Whether neither operands nor results can be flushed. */
+static inline bool dag_keeps_denormals(DenormalMode mode)
+{
+    return mode.operands == DENORMALS_KEPT && mode.results == DENORMALS_KEPT;
+}
+
 /* What is known of a value. Uniformity and register bank are two facts: a uniform fadd lands in a VGPR. */
 typedef struct {
     uint64_t max;      /* the greatest unsigned value, for types of up to 64 bits */

@@ -7,6 +7,21 @@ static const IrType *value_type(const IrValue *atomic)
     return atomic->operands[1]->type;
 }
 
+/* Whether the instruction works on all the memory that the atomic's marks leave possible. PCIe carries only
+ * add, exchange and compare-and-swap, and float atomics do nothing on fine-grained memory. */
+static bool reaches_its_memory(const Target *target, const IrValue *atomic, unsigned operation)
+{
+    if (operation == DAG_COMPARE_AND_SWAP || operation == IR_ATOMIC_XCHG || operation == IR_ATOMIC_ADD)
+        return true;
+    if (atomic->flags & IR_NO_FINE_GRAINED)
+        return true;
+    if (ir_type_is_float(value_type(atomic)))
+        return false;
+    if (atomic->flags & IR_NO_REMOTE)
+        return true;
+    return target_has(target, FEATURE_CACHED_REMOTE_ATOMICS) && atomic->memory.scope != SCOPE_SYSTEM;
+}
+
 static bool is_native(const Target *target, const IrValue *atomic)
 {
     const IrType *type = value_type(atomic);
@@ -15,13 +30,7 @@ static bool is_native(const Target *target, const IrValue *atomic)
     if (type->bits < 32 || (type->kind == IR_TYPE_VECTOR && operation != IR_ATOMIC_XCHG) ||
         select_atomic_opcode(target, space, operation, type->bits / 32, true) == M_none)
         return false;
-    if (space == SPACE_LDS || operation == DAG_COMPARE_AND_SWAP || operation == IR_ATOMIC_XCHG ||
-        operation == IR_ATOMIC_ADD)
-        return true;
-    /* Only those three work across PCIe, and float ones do not work on fine-grained memory. */
-    if (ir_type_is_float(type))
-        return atomic->flags & IR_NO_FINE_GRAINED;
-    return atomic->memory.scope != SCOPE_SYSTEM || atomic->flags & (IR_NO_FINE_GRAINED | IR_NO_REMOTE);
+    return space == SPACE_LDS || reaches_its_memory(target, atomic, operation);
 }
 
 /* What the atomic leaves in memory, given what it found. */
@@ -127,11 +136,11 @@ static IrValue *update_in_loop(Editor *e)
 static IrValue *update_flat(Editor *e, bool native)
 {
     IrValue *flat = e->original->operands[0];
-    IrValue *offset = EDIT(ADDRSPACECAST, ir_type_pointer(e->module, SPACE_PRIVATE), flat);
-    IrValue *is_private = EDIT_COMPARE(IR_EQ, EDIT(ADDRSPACECAST, flat->type, offset), flat);
+    IrValue *is_private = edit_is_private(e, flat);
     IrBlock *alone = edit_new_block(e, "atomic.private"), *shared = edit_new_block(e, "atomic.shared");
     IrBlock *join = edit_new_block(e, "atomic.join");
     edit_branch(e, is_private, alone, shared);
+    IrValue *offset = EDIT(ADDRSPACECAST, ir_type_pointer(e->module, SPACE_PRIVATE), flat);
     IrValue *private_result = update_privately(e, offset);
     edit_branch(e, NULL, join, NULL);
     e->block = shared;
@@ -150,7 +159,7 @@ void expand_atomic(Context *c, const Target *target, IrFunction *function, IrVal
         diag_fail(c, DIAG_UNSUPPORTED, atomic->location,
                   "an atomic operation must be of 8, 16, 32 or 64 bits and aligned to its size");
     bool native = space != SPACE_PRIVATE && is_native(target, atomic);
-    bool may_be_private = space == SPACE_FLAT && type->bits == 64;
+    bool may_be_private = space == SPACE_FLAT && type->bits == 64 && !(atomic->flags & IR_NOT_PRIVATE);
     if (native && !may_be_private)
         return;
     Editor editor = edit_begin(function, atomic), *e = &editor;

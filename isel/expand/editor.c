@@ -50,6 +50,12 @@ IrValue *edit_convert(Editor *e, IrValue *value, const IrType *type)
     return edit_add(e, op, type, 0, &value, 1);
 }
 
+IrValue *edit_is_private(Editor *e, IrValue *flat)
+{
+    IrValue *offset = EDIT(ADDRSPACECAST, ir_type_pointer(e->module, SPACE_PRIVATE), flat);
+    return EDIT_COMPARE(IR_EQ, EDIT(ADDRSPACECAST, flat->type, offset), flat);
+}
+
 IrValue *edit_phi(Editor *e, IrValue *first, IrBlock *first_from, IrValue *second, IrBlock *second_from)
 {
     IrValue *phi = EDIT(PHI, first->type, first, second);
@@ -85,6 +91,9 @@ void edit_close_loop(Editor *e, IrValue *phi, IrValue *next, IrValue *done)
 
 void expand_function(Context *c, const Target *target, IrFunction *function)
 {
+    /* First, so that helper lanes stay out of the loops that follow. */
+    if (function->convention == CONVENTION_PIXEL_SHADER)
+        expand_whole_quad(c, function);
     /* Backwards, so that each cut moves only what lies between it and the one before. */
     for (uint32_t b = function->blocks.count; b--;) {
         for (IrValue *value = function->blocks.items[b]->last, *previous; value; value = previous) {
@@ -93,7 +102,7 @@ void expand_function(Context *c, const Target *target, IrFunction *function)
                 expand_remainder(function, value);
             else if (ir_is_memory_intrinsic(value))
                 expand_transfer(function, value);
-            else if (expand_may_apply(value))
+            else if (value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG)
                 expand_atomic(c, target, function, value);
         }
     }

@@ -26,6 +26,8 @@ IrValue *edit_intrinsic(Editor *e, IrIntrinsic intrinsic, const IrType *type, Ir
 IrValue *edit_repeat_original(Editor *e);
 /* To an integer or from one, or between integers with zeros. */
 IrValue *edit_convert(Editor *e, IrValue *value, const IrType *type);
+/* Whether a flat pointer points into the stack. */
+IrValue *edit_is_private(Editor *e, IrValue *flat);
 IrValue *edit_phi(Editor *e, IrValue *first, IrBlock *first_from, IrValue *second, IrBlock *second_from);
 IrBlock *edit_new_block(Editor *e, const char *name);
 /* Ends the current block. `if_true` becomes the current one. */
@@ -42,6 +44,9 @@ void edit_close_loop(Editor *e, IrValue *phi, IrValue *next, IrValue *done);
 #define EDIT_INTRINSIC(name, type, ...) edit_intrinsic(e, IR_##name, type, VALUES(__VA_ARGS__))
 #define NUMBER(type, value) ir_constant(e->function->arena, type, (Uint128)(value))
 
+/* Whether it reads the operands of the other lanes of its quad. */
+bool expand_takes_derivatives(const IrValue *value);
+void expand_whole_quad(Context *c, IrFunction *shader);
 void expand_atomic(Context *c, const Target *target, IrFunction *function, IrValue *atomic);
 void expand_transfer(IrFunction *function, IrValue *transfer);
 void expand_remainder(IrFunction *function, IrValue *remainder);

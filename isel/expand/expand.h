@@ -11,12 +11,17 @@ enum { EXPAND_INLINE_BYTES = 256 };
 static inline bool expand_may_apply(const IrValue *value)
 {
     return value->op == IR_FREM || value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG ||
-           ir_is_memory_intrinsic(value);
+           value->op == IR_CALL || ir_is_memory_intrinsic(value) ||
+           (value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_image_sample);
 }
 
-/* Leaves: no frem, only atomics that the hardware has, and only short transfers of constant length.
- * It makes types, so it runs before the per-function part. */
+/* Leaves: no frem, only atomics that the hardware has, and only short transfers of constant length; no effect
+ * that a pixel shader's helper lanes would reach. It makes types, so it runs before the per-function part. */
 void expand_function(Context *c, const Target *target, IrFunction *function);
+
+/* The block at whose start a pixel shader switches its helper lanes off. It is 0 if the function needs none,
+ * and IR_NO_BLOCK if it needs them for ever. */
+uint32_t expand_whole_quad_end(const IrFunction *function, const IrLayout *layout);
 
 /* Puts a waterfall loop round each instruction that needs a divergent value in SGPRs. Returns whether there
  * was one, in which case the function must be laid out again. */

@@ -28,7 +28,18 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
     IrValue *reach =
         EDIT(ADD, words, EDIT_INTRINSIC(amdgcn_frexp_exp, words, divisor), NUMBER(i32, is_double ? 50 : 21));
 
-    IrValue *rest = edit_open_loop(e, "frem", EDIT_INTRINSIC(fabs, type, x));
+    IrValue *start = EDIT_INTRINSIC(fabs, type, x);
+    DenormalMode mode = is_double ? e->function->float_mode.other : e->function->float_mode.f32;
+    if (mode.operands != DENORMALS_KEPT)
+        start = EDIT_INTRINSIC(canonicalize, type, start);
+    /* The steps cannot work with a divisor that they flush. But its remainder may be flushed too. */
+    if (mode.results != DENORMALS_KEPT && mode.operands != DENORMALS_FLUSHED) {
+        IrValue *is_flushed =
+            compare(e, IR_EQUAL, EDIT_INTRINSIC(canonicalize, type, divisor), NUMBER(real, 0));
+        start = EDIT(SELECT, type, is_flushed, NUMBER(real, 0), start);
+    }
+
+    IrValue *rest = edit_open_loop(e, "frem", start);
     IrValue *excess = EDIT(SUB, words, EDIT_INTRINSIC(amdgcn_frexp_exp, words, rest), reach);
     IrValue *scaled =
         EDIT_INTRINSIC(ldexp, type, divisor, EDIT_INTRINSIC(smax, words, excess, NUMBER(i32, 0)));

@@ -51,6 +51,36 @@ static void add_waterfall(IrFunction *function, IrValue *value, const IndexArray
     edit_finish(e, result);
 }
 
+/* A sample that takes derivatives needs its whole quad, so all lanes take every trip. Each keeps the result
+ * of the trip that has its own descriptor:
+ *
+ *     do { first = x in the first pending lane; sample = operation(first);
+ *          if (x == first) { result = sample; pending = false; } } while (any lane is pending); */
+static void add_quad_waterfall(IrFunction *function, IrValue *value, const IndexArray *varying)
+{
+    Editor editor = edit_begin(function, value), *e = &editor;
+    const IrType *i1 = e->module->i1, *i64 = e->module->i64;
+    IrBlock *before = e->block;
+    IrValue *pending = edit_open_loop(e, "waterfall", NUMBER(i1, 1));
+    IrValue *nothing = ir_poison(function->arena, value->type);
+    IrValue *earlier = edit_phi(e, nothing, before, nothing, e->block);
+    IrValue *lane = EDIT_INTRINSIC(cttz, i64, EDIT_INTRINSIC(amdgcn_ballot, i64, pending), NUMBER(i1, 0));
+    lane = edit_convert(e, lane, e->module->i32);
+    IrValue *mine = NUMBER(i1, 1);
+    ARRAY_EACH (i, *varying) {
+        IrValue **operand = &value->operands[varying->items[i]];
+        IrValue *first = EDIT_INTRINSIC(amdgcn_readlane, (*operand)->type, *operand, lane);
+        mine = EDIT(AND, i1, mine, EDIT_COMPARE(IR_EQ, *operand, first));
+        *operand = first;
+    }
+    IrValue *result = EDIT(SELECT, value->type, mine, edit_repeat_original(e), earlier);
+    earlier->operands[1] = result;
+    IrValue *still_pending = EDIT(SELECT, i1, mine, NUMBER(i1, 0), pending);
+    IrValue *waiting = EDIT_INTRINSIC(amdgcn_ballot, i64, still_pending);
+    edit_close_loop(e, pending, still_pending, EDIT_COMPARE(IR_EQ, waiting, NUMBER(i64, 0)));
+    edit_finish(e, result);
+}
+
 bool expand_waterfalls(Context *c, IrFunction *function, const IrUniformity *uniformity)
 {
     if (planted(c, PLANT_NO_WATERFALL))
@@ -75,8 +105,13 @@ bool expand_waterfalls(Context *c, IrFunction *function, const IrUniformity *uni
                 ARRAY_PUSH(&c->scratch, sites, site);
         }
     }
-    for (uint32_t i = sites.count; i--;)
-        add_waterfall(function, sites.items[i].value, &sites.items[i].varying);
+    for (uint32_t i = sites.count; i--;) {
+        IrValue *value = sites.items[i].value;
+        if (expand_takes_derivatives(value) && value->type->kind != IR_TYPE_VOID)
+            add_quad_waterfall(function, value, &sites.items[i].varying);
+        else
+            add_waterfall(function, value, &sites.items[i].varying);
+    }
     if (sites.count)
         ir_link_blocks(function);
     return sites.count;

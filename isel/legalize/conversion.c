@@ -99,7 +99,7 @@ DagNode *legalize_conversion(Dag *dag, const DagNode *node)
 {
     DagNode *value = node->operands[0];
     if (node->op == DAG_FCONVERT && dag_is_constant(value) && dag_bits(node->source) == 16 &&
-        node->type == TYPE_F32)
+        node->type == TYPE_F32 && dag->function->float_mode.other.operands == DENORMALS_KEPT)
         return REAL(node->type, dag_real_value(value->immediate & 0xffff, node->source));
     if (select_conversion_opcode(node->op, node->type, node->source))
         return NULL;

@@ -4,7 +4,14 @@
 
 #include <math.h>
 
-enum { CLASS_ZERO_OR_PLUS_INFINITY = 0x260 };
+enum { CLASS_ZERO_OR_PLUS_INFINITY = 0x260, CLASS_DENORMAL = 0x90 };
+
+/* Whether a result may be a denormal that the next instruction takes for zero. */
+static bool flushes_kept_results(const Dag *dag, DagType type)
+{
+    DenormalMode mode = dag_denormal_mode(dag->function, type);
+    return mode.operands != DENORMALS_KEPT && mode.results != DENORMALS_FLUSHED;
+}
 
 DagNode *legalize_by_widening(Dag *dag, const DagNode *node, DagType wide)
 {
@@ -55,20 +62,22 @@ static DagNode *copy_sign(Dag *dag, DagType type, DagNode *size, DagNode *sign)
 
 /* ---- Minima ---- */
 
-static bool is_canonical(const DagNode *node, DagType type)
+static bool is_canonical(const Dag *dag, const DagNode *node, DagType type)
 {
+    if (flushes_kept_results(dag, type))
+        return false;
     if ((node->op == DAG_FNEG || node->op == DAG_FABS) && node->type == type)
         node = node->operands[0];
     return node->type == type && (dag_properties[node->op] & DAG_IS_CANONICAL || node->op == DAG_FCONVERT);
 }
 
-/* With IEEE mode on, which it is outside shaders, the hardware's min and max lose to a signalling NaN. */
+/* With IEEE mode on, the hardware's min and max lose to a signalling NaN. */
 static DagNode *quieted(Dag *dag, const DagNode *user, DagNode *value)
 {
     DagType type = user->type, element = type == TYPE_V2F16 ? TYPE_F16 : type;
     bool is_number = dag_is_constant(value) && !isnan(dag_real_value(value->immediate, element)) &&
                      (type == element || !isnan(dag_real_value(value->immediate >> 16, element)));
-    return is_number || user->flags & IR_NNAN || convention_is_shader(dag->function->convention)
+    return is_number || user->flags & IR_NNAN || !symbol_ieee_mode(dag->function)
                ? value
                : OP(CANONICALIZE, type, value);
 }
@@ -111,18 +120,35 @@ static DagNode *refined_reciprocal(Dag *dag, DagType type, DagNode *b)
     return r;
 }
 
-/* v_div_scale brings both into a range where the steps lose nothing, v_div_fmas undoes that with the last
- * step, and v_div_fixup deals with zeros, infinities and NaNs. */
+/* v_div_fixup deals with zeros, infinities and NaNs. A denormal quotient must go round it, if it would be
+ * flushed on the way in. */
+static DagNode *with_special_cases(Dag *dag, DagType type, DagNode *quotient, DagNode *a, DagNode *b)
+{
+    DagNode *fixed = OP(HW_DIV_FIXUP, type, quotient, b, a);
+    if (!flushes_kept_results(dag, type))
+        return fixed;
+    DagNode *is_denormal = CONVERT(CLASS, TYPE_I1, type, quotient, WORD(CLASS_DENORMAL));
+    DagNode *has_dividend = FCMP(IR_LESS | IR_GREATER, type, a, REAL(type, 0));
+    return SELECT(type, OP(AND, TYPE_I1, is_denormal, has_dividend), quotient, fixed);
+}
+
+/* v_div_scale brings both into a range where the steps lose nothing, and v_div_fmas undoes that with the last
+ * step. */
 static DagNode *exact_division(Dag *dag, DagType type, DagNode *a, DagNode *b)
 {
     Opcode scale = type == TYPE_F32 ? M_v_div_scale_f32 : M_v_div_scale_f64;
-    DagNode *divisor = MACHINE(scale, type, b, b, a), *r = refined_reciprocal(dag, type, divisor);
-    DagNode *dividend = MACHINE(scale, type, a, b, a), *q = OP(FMUL, type, dividend, r);
+    DagNode *divisor = MACHINE(scale, type, b, b, a);
+    DagNode *dividend = MACHINE(scale, type, a, b, a);
+    DagNode *mode = legalize_keep_denormals(dag, type); /* a residual can be one */
+    DagNode *r = refined_reciprocal(dag, type, divisor);
+    DagNode *q = OP(FMUL, type, dividend, r);
     if (type == TYPE_F32)
         q = OP(FMA, type, residual(dag, type, dividend, divisor, q), r, q);
-    q = MACHINE(type == TYPE_F32 ? M_v_div_fmas_f32 : M_v_div_fmas_f64, type,
-                residual(dag, type, dividend, divisor, q), r, q, OP(FLAG, TYPE_I1, dividend));
-    return OP(HW_DIV_FIXUP, type, q, b, a);
+    Opcode last_step = type == TYPE_F32 ? M_v_div_fmas_f32 : M_v_div_fmas_f64;
+    q = MACHINE(last_step, type, residual(dag, type, dividend, divisor, q), r, q,
+                OP(FLAG, TYPE_I1, dividend));
+    legalize_restore_mode(dag, type, mode);
+    return with_special_cases(dag, type, q, a, b);
 }
 
 /* One correction brings the quotient within an ulp of `type`. */
@@ -164,7 +190,7 @@ static DagNode *division(Dag *dag, const DagNode *node, DagNode *a, DagNode *b)
         DagNode *dividend = CONVERT(FCONVERT, TYPE_F32, type, a),
                 *divisor = CONVERT(FCONVERT, TYPE_F32, type, b);
         DagNode *q = corrected_quotient(dag, TYPE_F32, dividend, divisor, OP(HW_RCP, TYPE_F32, divisor));
-        return OP(HW_DIV_FIXUP, type, CONVERT(FCONVERT, type, TYPE_F32, q), b, a);
+        return with_special_cases(dag, type, CONVERT(FCONVERT, type, TYPE_F32, q), a, b);
     }
     if (type == TYPE_F32 &&
         node->flags & IR_RELAXED) { /* v_rcp flushes denormals, so it sees only the significand */
@@ -172,10 +198,7 @@ static DagNode *division(Dag *dag, const DagNode *node, DagNode *a, DagNode *b)
         DagNode *above = CONVERT(EXPONENT, TYPE_I32, type, a), *q = OP(FMUL, type, OP(MANTISSA, type, a), r);
         return OP(LDEXP, type, q, OP32(SUB, above, CONVERT(EXPONENT, TYPE_I32, type, b)));
     }
-    /* The steps need denormals, and this way the mode need not change. */
-    return type == TYPE_F32 && dag->function->float_mode.f32.operands
-               ? legalize_by_widening(dag, node, TYPE_F64)
-               : exact_division(dag, type, a, b);
+    return exact_division(dag, type, a, b);
 }
 
 /* ---- Square roots ---- */
@@ -205,18 +228,34 @@ static DagNode *exact_double_root(Dag *dag, DagNode *x)
     return root;
 }
 
+/* A number below `bound` is multiplied by 2^`exponent`, so that it is not denormal and its residuals are
+ * exact. */
+typedef struct {
+    double bound;
+    int exponent;
+} RootScaling;
+
+static RootScaling root_scaling(DagType type, DenormalMode mode)
+{
+    if (type == TYPE_F64)
+        return (RootScaling){0x1p-767, 256};
+    if (dag_keeps_denormals(mode))
+        return (RootScaling){0x1p-96, 32};
+    return (RootScaling){0x1p-64, 96}; /* then no residual is denormal either */
+}
+
 static DagNode *square_root(Dag *dag, const DagNode *node, DagNode *x)
 {
     DagType type = node->type;
-    bool is_float = type == TYPE_F32, flushes = dag->function->float_mode.f32.operands,
-         is_relaxed = is_float && node->flags & IR_RELAXED;
-    if (type == TYPE_F16 || (is_float && node->flags & IR_AFN) || (is_relaxed && flushes))
+    DenormalMode mode = dag_denormal_mode(dag->function, type);
+    bool is_float = type == TYPE_F32;
+    bool is_relaxed = is_float && node->flags & IR_RELAXED;
+    if (type == TYPE_F16 || (is_float && node->flags & IR_AFN) ||
+        (is_relaxed && mode.operands == DENORMALS_FLUSHED))
         return OP(HW_SQRT, type, x);
-    if (is_float && flushes)
-        return legalize_by_widening(dag, node, TYPE_F64);
-    /* A tiny number is scaled up, so that neither it nor the residuals are denormal. */
-    DagNode *is_tiny = FCMP(IR_LESS, type, x, REAL(type, is_float ? 0x1p-96 : 0x1p-767));
-    int scale = is_float ? 32 : 256;
+    RootScaling scaling = root_scaling(type, mode);
+    DagNode *is_tiny = FCMP(IR_LESS, type, x, REAL(type, scaling.bound));
+    int scale = scaling.exponent;
     x = OP(LDEXP, type, x, SELECT(TYPE_I32, is_tiny, WORD(scale), WORD(0)));
     DagNode *root = is_relaxed ? OP(HW_SQRT, type, x)
                     : is_float ? exact_float_root(dag, x)
@@ -254,7 +293,7 @@ DagNode *legalize_float(Dag *dag, const DagNode *node)
     case DAG_FMAXNUM:
     case DAG_FMINIMUM:
     case DAG_FMAXIMUM: return minimum(dag, node, a, b);
-    case DAG_CANONICALIZE: return is_canonical(a, type) ? a : OP(HW_MAX, type, a, a);
+    case DAG_CANONICALIZE: return is_canonical(dag, a, type) ? a : OP(HW_MAX, type, a, a);
     case DAG_ROUND: return round_to_nearest(dag, type, a);
     case DAG_FDIV: return division(dag, node, a, b);
     case DAG_SQRT: return square_root(dag, node, a);

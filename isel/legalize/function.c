@@ -9,11 +9,10 @@
 
 static const double LOG2_E = 1.4426950408889634, LOG2_10 = 3.3219280948873622, TURN = 6.283185307179586;
 
-/* Whether x is below the bound, where that matters. */
-static DagNode *needs_scaling(Dag *dag, DagNode *x, double bound)
+/* Whether x is below the bound at which a denormal arises, unless that may be flushed anyway. */
+static DagNode *needs_scaling(Dag *dag, DagNode *x, double bound, Denormals denormals)
 {
-    return dag->function->float_mode.f32.operands ? INT(TYPE_I1, 0)
-                                                  : FCMP(IR_LESS, TYPE_F32, x, FLOAT(bound));
+    return denormals == DENORMALS_FLUSHED ? INT(TYPE_I1, 0) : FCMP(IR_LESS, TYPE_F32, x, FLOAT(bound));
 }
 
 static DagNode *add_if(Dag *dag, DagNode *condition, DagNode *x, double addend)
@@ -39,7 +38,7 @@ static DagNode *product_error(Dag *dag, DagNode *x, double constant, DagNode *pr
 
 static DagNode *exponential_2(Dag *dag, DagNode *x)
 {
-    DagNode *is_tiny = needs_scaling(dag, x, -126);
+    DagNode *is_tiny = needs_scaling(dag, x, -126, dag->function->float_mode.f32.results);
     return scale_if(dag, is_tiny, F32(HW_EXP2, add_if(dag, is_tiny, x, 64)), -64);
 }
 
@@ -57,7 +56,8 @@ static DagNode *exponential(Dag *dag, DagNode *x, double factor)
 /* log2(x) * factor */
 static DagNode *logarithm(Dag *dag, DagNode *x, double factor, bool is_rough)
 {
-    DagNode *is_tiny = needs_scaling(dag, x, 0x1p-126), *binary = F32(HW_LOG2, scale_if(dag, is_tiny, x, 32));
+    DagNode *is_tiny = needs_scaling(dag, x, 0x1p-126, dag->function->float_mode.f32.operands);
+    DagNode *binary = F32(HW_LOG2, scale_if(dag, is_tiny, x, 32));
     if (factor == 1)
         return add_if(dag, is_tiny, binary, -32);
     if (is_rough)
@@ -78,6 +78,16 @@ static DagNode *legacy_product(Dag *dag, DagNode *a, DagNode *b)
     return SELECT(TYPE_F32, has_zero, FLOAT(0), F32(FMUL, a, b));
 }
 
+/* A class test is one instruction, but only a compare takes a flushed denormal for zero. */
+static DagNode *is_negative_and_finite(Dag *dag, DagNode *x)
+{
+    enum { CLASS_NEGATIVE_FINITE = 0x18 };
+    if (dag->function->float_mode.f32.operands == DENORMALS_KEPT)
+        return CONVERT(CLASS, TYPE_I1, TYPE_F32, x, WORD(CLASS_NEGATIVE_FINITE));
+    DagNode *is_negative = FCMP(IR_LESS, TYPE_F32, x, FLOAT(0));
+    return OP(AND, TYPE_I1, is_negative, FCMP(IR_GREATER, TYPE_F32, x, FLOAT(-INFINITY)));
+}
+
 static DagNode *power(Dag *dag, DagNode *x, DagNode *y)
 {
     DagNode *size = F32(EXP2, legacy_product(dag, y, F32(LOG2, F32(FABS, x))));
@@ -85,8 +95,7 @@ static DagNode *power(Dag *dag, DagNode *x, DagNode *y)
     DagNode *is_odd =
         OP(AND, TYPE_I1, is_whole, FCMP(IR_LESS | IR_GREATER, TYPE_F32, F32(FTRUNC, half), half));
     DagNode *result = F32(COPYSIGN, size, SELECT(TYPE_F32, is_odd, x, FLOAT(0)));
-    enum { CLASS_NEGATIVE_FINITE = 0x18 };
-    DagNode *is_negative = CONVERT(CLASS, TYPE_I1, TYPE_F32, x, WORD(CLASS_NEGATIVE_FINITE));
+    DagNode *is_negative = is_negative_and_finite(dag, x);
     return SELECT(TYPE_F32, OP(AND, TYPE_I1, is_negative, NOT(TYPE_I1, is_whole)), FLOAT(NAN), result);
 }
 

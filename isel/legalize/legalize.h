@@ -40,3 +40,8 @@ static inline DagNode *legalize_with_sign(Dag *dag, DagType type, DagNode *value
 {
     return OP(SUB, type, OP(XOR, type, value, sign), sign);
 }
+
+/* Keeps denormals of that type from here on, whatever the function's mode. Nodes are selected in the order in
+ * which they are made, so this governs those made before legalize_restore_mode, which takes its result. */
+DagNode *legalize_keep_denormals(Dag *dag, DagType type);
+void legalize_restore_mode(Dag *dag, DagType type, DagNode *saved);

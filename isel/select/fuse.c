@@ -218,8 +218,8 @@ static bool fuse_mixed(Selector *s, DagNode *fma)
             return false;
         sources[i].flags ^= negates ? OPERAND_NEG : 0;
     }
-    bool flushes = mir_symbol(s->function)->float_mode.f32.operands ||
-                   mir_symbol(s->function)->float_mode.other.operands;
+    FloatMode mode = mir_symbol(s->function)->float_mode;
+    bool flushes = !dag_keeps_denormals(mode.f32) || !dag_keeps_denormals(mode.other);
     return saves && !flushes && target_has_opcode(s->target, M_v_fma_mix_f32) &&
            select_define(s, fma, M_v_fma_mix_f32, sources, 3);
 }

@@ -73,7 +73,9 @@ static void check_routing(Verifier *v, const MirBlock *block)
                 mir_bank(v->function, operand) == BANK_VGPR)
                 verify_fail(v, "a routing block must not touch a VGPR");
         }
-        if (writes_exec && !block->is_routing)
+        Opcode opcode = v->instruction->machine.opcode;
+        bool starts_helpers = v->block == 0 && (opcode == M_s_wqm_b32 || opcode == M_s_wqm_b64);
+        if (writes_exec && !block->is_routing && !starts_helpers)
             verify_fail(v, "until registers are allocated, exec may change only in a block marked (routing)");
     }
 }
