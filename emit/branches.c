@@ -89,13 +89,13 @@ static bool simplify_branches(MirFunction *function, uint32_t b)
 {
     MirBlock *block = &function->blocks.items[b];
     const MirInstruction *old_last = block->last;
-    for (MirInstruction *last; (last = block->last) && last->machine.opcode >= M_s_branch &&
-                               last->machine.opcode <= M_s_cbranch_execnz;) {
+    for (MirInstruction *last; (last = block->last) && instruction_format(&last->machine) == FORMAT_SOPP &&
+                               instruction_has(&last->machine, BRANCHES);) {
         uint32_t to = last->machine.operands[0].index;
         Instruction *before = last->previous ? &last->previous->machine : NULL;
         if (last->machine.opcode == M_s_branch && to != b + 1 && before &&
             instruction_has(before, BRANCHES) && before->operands[0].index == b + 1) {
-            before->opcode = (uint16_t)emit_opposite_branch(before->opcode);
+            before->opcode = instruction_info(before)->negated;
             before->operands[0].index = to;
         } else if (to != b + 1 &&
                    !(last->machine.opcode == M_s_cbranch_execz && is_cheaper_to_run(function, b + 1, to))) {

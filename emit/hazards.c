@@ -2,11 +2,11 @@
  * Needs:  hardware instructions, with their waits.
  * Leaves: a cure for every second instruction that can follow its first too closely, on any path.
  *
- * Each hazard is a row of hazard_table.c. Its first instruction opens a window, which later instructions age
- * and close. Open windows flow along the linear edges. Cures only ever close windows, so they are added as
- * they are found. */
+ * Each hazard is a row of the family's table. Its first instruction opens a window, which later instructions
+ * age and close. Open windows flow along the linear edges. Cures only ever close windows, so they are added
+ * as they are found. */
 #include "emit/cursor.h"
-#include "emit/hazard_table.h"
+#include "emit/hazard_kinds.h"
 #include "emit/passes.h"
 #include "emit/registers.h"
 #include "target/legality.h"
@@ -14,7 +14,7 @@
 typedef struct {
     Register reg; /* 0 if the hazard holds REGARDLESS */
     uint8_t row;
-    uint8_t age[HAZARD_LIMITS];
+    uint8_t age[HAZARD_DISTANCES];
 } Window;
 
 typedef ARRAY(Window) Windows;
@@ -22,6 +22,7 @@ typedef ARRAY(Window) Windows;
 typedef struct {
     Context *c;
     MirFunction *function;
+    const Hazard *hazards;
     uint64_t rows;
     unsigned opening_kinds, all_kinds;
     Windows open;
@@ -38,7 +39,7 @@ static bool add_window(Watch *w, Windows *into, Window window)
         if (old->row != window.row || old->reg != window.reg)
             continue;
         bool changed = false;
-        for (unsigned limit = 0; limit < HAZARD_LIMITS; limit++) {
+        for (unsigned limit = 0; limit < HAZARD_DISTANCES; limit++) {
             changed |= window.age[limit] < old->age[limit];
             old->age[limit] = MIN(old->age[limit], window.age[limit]);
         }
@@ -52,7 +53,7 @@ static void open_windows(Watch *w, const Instruction *machine, unsigned kinds)
 {
     for (uint64_t rows = w->rows; rows; rows &= rows - 1) {
         uint8_t row = (uint8_t)bits_trailing_zeros(rows);
-        Party first = hazard_table[row].first;
+        Party first = w->hazards[row].first;
         if (!(kinds & first.kinds))
             continue;
         RoleUse uses[MAX_ROLE_USES];
@@ -75,9 +76,10 @@ static bool has_role(const Watch *w, const Instruction *machine, unsigned roles,
 
 static bool is_second(const Watch *w, const MirInstruction *instruction, unsigned kinds, Window window)
 {
-    const Hazard *hazard = &hazard_table[window.row];
+    const Hazard *hazard = &w->hazards[window.row];
     /* A call or return takes longer than any wait states. */
-    if (kinds & IS_DEPARTURE && hazard->cure != CURE_FLUSH_WRITE && hazard->cure != CURE_WAIT_STATES)
+    if (kinds & IS_DEPARTURE && hazard->workaround != WORKAROUND_FLUSH_WRITE &&
+        hazard->workaround != WORKAROUND_WAIT_STATES)
         return true;
     if (!(kinds & hazard->second.kinds))
         return false;
@@ -105,13 +107,13 @@ static void flush_write(Cursor *at, unsigned kinds, Register reg)
         add->machine.offset += 4;
 }
 
-static MirInstruction *add_cure(const Cursor *at, Cure cure, unsigned wait_states)
+static MirInstruction *add_cure(const Cursor *at, Workaround cure, unsigned wait_states)
 {
-    if (cure == CURE_WAIT_STATES)
+    if (cure == WORKAROUND_WAIT_STATES)
         return CURSOR_ADD(at, M_s_nop, operand_immediate(wait_states - 1));
-    if (cure == CURE_VALU_NOP)
+    if (cure == WORKAROUND_VALU_NOP)
         return cursor_add_bare(at, M_v_nop);
-    if (cure != CURE_VALU_MOVE)
+    if (cure != WORKAROUND_VALU_MOVE)
         return CURSOR_ADD(at, M_s_waitcnt_depctr, operand_immediate(VA_VDST_0));
     /* At a call any VGPR may still be awaiting a load, so the cure there names none. */
     const Instruction *second = &at->before->machine;
@@ -133,12 +135,12 @@ static MirInstruction *cure_before(Watch *w, MirBlock *block, MirInstruction *in
         Window *window = &w->open.items[i];
         if (!is_second(w, instruction, kinds, *window))
             continue;
-        const Hazard *hazard = &hazard_table[window->row];
+        const Hazard *hazard = &w->hazards[window->row];
         int missing = MAX(hazard->safe_after[0].count - window->age[0], 1);
-        if (hazard->cure == CURE_NEXT_ROW) {
+        if (hazard->workaround == WORKAROUND_IN_NEXT_ROW) {
             window->row++;
             i--;
-        } else if (hazard->cure != CURE_FLUSH_WRITE) {
+        } else if (hazard->workaround != WORKAROUND_FLUSH_WRITE) {
             worst = missing > most ? hazard : worst;
             most = MAX(most, missing);
         } else if (!(kinds & IS_DEPARTURE)) {
@@ -147,20 +149,20 @@ static MirInstruction *cure_before(Watch *w, MirBlock *block, MirInstruction *in
             w->open.count--;
         }
     }
-    return worst ? add_cure(&(Cursor){w->function, block, instruction, worst->reason}, worst->cure,
+    return worst ? add_cure(&(Cursor){w->function, block, instruction, worst->reason}, worst->workaround,
                             (unsigned)most)
                  : NULL;
 }
 
-static void age_windows(Windows *open, unsigned kinds, unsigned by)
+static void age_windows(const Watch *w, Windows *open, unsigned kinds, unsigned by)
 {
     uint32_t kept = 0;
     ARRAY_EACH (i, *open) {
         Window window = open->items[i];
-        const Hazard *hazard = &hazard_table[window.row];
+        const Hazard *hazard = &w->hazards[window.row];
         bool closed = kinds & hazard->closed_by;
-        for (unsigned limit = 0; limit < HAZARD_LIMITS; limit++)
-            if (kinds & hazard->safe_after[limit].kind)
+        for (unsigned limit = 0; limit < HAZARD_DISTANCES; limit++)
+            if (kinds & hazard->safe_after[limit].kinds)
                 closed |= (window.age[limit] += (uint8_t)by) >= hazard->safe_after[limit].count;
         if (!closed)
             open->items[kept++] = window;
@@ -197,7 +199,7 @@ static void cure_block(Watch *w, uint32_t b)
                 continue;
             }
             bool idles = machine->opcode == M_s_nop;
-            age_windows(&w->open, kinds, idles ? (machine->operands[0].immediate & 15) + 1 : 1);
+            age_windows(w, &w->open, kinds, idles ? (machine->operands[0].immediate & 15) + 1 : 1);
         }
         if (kinds & w->opening_kinds)
             open_windows(w, machine, kinds);
@@ -250,10 +252,19 @@ void emit_hazards(Context *c, MirFunction *function)
 {
     if (target_has(function->target, FEATURE_DUAL_PARITY_HAZARD) && !planted(c, PLANT_DUAL_PARITY))
         split_unsafe_pairs(c, function);
-    Watch w = {c, function, hazard_rows(function->target)};
-    w.rows &= ~(uint64_t)planted(c, PLANT_MISSING_HAZARD); /* the first row */
+    const struct Family *family = target_family(function->target);
+    Watch w = {c, function, family->hazards};
+    for (unsigned row = 0; row < family->hazard_count; row++) {
+        const Hazard *hazard = &family->hazards[row];
+        if (hazard->only_in_wave64 && function->target->wave_size != 64)
+            continue;
+        if (planted(c, PLANT_MISSING_HAZARD) && hazard->first.kinds == IS_TRANS &&
+            hazard->workaround == WORKAROUND_DRAIN_VALU)
+            continue;
+        w.rows |= UINT64_C(1) << row;
+    }
     for (uint64_t rows = w.rows; rows; rows &= rows - 1) {
-        const Hazard *hazard = &hazard_table[bits_trailing_zeros(rows)];
+        const Hazard *hazard = &w.hazards[bits_trailing_zeros(rows)];
         w.opening_kinds |= hazard->first.kinds;
         w.all_kinds |= hazard->first.kinds | hazard->second.kinds | hazard->closed_by;
     }

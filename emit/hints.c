@@ -59,7 +59,7 @@ static bool reads_previous_scalar(const MirInstruction *instruction)
 {
     const Instruction *machine = &instruction->machine,
                       *previous = instruction->previous ? &instruction->previous->machine : NULL;
-    if (!previous || instruction_info(previous)->format > FORMAT_SOPK ||
+    if (!previous || !format_is_scalar_arithmetic(instruction_format(previous)) ||
         !instruction_info(previous)->result_count)
         return false;
     const Operand *result = previous->operands;
@@ -114,7 +114,7 @@ static MirInstruction *delay_valu(Delays *d, Cursor *at)
 
 void emit_issue_hints(Context *c, MirFunction *function)
 {
-    if (function->target->generation != GENERATION_GFX11)
+    if (!target_has_opcode(function->target, M_s_delay_alu))
         return;
     Delays *d = ARENA_NEW(&c->scratch, Delays);
     ARRAY_EACH (b, function->blocks) {
@@ -126,7 +126,7 @@ void emit_issue_hints(Context *c, MirFunction *function)
             at.before = instruction;
             if (format_is_valu(format)) {
                 instruction = delay_valu(d, &at);
-            } else if (format >= FORMAT_DS || machine->opcode == M_s_waitcnt_depctr ||
+            } else if (format_is_vector_io(format) || machine->opcode == M_s_waitcnt_depctr ||
                        instruction_has(machine, CALLS)) {
                 d->valu_done = d->valu_count;
                 d->open = NULL;

@@ -41,8 +41,9 @@ static const uint64_t *measure_blocks(Context *c, const MirFunction *function)
             const Instruction *second =
                 machine->encoding == ENCODING_DUAL_X ? &instruction->next->machine : NULL;
             if (machine->encoding != ENCODING_DUAL_Y)
-                starts[b + 1] +=
-                    mir_branch_target(instruction) ? LONG_BRANCH_WORDS : target_word_count(machine, second);
+                starts[b + 1] += mir_branch_target(instruction)
+                                     ? LONG_BRANCH_WORDS
+                                     : target_word_count(function->target, machine, second);
         }
     }
     return starts;
@@ -84,7 +85,7 @@ static void add_long_branch(Relaxation *r, MirInstruction *branch)
     Operand low = operand_part(r->pair, 0, 1), high = operand_part(r->pair, 1, 1);
     bool is_conditional = branch->machine.opcode != M_s_branch;
     if (is_conditional) {
-        branch->machine.opcode = (uint16_t)emit_opposite_branch(branch->machine.opcode);
+        branch->machine.opcode = instruction_info(&branch->machine)->negated;
         branch->machine.operands[0].index = r->numbers.count;
         ARRAY_PUSH(&r->c->scratch, r->numbers, function->blocks.count + 1);
         mir_insert(&ARRAY_LAST(function->blocks), NULL, branch);

@@ -1,69 +1,42 @@
 /* The memory model: turns orderings, scopes and volatility into cache bits, waits and invalidations.
  * Leaves: no ATOMIC_FENCE or WAVE_BARRIER. Its waits are SOFT_WAITCNTs, which the wait pass drops where it
- *         proves that nothing is outstanding. */
-#include "emit/counters.h"
+ *         proves that nothing is outstanding.
+ *
+ * A *release* makes this wave's earlier stores visible to the others in its scope, so it writes caches back
+ * and waits. An *acquire* lets this wave see theirs, so it waits and invalidates caches. Which caches and
+ * counters that takes is the family's data (target/memory_model.h). On gfx11, an acquiring load at agent
+ * scope becomes
+ *
+ *     global_load_b32 v0, v[0:1], off glc
+ *     s_waitcnt vmcnt(0)
+ *     buffer_gl1_inv
+ *     buffer_gl0_inv */
+#include "target/memory_model.h"
+
 #include "emit/cursor.h"
 #include "emit/passes.h"
 
-/* gfx942 calls these three bits sc0, nt and sc1. */
-enum { GLC = MODIFIER_GLC, SLC = MODIFIER_SLC, DLC = MODIFIER_DLC, SC0 = GLC, NT = SLC, SC1 = DLC };
-enum { ALL = WAIT_VM | WAIT_LGKM | WAIT_VS };
-
-/* What it takes to be coherent within one scope. */
-typedef struct {
-    uint8_t load_bits, store_bits, update_bits; /* of an atomic access; also of the cache operations */
-    uint8_t counters; /* whose accesses others in the scope might not see in order */
-    Opcode write_back, invalidations[2];
-} Coherence;
-
-typedef struct {
-    Coherence scopes[3];                           /* work-group, agent, system */
-    uint8_t volatile_bits[2], nontemporal_bits[2]; /* load, store */
-} Model;
-
-/* clang-format off */
-/* A work-group may span two compute units, each with a first-level cache of its own, unless in CU mode. */
-static const Coherence rdna_compute_unit = {0, 0, 0, ALL};
-static const Model rdna = {
-    /* load       store      update wait       before a release  after an acquire */
-    {{GLC,        0,         0,     ALL,       M_none,           {M_buffer_gl0_inv}},
-     {GLC,        0,         0,     ALL,       M_none,           {M_buffer_gl1_inv, M_buffer_gl0_inv}},
-     {GLC,        0,         0,     ALL,       M_none,           {M_buffer_gl1_inv, M_buffer_gl0_inv}}},
-    {GLC | DLC, DLC}, {SLC | DLC, GLC | SLC | DLC}};
-static const Model gcn = {
-    {{0,          0,         0,     WAIT_LGKM, M_none,           {M_none}},
-     {GLC,        0,         0,     ALL,       M_none,           {M_buffer_wbinvl1_vol}},
-     {GLC,        0,         0,     ALL,       M_none,           {M_buffer_wbinvl1_vol}}},
-    {GLC, 0}, {GLC | SLC, GLC | SLC}};
-static const Model cdna = {
-    {{SC0,        SC0,       0,     WAIT_LGKM, M_none,           {M_none}},
-     {SC1,        SC1,       0,     ALL,       M_buffer_wbl2,    {M_buffer_inv}},
-     {SC0 | SC1,  SC0 | SC1, SC1,   ALL,       M_buffer_wbl2,    {M_buffer_inv}}},
-    {SC0 | SC1, SC0 | SC1}, {NT, NT}};
-/* clang-format on */
-
-static const Model *model_of(const Target *target)
-{
-    return target->generation == GENERATION_GFX11     ? &rdna
-           : target_has(target, FEATURE_CACHE_SCOPES) ? &cdna
-                                                      : &gcn;
-}
-
+/* NULL for a scope no wider than the wave, whose own accesses are always in order. */
 static const Coherence *coherence_of(const Target *target, Scope scope)
 {
-    if (model_of(target) == &rdna && scope == SCOPE_WORKGROUP && target_has(target, FEATURE_CU_MODE))
-        return &rdna_compute_unit;
-    return &model_of(target)->scopes[scope - SCOPE_WORKGROUP];
+    const MemoryModel *model = target_family(target)->memory_model;
+    if (scope == SCOPE_SYSTEM)
+        return &model->system;
+    if (scope == SCOPE_AGENT)
+        return &model->agent;
+    if (scope != SCOPE_WORKGROUP)
+        return NULL;
+    return target_has(target, FEATURE_CU_MODE) ? &model->compute_unit : &model->workgroup;
 }
 
 static bool acquires(Ordering ordering)
 {
-    return ordering == ORDER_ACQUIRE || ordering >= ORDER_ACQUIRE_RELEASE;
+    return ordering == ORDER_ACQUIRE || ordering == ORDER_ACQUIRE_RELEASE || ordering == ORDER_SEQUENTIAL;
 }
 
 static bool releases(Ordering ordering)
 {
-    return ordering >= ORDER_RELEASE;
+    return ordering == ORDER_RELEASE || ordering == ORDER_ACQUIRE_RELEASE || ordering == ORDER_SEQUENTIAL;
 }
 
 static void wait_for(Cursor *at, unsigned counters, const char *reason)
@@ -99,32 +72,43 @@ static void invalidate(Cursor *at, const Coherence *scope)
 
 static void order_fence(Cursor *at, MirMemory memory)
 {
-    if (memory.scope < SCOPE_WORKGROUP)
-        return;
     const Coherence *scope = coherence_of(at->function->target, memory.scope);
+    if (!scope)
+        return;
     /* An acquire waits too, for the atomic that it pairs with. */
     finish_earlier(at, scope, releases(memory.ordering));
     if (acquires(memory.ordering))
         invalidate(at, scope);
 }
 
+static unsigned atomic_bits(const Instruction *machine, const Coherence *scope)
+{
+    if (!instruction_has(machine, STORES))
+        return scope->load_bits;
+    if (!instruction_has(machine, LOADS))
+        return scope->store_bits;
+    return scope->update_bits;
+}
+
 static void order_atomic(Cursor *before, Cursor *after, MirInstruction *access)
 {
     const Target *target = before->function->target;
     Instruction *machine = &access->machine;
-    Format format = instruction_info(machine)->format;
+    Format format = instruction_format(machine);
     Ordering ordering = access->memory.ordering;
-    /* Only the work-group can see LDS, and only the lane can see scratch. */
-    if (access->memory.scope < SCOPE_WORKGROUP || format == FORMAT_SCRATCH || ordering == ORDER_UNORDERED)
+    const Coherence *scope = coherence_of(target, access->memory.scope);
+    /* Only the lane itself can see scratch. */
+    if (!scope || format == FORMAT_SCRATCH || ordering == ORDER_UNORDERED)
         return;
-    const Coherence *scope =
-        coherence_of(target, format == FORMAT_DS ? SCOPE_WORKGROUP : access->memory.scope);
-    bool loads = instruction_has(machine, LOADS), stores = instruction_has(machine, STORES);
-    if (format != FORMAT_DS)
-        machine->modifiers |= !stores ? scope->load_bits : !loads ? scope->store_bits : scope->update_bits;
+    /* Only the work-group can see LDS, and it has no cache. */
+    if (format == FORMAT_DS)
+        scope = coherence_of(target, SCOPE_WORKGROUP);
+    else
+        machine->modifiers |= atomic_bits(machine, scope);
+
     if (releases(ordering))
-        finish_earlier(before, scope, stores);
-    if (acquires(ordering) && loads) {
+        finish_earlier(before, scope, instruction_has(machine, STORES));
+    if (acquires(ordering) && instruction_has(machine, LOADS)) {
         wait_for(after, counters_raised(target, machine) & scope->counters,
                  "An acquire must finish before later accesses start.");
         invalidate(after, scope);
@@ -134,17 +118,40 @@ static void order_atomic(Cursor *before, Cursor *after, MirInstruction *access)
 static void mark_plain_access(Cursor *after, MirInstruction *access)
 {
     const Target *target = after->function->target;
+    const MemoryModel *model = target_family(target)->memory_model;
     Instruction *machine = &access->machine;
-    Format format = instruction_info(machine)->format;
     bool stores = instruction_has(machine, STORES);
-    if (format <= FORMAT_DS || (stores && instruction_has(machine, LOADS)))
+    if (!format_is_vmem(instruction_format(machine)) || (stores && instruction_has(machine, LOADS)))
         return;
     if (access->memory.flags & MIR_VOLATILE) {
-        machine->modifiers |= model_of(target)->volatile_bits[stores];
-        wait_for(after, counters_raised(target, machine) & ~(unsigned)WAIT_LGKM,
+        machine->modifiers |= stores ? model->volatile_bits.store : model->volatile_bits.load;
+        /* A flat access that turns out to reach LDS is in order anyway. */
+        unsigned lds_counters = target_counting(target, OPERATION_LDS).counters;
+        wait_for(after, counters_raised(target, machine) & ~lds_counters,
                  "Volatile accesses reach memory one at a time, in order.");
     } else if (access->memory.flags & MIR_NONTEMPORAL) {
-        machine->modifiers |= model_of(target)->nontemporal_bits[stores];
+        machine->modifiers |= stores ? model->nontemporal_bits.store : model->nontemporal_bits.load;
+    }
+}
+
+static void apply_model(MirFunction *function, MirBlock *block, MirInstruction *instruction)
+{
+    Opcode opcode = instruction->machine.opcode;
+    Cursor before = {function, block, instruction};
+    Cursor after = {function, block, instruction->next};
+    if (opcode == M_s_barrier && target_has(function->target, FEATURE_BARRIER_DRAINS))
+        wait_for(&before, WAIT_FOR_MEMORY,
+                 "This chip cannot replay an access while the wave is at a barrier.");
+
+    if (opcode == M_ATOMIC_FENCE) {
+        order_fence(&before, instruction->memory);
+        mir_remove(block, instruction);
+    } else if (opcode == M_WAVE_BARRIER) {
+        mir_remove(block, instruction); /* It only kept earlier passes from moving code across it. */
+    } else if (instruction->memory.ordering != ORDER_NOT_ATOMIC) {
+        order_atomic(&before, &after, instruction);
+    } else if (instruction->memory.flags & (MIR_VOLATILE | MIR_NONTEMPORAL)) {
+        mark_plain_access(&after, instruction);
     }
 }
 
@@ -153,24 +160,7 @@ void emit_memory_model(Context *c, MirFunction *function)
     (void)c;
     ARRAY_EACH (b, function->blocks) {
         MirBlock *block = &function->blocks.items[b];
-        MIR_EACH_INSTRUCTION (instruction, block) {
-            Opcode opcode = instruction->machine.opcode;
-            MirMemory memory = instruction->memory;
-            if (opcode == M_s_barrier && target_has(function->target, FEATURE_BARRIER_DRAINS))
-                wait_for(&(Cursor){function, block, instruction}, ALL,
-                         "This chip cannot replay an access while the wave is at a barrier.");
-            if (!memory.ordering && !(memory.flags & ~MIR_INVARIANT) && opcode != M_WAVE_BARRIER &&
-                opcode != M_ATOMIC_FENCE)
-                continue;
-            Cursor before = {function, block, instruction}, after = {function, block, instruction->next};
-            if (opcode == M_ATOMIC_FENCE)
-                order_fence(&before, memory);
-            if (opcode == M_ATOMIC_FENCE || opcode == M_WAVE_BARRIER)
-                mir_remove(block, instruction);
-            else if (memory.ordering != ORDER_NOT_ATOMIC)
-                order_atomic(&before, &after, instruction);
-            else
-                mark_plain_access(&after, instruction);
-        }
+        MIR_EACH_INSTRUCTION (instruction, block)
+            apply_model(function, block, instruction);
     }
 }

@@ -46,7 +46,7 @@ static bool is_plain_move(const Instruction *machine)
 {
     return (machine->opcode == M_v_mov_b32 || machine->opcode == M_s_mov_b32 ||
             machine->opcode == M_s_mov_b64) &&
-           machine->encoding <= ENCODING_E64 && is_tracked(&machine->operands[0]) &&
+           encoding_is_plain(machine->encoding) && is_tracked(&machine->operands[0]) &&
            !(machine->operands[1].flags & OPERAND_LITERAL) &&
            (is_tracked(&machine->operands[1]) || machine->operands[1].kind == OPERAND_IMMEDIATE);
 }
@@ -92,7 +92,7 @@ static void note_results(Knowledge *k, const Instruction *machine)
             k->contents[result->index + part].time = 0;
     }
     /* Calls and indexed moves write registers that they do not name. */
-    if (info->effects & CALLS || (info->effects & READS_M0 && info->format < FORMAT_DS))
+    if (info->effects & CALLS || (info->effects & READS_M0 && !format_is_vector_io(info->format)))
         forget(k, BANK_SGPR);
     else if (writes_exec && !only_switches_lanes_off(machine))
         forget(k, BANK_VGPR);

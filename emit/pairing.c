@@ -20,7 +20,7 @@ static unsigned source_bits(const Operand *first, const Operand *second, unsigne
     return bank_bit(first, FIRST_SOURCE, banks) | bank_bit(second, SECOND_SOURCE, banks);
 }
 
-bool pairing_describe(const Instruction *machine, unsigned source_banks, Half *half)
+bool pairing_describe(const Target *target, const Instruction *machine, unsigned source_banks, Half *half)
 {
     const InstructionInfo *info = instruction_info(machine);
     const Operand *operands = machine->operands, none = {.kind = OPERAND_NONE};
@@ -35,8 +35,8 @@ bool pairing_describe(const Instruction *machine, unsigned source_banks, Half *h
     unsigned fixed = bank_bit(operands, RESULT, 2) | bank_bit(third, THIRD_SOURCE, 2);
     *half = (Half){{(uint16_t)(fixed | source_bits(first, second, source_banks)), IMPOSSIBLE},
                    .reads_vcc = machine->opcode == M_v_cndmask_b32,
-                   .can_lead = instruction_can_dual(info, ENCODING_DUAL_X)};
-    if (emit_is_vgpr(first) && emit_is_vgpr(second) && emit_reversed_opcode(machine->opcode))
+                   .can_lead = target_can_dual(target, machine->opcode, ENCODING_DUAL_X)};
+    if (emit_is_vgpr(first) && emit_is_vgpr(second) && opcode_with_sources_swapped(machine->opcode))
         half->ports[1] = (uint16_t)(fixed | source_bits(second, first, source_banks));
     if (first->kind == OPERAND_PHYSICAL && first->index < REG_VGPR0)
         half->sgpr = (uint8_t)(first->index + 1);

@@ -12,7 +12,7 @@ typedef struct {
 } Half;
 
 /* For a row that has a dual-issue opcode. False if its operands or encoding rule that out. */
-bool pairing_describe(const Instruction *machine, unsigned source_banks, Half *half);
+bool pairing_describe(const Target *target, const Instruction *machine, unsigned source_banks, Half *half);
 /* Whether the two fit together, apart from any dependence between them. */
 bool pairing_fits(const Half *a, const Half *b);
 /* Exchanges sources as needed, and gives the two their encodings. `x` must be able to lead. */

@@ -5,6 +5,7 @@
 #include "emit/cursor.h"
 #include "emit/registers.h"
 #include "target/legality.h"
+#include "target/opcodes.h"
 
 enum { REACH = 8 }; /* how far a compare may be moved */
 
@@ -49,7 +50,7 @@ static MirInstruction *find_compare(const Walk *w, const MirInstruction *reader,
         if (--reach == 0 || stops_compare(&compare->machine))
             return NULL;
     if (!compare || instruction_info(&compare->machine)->format != FORMAT_VOPC ||
-        instruction_has(&compare->machine, WRITES_EXEC) || compare->machine.encoding > ENCODING_E64 ||
+        instruction_has(&compare->machine, WRITES_EXEC) || !encoding_is_plain(compare->machine.encoding) ||
         !is_same_register(compare->machine.operands, mask))
         return NULL;
     Operand exec = emit_exec(w->function->target), *sources = compare->machine.operands + 1;
@@ -60,14 +61,6 @@ static MirInstruction *find_compare(const Walk *w, const MirInstruction *reader,
     return compare;
 }
 
-/* The numbers of opposite compares differ in all of their predicate's bits. */
-static Opcode opposite_compare(Opcode opcode)
-{
-    const InstructionInfo *info = &instruction_table[opcode];
-    int code = info->codes[GENERATION_GFX11], predicate = opcode < M_v_cmp_lt_i16 ? 15 : 7;
-    return opcode >= M_v_cmp_class_f16 ? M_none : (Opcode)((int)opcode + 2 * ((code ^ predicate) - code));
-}
-
 /* An instruction that switches off the lanes outside a mask, or inside it. */
 typedef struct {
     MirInstruction *instruction;
@@ -75,18 +68,17 @@ typedef struct {
     bool inverts;
 } Narrowing;
 
-/* Each b64 row follows its b32 row. */
 static MirInstruction *add_mask_operation(const Cursor *at, Opcode opcode, Operand to, Operand a, Operand b)
 {
     Operand operands[] = {to, a, b};
-    opcode += at->function->target->mask_width - 1;
+    opcode = target_mask_opcode(at->function->target, opcode);
     return cursor_insert(
         at, mir_new_instruction(at->function, opcode, operands, instruction_table[opcode].operand_count));
 }
 
 static bool is_mask_operation(const Walk *w, const MirInstruction *instruction, Opcode opcode)
 {
-    return instruction && instruction->machine.opcode + 1U == opcode + w->function->target->mask_width;
+    return instruction && instruction->machine.opcode == target_mask_opcode(w->function->target, opcode);
 }
 
 static bool read_narrowing(const Walk *w, MirInstruction *instruction, Narrowing *n)
@@ -113,7 +105,7 @@ static bool is_wanted_later(const Walk *w, const Narrowing *n, const Operand *ma
 /* Puts v_cmpx in the narrowing's place. If `other` is a register, it narrows exec too. */
 static MirInstruction *use_cmpx(const Walk *w, const Narrowing *n, MirInstruction *compare, Operand other)
 {
-    Opcode opcode = n->inverts ? opposite_compare(compare->machine.opcode) : compare->machine.opcode;
+    Opcode opcode = n->inverts ? instruction_info(&compare->machine)->negated : compare->machine.opcode;
     Operand exec = emit_exec(w->function->target), *sources = compare->machine.operands + 1;
     if (opcode == M_none || emit_overlap(&n->save, &sources[0]) || emit_overlap(&n->save, &sources[1]) ||
         emit_overlap(&n->save, &other))
@@ -124,7 +116,7 @@ static MirInstruction *use_cmpx(const Walk *w, const Narrowing *n, MirInstructio
     if (other.kind != OPERAND_NONE)
         add_mask_operation(&at, M_s_and_b32, exec, exec, other);
     mir_remove(w->block, compare);
-    compare->machine.opcode = (uint16_t)(opcode + 1); /* its v_cmpx row */
+    compare->machine.opcode = instruction_table[opcode].cmpx;
     compare->machine.operands++;
     compare->machine.operand_count--;
     compare->reason = at.reason;
@@ -166,20 +158,12 @@ static MirInstruction *simplify_exec_change(const Walk *w, MirInstruction *instr
     return compare ? use_cmpx(w, &n, compare, (Operand){0}) : split_conjunction(w, &n);
 }
 
-/* Logic, shifts and bit counts set SCC to whether their result is not zero. */
-static bool sets_scc_if_nonzero(Opcode opcode)
-{
-    return (opcode >= M_s_lshl_b32 && opcode <= M_s_ashr_i64) ||
-           (opcode >= M_s_and_b32 && opcode <= M_s_bfe_i64) ||
-           (opcode >= M_s_abs_i32 && opcode <= M_s_not_b64);
-}
-
 static bool repeats_scc(const MirInstruction *instruction)
 {
     const Instruction *test = &instruction->machine;
     return (test->opcode == M_s_cmp_lg_u32 || test->opcode == M_s_cmp_lg_u64) &&
            test->operands[1].kind == OPERAND_IMMEDIATE && test->operands[1].immediate == 0 &&
-           instruction->previous && sets_scc_if_nonzero(instruction->previous->machine.opcode) &&
+           instruction->previous && instruction_has(&instruction->previous->machine, SCC_IF_NONZERO) &&
            is_same_register(instruction->previous->machine.operands, test->operands);
 }
 

@@ -39,7 +39,7 @@ MirBlock preload_prologue(const MirFunction *function)
 
     int64_t padding_words = PRELOAD_PROLOGUE_SIZE / 4 - 1;
     MIR_EACH_INSTRUCTION (instruction, &prologue)
-        padding_words -= target_word_count(&instruction->machine, NULL);
+        padding_words -= target_word_count(function->target, &instruction->machine, NULL);
     mir_insert(&prologue, NULL, MIR_NEW(&maker, M_s_branch, operand_immediate(padding_words)));
     return prologue;
 }

@@ -104,7 +104,7 @@ void emit_expand_pseudos(Context *c, MirFunction *function)
             } else if (is_abort(machine) && target->system != SYSTEM_HSA) {
                 end_wave(block, instruction);
                 ends_early = true;
-            } else if (is_abort(machine) && target->generation == GENERATION_GFX11) {
+            } else if (is_abort(machine) && target_has(target, FEATURE_IGNORED_TRAPS)) {
                 drop_what_follows(block, instruction);
                 Cursor at = {function, block, NULL, "Nothing may run after a trap."};
                 CURSOR_ADD(&at, M_s_branch, mir_block_operand(function->blocks.count));

@@ -99,8 +99,8 @@ static inline bool emit_sets_flat_scratch(const Instruction *instruction)
 static inline bool emit_is_dead_scalar(const Instruction *instruction, ScalarAccess access, ScalarSet live)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    return info->format >= FORMAT_SOP1 && info->format <= FORMAT_SOPK && access.writes &&
-           !(access.writes & live) && !(info->effects & (SIDE_EFFECTS | CALLS | BRANCHES | ENDS_FLOW)) &&
+    return format_is_scalar_arithmetic(info->format) && access.writes && !(access.writes & live) &&
+           !(info->effects & (SIDE_EFFECTS | CALLS | BRANCHES | ENDS_FLOW)) &&
            !emit_sets_flat_scratch(instruction);
 }
 

@@ -4,12 +4,12 @@
  *
  * Instructions enter a window in their old order and are numbered as they come. The oldest whose sources are
  * ready leaves first, and takes a partner with it if one fits. Sets of instructions are bit masks. */
-#include "emit/counters.h"
 #include "emit/pairing.h"
 #include "emit/passes.h"
 #include "emit/registers.h"
-#include "target/latency.h"
+#include "target/counters.h"
 #include "target/legality.h"
+#include "target/timing.h"
 
 enum {
     WINDOW = 32,
@@ -147,7 +147,7 @@ static void enter(Window *w, MirInstruction *instruction)
     w->inside <<= 1;
     w->vectors = w->vectors << 1 | instruction_has(machine, READS_EXEC);
     Node *node = node_at(w, 0);
-    *node = (Node){instruction, .latency = (uint16_t)target_latency(machine)};
+    *node = (Node){instruction, .latency = (uint16_t)target_result_latency(w->target, machine)};
     Needs needs = find_needs(w, machine);
     node->time = needs.time;
     for (uint32_t left = (needs.before | needs.producers) & w->inside; left; left &= left - 1) {
@@ -159,8 +159,8 @@ static void enter(Window *w, MirInstruction *instruction)
     }
     w->inside |= 1;
     w->unblocked = w->unblocked << 1 | (node->blockers == 0);
-    w->halves = w->halves << 1 | (w->pairs && instruction_info(machine)->dual &&
-                                  pairing_describe(machine, w->source_banks, &node->half));
+    w->halves = w->halves << 1 | (w->pairs && target_can_dual(w->target, machine->opcode, ENCODING_DUAL_Y) &&
+                                  pairing_describe(w->target, machine, w->source_banks, &node->half));
 }
 
 /* ---- Leaving ---- */
@@ -236,7 +236,7 @@ static bool is_fixed(const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     if (info->effects & (SIDE_EFFECTS | BRANCHES | ENDS_FLOW))
-        return info->format < FORMAT_DS && machine->opcode != M_s_barrier &&
+        return !format_is_vector_io(info->format) && machine->opcode != M_s_barrier &&
                machine->opcode != M_SOFT_WAITCNT;
     return machine->opcode == M_s_getpc_b64 || emit_sets_flat_scratch(machine) ||
            emit_names_symbol(machine) || machine->encoding == ENCODING_DUAL_X ||

@@ -6,31 +6,6 @@
 #include "emit/registers.h"
 #include "target/legality.h"
 
-/* Opcodes that differ only in the order of their first two sources. */
-static const uint16_t reversals[][2] = {
-    {M_v_sub_f32, M_v_subrev_f32},       {M_v_sub_nc_u32, M_v_subrev_nc_u32},
-    {M_v_sub_f16, M_v_subrev_f16},       {M_v_sub_co_ci_u32, M_v_subrev_co_ci_u32},
-    {M_v_sub_co_u32, M_v_subrev_co_u32}, {M_s_cmp_gt_i32, M_s_cmp_lt_i32},
-    {M_s_cmp_ge_i32, M_s_cmp_le_i32},    {M_s_cmp_gt_u32, M_s_cmp_lt_u32},
-    {M_s_cmp_ge_u32, M_s_cmp_le_u32},
-};
-
-Opcode emit_reversed_opcode(Opcode opcode)
-{
-    const InstructionInfo *info = &instruction_table[opcode];
-    if (info->effects & COMMUTES || opcode == M_v_fmaak_f32)
-        return opcode;
-    /* A compare's number has a bit for "less" and one for "greater", and its v_cmpx row lies next to it. */
-    enum { LESS = 1, GREATER = 4, ROWS_APART = M_v_cmp_gt_f32 - M_v_cmp_lt_f32 };
-    if (info->format == FORMAT_VOPC && opcode < M_v_cmp_class_f16)
-        return (Opcode)((info->codes[GENERATION_GFX11] & (LESS | GREATER)) == LESS ? opcode + ROWS_APART
-                                                                                   : opcode - ROWS_APART);
-    for (size_t i = 0; i < COUNT_OF(reversals); i++)
-        if (reversals[i][0] == opcode || reversals[i][1] == opcode)
-            return (Opcode)(reversals[i][0] ^ reversals[i][1] ^ opcode);
-    return M_none;
-}
-
 static void exchange(Operand *a, Operand *b)
 {
     Operand first = *a;
@@ -40,7 +15,7 @@ static void exchange(Operand *a, Operand *b)
 
 bool emit_swap_sources(Instruction *machine)
 {
-    Opcode reversed = emit_reversed_opcode(machine->opcode);
+    Opcode reversed = opcode_with_sources_swapped(machine->opcode);
     Operand *sources = machine->operands + instruction_info(machine)->result_count;
     if (reversed == M_none)
         return false;
@@ -79,13 +54,20 @@ static void shrink_vector(Instruction *machine)
         machine->encoding = ENCODING_NATIVE;
 }
 
-/* The short forms of a fused multiply-add overwrite the addend, or have a constant for it or for a factor. */
-static void shrink_fma(const Target *target, Instruction *machine, Opcode accumulating)
+/* The short forms of a fused multiply-add, a * b + c. */
+typedef struct {
+    Opcode accumulating;    /* c is the result's own register */
+    Opcode constant_factor; /* b is a literal */
+    Opcode constant_addend; /* c is a literal */
+} FmaForms;
+
+static const FmaForms float_forms = {M_v_fmac_f32, M_v_fmamk_f32, M_v_fmaak_f32};
+static const FmaForms half_forms = {M_v_fmac_f16, M_v_fmamk_f16, M_v_fmaak_f16};
+
+static void shrink_fma(const Target *target, Instruction *machine, const FmaForms *forms)
 {
-    _Static_assert(M_v_fmaak_f32 - M_v_fmac_f32 == 2 && M_v_fmaak_f16 - M_v_fmac_f16 == 2,
-                   "fmac, fmamk, fmaak");
     Operand *result = machine->operands, *a = result + 1, *b = result + 2, *addend = result + 3;
-    if (!has_short_operands(machine) || !target_has_opcode(target, accumulating))
+    if (!has_short_operands(machine) || !target_has_opcode(target, forms->accumulating))
         return;
     if (!emit_is_vgpr(b))
         exchange(a, b);
@@ -93,19 +75,20 @@ static void shrink_fma(const Target *target, Instruction *machine, Opcode accumu
                     !((addend->flags ^ result->flags) & OPERAND_HIGH);
     Instruction shorter = *machine;
     if (in_place && emit_is_vgpr(b)) {
-        shorter.opcode = (uint16_t)accumulating;
+        shorter.opcode = (uint16_t)forms->accumulating;
         shorter.operand_count = 3;
     } else if (addend->kind == OPERAND_IMMEDIATE && emit_is_vgpr(b)) {
-        shorter.opcode = (uint16_t)(accumulating + 2);
+        shorter.opcode = (uint16_t)forms->constant_addend;
     } else if (emit_is_vgpr(addend) && (a->kind == OPERAND_IMMEDIATE || b->kind == OPERAND_IMMEDIATE)) {
         if (a->kind == OPERAND_IMMEDIATE)
             exchange(a, b);
-        shorter.opcode = (uint16_t)(accumulating + 1);
+        shorter.opcode = (uint16_t)forms->constant_factor;
     } else {
         return;
     }
-    bool is_plain = target->generation == GENERATION_GFX11 &&
-                    (shorter.opcode == accumulating || a->kind == OPERAND_PHYSICAL);
+    bool is_plain = forms == &float_forms && target_bus_limit(target, shorter.opcode) > 1 &&
+                    target_has_opcode(target, shorter.opcode) &&
+                    (shorter.opcode == forms->accumulating || a->kind == OPERAND_PHYSICAL);
     if (is_plain || !target_why_illegal(target, &shorter))
         *machine = shorter;
 }
@@ -134,15 +117,16 @@ static void make_sopk(Instruction *machine, unsigned opcode, Operand constant)
 
 static void shrink_scalar_compare(Instruction *machine)
 {
-    enum { TO_UNSIGNED = M_s_cmp_eq_u32 - M_s_cmp_eq_i32 };
     Operand *operands = machine->operands;
     if (operands[0].kind == OPERAND_IMMEDIATE)
         emit_swap_sources(machine);
-    unsigned relation = (machine->opcode - M_s_cmp_eq_i32) % TO_UNSIGNED;
-    bool is_signed = instruction_has(machine, COMMUTES) ? (int32_t)operands[1].immediate < 0
-                                                        : machine->opcode < M_s_cmp_eq_u32;
-    if (is_writable_scalar(&operands[0]) && is_short_literal(&operands[1], is_signed))
-        make_sopk(machine, M_s_cmpk_eq_i32 + relation + (is_signed ? 0 : TO_UNSIGNED), operands[1]);
+    const InstructionInfo *info = instruction_info(machine);
+    if (!is_writable_scalar(&operands[0]))
+        return;
+    if (info->sopk_unsigned && is_short_literal(&operands[1], false))
+        make_sopk(machine, info->sopk_unsigned, operands[1]);
+    else if (info->sopk_signed && is_short_literal(&operands[1], true))
+        make_sopk(machine, info->sopk_signed, operands[1]);
 }
 
 static void shrink_scalar_update(Instruction *machine, Opcode short_opcode)
@@ -164,10 +148,11 @@ static void shrink(const Target *target, Instruction *machine)
              machine->operand_count != instruction_info(machine)->operand_count)
         return;
     else if (opcode == M_v_fma_f32 || opcode == M_v_fma_f16)
-        shrink_fma(target, machine, opcode == M_v_fma_f32 ? M_v_fmac_f32 : M_v_fmac_f16);
+        shrink_fma(target, machine, opcode == M_v_fma_f32 ? &float_forms : &half_forms);
     else if (opcode == M_s_add_i32 || opcode == M_s_mul_i32)
         shrink_scalar_update(machine, opcode == M_s_add_i32 ? M_s_addk_i32 : M_s_mulk_i32);
-    else if (opcode >= M_s_cmp_eq_i32 && opcode <= M_s_cmp_le_u32)
+    else if (instruction_format(machine) == FORMAT_SOPC &&
+             (instruction_info(machine)->sopk_signed || instruction_info(machine)->sopk_unsigned))
         shrink_scalar_compare(machine);
     else if (opcode == M_s_mov_b32 && is_short_literal(&machine->operands[1], true))
         make_sopk(machine, M_s_movk_i32, machine->operands[1]);

@@ -3,7 +3,5 @@
 
 #include "target/instruction.h"
 
-/* The opcode that gives the same result from exchanged sources; M_none if there is none. */
-Opcode emit_reversed_opcode(Opcode opcode);
-/* Returns false, and changes nothing, if there is no such opcode. */
+/* Returns false, and changes nothing, if no opcode gives the same result from exchanged sources. */
 bool emit_swap_sources(Instruction *machine);

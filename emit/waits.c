@@ -1,42 +1,23 @@
-/* Wait counts: the hardware does not stall for a load, so s_waitcnt must come before its result is touched.
- * Needs:  hardware instructions and SOFT_WAITCNTs.
+/* Wait insertion. The hardware does not stall for a load: the program must wait before it touches the result.
+ * Needs:  hardware instructions, and the SOFT_WAITCNTs with which the memory model asks for waits.
  * Leaves: before each instruction the weakest wait that is right on every path; no SOFT_WAITCNT.
  *
- * A counter's operations finish in order, so "at most N outstanding" proves that all but the N newest are
- * done. What flows between blocks is therefore a short list: each pending register, with the number of
- * operations issued since. Lists only grow and distances only shrink, which gives a fixed point; no wait is
- * added or dropped until it is reached. */
-#include "emit/counters.h"
+ * The hardware counts outstanding operations (target/counters.h). Most finish in order, so a wait for "at
+ * most N outstanding" lets the N newest go on:
+ *
+ *     global_load_b32 v1, ...           global_load_b32 v1, ...
+ *     global_load_b32 v2, ...    =>     global_load_b32 v2, ...
+ *     v_add_f32 v3, v1, v1              s_waitcnt vmcnt(1)
+ *                                       v_add_f32 v3, v1, v1
+ *
+ * This is a forward dataflow analysis. A scoreboard (scoreboard.h) follows the pending registers through a
+ * block, and what is still pending at its end is merged into each successor. A loop can so bring news to a
+ * block that has been walked, which is then walked again. Registers are only added and distances only shrink,
+ * so this reaches a *fixed point*, where nothing changes. Until then waits are only planned, because a later
+ * walk may need other ones. */
 #include "emit/cursor.h"
 #include "emit/passes.h"
-#include "emit/registers.h"
-
-/* Facts that stay pending just as a register does. They take numbers that no writable register has. */
-enum {
-    KEY_NEWEST = REG_UNUSED, /* the counter's latest operation */
-    KEY_UNORDERED,           /* one that can overtake others, so that only a wait for 0 proves anything */
-    KEY_SLOW_PATH,   /* an image or flat load, which can write its result after a later plain load has */
-    KEY_SCALAR_READ, /* a scalar load of memory that a vector store could change before it is read */
-};
-
-enum { NO_WAIT = 0xff, HORIZON = 64 };
-
-typedef struct {
-    uint8_t count[COUNTER_COUNT];
-} Wait;
-
-static const Wait no_wait = {{NO_WAIT, NO_WAIT, NO_WAIT, NO_WAIT}};
-
-/* A count of all ones means no wait. */
-static const uint8_t field_masks[GENERATION_COUNT][COUNTER_COUNT] = {
-    [GENERATION_GFX9] = {63, 15, 7, 63},
-    [GENERATION_GFX11] = {63, 63, 7, 63},
-};
-
-typedef struct {
-    uint16_t key;
-    uint8_t counter, distance;
-} Pending;
+#include "emit/scoreboard.h"
 
 typedef struct {
     MirInstruction *before;
@@ -45,262 +26,267 @@ typedef struct {
 } PlannedWait;
 
 typedef struct {
-    ARRAY(Pending) pending; /* on entry */
-    uint32_t first_wait, end_wait;
-    bool settled;
+    PendingList entering;
+    bool is_current; /* it has been walked since `entering` last changed */
+    /* The waits of its latest walk, as a range of the plan. */
+    uint32_t first_wait;
+    uint32_t end_wait;
 } BlockState;
 
-/* Operations are numbered as they issue. One is pending while its number is above `retired`. */
 typedef struct {
-    const Context *context;
-    Arena *arena;
+    Context *c;
+    MirFunction *function;
     const Target *target;
-    uint32_t issued[COUNTER_COUNT], retired[COUNTER_COUNT], block_start[COUNTER_COUNT];
-    unsigned busy; /* a bit for each counter with something pending */
-    uint32_t number[REG_COUNT][COUNTER_COUNT];
-    uint8_t suspects[REG_COUNT]; /* a bit for each counter on which it may still be pending */
-    uint8_t merged[REG_COUNT];
-    ARRAY(Pending) touched; /* all that has been pending in this block; without distances */
+    Scoreboard *scoreboard;
+    BlockState *states; /* by block */
     ARRAY(PlannedWait) plan;
-} Board;
+} Planner;
 
-/* ---- The scoreboard ---- */
+/* ---- What an instruction must wait for ---- */
 
-static bool is_pending(const Board *board, unsigned key, Counter counter)
-{
-    return board->number[key][counter] > board->retired[counter];
-}
-
-static uint8_t distance_of(const Board *board, unsigned key, Counter counter)
-{
-    uint32_t furthest = field_masks[board->target->generation][counter] - 1U;
-    return (uint8_t)MIN(board->issued[counter] - board->number[key][counter], furthest);
-}
-
-static inline void make_pending(Board *board, unsigned key, Counter counter, unsigned distance)
-{
-    if (board->number[key][counter] <= board->block_start[counter])
-        ARRAY_PUSH(board->arena, board->touched, (Pending){(uint16_t)key, (uint8_t)counter});
-    board->number[key][counter] = board->issued[counter] - distance;
-    board->suspects[key] |= (uint8_t)(1 << counter);
-    board->busy |= 1U << counter;
-}
-
-static void enter_block(Board *board, const BlockState *state)
-{
-    board->touched.count = board->busy = 0;
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        board->block_start[counter] = board->retired[counter] = board->issued[counter];
-        board->issued[counter] += HORIZON;
-    }
-    ARRAY_EACH (i, state->pending) {
-        Pending entry = state->pending.items[i];
-        make_pending(board, entry.key, entry.counter, entry.distance);
-    }
-}
-
-/* Adds what is pending now to a successor's list. Returns whether that changed it. */
-static bool merge_into(Board *board, BlockState *state)
-{
-    bool changed = false;
-    ARRAY_EACH (i, state->pending) {
-        Pending *entry = &state->pending.items[i];
-        if (!is_pending(board, entry->key, entry->counter))
-            continue;
-        board->merged[entry->key] |= (uint8_t)(1 << entry->counter);
-        uint8_t distance = distance_of(board, entry->key, entry->counter);
-        changed |= distance < entry->distance;
-        entry->distance = MIN(entry->distance, distance);
-    }
-    ARRAY_EACH (i, board->touched) {
-        Pending entry = board->touched.items[i];
-        if (board->merged[entry.key] >> entry.counter & 1) {
-            board->merged[entry.key] ^= (uint8_t)(1 << entry.counter);
-        } else if (is_pending(board, entry.key, entry.counter)) {
-            entry.distance = distance_of(board, entry.key, entry.counter);
-            ARRAY_PUSH(board->arena, state->pending, entry);
-            changed = true;
-        }
-    }
-    return changed;
-}
-
-static void apply_wait(Board *board, Wait wait)
-{
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        unsigned count = wait.count[counter];
-        if (count == NO_WAIT || (count && is_pending(board, KEY_UNORDERED, counter)))
-            continue;
-        board->retired[counter] = MAX(board->retired[counter], board->issued[counter] - count);
-        if (count == 0)
-            board->busy &= ~(1U << counter);
-    }
-}
-
-static Wait drain(unsigned counters)
-{
-    Wait wait;
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-        wait.count[counter] = counters >> counter & 1 ? 0 : NO_WAIT;
-    return wait;
-}
-
-/* ---- What one instruction needs, and what it starts ---- */
-
-static void need_register(Board *board, Wait *wait, unsigned reg, unsigned counters)
-{
-    for (; counters; counters &= counters - 1) {
-        Counter counter = (Counter)bits_trailing_zeros(counters);
-        if (is_pending(board, reg, counter)) {
-            uint8_t count = is_pending(board, KEY_UNORDERED, counter) ? 0 : distance_of(board, reg, counter);
-            wait->count[counter] = MIN(wait->count[counter], count);
-        }
-        board->suspects[reg] ^= (uint8_t)(1 << counter);
-    }
-}
-
-static inline void need(Board *board, Wait *wait, unsigned first, unsigned width, unsigned counters)
+static inline void require_registers(Planner *p, unsigned first, unsigned width, unsigned counters,
+                                     Wait *wait)
 {
     for (unsigned reg = first; reg < first + width; reg++)
-        if (board->suspects[reg] & counters)
-            need_register(board, wait, reg, board->suspects[reg] & counters);
+        if (p->scoreboard->suspects[reg] & counters)
+            scoreboard_require(p->scoreboard, reg, counters, wait);
 }
 
-static void need_operands(Board *board, Wait *wait, const Instruction *machine)
+/* A vector load may overwrite the result of an earlier one without a wait, since the two arrive in order.
+ * That holds for a load into half a register too, which reads the other half only when its data arrives.
+ * Returns the set of counters that this spares the instruction. */
+static unsigned counters_in_order_with(const Planner *p, const Instruction *machine)
+{
+    Format format = instruction_format(machine);
+    if (format != FORMAT_GLOBAL && format != FORMAT_SCRATCH && format != FORMAT_MUBUF)
+        return 0;
+    unsigned counters = target_counting(p->target, OPERATION_VECTOR_LOAD).counters;
+    if (scoreboard_is_pending(p->scoreboard, KEY_SLOW, counters))
+        return 0;
+    return counters;
+}
+
+static void require_operands(Planner *p, const Instruction *machine, Wait *wait)
 {
     const InstructionInfo *info = instruction_info(machine);
-    bool loads_in_order = info->format >= FORMAT_GLOBAL && info->format <= FORMAT_MUBUF &&
-                          !is_pending(board, KEY_SLOW_PATH, COUNTER_VM);
-    /* A callee waits for its own arguments. */
+    unsigned in_order = counters_in_order_with(p, machine);
+    /* A call's implicit operands are its arguments, and the callee waits for those itself. */
     uint32_t count = info->effects & CALLS ? info->operand_count : machine->operand_count;
     for (const Operand *operand = machine->operands; operand != machine->operands + count; operand++) {
-        if (operand->kind != OPERAND_PHYSICAL || (operand->width == 1 && !board->suspects[operand->index]))
+        if (operand->kind != OPERAND_PHYSICAL)
             continue;
-        unsigned counters =
-            operand->flags & OPERAND_DEF ? WAIT_VM | WAIT_LGKM | WAIT_EXP : WAIT_VM | WAIT_LGKM;
-        /* A load into half a register keeps the other half as it is when the data arrives. */
-        if (loads_in_order && operand->flags & (OPERAND_DEF | OPERAND_TIED))
-            counters &= ~(unsigned)WAIT_VM;
-        need(board, wait, operand->index, operand->width, counters);
+        if (operand->width == 1 && !p->scoreboard->suspects[operand->index])
+            continue;
+        /* Any access waits for a pending write. A write also waits for a pending read. */
+        unsigned counters = WAIT_FOR_RESULTS;
+        if (operand->flags & OPERAND_DEF)
+            counters |= WAIT_FOR_SOURCES;
+        if (operand->flags & (OPERAND_DEF | OPERAND_TIED))
+            counters &= ~in_order;
+        require_registers(p, operand->index, operand->width, counters, wait);
     }
     if (info->effects & READS_VCC)
-        need(board, wait, REG_VCC_LO, board->target->mask_width, WAIT_LGKM);
+        require_registers(p, REG_VCC_LO, p->target->mask_width, WAIT_FOR_RESULTS, wait);
     if (info->effects & WRITES_EXEC)
-        need(board, wait, REG_EXEC_LO, 1, WAIT_EXP);
+        require_registers(p, REG_EXEC_LO, 1, WAIT_FOR_SOURCES, wait);
 }
 
-static bool could_overtake_scalar_load(const Board *board, const Instruction *machine)
+/* Scalar loads and vector stores go through different caches, and nothing keeps them in order. */
+static bool could_overtake_scalar_load(const Planner *p, const Instruction *machine)
 {
-    const InstructionInfo *info = instruction_info(machine);
-    return info->effects & STORES && info->format != FORMAT_DS && info->format != FORMAT_SCRATCH &&
-           is_pending(board, KEY_SCALAR_READ, COUNTER_LGKM);
+    if (!instruction_has(machine, STORES))
+        return false;
+    Format format = instruction_format(machine);
+    if (format == FORMAT_DS || format == FORMAT_SCRATCH) /* No scalar load reaches these. */
+        return false;
+    unsigned counters = target_counting(p->target, OPERATION_SCALAR_LOAD).counters;
+    return scoreboard_is_pending(p->scoreboard, KEY_SCALAR_READ, counters);
 }
 
-static void issue(Board *board, const MirInstruction *instruction, Counter counter)
+static inline void plan_wait(Planner *p, MirInstruction *before, Wait wait, const char *reason)
+{
+    if (wait_is_empty(wait))
+        return;
+    scoreboard_apply(p->scoreboard, wait);
+    ARRAY_PUSH(&p->c->scratch, p->plan, (PlannedWait){before, reason, wait});
+}
+
+static void plan_for_operands(Planner *p, MirInstruction *instruction)
 {
     const Instruction *machine = &instruction->machine;
-    Format format = instruction_info(machine)->format;
-    board->issued[counter]++;
-    make_pending(board, KEY_NEWEST, counter, 0);
-    bool flat_races = format == FORMAT_FLAT && board->target->generation == GENERATION_GFX9;
-    if (format < FORMAT_DS || format == FORMAT_EXP || flat_races)
-        make_pending(board, KEY_UNORDERED, counter, 0);
-    if (format == FORMAT_MIMG || format == FORMAT_FLAT)
-        make_pending(board, KEY_SLOW_PATH, counter, 0);
-    if (format == FORMAT_SMEM && !(instruction->memory.flags & MIR_INVARIANT))
-        make_pending(board, KEY_SCALAR_READ, counter, 0);
-    /* An export reads its sources, and exec, some time after it has issued. */
-    if (counter == COUNTER_EXP)
-        make_pending(board, REG_EXEC_LO, counter, 0);
-    if (counter == COUNTER_VS || (format == FORMAT_DS && planted(board->context, PLANT_MISSING_WAIT)))
+    /* Nothing may come between the halves of a dual issue, so the first waits for both. */
+    if (machine->encoding == ENCODING_DUAL_Y)
+        return;
+    Wait wait = wait_for_nothing();
+    require_operands(p, machine, &wait);
+    if (machine->encoding == ENCODING_DUAL_X)
+        require_operands(p, &instruction->next->machine, &wait);
+
+    const char *reason = "The next instruction touches a register that memory still owns.";
+    if (could_overtake_scalar_load(p, machine)) {
+        unsigned counters = target_counting(p->target, OPERATION_SCALAR_LOAD).counters;
+        wait = wait_for_both(wait, wait_for_zero(counters));
+        reason = "A store could overtake an earlier scalar load of the same memory.";
+    }
+    plan_wait(p, instruction, wait, reason);
+}
+
+static bool leaves_function(const MirBlock *block, const MirInstruction *instruction)
+{
+    return instruction == block->last &&
+           (emit_is_return(block) || instruction->machine.opcode == M_SI_RETURN_TO_EPILOG);
+}
+
+static void plan_before(Planner *p, const MirBlock *block, MirInstruction *instruction)
+{
+    const Instruction *machine = &instruction->machine;
+    unsigned busy = p->scoreboard->busy;
+    if (machine->opcode == M_SOFT_WAITCNT) {
+        unsigned asked = (unsigned)machine->operands[0].immediate;
+        plan_wait(p, instruction, wait_for_zero(asked & busy), instruction->reason);
+        return;
+    }
+    if (!(busy & WAIT_FOR_REGISTERS))
+        return;
+    if (leaves_function(block, instruction))
+        plan_wait(p, instruction, wait_for_zero(busy & WAIT_FOR_REGISTERS),
+                  "The code that is returned to does not know what is outstanding.");
+    else
+        plan_for_operands(p, instruction);
+}
+
+/* ---- What an instruction starts ---- */
+
+static void mark_tuple(Planner *p, const Operand *tuple, Counter counter)
+{
+    for (unsigned part = 0; part < tuple->width; part++)
+        scoreboard_mark(p->scoreboard, tuple->index + part, counter);
+}
+
+static void mark_results(Planner *p, const Instruction *machine, Counter counter)
+{
+    if (instruction_format(machine) == FORMAT_DS && planted(p->c, PLANT_MISSING_WAIT))
         return;
     for (uint32_t i = 0; i < machine->operand_count; i++) {
         const Operand *operand = &machine->operands[i];
-        if (operand->kind == OPERAND_PHYSICAL && operand->index != REG_NULL &&
-            (counter == COUNTER_EXP ? operand->index >= REG_VGPR0 : operand->flags & OPERAND_DEF))
-            for (unsigned part = 0; part < operand->width; part++)
-                make_pending(board, operand->index + part, counter, 0);
+        if (operand->flags & OPERAND_DEF && operand->kind == OPERAND_PHYSICAL && operand->index != REG_NULL)
+            mark_tuple(p, operand, counter);
     }
 }
 
-/* On both sides of a call every counter is zero, except that stores may still be on their way. */
-static void cross_call(Board *board)
+/* An export reads its VGPRs, and exec, some time after it has issued. */
+static void mark_sources(Planner *p, const Instruction *machine, Counter counter)
 {
-    apply_wait(board, drain(WAIT_VM | WAIT_LGKM | WAIT_EXP));
-    if (board->target->generation == GENERATION_GFX9)
-        return;
-    board->issued[COUNTER_VS]++;
-    make_pending(board, KEY_NEWEST, COUNTER_VS, 0);
+    scoreboard_mark(p->scoreboard, REG_EXEC_LO, counter);
+    for (uint32_t i = 0; i < machine->operand_count; i++)
+        if (operand_is_physical_vgpr(&machine->operands[i]))
+            mark_tuple(p, &machine->operands[i], counter);
 }
 
-static inline void plan_wait(Board *board, MirInstruction *before, Wait wait, const char *reason)
+static void start_operation(Planner *p, const MirInstruction *instruction, CountedOperation operation)
 {
-    if (memcmp(&wait, &no_wait, sizeof wait) == 0)
-        return;
-    apply_wait(board, wait);
-    ARRAY_PUSH(board->arena, board->plan, (PlannedWait){before, reason, wait});
+    Counting counting = target_counting(p->target, operation);
+    for (unsigned left = counting.counters; left; left &= left - 1) {
+        Counter counter = bits_trailing_zeros(left);
+        scoreboard_issue(p->scoreboard, counter);
+        if (counting.completion & OUT_OF_ORDER)
+            scoreboard_mark(p->scoreboard, KEY_OUT_OF_ORDER, counter);
+        if (counting.completion & SLOW)
+            scoreboard_mark(p->scoreboard, KEY_SLOW, counter);
+        if (operation == OPERATION_SCALAR_LOAD && !(instruction->memory.flags & MIR_INVARIANT))
+            scoreboard_mark(p->scoreboard, KEY_SCALAR_READ, counter);
+
+        if (counter_is_in(counter, WAIT_FOR_RESULTS))
+            mark_results(p, &instruction->machine, counter);
+        if (counter_is_in(counter, WAIT_FOR_SOURCES))
+            mark_sources(p, &instruction->machine, counter);
+    }
 }
 
-static void plan_block(Board *board, const MirBlock *block)
+/* A function waits for every register when it is entered and before it returns. So on the far side of a call,
+ * only stores with a counter of their own may still be outstanding. */
+static void cross_call(Planner *p)
 {
+    scoreboard_apply(p->scoreboard, wait_for_zero(WAIT_FOR_REGISTERS));
+    unsigned stores = target_counting(p->target, OPERATION_VECTOR_STORE).counters;
+    for (unsigned left = stores & ~(unsigned)WAIT_FOR_REGISTERS; left; left &= left - 1)
+        scoreboard_issue(p->scoreboard, bits_trailing_zeros(left));
+}
+
+/* ---- The fixed point ---- */
+
+static void walk_block(Planner *p, const MirBlock *block, BlockState *state)
+{
+    scoreboard_enter_block(p->scoreboard, &state->entering);
+    state->first_wait = p->plan.count;
     MIR_EACH_INSTRUCTION (instruction, block) {
-        const Instruction *machine = &instruction->machine;
-        if (machine->opcode == M_SOFT_WAITCNT) {
-            unsigned counters = (unsigned)machine->operands[0].immediate & board->busy;
-            plan_wait(board, instruction, drain(counters), instruction->reason);
-        } else if (instruction == block->last &&
-                   (emit_is_return(block) || machine->opcode == M_SI_RETURN_TO_EPILOG)) {
-            plan_wait(board, instruction, drain(board->busy & ~(unsigned)WAIT_VS),
-                      "The code that is returned to does not know what is outstanding.");
-        } else if (board->busy & ~(unsigned)WAIT_VS && machine->encoding != ENCODING_DUAL_Y) {
-            Wait wait = no_wait;
-            need_operands(board, &wait, machine);
-            if (machine->encoding == ENCODING_DUAL_X)
-                need_operands(board, &wait, &instruction->next->machine);
-            const char *reason = "The next instruction touches a register that memory still owns.";
-            if (could_overtake_scalar_load(board, machine)) {
-                wait.count[COUNTER_LGKM] = 0;
-                reason = "A store could overtake an earlier scalar load of the same memory.";
-            }
-            plan_wait(board, instruction, wait, reason);
-        }
-        for (unsigned raised = counters_raised(board->target, machine); raised; raised &= raised - 1)
-            issue(board, instruction, (Counter)bits_trailing_zeros(raised));
-        if (instruction_has(machine, CALLS))
-            cross_call(board);
+        plan_before(p, block, instruction);
+        CountedOperation operation = counted_operation(&instruction->machine);
+        if (operation != OPERATION_NONE)
+            start_operation(p, instruction, operation);
+        else if (instruction_has(&instruction->machine, CALLS))
+            cross_call(p);
     }
+    state->end_wait = p->plan.count;
+    state->is_current = true;
+}
+
+/* Walks, in order, each block that has news. Returns whether that brought news to one already passed. */
+static bool walk_function(Planner *p)
+{
+    bool again = false;
+    ARRAY_EACH (b, p->function->blocks) {
+        const MirBlock *block = &p->function->blocks.items[b];
+        if (p->states[b].is_current)
+            continue;
+        walk_block(p, block, &p->states[b]);
+        if (!p->scoreboard->busy)
+            continue;
+        ARRAY_EACH (i, block->successors) {
+            uint32_t successor = block->successors.items[i];
+            if (!scoreboard_merge_into(p->scoreboard, &p->states[successor].entering))
+                continue;
+            p->states[successor].is_current = false;
+            if (successor <= b)
+                again = true;
+        }
+    }
+    return again;
 }
 
 /* ---- Writing the waits ---- */
 
 static void add_wait(const Cursor *at, Wait wait)
 {
-    Generation generation = at->function->target->generation;
-    const uint8_t *masks = field_masks[generation];
-    unsigned vm = wait.count[COUNTER_VM] & masks[COUNTER_VM];
-    unsigned lgkm = wait.count[COUNTER_LGKM] & masks[COUNTER_LGKM];
-    unsigned exp = wait.count[COUNTER_EXP] & masks[COUNTER_EXP];
-    unsigned bits = generation == GENERATION_GFX9 ? (vm & 15) | exp << 4 | lgkm << 8 | vm >> 4 << 14
-                                                  : exp | lgkm << 4 | vm << 10;
-    if ((wait.count[COUNTER_VM] & wait.count[COUNTER_LGKM] & wait.count[COUNTER_EXP]) != NO_WAIT)
-        CURSOR_ADD(at, M_s_waitcnt, operand_immediate(bits));
-    if (wait.count[COUNTER_VS] != NO_WAIT)
-        CURSOR_ADD(at, M_s_waitcnt_vscnt, operand_physical(REG_NULL, 1),
-                   operand_immediate(wait.count[COUNTER_VS]));
+    const CounterTable *table = target_family(at->function->target)->counters;
+    for (unsigned i = 0; i < table->wait_count; i++) {
+        Opcode opcode = table->waits[i].opcode;
+        unsigned bits = 0;
+        if (!wait_immediate(&table->waits[i], wait, &bits))
+            continue;
+        /* A wait in SOPK's format must name a register too. */
+        if (instruction_table[opcode].format == FORMAT_SOPK)
+            CURSOR_ADD(at, opcode, operand_physical(REG_NULL, 1), operand_immediate(bits));
+        else
+            CURSOR_ADD(at, opcode, operand_immediate(bits));
+    }
 }
 
-/* A wait that directly follows a SOFT_WAITCNT joins it. */
-static void write_block(const Board *board, MirFunction *function, MirBlock *block, const BlockState *state)
+/* Whether only a SOFT_WAITCNT, which is about to go, lies between two waits. */
+static bool are_adjacent(const PlannedWait *first, const PlannedWait *second)
+{
+    return first->before->machine.opcode == M_SOFT_WAITCNT && first->before->next == second->before;
+}
+
+static void write_block(const Planner *p, MirBlock *block, const BlockState *state)
 {
     for (uint32_t i = state->first_wait; i < state->end_wait; i++) {
-        PlannedWait *planned = &board->plan.items[i];
-        bool joins = i + 1 < state->end_wait && planned->before->machine.opcode == M_SOFT_WAITCNT &&
-                     planned->before->next == planned[1].before;
-        for (Counter counter = 0; joins && counter < COUNTER_COUNT; counter++)
-            planned[1].wait.count[counter] =
-                MIN(planned[1].wait.count[counter], planned->wait.count[counter]);
-        if (!joins)
-            add_wait(&(Cursor){function, block, planned->before, planned->reason}, planned->wait);
+        PlannedWait *planned = &p->plan.items[i];
+        PlannedWait *next = planned + 1;
+        if (i + 1 < state->end_wait && are_adjacent(planned, next))
+            next->wait = wait_for_both(planned->wait, next->wait);
+        else
+            add_wait(&(Cursor){p->function, block, planned->before, planned->reason}, planned->wait);
     }
     MIR_EACH_INSTRUCTION (instruction, block)
         if (instruction->machine.opcode == M_SOFT_WAITCNT)
@@ -309,41 +295,23 @@ static void write_block(const Board *board, MirFunction *function, MirBlock *blo
 
 void emit_waits(Context *c, MirFunction *function)
 {
-    Board *board = ARENA_NEW(&c->scratch, Board);
-    board->context = c;
-    board->arena = &c->scratch;
-    board->target = function->target;
-    BlockState *states = ARENA_ARRAY(&c->scratch, BlockState, function->blocks.count);
+    Planner p = {c, function, function->target};
+    p.scoreboard = scoreboard_new(&c->scratch, function->target);
+    p.states = ARENA_ARRAY(&c->scratch, BlockState, function->blocks.count);
+
     bool is_called = !convention_is_entry(mir_symbol(function)->convention);
     if (is_called) {
-        cross_call(board);
-        merge_into(board, &states[0]);
+        cross_call(&p);
+        scoreboard_merge_into(p.scoreboard, &p.states[0].entering);
     }
-    for (bool again = true; again;) {
-        again = false;
-        ARRAY_EACH (b, function->blocks) {
-            const MirBlock *block = &function->blocks.items[b];
-            if (states[b].settled)
-                continue;
-            states[b].settled = true;
-            enter_block(board, &states[b]);
-            states[b].first_wait = board->plan.count;
-            plan_block(board, block);
-            states[b].end_wait = board->plan.count;
-            ARRAY_EACH (i, block->successors) {
-                uint32_t successor = block->successors.items[i];
-                if (board->busy && merge_into(board, &states[successor])) {
-                    states[successor].settled = false;
-                    again |= successor <= b;
-                }
-            }
-        }
-    }
+    while (walk_function(&p))
+        continue;
+
     ARRAY_EACH (b, function->blocks)
-        write_block(board, function, &function->blocks.items[b], &states[b]);
+        write_block(&p, &function->blocks.items[b], &p.states[b]);
     if (is_called) {
-        MirBlock *entry = function->blocks.items;
-        add_wait(&(Cursor){function, entry, entry->first, "The caller may have left loads outstanding."},
-                 drain(WAIT_VM | WAIT_LGKM | WAIT_EXP));
+        MirBlock *entry = &function->blocks.items[0];
+        Cursor at = {function, entry, entry->first, "The caller may have left loads outstanding."};
+        add_wait(&at, wait_for_zero(WAIT_FOR_REGISTERS));
     }
 }

@@ -2,7 +2,7 @@
  * rough liveness between blocks that is good enough to estimate register pressure. */
 #include "isel/schedule.h"
 
-#include "target/latency.h"
+#include "target/timing.h"
 
 /* Memory is split into domains that never overlap: some for each of global memory, LDS and scratch. */
 enum { GLOBAL_DOMAINS = 0, LDS_DOMAINS = 1, SCRATCH_DOMAINS = 2, SPACE_COUNT = 3, OBJECT_COUNT = 16 };
@@ -244,7 +244,8 @@ static void add_instruction(Builder *b, MirInstruction *instruction)
         (machine->opcode == M_COPY &&
          mir_bank(b->function, machine->operands) != mir_bank(b->function, machine->operands + 1))) {
         node->cycles = 1;
-        node->latency = info->result_count ? (uint16_t)target_latency(machine) : 0;
+        node->latency =
+            info->result_count ? (uint16_t)target_result_latency(b->function->target, machine) : 0;
         node->is_load = effects & LOADS && info->result_count;
     } else if (machine->opcode == M_PHI) {
         node->is_fixed = true;

@@ -33,7 +33,7 @@ typedef struct {
  *   IMPLICIT_DEF result              any value will do
  *   ATOMIC_FENCE                     as its `memory` says
  *   WAVE_BARRIER                     no memory access moves across it; it emits nothing
- *   SOFT_WAITCNT counters            a wait for zero that may prove needless; see emit/counters.h
+ *   SOFT_WAITCNT counters            a wait for zero that may prove needless; see target/counters.h
  *   SI_PC_ADD_REL_OFFSET pair, symbol   the address of the symbol plus `offset`, or with a GOTPCREL32_LO
  *                                    symbol that of its GOT entry; changes SCC
  *   SI_RETURN implicit...            returns to s[30:31]

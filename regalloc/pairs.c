@@ -13,9 +13,10 @@ typedef struct {
     uint32_t literal;
 } Half;
 
-static bool may_be_half(const Instruction *machine)
+static bool may_be_half(const Target *target, const Instruction *machine)
 {
-    return instruction_info(machine)->dual || machine->opcode == M_v_fma_f32 || machine->opcode == M_COPY;
+    return target_can_dual(target, machine->opcode, ENCODING_DUAL_Y) || machine->opcode == M_v_fma_f32 ||
+           machine->opcode == M_COPY;
 }
 
 static Half describe_half(const MirFunction *function, const Instruction *machine)
@@ -26,9 +27,10 @@ static Half describe_half(const MirFunction *function, const Instruction *machin
         bool moves = operands->width == 1 && mir_bank(function, operands) != mir_bank(function, operands + 1);
         return (Half){moves, moves, .sgpr_count = 1};
     }
-    if (!may_be_half(machine) || machine->modifiers || machine->encoding > ENCODING_E64)
+    if (!may_be_half(function->target, machine) || machine->modifiers || machine->encoding > ENCODING_E64)
         return (Half){0};
-    Half half = {true, !info->dual || instruction_can_dual(info, ENCODING_DUAL_X)};
+    Half half = {true, machine->opcode == M_v_fma_f32 ||
+                           target_can_dual(function->target, machine->opcode, ENCODING_DUAL_X)};
     unsigned vgprs = 0; /* a bit for each source */
     for (unsigned i = 1; i < info->operand_count; i++) {
         if (operands[i].flags & (OPERAND_NEG | OPERAND_ABS) || operands[i].kind > OPERAND_IMMEDIATE)
@@ -148,7 +150,7 @@ void regalloc_find_pairs(Allocator *a)
     ARRAY_EACH (b, a->function->blocks) {
         Pairer p = {a};
         MIR_EACH_INSTRUCTION (instruction, &a->function->blocks.items[b])
-            if ((p.waiting || may_be_half(&instruction->machine)) &&
+            if ((p.waiting || may_be_half(a->target, &instruction->machine)) &&
                 !regalloc_is_inner_copy(a, &instruction->machine))
                 consider(&p, instruction);
     }

@@ -11,7 +11,7 @@ unsigned target_encode(const Target *target, const Instruction *instruction, con
                        uint32_t words[MAX_INSTRUCTION_WORDS]);
 
 /* How many words target_encode would give; 0 for a pseudo-instruction. Branch targets may be blocks. */
-unsigned target_word_count(const Instruction *instruction, const Instruction *second);
+unsigned target_word_count(const Target *target, const Instruction *instruction, const Instruction *second);
 
 /* Points into itself, so it is filled in place and not copied. */
 typedef struct {

@@ -25,7 +25,7 @@ static inline unsigned operand_constant_number(const Instruction *instruction, u
 /* Whether one of the row's operands needs the instruction's literal word, and what it puts there. */
 static inline bool operand_is_literal(const Instruction *instruction, unsigned index)
 {
-    return instruction->operands[index].kind >= OPERAND_IMMEDIATE &&
+    return operand_is_constant(&instruction->operands[index]) &&
            !(instruction_info(instruction)->operands[index].accepts & ACCEPTS_FIELD) &&
            operand_constant_number(instruction, index) == NUMBER_LITERAL;
 }

@@ -14,31 +14,28 @@ struct Decoder {
 
 static void enter_row(Decoder *decoder, Opcode opcode, unsigned layout)
 {
-    decoder->opcodes[layout][layout_code(&decoder->target, &instruction_table[opcode], layout)] =
-        (uint16_t)opcode;
+    decoder->opcodes[layout][layout_code(&decoder->target, opcode, layout)] = (uint16_t)opcode;
 }
 
 const Decoder *target_new_decoder(Arena *arena, const Target *target)
 {
     Decoder *decoder = ARENA_NEW(arena, Decoder);
     decoder->target = *target;
-    decoder->layouts = layouts[target->generation];
+    decoder->layouts = target_family(target)->layouts;
     for (unsigned layout = 0; layout < LAYOUT_COUNT; layout++)
         decoder->opcodes[layout] =
             ARENA_ARRAY(arena, uint16_t, (size_t)1 << decoder->layouts[layout].code.width);
     for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
         const InstructionInfo *info = &instruction_table[opcode];
-        if (info->format == FORMAT_PSEUDO || !target_has_opcode(target, opcode))
+        unsigned layout = target_opcode_encoding(target, opcode)->layout;
+        if (layout == FORMAT_NONE)
             continue;
-        if (!layout_is_short(info->format) || target_has_short_form(target, opcode))
-            enter_row(decoder, opcode, layout_native(info));
-        if (layout_is_short(info->format) && !(info->effects & NO_E64))
+        enter_row(decoder, opcode, layout);
+        if (format_has_short_form(layout) && !(info->effects & NO_E64))
             enter_row(decoder, opcode, FORMAT_VOP3);
-        if (!target_has(target, FEATURE_DUAL_ISSUE))
-            continue;
-        if (instruction_can_dual(info, ENCODING_DUAL_X))
+        if (target_can_dual(target, opcode, ENCODING_DUAL_X))
             enter_row(decoder, opcode, LAYOUT_DUAL_X);
-        if (instruction_can_dual(info, ENCODING_DUAL_Y))
+        if (target_can_dual(target, opcode, ENCODING_DUAL_Y))
             enter_row(decoder, opcode, LAYOUT_DUAL_Y);
     }
     return decoder;
@@ -54,8 +51,8 @@ typedef struct {
 /* Some formats are opcodes of others, so the longest pattern that matches wins. */
 static unsigned find_layout(const Layout *all, uint32_t word)
 {
-    unsigned found = FORMAT_PSEUDO;
-    for (unsigned layout = FORMAT_PSEUDO + 1; layout < LAYOUT_COUNT; layout++)
+    unsigned found = FORMAT_NONE;
+    for (unsigned layout = 0; layout < LAYOUT_COUNT; layout++)
         if ((word & all[layout].mask) == all[layout].pattern && all[layout].mask > all[found].mask)
             found = layout;
     return found;
@@ -63,15 +60,15 @@ static unsigned find_layout(const Layout *all, uint32_t word)
 
 unsigned target_unknown_word_count(const Target *target, uint32_t word)
 {
-    const Layout *all = layouts[target->generation];
+    const Layout *all = target_family(target)->layouts;
     return MAX(all[find_layout(all, word)].word_count, 1);
 }
 
 static Encoding find_encoding(const Words *words, unsigned layout, Format format)
 {
-    if (layout >= LAYOUT_DUAL_X)
+    if (layout_is_dual(layout))
         return layout == LAYOUT_DUAL_X ? ENCODING_DUAL_X : ENCODING_DUAL_Y;
-    if (layout > FORMAT_EXP)
+    if (layout >= FORMAT_COUNT)
         return ENCODING_NATIVE;
     if (format == FORMAT_MIMG && words->bits >> MIMG_NSA_BIT & 1)
         return ENCODING_NSA;
@@ -117,9 +114,10 @@ static void decode_controls(const Words *words, Instruction *instruction)
             words->extra & (instruction_info(instruction)->format == FORMAT_VOPC ? ~0xff00U : ~0U);
         instruction->control = word >> 8 & SDWA_CONTROLS;
         *modifiers = word >> SDWA_CLAMP_BIT & 7;
-    } else if (instruction_info(instruction)->format == FORMAT_MIMG && !layout->control[1].width) {
+    } else if (layout->is_array.width) {
         /* Only the descriptor knows the dimension, so this is a guess: 2D, or an array of those. */
-        instruction->control |= words->bits >> MIMG_ARRAY_BIT & 1 ? 5U << 4 : 1U << 4;
+        unsigned shape = field_get(layout->is_array, words->bits) ? IMAGE_SHAPE_2D_ARRAY : IMAGE_SHAPE_2D;
+        instruction->control |= shape << IMAGE_SHAPE_SHIFT;
     }
 }
 
@@ -188,8 +186,9 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
         operand->index = info->format == FORMAT_EXP ? number & 0xff : 0; /* llc leaves a number there */
         return true;
     }
-    bool is_gfx9 = words->decoder->target.generation == GENERATION_GFX9;
-    if (is_gfx9 && info->format == FORMAT_SMEM && index == 2 && !(words->bits >> SMEM_HAS_SOFFSET_BIT & 1)) {
+    Field has_soffset = words->layouts[info->format].has_soffset;
+    if (info->operands[index].slot == SLOT_EXTRA && has_soffset.width &&
+        !field_get(has_soffset, words->bits)) {
         *operand = operand_physical(REG_NULL, 1);
         return true;
     }
@@ -206,7 +205,7 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     }
     if (constant_from_number(number, instruction_operand_data(instruction, index), &operand->immediate))
         return true;
-    if (!is_gfx9 && number >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR &&
+    if (target_family(&words->decoder->target)->has_true16 && number >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR &&
         instruction_operand_is_half(info, index) && layout_is_short(layout_of(instruction))) {
         number -= HIGH_HALF_OF_SHORT_VGPR;
         operand->flags |= OPERAND_HIGH;

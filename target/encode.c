@@ -109,7 +109,7 @@ static uint64_t encode_image(const Target *target, const Instruction *instructio
 {
     const Operand *others = instruction->operands + instruction_info(instruction)->operand_count;
     if (instruction->encoding != ENCODING_NSA)
-        return bit_if(target->generation == GENERATION_GFX9 && image_is_array(instruction), MIMG_ARRAY_BIT);
+        return field_put(layout_get(target, FORMAT_MIMG)->is_array, image_shape(instruction)->is_array);
     encoded->has_extra = true;
     for (unsigned i = 0; i + 1 < layout_nsa_count(target, instruction); i++)
         encoded->extra |= (others[i].index & 0xff) << 8 * i;
@@ -136,10 +136,10 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
         return bit_if(info->operand_count < 4, PACKED_THIRD_HIGH_BIT) |
                bit_if(info->operand_count < 3, PACKED_HIGH_BITS) * 3;
     case FORMAT_SMEM:
-        if (target->generation != GENERATION_GFX9 || !info->operand_count)
+        if (!info->operand_count)
             return 0;
-        return bit_if(true, SMEM_HAS_OFFSET_BIT) |
-               bit_if(operands[2].index != REG_NULL, SMEM_HAS_SOFFSET_BIT);
+        return field_put(layout->has_offset, true) |
+               field_put(layout->has_soffset, operands[2].index != REG_NULL);
     case FORMAT_FLAT: return field_put(layout->slots[SLOT_BASE], layout->absent);
     case FORMAT_SCRATCH:
         return bit_if(operands[info->result_count].kind != OPERAND_NONE &&
@@ -159,7 +159,7 @@ static unsigned encode_half(const Target *target, const Instruction *instruction
 {
     unsigned index = layout_of(instruction);
     const Layout *layout = layout_get(target, index);
-    uint64_t bits = layout->pattern | (uint64_t)layout_code(target, instruction_info(instruction), index)
+    uint64_t bits = layout->pattern | (uint64_t)layout_code(target, instruction->opcode, index)
                                           << layout->code.position;
     if (instruction->offset)
         bits |= field_put(layout->offset, (uint32_t)instruction->offset);
@@ -197,12 +197,12 @@ static bool has_literal(const Instruction *instruction)
     return false;
 }
 
-unsigned target_word_count(const Instruction *instruction, const Instruction *second)
+unsigned target_word_count(const Target *target, const Instruction *instruction, const Instruction *second)
 {
     if (instruction_info(instruction)->format == FORMAT_PSEUDO)
         return 0;
-    bool has_extra = encoding_is_dpp(instruction->encoding) || instruction->encoding >= ENCODING_NSA ||
-                     has_literal(instruction) || (second && has_literal(second));
-    /* A format is equally long in every generation. */
-    return layouts[GENERATION_GFX11][layout_of(instruction)].word_count + (unsigned)has_extra;
+    bool has_extra = encoding_is_dpp(instruction->encoding) || instruction->encoding == ENCODING_NSA ||
+                     instruction->encoding == ENCODING_SDWA || has_literal(instruction) ||
+                     (second && has_literal(second));
+    return layout_get(target, layout_of(instruction))->word_count + (unsigned)has_extra;
 }

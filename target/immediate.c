@@ -2,40 +2,55 @@
 #include "target/immediate.h"
 
 #include "support/array.h"
+#include "target/counters.h"
 
-typedef struct {
-    char name[16];
-    uint8_t position, width;
-} Counter;
-
-static const Counter wait_counters[] = {{"vmcnt", 10, 6}, {"expcnt", 0, 3}, {"lgkmcnt", 4, 6}};
-static const Counter gfx9_wait_counters[] = {{"vmcnt", 10, 6}, {"expcnt", 0, 3}, {"lgkmcnt", 4, 4}};
-static const Counter dependency_counters[] = {
-    {"depctr_hold_cnt", 7, 1}, {"depctr_sa_sdst", 0, 1}, {"depctr_va_vdst", 12, 4}, {"depctr_va_sdst", 9, 3},
-    {"depctr_va_ssrc", 8, 1},  {"depctr_va_vcc", 1, 1},  {"depctr_vm_vsrc", 2, 3},
+/* The fields of s_waitcnt_depctr. They count results within the ALUs, and are none of the Counters. */
+static const CounterField dependency_fields[] = {
+    {"depctr_hold_cnt", .low = {7, 1}}, {"depctr_sa_sdst", .low = {0, 1}}, {"depctr_va_vdst", .low = {12, 4}},
+    {"depctr_va_sdst", .low = {9, 3}},  {"depctr_va_ssrc", .low = {8, 1}}, {"depctr_va_vcc", .low = {1, 1}},
+    {"depctr_vm_vsrc", .low = {2, 3}},
 };
 
 /* A counter at its highest value is not waited for, and is left out. */
-static bool print_counters(Text *out, const Counter *counters, size_t count, unsigned value)
+static bool print_counters(Text *out, const CounterField *fields, size_t count, unsigned value)
 {
-    char *start = text_reserve(out, count * (sizeof counters->name + sizeof " (63)")), *at = start;
-    for (const Counter *counter = counters; counter < counters + count; counter++) {
-        unsigned highest = (1U << counter->width) - 1, wanted = value >> counter->position & highest;
-        value &= ~(highest << counter->position);
-        if (wanted == highest)
+    char *start = text_reserve(out, count * (sizeof fields->name + sizeof " (63)"));
+    char *at = start;
+    unsigned unnamed_bits = value;
+    for (const CounterField *field = fields; field < fields + count; field++) {
+        unsigned wanted = field_get(field->low, value) | field_get(field->high, value);
+        unnamed_bits &= ~counter_field_bits(field, wanted);
+        if (wanted == counter_field_limit(field))
             continue;
-        at = stpcpy(stpcpy(at, counter->name), "(");
-        at = stpcpy(text_write_small(at, wanted), ") ");
+        at = stpcpy(at, field->name);
+        at = stpcpy(at, "(");
+        at = text_write_small(at, wanted);
+        at = stpcpy(at, ") ");
     }
-    if (value || at == start)
+    if (unnamed_bits || at == start)
         return false;
     text_commit(out, at - strlen(" "));
     return true;
 }
 
+static bool print_wait(Text *out, const Target *target, Opcode opcode, unsigned value)
+{
+    const CounterTable *counters = target_family(target)->counters;
+    for (unsigned i = 0; i < counters->wait_count; i++) {
+        const WaitInstruction *wait = &counters->waits[i];
+        if (wait->opcode == opcode)
+            return print_counters(out, wait->fields, wait->field_count, value);
+    }
+    return false;
+}
+
 static inline char *write_delay_field(char *at, const char *field, const char *value)
 {
-    return *value ? stpcpy(stpcpy(stpcpy(at, field), value), ") | ") : at;
+    if (!*value)
+        return at;
+    at = stpcpy(at, field);
+    at = stpcpy(at, value);
+    return stpcpy(at, ") | ");
 }
 
 static bool print_delay(Text *out, unsigned value)
@@ -53,7 +68,9 @@ static bool print_delay(Text *out, unsigned value)
                                       "SALU_CYCLE_2",
                                       "SALU_CYCLE_3"};
     static const char skips[][8] = {"", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"};
-    unsigned first = value & 15, skip = value >> 4 & 7, second = value >> 7;
+    unsigned first = value & 15;
+    unsigned skip = value >> 4 & 7;
+    unsigned second = value >> 7;
     if (!value || first >= COUNT_OF(causes) || skip >= COUNT_OF(skips) || second >= COUNT_OF(causes))
         return false;
     char *at = text_reserve(out, 3 * (sizeof "instskip() | " + sizeof *causes));
@@ -64,44 +81,41 @@ static bool print_delay(Text *out, unsigned value)
     return true;
 }
 
-static bool print_message(Text *out, unsigned value)
+static bool print_message(Text *out, const Target *target, unsigned value)
 {
-    const char *name = value == 1     ? "sendmsg(MSG_INTERRUPT)"
-                       : value == 3   ? "sendmsg(MSG_DEALLOC_VGPRS)"
-                       : value == 128 ? "sendmsg(MSG_RTN_GET_DOORBELL)"
-                                      : "";
-    text_put(out, name);
-    return *name;
+    const NamedRange *message = layout_find_range(target_family(target)->messages, value);
+    if (!message)
+        return false;
+    text_format(out, "sendmsg(%s)", message->name);
+    return true;
 }
 
-static bool print_hardware_register(Text *out, unsigned value)
+/* A run of bits in one of the hardware's own registers. */
+static void print_hardware_register(Text *out, unsigned value)
 {
-    enum { MODE = 1 };
-    text_format(out, (value & 63) == MODE ? "hwreg(HW_REG_MODE" : "hwreg(%u", value & 63);
-    text_format(out, ", %u, %u)", value >> 6 & 31, (value >> 11) + 1);
-    return true;
+    enum { HW_REG_MODE = 1 };
+    unsigned number = value & 63;
+    unsigned first_bit = value >> 6 & 31;
+    unsigned bit_count = (value >> 11) + 1;
+    if (number == HW_REG_MODE)
+        text_format(out, "hwreg(HW_REG_MODE, %u, %u)", first_bit, bit_count);
+    else
+        text_format(out, "hwreg(%u, %u, %u)", number, first_bit, bit_count);
 }
 
 static bool print_by_name(Text *out, const Target *target, Opcode opcode, unsigned value)
 {
-    bool is_gfx9 = target->generation == GENERATION_GFX9;
     switch (opcode) {
-    case M_s_waitcnt:
-        /* gfx9 keeps the low bits of vmcnt at the bottom. Here they are put back under the high ones. */
-        if (is_gfx9)
-            return !(value & 0x3080) &&
-                   print_counters(out, gfx9_wait_counters, COUNT_OF(gfx9_wait_counters),
-                                  (value >> 4 & 0xff) | (value & 15) << 10 | (value & 0xc000));
-        return print_counters(out, wait_counters, COUNT_OF(wait_counters), value);
+    case M_s_waitcnt: return print_wait(out, target, opcode, value);
     case M_s_waitcnt_depctr:
-        return print_counters(out, dependency_counters, COUNT_OF(dependency_counters), value);
+        return print_counters(out, dependency_fields, COUNT_OF(dependency_fields), value);
     case M_s_delay_alu: return print_delay(out, value);
     case M_s_sendmsg:
     case M_s_sendmsg_rtn_b32:
-    case M_s_sendmsg_rtn_b64: return (!is_gfx9 || value == 1) && print_message(out, value);
+    case M_s_sendmsg_rtn_b64: return print_message(out, target, value);
     case M_s_getreg_b32:
     case M_s_setreg_b32:
-    case M_s_setreg_imm32_b32: return print_hardware_register(out, value);
+    case M_s_setreg_imm32_b32: print_hardware_register(out, value); return true;
     default: return false;
     }
 }

@@ -1,11 +1,13 @@
-/* Where the parts of an instruction lie in its first 64 bits. The encoder and decoder share these tables. */
+/* A *layout* says where the parts of an instruction lie in its first 64 bits. Each family has one for each
+ * format. The encoder and the decoder both work from them. */
 #pragma once
 
 #include "target/instruction.h"
 
 typedef struct {
-    uint8_t position, width; /* a width of 0 means that there is no such field */
-    uint8_t shift;           /* low bits of the value that are left out */
+    uint8_t position;
+    uint8_t width; /* 0 if there is no such field */
+    uint8_t shift; /* low bits of the value that are left out */
 } Field;
 
 typedef struct {
@@ -15,9 +17,10 @@ typedef struct {
 
 enum { MAX_SOURCES = 4, MAX_MODIFIER_BITS = 8 };
 
-typedef struct {
-    uint32_t pattern, mask; /* what marks the format in the first word */
-    uint8_t word_count;     /* without a literal, DPP or NSA word */
+typedef struct Layout {
+    uint32_t pattern;   /* what marks the format in the first word */
+    uint32_t mask;      /* and which bits that takes */
+    uint8_t word_count; /* without a literal, DPP or NSA word */
     Field code;
     Field slots[SLOT_SOURCE + MAX_SOURCES];
     Field offset;
@@ -26,11 +29,14 @@ typedef struct {
     FlagBit modifiers[MAX_MODIFIER_BITS];
     uint8_t absent;      /* the number that stands for no base or no soffset */
     uint8_t address_bit; /* set when a scratch access has a VGPR */
+    Field has_offset;    /* SMEM: set if the offset counts */
+    Field has_soffset;   /* SMEM: set if soffset counts; needed where there is no null */
+    Field is_array;      /* MIMG: all that is said of the dimension, where `control` has no room for it */
 } Layout;
 
 /* A few rows, and the halves of a dual issue, have layouts of their own after those of the formats. */
 enum {
-    LAYOUT_TYPED_BUFFER = FORMAT_EXP + 1,
+    LAYOUT_TYPED_BUFFER = FORMAT_COUNT,
     LAYOUT_LDS_DIRECT,
     LAYOUT_INTERPOLATION,
     LAYOUT_DUAL_X,
@@ -38,11 +44,9 @@ enum {
     LAYOUT_COUNT
 };
 
-extern const Layout layouts[GENERATION_COUNT][LAYOUT_COUNT];
-
 static inline const Layout *layout_get(const Target *target, unsigned layout)
 {
-    return &layouts[target->generation][layout];
+    return &target_family(target)->layouts[layout];
 }
 
 /* Bits and numbers that no table holds. */
@@ -51,17 +55,15 @@ enum {
     NUMBER_DPP8_FETCH_INACTIVE = 234,
     NUMBER_SDWA = 249,
     NUMBER_DPP16 = 250,
+    DPP16_PATTERN_MASK = 0x1ff, /* of the instruction's `control` */
     DPP16_FETCH_INACTIVE_BIT = 18,
     DPP16_BOUND_CTRL_BIT = 19,
     SECOND_WORD = 32, /* the DPP or SDWA word of a one-word instruction counts as its upper half */
     SDWA_CONTROLS = 0x7071f,
-    SDWA_CLAMP_BIT = 13,       /* the two bits of the result's scale follow */
-    SDWA_HAS_RESULT_BIT = 15,  /* a compare's result is not vcc, and takes the place of the controls */
-    SDWA_SCALAR_BIT = 23,      /* of the first source; the second's bits are a byte higher */
-    SMEM_HAS_SOFFSET_BIT = 14, /* on gfx9 */
-    SMEM_HAS_OFFSET_BIT = 17,
-    MIMG_ARRAY_BIT = 14,   /* all that gfx9 says of the dimension */
-    PACKED_HIGH_BITS = 59, /* op_sel_hi of the first two sources, and of the third */
+    SDWA_CLAMP_BIT = 13,      /* the two bits of the result's scale follow */
+    SDWA_HAS_RESULT_BIT = 15, /* a compare's result is not vcc, and takes the place of the controls */
+    SDWA_SCALAR_BIT = 23,     /* of the first source; the second's bits are a byte higher */
+    PACKED_HIGH_BITS = 59,    /* op_sel_hi of the first two sources, and of the third */
     PACKED_THIRD_HIGH_BIT = 14,
     MIMG_NSA_BIT = 0,
     MAX_NSA_ADDRESSES = 5,
@@ -70,22 +72,7 @@ enum {
     HIGH_HALF_OF_SHORT_VGPR = 128, /* in _e32 forms, bit 7 of a 16-bit VGPR's number picks the half */
 };
 
-static inline bool encoding_is_dpp16(Encoding encoding)
-{
-    return encoding == ENCODING_DPP16 || encoding == ENCODING_E64_DPP16;
-}
-
-static inline bool encoding_is_dpp(Encoding encoding)
-{
-    return encoding >= ENCODING_DPP16 && encoding <= ENCODING_E64_DPP8;
-}
-
-static inline bool encoding_is_dual(Encoding encoding)
-{
-    return encoding == ENCODING_DUAL_X || encoding == ENCODING_DUAL_Y;
-}
-
-/* These two give an index into `layouts`. */
+/* These two give an index into a family's `layouts`. */
 static inline unsigned layout_native(const InstructionInfo *info)
 {
     return info->layout ? info->layout : info->format;
@@ -104,16 +91,26 @@ static inline unsigned layout_of(const Instruction *instruction)
     }
 }
 
+static inline bool layout_is_dual(unsigned layout)
+{
+    return layout == LAYOUT_DUAL_X || layout == LAYOUT_DUAL_Y;
+}
+
 /* A VALU form in which only the first source may be other than a VGPR, and a lane mask is vcc. */
 static inline bool layout_is_short(unsigned layout)
 {
-    return (layout >= FORMAT_VOP1 && layout <= FORMAT_VOPC) || layout >= LAYOUT_DUAL_X;
+    return format_has_short_form(layout) || layout_is_dual(layout);
 }
 
 /* The field of each of the row's operands, in turn. `sources` starts at 0 and counts them. */
 static inline Field layout_next_field(const Layout *layout, const OperandInfo *operand, unsigned *sources)
 {
-    return layout->slots[operand->slot + (operand->slot == SLOT_SOURCE ? (*sources)++ : 0)];
+    unsigned slot = operand->slot;
+    if (slot == SLOT_SOURCE) {
+        slot += *sources;
+        *sources += 1;
+    }
+    return layout->slots[slot];
 }
 
 static inline uint64_t field_put(Field field, uint64_t value)
@@ -135,15 +132,28 @@ static inline bool instruction_is_permlane16(const Instruction *instruction)
 static inline uint32_t instruction_modifiers(const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    bool returns = info->format > FORMAT_DS && info->effects & STORES && info->result_count &&
-                   instruction->operands[0].kind != OPERAND_NONE;
-    return instruction->modifiers | (returns ? MODIFIER_GLC : 0);
+    if (format_is_vmem(info->format) && info->effects & STORES && instruction_has_result(instruction))
+        return instruction->modifiers | MODIFIER_GLC;
+    return instruction->modifiers;
 }
 
-/* Cubes count as arrays. */
-static inline bool image_is_array(const Instruction *instruction)
+/* What an image's dimension means for its addresses. */
+typedef struct {
+    char name[16];
+    uint8_t coordinates;
+    uint8_t slopes; /* in one set of gradients */
+    bool is_array;  /* cubes count as arrays */
+    bool is_multisampled;
+} ImageShape;
+
+enum { IMAGE_SHAPE_SHIFT = 4, IMAGE_SHAPE_2D = 1, IMAGE_SHAPE_2D_ARRAY = 5, IMAGE_SHAPE_COUNT = 8 };
+
+const ImageShape *image_shape(const Instruction *instruction);
+
+/* A bit for each component that an image instruction loads or stores. */
+static inline unsigned image_dmask(const Instruction *instruction)
 {
-    return 0xb8 >> (instruction->control >> 4 & 7) & 1;
+    return instruction->control & 15;
 }
 
 /* How many address operands an instruction in ENCODING_NSA has, and the width of the one at that place.
@@ -159,8 +169,8 @@ static inline unsigned layout_nsa_width(const Target *target, const Instruction 
     return place + 1 < MAX_NSA_ADDRESSES ? 1 : instruction_image_address_count(target, instruction) - place;
 }
 
-/* The row's opcode in that layout. */
-unsigned layout_code(const Target *target, const InstructionInfo *info, unsigned layout);
+/* The opcode's number in that layout. */
+unsigned layout_code(const Target *target, Opcode opcode, unsigned layout);
 
 enum { MAX_OPERAND_BITS = 4 };
 
@@ -172,13 +182,15 @@ unsigned layout_operand_bits(const Target *target, const Instruction *instructio
 /* Why the processor does not have the instruction in its encoding; NULL if it does. */
 const char *layout_why_no_encoding(const Target *target, const Instruction *instruction);
 
-/* A range of DPP controls or export targets that share a name. */
-typedef struct {
-    char name[16];
-    uint16_t first, last;
-    uint16_t lacking; /* CODE_NOT_ bits */
-} NamedRange;
+/* The range of a family's list that holds the number; NULL if it means nothing. */
+const NamedRange *layout_find_range(const NamedRange *ranges, unsigned number);
 
-/* NULL for a number that means nothing. */
-const NamedRange *layout_dpp_pattern(const Target *target, unsigned control);
-const NamedRange *layout_export_target(const Target *target, unsigned control);
+static inline const NamedRange *layout_dpp_pattern(const Target *target, const Instruction *instruction)
+{
+    return layout_find_range(target_family(target)->dpp_patterns, instruction->control & DPP16_PATTERN_MASK);
+}
+
+static inline const NamedRange *layout_export_target(const Target *target, const Instruction *instruction)
+{
+    return layout_find_range(target_family(target)->export_targets, instruction->control);
+}

@@ -10,7 +10,9 @@ enum { SELECTORS = OPERAND_HIGH | OPERAND_HIGH_FROM_LOW };
 
 unsigned target_bus_limit(const Target *target, Opcode opcode)
 {
-    return target->generation == GENERATION_GFX9 || instruction_table[opcode].effects & ONE_BUS_SLOT ? 1 : 2;
+    if (instruction_table[opcode].effects & ONE_BUS_SLOT)
+        return 1;
+    return target_family(target)->bus_limit;
 }
 
 bool target_offset_fits(const Target *target, Format format, int64_t offset)
@@ -60,7 +62,7 @@ static const char *check_register(const Target *target, const Instruction *instr
         reg == REG_NULL && info->format == FORMAT_SMEM && info->operands[index].slot == SLOT_EXTRA;
     if (!means_none && !register_is_present(target, reg, operand->width))
         return "this processor does not have one of the registers";
-    if (info->format >= FORMAT_FLAT && info->operands[index].slot == SLOT_BASE &&
+    if (format_is_vmem(info->format) && info->operands[index].slot == SLOT_BASE &&
         (reg == REG_EXEC_LO || reg == REG_EXEC_HI))
         return "exec cannot be an address";
     if (reg == REG_NULL)
@@ -126,7 +128,7 @@ static const char *check_flags(const Target *target, const Instruction *instruct
         allowed |= OPERAND_HIGH;
     if (instruction->opcode == M_v_cndmask_b16 && !is_vgpr(operand))
         allowed &= ~(unsigned)OPERAND_HIGH;
-    if (instruction->opcode == M_v_dot2_f32_f16 && target->generation == GENERATION_GFX9)
+    if (instruction->opcode == M_v_dot2_f32_f16 && !target_family(target)->has_dot2_op_sel)
         allowed &= ~(unsigned)SELECTORS;
     if (!operand_is_register(operand))
         allowed &= ~(unsigned)OPERAND_SEXT;
@@ -210,10 +212,9 @@ static const char *check_dpp(const Target *target, const Instruction *instructio
         if (operand_is_literal(instruction, i))
             return "DPP leaves no room for a literal";
     }
-    bool known =
-        encoding_is_dpp16(instruction->encoding)
-            ? !(instruction->control & 0xfe00) && layout_dpp_pattern(target, instruction->control & 0x1ff)
-            : true;
+    bool known = encoding_is_dpp16(instruction->encoding)
+                     ? !(instruction->control & 0xfe00) && layout_dpp_pattern(target, instruction)
+                     : true;
     return known && instruction->control >> 24 == 0 ? NULL
                                                     : "the DPP control is not one that the hardware has";
 }
@@ -309,10 +310,7 @@ static uint32_t allowed_modifiers(const Target *target, const Instruction *instr
         allowed |= MODIFIER_FETCH_INACTIVE;
     if (encoding_is_dpp16(instruction->encoding) || instruction_is_permlane16(instruction))
         allowed |= MODIFIER_FETCH_INACTIVE | MODIFIER_BOUND_CTRL;
-    if (target->generation == GENERATION_GFX9) /* gfx942 has taken tfe's bit for its accumulators */
-        allowed &= ~(uint32_t)(MODIFIER_FETCH_INACTIVE |
-                               (target_has(target, FEATURE_CACHE_SCOPES) ? MODIFIER_TFE : MODIFIER_DLC));
-    return allowed;
+    return allowed & ~target_family(target)->lacking_modifiers;
 }
 
 static const char *check_image(const Target *target, const Instruction *instruction)
@@ -372,7 +370,7 @@ static const char *check_memory(const Target *target, const Instruction *instruc
         (operands[info->result_count].kind == OPERAND_NONE) ==
             (operands[info->operand_count - 1].kind == OPERAND_NONE))
         return "on this processor a scratch address is either a VGPR or an SGPR";
-    if (info->format == FORMAT_EXP && !layout_export_target(target, instruction->control))
+    if (info->format == FORMAT_EXP && !layout_export_target(target, instruction))
         return "the export's target is not one that the hardware has";
     return info->format == FORMAT_MIMG ? check_image(target, instruction) : NULL;
 }
@@ -402,7 +400,7 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
         why = check_dpp(target, instruction);
     if (why)
         return why;
-    if (info->format == FORMAT_SMEM || info->format >= FORMAT_DS)
+    if (info->format == FORMAT_SMEM || format_is_vector_io(info->format))
         return check_memory(target, instruction);
     return bus_users > 1 ? check_bus(target, instruction, NULL) : NULL;
 }

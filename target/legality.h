@@ -10,7 +10,7 @@ bool target_is_literal(int64_t bits, DataKind data);
 /* Whether VOP3 and VOP3P instructions can have a literal. */
 static inline bool target_has_long_literals(const Target *target)
 {
-    return target->generation != GENERATION_GFX9;
+    return target_family(target)->has_long_literals;
 }
 
 /* How many distinct SGPRs and literals a VALU instruction may read. */

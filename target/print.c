@@ -14,22 +14,9 @@ typedef struct {
     const NamePrinter *names;
 } Printer;
 
-static bool is_gfx9(const Printer *p)
-{
-    return p->target->generation == GENERATION_GFX9;
-}
-
 /* The write_ functions take a place that has ROOM, check for none, and return the end of what they wrote.
  * It holds a mnemonic with its suffix, an export's target, and six operands as long as " v[100:101],". */
 enum { ROOM = 160 };
-
-/* LLVM named its opcodes after gfx9's mnemonics, but for the three that take a carry. */
-static char *write_gfx9_name(char *at, const InstructionInfo *info)
-{
-    for (const char *letter = info->mir_name; *letter; letter++)
-        *at++ = (char)(*letter >= 'A' && *letter <= 'Z' ? *letter | 0x20 : *letter);
-    return info->result_count == 2 && info->operand_count == 5 ? stpcpy(at - strlen("_u32"), "_co_u32") : at;
-}
 
 static char *write_mnemonic(char *at, const Printer *p)
 {
@@ -40,8 +27,13 @@ static char *write_mnemonic(char *at, const Printer *p)
         memcpy(at, info->mnemonic + 1, sizeof info->mnemonic - 1);
         return at + info->mnemonic_length - 1;
     }
-    memcpy(at, info->mnemonic, sizeof info->mnemonic);
-    at = is_gfx9(p) && info->mir_name[0] ? write_gfx9_name(at, info) : at + info->mnemonic_length;
+    const char *spelling = target_opcode_encoding(p->target, p->instruction->opcode)->mnemonic;
+    if (spelling[0]) {
+        at = stpcpy(at, spelling);
+    } else {
+        memcpy(at, info->mnemonic, sizeof info->mnemonic);
+        at += info->mnemonic_length;
+    }
     switch (encoding) {
     case ENCODING_NATIVE:
         return layout_is_short(info->format) && !(info->effects & NO_E64) ? stpcpy(at, "_e32") : at;
@@ -94,7 +86,8 @@ static void print_value(const Printer *p, unsigned index)
     switch (operand->kind) {
     case OPERAND_PHYSICAL:
         register_print(p->out, (Register)operand->index, operand->width);
-        if (operand->index >= REG_VGPR0 && instruction_operand_is_half(p->info, index) && !is_gfx9(p))
+        if (operand->index >= REG_VGPR0 && instruction_operand_is_half(p->info, index) &&
+            target_family(p->target)->has_true16)
             text_bytes(p->out, operand->flags & OPERAND_HIGH ? ".h" : ".l", 2);
         break;
     case OPERAND_IMMEDIATE: print_constant(p, index); break;
@@ -275,7 +268,7 @@ static void print_dpp(Text *out, const Target *target, const Instruction *instru
 {
     uint32_t control = instruction->control;
     if (encoding_is_dpp16(instruction->encoding)) {
-        const NamedRange *pattern = layout_dpp_pattern(target, control & 0x1ff);
+        const NamedRange *pattern = layout_dpp_pattern(target, instruction);
         text_char(out, ' ');
         if (pattern->first == 0)
             print_list(out, pattern->name, control, 4, 2);
@@ -321,7 +314,7 @@ static void print_scalar_offset(const Printer *p)
 {
     int64_t offset = p->instruction->offset;
     bool alone = p->instruction->operands[2].index == REG_NULL;
-    if (alone || offset || is_gfx9(p)) {
+    if (alone || offset || layout_get(p->target, FORMAT_SMEM)->has_offset.width) {
         text_put(p->out, alone ? ", " : " offset:");
         text_put(p->out, offset < 0 ? "-" : "");
         text_hex(p->out, (uint64_t)(offset < 0 ? -offset : offset));
@@ -330,8 +323,6 @@ static void print_scalar_offset(const Printer *p)
 
 static void print_memory_modifiers(const Printer *p)
 {
-    static const char dimensions[][16] = {"1D",       "2D",       "3D",      "CUBE",
-                                          "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"};
     enum { ARRAY = 1 << 30 };
     static const struct {
         uint32_t modifier;
@@ -359,9 +350,9 @@ static void print_memory_modifiers(const Printer *p)
     } else if (p->info->format == FORMAT_MIMG) {
         text_put(p->out, " dmask:");
         text_hex(p->out, instruction->control & 15);
-        if (!is_gfx9(p))
-            text_format(p->out, " dim:SQ_RSRC_IMG_%s", dimensions[instruction->control >> 4 & 7]);
-        else if (image_is_array(instruction))
+        if (!layout_get(p->target, FORMAT_MIMG)->is_array.width)
+            text_format(p->out, " dim:SQ_RSRC_IMG_%s", image_shape(instruction)->name);
+        else if (image_shape(instruction)->is_array)
             modifiers |= ARRAY;
     } else if (p->info->effects & TWO_OFFSETS) {
         print_offset(p->out, " offset0:", instruction->offset & 0xff);
@@ -378,7 +369,7 @@ static void print_memory_modifiers(const Printer *p)
 static char *write_export_target(char *at, const Printer *p)
 {
     unsigned control = p->instruction->control;
-    const NamedRange *target = layout_export_target(p->target, control);
+    const NamedRange *target = layout_export_target(p->target, p->instruction);
     at = stpcpy(stpcpy(at, " "), target->name);
     return target->first != target->last ? text_write_small(at, control - target->first) : at;
 }
@@ -390,10 +381,10 @@ void target_print(Text *out, const Target *target, const Instruction *instructio
     Format format = p.info->format;
     char *at = write_mnemonic(text_reserve(out, ROOM), &p);
     bool has_high = print_operands(&p, format == FORMAT_EXP ? write_export_target(at, &p) : at);
-    if (format >= FORMAT_SMEM && (p.info->operand_count || instruction->modifiers)) {
+    if (!format_is_salu(format) && (p.info->operand_count || instruction->modifiers)) {
         if (!format_is_valu(format))
             print_memory_modifiers(&p);
-        else if (instruction->encoding != ENCODING_NATIVE || format >= FORMAT_VOP3)
+        else if (instruction->encoding != ENCODING_NATIVE || !format_has_short_form(format))
             print_valu_modifiers(&p, has_high);
     }
     if (second) {

@@ -2,29 +2,28 @@
 #include "target/register.h"
 
 #include "support/array.h"
-
-enum { ABSENT = UINT16_MAX };
+#include "target/family.h"
 
 /* clang-format off */
 #define APERTURE(name, reg) \
-    {"src_" name, "src_" name, "src_" name "_lo", "src_" name, reg, 1, {reg, reg}, SPECIAL_APERTURE, false}
+    {"src_" name, "src_" name, "src_" name "_lo", "src_" name, reg, 1, SPECIAL_APERTURE, false}
 
 /* The commonest come first, because lookups walk the table. */
 static const RegisterInfo registers[] = {
-    /* assembly        MIR                         first        count gfx9    gfx11 special       writable */
-    {"v",       "",     "vgpr",      "",            REG_VGPR0,   256, {256,    256}, 0,            true},
-    {"s",       "",     "sgpr",      "",            REG_SGPR0,   106, {0,      0},   0,            true},
-    {"vcc_lo",  "vcc",  "vcc_lo",    "vcc",         REG_VCC_LO,  1,   {106,    106}, SPECIAL_VCC,  true},
-    {"exec_lo", "exec", "exec_lo",   "exec",        REG_EXEC_LO, 1,   {126,    126}, SPECIAL_EXEC, true},
-    {"null",    "null", "sgpr_null", "sgpr_null64", REG_NULL,    1,   {ABSENT, 124}, SPECIAL_NULL, true},
-    {"m0",      "",     "m0",        "",            REG_M0,      1,   {124,    125}, SPECIAL_M0,   true},
-    {"vcc_hi",  "",     "vcc_hi",    "",            REG_VCC_HI,  1,   {107,    107}, SPECIAL_VCC,  true},
-    {"exec_hi", "",     "exec_hi",   "",            REG_EXEC_HI, 1,   {127,    127}, SPECIAL_EXEC, true},
-    {"ttmp",    "",     "ttmp",      "",            REG_TTMP0,   16,  {108,    108}, SPECIAL_TTMP, true},
-    {"flat_scratch_lo", "flat_scratch", "flat_scr_lo", "flat_scr", REG_FLAT_SCRATCH_LO, 1, {102, ABSENT}, SPECIAL_FLAT_SCRATCH, true},
-    {"flat_scratch_hi", "",             "flat_scr_hi", "",         REG_FLAT_SCRATCH_HI, 1, {103, ABSENT}, SPECIAL_FLAT_SCRATCH, true},
+    /* assembly        MIR                         first        count special       writable */
+    {"v",       "",     "vgpr",      "",            REG_VGPR0,   256,  0,            true},
+    {"s",       "",     "sgpr",      "",            REG_SGPR0,   106,  0,            true},
+    {"vcc_lo",  "vcc",  "vcc_lo",    "vcc",         REG_VCC_LO,  1,    SPECIAL_VCC,  true},
+    {"exec_lo", "exec", "exec_lo",   "exec",        REG_EXEC_LO, 1,    SPECIAL_EXEC, true},
+    {"null",    "null", "sgpr_null", "sgpr_null64", REG_NULL,    1,    SPECIAL_NULL, true},
+    {"m0",      "",     "m0",        "",            REG_M0,      1,    SPECIAL_M0,   true},
+    {"vcc_hi",  "",     "vcc_hi",    "",            REG_VCC_HI,  1,    SPECIAL_VCC,  true},
+    {"exec_hi", "",     "exec_hi",   "",            REG_EXEC_HI, 1,    SPECIAL_EXEC, true},
+    {"ttmp",    "",     "ttmp",      "",            REG_TTMP0,   16,   SPECIAL_TTMP, true},
+    {"flat_scratch_lo", "flat_scratch", "flat_scr_lo", "flat_scr", REG_FLAT_SCRATCH_LO, 1, SPECIAL_FLAT_SCRATCH, true},
+    {"flat_scratch_hi", "",             "flat_scr_hi", "",         REG_FLAT_SCRATCH_HI, 1, SPECIAL_FLAT_SCRATCH, true},
     /* A result field has seven bits, so no instruction can name a higher number as its result. */
-    {"src_scc", "",     "scc",       "",            REG_SCC,     1,   {253,    253}, SPECIAL_SCC,  false},
+    {"src_scc", "",     "scc",       "",            REG_SCC,     1,    SPECIAL_SCC,  false},
     APERTURE("shared_base", REG_SHARED_BASE),
     APERTURE("shared_limit", REG_SHARED_LIMIT),
     APERTURE("private_base", REG_PRIVATE_BASE),
@@ -88,23 +87,26 @@ bool register_tuple_exists(Register reg, unsigned width)
 
 bool register_is_present(const Target *target, Register reg, unsigned width)
 {
-    return reg < REG_VCC_LO ? reg + width <= target->processor->sgpr_count
-                            : register_info(reg)->numbers[target->generation] != ABSENT;
+    if (reg < REG_VCC_LO)
+        return reg + width <= target->processor->sgpr_count;
+    return reg >= REG_VGPR0 || target_family(target)->register_numbers[register_info(reg)->first] != 0;
 }
 
 unsigned register_number(const Target *target, Register reg)
 {
-    const RegisterInfo *info = register_info(reg);
-    return info->numbers[target->generation] + (unsigned)(reg - info->first);
+    if (register_is_plain(reg))
+        return reg;
+    Register first = register_info(reg)->first;
+    return target_family(target)->register_numbers[first] + (unsigned)(reg - first);
 }
 
 bool register_from_number(const Target *target, unsigned number, Register *reg)
 {
     for (size_t i = 0; i < COUNT_OF(registers); i++) {
-        unsigned place = number - registers[i].numbers[target->generation];
-        if (place < registers[i].count &&
-            register_is_present(target, (Register)(registers[i].first + place), 1)) {
-            *reg = (Register)(registers[i].first + place);
+        unsigned place = number - register_number(target, registers[i].first);
+        Register candidate = (Register)(registers[i].first + place);
+        if (place < registers[i].count && register_is_present(target, candidate, 1)) {
+            *reg = candidate;
             return true;
         }
     }

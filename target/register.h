@@ -1,5 +1,5 @@
 /* Physical registers and register classes.
- * A Register names 32 bits, the same way in every generation; a tuple is its first register and a width. */
+ * A Register names 32 bits, the same way in every family; a tuple is its first register and a width. */
 #pragma once
 
 #include "target/target.h"
@@ -33,7 +33,7 @@ static inline Bank register_bank(Register reg)
     return reg >= REG_VGPR0 ? BANK_VGPR : BANK_SGPR;
 }
 
-/* An SGPR or a VGPR. Those are nearly all, and are their own number in every generation. */
+/* An SGPR or a VGPR. Those are nearly all, and are their own number in every family. */
 static inline bool register_is_plain(unsigned reg)
 {
     return reg < REG_VCC_LO || reg >= REG_VGPR0;
@@ -57,8 +57,7 @@ typedef struct {
     char mir_name[22], mir_pair_name[18]; /* LLVM's, without the $ */
     Register first;
     uint16_t count;
-    uint16_t numbers[GENERATION_COUNT]; /* the first one's, as a source operand */
-    uint8_t special;                    /* Special; 0 for SGPRs and VGPRs */
+    uint8_t special; /* Special; 0 for SGPRs and VGPRs */
     bool writable;
 } RegisterInfo;
 

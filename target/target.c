@@ -3,26 +3,17 @@
 
 #include "support/array.h"
 #include "support/bits.h"
-
-enum {
-    RDNA3 = FEATURE_DUAL_ISSUE | FEATURE_DUAL_PARITY_HAZARD | FEATURE_WAVE32 | FEATURE_NULL_REGISTER |
-            FEATURE_SEPARATE_HALVES,
-    PADDED = FEATURE_PADDED_USER_SGPRS,
-    GCN = FEATURE_SHARED_SGPRS | FEATURE_CU_MODE | FEATURE_REPLAYS,
-    VEGA = GCN | FEATURE_SCRATCH_SET_UP | FEATURE_SEPARATE_ITEM_IDS | FEATURE_BARRIER_DRAINS,
-    CDNA3 = GCN | FEATURE_EVEN_VGPR_TUPLES | FEATURE_ACCUMULATORS | FEATURE_FORWARDING_HAZARDS |
-            FEATURE_CACHE_SCOPES | FEATURE_CACHED_REMOTE_ATOMICS,
-};
+#include "target/families/tables.h"
 
 /* clang-format off */
 static const Processor processors[] = {
-    /* name     generation        features        opcodes        ELF    SGPRs VGPRs file  waves */
-    {"gfx1100", GENERATION_GFX11, RDNA3 | PADDED, CODE_NOT_RDNA, 0x41,  106,  256,  1536, 16},
-    {"gfx1101", GENERATION_GFX11, RDNA3,          CODE_NOT_RDNA, 0x46,  106,  256,  1536, 16},
-    {"gfx1102", GENERATION_GFX11, RDNA3 | PADDED, CODE_NOT_RDNA, 0x47,  106,  256,  1024, 16},
-    {"gfx1103", GENERATION_GFX11, RDNA3,          CODE_NOT_RDNA, 0x44,  106,  256,  1024, 16},
-    {"gfx900",  GENERATION_GFX9,  VEGA,           CODE_NOT_VEGA, 0x12c, 102,  256,  512,  10},
-    {"gfx942",  GENERATION_GFX9,  CDNA3,          CODE_NOT_CDNA, 0x54c, 102,  256,  1024, 8},
+    /* name     family          features of its own        ELF    SGPRs VGPRs file  waves */
+    {"gfx1100", &family_gfx11,  FEATURE_PADDED_USER_SGPRS, 0x41,  106,  256,  1536, 16},
+    {"gfx1101", &family_gfx11,  0,                         0x46,  106,  256,  1536, 16},
+    {"gfx1102", &family_gfx11,  FEATURE_PADDED_USER_SGPRS, 0x47,  106,  256,  1024, 16},
+    {"gfx1103", &family_gfx11,  0,                         0x44,  106,  256,  1024, 16},
+    {"gfx900",  &family_gfx900, 0,                         0x12c, 102,  256,  512,  10},
+    {"gfx942",  &family_gfx942, 0,                         0x54c, 102,  256,  1024, 8},
 };
 /* clang-format on */
 
@@ -37,8 +28,8 @@ enum { SETTING_ABSENT, SETTING_ANY, SETTING_OFF, SETTING_ON };
 static Target target_for(const Processor *processor)
 {
     Target target = {.processor = processor,
-                     .generation = processor->generation,
-                     .features = processor->features,
+                     .generation = processor->family->generation,
+                     .features = processor->family->features | processor->features,
                      .elf_flags = processor->elf_flags,
                      .system = SYSTEM_HSA,
                      .code_object_version = 6};

@@ -4,7 +4,9 @@
 #include "support/context.h"
 #include "support/linkage.h"
 
-typedef enum { GENERATION_GFX9, GENERATION_GFX11, GENERATION_COUNT } Generation;
+/* Only the runtime may ask for this, since it keeps its own knowledge of the hardware. The compiler asks for
+ * a Feature, or for a field of the processor's family (family.h). */
+typedef enum { GENERATION_GFX9 = 1, GENERATION_GFX11 } Generation;
 
 /* Passes ask for a feature, never for a processor's name. */
 typedef enum {
@@ -28,20 +30,20 @@ typedef enum {
     FEATURE_DUAL_PARITY_HAZARD = 1 << 15,
     /* Below system scope its own cache does an atomic on another device's memory, so any operation works. */
     FEATURE_CACHED_REMOTE_ATOMICS = 1 << 16,
+    FEATURE_DLC = 1 << 17,               /* accesses have a dlc bit, for the cache behind the first level */
+    FEATURE_EXPORT_VALID_MASK = 1 << 18, /* an export must say if exec tells which pixels live */
+    FEATURE_IGNORED_TRAPS = 1 << 19,     /* s_trap can act as a no-op */
 } Feature;
-
-/* An opcode in the instruction table is a number, and a bit for each family that lacks the instruction. */
-enum { CODE_NUMBER = 0x3ff, CODE_NOT_RDNA = 1 << 13, CODE_NOT_VEGA = 1 << 14, CODE_NOT_CDNA = 1 << 15 };
 
 typedef struct {
     const char *name;
-    Generation generation;
-    uint32_t features;
-    uint16_t lacks; /* its family's CODE_NOT_ bit */
+    const struct Family *family;
+    uint32_t features; /* beyond its family's */
     uint16_t elf_flags;
-    uint16_t sgpr_count, vgpr_count; /* that an instruction can name */
-    uint16_t vgpr_file;              /* that the waves of one SIMD share, in wave32 */
-    uint16_t max_waves;              /* on one SIMD */
+    uint16_t sgpr_count; /* that an instruction can name */
+    uint16_t vgpr_count;
+    uint16_t vgpr_file; /* the VGPRs that the waves of one SIMD share, in wave32 */
+    uint16_t max_waves; /* on one SIMD */
 } Processor;
 
 typedef struct {

@@ -48,7 +48,7 @@ static Operand any_operand(Maker *m, const Instruction *machine, unsigned index)
         return operand_immediate(constants[draw(&m->seed, COUNT_OF(constants))]);
     Operand operand =
         any_register(m, accepts & ACCEPTS_VGPR && draw(&m->seed, 6) ? BANK_VGPR : BANK_SGPR, width);
-    if (instruction_operand_is_half(info, index) && m->function->target->generation == GENERATION_GFX11 &&
+    if (instruction_operand_is_half(info, index) && target_family(m->function->target)->has_true16 &&
         draw(&m->seed, 4) == 0)
         operand.flags |= OPERAND_HIGH;
     return operand_with(operand, accepts & ACCEPTS_MODIFIERS && draw(&m->seed, 12) == 0 ? OPERAND_NEG : 0);

@@ -77,7 +77,7 @@ static uint32_t sample_control(const Instruction *instruction)
         return (format == FORMAT_VOPC ? 0 : below(24)) | below(7) << 8 |
                (format == FORMAT_VOP1 ? 0 : below(7) << 16);
     if (format == FORMAT_MIMG &&
-        target.generation == GENERATION_GFX9) /* the dimensions that decoding guesses */
+        layout_get(&target, format)->is_array.width) /* the dimensions that decoding guesses */
         return below(16) | (below(2) ? 0x10 : 0x50);
     return format == FORMAT_MIMG ? below(128) : format == FORMAT_EXP ? below(64) : 0;
 }
@@ -188,7 +188,7 @@ static void check_round_trip(const Decoded *sample)
     uint32_t words[MAX_INSTRUCTION_WORDS];
     Decoded decoded;
     unsigned count = target_encode(&target, &sample->halves[0], second_of(sample), words);
-    assert_int_equal(count, target_word_count(&sample->halves[0], second_of(sample)));
+    assert_int_equal(count, target_word_count(&target, &sample->halves[0], second_of(sample)));
     assert_false(target_decode(decoder, words, count - 1, &decoded));
     if (!target_decode(decoder, words, count, &decoded))
         fail_msg("%s does not decode", text_of(sample));

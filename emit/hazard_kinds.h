@@ -1,0 +1,32 @@
+/* Describes instructions and their registers in the words of the hazard tables (target/hazards.h). */
+#pragma once
+
+#include "target/hazards.h"
+
+/* Only those of its Kinds that are `wanted` are sure to be found. */
+unsigned hazard_kinds(const Instruction *machine, unsigned wanted);
+
+static inline bool hazard_writes_exec(const Instruction *machine)
+{
+    const InstructionInfo *info = instruction_info(machine);
+    for (unsigned i = 0; i < info->result_count; i++)
+        if ((machine->operands[i].index | 1) == REG_EXEC_HI)
+            return true;
+    return info->effects & WRITES_EXEC;
+}
+
+/* A quick test: false only if the instruction is none of `kinds`. */
+static inline bool hazard_may_be(const Instruction *machine, unsigned kinds)
+{
+    return kinds & ~(unsigned)(IS_TRANS | IS_MATRIX | IS_VALU_EXEC_WRITE) ||
+           instruction_has(machine, TRANSCENDENTAL | MATRIX) || hazard_writes_exec(machine);
+}
+
+typedef struct {
+    uint16_t reg, width;
+} RoleUse;
+
+enum { MAX_ROLE_USES = 16 };
+
+/* The registers that have one of `roles`, named or not. Returns how many runs of them there are. */
+unsigned hazard_registers(const Target *target, const Instruction *machine, unsigned roles, RoleUse *uses);

@@ -1,0 +1,31 @@
+/* What a family needs so that waves see each other's stores in the order that atomics and fences promise.
+ * emit/memory_model.c applies it. */
+#pragma once
+
+#include "target/counters.h"
+
+/* What it takes to be coherent with the other waves of one scope. */
+typedef struct {
+    /* The Modifiers of an atomic load, store and read-modify-write. Cache operations take a store's. */
+    uint8_t load_bits;
+    uint8_t store_bits;
+    uint8_t update_bits;
+    uint8_t counters;        /* whose accesses others in the scope might not see in order */
+    Opcode write_back;       /* before a release; M_none if no cache holds stores back */
+    Opcode invalidations[2]; /* after an acquire */
+} Coherence;
+
+/* The Modifiers of accesses that are not atomic. */
+typedef struct {
+    uint8_t load;
+    uint8_t store;
+} CacheBits;
+
+typedef struct MemoryModel {
+    Coherence compute_unit; /* a work-group with FEATURE_CU_MODE */
+    Coherence workgroup;    /* and without */
+    Coherence agent;
+    Coherence system;
+    CacheBits volatile_bits;
+    CacheBits nontemporal_bits;
+} MemoryModel;
