@@ -109,7 +109,9 @@ static uint64_t parse_list(Parser *p, const IrAnnotation *row)
             depth--;
         else if (lexer->token.kind == TOKEN_NUMBER)
             bits |= (uint64_t)parse_number(p, p->module->i64);
-        else if (!lexer_accept(lexer, ',') && !lexer_accept(lexer, ':') && !lexer_accept(lexer, TOKEN_STRING))
+        else if (lexer->token.kind == TOKEN_STRING && strcmp(row->name, "allockind") == 0)
+            lexer_next(lexer);
+        else if (!lexer_accept(lexer, ',') && !lexer_accept(lexer, ':'))
             bits |= parse_list_word(p, row);
     }
     return bits;

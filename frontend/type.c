@@ -233,11 +233,38 @@ static const IrType *parse_compound_type(Parser *p)
     lexer_fail_expected(lexer, "a type");
 }
 
+static bool at_opening_bracket(const Lexer *lexer)
+{
+    int kind = lexer->token.kind;
+    return kind == '<' || kind == '{' || kind == '[' || kind == '(';
+}
+
+/* Passes a pair of brackets in a type that is not built. Every word in them must still be one of a type. */
+static void skip_type_brackets(Lexer *lexer)
+{
+    static const Word joining_words[] = {"x", "vscale", "addrspace", "..."};
+    if (!at_opening_bracket(lexer))
+        lexer_fail_expected(lexer, "an opening bracket");
+    size_t depth = 0;
+    do {
+        int kind = lexer->token.kind;
+        bool is_stray =
+            kind == TOKEN_WORD && LEXER_FIND(lexer, joining_words) < 0 && LEXER_FIND(lexer, other_types) < 0;
+        if (is_stray || kind == TOKEN_END)
+            lexer_fail_expected(lexer, "a type or a closing bracket");
+        if (at_opening_bracket(lexer))
+            depth++;
+        else if (kind == '>' || kind == '}' || kind == ']' || kind == ')')
+            depth--;
+        lexer_next(lexer);
+    } while (depth);
+}
+
 /* A function type stands before a callee or a pointer suffix, and nowhere else. */
 static void skip_parameter_types(Parser *p)
 {
     Location location = p->lexer.token.location;
-    lexer_skip_brackets(&p->lexer);
+    skip_type_brackets(&p->lexer);
     if (!p->at_callee_type && !at_pointer_suffix(p))
         diag_fail(p->c, DIAG_UNSUPPORTED, location, "a function type outside a call");
 }
@@ -298,18 +325,15 @@ const IrType *parse_type(Parser *p)
 void parser_skip_type(Parser *p)
 {
     Lexer *lexer = &p->lexer;
-    if (lexer_accept(lexer, '<')) {
-        lexer_skip_item(lexer);
-        lexer_expect(lexer, '>');
-    } else if (lexer->token.kind == '{' || lexer->token.kind == '[') {
-        lexer_skip_brackets(lexer);
+    if (at_opening_bracket(lexer)) {
+        skip_type_brackets(lexer);
     } else if (!lexer_accept(lexer, TOKEN_TYPE) && !lexer_accept(lexer, TOKEN_LOCAL) &&
                LEXER_ACCEPT_AMONG(lexer, other_types) < 0) {
         lexer_fail_expected(lexer, "a type");
     }
     for (;;) {
         if (lexer_accept_word(lexer, "addrspace") || lexer->token.kind == '(')
-            lexer_skip_brackets(lexer);
+            skip_type_brackets(lexer);
         else if (!lexer_accept(lexer, '*'))
             return;
     }
