@@ -164,11 +164,7 @@ void parse_keyword_value(Parser *p, const IrAnnotation *row, KeywordValue *value
 /* Takes what comes before the next comma, without the spaces around it. */
 static String take_item(String *list)
 {
-    size_t length = 0;
-    while (length < list->length && list->bytes[length] != ',')
-        length++;
-    String item = {list->bytes, length};
-    *list = string_after(*list, MIN(length + 1, list->length));
+    String item = string_take_field(list, ',');
     while (item.length && item.bytes[0] == ' ')
         item = string_after(item, 1);
     while (item.length && item.bytes[item.length - 1] == ' ')

@@ -9,8 +9,6 @@
 /* Keeps a rare path from slowing the common one that calls it. */
 #define APART __attribute__((noinline)) static
 
-enum { GUESS_BITS = 10 };
-
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -468,7 +466,7 @@ void lexer_start(Lexer *lexer, Context *c, String source)
     refuse_other_formats(c, source);
     const char *start = source.length ? source.bytes : "";
     *lexer = (Lexer){.c = c, .start = start, .end = start + source.length};
-    lexer->guesses = ARENA_ARRAY(&c->module, uint8_t, 1 << GUESS_BITS);
+    lexer->guesses = ARENA_ARRAY(&c->module, uint8_t, 1 << LEXER_GUESS_BITS);
     lexer_seek(lexer, string_starts_with(source, STRING("\xef\xbb\xbf")) ? 4 : 1);
 }
 
@@ -493,45 +491,6 @@ void lexer_fail_expected(const Lexer *lexer, const char *what)
 void lexer_fail_punctuation(const Lexer *lexer, char punctuation)
 {
     lexer_fail_expected(lexer, (char[]){'\'', punctuation, '\'', 0});
-}
-
-static inline bool is_spelled(const char *word, String text, uint64_t head)
-{
-    return lexer_head((String){word, sizeof head}) == head &&
-           (text.length < sizeof head ||
-            (text.length < sizeof(Word) && !word[text.length] && memcmp(word, text.bytes, text.length) == 0));
-}
-
-bool word_is(const Word word, const Token *token)
-{
-    return (token->kind == TOKEN_WORD || token->kind == TOKEN_LABEL) &&
-           is_spelled(word, token->text, token->head);
-}
-
-APART int search_words(String text, uint64_t head, const Word *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (is_spelled(words[i], text, head))
-            return (int)i;
-    return -1;
-}
-
-int word_find(String text, const Word *words, size_t count)
-{
-    return text.length && text.bytes[text.length - 1] ? search_words(text, lexer_head(text), words, count)
-                                                      : -1;
-}
-
-int lexer_find(const Lexer *lexer, const Word *words, size_t count)
-{
-    const Token *token = &lexer->token;
-    uint8_t *guess = &lexer->guesses[lexer_hash(token->head, GUESS_BITS)];
-    if (*guess < count && is_spelled(words[*guess], token->text, token->head))
-        return *guess;
-    int index = search_words(token->text, token->head, words, count);
-    if (index >= 0)
-        *guess = (uint8_t)index;
-    return index;
 }
 
 bool lexer_decimal(String text, uint64_t *value)

@@ -29,6 +29,8 @@ typedef struct {
     bool quoted;  /* %"1" is a name, but %1 is a number */
 } Token;
 
+enum { LEXER_GUESS_BITS = 10 };
+
 typedef struct {
     Context *c;
     const char *start, *at, *end;
@@ -75,6 +77,7 @@ _Noreturn void lexer_fail_expected(const Lexer *lexer, const char *what);
 /* The place of the text in the table, or -1. */
 int word_find(String text, const Word *words, size_t count);
 #define WORD_FIND(text, words) word_find(text, words, COUNT_OF(words))
+/* Whether the token is that word, or a label that is spelled so. */
 bool word_is(const Word word, const Token *token);
 /* The place of the current token, which must be a word. */
 int lexer_find(const Lexer *lexer, const Word *words, size_t count);

@@ -2,20 +2,10 @@
  * another target or layout is refused. */
 #include "frontend/parser.h"
 
-static String take_until(String *text, char separator)
-{
-    size_t length = 0;
-    while (length < text->length && text->bytes[length] != separator)
-        length++;
-    String part = {text->bytes, length};
-    *text = string_after(*text, MIN(length + 1, text->length));
-    return part;
-}
-
 static uint64_t take_number(String *text)
 {
     uint64_t number = 0;
-    lexer_decimal(take_until(text, ':'), &number);
+    lexer_decimal(string_take_field(text, ':'), &number);
     return number;
 }
 
@@ -45,7 +35,7 @@ static bool agrees_with_amdgcn(Parser *p, String entry)
 static void check_data_layout(Parser *p, const Token *layout)
 {
     for (String rest = layout->text; rest.length;) {
-        String entry = take_until(&rest, '-');
+        String entry = string_take_field(&rest, '-');
         if (entry.length && !agrees_with_amdgcn(p, entry))
             diag_fail(p->c, DIAG_UNSUPPORTED, layout->location,
                       "the entry '%.*s' of this data layout, which is not amdgcn's", STRING_ARGUMENTS(entry));

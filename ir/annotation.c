@@ -38,10 +38,10 @@ const IrAnnotation *ir_find_annotation(IrPlace place, String name)
 
 const char *ir_annotation_name(IrField field, uint32_t argument)
 {
-    const IrAnnotation *row = rows;
-    while (row->field != field || row->argument != argument)
-        row++;
-    return row->name;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].field == field && rows[i].argument == argument)
+            return rows[i].name;
+    return "<no row>";
 }
 
 const char *ir_syntax_description(IrSyntax syntax)

@@ -144,7 +144,8 @@ typedef struct {
 
 /* NULL if that place has no row of that name. */
 const IrAnnotation *ir_find_annotation(IrPlace place, String name);
-/* The name of the first row that sets the field to that argument. There must be one. */
+/* The name of the first row that sets the field to that argument. Without one, a text that no parser takes.
+ */
 const char *ir_annotation_name(IrField field, uint32_t argument);
 /* The values that a string of that syntax may have, in words. */
 const char *ir_syntax_description(IrSyntax syntax);

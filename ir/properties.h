@@ -33,10 +33,9 @@ typedef enum {
     IR_NO_DEFAULT_QUEUE = 1 << 13,
     IR_NO_COMPLETION_ACTION = 1 << 14,
     IR_NO_LDS_KERNEL_ID = 1 << 15,
-    IR_NO_FLAT_SCRATCH_INIT = 1 << 16,
-    IR_NO_CLUSTER_ID_X = 1 << 17,
-    IR_NO_CLUSTER_ID_Y = 1 << 18,
-    IR_NO_CLUSTER_ID_Z = 1 << 19,
+    IR_NO_CLUSTER_ID_X = 1 << 16,
+    IR_NO_CLUSTER_ID_Y = 1 << 17,
+    IR_NO_CLUSTER_ID_Z = 1 << 18,
 } IrDeclinedInput;
 
 /* "device-init" and "device-fini": kernels that the runtime starts when it loads and unloads the code. */
