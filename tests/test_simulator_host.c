@@ -290,6 +290,8 @@ static void a_graphics_driver_does_less_than_hsa(void **state)
     static const char *const functions[][3] = {
         {"listed", "v_mov_b32 v3, 0; buffer_wbinvl1", NULL},
         {"greedy", "v_mov_b32 v4, 0", "uses v4"},
+        {"traps", "s_trap 2", "only HSA installs a trap handler"},
+        {"acquires", "buffer_wbinvl1_vol", "drops only volatile lines"},
         {"unlisted", "", "does not list the function unlisted"},
     };
     Bench *bench = bench_in_wave64(*state, "gfx900");
