@@ -160,7 +160,7 @@ static void run_check(Context *c, const Setup *setup, const Candidate *candidate
         return;
 
     enter_stage(result, "the runtime");
-    const IrModule *module = frontend_parse(c, candidate->source);
+    const IrModule *module = frontend_parse_with_promises(c, candidate->source);
     ir_verify(c, module);
     Target target = subject_target(c, module, or_empty(setup->cpu), or_empty(setup->attributes));
     Check check = {c, candidate, subject_new(c, module, &target, text_view(&object))};

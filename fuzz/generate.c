@@ -49,6 +49,9 @@ static void settle_mix(Generator *g)
     bring_in(g, WITH_PRIVATE, has(g, WITH_FAR_DATA));
     bring_in(g, WITH_IMAGES, has(g, WITH_DERIVATIVES));
 
+    bool lacks_stack = convention_is_shader(g->convention) && target_has(g->target, FEATURE_SCRATCH_SET_UP);
+    leave_out(g, WITH_CALLS, lacks_stack);
+    leave_out(g, WITH_PRIVATE, lacks_stack);
     leave_out(g, WITH_LDS, !is_kernel);
     /* The dispatch packet is HSA's, and version 4 has other hidden arguments. */
     leave_out(g, WITH_LAUNCH, g->system != SYSTEM_HSA || g->module->code_object_version == 4);

@@ -30,6 +30,14 @@ static void generated_programs_run_on_the_other_targets(void **state)
     agree((Setup){.cpu = "gfx942"}, 3000, 150);
 }
 
+static bool finds_something(const Setup *setup, uint64_t count)
+{
+    Result result = {RESULT_AGREED};
+    for (uint64_t seed = 0; seed < count && !result_is_finding(&result); seed++)
+        check_genome(setup, (Genome){seed}, &result);
+    return result_is_finding(&result);
+}
+
 static void every_planted_bug_is_found(void **state)
 {
     (void)state;
@@ -38,13 +46,21 @@ static void every_planted_bug_is_found(void **state)
 #include "support/plants.def"
 #undef PLANT
     };
-    for (size_t i = 0; i < COUNT_OF(plants); i++) {
-        Result result = {RESULT_AGREED};
-        for (uint64_t seed = 0; seed < 20000 && !result_is_finding(&result); seed++)
-            check_genome(&(Setup){.plant = plants[i]}, (Genome){seed}, &result);
-        if (!result_is_finding(&result))
+    for (size_t i = 0; i < COUNT_OF(plants); i++)
+        if (!finds_something(&(Setup){.plant = plants[i]}, 20000))
             fail_msg("%s goes unnoticed", plants[i]);
-    }
+}
+
+/* Each needs a rare path, or a rare choice of registers, which the generator must keep common. */
+static void rare_bugs_are_found_quickly(void **state)
+{
+    (void)state;
+    static const Setup setups[] = {{.plant = "far-branch-clobber"},
+                                   {.plant = "far-branch-clobber", .cpu = "gfx900"},
+                                   {.plant = "dual-issue-parity"}};
+    for (size_t i = 0; i < COUNT_OF(setups); i++)
+        if (!finds_something(&setups[i], 200))
+            fail_msg("%s goes unnoticed in 200 programs", setups[i].plant);
 }
 
 int main(void)
@@ -53,6 +69,7 @@ int main(void)
         cmocka_unit_test(generated_programs_run_as_their_ir_does),
         cmocka_unit_test(generated_programs_run_on_the_other_targets),
         cmocka_unit_test(every_planted_bug_is_found),
+        cmocka_unit_test(rare_bugs_are_found_quickly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,11 +6,14 @@
 
 static OperatingSystem any_system(Generator *g)
 {
+    if (!has(g, WITH_SYSTEMS))
+        return is_graphics(g) ? SYSTEM_PAL : SYSTEM_HSA;
     if (is_graphics(g))
-        return has(g, WITH_SYSTEMS) ? ONE_OF(g, OperatingSystem, SYSTEM_MESA, SYSTEM_NONE) : SYSTEM_PAL;
-    if (has(g, WITH_SYSTEMS) && g->convention != CONVENTION_KERNEL)
-        return ONE_OF(g, OperatingSystem, SYSTEM_PAL, SYSTEM_MESA, SYSTEM_NONE);
-    return SYSTEM_HSA;
+        return ONE_OF(g, OperatingSystem, SYSTEM_MESA, SYSTEM_NONE);
+    /* Under the others, an object does not say how to launch a kernel. */
+    if (g->convention == CONVENTION_KERNEL)
+        return SYSTEM_MESA;
+    return ONE_OF(g, OperatingSystem, SYSTEM_PAL, SYSTEM_MESA, SYSTEM_NONE);
 }
 
 static DenormalMode any_denormal_mode(Generator *g)
