@@ -132,6 +132,8 @@ static const Case kernel_cases[] = {
     {"ds_store_b32 v0, v0; v_xor_b32 v1, 128, v0; s_barrier;", "ds_load_b32 v2, v0", "ds_load_b32 v2, v1", "", "before the barrier"},
     {WMMA "v[0:7], v[8:15], v[8:15], v[0:7];", "v_nop", "s_nop 0", WMMA "v[16:23], v[0:7], v[8:15], v[16:23]", "hazard: a factor is the result of"},
     {"", "s_nop 0", "", "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", "needs s_nop"},
+    {"s_nop 0; s_sendmsg sendmsg(MSG_DEALLOC_VGPRS);", "", MOVE, "", "uses a VGPR after"},
+    {"", "", "s_sendmsg sendmsg(MSG_STALL_WAVE_GEN)", "", "knows no message but"},
     {"scratch_store_b32 off, v0, off;", "s_waitcnt_vscnt null, 0", "", "s_nop 0; s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", "frees scratch"},
 };
 // clang-format on

@@ -42,6 +42,16 @@ static void trap(Wave *wave, const Step *step)
         wave_stop(wave, SIMULATION_TRAP, "the program traps");
 }
 
+/* Any other message has an effect outside the wave. */
+static void send_message(Wave *wave, const Step *step)
+{
+    if (wave->family != FAMILY_GFX11 || operand_value(wave, step, 0) != MESSAGE_DEALLOCATE_VGPRS)
+        wave_stop(wave, wave->group->simulation->is_pedantic ? SIMULATION_FAULT : SIMULATION_UNSUPPORTED,
+                  "the simulator knows no message but MSG_DEALLOC_VGPRS");
+    wave->has_freed_vgprs = true;
+    wave->vgpr_ready = 0;
+}
+
 static void run_into_padding(Wave *wave, const Step *step)
 {
     (void)step;
@@ -182,8 +192,8 @@ void control_prepare(Step *step)
     case M_s_decperflevel:
     case M_s_ttracedata:
     case M_s_ttracedata_imm:
-    case M_s_wait_event:
-    case M_s_sendmsg: step->execute = step_do_nothing; break;
+    case M_s_wait_event: step->execute = step_do_nothing; break;
+    case M_s_sendmsg: step->execute = send_message; break;
     default: break;
     }
 }

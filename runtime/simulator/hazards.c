@@ -1,7 +1,7 @@
 /* Sequences that gfx11 does not interlock. Each is checked along the path that the wave really takes. */
 #include "runtime/simulator/wave.h"
 
-enum { TRANSCENDENTAL_SHADOW = 5, MESSAGE_DEALLOCATE_VGPRS = 3 };
+enum { TRANSCENDENTAL_SHADOW = 5 };
 
 static bool operands_overlap(const Operand *a, const Operand *b)
 {

@@ -30,6 +30,8 @@ void wave_vgpr_junk(const Wave *wave, unsigned number, uint32_t *lanes)
 
 void wave_reach_vgprs(Wave *wave, unsigned end)
 {
+    if (wave->has_freed_vgprs && wave->state == WAVE_RUNNING)
+        wave_fault(wave, "uses a VGPR after MSG_DEALLOC_VGPRS");
     if (end > wave->vgpr_limit)
         wave_fault(wave, "uses v%u, but the object asks for only %u VGPRs", end - 1, wave->vgpr_limit);
     for (; wave->vgpr_ready < end; wave->vgpr_ready++)
@@ -75,7 +77,10 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
     fill_with_junk(wave->sgprs, sizeof wave->sgprs, junk_seed);
     wave->scc = wave->sgprs[REG_NULL] & 1;
     wave->sgprs[REG_NULL] = wave->sgprs[REG_EXEC_HI] = 0;
+    if (junk_seed % 4 == 0) /* or a branch on a vcc that nothing wrote would always go the same way */
+        wave_set_pair(wave, REG_VCC_LO, 0);
     wave->vgpr_ready = 0;
+    wave->has_freed_vgprs = false;
     fill_with_junk(wave->scratch, (size_t)wave->scratch_ready * wave->size, ~junk_seed);
     for (unsigned i = 0; i < COUNTER_COUNT; i++)
         waits_wait(wave, i, 0);

@@ -154,6 +154,7 @@ enum {
     QUEUE_LENGTH = 128,
     REMEMBERED_STORES = 256
 };
+enum { MESSAGE_DEALLOCATE_VGPRS = 3 };
 enum { LARGEST_SCRATCH = 1 << 18 }; /* in bytes a lane */
 
 /* gfx900's code finds scratch through a swizzled buffer descriptor, or through flat_scratch. Each holds this
@@ -269,6 +270,7 @@ struct Wave {
     uint32_t mode;
     uint32_t *vgprs;                 /* register by register */
     unsigned vgpr_ready, vgpr_limit; /* those below vgpr_ready have been given their junk */
+    bool has_freed_vgprs;
     unsigned sgpr_limit, accumulator_limit;
     uint32_t *accumulators; /* gfx942's a0 and up; made when first used */
     uint64_t junk_seed;
