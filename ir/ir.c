@@ -1,11 +1,20 @@
 /* Making and editing values and blocks. */
 #include "ir/ir.h"
 
+/* The last argument of a buffer or image load is its cache policy, whose top bit stands for volatile. */
+static bool intrinsic_has_effects(const IrValue *call)
+{
+    unsigned properties = ir_intrinsic_properties(call->intrinsic);
+    if (properties & IR_INTRINSIC_READS)
+        return call->operands[call->operand_count - 1]->bits >> 31;
+    return properties & IR_INTRINSIC_EFFECTS;
+}
+
 bool ir_has_effects(const IrValue *value)
 {
     switch (value->op) {
     case IR_LOAD: return (value->flags & IR_VOLATILE) || value->memory.ordering > ORDER_UNORDERED;
-    case IR_INTRINSIC: return ir_intrinsic_properties(value->intrinsic) & IR_INTRINSIC_EFFECTS;
+    case IR_INTRINSIC: return intrinsic_has_effects(value);
     case IR_STORE:
     case IR_ATOMICRMW:
     case IR_CMPXCHG:
