@@ -23,7 +23,7 @@ static void print_name(Text *out, const Instruction *instruction, const Operand 
     const Labels *labels = state;
     const MirFunction *function = labels->function;
     if (operand->kind == OPERAND_SYMBOL) {
-        directive_reference(out, function->module->symbols.items[operand->index].name, operand->part,
+        directive_reference(out, &function->module->symbols, operand->index, operand->part,
                             instruction->offset);
     } else if (instruction_has(instruction, BRANCHES)) {
         print_label(out, ".LBB", function, operand->index);

@@ -99,6 +99,28 @@ unsigned descriptor_sgpr_total(const Target *target, const Resources *resources)
                                                                              : 0);
 }
 
+/* The most that a wave of the entry point can be given. A work-group of one wave a SIMD may have the
+ * accumulators' half of the register file too. */
+static unsigned most_vgprs(const Target *target, const Symbol *entry)
+{
+    enum { SIMDS = 4 };
+    unsigned group_size = entry->kernel ? MAX(entry->kernel->max_group_size, 1) : 1;
+    unsigned most = target_vgprs_for_group(target, group_size);
+    bool has_whole_file = target_has(target, FEATURE_ACCUMULATORS) && group_size <= SIMDS * target->wave_size;
+    return has_whole_file ? 2 * most : most;
+}
+
+unsigned descriptor_vgpr_total(const Target *target, const Symbol *symbol)
+{
+    unsigned padded = 1;
+    unsigned most =
+        symbol->max_waves && convention_is_entry(symbol->convention) ? most_vgprs(target, symbol) : 0;
+    for (unsigned count = 1; count <= most && target_occupancy(target, count) >= symbol->max_waves; count++)
+        if (target_occupancy(target, count) < target_occupancy(target, padded))
+            padded = count;
+    return MAX(symbol->resources.vgpr_count, padded);
+}
+
 Resources descriptor_registers(const Target *target, uint32_t rsrc1)
 {
     uint8_t descriptor[DESCRIPTOR_SIZE] = {0};
@@ -177,7 +199,7 @@ void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descri
         [DESCRIPTOR_LDS_SIZE] = symbol->lds_size,
         [DESCRIPTOR_SCRATCH_SIZE] = resources->stack_size,
         [DESCRIPTOR_ACCUMULATOR_START] = blocks_for(resources->vgpr_count, ACCUMULATOR_BLOCK),
-        [DESCRIPTOR_VGPR_BLOCKS] = blocks_for(resources->vgpr_count, vgpr_block(target)),
+        [DESCRIPTOR_VGPR_BLOCKS] = blocks_for(descriptor_vgpr_total(target, symbol), vgpr_block(target)),
         [DESCRIPTOR_SGPR_BLOCKS] = blocks_for(descriptor_sgpr_total(target, resources), SGPR_BLOCK),
         [DESCRIPTOR_FLOAT_DENORMALS] = denormal_field(symbol->float_mode.f32),
         [DESCRIPTOR_OTHER_DENORMALS] = denormal_field(symbol->float_mode.other),

@@ -27,6 +27,9 @@ Resources descriptor_registers(const Target *target, uint32_t rsrc1);
 /* The numbered SGPRs, and those that the hardware keeps above them. */
 unsigned descriptor_sgpr_total(const Target *target, const Resources *resources);
 
+/* The VGPRs that it uses, or as many more as keep a SIMD from running more than `max_waves` of its waves. */
+unsigned descriptor_vgpr_total(const Target *target, const Symbol *symbol);
+
 /* For a kernel or shader, all but the entry offset. */
 void descriptor_build(const Target *target, const Symbol *symbol, uint8_t descriptor[DESCRIPTOR_SIZE]);
 /* The reverse, for a kernel, whose Kernel must be there and zeroed. */

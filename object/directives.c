@@ -63,9 +63,20 @@ static void put_name(Text *out, String name, bool quoted)
     text_char(out, '"');
 }
 
-void directive_reference(Text *out, String name, RelocationKind kind, int64_t addend)
+static void put_local_label(Text *out, uint32_t symbol)
 {
-    put_name(out, name, needs_quotes(name) || may_be_keyword(name));
+    text_put(out, ".Lown");
+    text_unsigned(out, symbol);
+}
+
+void directive_reference(Text *out, const SymbolArray *symbols, uint32_t index, RelocationKind kind,
+                         int64_t addend)
+{
+    String name = symbols->items[index].name;
+    if (symbol_is_reached_locally(&symbols->items[index], kind))
+        put_local_label(out, index);
+    else
+        put_name(out, name, needs_quotes(name) || may_be_keyword(name));
     text_put(out, elf_relocations[kind].suffix);
     if (addend > 0)
         text_char(out, '+');
@@ -84,7 +95,8 @@ bool directive_can_name(const Symbol *symbol)
             return false;
     return name.length > 1 && (symbol->linkage == LINKAGE_INTERNAL || name.bytes[1] != 'L') &&
            !string_equal(name, STRING(".note")) &&
-           !starts_any(name, ".LBB\0.Lpc\0.amdgcn.\0.option.\0.kernel.\0.AMDGPU.\0.if\0.else\0.endif\0");
+           !starts_any(name,
+                       ".LBB\0.Lpc\0.Lown\0.amdgcn.\0.option.\0.kernel.\0.AMDGPU.\0.if\0.else\0.endif\0");
 }
 
 /* ---- One symbol ---- */
@@ -160,8 +172,7 @@ static void put_contents(Text *out, const Symbol *symbol, const SymbolArray *sym
         unsigned size = elf_relocations[relocation->kind].size;
         put_bytes(out, symbol->bytes, at, relocation->offset);
         text_put(out, size == 8 ? "\t.quad\t" : "\t.long\t");
-        directive_reference(out, symbols->items[relocation->symbol].name, relocation->kind,
-                            relocation->addend);
+        directive_reference(out, symbols, relocation->symbol, relocation->kind, relocation->addend);
         text_char(out, '\n');
         at = relocation->offset + size;
     }
@@ -311,6 +322,10 @@ static void open_function(AssemblyFile *file, const Symbol *function)
     enter_section(file,
                   (Section){function->section.length ? function->section : STRING(".text"), SECTION_CODE});
     open_symbol(&file->text, function);
+    if (function->is_bound_locally) {
+        put_local_label(&file->text, file->next);
+        text_put(&file->text, ":\n");
+    }
     if (symbol_has_header(file->target, function)) {
         uint8_t header[KERNEL_HEADER_SIZE];
         kernel_header_build(file->target, function, header);

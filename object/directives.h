@@ -6,7 +6,8 @@
 /* False for the few names that the assembler keeps for itself. */
 bool directive_can_name(const Symbol *symbol);
 /* As in name@rel32@lo+4. */
-void directive_reference(Text *out, String name, RelocationKind kind, int64_t addend);
+void directive_reference(Text *out, const SymbolArray *symbols, uint32_t index, RelocationKind kind,
+                         int64_t addend);
 
 /* The file so far, in the module's arena. */
 typedef struct {

@@ -101,10 +101,10 @@ static void set_hardware_state(const Pipeline *pipeline, const Symbol *function)
         add_to_register(pipeline, (Setting){stage->wave32_register, 1U << stage->wave32_bit});
 }
 
-static void set_register_counts(const Pipeline *pipeline, Document *map, const Resources *resources)
+static void set_register_counts(const Pipeline *pipeline, Document *map, const Symbol *function)
 {
-    set_number(map, ".sgpr_count", MAX(descriptor_sgpr_total(pipeline->target, resources), 1));
-    set_number(map, ".vgpr_count", MAX(resources->vgpr_count, 1));
+    set_number(map, ".sgpr_count", MAX(descriptor_sgpr_total(pipeline->target, &function->resources), 1));
+    set_number(map, ".vgpr_count", descriptor_vgpr_total(pipeline->target, function));
 }
 
 static void describe_shader(const Pipeline *pipeline, const Symbol *shader)
@@ -114,7 +114,7 @@ static void describe_shader(const Pipeline *pipeline, const Symbol *shader)
         set_string(stage, ".entry_point", string_from(shader_stages[shader_stage_of(shader)].entry_point));
     set_string(stage, ".entry_point_symbol", shader->name);
     set_number(stage, ".scratch_memory_size", bits_align(shader->resources.stack_size, STACK_ALIGNMENT));
-    set_register_counts(pipeline, stage, &shader->resources);
+    set_register_counts(pipeline, stage, shader);
     if (target_has(pipeline->target, FEATURE_ACCUMULATORS))
         set_number(stage, ".agpr_count", 0);
     set_hardware_state(pipeline, shader);
@@ -127,7 +127,7 @@ static void describe_function(const Pipeline *pipeline, const Symbol *function)
     set_number(map, ".backend_stack_size", function->resources.stack_size);
     set_number(map, ".stack_frame_size_in_bytes", function->resources.stack_size);
     set_number(map, ".lds_size", function->lds_size);
-    set_register_counts(pipeline, map, &function->resources);
+    set_register_counts(pipeline, map, function);
 }
 
 /* Makes `library` need all that the function does. */

@@ -36,6 +36,17 @@ bool object_is_elf(String file)
     return string_starts_with(file, STRING(ELFMAG));
 }
 
+/* Outside HSA, xnack and sramecc have one bit each, which is clear only if the setting is off. */
+static void read_old_settings(uint32_t flags, Target *target)
+{
+    static const struct {
+        uint16_t old_bit, any, off;
+    } settings[] = {{0x100, 0x100, 0x200}, {0x200, 0x400, 0x800}};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (target->elf_flags & settings[i].any && !(flags & settings[i].old_bit))
+            target->elf_flags ^= settings[i].any | settings[i].off;
+}
+
 static Elf64_Ehdr read_header(const Reader *reader)
 {
     Elf64_Ehdr header;
@@ -59,6 +70,8 @@ static Elf64_Ehdr read_header(const Reader *reader)
     if (target->system == SYSTEM_HSA) {
         target->code_object_version = (uint8_t)(header.e_ident[EI_ABIVERSION] + ELF_FIRST_CODE_OBJECT);
         target->elf_flags = header.e_flags & 0xfff;
+    } else {
+        read_old_settings(header.e_flags, target);
     }
     reader->object->linked = header.e_type == ET_DYN;
     return header;

@@ -136,11 +136,15 @@ typedef struct {
     /* Functions */
     CallingConvention convention;
     bool is_replaceable; /* the linker may choose a definition that does something else */
+    /* The module's calls reach this very code, though others' may reach another definition of the weak name.
+     */
+    bool is_bound_locally;
     FloatMode float_mode;
     ModeBit ieee_mode, dx10_clamp;
     IndexArray callees;  /* symbols */
     Resources resources; /* its own after allocation, and with its callees' once the module is finished */
     uint32_t lds_size;   /* entry points, and the functions that a PAL driver calls */
+    uint32_t max_waves;  /* entry points: the most that should share a SIMD; 0 for any number */
     uint32_t pixel_inputs_enabled, pixel_inputs_allocated; /* SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR */
     uint32_t lifted_rsrc2; /* of a shader from an object, whose inputs nothing else here expresses */
     Kernel *kernel;        /* NULL unless it is a kernel */
@@ -155,6 +159,12 @@ typedef struct {
 } Symbol;
 
 typedef ARRAY(Symbol) SymbolArray;
+
+static inline bool symbol_is_reached_locally(const Symbol *symbol, RelocationKind kind)
+{
+    return symbol->is_bound_locally && symbol->defined && symbol->kind == SYMBOL_FUNCTION &&
+           (kind == RELOCATION_REL32_LO || kind == RELOCATION_REL32_HI);
+}
 
 /* What a front end tells the runtime about the whole module. It passes through to the metadata. */
 typedef struct {

@@ -46,7 +46,8 @@ static const struct {
 typedef struct {
     SectionKind kind;
     ElfSection contents, relocations;
-    uint32_t symbol; /* the number of its own, if relocations need one */
+    bool needs_symbol; /* relocations count from its start */
+    uint32_t symbol;
 } ProgramSection;
 
 /* A symbol of the module or a descriptor, and where it ends up. */
@@ -90,6 +91,14 @@ static bool is_preemptible(const Symbol *symbol)
 static bool uses_offset_table(RelocationKind kind)
 {
     return kind == RELOCATION_GOTPCREL32_LO || kind == RELOCATION_GOTPCREL32_HI;
+}
+
+/* Whether a relocation names the symbol's section in its place. Without addends in the table the assembler
+ * does so for every local symbol, and the addend in the place is part of the code's bytes. */
+static bool goes_by_section(const Writer *w, const Symbol *wanted, RelocationKind kind)
+{
+    return symbol_is_reached_locally(wanted, kind) ||
+           (!w->has_addends && wanted->linkage == LINKAGE_INTERNAL && wanted->defined);
 }
 
 /* ---- Sizes ---- */
@@ -206,6 +215,7 @@ static void size_relocation(Writer *w, const Entry *owner, const Relocation *rel
     wanted->used = true;
     if (!w->linked) {
         claim_entry(&owner->section->relocations);
+        wanted->section->needs_symbol |= goes_by_section(w, &wanted->symbol, relocation->kind);
         return;
     }
     if (!wanted->symbol.defined && !(by_loader && is_exported(&wanted->symbol)))
@@ -242,7 +252,7 @@ static void number_symbols(Writer *w)
     if (w->linked)
         w->sections[DYNAMIC_SYMBOLS].header.sh_info = claim_symbol(w, DYNAMIC_SYMBOLS, STRING("")) + 1;
     ARRAY_EACH (i, w->plan.sections)
-        if (!w->has_addends && w->program[i].contents.required)
+        if (w->program[i].needs_symbol)
             w->program[i].symbol = claim_symbol(w, SYMBOLS, STRING(""));
     for (unsigned global = 0; global < 2; global++) {
         Elf64_Shdr *table = &w->sections[SYMBOLS].header;
@@ -339,14 +349,16 @@ static void relocate(Writer *w, const Entry *owner, Relocation relocation)
     RelocationKind kind = relocation.kind;
     uint64_t place = address_of(owner) + relocation.offset, value = (uint64_t)relocation.addend;
     if (!w->linked) {
-        /* As the assembler does, since the addend in the place is part of the code's bytes. */
-        bool by_section =
-            !w->has_addends && wanted->symbol.linkage == LINKAGE_INTERNAL && wanted->symbol.defined;
-        uint32_t number = by_section ? wanted->section->symbol : wanted->number;
+        uint32_t number = wanted->number;
+        if (goes_by_section(w, &wanted->symbol, kind)) {
+            number = wanted->section->symbol;
+            value += wanted->offset;
+        }
         ElfSection *table = &owner->section->relocations;
-        Elf64_Rela entry = {place, ELF64_R_INFO(number, elf_relocations[kind].type), relocation.addend};
+        Elf64_Rela entry = {place, ELF64_R_INFO(number, elf_relocations[kind].type), (int64_t)value};
         append(table, &entry, table->header.sh_entsize);
-        value = w->has_addends ? 0 : value + (by_section ? wanted->offset : 0);
+        if (w->has_addends)
+            value = 0;
     } else if (kind == RELOCATION_ABS64) {
         leave_for_loader(w, place, wanted, relocation.addend);
         value = 0;

@@ -195,6 +195,9 @@ static Relocation find_in_section(const Lifter *lifter, uint32_t section, uint64
     low -= low && (pieces[low - 1].section == section || section == NO_SECTION);
     if (low == lifter->pieces.count || (section != NO_SECTION && pieces[low].section != section))
         return (Relocation){.symbol = UINT32_MAX};
+    /* What finds a weak function by its place, and not by its name, cannot be sent to another definition. */
+    Symbol *found = &lifter->module->symbols.items[pieces[low].symbol];
+    found->is_bound_locally |= found->kind == SYMBOL_FUNCTION && found->linkage == LINKAGE_WEAK;
     return (Relocation){.symbol = pieces[low].symbol, .addend = (int64_t)(address - pieces[low].address)};
 }
 

@@ -238,19 +238,16 @@ DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagN
 
 /* The loader may replace a symbol that others can see, or find none for a weak one, so the address of such a
  * one comes from the GOT. The loaders of PAL and Mesa make no GOT. */
-static bool is_at_fixed_distance(const Target *target, const IrSymbol *symbol, bool is_defined)
+static bool is_at_fixed_distance(const Target *target, const IrSymbol *symbol, const Symbol *planned)
 {
-    if (target->system == SYSTEM_PAL || target->system == SYSTEM_MESA)
-        return true;
-    if (symbol->dso_local || symbol->linkage == LINKAGE_INTERNAL)
-        return true;
-    return symbol->visibility != VISIBILITY_DEFAULT && (is_defined || symbol->linkage != LINKAGE_WEAK);
+    return symbol->dso_local || planned->is_bound_locally || target->system == SYSTEM_PAL ||
+           target->system == SYSTEM_MESA;
 }
 
 DagNode *build_symbol_address(Builder *b, const IrSymbol *symbol, uint32_t index)
 {
     Dag *dag = b->dag;
-    bool is_fixed = is_at_fixed_distance(dag->target, symbol, b->plan->machine->symbols.items[index].defined);
+    bool is_fixed = is_at_fixed_distance(dag->target, symbol, &b->plan->machine->symbols.items[index]);
     DagNode *address =
         dag_add(dag, &(DagNode){.op = DAG_SYMBOL, .type = TYPE_I64, .immediate = index, .detail = !is_fixed});
     return is_fixed

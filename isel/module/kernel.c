@@ -48,10 +48,19 @@ static void describe_source(KernelArgument *argument, const IrSourceArgument *so
         argument->kind = ARGUMENT_QUEUE;
 }
 
+/* %0 and its like only number the values that have no name. */
+static String source_name(const IrValue *value)
+{
+    for (size_t i = 0; i < value->name.length; i++)
+        if (value->name.bytes[i] < '0' || value->name.bytes[i] > '9')
+            return value->name;
+    return (String){0};
+}
+
 /* `type` is what lies among the arguments. */
 static KernelArgument describe_argument(const IrParameter *parameter, const IrType *type)
 {
-    KernelArgument argument = {.name = parameter->value->name, .size = (uint32_t)type->size};
+    KernelArgument argument = {.name = source_name(parameter->value), .size = (uint32_t)type->size};
     if (type->kind == IR_TYPE_POINTER) {
         argument.kind = type->space == SPACE_LDS ? ARGUMENT_DYNAMIC_SHARED_POINTER : ARGUMENT_GLOBAL_BUFFER;
         argument.space = (uint8_t)type->space;

@@ -174,6 +174,14 @@ void isel_plan_late_body(Context *c, const ModulePlan *plan, IrFunction *functio
     plan_entry(c, plan, function);
 }
 
+/* Every definition of an _odr function does the same, but another module's may need other registers, stack
+ * and inputs, and has that module's LDS addresses. So calls from this module stay with the one that it has.
+ */
+static bool binds_locally(const IrFunction *function)
+{
+    return function->symbol.is_odr && ir_is_defined(function) && !convention_is_entry(function->convention);
+}
+
 static Symbol function_symbol(Context *c, const IrFunction *function)
 {
     static const ModeBit mode_bits[] = {
@@ -192,6 +200,8 @@ static Symbol function_symbol(Context *c, const IrFunction *function)
                     .align = function->align,
                     .convention = function->convention,
                     .is_replaceable = ir_is_replaceable(&function->symbol),
+                    .is_bound_locally = binds_locally(function),
+                    .max_waves = function->max_waves,
                     .lds_size = function->reserved_lds,
                     .float_mode = function->float_mode,
                     .ieee_mode = mode_bits[function->ieee_mode],

@@ -41,6 +41,7 @@ const Key mir_symbol_keys[] = {
     WORD("visibility",            Symbol, visibility,                visibilities),
     TEXT("section",               Symbol, section),
     WORD("replaceable",           Symbol, is_replaceable,            mir_booleans),
+    WORD("boundLocally",          Symbol, is_bound_locally,          mir_booleans),
     WORD("floatDenormalResults",  Symbol, float_mode.f32.results,    denormals),
     WORD("floatDenormalOperands", Symbol, float_mode.f32.operands,   denormals),
     WORD("otherDenormalResults",  Symbol, float_mode.other.results,  denormals),
@@ -50,6 +51,7 @@ const Key mir_symbol_keys[] = {
     WORD("ieee",                  Symbol, ieee_mode,                 mode_bits),
     WORD("dx10Clamp",             Symbol, dx10_clamp,                mode_bits),
     NUMBER("ldsSize",             Symbol, lds_size,                  1 << 16),
+    NUMBER("maxWaves",            Symbol, max_waves,                 UINT32_MAX),
     NUMBER("psInputEnable",       Symbol, pixel_inputs_enabled,      UINT32_MAX),
     NUMBER("psInputAddr",         Symbol, pixel_inputs_allocated,    UINT32_MAX),
     NUMBER("rsrc2",               Symbol, lifted_rsrc2,              UINT32_MAX),
@@ -102,8 +104,11 @@ const Key mir_argument_keys[] = {
 const Key mir_function_keys[] = {
     NUMBER("vgprLimit",           MirFunction, vgpr_limit,           256),
     NUMBER("sgprLimit",           MirFunction, sgpr_limit,           REG_VCC_LO),
+    NUMBER("vgprBudget",          MirFunction, vgpr_budget,          UINT32_MAX),
+    NUMBER("sgprBudget",          MirFunction, sgpr_budget,          UINT32_MAX),
     NUMBER("frameSize",           MirFunction, frame_size,           MAX_FRAME),
     NUMBER("outgoingSize",        MirFunction, outgoing_size,        MAX_FRAME),
+    NUMBER("branchReach",         MirFunction, branch_reach,         MAX_BYTES),
     WORD("hasCalls",              MirFunction, has_calls,            mir_booleans),
     {0}};
 /* clang-format on */

@@ -18,7 +18,8 @@ def neighbour(fields, difference, name):
 
 
 def owner(difference):
-    return difference.path.split("/")[1]
+    """PAL's registers name no function. A kernel has the compute stage's."""
+    return "kernel" if difference.path.startswith("pal/cs") else difference.path.split("/")[1]
 
 
 def both_present(difference):
@@ -62,7 +63,7 @@ def is_preloaded_outside_hsa(difference):
 
 
 ALLOWED = [
-    (r"[sv]gpr_(count|blocks)$", both_present,
+    (r"[sv]gpr_count$|sgpr_blocks$|^(?!.*few_waves).*vgpr_blocks$", both_present,
      "Each compiler allocates registers in its own way."),
     (r"^descriptor/.*accum_offset_or_prefetch$", always,
      "Where accumulators start follows from the VGPRs, and minigcn gives no hint for the instruction prefetcher."),
@@ -98,6 +99,8 @@ ALLOWED = [
     (r"^pal/0xb800$|/.wavefront_size$",
      lambda difference: difference.module.target.system == "pal" and only_we_have_it(difference),
      "llc leaves the wave size to PAL's front end, for kernels and from metadata version 3 on."),
+    (r"^reference/.*[.]odr/", is_absent,
+     "A call to an _odr function stays in its module, since another's copy may have other needs."),
     (r"^symbol/.*/section$",
      lambda difference: both_present(difference) and difference.ours[0].startswith(".data.")
      and difference.ours[:2] == difference.theirs[:2],

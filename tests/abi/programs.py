@@ -80,6 +80,8 @@ class EntryPoints(Module):
         self.add_module_notes()
         for index in range({"hsa": 4, "pal": 0}.get(target.system, 2)):
             self.add_kernel(f"kernel{index}")
+        if target.system in ("hsa", "mesa"):
+            self.add_kernel_with_few_waves("few_waves")
         if target.system == "pal" and self.chance(0.25):
             self.add_library_function("callable")
         elif target.system != "hsa":
@@ -150,9 +152,15 @@ class EntryPoints(Module):
             self.lines.append(f"declare {self.random.choice(['', 'extern_weak'])} {reach} void @{owner}.callee()")
         else:
             section = self.random.choice(["", 'section ".text.cold"', 'section "code"'])
-            self.define(f"weak {reach} void @{owner}.callee() {section if self.target.system == 'hsa' else ''}",
-                        ["ret void"])
+            self.define(f"weak {reach} void @{owner}.callee() norecurse {section}", ["ret void"])
         return [f"call void @{owner}.callee()"]
+
+    def call_to_odr_function(self, owner):
+        if self.target.system != "hsa":
+            return ""
+        self.define(f"weak_odr void @{owner}.odr() noinline norecurse",
+                    ["store volatile i8 0, ptr addrspace(1) null", "ret void"])
+        return f"call void @{owner}.odr()"
 
     def kernel_parameter(self, may_preload):
         if self.chance(0.35):
@@ -191,7 +199,8 @@ class EntryPoints(Module):
 
     def add_kernel(self, name):
         preloaded = self.random.choice([0, 0, 2, 9])
-        parameters = [f"{self.kernel_parameter(index < preloaded)} %a{index}"
+        stem = self.random.choice(["a", "a", ""])
+        parameters = [f"{self.kernel_parameter(index < preloaded)} %{stem}{index}"
                       for index in range(self.random.randint(0, 7))]
         attributes, nodes = self.launch_bounds()
         attributes += self.mode() + declining(self.some(SERVICES))
@@ -201,6 +210,7 @@ class EntryPoints(Module):
             body += self.use_callee(name)
         elif self.chance(0.15):
             self.declines_nothing.add(name)
+            body += self.some([self.call_to_odr_function(name)])
         else:
             attributes += declining(["lds-kernel-id"]) + ['"amdgpu-agpr-alloc"="0"']
             for intrinsic, kind, names in INPUTS:
@@ -215,6 +225,13 @@ class EntryPoints(Module):
         reach = self.random.choice(["", "protected", "hidden", "weak_odr"])
         self.define(f"{reach} amdgpu_kernel void @{name}({', '.join(parameters)}) {' '.join(attributes + nodes)}",
                     body + ["ret void"])
+
+    def add_kernel_with_few_waves(self, name):
+        """It needs few registers, so that the limit alone decides how many it gets."""
+        self.declines_nothing.add(name)
+        most = self.random.randint(1, 15 if self.target.cpu.startswith("gfx11") else 7)
+        self.define(f'amdgpu_kernel void @{name}() "amdgpu-flat-work-group-size"="1,32" '
+                    f'"amdgpu-waves-per-eu"="1,{most}"', ["ret void"])
 
     def add_shader(self, convention):
         parameters = [f"i32 inreg %s{index}" for index in range(self.random.randint(0, 5))]

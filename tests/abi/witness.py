@@ -35,17 +35,16 @@ def run(*command):
     return done.stderr
 
 
-def options(target, tool="minigcn"):
-    features = f"+wavefrontsize{target.wave}{target.setting}"
-    if tool == "llc" and target.cpu == "gfx900":
-        features += ",+enable-flat-scratch"  # the only stack that minigcn has; see docs/abi.md
-    return [f"-mcpu={target.cpu}", f"-mattr={features}"]
+def options(target):
+    return [f"-mcpu={target.cpu}", f"-mattr=+wavefrontsize{target.wave}{target.setting}"]
 
 
-def compile_file(tool, target, source, *more):
+def compile_file(tool, target, source, *more, has_stack=True):
     """Returns the object's name, and what the compiler printed."""
     output = f"{Path(source).stem}.{tool}.o"
-    return output, run(tool, *options(target, tool), "-filetype=obj", source, "-o", output, *more)
+    if tool == "llc" and target.cpu == "gfx900" and has_stack:
+        more += ("-mattr=+enable-flat-scratch",)  # the only stack that minigcn has; see docs/abi.md
+    return output, run(tool, *options(target), "-filetype=obj", source, "-o", output, *more)
 
 
 def write(name, module):
@@ -127,40 +126,47 @@ class Witness:
                 fields[f"places/{name}/results"] = registers(r"SI_RETURN\w* (.*)", body)
         return fields
 
-    def simulate(self, target, code, source, functions):
-        for function in functions:
-            run("minigcn-run", *options(target), "--compare", "--trials", "2", "--function", function, "--code", code,
-                source)
+    def simulate(self, target, code, source, signatures, prefix=""):
+        for signature in signatures:
+            run("minigcn-run", *options(target), "--compare", "--trials", "2", "--function", prefix + signature.name,
+                "--code", code, source)
             self.program_count += 1
 
-    def check_signatures(self, name, random, target):
+    def check_places(self, source, target, module, signatures, has_stack):
+        """Returns each compiler's object."""
+        code, dumps = {}, {}
+        for signature in signatures:
+            module.add_callee(signature)
+        write(source, module)
+        for tool in ("minigcn", "llc"):
+            code[tool], dumps[tool] = compile_file(tool, target, source, "-print-after=finalize-isel",
+                                                   has_stack=has_stack)
+        ours, theirs = self.places(dumps["minigcn"]), self.places(dumps["llc"])
+        if not all(theirs.get(f"places/{signature.name}/arguments") for signature in signatures):
+            raise Fault(f"{source}: llc's machine IR was not understood")
+        self.compare(source, module, ours, theirs)
+        for tool in code:
+            self.simulate(target, code[tool], source, signatures)
+        return code
+
+    def check_shaders(self, name, random, target):
+        shaders = Functions(random, target)
+        signatures = [shaders.new_signature(convention, convention) for convention in SHADERS]
+        self.check_places(f"{name}.shaders.ll", target, shaders, signatures, has_stack=False)
+
+    def check_calls(self, name, random, target):
         callees, callers, whole = (Functions(random, target) for _ in range(3))
         conventions = ["ccc", "fastcc", "ccc"] if target.system == "hsa" else ["ccc", "amdgpu_gfx", "amdgpu_gfx"]
         signatures = [callees.new_signature(f"f{index}", each) for index, each in enumerate(conventions)]
-        called = signatures if target.system == "hsa" else signatures[1:]
-        if target.system != "hsa":
-            signatures += [callees.new_signature(each, each) for each in SHADERS]
-        if target.system != "pal":  # there it would take the compute shader's place
-            callees.add_kernel_that_reads_its_last_argument("kernel")
-        for signature in signatures:
-            callees.add_callee(signature)
+        callees.add_kernel_that_reads_its_last_argument("kernel")
+        code = self.check_places(f"{name}.callees.ll", target, callees, signatures, has_stack=True)
+
+        called = signatures if target.system == "hsa" else signatures[1:]  # only a kernel has inputs to pass
         for signature in called:
             callers.declare(signature)
             callers.add_caller(signature)
             whole.add_callee(signature)
             whole.add_caller(signature)
-
-        source = write(f"{name}.callees.ll", callees)
-        code, dumps = {}, {}
-        for tool in ("minigcn", "llc"):
-            code[tool], dumps[tool] = compile_file(tool, target, source, "-print-after=finalize-isel")
-        ours, theirs = self.places(dumps["minigcn"]), self.places(dumps["llc"])
-        if len(theirs) < 2 * len(signatures):
-            raise Fault(f"{source}: llc's machine IR was not understood")
-        self.compare(source, callees, ours, theirs)
-        for tool in code:
-            self.simulate(target, code[tool], source, [signature.name for signature in signatures])
-
         sources = {"minigcn": write(f"{name}.callers.ll", callers)}
         callers.add_function_with_every_register()
         sources["llc"] = write(f"{name}.callers-for-llc.ll", callers)
@@ -169,8 +175,7 @@ class Witness:
             # Outside HSA llc's code holds absolute addresses, which only the driver's loader can fill in.
             run("ld.lld", "-shared" if target.system == "hsa" else "-r", "-o", linked,
                 compile_file(caller, target, sources[caller])[0], code[callee])
-            self.simulate(target, linked, write(f"{name}.whole.ll", whole),
-                          [f"calls.{signature.name}" for signature in called])
+            self.simulate(target, linked, write(f"{name}.whole.ll", whole), called, "calls.")
 
     def check(self, seed, machine, system):
         """The slower checks take a system in turn, so that four seeds cover every target."""
@@ -181,7 +186,9 @@ class Witness:
         source, ours = self.check_entry_points(name, Random(name), target)
         if (seed + machine) % len(TRIPLES) == system:
             self.check_other_routes(name, target, source, ours)
-            self.check_signatures(name, Random(name), target)
+            self.check_calls(name, Random(name), target)
+            if target.system != "hsa":
+                self.check_shaders(name, Random(name), target)
 
 
 def main():
