@@ -90,6 +90,8 @@ const char *case_complete_launch(Trial *trial, const uint32_t grid[3], const uin
         room /= launch->group[axis];
         if (!room)
             return "the work-group is larger than the function allows";
+        if (launch->first_group[axis] >= launch_group_count(launch, axis))
+            return "the first work-group lies outside the grid";
         if (function->required_group_size[0] && launch->group[axis] != function->required_group_size[axis])
             return "the work-group's size differs from the kernel's reqd_work_group_size";
     }
@@ -103,6 +105,12 @@ static void read_first_contents(Reader *r, Trial *trial)
     Text bytes = notation_read_bytes(r, notation_read_kind(r));
     if (!memory_write(&trial->memory, address, bytes.bytes, bytes.length))
         reader_fail(&start, "this lies outside every buffer, and no 'open' comes before it");
+}
+
+static void read_first_group(Reader *r, Launch *launch)
+{
+    for (unsigned axis = 0; axis < 3 && (axis == 0 || reader_take(r, ",")); axis++)
+        launch->first_group[axis] = (uint32_t)notation_read_number(r, 0, UINT32_MAX, "a work-group's id");
 }
 
 static void read_inputs(Reader *r, Trial *trial)
@@ -121,21 +129,25 @@ static void read_inputs(Reader *r, Trial *trial)
             if (lanes && lanes != trial->exec)
                 reader_fail(r, "the lists give values to other lanes than these");
         } else if (reader_take(r, "grid")) {
-            case_read_size(r, trial, grid, INT32_MAX, "the grid's size");
+            case_read_size(r, trial, grid, UINT32_MAX, "the grid's size");
         } else if (reader_take(r, "group")) {
             case_read_size(r, trial, group, MAX_GROUP_SIZE, "the work-group's size");
+        } else if (reader_take(r, "first")) {
+            read_first_group(r, &trial->launch);
         } else if (reader_take(r, "lds")) {
             trial->extern_lds = (uint32_t)notation_read_number(r, 0, LDS_LIMIT, "the size");
         } else if (reader_take(r, "seed")) {
             trial->seed = trial->memory.seed = notation_read_number(r, 0, UINT64_MAX, "the seed");
         } else if (reader_take(r, "flush")) {
             trial->caller_flushes = (uint8_t)notation_read_number(r, 0, FLUSHES_ALL, "the caller's mode");
+        } else if (reader_take(r, "replaced")) {
+            trial->replaces_weak = true;
         } else if (reader_take(r, "open")) {
             trial->memory.invent = memory_hash_word;
         } else if (reader_take(r, "at")) {
             read_first_contents(r, trial);
         } else {
-            reader_fail(r, "expected exec, grid, group, lds, seed, flush, open or at");
+            reader_fail(r, "expected exec, grid, group, first, lds, seed, flush, replaced, open or at");
         }
     }
     const char *problem = case_complete_launch(trial, grid, group);
@@ -327,6 +339,9 @@ static void write_inputs(Text *out, const Trial *trial)
         write_size(out, "group", launch->group, dimensions);
     if (memcmp(launch->grid, launch->group, sizeof launch->grid) != 0)
         write_size(out, "grid", launch->grid, dimensions);
+    const uint32_t *first = launch->first_group;
+    if (first[0] || first[1] || first[2])
+        text_format(out, "; first %u,%u,%u", first[0], first[1], first[2]);
     if (trial->exec != bits_low_mask(trial->wave_size))
         text_format(out, "; exec %#llx", (unsigned long long)trial->exec);
     if (trial->extern_lds)
@@ -336,6 +351,7 @@ static void write_inputs(Text *out, const Trial *trial)
     FloatMode mode = trial_float_mode(trial), usual = trial_float_mode(&(Trial){trial->function});
     if (memcmp(&mode, &usual, sizeof mode) != 0)
         text_format(out, "; flush %u", trial->caller_flushes);
+    text_put(out, trial->replaces_weak ? "; replaced" : "");
     text_put(out, memory.invent ? "; open" : "");
     MemoryRanges written = memory_written(memory.arena, &memory);
     ARRAY_EACH (i, written) {

@@ -7,9 +7,14 @@
 #include "runtime/watch.h"
 
 enum {
-    INVENTED_STEP_LIMIT = 20000,     /* an invented count may keep a loop going for ever */
-    ENDLESS_ATTEMPTS = 10,           /* after which, if none has ended, none will */
-    STEERED_STEPS_AN_ATTEMPT = 4000, /* on average */
+    INVENTED_STEP_LIMIT = 20000, /* an invented count may keep a loop going for ever */
+    ENDLESS_ATTEMPTS = 10,       /* after which, if none has ended, none will */
+    /* Costs, as Outcome has them. Once an input has agreed, another may cost only a few times as much. */
+    LEAST_COST_LIMIT = 100000,
+    COST_LIMIT_FACTOR = 4,
+    COST_AN_EXTRA_ATTEMPT = 10000, /* on average */
+    THEMES_AN_INSTRUCTION = 6,
+    COST_A_LONG_STEP = 16,
 };
 
 /* ---- One trial ---- */
@@ -109,6 +114,7 @@ typedef struct {
     unsigned agreed, natively;
     unsigned vacuous; /* all outputs were undef or poison, so all that the IR asks has been checked */
     Dropped dropped;
+    uint64_t greatest_cost; /* of those that agreed */
 } Search;
 
 CompareOptions compare_thorough_options(uint64_t seed, unsigned trials)
@@ -119,7 +125,8 @@ CompareOptions compare_thorough_options(uint64_t seed, unsigned trials)
         .attempts = MAX(4 * trials, INVENTED_KINDS),
         .steered_attempts = 64 * trials,
         .boundary_attempts = 4 * trials,
-        .long_run_steps = 2000000,
+        .themed_attempts = 64 * trials,
+        .long_run_steps = 1000000,
     };
 }
 
@@ -155,7 +162,7 @@ static bool count_trial(Search *s)
     return last->verdict == VERDICT_AGREE;
 }
 
-/* False after a finding. */
+/* False after a finding, or code that does not end: the other inputs would take as long. */
 static bool try_plan(Search *s, const Plan *plan)
 {
     Subject *subject = s->subject;
@@ -168,15 +175,24 @@ static bool try_plan(Search *s, const Plan *plan)
     s->last = compare_trial(subject, trial_invent_pinned(subject, s->arena, s->reach->root, s->options->seed,
                                                          plan->attempt, pins, plan->pin_count));
     bool counts = count_trial(s);
+    if (counts)
+        s->greatest_cost = MAX(s->greatest_cost, s->last.expected.cost);
     if (subject->interpreting.coverage) {
         coverage_end_run(&subject->coverage, s->reach, counts);
         steer_plan(&subject->steering, &subject->coverage, s->reach, plan, counts,
                    s->options->steered_attempts);
     }
-    return !verdict_is_finding(s->last.verdict);
+    return !verdict_is_finding(s->last.verdict) && s->last.got.ending != ENDING_STEP_LIMIT;
 }
 
-/* These three are the phases of the search. Each gives false after a finding. */
+static bool try_short_plan(Search *s, const Plan *plan)
+{
+    if (s->agreed && s->options->steered_attempts)
+        s->subject->interpreting.cost_limit = MAX(LEAST_COST_LIMIT, COST_LIMIT_FACTOR * s->greatest_cost);
+    return try_plan(s, plan);
+}
+
+/* The phases of the search. Each gives false if the search is over. */
 
 static bool try_unsteered(Search *s)
 {
@@ -184,8 +200,20 @@ static bool try_unsteered(Search *s)
     for (unsigned attempt = 0; attempt < attempts && s->agreed < s->options->trials; attempt++) {
         if (attempt == ENDLESS_ATTEMPTS && s->dropped.endless == attempt)
             break;
-        if (!try_plan(s, &(Plan){attempt}))
+        if (!try_short_plan(s, &(Plan){attempt}))
             return false;
+    }
+    return true;
+}
+
+static bool try_themed(Search *s)
+{
+    uint64_t attempts = MIN(s->options->themed_attempts, THEMES_AN_INSTRUCTION * s->reach->instruction_count);
+    uint64_t cost = 0, max_cost = (uint64_t)s->options->themed_attempts * COST_AN_EXTRA_ATTEMPT;
+    for (unsigned i = 0; s->agreed && i < attempts && cost < max_cost; i++) {
+        if (!try_short_plan(s, &(Plan){FIRST_THEMED_ATTEMPT + i}))
+            return false;
+        cost += s->last.expected.cost;
     }
     return true;
 }
@@ -193,35 +221,35 @@ static bool try_unsteered(Search *s)
 static bool try_steered(Search *s)
 {
     const CompareOptions *options = s->options;
-    uint64_t steps = 0,
-             max_steps = INVENTED_STEP_LIMIT + (uint64_t)options->steered_attempts * STEERED_STEPS_AN_ATTEMPT;
+    uint64_t cost = 0, max_cost = (uint64_t)options->steered_attempts * COST_AN_EXTRA_ATTEMPT;
     unsigned boundaries = 0;
-    for (unsigned i = 0; i < options->steered_attempts && steps < max_steps; i++) {
+    for (unsigned i = 0; i < options->steered_attempts && cost < max_cost; i++) {
         Plan plan;
         Urgency urgency, least = boundaries < options->boundary_attempts ? URGENCY_BOUNDARY : URGENCY_OUTCOME;
         if (!steer_next(&s->subject->steering, least, &plan, &urgency))
             break;
-        if (!try_plan(s, &plan))
+        if (!try_short_plan(s, &plan))
             return false;
         boundaries += urgency == URGENCY_BOUNDARY;
-        steps += s->last.expected.steps;
+        cost += s->last.expected.cost;
     }
     return true;
 }
 
-/* For a loop that is long whatever the inputs are. A run that ends shows how many steps the others need. */
-static bool try_long_runs(Search *s, uint64_t step_limit)
+/* For a loop that is long whatever the inputs are. These runs share one budget. */
+static void try_long_runs(Search *s, uint64_t step_limit)
 {
-    s->subject->interpreting.step_limit = step_limit;
-    if (!try_plan(s, &(Plan){TAMEST_ATTEMPT}))
-        return false;
-    if (s->last.expected.ending == ENDING_STEP_LIMIT)
-        return true;
-    uint64_t runs = step_limit / MAX(s->last.expected.steps, 1);
-    for (unsigned attempt = 1; attempt < runs && attempt < s->options->trials; attempt++)
-        if (!try_plan(s, &(Plan){attempt}) || s->last.expected.ending == ENDING_STEP_LIMIT)
-            break;
-    return !verdict_is_finding(s->last.verdict);
+    InterpreterOptions *limits = &s->subject->interpreting;
+    limits->step_limit = step_limit;
+    limits->cost_limit = step_limit * COST_A_LONG_STEP;
+    for (unsigned i = 0; i < s->options->trials; i++) {
+        if (!try_plan(s, &(Plan){invent_tame_attempt(i)}))
+            return;
+        uint64_t cost = s->last.expected.cost;
+        if (s->last.expected.ending == ENDING_STEP_LIMIT || 2 * cost > limits->cost_limit)
+            return;
+        limits->cost_limit -= cost;
+    }
 }
 
 static Comparison conclude(const Search *s)
@@ -258,7 +286,8 @@ Comparison compare_function(Subject *subject, Arena *arena, const IrFunction *fu
         subject->interpreting.seeks_boundaries = options->boundary_attempts;
     }
     uint64_t long_run_steps = MIN(usual.step_limit, options->long_run_steps);
-    if (try_unsteered(&s) && try_steered(&s) && s.dropped.endless && long_run_steps > INVENTED_STEP_LIMIT &&
+    if (try_unsteered(&s) && try_themed(&s) && try_steered(&s) && s.dropped.endless &&
+        long_run_steps > INVENTED_STEP_LIMIT &&
         (!s.agreed || !coverage_is_whole(&subject->coverage, s.reach)))
         try_long_runs(&s, long_run_steps);
     subject->interpreting = usual;

@@ -51,6 +51,7 @@ typedef struct {
      * the subject's coverage is kept. */
     unsigned steered_attempts;
     unsigned boundary_attempts; /* how many of those may go to the boundaries of comparisons */
+    unsigned themed_attempts;   /* how many more, at most, with themes; a small function gets fewer */
     uint64_t long_run_steps;    /* if no short run ends, one may take this many steps */
 } CompareOptions;
 

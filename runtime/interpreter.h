@@ -10,6 +10,7 @@ typedef struct Interpreter Interpreter;
 
 typedef struct {
     uint64_t step_limit; /* in instructions a wave, summed over the waves */
+    uint64_t cost_limit; /* on the outcome's cost; 0 for none */
 
     /* If set, runs one lane's call of a function that the module only declares. `memory` holds the buffers
      * that its arguments point into. Gives NULL, or why it cannot. If it is not set and memory is open, such
@@ -29,6 +30,15 @@ Interpreter *interpreter_new(Context *c, const IrModule *module, const Target *t
 
 /* The outcome lives in the arena of the trial's memory. */
 Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const InterpreterOptions *options);
+
+/* What a run did to some aligned bytes of the trial's memory. */
+enum { FOOTPRINT_BYTES = 16 };
+typedef struct {
+    bool is_touched;
+    uint8_t load_policy, store_policy; /* the bits of cache policy that every buffer intrinsic there has */
+} Footprint;
+
+Footprint interpreter_footprint(const Outcome *outcome, uint64_t address);
 
 /* Writes a value's leaves as memory holds them, leaving padding as it is. */
 void interpreter_pack(Arena *arena, const IrType *type, const Scalar *leaves, uint8_t *bytes);

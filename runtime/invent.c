@@ -2,17 +2,9 @@
  * which they are asked for. */
 #include "runtime/invent.h"
 
-#include "runtime/float_bits.h"
 #include "runtime/interpreter/buffer_descriptor.h"
+#include "runtime/numbers.h"
 #include "runtime/promise.h"
-
-typedef enum {
-    STYLE_MIXED,   /* edge values, small ones and any bits, side by side */
-    STYLE_PLAIN,   /* any integer, and floats of ordinary size */
-    STYLE_SMALL,   /* from 1 to about 40 */
-    STYLE_TINY,    /* from 0 to 3: any vector has such an element, and loops end */
-    STYLE_ALIGNED, /* small multiples of 16, for byte offsets */
-} Style;
 
 typedef enum { LANES_ALL, LANES_SOME, LANES_ONE } Lanes;
 
@@ -20,21 +12,24 @@ typedef enum { LANES_ALL, LANES_SOME, LANES_ONE } Lanes;
 typedef struct {
     Style style;
     Lanes lanes;
-    bool strays;       /* some arguments have another style */
-    uint16_t skew;     /* is added to pointer arguments, for code that expects them odd, or very round */
-    AddressSpace flat; /* where a function's flat pointers lead, if not to global memory */
+    bool strays;        /* some arguments have another style */
+    uint16_t skew;      /* is added to pointer arguments, for code that expects them odd, or very round */
+    AddressSpace flat;  /* where a function's flat pointers lead, if not to global memory */
+    bool far_groups;    /* the groups that run are the last of a large grid */
+    bool partial_group; /* the last along each axis, if the kernel allows that */
+    bool is_themed;     /* integer arguments, which are often counts, are mostly small whatever the style */
 } Attempt;
 
 /* clang-format off */
 static const Attempt attempts[INVENTED_KINDS] = {
     {STYLE_MIXED,   LANES_SOME, true},
-    {STYLE_PLAIN,   LANES_ALL,  true},
-    {STYLE_SMALL,   LANES_SOME},
+    {STYLE_PLAIN,   LANES_ALL,  true, .far_groups = true},
+    {STYLE_SMALL,   LANES_SOME, .partial_group = true},
     {STYLE_MIXED,   LANES_ONE},
     {STYLE_TINY,    LANES_ALL},
-    {STYLE_MIXED,   LANES_ALL},
-    {STYLE_SMALL,   LANES_ONE,  true, .skew = 1},
-    {STYLE_ALIGNED, LANES_SOME, .skew = 256},
+    {STYLE_MIXED,   LANES_ALL,  .partial_group = true},
+    {STYLE_SMALL,   LANES_ONE,  true, .skew = 1, .far_groups = true},
+    {STYLE_ALIGNED, LANES_SOME, .skew = 256, .far_groups = true},
     {STYLE_PLAIN,   LANES_ONE},
     {STYLE_TINY,    LANES_ONE},
     {STYLE_ALIGNED, LANES_ONE,  .skew = 256},
@@ -49,127 +44,49 @@ static const Attempt attempts[INVENTED_KINDS] = {
 static const uint8_t caller_modes[] = {0x0, 0xf, 0x1, 0x6, 0xb, 0xc, 0x3, 0xa};
 
 enum {
+    REGION_BITS = 38,
     REGION_COUNT = 240,
     ARGUMENT_REGIONS = 120,
     LANE_SPACING = 4096,
     EXTERN_LDS = 8192,
     MAX_PINNED_LOADS = 512, /* so that a loop that waits for another value ends */
-    MAX_PINNED_GROUPS = 64,
     BUFFER_WORDS = 1024
 };
 #define FIRST_REGION UINT64_C(0x0000100000000000)
 
 typedef struct {
     uint64_t seed;
-    const Attempt *attempt;
-    bool has_buffers, is_gfx9;
+    Attempt attempt;
+    bool is_gfx9;
     const IrValue *image_call; /* if descriptors must have its dimension */
     const Reach *reach;
     const Pin *pins;
     uint32_t pin_count, pinned_loads;
 } Inventor;
 
-/* ---- Scalars ---- */
-
-static Uint128 edge_integer(uint64_t random, unsigned width)
+unsigned invent_tame_attempt(unsigned index)
 {
-    static const uint8_t places[] = {0, 0, 1, 4, 5, 6, 7, 8, 15, 16, 23, 24, 31, 32, 63, 64};
-    unsigned place = random % 4 == 0   ? width - 1
-                     : random % 4 == 1 ? (random >> 8) % width
-                                       : places[random >> 8 & 15];
-    Uint128 bits = ((Uint128)1 << place % width) + (random >> 16 & 3) - 2 + (random >> 18 & 1);
-    return random >> 20 & 3 ? bits : -bits;
+    static const uint8_t rows[] = {9, 2, 6, 4};
+    return rows[index % COUNT_OF(rows)] + index / COUNT_OF(rows) * INVENTED_KINDS;
 }
 
-static Uint128 invent_integer(uint64_t random, Style style, unsigned width)
+/* Its launch and its style are drawn at random. */
+static Attempt themed_attempt(uint64_t random)
 {
-    Uint128 any = (Uint128)memory_hash(1, random) << 64 | memory_hash(2, random);
-    uint64_t rest = random >> 8;
-    switch (style) {
-    case STYLE_SMALL: return width == 1 ? rest : 1 + rest % (rest >> 40 & 1 ? 40 : 7);
-    case STYLE_TINY: return rest % 4;
-    case STYLE_ALIGNED: return width <= 4 ? rest : rest % 8 * 16;
-    case STYLE_PLAIN: return any;
-    default: break;
-    }
-    switch (random % 8) {
-    case 0:
-    case 1: return any;
-    case 2: return any & wide_mask(1 + rest % width);
-    case 3: return (Uint128)(rest % 80) - 16;
-    case 4: return rest % 3;
-    default: return edge_integer(rest, width);
-    }
+    static const Style styles[] = {STYLE_SCALED,   STYLE_SCALED,   STYLE_SCALED, STYLE_SPARSE, STYLE_SPARSE,
+                                   STYLE_REPEATED, STYLE_REPEATED, STYLE_MIXED,  STYLE_SMALL};
+    static const Lanes lanes[] = {LANES_ALL, LANES_ALL, LANES_ALL, LANES_SOME, LANES_ONE};
+    return (Attempt){styles[random % COUNT_OF(styles)], lanes[(random >> 8) % COUNT_OF(lanes)],
+                     .far_groups = random >> 20 & 1, .partial_group = random >> 21 & 1, .is_themed = true};
 }
 
-static uint64_t edge_float(uint64_t random, IrTypeKind format)
-{
-    const FloatFormat *limits = &float_formats[format];
-    const double edges[] = {0,
-                            0,
-                            1,
-                            0.5,
-                            1.5,
-                            2.5,
-                            255,
-                            65504,
-                            0x1p15,
-                            0x1p23,
-                            0x1p24,
-                            0x1p31,
-                            0x1p32,
-                            0x1p52,
-                            0x1p63,
-                            0x1p64,
-                            NAN,
-                            INFINITY,
-                            limits->largest,
-                            limits->smallest_normal};
-    uint64_t bits = float_round(format, edges[random % COUNT_OF(edges)]);
-    unsigned step = random >> 16 & 7; /* to a neighbour: so denormals and signalling NaNs come too */
-    return (bits + (step == 0) - (step == 1 && bits)) | (uint64_t)(random >> 20 & 3 ? 0 : 1)
-                                                            << (limits->width - 1);
-}
-
-static uint64_t invent_float(uint64_t random, Style style, IrTypeKind format)
-{
-    uint64_t rest = memory_hash(3, random);
-    double fraction = (double)(int64_t)rest * 0x1p-63;
-    if (style == STYLE_TINY || style == STYLE_ALIGNED)
-        return float_round(format, (double)(rest % 4));
-    if (style == STYLE_SMALL)
-        return float_round(format,
-                           rest % 2 ? 0.25 * (double)(1 + rest / 2 % 40) : 0.125 + 8 * fabs(fraction));
-    switch (style == STYLE_PLAIN ? 0 : random % 8) {
-    case 0:
-    case 1:
-    case 2: return float_round(format, ldexp(fraction, (int)(random >> 8 & 7) - 1));
-    case 3: return float_round(format, 0.5 * ((double)(rest % 33) - 16));
-    case 4: return rest;
-    default: return edge_float(rest, format);
-    }
-}
-
-/* One of the IR's own constants, or a neighbour. False if it has none of that kind. */
-static bool borrow_constant(const Reach *reach, uint64_t random, const IrType *type, Uint128 *bits)
-{
-    static const GoalKind sides[4] = {GOAL_EQUAL, GOAL_EQUAL, GOAL_JUST_BELOW, GOAL_JUST_ABOVE};
-    uint64_t choice = memory_hash(6, random);
-    if (ir_type_is_float(type) && reach->floats.count)
-        *bits = float_round(type->kind, reach->floats.items[choice / 4 % reach->floats.count]);
-    else if (type->kind == IR_TYPE_INTEGER && reach->integers.count)
-        *bits = reach->integers.items[choice / 4 % reach->integers.count] & wide_mask(type->bits);
-    else
-        return false;
-    *bits = coverage_boundary(type, sides[choice % 4], *bits);
-    return true;
-}
+/* ---- Values ---- */
 
 /* Global regions start just under a multiple of 2^32, so that a lost carry shows. */
 static uint64_t region_start(AddressSpace space, uint64_t region)
 {
     return space == SPACE_LDS || space == SPACE_PRIVATE ? (region + 1) << 22
-                                                        : FIRST_REGION + (region << 38) - 256;
+                                                        : FIRST_REGION + (region << REGION_BITS) - 256;
 }
 
 static Uint128 invent_descriptor(const Inventor *inventor, uint64_t random, uint64_t address)
@@ -178,13 +95,11 @@ static Uint128 invent_descriptor(const Inventor *inventor, uint64_t random, uint
     return buffer_view_encode(address, (uint32_t)(random >> 16 & 3) * 8, records, inventor->is_gfx9);
 }
 
-static Uint128 invent_number(const Inventor *inventor, uint64_t random, Style style, const IrType *type)
+/* In half of the attempts, each argument and each region of memory has a theme of its own. */
+static uint64_t theme_of(const Inventor *inventor, uint64_t key)
 {
-    Uint128 bits;
-    if (style == STYLE_MIXED && random >> 61 == 0 && borrow_constant(inventor->reach, random, type, &bits))
-        return bits;
-    return ir_type_is_float(type) ? invent_float(random, style, type->kind)
-                                  : invent_integer(random, style, type->bits);
+    uint64_t region = (key + LANE_SPACING) << 8 >> (8 + REGION_BITS);
+    return memory_hash(inventor->seed, inventor->seed % 2 ? region : 0);
 }
 
 /* `place` says where the value's pointers lead: to a region, and an offset in it. */
@@ -196,7 +111,7 @@ typedef struct {
 static void invent_value(const Inventor *inventor, Style style, const IrType *type, uint64_t key,
                          PointerPlace place, Scalar *leaves)
 {
-    bool is_descriptor = inventor->has_buffers && type->kind == IR_TYPE_VECTOR && type->count == 4 &&
+    bool is_descriptor = inventor->reach->uses.buffers && type->kind == IR_TYPE_VECTOR && type->count == 4 &&
                          type->element->kind == IR_TYPE_INTEGER && type->element->bits == 32;
     for (uint64_t i = 0; i < type->leaf_count; i++) {
         const IrType *leaf = leaf_type(type, i);
@@ -213,7 +128,7 @@ static void invent_value(const Inventor *inventor, Style style, const IrType *ty
         else if (leaf->kind == IR_TYPE_POINTER)
             bits = region_start(leaf->space, place.region) + place.offset + i % 16 * 256;
         else
-            bits = invent_number(inventor, random, style, leaf);
+            bits = number_invent(inventor->reach, leaf, style, theme_of(inventor, key), random);
         if (inventor->image_call && type->kind == IR_TYPE_VECTOR && type->count == 8 && i == 3)
             bits = (bits & bits_low_mask(28)) | (8u | inventor->image_call->image.dimension) << 28;
         leaves[i] = scalar_exact(bits & wide_mask(leaf->bits));
@@ -267,7 +182,7 @@ static void invent_loaded(void *state, const FirstLoad *load, Scalar *leaves)
     uint64_t random = memory_hash(inventor->seed, load->address);
     PointerPlace place = {ARGUMENT_REGIONS + random % (REGION_COUNT - ARGUMENT_REGIONS),
                           (random >> 32) % 512 * LANE_SPACING};
-    invent_value(inventor, inventor->attempt->style, load->type, load->address, place, leaves);
+    invent_value(inventor, inventor->attempt.style, load->type, load->address, place, leaves);
     if (load->type != instruction->type)
         return;
     if (instruction->op == IR_CALL)
@@ -282,12 +197,13 @@ static void invent_loaded(void *state, const FirstLoad *load, Scalar *leaves)
 /* Half of them hold small integers, and the others floats. */
 static void invent_buffer(const Inventor *inventor, Trial *trial, uint32_t index)
 {
+    const IrType integer = {.kind = IR_TYPE_INTEGER, .bits = 32}, real = {.kind = IR_TYPE_FLOAT, .bits = 32};
     uint32_t words[BUFFER_WORDS];
     uint64_t key = memory_hash(inventor->seed, index);
+    Style style = key % 2 ? STYLE_SMALL : inventor->attempt.style;
     for (unsigned i = 0; i < BUFFER_WORDS; i++)
-        words[i] =
-            (uint32_t)(key % 2 ? invent_integer(memory_hash(key, i), STYLE_SMALL, 32)
-                               : invent_float(memory_hash(key, i), inventor->attempt->style, IR_TYPE_FLOAT));
+        words[i] = (uint32_t)number_invent(inventor->reach, key % 2 ? &integer : &real, style, key,
+                                           memory_hash(key, i));
     trial_add_buffer(trial, index, (ScalarKind){32}, words, sizeof words);
 }
 
@@ -300,15 +216,17 @@ static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t ind
         invent_buffer(inventor, trial, index);
         return;
     }
-    Style style = inventor->attempt->strays && random % 4 == 0 ? STYLE_SMALL : inventor->attempt->style;
+    Style style = inventor->attempt.strays && random % 4 == 0 ? STYLE_SMALL : inventor->attempt.style;
+    if (inventor->attempt.is_themed && argument->type->kind == IR_TYPE_INTEGER && random % 4)
+        style = STYLE_SMALL;
     argument->per_lane = trial->function->convention != CONVENTION_KERNEL &&
                          !(parameter->attributes & IR_INREG) && trial->exec & (trial->exec - 1) &&
                          (random >> 8) % 8;
     uint64_t skew = parameter->align > 256 ? 256
                     : parameter->pointee   ? 0
-                                           : bits_align(inventor->attempt->skew, MAX(parameter->align, 1));
+                                           : bits_align(inventor->attempt.skew, MAX(parameter->align, 1));
     AddressSpace flat =
-        trial->function->convention == CONVENTION_KERNEL ? SPACE_FLAT : inventor->attempt->flat;
+        trial->function->convention == CONVENTION_KERNEL ? SPACE_FLAT : inventor->attempt.flat;
     if (argument->per_lane)
         argument->values = ARENA_ARRAY(trial->memory.arena, Scalar, trial->wave_size * leaves);
     EACH_BIT (lane, argument->per_lane ? trial->exec : 1) {
@@ -341,7 +259,7 @@ static void invent_group(const Inventor *inventor, Trial *trial, uint64_t random
 {
     const IrFunction *function = trial->function;
     const bool *uses = inventor->reach->uses.intrinsics;
-    Lanes lanes = inventor->attempt->lanes;
+    Lanes lanes = inventor->attempt.lanes;
     uint32_t wave = trial->wave_size, *group = trial->launch.group, items = wave;
     if (function->convention == CONVENTION_KERNEL) {
         bool tells_apart = uses[IR_amdgcn_workitem_id_x] || uses[IR_amdgcn_mbcnt_lo];
@@ -369,25 +287,43 @@ static void invent_group(const Inventor *inventor, Trial *trial, uint64_t random
         memcpy(group, function->required_group_size, sizeof function->required_group_size);
 }
 
-static void invent_launch(const Inventor *inventor, Trial *trial)
+/* One or two groups run along each axis. */
+static void invent_grid(const Inventor *inventor, Trial *trial, unsigned axis)
 {
     const IrFunction *function = trial->function;
+    const Attempt *attempt = &inventor->attempt;
+    Launch *launch = &trial->launch;
+    IrIntrinsic id = IR_amdgcn_workgroup_id_x + axis;
+    uint64_t random = memory_hash(inventor->seed, 1 + axis);
+    bool is_read = inventor->reach->uses.intrinsics[id];
+    uint32_t running = is_read && attempt->lanes != LANES_ONE && random % 4 ? 2 : 1;
+    uint32_t count = pinned_count(inventor, id, UINT32_MAX);
+    if (!count && is_read && attempt->far_groups)
+        count = (uint32_t)((random >> 32) % (UINT32_MAX / launch->group[axis]) >>
+                           (random >> 8 & 1 ? 0 : (random >> 9) % 24));
+    count = MAX(count, running);
+    count = MIN(count, UINT32_MAX / launch->group[axis]);
+    if (function->max_group_count[axis])
+        count = MIN(count, function->max_group_count[axis]);
+    launch->first_group[axis] = count - MIN(running, count);
+    launch->grid[axis] = launch->group[axis] * count;
+
+    bool may_be_partial = function->convention == CONVENTION_KERNEL && !function->uniform_group_size &&
+                          !function->required_group_size[0] && function->min_group_size <= 1;
+    if (attempt->partial_group && may_be_partial && count > 1)
+        launch->grid[axis] -= (uint32_t)((random >> 16) % launch->group[axis]);
+}
+
+static void invent_launch(const Inventor *inventor, Trial *trial)
+{
     const uint32_t *group = trial->launch.group;
     uint64_t random = memory_hash(inventor->seed, 0);
-    Lanes lanes = inventor->attempt->lanes;
     invent_group(inventor, trial, random);
-    for (unsigned axis = 0; axis < 3; axis++) {
-        IrIntrinsic id = IR_amdgcn_workgroup_id_x + axis;
-        bool twice =
-            lanes != LANES_ONE && inventor->reach->uses.intrinsics[id] && (random >> (8 + 2 * axis)) % 4;
-        uint32_t count = pinned_count(inventor, id, MAX_PINNED_GROUPS);
-        count = MAX(count, twice ? 2U : 1U);
-        if (function->max_group_count[axis])
-            count = MIN(count, function->max_group_count[axis]);
-        trial->launch.grid[axis] = group[axis] * count;
-    }
-    if (function->convention != CONVENTION_KERNEL)
-        trial->exec = invent_exec(random, lanes, MIN(trial->wave_size, group[0] * group[1] * group[2]));
+    for (unsigned axis = 0; axis < 3; axis++)
+        invent_grid(inventor, trial, axis);
+    if (trial->function->convention != CONVENTION_KERNEL)
+        trial->exec = invent_exec(random, inventor->attempt.lanes,
+                                  MIN(trial->wave_size, group[0] * group[1] * group[2]));
 }
 
 static uint32_t invent_dynamic_lds(const Subject *subject, const IrFunction *function)
@@ -403,15 +339,13 @@ Trial *trial_invent_pinned(const Subject *subject, Arena *arena, const IrFunctio
     Inventor *inventor = ARENA_NEW(arena, Inventor);
     *inventor = (Inventor){
         .seed = (uint32_t)memory_hash(seed, attempt),
-        .attempt = &attempts[attempt % COUNT_OF(attempts)],
+        .attempt = attempt >= FIRST_THEMED_ATTEMPT ? themed_attempt(memory_hash(seed, ~attempt))
+                                                   : attempts[attempt % COUNT_OF(attempts)],
         .is_gfx9 = subject->target.generation == GENERATION_GFX9,
         .reach = reach,
         .pins = pins,
         .pin_count = pin_count,
     };
-    for (unsigned intrinsic = IR_amdgcn_s_buffer_load; intrinsic <= IR_amdgcn_struct_buffer_store_format;
-         intrinsic++)
-        inventor->has_buffers |= reach->uses.intrinsics[intrinsic];
     inventor->image_call = inventor->is_gfx9 ? reach->uses.image_call : NULL;
 
     Trial *trial = trial_new(subject, arena, function);
@@ -423,6 +357,9 @@ Trial *trial_invent_pinned(const Subject *subject, Arena *arena, const IrFunctio
         trial->invent = invent_loaded;
         trial->invent_state = inventor;
     }
+    /* llc trusts a weak function's body in part, so only minigcn's code is held to this. */
+    trial->replaces_weak = attempt % 3 == 1 && reach->uses.replaceable_callee && trial->invent &&
+                           subject->simulation.is_pedantic;
     if (reach->uses.dynamic_lds)
         trial->extern_lds = invent_dynamic_lds(subject, function);
     invent_launch(inventor, trial);

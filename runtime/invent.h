@@ -6,7 +6,7 @@
  * - A value keeps what the IR promises of it.
  * - A pointer is far from the other arguments', and all memory round it can be read and written. It is
  *   aligned to 256, except in a few attempts after the sixth.
- * - A launch has at most two work-groups along each axis whose id is read, of at most two waves, within the
+ * - A launch runs at most two work-groups along each axis whose id is read, of at most two waves, within the
  *   kernel's stated limits, unless an id is pinned. */
 #pragma once
 
@@ -14,8 +14,10 @@
 
 /* Attempts go round this many kinds of input. */
 enum { INVENTED_KINDS = 15 };
-/* One with a single lane and numbers from 0 to 3, on which loops are as short as they can be. */
-enum { TAMEST_ATTEMPT = 9 };
+/* From here on, each attempt is of a kind that is drawn at random, mostly with a theme: see numbers.h. */
+enum { FIRST_THEMED_ATTEMPT = 1 << 30 };
+/* Number `index` of the attempts whose numbers are small, so that loops are short. The first has one lane. */
+unsigned invent_tame_attempt(unsigned index);
 
 /* A finished trial. Later attempts use tamer values, for code that the first leave undefined. */
 Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,

@@ -1,16 +1,36 @@
 /* The fields that only the IR can confirm: the kinds of the arguments, and the launches that are allowed. */
 #include "runtime/kernel_metadata.h"
 
-/* OpenCL's images, samplers, pipes and queues have kinds of their own, which a runtime goes by. */
-static bool is_opaque_kind(String kind)
+static bool mentions(String text, const char *word)
 {
-    return string_equal(kind, STRING("image")) || string_equal(kind, STRING("sampler")) ||
-           string_equal(kind, STRING("pipe")) || string_equal(kind, STRING("queue"));
+    for (size_t at = 0; at < text.length; at++)
+        if (string_starts_with((String){text.bytes + at, text.length - at}, string_from(word)))
+            return true;
+    return false;
+}
+
+/* OpenCL's images, samplers, pipes and queues have kinds of their own. NULL for any other argument. */
+static const char *opaque_kind(const IrSourceArgument *source)
+{
+    String type = source->base_type;
+    if (mentions(source->qualifiers, "pipe"))
+        return "pipe";
+    if (string_equal(type, STRING("sampler_t")))
+        return "sampler";
+    if (string_equal(type, STRING("queue_t")))
+        return "queue";
+    bool is_image = string_starts_with(type, STRING("image1d")) ||
+                    string_starts_with(type, STRING("image2d")) ||
+                    string_starts_with(type, STRING("image3d"));
+    return is_image && type.bytes[type.length - 2] == '_' && type.bytes[type.length - 1] == 't' ? "image"
+                                                                                                : NULL;
 }
 
 static const char *kind_of(const IrParameter *parameter)
 {
     const IrType *type = parameter->attributes & IR_BYREF ? parameter->pointee : parameter->type;
+    if (parameter->source && opaque_kind(parameter->source))
+        return opaque_kind(parameter->source);
     if (type->kind != IR_TYPE_POINTER)
         return "by_value";
     return type->space == SPACE_LDS ? "dynamic_shared_pointer" : "global_buffer";
@@ -20,8 +40,6 @@ static void check_argument(Text *out, const IrParameter *parameter, const Listed
                            uint32_t index)
 {
     const char *kind = kind_of(parameter);
-    if (parameter->source && is_opaque_kind(listed->kind))
-        return;
     if (!string_equal(listed->kind, string_from(kind)))
         text_format(out, "argument %u is listed as %.*s, not %s", index + 1, STRING_ARGUMENTS(listed->kind),
                     kind);

@@ -57,7 +57,8 @@ static inline uint64_t launch_item(const Launch *launch, const uint32_t group[3]
 {
     uint64_t place = 0;
     for (unsigned axis = 3; axis--;)
-        place = place * launch_group_count(launch, axis) + group[axis];
+        place = place * (launch_group_count(launch, axis) - launch->first_group[axis]) + group[axis] -
+                launch->first_group[axis];
     return place * MAX_GROUP_SIZE + number;
 }
 

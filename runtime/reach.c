@@ -1,6 +1,11 @@
 /* A breadth-first search of the call graph, which notes what each function uses on the way. */
 #include "runtime/reach.h"
 
+static void note_promise(Reach *reach, const IrPromise *promise)
+{
+    reach->uses.dereferenceable |= promise && promise->dereferenceable;
+}
+
 static void add_function(Reach *reach, Arena *arena, const IrFunction *function)
 {
     if (!function->blocks.count || reach->visited_in[function->symbol.index] == reach->visit)
@@ -9,6 +14,10 @@ static void add_function(Reach *reach, Arena *arena, const IrFunction *function)
     reach->uses.graphics_convention |=
         function->convention == CONVENTION_GFX || convention_is_shader(function->convention);
     reach->uses.declined_inputs |= function->declined_inputs;
+    ARRAY_EACH (i, function->parameters) {
+        note_promise(reach, function->parameters.items[i].promise);
+        reach->uses.dereferenceable |= function->parameters.items[i].pointee != NULL;
+    }
     ARRAY_PUSH(arena, reach->functions, function);
 }
 
@@ -44,6 +53,8 @@ static bool is_group_fence(const IrValue *value, Ordering half)
 static void note_intrinsic(Reach *reach, const IrValue *call)
 {
     reach->uses.intrinsics[call->intrinsic] = true;
+    reach->uses.buffers |=
+        call->intrinsic >= IR_amdgcn_s_buffer_load && call->intrinsic <= IR_amdgcn_struct_buffer_store_format;
     reach->uses.implicit_derivatives |= reach_takes_derivatives(call);
     if (call->intrinsic == IR_amdgcn_image_sample || call->intrinsic == IR_amdgcn_image_load ||
         call->intrinsic == IR_amdgcn_image_store)
@@ -56,10 +67,16 @@ static void note_intrinsic(Reach *reach, const IrValue *call)
 static void note_block(Reach *reach, Arena *arena, const IrBlock *block)
 {
     IR_EACH_VALUE (value, block) {
+        reach->instruction_count++;
         reach->uses.alloca |= value->op == IR_ALLOCA;
         reach->uses.local_atomics |= value->flags & (IR_NO_REMOTE | IR_NO_FINE_GRAINED);
-        if (value->op == IR_CALL)
+        if (value->op != IR_INTRINSIC) /* those point to the launch's buffers */
+            note_promise(reach, ir_promise_of(reach->root->module, value));
+        if (value->op == IR_CALL) {
+            reach->uses.replaceable_callee |= ir_is_replaceable(&value->callee->symbol);
+            note_promise(reach, value->callee->result.promise);
             add_function(reach, arena, value->callee);
+        }
         if (value->op == IR_INTRINSIC)
             note_intrinsic(reach, value);
         for (uint32_t i = 0; i < value->operand_count; i++)
@@ -74,6 +91,7 @@ void reach_find(Reach *reach, Arena *arena, const IrFunction *root)
         reach->visited_in = ARENA_ARRAY(arena, uint32_t, root->module->functions.count);
     reach->root = root;
     reach->visit++;
+    reach->instruction_count = 0;
     reach->functions.count = reach->integers.count = reach->floats.count = 0;
     memset(&reach->uses, 0, sizeof reach->uses);
     add_function(reach, arena, root);

@@ -240,7 +240,7 @@ void trial_finish(const Subject *subject, Trial *trial)
     const IrFunction *function = trial->function;
     const Reach *reach = subject_reach(subject, function);
     trial->takes_derivatives =
-        false && function->convention == CONVENTION_PIXEL_SHADER && reach->uses.implicit_derivatives;
+        function->convention == CONVENTION_PIXEL_SHADER && reach->uses.implicit_derivatives;
     if (convention_is_entry(function->convention))
         trial->fixed_lds = MAX(function->reserved_lds, reach->uses.absolute_lds_end);
     if (trial->fixed_lds && reach->uses.dynamic_lds)
@@ -300,7 +300,9 @@ Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_lim
     simulation->step_limit = step_limit;
     simulation->message = NULL;
     simulation->is_hazard = false;
-    simulation->allows_bare_barriers = subject_reach(subject, trial->function)->uses.bare_barrier;
+    const Reach *reach = subject_reach(subject, trial->function);
+    simulation->allows_bare_barriers = reach->uses.bare_barrier;
+    simulation->has_remote_memory = !reach->uses.local_atomics;
     simulation->arguments = argument_places(trial);
     simulation->argument_count = trial->function->parameters.count;
     outcome.ending = endings[trial->function->convention == CONVENTION_KERNEL

@@ -45,6 +45,7 @@ typedef struct {
     Memory memory;          /* before the run */
     uint64_t seed;          /* for the simulator's junk */
     uint8_t caller_flushes; /* CallerFlushes, for the parts of a function's mode that are dynamic */
+    bool replaces_weak;     /* see trial_replaces */
 
     /* These follow from the above, and trial_finish sets them. */
     bool takes_derivatives; /* it is a pixel shader that samples with implicit derivatives */
@@ -69,6 +70,12 @@ enum { DYNAMIC_LDS_ALIGNMENT = 16 };
 
 /* The mode that the function starts in, with no dynamic part left. An entry point's is to keep denormals. */
 FloatMode trial_float_mode(const Trial *trial);
+
+/* Whether a call of the function goes outside, as if the linker had found another definition. */
+static inline bool trial_replaces(const Trial *trial, const IrFunction *callee)
+{
+    return trial->replaces_weak && ir_is_replaceable(&callee->symbol) && !callee->always_inline;
+}
 
 static inline uint64_t quad_of(unsigned lane)
 {
@@ -129,6 +136,7 @@ typedef struct {
     Location location;   /* in the IR, if the interpreter stopped */
     uint64_t steps;
     uint64_t work;  /* the steps, each weighed by how many machine instructions it may take */
+    uint64_t cost;  /* of interpreting them: the elements that all lanes have computed */
     bool is_hazard; /* the fault is wrong on any path, as a missing wait or cure is */
 
     /* Set if a branch or an address depended on something that the IR leaves open. What follows is then one
@@ -143,9 +151,10 @@ typedef struct {
     bool omits_exports;
 
     /* Only the interpreter gives these. */
-    ARRAY(Event) events;  /* by work-item, and each one's in order */
-    Places volatile_only; /* where every access is an event */
-    Places contended;     /* where waves race, or use atomics */
+    ARRAY(Event) events;         /* by work-item, and each one's in order */
+    Places volatile_only;        /* where every access is an event */
+    const struct Shadow *shadow; /* for interpreter_footprint */
+    Places contended;            /* where waves race, or use atomics */
 
     const char *wrong_event; /* how watched code departed from those events, or NULL */
 } Outcome;

@@ -223,11 +223,25 @@ static Scalar *parameter_place(const Machine *m, const Frame *frame, uint32_t in
     return frame->values + (size_t)parameter->slot * m->lane_count + lane * parameter->leaves;
 }
 
+static void hold_outside_result(Machine *m, const Step *step)
+{
+    Scalar *results = machine_place(m, &step->result, 0);
+    promises_hold(m, step->promise, step->value->type, results);
+    promises_hold(m, step->value->callee->result.promise, step->value->type, results);
+}
+
 void run_call(Machine *m, const Step *step)
 {
     const IrFunction *callee = step->value->callee;
     if (convention_is_entry(callee->convention))
         machine_stop(m, ENDING_UNDEFINED, "a call to a kernel or shader");
+    if (trial_replaces(m->trial, callee)) {
+        Step outside = *step;
+        outside.rule = rule_external;
+        machine_apply(m, &outside);
+        hold_outside_result(m, step);
+        return;
+    }
     Frame *frame = new_frame(m, callee, m->frame, m->frame->exec, machine_place(m, &step->result, 0));
     ARRAY_EACH (i, callee->parameters)
         EACH_BIT (lane, frame->exec)
@@ -263,11 +277,10 @@ static void run_step(Machine *m, const Step *step)
         machine_apply(m, step);
     else
         step->wave_rule(m, step);
-    if (step->promise && step->wave_rule != run_call)
-        promises_hold(m, step->promise, step->value->type, machine_place(m, &step->result, 0));
     if (step->rule == rule_external)
-        promises_hold(m, step->value->callee->result.promise, step->value->type,
-                      machine_place(m, &step->result, 0));
+        hold_outside_result(m, step);
+    else if (step->promise && step->wave_rule != run_call)
+        promises_hold(m, step->promise, step->value->type, machine_place(m, &step->result, 0));
     if (step->rule && m->options->coverage)
         probes_after_step(m, step);
 }
@@ -283,6 +296,7 @@ void wave_continue(Machine *m, IrWave *wave)
         const Step *step = m->step = frame->next++;
         machine_count_steps(m, 1);
         m->outcome->work += step->weight;
+        m->outcome->cost += (uint64_t)MAX(step->result.leaves, 1) * bits_count(frame->exec);
         run_step(m, step);
     }
 }

@@ -51,9 +51,11 @@ void machine_count_steps(Machine *m, uint64_t count)
 {
     m->outcome->steps += count;
     m->outcome->work += count;
-    if (m->outcome->steps > m->options->step_limit)
+    m->outcome->cost += count;
+    uint64_t cost_limit = m->options->cost_limit;
+    if (m->outcome->steps > m->options->step_limit || (cost_limit && m->outcome->cost > cost_limit))
         machine_stop(m, ENDING_STEP_LIMIT, "still running after %llu steps",
-                     (unsigned long long)m->options->step_limit);
+                     (unsigned long long)MIN(m->outcome->steps, m->options->step_limit));
 }
 
 void *machine_scratch(Machine *m, size_t size)

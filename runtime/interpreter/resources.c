@@ -66,6 +66,9 @@ static bool find_in_buffer(Machine *m, const BufferPosition *at, uint32_t skip, 
         return false;
     Scalar address = scalar_exact(at->view.base + (uint64_t)at->index * at->view.stride + offset);
     *place = place_of(m, &address, SPACE_GLOBAL, size, is_scalar ? size : 1);
+    const Operand *policy = &m->step->operands[m->step->operation.operand_count - 1];
+    shadow_note_policy(m, *place, size, !m->step->result.leaves,
+                       is_scalar ? 0 : (uint8_t)policy->constant->bits);
     return true;
 }
 

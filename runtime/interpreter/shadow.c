@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LINE_SIZE = 16, MIXED_WRITES = UINT8_MAX };
+enum { LINE_SIZE = FOOTPRINT_BYTES, MIXED_WRITES = UINT8_MAX };
 
 /* The step limit bounds the lines too, or an endless loop through open memory would take gigabytes. */
 enum { FREE_LINES = 1 << 17, STEPS_A_LINE = 16 };
@@ -29,6 +29,8 @@ typedef struct {
     uint16_t absent, read_only, untouched, written; /* a bit a byte */
     uint8_t write_kinds[LINE_SIZE];
     uint8_t usage;
+    bool has_policy[2]; /* of loads and of stores */
+    uint8_t policy[2];
     double term_count, term_sum;
     Cell cells[LINE_SIZE];
 } Line;
@@ -208,6 +210,23 @@ void shadow_mark(Machine *m, Place place, uint64_t size, Usage usage)
         mark_line(m, piece.line, usage);
         done += piece.count;
     }
+}
+
+void shadow_note_policy(Machine *m, Place place, uint64_t size, bool stores, uint8_t policy)
+{
+    for (uint64_t done = 0; done < size;) {
+        Piece piece = piece_at(m, place_after(place, done), size - done);
+        Line *line = piece.line;
+        line->policy[stores] = line->has_policy[stores] ? line->policy[stores] & policy : policy;
+        line->has_policy[stores] = true;
+        done += piece.count;
+    }
+}
+
+Footprint interpreter_footprint(const Outcome *outcome, uint64_t address)
+{
+    const Line *line = *line_slot(outcome->shadow, address - address % LINE_SIZE, ZONE_GLOBAL);
+    return line ? (Footprint){true, line->policy[0], line->policy[1]} : (Footprint){0};
 }
 
 /* ---- Loads ---- */
@@ -422,6 +441,7 @@ static void report_usage(Machine *m)
 
 void shadow_report(Machine *m)
 {
+    m->outcome->shadow = m->shadow;
     report_usage(m);
     Line **lines = m->shadow->written.items;
     size_t count = m->shadow->written.count;

@@ -67,6 +67,8 @@ double shadow_add_term(Machine *m, Place place, double sum, double term);
 /* How memory has been used. Any access that is not a volatile load or store marks it as used plainly. */
 typedef enum { USED_PLAINLY = 1, USED_VOLATILE = 2, USED_IN_CONTENTION = 4 } Usage;
 void shadow_mark(Machine *m, Place place, uint64_t size, Usage usage);
+/* Notes the cache policy of the current buffer intrinsic, which accesses that place. */
+void shadow_note_policy(Machine *m, Place place, uint64_t size, bool stores, uint8_t policy);
 /* Lists in the outcome what was written to the global zone, and the places that its marks single out. */
 void shadow_report(Machine *m);
 

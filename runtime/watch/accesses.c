@@ -1,9 +1,11 @@
-/* Holds the code's accesses to the IR's volatile ones, and says where its waves may race.
+/* Holds the code's accesses to the IR's, above all the volatile ones, and says where its waves may race.
  *
  * Nothing in the code marks an access to LDS or scratch as volatile, and a wide one may be split. So each
  * work-item's volatile accesses are looked for in order, byte by byte, among all that it makes. Where the IR
  * makes none but volatile accesses, any other is one too many. */
 #include "runtime/watch/cursor.h"
+
+#include "runtime/notation.h"
 
 static const AddressSpace spaces[] = {
     [SEGMENT_GLOBAL] = SPACE_GLOBAL, [SEGMENT_LDS] = SPACE_LDS, [SEGMENT_SCRATCH] = SPACE_PRIVATE};
@@ -87,6 +89,55 @@ static bool serve(Watch *w, Cursor *cursor, const MemoryAccess *access)
     return serves;
 }
 
+/* ---- Other accesses to global memory ---- */
+
+/* A load may be widened within what its alignment makes safe, but one from elsewhere may meet a page that is
+ * not there. Code may read any of a buffer that the launch or the object brings. */
+static bool is_stray_load(const Watch *w, const MemoryAccess *access)
+{
+    enum { WIDEST_LOAD = 64 };
+    uint64_t first = access->address - access->address % WIDEST_LOAD;
+    if (interpreter_footprint(w->expected, access->address).is_touched ||
+        memory_find_buffer(w->subject->simulation.memory, first) ||
+        access->address - PROGRAM_ADDRESS < PROGRAM_SPAN)
+        return false;
+    for (uint64_t at = first; at < access->address + access->size || at < first + WIDEST_LOAD;
+         at += FOOTPRINT_BYTES)
+        if (interpreter_footprint(w->expected, at).is_touched)
+            return false;
+    return true;
+}
+
+/* The bits of a buffer intrinsic's last operand, as the instruction has them. */
+static uint32_t policy_bits(const Target *target, unsigned policy)
+{
+    enum { GLC = 1, SLC = 2, DLC = 4, SC1 = 16 };
+    uint32_t bits = (policy & GLC ? MODIFIER_GLC : 0) | (policy & SLC ? MODIFIER_SLC : 0);
+    if (target->features & FEATURE_CACHE_SCOPES)
+        return policy & SC1 ? bits | MODIFIER_DLC : bits;
+    return policy & DLC && target->generation != GENERATION_GFX9 ? bits | MODIFIER_DLC : bits;
+}
+
+static void check_global_access(Watch *w, const MemoryAccess *access)
+{
+    const char *problem = NULL;
+    if (access->format == FORMAT_MUBUF) {
+        Footprint footprint = interpreter_footprint(w->expected, access->address);
+        unsigned policy = access->kind == ACCESS_LOAD ? footprint.load_policy : footprint.store_policy;
+        if (policy_bits(&w->subject->target, policy) & ~access->cache_bits)
+            problem = "lacks a bit of the IR's cache policy";
+    } else if (w->forbids_stray_loads && access->kind == ACCESS_LOAD && access->format != FORMAT_MIMG &&
+               is_stray_load(w, access)) {
+        problem = "loads from memory that the IR does not use";
+    }
+    if (!problem || w->complaint.length)
+        return;
+    unsigned number = access->wave * w->trial->wave_size + access->lane % NO_LANE;
+    Text *text = watch_complain(w, launch_item(&w->trial->launch, access->group, number), NULL);
+    text_format(text, "the code %s, at ", problem);
+    notation_write_place(text, w->trial, access->address);
+}
+
 /* ---- The hooks ---- */
 
 static bool is_in_places(const Places *places, Segment segment, uint64_t address, unsigned size,
@@ -100,6 +151,10 @@ static bool is_in_places(const Places *places, Segment segment, uint64_t address
 void watch_access(void *state, const MemoryAccess *access)
 {
     Watch *w = state;
+    if (access->segment == SEGMENT_GLOBAL && w->expected->ending == ENDING_DONE)
+        check_global_access(w, access);
+    if (!w->has_volatile_events)
+        return;
     unsigned wave_size = w->trial->wave_size, first = access->wave * wave_size;
     if (access->lane == NO_LANE) {
         for (unsigned lane = 0; lane < wave_size; lane++)

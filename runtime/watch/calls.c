@@ -312,6 +312,6 @@ bool watch_describe_callee(void *state, String name, Callee *callee)
     Signature s = signature_of(w->subject, w->arena, function);
     const Reach *reach = subject_reach(w->subject, w->trial->function);
     *callee = (Callee){function->convention, s.result_in_memory ? 0 : s.result.count,
-                       reach->uses.intrinsics[IR_amdgcn_writelane]};
+                       reach->uses.intrinsics[IR_amdgcn_writelane], trial_replaces(w->trial, function)};
     return true;
 }

@@ -21,7 +21,8 @@ typedef struct {
     const Outcome *expected;
     Arena *arena;
     ARRAY(Cursor) cursors; /* in the order of their items */
-    Text complaint;        /* the first one */
+    bool has_volatile_events, forbids_stray_loads;
+    Text complaint; /* the first one */
     Location complaint_location;
     bool has_left; /* the code has made a call that does not return */
 } Watch;

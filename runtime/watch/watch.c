@@ -106,8 +106,13 @@ static void set_hooks(Watch *w, Simulation *simulation)
     const Outcome *expected = w->expected;
     simulation->observer_state = w;
     ARRAY_EACH (i, expected->events)
-        if (expected->events.items[i].kind == EVENT_LOAD || expected->events.items[i].kind == EVENT_STORE)
-            simulation->observe = watch_access;
+        w->has_volatile_events |= expected->events.items[i].instruction->op != IR_CALL;
+    /* Closed memory has its own bounds. A scalar buffer load may run early, and helper lanes load too. */
+    const Reach *reach = subject_reach(w->subject, w->trial->function);
+    w->forbids_stray_loads = w->trial->memory.invent && !reach->uses.dereferenceable &&
+                             !reach->uses.intrinsics[IR_amdgcn_s_buffer_load] && !w->trial->takes_derivatives;
+    if (w->has_volatile_events || w->forbids_stray_loads || reach->uses.buffers)
+        simulation->observe = watch_access;
     /* A run that stopped early has not shown all the races that the IR has. */
     if (expected->ending == ENDING_DONE)
         simulation->may_race = watch_may_race;
