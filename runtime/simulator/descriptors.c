@@ -187,10 +187,6 @@ bool access_plan_image(const Instruction *instruction, AccessPlan *plan)
         plan->variant += plan->channels * VARIANT_GATHERED_CHANNELS;
         plan->channels = 15;
     }
-    /* Under lwe alone the assembly does not name the register that takes the status. */
-    if (plan->has_status)
-        plan->result.width =
-            (uint8_t)((bits_count(plan->channels) + plan->is_narrow) / (1 + plan->is_narrow) + 1);
     return plan->channels != 0;
 }
 

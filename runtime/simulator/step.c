@@ -1,6 +1,6 @@
 /* Turns encoded words into a Step: the decoded instruction, the function that runs it and the registers that
  * it touches. This happens once, when a wave first reaches the instruction. */
-#include "runtime/simulator/access.h"
+#include "runtime/simulator/wave.h"
 
 #include <stdlib.h>
 
@@ -78,8 +78,6 @@ static void add_operand_uses(Wave *wave, Step *step)
         if (step->format == FORMAT_MIMG && wave->family != FAMILY_GFX11 &&
             instruction_info(instruction)->operands[i].slot == SLOT_ADDRESS)
             copy.width = 1;
-        if (step->format == FORMAT_MIMG && i == 0 && step->access->has_status)
-            copy = step->access->result;
         bool is_result = i < instruction_info(instruction)->result_count;
         uint8_t halves = opcode != M_v_swap_b16          ? BOTH_HALVES
                          : operand->flags & OPERAND_HIGH ? HIGH_HALF
