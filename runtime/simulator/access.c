@@ -141,7 +141,7 @@ static void maintain_cache(Wave *wave, const Step *step)
     const Instruction *instruction = step->instruction;
     OperatingSystem system = wave->group->simulation->program->object->target.system;
     if (instruction->opcode == M_buffer_wbinvl1_vol && (system == SYSTEM_PAL || system == SYSTEM_MESA))
-        wave_fault(wave, "drops only volatile lines, and a graphics driver need not mark any");
+        wave_hazard(wave, "drops only volatile lines, and a graphics driver need not mark any");
     if (!wave->group->races)
         return;
     bool reaches_device = instruction->modifiers & MODIFIER_DLC; /* gfx942's sc1 */

@@ -37,7 +37,7 @@ static void end_program(Wave *wave, const Step *step)
 static void trap(Wave *wave, const Step *step)
 {
     if (wave->group->simulation->program->object->target.system != SYSTEM_HSA)
-        wave_fault(wave, "only HSA installs a trap handler");
+        wave_hazard(wave, "only HSA installs a trap handler");
     if (operand_value(wave, step, 0) != TRAP_DEBUG)
         wave_stop(wave, SIMULATION_TRAP, "the program traps");
 }
