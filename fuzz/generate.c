@@ -46,6 +46,7 @@ static void settle_mix(Generator *g)
     bring_in(g, WITH_CALLS, has(g, WITH_SEVERAL_KERNELS) || has(g, WITH_DYNAMIC_MODE));
     bring_in(g, WITH_CALLS, has(g, WITH_RECURSION) || has(g, WITH_WEAK) || has(g, WITH_EXTERNAL));
     bring_in(g, WITH_FLOAT, has(g, WITH_FLUSH) || has(g, WITH_NO_IEEE));
+    bring_in(g, WITH_DIVISION, has(g, WITH_FLUSH) && chance(g, 50));
     bring_in(g, WITH_PRIVATE, has(g, WITH_FAR_DATA));
     bring_in(g, WITH_IMAGES, has(g, WITH_DERIVATIVES));
 

@@ -35,6 +35,7 @@ static const struct {
     uint8_t weight, needs;
 } statements[] = {
     {add_recipe,           50, ALWAYS},
+    {add_denormal,         12, WITH_FLUSH},
     {add_reinterpretation,  3, ALWAYS},
     {add_aggregate_step,    3, ALWAYS},
     {add_aggregate_step,    8, WITH_AGGREGATES},

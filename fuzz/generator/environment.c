@@ -1,6 +1,7 @@
 /* What surrounds the instructions: the OS, the floating-point mode, register budgets and linkage. None of it
  * shows in a small function unless it is asked for. */
 #include "fuzz/generator/generator.h"
+#include "runtime/scalar.h"
 
 /* ---- The module ---- */
 
@@ -34,6 +35,27 @@ void choose_environment(Generator *g)
         g->float_mode.f32 = any_denormal_mode(g);
         g->float_mode.other = any_denormal_mode(g);
     }
+}
+
+/* Random bits are seldom a denormal, or so small that a result is one. This makes such a number, and gives it
+ * to an operation whose result the mode decides. */
+void add_denormal(Generator *g)
+{
+    const IrType *type = any_scalar_type(g);
+    if (!ir_type_is_float(type))
+        type = ir_type_float(g->module, IR_TYPE_FLOAT);
+    const IrType *integer = ir_type_integer(g->module, type->bits);
+    /* The sign, the fraction, and perhaps the exponent's lowest bit. */
+    unsigned low_bits = float_formats[type->kind].fraction_bits + below(g, 2);
+    uint64_t mask = UINT64_C(1) << (type->bits - 1) | bits_low_mask(low_bits);
+    g->forbidden |= LOOSE;
+    IrValue *bits = BUILD(g, "(and x y)", pick_variable(g, integer), splat(g, integer, mask));
+    IrValue *tiny = emit(g, IR_BITCAST, type, OPERANDS(bits));
+    offer(g, tiny);
+    if (has(g, WITH_DIVISION) && chance(g, 50))
+        offer(g, BUILD(g, "(either (fdiv x _) (fdiv ~x x) (sqrt x))", tiny));
+    else
+        offer(g, BUILD(g, "(fadd|fmul x _)", tiny));
 }
 
 /* ---- Functions ---- */

@@ -202,6 +202,7 @@ Statement add_load, add_store, add_round_trip, add_pointer, add_atomic, add_copy
 Statement add_address, add_variable_access, add_run, add_lds_columns;                           /* layout.c */
 Statement add_buffer_access, add_image_access, add_export; /* resource.c */
 Statement add_sample_with_derivatives;                     /* resource.c */
+Statement add_denormal;                                    /* environment.c */
 Statement add_sample_and_store;                            /* quad.c */
 Statement add_call, add_recursive_call;                    /* call.c */
 
