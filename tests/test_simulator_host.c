@@ -387,6 +387,21 @@ static void the_host_sees_accesses_and_what_ran(void **state)
     assert_false(reached.items[7].had_lanes);
 }
 
+static void lanes_that_store_to_one_place_each_show_their_value(void **state)
+{
+    Bench *bench = *state;
+    bench_add_function(bench, "f", "v_mov_b32 v0, 0; v_mbcnt_lo_u32_b32 v1, -1, 5; ds_store_b32 v0, v1");
+    bench_load(bench);
+    bench_start(bench, 1);
+    Log log = {0};
+    bench->simulation.observe = log_access;
+    bench->simulation.observer_state = &log;
+    Wave *wave =
+        simulator_new_wave(&bench->simulation, &(WaveEntry){STRING("f"), CONVENTION_COMPUTE_SHADER, 7});
+    bench_expect(bench, "f", simulator_run_wave(wave), NULL);
+    assert_memory_equal(log.first_bytes, ((uint8_t[]){5, 6, 7}), 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -404,6 +419,7 @@ int main(void)
         BENCH_TEST(a_graphics_driver_does_less_than_hsa),
         BENCH_TEST(a_mesa_kernel_runs_by_its_header),
         BENCH_TEST(the_host_sees_accesses_and_what_ran),
+        BENCH_TEST(lanes_that_store_to_one_place_each_show_their_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

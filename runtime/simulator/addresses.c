@@ -92,6 +92,21 @@ static void move_lanes(Wave *wave, const AccessPlan *plan, uint8_t *const *place
     }
 }
 
+/* A store's bytes come from its registers, because a higher lane may have overwritten them in memory. */
+static void report_lanes(Wave *wave, const AccessPlan *plan, bool is_flat, const uint64_t *addresses,
+                         uint8_t *const *places)
+{
+    EACH_BIT (lane, wave_exec(wave)) {
+        uint32_t words[MAX_ACCESS_WORDS];
+        if (plan->kind == ACCESS_STORE)
+            access_get_data(wave, plan, lane, words);
+        else
+            memcpy(words, places[lane], plan->size);
+        storage_report(wave, &(Transfer){lane, is_flat, .address = addresses[lane], .size = plan->size},
+                       plan->kind, words);
+    }
+}
+
 /* The usual load or store stays within one piece of storage, so one check serves all lanes. False if not. */
 static bool access_all_lanes(Wave *wave, const AccessPlan *plan, bool is_flat, const uint64_t *addresses)
 {
@@ -113,9 +128,8 @@ static bool access_all_lanes(Wave *wave, const AccessPlan *plan, bool is_flat, c
     move_lanes(wave, plan, places);
     if (plan->kind == ACCESS_STORE && !stride)
         waits_note_stores(wave, addresses, exec, plan->size);
-    EACH_BIT (lane, wave->group->is_watched ? exec : 0)
-        storage_report(wave, &(Transfer){lane, is_flat, .address = addresses[lane], .size = plan->size},
-                       plan->kind, places[lane]);
+    if (wave->group->is_watched)
+        report_lanes(wave, plan, is_flat, addresses, places);
     return true;
 }
 
