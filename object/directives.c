@@ -232,18 +232,18 @@ static void put_metadata(Text *out, const Target *target, String metadata)
 
 static void enter_section(AssemblyFile *file, Section section)
 {
-    static const char *const attributes[SECTION_KIND_COUNT] = {[SECTION_CONSTANTS] = ",\"a\",@progbits\n",
-                                                               [SECTION_CODE] = ",\"ax\",@progbits\n",
-                                                               [SECTION_POINTERS] = ",\"aw\",@progbits\n",
-                                                               [SECTION_DATA] = ",\"aw\",@progbits\n",
-                                                               [SECTION_ZEROS] = ",\"aw\",@nobits\n"};
+    static const char *const flags[SECTION_KIND_COUNT] = {[SECTION_CONSTANTS] = "a",
+                                                          [SECTION_CODE] = "ax",
+                                                          [SECTION_POINTERS] = "aw",
+                                                          [SECTION_DATA] = "aw",
+                                                          [SECTION_ZEROS] = "aw"};
     if (string_equal(file->section, section.name))
         return;
     file->section = section.name;
     text_put(&file->text, "\n\t.section\t");
     put_name(&file->text, section.name,
              !string_equal(section.name, string_from(section_names[section.kind])));
-    text_put(&file->text, attributes[section.kind]);
+    text_format(&file->text, ",\"%s\",%s\n", flags[section.kind], section_type(section).spelling);
 }
 
 static void put_code_ending(Text *out, const Target *target)

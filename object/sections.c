@@ -2,6 +2,7 @@
  * object has to do the same. */
 #include "object/sections.h"
 
+#include "object/elf.h"
 #include "support/names.h"
 
 const char section_names[SECTION_KIND_COUNT][16] = {".rodata", ".text", ".data.rel.ro", ".data", ".bss"};
@@ -17,14 +18,25 @@ static bool is_of_family(String name, const char *family)
            (name.length == start.length || name.bytes[start.length] == '.');
 }
 
-bool section_name_is_reserved(String name)
+SectionType section_type(Section section)
+{
+    if (section.kind == SECTION_ZEROS)
+        return (SectionType){SHT_NOBITS, "@nobits"};
+    if (is_of_family(section.name, ".init_array"))
+        return (SectionType){SHT_INIT_ARRAY, "@init_array"};
+    if (is_of_family(section.name, ".fini_array"))
+        return (SectionType){SHT_FINI_ARRAY, "@fini_array"};
+    return (SectionType){SHT_PROGBITS, "@progbits"};
+}
+
+/* Whether objects keep the name for a section of another purpose. */
+static bool is_reserved(String name)
 {
     static const char *const families[] = {
-        ".AMDGPU",   ".comment",       ".data1",   ".dynamic",    ".dynstr",        ".dynsym",
-        ".eh_frame", ".eh_frame_hdr",  ".fini",    ".fini_array", ".gnu",           ".got",
-        ".group",    ".hash",          ".init",    ".init_array", ".preinit_array", ".rel",
-        ".rela",     ".relro_padding", ".rodata1", ".shstrtab",   ".strtab",        ".symtab",
-        ".tbss",     ".tdata"};
+        ".AMDGPU",   ".comment",      ".data1",         ".dynamic", ".dynstr", ".dynsym",
+        ".eh_frame", ".eh_frame_hdr", ".fini",          ".gnu",     ".got",    ".group",
+        ".hash",     ".init",         ".preinit_array", ".rel",     ".rela",   ".relro_padding",
+        ".rodata1",  ".shstrtab",     ".strtab",        ".symtab",  ".tbss",   ".tdata"};
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (is_of_family(name, families[i]))
             return true;
@@ -88,7 +100,7 @@ static uint32_t find_or_add(Planner *p, const Symbol *symbol, SectionKind kind, 
     const uint32_t *known = names_find(p->by_name, symbol->section);
     if (known)
         return *known;
-    if (section_name_is_reserved(symbol->section))
+    if (is_reserved(symbol->section))
         refuse(p, symbol, "which objects have for another purpose");
     if (!can_be_quoted(symbol->section))
         refuse(p, symbol, "whose name assembly cannot hold");
@@ -110,7 +122,10 @@ static void place_in_named_section(Planner *p, const Symbol *symbol, uint32_t *p
         return;
     }
     SectionKind kind = usual_kind(symbol);
-    if (kind != SECTION_CODE && kind != SECTION_CONSTANTS)
+    bool lists_constructors = section_type((Section){symbol->section, SECTION_DATA}).number != SHT_PROGBITS;
+    if (lists_constructors && kind == SECTION_CODE)
+        refuse(p, symbol, "whose name stands for another kind of contents");
+    if (lists_constructors || (kind != SECTION_CODE && kind != SECTION_CONSTANTS))
         kind = SECTION_DATA;
     *place = find_or_add(p, symbol, kind, place);
     Section *section = &p->plan.sections.items[*place];

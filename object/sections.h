@@ -28,8 +28,13 @@ typedef struct {
 /* In the scratch arena. In a linked object .text.hot is part of .text and so on, as a linker would have it.
  * Fails if a symbol names a section that cannot hold it. */
 SectionPlan sections_plan(Context *c, const SymbolArray *symbols, bool linked);
-/* Whether objects keep that name for a section of another purpose. */
-bool section_name_is_reserved(String name);
+
+typedef struct {
+    uint32_t number;      /* in ELF */
+    const char *spelling; /* in assembly */
+} SectionType;
+
+SectionType section_type(Section section);
 
 enum { ENTRY_ALIGNMENT = 256 };
 

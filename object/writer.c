@@ -117,7 +117,7 @@ static void start_program_section(Writer *w, ProgramSection *section, Section pl
     const char *name = text_terminated(&names);
     section->kind = planned.kind;
     section->contents = (ElfSection){name + strlen(prefix),
-                                     {.sh_type = planned.kind == SECTION_ZEROS ? SHT_NOBITS : SHT_PROGBITS,
+                                     {.sh_type = section_type(planned).number,
                                       .sh_flags = flags[planned.kind],
                                       .sh_addralign = planned.kind == SECTION_CODE ? 4 : 1}};
     section->relocations =

@@ -105,7 +105,7 @@ static uint32_t count_preloaded_words(const IrFunction *function, const Kernel *
     uint32_t room = MAX_USER_SGPRS - kernel_first_preloaded_register(kernel_inputs(kernel)), words = 0;
     ARRAY_EACH (i, function->parameters) {
         const IrParameter *parameter = &function->parameters.items[i];
-        uint64_t end = bits_align(kernel->arguments.items[i].offset + parameter->type->store_size, 4) / 4;
+        uint64_t end = bits_align(kernel->arguments.items[i].offset + parameter->type->size, 4) / 4;
         if (!(parameter->attributes & IR_INREG) || parameter->attributes & IR_BYREF ||
             ir_type_is_aggregate(parameter->type) || end > room)
             break;

@@ -141,6 +141,8 @@ class EntryPoints(Module):
         space = self.random.choice([1, 1, 4])
         reach = self.random.choice(["", "", "hidden", "protected", "dso_local"]) if linkage != "internal" else ""
         section = self.random.choice(["", "", f"{owner}.own", f".data.{owner}", f"{owner} a,b;c"])
+        if kind == "global" and self.chance(0.2):
+            section = f".init_array.{self.random.randint(1, 9)}"
         self.lines.append(f"{name} = {linkage} {reach} addrspace({space}) {kind} [2 x i32] "
                           + ("" if linkage.startswith("extern") else value)
                           + (f', section "{section}"' if section else ""))
@@ -259,11 +261,12 @@ SLOT = 128  # bytes of memory for each value
 class Functions(Module):
     """Functions that store each argument and load their result, so that a value in the wrong place shows."""
 
-    def new_parameter(self, convention):
+    def new_parameter(self, convention, index):
         if convention in SHADERS:
             inreg = self.chance() or convention == "amdgpu_ps"
             return Parameter(self.random.choice(WORDS + ["i16", "half"]), "inreg" * inreg)
-        if self.chance(0.08):
+        # Once amdgpu_gfx has no VGPR left, llc lets a byval argument overlap the arguments after it.
+        if self.chance(0.1) and (convention != "amdgpu_gfx" or index < 2):
             return Parameter("ptr addrspace(5)", f"byval({self.random.choice(AGGREGATES)})")
         kind = self.random.choice(WORDS + SMALL + ODD + AGGREGATES)
         attributes = self.some([self.extension(kind)]) + self.some(["inreg"], 0.3 * (kind != "i1"))
@@ -273,8 +276,8 @@ class Functions(Module):
         return self.random.choice(["", "signext", "zeroext"]) if kind in ("i1", "i8", "i16") else ""
 
     def new_signature(self, name, convention):
-        parameters = [self.new_parameter(convention) for _ in range(self.random.randint(1, 9))]
-        attributes, reads = [], []
+        parameters = [self.new_parameter(convention, index) for index in range(self.random.randint(1, 9))]
+        attributes, reads = ['"amdgpu-agpr-alloc"="0"'], []  # see docs/abi.md
         if convention in SHADERS:
             result = "{" + ", ".join(self.random.choices(WORDS + ["half", "i16"], k=self.random.randint(1, 4))) + "}"
             if convention == "amdgpu_ps":
@@ -347,7 +350,7 @@ class Functions(Module):
             self.define(f'amdgpu_kernel void @calls.{signature.name}({parameters}) "amdgpu-agpr-alloc"="0" '
                         '"amdgpu-flat-work-group-size"="1,32"', body)
         else:
-            self.define(f"amdgpu_gfx void @calls.{signature.name}({parameters})", body)
+            self.define(f"amdgpu_gfx void @calls.{signature.name}({parameters}) " '"amdgpu-agpr-alloc"="0"', body)
 
     def add_function_with_every_register(self):
         """llc takes an external callee to need no more registers than some function of the caller's module."""
