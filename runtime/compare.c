@@ -172,8 +172,9 @@ static bool try_plan(Search *s, const Plan *plan)
     for (uint32_t i = 0; i < plan->pin_count; i++)
         pins[i] = subject->steering.pins.items[plan->first_pin + i];
     subject->coverage.run++;
-    s->last = compare_trial(subject, trial_invent_pinned(subject, s->arena, s->reach->root, s->options->seed,
-                                                         plan->attempt, pins, plan->pin_count));
+    Inputs inputs = {plan->attempt, pins, plan->pin_count, plan->outlier};
+    s->last =
+        compare_trial(subject, trial_invent_as(subject, s->arena, s->reach->root, s->options->seed, &inputs));
     bool counts = count_trial(s);
     if (counts)
         s->greatest_cost = MAX(s->greatest_cost, s->last.expected.cost);
@@ -211,7 +212,12 @@ static bool try_themed(Search *s)
     uint64_t attempts = MIN(s->options->themed_attempts, THEMES_AN_INSTRUCTION * s->reach->instruction_count);
     uint64_t cost = 0, max_cost = (uint64_t)s->options->themed_attempts * COST_AN_EXTRA_ATTEMPT;
     for (unsigned i = 0; s->agreed && i < attempts && cost < max_cost; i++) {
-        if (!try_short_plan(s, &(Plan){FIRST_THEMED_ATTEMPT + i}))
+        /* Every fourth repeats the one before, with one of the numbers that it loaded singled out. */
+        Plan plan = {FIRST_THEMED_ATTEMPT + i};
+        uint32_t loaded = s->last.trial->invented_numbers;
+        if (i % 4 == 3 && loaded > 1)
+            plan = (Plan){plan.attempt - 1, .outlier = 1 + memory_hash(s->options->seed, i) % loaded};
+        if (!try_short_plan(s, &plan))
             return false;
         cost += s->last.expected.cost;
     }

@@ -60,8 +60,9 @@ typedef struct {
     bool is_gfx9;
     const IrValue *image_call; /* if descriptors must have its dimension */
     const Reach *reach;
-    const Pin *pins;
-    uint32_t pin_count, pinned_loads;
+    Inputs inputs;
+    Trial *trial;
+    uint32_t pinned_loads;
 } Inventor;
 
 unsigned invent_tame_attempt(unsigned index)
@@ -73,7 +74,7 @@ unsigned invent_tame_attempt(unsigned index)
 /* Its launch and its style are drawn at random. */
 static Attempt themed_attempt(uint64_t random)
 {
-    static const Style styles[] = {STYLE_SCALED,   STYLE_SCALED,   STYLE_SCALED, STYLE_SPARSE, STYLE_SPARSE,
+    static const Style styles[] = {STYLE_SCALED,   STYLE_SCALED,   STYLE_SCALED, STYLE_SPARSE, STYLE_SPIKED,
                                    STYLE_REPEATED, STYLE_REPEATED, STYLE_MIXED,  STYLE_SMALL};
     static const Lanes lanes[] = {LANES_ALL, LANES_ALL, LANES_ALL, LANES_SOME, LANES_ONE};
     return (Attempt){styles[random % COUNT_OF(styles)], lanes[(random >> 8) % COUNT_OF(lanes)],
@@ -152,8 +153,8 @@ static bool takes_pins(unsigned lane, uint64_t exec)
 static bool apply_pins(const Inventor *inventor, const IrValue *source, Scalar *leaves)
 {
     bool is_pinned = false;
-    for (uint32_t i = 0; i < inventor->pin_count; i++) {
-        const Pin *pin = &inventor->pins[i];
+    for (uint32_t i = 0; i < inventor->inputs.pin_count; i++) {
+        const Pin *pin = &inventor->inputs.pins[i];
         for (uint64_t leaf = 0; pin->source == source && leaf < source->type->leaf_count; leaf++) {
             if (pin->leaf == EVERY_LEAF || pin->leaf == leaf)
                 leaves[leaf].bits = pin->bits & wide_mask(leaf_type(source->type, leaf)->bits);
@@ -167,12 +168,25 @@ static bool apply_pins(const Inventor *inventor, const IrValue *source, Scalar *
 static uint32_t pinned_count(const Inventor *inventor, IrIntrinsic id, uint32_t most)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < inventor->pin_count; i++) {
-        const Pin *pin = &inventor->pins[i];
+    for (uint32_t i = 0; i < inventor->inputs.pin_count; i++) {
+        const Pin *pin = &inventor->inputs.pins[i];
         if (pin->source->op == IR_INTRINSIC && pin->source->intrinsic == id && pin->bits < most)
             count = (uint32_t)pin->bits + 1;
     }
     return count;
+}
+
+static void single_out(const Inventor *inventor, const IrType *type, Scalar *leaves)
+{
+    for (uint64_t i = 0; i < type->leaf_count; i++) {
+        if (leaf_type(type, i)->kind == IR_TYPE_POINTER)
+            continue;
+        uint32_t number = ++inventor->trial->invented_numbers, outlier = inventor->inputs.outlier;
+        if (outlier && number != outlier)
+            leaves[i].bits = 0;
+        else if (outlier && !leaves[i].bits)
+            leaves[i].bits = 1;
+    }
 }
 
 static void invent_loaded(void *state, const FirstLoad *load, Scalar *leaves)
@@ -183,6 +197,7 @@ static void invent_loaded(void *state, const FirstLoad *load, Scalar *leaves)
     PointerPlace place = {ARGUMENT_REGIONS + random % (REGION_COUNT - ARGUMENT_REGIONS),
                           (random >> 32) % 512 * LANE_SPACING};
     invent_value(inventor, inventor->attempt.style, load->type, load->address, place, leaves);
+    single_out(inventor, load->type, leaves);
     if (load->type != instruction->type)
         return;
     if (instruction->op == IR_CALL)
@@ -332,9 +347,10 @@ static uint32_t invent_dynamic_lds(const Subject *subject, const IrFunction *fun
     return MIN(EXTERN_LDS, LDS_LIMIT - MIN(fixed, LDS_LIMIT));
 }
 
-Trial *trial_invent_pinned(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
-                           unsigned attempt, const Pin *pins, uint32_t pin_count)
+Trial *trial_invent_as(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
+                       const Inputs *inputs)
 {
+    unsigned attempt = inputs->attempt;
     const Reach *reach = subject_reach(subject, function);
     Inventor *inventor = ARENA_NEW(arena, Inventor);
     *inventor = (Inventor){
@@ -343,12 +359,11 @@ Trial *trial_invent_pinned(const Subject *subject, Arena *arena, const IrFunctio
                                                    : attempts[attempt % COUNT_OF(attempts)],
         .is_gfx9 = subject->target.generation == GENERATION_GFX9,
         .reach = reach,
-        .pins = pins,
-        .pin_count = pin_count,
+        .inputs = *inputs,
     };
     inventor->image_call = inventor->is_gfx9 ? reach->uses.image_call : NULL;
 
-    Trial *trial = trial_new(subject, arena, function);
+    Trial *trial = inventor->trial = trial_new(subject, arena, function);
     trial->seed = trial->memory.seed = inventor->seed;
     trial->is_invented = true;
     trial->caller_flushes = caller_modes[attempt % COUNT_OF(caller_modes)];
@@ -372,5 +387,5 @@ Trial *trial_invent_pinned(const Subject *subject, Arena *arena, const IrFunctio
 Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
                     unsigned attempt)
 {
-    return trial_invent_pinned(subject, arena, function, seed, attempt, NULL, 0);
+    return trial_invent_as(subject, arena, function, seed, &(Inputs){attempt});
 }

@@ -22,6 +22,16 @@ unsigned invent_tame_attempt(unsigned index);
 /* A finished trial. Later attempts use tamer values, for code that the first leave undefined. */
 Trial *trial_invent(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
                     unsigned attempt);
-/* The same with some inputs pinned. A few lanes keep their own values, so that the wave still diverges. */
-Trial *trial_invent_pinned(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
-                           unsigned attempt, const Pin *pins, uint32_t pin_count);
+
+/* What a search asks of an attempt, beyond its number. */
+typedef struct {
+    unsigned attempt;
+    const Pin *pins; /* a few lanes keep their own values, so that the wave still diverges */
+    uint32_t pin_count;
+    /* If not 0, memory holds only zeros but for this number, counted as they are first loaded. In a
+     * reduction, it then shows whether that one term is lost. */
+    uint32_t outlier;
+} Inputs;
+
+Trial *trial_invent_as(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,
+                       const Inputs *inputs);

@@ -1,19 +1,11 @@
 /* The fields that only the IR can confirm: the kinds of the arguments, and the launches that are allowed. */
 #include "runtime/kernel_metadata.h"
 
-static bool mentions(String text, const char *word)
-{
-    for (size_t at = 0; at < text.length; at++)
-        if (string_starts_with((String){text.bytes + at, text.length - at}, string_from(word)))
-            return true;
-    return false;
-}
-
 /* OpenCL's images, samplers, pipes and queues have kinds of their own. NULL for any other argument. */
 static const char *opaque_kind(const IrSourceArgument *source)
 {
     String type = source->base_type;
-    if (mentions(source->qualifiers, "pipe"))
+    if (subject_mentions(source->qualifiers, "pipe"))
         return "pipe";
     if (string_equal(type, STRING("sampler_t")))
         return "sampler";
@@ -47,15 +39,15 @@ static void check_argument(Text *out, const IrParameter *parameter, const Listed
         text_format(out, "argument %u has a .pointee_align below %u", index + 1, parameter->align);
 }
 
-static void check_launches(Text *out, const IrFunction *kernel, const KernelMetadata *metadata)
+static void check_launches(Text *out, const Target *target, const IrFunction *kernel,
+                           const KernelMetadata *metadata)
 {
     const uint32_t *required = kernel->required_group_size;
     uint32_t required_items = required[0] * required[1] * required[2];
     uint32_t least = required_items ? required_items : kernel->max_group_size;
     if (memcmp(metadata->required_group_size, required, sizeof kernel->required_group_size) != 0)
         text_put(out, ".reqd_workgroup_size is not what the IR requires");
-    else if (metadata->has_uniform_groups != kernel->uniform_group_size &&
-             kernel->module->code_object_version != 4)
+    else if (metadata->has_uniform_groups != kernel->uniform_group_size && target->code_object_version != 4)
         text_put(out, ".uniform_work_group_size is not as in the IR");
     else if (metadata->max_group_size < MIN(least, kernel->max_group_size) ||
              metadata->max_group_size > MAX(least, kernel->max_group_size))
@@ -72,7 +64,7 @@ const char *kernel_metadata_difference(const Subject *subject, Arena *arena, con
     if (!metadata || subject->target.system != SYSTEM_HSA)
         return NULL;
     Text problem = {.arena = arena}, message = problem;
-    check_launches(&problem, kernel, metadata);
+    check_launches(&problem, &subject->target, kernel, metadata);
     bool is_whole = metadata->arguments.count == kernel->parameters.count;
     for (uint32_t i = 0; is_whole && !problem.length && i < kernel->parameters.count; i++)
         check_argument(&problem, &kernel->parameters.items[i], &metadata->arguments.items[i], i);

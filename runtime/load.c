@@ -72,6 +72,8 @@ static Target target_of(Context *c, const IrModule *module, const char *const *o
     Target target = subject_target(c, module, cpu, attributes);
     if (object)
         target.system = object->target.system;
+    if (object && target.system == SYSTEM_HSA)
+        target.code_object_version = object->target.code_object_version;
     return target;
 }
 

@@ -132,14 +132,17 @@ static uint64_t scaled_float(const Reach *reach, uint64_t theme, uint64_t random
     int spread = 1 << (theme >> 4) % 4;
     int exponent =
         centres[(theme >> 8) % COUNT_OF(centres)] + (int)((random >> 1) % (unsigned)spread) - spread / 2;
-    double size = ldexp((double)memory_hash(3, random), MIN(exponent, most) - 64);
+    /* With few digits, sums and products are exact, and roundings meet ties. */
+    unsigned digits = theme >> 12 & 1 ? 64 : 2 + (theme >> 40) % 12;
+    uint64_t fraction = memory_hash(3, random) & ~bits_low_mask(64 - digits);
+    double size = ldexp((double)fraction, MIN(exponent, most) - 64);
     return float_round(format, is_negative(theme, random) ? -size : size);
 }
 
 Uint128 number_invent(const Reach *reach, const IrType *type, Style style, uint64_t theme, uint64_t random)
 {
     bool is_float = ir_type_is_float(type);
-    uint64_t rarity = UINT64_C(2) << (theme >> 48) % (style == STYLE_SPARSE ? 10 : 7);
+    uint64_t rarity = UINT64_C(2) << (theme >> 48) % 8;
     Uint128 borrowed;
     if (style == STYLE_MIXED && random >> 61 == 0 && borrow_constant(reach, random, type, &borrowed))
         return borrowed;
@@ -147,6 +150,8 @@ Uint128 number_invent(const Reach *reach, const IrType *type, Style style, uint6
         return is_float ? invent_float(random, style, type->kind) : invent_integer(random, style, type->bits);
     if (style == STYLE_SPARSE && (random >> 40) % rarity)
         return 0;
+    if (style == STYLE_SPIKED && (random >> 40) % rarity == 0)
+        return is_float ? edge_float(random, type->kind) : edge_integer(random, type->bits);
     if (style == STYLE_REPEATED)
         random = memory_hash(theme, random % rarity);
     return is_float ? scaled_float(reach, theme, random, type->kind)

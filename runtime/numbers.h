@@ -12,6 +12,7 @@ typedef enum {
     /* The numbers of one theme are alike, so that none drowns the others in a sum, a maximum or an `or`. */
     STYLE_SCALED,   /* of about one size, which may be extreme, and perhaps of one sign */
     STYLE_SPARSE,   /* mostly zeros */
+    STYLE_SPIKED,   /* now and then an edge value, such as a NaN */
     STYLE_REPEATED, /* from a short list, so that some are equal */
 } Style;
 

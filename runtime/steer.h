@@ -10,6 +10,7 @@ typedef enum { URGENCY_BLOCK, URGENCY_OUTCOME, URGENCY_BOUNDARY, URGENCY_COUNT }
 typedef struct {
     unsigned attempt;              /* which gives the inputs that are not pinned */
     uint32_t first_pin, pin_count; /* a later pin overrides an earlier one */
+    uint32_t outlier;              /* see Inputs, in invent.h */
     Goal *goal;                    /* NULL if it is not steered */
 } Plan;
 

@@ -8,33 +8,54 @@
 
 enum { DEFAULT_IR_STEP_LIMIT = 100000000, LEGACY_ARGUMENTS_OFFSET = 36, PADDING_BYTE = 0xa5 };
 
-static bool mentions(String text, String word)
+bool subject_mentions(String text, const char *word)
 {
     for (size_t at = 0; at < text.length; at++)
-        if (string_starts_with((String){text.bytes + at, text.length - at}, word))
+        if (string_starts_with((String){text.bytes + at, text.length - at}, string_from(word)))
             return true;
     return false;
 }
 
+/* Before gfx10, a wave always has 64 lanes. */
+static bool asks_for_wave64(const IrFunction *function)
+{
+    String cpu = function->target_cpu;
+    bool is_old = string_starts_with(cpu, STRING("gfx")) && cpu.length > 3 && cpu.bytes[3] >= '6' &&
+                  cpu.bytes[3] <= '9';
+    return is_old || subject_mentions(function->target_features, "+wavefrontsize64");
+}
+
+static OperatingSystem system_of(String triple, bool has_shaders)
+{
+    if (subject_mentions(triple, "amdpal"))
+        return SYSTEM_PAL;
+    if (subject_mentions(triple, "mesa3d"))
+        return SYSTEM_MESA;
+    bool is_hsa = triple.length ? subject_mentions(triple, "amdhsa") : !has_shaders;
+    return is_hsa ? SYSTEM_HSA : SYSTEM_NONE;
+}
+
+/* Unlike the compiler, it refuses no feature, since the code may be another compiler's. */
 Target subject_target(Context *c, const IrModule *module, String cpu, String attributes)
 {
-    bool has_shaders = false;
+    bool has_shaders = false, is_wave64 = false;
     ARRAY_EACH (i, module->functions) {
         const IrFunction *function = module->functions.items[i];
         has_shaders |= convention_is_shader(function->convention);
-        if (function->blocks.count && !cpu.length)
+        if (!function->blocks.count)
+            continue;
+        if (!cpu.length && !string_starts_with(function->target_cpu, STRING("generic")))
             cpu = function->target_cpu;
-        if (function->blocks.count && !attributes.length &&
-            mentions(function->target_features, STRING("+wavefrontsize64")) &&
-            string_equal(cpu, function->target_cpu))
-            attributes = STRING("+wavefrontsize64");
+        is_wave64 |= asks_for_wave64(function);
     }
-    Target target = target_choose(c, cpu, attributes);
-    String triple = module->triple;
-    target.system = mentions(triple, STRING("amdpal"))                                    ? SYSTEM_PAL
-                    : mentions(triple, STRING("mesa3d"))                                  ? SYSTEM_MESA
-                    : (triple.length ? mentions(triple, STRING("amdhsa")) : !has_shaders) ? SYSTEM_HSA
-                                                                                          : SYSTEM_NONE;
+    Text features = {.arena = &c->module};
+    if (is_wave64 && !subject_mentions(attributes, "wavefrontsize"))
+        text_put(&features, attributes.length ? "+wavefrontsize64," : "+wavefrontsize64");
+    text_string(&features, attributes);
+    Target target = target_choose(c, cpu, text_view(&features));
+    target.system = system_of(module->triple, has_shaders);
+    if (module->code_object_version)
+        target.code_object_version = (uint8_t)module->code_object_version;
     return target;
 }
 
@@ -246,7 +267,7 @@ void trial_finish(const Subject *subject, Trial *trial)
     if (trial->fixed_lds && reach->uses.dynamic_lds)
         trial->fixed_lds += trial->extern_lds;
     trial->has_hidden_variables = subject->has_hidden_variables;
-    trial->launch.is_version_4 = subject->module->code_object_version == 4;
+    trial->launch.is_version_4 = subject->target.code_object_version == 4;
     if (trial->function->convention == CONVENTION_KERNEL) {
         place_dynamic_lds(subject, trial);
         pack_kernel_arguments(subject, trial);

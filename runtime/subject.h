@@ -34,6 +34,9 @@ typedef struct {
     Simulation simulation; /* its trace and statistics, and whether it is pedantic */
 } Subject;
 
+/* Whether the word occurs anywhere in an attribute's text. */
+bool subject_mentions(String text, const char *word);
+
 /* The target that minigcn compiles the module for, given -mcpu and -mattr, either of which may be empty. */
 Target subject_target(Context *c, const IrModule *module, String cpu, String attributes);
 

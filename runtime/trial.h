@@ -59,6 +59,7 @@ typedef struct {
      * too. */
     void (*invent)(void *state, const FirstLoad *load, Scalar *leaves);
     void *invent_state;
+    uint32_t invented_numbers; /* how many it has chosen, for an `invent` that counts */
 } Trial;
 
 enum { DYNAMIC_LDS_ALIGNMENT = 16 };

@@ -274,6 +274,14 @@ static bool run_without_lanes(const Instruction *instruction, Registers *zeros, 
     return zeros->has[REG_EXEC_LO];
 }
 
+static bool starts_instruction(const Code *code, uint32_t place)
+{
+    uint32_t at = 0;
+    for (Decoded decoded; at < place && code_decode(code, at, &decoded);)
+        at += decoded.word_count;
+    return at == place;
+}
+
 /* s_cbranch_execz only saves time if the code that it skips does nothing while exec is zero. */
 static bool skips_nothing(const Code *code, Arena *arena, const Mutant *mutant)
 {
@@ -281,6 +289,8 @@ static bool skips_nothing(const Code *code, Arena *arena, const Mutant *mutant)
     if (mutant->after.halves->opcode == M_s_cbranch_execz)
         place = branch_target(mutant->after.halves, mutant->place);
     else if (!only_takes_time(mutant->after.halves))
+        return false;
+    if (!starts_instruction(code, place))
         return false;
     Registers zeros = {.has[REG_EXEC_LO] = true}, written = {0};
     Decoded decoded;
