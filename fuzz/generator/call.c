@@ -56,8 +56,6 @@ static bool may_call(const Generator *g, const Callee *callee)
     const Body *body = g->body;
     if (callee->is_convergent && !body->may_converge)
         return false;
-    if (callee->output && !body->output)
-        return false;
     /* A kernel has initialized its LDS by now. A callee leaves that to the kernels that reach it. */
     return body->function->convention != CONVENTION_KERNEL || !(callee->shared_lds & ~body->shared_lds);
 }

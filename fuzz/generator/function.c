@@ -185,8 +185,10 @@ void add_callee(Generator *g, unsigned size)
     choose_callee_linkage(g, &function->symbol);
     function->always_inline = chance(g, 15);
     function->no_inline = !function->always_inline;
-    /* Among helper lanes, a callee can compute a result or write memory, but not both. */
+    /* Among helper lanes, a shader's callees can compute results or write memory, but not both. */
     bool is_pure = has(g, WITH_DERIVATIVES) && chance(g, 60);
+    if (has(g, WITH_DERIVATIVES) && g->callees.count)
+        is_pure = !ARRAY_LAST(g->callees).output;
     if (!has(g, WITH_DERIVATIVES))
         add_callees_pointers(g, true);
     else if (!is_pure)
