@@ -109,7 +109,9 @@ static uint64_t parse_list(Parser *p, const IrAnnotation *row)
             depth--;
         else if (lexer->token.kind == TOKEN_NUMBER)
             bits |= (uint64_t)parse_number(p, p->module->i64);
-        else if (!lexer_accept(lexer, ',') && !lexer_accept(lexer, ':') && !lexer_accept(lexer, TOKEN_STRING))
+        else if (lexer->token.kind == TOKEN_STRING && strcmp(row->name, "allockind") == 0)
+            lexer_next(lexer);
+        else if (!lexer_accept(lexer, ',') && !lexer_accept(lexer, ':'))
             bits |= parse_list_word(p, row);
     }
     return bits;
@@ -162,11 +164,7 @@ void parse_keyword_value(Parser *p, const IrAnnotation *row, KeywordValue *value
 /* Takes what comes before the next comma, without the spaces around it. */
 static String take_item(String *list)
 {
-    size_t length = 0;
-    while (length < list->length && list->bytes[length] != ',')
-        length++;
-    String item = {list->bytes, length};
-    *list = string_after(*list, MIN(length + 1, list->length));
+    String item = string_take_field(list, ',');
     while (item.length && item.bytes[0] == ' ')
         item = string_after(item, 1);
     while (item.length && item.bytes[item.length - 1] == ' ')

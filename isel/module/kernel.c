@@ -48,10 +48,19 @@ static void describe_source(KernelArgument *argument, const IrSourceArgument *so
         argument->kind = ARGUMENT_QUEUE;
 }
 
+/* %0 and its like only number the values that have no name. */
+static String source_name(const IrValue *value)
+{
+    for (size_t i = 0; i < value->name.length; i++)
+        if (value->name.bytes[i] < '0' || value->name.bytes[i] > '9')
+            return value->name;
+    return (String){0};
+}
+
 /* `type` is what lies among the arguments. */
 static KernelArgument describe_argument(const IrParameter *parameter, const IrType *type)
 {
-    KernelArgument argument = {.name = parameter->value->name, .size = (uint32_t)type->size};
+    KernelArgument argument = {.name = source_name(parameter->value), .size = (uint32_t)type->size};
     if (type->kind == IR_TYPE_POINTER) {
         argument.kind = type->space == SPACE_LDS ? ARGUMENT_DYNAMIC_SHARED_POINTER : ARGUMENT_GLOBAL_BUFFER;
         argument.space = (uint8_t)type->space;
@@ -96,7 +105,7 @@ static uint32_t count_preloaded_words(const IrFunction *function, const Kernel *
     uint32_t room = MAX_USER_SGPRS - kernel_first_preloaded_register(kernel_inputs(kernel)), words = 0;
     ARRAY_EACH (i, function->parameters) {
         const IrParameter *parameter = &function->parameters.items[i];
-        uint64_t end = bits_align(kernel->arguments.items[i].offset + parameter->type->store_size, 4) / 4;
+        uint64_t end = bits_align(kernel->arguments.items[i].offset + parameter->type->size, 4) / 4;
         if (!(parameter->attributes & IR_INREG) || parameter->attributes & IR_BYREF ||
             ir_type_is_aggregate(parameter->type) || end > room)
             break;

@@ -80,6 +80,8 @@ class EntryPoints(Module):
         self.add_module_notes()
         for index in range({"hsa": 4, "pal": 0}.get(target.system, 2)):
             self.add_kernel(f"kernel{index}")
+        if target.system in ("hsa", "mesa"):
+            self.add_kernel_with_few_waves("few_waves")
         if target.system == "pal" and self.chance(0.25):
             self.add_library_function("callable")
         elif target.system != "hsa":
@@ -139,6 +141,8 @@ class EntryPoints(Module):
         space = self.random.choice([1, 1, 4])
         reach = self.random.choice(["", "", "hidden", "protected", "dso_local"]) if linkage != "internal" else ""
         section = self.random.choice(["", "", f"{owner}.own", f".data.{owner}", f"{owner} a,b;c"])
+        if kind == "global" and self.chance(0.2):
+            section = f".init_array.{self.random.randint(1, 9)}"
         self.lines.append(f"{name} = {linkage} {reach} addrspace({space}) {kind} [2 x i32] "
                           + ("" if linkage.startswith("extern") else value)
                           + (f', section "{section}"' if section else ""))
@@ -150,9 +154,15 @@ class EntryPoints(Module):
             self.lines.append(f"declare {self.random.choice(['', 'extern_weak'])} {reach} void @{owner}.callee()")
         else:
             section = self.random.choice(["", 'section ".text.cold"', 'section "code"'])
-            self.define(f"weak {reach} void @{owner}.callee() {section if self.target.system == 'hsa' else ''}",
-                        ["ret void"])
+            self.define(f"weak {reach} void @{owner}.callee() norecurse {section}", ["ret void"])
         return [f"call void @{owner}.callee()"]
+
+    def call_to_odr_function(self, owner):
+        if self.target.system != "hsa":
+            return ""
+        self.define(f"weak_odr void @{owner}.odr() noinline norecurse",
+                    ["store volatile i8 0, ptr addrspace(1) null", "ret void"])
+        return f"call void @{owner}.odr()"
 
     def kernel_parameter(self, may_preload):
         if self.chance(0.35):
@@ -191,7 +201,8 @@ class EntryPoints(Module):
 
     def add_kernel(self, name):
         preloaded = self.random.choice([0, 0, 2, 9])
-        parameters = [f"{self.kernel_parameter(index < preloaded)} %a{index}"
+        stem = self.random.choice(["a", "a", ""])
+        parameters = [f"{self.kernel_parameter(index < preloaded)} %{stem}{index}"
                       for index in range(self.random.randint(0, 7))]
         attributes, nodes = self.launch_bounds()
         attributes += self.mode() + declining(self.some(SERVICES))
@@ -201,6 +212,7 @@ class EntryPoints(Module):
             body += self.use_callee(name)
         elif self.chance(0.15):
             self.declines_nothing.add(name)
+            body += self.some([self.call_to_odr_function(name)])
         else:
             attributes += declining(["lds-kernel-id"]) + ['"amdgpu-agpr-alloc"="0"']
             for intrinsic, kind, names in INPUTS:
@@ -215,6 +227,13 @@ class EntryPoints(Module):
         reach = self.random.choice(["", "protected", "hidden", "weak_odr"])
         self.define(f"{reach} amdgpu_kernel void @{name}({', '.join(parameters)}) {' '.join(attributes + nodes)}",
                     body + ["ret void"])
+
+    def add_kernel_with_few_waves(self, name):
+        """It needs few registers, so that the limit alone decides how many it gets."""
+        self.declines_nothing.add(name)
+        most = self.random.randint(1, 15 if self.target.cpu.startswith("gfx11") else 7)
+        self.define(f'amdgpu_kernel void @{name}() "amdgpu-flat-work-group-size"="1,32" '
+                    f'"amdgpu-waves-per-eu"="1,{most}"', ["ret void"])
 
     def add_shader(self, convention):
         parameters = [f"i32 inreg %s{index}" for index in range(self.random.randint(0, 5))]
@@ -242,11 +261,12 @@ SLOT = 128  # bytes of memory for each value
 class Functions(Module):
     """Functions that store each argument and load their result, so that a value in the wrong place shows."""
 
-    def new_parameter(self, convention):
+    def new_parameter(self, convention, index):
         if convention in SHADERS:
             inreg = self.chance() or convention == "amdgpu_ps"
             return Parameter(self.random.choice(WORDS + ["i16", "half"]), "inreg" * inreg)
-        if self.chance(0.08):
+        # Once amdgpu_gfx has no VGPR left, llc lets a byval argument overlap the arguments after it.
+        if self.chance(0.1) and (convention != "amdgpu_gfx" or index < 2):
             return Parameter("ptr addrspace(5)", f"byval({self.random.choice(AGGREGATES)})")
         kind = self.random.choice(WORDS + SMALL + ODD + AGGREGATES)
         attributes = self.some([self.extension(kind)]) + self.some(["inreg"], 0.3 * (kind != "i1"))
@@ -256,8 +276,8 @@ class Functions(Module):
         return self.random.choice(["", "signext", "zeroext"]) if kind in ("i1", "i8", "i16") else ""
 
     def new_signature(self, name, convention):
-        parameters = [self.new_parameter(convention) for _ in range(self.random.randint(1, 9))]
-        attributes, reads = [], []
+        parameters = [self.new_parameter(convention, index) for index in range(self.random.randint(1, 9))]
+        attributes, reads = ['"amdgpu-agpr-alloc"="0"'], []  # see docs/abi.md
         if convention in SHADERS:
             result = "{" + ", ".join(self.random.choices(WORDS + ["half", "i16"], k=self.random.randint(1, 4))) + "}"
             if convention == "amdgpu_ps":
@@ -330,7 +350,7 @@ class Functions(Module):
             self.define(f'amdgpu_kernel void @calls.{signature.name}({parameters}) "amdgpu-agpr-alloc"="0" '
                         '"amdgpu-flat-work-group-size"="1,32"', body)
         else:
-            self.define(f"amdgpu_gfx void @calls.{signature.name}({parameters})", body)
+            self.define(f"amdgpu_gfx void @calls.{signature.name}({parameters}) " '"amdgpu-agpr-alloc"="0"', body)
 
     def add_function_with_every_register(self):
         """llc takes an external callee to need no more registers than some function of the caller's module."""
