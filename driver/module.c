@@ -3,11 +3,12 @@
 #include "driver/compilation.h"
 
 #include "driver/explain/lines.h"
-#include "emit/lift.h"
+#include "emit/disassemble.h"
 #include "emit/passes.h"
 #include "frontend/parse.h"
 #include "ir/limits.h"
 #include "ir/passes.h"
+#include "mir/lift.h"
 #include "object/reader.h"
 
 static _Noreturn void fail_usage(Compilation *compilation, const char *message)

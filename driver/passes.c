@@ -2,6 +2,7 @@
 #include "driver/passes.h"
 
 #include "emit/passes.h"
+#include "optimize/passes.h"
 #include "regalloc/regalloc.h"
 
 enum { ALWAYS = false, OPTIMIZES = true };

@@ -2,9 +2,9 @@
  * Needs:  physical registers; no VGPR source with a scalar destination.
  * Leaves: no COPY or IMPLICIT_DEF. SCC survives unless it is a destination, because a branch may be waiting
  *         for it. */
-#include "emit/cursor.h"
 #include "emit/passes.h"
-#include "emit/registers.h"
+#include "mir/cursor.h"
+#include "mir/registers.h"
 
 static bool is_aperture(unsigned reg)
 {

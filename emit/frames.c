@@ -4,9 +4,9 @@
  *
  * Registers are saved above the rest of the frame, addressed from the incoming s32. SGPRs cannot be stored,
  * so they go into the lanes of "carrier" VGPRs. */
-#include "emit/cursor.h"
 #include "emit/passes.h"
-#include "emit/registers.h"
+#include "mir/cursor.h"
+#include "mir/registers.h"
 #include "target/legality.h"
 
 /* s[40:41] is neither an argument nor preserved in any callable convention. */

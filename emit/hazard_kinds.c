@@ -1,7 +1,7 @@
 /* Describes instructions and their registers in the words of the hazard tables (target/hazards.h). */
 #include "emit/hazard_kinds.h"
 
-#include "emit/registers.h"
+#include "mir/registers.h"
 #include "target/layout.h"
 
 static bool reads_two_vgprs(const Instruction *machine)

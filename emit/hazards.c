@@ -5,10 +5,10 @@
  * Each hazard is a row of the family's table. Its first instruction opens a window, which later instructions
  * age and close. Open windows flow along the linear edges. Cures only ever close windows, so they are added
  * as they are found. */
-#include "emit/cursor.h"
 #include "emit/hazard_kinds.h"
 #include "emit/passes.h"
-#include "emit/registers.h"
+#include "mir/cursor.h"
+#include "mir/registers.h"
 #include "target/legality.h"
 
 typedef struct {

@@ -3,10 +3,10 @@
  * Leaves: every branch within reach.
  *
  * Distances are measured as if every branch were long, so one sweep settles them all. */
-#include "emit/blocks.h"
-#include "emit/cursor.h"
 #include "emit/passes.h"
-#include "emit/registers.h"
+#include "mir/blocks.h"
+#include "mir/cursor.h"
+#include "mir/registers.h"
 #include "target/coding.h"
 
 /* In words. The long form is a branch round s_getpc_b64, two adds with literals, and s_setpc_b64. */

@@ -13,8 +13,8 @@
  *     buffer_gl0_inv */
 #include "target/memory_model.h"
 
-#include "emit/cursor.h"
 #include "emit/passes.h"
+#include "mir/cursor.h"
 
 /* NULL for a scope no wider than the wave, whose own accesses are always in order. */
 static const Coherence *coherence_of(const Target *target, Scope scope)

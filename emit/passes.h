@@ -1,5 +1,4 @@
-/* The passes between register allocation and output, in the order in which they run.
- * Those marked "optimises" are left out at -O0. */
+/* The passes between register allocation and output, in the order in which they run. */
 #pragma once
 
 #include "mir/mir.h"
@@ -7,14 +6,10 @@
 void emit_frames(Context *c, MirFunction *function);        /* prologepilog */
 void emit_expand_copies(Context *c, MirFunction *function); /* postrapseudos; leaves FORM_HARDWARE */
 void emit_expand_pseudos(Context *c, MirFunction *function);
-void emit_clean_branches(Context *c, MirFunction *function); /* optimises; branch-folder */
-void emit_shrink(Context *c, MirFunction *function);         /* optimises; si-shrink-instructions */
-void emit_memory_model(Context *c, MirFunction *function);   /* si-memory-legalizer */
-void emit_reorder(Context *c, MirFunction *function);        /* optimises; postmisched, and dual issue */
-void emit_waits(Context *c, MirFunction *function);          /* si-insert-waitcnts */
-void emit_hazards(Context *c, MirFunction *function);        /* post-RA-hazard-rec */
-void emit_issue_hints(Context *c, MirFunction *function);    /* optimises; amdgpu-insert-delay-alu */
-void emit_long_branches(Context *c, MirFunction *function);  /* branch-relaxation */
+void emit_memory_model(Context *c, MirFunction *function);  /* si-memory-legalizer */
+void emit_waits(Context *c, MirFunction *function);         /* si-insert-waitcnts */
+void emit_hazards(Context *c, MirFunction *function);       /* post-RA-hazard-rec */
+void emit_long_branches(Context *c, MirFunction *function); /* branch-relaxation */
 
 /* Fills in the Resources of the function's symbol from its finished code. */
 void emit_count_resources(MirFunction *function);

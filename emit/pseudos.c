@@ -1,8 +1,8 @@
 /* Expands symbol addresses, returns and traps.
  * Needs:  a finished frame, because the epilogue goes in front of SI_RETURN.
  * Leaves: at most one SI_RETURN_TO_EPILOG, at the very end. */
-#include "emit/cursor.h"
 #include "emit/passes.h"
+#include "mir/cursor.h"
 #include "mir/edges.h"
 
 /* A relocation counts from its own literal, which lies 4 or 12 bytes past what s_getpc_b64 returns. */

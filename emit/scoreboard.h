@@ -6,7 +6,7 @@
  * move one mark, `finished`, and every register with a number up to that mark stops being pending at once. */
 #pragma once
 
-#include "emit/registers.h"
+#include "mir/registers.h"
 #include "target/counters.h"
 
 /* The scoreboard is indexed by *keys*. A key is a Register, or one of these facts, which stay pending just as

@@ -15,9 +15,9 @@
  * block that has been walked, which is then walked again. Registers are only added and distances only shrink,
  * so this reaches a *fixed point*, where nothing changes. Until then waits are only planned, because a later
  * walk may need other ones. */
-#include "emit/cursor.h"
 #include "emit/passes.h"
 #include "emit/scoreboard.h"
+#include "mir/cursor.h"
 
 typedef struct {
     MirInstruction *before;

@@ -1,10 +1,11 @@
 /* Selecting one function: each block's DAG through its four stages, then the PHIs that join them. */
 #include "isel/build/builder.h"
 #include "isel/combine/combine.h"
-#include "isel/expand/expand.h"
 #include "isel/hoist.h"
+#include "isel/isel.h"
 #include "isel/legalize/legalize.h"
 #include "isel/routing.h"
+#include "lower/expand.h"
 
 static void show(const DagObserver *observer, DagStage stage, const Dag *dag, const IrBlock *block)
 {

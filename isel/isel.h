@@ -1,16 +1,7 @@
 /* Instruction selection: from IR to machine IR in SSA form. */
 #pragma once
 
-#include "ir/ir.h"
-#include "mir/mir.h"
-
-/* What is settled for the whole module before any function is selected. */
-typedef struct ModulePlan ModulePlan;
-
-/* Fills in the machine module's symbols: function i is symbol i, and the variables follow. */
-const ModulePlan *isel_plan_module(Context *c, IrModule *module, MirModule *machine);
-/* Adds a body that was unread then, and so makes no calls and names no variables. */
-void isel_plan_late_body(Context *c, const ModulePlan *plan, IrFunction *function);
+#include "lower/module/plan.h"
 
 typedef enum {
     DAG_STAGE_BUILD,
@@ -31,6 +22,3 @@ typedef struct {
 /* Changes the IR function. The result lives in the context's function arena. `observer` may be NULL. */
 MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction *function,
                                   const DagObserver *observer);
-
-/* Reorders each block's instructions to hide latency without losing occupancy. */
-void isel_schedule(Context *c, MirFunction *function);

@@ -1,6 +1,6 @@
 /* Dual issue: finds neighbouring instructions that could issue together, and lists the operands that must
  * then lie in different banks. A VGPR's bank is its number modulo 2 or 4, as the target says. These
- * are guesses: emit/pairing.c forms the pairs. */
+ * are guesses: optimize/pairing.c forms the pairs. */
 #include "regalloc/allocator.h"
 
 #include "target/legality.h"

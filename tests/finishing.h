@@ -4,6 +4,7 @@
 #include "emit/output.h"
 #include "emit/passes.h"
 #include "mir/text.h"
+#include "optimize/passes.h"
 #include "runtime/simulator.h"
 #include "target/legality.h"
 

@@ -1,7 +1,8 @@
 /* Assembly, objects, and the way back from them. llvm-mc and ld.lld are the witnesses. */
 #define _GNU_SOURCE
-#include "emit/lift.h"
+#include "emit/disassemble.h"
 #include "emit/output.h"
+#include "mir/lift.h"
 #include "object/message_pack.h"
 #include "object/reader.h"
 #include "runtime/simulator.h"

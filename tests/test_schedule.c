@@ -1,6 +1,6 @@
 /* The scheduler keeps every dependence, issues loads early, and keeps register pressure down. */
-#include "isel/isel.h"
 #include "mir/text.h"
+#include "optimize/passes.h"
 #include "regalloc/regalloc.h"
 #include "tests/random_mir.h"
 

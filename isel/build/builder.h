@@ -7,7 +7,7 @@
 #include "ir/intrinsic.h"
 #include "ir/uniformity.h"
 #include "isel/dag/algebra.h"
-#include "isel/module/plan.h"
+#include "lower/module/plan.h"
 
 typedef struct Recipe Recipe;
 

@@ -1,0 +1,110 @@
+/* The editor that the expansions write with, and the walk that finds their instructions. */
+#include "lower/editor.h"
+
+Editor edit_begin(IrFunction *function, IrValue *original)
+{
+    IrBlock *block = original->block;
+    return (Editor){function, function->module, original, block, ir_split_before(function, original)};
+}
+
+void edit_finish(Editor *e, IrValue *result)
+{
+    edit_branch(e, NULL, e->rest, NULL);
+    if (!result) {
+        ir_remove(e->original);
+        return;
+    }
+    e->original->op = IR_FREEZE;
+    e->original->flags = 0;
+    e->original->operand_count = 1;
+    e->original->operands[0] = result;
+}
+
+IrValue *edit_add(Editor *e, IrOpcode op, const IrType *type, unsigned detail, IrValue *const *operands,
+                  unsigned count)
+{
+    IrValue *value = ir_new_instruction(e->function, op, type, e->original->location, count, operands);
+    value->detail = (uint8_t)detail;
+    return ir_insert(e->block, NULL, value);
+}
+
+IrValue *edit_intrinsic(Editor *e, IrIntrinsic intrinsic, const IrType *type, IrValue *const *operands,
+                        unsigned count)
+{
+    IrValue *value = edit_add(e, IR_INTRINSIC, type, 0, operands, count);
+    value->intrinsic = (uint16_t)intrinsic;
+    return value;
+}
+
+IrValue *edit_repeat_original(Editor *e)
+{
+    return ir_insert(e->block, NULL, ir_copy_instruction(e->function, e->original));
+}
+
+IrValue *edit_convert(Editor *e, IrValue *value, const IrType *type)
+{
+    uint32_t from = value->type->bits;
+    if (value->type == type)
+        return value;
+    IrOpcode op = from == type->bits ? IR_BITCAST : from < type->bits ? IR_ZEXT : IR_TRUNC;
+    return edit_add(e, op, type, 0, &value, 1);
+}
+
+IrValue *edit_is_private(Editor *e, IrValue *flat)
+{
+    IrValue *offset = EDIT(ADDRSPACECAST, ir_type_pointer(e->module, SPACE_PRIVATE), flat);
+    return EDIT_COMPARE(IR_EQ, EDIT(ADDRSPACECAST, flat->type, offset), flat);
+}
+
+IrValue *edit_phi(Editor *e, IrValue *first, IrBlock *first_from, IrValue *second, IrBlock *second_from)
+{
+    IrValue *phi = EDIT(PHI, first->type, first, second);
+    phi->blocks[0] = first_from;
+    phi->blocks[1] = second_from;
+    return phi;
+}
+
+IrBlock *edit_new_block(Editor *e, const char *name)
+{
+    return ir_new_block(e->function, string_from(name), e->original->location);
+}
+
+void edit_branch(Editor *e, IrValue *condition, IrBlock *if_true, IrBlock *if_false)
+{
+    ir_append_branch(e->function, e->block, condition, if_true, if_false, e->original->location);
+    e->block = if_true;
+}
+
+IrValue *edit_open_loop(Editor *e, const char *name, IrValue *initial)
+{
+    IrBlock *before = e->block;
+    edit_branch(e, NULL, edit_new_block(e, name), NULL);
+    return edit_phi(e, initial, before, initial, e->block);
+}
+
+void edit_close_loop(Editor *e, IrValue *phi, IrValue *next, IrValue *done)
+{
+    phi->operands[1] = next;
+    phi->blocks[1] = e->block;
+    edit_branch(e, done, edit_new_block(e, "done"), phi->block);
+}
+
+void expand_function(Context *c, const Target *target, IrFunction *function)
+{
+    /* First, so that helper lanes stay out of the loops that follow. */
+    if (function->convention == CONVENTION_PIXEL_SHADER)
+        expand_whole_quad(c, function);
+    /* Backwards, so that each cut moves only what lies between it and the one before. */
+    for (uint32_t b = function->blocks.count; b--;) {
+        for (IrValue *value = function->blocks.items[b]->last, *previous; value; value = previous) {
+            previous = value->previous;
+            if (value->op == IR_FREM)
+                expand_remainder(function, value);
+            else if (ir_is_memory_intrinsic(value))
+                expand_transfer(function, value);
+            else if (value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG)
+                expand_atomic(c, target, function, value);
+        }
+    }
+    ir_link_blocks(function);
+}

@@ -1,0 +1,249 @@
+/* The module's plan: its symbols, its call graph, and the inputs that each function needs.
+ * Inputs are found from the code and never from attributes, which optimised IR gets wrong. */
+#include "lower/module/plan.h"
+
+#include "lower/expand.h"
+#include "object/document.h"
+#include "object/metadata.h"
+
+enum { HARDWARE_INPUTS = (1 << INPUT_COUNT) - 1, ALL_INPUTS = HARDWARE_INPUTS | 1 << INPUT_LDS_KERNEL_ID };
+
+Input plan_input_of(IrIntrinsic intrinsic)
+{
+    switch (intrinsic) {
+    case IR_amdgcn_dispatch_ptr: return INPUT_DISPATCH_POINTER;
+    case IR_amdgcn_queue_ptr: return INPUT_QUEUE_POINTER;
+    case IR_amdgcn_kernarg_segment_ptr: /* the hidden arguments can be reached through it */
+    case IR_amdgcn_implicitarg_ptr: return INPUT_ARGUMENT_POINTER;
+    case IR_amdgcn_dispatch_id: return INPUT_DISPATCH_ID;
+    case IR_amdgcn_workgroup_id_x: return INPUT_GROUP_X;
+    case IR_amdgcn_workgroup_id_y: return INPUT_GROUP_Y;
+    case IR_amdgcn_workgroup_id_z: return INPUT_GROUP_Z;
+    case IR_amdgcn_workitem_id_x: return INPUT_ITEM_X;
+    case IR_amdgcn_workitem_id_y: return INPUT_ITEM_Y;
+    case IR_amdgcn_workitem_id_z: return INPUT_ITEM_Z;
+    default: return INPUT_COUNT;
+    }
+}
+
+/* As in llc, where a callee and the declarations of it must therefore decline the same. */
+unsigned plan_freed_inputs(const ModulePlan *plan, const IrFunction *function)
+{
+    static const struct {
+        Input input;
+        uint32_t attributes;
+    } rows[] = {
+        {INPUT_DISPATCH_POINTER, IR_NO_DISPATCH_PTR},
+        {INPUT_QUEUE_POINTER, IR_NO_QUEUE_PTR},
+        {INPUT_ARGUMENT_POINTER, IR_NO_IMPLICITARG_PTR},
+        {INPUT_DISPATCH_ID, IR_NO_DISPATCH_ID},
+        {INPUT_GROUP_X, IR_NO_WORKGROUP_ID_X | IR_NO_CLUSTER_ID_X},
+        {INPUT_GROUP_Y, IR_NO_WORKGROUP_ID_Y | IR_NO_CLUSTER_ID_Y},
+        {INPUT_GROUP_Z, IR_NO_WORKGROUP_ID_Z | IR_NO_CLUSTER_ID_Z},
+        {INPUT_LDS_KERNEL_ID, IR_NO_LDS_KERNEL_ID},
+    };
+    if (!function->declined_inputs || !conventions[function->convention].passes_inputs)
+        return 0;
+    bool has_inreg = false;
+    ARRAY_EACH (i, function->parameters)
+        has_inreg |= (function->parameters.items[i].attributes & IR_INREG) != 0;
+    unsigned freed = 0;
+    for (size_t i = 0; has_inreg && i < COUNT_OF(rows); i++)
+        if ((function->declined_inputs & rows[i].attributes) == rows[i].attributes)
+            freed |= 1U << rows[i].input;
+    return freed & ~(unsigned)plan->needs[function->symbol.index].inputs;
+}
+
+unsigned plan_inputs(const ModulePlan *plan, const IrFunction *function)
+{
+    const Needs *needs = &plan->needs[function->symbol.index];
+    if (!needs->reaches_unknown_code)
+        return needs->inputs;
+    return ALL_INPUTS & ~plan_freed_inputs(plan, function);
+}
+
+/* ---- What each function needs ---- */
+
+/* False unless the indices are constants. */
+static bool add_constant_offset(const IrValue *address, uint64_t *offset)
+{
+    const IrType *type = address->memory.type;
+    for (uint32_t i = 1; i < address->operand_count; i++) {
+        if (address->operands[i]->op != IR_CONSTANT)
+            return false;
+        uint64_t index = (uint64_t)address->operands[i]->bits;
+        *offset += i == 1 ? index * type->size : ir_type_member_offset(type, index);
+        type = i == 1 ? type : ir_type_member(type, index);
+    }
+    return true;
+}
+
+/* The RuntimeServices of the hidden arguments that a load plainly reads. */
+static unsigned services_loaded(const Target *target, const IrValue *load)
+{
+    enum { MOST_STEPS = 4 };
+    const IrValue *pointer = load->operands[0];
+    uint64_t offset = 0;
+    for (unsigned step = 0; step < MOST_STEPS && pointer->op == IR_GETELEMENTPTR; step++) {
+        if (!add_constant_offset(pointer, &offset))
+            return 0;
+        pointer = pointer->operands[0];
+    }
+    if (pointer->op != IR_INTRINSIC || pointer->intrinsic != IR_amdgcn_implicitarg_ptr)
+        return 0;
+    return metadata_services_at(target, offset, load->type->store_size);
+}
+
+static void add_call(Context *c, const ModulePlan *plan, IndexArray *callers, uint32_t caller,
+                     const IrValue *call)
+{
+    uint32_t callee = call->callee->symbol.index;
+    if (callers[callee].count && ARRAY_LAST(callers[callee]) == caller)
+        return;
+    ARRAY_PUSH(&c->scratch, callers[callee], caller);
+    ARRAY_PUSH(&c->module, plan->machine->symbols.items[caller].callees, callee);
+}
+
+/* Finds its calls and inputs, and expands what needs a loop. */
+static void scan_function(Context *c, const ModulePlan *plan, IndexArray *callers, IrFunction *function)
+{
+    uint32_t index = function->symbol.index;
+    Needs *needs = &plan->needs[index];
+    bool expands = false;
+    ARRAY_EACH (b, function->blocks) {
+        IR_EACH_VALUE (value, function->blocks.items[b]) {
+            if (value->op == IR_CALL)
+                add_call(c, plan, callers, index, value);
+            else if (value->op == IR_INTRINSIC)
+                needs->inputs |= 1U << plan_input_of(value->intrinsic) & HARDWARE_INPUTS;
+            else if (value->op == IR_LOAD && value->operands[0]->type->space == SPACE_CONSTANT)
+                needs->services |= (uint8_t)services_loaded(&plan->machine->target, value);
+            expands |= expand_may_apply(value);
+        }
+    }
+    if (expands)
+        expand_function(c, &plan->machine->target, function);
+}
+
+/* Returns whether the caller needs more than it did. */
+static bool add_needs(Needs *caller, const Needs *callee)
+{
+    bool grows = callee->inputs & ~caller->inputs || callee->services & ~caller->services ||
+                 (callee->reaches_unknown_code && !caller->reaches_unknown_code);
+    caller->inputs |= callee->inputs;
+    caller->services |= callee->services;
+    caller->reaches_unknown_code |= callee->reaches_unknown_code;
+    return grows;
+}
+
+static void pass_needs_to_callers(Context *c, ModulePlan *plan, const IndexArray *callers)
+{
+    IndexArray work = {0};
+    ARRAY_EACH (i, plan->module->functions) {
+        const IrFunction *function = plan->module->functions.items[i];
+        plan->needs[i].reaches_unknown_code = callers[i].count && plan_is_unknown(function);
+        if (!plan_has_inputs(function))
+            plan->needs[i] = (Needs){0};
+        ARRAY_PUSH(&c->scratch, work, i);
+    }
+    while (work.count) {
+        uint32_t callee = ARRAY_POP(work);
+        ARRAY_EACH (i, callers[callee]) {
+            uint32_t caller = callers[callee].items[i];
+            if (plan_has_inputs(plan->module->functions.items[caller]) &&
+                add_needs(&plan->needs[caller], &plan->needs[callee]))
+                ARRAY_PUSH(&c->scratch, work, caller);
+        }
+    }
+}
+
+/* ---- The module ---- */
+
+static void plan_entry(Context *c, const ModulePlan *plan, const IrFunction *function)
+{
+    uint32_t index = function->symbol.index;
+    if (!plan_has_inputs(function))
+        plan->needs[index] = (Needs){0};
+    if (function->convention == CONVENTION_KERNEL && function->blocks.count)
+        plan->machine->symbols.items[index].kernel = plan_kernel(c, plan, function);
+}
+
+void isel_plan_late_body(Context *c, const ModulePlan *plan, IrFunction *function)
+{
+    scan_function(c, plan, NULL, function);
+    plan_entry(c, plan, function);
+}
+
+/* Every definition of an _odr function does the same, but another module's may need other registers, stack
+ * and inputs, and has that module's LDS addresses. So calls from this module stay with the one that it has.
+ */
+static bool binds_locally(const IrFunction *function)
+{
+    return function->symbol.is_odr && ir_is_defined(function) && !convention_is_entry(function->convention);
+}
+
+static Symbol function_symbol(Context *c, const IrFunction *function)
+{
+    static const ModeBit mode_bits[] = {
+        [IR_UNSTATED] = MODE_BIT_USUAL, [IR_OFF] = MODE_BIT_OFF, [IR_ON] = MODE_BIT_ON};
+    if (function->reserved_lds > MAX_LDS_SIZE)
+        diag_fail(c, DIAG_UNSUPPORTED, function->symbol.location,
+                  "\"amdgpu-lds-size\" asks for %u bytes of LDS; the hardware has %u", function->reserved_lds,
+                  MAX_LDS_SIZE);
+    return (Symbol){.name = function->symbol.name,
+                    .kind = SYMBOL_FUNCTION,
+                    .linkage = function->symbol.linkage,
+                    .visibility = function->symbol.visibility,
+                    .defined = ir_is_defined(function),
+                    .section = function->symbol.section,
+                    .location = function->symbol.location,
+                    .align = function->align,
+                    .convention = function->convention,
+                    .is_replaceable = ir_is_replaceable(&function->symbol),
+                    .is_bound_locally = binds_locally(function),
+                    .max_waves = function->max_waves,
+                    .lds_size = function->reserved_lds,
+                    .float_mode = function->float_mode,
+                    .ieee_mode = mode_bits[function->ieee_mode],
+                    .dx10_clamp = mode_bits[function->dx10_clamp]};
+}
+
+static void keep_front_end_notes(Context *c, const IrModule *module, MirModule *machine)
+{
+    ARRAY_EACH (i, module->printf_formats)
+        ARRAY_PUSH(&c->module, machine->front_end.printf_formats, module->printf_formats.items[i]);
+    if (machine->target.system != SYSTEM_PAL)
+        return;
+    const IrPalMetadata *pal = &module->pal;
+    if (pal->registers.count && !pal->message_pack.length)
+        diag_fail(c, DIAG_UNSUPPORTED, pal->location,
+                  "PAL's old list of registers is not written; give !amdgpu.pal.metadata.msgpack");
+    if (!document_read(&c->scratch, pal->message_pack))
+        diag_fail(
+            c, DIAG_UNSUPPORTED, pal->location,
+            "PAL's metadata must be one MessagePack map of maps, arrays, strings, integers and booleans");
+    machine->front_end.pal_metadata = pal->message_pack;
+}
+
+const ModulePlan *isel_plan_module(Context *c, IrModule *module, MirModule *machine)
+{
+    uint32_t count = module->functions.count;
+    ModulePlan *plan = ARENA_NEW(&c->module, ModulePlan);
+    *plan =
+        (ModulePlan){.module = module, .machine = machine, .needs = ARENA_ARRAY(&c->module, Needs, count)};
+    machine->symbols.count = machine->symbols.capacity = count + module->globals.count;
+    machine->symbols.items = ARENA_ARRAY(&c->module, Symbol, machine->symbols.count);
+
+    IndexArray *callers = ARENA_ARRAY(&c->scratch, IndexArray, count);
+    ARRAY_EACH (i, module->functions) {
+        machine->symbols.items[i] = function_symbol(c, module->functions.items[i]);
+        scan_function(c, plan, callers, module->functions.items[i]);
+    }
+    plan_lds(c, plan, callers);
+    pass_needs_to_callers(c, plan, callers);
+    ARRAY_EACH (i, module->functions)
+        plan_entry(c, plan, module->functions.items[i]);
+    plan_variables(c, plan);
+    keep_front_end_notes(c, module, machine);
+    return plan;
+}
