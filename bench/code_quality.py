@@ -32,6 +32,11 @@ def output(*command: str | Path, feed: str = "") -> str:
     return subprocess.run(command, input=feed, capture_output=True, text=True, check=True).stdout
 
 
+def waves_for(vgprs: int) -> int:
+    held = max(1, -(-vgprs // VGPR_STEP)) * VGPR_STEP
+    return min(MOST_WAVES, VGPR_FILE // held)
+
+
 def kernels(assembly: str, mca: str) -> dict[str, Kernel]:
     found = {}
     for name, vgprs in re.findall(r"\.amdhsa_kernel (\S+).*?\.amdhsa_next_free_vgpr (\S+)", assembly, re.S):
@@ -41,9 +46,7 @@ def kernels(assembly: str, mca: str) -> dict[str, Kernel]:
             continue
         straight = "".join(f"{line}\n" for line in ["s_nop 0", *lines] if not line.startswith(JUMPS))
         cycles = re.findall(r"Total Cycles: +(\d+)", output(mca, *TARGET, "-iterations=1", feed=straight))[0]
-        held = max(1, -(-int(vgprs) // VGPR_STEP)) * VGPR_STEP
-        found[name] = Kernel(sum(not line.startswith(WAITS) for line in lines), int(cycles),
-                             min(MOST_WAVES, VGPR_FILE // held))
+        found[name] = Kernel(sum(not line.startswith(WAITS) for line in lines), int(cycles), waves_for(int(vgprs)))
     return found
 
 

@@ -20,7 +20,7 @@ minigcn_program(minigcn "compile LLVM IR to AMD GPU code" minigcn_compiler)
 
 # Loading libc takes longer than compiling a small kernel.
 option(MINIGCN_STATIC "Link the minigcn program statically" ON)
-if(MINIGCN_STATIC AND NOT MINIGCN_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+if(MINIGCN_STATIC AND NOT MINIGCN_SANITIZE AND NOT MINIGCN_SANITIZE_THREADS AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   target_link_options(minigcn PRIVATE -static)
 endif()
 

@@ -1,0 +1,1217 @@
+source_filename = "LLVMDialectModule"
+target datalayout = "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+@global_smem = external addrspace(3) global [0 x i8], align 16
+
+; Function Attrs: nofree norecurse nounwind
+define amdgpu_kernel void @moe_matmul(ptr addrspace(1) inreg readonly captures(none) %0, ptr addrspace(1) inreg readonly captures(none) %1, ptr addrspace(1) inreg writeonly captures(none) %2, ptr addrspace(1) inreg readonly captures(none) %3, ptr addrspace(1) inreg readonly captures(none) %4, ptr addrspace(1) inreg readonly captures(none) %5, i32 inreg %6, i32 inreg %7, i32 inreg %8, ptr addrspace(1) inreg readnone captures(none) %9, ptr addrspace(1) inreg readnone captures(none) %10) local_unnamed_addr #0 {
+  %12 = tail call i32 @llvm.amdgcn.workgroup.id.x()
+  %13 = sext i32 %12 to i64
+  %14 = getelementptr i32, ptr addrspace(1) %4, i64 %13
+  %15 = load <1 x i32>, ptr addrspace(1) %14, align 4
+  %16 = extractelement <1 x i32> %15, i64 0
+  %17 = icmp slt i32 %16, 0
+  br i1 %17, label %common.ret, label %18
+
+common.ret:                                       ; preds = %614, %11
+  ret void
+
+18:                                               ; preds = %11
+  %19 = shl i32 %12, 6
+  %20 = tail call i32 @llvm.amdgcn.workitem.id.x()
+  %21 = lshr i32 %20, 2
+  %22 = and i32 %21, 31
+  %23 = or disjoint i32 %22, 32
+  %24 = and i32 %20, 15
+  %25 = and i32 %20, 64
+  %26 = lshr exact i32 %25, 2
+  %27 = lshr i32 %20, 4
+  %.lobit = and i32 %27, 1
+  %28 = and i32 %20, 32
+  %29 = lshr exact i32 %28, 1
+  %30 = or disjoint i32 %.lobit, %29
+  %31 = or disjoint i32 %22, %19
+  %32 = or disjoint i32 %23, %19
+  %33 = or disjoint i32 %24, %26
+  %34 = or disjoint i32 %33, %19
+  %35 = tail call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %3, i16 0, i64 2147483646, i32 822243328)
+  %36 = shl i32 %31, 2
+  %37 = tail call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %35, i32 %36, i32 0, i32 0)
+  %38 = shl i32 %32, 2
+  %39 = tail call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %35, i32 %38, i32 0, i32 0)
+  %40 = shl i32 %34, 2
+  %41 = tail call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %35, i32 %40, i32 0, i32 0)
+  %42 = or disjoint i32 %40, 128
+  %43 = tail call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %35, i32 %42, i32 0, i32 0)
+  %44 = tail call i32 @llvm.amdgcn.workgroup.id.y()
+  %45 = shl i32 %44, 6
+  %46 = or disjoint i32 %22, %45
+  %47 = or disjoint i32 %23, %45
+  %48 = or disjoint i32 %30, %45
+  %49 = or disjoint i32 %30, %45
+  %50 = or disjoint i32 %49, 2
+  %51 = or disjoint i32 %30, %45
+  %52 = or disjoint i32 %51, 4
+  %53 = or disjoint i32 %30, %45
+  %54 = or disjoint i32 %53, 6
+  %55 = or disjoint i32 %30, %45
+  %56 = or disjoint i32 %55, 8
+  %57 = or disjoint i32 %30, %45
+  %58 = or disjoint i32 %57, 10
+  %59 = or disjoint i32 %30, %45
+  %60 = or disjoint i32 %59, 12
+  %61 = or disjoint i32 %30, %45
+  %62 = or disjoint i32 %61, 14
+  %63 = or disjoint i32 %30, %45
+  %64 = or disjoint i32 %63, 32
+  %65 = or disjoint i32 %30, %45
+  %66 = or disjoint i32 %65, 34
+  %67 = or disjoint i32 %30, %45
+  %68 = or disjoint i32 %67, 36
+  %69 = or disjoint i32 %30, %45
+  %70 = or disjoint i32 %69, 38
+  %71 = or disjoint i32 %30, %45
+  %72 = or disjoint i32 %71, 40
+  %73 = or disjoint i32 %30, %45
+  %74 = or disjoint i32 %73, 42
+  %75 = or disjoint i32 %30, %45
+  %76 = or disjoint i32 %75, 44
+  %77 = or disjoint i32 %30, %45
+  %78 = or disjoint i32 %77, 46
+  %79 = icmp slt i32 %37, %6
+  %80 = icmp slt i32 %39, %6
+  %81 = icmp slt i32 %41, %6
+  %82 = icmp slt i32 %43, %6
+  %83 = sdiv i32 %37, 2
+  %84 = sdiv i32 %39, 2
+  %85 = select i1 %79, i32 %83, i32 0
+  %86 = select i1 %80, i32 %84, i32 0
+  %87 = mul i32 %8, %7
+  %88 = mul i32 %87, %16
+  %89 = srem i32 %46, %7
+  %90 = srem i32 %47, %7
+  %91 = shl nuw nsw i32 %20, 3
+  %92 = and i32 %91, 24
+  %93 = mul i32 %85, %8
+  %94 = mul i32 %86, %8
+  %95 = add i32 %93, %92
+  %96 = add i32 %94, %92
+  %97 = icmp sgt i32 %8, 0
+  %98 = tail call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %0, i16 0, i64 2147483646, i32 822243328)
+  %99 = shl i32 %95, 1
+  %100 = select i1 %97, i32 %99, i32 -2147483648
+  %101 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %98, i32 %100, i32 0, i32 0)
+  %102 = shl i32 %96, 1
+  %103 = select i1 %97, i32 %102, i32 -2147483648
+  %104 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %98, i32 %103, i32 0, i32 0)
+  %105 = mul i32 %89, %8
+  %106 = mul i32 %90, %8
+  %107 = add i32 %88, %92
+  %108 = add i32 %107, %105
+  %109 = add i32 %107, %106
+  %110 = tail call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %1, i16 0, i64 2147483646, i32 822243328)
+  %111 = shl i32 %108, 1
+  %112 = select i1 %97, i32 %111, i32 -2147483648
+  %113 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %110, i32 %112, i32 0, i32 0)
+  %114 = shl i32 %109, 1
+  %115 = select i1 %97, i32 %114, i32 -2147483648
+  %116 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %110, i32 %115, i32 0, i32 0)
+  %117 = shl nuw nsw i32 %20, 4
+  %118 = and i32 %117, 2032
+  %119 = shl nuw nsw i32 %20, 1
+  %120 = and i32 %119, 48
+  %121 = xor i32 %118, %120
+  %122 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %121
+  store <4 x i32> %101, ptr addrspace(3) %122, align 16
+  %123 = or disjoint i32 %121, 2048
+  %124 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %123
+  store <4 x i32> %104, ptr addrspace(3) %124, align 16
+  %125 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %121
+  store <4 x i32> %113, ptr addrspace(3) %125, align 16
+  %126 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %123
+  store <4 x i32> %116, ptr addrspace(3) %126, align 16
+  %127 = add i32 %8, -32
+  %128 = icmp sgt i32 %127, 0
+  br i1 %128, label %.lr.ph, label %._crit_edge
+
+.lr.ph:                                           ; preds = %18
+  %129 = shl nuw nsw i32 %24, 6
+  %130 = and i32 %91, 48
+  %131 = shl nuw nsw i32 %25, 4
+  %132 = or disjoint i32 %129, %130
+  %133 = or disjoint i32 %132, %131
+  %134 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %133
+  %135 = getelementptr inbounds nuw i8, ptr addrspace(3) %134, i32 2048
+  %136 = xor i32 %133, 16
+  %137 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %136
+  %138 = getelementptr inbounds nuw i8, ptr addrspace(3) %137, i32 2048
+  %139 = xor i32 %133, 32
+  %140 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %139
+  %141 = getelementptr inbounds nuw i8, ptr addrspace(3) %140, i32 2048
+  %142 = xor i32 %133, 48
+  %143 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %142
+  %144 = getelementptr inbounds nuw i8, ptr addrspace(3) %143, i32 2048
+  %145 = shl nuw nsw i32 %28, 5
+  %146 = or disjoint i32 %132, %145
+  %147 = xor i32 %146, 16
+  %148 = xor i32 %146, 32
+  %149 = xor i32 %146, 48
+  %150 = add i32 %95, 32
+  %151 = add i32 %96, 32
+  %152 = add i32 %108, 32
+  %153 = add i32 %109, 32
+  %154 = shl i32 %150, 1
+  %155 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %98, i32 %154, i32 0, i32 0)
+  %156 = shl i32 %151, 1
+  %157 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %98, i32 %156, i32 0, i32 0)
+  fence syncscope("workgroup") release
+  tail call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %158 = load <8 x bfloat>, ptr addrspace(3) %134, align 16
+  %159 = load <8 x bfloat>, ptr addrspace(3) %135, align 16
+  %160 = load <8 x bfloat>, ptr addrspace(3) %137, align 16
+  %161 = load <8 x bfloat>, ptr addrspace(3) %138, align 16
+  %162 = load <8 x bfloat>, ptr addrspace(3) %140, align 16
+  %163 = load <8 x bfloat>, ptr addrspace(3) %141, align 16
+  %164 = load <8 x bfloat>, ptr addrspace(3) %143, align 16
+  %165 = load <8 x bfloat>, ptr addrspace(3) %144, align 16
+  %166 = shl i32 %152, 1
+  %167 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %110, i32 %166, i32 0, i32 0)
+  %168 = shl i32 %153, 1
+  %169 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %110, i32 %168, i32 0, i32 0)
+  %170 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %146
+  %171 = load <8 x bfloat>, ptr addrspace(3) %170, align 16
+  %172 = getelementptr inbounds nuw i8, ptr addrspace(3) %170, i32 2048
+  %173 = load <8 x bfloat>, ptr addrspace(3) %172, align 16
+  %174 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %147
+  %175 = load <8 x bfloat>, ptr addrspace(3) %174, align 16
+  %176 = getelementptr inbounds nuw i8, ptr addrspace(3) %174, i32 2048
+  %177 = load <8 x bfloat>, ptr addrspace(3) %176, align 16
+  %178 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %148
+  %179 = load <8 x bfloat>, ptr addrspace(3) %178, align 16
+  %180 = getelementptr inbounds nuw i8, ptr addrspace(3) %178, i32 2048
+  %181 = load <8 x bfloat>, ptr addrspace(3) %180, align 16
+  %182 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %149
+  %183 = load <8 x bfloat>, ptr addrspace(3) %182, align 16
+  %184 = getelementptr inbounds nuw i8, ptr addrspace(3) %182, i32 2048
+  %185 = load <8 x bfloat>, ptr addrspace(3) %184, align 16
+  %186 = shufflevector <8 x bfloat> %158, <8 x bfloat> %160, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %187 = bitcast <16 x bfloat> %186 to <16 x i16>
+  %188 = shufflevector <8 x bfloat> %162, <8 x bfloat> %164, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %189 = bitcast <16 x bfloat> %188 to <16 x i16>
+  %190 = shufflevector <8 x bfloat> %159, <8 x bfloat> %161, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %191 = bitcast <16 x bfloat> %190 to <16 x i16>
+  %192 = shufflevector <8 x bfloat> %163, <8 x bfloat> %165, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %193 = bitcast <16 x bfloat> %192 to <16 x i16>
+  %194 = shufflevector <8 x bfloat> %171, <8 x bfloat> %175, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %195 = bitcast <16 x bfloat> %194 to <16 x i16>
+  %196 = shufflevector <8 x bfloat> %179, <8 x bfloat> %183, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %197 = bitcast <16 x bfloat> %196 to <16 x i16>
+  %198 = shufflevector <8 x bfloat> %173, <8 x bfloat> %177, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %199 = bitcast <16 x bfloat> %198 to <16 x i16>
+  %200 = shufflevector <8 x bfloat> %181, <8 x bfloat> %185, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %201 = bitcast <16 x bfloat> %200 to <16 x i16>
+  %202 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %195, <16 x i16> %187, <8 x float> zeroinitializer)
+  %203 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %197, <16 x i16> %189, <8 x float> %202)
+  %204 = extractelement <8 x float> %203, i64 0
+  %205 = extractelement <8 x float> %203, i64 1
+  %206 = extractelement <8 x float> %203, i64 2
+  %207 = extractelement <8 x float> %203, i64 3
+  %208 = extractelement <8 x float> %203, i64 4
+  %209 = extractelement <8 x float> %203, i64 5
+  %210 = extractelement <8 x float> %203, i64 6
+  %211 = extractelement <8 x float> %203, i64 7
+  %212 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %199, <16 x i16> %187, <8 x float> zeroinitializer)
+  %213 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %201, <16 x i16> %189, <8 x float> %212)
+  %214 = extractelement <8 x float> %213, i64 0
+  %215 = extractelement <8 x float> %213, i64 1
+  %216 = extractelement <8 x float> %213, i64 2
+  %217 = extractelement <8 x float> %213, i64 3
+  %218 = extractelement <8 x float> %213, i64 4
+  %219 = extractelement <8 x float> %213, i64 5
+  %220 = extractelement <8 x float> %213, i64 6
+  %221 = extractelement <8 x float> %213, i64 7
+  %222 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %195, <16 x i16> %191, <8 x float> zeroinitializer)
+  %223 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %197, <16 x i16> %193, <8 x float> %222)
+  %224 = extractelement <8 x float> %223, i64 0
+  %225 = extractelement <8 x float> %223, i64 1
+  %226 = extractelement <8 x float> %223, i64 2
+  %227 = extractelement <8 x float> %223, i64 3
+  %228 = extractelement <8 x float> %223, i64 4
+  %229 = extractelement <8 x float> %223, i64 5
+  %230 = extractelement <8 x float> %223, i64 6
+  %231 = extractelement <8 x float> %223, i64 7
+  %232 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %199, <16 x i16> %191, <8 x float> zeroinitializer)
+  %233 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %201, <16 x i16> %193, <8 x float> %232)
+  %234 = extractelement <8 x float> %233, i64 0
+  %235 = extractelement <8 x float> %233, i64 1
+  %236 = extractelement <8 x float> %233, i64 2
+  %237 = extractelement <8 x float> %233, i64 3
+  %238 = extractelement <8 x float> %233, i64 4
+  %239 = extractelement <8 x float> %233, i64 5
+  %240 = extractelement <8 x float> %233, i64 6
+  %241 = extractelement <8 x float> %233, i64 7
+  fence syncscope("workgroup") release
+  tail call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  store <4 x i32> %155, ptr addrspace(3) %122, align 16
+  store <4 x i32> %157, ptr addrspace(3) %124, align 16
+  store <4 x i32> %167, ptr addrspace(3) %125, align 16
+  store <4 x i32> %169, ptr addrspace(3) %126, align 16
+  %242 = icmp samesign ugt i32 %127, 32
+  br i1 %242, label %.peel.next, label %._crit_edge
+
+.peel.next:                                       ; preds = %.lr.ph
+  %243 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %146
+  %244 = getelementptr inbounds nuw i8, ptr addrspace(3) %243, i32 2048
+  %245 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %147
+  %246 = getelementptr inbounds nuw i8, ptr addrspace(3) %245, i32 2048
+  %247 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %148
+  %248 = getelementptr inbounds nuw i8, ptr addrspace(3) %247, i32 2048
+  %249 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %149
+  %250 = getelementptr inbounds nuw i8, ptr addrspace(3) %249, i32 2048
+  br label %251
+
+251:                                              ; preds = %251, %.peel.next
+  %.pn4869 = phi i32 [ %153, %.peel.next ], [ %288, %251 ]
+  %.pn6468 = phi i32 [ %152, %.peel.next ], [ %287, %251 ]
+  %.pn1667 = phi i32 [ %151, %.peel.next ], [ %286, %251 ]
+  %.pn3266 = phi i32 [ %150, %.peel.next ], [ %285, %251 ]
+  %252 = phi float [ %204, %.peel.next ], [ %339, %251 ]
+  %253 = phi float [ %205, %.peel.next ], [ %340, %251 ]
+  %254 = phi float [ %206, %.peel.next ], [ %341, %251 ]
+  %255 = phi float [ %207, %.peel.next ], [ %342, %251 ]
+  %256 = phi float [ %208, %.peel.next ], [ %343, %251 ]
+  %257 = phi float [ %209, %.peel.next ], [ %344, %251 ]
+  %258 = phi float [ %210, %.peel.next ], [ %345, %251 ]
+  %259 = phi float [ %211, %.peel.next ], [ %346, %251 ]
+  %260 = phi float [ %214, %.peel.next ], [ %357, %251 ]
+  %261 = phi float [ %215, %.peel.next ], [ %358, %251 ]
+  %262 = phi float [ %216, %.peel.next ], [ %359, %251 ]
+  %263 = phi float [ %217, %.peel.next ], [ %360, %251 ]
+  %264 = phi float [ %218, %.peel.next ], [ %361, %251 ]
+  %265 = phi float [ %219, %.peel.next ], [ %362, %251 ]
+  %266 = phi float [ %220, %.peel.next ], [ %363, %251 ]
+  %267 = phi float [ %221, %.peel.next ], [ %364, %251 ]
+  %268 = phi float [ %224, %.peel.next ], [ %375, %251 ]
+  %269 = phi float [ %225, %.peel.next ], [ %376, %251 ]
+  %270 = phi float [ %226, %.peel.next ], [ %377, %251 ]
+  %271 = phi float [ %227, %.peel.next ], [ %378, %251 ]
+  %272 = phi float [ %228, %.peel.next ], [ %379, %251 ]
+  %273 = phi float [ %229, %.peel.next ], [ %380, %251 ]
+  %274 = phi float [ %230, %.peel.next ], [ %381, %251 ]
+  %275 = phi float [ %231, %.peel.next ], [ %382, %251 ]
+  %276 = phi float [ %234, %.peel.next ], [ %393, %251 ]
+  %277 = phi float [ %235, %.peel.next ], [ %394, %251 ]
+  %278 = phi float [ %236, %.peel.next ], [ %395, %251 ]
+  %279 = phi float [ %237, %.peel.next ], [ %396, %251 ]
+  %280 = phi float [ %238, %.peel.next ], [ %397, %251 ]
+  %281 = phi float [ %239, %.peel.next ], [ %398, %251 ]
+  %282 = phi float [ %240, %.peel.next ], [ %399, %251 ]
+  %283 = phi float [ %241, %.peel.next ], [ %400, %251 ]
+  %284 = phi i32 [ 32, %.peel.next ], [ %401, %251 ]
+  %285 = add i32 %.pn3266, 32
+  %286 = add i32 %.pn1667, 32
+  %287 = add i32 %.pn6468, 32
+  %288 = add i32 %.pn4869, 32
+  %289 = shl i32 %285, 1
+  %290 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %98, i32 %289, i32 0, i32 0)
+  %291 = shl i32 %286, 1
+  %292 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %98, i32 %291, i32 0, i32 0)
+  fence syncscope("workgroup") release
+  tail call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %293 = load <8 x bfloat>, ptr addrspace(3) %134, align 16
+  %294 = load <8 x bfloat>, ptr addrspace(3) %135, align 16
+  %295 = load <8 x bfloat>, ptr addrspace(3) %137, align 16
+  %296 = load <8 x bfloat>, ptr addrspace(3) %138, align 16
+  %297 = load <8 x bfloat>, ptr addrspace(3) %140, align 16
+  %298 = load <8 x bfloat>, ptr addrspace(3) %141, align 16
+  %299 = load <8 x bfloat>, ptr addrspace(3) %143, align 16
+  %300 = load <8 x bfloat>, ptr addrspace(3) %144, align 16
+  %301 = shl i32 %287, 1
+  %302 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %110, i32 %301, i32 0, i32 0)
+  %303 = shl i32 %288, 1
+  %304 = tail call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) %110, i32 %303, i32 0, i32 0)
+  %305 = load <8 x bfloat>, ptr addrspace(3) %243, align 16
+  %306 = load <8 x bfloat>, ptr addrspace(3) %244, align 16
+  %307 = load <8 x bfloat>, ptr addrspace(3) %245, align 16
+  %308 = load <8 x bfloat>, ptr addrspace(3) %246, align 16
+  %309 = load <8 x bfloat>, ptr addrspace(3) %247, align 16
+  %310 = load <8 x bfloat>, ptr addrspace(3) %248, align 16
+  %311 = load <8 x bfloat>, ptr addrspace(3) %249, align 16
+  %312 = load <8 x bfloat>, ptr addrspace(3) %250, align 16
+  %313 = shufflevector <8 x bfloat> %293, <8 x bfloat> %295, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %314 = bitcast <16 x bfloat> %313 to <16 x i16>
+  %315 = shufflevector <8 x bfloat> %297, <8 x bfloat> %299, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %316 = bitcast <16 x bfloat> %315 to <16 x i16>
+  %317 = shufflevector <8 x bfloat> %294, <8 x bfloat> %296, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %318 = bitcast <16 x bfloat> %317 to <16 x i16>
+  %319 = shufflevector <8 x bfloat> %298, <8 x bfloat> %300, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %320 = bitcast <16 x bfloat> %319 to <16 x i16>
+  %321 = shufflevector <8 x bfloat> %305, <8 x bfloat> %307, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %322 = bitcast <16 x bfloat> %321 to <16 x i16>
+  %323 = shufflevector <8 x bfloat> %309, <8 x bfloat> %311, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %324 = bitcast <16 x bfloat> %323 to <16 x i16>
+  %325 = shufflevector <8 x bfloat> %306, <8 x bfloat> %308, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %326 = bitcast <16 x bfloat> %325 to <16 x i16>
+  %327 = shufflevector <8 x bfloat> %310, <8 x bfloat> %312, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %328 = bitcast <16 x bfloat> %327 to <16 x i16>
+  %329 = insertelement <8 x float> poison, float %252, i64 0
+  %330 = insertelement <8 x float> %329, float %253, i64 1
+  %331 = insertelement <8 x float> %330, float %254, i64 2
+  %332 = insertelement <8 x float> %331, float %255, i64 3
+  %333 = insertelement <8 x float> %332, float %256, i64 4
+  %334 = insertelement <8 x float> %333, float %257, i64 5
+  %335 = insertelement <8 x float> %334, float %258, i64 6
+  %336 = insertelement <8 x float> %335, float %259, i64 7
+  %337 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %322, <16 x i16> %314, <8 x float> %336)
+  %338 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %324, <16 x i16> %316, <8 x float> %337)
+  %339 = extractelement <8 x float> %338, i64 0
+  %340 = extractelement <8 x float> %338, i64 1
+  %341 = extractelement <8 x float> %338, i64 2
+  %342 = extractelement <8 x float> %338, i64 3
+  %343 = extractelement <8 x float> %338, i64 4
+  %344 = extractelement <8 x float> %338, i64 5
+  %345 = extractelement <8 x float> %338, i64 6
+  %346 = extractelement <8 x float> %338, i64 7
+  %347 = insertelement <8 x float> poison, float %260, i64 0
+  %348 = insertelement <8 x float> %347, float %261, i64 1
+  %349 = insertelement <8 x float> %348, float %262, i64 2
+  %350 = insertelement <8 x float> %349, float %263, i64 3
+  %351 = insertelement <8 x float> %350, float %264, i64 4
+  %352 = insertelement <8 x float> %351, float %265, i64 5
+  %353 = insertelement <8 x float> %352, float %266, i64 6
+  %354 = insertelement <8 x float> %353, float %267, i64 7
+  %355 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %326, <16 x i16> %314, <8 x float> %354)
+  %356 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %328, <16 x i16> %316, <8 x float> %355)
+  %357 = extractelement <8 x float> %356, i64 0
+  %358 = extractelement <8 x float> %356, i64 1
+  %359 = extractelement <8 x float> %356, i64 2
+  %360 = extractelement <8 x float> %356, i64 3
+  %361 = extractelement <8 x float> %356, i64 4
+  %362 = extractelement <8 x float> %356, i64 5
+  %363 = extractelement <8 x float> %356, i64 6
+  %364 = extractelement <8 x float> %356, i64 7
+  %365 = insertelement <8 x float> poison, float %268, i64 0
+  %366 = insertelement <8 x float> %365, float %269, i64 1
+  %367 = insertelement <8 x float> %366, float %270, i64 2
+  %368 = insertelement <8 x float> %367, float %271, i64 3
+  %369 = insertelement <8 x float> %368, float %272, i64 4
+  %370 = insertelement <8 x float> %369, float %273, i64 5
+  %371 = insertelement <8 x float> %370, float %274, i64 6
+  %372 = insertelement <8 x float> %371, float %275, i64 7
+  %373 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %322, <16 x i16> %318, <8 x float> %372)
+  %374 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %324, <16 x i16> %320, <8 x float> %373)
+  %375 = extractelement <8 x float> %374, i64 0
+  %376 = extractelement <8 x float> %374, i64 1
+  %377 = extractelement <8 x float> %374, i64 2
+  %378 = extractelement <8 x float> %374, i64 3
+  %379 = extractelement <8 x float> %374, i64 4
+  %380 = extractelement <8 x float> %374, i64 5
+  %381 = extractelement <8 x float> %374, i64 6
+  %382 = extractelement <8 x float> %374, i64 7
+  %383 = insertelement <8 x float> poison, float %276, i64 0
+  %384 = insertelement <8 x float> %383, float %277, i64 1
+  %385 = insertelement <8 x float> %384, float %278, i64 2
+  %386 = insertelement <8 x float> %385, float %279, i64 3
+  %387 = insertelement <8 x float> %386, float %280, i64 4
+  %388 = insertelement <8 x float> %387, float %281, i64 5
+  %389 = insertelement <8 x float> %388, float %282, i64 6
+  %390 = insertelement <8 x float> %389, float %283, i64 7
+  %391 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %326, <16 x i16> %318, <8 x float> %390)
+  %392 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %328, <16 x i16> %320, <8 x float> %391)
+  %393 = extractelement <8 x float> %392, i64 0
+  %394 = extractelement <8 x float> %392, i64 1
+  %395 = extractelement <8 x float> %392, i64 2
+  %396 = extractelement <8 x float> %392, i64 3
+  %397 = extractelement <8 x float> %392, i64 4
+  %398 = extractelement <8 x float> %392, i64 5
+  %399 = extractelement <8 x float> %392, i64 6
+  %400 = extractelement <8 x float> %392, i64 7
+  fence syncscope("workgroup") release
+  tail call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  store <4 x i32> %290, ptr addrspace(3) %122, align 16
+  store <4 x i32> %292, ptr addrspace(3) %124, align 16
+  store <4 x i32> %302, ptr addrspace(3) %125, align 16
+  store <4 x i32> %304, ptr addrspace(3) %126, align 16
+  %401 = add i32 %284, 32
+  %402 = icmp slt i32 %401, %127
+  br i1 %402, label %251, label %._crit_edge, !llvm.loop !2
+
+._crit_edge:                                      ; preds = %251, %.lr.ph, %18
+  %403 = phi float [ 0.000000e+00, %18 ], [ %204, %.lr.ph ], [ %339, %251 ]
+  %404 = phi float [ 0.000000e+00, %18 ], [ %205, %.lr.ph ], [ %340, %251 ]
+  %405 = phi float [ 0.000000e+00, %18 ], [ %206, %.lr.ph ], [ %341, %251 ]
+  %406 = phi float [ 0.000000e+00, %18 ], [ %207, %.lr.ph ], [ %342, %251 ]
+  %407 = phi float [ 0.000000e+00, %18 ], [ %208, %.lr.ph ], [ %343, %251 ]
+  %408 = phi float [ 0.000000e+00, %18 ], [ %209, %.lr.ph ], [ %344, %251 ]
+  %409 = phi float [ 0.000000e+00, %18 ], [ %210, %.lr.ph ], [ %345, %251 ]
+  %410 = phi float [ 0.000000e+00, %18 ], [ %211, %.lr.ph ], [ %346, %251 ]
+  %411 = phi float [ 0.000000e+00, %18 ], [ %214, %.lr.ph ], [ %357, %251 ]
+  %412 = phi float [ 0.000000e+00, %18 ], [ %215, %.lr.ph ], [ %358, %251 ]
+  %413 = phi float [ 0.000000e+00, %18 ], [ %216, %.lr.ph ], [ %359, %251 ]
+  %414 = phi float [ 0.000000e+00, %18 ], [ %217, %.lr.ph ], [ %360, %251 ]
+  %415 = phi float [ 0.000000e+00, %18 ], [ %218, %.lr.ph ], [ %361, %251 ]
+  %416 = phi float [ 0.000000e+00, %18 ], [ %219, %.lr.ph ], [ %362, %251 ]
+  %417 = phi float [ 0.000000e+00, %18 ], [ %220, %.lr.ph ], [ %363, %251 ]
+  %418 = phi float [ 0.000000e+00, %18 ], [ %221, %.lr.ph ], [ %364, %251 ]
+  %419 = phi float [ 0.000000e+00, %18 ], [ %224, %.lr.ph ], [ %375, %251 ]
+  %420 = phi float [ 0.000000e+00, %18 ], [ %225, %.lr.ph ], [ %376, %251 ]
+  %421 = phi float [ 0.000000e+00, %18 ], [ %226, %.lr.ph ], [ %377, %251 ]
+  %422 = phi float [ 0.000000e+00, %18 ], [ %227, %.lr.ph ], [ %378, %251 ]
+  %423 = phi float [ 0.000000e+00, %18 ], [ %228, %.lr.ph ], [ %379, %251 ]
+  %424 = phi float [ 0.000000e+00, %18 ], [ %229, %.lr.ph ], [ %380, %251 ]
+  %425 = phi float [ 0.000000e+00, %18 ], [ %230, %.lr.ph ], [ %381, %251 ]
+  %426 = phi float [ 0.000000e+00, %18 ], [ %231, %.lr.ph ], [ %382, %251 ]
+  %427 = phi float [ 0.000000e+00, %18 ], [ %234, %.lr.ph ], [ %393, %251 ]
+  %428 = phi float [ 0.000000e+00, %18 ], [ %235, %.lr.ph ], [ %394, %251 ]
+  %429 = phi float [ 0.000000e+00, %18 ], [ %236, %.lr.ph ], [ %395, %251 ]
+  %430 = phi float [ 0.000000e+00, %18 ], [ %237, %.lr.ph ], [ %396, %251 ]
+  %431 = phi float [ 0.000000e+00, %18 ], [ %238, %.lr.ph ], [ %397, %251 ]
+  %432 = phi float [ 0.000000e+00, %18 ], [ %239, %.lr.ph ], [ %398, %251 ]
+  %433 = phi float [ 0.000000e+00, %18 ], [ %240, %.lr.ph ], [ %399, %251 ]
+  %434 = phi float [ 0.000000e+00, %18 ], [ %241, %.lr.ph ], [ %400, %251 ]
+  %435 = add i32 %8, 31
+  %436 = icmp sgt i32 %435, 31
+  fence syncscope("workgroup") release
+  tail call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  br i1 %436, label %437, label %._crit_edge._crit_edge
+
+437:                                              ; preds = %._crit_edge
+  %438 = shl nuw nsw i32 %28, 5
+  %439 = shl nuw nsw i32 %24, 6
+  %440 = and i32 %91, 48
+  %441 = or disjoint i32 %439, %440
+  %442 = or disjoint i32 %441, %438
+  %443 = xor i32 %442, 48
+  %444 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %443
+  %445 = getelementptr inbounds nuw i8, ptr addrspace(3) %444, i32 2048
+  %446 = load <8 x bfloat>, ptr addrspace(3) %445, align 16
+  %447 = load <8 x bfloat>, ptr addrspace(3) %444, align 16
+  %448 = xor i32 %442, 32
+  %449 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %448
+  %450 = getelementptr inbounds nuw i8, ptr addrspace(3) %449, i32 2048
+  %451 = load <8 x bfloat>, ptr addrspace(3) %450, align 16
+  %452 = load <8 x bfloat>, ptr addrspace(3) %449, align 16
+  %453 = xor i32 %442, 16
+  %454 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %453
+  %455 = getelementptr inbounds nuw i8, ptr addrspace(3) %454, i32 2048
+  %456 = load <8 x bfloat>, ptr addrspace(3) %455, align 16
+  %457 = load <8 x bfloat>, ptr addrspace(3) %454, align 16
+  %458 = getelementptr inbounds nuw i8, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @global_smem, i32 4096), i32 %442
+  %459 = getelementptr inbounds nuw i8, ptr addrspace(3) %458, i32 2048
+  %460 = load <8 x bfloat>, ptr addrspace(3) %459, align 16
+  %461 = load <8 x bfloat>, ptr addrspace(3) %458, align 16
+  %462 = shl nuw nsw i32 %25, 4
+  %463 = or disjoint i32 %441, %462
+  %464 = xor i32 %463, 48
+  %465 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %464
+  %466 = getelementptr inbounds nuw i8, ptr addrspace(3) %465, i32 2048
+  %467 = load <8 x bfloat>, ptr addrspace(3) %466, align 16
+  %468 = load <8 x bfloat>, ptr addrspace(3) %465, align 16
+  %469 = xor i32 %463, 32
+  %470 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %469
+  %471 = getelementptr inbounds nuw i8, ptr addrspace(3) %470, i32 2048
+  %472 = load <8 x bfloat>, ptr addrspace(3) %471, align 16
+  %473 = load <8 x bfloat>, ptr addrspace(3) %470, align 16
+  %474 = xor i32 %463, 16
+  %475 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %474
+  %476 = getelementptr inbounds nuw i8, ptr addrspace(3) %475, i32 2048
+  %477 = load <8 x bfloat>, ptr addrspace(3) %476, align 16
+  %478 = load <8 x bfloat>, ptr addrspace(3) %475, align 16
+  %479 = getelementptr inbounds nuw i8, ptr addrspace(3) @global_smem, i32 %463
+  %480 = getelementptr inbounds nuw i8, ptr addrspace(3) %479, i32 2048
+  %481 = load <8 x bfloat>, ptr addrspace(3) %480, align 16
+  %482 = load <8 x bfloat>, ptr addrspace(3) %479, align 16
+  %483 = shufflevector <8 x bfloat> %482, <8 x bfloat> %478, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %484 = bitcast <16 x bfloat> %483 to <16 x i16>
+  %485 = shufflevector <8 x bfloat> %473, <8 x bfloat> %468, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %486 = bitcast <16 x bfloat> %485 to <16 x i16>
+  %487 = shufflevector <8 x bfloat> %481, <8 x bfloat> %477, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %488 = bitcast <16 x bfloat> %487 to <16 x i16>
+  %489 = shufflevector <8 x bfloat> %472, <8 x bfloat> %467, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %490 = bitcast <16 x bfloat> %489 to <16 x i16>
+  %491 = shufflevector <8 x bfloat> %461, <8 x bfloat> %457, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %492 = bitcast <16 x bfloat> %491 to <16 x i16>
+  %493 = shufflevector <8 x bfloat> %452, <8 x bfloat> %447, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %494 = bitcast <16 x bfloat> %493 to <16 x i16>
+  %495 = shufflevector <8 x bfloat> %460, <8 x bfloat> %456, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %496 = bitcast <16 x bfloat> %495 to <16 x i16>
+  %497 = shufflevector <8 x bfloat> %451, <8 x bfloat> %446, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %498 = bitcast <16 x bfloat> %497 to <16 x i16>
+  %499 = insertelement <8 x float> poison, float %403, i64 0
+  %500 = insertelement <8 x float> %499, float %404, i64 1
+  %501 = insertelement <8 x float> %500, float %405, i64 2
+  %502 = insertelement <8 x float> %501, float %406, i64 3
+  %503 = insertelement <8 x float> %502, float %407, i64 4
+  %504 = insertelement <8 x float> %503, float %408, i64 5
+  %505 = insertelement <8 x float> %504, float %409, i64 6
+  %506 = insertelement <8 x float> %505, float %410, i64 7
+  %507 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %492, <16 x i16> %484, <8 x float> %506)
+  %508 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %494, <16 x i16> %486, <8 x float> %507)
+  %509 = extractelement <8 x float> %508, i64 0
+  %510 = extractelement <8 x float> %508, i64 1
+  %511 = extractelement <8 x float> %508, i64 2
+  %512 = extractelement <8 x float> %508, i64 3
+  %513 = extractelement <8 x float> %508, i64 4
+  %514 = extractelement <8 x float> %508, i64 5
+  %515 = extractelement <8 x float> %508, i64 6
+  %516 = extractelement <8 x float> %508, i64 7
+  %517 = insertelement <8 x float> poison, float %411, i64 0
+  %518 = insertelement <8 x float> %517, float %412, i64 1
+  %519 = insertelement <8 x float> %518, float %413, i64 2
+  %520 = insertelement <8 x float> %519, float %414, i64 3
+  %521 = insertelement <8 x float> %520, float %415, i64 4
+  %522 = insertelement <8 x float> %521, float %416, i64 5
+  %523 = insertelement <8 x float> %522, float %417, i64 6
+  %524 = insertelement <8 x float> %523, float %418, i64 7
+  %525 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %496, <16 x i16> %484, <8 x float> %524)
+  %526 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %498, <16 x i16> %486, <8 x float> %525)
+  %527 = extractelement <8 x float> %526, i64 0
+  %528 = extractelement <8 x float> %526, i64 1
+  %529 = extractelement <8 x float> %526, i64 2
+  %530 = extractelement <8 x float> %526, i64 3
+  %531 = extractelement <8 x float> %526, i64 4
+  %532 = extractelement <8 x float> %526, i64 5
+  %533 = extractelement <8 x float> %526, i64 6
+  %534 = extractelement <8 x float> %526, i64 7
+  %535 = insertelement <8 x float> poison, float %419, i64 0
+  %536 = insertelement <8 x float> %535, float %420, i64 1
+  %537 = insertelement <8 x float> %536, float %421, i64 2
+  %538 = insertelement <8 x float> %537, float %422, i64 3
+  %539 = insertelement <8 x float> %538, float %423, i64 4
+  %540 = insertelement <8 x float> %539, float %424, i64 5
+  %541 = insertelement <8 x float> %540, float %425, i64 6
+  %542 = insertelement <8 x float> %541, float %426, i64 7
+  %543 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %492, <16 x i16> %488, <8 x float> %542)
+  %544 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %494, <16 x i16> %490, <8 x float> %543)
+  %545 = extractelement <8 x float> %544, i64 0
+  %546 = extractelement <8 x float> %544, i64 1
+  %547 = extractelement <8 x float> %544, i64 2
+  %548 = extractelement <8 x float> %544, i64 3
+  %549 = extractelement <8 x float> %544, i64 4
+  %550 = extractelement <8 x float> %544, i64 5
+  %551 = extractelement <8 x float> %544, i64 6
+  %552 = extractelement <8 x float> %544, i64 7
+  %553 = insertelement <8 x float> poison, float %427, i64 0
+  %554 = insertelement <8 x float> %553, float %428, i64 1
+  %555 = insertelement <8 x float> %554, float %429, i64 2
+  %556 = insertelement <8 x float> %555, float %430, i64 3
+  %557 = insertelement <8 x float> %556, float %431, i64 4
+  %558 = insertelement <8 x float> %557, float %432, i64 5
+  %559 = insertelement <8 x float> %558, float %433, i64 6
+  %560 = insertelement <8 x float> %559, float %434, i64 7
+  %561 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %496, <16 x i16> %488, <8 x float> %560)
+  %562 = tail call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16> %498, <16 x i16> %490, <8 x float> %561)
+  %563 = extractelement <8 x float> %562, i64 0
+  %564 = extractelement <8 x float> %562, i64 1
+  %565 = extractelement <8 x float> %562, i64 2
+  %566 = extractelement <8 x float> %562, i64 3
+  %567 = extractelement <8 x float> %562, i64 4
+  %568 = extractelement <8 x float> %562, i64 5
+  %569 = extractelement <8 x float> %562, i64 6
+  %570 = extractelement <8 x float> %562, i64 7
+  br label %._crit_edge._crit_edge
+
+._crit_edge._crit_edge:                           ; preds = %437, %._crit_edge
+  %571 = phi float [ %570, %437 ], [ %434, %._crit_edge ]
+  %572 = phi float [ %569, %437 ], [ %433, %._crit_edge ]
+  %573 = phi float [ %568, %437 ], [ %432, %._crit_edge ]
+  %574 = phi float [ %567, %437 ], [ %431, %._crit_edge ]
+  %575 = phi float [ %566, %437 ], [ %430, %._crit_edge ]
+  %576 = phi float [ %565, %437 ], [ %429, %._crit_edge ]
+  %577 = phi float [ %564, %437 ], [ %428, %._crit_edge ]
+  %578 = phi float [ %563, %437 ], [ %427, %._crit_edge ]
+  %579 = phi float [ %552, %437 ], [ %426, %._crit_edge ]
+  %580 = phi float [ %551, %437 ], [ %425, %._crit_edge ]
+  %581 = phi float [ %550, %437 ], [ %424, %._crit_edge ]
+  %582 = phi float [ %549, %437 ], [ %423, %._crit_edge ]
+  %583 = phi float [ %548, %437 ], [ %422, %._crit_edge ]
+  %584 = phi float [ %547, %437 ], [ %421, %._crit_edge ]
+  %585 = phi float [ %546, %437 ], [ %420, %._crit_edge ]
+  %586 = phi float [ %545, %437 ], [ %419, %._crit_edge ]
+  %587 = phi float [ %534, %437 ], [ %418, %._crit_edge ]
+  %588 = phi float [ %533, %437 ], [ %417, %._crit_edge ]
+  %589 = phi float [ %532, %437 ], [ %416, %._crit_edge ]
+  %590 = phi float [ %531, %437 ], [ %415, %._crit_edge ]
+  %591 = phi float [ %530, %437 ], [ %414, %._crit_edge ]
+  %592 = phi float [ %529, %437 ], [ %413, %._crit_edge ]
+  %593 = phi float [ %528, %437 ], [ %412, %._crit_edge ]
+  %594 = phi float [ %527, %437 ], [ %411, %._crit_edge ]
+  %595 = phi float [ %516, %437 ], [ %410, %._crit_edge ]
+  %596 = phi float [ %515, %437 ], [ %409, %._crit_edge ]
+  %597 = phi float [ %514, %437 ], [ %408, %._crit_edge ]
+  %598 = phi float [ %513, %437 ], [ %407, %._crit_edge ]
+  %599 = phi float [ %512, %437 ], [ %406, %._crit_edge ]
+  %600 = phi float [ %511, %437 ], [ %405, %._crit_edge ]
+  %601 = phi float [ %510, %437 ], [ %404, %._crit_edge ]
+  %602 = phi float [ %509, %437 ], [ %403, %._crit_edge ]
+  %603 = sext i32 %43 to i64
+  %604 = getelementptr float, ptr addrspace(1) %5, i64 %603
+  br i1 %81, label %605, label %609
+
+605:                                              ; preds = %._crit_edge._crit_edge
+  %606 = sext i32 %41 to i64
+  %607 = getelementptr float, ptr addrspace(1) %5, i64 %606
+  %608 = load <1 x float>, ptr addrspace(1) %607, align 4
+  br label %609
+
+609:                                              ; preds = %605, %._crit_edge._crit_edge
+  %610 = phi <1 x float> [ %608, %605 ], [ zeroinitializer, %._crit_edge._crit_edge ]
+  %611 = extractelement <1 x float> %610, i64 0
+  br i1 %82, label %612, label %614
+
+612:                                              ; preds = %609
+  %613 = load <1 x float>, ptr addrspace(1) %604, align 4
+  br label %614
+
+614:                                              ; preds = %612, %609
+  %615 = phi <1 x float> [ %613, %612 ], [ zeroinitializer, %609 ]
+  %616 = extractelement <1 x float> %615, i64 0
+  %617 = fmul float %602, %611
+  %618 = fmul float %601, %611
+  %619 = fmul float %600, %611
+  %620 = fmul float %599, %611
+  %621 = fmul float %598, %611
+  %622 = fmul float %597, %611
+  %623 = fmul float %596, %611
+  %624 = fmul float %595, %611
+  %625 = fmul float %594, %611
+  %626 = fmul float %593, %611
+  %627 = fmul float %592, %611
+  %628 = fmul float %591, %611
+  %629 = fmul float %590, %611
+  %630 = fmul float %589, %611
+  %631 = fmul float %588, %611
+  %632 = fmul float %587, %611
+  %633 = fmul float %586, %616
+  %634 = fmul float %585, %616
+  %635 = fmul float %584, %616
+  %636 = fmul float %583, %616
+  %637 = fmul float %582, %616
+  %638 = fmul float %581, %616
+  %639 = fmul float %580, %616
+  %640 = fmul float %579, %616
+  %641 = fmul float %578, %616
+  %642 = fmul float %577, %616
+  %643 = fmul float %576, %616
+  %644 = fmul float %575, %616
+  %645 = fmul float %574, %616
+  %646 = fmul float %573, %616
+  %647 = fmul float %572, %616
+  %648 = fmul float %571, %616
+  %649 = mul i32 %41, %7
+  %650 = mul i32 %43, %7
+  %651 = add i32 %48, %649
+  %652 = add i32 %50, %649
+  %653 = add i32 %52, %649
+  %654 = add i32 %54, %649
+  %655 = add i32 %56, %649
+  %656 = add i32 %58, %649
+  %657 = add i32 %60, %649
+  %658 = add i32 %62, %649
+  %659 = add i32 %64, %649
+  %660 = add i32 %66, %649
+  %661 = add i32 %68, %649
+  %662 = add i32 %70, %649
+  %663 = add i32 %72, %649
+  %664 = add i32 %74, %649
+  %665 = add i32 %76, %649
+  %666 = add i32 %78, %649
+  %667 = add i32 %48, %650
+  %668 = add i32 %50, %650
+  %669 = add i32 %52, %650
+  %670 = add i32 %54, %650
+  %671 = add i32 %56, %650
+  %672 = add i32 %58, %650
+  %673 = add i32 %60, %650
+  %674 = add i32 %62, %650
+  %675 = add i32 %64, %650
+  %676 = add i32 %66, %650
+  %677 = add i32 %68, %650
+  %678 = add i32 %70, %650
+  %679 = add i32 %72, %650
+  %680 = add i32 %74, %650
+  %681 = add i32 %76, %650
+  %682 = add i32 %78, %650
+  %683 = icmp slt i32 %48, %7
+  %684 = icmp slt i32 %50, %7
+  %685 = icmp slt i32 %52, %7
+  %686 = icmp slt i32 %54, %7
+  %687 = icmp slt i32 %56, %7
+  %688 = icmp slt i32 %58, %7
+  %689 = icmp slt i32 %60, %7
+  %690 = icmp slt i32 %62, %7
+  %691 = icmp slt i32 %64, %7
+  %692 = icmp slt i32 %66, %7
+  %693 = icmp slt i32 %68, %7
+  %694 = icmp slt i32 %70, %7
+  %695 = icmp slt i32 %72, %7
+  %696 = icmp slt i32 %74, %7
+  %697 = icmp slt i32 %76, %7
+  %698 = icmp slt i32 %78, %7
+  %699 = and i1 %683, %81
+  %700 = and i1 %684, %81
+  %701 = and i1 %685, %81
+  %702 = and i1 %686, %81
+  %703 = and i1 %687, %81
+  %704 = and i1 %688, %81
+  %705 = and i1 %689, %81
+  %706 = and i1 %690, %81
+  %707 = and i1 %691, %81
+  %708 = and i1 %692, %81
+  %709 = and i1 %693, %81
+  %710 = and i1 %694, %81
+  %711 = and i1 %695, %81
+  %712 = and i1 %696, %81
+  %713 = and i1 %697, %81
+  %714 = and i1 %698, %81
+  %715 = and i1 %683, %82
+  %716 = and i1 %684, %82
+  %717 = and i1 %685, %82
+  %718 = and i1 %686, %82
+  %719 = and i1 %687, %82
+  %720 = and i1 %688, %82
+  %721 = and i1 %689, %82
+  %722 = and i1 %690, %82
+  %723 = and i1 %691, %82
+  %724 = and i1 %692, %82
+  %725 = and i1 %693, %82
+  %726 = and i1 %694, %82
+  %727 = and i1 %695, %82
+  %728 = and i1 %696, %82
+  %729 = and i1 %697, %82
+  %730 = and i1 %698, %82
+  %731 = bitcast float %617 to i32
+  %732 = fcmp uno float %617, 0.000000e+00
+  %733 = lshr i32 %731, 16
+  %734 = and i32 %733, 1
+  %735 = add i32 %731, 32767
+  %736 = add i32 %735, %734
+  %737 = lshr i32 %736, 16
+  %738 = trunc nuw i32 %737 to i16
+  %739 = bitcast float %618 to i32
+  %740 = fcmp uno float %618, 0.000000e+00
+  %741 = lshr i32 %739, 16
+  %742 = and i32 %741, 1
+  %743 = add i32 %739, 32767
+  %744 = add i32 %743, %742
+  %745 = lshr i32 %744, 16
+  %746 = trunc nuw i32 %745 to i16
+  %747 = bitcast float %619 to i32
+  %748 = fcmp uno float %619, 0.000000e+00
+  %749 = lshr i32 %747, 16
+  %750 = and i32 %749, 1
+  %751 = add i32 %747, 32767
+  %752 = add i32 %751, %750
+  %753 = lshr i32 %752, 16
+  %754 = trunc nuw i32 %753 to i16
+  %755 = bitcast float %620 to i32
+  %756 = fcmp uno float %620, 0.000000e+00
+  %757 = lshr i32 %755, 16
+  %758 = and i32 %757, 1
+  %759 = add i32 %755, 32767
+  %760 = add i32 %759, %758
+  %761 = lshr i32 %760, 16
+  %762 = trunc nuw i32 %761 to i16
+  %763 = bitcast float %621 to i32
+  %764 = fcmp uno float %621, 0.000000e+00
+  %765 = lshr i32 %763, 16
+  %766 = and i32 %765, 1
+  %767 = add i32 %763, 32767
+  %768 = add i32 %767, %766
+  %769 = lshr i32 %768, 16
+  %770 = trunc nuw i32 %769 to i16
+  %771 = bitcast float %622 to i32
+  %772 = fcmp uno float %622, 0.000000e+00
+  %773 = lshr i32 %771, 16
+  %774 = and i32 %773, 1
+  %775 = add i32 %771, 32767
+  %776 = add i32 %775, %774
+  %777 = lshr i32 %776, 16
+  %778 = trunc nuw i32 %777 to i16
+  %779 = bitcast float %623 to i32
+  %780 = fcmp uno float %623, 0.000000e+00
+  %781 = lshr i32 %779, 16
+  %782 = and i32 %781, 1
+  %783 = add i32 %779, 32767
+  %784 = add i32 %783, %782
+  %785 = lshr i32 %784, 16
+  %786 = trunc nuw i32 %785 to i16
+  %787 = bitcast float %624 to i32
+  %788 = fcmp uno float %624, 0.000000e+00
+  %789 = lshr i32 %787, 16
+  %790 = and i32 %789, 1
+  %791 = add i32 %787, 32767
+  %792 = add i32 %791, %790
+  %793 = lshr i32 %792, 16
+  %794 = trunc nuw i32 %793 to i16
+  %795 = bitcast float %625 to i32
+  %796 = fcmp uno float %625, 0.000000e+00
+  %797 = lshr i32 %795, 16
+  %798 = and i32 %797, 1
+  %799 = add i32 %795, 32767
+  %800 = add i32 %799, %798
+  %801 = lshr i32 %800, 16
+  %802 = trunc nuw i32 %801 to i16
+  %803 = bitcast float %626 to i32
+  %804 = fcmp uno float %626, 0.000000e+00
+  %805 = lshr i32 %803, 16
+  %806 = and i32 %805, 1
+  %807 = add i32 %803, 32767
+  %808 = add i32 %807, %806
+  %809 = lshr i32 %808, 16
+  %810 = trunc nuw i32 %809 to i16
+  %811 = bitcast float %627 to i32
+  %812 = fcmp uno float %627, 0.000000e+00
+  %813 = lshr i32 %811, 16
+  %814 = and i32 %813, 1
+  %815 = add i32 %811, 32767
+  %816 = add i32 %815, %814
+  %817 = lshr i32 %816, 16
+  %818 = trunc nuw i32 %817 to i16
+  %819 = bitcast float %628 to i32
+  %820 = fcmp uno float %628, 0.000000e+00
+  %821 = lshr i32 %819, 16
+  %822 = and i32 %821, 1
+  %823 = add i32 %819, 32767
+  %824 = add i32 %823, %822
+  %825 = lshr i32 %824, 16
+  %826 = trunc nuw i32 %825 to i16
+  %827 = bitcast float %629 to i32
+  %828 = fcmp uno float %629, 0.000000e+00
+  %829 = lshr i32 %827, 16
+  %830 = and i32 %829, 1
+  %831 = add i32 %827, 32767
+  %832 = add i32 %831, %830
+  %833 = lshr i32 %832, 16
+  %834 = trunc nuw i32 %833 to i16
+  %835 = bitcast float %630 to i32
+  %836 = fcmp uno float %630, 0.000000e+00
+  %837 = lshr i32 %835, 16
+  %838 = and i32 %837, 1
+  %839 = add i32 %835, 32767
+  %840 = add i32 %839, %838
+  %841 = lshr i32 %840, 16
+  %842 = trunc nuw i32 %841 to i16
+  %843 = bitcast float %631 to i32
+  %844 = fcmp uno float %631, 0.000000e+00
+  %845 = lshr i32 %843, 16
+  %846 = and i32 %845, 1
+  %847 = add i32 %843, 32767
+  %848 = add i32 %847, %846
+  %849 = lshr i32 %848, 16
+  %850 = trunc nuw i32 %849 to i16
+  %851 = bitcast float %632 to i32
+  %852 = fcmp uno float %632, 0.000000e+00
+  %853 = lshr i32 %851, 16
+  %854 = and i32 %853, 1
+  %855 = add i32 %851, 32767
+  %856 = add i32 %855, %854
+  %857 = lshr i32 %856, 16
+  %858 = trunc nuw i32 %857 to i16
+  %859 = bitcast float %633 to i32
+  %860 = fcmp uno float %633, 0.000000e+00
+  %861 = lshr i32 %859, 16
+  %862 = and i32 %861, 1
+  %863 = add i32 %859, 32767
+  %864 = add i32 %863, %862
+  %865 = lshr i32 %864, 16
+  %866 = trunc nuw i32 %865 to i16
+  %867 = bitcast float %634 to i32
+  %868 = fcmp uno float %634, 0.000000e+00
+  %869 = lshr i32 %867, 16
+  %870 = and i32 %869, 1
+  %871 = add i32 %867, 32767
+  %872 = add i32 %871, %870
+  %873 = lshr i32 %872, 16
+  %874 = trunc nuw i32 %873 to i16
+  %875 = bitcast float %635 to i32
+  %876 = fcmp uno float %635, 0.000000e+00
+  %877 = lshr i32 %875, 16
+  %878 = and i32 %877, 1
+  %879 = add i32 %875, 32767
+  %880 = add i32 %879, %878
+  %881 = lshr i32 %880, 16
+  %882 = trunc nuw i32 %881 to i16
+  %883 = bitcast float %636 to i32
+  %884 = fcmp uno float %636, 0.000000e+00
+  %885 = lshr i32 %883, 16
+  %886 = and i32 %885, 1
+  %887 = add i32 %883, 32767
+  %888 = add i32 %887, %886
+  %889 = lshr i32 %888, 16
+  %890 = trunc nuw i32 %889 to i16
+  %891 = bitcast float %637 to i32
+  %892 = fcmp uno float %637, 0.000000e+00
+  %893 = lshr i32 %891, 16
+  %894 = and i32 %893, 1
+  %895 = add i32 %891, 32767
+  %896 = add i32 %895, %894
+  %897 = lshr i32 %896, 16
+  %898 = trunc nuw i32 %897 to i16
+  %899 = bitcast float %638 to i32
+  %900 = fcmp uno float %638, 0.000000e+00
+  %901 = lshr i32 %899, 16
+  %902 = and i32 %901, 1
+  %903 = add i32 %899, 32767
+  %904 = add i32 %903, %902
+  %905 = lshr i32 %904, 16
+  %906 = trunc nuw i32 %905 to i16
+  %907 = bitcast float %639 to i32
+  %908 = fcmp uno float %639, 0.000000e+00
+  %909 = lshr i32 %907, 16
+  %910 = and i32 %909, 1
+  %911 = add i32 %907, 32767
+  %912 = add i32 %911, %910
+  %913 = lshr i32 %912, 16
+  %914 = trunc nuw i32 %913 to i16
+  %915 = bitcast float %640 to i32
+  %916 = fcmp uno float %640, 0.000000e+00
+  %917 = lshr i32 %915, 16
+  %918 = and i32 %917, 1
+  %919 = add i32 %915, 32767
+  %920 = add i32 %919, %918
+  %921 = lshr i32 %920, 16
+  %922 = trunc nuw i32 %921 to i16
+  %923 = bitcast float %641 to i32
+  %924 = fcmp uno float %641, 0.000000e+00
+  %925 = lshr i32 %923, 16
+  %926 = and i32 %925, 1
+  %927 = add i32 %923, 32767
+  %928 = add i32 %927, %926
+  %929 = lshr i32 %928, 16
+  %930 = trunc nuw i32 %929 to i16
+  %931 = bitcast float %642 to i32
+  %932 = fcmp uno float %642, 0.000000e+00
+  %933 = lshr i32 %931, 16
+  %934 = and i32 %933, 1
+  %935 = add i32 %931, 32767
+  %936 = add i32 %935, %934
+  %937 = lshr i32 %936, 16
+  %938 = trunc nuw i32 %937 to i16
+  %939 = bitcast float %643 to i32
+  %940 = fcmp uno float %643, 0.000000e+00
+  %941 = lshr i32 %939, 16
+  %942 = and i32 %941, 1
+  %943 = add i32 %939, 32767
+  %944 = add i32 %943, %942
+  %945 = lshr i32 %944, 16
+  %946 = trunc nuw i32 %945 to i16
+  %947 = bitcast float %644 to i32
+  %948 = fcmp uno float %644, 0.000000e+00
+  %949 = lshr i32 %947, 16
+  %950 = and i32 %949, 1
+  %951 = add i32 %947, 32767
+  %952 = add i32 %951, %950
+  %953 = lshr i32 %952, 16
+  %954 = trunc nuw i32 %953 to i16
+  %955 = bitcast float %645 to i32
+  %956 = fcmp uno float %645, 0.000000e+00
+  %957 = lshr i32 %955, 16
+  %958 = and i32 %957, 1
+  %959 = add i32 %955, 32767
+  %960 = add i32 %959, %958
+  %961 = lshr i32 %960, 16
+  %962 = trunc nuw i32 %961 to i16
+  %963 = bitcast float %646 to i32
+  %964 = fcmp uno float %646, 0.000000e+00
+  %965 = lshr i32 %963, 16
+  %966 = and i32 %965, 1
+  %967 = add i32 %963, 32767
+  %968 = add i32 %967, %966
+  %969 = lshr i32 %968, 16
+  %970 = trunc nuw i32 %969 to i16
+  %971 = bitcast float %647 to i32
+  %972 = fcmp uno float %647, 0.000000e+00
+  %973 = lshr i32 %971, 16
+  %974 = and i32 %973, 1
+  %975 = add i32 %971, 32767
+  %976 = add i32 %975, %974
+  %977 = lshr i32 %976, 16
+  %978 = trunc nuw i32 %977 to i16
+  %979 = bitcast float %648 to i32
+  %980 = fcmp uno float %648, 0.000000e+00
+  %981 = lshr i32 %979, 16
+  %982 = and i32 %981, 1
+  %983 = add i32 %979, 32767
+  %984 = add i32 %983, %982
+  %985 = lshr i32 %984, 16
+  %986 = trunc nuw i32 %985 to i16
+  %987 = tail call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %2, i16 0, i64 2147483646, i32 822243328)
+  %988 = select i1 %732, i16 32767, i16 %738
+  %989 = shl i32 %651, 1
+  %990 = select i1 %699, i32 %989, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %988, ptr addrspace(8) %987, i32 %990, i32 0, i32 0)
+  %991 = select i1 %740, i16 32767, i16 %746
+  %992 = shl i32 %652, 1
+  %993 = select i1 %700, i32 %992, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %991, ptr addrspace(8) %987, i32 %993, i32 0, i32 0)
+  %994 = select i1 %748, i16 32767, i16 %754
+  %995 = shl i32 %653, 1
+  %996 = select i1 %701, i32 %995, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %994, ptr addrspace(8) %987, i32 %996, i32 0, i32 0)
+  %997 = select i1 %756, i16 32767, i16 %762
+  %998 = shl i32 %654, 1
+  %999 = select i1 %702, i32 %998, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %997, ptr addrspace(8) %987, i32 %999, i32 0, i32 0)
+  %1000 = select i1 %764, i16 32767, i16 %770
+  %1001 = shl i32 %655, 1
+  %1002 = select i1 %703, i32 %1001, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1000, ptr addrspace(8) %987, i32 %1002, i32 0, i32 0)
+  %1003 = select i1 %772, i16 32767, i16 %778
+  %1004 = shl i32 %656, 1
+  %1005 = select i1 %704, i32 %1004, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1003, ptr addrspace(8) %987, i32 %1005, i32 0, i32 0)
+  %1006 = select i1 %780, i16 32767, i16 %786
+  %1007 = shl i32 %657, 1
+  %1008 = select i1 %705, i32 %1007, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1006, ptr addrspace(8) %987, i32 %1008, i32 0, i32 0)
+  %1009 = select i1 %788, i16 32767, i16 %794
+  %1010 = shl i32 %658, 1
+  %1011 = select i1 %706, i32 %1010, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1009, ptr addrspace(8) %987, i32 %1011, i32 0, i32 0)
+  %1012 = select i1 %796, i16 32767, i16 %802
+  %1013 = shl i32 %659, 1
+  %1014 = select i1 %707, i32 %1013, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1012, ptr addrspace(8) %987, i32 %1014, i32 0, i32 0)
+  %1015 = select i1 %804, i16 32767, i16 %810
+  %1016 = shl i32 %660, 1
+  %1017 = select i1 %708, i32 %1016, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1015, ptr addrspace(8) %987, i32 %1017, i32 0, i32 0)
+  %1018 = select i1 %812, i16 32767, i16 %818
+  %1019 = shl i32 %661, 1
+  %1020 = select i1 %709, i32 %1019, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1018, ptr addrspace(8) %987, i32 %1020, i32 0, i32 0)
+  %1021 = select i1 %820, i16 32767, i16 %826
+  %1022 = shl i32 %662, 1
+  %1023 = select i1 %710, i32 %1022, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1021, ptr addrspace(8) %987, i32 %1023, i32 0, i32 0)
+  %1024 = select i1 %828, i16 32767, i16 %834
+  %1025 = shl i32 %663, 1
+  %1026 = select i1 %711, i32 %1025, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1024, ptr addrspace(8) %987, i32 %1026, i32 0, i32 0)
+  %1027 = select i1 %836, i16 32767, i16 %842
+  %1028 = shl i32 %664, 1
+  %1029 = select i1 %712, i32 %1028, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1027, ptr addrspace(8) %987, i32 %1029, i32 0, i32 0)
+  %1030 = select i1 %844, i16 32767, i16 %850
+  %1031 = shl i32 %665, 1
+  %1032 = select i1 %713, i32 %1031, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1030, ptr addrspace(8) %987, i32 %1032, i32 0, i32 0)
+  %1033 = select i1 %852, i16 32767, i16 %858
+  %1034 = shl i32 %666, 1
+  %1035 = select i1 %714, i32 %1034, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1033, ptr addrspace(8) %987, i32 %1035, i32 0, i32 0)
+  %1036 = select i1 %860, i16 32767, i16 %866
+  %1037 = shl i32 %667, 1
+  %1038 = select i1 %715, i32 %1037, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1036, ptr addrspace(8) %987, i32 %1038, i32 0, i32 0)
+  %1039 = select i1 %868, i16 32767, i16 %874
+  %1040 = shl i32 %668, 1
+  %1041 = select i1 %716, i32 %1040, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1039, ptr addrspace(8) %987, i32 %1041, i32 0, i32 0)
+  %1042 = select i1 %876, i16 32767, i16 %882
+  %1043 = shl i32 %669, 1
+  %1044 = select i1 %717, i32 %1043, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1042, ptr addrspace(8) %987, i32 %1044, i32 0, i32 0)
+  %1045 = select i1 %884, i16 32767, i16 %890
+  %1046 = shl i32 %670, 1
+  %1047 = select i1 %718, i32 %1046, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1045, ptr addrspace(8) %987, i32 %1047, i32 0, i32 0)
+  %1048 = select i1 %892, i16 32767, i16 %898
+  %1049 = shl i32 %671, 1
+  %1050 = select i1 %719, i32 %1049, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1048, ptr addrspace(8) %987, i32 %1050, i32 0, i32 0)
+  %1051 = select i1 %900, i16 32767, i16 %906
+  %1052 = shl i32 %672, 1
+  %1053 = select i1 %720, i32 %1052, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1051, ptr addrspace(8) %987, i32 %1053, i32 0, i32 0)
+  %1054 = select i1 %908, i16 32767, i16 %914
+  %1055 = shl i32 %673, 1
+  %1056 = select i1 %721, i32 %1055, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1054, ptr addrspace(8) %987, i32 %1056, i32 0, i32 0)
+  %1057 = select i1 %916, i16 32767, i16 %922
+  %1058 = shl i32 %674, 1
+  %1059 = select i1 %722, i32 %1058, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1057, ptr addrspace(8) %987, i32 %1059, i32 0, i32 0)
+  %1060 = select i1 %924, i16 32767, i16 %930
+  %1061 = shl i32 %675, 1
+  %1062 = select i1 %723, i32 %1061, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1060, ptr addrspace(8) %987, i32 %1062, i32 0, i32 0)
+  %1063 = select i1 %932, i16 32767, i16 %938
+  %1064 = shl i32 %676, 1
+  %1065 = select i1 %724, i32 %1064, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1063, ptr addrspace(8) %987, i32 %1065, i32 0, i32 0)
+  %1066 = select i1 %940, i16 32767, i16 %946
+  %1067 = shl i32 %677, 1
+  %1068 = select i1 %725, i32 %1067, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1066, ptr addrspace(8) %987, i32 %1068, i32 0, i32 0)
+  %1069 = select i1 %948, i16 32767, i16 %954
+  %1070 = shl i32 %678, 1
+  %1071 = select i1 %726, i32 %1070, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1069, ptr addrspace(8) %987, i32 %1071, i32 0, i32 0)
+  %1072 = select i1 %956, i16 32767, i16 %962
+  %1073 = shl i32 %679, 1
+  %1074 = select i1 %727, i32 %1073, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1072, ptr addrspace(8) %987, i32 %1074, i32 0, i32 0)
+  %1075 = select i1 %964, i16 32767, i16 %970
+  %1076 = shl i32 %680, 1
+  %1077 = select i1 %728, i32 %1076, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1075, ptr addrspace(8) %987, i32 %1077, i32 0, i32 0)
+  %1078 = select i1 %972, i16 32767, i16 %978
+  %1079 = shl i32 %681, 1
+  %1080 = select i1 %729, i32 %1079, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1078, ptr addrspace(8) %987, i32 %1080, i32 0, i32 0)
+  %1081 = select i1 %980, i16 32767, i16 %986
+  %1082 = shl i32 %682, 1
+  %1083 = select i1 %730, i32 %1082, i32 -2147483648
+  tail call void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16 %1081, ptr addrspace(8) %987, i32 %1083, i32 0, i32 0)
+  br label %common.ret
+}
+
+; Function Attrs: nocallback nofree nosync nounwind speculatable willreturn memory(none)
+declare noundef i32 @llvm.amdgcn.workgroup.id.x() #1
+
+; Function Attrs: nocallback nofree nosync nounwind speculatable willreturn memory(none)
+declare noundef range(i32 0, 1024) i32 @llvm.amdgcn.workitem.id.x() #1
+
+; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
+declare ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) readnone, i16, i64, i32) #2
+
+; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: read)
+declare i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) readonly captures(none), i32, i32, i32 immarg) #3
+
+; Function Attrs: nocallback nofree nosync nounwind speculatable willreturn memory(none)
+declare noundef i32 @llvm.amdgcn.workgroup.id.y() #1
+
+; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: read)
+declare <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32(ptr addrspace(8) readonly captures(none), i32, i32, i32 immarg) #3
+
+; Function Attrs: convergent nocallback nofree nounwind willreturn
+declare void @llvm.amdgcn.s.barrier() #4
+
+; Function Attrs: convergent nocallback nocreateundeforpoison nofree nounwind willreturn memory(none)
+declare <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.bf16.v8f32.v16i16(<16 x i16>, <16 x i16>, <8 x float>) #5
+
+; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: write)
+declare void @llvm.amdgcn.raw.ptr.buffer.store.i16(i16, ptr addrspace(8) writeonly captures(none), i32, i32, i32 immarg) #6
+
+attributes #0 = { nofree norecurse nounwind "amdgpu-agpr-alloc"="0" "amdgpu-flat-work-group-size"="1,128" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "amdgpu-waves-per-eu"="0, 0" "denormal-fp-math-f32"="ieee" "uniform-work-group-size"="true" }
+attributes #1 = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #2 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #3 = { nocallback nofree nosync nounwind willreturn memory(argmem: read) }
+attributes #4 = { convergent nocallback nofree nounwind willreturn }
+attributes #5 = { convergent nocallback nocreateundeforpoison nofree nounwind willreturn memory(none) }
+attributes #6 = { nocallback nofree nosync nounwind willreturn memory(argmem: write) }
+
+!llvm.module.flags = !{!0, !1}
+
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = !{i32 1, !"amdhsa_code_object_version", i32 500}
+!2 = distinct !{!2, !3}
+!3 = !{!"llvm.loop.peeled.count", i32 1}
