@@ -26,6 +26,10 @@ void rule_external(Machine *m, const Step *step, const Scalar *const *in, Scalar
 {
     const IrValue *call = step->value;
     String name = call->callee->symbol.name;
+    if (!call->callee->blocks.count &&
+        m->interpreter->module->functions.items[call->callee->symbol.index]->blocks.count)
+        machine_stop(m, ENDING_UNDEFINED, "@%.*s is called with other types than it has",
+                     STRING_ARGUMENTS(name));
     if (!m->options->call_external && m->trial->memory.invent) {
         events_call(m, step, in, out);
         return;

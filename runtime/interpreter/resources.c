@@ -4,6 +4,8 @@
 #include "runtime/interpreter/buffer_descriptor.h"
 #include "runtime/resource.h"
 
+#include <math.h>
+
 /* What is loaded or stored, without the status word that may follow it. */
 static const IrType *data_type(const Step *step)
 {
@@ -90,6 +92,18 @@ static void spread_bits(Uint128 bits, Doubt doubt, unsigned size, Byte *bytes)
         bytes[i] = doubt ? byte_unknown((uint8_t)bits, MAX(doubt, DOUBT_CHOICE)) : byte_exact((uint8_t)bits);
 }
 
+/* No document says what payload a NaN has after a conversion. Whole words are only copied. */
+static bool converts_nan(const BufferView *view, Uint128 channels, unsigned width)
+{
+    if (view->number != NUMBER_FLOAT || (width == 32 && view->widths[0] == 32))
+        return false;
+    for (unsigned i = 0; i < CHANNEL_COUNT; i++)
+        if (isnan(float_value(width == 16 ? IR_TYPE_HALF : IR_TYPE_FLOAT,
+                              channels >> i * width & wide_mask(width))))
+            return true;
+    return false;
+}
+
 /* Bounds are checked for the whole element, and any doubt spreads over all of it. */
 static void access_element(Machine *m, const Step *step, const BufferPosition *at, Byte *bytes)
 {
@@ -103,11 +117,12 @@ static void access_element(Machine *m, const Step *step, const BufferPosition *a
     if (step->result.leaves) {
         shadow_load(m, place, size, element);
         Scalar stored = bytes_to_scalar(element, size);
-        spread_bits(buffer_view_decode_element(&at->view, stored.bits, width), stored.doubt, data_size,
-                    bytes);
+        Uint128 channels = buffer_view_decode_element(&at->view, stored.bits, width);
+        bool is_open = converts_nan(&at->view, channels & wide_mask(8 * data_size), width);
+        spread_bits(channels, is_open ? MAX(stored.doubt, DOUBT_CHOICE) : stored.doubt, data_size, bytes);
     } else {
         Scalar data = bytes_to_scalar(bytes, data_size);
-        Doubt doubt = data.doubt ? DOUBT_CHOICE : DOUBT_NONE;
+        Doubt doubt = data.doubt || converts_nan(&at->view, data.bits, width) ? DOUBT_CHOICE : DOUBT_NONE;
         spread_bits(buffer_view_encode_element(&at->view, data.bits, width), doubt, size, element);
         shadow_write(m, place, size, element, WRITE_PLAIN);
     }
