@@ -144,12 +144,6 @@ void parse_keyword_value(Parser *p, const IrAnnotation *row, KeywordValue *value
         if (lexer->token.kind == '(')
             value->number = parse_list(p, row);
         break;
-    case IR_SYNTAX_COMDAT:
-        if (lexer_accept(lexer, '(')) {
-            parse_comdat_name(p);
-            lexer_expect(lexer, ')');
-        }
-        break;
     case IR_SYNTAX_TYPE:
         lexer_expect(lexer, '(');
         value->type = parse_type(p);

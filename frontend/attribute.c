@@ -147,7 +147,8 @@ static void parse_attribute_list(Parser *p, IrFunction *function, bool is_call)
         if (at_group(p)) {
             String group = parse_group_name(p);
             if (function)
-                ARRAY_PUSH(arena, p->group_uses, (GroupUse){function, is_call, group});
+                ARRAY_PUSH(arena, p->group_uses,
+                           (GroupUse){function, is_call, group, .call = p->calls.count});
             continue;
         }
         Attribute attribute;
@@ -157,7 +158,8 @@ static void parse_attribute_list(Parser *p, IrFunction *function, bool is_call)
             continue;
         if (!own) {
             own = ARENA_NEW(arena, AttributeSet);
-            ARRAY_PUSH(arena, p->group_uses, (GroupUse){function, is_call, .set = own});
+            ARRAY_PUSH(arena, p->group_uses,
+                       (GroupUse){function, is_call, .set = own, .call = p->calls.count});
         }
         ARRAY_PUSH(arena, own->attributes, attribute);
     }
@@ -170,7 +172,7 @@ void parse_function_attributes(Parser *p, IrFunction *function)
 
 void parse_call_attributes(Parser *p, IrFunction *callee)
 {
-    parse_attribute_list(p, p->keeps_promises ? callee : NULL, true);
+    parse_attribute_list(p, callee, true);
 }
 
 void parse_attribute_group(Parser *p)
@@ -274,8 +276,8 @@ static void store_round(Parser *p, const GroupUse *use, int round)
 {
     ARRAY_EACH (i, use->set->attributes) {
         const Attribute *attribute = &use->set->attributes.items[i];
-        /* All else that a call can say is advice, or a promise that the compiler does not use. */
-        bool applies = !use->is_call || attribute->row->field == IR_FIELD_PURE;
+        /* What else a call says holds for that call alone. */
+        bool applies = !use->is_call || (p->keeps_promises && attribute->row->field == IR_FIELD_PURE);
         if (applies && round_of(use, attribute) == round)
             store_attribute(p, use->function, attribute);
     }
@@ -293,4 +295,15 @@ void parser_apply_attributes(Parser *p)
         ARRAY_EACH (i, p->group_uses)
             if (p->group_uses.items[i].set)
                 store_round(p, &p->group_uses.items[i], round);
+}
+
+uint32_t parser_declined_inputs(const GroupUse *use)
+{
+    uint32_t declined = 0;
+    ARRAY_EACH (i, use->set->attributes) {
+        const IrAnnotation *row = use->set->attributes.items[i].row;
+        if (row->field == IR_FIELD_DECLINED_INPUT)
+            declined |= row->argument;
+    }
+    return declined;
 }

@@ -49,6 +49,8 @@ static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
         symbol->op = (IrOpcode)op;
     } else if (ir_find_intrinsic(name, &symbol->intrinsic)) {
         symbol->callee = CALLEE_INTRINSIC;
+    } else if (parser_find_old_atomic(name, &symbol->atomic)) {
+        symbol->callee = CALLEE_ATOMIC;
     } else if (is_hint(name)) {
         symbol->callee = CALLEE_HINT;
     } else {
@@ -151,25 +153,11 @@ static void parse_hint_arguments(Parser *p, const Symbol *hint, Call *call, Loca
     p->values.count = 0;
 }
 
-/* Gives an intrinsic's old signature the arguments of its present one, as LLVM's AutoUpgrade does. */
-static void upgrade_arguments(Parser *p, IrIntrinsic intrinsic, Call *call)
-{
-    IrValue **arguments = p->values.items;
-    bool counts_zeros = intrinsic == IR_ctlz || intrinsic == IR_cttz;
-    bool fills_memory = intrinsic == IR_memcpy || intrinsic == IR_memmove || intrinsic == IR_memset;
-    if (counts_zeros && p->values.count == 1) { /* the result for zero was always defined */
-        parser_push(p, ir_constant(&p->c->module, p->module->i1, false));
-    } else if (fills_memory && p->values.count == 5 && arguments[3]->op == IR_CONSTANT) {
-        uint64_t align = (uint64_t)arguments[3]->bits; /* of both pointers; it came before "volatile" */
-        call->align = bits_is_power_of_two(align) ? (uint32_t)MIN(align, LIMIT_ALIGNMENT) : 1;
-        arguments[3] = arguments[4];
-        p->values.count--;
-    }
-}
-
 static IrValue *build_call(Parser *p, const Symbol *symbol, const Call *call, const IrType *type,
                            Location location)
 {
+    if (symbol->callee == CALLEE_ATOMIC)
+        return parser_build_old_atomic(p, symbol, type, location);
     if (symbol->callee == CALLEE_INSTRUCTION) {
         if (p->values.count != (ir_is_cast(symbol->op) ? 1U : 2U) ||
             (symbol->op == IR_FCMP) != (call->predicate >= 0))
@@ -222,7 +210,7 @@ IrValue *parse_call(Parser *p, Location location)
     if (dropped)
         return NULL;
     if (symbol->callee == CALLEE_INTRINSIC)
-        upgrade_arguments(p, symbol->intrinsic.intrinsic, &call);
+        parser_upgrade_arguments(p, symbol->intrinsic.intrinsic, &call.align);
     IrValue *value = build_call(p, symbol, &call, type, location);
     if (result.promise)
         parser_set_promise(p, value, result.promise);
@@ -239,6 +227,18 @@ static IrFunction *declare_as_called(Arena *arena, const IrValue *call)
     for (uint32_t i = 0; i < call->operand_count; i++)
         ARRAY_PUSH(arena, declaration->parameters, (IrParameter){call->operands[i]->type});
     return declaration;
+}
+
+/* A declined input leaves its SGPRs to inreg arguments. llc asks the call as well as the callee what is
+ * declined, so a call that declines more gets a declaration of its own. */
+static void decline_inputs_at_call(Arena *arena, IrValue *call, uint32_t declined)
+{
+    const IrFunction *callee = call->callee;
+    if (!(declined & ~callee->declined_inputs) || ir_is_defined(callee))
+        return;
+    call->callee = ARENA_NEW(arena, IrFunction);
+    *call->callee = *callee;
+    call->callee->declined_inputs |= declined;
 }
 
 void parser_finish_calls(Parser *p)
@@ -261,5 +261,10 @@ void parser_finish_calls(Parser *p)
             declared->pointee = stated->parameter.pointee;
             declared->align = stated->parameter.align;
         }
+    }
+    ARRAY_EACH (i, p->group_uses) {
+        const GroupUse *use = &p->group_uses.items[i];
+        if (use->is_call && use->set)
+            decline_inputs_at_call(&p->c->module, p->calls.items[use->call], parser_declined_inputs(use));
     }
 }

@@ -223,7 +223,7 @@ static IrValue *parse_access(Parser *p, IrOpcode op, Location location)
     value->memory.scope = SCOPE_SYSTEM;
     if (atomic)
         parse_orderings(p, value);
-    if (more_follows(p)) {
+    while (more_follows(p)) {
         lexer_expect_word(lexer, "align");
         value->memory.align = parse_alignment(p);
     }
@@ -272,7 +272,7 @@ static void parse_phi_entry(Parser *p, const IrType *type)
         ARRAY_PUSH(&p->c->module, p->blocks, &from->block);
         return;
     }
-    p->hole_count = MAX_HOLES + 1; /* a repeat would escape this check */
+    parser_forbid_repeat(p);
     const IrValue *repeated = ARRAY_POP(p->values), *earlier = p->values.items[from->phi_entry];
     if (ir_same_value(repeated, earlier))
         return;
@@ -408,7 +408,8 @@ static IrValue *parse_text(Parser *p, bool named)
     uint32_t flags = parse_flags(p, op);
     value = parse_operation(p, op, location);
     if (value) {
-        value->flags |= flags;
+        if (value->op != IR_ATOMICRMW) /* which an old intrinsic becomes, without its fast-math flags */
+            value->flags |= flags;
         if (!p->keeps_promises) /* a repeat would lose those of its operands */
             parser_remember_form(p, slot, at, value);
     }

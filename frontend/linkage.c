@@ -45,11 +45,86 @@ IrSymbol parser_make_symbol(Parser *p, SymbolPrefix prefix, String name, Locatio
     return symbol;
 }
 
+/* ---- Comdats ---- */
+
+bool parser_at_comdat_name(const Parser *p)
+{
+    return p->lexer.token.kind == TOKEN_WORD && p->lexer.token.text.bytes[0] == '$';
+}
+
+static Comdat *find_comdat(Parser *p, String name, Location location)
+{
+    if (name.length > 1 && name.bytes[0] == 1) /* a symbol's name has lost this mark already */
+        name = string_after(name, 1);
+    Comdat *comdat = names_find(p->comdats, name);
+    if (comdat)
+        return comdat;
+    comdat = ARENA_NEW(&p->c->module, Comdat);
+    *comdat = (Comdat){name, location};
+    names_add(&p->c->module, &p->comdats, name, comdat);
+    ARRAY_PUSH(&p->c->module, p->comdat_list, comdat);
+    return comdat;
+}
+
+static Comdat *parse_comdat_name(Parser *p)
+{
+    if (!parser_at_comdat_name(p))
+        lexer_fail_expected(&p->lexer, "a comdat's name");
+    Token word = lexer_take(&p->lexer, TOKEN_WORD, "a comdat's name");
+    String name = string_after(word.text, 1);
+    if (!name.length)
+        name = lexer_take(&p->lexer, TOKEN_STRING, "a comdat's name").text;
+    return find_comdat(p, name, word.location);
+}
+
+/* With no name in brackets, it has that of its symbol. */
+static void parse_comdat_use(Parser *p, const IrSymbol *symbol)
+{
+    if (lexer_accept(&p->lexer, '(')) {
+        parse_comdat_name(p);
+        lexer_expect(&p->lexer, ')');
+    } else if (symbol->name.length) {
+        find_comdat(p, symbol->name, symbol->location);
+    }
+}
+
+void parser_check_comdats(Parser *p)
+{
+    ARRAY_EACH (i, p->comdat_list) {
+        const Comdat *comdat = p->comdat_list.items[i];
+        if (!comdat->defined)
+            diag_fail(p->c, DIAG_INVALID, comdat->location, "the comdat '$%.*s' is not defined",
+                      STRING_ARGUMENTS(comdat->name));
+    }
+}
+
+void parse_comdat_definition(Parser *p)
+{
+    static const Word in_elf[] = {"any", "nodeduplicate"};
+    static const Word others[] = {"exactmatch", "largest", "samesize"};
+    Lexer *lexer = &p->lexer;
+    parse_comdat_name(p)->defined = true;
+    lexer_expect(lexer, '=');
+    lexer_expect_word(lexer, "comdat");
+    Token kind = lexer->token;
+    if (LEXER_ACCEPT_AMONG(lexer, others) >= 0)
+        diag_fail(p->c, DIAG_UNSUPPORTED, kind.location, "the comdat kind '%.*s', which ELF does not have",
+                  STRING_ARGUMENTS(kind.text));
+    if (LEXER_ACCEPT_AMONG(lexer, in_elf) < 0)
+        lexer_fail_expected(lexer, "a comdat kind such as any");
+}
+
+/* ---- Suffixes ---- */
+
 const IrAnnotation *parser_accept_suffix(Parser *p, IrSymbol *symbol, uint32_t *align)
 {
     const IrAnnotation *row = parser_accept_keyword(p, IR_PLACE_SUFFIX);
     if (!row)
         return NULL;
+    if (row->syntax == IR_SYNTAX_COMDAT) {
+        parse_comdat_use(p, symbol);
+        return row;
+    }
     KeywordValue value;
     parse_keyword_value(p, row, &value);
     if (row->field == IR_FIELD_ALIGNMENT)
@@ -72,37 +147,4 @@ void parse_function_suffixes(Parser *p, IrFunction *function)
             diag_fail(p->c, DIAG_INVALID, location, "'%s' cannot come after '%s'", row->name, previous->name);
         previous = row;
     }
-}
-
-/* ---- Comdats ---- */
-
-bool parser_at_comdat_name(const Parser *p)
-{
-    return p->lexer.token.kind == TOKEN_WORD && p->lexer.token.text.bytes[0] == '$';
-}
-
-void parse_comdat_name(Parser *p)
-{
-    if (!parser_at_comdat_name(p))
-        lexer_fail_expected(&p->lexer, "a comdat's name");
-    bool is_quoted = p->lexer.token.text.length == 1;
-    lexer_next(&p->lexer);
-    if (is_quoted)
-        lexer_take(&p->lexer, TOKEN_STRING, "a comdat's name");
-}
-
-void parse_comdat_definition(Parser *p)
-{
-    static const Word in_elf[] = {"any", "nodeduplicate"};
-    static const Word others[] = {"exactmatch", "largest", "samesize"};
-    Lexer *lexer = &p->lexer;
-    parse_comdat_name(p);
-    lexer_expect(lexer, '=');
-    lexer_expect_word(lexer, "comdat");
-    Token kind = lexer->token;
-    if (LEXER_ACCEPT_AMONG(lexer, others) >= 0)
-        diag_fail(p->c, DIAG_UNSUPPORTED, kind.location, "the comdat kind '%.*s', which ELF does not have",
-                  STRING_ARGUMENTS(kind.text));
-    if (LEXER_ACCEPT_AMONG(lexer, in_elf) < 0)
-        lexer_fail_expected(lexer, "a comdat kind such as any");
 }

@@ -16,19 +16,61 @@ static bool accept_node_number(Lexer *lexer, const Token *mark, uint32_t *number
     return true;
 }
 
+/* Passes a node, or only the opening of a tuple, for which it gives true. */
+static bool skip_node_start(Lexer *lexer)
+{
+    Token mark = lexer_take(lexer, TOKEN_METADATA, "metadata");
+    uint32_t number;
+    if (accept_node_number(lexer, &mark, &number))
+        return false;
+    if (!mark.text.length && lexer_accept(lexer, TOKEN_STRING))
+        return false;
+    if (!mark.text.length && lexer_accept(lexer, '{'))
+        return true;
+    if (!mark.text.length || lexer->token.kind != '(')
+        diag_fail(lexer->c, DIAG_INVALID, mark.location, "expected a metadata node such as !0 or !{}");
+    lexer_skip_brackets(lexer);
+    return false;
+}
+
+/* It is not built, so it may lie outside the subset. */
+static void skip_typed_constant(Parser *p)
+{
+    Lexer *lexer = &p->lexer;
+    parser_skip_type(p);
+    if (lexer->token.kind == ',' || lexer->token.kind == '}')
+        lexer_fail_expected(lexer, "a value");
+    if (!lexer_accept(lexer, TOKEN_NUMBER) && !lexer_accept(lexer, TOKEN_GLOBAL))
+        lexer_skip_item(lexer);
+}
+
+/* The same as skip_node_start, for a member of a tuple. */
+static bool skip_member_start(Parser *p)
+{
+    if (p->lexer.token.kind == TOKEN_METADATA)
+        return skip_node_start(&p->lexer);
+    if (!lexer_accept_word(&p->lexer, "null"))
+        skip_typed_constant(p);
+    return false;
+}
+
 void parser_skip_node(Parser *p)
 {
     Lexer *lexer = &p->lexer;
     lexer_accept_word(lexer, "distinct");
-    Token mark = lexer_take(lexer, TOKEN_METADATA, "metadata");
-    uint32_t number;
-    if (accept_node_number(lexer, &mark, &number))
-        return;
-    if (!mark.text.length && lexer_accept(lexer, TOKEN_STRING))
-        return;
-    if (lexer->token.kind != (mark.text.length ? '(' : '{'))
-        diag_fail(p->c, DIAG_INVALID, mark.location, "expected a metadata node such as !0 or !{}");
-    lexer_skip_brackets(lexer);
+    bool is_first = skip_node_start(lexer);
+    size_t open_tuples = is_first;
+    while (open_tuples) {
+        if (lexer_accept(lexer, '}')) {
+            open_tuples--;
+            is_first = false;
+            continue;
+        }
+        if (!is_first && !lexer_accept(lexer, ','))
+            lexer_fail_expected(lexer, "',' or '}'");
+        is_first = skip_member_start(p);
+        open_tuples += is_first;
+    }
 }
 
 void parse_metadata_definition(Parser *p)

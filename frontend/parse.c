@@ -5,28 +5,45 @@
 
 /* ---- Variables ---- */
 
+static void parse_variable_suffix(Parser *p, IrGlobal *global)
+{
+    if (p->lexer.token.kind == TOKEN_METADATA) {
+        parse_attachment(p, (MetadataUse){.global = global});
+        return;
+    }
+    const IrAnnotation *row = parser_accept_keyword(p, IR_PLACE_VARIABLE_SUFFIX);
+    if (row)
+        parse_keyword_value(p, row, &(KeywordValue){0});
+    else if (!parser_accept_suffix(p, &global->symbol, &global->align))
+        lexer_fail_expected(&p->lexer, "'align', 'section' or metadata");
+}
+
 static void parse_variable_suffixes(Parser *p, IrGlobal *global)
 {
     Lexer *lexer = &p->lexer;
-    while (lexer_accept(lexer, ',')) {
-        if (lexer->token.kind == TOKEN_METADATA)
-            parse_attachment(p, (MetadataUse){.global = global});
-        else if (!parser_accept_suffix(p, &global->symbol, &global->align))
-            lexer_fail_expected(lexer, "'align', 'section' or metadata");
+    while (lexer_accept(lexer, ','))
+        parse_variable_suffix(p, global);
+    /* Without its comma LLVM ignores an alignment, and so may count on the one that the variable had. */
+    if (lexer_at_word(lexer, "align")) {
+        KeywordValue align;
+        parse_keyword_value(p, parser_accept_keyword(p, IR_PLACE_SUFFIX), &align);
+        global->align = MAX(global->align, (uint32_t)align.number);
     }
-    if (lexer_accept_word(lexer, "align")) /* without its comma, which LLVM lets pass */
-        global->align = parse_alignment(p);
     parse_function_attributes(p, NULL);
 }
 
-/* llvm.used and llvm.compiler.used ask that what they list is kept, even if nothing else refers to it. */
-static void parse_used_list(Parser *p)
+/* The value of a variable such as llvm.used, which asks that what it lists is kept. An empty list asks for
+ * nothing, even if its name is refused. */
+static void parse_reserved_list(Parser *p, const Token *name, const IrType *type)
 {
     Lexer *lexer = &p->lexer;
+    bool is_empty = type->kind == IR_TYPE_ARRAY && type->count == 0;
+    bool keeps =
+        !is_empty && parser_find_annotation(p, IR_PLACE_RESERVED, name)->field == IR_FIELD_KEPT_SYMBOLS;
     Lexer list = *lexer;
     if (!lexer_accept(lexer, TOKEN_WORD))
         lexer_skip_brackets(lexer);
-    for (; list.token.location < lexer->token.location; lexer_next(&list))
+    for (; keeps && list.token.location < lexer->token.location; lexer_next(&list))
         if (list.token.kind == TOKEN_GLOBAL)
             parser_symbol(p, &list.token)->is_kept = true;
 }
@@ -63,15 +80,14 @@ static void parse_variable(Parser *p)
 {
     Lexer *lexer = &p->lexer;
     Token name = lexer_take(lexer, TOKEN_GLOBAL, "a variable's name");
-    const IrAnnotation *reserved = parser_find_reserved_name(p, &name);
     lexer_expect(lexer, '=');
     SymbolPrefix prefix = parse_symbol_prefix(p);
     parser_accept_keyword(p, IR_PLACE_ADDRESS);
     IrGlobal *global = parse_variable_kind(p);
     bool is_declaration = prefix.linkage == IR_LINKAGE_EXTERNAL || prefix.linkage == IR_LINKAGE_EXTERN_WEAK;
-    if (reserved) {
+    if (ir_find_annotation(IR_PLACE_RESERVED, name.text)) {
         if (!is_declaration)
-            parse_used_list(p);
+            parse_reserved_list(p, &name, global->type);
         parse_variable_suffixes(p, global);
         return;
     }
@@ -334,6 +350,7 @@ static IrModule *parse_module(Context *c, String source, Manner manner)
         parse_top_level(p);
     parser_check_target(p);
     parser_check_symbols(p);
+    parser_check_comdats(p);
     ARRAY_EACH (i, p->calls)
         if (p->calls.items[i]->callee->unread)
             read_put_off_body(p->calls.items[i]->callee);

@@ -19,10 +19,25 @@ typedef struct {
     IrValue *address; /* when it is used or defined as a variable */
     IrFunction *function;
     Location call_location;
-    enum { CALLEE_FUNCTION, CALLEE_INTRINSIC, CALLEE_INSTRUCTION, CALLEE_HINT, CALLEE_UNKNOWN } callee;
+    enum {
+        CALLEE_FUNCTION,
+        CALLEE_INTRINSIC,
+        CALLEE_INSTRUCTION,
+        CALLEE_ATOMIC,
+        CALLEE_HINT,
+        CALLEE_UNKNOWN
+    } callee;
     IrIntrinsicName intrinsic; /* CALLEE_INTRINSIC */
     IrOpcode op;               /* CALLEE_INSTRUCTION */
+    IrAtomicOperation atomic;  /* CALLEE_ATOMIC */
 } Symbol;
+
+/* A comdat changes no code, so only its name is checked. */
+typedef struct {
+    String name;
+    Location location; /* where it is first named */
+    bool defined;
+} Comdat;
 
 /* A block, with what the parser must know of it. */
 typedef struct {
@@ -59,6 +74,7 @@ typedef struct {
     bool is_call; /* they are written on a call of the function */
     String group;
     const AttributeSet *set; /* known at once if the attributes are written on the function */
+    uint32_t call;           /* the place of that call in `calls` */
 } GroupUse;
 
 /* An attachment has the one thing that it is attached to, and named metadata has none. */
@@ -146,7 +162,8 @@ struct Parser {
     bool at_callee_type;
     unsigned depth; /* of types and constants */
 
-    NameTable *symbols, *types, *attribute_groups;
+    NameTable *symbols, *types, *attribute_groups, *comdats;
+    ARRAY(Comdat *) comdat_list;
     ARRAY(Symbol *) symbol_list;
     Location type_search; /* how far the search for named types has come */
     ARRAY(GroupUse) group_uses;
@@ -223,6 +240,12 @@ static inline bool parser_at_hole(const Parser *p)
     return p->lexer.token.kind == TOKEN_LOCAL || p->lexer.token.kind == TOKEN_NUMBER;
 }
 
+/* For an instruction that does more with an operand than to keep it, which a repeat would not do. */
+static inline void parser_forbid_repeat(Parser *p)
+{
+    p->hole_count = MAX_HOLES + 1;
+}
+
 static inline void parser_push(Parser *p, IrValue *value)
 {
     ARRAY_PUSH(&p->c->module, p->values, value);
@@ -230,8 +253,6 @@ static inline void parser_push(Parser *p, IrValue *value)
 
 /* symbol.c */
 Symbol *parser_symbol(Parser *p, const Token *name);
-/* The row of a variable such as llvm.used, or NULL. */
-const IrAnnotation *parser_find_reserved_name(Parser *p, const Token *name);
 Symbol *parser_define_symbol(Parser *p, const Token *name);
 IrValue *parser_use_global(Parser *p, const Token *name, const IrType *type);
 IrFunction *parser_function_of(Parser *p, Symbol *symbol);
@@ -268,6 +289,8 @@ void parse_function_attributes(Parser *p, IrFunction *function);
 void parse_call_attributes(Parser *p, IrFunction *callee);
 void parse_attribute_group(Parser *p);
 void parser_apply_attributes(Parser *p);
+/* After that: the IrDeclinedInput bits among the attributes of one use. */
+uint32_t parser_declined_inputs(const GroupUse *use);
 
 /* promise.c */
 /* A new promise: the earlier one, which may be NULL, and what this row says. */
@@ -285,8 +308,8 @@ IrSymbol parser_make_symbol(Parser *p, SymbolPrefix prefix, String name, Locatio
 const IrAnnotation *parser_accept_suffix(Parser *p, IrSymbol *symbol, uint32_t *align);
 void parse_function_suffixes(Parser *p, IrFunction *function);
 bool parser_at_comdat_name(const Parser *p);
-void parse_comdat_name(Parser *p);
 void parse_comdat_definition(Parser *p);
+void parser_check_comdats(Parser *p);
 
 /* target.c */
 void parse_target(Parser *p);
@@ -319,6 +342,11 @@ void parser_apply_metadata(Parser *p);
 IrValue *parse_call(Parser *p, Location location);
 /* When all functions are known. */
 void parser_finish_calls(Parser *p);
+
+/* upgrade.c. The call's arguments are on the stack, and a name comes without "llvm.". */
+void parser_upgrade_arguments(Parser *p, IrIntrinsic intrinsic, uint32_t *align);
+bool parser_find_old_atomic(String name, IrAtomicOperation *operation);
+IrValue *parser_build_old_atomic(Parser *p, const Symbol *symbol, const IrType *type, Location location);
 
 /* repeat.c. `at` is where an instruction's text starts, after its name if it has one. */
 Form **parser_form_slot(Parser *p, const char *at);

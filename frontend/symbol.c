@@ -46,13 +46,6 @@ Symbol *parser_symbol(Parser *p, const Token *name)
     return *recent;
 }
 
-const IrAnnotation *parser_find_reserved_name(Parser *p, const Token *name)
-{
-    if (!string_starts_with(name->text, STRING("llvm.")))
-        return NULL;
-    return parser_find_annotation(p, IR_PLACE_RESERVED, name);
-}
-
 Symbol *parser_define_symbol(Parser *p, const Token *name)
 {
     Symbol *symbol = parser_symbol(p, name);

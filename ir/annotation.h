@@ -14,6 +14,7 @@ typedef enum {
     IR_PLACE_ADDRESS,
     IR_PLACE_KIND,
     IR_PLACE_SUFFIX,
+    IR_PLACE_VARIABLE_SUFFIX,
     IR_PLACE_VALUE, /* a keyword on a parameter or a result */
     IR_PLACE_PARAMETER,
     IR_PLACE_PARAMETER_STRING,

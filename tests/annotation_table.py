@@ -52,7 +52,7 @@ The parser reads the same table, [ir/annotations.def](../ir/annotations.def). Af
 `tests/annotation_table.py page > docs/annotations.md`."""
 
 SECTIONS = {
-    "Linkage and other words on a symbol": "LINKAGE PREEMPTION VISIBILITY STORAGE ADDRESS KIND SUFFIX",
+    "Linkage and other words on a symbol": "LINKAGE PREEMPTION VISIBILITY STORAGE ADDRESS KIND SUFFIX VARIABLE_SUFFIX",
     "Attributes of parameters and results": "VALUE PARAMETER PARAMETER_STRING",
     "Keyword attributes of functions and calls": "FUNCTION CALL",
     "String attributes of functions, calls and variables": "STRING",
@@ -150,7 +150,8 @@ def use_of(row: Row, value: str | None = None) -> dict[str, str]:
     return {
         "LINKAGE": linkage_use(row),
         "KIND": {"kind": row.name if row.field == "VARIABLE" else row.name + " global"},
-        "SUFFIX": {"suffix": ", " + keyword},
+        "SUFFIX": {"suffix": ", " + keyword, "module": "$v = comdat any"},
+        "VARIABLE_SUFFIX": {"suffix": ", " + keyword},
         "VALUE": {"integer" if on_integer else "parameter": keyword},
         "PARAMETER": {"parameter": keyword},
         "PARAMETER_STRING": {"parameter": string},

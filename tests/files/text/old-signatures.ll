@@ -14,6 +14,9 @@ define void @f(i32 %x, ptr %p, ptr %q) {
   %b = call i32 @llvm.cttz.i32(i32 %x)
 ; CHECK: @llvm.memcpy(ptr align 4 %p, ptr align 4 %q, i64 8, i1 false)
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i32 4, i1 false)
+; The same text with another alignment.
+; CHECK: @llvm.memcpy(ptr align 1 %p, ptr align 1 %q, i64 8, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i32 1, i1 false)
 ; CHECK: @llvm.memmove(ptr align 1 %p, ptr align 1 %q, i64 8, i1 true)
   call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 8, i32 0, i1 true)
 ; CHECK: @llvm.memset(ptr align 2 %p, i8 7, i64 8, i1 false)
