@@ -151,12 +151,16 @@ static bool count_trial(Search *s)
         last->message = "the IR leaves every output open";
     }
     s->natively += last->agreed_natively;
-    if (last->verdict == VERDICT_AGREE)
-        ++*(blindness ? &s->vacuous : &s->agreed);
+    if (last->verdict == VERDICT_AGREE && blindness)
+        s->vacuous++;
+    else if (last->verdict == VERDICT_AGREE)
+        s->agreed++;
     else if (last->verdict == VERDICT_UNDEFINED)
         s->dropped.undefined++;
+    else if (last->expected.ending == ENDING_STEP_LIMIT)
+        s->dropped.endless++;
     else if (last->verdict == VERDICT_UNDECIDED)
-        ++*(last->expected.ending == ENDING_STEP_LIMIT ? &s->dropped.endless : &s->dropped.open);
+        s->dropped.open++;
     else if (!verdict_is_finding(last->verdict))
         note_gap(s);
     return last->verdict == VERDICT_AGREE;

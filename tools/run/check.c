@@ -111,7 +111,10 @@ static void count_verdict(Tally *tally, const IrFunction *function, const Compar
         tally->agreed++;
         return;
     }
-    ++*(is_finding ? &tally->disagreed : &tally->unrun);
+    if (is_finding)
+        tally->disagreed++;
+    else
+        tally->unrun++;
     report_verdict(tally->run, is_finding ? stderr : stdout, function, comparison);
     if (is_finding && comparison->trial)
         report_finding(tally->run, comparison);
