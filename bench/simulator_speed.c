@@ -1,8 +1,8 @@
 /* simulator-speed OBJECT: runs each kernel of simulator_speed.cl, as any compiler built it, and prints how
  * many wave instructions the simulator runs in a second of CPU time, with every check on. */
 #include "object/reader.h"
-#include "runtime/float_bits.h"
-#include "runtime/simulator.h"
+#include "runtime/model/float_bits.h"
+#include "runtime/simulator/simulator.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "frontend/parse.h"
 #include "fuzz/command.h"
 #include "ir/passes.h"
-#include "runtime/cases.h"
+#include "runtime/cases/cases.h"
 
 #include <stdio.h>
 #include <stdlib.h>

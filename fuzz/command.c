@@ -1,7 +1,7 @@
 /* Runs another compiler through the shell, and tells its crashes from its refusals. */
 #include "fuzz/command.h"
 
-#include "runtime/notation.h"
+#include "runtime/cases/notation.h"
 #include "support/files.h"
 
 #include <errno.h>

@@ -5,7 +5,7 @@
 #include "fuzz/command.h"
 #include "fuzz/process.h"
 #include "ir/spelling.h"
-#include "runtime/notation.h"
+#include "runtime/cases/notation.h"
 #include "support/files.h"
 
 #include <ctype.h>

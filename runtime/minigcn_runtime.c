@@ -2,9 +2,9 @@
  * in, and copied back if the run ends well. libffi makes the C function pointers. */
 #include "runtime/minigcn_runtime.h"
 
-#include "runtime/cases.h"
-#include "runtime/foreign.h"
-#include "runtime/load.h"
+#include "runtime/cases/cases.h"
+#include "runtime/compare/load.h"
+#include "runtime/host/foreign.h"
 
 #include <stdarg.h>
 #include <stdio.h>

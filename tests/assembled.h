@@ -2,8 +2,8 @@
 #pragma once
 
 #define _POSIX_C_SOURCE 200809L
-#include "runtime/float_bits.h"
-#include "runtime/simulator.h"
+#include "runtime/model/float_bits.h"
+#include "runtime/simulator/simulator.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -25,7 +25,8 @@ def compare(one, other, source, flags):
 
 
 def main(one, other, fuzzer, count="300"):
-    sources = [path for folder in ("examples", "bench/kernels", "tests/corpus") for path in (ROOT / folder).rglob("*.ll")]
+    folders = ("examples", "bench/kernels", "tests/corpus")
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.ll")]
     with tempfile.TemporaryDirectory() as work, ThreadPoolExecutor() as pool:
         for seed in range(int(count)):
             sources.append(Path(work, f"seed-{seed}.ll"))

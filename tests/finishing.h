@@ -5,7 +5,7 @@
 #include "emit/passes.h"
 #include "mir/text.h"
 #include "optimize/passes.h"
-#include "runtime/simulator.h"
+#include "runtime/simulator/simulator.h"
 #include "target/legality.h"
 
 #include <stdarg.h>

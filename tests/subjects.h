@@ -1,8 +1,8 @@
 /* Loads IR for a test, and checks its CASE lines. */
 #pragma once
 
-#include "runtime/cases.h"
-#include "runtime/load.h"
+#include "runtime/cases/cases.h"
+#include "runtime/compare/load.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

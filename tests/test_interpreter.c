@@ -2,7 +2,7 @@
  * operations are checked against a host build, in check_operations.py. */
 #include "tests/subjects.h"
 
-#include "runtime/invent.h"
+#include "runtime/compare/invent.h"
 
 /* Each line is what follows "CASE:". One with a `problem` must fail, with a message that holds those words.
  */

@@ -1,8 +1,8 @@
 /* The runtime's memory, launch data and descriptors. */
-#include "runtime/float_bits.h"
 #include "runtime/interpreter/buffer_descriptor.h"
-#include "runtime/launch.h"
-#include "runtime/resource.h"
+#include "runtime/model/float_bits.h"
+#include "runtime/model/launch.h"
+#include "runtime/model/resource.h"
 #include "support/context.h"
 
 #include <stdarg.h>

@@ -5,7 +5,7 @@
 #include "mir/lift.h"
 #include "object/message_pack.h"
 #include "object/reader.h"
-#include "runtime/simulator.h"
+#include "runtime/simulator/simulator.h"
 
 #include <elf.h>
 #include <stdarg.h>

@@ -4,7 +4,7 @@
 #include "ir/dominators.h"
 #include "ir/layout.h"
 #include "ir/passes.h"
-#include "runtime/compare.h"
+#include "runtime/compare/compare.h"
 #include "tests/compiled.h"
 #include "tests/subjects.h"
 

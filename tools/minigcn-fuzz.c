@@ -6,7 +6,7 @@
 #include "fuzz/finding.h"
 #include "fuzz/process.h"
 #include "ir/passes.h"
-#include "runtime/notation.h"
+#include "runtime/cases/notation.h"
 #include "support/files.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #include "tools/run/run.h"
 
 #include "ir/limits.h"
-#include "runtime/native.h"
+#include "runtime/host/native.h"
 
 #include <ctype.h>
 #include <errno.h>

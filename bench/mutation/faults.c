@@ -1,7 +1,7 @@
 /* Makes single-instruction faults. Each is a legal instruction, so that none is caught for its encoding. */
 #include "bench/mutation/mutation.h"
 
-#include "runtime/memory.h"
+#include "runtime/model/memory.h"
 #include "support/bits.h"
 #include "target/legality.h"
 

@@ -6,8 +6,8 @@
  * caught nor shown to be harmless is printed. */
 #include "bench/mutation/mutation.h"
 
-#include "runtime/compare.h"
-#include "runtime/load.h"
+#include "runtime/compare/compare.h"
+#include "runtime/compare/load.h"
 
 #include <stdio.h>
 #include <stdlib.h>

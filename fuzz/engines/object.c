@@ -1,6 +1,6 @@
 /* Bytes as a code object: disassembled, lifted to machine IR, and loaded as the simulator loads it. */
 #include "fuzz/engines/engine.h"
-#include "runtime/simulator.h"
+#include "runtime/simulator/simulator.h"
 
 static void load(Context *c, String object)
 {

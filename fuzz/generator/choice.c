@@ -1,7 +1,7 @@
 /* Random numbers, and the palette of types from which one program draws. The palette is small so that values
  * meet others of their type. */
 #include "fuzz/generator/generator.h"
-#include "runtime/memory.h"
+#include "runtime/model/memory.h"
 
 uint32_t below(Generator *g, uint32_t bound)
 {

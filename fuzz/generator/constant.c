@@ -1,6 +1,6 @@
 /* Constants, most of them at some edge: of a type, of the inline constants, or of a 24-bit multiplier. */
 #include "fuzz/generator/generator.h"
-#include "runtime/scalar.h"
+#include "runtime/model/scalar.h"
 
 #include <math.h>
 #include <stdlib.h>

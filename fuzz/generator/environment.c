@@ -1,7 +1,7 @@
 /* What surrounds the instructions: the OS, the floating-point mode, register budgets and linkage. None of it
  * shows in a small function unless it is asked for. */
 #include "fuzz/generator/generator.h"
-#include "runtime/scalar.h"
+#include "runtime/model/scalar.h"
 
 /* ---- The module ---- */
 

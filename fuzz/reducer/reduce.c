@@ -5,7 +5,7 @@
 #include "fuzz/process.h"
 #include "fuzz/reducer/edit.h"
 #include "ir/passes.h"
-#include "runtime/cases.h"
+#include "runtime/cases/cases.h"
 #include "support/names.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
  * own, so that a mistake in either shows. Swizzling and ADD_TID_ENABLE are not modelled. */
 #pragma once
 
-#include "runtime/scalar.h"
+#include "runtime/model/scalar.h"
 
 typedef enum {
     BOUNDS_INDEX_AND_STRIDE, /* the values of gfx11's OOB_SELECT, in order */

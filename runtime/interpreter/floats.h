@@ -2,8 +2,8 @@
  * code might hold, and the result's range covers whatever the operation may make of any of them. */
 #pragma once
 
-#include "runtime/float_bits.h"
 #include "runtime/interpreter/machine.h"
+#include "runtime/model/float_bits.h"
 
 typedef struct {
     double value, low, high;

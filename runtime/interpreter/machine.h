@@ -4,7 +4,7 @@
  * A wave's lanes run in lockstep. A value is an array of Scalars: its leaves, lane after lane. */
 #pragma once
 
-#include "runtime/interpreter.h"
+#include "runtime/interpreter/interpreter.h"
 
 typedef struct Machine Machine;
 typedef struct Step Step;

@@ -1,7 +1,7 @@
 /* Holds values to the IR's promises: one that breaks its promise becomes poison. */
 #include "runtime/interpreter/machine.h"
 
-#include "runtime/promise.h"
+#include "runtime/interpreter/promise.h"
 
 static void hold_scalar(Machine *m, const IrPromise *promise, const IrType *type, Scalar *scalar)
 {

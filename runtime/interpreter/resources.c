@@ -2,7 +2,7 @@
 #include "runtime/interpreter/shadow.h"
 
 #include "runtime/interpreter/buffer_descriptor.h"
-#include "runtime/resource.h"
+#include "runtime/model/resource.h"
 
 #include <math.h>
 

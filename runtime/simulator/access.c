@@ -1,7 +1,7 @@
 /* Memory instructions: reads what each does from its mnemonic, and does what they share for one lane. */
 #include "runtime/simulator/access.h"
 
-#include "runtime/float_bits.h"
+#include "runtime/model/float_bits.h"
 
 /* ---- Registers ---- */
 

@@ -1,7 +1,7 @@
 /* Buffer descriptors: their fields, their range checks and their data formats. */
 #include "runtime/simulator/buffer.h"
 
-#include "runtime/float_bits.h"
+#include "runtime/model/float_bits.h"
 
 /* ---- Fields ---- */
 

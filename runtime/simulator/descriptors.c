@@ -1,8 +1,8 @@
 /* Buffer and image instructions: gathers their operands for buffer.h, and for the stand-in for images in
- * runtime/resource.h. */
+ * runtime/model/resource.h. */
 #include "runtime/simulator/access.h"
 
-#include "runtime/resource.h"
+#include "runtime/model/resource.h"
 #include "runtime/simulator/buffer.h"
 
 static void read_descriptor(const Wave *wave, const Operand *operand, uint32_t *words)

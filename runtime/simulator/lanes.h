@@ -3,7 +3,7 @@
  * reach it widened to 32, so that most serve the 16-bit, packed and 32-bit instructions alike. */
 #pragma once
 
-#include "runtime/float_bits.h"
+#include "runtime/model/float_bits.h"
 #include "runtime/simulator/bit_fields.h"
 #include "runtime/simulator/wave.h"
 

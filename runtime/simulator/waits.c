@@ -2,7 +2,7 @@
  * that hardware would have finished it. Depending on it before then is a fault. */
 #include "runtime/simulator/access.h"
 
-#include "runtime/resource.h"
+#include "runtime/model/resource.h"
 
 static const struct {
     char name[8];

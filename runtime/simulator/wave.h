@@ -4,7 +4,7 @@
 #pragma once
 
 #include "object/reader.h"
-#include "runtime/simulator.h"
+#include "runtime/simulator/simulator.h"
 #include "support/bits.h"
 #include "support/names.h"
 #include "target/coding.h"

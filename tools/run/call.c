@@ -1,8 +1,8 @@
 /* minigcn-run with arguments: runs one function, prints what it gave and saves buffers. */
 #include "tools/run/run.h"
 
-#include "runtime/notation.h"
-#include "runtime/outcome.h"
+#include "runtime/cases/notation.h"
+#include "runtime/compare/outcome.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* minigcn-run --cases and --compare, which say what was checked and what was not. */
 #include "tools/run/run.h"
 
-#include "runtime/notation.h"
+#include "runtime/cases/notation.h"
 
 #include <stdlib.h>
 

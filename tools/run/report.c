@@ -1,7 +1,7 @@
 /* minigcn-run's files, messages and statistics. */
 #include "tools/run/run.h"
 
-#include "runtime/notation.h"
+#include "runtime/cases/notation.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* What the parts of minigcn-run share. */
 #pragma once
 
-#include "runtime/cases.h"
-#include "runtime/load.h"
+#include "runtime/cases/cases.h"
+#include "runtime/compare/load.h"
 #include "support/files.h"
 
 #include <stdio.h>

@@ -1,0 +1,187 @@
+/* Holds the code's accesses to the IR's, above all the volatile ones, and says where its waves may race.
+ *
+ * Nothing in the code marks an access to LDS or scratch as volatile, and a wide one may be split. So each
+ * work-item's volatile accesses are looked for in order, byte by byte, among all that it makes. Where the IR
+ * makes none but volatile accesses, any other is one too many. */
+#include "runtime/compare/watch/cursor.h"
+
+#include "runtime/cases/notation.h"
+
+static const AddressSpace spaces[] = {
+    [SEGMENT_GLOBAL] = SPACE_GLOBAL, [SEGMENT_LDS] = SPACE_LDS, [SEGMENT_SCRATCH] = SPACE_PRIVATE};
+
+/* ---- Matching ---- */
+
+/* Whether the access must bypass the caches, and finish before the next. An atomic follows its own rules. */
+static bool goes_to_memory(const Event *event, const MemoryAccess *access)
+{
+    return access->segment == SEGMENT_GLOBAL && access->lane != NO_LANE &&
+           event->instruction->memory.ordering == ORDER_NOT_ATOMIC;
+}
+
+/* From the memory model in LLVM's AMDGPUUsage. */
+static uint32_t required_cache_bits(const Target *target, EventKind kind)
+{
+    if (target->features & FEATURE_CACHE_SCOPES)
+        return MODIFIER_GLC | MODIFIER_DLC;
+    uint32_t bits = kind == EVENT_LOAD ? MODIFIER_GLC : 0;
+    return target->generation == GENERATION_GFX9 ? bits : bits | MODIFIER_DLC;
+}
+
+static bool may_serve(const Watch *w, const Event *event, const MemoryAccess *access)
+{
+    if (event->kind == EVENT_CALL || access->kind != (event->kind == EVENT_LOAD ? ACCESS_LOAD : ACCESS_STORE))
+        return false;
+    if (spaces[access->segment] != event->span.space)
+        return false;
+    return !goes_to_memory(event, access) ||
+           !(required_cache_bits(&w->subject->target, event->kind) & ~access->cache_bits);
+}
+
+/* With no address to go by, one unknown byte could stand for any other, so then no value is looked at. */
+static bool compares_values(const Event *event)
+{
+    if (event->span.known_address_bits == UINT64_MAX)
+        return event->kind == EVENT_STORE;
+    for (uint32_t i = 0; i < event->span.size; i++)
+        if (event->span.bytes[i].unknown)
+            return false;
+    return true;
+}
+
+/* Strikes out one pending byte that the code's byte could be. */
+static bool strike_out(Cursor *cursor, uint64_t address, const uint8_t *value)
+{
+    const EventSpan *span = &cursor->next->span;
+    uint64_t known = span->known_address_bits;
+    for (uint64_t i = (address - span->address) & known; i < span->size; i += MIN(known, span->size) + 1) {
+        if (!cursor->is_pending[i] || (value && (*value ^ span->bytes[i].bits) & ~span->bytes[i].unknown))
+            continue;
+        cursor->is_pending[i] = false;
+        cursor->pending_count--;
+        return true;
+    }
+    return false;
+}
+
+static void check_wait(Watch *w, Cursor *cursor, const MemoryAccess *access)
+{
+    if (cursor->latest_event && cursor->latest_event != cursor->next &&
+        !access_was_awaited(&cursor->latest, access))
+        text_put(watch_complain(w, cursor->item, cursor->latest_event),
+                 "the code does not wait for this volatile access before it makes the next");
+    cursor->latest = *access;
+    cursor->latest_event = cursor->next;
+}
+
+/* Gives whether the access is a piece of the work-item's next event. */
+static bool serve(Watch *w, Cursor *cursor, const MemoryAccess *access)
+{
+    if (!cursor || cursor->next == cursor->end || !may_serve(w, cursor->next, access))
+        return false;
+    bool has_values = access->bytes && compares_values(cursor->next), serves = false;
+    for (unsigned i = 0; i < access->size; i++)
+        serves |= strike_out(cursor, access->address + i, has_values ? &access->bytes[i] : NULL);
+    if (serves && goes_to_memory(cursor->next, access))
+        check_wait(w, cursor, access);
+    if (!cursor->pending_count)
+        watch_advance(w, cursor);
+    return serves;
+}
+
+/* ---- Other accesses to global memory ---- */
+
+/* A load may be widened within what its alignment makes safe, but one from elsewhere may meet a page that is
+ * not there. Code may read any of a buffer that the launch or the object brings. */
+static bool is_stray_load(const Watch *w, const MemoryAccess *access)
+{
+    enum { WIDEST_LOAD = 64 };
+    uint64_t first = access->address - access->address % WIDEST_LOAD;
+    if (interpreter_footprint(w->expected, access->address).is_touched ||
+        memory_find_buffer(w->subject->simulation.memory, first) ||
+        access->address - PROGRAM_ADDRESS < PROGRAM_SPAN)
+        return false;
+    for (uint64_t at = first; at < access->address + access->size || at < first + WIDEST_LOAD;
+         at += FOOTPRINT_BYTES)
+        if (interpreter_footprint(w->expected, at).is_touched)
+            return false;
+    return true;
+}
+
+/* The bits of a buffer intrinsic's last operand, as the instruction has them. */
+static uint32_t policy_bits(const Target *target, unsigned policy)
+{
+    enum { GLC = 1, SLC = 2, DLC = 4, SC1 = 16 };
+    uint32_t bits = (policy & GLC ? MODIFIER_GLC : 0) | (policy & SLC ? MODIFIER_SLC : 0);
+    if (target->features & FEATURE_CACHE_SCOPES)
+        return policy & SC1 ? bits | MODIFIER_DLC : bits;
+    return policy & DLC && target->generation != GENERATION_GFX9 ? bits | MODIFIER_DLC : bits;
+}
+
+static void check_global_access(Watch *w, const MemoryAccess *access)
+{
+    const char *problem = NULL;
+    if (access->format == FORMAT_MUBUF) {
+        Footprint footprint = interpreter_footprint(w->expected, access->address);
+        unsigned policy = access->kind == ACCESS_LOAD ? footprint.load_policy : footprint.store_policy;
+        if (policy_bits(&w->subject->target, policy) & ~access->cache_bits)
+            problem = "lacks a bit of the IR's cache policy";
+    } else if (w->forbids_stray_loads && access->kind == ACCESS_LOAD && access->format != FORMAT_MIMG &&
+               is_stray_load(w, access)) {
+        problem = "loads from memory that the IR does not use";
+    }
+    if (!problem || w->complaint.length)
+        return;
+    unsigned number = access->wave * w->trial->wave_size + access->lane % NO_LANE;
+    Text *text = watch_complain(w, launch_item(&w->trial->launch, access->group, number), NULL);
+    text_format(text, "the code %s, at ", problem);
+    notation_write_place(text, w->trial, access->address);
+}
+
+/* ---- The hooks ---- */
+
+static bool is_in_places(const Places *places, Segment segment, uint64_t address, unsigned size,
+                         unsigned item)
+{
+    if (segment == SEGMENT_LDS && address < LDS_LIMIT)
+        return places->has_lds;
+    return memory_ranges_overlap(&places->ranges, trial_address(spaces[segment], address, item), size);
+}
+
+void watch_access(void *state, const MemoryAccess *access)
+{
+    Watch *w = state;
+    if (access->segment == SEGMENT_GLOBAL && w->expected->ending == ENDING_DONE)
+        check_global_access(w, access);
+    if (!w->has_volatile_events)
+        return;
+    unsigned wave_size = w->trial->wave_size, first = access->wave * wave_size;
+    if (access->lane == NO_LANE) {
+        for (unsigned lane = 0; lane < wave_size; lane++)
+            serve(w, watch_find_cursor(w, access->group, first + lane), access);
+        return;
+    }
+    unsigned number = first + access->lane;
+    Cursor *cursor = watch_find_cursor(w, access->group, number);
+    bool is_helper = !(w->trial->exec >> access->lane & 1);
+    if (is_helper || serve(w, cursor, access) ||
+        !is_in_places(&w->expected->volatile_only, access->segment, access->address, access->size, number))
+        return;
+    if (cursor && cursor->next != cursor->end)
+        watch_complain_of_missing(w, cursor);
+    else
+        text_format(watch_complain(w, launch_item(&w->trial->launch, access->group, number), NULL),
+                    "the code makes more accesses to volatile memory than the IR: %u bytes at %#llx",
+                    access->size, (unsigned long long)access->address);
+}
+
+bool watch_may_race(void *state, Segment segment, uint64_t address, unsigned size)
+{
+    const Watch *w = state;
+    const Places *contended = &w->expected->contended;
+    /* The code keeps a variable that has no symbol at another address than the interpreter does. */
+    if (address - PROGRAM_ADDRESS < PROGRAM_SPAN &&
+        memory_ranges_overlap(&contended->ranges, HIDDEN_VARIABLES, PROGRAM_SPAN / 2))
+        return true;
+    return is_in_places(contended, segment, address, size, 0);
+}

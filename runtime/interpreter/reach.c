@@ -1,0 +1,103 @@
+/* A breadth-first search of the call graph, which notes what each function uses on the way. */
+#include "runtime/interpreter/reach.h"
+
+static void note_promise(Reach *reach, const IrPromise *promise)
+{
+    reach->uses.dereferenceable |= promise && promise->dereferenceable;
+}
+
+static void add_function(Reach *reach, Arena *arena, const IrFunction *function)
+{
+    if (!function->blocks.count || reach->visited_in[function->symbol.index] == reach->visit)
+        return;
+    reach->visited_in[function->symbol.index] = reach->visit;
+    reach->uses.graphics_convention |=
+        function->convention == CONVENTION_GFX || convention_is_shader(function->convention);
+    reach->uses.declined_inputs |= function->declined_inputs;
+    ARRAY_EACH (i, function->parameters) {
+        note_promise(reach, function->parameters.items[i].promise);
+        reach->uses.dereferenceable |= function->parameters.items[i].pointee != NULL;
+    }
+    ARRAY_PUSH(arena, reach->functions, function);
+}
+
+static void note_lds(Reach *reach, const IrGlobal *global)
+{
+    reach->uses.lds = true;
+    reach->uses.dynamic_lds |= global->type->size == 0;
+    if (global->absolute_address.is_given)
+        reach->uses.absolute_lds_end =
+            MAX(reach->uses.absolute_lds_end, global->absolute_address.value + (uint32_t)global->type->size);
+}
+
+/* Recursion follows the nesting of constants, which the front end limits. */
+static void note_constant(Reach *reach, Arena *arena, const IrValue *constant)
+{
+    const IrType *type = constant->type;
+    if (constant->op == IR_GLOBAL && constant->global->space == SPACE_LDS)
+        note_lds(reach, constant->global);
+    else if (constant->op == IR_CONSTANT && ir_type_is_float(type))
+        ARRAY_PUSH(arena, reach->floats, float_value(type->kind, constant->bits));
+    else if (constant->op == IR_CONSTANT && type->kind == IR_TYPE_INTEGER && type->bits > 1)
+        ARRAY_PUSH(arena, reach->integers, (Uint128)wide_signed(constant->bits, type->bits));
+    for (uint32_t i = 0; i < constant->operand_count; i++)
+        note_constant(reach, arena, constant->operands[i]);
+}
+
+static bool is_group_fence(const IrValue *value, Ordering half)
+{
+    return value && value->op == IR_FENCE && value->memory.scope >= SCOPE_WORKGROUP &&
+           (value->memory.ordering == half || value->memory.ordering > ORDER_RELEASE);
+}
+
+static void note_intrinsic(Reach *reach, const IrValue *call)
+{
+    reach->uses.intrinsics[call->intrinsic] = true;
+    reach->uses.buffers |=
+        call->intrinsic >= IR_amdgcn_s_buffer_load && call->intrinsic <= IR_amdgcn_struct_buffer_store_format;
+    reach->uses.implicit_derivatives |= reach_takes_derivatives(call);
+    if (call->intrinsic == IR_amdgcn_image_sample || call->intrinsic == IR_amdgcn_image_load ||
+        call->intrinsic == IR_amdgcn_image_store)
+        reach->uses.image_call = call;
+    if (call->intrinsic == IR_amdgcn_s_barrier)
+        reach->uses.bare_barrier |=
+            !is_group_fence(call->previous, ORDER_RELEASE) || !is_group_fence(call->next, ORDER_ACQUIRE);
+}
+
+static void note_block(Reach *reach, Arena *arena, const IrBlock *block)
+{
+    IR_EACH_VALUE (value, block) {
+        reach->instruction_count++;
+        reach->uses.alloca |= value->op == IR_ALLOCA;
+        reach->uses.local_atomics |= value->flags & (IR_NO_REMOTE | IR_NO_FINE_GRAINED);
+        if (value->op != IR_INTRINSIC) /* those point to the launch's buffers */
+            note_promise(reach, ir_promise_of(reach->root->module, value));
+        if (value->op == IR_CALL) {
+            reach->uses.replaceable_callee |= ir_is_replaceable(&value->callee->symbol);
+            note_promise(reach, value->callee->result.promise);
+            add_function(reach, arena, value->callee);
+        }
+        if (value->op == IR_INTRINSIC)
+            note_intrinsic(reach, value);
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            if (ir_is_constant(value->operands[i]))
+                note_constant(reach, arena, value->operands[i]);
+    }
+}
+
+void reach_find(Reach *reach, Arena *arena, const IrFunction *root)
+{
+    if (!reach->visited_in)
+        reach->visited_in = ARENA_ARRAY(arena, uint32_t, root->module->functions.count);
+    reach->root = root;
+    reach->visit++;
+    reach->instruction_count = 0;
+    reach->functions.count = reach->integers.count = reach->floats.count = 0;
+    memset(&reach->uses, 0, sizeof reach->uses);
+    add_function(reach, arena, root);
+    ARRAY_EACH (i, reach->functions) {
+        const IrFunction *function = reach->functions.items[i];
+        ARRAY_EACH (j, function->blocks)
+            note_block(reach, arena, function->blocks.items[j]);
+    }
+}
