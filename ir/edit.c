@@ -217,28 +217,13 @@ static void split_phi(IrFunction *function, IrValue *phi, IrBlock *funnel)
     phi->operand_count = kept + 1;
 }
 
-/* A binary search, since the subtrees of siblings lie side by side in preorder. */
-static bool is_dominated(const IrDominators *tree, IndexArray entries, const IrBlock *block)
-{
-    uint32_t low = 0, high = entries.count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (tree->place[entries.items[middle]] <= tree->place[block->id])
-            low = middle;
-        else
-            high = middle;
-    }
-    return ir_dominates(tree, entries.items[low], block->id);
-}
-
-IrBlock *ir_funnel_edges(IrFunction *function, const IrDominators *tree, IndexArray entries, IrBlock *target,
-                         bool back_edges)
+IrBlock *ir_funnel_edges(IrFunction *function, const IrDominators *tree, IrBlock *target, bool back_edges)
 {
     IrBlock *funnel = NULL;
     uint32_t kept = 0;
     ARRAY_EACH (i, target->predecessors) {
         IrBlock *from = target->predecessors.items[i];
-        if (from->id >= tree->count || is_dominated(tree, entries, from) != back_edges) {
+        if (from->id >= tree->count || ir_dominates(tree, target->id, from->id) != back_edges) {
             target->predecessors.items[kept++] = from;
             continue;
         }

@@ -68,11 +68,9 @@ static inline IrBlock *ir_name_in_phis(IrBlock *block)
 void ir_prune_blocks(Context *c, IrFunction *function);
 
 /* Sends the back edges into `target`, or else all its other edges, through a new block that jumps to it; NULL
- * if there are none. A back edge comes from a block that one of the cycle's `entries` dominates; they are in
- * the tree's preorder. Needs the phis in the order that ir_prune_blocks leaves, and keeps it. The new block
- * is not in the tree. */
-IrBlock *ir_funnel_edges(IrFunction *function, const IrDominators *tree, IndexArray entries, IrBlock *target,
-                         bool back_edges);
+ * if there are none. A back edge comes from a block that the target dominates. Needs the phis in the order
+ * that ir_prune_blocks leaves, and keeps it. The new block is not in the tree. */
+IrBlock *ir_funnel_edges(IrFunction *function, const IrDominators *tree, IrBlock *target, bool back_edges);
 
 /* ---- The steps of ir_lay_out. Each needs a pruned function and leaves one. ---- */
 

@@ -5,8 +5,6 @@
  * components of the graph that has an edge from A to its sibling B when a block under A branches to B. */
 #include "ir/edit.h"
 
-#include <stdlib.h>
-
 /* By block: the siblings that have an edge to it. */
 static IndexArray *find_sibling_edges(Arena *arena, const IrFunction *function, const IrDominators *tree)
 {
@@ -36,7 +34,22 @@ static IrValue *find_free_phi(IrFunction *function, IrBlock *header, uint32_t in
     return ir_add_phi(function, header, type);
 }
 
-static void add_header(IrFunction *function, const IrDominators *tree, IndexArray entries)
+/* Gives each edge into the entry a block of its own, which jumps to the header instead. Such a block is laid
+ * out next to the edge's source, so its lanes need no mask to wait in for long. */
+static void redirect_edges(IrFunction *function, IrBlock *entry, IrBlock *header)
+{
+    ARRAY_EACH (i, entry->predecessors) {
+        IrBlock *edge = ir_new_block(function, (String){0}, entry->location);
+        ir_append_branch(function, edge, NULL, header, NULL, entry->location);
+        ARRAY_PUSH(function->arena, header->predecessors, edge);
+        const IrBlock *from = entry->predecessors.items[i];
+        for (uint32_t j = 0; j < ir_successor_count(from); j++)
+            if (from->last->blocks[j] == entry)
+                from->last->blocks[j] = edge;
+    }
+}
+
+static void add_header(IrFunction *function, IndexArray entries)
 {
     const IrModule *module = function->module;
     Location location = function->blocks.items[entries.items[0]]->location;
@@ -44,21 +57,14 @@ static void add_header(IrFunction *function, const IrDominators *tree, IndexArra
     IrValue *dispatch =
         ir_new_instruction(function, IR_SWITCH, module->void_type, location, entries.count + 1, NULL);
     ir_insert(header, NULL, dispatch);
-    /* A block that took edges from both inside and outside the cycle would be an entry again. */
     ARRAY_EACH (i, entries) {
-        IrBlock *entry = dispatch->blocks[i + 1] = function->blocks.items[entries.items[i]];
-        for (int from_inside = 0; from_inside < 2; from_inside++) {
-            IrBlock *funnel = ir_funnel_edges(function, tree, entries, entry, from_inside);
-            if (!funnel)
-                continue;
-            ir_make_jump(funnel, header);
-            ARRAY_PUSH(function->arena, header->predecessors, funnel);
-        }
+        dispatch->blocks[i + 1] = function->blocks.items[entries.items[i]];
+        redirect_edges(function, dispatch->blocks[i + 1], header);
     }
     IrValue *choice = dispatch->operands[0] = ir_add_phi(function, header, module->i32);
     dispatch->blocks[0] = dispatch->blocks[entries.count];
     for (uint32_t i = 0, edge = 0; i < entries.count; i++) {
-        IrBlock *entry = dispatch->blocks[i + 1]; /* its predecessors are now its funnels */
+        IrBlock *entry = dispatch->blocks[i + 1]; /* it still lists its old predecessors */
         dispatch->operands[i + 1] = ir_constant(function->arena, module->i32, i);
         ARRAY_EACH (j, entry->predecessors)
             choice->operands[edge + j] = dispatch->operands[i + 1];
@@ -75,21 +81,6 @@ static void add_header(IrFunction *function, const IrDominators *tree, IndexArra
         ARRAY_EACH (i, header->predecessors)
             if (!phi->operands[i])
                 phi->operands[i] = ir_poison(function->arena, phi->type);
-}
-
-static int compare_numbers(const void *a, const void *b)
-{
-    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
-static void sort_in_preorder(const IrDominators *tree, IndexArray blocks)
-{
-    ARRAY_EACH (i, blocks)
-        blocks.items[i] = tree->place[blocks.items[i]];
-    qsort(blocks.items, blocks.count, sizeof *blocks.items, compare_numbers);
-    ARRAY_EACH (i, blocks)
-        blocks.items[i] = tree->preorder[blocks.items[i]];
 }
 
 /* Kosaraju's algorithm: in reverse postorder, what a backward search newly finds is one component. */
@@ -112,10 +103,8 @@ void ir_make_reducible(Context *c, IrFunction *function, const IrDominators *tre
                 found[siblings.items[k]] = true;
             }
         }
-        if (component.count > 1) {
-            sort_in_preorder(tree, component);
-            add_header(function, tree, component);
-        }
+        if (component.count > 1)
+            add_header(function, component);
     }
     ir_prune_blocks(c, function);
     ir_lower_switches(c, function);

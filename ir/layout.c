@@ -87,11 +87,10 @@ static void complete_loop(IrFunction *function, const Loops *loops, IrBlock *hea
         else
             has_preheader = !entering++ && ir_successor_count(from) == 1;
     }
-    IndexArray entry = {&header->id, 1};
     if (!has_preheader)
-        ir_funnel_edges(function, &loops->tree, entry, header, false);
+        ir_funnel_edges(function, &loops->tree, header, false);
     if (!has_latch)
-        ir_funnel_edges(function, &loops->tree, entry, header, true);
+        ir_funnel_edges(function, &loops->tree, header, true);
 }
 
 static Loops shape_loops(Context *c, IrFunction *function)
