@@ -10,7 +10,7 @@ static inline bool hazard_writes_exec(const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     for (unsigned i = 0; i < info->result_count; i++)
-        if ((machine->operands[i].index | 1) == REG_EXEC_HI)
+        if (register_is_exec(machine->operands[i].index))
             return true;
     return info->effects & WRITES_EXEC;
 }
@@ -18,12 +18,14 @@ static inline bool hazard_writes_exec(const Instruction *machine)
 /* A quick test: false only if the instruction is none of `kinds`. */
 static inline bool hazard_may_be(const Instruction *machine, unsigned kinds)
 {
-    return kinds & ~(unsigned)(IS_TRANS | IS_MATRIX | IS_VALU_EXEC_WRITE) ||
-           instruction_has(machine, TRANSCENDENTAL | MATRIX) || hazard_writes_exec(machine);
+    bool asks_for_others = kinds & ~(unsigned)(IS_TRANS | IS_MATRIX | IS_VALU_EXEC_WRITE);
+    return asks_for_others || instruction_has(machine, TRANSCENDENTAL | MATRIX) ||
+           hazard_writes_exec(machine);
 }
 
 typedef struct {
-    uint16_t reg, width;
+    uint16_t reg;
+    uint16_t width;
 } RoleUse;
 
 enum { MAX_ROLE_USES = 16 };

@@ -1,4 +1,4 @@
-/* Long branches: a branch reaches 128 KB, so one that goes further computes its target's address.
+/* Branch relaxation: a branch reaches 128 KB, so one that goes further computes its target's address.
  * Needs:  finished code, whose size no later pass changes; SCC dead at the target of a far branch.
  * Leaves: every branch within reach.
  *
@@ -30,21 +30,26 @@ static bool could_be_large(const MirFunction *function)
     return count * LONG_BRANCH_WORDS > reach_of(function);
 }
 
+static unsigned most_words(const Target *target, const MirInstruction *instruction)
+{
+    const Instruction *machine = &instruction->machine;
+    if (mir_branch_target(instruction))
+        return LONG_BRANCH_WORDS;
+    if (machine->encoding == ENCODING_DUAL_X)
+        return target_word_count(target, machine, &instruction->next->machine);
+    if (machine->encoding == ENCODING_DUAL_Y)
+        return 0; /* counted with its first half */
+    return target_word_count(target, machine, NULL);
+}
+
 /* Where each block starts at the latest, and then where the last one ends. */
 static const uint64_t *measure_blocks(Context *c, const MirFunction *function)
 {
     uint64_t *starts = ARENA_ARRAY(&c->scratch, uint64_t, function->blocks.count + 1);
     ARRAY_EACH (b, function->blocks) {
         starts[b + 1] = starts[b];
-        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
-            const Instruction *machine = &instruction->machine;
-            const Instruction *second =
-                machine->encoding == ENCODING_DUAL_X ? &instruction->next->machine : NULL;
-            if (machine->encoding != ENCODING_DUAL_Y)
-                starts[b + 1] += mir_branch_target(instruction)
-                                     ? LONG_BRANCH_WORDS
-                                     : target_word_count(function->target, machine, second);
-        }
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
+            starts[b + 1] += most_words(function->target, instruction);
     }
     return starts;
 }
@@ -81,8 +86,10 @@ typedef struct {
 static void add_long_branch(Relaxation *r, MirInstruction *branch)
 {
     MirFunction *function = r->function;
-    Operand target = branch->machine.operands[0], distance = target;
-    Operand low = operand_part(r->pair, 0, 1), high = operand_part(r->pair, 1, 1);
+    Operand target = branch->machine.operands[0];
+    Operand distance = target;
+    Operand low = operand_part(r->pair, 0, 1);
+    Operand high = operand_part(r->pair, 1, 1);
     bool is_conditional = branch->machine.opcode != M_s_branch;
     if (is_conditional) {
         branch->machine.opcode = instruction_info(&branch->machine)->negated;
@@ -125,15 +132,16 @@ void emit_long_branches(Context *c, MirFunction *function)
         r.numbers.items[b] = function->blocks.count;
         ARRAY_PUSH(function->arena, function->blocks, emit_plain_block(&old[b]));
         MirBlock *block = &ARRAY_LAST(function->blocks);
-        MirInstruction *branch = mir_first_terminator(block), *next;
+        MirInstruction *branch = mir_first_terminator(block);
         for (MirInstruction *removed = branch; removed; removed = removed->next)
             mir_remove(block, removed);
-        for (; branch; branch = next) {
-            next = branch->next;
+        while (branch) {
+            MirInstruction *next = branch->next;
             if (is_far(function, starts, b, branch))
                 add_long_branch(&r, branch);
             else
                 mir_insert(&ARRAY_LAST(function->blocks), NULL, branch);
+            branch = next;
         }
     }
     mir_retarget(function, r.numbers.items);

@@ -1,10 +1,9 @@
 /* Makes the instructions that load a kernel's preloaded arguments where the firmware has not. */
 #include "emit/preload.h"
 
+#include "emit/waits.h"
 #include "target/coding.h"
-
-/* On gfx9, s_waitcnt lgkmcnt(0). */
-enum { WAIT_FOR_SCALAR_LOADS = 0xc07f };
+#include "target/opcodes.h"
 
 /* The most words that one load can bring to that register. */
 static unsigned load_width(const Target *target, unsigned reg, unsigned words_left)
@@ -26,16 +25,18 @@ MirBlock preload_prologue(const MirFunction *function)
     KernelInputs inputs = kernel_inputs(kernel);
     Operand arguments =
         operand_physical(kernel_input_register(function->target, inputs, INPUT_ARGUMENT_POINTER), 2);
-    static const Opcode loads[] = {
-        [1] = M_s_load_b32, [2] = M_s_load_b64, [4] = M_s_load_b128, [8] = M_s_load_b256};
-    for (unsigned word = 0, width; word < kernel->preloaded_words; word += width) {
+    unsigned word = 0;
+    while (word < kernel->preloaded_words) {
         unsigned reg = kernel_first_preloaded_register(inputs) + word;
-        width = load_width(function->target, reg, kernel->preloaded_words - word);
-        MirInstruction *load = MIR_NEW(&maker, loads[width], operand_physical(reg, width), arguments,
-                                       operand_physical(REG_NULL, 1));
+        unsigned width = load_width(function->target, reg, kernel->preloaded_words - word);
+        MirInstruction *load =
+            MIR_NEW(&maker, opcode_load(FORMAT_SMEM, 4 * width), operand_physical(reg, width), arguments,
+                    operand_physical(REG_NULL, 1));
         mir_insert(&prologue, NULL, load)->machine.offset = (int32_t)(4 * word);
+        word += width;
     }
-    mir_insert(&prologue, NULL, MIR_NEW(&maker, M_s_waitcnt, operand_immediate(WAIT_FOR_SCALAR_LOADS)));
+    unsigned counters = target_counting(function->target, OPERATION_SCALAR_LOAD).counters;
+    emit_add_wait(&(Cursor){&maker, &prologue}, wait_for_zero(counters));
 
     int64_t padding_words = PRELOAD_PROLOGUE_SIZE / 4 - 1;
     MIR_EACH_INSTRUCTION (instruction, &prologue)

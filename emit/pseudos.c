@@ -8,8 +8,10 @@
 /* A relocation counts from its own literal, which lies 4 or 12 bytes past what s_getpc_b64 returns. */
 static void expand_address(Cursor *at, const Instruction *address)
 {
-    Operand pair = address->operands[0], symbol = address->operands[1];
-    Operand low = operand_part(pair, 0, 1), high = operand_part(pair, 1, 1);
+    Operand pair = address->operands[0];
+    Operand symbol = address->operands[1];
+    Operand low = operand_part(pair, 0, 1);
+    Operand high = operand_part(pair, 1, 1);
     at->reason = "Code can be loaded anywhere, so a symbol is found by its distance from here.";
     CURSOR_ADD(at, M_s_getpc_b64, pair);
     CURSOR_ADD(at, M_s_add_u32, low, low, symbol)->machine.offset = address->offset + 4;
@@ -33,7 +35,8 @@ enum { TRAP_ABORT = 2, HALT_FATALLY = 5 };
 /* The wave never leaves these blocks, so they may use any register. */
 static void add_trap_blocks(MirFunction *function)
 {
-    uint32_t report = mir_new_block(function), halt = mir_new_block(function);
+    uint32_t report = mir_new_block(function);
+    uint32_t halt = mir_new_block(function);
     Operand doorbell = operand_physical(REG_SGPR0, 1);
     Cursor at = {function, &function->blocks.items[report], NULL,
                  "s_trap can act as a no-op, so the wave tells its queue to abort and then halts."};
@@ -91,7 +94,8 @@ void emit_expand_pseudos(Context *c, MirFunction *function)
 {
     (void)c;
     const Target *target = function->target;
-    bool traps = false, ends_early = false;
+    bool traps = false;
+    bool ends_early = false;
     ARRAY_EACH (b, function->blocks) {
         MirBlock *block = &function->blocks.items[b];
         MIR_EACH_INSTRUCTION (instruction, block) {

@@ -15,9 +15,10 @@
  * block that has been walked, which is then walked again. Registers are only added and distances only shrink,
  * so this reaches a *fixed point*, where nothing changes. Until then waits are only planned, because a later
  * walk may need other ones. */
+#include "emit/waits.h"
+
 #include "emit/passes.h"
 #include "emit/scoreboard.h"
-#include "mir/cursor.h"
 
 typedef struct {
     MirInstruction *before;
@@ -256,7 +257,7 @@ static bool walk_function(Planner *p)
 
 /* ---- Writing the waits ---- */
 
-static void add_wait(const Cursor *at, Wait wait)
+void emit_add_wait(const Cursor *at, Wait wait)
 {
     const CounterTable *table = target_family(at->function->target)->counters;
     for (unsigned i = 0; i < table->wait_count; i++) {
@@ -286,7 +287,7 @@ static void write_block(const Planner *p, MirBlock *block, const BlockState *sta
         if (i + 1 < state->end_wait && are_adjacent(planned, next))
             next->wait = wait_for_both(planned->wait, next->wait);
         else
-            add_wait(&(Cursor){p->function, block, planned->before, planned->reason}, planned->wait);
+            emit_add_wait(&(Cursor){p->function, block, planned->before, planned->reason}, planned->wait);
     }
     MIR_EACH_INSTRUCTION (instruction, block)
         if (instruction->machine.opcode == M_SOFT_WAITCNT)
@@ -312,6 +313,6 @@ void emit_waits(Context *c, MirFunction *function)
     if (is_called) {
         MirBlock *entry = &function->blocks.items[0];
         Cursor at = {function, entry, entry->first, "The caller may have left loads outstanding."};
-        add_wait(&at, wait_for_zero(WAIT_FOR_REGISTERS));
+        emit_add_wait(&at, wait_for_zero(WAIT_FOR_REGISTERS));
     }
 }

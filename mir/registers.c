@@ -3,12 +3,18 @@
 
 void emit_add_unnamed_scalars(const Target *target, uint32_t effects, ScalarAccess *access)
 {
-    ScalarSet exec = scalar_set(REG_EXEC_LO, target->mask_width), scc = scalar_set(REG_SCC, 1);
-    access->reads |= (effects & READS_SCC ? scc : 0) |
-                     (effects & READS_VCC ? scalar_set(REG_VCC_LO, target->mask_width) : 0) |
-                     (effects & READS_M0 ? scalar_set(REG_M0, 1) : 0) |
-                     (effects & CALLS ? exec | scalar_set(REG_STACK_POINTER, 2) : 0);
-    access->writes |= (effects & WRITES_SCC ? scc : 0) | (effects & WRITES_EXEC ? exec : 0);
+    if (effects & READS_SCC)
+        access->reads |= scalar_set(REG_SCC, 1);
+    if (effects & READS_VCC)
+        access->reads |= scalar_set(REG_VCC_LO, target->mask_width);
+    if (effects & READS_M0)
+        access->reads |= scalar_set(REG_M0, 1);
+    if (effects & CALLS)
+        access->reads |= scalar_set(REG_EXEC_LO, target->mask_width) | scalar_set(REG_STACK_POINTER, 2);
+    if (effects & WRITES_SCC)
+        access->writes |= scalar_set(REG_SCC, 1);
+    if (effects & WRITES_EXEC)
+        access->writes |= scalar_set(REG_EXEC_LO, target->mask_width);
 }
 
 static ScalarSet preserved_scalars(CallingConvention convention)
@@ -22,7 +28,7 @@ ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, u
     const MirBlock *from = &function->blocks.items[block];
     if (emit_is_return(from))
         return preserved_scalars(mir_symbol(function)->convention);
-    /* Code that we cannot see follows a shader's return, or the end of a hand-written fragment. */
+    /* Code that we cannot see follows a shader's return, or the end of a fragment of MIR. */
     if (from->successors.count == 0 && !(from->last && from->last->machine.opcode == M_s_endpgm))
         return ~(ScalarSet)0;
     ScalarSet live = 0;
@@ -31,28 +37,43 @@ ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, u
     return live;
 }
 
-uint32_t emit_loop_liveness(const MirFunction *function, ScalarSet *live_in, bool *settled, uint32_t last)
+/* The earliest block that `last` can lead back to; `last` + 1 if it ends no loop. */
+static uint32_t find_loop_start(const MirFunction *function, uint32_t last)
 {
     uint32_t first = last + 1;
     for (uint32_t b = last + 1; b-- > MIN(first, last);)
         ARRAY_EACH (i, function->blocks.items[b].successors)
             first = MIN(first, function->blocks.items[b].successors.items[i]);
-    for (bool again = true; again;) {
+    return first;
+}
+
+static ScalarSet find_live_in(const MirFunction *function, const ScalarSet *live_in, uint32_t block)
+{
+    ScalarSet live = emit_live_out(function, live_in, block);
+    for (const MirInstruction *at = function->blocks.items[block].last; at; at = at->previous) {
+        ScalarAccess access = emit_scalar_access(function->target, &at->machine);
+        if (!emit_is_dead_scalar(&at->machine, access, live))
+            live = (live & ~access.writes) | access.reads;
+    }
+    return live;
+}
+
+/* A backward dataflow analysis, repeated until nothing changes. */
+uint32_t emit_loop_liveness(const MirFunction *function, ScalarSet *live_in, bool *settled, uint32_t last)
+{
+    uint32_t first = find_loop_start(function, last);
+    bool again = true;
+    while (again) {
         again = false;
         for (uint32_t b = last + 1; b-- > first;) {
             if (settled[b])
                 continue;
             settled[b] = true;
-            const MirBlock *block = &function->blocks.items[b];
-            ScalarSet live = emit_live_out(function, live_in, b);
-            for (const MirInstruction *at = block->last; at; at = at->previous) {
-                ScalarAccess access = emit_scalar_access(function->target, &at->machine);
-                if (!emit_is_dead_scalar(&at->machine, access, live))
-                    live = (live & ~access.writes) | access.reads;
-            }
+            ScalarSet live = find_live_in(function, live_in, b);
             if (live == live_in[b])
                 continue;
             live_in[b] = live;
+            const MirBlock *block = &function->blocks.items[b];
             ARRAY_EACH (i, block->predecessors) {
                 settled[block->predecessors.items[i]] = false;
                 again |= block->predecessors.items[i] >= b;
@@ -67,7 +88,8 @@ static inline void add_registers(uint64_t *set, const Operand *operand)
     if (operand->index > REG_EXEC_HI && operand->index < REG_VGPR0)
         return;
     uint64_t bits = bits_low_mask(operand->width);
-    unsigned word = operand->index / 64, shift = operand->index % 64;
+    unsigned word = operand->index / 64;
+    unsigned shift = operand->index % 64;
     set[word] |= bits << shift;
     if (shift + operand->width > 64)
         set[word + 1] |= bits >> (64 - shift);

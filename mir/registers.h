@@ -11,13 +11,16 @@ typedef Uint128 ScalarSet;
 
 static inline ScalarSet scalar_set(unsigned reg, unsigned width)
 {
-    if (reg > REG_EXEC_HI || reg == REG_NULL)
-        return reg == REG_SCC ? (ScalarSet)1 << REG_NULL : 0;
-    return (ScalarSet)bits_low_mask(width) << reg;
+    if (reg <= REG_EXEC_HI && reg != REG_NULL)
+        return (ScalarSet)bits_low_mask(width) << reg;
+    if (reg == REG_SCC)
+        return (ScalarSet)1 << REG_NULL;
+    return 0;
 }
 
 typedef struct {
-    ScalarSet reads, writes;
+    ScalarSet reads;
+    ScalarSet writes;
 } ScalarAccess;
 
 /* If block `last` ends a loop, finds what is live into its blocks from what is live into later ones, and
@@ -26,7 +29,8 @@ uint32_t emit_loop_liveness(const MirFunction *function, ScalarSet *live_in, boo
 ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, uint32_t block);
 
 typedef struct {
-    uint64_t named[REG_COUNT / 64], written[REG_COUNT / 64];
+    uint64_t named[REG_COUNT / 64]; /* a bit for each Register */
+    uint64_t written[REG_COUNT / 64];
 } RegisterUse;
 
 /* Live-ins count as named, and all that a callee may change counts as written. */
@@ -45,11 +49,6 @@ static inline bool emit_is_return(const MirBlock *block)
 static inline Operand emit_exec(const Target *target)
 {
     return operand_physical(REG_EXEC_LO, target->mask_width);
-}
-
-static inline bool emit_is_vgpr(const Operand *operand)
-{
-    return operand->kind == OPERAND_PHYSICAL && operand->index >= REG_VGPR0;
 }
 
 static inline bool emit_overlap(const Operand *a, const Operand *b)
@@ -71,10 +70,11 @@ void emit_add_unnamed_scalars(const Target *target, uint32_t effects, ScalarAcce
 static inline ScalarAccess emit_scalar_access(const Target *target, const Instruction *instruction)
 {
     uint32_t effects = instruction_info(instruction)->effects;
-    ScalarAccess access = {effects & READS_EXEC ? (ScalarSet)(2U * target->mask_width - 1) << REG_EXEC_LO
-                                                : 0};
-    for (const Operand *operand = instruction->operands, *end = operand + instruction->operand_count;
-         operand < end; operand++) {
+    ScalarAccess access = {0};
+    if (effects & READS_EXEC)
+        access.reads = target->wave_size == 64 ? scalar_set(REG_EXEC_LO, 2) : scalar_set(REG_EXEC_LO, 1);
+    const Operand *end = instruction->operands + instruction->operand_count;
+    for (const Operand *operand = instruction->operands; operand < end; operand++) {
         if (operand->index >= REG_VGPR0 || operand->kind != OPERAND_PHYSICAL)
             continue;
         ScalarSet set = scalar_set(operand->index, operand->width);
@@ -91,8 +91,10 @@ static inline ScalarAccess emit_scalar_access(const Target *target, const Instru
 /* Every scratch and flat access reads it without saying so. */
 static inline bool emit_sets_flat_scratch(const Instruction *instruction)
 {
-    return instruction_info(instruction)->result_count &&
-           (instruction->operands[0].index | 1) == REG_FLAT_SCRATCH_HI;
+    if (instruction_info(instruction)->result_count == 0)
+        return false;
+    unsigned result = instruction->operands[0].index;
+    return result == REG_FLAT_SCRATCH_LO || result == REG_FLAT_SCRATCH_HI;
 }
 
 /* Scalar arithmetic that does nothing but compute registers which are not in `live`. */

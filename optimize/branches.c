@@ -6,15 +6,25 @@
 #include "optimize/passes.h"
 #include "optimize/peephole.h"
 
-/* Sends each branch past blocks that are empty or only jump. */
+/* The block that control goes straight on to, if this one is empty or only jumps; otherwise the block itself.
+ */
+static uint32_t next_hop(const MirFunction *function, uint32_t b)
+{
+    const MirInstruction *first = function->blocks.items[b].first;
+    if (!first)
+        return b + 1 < function->blocks.count ? b + 1 : b;
+    if (first->machine.opcode == M_s_branch)
+        return first->machine.operands[0].index;
+    return b;
+}
+
+/* Jump threading: sends each branch past blocks that are empty or only jump. Later blocks are settled first,
+ * so a chain of forward hops is followed to its end. */
 static void thread_jumps(MirFunction *function, uint32_t *goal)
 {
     for (uint32_t b = function->blocks.count; b-- > 0;) {
-        const MirInstruction *first = function->blocks.items[b].first;
-        uint32_t to = !first                                ? b + 1
-                      : first->machine.opcode == M_s_branch ? first->machine.operands[0].index
-                                                            : b;
-        goal[b] = to <= b ? to : to < function->blocks.count ? goal[to] : b;
+        uint32_t hop = next_hop(function, b);
+        goal[b] = hop > b ? goal[hop] : hop;
     }
     mir_retarget(function, goal);
 }
@@ -29,7 +39,10 @@ static void append(MirBlock *block, const MirBlock *next)
     if (!next->first)
         return;
     next->first->previous = block->last;
-    *(block->last ? &block->last->next : &block->first) = next->first;
+    if (block->last)
+        block->last->next = next->first;
+    else
+        block->first = next->first;
     block->last = next->last;
 }
 
@@ -57,7 +70,7 @@ static void merge_blocks(MirFunction *function, uint32_t *number)
 
 /* What running an instruction with no lane active costs, beside the price of a branch. Scalar loads could
  * fault, lane reads give junk, and messages and exports can hang the chip. */
-enum { BRANCH_COST = 6, NEVER = BRANCH_COST + 1 };
+enum { PLAIN_COST = 1, STORE_COST = 3, BRANCH_COST = 6, NEVER = BRANCH_COST + 1 };
 
 static unsigned idle_cost(const Instruction *machine)
 {
@@ -65,7 +78,9 @@ static unsigned idle_cost(const Instruction *machine)
     if (info->effects & (SIDE_EFFECTS | BRANCHES | CONVERGENT | WRITES_EXEC) || info->format == FORMAT_SMEM)
         return NEVER;
     /* After a load comes a wait, which could be for much earlier loads too. */
-    return info->effects & LOADS ? NEVER : info->effects & STORES ? 3 : 1;
+    if (info->effects & LOADS)
+        return NEVER;
+    return info->effects & STORES ? STORE_COST : PLAIN_COST;
 }
 
 static bool is_cheaper_to_run(const MirFunction *function, uint32_t from, uint32_t to)
@@ -84,26 +99,44 @@ static bool is_cheaper_to_run(const MirFunction *function, uint32_t from, uint32
     return true;
 }
 
+static bool is_direct_branch(const MirInstruction *instruction)
+{
+    return instruction && instruction_format(&instruction->machine) == FORMAT_SOPP &&
+           instruction_has(&instruction->machine, BRANCHES);
+}
+
+/* Returns whether block `b` can do without its last branch, perhaps after changing the one before. */
+static bool make_last_branch_needless(MirFunction *function, uint32_t b)
+{
+    MirInstruction *last = function->blocks.items[b].last;
+    uint32_t next_block = b + 1;
+    uint32_t to = last->machine.operands[0].index;
+    if (to == next_block)
+        return true;
+    if (last->machine.opcode == M_s_cbranch_execz)
+        return is_cheaper_to_run(function, next_block, to);
+    if (last->machine.opcode != M_s_branch || !is_direct_branch(last->previous))
+        return false;
+
+    /* "if (c) goto next; goto far;" becomes "if (!c) goto far;". */
+    Instruction *conditional = &last->previous->machine;
+    if (conditional->operands[0].index != next_block || instruction_info(conditional)->negated == M_none)
+        return false;
+    conditional->opcode = instruction_info(conditional)->negated;
+    conditional->operands[0].index = to;
+    return true;
+}
+
 /* Returns whether it removed a branch. */
 static bool simplify_branches(MirFunction *function, uint32_t b)
 {
     MirBlock *block = &function->blocks.items[b];
-    const MirInstruction *old_last = block->last;
-    for (MirInstruction *last; (last = block->last) && instruction_format(&last->machine) == FORMAT_SOPP &&
-                               instruction_has(&last->machine, BRANCHES);) {
-        uint32_t to = last->machine.operands[0].index;
-        Instruction *before = last->previous ? &last->previous->machine : NULL;
-        if (last->machine.opcode == M_s_branch && to != b + 1 && before &&
-            instruction_has(before, BRANCHES) && before->operands[0].index == b + 1) {
-            before->opcode = instruction_info(before)->negated;
-            before->operands[0].index = to;
-        } else if (to != b + 1 &&
-                   !(last->machine.opcode == M_s_cbranch_execz && is_cheaper_to_run(function, b + 1, to))) {
-            break;
-        }
-        mir_remove(block, last);
+    bool changed = false;
+    while (is_direct_branch(block->last) && make_last_branch_needless(function, b)) {
+        mir_remove(block, block->last);
+        changed = true;
     }
-    return block->last != old_last;
+    return changed;
 }
 
 static void simplify_graph(MirFunction *function, uint32_t *scratch)

@@ -1,6 +1,6 @@
 /* Issue hints, which change only speed. s_delay_alu lets other waves run while a result is on its way, where
  * the ALU would otherwise stall. s_clause keeps other waves from coming between a run of loads.
- * Needs: the final order, with waits and hazard cures. */
+ * Needs: the final order, with waits and hazard workarounds. */
 #include "mir/cursor.h"
 #include "mir/registers.h"
 #include "optimize/passes.h"
@@ -9,22 +9,25 @@
 
 enum { LONGEST_CLAUSE = 32 };
 
-/* Loads of one non-zero type can share a clause. */
-static unsigned clause_type(const Instruction *machine)
+/* Loads of one format can share a clause. FORMAT_NONE for what cannot join one. */
+static Format clause_type(const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     bool can_join = (info->effects & (LOADS | STORES)) == LOADS && info->format != FORMAT_DS &&
                     info->format != FORMAT_MIMG;
-    return can_join ? info->format : 0;
+    return can_join ? info->format : FORMAT_NONE;
 }
 
 /* Returns the last load of the run. */
 static MirInstruction *add_clause(Cursor *at)
 {
     MirInstruction *last = at->before;
-    unsigned type = clause_type(&last->machine), length = 1;
-    for (; length < LONGEST_CLAUSE && last->next && clause_type(&last->next->machine) == type; length++)
+    Format type = clause_type(&last->machine);
+    unsigned length = 1;
+    while (length < LONGEST_CLAUSE && last->next && clause_type(&last->next->machine) == type) {
         last = last->next;
+        length++;
+    }
     at->reason = "These loads go to memory together.";
     if (length > 1)
         CURSOR_ADD(at, M_s_clause, operand_immediate(length - 1));
@@ -33,41 +36,47 @@ static MirInstruction *add_clause(Cursor *at)
 
 /* ---- Delays ---- */
 
-/* One s_delay_alu can also speak for a second instruction, up to five further on. */
+/* s_delay_alu names what the next instruction waits for: 1 to VALU_DEPTH for a recent VALU result, counting
+ * backwards, or SALU_CYCLE_1. It can also speak for a second instruction, up to five further on. */
 enum { VALU_DEPTH = 4, SALU_CYCLE_1 = 9, SKIP_SHIFT = 4, SECOND_SHIFT = 7, FURTHEST_SKIP = 5 };
 
 typedef struct {
-    uint32_t valu_count, valu_done; /* results are numbered from 1; those up to `valu_done` have arrived */
-    uint32_t number[REG_COUNT];     /* of the VALU result in each register */
-    Operand *open;                  /* the immediate of an s_delay_alu with room for a second */
-    unsigned skip;
+    uint32_t valu_count;        /* results are numbered from 1 */
+    uint32_t valu_done;         /* those up to this have arrived */
+    uint32_t number[REG_COUNT]; /* of the VALU result in each register */
+    Operand *open;              /* the immediate of an s_delay_alu with room for a second */
+    unsigned skip;              /* how many instructions have followed that one */
 } Delays;
 
 static inline uint32_t newest_source(const Delays *d, const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     uint32_t newest = info->effects & READS_VCC ? d->number[REG_VCC_LO] : 0;
-    for (unsigned i = info->effects & READS_RESULT ? 0 : info->result_count; i < info->operand_count; i++) {
+    unsigned first_read = info->effects & READS_RESULT ? 0 : info->result_count;
+    for (unsigned i = first_read; i < info->operand_count; i++) {
         const Operand *source = &machine->operands[i];
-        if (source->kind == OPERAND_PHYSICAL)
-            newest = MAX(newest, MAX(d->number[source->index], d->number[source->index + source->width - 1]));
+        if (source->kind != OPERAND_PHYSICAL)
+            continue;
+        newest = MAX(newest, d->number[source->index]);
+        newest = MAX(newest, d->number[source->index + source->width - 1]);
     }
     return newest;
 }
 
 static bool reads_previous_scalar(const MirInstruction *instruction)
 {
-    const Instruction *machine = &instruction->machine,
-                      *previous = instruction->previous ? &instruction->previous->machine : NULL;
-    if (!previous || !format_is_scalar_arithmetic(instruction_format(previous)) ||
-        !instruction_info(previous)->result_count)
+    if (!instruction->previous)
         return false;
-    const Operand *result = previous->operands;
-    for (unsigned i = instruction_info(machine)->result_count; i < instruction_info(machine)->operand_count;
-         i++)
-        if (machine->operands[i].kind == OPERAND_PHYSICAL &&
-            machine->operands[i].index - result->index < result->width)
+    const Instruction *previous = &instruction->previous->machine;
+    if (!format_is_scalar_arithmetic(instruction_format(previous)) || !instruction_has_result(previous))
+        return false;
+    const Operand *result = &previous->operands[0];
+    const InstructionInfo *info = instruction_info(&instruction->machine);
+    for (unsigned i = info->result_count; i < info->operand_count; i++) {
+        const Operand *source = &instruction->machine.operands[i];
+        if (source->kind == OPERAND_PHYSICAL && source->index - result->index < result->width)
             return true;
+    }
     return false;
 }
 
@@ -94,18 +103,24 @@ static void note_results(Delays *d, const Instruction *machine, uint32_t number)
 /* Returns the instruction, or its second half. */
 static MirInstruction *delay_valu(Delays *d, Cursor *at)
 {
-    MirInstruction *first = at->before,
-                   *last = first->machine.encoding == ENCODING_DUAL_X ? first->next : first;
-    uint32_t newest =
-        MAX(newest_source(d, &first->machine), last == first ? 0 : newest_source(d, &last->machine));
+    MirInstruction *first = at->before;
+    MirInstruction *last = first;
+    uint32_t newest = newest_source(d, &first->machine);
+    if (first->machine.encoding == ENCODING_DUAL_X) {
+        last = first->next;
+        uint32_t of_second_half = newest_source(d, &last->machine);
+        newest = MAX(newest, of_second_half);
+    }
     if (newest > d->valu_done && d->valu_count - newest < VALU_DEPTH) {
         add_delay(d, at, d->valu_count - newest + 1);
         d->valu_done = newest;
     } else if (reads_previous_scalar(first)) {
         add_delay(d, at, SALU_CYCLE_1);
     }
-    /* Transcendental results have a unit of their own, and the cure for their hazard waits for it. */
-    uint32_t number = instruction_has(&first->machine, TRANSCENDENTAL) ? 0 : ++d->valu_count;
+    /* Transcendental results have a unit of their own, and the workaround for their hazard waits for it. */
+    uint32_t number = 0;
+    if (!instruction_has(&first->machine, TRANSCENDENTAL))
+        number = ++d->valu_count;
     note_results(d, &first->machine, number);
     if (last != first)
         note_results(d, &last->machine, number);
@@ -114,7 +129,9 @@ static MirInstruction *delay_valu(Delays *d, Cursor *at)
 
 void emit_issue_hints(Context *c, MirFunction *function)
 {
-    if (!target_has_opcode(function->target, M_s_delay_alu))
+    bool has_delays = target_has_opcode(function->target, M_s_delay_alu);
+    bool has_clauses = target_has_opcode(function->target, M_s_clause);
+    if (!has_delays && !has_clauses)
         return;
     Delays *d = ARENA_NEW(&c->scratch, Delays);
     ARRAY_EACH (b, function->blocks) {
@@ -124,14 +141,14 @@ void emit_issue_hints(Context *c, MirFunction *function)
             const Instruction *machine = &instruction->machine;
             Format format = instruction_info(machine)->format;
             at.before = instruction;
-            if (format_is_valu(format)) {
+            if (has_delays && format_is_valu(format)) {
                 instruction = delay_valu(d, &at);
             } else if (format_is_vector_io(format) || machine->opcode == M_s_waitcnt_depctr ||
                        instruction_has(machine, CALLS)) {
                 d->valu_done = d->valu_count;
                 d->open = NULL;
             }
-            if (clause_type(machine)) {
+            if (has_clauses && clause_type(machine) != FORMAT_NONE) {
                 instruction = add_clause(&at);
                 d->open = NULL;
             }

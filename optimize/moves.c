@@ -1,8 +1,8 @@
 /* Drops each move whose destination already holds the value, such as a second saving of the same exec, or a
  * PHI's constant that an outer PHI has just put there.
  *
- * Values are numbered along straight runs of blocks. What is known of a VGPR holds for the active lanes, so
- * it lasts only while no lane is switched on. */
+ * This is local value numbering: equal numbers mean equal values. It runs along straight runs of blocks. What
+ * is known of a VGPR holds for the active lanes, so it lasts only while no lane is switched on. */
 #include "mir/registers.h"
 #include "optimize/peephole.h"
 
@@ -13,15 +13,21 @@ typedef struct {
 } Content;
 
 typedef struct {
-    uint32_t now, valid_from[2]; /* for each bank */
+    uint32_t now;
+    uint32_t valid_from[2]; /* for each bank: older contents are forgotten */
     Content contents[REG_COUNT];
 } Knowledge;
 
-static void forget(Knowledge *k, Bank first_bank)
+static void forget_vgprs(Knowledge *k)
 {
     k->now++;
-    for (Bank bank = first_bank; bank <= BANK_VGPR; bank++)
-        k->valid_from[bank] = k->now;
+    k->valid_from[BANK_VGPR] = k->now;
+}
+
+static void forget_everything(Knowledge *k)
+{
+    forget_vgprs(k);
+    k->valid_from[BANK_SGPR] = k->now;
 }
 
 static uint64_t value_of(Knowledge *k, const Operand *operand, unsigned part)
@@ -60,8 +66,8 @@ static bool note_move(Knowledge *k, const Operand *to, const Operand *from)
         changes |= value != value_of(k, to, part);
         k->contents[to->index + part] = (Content){value, k->now};
     }
-    if (changes && (to->index | 1) == REG_EXEC_HI)
-        forget(k, BANK_VGPR);
+    if (changes && register_is_exec(to->index))
+        forget_vgprs(k);
     return changes;
 }
 
@@ -83,19 +89,21 @@ static void note_results(Knowledge *k, const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     bool writes_exec = info->effects & WRITES_EXEC;
-    if (writes_exec)
-        k->contents[REG_EXEC_LO].time = k->contents[REG_EXEC_HI].time = 0;
+    if (writes_exec) {
+        k->contents[REG_EXEC_LO].time = 0;
+        k->contents[REG_EXEC_HI].time = 0;
+    }
     for (const Operand *result = machine->operands; result < machine->operands + info->result_count;
          result++) {
-        writes_exec |= (result->index | 1) == REG_EXEC_HI;
+        writes_exec |= register_is_exec(result->index);
         for (unsigned part = 0; part < result->width; part++)
             k->contents[result->index + part].time = 0;
     }
     /* Calls and indexed moves write registers that they do not name. */
     if (info->effects & CALLS || (info->effects & READS_M0 && !format_is_vector_io(info->format)))
-        forget(k, BANK_SGPR);
+        forget_everything(k);
     else if (writes_exec && !only_switches_lanes_off(machine))
-        forget(k, BANK_VGPR);
+        forget_vgprs(k);
 }
 
 void emit_drop_idle_moves(Context *c, MirFunction *function)
@@ -104,7 +112,7 @@ void emit_drop_idle_moves(Context *c, MirFunction *function)
     ARRAY_EACH (b, function->blocks) {
         MirBlock *block = &function->blocks.items[b];
         if (block->predecessors.count != 1 || block->predecessors.items[0] + 1 != b)
-            forget(k, BANK_SGPR);
+            forget_everything(k);
         MIR_EACH_INSTRUCTION (instruction, block) {
             const Instruction *machine = &instruction->machine;
             if (!is_plain_move(machine))

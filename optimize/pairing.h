@@ -5,9 +5,12 @@
 
 /* What one half would take of the register file and the constant bus. */
 typedef struct {
-    uint16_t ports[2]; /* a bit for each bank of each port: as it is, and with its sources exchanged */
-    uint8_t sgpr;      /* one more than the scalar register that it reads as data, or 0 */
-    bool reads_vcc, has_literal, can_lead;
+    uint16_t ports;         /* a bit for each bank of each port that it uses */
+    uint16_t swapped_ports; /* the same with its sources exchanged; every bit if they cannot be */
+    uint8_t sgpr;           /* one more than the scalar register that it reads as data, or 0 */
+    bool reads_vcc;
+    bool has_literal;
+    bool can_lead; /* it can be the first half */
     uint32_t literal;
 } Half;
 

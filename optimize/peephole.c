@@ -41,19 +41,28 @@ static bool stops_compare(const Instruction *machine)
            instruction_info(machine)->format != FORMAT_PSEUDO && machine->opcode != M_s_barrier;
 }
 
+static bool is_plain_compare(const Instruction *machine)
+{
+    return instruction_info(machine)->cmpx != M_none && encoding_is_plain(machine->encoding);
+}
+
 /* The compare that makes `mask`, if it is near and could run just before `reader` instead. */
 static MirInstruction *find_compare(const Walk *w, const MirInstruction *reader, const Operand *mask,
                                     unsigned reach)
 {
-    MirInstruction *compare = mask->kind == OPERAND_PHYSICAL ? reader->previous : NULL;
-    for (; compare && !has_overlap(compare, mask, 0); compare = compare->previous)
-        if (--reach == 0 || stops_compare(&compare->machine))
+    if (mask->kind != OPERAND_PHYSICAL)
+        return NULL;
+    MirInstruction *compare = reader->previous;
+    for (unsigned distance = 1; compare && !has_overlap(compare, mask, 0); distance++) {
+        if (distance == reach || stops_compare(&compare->machine))
             return NULL;
-    if (!compare || instruction_info(&compare->machine)->format != FORMAT_VOPC ||
-        instruction_has(&compare->machine, WRITES_EXEC) || !encoding_is_plain(compare->machine.encoding) ||
+        compare = compare->previous;
+    }
+    if (!compare || !is_plain_compare(&compare->machine) ||
         !is_same_register(compare->machine.operands, mask))
         return NULL;
-    Operand exec = emit_exec(w->function->target), *sources = compare->machine.operands + 1;
+    Operand exec = emit_exec(w->function->target);
+    const Operand *sources = &compare->machine.operands[1];
     for (const MirInstruction *between = compare->next; between != reader; between = between->next)
         if (has_overlap(between, &exec, OPERAND_DEF) || has_overlap(between, &sources[0], OPERAND_DEF) ||
             has_overlap(between, &sources[1], OPERAND_DEF))
@@ -64,8 +73,9 @@ static MirInstruction *find_compare(const Walk *w, const MirInstruction *reader,
 /* An instruction that switches off the lanes outside a mask, or inside it. */
 typedef struct {
     MirInstruction *instruction;
-    Operand mask, save; /* `save` gets the old exec, unless it is OPERAND_NONE */
-    bool inverts;
+    Operand mask;
+    Operand save; /* gets the old exec, unless it is OPERAND_NONE */
+    bool inverts; /* the lanes inside the mask go off */
 } Narrowing;
 
 static MirInstruction *add_mask_operation(const Cursor *at, Opcode opcode, Operand to, Operand a, Operand b)
@@ -83,11 +93,13 @@ static bool is_mask_operation(const Walk *w, const MirInstruction *instruction, 
 
 static bool read_narrowing(const Walk *w, MirInstruction *instruction, Narrowing *n)
 {
-    Operand exec = emit_exec(w->function->target), *operands = instruction->machine.operands;
+    Operand exec = emit_exec(w->function->target);
+    const Operand *operands = instruction->machine.operands;
     bool saves_inverted = is_mask_operation(w, instruction, M_s_and_not0_saveexec_b32);
     if (saves_inverted || is_mask_operation(w, instruction, M_s_and_saveexec_b32)) {
-        *n = (Narrowing){instruction, operands[1], is_live(w, operands) ? operands[0] : (Operand){0},
-                         saves_inverted};
+        *n = (Narrowing){instruction, operands[1], .inverts = saves_inverted};
+        if (is_live(w, &operands[0]))
+            n->save = operands[0];
         return true;
     }
     bool inverts = is_mask_operation(w, instruction, M_s_and_not1_b32);
@@ -106,7 +118,8 @@ static bool is_wanted_later(const Walk *w, const Narrowing *n, const Operand *ma
 static MirInstruction *use_cmpx(const Walk *w, const Narrowing *n, MirInstruction *compare, Operand other)
 {
     Opcode opcode = n->inverts ? instruction_info(&compare->machine)->negated : compare->machine.opcode;
-    Operand exec = emit_exec(w->function->target), *sources = compare->machine.operands + 1;
+    Operand exec = emit_exec(w->function->target);
+    const Operand *sources = &compare->machine.operands[1];
     if (opcode == M_none || emit_overlap(&n->save, &sources[0]) || emit_overlap(&n->save, &sources[1]) ||
         emit_overlap(&n->save, &other))
         return NULL;
@@ -132,11 +145,16 @@ static MirInstruction *split_conjunction(const Walk *w, const Narrowing *n)
     if (n->inverts || !is_mask_operation(w, both, M_s_and_b32) ||
         !is_same_register(both->machine.operands, &n->mask))
         return NULL;
-    for (unsigned i = 1; i <= 2; i++) {
-        Operand mask = both->machine.operands[i], other = both->machine.operands[3 - i];
-        MirInstruction *compare = find_compare(w, both, &mask, REACH), *folded;
-        if (compare && other.kind == OPERAND_PHYSICAL && !emit_overlap(&mask, &other) &&
-            !is_wanted_later(w, n, &mask) && (folded = use_cmpx(w, n, compare, other))) {
+    for (unsigned side = 0; side < 2; side++) {
+        const Operand *sources = &both->machine.operands[1];
+        Operand mask = sources[side];
+        Operand other = sources[1 - side];
+        MirInstruction *compare = find_compare(w, both, &mask, REACH);
+        if (!compare || other.kind != OPERAND_PHYSICAL || emit_overlap(&mask, &other) ||
+            is_wanted_later(w, n, &mask))
+            continue;
+        MirInstruction *folded = use_cmpx(w, n, compare, other);
+        if (folded) {
             mir_remove(w->block, both);
             return folded;
         }
@@ -154,10 +172,14 @@ static MirInstruction *simplify_exec_change(const Walk *w, MirInstruction *instr
         return NULL;
     /* Where exec must be saved too, v_cmpx saves no instruction, and pays only if nothing hid the compare's
      * latency. */
-    MirInstruction *compare = find_compare(w, instruction, &n.mask, n.save.kind == OPERAND_NONE ? REACH : 1);
-    return compare ? use_cmpx(w, &n, compare, (Operand){0}) : split_conjunction(w, &n);
+    unsigned reach = n.save.kind == OPERAND_NONE ? REACH : 1;
+    MirInstruction *compare = find_compare(w, instruction, &n.mask, reach);
+    if (compare)
+        return use_cmpx(w, &n, compare, (Operand){0});
+    return split_conjunction(w, &n);
 }
 
+/* Whether it compares with zero a result whose own instruction has just set SCC in the same way. */
 static bool repeats_scc(const MirInstruction *instruction)
 {
     const Instruction *test = &instruction->machine;
@@ -171,18 +193,23 @@ static bool repeats_scc(const MirInstruction *instruction)
 static bool walk_block(Walk *w)
 {
     bool has_emptied = false;
-    for (MirInstruction *instruction = w->block->last, *folded; instruction;) {
+    MirInstruction *instruction = w->block->last;
+    while (instruction) {
         ScalarAccess access = emit_scalar_access(w->function->target, &instruction->machine);
         if (emit_is_dead_scalar(&instruction->machine, access, w->live) || repeats_scc(instruction)) {
             mir_remove(w->block, instruction);
             has_emptied |= w->block->first == mir_first_terminator(w->block);
-        } else if (access.writes & scalar_set(REG_EXEC_LO, 1) &&
-                   (folded = simplify_exec_change(w, instruction))) {
-            instruction = folded; /* which is walked in its turn */
+            instruction = instruction->previous;
             continue;
-        } else {
-            w->live = (w->live & ~access.writes) | access.reads;
         }
+        if (access.writes & scalar_set(REG_EXEC_LO, 1)) {
+            MirInstruction *folded = simplify_exec_change(w, instruction);
+            if (folded) {
+                instruction = folded; /* which is walked in its turn */
+                continue;
+            }
+        }
+        w->live = (w->live & ~access.writes) | access.reads;
         instruction = instruction->previous;
     }
     return has_emptied;
@@ -191,9 +218,11 @@ static bool walk_block(Walk *w)
 /* The last block comes first, so outside loops the walk itself finds what is live. */
 bool emit_peephole(Context *c, MirFunction *function)
 {
-    uint32_t count = function->blocks.count, known_from = count;
+    uint32_t count = function->blocks.count;
+    uint32_t known_from = count;
     ScalarSet *live_in = ARENA_ARRAY(&c->scratch, ScalarSet, count);
-    bool *settled = ARENA_ARRAY(&c->scratch, bool, count), has_emptied = false;
+    bool *settled = ARENA_ARRAY(&c->scratch, bool, count);
+    bool has_emptied = false;
     for (uint32_t b = count; b-- > 0;) {
         if (b < known_from)
             known_from = emit_loop_liveness(function, live_in, settled, b);

@@ -2,8 +2,9 @@
  * Needs:  hardware instructions in their short encodings, and the memory model's sequences; no waits yet.
  * Leaves: every register dependence, and the order of all memory accesses, as they were.
  *
- * Instructions enter a window in their old order and are numbered as they come. The oldest whose sources are
- * ready leaves first, and takes a partner with it if one fits. Sets of instructions are bit masks. */
+ * This is list scheduling over a sliding window. Instructions enter it in their old order and are numbered as
+ * they come. The oldest whose sources are ready leaves first, and takes a partner with it if one fits. Sets
+ * of instructions are bit masks. */
 #include "mir/registers.h"
 #include "optimize/pairing.h"
 #include "optimize/passes.h"
@@ -24,22 +25,29 @@ typedef struct {
     uint32_t followers; /* bit n: the nth after this must follow it */
     uint32_t consumers; /* and must also wait for its result */
     uint32_t time;      /* when its sources are ready; after it has left, when its results are */
-    uint16_t blockers, latency;
+    uint16_t blockers;  /* how many in the window must leave before it */
+    uint16_t latency;
     Half half;
 } Node;
 
 typedef struct {
     uint32_t writer;
-    uint32_t last_reader, readers; /* bit n: the nth before `last_reader` has read it since it was written */
+    uint32_t last_reader;
+    uint32_t readers; /* bit n: the nth before `last_reader` has read it since it was written */
 } RegisterState;
 
 typedef struct {
     const Target *target;
     MirBlock *block;
-    bool pairs;
+    bool pairs; /* the target has dual issue */
     unsigned source_banks;
-    uint32_t newest, clock;
-    uint32_t inside, unblocked, halves, vectors; /* bit n: the nth before `newest` */
+    uint32_t newest; /* the number of the last to enter */
+    uint32_t clock;  /* the cycle in which the next can issue */
+    /* In these sets, bit n is the nth before `newest`. That n is its *age*. */
+    uint32_t inside;
+    uint32_t unblocked;
+    uint32_t halves;  /* those that can be half of a dual issue */
+    uint32_t vectors; /* those that read exec */
     Node nodes[HISTORY];
     RegisterState registers[REG_COUNT];
 } Window;
@@ -54,6 +62,12 @@ static uint32_t aged(uint32_t set, uint32_t by)
     return by < WINDOW ? set << by : 0;
 }
 
+/* The set after one more instruction has entered. */
+static uint32_t with_newest(uint32_t set, bool is_member)
+{
+    return set << 1 | (is_member ? 1U : 0U);
+}
+
 static unsigned oldest_of(uint32_t set)
 {
     return 31 - (unsigned)__builtin_clz(set);
@@ -62,7 +76,8 @@ static unsigned oldest_of(uint32_t set)
 /* ---- Entering ---- */
 
 typedef struct {
-    uint32_t before, producers; /* what must leave first, and which of those must finish too */
+    uint32_t before;    /* what must leave first */
+    uint32_t producers; /* and what must finish too */
     uint32_t time;
 } Needs;
 
@@ -90,7 +105,7 @@ static inline void write_register(Window *w, Needs *needs, unsigned reg)
         aged(state->readers, w->newest - state->last_reader) | aged(1, w->newest - state->writer);
     state->writer = w->newest;
     state->readers = 0;
-    if ((reg | 1) == REG_EXEC_HI) {
+    if (register_is_exec(reg)) {
         needs->before |= w->vectors | aged(1, w->newest - w->registers[ANY_OF_EXEC].writer);
         w->registers[ANY_OF_EXEC].writer = w->newest;
     }
@@ -115,11 +130,12 @@ static void access_unnamed(Window *w, Needs *needs, uint32_t effects)
 static Needs find_needs(Window *w, const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
-    const Operand *operands = machine->operands, *end = operands + machine->operand_count;
+    const Operand *operands = machine->operands;
+    const Operand *end = operands + machine->operand_count;
     Needs needs = {0};
     bool needs_old_result = (info->effects & (READS_RESULT | LOADS)) == READS_RESULT;
-    for (const Operand *operand = operands + (needs_old_result ? 0 : info->result_count); operand < end;
-         operand++)
+    const Operand *first_read = needs_old_result ? operands : operands + info->result_count;
+    for (const Operand *operand = first_read; operand < end; operand++)
         if (operand->kind == OPERAND_PHYSICAL && !(operand->flags & OPERAND_TIED))
             for (unsigned part = 0; part < operand->width; part++)
                 read_register(w, &needs, operand->index + part);
@@ -145,7 +161,7 @@ static void enter(Window *w, MirInstruction *instruction)
     const Instruction *machine = &instruction->machine;
     w->newest++;
     w->inside <<= 1;
-    w->vectors = w->vectors << 1 | instruction_has(machine, READS_EXEC);
+    w->vectors = with_newest(w->vectors, instruction_has(machine, READS_EXEC));
     Node *node = node_at(w, 0);
     *node = (Node){instruction, .latency = (uint16_t)target_result_latency(w->target, machine)};
     Needs needs = find_needs(w, machine);
@@ -158,9 +174,10 @@ static void enter(Window *w, MirInstruction *instruction)
         node->blockers++;
     }
     w->inside |= 1;
-    w->unblocked = w->unblocked << 1 | (node->blockers == 0);
-    w->halves = w->halves << 1 | (w->pairs && target_can_dual(w->target, machine->opcode, ENCODING_DUAL_Y) &&
-                                  pairing_describe(w->target, machine, w->source_banks, &node->half));
+    w->unblocked = with_newest(w->unblocked, node->blockers == 0);
+    bool is_half = w->pairs && target_can_dual(w->target, machine->opcode, ENCODING_DUAL_Y) &&
+                   pairing_describe(w->target, machine, w->source_banks, &node->half);
+    w->halves = with_newest(w->halves, is_half);
 }
 
 /* ---- Leaving ---- */
@@ -168,12 +185,18 @@ static void enter(Window *w, MirInstruction *instruction)
 static inline void leave(Window *w, unsigned age)
 {
     Node *node = node_at(w, age);
-    uint32_t start = MAX(w->clock, node->time), done = start + node->latency, freed = 0;
+    uint32_t start = MAX(w->clock, node->time);
+    uint32_t done = start + node->latency;
+    uint32_t freed = 0;
     for (uint32_t left = node->followers; left; left &= left - 1) {
-        uint32_t bit = left & -left, later_age = age - bits_trailing_zeros(left);
+        uint32_t bit = left & -left;
+        uint32_t later_age = age - bits_trailing_zeros(left);
         Node *later = node_at(w, later_age);
-        later->time = MAX(later->time, node->consumers & bit ? done : 0);
-        freed |= (uint32_t)(--later->blockers == 0) << later_age;
+        if (node->consumers & bit)
+            later->time = MAX(later->time, done);
+        later->blockers--;
+        if (later->blockers == 0)
+            freed |= 1U << later_age;
     }
     node->time = done;
     w->clock = start + 1;
@@ -187,7 +210,8 @@ static unsigned soonest(Window *w)
     uint32_t candidates = w->unblocked;
     unsigned best = oldest_of(candidates);
     uint32_t best_time = node_at(w, best)->time;
-    for (candidates ^= 1U << best; candidates && best_time > w->clock;) {
+    candidates ^= 1U << best;
+    while (candidates && best_time > w->clock) {
         unsigned age = oldest_of(candidates);
         candidates ^= 1U << age;
         if (node_at(w, age)->time < best_time) {
@@ -202,7 +226,8 @@ static unsigned soonest(Window *w)
 static Node *take_partner(Window *w, unsigned first_age)
 {
     const Node *first = node_at(w, first_age);
-    for (uint32_t candidates = w->unblocked & w->halves; candidates;) {
+    uint32_t candidates = w->unblocked & w->halves;
+    while (candidates) {
         unsigned age = oldest_of(candidates);
         candidates ^= 1U << age;
         Node *node = node_at(w, age);
@@ -220,12 +245,16 @@ static void issue(Window *w)
 {
     unsigned age = soonest(w);
     leave(w, age);
-    Node *first = node_at(w, age), *second = w->halves >> age & 1 ? take_partner(w, age) : NULL;
+    Node *first = node_at(w, age);
+    Node *second = NULL;
+    if (w->halves >> age & 1)
+        second = take_partner(w, age);
     if (!second) {
         mir_insert(w->block, NULL, first->instruction);
         return;
     }
-    Node *x = first->half.can_lead ? first : second, *y = first->half.can_lead ? second : first;
+    Node *x = first->half.can_lead ? first : second;
+    Node *y = first->half.can_lead ? second : first;
     pairing_join(&x->instruction->machine, &x->half, &y->instruction->machine, &y->half);
     mir_insert(w->block, NULL, x->instruction);
     mir_insert(w->block, NULL, y->instruction);
@@ -239,8 +268,36 @@ static bool is_fixed(const Instruction *machine)
         return !format_is_vector_io(info->format) && machine->opcode != M_s_barrier &&
                machine->opcode != M_SOFT_WAITCNT;
     return machine->opcode == M_s_getpc_b64 || emit_sets_flat_scratch(machine) ||
-           emit_names_symbol(machine) || machine->encoding == ENCODING_DUAL_X ||
-           machine->encoding == ENCODING_DUAL_Y;
+           emit_names_symbol(machine) || encoding_is_dual(machine->encoding);
+}
+
+static void drain(Window *w)
+{
+    while (w->inside)
+        issue(w);
+}
+
+/* Takes every instruction out of the block, and puts each back as it leaves the window. */
+static void reorder_block(Window *w, MirBlock *block)
+{
+    MirInstruction *instruction = block->first;
+    w->block = block;
+    block->first = NULL;
+    block->last = NULL;
+    while (instruction) {
+        MirInstruction *next = instruction->next;
+        if (is_fixed(&instruction->machine)) {
+            drain(w);
+            mir_insert(block, NULL, instruction);
+        } else {
+            /* The oldest place must be free before all move up by one. */
+            while (w->inside >> (WINDOW - 1))
+                issue(w);
+            enter(w, instruction);
+        }
+        instruction = next;
+    }
+    drain(w);
 }
 
 void emit_reorder(Context *c, MirFunction *function)
@@ -250,21 +307,6 @@ void emit_reorder(Context *c, MirFunction *function)
     w->pairs = target_has(w->target, FEATURE_DUAL_ISSUE) && w->target->wave_size == 32;
     w->source_banks = planted(c, PLANT_DUAL_PARITY) ? 4 : target_dual_source_banks(w->target);
     w->newest = HISTORY;
-    ARRAY_EACH (b, function->blocks) {
-        w->block = &function->blocks.items[b];
-        MirInstruction *instruction = w->block->first, *next;
-        w->block->first = w->block->last = NULL;
-        for (; instruction; instruction = next) {
-            next = instruction->next;
-            bool stays = is_fixed(&instruction->machine);
-            while (stays ? w->inside : w->inside >> (WINDOW - 1))
-                issue(w);
-            if (stays)
-                mir_insert(w->block, NULL, instruction);
-            else
-                enter(w, instruction);
-        }
-        while (w->inside)
-            issue(w);
-    }
+    ARRAY_EACH (b, function->blocks)
+        reorder_block(w, &function->blocks.items[b]);
 }

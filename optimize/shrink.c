@@ -1,9 +1,14 @@
 /* Shrinking: gives each instruction its shortest encoding, which is also the only one that can dual-issue.
- * Needs:  physical registers, because the short forms name vcc or write over a source. */
+ * Needs:  physical registers, because the short forms name vcc or write over a source.
+ *
+ *     v_add_f32_e64 v0, v1, s2      =>  v_add_f32_e32 v0, s2, v1
+ *     v_fma_f32 v0, v1, v2, v0      =>  v_fmac_f32_e32 v0, v1, v2
+ *     s_mov_b32 s0, 0x1234          =>  s_movk_i32 s0, 0x1234 */
 #include "optimize/shrink.h"
 
 #include "mir/registers.h"
 #include "optimize/passes.h"
+#include "target/layout.h"
 #include "target/legality.h"
 
 static void exchange(Operand *a, Operand *b)
@@ -26,6 +31,14 @@ bool emit_swap_sources(Instruction *machine)
 
 /* ---- Vector instructions ---- */
 
+/* In a short encoding the top bit of a VGPR's number chooses the half, and nothing else has such a bit. */
+static bool is_short_half(const Operand *operand)
+{
+    if (operand_is_physical_vgpr(operand))
+        return operand->index < REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR;
+    return !(operand->flags & OPERAND_HIGH);
+}
+
 /* All that a short encoding asks, except that the second source be a VGPR. */
 static bool has_short_operands(const Instruction *machine)
 {
@@ -37,9 +50,7 @@ static bool has_short_operands(const Instruction *machine)
         if (info->operands[i].data == DATA_MASK &&
             (operand->kind != OPERAND_PHYSICAL || operand->index != REG_VCC_LO))
             return false;
-        /* The top bit of a VGPR's number chooses the half, and nothing else has such a bit. */
-        if (data_is_16_bits(info->operands[i].data) &&
-            (emit_is_vgpr(operand) ? operand->index >= REG_VGPR0 + 128 : operand->flags & OPERAND_HIGH))
+        if (data_is_16_bits(info->operands[i].data) && !is_short_half(operand))
             return false;
     }
     return !machine->modifiers;
@@ -49,8 +60,12 @@ static void shrink_vector(Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     const Operand *sources = machine->operands + info->result_count;
-    if (has_short_operands(machine) && (info->format == FORMAT_VOP1 || emit_is_vgpr(&sources[1]) ||
-                                        (emit_is_vgpr(&sources[0]) && emit_swap_sources(machine))))
+    if (!has_short_operands(machine))
+        return;
+    bool fits = info->format == FORMAT_VOP1 || operand_is_physical_vgpr(&sources[1]);
+    if (!fits && operand_is_physical_vgpr(&sources[0]))
+        fits = emit_swap_sources(machine);
+    if (fits)
         machine->encoding = ENCODING_NATIVE;
 }
 
@@ -66,96 +81,118 @@ static const FmaForms half_forms = {M_v_fmac_f16, M_v_fmamk_f16, M_v_fmaak_f16};
 
 static void shrink_fma(const Target *target, Instruction *machine, const FmaForms *forms)
 {
-    Operand *result = machine->operands, *a = result + 1, *b = result + 2, *addend = result + 3;
+    const Operand *result = &machine->operands[0];
+    Operand *a = &machine->operands[1];
+    Operand *b = &machine->operands[2];
+    const Operand *addend = &machine->operands[3];
     if (!has_short_operands(machine) || !target_has_opcode(target, forms->accumulating))
         return;
-    if (!emit_is_vgpr(b))
+    if (!operand_is_physical_vgpr(b))
         exchange(a, b);
-    bool in_place = emit_is_vgpr(addend) && addend->index == result->index &&
+    bool in_place = operand_is_physical_vgpr(addend) && addend->index == result->index &&
                     !((addend->flags ^ result->flags) & OPERAND_HIGH);
     Instruction shorter = *machine;
-    if (in_place && emit_is_vgpr(b)) {
+    if (in_place && operand_is_physical_vgpr(b)) {
         shorter.opcode = (uint16_t)forms->accumulating;
         shorter.operand_count = 3;
-    } else if (addend->kind == OPERAND_IMMEDIATE && emit_is_vgpr(b)) {
+    } else if (addend->kind == OPERAND_IMMEDIATE && operand_is_physical_vgpr(b)) {
         shorter.opcode = (uint16_t)forms->constant_addend;
-    } else if (emit_is_vgpr(addend) && (a->kind == OPERAND_IMMEDIATE || b->kind == OPERAND_IMMEDIATE)) {
+    } else if (operand_is_physical_vgpr(addend) &&
+               (a->kind == OPERAND_IMMEDIATE || b->kind == OPERAND_IMMEDIATE)) {
         if (a->kind == OPERAND_IMMEDIATE)
             exchange(a, b);
         shorter.opcode = (uint16_t)forms->constant_factor;
     } else {
         return;
     }
-    bool is_plain = forms == &float_forms && target_bus_limit(target, shorter.opcode) > 1 &&
-                    target_has_opcode(target, shorter.opcode) &&
-                    (shorter.opcode == forms->accumulating || a->kind == OPERAND_PHYSICAL);
-    if (is_plain || !target_why_illegal(target, &shorter))
+    if (!target_has_opcode(target, shorter.opcode))
+        return;
+    /* The full check is slow. With two slots on the constant bus, the common cases cannot fail it. */
+    bool is_common =
+        forms == &float_forms && (shorter.opcode == forms->accumulating || a->kind == OPERAND_PHYSICAL);
+    if ((is_common && target_bus_limit(target, shorter.opcode) > 1) || !target_why_illegal(target, &shorter))
         *machine = shorter;
 }
 
 /* ---- Scalar instructions ---- */
 
-/* Whether it is a literal that SOPK's 16 bits can hold. */
-static bool is_short_literal(const Operand *operand, bool is_signed)
+/* The SOPK form that has room for a constant which would otherwise be a literal; M_none if there is none. */
+static Opcode sopk_form(const Target *target, const Instruction *machine, const Operand *constant)
 {
-    int32_t value = (int32_t)operand->immediate;
-    return operand->kind == OPERAND_IMMEDIATE && !target_is_inline(value, DATA_B32) &&
-           (is_signed ? value == (int16_t)value : value == (uint16_t)value);
+    const InstructionInfo *info = instruction_info(machine);
+    int32_t value = (int32_t)constant->immediate;
+    if (constant->kind != OPERAND_IMMEDIATE || target_is_inline(value, DATA_B32))
+        return M_none;
+    if (value == (uint16_t)value && target_has_opcode(target, info->sopk_unsigned))
+        return info->sopk_unsigned;
+    if (value == (int16_t)value && target_has_opcode(target, info->sopk_signed))
+        return info->sopk_signed;
+    return M_none;
 }
 
-static bool is_writable_scalar(const Operand *operand)
+/* Keeps operand 0, and puts the constant after it. */
+static void try_sopk(const Target *target, Instruction *machine, Operand constant)
 {
-    return operand->kind == OPERAND_PHYSICAL && operand->index <= REG_VCC_HI;
-}
-
-static void make_sopk(Instruction *machine, unsigned opcode, Operand constant)
-{
+    Opcode opcode = sopk_form(target, machine, &constant);
+    if (opcode == M_none)
+        return;
     machine->opcode = (uint16_t)opcode;
     machine->operands[1] = operand_immediate((int32_t)constant.immediate);
     machine->operand_count = 2;
 }
 
-static void shrink_scalar_compare(Instruction *machine)
+/* SOPK's one register lies in the field of a result, even where it is only read. */
+static bool is_writable_scalar(const Operand *operand)
 {
-    Operand *operands = machine->operands;
-    if (operands[0].kind == OPERAND_IMMEDIATE)
-        emit_swap_sources(machine);
-    const InstructionInfo *info = instruction_info(machine);
-    if (!is_writable_scalar(&operands[0]))
-        return;
-    if (info->sopk_unsigned && is_short_literal(&operands[1], false))
-        make_sopk(machine, info->sopk_unsigned, operands[1]);
-    else if (info->sopk_signed && is_short_literal(&operands[1], true))
-        make_sopk(machine, info->sopk_signed, operands[1]);
+    return operand->kind == OPERAND_PHYSICAL && operand->index <= REG_VCC_HI;
 }
 
-static void shrink_scalar_update(Instruction *machine, Opcode short_opcode)
+static void shrink_scalar_compare(const Target *target, Instruction *machine)
 {
-    Operand *operands = machine->operands;
-    unsigned constant = operands[1].kind == OPERAND_IMMEDIATE ? 1 : 2;
-    const Operand *other = &operands[3 - constant];
-    if (is_writable_scalar(other) && other->index == operands[0].index &&
-        is_short_literal(&operands[constant], true))
-        make_sopk(machine, short_opcode, operands[constant]);
+    if (machine->operands[0].kind == OPERAND_IMMEDIATE)
+        emit_swap_sources(machine);
+    if (is_writable_scalar(&machine->operands[0]))
+        try_sopk(target, machine, machine->operands[1]);
+}
+
+/* Such as s0 = s0 + 1000, in either order. */
+static void shrink_scalar_update(const Target *target, Instruction *machine)
+{
+    Operand other = machine->operands[1];
+    Operand constant = machine->operands[2];
+    if (other.kind == OPERAND_IMMEDIATE)
+        exchange(&other, &constant);
+    if (is_writable_scalar(&other) && other.index == machine->operands[0].index)
+        try_sopk(target, machine, constant);
+}
+
+static void shrink_scalar(const Target *target, Instruction *machine)
+{
+    Format format = instruction_format(machine);
+    if (format == FORMAT_SOPC)
+        shrink_scalar_compare(target, machine);
+    else if (format == FORMAT_SOP2)
+        shrink_scalar_update(target, machine);
+    else if (format == FORMAT_SOP1)
+        try_sopk(target, machine, machine->operands[1]);
 }
 
 static void shrink(const Target *target, Instruction *machine)
 {
-    Opcode opcode = machine->opcode;
-    if (machine->encoding == ENCODING_E64 && target_has_short_form(target, opcode))
+    const InstructionInfo *info = instruction_info(machine);
+    if (machine->encoding == ENCODING_E64 && target_has_short_form(target, machine->opcode)) {
         shrink_vector(machine);
-    else if (machine->encoding != ENCODING_NATIVE ||
-             machine->operand_count != instruction_info(machine)->operand_count)
         return;
-    else if (opcode == M_v_fma_f32 || opcode == M_v_fma_f16)
-        shrink_fma(target, machine, opcode == M_v_fma_f32 ? &float_forms : &half_forms);
-    else if (opcode == M_s_add_i32 || opcode == M_s_mul_i32)
-        shrink_scalar_update(machine, opcode == M_s_add_i32 ? M_s_addk_i32 : M_s_mulk_i32);
-    else if (instruction_format(machine) == FORMAT_SOPC &&
-             (instruction_info(machine)->sopk_signed || instruction_info(machine)->sopk_unsigned))
-        shrink_scalar_compare(machine);
-    else if (opcode == M_s_mov_b32 && is_short_literal(&machine->operands[1], true))
-        make_sopk(machine, M_s_movk_i32, machine->operands[1]);
+    }
+    /* The other changes drop operands, which would take the implicit ones with them. */
+    if (machine->encoding != ENCODING_NATIVE || machine->operand_count != info->operand_count)
+        return;
+    if (machine->opcode == M_v_fma_f32)
+        shrink_fma(target, machine, &float_forms);
+    else if (machine->opcode == M_v_fma_f16)
+        shrink_fma(target, machine, &half_forms);
+    else if (info->sopk_signed != M_none || info->sopk_unsigned != M_none)
+        shrink_scalar(target, machine);
 }
 
 void emit_shrink(Context *c, MirFunction *function)

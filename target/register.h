@@ -39,6 +39,12 @@ static inline bool register_is_plain(unsigned reg)
     return reg < REG_VCC_LO || reg >= REG_VGPR0;
 }
 
+/* Whether it is either half of exec. */
+static inline bool register_is_exec(unsigned reg)
+{
+    return reg == REG_EXEC_LO || reg == REG_EXEC_HI;
+}
+
 /* The registers beyond the numbered ones, as bits so that a rule can name several. */
 typedef enum {
     SPECIAL_VCC = 1 << 0,

@@ -1,4 +1,4 @@
-/* Waits, hazard cures, the memory model, frames and branches, each on a few lines of machine IR. */
+/* Waits, hazard workarounds, the memory model, frames and branches, each on a few lines of machine IR. */
 #include "tests/finishing.h"
 
 #define SHADER "convention: amdgpu_ps"

@@ -1,5 +1,5 @@
 /* Random machine code must compute the same with and without the optimising passes, and the simulator, which
- * faults on a missing wait or hazard cure, must accept both. */
+ * faults on a missing wait or hazard workaround, must accept both. */
 #include "tests/finishing.h"
 
 #include "mir/edges.h"
