@@ -11,7 +11,8 @@ enum { NUMBER_MINUS_ONE = NUMBER_ZERO + MAX_INLINE + 1 };
 /* clang-format off */
 static const struct {
     char text[12];
-    uint16_t half, brain;
+    uint16_t half;
+    uint16_t brain;
     uint32_t single;
     uint64_t wide;
 } floats[] = {
@@ -31,7 +32,9 @@ enum { LAST_FLOAT = COUNT_OF(floats) - 1 };
 
 static unsigned data_bits(DataKind data)
 {
-    return data_is_16_bits(data) ? 16 : data_is_64_bits(data) ? 64 : 32;
+    if (data_is_16_bits(data))
+        return 16;
+    return data_is_64_bits(data) ? 64 : 32;
 }
 
 /* A packed float gets the constant in its low half. An integer operand of 16 bits sees a float's bits, so
@@ -45,21 +48,32 @@ static inline uint64_t float_bits_for(unsigned index, DataKind data)
     return data_is_64_bits(data) ? floats[index].wide : floats[index].single;
 }
 
+static unsigned float_number(uint64_t word, DataKind data)
+{
+    if (word == float_bits_for(LAST_FLOAT, data))
+        return NUMBER_FIRST_FLOAT + LAST_FLOAT;
+    /* The others are four powers of two, one step of the exponent apart, each followed by its negative. */
+    uint64_t least = float_bits_for(0, data);
+    uint64_t sign = float_bits_for(1, data) - least;
+    uint64_t step = float_bits_for(2, data) - least;
+    uint64_t above = (word & ~sign) - least;
+    if (above > 3 * step || above & (step - 1))
+        return NUMBER_LITERAL;
+    unsigned positive = NUMBER_FIRST_FLOAT + 2 * (unsigned)(above >> bits_trailing_zeros(step));
+    return word & sign ? positive + 1 : positive;
+}
+
 unsigned constant_number(int64_t bits, DataKind data)
 {
     if (bits >= 0 && bits <= MAX_INLINE) /* the commonest, and the same at every size */
         return NUMBER_ZERO + (unsigned)bits;
     unsigned size = data_bits(data);
     int64_t value = bits_sign_extend((uint64_t)bits, size);
-    if (value >= MIN_INLINE && value <= MAX_INLINE)
-        return (unsigned)(value >= 0 ? NUMBER_ZERO + value : NUMBER_MINUS_ONE - 1 - value);
-    /* All but the last are four powers of two, one step of the exponent apart, each with both signs. */
-    uint64_t word = (uint64_t)bits & bits_low_mask(size), least = float_bits_for(0, data);
-    uint64_t sign = float_bits_for(1, data) - least, step = float_bits_for(2, data) - least;
-    uint64_t above = (word & ~sign) - least;
-    if (above <= 3 * step && !(above & (step - 1)))
-        return NUMBER_FIRST_FLOAT + 2 * (unsigned)(above >> bits_trailing_zeros(step)) + !!(word & sign);
-    return word == float_bits_for(LAST_FLOAT, data) ? NUMBER_FIRST_FLOAT + LAST_FLOAT : NUMBER_LITERAL;
+    if (value >= 0 && value <= MAX_INLINE)
+        return NUMBER_ZERO + (unsigned)value;
+    if (value < 0 && value >= MIN_INLINE)
+        return NUMBER_MINUS_ONE + (unsigned)(-1 - value);
+    return float_number((uint64_t)bits & bits_low_mask(size), data);
 }
 
 bool constant_from_number(unsigned number, DataKind data, int64_t *bits)
@@ -110,7 +124,9 @@ uint32_t operand_literal(const Instruction *instruction, unsigned index)
         return 0;
     if (data_is_16_bits(data) && !(operand->flags & OPERAND_LITERAL))
         return (uint16_t)operand->immediate;
-    return (uint32_t)((uint64_t)operand->immediate >> (data == DATA_F64 ? 32 : 0));
+    if (data == DATA_F64) /* the literal is the high word */
+        return (uint32_t)((uint64_t)operand->immediate >> 32);
+    return (uint32_t)operand->immediate;
 }
 
 void operand_set_literal(Instruction *instruction, unsigned index, uint32_t word)
@@ -118,9 +134,12 @@ void operand_set_literal(Instruction *instruction, unsigned index, uint32_t word
     Operand *operand = &instruction->operands[index];
     DataKind data = instruction_operand_data(instruction, index);
     operand->kind = OPERAND_IMMEDIATE;
-    operand->immediate = data == DATA_F64   ? (int64_t)((uint64_t)word << 32)
-                         : data == DATA_I64 ? (int64_t)(int32_t)word
-                                            : (int64_t)word;
+    if (data == DATA_F64)
+        operand->immediate = (int64_t)((uint64_t)word << 32);
+    else if (data == DATA_I64)
+        operand->immediate = (int32_t)word;
+    else
+        operand->immediate = word;
     if (!operand_is_literal(instruction, index) || operand_literal(instruction, index) != word ||
         !target_is_literal(operand->immediate, data))
         operand->flags |= OPERAND_LITERAL;

@@ -18,8 +18,9 @@ static inline unsigned operand_constant_number(const Instruction *instruction, u
     const Operand *operand = &instruction->operands[index];
     bool is_forced = operand->kind != OPERAND_IMMEDIATE || operand->flags & OPERAND_LITERAL ||
                      instruction_info(instruction)->operands[index].slot == SLOT_LITERAL;
-    return is_forced ? NUMBER_LITERAL
-                     : constant_number(operand->immediate, instruction_operand_data(instruction, index));
+    if (is_forced)
+        return NUMBER_LITERAL;
+    return constant_number(operand->immediate, instruction_operand_data(instruction, index));
 }
 
 /* Whether one of the row's operands needs the instruction's literal word, and what it puts there. */

@@ -72,8 +72,10 @@ static Encoding find_encoding(const Words *words, unsigned layout, Format format
         return ENCODING_NATIVE;
     if (format == FORMAT_MIMG && words->bits >> MIMG_NSA_BIT & 1)
         return ENCODING_NSA;
-    unsigned first =
-        format_is_valu(format) ? field_get(words->layouts[layout].slots[SLOT_SOURCE], words->bits) : 0;
+    if (!format_is_valu(format))
+        return ENCODING_NATIVE;
+    /* A few numbers in the first source's field say that another word follows. */
+    unsigned first = field_get(words->layouts[layout].slots[SLOT_SOURCE], words->bits);
     if (first == NUMBER_SDWA)
         return ENCODING_SDWA;
     if (first == NUMBER_DPP16)
@@ -88,39 +90,57 @@ static uint32_t modifier_if(uint64_t bits, unsigned position, Modifier modifier)
     return bits >> position & 1 ? modifier : 0;
 }
 
+static void decode_dpp(const Words *words, const Layout *layout, Instruction *instruction)
+{
+    enum { DPP16_CONTROLS = 0xff0000 | DPP16_PATTERN_MASK };
+    instruction->control = words->extra >> 8;
+    if (encoding_is_dpp16(instruction->encoding)) {
+        instruction->control &= DPP16_CONTROLS;
+        instruction->modifiers |=
+            modifier_if(words->extra, DPP16_FETCH_INACTIVE_BIT, MODIFIER_FETCH_INACTIVE);
+        instruction->modifiers |= modifier_if(words->extra, DPP16_BOUND_CTRL_BIT, MODIFIER_BOUND_CTRL);
+    } else if (field_get(layout->slots[SLOT_SOURCE], words->bits) == NUMBER_DPP8_FETCH_INACTIVE) {
+        instruction->modifiers |= MODIFIER_FETCH_INACTIVE;
+    }
+}
+
+static void decode_sdwa(const Words *words, Instruction *instruction)
+{
+    uint32_t word = words->extra;
+    if (instruction_format(instruction) == FORMAT_VOPC)
+        word &= ~0xff00U; /* a compare has its result there */
+    instruction->control = word >> 8 & SDWA_CONTROLS;
+    instruction->modifiers = word >> SDWA_CLAMP_BIT & SDWA_MODIFIERS;
+}
+
+/* All but the opcode and the operands. */
 static void decode_controls(const Words *words, Instruction *instruction)
 {
     const Layout *layout = &words->layouts[layout_of(instruction)];
-    uint32_t offset = field_get(layout->offset, words->bits), *modifiers = &instruction->modifiers;
-    instruction->offset =
-        (int32_t)(layout->signed_offset ? bits_sign_extend(offset, layout->offset.width) : offset);
-    instruction->control =
-        field_get(layout->control[0], words->bits) | field_get(layout->control[1], words->bits);
+    uint64_t bits = words->bits;
+    instruction->offset = (int32_t)field_get(layout->offset, bits);
+    if (layout->signed_offset)
+        instruction->offset = (int32_t)bits_sign_extend((uint32_t)instruction->offset, layout->offset.width);
+    instruction->control = field_get(layout->control[0], bits) | field_get(layout->control[1], bits);
     for (unsigned i = 0; i < MAX_MODIFIER_BITS; i++)
-        *modifiers |= modifier_if(words->bits, layout->modifiers[i].position, layout->modifiers[i].flag);
-    if (instruction_is_permlane16(instruction))
-        *modifiers |= modifier_if(words->bits, PERMLANE_FETCH_INACTIVE_BIT, MODIFIER_FETCH_INACTIVE) |
-                      modifier_if(words->bits, PERMLANE_BOUND_CTRL_BIT, MODIFIER_BOUND_CTRL);
-    if (encoding_is_dpp16(instruction->encoding)) {
-        instruction->control = words->extra >> 8 & 0xff01ff;
-        *modifiers |= modifier_if(words->extra, DPP16_FETCH_INACTIVE_BIT, MODIFIER_FETCH_INACTIVE) |
-                      modifier_if(words->extra, DPP16_BOUND_CTRL_BIT, MODIFIER_BOUND_CTRL);
-    } else if (encoding_is_dpp(instruction->encoding)) {
-        instruction->control = words->extra >> 8;
-        if (field_get(layout->slots[SLOT_SOURCE], words->bits) == NUMBER_DPP8_FETCH_INACTIVE)
-            *modifiers |= MODIFIER_FETCH_INACTIVE;
+        instruction->modifiers |= modifier_if(bits, layout->modifiers[i].position, layout->modifiers[i].flag);
+    if (instruction_is_permlane16(instruction)) {
+        instruction->modifiers |= modifier_if(bits, PERMLANE_FETCH_INACTIVE_BIT, MODIFIER_FETCH_INACTIVE);
+        instruction->modifiers |= modifier_if(bits, PERMLANE_BOUND_CTRL_BIT, MODIFIER_BOUND_CTRL);
+    }
+
+    if (encoding_is_dpp(instruction->encoding)) {
+        decode_dpp(words, layout, instruction);
     } else if (instruction->encoding == ENCODING_SDWA) {
-        uint32_t word =
-            words->extra & (instruction_info(instruction)->format == FORMAT_VOPC ? ~0xff00U : ~0U);
-        instruction->control = word >> 8 & SDWA_CONTROLS;
-        *modifiers = word >> SDWA_CLAMP_BIT & 7;
+        decode_sdwa(words, instruction);
     } else if (layout->is_array.width) {
         /* Only the descriptor knows the dimension, so this is a guess: 2D, or an array of those. */
-        unsigned shape = field_get(layout->is_array, words->bits) ? IMAGE_SHAPE_2D_ARRAY : IMAGE_SHAPE_2D;
+        unsigned shape = field_get(layout->is_array, bits) ? IMAGE_SHAPE_2D_ARRAY : IMAGE_SHAPE_2D;
         instruction->control |= shape << IMAGE_SHAPE_SHIFT;
     }
 }
 
+/* Whether the bits say that an optional operand is missing. */
 static bool is_off(const Words *words, const Instruction *instruction, unsigned index, unsigned number)
 {
     const InstructionInfo *info = instruction_info(instruction);
@@ -133,11 +153,19 @@ static bool is_off(const Words *words, const Instruction *instruction, unsigned 
     case SLOT_ADDRESS:
         if (info->format != FORMAT_SCRATCH)
             return !(instruction->modifiers & (MODIFIER_OFFEN | MODIFIER_IDXEN));
-        return target_has(&words->decoder->target, FEATURE_SCRATCH_SET_UP)
-                   ? field_get(layout->slots[SLOT_BASE], words->bits) != layout->absent
-                   : !(words->bits >> layout->address_bit & 1);
+        if (target_has(&words->decoder->target,
+                       FEATURE_SCRATCH_SET_UP)) /* it has a VGPR or a base, not both */
+            return field_get(layout->slots[SLOT_BASE], words->bits) != layout->absent;
+        return !(words->bits >> layout->address_bit & 1);
     default: return !(instruction->modifiers & MODIFIER_GLC);
     }
+}
+
+static unsigned read_sdwa_source(const Words *words, unsigned source, Field field)
+{
+    unsigned number = source == 0 ? words->extra & 0xff : field_get(field, words->bits);
+    bool is_scalar = words->extra >> (SDWA_SCALAR_BIT + 8 * source) & 1;
+    return is_scalar ? number : REG_VGPR0 + number;
 }
 
 /* The operand's number as a nine-bit source field would hold it. */
@@ -149,8 +177,7 @@ static unsigned read_number(const Words *words, const Instruction *instruction, 
         return NUMBER_LITERAL;
     unsigned source = index - info->result_count;
     if (instruction->encoding == ENCODING_SDWA && source < 2)
-        return (source ? field_get(field, words->bits) : words->extra & 0xff) +
-               (words->extra >> (SDWA_SCALAR_BIT + 8 * source) & 1 ? 0 : REG_VGPR0);
+        return read_sdwa_source(words, source, field);
     if (instruction->encoding == ENCODING_SDWA && info->format == FORMAT_VOPC &&
         words->extra >> SDWA_HAS_RESULT_BIT & 1)
         return words->extra >> 8 & 0x7f;
@@ -170,9 +197,13 @@ static uint16_t read_flags(const Words *words, const Instruction *instruction, u
 {
     FlagBit places[MAX_OPERAND_BITS];
     uint16_t flags = index < instruction_info(instruction)->result_count ? OPERAND_DEF : 0;
-    for (unsigned i = layout_operand_bits(&words->decoder->target, instruction, index, places); i--;)
-        if ((words->bits >> places[i].position & 1) != (places[i].flag == OPERAND_HIGH_FROM_LOW))
+    unsigned count = layout_operand_bits(&words->decoder->target, instruction, index, places);
+    for (unsigned i = 0; i < count; i++) {
+        bool is_set = words->bits >> places[i].position & 1;
+        bool is_inverted = places[i].flag == OPERAND_HIGH_FROM_LOW;
+        if (is_set != is_inverted)
             flags |= places[i].flag;
+    }
     return flags;
 }
 
@@ -194,9 +225,11 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     }
     operand->kind = OPERAND_IMMEDIATE;
     if (info->operands[index].accepts & ACCEPTS_FIELD) {
-        number &= info->operands[index].accepts & ACCEPTS_AGPR ? 0xff : ~0U;
-        operand->immediate =
-            info->operands[index].accepts & ACCEPTS_SIGNED ? (int16_t)number : (int64_t)number;
+        operand->immediate = number;
+        if (info->operands[index].accepts & ACCEPTS_AGPR)
+            operand->immediate = number & 0xff;
+        else if (info->operands[index].accepts & ACCEPTS_SIGNED)
+            operand->immediate = (int16_t)number;
         return true;
     }
     if (number == NUMBER_LITERAL) {
@@ -216,6 +249,17 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     return exists;
 }
 
+/* In ENCODING_NSA, each address after the first has a byte of the extra word. */
+static void decode_further_addresses(const Words *words, Instruction *instruction)
+{
+    const Target *target = &words->decoder->target;
+    for (unsigned i = 1; i < layout_nsa_count(target, instruction); i++) {
+        unsigned vgpr = words->extra >> 8 * (i - 1) & 0xff;
+        instruction->operands[instruction->operand_count++] =
+            operand_physical(REG_VGPR0 + vgpr, layout_nsa_width(target, instruction, i));
+    }
+}
+
 static bool decode_half(const Words *words, unsigned layout, Instruction *instruction, Operand *operands)
 {
     Opcode opcode = words->decoder->opcodes[layout][field_get(words->layouts[layout].code, words->bits)];
@@ -229,39 +273,49 @@ static bool decode_half(const Words *words, unsigned layout, Instruction *instru
     if (layout_why_no_encoding(&words->decoder->target, instruction))
         return false;
     decode_controls(words, instruction);
-    for (unsigned i = 0, sources = 0; i < info->operand_count; i++)
-        if (!decode_operand(words, instruction, i,
-                            layout_next_field(&words->layouts[layout], &info->operands[i], &sources)))
+    unsigned sources = 0;
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        Field field = layout_next_field(&words->layouts[layout], &info->operands[i], &sources);
+        if (!decode_operand(words, instruction, i, field))
             return false;
+    }
+    /* A width can depend on the other operands, so these come last. */
     for (unsigned i = 0; i < info->operand_count; i++)
         if (operands[i].kind == OPERAND_PHYSICAL)
             operands[i].width = (uint8_t)instruction_operand_width(&words->decoder->target, instruction, i);
-    for (unsigned i = 1;
-         instruction->encoding == ENCODING_NSA && i < layout_nsa_count(&words->decoder->target, instruction);
-         i++)
-        operands[instruction->operand_count++] =
-            operand_physical(REG_VGPR0 + (words->extra >> 8 * (i - 1) & 0xff),
-                             layout_nsa_width(&words->decoder->target, instruction, i));
+    if (instruction->encoding == ENCODING_NSA)
+        decode_further_addresses(words, instruction);
     return true;
 }
 
 bool target_decode(const Decoder *decoder, const uint32_t *words, size_t available, Decoded *decoded)
 {
-    uint32_t given[MAX_INSTRUCTION_WORDS] = {0}, again[MAX_INSTRUCTION_WORDS];
     if (!available)
         return false;
+    uint32_t given[MAX_INSTRUCTION_WORDS] = {0};
     memcpy(given, words, MIN(available, MAX_INSTRUCTION_WORDS) * sizeof *words);
     unsigned layout = find_layout(decoder->layouts, given[0]);
-    Words in = {decoder, decoder->layouts, given[0] | (uint64_t)given[1] << 32,
-                given[decoder->layouts[layout].word_count]};
-    Instruction *first = &decoded->halves[0], *second = layout == LAYOUT_DUAL_X ? &decoded->halves[1] : NULL;
-    decoded->halves[1] = (Instruction){0};
-    if (!decode_half(&in, layout, first, decoded->operands) ||
-        (second && !decode_half(&in, LAYOUT_DUAL_Y, second, decoded->operands + first->operand_count)))
-        return false;
+    Words in = {.decoder = decoder,
+                .layouts = decoder->layouts,
+                .bits = given[0] | (uint64_t)given[1] << 32,
+                .extra = given[decoder->layouts[layout].word_count]};
+
     const Target *target = &decoder->target;
-    if (second ? target_why_illegal_pair(target, first, second) : target_why_illegal(target, first))
+    Instruction *first = &decoded->halves[0];
+    Instruction *second = NULL;
+    decoded->halves[1] = (Instruction){0};
+    if (!decode_half(&in, layout, first, decoded->operands))
         return false;
+    if (layout == LAYOUT_DUAL_X) {
+        second = &decoded->halves[1];
+        if (!decode_half(&in, LAYOUT_DUAL_Y, second, decoded->operands + first->operand_count) ||
+            target_why_illegal_pair(target, first, second))
+            return false;
+    } else if (target_why_illegal(target, first)) {
+        return false;
+    }
+
+    uint32_t again[MAX_INSTRUCTION_WORDS];
     decoded->word_count = target_encode(target, first, second, again);
     return decoded->word_count <= available && !memcmp(given, again, decoded->word_count * sizeof *words);
 }

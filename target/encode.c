@@ -9,25 +9,46 @@ typedef struct {
     bool has_extra;
 } Encoded;
 
-/* A literal goes to the extra word. */
+static uint64_t bit_if(bool condition, unsigned position)
+{
+    return (uint64_t)condition << position;
+}
+
+static unsigned absent_number(const Target *target, const Instruction *instruction, unsigned index)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    if (info->operands[index].slot == SLOT_BASE)
+        return layout_get(target, info->format)->absent;
+    /* The hardware ignores an export's unused source, so it keeps whatever number was decoded there. */
+    if (info->format == FORMAT_EXP)
+        return instruction->operands[index].index;
+    return 0;
+}
+
+static unsigned physical_number(const Target *target, const Instruction *instruction, const Operand *operand)
+{
+    if (operand->index == REG_NULL && instruction_format(instruction) == FORMAT_SMEM)
+        return layout_get(target, FORMAT_SMEM)->absent;
+    unsigned number = register_number(target, (Register)operand->index);
+    if (operand->flags & OPERAND_HIGH && layout_is_short(layout_of(instruction)))
+        number += HIGH_HALF_OF_SHORT_VGPR;
+    return number;
+}
+
+/* What the operand's field holds. A literal goes to the extra word. */
 static unsigned operand_number(const Target *target, const Instruction *instruction, unsigned index,
                                Encoded *encoded)
 {
     const Operand *operand = &instruction->operands[index];
-    const InstructionInfo *info = instruction_info(instruction);
-    const OperandInfo *kind = &info->operands[index];
+    unsigned accepts = instruction_info(instruction)->operands[index].accepts;
     if (operand->kind == OPERAND_NONE)
-        return kind->slot == SLOT_BASE      ? layout_get(target, info->format)->absent
-               : info->format == FORMAT_EXP ? operand->index
-                                            : 0;
-    if (operand->kind == OPERAND_PHYSICAL) {
-        if (operand->index == REG_NULL && info->format == FORMAT_SMEM)
-            return layout_get(target, FORMAT_SMEM)->absent;
-        bool in_number = operand->flags & OPERAND_HIGH && layout_is_short(layout_of(instruction));
-        return register_number(target, (Register)operand->index) + (in_number ? HIGH_HALF_OF_SHORT_VGPR : 0);
-    }
-    if (kind->accepts & ACCEPTS_FIELD)
-        return (uint16_t)operand->immediate + (kind->accepts & ACCEPTS_AGPR ? REG_VGPR0 : 0U);
+        return absent_number(target, instruction, index);
+    if (operand->kind == OPERAND_PHYSICAL)
+        return physical_number(target, instruction, operand);
+    if (accepts & ACCEPTS_AGPR)
+        return REG_VGPR0 + (uint16_t)operand->immediate;
+    if (accepts & ACCEPTS_FIELD)
+        return (uint16_t)operand->immediate;
     unsigned number = operand_constant_number(instruction, index);
     if (number == NUMBER_LITERAL) {
         encoded->extra = operand_literal(instruction, index);
@@ -44,8 +65,8 @@ static unsigned encode_dpp(const Instruction *instruction, unsigned number, Enco
     encoded->extra = (number & 0xff) | instruction->control << 8;
     if (!encoding_is_dpp16(instruction->encoding))
         return fetch_inactive ? NUMBER_DPP8_FETCH_INACTIVE : NUMBER_DPP8;
-    encoded->extra |= (uint32_t)fetch_inactive << DPP16_FETCH_INACTIVE_BIT |
-                      (uint32_t) !!(instruction->modifiers & MODIFIER_BOUND_CTRL) << DPP16_BOUND_CTRL_BIT;
+    encoded->extra |= bit_if(fetch_inactive, DPP16_FETCH_INACTIVE_BIT);
+    encoded->extra |= bit_if(instruction->modifiers & MODIFIER_BOUND_CTRL, DPP16_BOUND_CTRL_BIT);
     return NUMBER_DPP16;
 }
 
@@ -59,19 +80,22 @@ static unsigned encode_sdwa(const Instruction *instruction, unsigned index, unsi
         encoded->extra |= number << 8 | 1U << SDWA_HAS_RESULT_BIT;
     if (source < 2 && number < REG_VGPR0)
         encoded->extra |= 1U << (SDWA_SCALAR_BIT + 8 * source);
-    if (source == 0)
-        encoded->extra |=
-            (number & 0xff) | instruction->control << 8 | (instruction->modifiers & 7) << SDWA_CLAMP_BIT;
-    return source == 0 ? NUMBER_SDWA : number;
+    if (source != 0)
+        return number;
+    encoded->extra |= (number & 0xff) | instruction->control << 8;
+    encoded->extra |= (instruction->modifiers & SDWA_MODIFIERS) << SDWA_CLAMP_BIT;
+    return NUMBER_SDWA;
 }
 
 static uint64_t operand_flag_bits(const Target *target, const Instruction *instruction, unsigned index)
 {
     FlagBit places[MAX_OPERAND_BITS];
+    unsigned count = layout_operand_bits(target, instruction, index, places);
+    /* The bit of this one flag is set when the flag is not. */
     unsigned flags = instruction->operands[index].flags ^ OPERAND_HIGH_FROM_LOW;
     uint64_t bits = 0;
-    for (unsigned i = layout_operand_bits(target, instruction, index, places); i--;)
-        bits |= (uint64_t) !!(flags & places[i].flag) << places[i].position;
+    for (unsigned i = 0; i < count; i++)
+        bits |= bit_if(flags & places[i].flag, places[i].position);
     return bits;
 }
 
@@ -79,10 +103,12 @@ static void encode_operands(const Target *target, const Instruction *instruction
                             Encoded *encoded)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    bool is_dpp = encoding_is_dpp(instruction->encoding), is_sdwa = instruction->encoding == ENCODING_SDWA;
+    bool is_dpp = encoding_is_dpp(instruction->encoding);
+    bool is_sdwa = instruction->encoding == ENCODING_SDWA;
     bool is_ordinary = !is_dpp && !is_sdwa && info->format != FORMAT_VOP3P;
     uint64_t bits = 0;
-    for (unsigned i = 0, sources = 0; i < info->operand_count; i++) {
+    unsigned sources = 0;
+    for (unsigned i = 0; i < info->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
         bool has_flags = operand->flags & OPERAND_MODIFIERS;
         unsigned number = operand->index;
@@ -98,11 +124,6 @@ static void encode_operands(const Target *target, const Instruction *instruction
         bits |= field_put(layout_next_field(layout, &info->operands[i], &sources), number);
     }
     encoded->bits |= bits;
-}
-
-static uint64_t bit_if(bool condition, unsigned position)
-{
-    return (uint64_t)condition << position;
 }
 
 static uint64_t encode_image(const Target *target, const Instruction *instruction, Encoded *encoded)
@@ -129,12 +150,15 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
         if (instruction_is_permlane16(instruction))
             return bit_if(instruction->modifiers & MODIFIER_FETCH_INACTIVE, PERMLANE_FETCH_INACTIVE_BIT) |
                    bit_if(instruction->modifiers & MODIFIER_BOUND_CTRL, PERMLANE_BOUND_CTRL_BIT);
-        return info->effects & WRITES_EXEC
-                   ? field_put(layout->slots[SLOT_RESULT], register_number(target, REG_EXEC_LO))
-                   : 0;
+        if (info->effects & WRITES_EXEC) /* v_cmpx has no result operand, but the field names exec */
+            return field_put(layout->slots[SLOT_RESULT], register_number(target, REG_EXEC_LO));
+        return 0;
     case FORMAT_VOP3P: /* op_sel_hi is set for the sources that are missing */
-        return bit_if(info->operand_count < 4, PACKED_THIRD_HIGH_BIT) |
-               bit_if(info->operand_count < 3, PACKED_HIGH_BITS) * 3;
+        if (info->operand_count < 4)
+            bits |= bit_if(true, PACKED_THIRD_HIGH_BIT);
+        if (info->operand_count < 3)
+            bits |= bit_if(true, PACKED_HIGH_BITS) | bit_if(true, PACKED_HIGH_BITS + 1);
+        return bits;
     case FORMAT_SMEM:
         if (!info->operand_count)
             return 0;
@@ -159,8 +183,8 @@ static unsigned encode_half(const Target *target, const Instruction *instruction
 {
     unsigned index = layout_of(instruction);
     const Layout *layout = layout_get(target, index);
-    uint64_t bits = layout->pattern | (uint64_t)layout_code(target, instruction->opcode, index)
-                                          << layout->code.position;
+    uint64_t code = layout_code(target, instruction->opcode, index);
+    uint64_t bits = layout->pattern | code << layout->code.position;
     if (instruction->offset)
         bits |= field_put(layout->offset, (uint32_t)instruction->offset);
     if (instruction->control)
@@ -178,14 +202,16 @@ unsigned target_encode(const Target *target, const Instruction *instruction, con
                        uint32_t words[MAX_INSTRUCTION_WORDS])
 {
     Encoded encoded = {0};
-    unsigned count = 0;
-    for (; instruction; instruction = second, second = NULL)
-        count = encode_half(target, instruction, &encoded);
+    unsigned count = encode_half(target, instruction, &encoded);
+    if (second)
+        encode_half(target, second, &encoded);
     words[0] = (uint32_t)encoded.bits;
     words[1] = (uint32_t)(encoded.bits >> 32);
     words[2] = 0;
+    if (!encoded.has_extra)
+        return count;
     words[count] |= encoded.extra;
-    return count + encoded.has_extra;
+    return count + 1;
 }
 
 static bool has_literal(const Instruction *instruction)
@@ -204,5 +230,6 @@ unsigned target_word_count(const Target *target, const Instruction *instruction,
     bool has_extra = encoding_is_dpp(instruction->encoding) || instruction->encoding == ENCODING_NSA ||
                      instruction->encoding == ENCODING_SDWA || has_literal(instruction) ||
                      (second && has_literal(second));
-    return layout_get(target, layout_of(instruction))->word_count + (unsigned)has_extra;
+    unsigned count = layout_get(target, layout_of(instruction))->word_count;
+    return has_extra ? count + 1 : count;
 }

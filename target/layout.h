@@ -58,8 +58,9 @@ enum {
     DPP16_PATTERN_MASK = 0x1ff, /* of the instruction's `control` */
     DPP16_FETCH_INACTIVE_BIT = 18,
     DPP16_BOUND_CTRL_BIT = 19,
-    SECOND_WORD = 32, /* the DPP or SDWA word of a one-word instruction counts as its upper half */
-    SDWA_CONTROLS = 0x7071f,
+    SECOND_WORD = 32,        /* the DPP or SDWA word of a one-word instruction counts as its upper half */
+    SDWA_CONTROLS = 0x7071f, /* the bits of `control` that mean something */
+    SDWA_MODIFIERS = MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4,
     SDWA_CLAMP_BIT = 13,      /* the two bits of the result's scale follow */
     SDWA_HAS_RESULT_BIT = 15, /* a compare's result is not vcc, and takes the place of the controls */
     SDWA_SCALAR_BIT = 23,     /* of the first source; the second's bits are a byte higher */
@@ -135,6 +136,18 @@ static inline uint32_t instruction_modifiers(const Instruction *instruction)
     if (format_is_vmem(info->format) && info->effects & STORES && instruction_has_result(instruction))
         return instruction->modifiers | MODIFIER_GLC;
     return instruction->modifiers;
+}
+
+/* The `control` of an instruction in ENCODING_SDWA. A part is a byte, a half or the whole register. */
+typedef struct {
+    unsigned result_part;
+    unsigned unused_bits; /* what becomes of the rest of the result's register */
+    unsigned source_parts[2];
+} SdwaControl;
+
+static inline SdwaControl sdwa_control(uint32_t control)
+{
+    return (SdwaControl){control & 7, control >> 3 & 3, {control >> 8 & 7, control >> 16 & 7}};
 }
 
 /* What an image's dimension means for its addresses. */

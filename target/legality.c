@@ -5,8 +5,7 @@
 #include "support/bits.h"
 #include "target/constant.h"
 #include "target/layout.h"
-
-enum { SELECTORS = OPERAND_HIGH | OPERAND_HIGH_FROM_LOW };
+#include "target/legality_operand.h"
 
 unsigned target_bus_limit(const Target *target, Opcode opcode)
 {
@@ -19,144 +18,9 @@ bool target_offset_fits(const Target *target, Format format, int64_t offset)
 {
     const Layout *layout = layout_get(target, format);
     int64_t range = (int64_t)1 << layout->offset.width;
-    return layout->signed_offset ? offset >= -range / 2 && offset < range / 2 : offset >= 0 && offset < range;
-}
-
-static bool is_vgpr(const Operand *operand)
-{
-    return operand->kind == OPERAND_PHYSICAL && operand->index >= REG_VGPR0;
-}
-
-/* ---- One operand ---- */
-
-/* Nearly every operand is a plain SGPR or VGPR tuple that fits, and is spared the search for a reason. */
-static bool is_fitting_register(const Target *target, const Operand *operand, const OperandInfo *info)
-{
-    unsigned reg = operand->index, width = operand->width;
-    if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS || !width ||
-        width != info->width)
-        return false;
-    if (reg >= REG_VGPR0)
-        return info->accepts & ACCEPTS_VGPR && reg <= REG_COUNT - width && (width == 1 || !(reg & 1));
-    return info->accepts & ACCEPTS_SGPR && reg + width <= target->processor->sgpr_count &&
-           !(reg & (width < 3 ? width - 1 : 3));
-}
-
-static const char *check_register(const Target *target, const Instruction *instruction, unsigned index)
-{
-    const InstructionInfo *info = instruction_info(instruction);
-    const Operand *operand = &instruction->operands[index];
-    unsigned accepts = info->operands[index].accepts;
-    Register reg = (Register)operand->index;
-    if (operand->index >= REG_COUNT || !register_tuple_exists(reg, operand->width))
-        return "an operand names registers that do not exist";
-    if (reg == REG_NULL && !(accepts & ACCEPTS_NULL))
-        return "null cannot be a descriptor, an address or a VGPR";
-    if (operand->width != instruction_operand_width(target, instruction, index))
-        return "a register operand has the wrong width";
-    if (!register_is_aligned(target, reg, operand->width))
-        return "a register tuple is not aligned";
-    if (reg >= REG_VGPR0)
-        return accepts & ACCEPTS_VGPR ? NULL : "a VGPR stands where the hardware needs a scalar";
-    bool means_none =
-        reg == REG_NULL && info->format == FORMAT_SMEM && info->operands[index].slot == SLOT_EXTRA;
-    if (!means_none && !register_is_present(target, reg, operand->width))
-        return "this processor does not have one of the registers";
-    if (format_is_vmem(info->format) && info->operands[index].slot == SLOT_BASE &&
-        (reg == REG_EXEC_LO || reg == REG_EXEC_HI))
-        return "exec cannot be an address";
-    if (reg == REG_NULL)
-        return NULL;
-    if (!(accepts & ACCEPTS_SGPR))
-        return "this operand cannot be an SGPR";
-    const RegisterInfo *about = register_info(reg);
-    bool is_result = index < info->result_count;
-    if (!about->writable && is_result)
-        return "it writes a read-only register";
-    if (!about->writable && !(accepts & ACCEPTS_INLINE))
-        return "this operand's field has no room for a read-only register";
-    if (is_result && info->format == FORMAT_SMEM && about->special & (SPECIAL_M0 | SPECIAL_EXEC))
-        return "a scalar load cannot write m0 or exec";
-    if (reg == REG_M0 && format_is_valu(info->format) &&
-        (is_result || info->operands[index].data == DATA_MASK))
-        return "m0 cannot be a lane mask or the result of a vector instruction";
-    return NULL;
-}
-
-static const char *check_constant(const Target *target, const Instruction *instruction, unsigned index)
-{
-    const Operand *operand = &instruction->operands[index];
-    const OperandInfo *info = &instruction_info(instruction)->operands[index];
-    if (info->accepts & ACCEPTS_FIELD) {
-        if (operand->kind != OPERAND_IMMEDIATE)
-            return operand->kind == OPERAND_BLOCK && instruction_has(instruction, BRANCHES)
-                       ? NULL
-                       : "this operand must be a number";
-        bool fits =
-            info->slot == SLOT_IMMEDIATE
-                ? operand->immediate >= INT16_MIN && operand->immediate <= UINT16_MAX
-                : operand->immediate >= 0 &&
-                      operand->immediate <= (instruction->opcode == M_s_set_gpr_idx_on ? 15 : UINT8_MAX);
-        return fits ? NULL : "an immediate does not fit its field";
-    }
-    if (!operand_is_literal(instruction, index))
-        return info->accepts & ACCEPTS_INLINE ? NULL : "this operand cannot be a constant";
-    if (!(info->accepts & ACCEPTS_LITERAL))
-        return "this operand cannot be a literal";
-    if (!target_has_long_literals(target) &&
-        (layout_of(instruction) == FORMAT_VOP3 || layout_of(instruction) == FORMAT_VOP3P))
-        return "on this processor a VOP3 instruction cannot have a literal";
-    if (operand->kind != OPERAND_IMMEDIATE)
-        return info->data == DATA_B32 ? NULL : "an address can stand only in a 32-bit integer operand";
-    if (info->data == DATA_F64 && operand->flags & (OPERAND_NEG | OPERAND_ABS))
-        return "a 64-bit literal must hold its own sign";
-    if (!(operand->flags & OPERAND_LITERAL) && !target_is_literal(operand->immediate, info->data))
-        return "a 32-bit literal cannot give this 64-bit constant";
-    return NULL;
-}
-
-static const char *check_flags(const Target *target, const Instruction *instruction, unsigned index)
-{
-    const InstructionInfo *info = instruction_info(instruction);
-    const Operand *operand = &instruction->operands[index];
-    FlagBit places[MAX_OPERAND_BITS];
-    unsigned allowed = 0;
-    for (unsigned i = layout_operand_bits(target, instruction, index, places); i--;)
-        allowed |= places[i].flag;
-    if (layout_is_short(layout_of(instruction)) && is_vgpr(operand) &&
-        instruction_operand_is_half(info, index) && target_selects_halves(target, info))
-        allowed |= OPERAND_HIGH;
-    if (instruction->opcode == M_v_cndmask_b16 && !is_vgpr(operand))
-        allowed &= ~(unsigned)OPERAND_HIGH;
-    if (instruction->opcode == M_v_dot2_f32_f16 && !target_family(target)->has_dot2_op_sel)
-        allowed &= ~(unsigned)SELECTORS;
-    if (!operand_is_register(operand))
-        allowed &= ~(unsigned)OPERAND_SEXT;
-    /* Dot products and WMMA choose no halves, except that of a 16-bit matrix result. */
-    if (info->format == FORMAT_VOP3P && info->effects & WHOLE_SOURCES)
-        allowed &= info->effects & MATRIX && data_is_16_bits(info->operands[index].data)
-                       ? ~(unsigned)OPERAND_HIGH_FROM_LOW
-                       : ~(unsigned)SELECTORS;
-    return operand->flags & OPERAND_MODIFIERS & ~allowed
-               ? "an operand has a modifier that this encoding lacks"
-               : NULL;
-}
-
-static const char *check_operand(const Target *target, const Instruction *instruction, unsigned index)
-{
-    const Operand *operand = &instruction->operands[index];
-    const char *why = operand->flags & OPERAND_MODIFIERS ? check_flags(target, instruction, index) : NULL;
-    if (why)
-        return why;
-    switch (operand->kind) {
-    case OPERAND_PHYSICAL: return check_register(target, instruction, index);
-    case OPERAND_VIRTUAL: return "a register is still virtual";
-    case OPERAND_NONE:
-        return instruction_info(instruction)->operands[index].accepts & ACCEPTS_NONE
-                   ? NULL
-                   : "an operand is missing";
-    default: return check_constant(target, instruction, index);
-    }
+    if (layout->signed_offset)
+        return offset >= -range / 2 && offset < range / 2;
+    return offset >= 0 && offset < range;
 }
 
 /* ---- The VALU's encodings ---- */
@@ -169,15 +33,30 @@ static const char *check_short_operands(const Target *target, const Instruction 
         if (info->operands[i].data == DATA_MASK) {
             if (operand->kind != OPERAND_PHYSICAL || operand->index != REG_VCC_LO)
                 return "in this encoding a lane mask must be vcc";
-        } else if (i > info->result_count && info->operands[i].slot == SLOT_SOURCE && !is_vgpr(operand) &&
-                   !(info->operands[i].accepts & ACCEPTS_AGPR)) {
+        } else if (i > info->result_count && info->operands[i].slot == SLOT_SOURCE &&
+                   !operand_is_physical_vgpr(operand) && !(info->operands[i].accepts & ACCEPTS_AGPR)) {
             return "in this encoding the second source must be a VGPR";
-        } else if (is_vgpr(operand) && operand->index >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR &&
+        } else if (operand_is_physical_vgpr(operand) &&
+                   operand->index >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR &&
                    instruction_operand_is_half(info, i) && target_selects_halves(target, info)) {
             return "in this encoding a 16-bit operand reaches only v0 to v127";
         }
     }
     return NULL;
+}
+
+static bool is_sdwa_control(uint32_t control, Format format)
+{
+    enum { RESULT_CONTROLS = 0xff, SECOND_SOURCE_CONTROLS = 0xff0000 };
+    enum { PART_COUNT = 7, UNUSED_CHOICE_COUNT = 3 };
+    uint32_t fields = SDWA_CONTROLS;
+    if (format == FORMAT_VOPC)
+        fields &= ~(uint32_t)RESULT_CONTROLS;
+    if (format == FORMAT_VOP1)
+        fields &= ~(uint32_t)SECOND_SOURCE_CONTROLS;
+    SdwaControl sdwa = sdwa_control(control);
+    return !(control & ~fields) && sdwa.result_part < PART_COUNT && sdwa.unused_bits < UNUSED_CHOICE_COUNT &&
+           sdwa.source_parts[0] < PART_COUNT && sdwa.source_parts[1] < PART_COUNT;
 }
 
 static const char *check_sdwa(const Instruction *instruction)
@@ -192,12 +71,9 @@ static const char *check_sdwa(const Instruction *instruction)
         if (i && info->operands[i].data == DATA_MASK && operand->index != REG_VCC_LO)
             return "in this encoding a lane mask must be vcc";
     }
-    uint32_t control = instruction->control;
-    uint32_t fields = SDWA_CONTROLS & (info->format == FORMAT_VOPC   ? ~0xffU
-                                       : info->format == FORMAT_VOP1 ? 0xffff
-                                                                     : ~0U);
-    bool known = (control & 7) < 7 && (control >> 3 & 3) < 3 && (control >> 8 & 7) < 7 && control >> 16 < 7;
-    return known && !(control & ~fields) ? NULL : "the SDWA control is not one that the hardware has";
+    if (!is_sdwa_control(instruction->control, info->format))
+        return "the SDWA control is not one that the hardware has";
+    return NULL;
 }
 
 static const char *check_dpp(const Target *target, const Instruction *instruction)
@@ -207,7 +83,7 @@ static const char *check_dpp(const Target *target, const Instruction *instructio
         bool is_mask = info->operands[i].data == DATA_MASK;
         if (info->operands[i].width > 1 || (!is_mask && !(info->operands[i].accepts & ACCEPTS_VGPR)))
             return "this instruction has no DPP form";
-        if (i - info->result_count < 2 && !is_vgpr(&instruction->operands[i]))
+        if (i - info->result_count < 2 && !operand_is_physical_vgpr(&instruction->operands[i]))
             return "with DPP the first two sources must be VGPRs";
         if (operand_is_literal(instruction, i))
             return "DPP leaves no room for a literal";
@@ -219,13 +95,16 @@ static const char *check_dpp(const Target *target, const Instruction *instructio
                                                     : "the DPP control is not one that the hardware has";
 }
 
-/* What one instruction, or the two halves of a dual issue, read over the constant bus. */
+/* ---- The constant bus, over which the VALU reads SGPRs and literals ---- */
+
+/* What one instruction, or the two halves of a dual issue, read over it. */
 typedef struct {
     uint32_t registers[2 * MAX_ROW_OPERANDS];
     unsigned register_count;
     unsigned literal_sizes; /* a bit for 32 and one for 64: read at both, a literal takes two slots */
     uint32_t literal;
-    bool has_address, has_two_literals;
+    bool has_address;
+    bool has_two_literals;
 } Bus;
 
 static void bus_add_register(Bus *bus, uint32_t key)
@@ -271,7 +150,7 @@ static const char *check_bus(const Target *target, const Instruction *instructio
     if (bus.has_two_literals)
         return "it has two different literals";
     if (format_is_valu(instruction_info(instruction)->format) &&
-        bus.register_count + (bus.literal_sizes + 1) / 2 > target_bus_limit(target, instruction->opcode))
+        bus.register_count + bits_count(bus.literal_sizes) > target_bus_limit(target, instruction->opcode))
         return "it reads more SGPRs and literals than the constant bus carries";
     return NULL;
 }
@@ -289,11 +168,12 @@ static uint32_t allowed_modifiers(const Target *target, const Instruction *instr
     const Layout *layout = layout_get(target, layout_of(instruction));
     if (info->effects & SCOPED)
         return MODIFIER_GLC | MODIFIER_DLC;
-    uint32_t allowed = instruction->encoding == ENCODING_SDWA && info->format != FORMAT_VOPC
-                           ? MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4
-                           : 0;
-    for (unsigned i = 0; (info->operand_count || info->effects & NEEDS_GDS) && i < MAX_MODIFIER_BITS; i++)
-        allowed |= layout->modifiers[i].flag;
+    uint32_t allowed = 0;
+    if (instruction->encoding == ENCODING_SDWA && info->format != FORMAT_VOPC)
+        allowed = SDWA_MODIFIERS;
+    if (info->operand_count || info->effects & NEEDS_GDS)
+        for (unsigned i = 0; i < MAX_MODIFIER_BITS; i++)
+            allowed |= layout->modifiers[i].flag;
     bool float_result = info->result_count && data_is_float(info->operands[0].data);
     if (info->effects & CONVERGENT)
         allowed &= ~(uint32_t)MODIFIER_GDS;
@@ -302,7 +182,9 @@ static uint32_t allowed_modifiers(const Target *target, const Instruction *instr
     if (!float_result && !(info->effects & CLAMPS) && instruction->encoding != ENCODING_SDWA)
         allowed &= ~(uint32_t)MODIFIER_CLAMP;
     if (info->effects & STORES)
-        allowed &= ~(uint32_t)(MODIFIER_TFE | (info->effects & LOADS ? MODIFIER_D16 : 0));
+        allowed &= ~(uint32_t)MODIFIER_TFE;
+    if (info->effects & STORES && info->effects & LOADS)
+        allowed &= ~(uint32_t)MODIFIER_D16;
     if (instruction->opcode == M_image_get_lod || instruction->opcode == M_image_get_resinfo ||
         (info->image & IMAGE_GATHER && instruction->modifiers & MODIFIER_TFE))
         allowed &= ~(uint32_t)MODIFIER_D16;
@@ -316,18 +198,20 @@ static uint32_t allowed_modifiers(const Target *target, const Instruction *instr
 static const char *check_image(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    unsigned components = instruction->control & 15;
-    if (instruction->control >> 7)
+    unsigned components = image_dmask(instruction);
+    if (instruction->control >> IMAGE_SHAPE_SHIFT >= IMAGE_SHAPE_COUNT)
         return "the image's dimension is not one that the hardware has";
-    if ((info->operands[info->operand_count - 1].slot == SLOT_EXTRA || info->image & IMAGE_LEVEL) &&
-        instruction->control >> 4 >= 6)
+    bool is_multisampled = image_shape(instruction)->is_multisampled;
+    bool has_sampler = info->operands[info->operand_count - 1].slot == SLOT_EXTRA;
+    if (is_multisampled && (has_sampler || info->image & IMAGE_LEVEL))
         return "a multisampled image has no sampler or levels";
-    if (instruction->opcode == M_image_msaa_load && instruction->control >> 4 < 6)
+    if (instruction->opcode == M_image_msaa_load && !is_multisampled)
         return "the image must be multisampled";
     if (info->image & IMAGE_GATHER && bits_count(components) != 1)
         return "a gather's dmask must have one bit set";
-    unsigned word = instruction->opcode == M_image_atomic_cmpswap ? 3 : 1;
-    if (info->result_count && info->effects & STORES && components != word && components != word * (word + 2))
+    unsigned values = instruction->opcode == M_image_atomic_cmpswap ? 2 : 1;
+    bool covers_data = components == bits_low_mask(values) || components == bits_low_mask(2 * values);
+    if (info->result_count && info->effects & STORES && !covers_data)
         return "an image atomic's dmask must cover its 32 or 64 bits of data";
     if (instruction->encoding != ENCODING_NSA)
         return NULL;
@@ -336,22 +220,32 @@ static const char *check_image(const Target *target, const Instruction *instruct
         return "it has the wrong number of addresses";
     for (unsigned i = 1; i < count; i++) {
         const Operand *address = &instruction->operands[info->operand_count + i - 1];
-        if (!is_vgpr(address) || address->width != layout_nsa_width(target, instruction, i) ||
+        if (!operand_is_physical_vgpr(address) ||
+            address->width != layout_nsa_width(target, instruction, i) ||
             address->index + address->width > REG_COUNT)
             return "an image address is not a VGPR of the right width";
     }
     return NULL;
 }
 
+static bool offset_fits(const Target *target, const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    bool has_no_address =
+        info->layout == LAYOUT_LDS_DIRECT || (!info->operand_count && info->format != FORMAT_DS);
+    if (has_no_address)
+        return instruction->offset == 0;
+    bool is_scalar_buffer_load = info->format == FORMAT_SMEM && info->operands[1].width == 4;
+    if (is_scalar_buffer_load && instruction->offset < 0)
+        return false;
+    return target_offset_fits(target, info->format, instruction->offset);
+}
+
 static const char *check_memory(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
     const Operand *operands = instruction->operands;
-    bool is_buffer = info->format == FORMAT_SMEM && info->operands[1].width == 4;
-    if (!target_offset_fits(target, info->format, instruction->offset) ||
-        (is_buffer && instruction->offset < 0) ||
-        (instruction->offset &&
-         (info->layout == LAYOUT_LDS_DIRECT || (!info->operand_count && info->format != FORMAT_DS))))
+    if (!offset_fits(target, instruction))
         return "the offset does not fit its field";
     if (info->effects & NEEDS_GDS && !(instruction->modifiers & MODIFIER_GDS))
         return "this instruction needs gds";
@@ -360,7 +254,7 @@ static const char *check_memory(const Target *target, const Instruction *instruc
         return "there is no such attribute";
     if (info->result_count && operands[0].kind == OPERAND_NONE && instruction->modifiers & MODIFIER_GLC)
         return "an atomic with glc needs a result";
-    if (info->operands[0].slot == SLOT_ECHO && is_vgpr(&operands[0]) &&
+    if (info->operands[0].slot == SLOT_ECHO && operand_is_physical_vgpr(&operands[0]) &&
         operands[0].index != operands[1].index)
         return "this atomic's result must start at the register of its data";
     if (info->format == FORMAT_MUBUF && instruction->modifiers & (MODIFIER_OFFEN | MODIFIER_IDXEN) &&
@@ -375,6 +269,58 @@ static const char *check_memory(const Target *target, const Instruction *instruc
     return info->format == FORMAT_MIMG ? check_image(target, instruction) : NULL;
 }
 
+/* Nearly every operand is a plain SGPR or VGPR tuple that fits, and is spared the search for a reason. */
+static bool is_fitting_register(const Target *target, const Operand *operand, const OperandInfo *info)
+{
+    unsigned reg = operand->index;
+    unsigned width = operand->width;
+    if (operand->kind != OPERAND_PHYSICAL || operand->flags & OPERAND_MODIFIERS || !width ||
+        width != info->width)
+        return false;
+    if (reg >= REG_VGPR0)
+        return info->accepts & ACCEPTS_VGPR && reg <= REG_COUNT - width && (width == 1 || reg % 2 == 0);
+    unsigned alignment = width <= 2 ? width : 4;
+    return info->accepts & ACCEPTS_SGPR && reg + width <= target->processor->sgpr_count &&
+           !(reg & (alignment - 1));
+}
+
+static const char *check_operands(const Target *target, const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    bool has_row_widths = !(info->effects & MATRIX) && !(instruction->modifiers & MODIFIER_TFE);
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        if (has_row_widths && is_fitting_register(target, &instruction->operands[i], &info->operands[i]))
+            continue;
+        const char *why = legality_check_operand(target, instruction, i);
+        if (why)
+            return why;
+    }
+    return NULL;
+}
+
+/* No fewer than read over the constant bus. */
+static unsigned count_scalar_sources(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    unsigned count = info->effects & (READS_VCC | READS_M0) ? 1 : 0;
+    for (unsigned i = info->result_count; i < info->operand_count; i++)
+        if (!operand_is_physical_vgpr(&instruction->operands[i]))
+            count++;
+    return count;
+}
+
+static const char *check_encoding(const Target *target, const Instruction *instruction)
+{
+    const char *why = layout_why_no_encoding(target, instruction);
+    if (why)
+        return why;
+    if (instruction->encoding == ENCODING_SDWA)
+        return check_sdwa(instruction);
+    if (layout_is_short(layout_of(instruction)))
+        return check_short_operands(target, instruction);
+    return NULL;
+}
+
 const char *target_why_illegal(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
@@ -382,18 +328,9 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
         return NULL;
     if (instruction->operand_count < info->operand_count)
         return "it has too few operands";
-    const char *why = layout_why_no_encoding(target, instruction);
-    if (!why && layout_is_short(layout_of(instruction)))
-        why = instruction->encoding == ENCODING_SDWA ? check_sdwa(instruction)
-                                                     : check_short_operands(target, instruction);
-    bool has_row_widths = !(info->effects & MATRIX) && !(instruction->modifiers & MODIFIER_TFE);
-    unsigned bus_users = !!(info->effects & (READS_VCC | READS_M0));
-    for (unsigned i = 0; !why && i < info->operand_count; i++) {
-        const Operand *operand = &instruction->operands[i];
-        if (!has_row_widths || !is_fitting_register(target, operand, &info->operands[i]))
-            why = check_operand(target, instruction, i);
-        bus_users += i >= info->result_count && !is_vgpr(operand);
-    }
+    const char *why = check_encoding(target, instruction);
+    if (!why)
+        why = check_operands(target, instruction);
     if (!why && instruction->modifiers && instruction->modifiers & ~allowed_modifiers(target, instruction))
         why = "it has a modifier that this instruction or encoding lacks";
     if (!why && encoding_is_dpp(instruction->encoding))
@@ -402,8 +339,12 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
         return why;
     if (info->format == FORMAT_SMEM || format_is_vector_io(info->format))
         return check_memory(target, instruction);
-    return bus_users > 1 ? check_bus(target, instruction, NULL) : NULL;
+    if (count_scalar_sources(instruction) > 1)
+        return check_bus(target, instruction, NULL);
+    return NULL;
 }
+
+/* ---- Dual issue ---- */
 
 /* The operand that a half of a dual issue reads through one of the three ports, or NULL. */
 static const Operand *port_operand(const Instruction *instruction, unsigned port)
@@ -416,8 +357,10 @@ static const Operand *port_operand(const Instruction *instruction, unsigned port
 /* Whether the halves read two VGPRs through that port whose numbers agree modulo `banks`. */
 static bool share_bank(const Instruction *first, const Instruction *second, unsigned port, unsigned banks)
 {
-    const Operand *x = port_operand(first, port), *y = port_operand(second, port);
-    return x && y && is_vgpr(x) && is_vgpr(y) && x->index % banks == y->index % banks;
+    const Operand *x = port_operand(first, port);
+    const Operand *y = port_operand(second, port);
+    return x && y && operand_is_physical_vgpr(x) && operand_is_physical_vgpr(y) &&
+           x->index % banks == y->index % banks;
 }
 
 bool target_pair_loses_interlock(const Target *target, const Instruction *first, const Instruction *second)
@@ -433,10 +376,11 @@ const char *target_why_illegal_pair(const Target *target, const Instruction *fir
     if (first->encoding != ENCODING_DUAL_X || second->encoding != ENCODING_DUAL_Y)
         return "the halves of a dual issue must come as a pair";
     const char *why = target_why_illegal(target, first);
-    why = why ? why : target_why_illegal(target, second);
+    if (!why)
+        why = target_why_illegal(target, second);
     if (why)
         return why;
-    if (!((first->operands[0].index ^ second->operands[0].index) & 1))
+    if (first->operands[0].index % 2 == second->operands[0].index % 2)
         return "a dual issue needs one even and one odd result";
     if (share_bank(first, second, 0, 4) || share_bank(first, second, 1, 4) || share_bank(first, second, 2, 2))
         return "the halves of a dual issue read the same VGPR bank";

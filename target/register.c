@@ -120,7 +120,9 @@ void register_print(Text *out, Register reg, unsigned width)
     const RegisterInfo *info = register_info(reg);
     const char *name = width > 1 && info->count == 1 ? info->pair_name : info->name;
     char *at = stpcpy(text_reserve(out, sizeof info->name), name);
-    text_commit(out, info->count > 1 ? register_write_range(at, reg - info->first, width) : at);
+    if (info->count > 1)
+        at = register_write_range(at, reg - info->first, width);
+    text_commit(out, at);
 }
 
 void register_print_mir(Text *out, Register reg, unsigned width)
@@ -138,34 +140,50 @@ void register_print_mir(Text *out, Register reg, unsigned width)
     }
 }
 
+/* Takes one register of a run, such as sgpr4, off the front of the name. */
+static bool take_numbered(const RegisterInfo *info, String *name, unsigned *number)
+{
+    String prefix = string_from(info->mir_name);
+    if (!string_starts_with(*name, prefix))
+        return false;
+    size_t at = prefix.length;
+    *number = 0;
+    while (at < name->length && name->bytes[at] >= '0' && name->bytes[at] <= '9') {
+        *number = *number * 10 + (unsigned)(name->bytes[at] - '0');
+        if (*number >= info->count)
+            return false;
+        at++;
+    }
+    *name = (String){name->bytes + at, name->length - at};
+    return at > prefix.length;
+}
+
 /* Reads names such as sgpr4_sgpr5, whose numbers must be consecutive. */
 static bool parse_run(const RegisterInfo *info, String name, Register *reg, unsigned *width)
 {
-    String prefix = string_from(info->mir_name);
-    unsigned first = 0, count = 0;
-    for (size_t at = 0; string_starts_with((String){name.bytes + at, name.length - at}, prefix); at++) {
-        size_t digits = at += prefix.length;
+    unsigned first = 0;
+    if (!take_numbered(info, &name, &first))
+        return false;
+    unsigned count = 1;
+    while (name.length) {
+        if (name.bytes[0] != '_')
+            return false;
+        name = (String){name.bytes + 1, name.length - 1};
         unsigned number = 0;
-        for (; at < name.length && name.bytes[at] >= '0' && name.bytes[at] <= '9' && number < info->count;
-             at++)
-            number = number * 10 + (unsigned)(name.bytes[at] - '0');
-        first = count ? first : number;
-        if (at == digits || number >= info->count || number != first + count++)
+        if (!take_numbered(info, &name, &number) || number != first + count)
             return false;
-        if (at == name.length) {
-            *reg = (Register)(info->first + first);
-            *width = count;
-            return width_exists(count);
-        }
-        if (name.bytes[at] != '_')
-            return false;
+        count++;
     }
-    return false;
+    *reg = (Register)(info->first + first);
+    *width = count;
+    return width_exists(count);
 }
 
 bool register_parse_mir(String name, Register *reg, unsigned *width)
 {
-    for (size_t i = 0; name.length && i < COUNT_OF(registers); i++) {
+    if (!name.length)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(registers); i++) {
         const RegisterInfo *info = &registers[i];
         bool is_pair = string_equal(name, string_from(info->mir_pair_name));
         if (info->count > 1) {
@@ -173,7 +191,7 @@ bool register_parse_mir(String name, Register *reg, unsigned *width)
                 return true;
         } else if (is_pair || string_equal(name, string_from(info->mir_name))) {
             *reg = info->first;
-            *width = 1U + is_pair;
+            *width = is_pair ? 2 : 1;
             return true;
         }
     }
@@ -184,7 +202,14 @@ bool register_parse_mir(String name, Register *reg, unsigned *width)
 
 RegisterClass register_class_for(Bank bank, unsigned width)
 {
-    return (RegisterClass)(bank * WIDTH_COUNT + (width <= 12 ? width - 1 : width <= 16 ? 12 : 13));
+    enum { PLACE_OF_16 = 12, PLACE_OF_32 = 13 };
+    unsigned place = width - 1;
+    if (width > 16)
+        place = PLACE_OF_32;
+    else if (width > 12)
+        place = PLACE_OF_16;
+    unsigned first_of_bank = bank == BANK_VGPR ? WIDTH_COUNT : 0;
+    return (RegisterClass)(first_of_bank + place);
 }
 
 bool register_class_named(String name, RegisterClass *found)
@@ -200,8 +225,10 @@ bool register_class_named(String name, RegisterClass *found)
 
 unsigned register_alignment(const Target *target, Bank bank, unsigned width)
 {
-    if (width == 1 || bank == BANK_VGPR)
-        return width > 1 && target_has(target, FEATURE_EVEN_VGPR_TUPLES) ? 2 : 1;
+    if (width == 1)
+        return 1;
+    if (bank == BANK_VGPR)
+        return target_has(target, FEATURE_EVEN_VGPR_TUPLES) ? 2 : 1;
     return width == 2 ? 2 : 4;
 }
 

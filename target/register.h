@@ -59,8 +59,12 @@ typedef enum {
 
 /* A run of numbered registers, or one that has a name of its own. */
 typedef struct {
-    char name[20], pair_name[20];         /* in assembly; a run's is the prefix of its numbers */
-    char mir_name[22], mir_pair_name[18]; /* LLVM's, without the $ */
+    /* In assembly. A run's name is the prefix of its numbers. */
+    char name[20];
+    char pair_name[20];
+    /* LLVM's, without the $. */
+    char mir_name[22];
+    char mir_pair_name[18];
     Register first;
     uint16_t count;
     uint8_t special; /* Special; 0 for SGPRs and VGPRs */

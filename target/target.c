@@ -56,30 +56,46 @@ static bool apply_setting(Target *target, String name, bool on)
         unsigned bits = (unsigned)SETTING_ON << settings[i].position;
         if (!string_equal(name, string_from(settings[i].name)))
             continue;
+        unsigned setting = on ? SETTING_ON : SETTING_OFF;
         if (target->elf_flags & bits)
-            target->elf_flags = (uint16_t)((target->elf_flags & ~bits) | (on ? SETTING_ON : SETTING_OFF)
-                                                                             << settings[i].position);
+            target->elf_flags = (uint16_t)((target->elf_flags & ~bits) | setting << settings[i].position);
         return true;
     }
     return false;
 }
 
+/* A processor that does not pair its compute units is always in CU mode. */
+static void choose_cu_mode(Target *target, bool on)
+{
+    if (on)
+        target->features |= FEATURE_CU_MODE;
+    else if (target_has(target, FEATURE_WAVE32))
+        target->features &= ~(uint32_t)FEATURE_CU_MODE;
+}
+
+static void choose_wave_size(Context *c, Target *target, unsigned size)
+{
+    if (size == 32 && !target_has(target, FEATURE_WAVE32))
+        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "%s has only waves of 64 lanes", target->processor->name);
+    target_set_wave_size(target, size);
+}
+
 static void apply_attribute(Context *c, Target *target, String attribute)
 {
-    bool on = attribute.bytes[0] != '-', has_sign = !on || attribute.bytes[0] == '+';
-    String name = {attribute.bytes + has_sign, attribute.length - has_sign};
-    bool is_wave32 = string_equal(name, STRING("wavefrontsize32")),
-         has_modes = target_has(target, FEATURE_WAVE32);
+    bool on = attribute.bytes[0] != '-';
+    String name = attribute;
+    if (attribute.bytes[0] == '+' || attribute.bytes[0] == '-')
+        name = (String){attribute.bytes + 1, attribute.length - 1};
+
     if (string_equal(name, STRING("cumode"))) {
-        target->features = on || !has_modes ? target->features | FEATURE_CU_MODE
-                                            : target->features & ~(uint32_t)FEATURE_CU_MODE;
-    } else if (is_wave32 || string_equal(name, STRING("wavefrontsize64"))) {
-        if (is_wave32 == on && !has_modes)
-            diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "%s has only waves of 64 lanes",
-                      target->processor->name);
-        target_set_wave_size(target, is_wave32 == on ? 32 : 64);
-    } else if (!apply_setting(target, name, on) &&
-               !(on && string_equal(name, STRING("enable-flat-scratch")))) {
+        choose_cu_mode(target, on);
+    } else if (string_equal(name, STRING("wavefrontsize32"))) {
+        choose_wave_size(c, target, on ? 32 : 64);
+    } else if (string_equal(name, STRING("wavefrontsize64"))) {
+        choose_wave_size(c, target, on ? 64 : 32);
+    } else if (on && string_equal(name, STRING("enable-flat-scratch"))) {
+        /* The stack always uses scratch instructions. */
+    } else if (!apply_setting(target, name, on)) {
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
                   "'%.*s' is not a supported attribute; -mattr takes wavefrontsize32, wavefrontsize64, "
                   "cumode, xnack and sramecc, each after + or -",
@@ -90,11 +106,14 @@ static void apply_attribute(Context *c, Target *target, String attribute)
 Target target_choose(Context *c, String cpu, String attributes)
 {
     Target target = target_for(find_processor(c, cpu));
-    for (size_t start = 0, end = 0; start < attributes.length; start = ++end) {
+    size_t start = 0;
+    while (start < attributes.length) {
+        size_t end = start;
         while (end < attributes.length && attributes.bytes[end] != ',')
             end++;
         if (end > start)
             apply_attribute(c, &target, (String){attributes.bytes + start, end - start});
+        start = end + 1;
     }
     return target;
 }
@@ -126,7 +145,9 @@ bool target_from_elf_flags(uint32_t flags, Target *target)
 uint32_t target_elf_flags(const Target *target)
 {
     uint32_t flags = target->elf_flags;
-    return target->system == SYSTEM_HSA ? flags : (flags & 0x1ff) | (flags >> 1 & 0x200);
+    if (target->system == SYSTEM_HSA)
+        return flags;
+    return (flags & 0x1ff) | (flags >> 1 & 0x200);
 }
 
 void target_print_attributes(Text *out, const Target *target)
@@ -169,7 +190,8 @@ static unsigned vgprs_in_block(const Target *target)
 
 unsigned target_occupancy(const Target *target, unsigned vgpr_count)
 {
-    unsigned block = vgprs_in_block(target), blocks = (MAX(vgpr_count, 1) + block - 1) / block;
+    unsigned block = vgprs_in_block(target);
+    unsigned blocks = (MAX(vgpr_count, 1) + block - 1) / block;
     return MIN(target->processor->max_waves, VGPR_BLOCKS / blocks);
 }
 

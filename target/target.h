@@ -8,7 +8,7 @@
  * a Feature, or for a field of the processor's family (family.h). */
 typedef enum { GENERATION_GFX9 = 1, GENERATION_GFX11 } Generation;
 
-/* Passes ask for a feature, never for a processor's name. */
+/* Passes ask for a feature, never for a processor's name. A family's file says which it has. */
 typedef enum {
     FEATURE_DUAL_ISSUE = 1 << 0,
     FEATURE_PADDED_USER_SGPRS = 1 << 1, /* in wave32, user and system SGPRs must total 16 */
