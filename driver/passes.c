@@ -46,16 +46,16 @@ const Pass passes[] = {
     {"expand-pseudos", "si-late-branch-lowering", emit_expand_pseudos, FORM_HARDWARE, ALWAYS,
      "Replaces returns and the addresses of symbols with real instructions. "
      "An address is computed from the program counter, so the code can be loaded anywhere."},
-    {"clean-branches", "branch-folder", emit_clean_branches, FORM_HARDWARE, OPTIMIZES,
+    {"clean-branches", "branch-folder", optimize_clean_branches, FORM_HARDWARE, OPTIMIZES,
      "Merges blocks, and removes branches that cost more than what they skip. "
      "From here on only the wave's path through the blocks matters, not each lane's."},
-    {"shrink", "si-shrink-instructions", emit_shrink, FORM_HARDWARE, OPTIMIZES,
+    {"shrink", "si-shrink-instructions", optimize_shrink, FORM_HARDWARE, OPTIMIZES,
      "Gives an instruction its 32-bit encoding where its operands allow. "
      "Until now each vector instruction has had the roomy 64-bit one."},
     {"memory-model", "si-memory-legalizer", emit_memory_model, FORM_HARDWARE, ALWAYS,
      "Surrounds atomics, fences and volatile accesses with the waits and cache operations that their ordering needs. "
      "The wider the scope, the more caches are involved."},
-    {"reorder", "postmisched gcn-create-vopd", emit_reorder, FORM_HARDWARE, OPTIMIZES,
+    {"reorder", "postmisched gcn-create-vopd", optimize_reorder, FORM_HARDWARE, OPTIMIZES,
      "Moves independent instructions in between a result and its use, and pairs vector instructions for dual issue. "
      "The two of a pair must read different register banks."},
     {"waits", "si-insert-waitcnts", emit_waits, FORM_HARDWARE, ALWAYS,
@@ -64,7 +64,7 @@ const Pass passes[] = {
     {"hazards", "post-RA-hazard-rec", emit_hazards, FORM_HARDWARE, ALWAYS,
      "Separates instructions that the hardware gets wrong when they come too close. "
      "Each known hazard is a table row with its cure."},
-    {"issue-hints", "amdgpu-insert-delay-alu si-insert-hard-clauses", emit_issue_hints, FORM_HARDWARE, OPTIMIZES,
+    {"issue-hints", "amdgpu-insert-delay-alu si-insert-hard-clauses", optimize_issue_hints, FORM_HARDWARE, OPTIMIZES,
      "Tells the hardware which instructions depend on recent ones, and which loads belong together. "
      "The hints change speed, never results."},
     {"long-branches", "branch-relaxation", emit_long_branches, FORM_HARDWARE, ALWAYS,

@@ -115,7 +115,7 @@ static void copy_aperture(Expansion *x, Operand to, Operand from)
         return;
     }
     if (x->spare.kind == OPERAND_NONE)
-        x->spare = emit_spare_pair(x->c, x->at.function, x->at.before->origin, "this copy");
+        x->spare = mir_spare_pair(x->c, x->at.function, x->at.before->origin, "this copy");
     add_move(x, x->spare, from);
     move_part(x, to, x->spare, 0, 1);
     move_part(x, to, x->spare, 1, 1);

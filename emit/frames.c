@@ -39,7 +39,7 @@ static void find_results(const MirFunction *function, uint64_t *results)
 {
     ARRAY_EACH (b, function->blocks) {
         const MirBlock *block = &function->blocks.items[b];
-        if (!emit_is_return(block))
+        if (!mir_is_return(block))
             continue;
         MIR_EACH_OPERAND (operand, block->last)
             if (operand->kind == OPERAND_PHYSICAL && operand->index >= REG_VGPR0)
@@ -70,7 +70,7 @@ static void plan_saves(Frame *frame)
 {
     const MirFunction *function = frame->function;
     CallingConvention convention = mir_symbol(function)->convention;
-    RegisterUse use = emit_register_use(function);
+    RegisterUse use = mir_register_use(function);
     uint64_t results[REG_COUNT / 64] = {0};
     find_results(function, results);
 
@@ -172,7 +172,7 @@ static void transfer_whole_wave(const Frame *frame, Cursor *at, Direction direct
     if (direction == SAVE)
         transfer_sgprs(frame, at, SAVE, offset + 4 * (int32_t)count);
     at->reason = reason;
-    CURSOR_ADD(at, wide ? M_s_mov_b64 : M_s_mov_b32, emit_exec(target), keeper);
+    CURSOR_ADD(at, wide ? M_s_mov_b64 : M_s_mov_b32, mir_exec(target), keeper);
 }
 
 static void transfer_all(const Frame *frame, Cursor *at, Direction direction)
@@ -217,7 +217,7 @@ static void build_callable_frame(MirFunction *function)
     }
     ARRAY_EACH (b, function->blocks) {
         MirBlock *block = &function->blocks.items[b];
-        if (!emit_is_return(block))
+        if (!mir_is_return(block))
             continue;
         at = (Cursor){function, block, block->last, "The frame is given back."};
         if (function->has_calls)

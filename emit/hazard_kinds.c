@@ -11,7 +11,7 @@ static bool reads_two_vgprs(const Instruction *machine)
     unsigned count = 0;
     for (uint32_t i = 0; i < instruction_info(machine)->operand_count; i++) {
         const Operand *operand = &machine->operands[i];
-        if (operand_is_physical_vgpr(operand) && emit_reads_operand(machine, operand))
+        if (operand_is_physical_vgpr(operand) && mir_reads_operand(machine, operand))
             count++;
     }
     return count >= 2;
@@ -72,7 +72,7 @@ static bool overwrites_source(const Instruction *machine)
     if (instruction_info(machine)->result_count == 0)
         return false;
     for (unsigned i = 1; i < machine->operand_count; i++)
-        if (emit_overlap(&machine->operands[0], &machine->operands[i]))
+        if (mir_overlap(&machine->operands[0], &machine->operands[i]))
             return true;
     return false;
 }
@@ -165,7 +165,7 @@ static unsigned roles_of(const Instruction *machine, unsigned index)
     unsigned roles = 0;
     if (operand->flags & OPERAND_DEF)
         roles |= is_vector ? VGPR_RESULT : SGPR_RESULT;
-    if (emit_reads_operand(machine, operand))
+    if (mir_reads_operand(machine, operand))
         roles |= is_vector ? VGPR_SOURCE : SGPR_SOURCE;
     if (index < info->result_count || index >= info->operand_count)
         return roles;

@@ -157,7 +157,7 @@ static void flush_write(const Cursor *at, unsigned bits)
     }
     CURSOR_ADD(at, M_s_waitcnt_depctr, operand_immediate(bits));
     /* The literals that follow s_getpc_b64 are now a word further from the address that it gives. */
-    for (MirInstruction *add = at->before; add && emit_names_symbol(&add->machine); add = add->next)
+    for (MirInstruction *add = at->before; add && mir_names_symbol(&add->machine); add = add->next)
         add->machine.offset += 4;
 }
 
@@ -282,8 +282,8 @@ static void walk_block(Watch *w, uint32_t b)
 static bool reads_result_of(const Instruction *reader, const Instruction *writer)
 {
     for (uint32_t i = 0; i < reader->operand_count; i++)
-        if (emit_reads_operand(reader, &reader->operands[i]) &&
-            emit_overlap(&reader->operands[i], writer->operands))
+        if (mir_reads_operand(reader, &reader->operands[i]) &&
+            mir_overlap(&reader->operands[i], writer->operands))
             return true;
     return false;
 }

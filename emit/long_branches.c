@@ -123,14 +123,14 @@ void emit_long_branches(Context *c, MirFunction *function)
     /* The pair must be free in the whole function, so it is chosen before the blocks are taken apart. */
     Relaxation r = {c,
                     function,
-                    emit_spare_pair(c, function, far->origin, "a branch beyond 128 KB"),
+                    mir_spare_pair(c, function, far->origin, "a branch beyond 128 KB"),
                     {ARENA_UNCLEARED(&c->scratch, uint32_t, count), count, count}};
     if (planted(c, PLANT_FAR_BRANCH))
         r.pair.index = 4;
     memset(&function->blocks, 0, sizeof function->blocks);
     for (uint32_t b = 0; b < count; b++) {
         r.numbers.items[b] = function->blocks.count;
-        ARRAY_PUSH(function->arena, function->blocks, emit_plain_block(&old[b]));
+        ARRAY_PUSH(function->arena, function->blocks, mir_plain_block(&old[b]));
         MirBlock *block = &ARRAY_LAST(function->blocks);
         MirInstruction *branch = mir_first_terminator(block);
         for (MirInstruction *removed = branch; removed; removed = removed->next)

@@ -135,7 +135,7 @@ static void plan_for_operands(Planner *p, MirInstruction *instruction)
 static bool leaves_function(const MirBlock *block, const MirInstruction *instruction)
 {
     return instruction == block->last &&
-           (emit_is_return(block) || instruction->machine.opcode == M_SI_RETURN_TO_EPILOG);
+           (mir_is_return(block) || instruction->machine.opcode == M_SI_RETURN_TO_EPILOG);
 }
 
 static void plan_before(Planner *p, const MirBlock *block, MirInstruction *instruction)

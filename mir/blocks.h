@@ -4,7 +4,7 @@
 #include "mir/edges.h"
 
 /* What a block becomes once blocks are renumbered: a single lane's path is no longer known. */
-static inline MirBlock emit_plain_block(const MirBlock *block)
+static inline MirBlock mir_plain_block(const MirBlock *block)
 {
     return (MirBlock){block->first, block->last, block->successors, block->predecessors, .name = block->name};
 }

@@ -1,7 +1,7 @@
 /* Register use and scalar liveness, for the passes that run after allocation. */
 #include "mir/registers.h"
 
-void emit_add_unnamed_scalars(const Target *target, uint32_t effects, ScalarAccess *access)
+void mir_add_unnamed_scalars(const Target *target, uint32_t effects, ScalarAccess *access)
 {
     if (effects & READS_SCC)
         access->reads |= scalar_set(REG_SCC, 1);
@@ -23,10 +23,10 @@ static ScalarSet preserved_scalars(CallingConvention convention)
     return (ScalarSet)saved[1] << 64 | saved[0] | scalar_set(REG_EXEC_LO, 2);
 }
 
-ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, uint32_t block)
+ScalarSet mir_live_out(const MirFunction *function, const ScalarSet *live_in, uint32_t block)
 {
     const MirBlock *from = &function->blocks.items[block];
-    if (emit_is_return(from))
+    if (mir_is_return(from))
         return preserved_scalars(mir_symbol(function)->convention);
     /* Code that we cannot see follows a shader's return, or the end of a fragment of MIR. */
     if (from->successors.count == 0 && !(from->last && from->last->machine.opcode == M_s_endpgm))
@@ -49,17 +49,17 @@ static uint32_t find_loop_start(const MirFunction *function, uint32_t last)
 
 static ScalarSet find_live_in(const MirFunction *function, const ScalarSet *live_in, uint32_t block)
 {
-    ScalarSet live = emit_live_out(function, live_in, block);
+    ScalarSet live = mir_live_out(function, live_in, block);
     for (const MirInstruction *at = function->blocks.items[block].last; at; at = at->previous) {
-        ScalarAccess access = emit_scalar_access(function->target, &at->machine);
-        if (!emit_is_dead_scalar(&at->machine, access, live))
+        ScalarAccess access = mir_scalar_access(function->target, &at->machine);
+        if (!mir_is_dead_scalar(&at->machine, access, live))
             live = (live & ~access.writes) | access.reads;
     }
     return live;
 }
 
 /* A backward dataflow analysis, repeated until nothing changes. */
-uint32_t emit_loop_liveness(const MirFunction *function, ScalarSet *live_in, bool *settled, uint32_t last)
+uint32_t mir_loop_liveness(const MirFunction *function, ScalarSet *live_in, bool *settled, uint32_t last)
 {
     uint32_t first = find_loop_start(function, last);
     bool again = true;
@@ -95,7 +95,7 @@ static inline void add_registers(uint64_t *set, const Operand *operand)
         set[word + 1] |= bits >> (64 - shift);
 }
 
-RegisterUse emit_register_use(const MirFunction *function)
+RegisterUse mir_register_use(const MirFunction *function)
 {
     RegisterUse use = {0};
     uint32_t called = 0;
@@ -120,9 +120,9 @@ RegisterUse emit_register_use(const MirFunction *function)
     return use;
 }
 
-Operand emit_spare_pair(Context *c, const MirFunction *function, Location location, const char *purpose)
+Operand mir_spare_pair(Context *c, const MirFunction *function, Location location, const char *purpose)
 {
-    RegisterUse use = emit_register_use(function);
+    RegisterUse use = mir_register_use(function);
     ScalarSet taken = (ScalarSet)use.named[1] << 64 | use.named[0] | scalar_set(REG_STACK_POINTER, 2) |
                       preserved_scalars(mir_symbol(function)->convention);
     for (unsigned reg = 0; reg < function->target->processor->sgpr_count; reg += 2)

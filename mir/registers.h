@@ -25,8 +25,8 @@ typedef struct {
 
 /* If block `last` ends a loop, finds what is live into its blocks from what is live into later ones, and
  * returns its first block; else `last` + 1. What only dead scalar arithmetic reads is not live. */
-uint32_t emit_loop_liveness(const MirFunction *function, ScalarSet *live_in, bool *settled, uint32_t last);
-ScalarSet emit_live_out(const MirFunction *function, const ScalarSet *live_in, uint32_t block);
+uint32_t mir_loop_liveness(const MirFunction *function, ScalarSet *live_in, bool *settled, uint32_t last);
+ScalarSet mir_live_out(const MirFunction *function, const ScalarSet *live_in, uint32_t block);
 
 typedef struct {
     uint64_t named[REG_COUNT / 64]; /* a bit for each Register */
@@ -34,40 +34,40 @@ typedef struct {
 } RegisterUse;
 
 /* Live-ins count as named, and all that a callee may change counts as written. */
-RegisterUse emit_register_use(const MirFunction *function);
+RegisterUse mir_register_use(const MirFunction *function);
 
 /* A pair of SGPRs that the function may overwrite anywhere; the allocator always leaves one. Fails, naming
  * `purpose`, if handwritten code does not. */
-Operand emit_spare_pair(Context *c, const MirFunction *function, Location location, const char *purpose);
+Operand mir_spare_pair(Context *c, const MirFunction *function, Location location, const char *purpose);
 
-static inline bool emit_is_return(const MirBlock *block)
+static inline bool mir_is_return(const MirBlock *block)
 {
     return block->last && block->successors.count == 0 &&
            (block->last->machine.opcode == M_SI_RETURN || block->last->machine.opcode == M_s_setpc_b64);
 }
 
-static inline Operand emit_exec(const Target *target)
+static inline Operand mir_exec(const Target *target)
 {
     return operand_physical(REG_EXEC_LO, target->mask_width);
 }
 
-static inline bool emit_overlap(const Operand *a, const Operand *b)
+static inline bool mir_overlap(const Operand *a, const Operand *b)
 {
     return a->kind == OPERAND_PHYSICAL && b->kind == OPERAND_PHYSICAL && a->index < b->index + b->width &&
            b->index < a->index + a->width;
 }
 
-static inline bool emit_reads_operand(const Instruction *instruction, const Operand *operand)
+static inline bool mir_reads_operand(const Instruction *instruction, const Operand *operand)
 {
     return !(operand->flags & OPERAND_DEF) ||
            (instruction_has(instruction, READS_RESULT) &&
             operand < instruction->operands + instruction_info(instruction)->result_count);
 }
 
-void emit_add_unnamed_scalars(const Target *target, uint32_t effects, ScalarAccess *access);
+void mir_add_unnamed_scalars(const Target *target, uint32_t effects, ScalarAccess *access);
 
 /* Named or not. A call's `writes` holds only its results. */
-static inline ScalarAccess emit_scalar_access(const Target *target, const Instruction *instruction)
+static inline ScalarAccess mir_scalar_access(const Target *target, const Instruction *instruction)
 {
     uint32_t effects = instruction_info(instruction)->effects;
     ScalarAccess access = {0};
@@ -80,16 +80,16 @@ static inline ScalarAccess emit_scalar_access(const Target *target, const Instru
         ScalarSet set = scalar_set(operand->index, operand->width);
         if (operand->flags & OPERAND_DEF)
             access.writes |= set;
-        if (emit_reads_operand(instruction, operand))
+        if (mir_reads_operand(instruction, operand))
             access.reads |= set;
     }
     if (effects & (READS_SCC | READS_VCC | READS_M0 | CALLS | WRITES_SCC | WRITES_EXEC))
-        emit_add_unnamed_scalars(target, effects, &access);
+        mir_add_unnamed_scalars(target, effects, &access);
     return access;
 }
 
 /* Every scratch and flat access reads it without saying so. */
-static inline bool emit_sets_flat_scratch(const Instruction *instruction)
+static inline bool mir_sets_flat_scratch(const Instruction *instruction)
 {
     if (instruction_info(instruction)->result_count == 0)
         return false;
@@ -98,16 +98,16 @@ static inline bool emit_sets_flat_scratch(const Instruction *instruction)
 }
 
 /* Scalar arithmetic that does nothing but compute registers which are not in `live`. */
-static inline bool emit_is_dead_scalar(const Instruction *instruction, ScalarAccess access, ScalarSet live)
+static inline bool mir_is_dead_scalar(const Instruction *instruction, ScalarAccess access, ScalarSet live)
 {
     const InstructionInfo *info = instruction_info(instruction);
     return format_is_scalar_arithmetic(info->format) && access.writes && !(access.writes & live) &&
            !(info->effects & (SIDE_EFFECTS | CALLS | BRANCHES | ENDS_FLOW)) &&
-           !emit_sets_flat_scratch(instruction);
+           !mir_sets_flat_scratch(instruction);
 }
 
 /* Whether it is one of the two adds after s_getpc_b64, whose literals depend on their distance from it. */
-static inline bool emit_names_symbol(const Instruction *instruction)
+static inline bool mir_names_symbol(const Instruction *instruction)
 {
     return instruction_info(instruction)->format == FORMAT_SOP2 &&
            instruction->operands[2].kind == OPERAND_SYMBOL;

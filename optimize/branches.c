@@ -59,7 +59,7 @@ static void merge_blocks(MirFunction *function, uint32_t *number)
     ARRAY_EACH (b, function->blocks) {
         bool is_named = b == 0 || number[b];
         if (is_named || (mir_falls_through(&blocks[kept - 1]) && !can_append(&blocks[kept - 1], &blocks[b])))
-            blocks[kept++] = emit_plain_block(&blocks[b]);
+            blocks[kept++] = mir_plain_block(&blocks[b]);
         else if (mir_falls_through(&blocks[kept - 1]))
             append(&blocks[kept - 1], &blocks[b]);
         number[b] = kept - 1;
@@ -93,7 +93,7 @@ static bool is_cheaper_to_run(const MirFunction *function, uint32_t from, uint32
             const Instruction *machine = &instruction->machine;
             cost += idle_cost(machine);
             if (cost > BRANCH_COST ||
-                emit_scalar_access(function->target, machine).writes & scalar_set(REG_EXEC_LO, 2))
+                mir_scalar_access(function->target, machine).writes & scalar_set(REG_EXEC_LO, 2))
                 return false;
         }
     return true;
@@ -151,14 +151,14 @@ static void simplify_graph(MirFunction *function, uint32_t *scratch)
     mir_relink(function);
 }
 
-void emit_clean_branches(Context *c, MirFunction *function)
+void optimize_clean_branches(Context *c, MirFunction *function)
 {
     uint32_t *scratch = ARENA_UNCLEARED(&c->scratch, uint32_t, function->blocks.count);
     bool has_branches = function->blocks.count > 1;
     if (has_branches)
         simplify_graph(function, scratch);
-    if (emit_peephole(c, function) && has_branches)
+    if (optimize_peephole(c, function) && has_branches)
         simplify_graph(function, scratch);
     if (has_branches) /* within one block, selection has already shared equal values */
-        emit_drop_idle_moves(c, function);
+        optimize_drop_idle_moves(c, function);
 }

@@ -127,7 +127,7 @@ static MirInstruction *delay_valu(Delays *d, Cursor *at)
     return last;
 }
 
-void emit_issue_hints(Context *c, MirFunction *function)
+void optimize_issue_hints(Context *c, MirFunction *function)
 {
     bool has_delays = target_has_opcode(function->target, M_s_delay_alu);
     bool has_clauses = target_has_opcode(function->target, M_s_clause);

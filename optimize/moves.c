@@ -79,7 +79,7 @@ static bool only_switches_lanes_off(const Instruction *machine)
     case M_s_and_b32:
     case M_s_and_b64:
     case M_s_and_not1_b32:
-    case M_s_and_not1_b64: return emit_overlap(&machine->operands[0], &machine->operands[1]);
+    case M_s_and_not1_b64: return mir_overlap(&machine->operands[0], &machine->operands[1]);
     default:
         return instruction_info(machine)->format == FORMAT_VOPC; /* a compare gives 0 for inactive lanes */
     }
@@ -106,7 +106,7 @@ static void note_results(Knowledge *k, const Instruction *machine)
         forget_vgprs(k);
 }
 
-void emit_drop_idle_moves(Context *c, MirFunction *function)
+void optimize_drop_idle_moves(Context *c, MirFunction *function)
 {
     Knowledge *k = ARENA_NEW(&c->scratch, Knowledge);
     ARRAY_EACH (b, function->blocks) {

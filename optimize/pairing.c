@@ -92,9 +92,9 @@ void pairing_join(Instruction *x, const Half *x_half, Instruction *y, const Half
 {
     if (x_half->ports & y_half->ports) {
         if (x_half->swapped_ports & y_half->ports)
-            emit_swap_sources(y);
+            optimize_swap_sources(y);
         else
-            emit_swap_sources(x);
+            optimize_swap_sources(x);
     }
     x->encoding = ENCODING_DUAL_X;
     y->encoding = ENCODING_DUAL_Y;

@@ -6,7 +6,7 @@
 /* Reorders each block's instructions to hide latency without losing occupancy. */
 void isel_schedule(Context *c, MirFunction *function);
 
-void emit_clean_branches(Context *c, MirFunction *function);
-void emit_shrink(Context *c, MirFunction *function);
-void emit_reorder(Context *c, MirFunction *function);
-void emit_issue_hints(Context *c, MirFunction *function);
+void optimize_clean_branches(Context *c, MirFunction *function);
+void optimize_shrink(Context *c, MirFunction *function);
+void optimize_reorder(Context *c, MirFunction *function);
+void optimize_issue_hints(Context *c, MirFunction *function);

@@ -29,7 +29,7 @@ static bool is_same_register(const Operand *a, const Operand *b)
 static bool has_overlap(const MirInstruction *instruction, const Operand *other, unsigned flags)
 {
     MIR_EACH_OPERAND (operand, instruction)
-        if ((operand->flags & flags) == flags && emit_overlap(operand, other))
+        if ((operand->flags & flags) == flags && mir_overlap(operand, other))
             return true;
     return false;
 }
@@ -61,7 +61,7 @@ static MirInstruction *find_compare(const Walk *w, const MirInstruction *reader,
     if (!compare || !is_plain_compare(&compare->machine) ||
         !is_same_register(compare->machine.operands, mask))
         return NULL;
-    Operand exec = emit_exec(w->function->target);
+    Operand exec = mir_exec(w->function->target);
     const Operand *sources = &compare->machine.operands[1];
     for (const MirInstruction *between = compare->next; between != reader; between = between->next)
         if (has_overlap(between, &exec, OPERAND_DEF) || has_overlap(between, &sources[0], OPERAND_DEF) ||
@@ -93,7 +93,7 @@ static bool is_mask_operation(const Walk *w, const MirInstruction *instruction, 
 
 static bool read_narrowing(const Walk *w, MirInstruction *instruction, Narrowing *n)
 {
-    Operand exec = emit_exec(w->function->target);
+    Operand exec = mir_exec(w->function->target);
     const Operand *operands = instruction->machine.operands;
     bool saves_inverted = is_mask_operation(w, instruction, M_s_and_not0_saveexec_b32);
     if (saves_inverted || is_mask_operation(w, instruction, M_s_and_saveexec_b32)) {
@@ -118,10 +118,10 @@ static bool is_wanted_later(const Walk *w, const Narrowing *n, const Operand *ma
 static MirInstruction *use_cmpx(const Walk *w, const Narrowing *n, MirInstruction *compare, Operand other)
 {
     Opcode opcode = n->inverts ? instruction_info(&compare->machine)->negated : compare->machine.opcode;
-    Operand exec = emit_exec(w->function->target);
+    Operand exec = mir_exec(w->function->target);
     const Operand *sources = &compare->machine.operands[1];
-    if (opcode == M_none || emit_overlap(&n->save, &sources[0]) || emit_overlap(&n->save, &sources[1]) ||
-        emit_overlap(&n->save, &other))
+    if (opcode == M_none || mir_overlap(&n->save, &sources[0]) || mir_overlap(&n->save, &sources[1]) ||
+        mir_overlap(&n->save, &other))
         return NULL;
     Cursor at = {w->function, w->block, n->instruction, n->instruction->reason};
     if (n->save.kind != OPERAND_NONE)
@@ -150,7 +150,7 @@ static MirInstruction *split_conjunction(const Walk *w, const Narrowing *n)
         Operand mask = sources[side];
         Operand other = sources[1 - side];
         MirInstruction *compare = find_compare(w, both, &mask, REACH);
-        if (!compare || other.kind != OPERAND_PHYSICAL || emit_overlap(&mask, &other) ||
+        if (!compare || other.kind != OPERAND_PHYSICAL || mir_overlap(&mask, &other) ||
             is_wanted_later(w, n, &mask))
             continue;
         MirInstruction *folded = use_cmpx(w, n, compare, other);
@@ -195,8 +195,8 @@ static bool walk_block(Walk *w)
     bool has_emptied = false;
     MirInstruction *instruction = w->block->last;
     while (instruction) {
-        ScalarAccess access = emit_scalar_access(w->function->target, &instruction->machine);
-        if (emit_is_dead_scalar(&instruction->machine, access, w->live) || repeats_scc(instruction)) {
+        ScalarAccess access = mir_scalar_access(w->function->target, &instruction->machine);
+        if (mir_is_dead_scalar(&instruction->machine, access, w->live) || repeats_scc(instruction)) {
             mir_remove(w->block, instruction);
             has_emptied |= w->block->first == mir_first_terminator(w->block);
             instruction = instruction->previous;
@@ -216,7 +216,7 @@ static bool walk_block(Walk *w)
 }
 
 /* The last block comes first, so outside loops the walk itself finds what is live. */
-bool emit_peephole(Context *c, MirFunction *function)
+bool optimize_peephole(Context *c, MirFunction *function)
 {
     uint32_t count = function->blocks.count;
     uint32_t known_from = count;
@@ -225,8 +225,8 @@ bool emit_peephole(Context *c, MirFunction *function)
     bool has_emptied = false;
     for (uint32_t b = count; b-- > 0;) {
         if (b < known_from)
-            known_from = emit_loop_liveness(function, live_in, settled, b);
-        Walk w = {function, &function->blocks.items[b], emit_live_out(function, live_in, b)};
+            known_from = mir_loop_liveness(function, live_in, settled, b);
+        Walk w = {function, &function->blocks.items[b], mir_live_out(function, live_in, b)};
         has_emptied |= walk_block(&w);
         live_in[b] = w.live;
     }

@@ -5,5 +5,5 @@
 
 /* Drops dead scalar arithmetic and forms v_cmpx. Returns whether it emptied a block, or left only its
  * branches. */
-bool emit_peephole(Context *c, MirFunction *function);
-void emit_drop_idle_moves(Context *c, MirFunction *function);
+bool optimize_peephole(Context *c, MirFunction *function);
+void optimize_drop_idle_moves(Context *c, MirFunction *function);

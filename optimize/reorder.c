@@ -267,8 +267,8 @@ static bool is_fixed(const Instruction *machine)
     if (info->effects & (SIDE_EFFECTS | BRANCHES | ENDS_FLOW))
         return !format_is_vector_io(info->format) && machine->opcode != M_s_barrier &&
                machine->opcode != M_SOFT_WAITCNT;
-    return machine->opcode == M_s_getpc_b64 || emit_sets_flat_scratch(machine) ||
-           emit_names_symbol(machine) || encoding_is_dual(machine->encoding);
+    return machine->opcode == M_s_getpc_b64 || mir_sets_flat_scratch(machine) || mir_names_symbol(machine) ||
+           encoding_is_dual(machine->encoding);
 }
 
 static void drain(Window *w)
@@ -300,7 +300,7 @@ static void reorder_block(Window *w, MirBlock *block)
     drain(w);
 }
 
-void emit_reorder(Context *c, MirFunction *function)
+void optimize_reorder(Context *c, MirFunction *function)
 {
     Window *w = ARENA_NEW(&c->scratch, Window);
     w->target = function->target;

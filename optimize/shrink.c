@@ -18,7 +18,7 @@ static void exchange(Operand *a, Operand *b)
     *b = first;
 }
 
-bool emit_swap_sources(Instruction *machine)
+bool optimize_swap_sources(Instruction *machine)
 {
     Opcode reversed = opcode_with_sources_swapped(machine->opcode);
     Operand *sources = machine->operands + instruction_info(machine)->result_count;
@@ -64,7 +64,7 @@ static void shrink_vector(Instruction *machine)
         return;
     bool fits = info->format == FORMAT_VOP1 || operand_is_physical_vgpr(&sources[1]);
     if (!fits && operand_is_physical_vgpr(&sources[0]))
-        fits = emit_swap_sources(machine);
+        fits = optimize_swap_sources(machine);
     if (fits)
         machine->encoding = ENCODING_NATIVE;
 }
@@ -150,7 +150,7 @@ static bool is_writable_scalar(const Operand *operand)
 static void shrink_scalar_compare(const Target *target, Instruction *machine)
 {
     if (machine->operands[0].kind == OPERAND_IMMEDIATE)
-        emit_swap_sources(machine);
+        optimize_swap_sources(machine);
     if (is_writable_scalar(&machine->operands[0]))
         try_sopk(target, machine, machine->operands[1]);
 }
@@ -195,7 +195,7 @@ static void shrink(const Target *target, Instruction *machine)
         shrink_scalar(target, machine);
 }
 
-void emit_shrink(Context *c, MirFunction *function)
+void optimize_shrink(Context *c, MirFunction *function)
 {
     (void)c;
     ARRAY_EACH (b, function->blocks)

@@ -4,4 +4,4 @@
 #include "target/instruction.h"
 
 /* Returns false, and changes nothing, if no opcode gives the same result from exchanged sources. */
-bool emit_swap_sources(Instruction *machine);
+bool optimize_swap_sources(Instruction *machine);

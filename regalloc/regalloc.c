@@ -14,7 +14,7 @@ _Noreturn void regalloc_refuse(const Allocator *a, const char *why)
 
 static void reserve_registers(Allocator *a)
 {
-    /* emit_spare_pair needs one that nothing names. No convention passes or preserves this one. */
+    /* mir_spare_pair needs one that nothing names. No convention passes or preserves this one. */
     enum { SPARE_PAIR = 62 };
     bitset_add(a->reserved, SPARE_PAIR);
     bitset_add(a->reserved, SPARE_PAIR + 1);

@@ -81,10 +81,17 @@ static inline void rig_finish(Rig *rig, MirFunction *function, bool optimize)
     static const struct {
         void (*run)(Context *, MirFunction *);
         bool optimizes;
-    } passes[] = {
-        {emit_frames},       {emit_expand_copies},     {emit_expand_pseudos}, {emit_clean_branches, true},
-        {emit_shrink, true}, {emit_memory_model},      {emit_reorder, true},  {emit_waits},
-        {emit_hazards},      {emit_issue_hints, true}, {emit_long_branches}};
+    } passes[] = {{emit_frames},
+                  {emit_expand_copies},
+                  {emit_expand_pseudos},
+                  {optimize_clean_branches, true},
+                  {optimize_shrink, true},
+                  {emit_memory_model},
+                  {optimize_reorder, true},
+                  {emit_waits},
+                  {emit_hazards},
+                  {optimize_issue_hints, true},
+                  {emit_long_branches}};
     RIG_CATCH(rig);
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         if (optimize || !passes[i].optimizes)
