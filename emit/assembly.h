@@ -3,12 +3,14 @@
 
 #include "mir/mir.h"
 
+typedef void Annotation(Text *out, const MirInstruction *instruction, void *state);
+
 /* Adds comments, or notes where each instruction's line is. Either function may be NULL. */
 typedef struct {
     /* Before the line; whatever it writes must be whole lines. */
-    void (*before)(Text *out, const MirInstruction *instruction, void *state);
+    Annotation *before;
     /* At the line's end, before its newline. For a dual issue, both are called with each half. */
-    void (*after)(Text *out, const MirInstruction *instruction, void *state);
+    Annotation *after;
     void *state;
 } Annotator;
 

@@ -42,7 +42,8 @@ void output_annotate(Output *output, const Annotator *annotator)
 typedef struct {
     const MirInstruction *instruction;
     const Operand *block;
-    uint32_t word, anchor; /* the distance is counted from the word `anchor` */
+    uint32_t word;
+    uint32_t anchor; /* the word from which the distance is counted */
 } Fixup;
 
 typedef struct {
@@ -62,14 +63,14 @@ static void note_address(Encoder *encoder, const MirInstruction *instruction, co
 {
     const MirFunction *function = encoder->function;
     uint32_t end = word_count(encoder);
-    if (operand->kind == OPERAND_BLOCK)
-        ARRAY_PUSH(function->arena, encoder->fixups,
-                   (Fixup){instruction, operand, end - 1,
-                           instruction_has(&instruction->machine, BRANCHES) ? end : encoder->anchor});
-    else
-        ARRAY_PUSH(
-            &function->module->context->module, mir_symbol(function)->relocations,
-            (Relocation){(end - 1) * sizeof end, operand->index, operand->part, instruction->machine.offset});
+    uint32_t last = end - 1;
+    if (operand->kind == OPERAND_SYMBOL) {
+        Relocation relocation = {last * sizeof last, operand->index, operand->part, instruction->machine.offset};
+        ARRAY_PUSH(&function->module->context->module, mir_symbol(function)->relocations, relocation);
+        return;
+    }
+    uint32_t anchor = instruction_has(&instruction->machine, BRANCHES) ? end : encoder->anchor;
+    ARRAY_PUSH(function->arena, encoder->fixups, (Fixup){instruction, operand, last, anchor});
 }
 
 static void encode(Encoder *encoder, const MirInstruction *instruction)
@@ -84,7 +85,7 @@ static void encode(Encoder *encoder, const MirInstruction *instruction)
             target_encode(encoder->function->target, machine, second, words) * sizeof *words;
     }
     for (unsigned i = 0; i < instruction_info(machine)->operand_count; i++)
-        if (machine->operands[i].kind >= OPERAND_BLOCK)
+        if (machine->operands[i].kind == OPERAND_BLOCK || machine->operands[i].kind == OPERAND_SYMBOL)
             note_address(encoder, instruction, &machine->operands[i]);
     if (machine->opcode == M_s_getpc_b64)
         encoder->anchor = word_count(encoder);
@@ -94,22 +95,25 @@ static void apply_fixup(Encoder *encoder, const Fixup *fixup, const uint32_t *st
 {
     uint32_t *word = (uint32_t *)encoder->code.bytes + fixup->word;
     int64_t distance = (int64_t)starts[fixup->block->index] - fixup->anchor;
-    if (!instruction_has(&fixup->instruction->machine, BRANCHES))
-        *word = (uint32_t)((uint64_t)(distance * 4) >> (fixup->block->part == RELOCATION_REL32_HI ? 32 : 0));
-    else if (distance == (int16_t)distance)
-        *word = (*word & 0xffff0000) | (uint16_t)distance;
-    else
+    if (!instruction_has(&fixup->instruction->machine, BRANCHES)) {
+        uint64_t bytes = (uint64_t)distance * sizeof *word;
+        *word = (uint32_t)(fixup->block->part == RELOCATION_REL32_HI ? bytes >> 32 : bytes);
+        return;
+    }
+    if (distance != (int16_t)distance)
         diag_fail(encoder->function->module->context, DIAG_INVALID, fixup->instruction->origin,
-                  "a branch reaches 32767 words, and bb.%u is %lld away", fixup->block->index,
-                  llabs(distance));
+                  "a branch reaches 32767 words, and bb.%u is %lld away", fixup->block->index, llabs(distance));
+    *word = (*word & 0xffff0000) | (uint16_t)distance;
 }
 
 static void encode_preload_prologue(Encoder *encoder)
 {
     MirBlock prologue = preload_prologue(encoder->function);
+    if (!prologue.first)
+        return;
     MIR_EACH_INSTRUCTION (instruction, &prologue)
         encode(encoder, instruction);
-    while (prologue.first && encoder->code.length < PRELOAD_PROLOGUE_SIZE)
+    while (encoder->code.length < PRELOAD_PROLOGUE_SIZE)
         text_bytes(&encoder->code, &(uint32_t){WORD_NOP}, sizeof(uint32_t));
 }
 
@@ -131,7 +135,9 @@ static String encode_function(const MirFunction *function)
 static String keep(Arena *arena, String string)
 {
     char *copy = arena_allocate_uncleared(arena, string.length);
-    return (String){string.length ? memcpy(copy, string.bytes, string.length) : copy, string.length};
+    if (string.length)
+        memcpy(copy, string.bytes, string.length);
+    return (String){copy, string.length};
 }
 
 static void fetch_room(Output *output)
@@ -148,7 +154,8 @@ void output_function(Output *output, const MirFunction *function)
     Symbol *symbol = mir_symbol(function);
     Arena *arena = &function->module->context->module;
     const SymbolArray *symbols = &output->module->symbols;
-    bool is_on_thread = function->module != output->module, is_text = output->kind == OUTPUT_ASSEMBLY;
+    bool is_on_thread = function->module != output->module;
+    bool is_text = output->kind == OUTPUT_ASSEMBLY;
     if (is_text && !is_on_thread && directives_open_function(&output->file, symbols, function->symbol)) {
         fetch_room(output);
         assembly_print_function(&output->file.text, function, output->annotator);
@@ -168,8 +175,11 @@ void output_function(Output *output, const MirFunction *function)
 
 static int compare_offsets(const void *first, const void *second)
 {
-    const Relocation *a = first, *b = second;
-    return (a->offset > b->offset) - (a->offset < b->offset);
+    const Relocation *a = first;
+    const Relocation *b = second;
+    if (a->offset == b->offset)
+        return 0;
+    return a->offset < b->offset ? -1 : 1;
 }
 
 static void check_descriptor_name(const MirModule *module, String name)

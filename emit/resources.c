@@ -41,7 +41,8 @@ static Resources unknown_code(const Target *target)
  * function that is called at all, which stands in for a callee that closes a cycle. */
 static Resources bound_callees(MirModule *module)
 {
-    Resources any = {.unbounded_stack = true}, unknown = unknown_code(&module->target);
+    Resources any = {.unbounded_stack = true};
+    Resources unknown = unknown_code(&module->target);
     ARRAY_EACH (s, module->symbols) {
         const IndexArray *callees = &module->symbols.items[s].callees;
         ARRAY_EACH (i, *callees) {
@@ -70,12 +71,14 @@ static void provide_for_unknown_needs(const Target *target, Symbol *entry)
 }
 
 typedef struct {
-    uint32_t symbol, next_callee;
+    uint32_t symbol;
+    uint32_t next_callee;
     uint32_t deepest; /* the largest stack of a callee so far */
 } Visit;
 
 enum { UNSEEN, ON_PATH, SUMMED };
 
+/* A depth-first search, so that each function is summed after its callees. */
 void emit_sum_resources(Context *c, MirModule *module)
 {
     Symbol *symbols = module->symbols.items;

@@ -37,7 +37,7 @@ unsigned shader_stage_of(const Symbol *function)
 /* Bytes a lane in one unit of a wave's scratch size. */
 static unsigned scratch_block(const Target *target)
 {
-    return (target->generation == GENERATION_GFX9 ? 1024U : 256U) / target->wave_size;
+    return target_family(target)->scratch_unit / target->wave_size;
 }
 
 /* ---- Writing ---- */

@@ -37,7 +37,7 @@ enum { LDS_BLOCK = 512 };
 
 static inline uint32_t pixel_lds_block(const Target *target)
 {
-    return target->generation == GENERATION_GFX9 ? LDS_BLOCK : 2 * LDS_BLOCK;
+    return target_family(target)->pixel_lds_unit;
 }
 
 /* The part of object_find_shader for PAL. */

@@ -26,7 +26,7 @@ bool convention_preserves(CallingConvention convention, Register reg)
         return false;
     if (reg >= REG_VGPR0)
         return reg >= REG_VGPR0 + 40 && reg & 8; /* v40-v47, v56-v63 and so on */
-    return reg == REG_EXEC_LO || reg == REG_EXEC_HI ||
+    return register_is_exec(reg) ||
            (reg < REG_VCC_LO && bitset_has(conventions[convention].saved_sgprs, reg));
 }
 
@@ -34,7 +34,8 @@ static unsigned sgprs_between(unsigned inputs, Input first, Input end)
 {
     unsigned count = 0;
     for (Input input = first; input < end; input++)
-        count += (inputs >> input & 1) * input_width(input);
+        if (inputs >> input & 1)
+            count += input_width(input);
     return count;
 }
 
@@ -58,7 +59,9 @@ Register kernel_input_register(const Target *target, KernelInputs inputs, Input 
     if (input < INPUT_ITEM_X || input == INPUT_SCRATCH_OFFSET)
         return (Register)(kernel_user_sgpr_count(target, inputs) +
                           sgprs_between(inputs.enabled, INPUT_GROUP_X, MIN(input, INPUT_ITEM_X)));
-    return (Register)(REG_VGPR0 + (target_has(target, FEATURE_SEPARATE_ITEM_IDS) ? input - INPUT_ITEM_X : 0));
+    if (target_has(target, FEATURE_SEPARATE_ITEM_IDS))
+        return (Register)(REG_VGPR0 + (input - INPUT_ITEM_X));
+    return REG_VGPR0;
 }
 
 Register callee_input_register(Input input)

@@ -13,14 +13,16 @@ enum {
 };
 
 typedef struct {
-    uint8_t first, count;
+    uint8_t first;
+    uint8_t count;
 } RegisterRun;
 
 typedef struct {
     const char *name;              /* as in LLVM's text */
     RegisterRun argument_sgprs[2]; /* for inreg arguments */
     uint16_t argument_vgprs;       /* from v0 */
-    uint16_t result_sgprs, result_vgprs;
+    uint16_t result_sgprs;
+    uint16_t result_vgprs;
     bool passes_inputs;      /* callees receive the kernel's inputs */
     uint64_t saved_sgprs[2]; /* a bit set */
 } ConventionInfo;

@@ -88,11 +88,11 @@ static const char *check_dpp(const Target *target, const Instruction *instructio
         if (operand_is_literal(instruction, i))
             return "DPP leaves no room for a literal";
     }
-    bool known = encoding_is_dpp16(instruction->encoding)
-                     ? !(instruction->control & 0xfe00) && layout_dpp_pattern(target, instruction)
-                     : true;
-    return known && instruction->control >> 24 == 0 ? NULL
-                                                    : "the DPP control is not one that the hardware has";
+    enum { BETWEEN_PATTERN_AND_MASKS = 0xfe00 };
+    bool is_known = instruction->control >> 24 == 0;
+    if (encoding_is_dpp16(instruction->encoding))
+        is_known &= !(instruction->control & BETWEEN_PATTERN_AND_MASKS) && layout_dpp_pattern(target, instruction);
+    return is_known ? NULL : "the DPP control is not one that the hardware has";
 }
 
 /* ---- The constant bus, over which the VALU reads SGPRs and literals ---- */
