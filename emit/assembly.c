@@ -5,8 +5,9 @@
  * A block gets a label only if an instruction names it. Labels hold the number of the function's symbol, so
  * that they differ throughout the file: .LBB2_5 is block 5 of symbol 2.
  *
- * A long branch has no field for its target. It adds the distance to what s_getpc_b64 gives, which is the address
- * of the next instruction. That place gets a label too, an *anchor*, and the assembler works the distance out:
+ * A long branch has no field for its target. It adds the distance to what s_getpc_b64 gives, which is the
+ * address of the next instruction. That place gets a label too, an *anchor*, and the assembler works the
+ * distance out:
  *
  *         s_getpc_b64 s[62:63]
  *     .Lpc2_1:
@@ -60,7 +61,8 @@ static void print_name(Text *out, const Instruction *instruction, const Operand 
     const Listing *listing = state;
     const MirFunction *function = listing->function;
     if (operand->kind == OPERAND_SYMBOL)
-        directive_reference(out, &function->module->symbols, operand->index, operand->part, instruction->offset);
+        directive_reference(out, &function->module->symbols, operand->index, operand->part,
+                            instruction->offset);
     else if (instruction_has(instruction, BRANCHES))
         print_label(out, block_prefix, function, operand->index);
     else
@@ -90,7 +92,8 @@ static bool starts_long_branch(const MirInstruction *instruction)
     return false;
 }
 
-/* Returns a bit set. Only the scalar instructions at a block's end can name blocks, so the rest is not searched. */
+/* Returns a bit set. Only the scalar instructions at a block's end can name blocks, so the rest is not
+ * searched. */
 static const uint64_t *find_named_blocks(const MirFunction *function)
 {
     uint64_t *named = bitset_new(function->arena, function->blocks.count);
@@ -141,7 +144,8 @@ static void print_block(Listing *listing, const MirBlock *block)
         const Instruction *machine = &instruction->machine;
         if (machine->opcode == M_SI_RETURN_TO_EPILOG)
             text_put(listing->out, "\t; return to shader part epilog\n");
-        /* The pseudo-instructions that are left take no room, and a second half is on the line of its first. */
+        /* The pseudo-instructions that are left take no room, and a second half is on the line of its first.
+         */
         if (instruction_format(machine) == FORMAT_PSEUDO || machine->encoding == ENCODING_DUAL_Y)
             continue;
         print_line(listing, instruction);

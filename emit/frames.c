@@ -8,8 +8,9 @@
  *     s32 on entry                                                     s32 during a call
  *     | stack arguments | allocas | spill slots | saved registers      | the callee's frame ...
  *
- * A function that calls nothing leaves s32 alone. One that calls moves s32 past its frame, and finds the frame
- * by the frame pointer s33 instead. A kernel or shader has no caller, so it saves nothing and starts at 0. */
+ * A function that calls nothing leaves s32 alone. One that calls moves s32 past its frame, and finds the
+ * frame by the frame pointer s33 instead. A kernel or shader has no caller, so it saves nothing and starts at
+ * 0. */
 #include "emit/passes.h"
 #include "emit/saves.h"
 #include "mir/registers.h"
@@ -89,8 +90,8 @@ static Operand input_operand(const Target *target, KernelInputs inputs, Input in
     return operand_physical(kernel_input_register(target, inputs, input), input_width(input));
 }
 
-/* On some processors a kernel must itself tell the hardware where its stacks lie, in the register flat_scratch.
- * It asks for two more inputs, and adds them. */
+/* On some processors a kernel must itself tell the hardware where its stacks lie, in the register
+ * flat_scratch. It asks for two more inputs, and adds them. */
 static void set_flat_scratch(Cursor *at, KernelInputs inputs)
 {
     MirFunction *function = at->function;
@@ -104,8 +105,8 @@ static void set_flat_scratch(Cursor *at, KernelInputs inputs)
                operand_immediate(0));
 }
 
-/* The hardware packs the inputs into SGPRs, so the new ones move the group ids up. The body was compiled before
- * anyone knew that it would need a stack, and expects them in their old places. */
+/* The hardware packs the inputs into SGPRs, so the new ones move the group ids up. The body was compiled
+ * before anyone knew that it would need a stack, and expects them in their old places. */
 static void put_group_ids_back(Cursor *at, KernelInputs old_inputs, KernelInputs inputs)
 {
     MirFunction *function = at->function;

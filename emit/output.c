@@ -65,7 +65,8 @@ static void note_address(Encoder *encoder, const MirInstruction *instruction, co
     uint32_t end = word_count(encoder);
     uint32_t last = end - 1;
     if (operand->kind == OPERAND_SYMBOL) {
-        Relocation relocation = {last * sizeof last, operand->index, operand->part, instruction->machine.offset};
+        Relocation relocation = {last * sizeof last, operand->index, operand->part,
+                                 instruction->machine.offset};
         ARRAY_PUSH(&function->module->context->module, mir_symbol(function)->relocations, relocation);
         return;
     }
@@ -102,7 +103,8 @@ static void apply_fixup(Encoder *encoder, const Fixup *fixup, const uint32_t *st
     }
     if (distance != (int16_t)distance)
         diag_fail(encoder->function->module->context, DIAG_INVALID, fixup->instruction->origin,
-                  "a branch reaches 32767 words, and bb.%u is %lld away", fixup->block->index, llabs(distance));
+                  "a branch reaches 32767 words, and bb.%u is %lld away", fixup->block->index,
+                  llabs(distance));
     *word = (*word & 0xffff0000) | (uint16_t)distance;
 }
 

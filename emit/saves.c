@@ -58,7 +58,8 @@ static Carrier choose_carrier(const MirFunction *function, const Saves *saves, c
     }
     /* A callee-saved register that is no result holds nothing that matters at either end of the body. */
     Register reg = FIRST_SAVED_VGPR;
-    while (bitset_has(saves->all_lanes, reg) || bitset_has(results, reg) || !convention_preserves(convention, reg))
+    while (bitset_has(saves->all_lanes, reg) || bitset_has(results, reg) ||
+           !convention_preserves(convention, reg))
         reg++;
     return (Carrier){operand_physical(reg, 1), .is_borrowed = true};
 }
@@ -82,7 +83,8 @@ void saves_plan(const MirFunction *function, Saves *saves)
         bitset_add(use.written, REG_FRAME_POINTER);
     find_sgprs(function, &use, saves);
 
-    /* The VGPRs into which the allocator has spilled SGPRs are like carriers, and need all their lanes saved. */
+    /* The VGPRs into which the allocator has spilled SGPRs are like carriers, and need all their lanes saved.
+     */
     memcpy(&saves->all_lanes[REG_VGPR0 / 64], function->whole_wave_vgprs, sizeof function->whole_wave_vgprs);
     while (saves->carrier_count * function->target->wave_size < saves->sgpr_count) {
         Carrier carrier = choose_carrier(function, saves, &use, results);
@@ -112,7 +114,8 @@ static void transfer_tuple(Cursor *at, Direction direction, Operand vgprs, int32
         return;
     Operand no_vgpr = {.kind = OPERAND_NONE};
     Operand stack_pointer = operand_physical(REG_STACK_POINTER, 1);
-    cursor_insert(at, mir_new_frame_access(at->function, direction == SAVE, vgprs, no_vgpr, stack_pointer, offset));
+    cursor_insert(
+        at, mir_new_frame_access(at->function, direction == SAVE, vgprs, no_vgpr, stack_pointer, offset));
 }
 
 /* How many members of the set, from `first` on, one access can carry. */

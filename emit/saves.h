@@ -1,5 +1,5 @@
-/* Callee-saved registers: those that a function must give back as it found them. If it writes one, it saves the
- * old value in its frame when it is entered, and restores it before it returns. */
+/* Callee-saved registers: those that a function must give back as it found them. If it writes one, it saves
+ * the old value in its frame when it is entered, and restores it before it returns. */
 #pragma once
 
 #include "mir/cursor.h"

@@ -94,9 +94,11 @@ static uint32_t blocks_for(unsigned count, unsigned block)
 
 unsigned descriptor_sgpr_total(const Target *target, const Resources *resources)
 {
-    return resources->sgpr_count + (target_has(target, FEATURE_SHARED_SGPRS) ? SPECIAL_SGPRS
-                                    : resources->uses_vcc                    ? VCC_SGPRS
-                                                                             : 0);
+    if (target_has(target, FEATURE_SHARED_SGPRS))
+        return resources->sgpr_count + SPECIAL_SGPRS;
+    if (resources->uses_vcc)
+        return resources->sgpr_count + VCC_SGPRS;
+    return resources->sgpr_count;
 }
 
 /* The most that a wave of the entry point can be given. A work-group of one wave a SIMD may have the

@@ -248,7 +248,7 @@ static void enter_section(AssemblyFile *file, Section section)
 
 static void put_code_ending(Text *out, const Target *target)
 {
-    CodeEnding ending = code_ending(target);
+    CodePadding ending = code_ending(target);
     if (!ending.count)
         return;
     text_put(out, "\n\t.p2alignl\t");

@@ -162,7 +162,10 @@ void pack_skip(String *rest)
 {
     for (uint64_t wanted = 1; wanted && rest->length; wanted--) {
         PackItem item = pack_take(rest);
-        wanted += item.kind == PACK_MAP ? 2 * item.number : item.kind == PACK_ARRAY ? item.number : 0;
+        if (item.kind == PACK_MAP)
+            wanted += 2 * item.number;
+        else if (item.kind == PACK_ARRAY)
+            wanted += item.number;
     }
 }
 
@@ -277,15 +280,20 @@ static bool print_elements(Text *out, String *rest, PackItem container, unsigned
     static const char spaces[2 * PACK_MAX_DEPTH] = "                               ";
     for (uint64_t i = 0; i < container.number; i++) {
         memcpy(text_reserve(out, sizeof spaces), spaces, sizeof spaces);
-        out->length += i || !continues ? 2 * depth : 0;
+        if (i > 0 || !continues)
+            out->length += 2 * depth;
         bool is_map = container.kind == PACK_MAP;
         if (is_map && !print_scalar(out, pack_take(rest), true))
             return false;
         PackItem item = pack_take(rest);
         bool nests = item.kind >= PACK_ARRAY && item.number;
-        text_bytes(out, !is_map ? "- " : nests ? ":\n" : ": ", 2);
-        if (nests ? depth + 1 == PACK_MAX_DEPTH || !print_elements(out, rest, item, depth + 1, !is_map)
-                  : !print_scalar(out, item, false))
+        if (is_map)
+            text_bytes(out, nests ? ":\n" : ": ", 2);
+        else
+            text_bytes(out, "- ", 2);
+        if (nests && (depth + 1 == PACK_MAX_DEPTH || !print_elements(out, rest, item, depth + 1, !is_map)))
+            return false;
+        if (!nests && !print_scalar(out, item, false))
             return false;
         if (!nests)
             text_char(out, '\n');

@@ -184,6 +184,20 @@ static String merge_notes(const Reader *reader)
 
 /* ---- Symbols ---- */
 
+static Linkage linkage_of(unsigned binding)
+{
+    if (binding == STB_LOCAL)
+        return LINKAGE_INTERNAL;
+    return binding == STB_WEAK ? LINKAGE_WEAK : LINKAGE_EXTERNAL;
+}
+
+static Visibility visibility_of(unsigned visibility)
+{
+    if (visibility == STV_DEFAULT)
+        return VISIBILITY_DEFAULT;
+    return visibility == STV_PROTECTED ? VISIBILITY_PROTECTED : VISIBILITY_HIDDEN;
+}
+
 static ObjectSymbol read_symbol(Reader *reader, uint32_t table, uint64_t index)
 {
     const ObjectFile *object = reader->object;
@@ -201,12 +215,8 @@ static ObjectSymbol read_symbol(Reader *reader, uint32_t table, uint64_t index)
                            .is_variable = type == STT_OBJECT,
                            .is_lds = entry.st_shndx == ELF_SECTION_LDS,
                            .is_undefined = entry.st_shndx == SHN_UNDEF,
-                           .linkage = binding == STB_LOCAL  ? LINKAGE_INTERNAL
-                                      : binding == STB_WEAK ? LINKAGE_WEAK
-                                                            : LINKAGE_EXTERNAL,
-                           .visibility = visibility == STV_DEFAULT     ? VISIBILITY_DEFAULT
-                                         : visibility == STV_PROTECTED ? VISIBILITY_PROTECTED
-                                                                       : VISIBILITY_HIDDEN};
+                           .linkage = linkage_of(binding),
+                           .visibility = visibility_of(visibility)};
     if (symbol.is_undefined || entry.st_shndx >= SHN_LORESERVE)
         return symbol;
     require(reader, entry.st_shndx < object->sections.count, "a symbol's section is missing");

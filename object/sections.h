@@ -3,6 +3,7 @@
 #pragma once
 
 #include "object/symbol.h"
+#include "target/family.h"
 
 typedef enum {
     SECTION_CONSTANTS,
@@ -40,27 +41,17 @@ enum { ENTRY_ALIGNMENT = 256 };
 
 static inline uint32_t symbol_alignment(const Symbol *symbol)
 {
-    uint32_t least = symbol->kind != SYMBOL_FUNCTION           ? 1
-                     : convention_is_entry(symbol->convention) ? ENTRY_ALIGNMENT
-                                                               : 4;
+    uint32_t least = 1;
+    if (symbol->kind == SYMBOL_FUNCTION)
+        least = convention_is_entry(symbol->convention) ? ENTRY_ALIGNMENT : 4;
     return symbol->align > least ? symbol->align : least;
 }
 
-/* The instruction prefetcher reads past the last function, so the code is aligned with `word` and then has
- * `count` more of it. Without HSA or PAL that is left to the driver, which may append an epilogue. */
-typedef struct {
-    uint32_t word, alignment, count;
-} CodeEnding;
-
-#define WORD_NOP UINT32_C(0xbf800000)
-#define WORD_CODE_END UINT32_C(0xbf9f0000)
-
-static inline CodeEnding code_ending(const Target *target)
+/* What follows the last function. Without HSA or PAL that is left to the driver, which may append an
+ * epilogue. */
+static inline CodePadding code_ending(const Target *target)
 {
     if (target->system != SYSTEM_HSA && target->system != SYSTEM_PAL)
-        return (CodeEnding){WORD_NOP, 4, 0};
-    if (target->generation == GENERATION_GFX11)
-        return (CodeEnding){WORD_CODE_END, 128, 96};
-    return target_has(target, FEATURE_ACCUMULATORS) ? (CodeEnding){WORD_NOP, 64, 256}
-                                                    : (CodeEnding){WORD_NOP, 4, 0};
+        return (CodePadding){WORD_NOP, .alignment = 4, .count = 0};
+    return target_family(target)->code_padding;
 }

@@ -4,6 +4,7 @@
 
 #include "object/metadata.h"
 #include "object/reader.h"
+#include "target/family.h"
 
 typedef struct {
     char name[4];

@@ -479,7 +479,7 @@ String object_write(Context *c, const Target *target, const SymbolArray *symbols
         ARRAY_EACH (j, symbols->items[i].relocations)
             size_relocation(&w, &w.entries[i], &symbols->items[i].relocations.items[j]);
     number_symbols(&w);
-    CodeEnding ending = code_ending(target);
+    CodePadding ending = code_ending(target);
     ARRAY_EACH (i, w.plan.sections)
         if (w.program[i].kind == SECTION_CODE)
             claim(&w.program[i].contents, ending.count * sizeof ending.word, ending.alignment);

@@ -23,6 +23,10 @@ typedef struct {
     uint16_t last;
 } NamedRange;
 
+/* s_nop 0 and s_code_end, as encoded. */
+#define WORD_NOP UINT32_C(0xbf800000)
+#define WORD_CODE_END UINT32_C(0xbf9f0000)
+
 /* The processor fetches instructions ahead, so the code is padded with `word` up to the alignment, and then
  * with `count` more. */
 typedef struct {

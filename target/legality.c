@@ -91,7 +91,8 @@ static const char *check_dpp(const Target *target, const Instruction *instructio
     enum { BETWEEN_PATTERN_AND_MASKS = 0xfe00 };
     bool is_known = instruction->control >> 24 == 0;
     if (encoding_is_dpp16(instruction->encoding))
-        is_known &= !(instruction->control & BETWEEN_PATTERN_AND_MASKS) && layout_dpp_pattern(target, instruction);
+        is_known &=
+            !(instruction->control & BETWEEN_PATTERN_AND_MASKS) && layout_dpp_pattern(target, instruction);
     return is_known ? NULL : "the DPP control is not one that the hardware has";
 }
 

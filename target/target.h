@@ -30,9 +30,13 @@ typedef enum {
     FEATURE_DUAL_PARITY_HAZARD = 1 << 15,
     /* Below system scope its own cache does an atomic on another device's memory, so any operation works. */
     FEATURE_CACHED_REMOTE_ATOMICS = 1 << 16,
-    FEATURE_DLC = 1 << 17,               /* accesses have a dlc bit, for the cache behind the first level */
-    FEATURE_EXPORT_VALID_MASK = 1 << 18, /* an export must say if exec tells which pixels live */
-    FEATURE_IGNORED_TRAPS = 1 << 19,     /* s_trap can act as a no-op */
+    FEATURE_DLC = 1 << 17,                /* accesses have a dlc bit, for the cache behind the first level */
+    FEATURE_EXPORT_VALID_MASK = 1 << 18,  /* an export must say if exec tells which pixels live */
+    FEATURE_IGNORED_TRAPS = 1 << 19,      /* s_trap can act as a no-op */
+    FEATURE_WHOLE_WAVE_PERMUTE = 1 << 20, /* ds_bpermute reaches 64 lanes, not just 32 */
+    /* A buffer descriptor has its format in two fields and no choice of bounds check, and only an image's
+     * descriptor says what its dimension is. */
+    FEATURE_GCN_DESCRIPTORS = 1 << 21,
 } Feature;
 
 typedef struct {

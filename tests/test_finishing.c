@@ -3,6 +3,7 @@
 #include "tests/finishing.h"
 
 #include "mir/edges.h"
+#include "target/opcodes.h"
 
 /* Few registers, so that most instructions depend on a neighbour. */
 enum {
@@ -27,6 +28,7 @@ static MirInstruction *put(Maker *m, MirInstruction *instruction)
 }
 
 #define PUT(m, opcode, ...) put(m, MIR_NEW((m)->function, opcode, __VA_ARGS__))
+#define PUT_MASK(m, narrow, ...) PUT(m, target_mask_opcode((m)->function->target, narrow), __VA_ARGS__)
 
 static Operand any_register(Maker *m, Bank bank, unsigned width)
 {
@@ -54,27 +56,33 @@ static Operand any_operand(Maker *m, const Instruction *machine, unsigned index)
     return operand_with(operand, accepts & ACCEPTS_MODIFIERS && draw(&m->seed, 12) == 0 ? OPERAND_NEG : 0);
 }
 
+/* Not those whose NaNs hide_nan cannot hide. */
+static bool is_plain_arithmetic(const InstructionInfo *info)
+{
+    DataKind result = info->operands[0].data;
+    bool gives_other_floats = info->result_count && (result == DATA_F64 || result == DATA_PACKED_F16);
+    return !(info->effects & SIDE_EFFECTS) && !gives_other_floats;
+}
+
+/* Half of them are those that the passes single out, and the rest any of four formats. */
 static Opcode any_opcode(Maker *m)
 {
-    static const Opcode runs[][2] = {
-        {M_v_cndmask_b32, M_v_ldexp_f16},
-        {M_v_add_f32, M_v_mul_f32},
-        {M_v_mov_b32, M_v_mov_b32},
-        {M_v_cndmask_b32, M_v_cndmask_b32},
-        {M_v_fma_f32, M_v_fma_f32},
-        {M_v_fma_f16, M_v_fma_f16},
-        {M_v_add_nc_u32, M_v_fmac_f32},
-        {M_v_lshlrev_b32, M_v_and_b32},
-        {M_v_cmp_f_f16, M_v_cmp_class_f64},
-        {M_v_rcp_f32, M_v_rcp_f32},
-        {M_s_add_u32, M_s_cselect_b64},
-        {M_s_cmp_eq_i32, M_s_cmp_lg_u64},
-        {M_s_mov_b32, M_s_mov_b64},
-        {M_s_add_i32, M_s_add_i32},
-        {M_v_readfirstlane_b32, M_v_cvt_f32_u32},
+    static const Opcode favourites[] = {
+        M_v_add_f32,     M_v_sub_f32,     M_v_mul_f32,           M_v_fmac_f32,    M_v_fma_f32,
+        M_v_fma_f32,     M_v_fma_f16,     M_v_fma_f16,           M_v_mov_b32,     M_v_mov_b32,
+        M_v_cndmask_b32, M_v_cndmask_b32, M_v_add_nc_u32,        M_v_lshlrev_b32, M_v_and_b32,
+        M_v_rcp_f32,     M_v_rcp_f32,     M_v_readfirstlane_b32, M_v_cvt_i32_f64, M_v_cvt_f64_i32,
+        M_v_cvt_f32_u32, M_s_mov_b32,     M_s_mov_b64,           M_s_add_i32,     M_s_mul_i32,
     };
-    const Opcode *run = runs[draw(&m->seed, COUNT_OF(runs))];
-    return (Opcode)(run[0] + draw(&m->seed, run[1] - run[0] + 1));
+    static const Format formats[] = {FORMAT_VOP2, FORMAT_VOP2, FORMAT_VOPC, FORMAT_SOP2, FORMAT_SOPC};
+    if (draw(&m->seed, 2))
+        return favourites[draw(&m->seed, COUNT_OF(favourites))];
+    Format format = formats[draw(&m->seed, COUNT_OF(formats))];
+    for (;;) {
+        Opcode opcode = draw(&m->seed, M_COUNT);
+        if (instruction_table[opcode].format == format && is_plain_arithmetic(&instruction_table[opcode]))
+            return opcode;
+    }
 }
 
 /* Which of two NaNs an operation gives back may change when its sources are exchanged. */
@@ -145,25 +153,25 @@ static Operand add_compare(Maker *m, unsigned reg)
 /* Switches some lanes off, in one of the ways that routing does. */
 static void narrow_exec(Maker *m, Operand exec, Operand saved)
 {
-    unsigned wide = exec.width - 1, inverts = draw(&m->seed, 2), saves_first = draw(&m->seed, 2);
+    unsigned inverts = draw(&m->seed, 2), saves_first = draw(&m->seed, 2);
     if (saves_first)
-        PUT(m, M_s_mov_b32 + wide, saved, exec);
+        PUT_MASK(m, M_s_mov_b32, saved, exec);
     Operand mask = add_compare(m, CONDITIONS);
     if (draw(&m->seed, 2)) {
         Operand other = add_compare(m, CONDITIONS + 2);
-        PUT(m, M_s_and_b32 + wide, mask, mask, other);
+        PUT_MASK(m, M_s_and_b32, mask, mask, other);
     }
     if (saves_first)
-        PUT(m, (inverts ? M_s_and_not1_b32 : M_s_and_b32) + wide, exec, exec, mask);
+        PUT_MASK(m, inverts ? M_s_and_not1_b32 : M_s_and_b32, exec, exec, mask);
     else
-        PUT(m, (inverts ? M_s_and_not0_saveexec_b32 : M_s_and_saveexec_b32) + wide, saved, mask);
+        PUT_MASK(m, inverts ? M_s_and_not0_saveexec_b32 : M_s_and_saveexec_b32, saved, mask);
 }
 
 /* A loop of two trips, round a part that only some lanes run. */
 static void fill_function(Maker *m)
 {
     MirFunction *function = m->function;
-    unsigned width = function->target->mask_width, wide = width - 1;
+    unsigned width = function->target->mask_width;
     Operand exec = operand_physical(REG_EXEC_LO, width), saved = operand_physical(SAVED_EXEC, width);
     Operand trips = operand_physical(TRIPS, 1);
     PUT(m, M_s_add_u32, trips, operand_immediate(1), operand_immediate(1));
@@ -175,7 +183,7 @@ static void fill_function(Maker *m)
     PUT(m, M_s_cmp_eq_u32, trips, operand_immediate(1));
     add_instructions(m, 10);
     mir_new_block(function);
-    PUT(m, M_s_or_b32 + wide, exec, exec, saved);
+    PUT_MASK(m, M_s_or_b32, exec, exec, saved);
     add_instructions(m, 5);
     PUT(m, M_s_sub_u32, trips, trips, operand_immediate(1));
     PUT(m, M_s_cmp_lg_u32, trips, operand_immediate(0));

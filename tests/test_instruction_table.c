@@ -6,12 +6,16 @@
 #include "support/bits.h"
 #include "target/coding.h"
 #include "target/constant.h"
-#include "target/layout.h"
+#include "target/counters.h"
+#include "target/hazards.h"
 #include "target/legality.h"
+#include "target/opcodes.h"
+#include "target/timing.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include <cmocka.h>
 
@@ -79,7 +83,9 @@ static uint32_t sample_control(const Instruction *instruction)
     if (format == FORMAT_MIMG &&
         layout_get(&target, format)->is_array.width) /* the dimensions that decoding guesses */
         return below(16) | (below(2) ? 0x10 : 0x50);
-    return format == FORMAT_MIMG ? below(128) : format == FORMAT_EXP ? below(64) : 0;
+    if (format == FORMAT_MIMG)
+        return below(128);
+    return format == FORMAT_EXP ? below(64) : 0;
 }
 
 /* Often illegal: target_why_illegal chooses, and so it is tested too. */
@@ -281,6 +287,150 @@ static void every_row_gives_its_operands_a_class(void **state)
     }
 }
 
+/* With two rows of one name, their order would decide which a lookup finds. */
+static void no_two_rows_share_a_name(void **state)
+{
+    (void)state;
+    for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
+        const InstructionInfo *info = &instruction_table[opcode];
+        assert_int_equal(opcode_named(string_from(info->mnemonic)), opcode);
+        for (Opcode other = M_none + 1; info->mir_name[0] && other < M_COUNT; other++) {
+            const InstructionInfo *theirs = &instruction_table[other];
+            const char *name = theirs->mir_name[0] ? theirs->mir_name : theirs->mnemonic;
+            if (other != opcode && strcasecmp(info->mir_name, name) == 0)
+                fail_msg("%s and %s are both %s in MIR", info->mnemonic, theirs->mnemonic, info->mir_name);
+        }
+    }
+}
+
+/* A relation is absent, or leads to the mnemonic with `old` replaced. */
+static void assert_renames(Opcode opcode, Opcode related, const char *old, const char *new)
+{
+    if (related == M_none)
+        return;
+    const char *mnemonic = instruction_table[opcode].mnemonic;
+    const char *at = strstr(mnemonic, old);
+    char expected[64];
+    assert_non_null(at);
+    snprintf(expected, sizeof expected, "%.*s%s%s", (int)(at - mnemonic), mnemonic, new, at + strlen(old));
+    assert_string_equal(instruction_table[related].mnemonic, expected);
+}
+
+static void related_rows_agree(void **state)
+{
+    (void)state;
+    for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
+        const InstructionInfo *info = &instruction_table[opcode];
+        if (info->negated != M_none)
+            assert_true(info->negated != opcode && instruction_table[info->negated].negated == opcode);
+        if (info->swapped != M_none)
+            assert_int_equal(instruction_table[info->swapped].swapped, opcode);
+        if (info->format == FORMAT_SOPP && info->effects & BRANCHES && !(info->effects & ENDS_FLOW))
+            assert_int_not_equal(info->negated, M_none);
+        if (strstr(info->mnemonic, "_b32"))
+            assert_renames(opcode, info->wide, "_b32", "_b64");
+        else
+            assert_renames(opcode, info->wide, "_u32", "_u64");
+        assert_renames(opcode, info->cmpx, "v_cmp_", "v_cmpx_");
+        assert_renames(opcode, info->sign_extending, "_load_u", "_load_i");
+        assert_renames(opcode, info->stride64, "2addr", "2addr_stride64");
+    }
+}
+
+static void assert_compares_follow_their_outcomes(Opcode (*find)(CompareType, unsigned), CompareType type)
+{
+    enum { ORDERED = OUTCOME_LESS | OUTCOME_EQUAL | OUTCOME_GREATER };
+    unsigned all = opcode_class_test(type) == M_none ? ORDERED : ORDERED | OUTCOME_UNORDERED;
+    for (unsigned outcomes = 0; outcomes <= all; outcomes++) {
+        Opcode opcode = find(type, outcomes);
+        if (opcode == M_none)
+            continue;
+        unsigned mirrored = outcomes;
+        if (bits_count(outcomes & (OUTCOME_LESS | OUTCOME_GREATER)) == 1)
+            mirrored ^= OUTCOME_LESS | OUTCOME_GREATER;
+        assert_int_equal(instruction_table[opcode].negated, find(type, all ^ outcomes));
+        assert_int_equal(opcode_with_sources_swapped(opcode), find(type, mirrored));
+    }
+}
+
+static void negating_or_swapping_a_compare_does_the_same_to_its_outcomes(void **state)
+{
+    (void)state;
+    assert_int_equal(opcode_vector_compare(COMPARE_F32, OUTCOME_UNORDERED | OUTCOME_LESS), M_v_cmp_nge_f32);
+    assert_int_equal(opcode_scalar_compare(COMPARE_I32, OUTCOME_LESS), M_s_cmp_lt_i32);
+    for (CompareType type = COMPARE_I32; type < COMPARE_TYPE_COUNT; type++) {
+        assert_compares_follow_their_outcomes(opcode_vector_compare, type);
+        assert_compares_follow_their_outcomes(opcode_scalar_compare, type);
+    }
+}
+
+static void assert_moves(Opcode opcode, Format format, Effect effect, unsigned bytes)
+{
+    const InstructionInfo *info = &instruction_table[opcode];
+    char bits[16];
+    snprintf(bits, sizeof bits, "%u", 8 * bytes);
+    assert_true(info->format == format && info->effects & effect);
+    assert_string_equal(strpbrk(info->mnemonic, "123456789"), bits);
+}
+
+static void memory_lookups_give_the_size_that_was_asked_for(void **state)
+{
+    (void)state;
+    unsigned found = 0;
+    for (Format format = FORMAT_NONE; format < FORMAT_COUNT; format++) {
+        for (unsigned bytes = 0; bytes < 100; bytes++) {
+            if (opcode_load(format, bytes) != M_none) {
+                assert_moves(opcode_load(format, bytes), format, LOADS, bytes);
+                found++;
+            }
+            if (opcode_store(format, bytes) != M_none)
+                assert_moves(opcode_store(format, bytes), format, STORES, bytes);
+        }
+        for (AtomicOperation operation = ATOMIC_NONE; operation < ATOMIC_OPERATION_COUNT; operation++) {
+            for (unsigned words = 0; words < 4; words++) {
+                Opcode atomic = target_atomic_opcode(&target, format, operation, words, true);
+                if (atomic != M_none)
+                    assert_moves(atomic, format, STORES, 4 * words);
+            }
+        }
+    }
+    assert_int_equal(found, 35);
+    assert_int_equal(target_atomic_opcode(&target, FORMAT_MUBUF, ATOMIC_ADD, 1, false),
+                     M_buffer_atomic_add_u32);
+}
+
+/* Each of these would otherwise be a zero that the compiler takes at its word. */
+static void the_family_leaves_nothing_out(void **state)
+{
+    (void)state;
+    const struct Family *family = target_family(&target);
+    assert_false(target_has_opcode(&target, M_none));
+    for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
+        const InstructionInfo *info = &instruction_table[opcode];
+        unsigned layout = family->opcodes[opcode].layout;
+        bool lacks_short_form = layout == FORMAT_VOP3 && format_has_short_form(info->format);
+        if (layout != FORMAT_NONE && !lacks_short_form)
+            assert_int_equal(layout, layout_native(info));
+        assert_int_not_equal(family->timing[info->timing].latency, 0);
+    }
+
+    unsigned waited_for = 0;
+    for (unsigned i = 0; i < family->counters->wait_count; i++) {
+        const WaitInstruction *wait = &family->counters->waits[i];
+        assert_true(target_has_opcode(&target, wait->opcode));
+        for (unsigned field = 0; field < wait->field_count; field++)
+            waited_for |= 1U << wait->fields[field].counter;
+    }
+    for (CountedOperation operation = OPERATION_NONE + 1; operation < OPERATION_COUNT; operation++) {
+        unsigned counters = target_counting(&target, operation).counters;
+        assert_true(counters && !(counters & ~waited_for));
+    }
+
+    assert_in_range(family->hazard_count, 1, MAX_HAZARDS);
+    assert_true(family->memory_model && family->bus_limit && family->vop1_in_vop3);
+    assert_true(family->scratch_unit && family->pixel_lds_unit && family->code_padding.alignment);
+}
+
 static void every_class_has_the_width_in_its_name(void **state)
 {
     (void)state;
@@ -343,6 +493,11 @@ int main(int count, char **arguments)
         cmocka_unit_test(every_row_reads_back_from_mir_in_every_encoding),
         cmocka_unit_test(random_words_decode_to_something_printable_or_to_nothing),
         cmocka_unit_test(every_row_gives_its_operands_a_class),
+        cmocka_unit_test(no_two_rows_share_a_name),
+        cmocka_unit_test(related_rows_agree),
+        cmocka_unit_test(negating_or_swapping_a_compare_does_the_same_to_its_outcomes),
+        cmocka_unit_test(memory_lookups_give_the_size_that_was_asked_for),
+        cmocka_unit_test(the_family_leaves_nothing_out),
         cmocka_unit_test(every_class_has_the_width_in_its_name),
         cmocka_unit_test(every_register_reads_back_from_its_name_and_number),
         cmocka_unit_test(what_would_encode_as_something_else_is_refused),

@@ -129,8 +129,6 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
 
 /* ---- The family ---- */
 
-#define WORD_S_CODE_END UINT32_C(0xbf9f0000)
-
 const struct Family family_gfx11 = {
     .generation = GENERATION_GFX11,
     .features = FEATURE_DUAL_ISSUE | FEATURE_DUAL_PARITY_HAZARD | FEATURE_WAVE32 | FEATURE_NULL_REGISTER |
@@ -154,7 +152,7 @@ const struct Family family_gfx11 = {
     .hazard_count = COUNT_OF(hazards),
     .memory_model = &memory_model,
     .timing = timing,
-    .code_padding = {WORD_S_CODE_END, .alignment = 128, .count = 96},
+    .code_padding = {WORD_CODE_END, .alignment = 128, .count = 96},
     .scratch_unit = 256,
     .pixel_lds_unit = 1024,
 };

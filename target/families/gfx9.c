@@ -160,9 +160,9 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
 
 /* ---- The families ---- */
 
-#define WORD_S_NOP UINT32_C(0xbf800000)
-
-#define GFX9_FEATURES (FEATURE_SHARED_SGPRS | FEATURE_CU_MODE | FEATURE_REPLAYS | FEATURE_EXPORT_VALID_MASK)
+#define GFX9_FEATURES \
+    (FEATURE_SHARED_SGPRS | FEATURE_CU_MODE | FEATURE_REPLAYS | FEATURE_EXPORT_VALID_MASK | \
+     FEATURE_WHOLE_WAVE_PERMUTE | FEATURE_GCN_DESCRIPTORS)
 #define GFX9_FIELDS                       \
     .generation = GENERATION_GFX9,        \
     .layouts = layouts,                   \
@@ -187,7 +187,7 @@ const struct Family family_gfx900 = {
     .hazards = gfx900_hazards,
     .hazard_count = COUNT_OF(gfx900_hazards),
     .memory_model = &gfx900_memory_model,
-    .code_padding = {WORD_S_NOP, .alignment = 4, .count = 0},
+    .code_padding = {WORD_NOP, .alignment = 4, .count = 0},
 };
 
 const struct Family family_gfx942 = {
@@ -200,5 +200,5 @@ const struct Family family_gfx942 = {
     .hazards = gfx942_hazards,
     .hazard_count = COUNT_OF(gfx942_hazards),
     .memory_model = &gfx942_memory_model,
-    .code_padding = {WORD_S_NOP, .alignment = 64, .count = 256},
+    .code_padding = {WORD_NOP, .alignment = 64, .count = 256},
 };
