@@ -54,7 +54,7 @@ static void lay_out_bits(IrType *type, uint32_t bits)
 static IrType *new_scalar(IrModule *module, IrTypeKind kind, uint32_t bits)
 {
     IrType *type = new_type(module, kind);
-    type->leaf_count = 1;
+    type->scalar_count = 1;
     lay_out_bits(type, bits);
     return type;
 }
@@ -95,7 +95,7 @@ static uint64_t saturate(uint64_t sum, uint64_t a, uint64_t b)
 
 static void count_members(IrType *type, const IrType *member, uint32_t count)
 {
-    type->leaf_count = saturate(type->leaf_count, member->leaf_count, count);
+    type->scalar_count = saturate(type->scalar_count, member->scalar_count, count);
     type->member_count = saturate(type->member_count, member->member_count, count);
     type->depth = MAX(type->depth, member->depth + 1);
     type->part_count = MIN(type->part_count + member->part_count, LIMIT_TYPE_PARTS + 1);

@@ -29,7 +29,7 @@ struct IrType {
     uint32_t align;              /* in bytes */
     uint64_t size;               /* the distance between array elements, in bytes */
     uint64_t store_size;         /* the bytes that a store writes */
-    uint64_t leaf_count;         /* the scalars in it when vectors and aggregates are flattened */
+    uint64_t scalar_count;       /* the scalars in it when vectors and aggregates are flattened */
     uint64_t member_count;       /* the same, with the vectors and aggregates counted too */
     uint32_t depth, part_count;  /* how deep its spelling nests, and how many types it holds */
     const IrType *element;       /* vectors and arrays */

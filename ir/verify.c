@@ -53,7 +53,7 @@ static uint32_t length_of(const IrType *type)
 
 static void verify_size(const Verifier *v, const IrType *type, Location location)
 {
-    if (type->leaf_count > LIMIT_VALUE_SCALARS || type->member_count > LIMIT_VALUE_MEMBERS)
+    if (type->scalar_count > LIMIT_VALUE_SCALARS || type->member_count > LIMIT_VALUE_MEMBERS)
         diag_fail(v->c, DIAG_UNSUPPORTED, location,
                   "a value may hold at most %d scalars, in at most %d members", LIMIT_VALUE_SCALARS,
                   LIMIT_VALUE_MEMBERS);

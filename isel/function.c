@@ -45,7 +45,7 @@ static void select_block(Builder *b, Router *router, const IrBlock *block, const
 }
 
 /* A PHI reads virtual registers, so anything else is put in one where it comes from, ahead of the branch. */
-static Operand phi_input(MirFunction *function, RoutedBlock *from, const Home *input, Operand result,
+static Operand phi_input(MirFunction *function, RoutedBlock *from, const LiveOut *input, Operand result,
                          Location origin)
 {
     Operand value = input->operand;
@@ -68,16 +68,16 @@ static Operand phi_input(MirFunction *function, RoutedBlock *from, const Home *i
 static void add_phis(const Builder *b, const Router *router, const IrValue *phi)
 {
     MirFunction *function = b->machine;
-    Home ***homes = b->values[phi->id].inputs;
+    LiveOut ***live_outs = b->values[phi->id].inputs;
     uint32_t count = phi->operand_count;
     Operand *operands = ARENA_UNCLEARED(&b->context->scratch, Operand, 1 + 2 * count);
-    for (uint32_t word = build_word_types(b, phi->type).count; word--;) {
-        operands[0] = homes[count][word]->operand;
+    for (uint32_t part = build_part_types(b, phi->type).count; part--;) {
+        operands[0] = live_outs[count][part]->operand;
         if (operands[0].kind != OPERAND_VIRTUAL)
             continue;
         for (uint32_t i = 0; i < count; i++) {
             RoutedBlock *from = &router->blocks[phi->blocks[i]->id];
-            operands[1 + 2 * i] = phi_input(function, from, homes[i][word], operands[0], phi->location);
+            operands[1 + 2 * i] = phi_input(function, from, live_outs[i][part], operands[0], phi->location);
             operands[2 + 2 * i] = mir_block_operand(from->body);
         }
         MirBlock *block = &function->blocks.items[router->blocks[phi->block->id].body];

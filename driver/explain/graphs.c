@@ -43,12 +43,11 @@ static void add_dag_node(Text *out, Arena *scratch, uint32_t place, const DagNod
 {
     Text label = {.arena = scratch}, note = {.arena = scratch}, style = {.arena = scratch};
     dag_print_node(&label, node);
-    dag_print_facts(&note, node);
-    bool is_vector = node->facts.per_lane;
+    dag_print_bank(&note, node);
+    bool is_vector = node->in_vector_bank;
     if (note.length)
         text_format(&style, "style=\"filled%s\", fillcolor=\"%s\", peripheries=%d",
-                    is_vector ? "" : ",rounded", is_vector ? "#fde3c8" : "#d7e8fa",
-                    1 + node->facts.divergent);
+                    is_vector ? "" : ",rounded", is_vector ? "#fde3c8" : "#d7e8fa", 1 + node->divergent);
     else
         text_put(&style, node->type == TYPE_NONE ? "style=dashed" : "style=dotted");
     const char *kind = !note.length ? "plain" : is_vector ? "vector" : "scalar";

@@ -190,7 +190,7 @@ static bool note_use(const Splitter *s, Address address, const IrValue *user, ui
     if (!address.index)
         return lies_inside(slot, address.offset, type->store_size);
     return lies_inside(slot, first_choice(address), type->store_size) &&
-           slot->size / address.stride * MAX(type->leaf_count, 1) <= MOST_CHOICES;
+           slot->size / address.stride * MAX(type->scalar_count, 1) <= MOST_CHOICES;
 }
 
 static void find_accesses(Splitter *s, const IrDominators *tree)

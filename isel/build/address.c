@@ -24,9 +24,9 @@ static DagNode *split_sum(Dag *dag, DagNode *sum, DagType type, Reading reading,
                           unsigned depth)
 {
     DagNode *a = sum->operands[0], *b = sum->operands[1];
-    if (sum->op == DAG_OR && !(sum->flags & IR_DISJOINT) && a->facts.possible & b->facts.possible)
+    if (sum->op == DAG_OR && !(sum->flags & IR_DISJOINT) && a->known.may_be_one & b->known.may_be_one)
         return sum;
-    bool bounded = stays_within((Uint128)a->facts.max + b->facts.max, type, reading);
+    bool bounded = stays_within((Uint128)a->known.max + b->known.max, type, reading);
     if (dag_is_constant(b) &&
         (bounded || sum->op == DAG_OR || sum->flags & (reading == READ_SIGNED ? IR_NSW : IR_NUW))) {
         *constant += constant_as(b, type, reading);
@@ -68,7 +68,7 @@ static DagNode *split_constant(Dag *dag, DagNode *node, DagType type, Reading re
     if (!dag_is_by_constant(node, DAG_SHL) && !dag_is_by_constant(node, DAG_MUL))
         return node;
     uint64_t factor = node->op == DAG_SHL ? UINT64_C(1) << dag_right(node) : dag_right(node), inner = 0;
-    if (!stays_within((Uint128)node->operands[0]->facts.max * factor, type, reading))
+    if (!stays_within((Uint128)node->operands[0]->known.max * factor, type, reading))
         return node;
     DagNode *rest = split_constant(dag, node->operands[0], type,
                                    reading == READ_WRAPPING ? reading : READ_UNSIGNED, &inner, depth - 1);
@@ -98,7 +98,7 @@ static Address take_apart(Dag *dag, DagNode *pointer)
     if (dag_is_constant(pointer) && pointer->type == TYPE_I32) {
         address.constant += pointer->immediate;
         address.base = WORD(0);
-    } else if (pointer->op == DAG_ADD && pointer->type == TYPE_I64 && !pointer->operands[0]->facts.per_lane &&
+    } else if (pointer->op == DAG_ADD && pointer->type == TYPE_I64 && !pointer->operands[0]->in_vector_bank &&
                pointer->operands[1]->op == DAG_ZEXT && pointer->operands[1]->source == TYPE_I32) {
         address.base = pointer->operands[0];
         address.offset = pointer->operands[1]->operands[0];
@@ -108,14 +108,14 @@ static Address take_apart(Dag *dag, DagNode *pointer)
 
 static bool fits_offset(const DagNode *index, uint64_t scale)
 {
-    return (Uint128)index->facts.max * scale <= UINT32_MAX;
+    return (Uint128)index->known.max * scale <= UINT32_MAX;
 }
 
 /* Whether a part of a sum is likely to be all that tells this address from its neighbours. */
 static bool is_step(Builder *b, DagNode *part, DagType type, Reading reading)
 {
     uint64_t constant = 0;
-    if (b->layout.loop[b->block->id] && !part->facts.per_lane && fits_offset(part, 1 << 8))
+    if (b->layout.loop[b->block->id] && !part->in_vector_bank && fits_offset(part, 1 << 8))
         return true;
     if (dag_is_by_constant(part, DAG_SHL) || dag_is_by_constant(part, DAG_MUL))
         part = part->operands[0];
@@ -158,19 +158,19 @@ static void collect_terms(Builder *b, Address *address, DagType type, DagNode *i
 static void add_terms(Builder *b, Address *address, DagType type)
 {
     Dag *dag = b->dag;
-    bool stays_scalar = type == TYPE_I64 && !address->base->facts.per_lane,
+    bool stays_scalar = type == TYPE_I64 && !address->base->in_vector_bank,
          any_fits = planted(b->context, PLANT_SIGNED_OFFSET);
     ARRAY_EACH (i, address->terms) {
         Term term = address->terms.items[i];
-        stays_scalar &= !term.index->facts.per_lane || fits_offset(term.index, term.scale) || any_fits;
+        stays_scalar &= !term.index->in_vector_bank || fits_offset(term.index, term.scale) || any_fits;
     }
-    for (unsigned per_lane = 0; per_lane < 2; per_lane++) {
+    for (unsigned in_vector_bank = 0; in_vector_bank < 2; in_vector_bank++) {
         ARRAY_EACH (i, address->terms) {
             Term term = address->terms.items[i];
-            if (term.index->facts.per_lane != per_lane)
+            if (term.index->in_vector_bank != in_vector_bank)
                 continue;
             bool fits =
-                (Uint128)term.index->facts.max * term.scale + address->offset->facts.max <= UINT32_MAX;
+                (Uint128)term.index->known.max * term.scale + address->offset->known.max <= UINT32_MAX;
             if (stays_scalar && (fits || (any_fits && term.index->op == DAG_SEXT)))
                 address->offset =
                     OP32(ADD, address->offset,
@@ -226,12 +226,12 @@ DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagN
                       dag_word(dag, TYPE_I64, pointer, 0));
     if (to != SPACE_FLAT || !is_segment(from))
         return dag_undef(dag, is_segment(to) ? TYPE_I32 : TYPE_I64); /* poison */
-    Home **aperture = &b->apertures[from == SPACE_LDS];
+    LiveOut **aperture = &b->apertures[from == SPACE_LDS];
     if (!*aperture)
-        *aperture = build_new_home(
+        *aperture = build_new_live_out(
             b, operand_physical(from == SPACE_LDS ? REG_SHARED_BASE : REG_PRIVATE_BASE, 2), TYPE_I64, false);
     DagNode *window =
-        dag_word(dag, TYPE_I64, MACHINE(M_s_mov_b64, TYPE_I64, dag_from_home(dag, *aperture)), 1);
+        dag_word(dag, TYPE_I64, MACHINE(M_s_mov_b64, TYPE_I64, dag_from_live_out(dag, *aperture)), 1);
     return SELECT(TYPE_I64, ICMP(IR_EQ, TYPE_I32, pointer, WORD(-1)), INT(TYPE_I64, 0),
                   OP(PAIR, TYPE_I64, pointer, window));
 }
@@ -291,6 +291,6 @@ DagNode *build_frame_slot(Builder *b, uint64_t size, uint32_t align)
     if (size > MAX_FRAME_SIZE || offset + slack + size > MAX_FRAME_SIZE)
         BUILD_REFUSE(b, "a function's private variables may take at most %u bytes a lane", MAX_FRAME_SIZE);
     b->machine->frame_size = (uint32_t)bits_align(offset + slack + size, 4);
-    DagNode *address = OP32(ADD, dag_from_home(dag, b->frame_base), WORD(offset + slack));
+    DagNode *address = OP32(ADD, dag_from_live_out(dag, b->frame_base), WORD(offset + slack));
     return realigns ? OP32(AND, address, WORD(-align)) : address;
 }

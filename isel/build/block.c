@@ -1,4 +1,4 @@
-/* The walk over one block's instructions, and the leaves of their operands. */
+/* The walk over one block's instructions, and the scalar elements of their operands. */
 #include "isel/build/builder.h"
 
 static inline void note_use(Builder *b, const IrValue *value, const IrValue *instruction, const IrBlock *user)
@@ -28,7 +28,7 @@ void build_start(Builder *b)
                     note_use(b, value->operands[i], value, block);
                 continue;
             }
-            b->values[value->id].inputs = ARENA_UNCLEARED(arena, Home **, value->operand_count + 1);
+            b->values[value->id].inputs = ARENA_UNCLEARED(arena, LiveOut **, value->operand_count + 1);
             for (uint32_t i = 0; i < value->operand_count; i++) {
                 note_use(b, value->operands[i], value, value->blocks[i]);
                 ARRAY_PUSH(arena, b->phi_uses[value->blocks[i]->id], (PhiUse){value, i});
@@ -38,54 +38,54 @@ void build_start(Builder *b)
     build_find_objects(b);
 }
 
-static DagNode **blank_leaves(Builder *b, const IrValue *value)
+static DagNode **blank_elements(Builder *b, const IrValue *value)
 {
     Dag *dag = b->dag;
-    DagNode **leaves = build_nodes(b, value->type->leaf_count), **next = leaves;
-    PartArray parts = build_parts(b, value->type);
-    ARRAY_EACH (i, parts) {
-        DagType type = build_type(parts.items[i].type);
-        DagNode *leaf = value->op == IR_ZERO ? INT(type, 0) : dag_undef(dag, type);
-        for (uint64_t k = 0; k < parts.items[i].type->leaf_count; k++)
-            *next++ = leaf;
+    DagNode **elements = build_nodes(b, value->type->scalar_count), **next = elements;
+    MemberArray members = build_members(b, value->type);
+    ARRAY_EACH (i, members) {
+        DagType type = build_type(members.items[i].type);
+        DagNode *element = value->op == IR_ZERO ? INT(type, 0) : dag_undef(dag, type);
+        for (uint64_t k = 0; k < members.items[i].type->scalar_count; k++)
+            *next++ = element;
     }
-    return leaves;
+    return elements;
 }
 
 /* The front end limits how deep constants nest. */
-static DagNode **constant_leaves(Builder *b, const IrValue *value)
+static DagNode **constant_elements(Builder *b, const IrValue *value)
 {
     Dag *dag = b->dag;
     switch (value->op) {
     case IR_CONSTANT: return build_single(b, dag_constant(dag, build_type(value->type), value->bits));
     case IR_ZERO:
     case IR_UNDEF:
-    case IR_POISON: return blank_leaves(b, value);
+    case IR_POISON: return blank_elements(b, value);
     case IR_GLOBAL: return build_single(b, build_variable_address(b, value->global));
     case IR_BYTES:
     case IR_AGGREGATE: {
-        DagNode **leaves = build_nodes(b, value->type->leaf_count), **next = leaves;
+        DagNode **elements = build_nodes(b, value->type->scalar_count), **next = elements;
         for (size_t i = 0; value->op == IR_BYTES && i < value->bytes.length; i++)
             *next++ = INT(TYPE_I8, value->bytes.bytes[i]);
-        for (uint32_t i = 0; i < value->operand_count; next += value->operands[i++]->type->leaf_count)
-            memcpy(next, constant_leaves(b, value->operands[i]),
-                   value->operands[i]->type->leaf_count * sizeof(DagNode *));
-        return leaves;
+        for (uint32_t i = 0; i < value->operand_count; next += value->operands[i++]->type->scalar_count)
+            memcpy(next, constant_elements(b, value->operands[i]),
+                   value->operands[i]->type->scalar_count * sizeof(DagNode *));
+        return elements;
     }
     default: return build_operation(b, value);
     }
 }
 
-DagNode **build_leaves(Builder *b, const IrValue *value)
+DagNode **build_elements(Builder *b, const IrValue *value)
 {
     if (ir_is_constant(value))
-        return constant_leaves(b, value);
+        return constant_elements(b, value);
     ValueState *state = &b->values[value->id];
     if (state->built_in != b->block->id + 1) {
         state->built_in = b->block->id + 1;
-        state->leaves = build_import(b, value);
+        state->elements = build_import(b, value);
     }
-    return state->leaves;
+    return state->elements;
 }
 
 static DagNode **build_instruction(Builder *b, const IrValue *value)
@@ -120,7 +120,7 @@ void build_block(Builder *b, const IrBlock *block)
     for (const IrValue *value = block->first; value != block->last; value = value->next) {
         ValueState *state = &b->values[value->id];
         dag->origin = value->location;
-        state->leaves = build_instruction(b, value);
+        state->elements = build_instruction(b, value);
         state->built_in = block->id + 1;
         if (state->used_elsewhere || state->outlives_loop)
             build_export(b, value);

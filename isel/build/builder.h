@@ -1,7 +1,7 @@
 /* The DAG builder: from one block of IR to its DAG.
  *
- * A value is an array of leaves, one node for each scalar in it, so the DAG never sees a vector or an
- * aggregate. Between blocks, and in calls, a value travels as 32-bit words. */
+ * A value is an array of scalar elements, one node for each scalar in it, so the DAG never sees a vector or
+ * an aggregate. Between blocks, and in calls, a value travels as register parts of 32 bits. */
 #pragma once
 
 #include "ir/intrinsic.h"
@@ -9,19 +9,19 @@
 #include "isel/dag/algebra.h"
 #include "lower/module/plan.h"
 
-typedef struct Recipe Recipe;
+typedef struct Remat Remat;
 
 typedef struct {
-    DagNode **leaves;
-    uint32_t built_in; /* one more than the block whose DAG has the leaves */
+    DagNode **elements;
+    uint32_t built_in; /* one more than the block whose DAG has the scalar elements */
     uint32_t uses;
     const IrValue *user; /* one of them */
     uint8_t object;      /* of a pointer; see aliasing.c */
     bool used_elsewhere, outlives_loop;
-    const Recipe *recipe; /* how another block gets it, if not plainly from `homes` */
-    Home **homes;
-    Home **lane_homes; /* for users after a loop that lanes leave on different trips */
-    Home ***inputs;    /* of a phi: the homes of each operand, and then its own */
+    const Remat *remat; /* how another block gets it, if not plainly from `live_outs` */
+    LiveOut **live_outs;
+    LiveOut **lane_live_outs; /* for users after a loop that lanes leave on different trips */
+    LiveOut ***inputs;        /* of a phi: the live-out values of each operand, and then its own */
 } ValueState;
 
 typedef struct {
@@ -47,11 +47,11 @@ typedef struct {
     ValueState *values;
     PhiUseArray *phi_uses; /* by the block that the value comes from */
 
-    Home *inputs[INPUT_COUNT][2];
-    Home *lds_kernel_id;
-    Home *frame_base, *stack_pointer, *apertures[2];
-    Home *live_lanes;     /* in whole-quad mode, those that are not helpers; otherwise NULL */
-    Home *result_address; /* where a result goes that is too large for registers */
+    LiveOut *inputs[INPUT_COUNT][2];
+    LiveOut *lds_kernel_id;
+    LiveOut *frame_base, *stack_pointer, *apertures[2];
+    LiveOut *live_lanes;     /* in whole-quad mode, those that are not helpers; otherwise NULL */
+    LiveOut *result_address; /* where a result goes that is too large for registers */
 
     ObjectSet written, written_so_far;
 } Builder;
@@ -66,9 +66,9 @@ static inline DagNode **build_nodes(const Builder *b, size_t count)
 
 static inline DagNode **build_single(const Builder *b, DagNode *node)
 {
-    DagNode **leaves = build_nodes(b, 1);
-    leaves[0] = node;
-    return leaves;
+    DagNode **elements = build_nodes(b, 1);
+    elements[0] = node;
+    return elements;
 }
 
 /* Of a scalar, or of a vector's elements. */
@@ -92,36 +92,36 @@ void build_start(Builder *b);
 /* Leaves the condition of a two-way branch in the DAG's last node. */
 void build_block(Builder *b, const IrBlock *block);
 /* Of any operand, in the current block. */
-DagNode **build_leaves(Builder *b, const IrValue *value);
+DagNode **build_elements(Builder *b, const IrValue *value);
 
 static inline DagNode *build_operand(Builder *b, const IrValue *user, unsigned index)
 {
-    return build_leaves(b, user->operands[index])[0];
+    return build_elements(b, user->operands[index])[0];
 }
 
-/* ---- words.c ---- */
+/* ---- register_parts.c ---- */
 
 /* A scalar or a vector within a larger type. */
 typedef struct {
     const IrType *type;
     uint64_t offset; /* in bytes */
-} Part;
+} Member;
 
-typedef ARRAY(Part) PartArray;
-typedef ARRAY(const IrType *) WordTypes;
+typedef ARRAY(Member) MemberArray;
+typedef ARRAY(const IrType *) PartTypes;
 
-PartArray build_parts(const Builder *b, const IrType *type);
+MemberArray build_members(const Builder *b, const IrType *type);
 /* For each register that the type takes, the scalar or vector that it belongs to. */
-WordTypes build_word_types(const Builder *b, const IrType *type);
-DagNode **build_to_words(Builder *b, const IrType *type, DagNode *const *leaves);
-DagNode **build_from_words(Builder *b, const IrType *type, DagNode *const *words);
+PartTypes build_part_types(const Builder *b, const IrType *type);
+DagNode **build_to_parts(Builder *b, const IrType *type, DagNode *const *elements);
+DagNode **build_from_parts(Builder *b, const IrType *type, DagNode *const *parts);
 /* The same for a scalar or vector as it lies in memory. */
-DagNode **build_to_bits(Builder *b, const IrType *type, DagNode *const *leaves);
+DagNode **build_to_bits(Builder *b, const IrType *type, DagNode *const *elements);
 DagNode **build_from_bits(Builder *b, const IrType *type, DagNode *const *words);
 
-/* ---- homes.c ---- */
+/* ---- live_outs.c ---- */
 
-Home *build_new_home(const Builder *b, Operand operand, DagType type, bool divergent);
+LiveOut *build_new_live_out(const Builder *b, Operand operand, DagType type, bool divergent);
 void build_export(Builder *b, const IrValue *value);
 DagNode **build_import(Builder *b, const IrValue *value);
 DagNode **build_phi(Builder *b, const IrValue *phi);
@@ -133,7 +133,7 @@ DagNode **build_operation(Builder *b, const IrValue *value);
 /* One element of an intrinsic that works element by element. */
 DagNode *build_elementwise_intrinsic(Builder *b, const IrValue *call, DagType type, DagNode **operands);
 DagNode **build_intrinsic(Builder *b, const IrValue *call);
-Home *build_live_lanes(const Builder *b, Operand mask);
+LiveOut *build_live_lanes(const Builder *b, Operand mask);
 DagNode **build_wave_intrinsic(Builder *b, const IrValue *call);
 DagNode **build_resource_intrinsic(Builder *b, const IrValue *call);
 
@@ -156,7 +156,7 @@ Access build_pointer_access(Builder *b, const IrValue *pointer, uint32_t align);
 /* Of memory that nothing writes. */
 Access build_constant_access(DagNode *address, uint32_t align);
 DagNode **build_load(Builder *b, Access access, const IrType *type);
-void build_store(Builder *b, Access access, const IrType *type, DagNode *const *leaves);
+void build_store(Builder *b, Access access, const IrType *type, DagNode *const *elements);
 DagNode **build_load_words(Builder *b, Access access, uint64_t offset, uint64_t size);
 void build_store_words(Builder *b, Access access, uint64_t offset, uint64_t size, DagNode *const *words);
 /* Loads, stores, atomics, fences, memcpy, memmove and memset. */
@@ -172,7 +172,7 @@ void build_describe_object(const Builder *b, const IrValue *pointer, DagMemory *
 /* ---- inputs.c, convention.c ---- */
 
 /* What the physical register holds on entry. */
-Home *build_live_in(Builder *b, Register reg);
+LiveOut *build_live_in(Builder *b, Register reg);
 void build_receive_inputs(Builder *b);
 DagNode *build_input(Builder *b, Input input);
 DagNode *build_kernel_argument_pointer(Builder *b);

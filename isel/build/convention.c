@@ -1,27 +1,27 @@
-/* Calling conventions: arguments, calls and returns. A value travels as words, each with a place. */
+/* Calling conventions: arguments, calls and returns. A value travels as register parts, each with a place. */
 #include "isel/build/builder.h"
 
 typedef ARRAY(DagNode *) NodeArray;
 
-static void copy_to_register(Builder *b, NodeArray *copies, unsigned reg, DagNode *word)
+static void copy_to_register(Builder *b, NodeArray *copies, unsigned reg, DagNode *part)
 {
-    DagNode *copy = dag_add(b->dag, &(DagNode){.op = DAG_COPY_TO_REG, .immediate = reg, DAG_OPERANDS(word)});
+    DagNode *copy = dag_add(b->dag, &(DagNode){.op = DAG_COPY_TO_REG, .immediate = reg, DAG_OPERANDS(part)});
     ARRAY_PUSH(b->dag->arena, *copies, copy);
 }
 
-static DagNode **outgoing_words(Builder *b, const IrValue *value, uint32_t attributes)
+static DagNode **outgoing_parts(Builder *b, const IrValue *value, uint32_t attributes)
 {
     const IrType *type = value->type;
-    DagNode **leaves = build_leaves(b, value);
+    DagNode **elements = build_elements(b, value);
     if (type->kind != IR_TYPE_INTEGER || type->bits % 32 == 0 || !(attributes & (IR_ZEROEXT | IR_SIGNEXT)))
-        return build_to_words(b, type, leaves);
+        return build_to_parts(b, type, elements);
     DagType whole = (DagType)bits_align(type->bits, 32);
-    DagNode *extended =
-        dag_resize(b->dag, attributes & IR_SIGNEXT ? DAG_SEXT : DAG_ZEXT, whole, build_type(type), leaves[0]);
-    DagNode **words = build_nodes(b, whole / 32);
+    DagNode *extended = dag_resize(b->dag, attributes & IR_SIGNEXT ? DAG_SEXT : DAG_ZEXT, whole,
+                                   build_type(type), elements[0]);
+    DagNode **parts = build_nodes(b, whole / 32);
     for (unsigned i = 0; i < whole / 32U; i++)
-        words[i] = dag_word(b->dag, whole, extended, i);
-    return words;
+        parts[i] = dag_word(b->dag, whole, extended, i);
+    return parts;
 }
 
 /* ---- Returns ---- */
@@ -29,29 +29,29 @@ static DagNode **outgoing_words(Builder *b, const IrValue *value, uint32_t attri
 static bool returns_through_memory(const Builder *b, const IrFunction *function)
 {
     return !convention_is_entry(function->convention) &&
-           build_word_types(b, function->result.type).count > conventions[function->convention].result_vgprs;
+           build_part_types(b, function->result.type).count > conventions[function->convention].result_vgprs;
 }
 
 /* A shader's results go by their type, not by whether they are uniform. */
-static bool returns_in_sgpr(CallingConvention convention, const IrType *part)
+static bool returns_in_sgpr(CallingConvention convention, const IrType *member)
 {
-    IrTypeKind kind = ir_type_scalar(part)->kind;
+    IrTypeKind kind = ir_type_scalar(member)->kind;
     return convention_is_shader(convention) && kind != IR_TYPE_FLOAT && kind != IR_TYPE_HALF &&
-           part->kind != IR_TYPE_BFLOAT;
+           member->kind != IR_TYPE_BFLOAT;
 }
 
 static NodeArray copy_results(Builder *b, const IrValue *result)
 {
     CallingConvention convention = b->function->convention;
-    WordTypes types = build_word_types(b, result->type);
-    DagNode **words = outgoing_words(b, result, b->function->result.attributes);
+    PartTypes types = build_part_types(b, result->type);
+    DagNode **parts = outgoing_parts(b, result, b->function->result.attributes);
 
-    /* An SGPR holds one value for the whole wave, and no instruction copies a VGPR to it. So each word that
+    /* An SGPR holds one value for the whole wave, and no instruction copies a VGPR to it. So each part that
      * returns in one is read from the first active lane. If it is in an SGPR already, that folds away. */
     ARRAY_EACH (i, types)
         if (returns_in_sgpr(convention, types.items[i]) && !planted(b->context, PLANT_RETURN_COPY))
-            words[i] = dag_read_first_lane(
-                b->dag, TYPE_I32, words[i],
+            parts[i] = dag_read_first_lane(
+                b->dag, TYPE_I32, parts[i],
                 "The convention returns this type in an SGPR, but the value is in a VGPR.");
 
     NodeArray copies = {0};
@@ -62,7 +62,7 @@ static NodeArray copy_results(Builder *b, const IrValue *result)
         if (sgprs > conventions[convention].result_sgprs || vgprs > conventions[convention].result_vgprs)
             BUILD_REFUSE(b, "a shader can return at most %u SGPRs and %u VGPRs",
                          conventions[convention].result_sgprs, conventions[convention].result_vgprs);
-        copy_to_register(b, &copies, reg, words[i]);
+        copy_to_register(b, &copies, reg, parts[i]);
     }
     return copies;
 }
@@ -74,9 +74,9 @@ void build_return(Builder *b, const IrValue *ret)
     NodeArray copies = {0};
     if (result && b->result_address)
         build_store(b,
-                    build_plain_access(dag_from_home(dag, b->result_address), SPACE_PRIVATE,
+                    build_plain_access(dag_from_live_out(dag, b->result_address), SPACE_PRIVATE,
                                        MIN(result->type->align, STACK_ALIGNMENT)),
-                    result->type, build_leaves(b, result));
+                    result->type, build_elements(b, result));
     else if (result)
         copies = copy_results(b, result);
     Opcode opcode = !convention_is_entry(b->function->convention) ? M_SI_RETURN
@@ -143,21 +143,21 @@ static uint32_t next_place(Builder *b, Places *places, bool inreg)
 }
 
 /* amdgpu_gfx has no register for a lone i1. It goes on the stack, as 0 or 1. */
-static bool is_stack_bit(const Places *places, const IrType *part)
+static bool is_stack_bit(const Places *places, const IrType *member)
 {
-    return places->convention == CONVENTION_GFX && part->kind == IR_TYPE_INTEGER && part->bits == 1;
+    return places->convention == CONVENTION_GFX && member->kind == IR_TYPE_INTEGER && member->bits == 1;
 }
 
 static uint32_t next_argument_place(Builder *b, Places *places, const IrParameter *parameter,
-                                    const IrType *part)
+                                    const IrType *member)
 {
-    return is_stack_bit(places, part) ? next_stack_place(b, places, 4, 4)
-                                      : next_place(b, places, parameter->attributes & IR_INREG);
+    return is_stack_bit(places, member) ? next_stack_place(b, places, 4, 4)
+                                        : next_place(b, places, parameter->attributes & IR_INREG);
 }
 
-static DagNode *stack_address(Dag *dag, Home *base, uint32_t place)
+static DagNode *stack_address(Dag *dag, LiveOut *base, uint32_t place)
 {
-    return OP32(ADD, dag_from_home(dag, base), WORD(place - ON_STACK));
+    return OP32(ADD, dag_from_live_out(dag, base), WORD(place - ON_STACK));
 }
 
 static uint32_t copy_alignment(const IrParameter *parameter)
@@ -231,38 +231,39 @@ static DagNode **receive_argument(Builder *b, Places *places, const IrParameter 
     Dag *dag = b->dag;
     if (is_copy_on_stack(b, places->convention, parameter))
         return build_single(b, stack_address(dag, b->frame_base, next_copy_place(b, places, parameter)));
-    WordTypes types = build_word_types(b, parameter->type);
-    DagNode **words = build_nodes(b, types.count);
+    PartTypes types = build_part_types(b, parameter->type);
+    DagNode **parts = build_nodes(b, types.count);
     ARRAY_EACH (i, types) {
         uint32_t place = next_argument_place(b, places, parameter, types.items[i]);
         if (place == REG_STACK_POINTER && b->machine->has_calls)
             BUILD_REFUSE(b, "a shader that makes calls can take at most 32 SGPRs of arguments, because s32 "
                             "is its stack pointer");
         if (place < ON_STACK)
-            words[i] = dag_from_home(dag, build_live_in(b, (Register)place));
+            parts[i] = dag_from_live_out(dag, build_live_in(b, (Register)place));
         else
-            words[i] = build_load_words(
+            parts[i] = build_load_words(
                 b, build_plain_access(stack_address(dag, b->frame_base, place), SPACE_PRIVATE, 4), 0, 4)[0];
     }
-    return build_from_words(b, parameter->type, words);
+    return build_from_parts(b, parameter->type, parts);
 }
 
-/* `homes` has those of the preloaded words that have been read, since small arguments share a word. */
-static DagNode **preloaded_argument(Builder *b, const IrType *type, uint32_t offset, Home **homes)
+/* `live_outs` has those of the preloaded words that have been read, since small arguments share a word. */
+static DagNode **preloaded_argument(Builder *b, const IrType *type, uint32_t offset, LiveOut **live_outs)
 {
     Dag *dag = b->dag;
     Register first = kernel_first_preloaded_register(kernel_inputs(mir_symbol(b->machine)->kernel));
     uint32_t count = (uint32_t)bits_align(type->store_size, 4) / 4;
-    DagNode **words = build_nodes(b, count);
-    for (uint32_t i = 0, word = offset / 4; i < count; i++, word++) {
-        if (!homes[word])
-            homes[word] = build_live_in(b, (Register)(first + word));
-        words[i] = OP32(LSHR, dag_from_home(dag, homes[word]), WORD(8 * (offset % 4)));
+    DagNode **parts = build_nodes(b, count);
+    for (uint32_t i = 0, part = offset / 4; i < count; i++, part++) {
+        if (!live_outs[part])
+            live_outs[part] = build_live_in(b, (Register)(first + part));
+        parts[i] = OP32(LSHR, dag_from_live_out(dag, live_outs[part]), WORD(8 * (offset % 4)));
     }
-    return build_from_bits(b, type, words);
+    return build_from_bits(b, type, parts);
 }
 
-static DagNode **kernel_argument(Builder *b, const IrParameter *parameter, uint32_t offset, Home **preloaded)
+static DagNode **kernel_argument(Builder *b, const IrParameter *parameter, uint32_t offset,
+                                 LiveOut **preloaded)
 {
     Dag *dag = b->dag;
     bool is_plain = !(parameter->attributes & IR_BYREF) && !ir_type_is_aggregate(parameter->type);
@@ -280,7 +281,7 @@ static DagNode **kernel_argument(Builder *b, const IrParameter *parameter, uint3
  * callees make none either, so both of ours do. */
 static void point_at_copy(Builder *b, const IrParameter *parameter)
 {
-    DagNode **address = b->values[parameter->value->id].leaves;
+    DagNode **address = b->values[parameter->value->id].elements;
     AddressSpace space = parameter->type->space;
     if (!is_copy_on_stack(b, b->function->convention, parameter))
         *address =
@@ -297,7 +298,7 @@ void build_arguments(Builder *b)
     const IrFunction *function = b->function;
     const Kernel *kernel = mir_symbol(b->machine)->kernel;
     Places places = first_places(b, function);
-    Home *preloaded[MAX_USER_SGPRS] = {0};
+    LiveOut *preloaded[MAX_USER_SGPRS] = {0};
     uint32_t absent = function->convention == CONVENTION_PIXEL_SHADER ? choose_pixel_inputs(b, &places) : 0;
     if (returns_through_memory(b, function))
         b->result_address = build_live_in(b, (Register)next_place(b, &places, false));
@@ -307,7 +308,7 @@ void build_arguments(Builder *b)
         absent >>= takes_slot;
         if (is_absent || (kernel && !b->values[i].uses))
             continue;
-        b->values[i].leaves =
+        b->values[i].elements =
             kernel ? kernel_argument(b, parameter, kernel->arguments.items[i].offset, preloaded)
                    : receive_argument(b, &places, parameter);
         b->values[i].built_in = 1;
@@ -324,26 +325,26 @@ void build_arguments(Builder *b)
 
 typedef struct {
     uint32_t reg;
-    DagNode *word;
+    DagNode *part;
 } Passed;
 
 typedef ARRAY(Passed) PassedArray;
 
-static void pass_word(Builder *b, PassedArray *passed, uint32_t place, DagNode *word)
+static void pass_part(Builder *b, PassedArray *passed, uint32_t place, DagNode *part)
 {
     Dag *dag = b->dag;
     if (place >= ON_STACK) {
         build_store_words(b,
                           build_plain_access(stack_address(dag, b->stack_pointer, place), SPACE_PRIVATE, 4),
-                          0, 4, &word);
+                          0, 4, &part);
         return;
     }
     /* A waterfall loop has made the argument uniform, if it was not. */
     if (place < REG_VGPR0)
-        word =
-            dag_read_first_lane(dag, TYPE_I32, word,
+        part =
+            dag_read_first_lane(dag, TYPE_I32, part,
                                 "An inreg argument travels in an SGPR, but this uniform value is in a VGPR.");
-    ARRAY_PUSH(dag->arena, *passed, (Passed){place, word});
+    ARRAY_PUSH(dag->arena, *passed, (Passed){place, part});
 }
 
 static void pass_copy(Builder *b, Places *places, const IrParameter *parameter, const IrValue *pointer)
@@ -354,12 +355,12 @@ static void pass_copy(Builder *b, Places *places, const IrParameter *parameter, 
     copy_bytes(b, to, from, parameter->pointee->size);
 }
 
-static DagNode **argument_words(Builder *b, const IrParameter *parameter, const IrValue *value)
+static DagNode **argument_parts(Builder *b, const IrParameter *parameter, const IrValue *value)
 {
     if (!(parameter->attributes & IR_BYVAL))
-        return outgoing_words(b, value, parameter->attributes);
+        return outgoing_parts(b, value, parameter->attributes);
     DagNode *copy = copy_to_frame(b, parameter, build_pointer_access(b, value, copy_alignment(parameter)));
-    return build_to_words(b, parameter->type, &copy);
+    return build_to_parts(b, parameter->type, &copy);
 }
 
 /* A caller may lack an input, as a shader lacks all. That matters only if the callee is known to read it. */
@@ -370,13 +371,13 @@ static void pass_inputs(Builder *b, PassedArray *passed, const IrFunction *calle
         if (!(inputs >> input & 1) || (!b->inputs[input][0] && !(read >> input & 1)))
             continue;
         for (unsigned i = 0; i < input_width(input); i++)
-            pass_word(b, passed, callee_input_register(input) + i, build_input_word(b, input, i));
+            pass_part(b, passed, callee_input_register(input) + i, build_input_word(b, input, i));
         if (input >= INPUT_ITEM_X) /* the three share a register */
             break;
     }
     DagNode *kernel_id = inputs >> INPUT_LDS_KERNEL_ID & 1 ? build_lds_kernel_id(b) : NULL;
     if (kernel_id)
-        pass_word(b, passed, REG_LDS_KERNEL_ID, kernel_id);
+        pass_part(b, passed, REG_LDS_KERNEL_ID, kernel_id);
 }
 
 DagNode **build_call(Builder *b, const IrValue *call)
@@ -388,7 +389,7 @@ DagNode **build_call(Builder *b, const IrValue *call)
     DagNode *result_address = NULL;
     if (returns_through_memory(b, callee)) {
         result_address = build_frame_slot(b, call->type->size, MIN(call->type->align, STACK_ALIGNMENT));
-        pass_word(b, &passed, next_place(b, &places, false), result_address);
+        pass_part(b, &passed, next_place(b, &places, false), result_address);
     }
     ARRAY_EACH (i, callee->parameters) {
         const IrParameter *parameter = &callee->parameters.items[i];
@@ -396,11 +397,11 @@ DagNode **build_call(Builder *b, const IrValue *call)
             pass_copy(b, &places, parameter, call->operands[i]);
             continue;
         }
-        DagNode **words = argument_words(b, parameter, call->operands[i]);
-        WordTypes types = build_word_types(b, parameter->type);
+        DagNode **parts = argument_parts(b, parameter, call->operands[i]);
+        PartTypes types = build_part_types(b, parameter->type);
         ARRAY_EACH (k, types)
-            pass_word(b, &passed, next_argument_place(b, &places, parameter, types.items[k]),
-                      is_stack_bit(&places, types.items[k]) ? OP32(AND, words[k], WORD(1)) : words[k]);
+            pass_part(b, &passed, next_argument_place(b, &places, parameter, types.items[k]),
+                      is_stack_bit(&places, types.items[k]) ? OP32(AND, parts[k], WORD(1)) : parts[k]);
     }
     pass_inputs(b, &passed, callee);
     b->machine->outgoing_size = MAX(b->machine->outgoing_size, (uint32_t)places.stack);
@@ -410,8 +411,8 @@ DagNode **build_call(Builder *b, const IrValue *call)
     DagNode *address = build_symbol_address(b, &callee->symbol, callee->symbol.index);
     ARRAY_PUSH(dag->arena, operands, address);
     ARRAY_EACH (i, passed)
-        copy_to_register(b, &operands, passed.items[i].reg, passed.items[i].word);
-    uint32_t count = result_address ? 0 : build_word_types(b, call->type).count;
+        copy_to_register(b, &operands, passed.items[i].reg, passed.items[i].part);
+    uint32_t count = result_address ? 0 : build_part_types(b, call->type).count;
     dag_add(dag, &(DagNode){.op = DAG_CALL,
                             .detail = callee->convention,
                             .immediate = count,
@@ -422,9 +423,9 @@ DagNode **build_call(Builder *b, const IrValue *call)
         return build_load(
             b, build_plain_access(result_address, SPACE_PRIVATE, MIN(call->type->align, STACK_ALIGNMENT)),
             call->type);
-    DagNode **words = build_nodes(b, count);
+    DagNode **parts = build_nodes(b, count);
     for (uint32_t i = 0; i < count; i++)
-        words[i] =
+        parts[i] =
             dag_add(dag, &(DagNode){.op = DAG_COPY_FROM_REG, .type = TYPE_I32, .immediate = REG_VGPR0 + i});
-    return build_from_words(b, call->type, words);
+    return build_from_parts(b, call->type, parts);
 }

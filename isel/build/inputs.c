@@ -15,16 +15,16 @@ static Operand copy_live_in(Builder *b, Register reg, unsigned width)
     return copy;
 }
 
-Home *build_live_in(Builder *b, Register reg)
+LiveOut *build_live_in(Builder *b, Register reg)
 {
-    return build_new_home(b, copy_live_in(b, reg, 1), TYPE_I32, reg >= REG_VGPR0);
+    return build_new_live_out(b, copy_live_in(b, reg, 1), TYPE_I32, reg >= REG_VGPR0);
 }
 
-static void bound_home(Home *home, uint64_t max, uint32_t align)
+static void bound_live_out(LiveOut *live_out, uint64_t max, uint32_t align)
 {
-    home->facts.max = max;
-    home->facts.possible = bits_low_mask(bits_length(max)) & ~(uint64_t)(align - 1);
-    home->facts.sign_bits = (uint8_t)MAX(32 - bits_length(max), 1);
+    live_out->known.max = max;
+    live_out->known.may_be_one = bits_low_mask(bits_length(max)) & ~(uint64_t)(align - 1);
+    live_out->known.sign_bits = (uint8_t)MAX(32 - bits_length(max), 1);
 }
 
 static const Kernel *kernel_of(const Builder *b)
@@ -54,7 +54,7 @@ void build_receive_inputs(Builder *b)
 {
     const Kernel *kernel = kernel_of(b);
     uint32_t inputs = kernel ? kernel->inputs : plan_inputs(b->plan, b->function);
-    Home *packed = NULL;
+    LiveOut *packed = NULL;
     for (Input input = 0; input < INPUT_COUNT; input++) {
         if (!(inputs >> input & 1))
             continue;
@@ -63,35 +63,36 @@ void build_receive_inputs(Builder *b)
             b->inputs[input][0] = packed;
             if (kernel &&
                 (!items_are_packed(b) || !(inputs >> INPUT_ITEM_Y))) /* the register holds nothing else */
-                bound_home(packed, greatest_item(b, input), 1);
+                bound_live_out(packed, greatest_item(b, input), 1);
             continue;
         }
         Operand copy = copy_live_in(b, input_register(b, input), input_width(input));
         for (unsigned i = 0; i < input_width(input); i++)
-            b->inputs[input][i] = build_new_home(b, operand_part(copy, i, 1), TYPE_I32, false);
+            b->inputs[input][i] = build_new_live_out(b, operand_part(copy, i, 1), TYPE_I32, false);
         if (input <= INPUT_ARGUMENT_POINTER)
-            bound_home(b->inputs[input][0], UINT32_MAX,
-                       kernel && input == INPUT_ARGUMENT_POINTER ? ARGUMENTS_ALIGNMENT : 4);
+            bound_live_out(b->inputs[input][0], UINT32_MAX,
+                           kernel && input == INPUT_ARGUMENT_POINTER ? ARGUMENTS_ALIGNMENT : 4);
     }
     if (inputs >> INPUT_LDS_KERNEL_ID & 1)
         b->lds_kernel_id = build_live_in(b, (Register)REG_LDS_KERNEL_ID);
     Operand base = mir_frame_base(b->machine);
     b->frame_base =
-        build_new_home(b, base.kind == OPERAND_NONE ? operand_immediate(0) : base, TYPE_I32, false);
-    b->stack_pointer = build_new_home(b, operand_physical(REG_STACK_POINTER, 1), TYPE_I32, false);
-    bound_home(b->frame_base, bits_low_mask(STACK_ADDRESS_BITS), STACK_ALIGNMENT);
-    bound_home(b->stack_pointer, bits_low_mask(STACK_ADDRESS_BITS), STACK_ALIGNMENT);
+        build_new_live_out(b, base.kind == OPERAND_NONE ? operand_immediate(0) : base, TYPE_I32, false);
+    b->stack_pointer = build_new_live_out(b, operand_physical(REG_STACK_POINTER, 1), TYPE_I32, false);
+    bound_live_out(b->frame_base, bits_low_mask(STACK_ADDRESS_BITS), STACK_ALIGNMENT);
+    bound_live_out(b->stack_pointer, bits_low_mask(STACK_ADDRESS_BITS), STACK_ALIGNMENT);
 }
 
 static DagNode *received(Builder *b, Input input)
 {
     Dag *dag = b->dag;
-    Home **homes = b->inputs[input];
-    if (!homes[0])
+    LiveOut **live_outs = b->inputs[input];
+    if (!live_outs[0])
         BUILD_REFUSE(b, "an %s function is not given a kernel's ids and pointers",
                      conventions[b->function->convention].name);
-    return homes[1] ? OP(PAIR, TYPE_I64, dag_from_home(dag, homes[0]), dag_from_home(dag, homes[1]))
-                    : dag_from_home(dag, homes[0]);
+    return live_outs[1] ? OP(PAIR, TYPE_I64, dag_from_live_out(dag, live_outs[0]),
+                             dag_from_live_out(dag, live_outs[1]))
+                        : dag_from_live_out(dag, live_outs[0]);
 }
 
 DagNode *build_kernel_argument_pointer(Builder *b)
@@ -104,7 +105,7 @@ DagNode *build_lds_kernel_id(Builder *b)
 {
     if (kernel_of(b))
         return dag_constant(b->dag, TYPE_I32, b->plan->lds.functions[b->function->symbol.index].kernel_id);
-    return b->lds_kernel_id ? dag_from_home(b->dag, b->lds_kernel_id) : NULL;
+    return b->lds_kernel_id ? dag_from_live_out(b->dag, b->lds_kernel_id) : NULL;
 }
 
 DagNode *build_input(Builder *b, Input input)

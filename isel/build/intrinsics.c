@@ -313,9 +313,9 @@ DagNode *build_elementwise_intrinsic(Builder *b, const IrValue *call, DagType ty
 static DagNode *reduce(Builder *b, const IrValue *call)
 {
     const IrValue *vector = call->operands[call->operand_count - 1];
-    DagNode **leaves = build_leaves(b, vector), *result = build_operand(b, call, 0);
+    DagNode **elements = build_elements(b, vector), *result = build_operand(b, call, 0);
     for (uint32_t i = call->operand_count == 1; i < vector->type->count; i++)
-        result = plain_node(b->dag, call, build_type(call->type), (DagNode *[]){result, leaves[i]}, 2);
+        result = plain_node(b->dag, call, build_type(call->type), (DagNode *[]){result, elements[i]}, 2);
     return result;
 }
 
@@ -323,29 +323,30 @@ static DagNode *reduce(Builder *b, const IrValue *call)
 static DagNode **build_pairs(Builder *b, const IrValue *call)
 {
     Dag *dag = b->dag;
-    size_t count = call->type->leaf_count / 2;
+    size_t count = call->type->scalar_count / 2;
     DagType type = build_type(call->type->fields[0]);
-    DagNode **leaves = build_nodes(b, 2 * count), **first = build_leaves(b, call->operands[0]);
-    DagNode **second = build_leaves(b, call->operands[call->operand_count > 1]);
+    DagNode **elements = build_nodes(b, 2 * count), **first = build_elements(b, call->operands[0]);
+    DagNode **second = build_elements(b, call->operands[call->operand_count > 1]);
     for (size_t i = 0; i < count; i++) {
         if (call->intrinsic == IR_frexp) {
-            leaves[i] = OP(MANTISSA, type, first[i]);
-            leaves[count + i] = dag_resize(dag, DAG_SEXT, build_type(call->type->fields[1]), TYPE_I32,
-                                           CONVERT(EXPONENT, TYPE_I32, type, first[i]));
+            elements[i] = OP(MANTISSA, type, first[i]);
+            elements[count + i] = dag_resize(dag, DAG_SEXT, build_type(call->type->fields[1]), TYPE_I32,
+                                             CONVERT(EXPONENT, TYPE_I32, type, first[i]));
         } else if (call->intrinsic == IR_amdgcn_div_scale) {
-            leaves[0] = MACHINE(type == TYPE_F32 ? M_v_div_scale_f32 : M_v_div_scale_f64, type,
-                                call->operands[2]->bits ? first[0] : second[0], second[0], first[0]);
-            leaves[1] = OP(FLAG, TYPE_I1, leaves[0]);
+            elements[0] = MACHINE(type == TYPE_F32 ? M_v_div_scale_f32 : M_v_div_scale_f64, type,
+                                  call->operands[2]->bits ? first[0] : second[0], second[0], first[0]);
+            elements[1] = OP(FLAG, TYPE_I1, elements[0]);
         } else {
-            leaves[i] = with_overflow(dag, call->intrinsic, type, first[i], second[i], &leaves[count + i]);
+            elements[i] =
+                with_overflow(dag, call->intrinsic, type, first[i], second[i], &elements[count + i]);
         }
     }
-    return leaves;
+    return elements;
 }
 
 static DagNode *operand_word(Builder *b, const IrValue *call, unsigned index)
 {
-    return build_to_words(b, call->operands[index]->type, build_leaves(b, call->operands[index]))[0];
+    return build_to_parts(b, call->operands[index]->type, build_elements(b, call->operands[index]))[0];
 }
 
 DagNode **build_intrinsic(Builder *b, const IrValue *call)
@@ -365,7 +366,7 @@ DagNode **build_intrinsic(Builder *b, const IrValue *call)
     if (intrinsic == IR_amdgcn_cvt_pkrtz) {
         DagNode *word =
             MACHINE(M_v_cvt_pk_rtz_f16_f32, TYPE_V2F16, build_operand(b, call, 0), build_operand(b, call, 1));
-        return build_from_words(b, call->type, &word);
+        return build_from_parts(b, call->type, &word);
     }
     if (intrinsic == IR_amdgcn_fdot2)
         return build_single(b,

@@ -1,6 +1,7 @@
 /* Loads, stores and atomics. A value moves as words, in nodes of up to DAG_MAX_ACCESS bytes that legalization
  * cuts down to what the address space has. */
 #include "isel/build/builder.h"
+#include "lower/atomic.h"
 
 Access build_plain_access(DagNode *address, AddressSpace space, uint32_t align)
 {
@@ -29,7 +30,8 @@ static DagNode access_shape(Dag *dag, Access *access, DagOp op, uint64_t offset,
         access->address = address->count ? address->operands[0] : WORD(0);
     }
     unsigned promised = bits_trailing_zeros(access->memory.align | offset);
-    unsigned known = bits_trailing_zeros(access->address->facts.possible | shape.immediate | DAG_MAX_ACCESS);
+    unsigned known =
+        bits_trailing_zeros(access->address->known.may_be_one | shape.immediate | DAG_MAX_ACCESS);
     shape.memory.align = (uint8_t)(1U << MAX(promised, known));
     shape.memory.size = (uint8_t)size;
     return shape;
@@ -40,8 +42,8 @@ static DagNode *load_through_word(Dag *dag, DagNode shape)
 {
     DagNode *address = shape.operands[0];
     unsigned skip = shape.memory.align >= 4 ? 0 : shape.immediate % 4;
-    bool is_aligned = shape.memory.align >= 4 || address->facts.possible % 4 == 0;
-    if (shape.memory.space != SPACE_CONSTANT || address->facts.per_lane || !is_aligned ||
+    bool is_aligned = shape.memory.align >= 4 || address->known.may_be_one % 4 == 0;
+    if (shape.memory.space != SPACE_CONSTANT || address->in_vector_bank || !is_aligned ||
         skip + shape.memory.size > 4 || shape.memory.machine.flags & MIR_VOLATILE)
         return dag_add(dag, &shape);
     shape.immediate -= skip;
@@ -86,25 +88,27 @@ DagNode **build_load(Builder *b, Access access, const IrType *type)
 {
     if (!ir_type_is_aggregate(type))
         return build_from_bits(b, type, build_load_words(b, access, 0, type->store_size));
-    DagNode **leaves = build_nodes(b, type->leaf_count), **next = leaves;
-    PartArray parts = build_parts(b, type);
-    ARRAY_EACH (i, parts) {
-        const IrType *part = parts.items[i].type;
+    DagNode **elements = build_nodes(b, type->scalar_count), **next = elements;
+    MemberArray members = build_members(b, type);
+    ARRAY_EACH (i, members) {
+        const IrType *member = members.items[i].type;
         memcpy(next,
-               build_from_bits(b, part, build_load_words(b, access, parts.items[i].offset, part->store_size)),
-               part->leaf_count * sizeof(DagNode *));
-        next += part->leaf_count;
+               build_from_bits(b, member,
+                               build_load_words(b, access, members.items[i].offset, member->store_size)),
+               member->scalar_count * sizeof(DagNode *));
+        next += member->scalar_count;
     }
-    return leaves;
+    return elements;
 }
 
-void build_store(Builder *b, Access access, const IrType *type, DagNode *const *leaves)
+void build_store(Builder *b, Access access, const IrType *type, DagNode *const *elements)
 {
-    PartArray parts = build_parts(b, type);
-    ARRAY_EACH (i, parts) {
-        const IrType *part = parts.items[i].type;
-        build_store_words(b, access, parts.items[i].offset, part->store_size, build_to_bits(b, part, leaves));
-        leaves += part->leaf_count;
+    MemberArray members = build_members(b, type);
+    ARRAY_EACH (i, members) {
+        const IrType *member = members.items[i].type;
+        build_store_words(b, access, members.items[i].offset, member->store_size,
+                          build_to_bits(b, member, elements));
+        elements += member->scalar_count;
     }
 }
 
@@ -148,7 +152,7 @@ static DagNode *flat_address(Builder *b, const IrValue *pointer, DagNode *addres
 
 Access build_pointer_access(Builder *b, const IrValue *pointer, uint32_t align)
 {
-    DagNode *address = build_leaves(b, pointer)[0];
+    DagNode *address = build_elements(b, pointer)[0];
     AddressSpace space = pointer->type->space;
     return build_plain_access(space == SPACE_FLAT ? flat_address(b, pointer, address) : address, space,
                               align);
@@ -190,24 +194,25 @@ static DagNode **build_atomic(Builder *b, const IrValue *atomic)
     Dag *dag = b->dag;
     const IrType *type = atomic->operands[1]->type;
     DagType bits = (DagType)type->bits;
-    DagNode *operands[3], **leaves = build_nodes(b, 2);
+    DagNode *operands[3], **elements = build_nodes(b, 2);
     Access access = access_through(b, atomic, 0);
     DagNode shape = access_shape(dag, &access, DAG_ATOMIC, 0, type->store_size);
     operands[0] = access.address;
     for (uint32_t i = 1; i < atomic->operand_count; i++) /* the hardware takes the new value first */
         operands[atomic->operand_count - i] =
-            dag_from_words(dag, bits, build_to_bits(b, type, build_leaves(b, atomic->operands[i])));
+            dag_from_words(dag, bits, build_to_bits(b, type, build_elements(b, atomic->operands[i])));
     shape.type = bits;
-    shape.detail = atomic->op == IR_CMPXCHG ? DAG_COMPARE_AND_SWAP : atomic->detail;
+    shape.detail = lower_atomic_operation(atomic);
     shape.operands = operands;
     shape.count = (uint16_t)atomic->operand_count;
-    leaves[0] = dag_add(dag, &shape);
+    elements[0] = dag_add(dag, &shape);
     if (atomic->op == IR_CMPXCHG) {
-        leaves[1] = ICMP(IR_EQ, bits, leaves[0], operands[2]);
-        return leaves;
+        elements[1] = ICMP(IR_EQ, bits, elements[0], operands[2]);
+        return elements;
     }
     return build_from_bits(
-        b, type, (DagNode *[]){dag_word(dag, bits, leaves[0], 0), dag_word(dag, bits, leaves[0], bits / 64)});
+        b, type,
+        (DagNode *[]){dag_word(dag, bits, elements[0], 0), dag_word(dag, bits, elements[0], bits / 64)});
 }
 
 /* Everything is loaded before anything is stored, so the two may overlap. */
@@ -233,7 +238,7 @@ DagNode **build_memory_operation(Builder *b, const IrValue *value)
     case IR_LOAD: return build_load(b, access_through(b, value, 0), value->type);
     case IR_STORE:
         build_store(b, access_through(b, value, 1), value->operands[0]->type,
-                    build_leaves(b, value->operands[0]));
+                    build_elements(b, value->operands[0]));
         break;
     case IR_FENCE:
         dag_add(b->dag, &(DagNode){.op = DAG_FENCE, .memory.machine = synchronisation(b, value)});

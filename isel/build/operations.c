@@ -1,4 +1,4 @@
-/* Instructions without effects: arithmetic, casts, compares, and moving leaves about. */
+/* Instructions without effects: arithmetic, casts, compares, and moving scalar elements about. */
 #include "isel/build/builder.h"
 
 static DagNode *build_cast(Builder *b, const IrValue *cast, DagType to, DagNode *value)
@@ -102,20 +102,20 @@ static DagType pair_type(const IrValue *value)
 static DagNode **build_elementwise(Builder *b, const IrValue *value)
 {
     Dag *dag = b->dag;
-    uint32_t count = value->operand_count, length = (uint32_t)value->type->leaf_count;
-    DagNode **leaves = build_nodes(b, length + count), **operands = leaves + length;
+    uint32_t count = value->operand_count, length = (uint32_t)value->type->scalar_count;
+    DagNode **elements = build_nodes(b, length + count), **operands = elements + length;
     DagType type = build_type(value->type), pairs = pair_type(value);
     if (value->type->kind != IR_TYPE_VECTOR) {
         for (uint32_t k = 0; k < count; k++)
             operands[k] = build_operand(b, value, k);
-        leaves[0] = build_element(b, value, type, operands);
-        return leaves;
+        elements[0] = build_element(b, value, type, operands);
+        return elements;
     }
     DagNode ***sources = ARENA_UNCLEARED(dag->arena, DagNode **, 2 * count), ***words = sources + count;
     for (uint32_t k = 0; k < count; k++) {
-        sources[k] = build_leaves(b, value->operands[k]);
+        sources[k] = build_elements(b, value->operands[k]);
         if (pairs && value->operands[k]->type->kind == IR_TYPE_VECTOR)
-            words[k] = build_to_words(b, value->operands[k]->type, sources[k]);
+            words[k] = build_to_parts(b, value->operands[k]->type, sources[k]);
     }
     for (uint32_t i = 0; i < length; i++) {
         bool paired = pairs && i + 1 < length;
@@ -124,48 +124,49 @@ static DagNode **build_elementwise(Builder *b, const IrValue *value)
                           : paired                                         ? words[k][i / 2]
                                                                            : sources[k][i];
         DagNode *result = build_element(b, value, paired ? pairs : type, operands);
-        leaves[i] = paired ? dag_extract_field(dag, &result, 0, type) : result;
+        elements[i] = paired ? dag_extract_field(dag, &result, 0, type) : result;
         if (paired)
-            leaves[++i] = dag_extract_field(dag, &result, 16, type);
+            elements[++i] = dag_extract_field(dag, &result, 16, type);
     }
-    return leaves;
+    return elements;
 }
 
 /* ---- Whole values ---- */
 
-static DagNode **copy_leaves(Builder *b, const IrValue *value)
+static DagNode **copy_elements(Builder *b, const IrValue *value)
 {
-    size_t count = value->type->leaf_count;
-    return memcpy(build_nodes(b, count), build_leaves(b, value), count * sizeof(DagNode *));
+    size_t count = value->type->scalar_count;
+    return memcpy(build_nodes(b, count), build_elements(b, value), count * sizeof(DagNode *));
 }
 
 /* Waterfall loops compare whole descriptors and arguments. */
 static DagNode *all_equal(Builder *b, const IrValue *compare)
 {
     Dag *dag = b->dag;
-    DagNode **left = build_leaves(b, compare->operands[0]), **right = build_leaves(b, compare->operands[1]);
+    DagNode **left = build_elements(b, compare->operands[0]),
+            **right = build_elements(b, compare->operands[1]);
     DagNode *equal = INT(TYPE_I1, 1);
-    PartArray parts = build_parts(b, compare->operands[0]->type);
-    ARRAY_EACH (i, parts)
-        for (uint64_t k = 0; k < parts.items[i].type->leaf_count; k++)
+    MemberArray members = build_members(b, compare->operands[0]->type);
+    ARRAY_EACH (i, members)
+        for (uint64_t k = 0; k < members.items[i].type->scalar_count; k++)
             equal = OP(AND, TYPE_I1, equal,
-                       ICMP(IR_EQ, (DagType)ir_type_scalar(parts.items[i].type)->bits, *left++, *right++));
+                       ICMP(IR_EQ, (DagType)ir_type_scalar(members.items[i].type)->bits, *left++, *right++));
     return equal;
 }
 
 /* A select between aggregates if there is a condition, and otherwise a freeze. */
-static DagNode **build_leafwise(Builder *b, const IrValue *value, DagNode *condition)
+static DagNode **build_select_or_freeze(Builder *b, const IrValue *value, DagNode *condition)
 {
     Dag *dag = b->dag;
-    DagNode **leaves = copy_leaves(b, value->operands[condition != NULL]), **leaf = leaves;
-    DagNode **others = build_leaves(b, value->operands[value->operand_count - 1]);
-    PartArray parts = build_parts(b, value->type);
-    ARRAY_EACH (i, parts) {
-        DagType type = (DagType)ir_type_scalar(parts.items[i].type)->bits;
-        for (uint64_t k = 0; k < parts.items[i].type->leaf_count; k++, leaf++, others++)
-            *leaf = condition ? SELECT(type, condition, *leaf, *others) : OP(FREEZE, type, *leaf);
+    DagNode **elements = copy_elements(b, value->operands[condition != NULL]), **element = elements;
+    DagNode **others = build_elements(b, value->operands[value->operand_count - 1]);
+    MemberArray members = build_members(b, value->type);
+    ARRAY_EACH (i, members) {
+        DagType type = (DagType)ir_type_scalar(members.items[i].type)->bits;
+        for (uint64_t k = 0; k < members.items[i].type->scalar_count; k++, element++, others++)
+            *element = condition ? SELECT(type, condition, *element, *others) : OP(FREEZE, type, *element);
     }
-    return leaves;
+    return elements;
 }
 
 /* Registers cannot be indexed, so a variable index is compared with each place. */
@@ -175,52 +176,54 @@ static DagNode **build_element_access(Builder *b, const IrValue *value)
     bool inserts = value->op == IR_INSERTELEMENT;
     const IrValue *vector = value->operands[0];
     DagType type = build_type(vector->type);
-    DagNode **leaves = inserts ? copy_leaves(b, vector) : build_leaves(b, vector);
+    DagNode **elements = inserts ? copy_elements(b, vector) : build_elements(b, vector);
     const IrValue *place = value->operands[1 + inserts];
     if (place->op == IR_CONSTANT && place->bits < vector->type->count) {
         if (inserts)
-            leaves[place->bits] = build_operand(b, value, 1);
-        return inserts ? leaves : leaves + place->bits;
+            elements[place->bits] = build_operand(b, value, 1);
+        return inserts ? elements : elements + place->bits;
     }
-    DagNode *index = dag_resize(dag, DAG_ZEXT, TYPE_I32, build_type(place->type), build_leaves(b, place)[0]);
+    DagNode *index =
+        dag_resize(dag, DAG_ZEXT, TYPE_I32, build_type(place->type), build_elements(b, place)[0]);
     DagNode *element = inserts ? build_operand(b, value, 1) : dag_undef(dag, type);
-    for (uint64_t i = 0; i < vector->type->count && i <= index->facts.max; i++) {
+    for (uint64_t i = 0; i < vector->type->count && i <= index->known.max; i++) {
         DagNode *here = ICMP(IR_EQ, TYPE_I32, index, WORD(i));
         if (inserts)
-            leaves[i] = SELECT(type, here, element, leaves[i]);
+            elements[i] = SELECT(type, here, element, elements[i]);
         else
-            element = SELECT(type, here, leaves[i], element);
+            element = SELECT(type, here, elements[i], element);
     }
-    return inserts ? leaves : build_single(b, element);
+    return inserts ? elements : build_single(b, element);
 }
 
 static DagNode **build_shuffle(Builder *b, const IrValue *shuffle)
 {
-    DagNode **first = build_leaves(b, shuffle->operands[0]), **second = build_leaves(b, shuffle->operands[1]);
-    DagNode **leaves = build_nodes(b, shuffle->indices.count);
+    DagNode **first = build_elements(b, shuffle->operands[0]),
+            **second = build_elements(b, shuffle->operands[1]);
+    DagNode **elements = build_nodes(b, shuffle->indices.count);
     uint32_t length = shuffle->operands[0]->type->count;
     ARRAY_EACH (i, shuffle->indices) {
         uint32_t index = shuffle->indices.items[i];
-        leaves[i] = index == IR_POISON_INDEX ? dag_undef(b->dag, build_type(shuffle->type))
-                    : index < length         ? first[index]
-                                             : second[index - length];
+        elements[i] = index == IR_POISON_INDEX ? dag_undef(b->dag, build_type(shuffle->type))
+                      : index < length         ? first[index]
+                                               : second[index - length];
     }
-    return leaves;
+    return elements;
 }
 
-static uint64_t first_leaf(const IrValue *access)
+static uint64_t first_element(const IrValue *access)
 {
-    uint64_t leaf = 0;
+    uint64_t element = 0;
     const IrType *type = access->operands[0]->type;
     ARRAY_EACH (i, access->indices) {
         uint32_t index = access->indices.items[i];
         for (uint32_t field = 0; type->kind == IR_TYPE_STRUCT && field < index; field++)
-            leaf += type->fields[field]->leaf_count;
+            element += type->fields[field]->scalar_count;
         if (type->kind != IR_TYPE_STRUCT)
-            leaf += index * type->element->leaf_count;
+            element += index * type->element->scalar_count;
         type = ir_type_member(type, index);
     }
-    return leaf;
+    return element;
 }
 
 DagNode **build_operation(Builder *b, const IrValue *value)
@@ -228,23 +231,23 @@ DagNode **build_operation(Builder *b, const IrValue *value)
     const IrValue *first = value->operands[0];
     switch (value->op) {
     case IR_BITCAST:
-        if (first->type->leaf_count == value->type->leaf_count)
-            return build_leaves(b, first);
-        return build_from_bits(b, value->type, build_to_bits(b, first->type, build_leaves(b, first)));
-    case IR_FREEZE: return build_leafwise(b, value, NULL);
+        if (first->type->scalar_count == value->type->scalar_count)
+            return build_elements(b, first);
+        return build_from_bits(b, value->type, build_to_bits(b, first->type, build_elements(b, first)));
+    case IR_FREEZE: return build_select_or_freeze(b, value, NULL);
     case IR_EXTRACTELEMENT:
     case IR_INSERTELEMENT: return build_element_access(b, value);
     case IR_SHUFFLEVECTOR: return build_shuffle(b, value);
-    case IR_EXTRACTVALUE: return build_leaves(b, first) + first_leaf(value);
+    case IR_EXTRACTVALUE: return build_elements(b, first) + first_element(value);
     case IR_INSERTVALUE: {
-        DagNode **leaves = copy_leaves(b, first);
-        memcpy(leaves + first_leaf(value), build_leaves(b, value->operands[1]),
-               value->operands[1]->type->leaf_count * sizeof(DagNode *));
-        return leaves;
+        DagNode **elements = copy_elements(b, first);
+        memcpy(elements + first_element(value), build_elements(b, value->operands[1]),
+               value->operands[1]->type->scalar_count * sizeof(DagNode *));
+        return elements;
     }
     case IR_SELECT:
         if (ir_type_is_aggregate(value->type))
-            return build_leafwise(b, value, build_operand(b, value, 0));
+            return build_select_or_freeze(b, value, build_operand(b, value, 0));
         break;
     case IR_ICMP:
         if (value->type->kind == IR_TYPE_INTEGER && first->type->kind != IR_TYPE_INTEGER &&

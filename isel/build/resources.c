@@ -8,7 +8,7 @@ enum { MAX_BUFFER_OFFSET = 4095, MAX_IMAGE_ADDRESS = 16 };
 static DagNode *tuple_operand(Builder *b, const IrValue *value)
 {
     return dag_from_words(b->dag, dag_words_type(value->type->bits / 32),
-                          build_to_words(b, value->type, build_leaves(b, value)));
+                          build_to_parts(b, value->type, build_elements(b, value)));
 }
 
 /* The bits of an intrinsic's cache policy. gfx942 calls the first two sc0 and nt. */
@@ -67,16 +67,16 @@ static const IrType *loaded_type(const IrValue *call)
 /* Whether it can hold the components of a formatted element or a texel. */
 static bool fits_format(const IrType *type)
 {
-    return type->leaf_count <= 4 && (ir_type_scalar(type)->bits == 16 || ir_type_scalar(type)->bits == 32);
+    return type->scalar_count <= 4 && (ir_type_scalar(type)->bits == 16 || ir_type_scalar(type)->bits == 32);
 }
 
 static DagNode **loaded_leaves(Builder *b, const IrValue *call, DagNode *const *words, DagNode *status)
 {
     const IrType *type = loaded_type(call);
-    DagNode **leaves = build_nodes(b, type->leaf_count + 1);
-    memcpy(leaves, build_from_bits(b, type, words), type->leaf_count * sizeof(DagNode *));
-    leaves[type->leaf_count] = status;
-    return leaves;
+    DagNode **elements = build_nodes(b, type->scalar_count + 1);
+    memcpy(elements, build_from_bits(b, type, words), type->scalar_count * sizeof(DagNode *));
+    elements[type->scalar_count] = status;
+    return elements;
 }
 
 /* ---- Buffers ---- */
@@ -96,7 +96,7 @@ static void add_buffer_operands(Dag *dag, const BufferAccess *access, uint32_t s
         constant += offset->immediate;
         offset = WORD(0);
     } else if (dag_is_by_constant(offset, DAG_ADD) &&
-               (offset->flags & IR_NUW || offset->operands[0]->facts.max + dag_right(offset) <= UINT32_MAX)) {
+               (offset->flags & IR_NUW || offset->operands[0]->known.max + dag_right(offset) <= UINT32_MAX)) {
         constant += dag_right(offset);
         offset = offset->operands[0];
     }
@@ -164,7 +164,7 @@ static DagNode **build_buffer_access(Builder *b, const IrValue *call, bool is_in
         BUILD_REFUSE(b, "a buffer access cannot have this type");
     if (call->type->kind == IR_TYPE_STRUCT)
         access.shape.machine.modifiers |= MODIFIER_TFE;
-    DagNode **words = stores ? build_to_bits(b, type, build_leaves(b, call->operands[0]))
+    DagNode **words = stores ? build_to_bits(b, type, build_elements(b, call->operands[0]))
                              : build_nodes(b, type->store_size / 4 + 2),
             *status;
     if (has_format) {
@@ -172,7 +172,7 @@ static DagNode **build_buffer_access(Builder *b, const IrValue *call, bool is_in
         Opcode first = stores   ? (halves ? M_buffer_store_d16_format_x : M_buffer_store_format_x)
                        : halves ? M_buffer_load_d16_format_x
                                 : M_buffer_load_format_x;
-        status = add_buffer_access(b->dag, &access, (Opcode)(first + type->leaf_count - 1), 0, words);
+        status = add_buffer_access(b->dag, &access, (Opcode)(first + type->scalar_count - 1), 0, words);
     } else {
         status = transfer_plainly(b->dag, &access, stores, (uint32_t)type->store_size, words);
     }
@@ -298,7 +298,7 @@ static DagNode **build_image_access(Builder *b, const IrValue *call)
                                (faults & 2 ? MODIFIER_LWE : 0) |
                                (!samples || call->operands[descriptor + 2]->bits ? MODIFIER_UNORM : 0);
     unsigned width = (MAX(bits_count(components), 1) * bits + 31) / 32;
-    DagNode **data = stores ? build_to_bits(b, type, build_leaves(b, call->operands[0])) : NULL;
+    DagNode **data = stores ? build_to_bits(b, type, build_elements(b, call->operands[0])) : NULL;
     for (unsigned i = 0; i < COUNT_OF(words); i++)
         words[i] = data && 32 * i < type->bits ? data[i] : dag_undef(dag, TYPE_I32);
     if (stores)

@@ -54,11 +54,11 @@ static DagNode *move_across_lanes(Builder *b, const IrValue *call, DagNode *old,
 static DagNode **build_wordwise(Builder *b, const IrValue *call)
 {
     Dag *dag = b->dag;
-    WordTypes types = build_word_types(b, call->type);
-    DagNode **words = build_to_words(b, call->type, build_leaves(b, call->operands[0])), **others = NULL;
+    PartTypes types = build_part_types(b, call->type);
+    DagNode **words = build_to_parts(b, call->type, build_elements(b, call->operands[0])), **others = NULL;
     if (call->intrinsic == IR_amdgcn_writelane || call->intrinsic == IR_amdgcn_update_dpp)
-        others = build_to_words(
-            b, call->type, build_leaves(b, call->operands[call->intrinsic == IR_amdgcn_writelane ? 2 : 1]));
+        others = build_to_parts(
+            b, call->type, build_elements(b, call->operands[call->intrinsic == IR_amdgcn_writelane ? 2 : 1]));
     ARRAY_EACH (i, types) {
         if (call->intrinsic == IR_amdgcn_readfirstlane)
             words[i] = dag_read_first_lane(
@@ -73,7 +73,7 @@ static DagNode **build_wordwise(Builder *b, const IrValue *call)
         else
             words[i] = move_across_lanes(b, call, words[i], others[i]);
     }
-    return build_from_words(b, call->type, words);
+    return build_from_parts(b, call->type, words);
 }
 
 static DagNode **build_matrix_product(Builder *b, const IrValue *call)
@@ -87,7 +87,7 @@ static DagNode **build_matrix_product(Builder *b, const IrValue *call)
         if (operand->type->kind == IR_TYPE_VECTOR) {
             shape.type = dag_words_type(operand->type->bits / 32);
             tiles[shape.count++] =
-                dag_from_words(dag, shape.type, build_to_words(b, operand->type, build_leaves(b, operand)));
+                dag_from_words(dag, shape.type, build_to_parts(b, operand->type, build_elements(b, operand)));
         } else if (operand->bits && shape.count < 2) {
             shape.flags |= shape.count ? DAG_SIGNED_B : DAG_SIGNED_A;
         } else if (operand->bits && instruction_table[opcode].effects & CLAMPS) {
@@ -103,14 +103,14 @@ static DagNode **build_matrix_product(Builder *b, const IrValue *call)
     DagNode *product = varying(dag, shape), *words[8];
     for (unsigned i = 0; i < dag_word_count(shape.type); i++)
         words[i] = dag_word(dag, shape.type, product, i);
-    return build_from_words(b, call->type, words);
+    return build_from_parts(b, call->type, words);
 }
 
-Home *build_live_lanes(const Builder *b, Operand mask)
+LiveOut *build_live_lanes(const Builder *b, Operand mask)
 {
-    Home *home = build_new_home(b, mask, TYPE_I1, true);
-    home->facts.per_lane = true;
-    return home;
+    LiveOut *live_out = build_new_live_out(b, mask, TYPE_I1, true);
+    live_out->in_vector_bank = true;
+    return live_out;
 }
 
 static DagNode *build_wave_scalar(Builder *b, const IrValue *call)
@@ -126,7 +126,7 @@ static DagNode *build_wave_scalar(Builder *b, const IrValue *call)
         bool waits = call->intrinsic == IR_amdgcn_s_barrier && !build_is_one_wave(b);
         return dag_add(dag, &(DagNode){.op = DAG_MACHINE, .opcode = waits ? M_s_barrier : M_WAVE_BARRIER});
     }
-    case IR_amdgcn_ps_live: return b->live_lanes ? dag_from_home(dag, b->live_lanes) : INT(TYPE_I1, 1);
+    case IR_amdgcn_ps_live: return b->live_lanes ? dag_from_live_out(dag, b->live_lanes) : INT(TYPE_I1, 1);
     case IR_amdgcn_wavefrontsize: return WORD(dag->target->wave_size);
     case IR_amdgcn_kernarg_segment_ptr: return build_kernel_argument_pointer(b);
     case IR_amdgcn_mbcnt_lo:

@@ -1,4 +1,14 @@
-/* Shorthand for making nodes, so that an expansion reads like its formula. It uses a `dag` in scope. */
+/* Shorthand for making nodes, so that an expansion reads like its formula. It uses a `dag` in scope:
+ *
+ *   OP(ADD, type, a, b)              a + b; OP32 is for an i32, and APPLY takes a DagOp that is a variable
+ *   CONVERT(ZEXT, to, from, a)       a node whose operands have another type than its result
+ *   ICMP(IR_ULT, type, a, b)         an i1; FCMP takes a set of relations, such as IR_LESS | IR_EQUAL
+ *   SELECT(type, condition, a, b)    a if the condition holds, and otherwise b
+ *   MACHINE(M_v_perm_b32, type, ...) that very instruction
+ *   INT(type, 1), WORD(1), REAL(type, 1.0)   constants
+ *
+ * Nodes become instructions in the order in which they are made. C leaves the order of a call's arguments
+ * open, so two operands that both make instructions are made in separate statements. */
 #pragma once
 
 #include "isel/dag/dag.h"
@@ -34,8 +44,9 @@ DagNode *dag_wide_constant(Dag *dag, DagType type, Uint128 bits);
 static inline DagNode *dag_constant(Dag *dag, DagType type, Uint128 bits)
 {
     unsigned width = dag_bits(type);
-    return width <= 64 ? dag_small_constant(dag, (DagType)width, (uint64_t)bits & bits_low_mask(width))
-                       : dag_wide_constant(dag, type, bits);
+    if (width > 64)
+        return dag_wide_constant(dag, type, bits);
+    return dag_small_constant(dag, (DagType)width, (uint64_t)bits & bits_low_mask(width));
 }
 
 /* A half must be zero, infinite, NaN or normal; its extra bits are dropped. */
@@ -43,18 +54,19 @@ DagNode *dag_real(Dag *dag, DagType type, double value);
 /* The value of a constant's bits. */
 double dag_real_value(uint64_t bits, DagType type);
 DagNode *dag_undef(Dag *dag, DagType type);
-DagNode *dag_from_home(Dag *dag, Home *home);
+DagNode *dag_from_live_out(Dag *dag, LiveOut *live_out);
 /* `node` again with other operands, or with another type if `type` is not TYPE_NONE. */
 DagNode *dag_remake(Dag *dag, const DagNode *node, DagType type, DagNode **operands);
 
 /* Truncates, or extends by `extension`: DAG_ZEXT, DAG_SEXT or DAG_ANYEXT. */
 static inline DagNode *dag_resize(Dag *dag, DagOp extension, DagType to, DagType from, DagNode *value)
 {
-    unsigned to_bits = dag_bits(to), from_bits = dag_bits(from);
-    if (to_bits == from_bits)
+    DagType to_integer = (DagType)dag_bits(to);
+    DagType from_integer = (DagType)dag_bits(from);
+    if (to_integer == from_integer)
         return value;
-    return DAG_MAKE(to_bits < from_bits ? DAG_TRUNC : extension, (DagType)to_bits, (DagType)from_bits, 0,
-                    value);
+    DagOp op = to_integer < from_integer ? DAG_TRUNC : extension;
+    return DAG_MAKE(op, to_integer, from_integer, 0, value);
 }
 
 /* Word `index` of a value of any type. Bits past the type's end are junk. */

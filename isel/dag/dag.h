@@ -1,14 +1,29 @@
-/* The selection DAG of one block.
+/* The selection DAG: what one block computes, as a directed acyclic graph.
  *
- * Nodes sit in an append-only list, each after its operands, and the constructor folds and shares them.
- * Nodes that touch memory or registers are linked by chain edges, in the order of the list.
- * A stage is one sweep, which takes each live node to a new list, as it is or rewritten. */
+ * A node is an operation, and it points at the nodes whose results it uses, its operands. Equal operations on
+ * equal operands are one node, so `(x + 1) * (x + 1)` is:
+ *
+ *   t0: i32 = CopyFromReg %0
+ *   t1: i32 = Constant 1
+ *   t2: i32 = add t0, t1
+ *   t3: i32 = mul t2, t2
+ *
+ * The nodes sit in a list, each after its operands. Those that touch memory or physical registers must also
+ * keep their order among themselves. They are said to be on the chain.
+ *
+ * A DAG goes through four stages. Building makes it from the IR, combining improves it, legalization replaces
+ * what the hardware lacks, and selection gives each node an instruction. The middle two are each one sweep: a
+ * walk down the list that takes every node to a new list, as it is or rewritten. */
 #pragma once
 
 #include "ir/ir.h"
+#include "isel/dag/type.h"
 #include "mir/mir.h"
 
+/* ---- The kinds of node ---- */
+
 typedef enum {
+    DAG_INVALID, /* what a table gives where a row was forgotten; no node may have it */
 #define NODE(name, ...) DAG_##name,
 #include "isel/dag/nodes.def"
 #undef NODE
@@ -16,102 +31,75 @@ typedef enum {
 } DagOp;
 
 typedef enum {
-    DAG_IS_EFFECTS = 1, /* kept even if unused */
-    DAG_IS_ORDERED = 2, /* on the chain, but dropped if unused */
-    DAG_IS_VECTOR = 4,  /* only the vector unit can do it */
-    DAG_IS_COMMUTES = 8,
-    DAG_IS_CANONICAL = 16,
+    DAG_GROUP_INVALID,
+    DAG_GROUP_LEAF,       /* has no operands, and needs no instruction until a user asks for it */
+    DAG_GROUP_BOUNDARY,   /* takes a value or control into or out of the block */
+    DAG_GROUP_MEMORY,     /* reads, writes or orders memory */
+    DAG_GROUP_REGISTER,   /* arranges bits in registers, or is an instruction already */
+    DAG_GROUP_INTEGER,    /* computes on integers */
+    DAG_GROUP_RESIZE,     /* changes an integer's width */
+    DAG_GROUP_FLOAT,      /* computes on floats */
+    DAG_GROUP_CONVERSION, /* converts to or from a float */
+} DagGroup;
+
+typedef enum {
+    DAG_IS_EFFECT = 1 << 0,      /* is on the chain, and stays even if nothing uses it */
+    DAG_IS_ORDERED = 1 << 1,     /* is on the chain */
+    DAG_IS_VECTOR_ONLY = 1 << 2, /* only the vector unit can do it */
+    DAG_IS_COMMUTATIVE = 1 << 3, /* its two operands may change places */
+    DAG_IS_ASSOCIATIVE = 1 << 4, /* (a op b) op c equals a op (b op c) */
+    DAG_IS_CANONICAL = 1 << 5,   /* never gives a signalling NaN */
+    DAG_IS_SHIFT = 1 << 6,       /* its second operand is a count, and so not of the node's type */
 } DagProperty;
 
-extern const uint8_t dag_properties[DAG_OP_COUNT];
-
-/* An integer type is its width. */
-typedef uint8_t DagType;
-enum {
-    TYPE_NONE = 0,
-    TYPE_I1 = 1,
-    TYPE_I8 = 8,
-    TYPE_I16 = 16,
-    TYPE_I32 = 32,
-    TYPE_I64 = 64,
-    TYPE_I128 = 128,
-    TYPE_F16,
-    TYPE_BF16,
-    TYPE_F32,
-    TYPE_F64,
-    TYPE_V2I16,
-    TYPE_V2F16,
-    TYPE_TUPLE, /* plus its number of words */
-};
-
-static inline bool dag_is_integer(DagType type)
-{
-    return type != TYPE_NONE && type <= TYPE_I128;
-}
-
-static inline bool dag_is_packed(DagType type)
-{
-    return type == TYPE_V2I16 || type == TYPE_V2F16;
-}
-
-static inline unsigned dag_bits(DagType type)
-{
-    static const uint8_t others[] = {16, 16, 32, 64, 32, 32};
-    unsigned other = type - TYPE_F16;
-    return type <= TYPE_I128 ? type : other < COUNT_OF(others) ? others[other] : 32U * (type - TYPE_TUPLE);
-}
-
-static inline unsigned dag_word_count(DagType type)
-{
-    return (dag_bits(type) + 31) / 32;
-}
-
-static inline DagType dag_words_type(unsigned count)
-{
-    return (DagType)(count <= 2 ? 32 * count : TYPE_TUPLE + count);
-}
-
-/* What holds that many bytes: an integer below a word, and from there on whole words. */
-static inline DagType dag_bytes_type(unsigned size)
-{
-    return size < 4 ? (DagType)(8 * size) : dag_words_type(size / 4);
-}
-
-/* The hardware computes a bfloat as a float. */
-static inline DenormalMode dag_denormal_mode(const Symbol *function, DagType type)
-{
-    return type == TYPE_F32 || type == TYPE_BF16 ? function->float_mode.f32 : function->float_mode.other;
-}
-
-/* Whether neither operands nor results can be flushed. */
-static inline bool dag_keeps_denormals(DenormalMode mode)
-{
-    return mode.operands == DENORMALS_KEPT && mode.results == DENORMALS_KEPT;
-}
-
-/* What is known of a value. Uniformity and register bank are two facts: a uniform fadd lands in a VGPR. */
 typedef struct {
-    uint64_t max;      /* the greatest unsigned value, for types of up to 64 bits */
-    uint64_t possible; /* the bits that may be set */
-    uint8_t sign_bits; /* how many of the top bits are equal */
-    bool divergent;    /* lanes may disagree */
-    bool per_lane;     /* held in VGPRs, or for an i1 in a lane mask; if not, in SGPRs, an i1 as 0 or -1 */
-} DagFacts;
+    uint8_t group;      /* DagGroup */
+    uint8_t properties; /* a set of DagProperty */
+} DagOpInfo;
 
-/* Where a value stays between blocks: a word or an i1. Selecting its COPY_TO_HOME fills this in. */
+extern const DagOpInfo dag_ops[DAG_OP_COUNT];
+
+static inline DagGroup dag_group(DagOp op)
+{
+    return dag_ops[op].group;
+}
+
+static inline bool dag_op_is(DagOp op, DagProperty property)
+{
+    return dag_ops[op].properties & property;
+}
+
+/* ---- Nodes ---- */
+
+/* What holds for a value on every run. known_bits.c works it out. */
 typedef struct {
-    Operand operand; /* a register, an immediate, or OPERAND_NONE if it is undefined */
-    DagFacts facts;
+    uint64_t max;        /* the greatest unsigned value, for types of up to 64 bits */
+    uint64_t may_be_one; /* every bit that is clear here is known to be zero */
+    uint8_t sign_bits;   /* at least this many of the top bits are equal */
+} KnownBits;
+
+typedef struct DagNode DagNode;
+
+/* A live-out value: a word or an i1 that one block computes and later blocks read. Blocks are selected one by
+ * one, and selecting the COPY_TO_LIVE_OUT fills this in, so it is ready when a later block is built. */
+typedef struct {
+    Operand operand; /* a register, an immediate, or OPERAND_NONE if the value is undefined */
+    KnownBits known; /* these three are as in a node */
+    bool divergent;
+    bool in_vector_bank;
     DagType type;
-    uint32_t read_in; /* one more than the block whose DAG has `reader` */
-    struct DagNode *reader;
-} Home;
+    uint32_t read_in; /* one more than the number of the block whose DAG has `reader` */
+    DagNode *reader;  /* its COPY_FROM_LIVE_OUT there */
+} LiveOut;
 
-enum { DAG_MAX_ACCESS = 64, DAG_COMPARE_AND_SWAP = IR_ATOMIC_COUNT };
+enum { DAG_MAX_ACCESS = 64 }; /* the most bytes that one node loads or stores */
 
+/* What a load, a store or an atomic accesses. */
 typedef struct {
-    uint8_t space, size, align; /* the last two in bytes, up to DAG_MAX_ACCESS */
-    bool unclobbered;           /* nothing has written there since the kernel began */
+    uint8_t space;    /* AddressSpace */
+    uint8_t size;     /* in bytes */
+    uint8_t align;    /* in bytes, up to DAG_MAX_ACCESS */
+    bool unclobbered; /* nothing has written there since the kernel began */
     MirMemory machine;
 } DagMemory;
 
@@ -123,43 +111,54 @@ enum {
     DAG_HIGH_C = 1 << 27, /* op_sel on a WMMA's accumulator */
 };
 
-typedef struct DagNode DagNode;
 struct DagNode {
-    /* What the node is. Two nodes that agree in all of this are one. */
-    uint8_t op; /* DagOp */
-    DagType type, source;
-    uint8_t detail;
-    uint16_t opcode; /* of a MACHINE node, whose `offset` is in `immediate` */
-    uint16_t count;
-    uint32_t flags;
-    uint64_t immediate;
+    /* The shape: what the node is. Two nodes of one shape are the same node, unless they are on the chain. */
+    uint8_t op;     /* DagOp */
+    DagType type;   /* of its result */
+    DagType source; /* of its operands, if that is another; otherwise TYPE_NONE */
+    uint8_t detail; /* such as a compare's predicate; see nodes.def */
+    union {
+        uint16_t opcode;   /* of a MACHINE node or a RETURN */
+        uint16_t distance; /* of a load or a store with two addresses */
+    };
+    uint16_t count;     /* of its operands */
+    uint32_t flags;     /* IrFlags, such as nsw */
+    uint64_t immediate; /* a constant's bits, or the offset of an access; see nodes.def for the rest */
     DagNode **operands;
     union {
-        uint64_t extra;
-        Home *home;
+        LiveOut *live_out;
         DagMemory memory;
         struct {
-            uint32_t modifiers, control;
+            uint32_t modifiers; /* both as in Instruction */
+            uint32_t control;
         } machine;
+        uint64_t extra; /* whichever of those it has, as bits to compare */
     };
 
-    DagFacts facts;
+    KnownBits known;
     const char *reason; /* as in MirInstruction */
-    Location origin;
-    uint32_t id;
-    uint32_t uses;      /* from here on, a new node is cleared */
-    uint32_t new_uses;  /* as dag_prune counts them; 0 at other times */
-    uint32_t sweep;     /* the last sweep that took it */
-    uint8_t ordering;   /* DAG_IS_ORDERED if it is on the chain, and DAG_IS_EFFECTS if it must stay */
-    bool facts_changed; /* in the current sweep */
-    DagNode *chain;
-    DagNode *replacement;
-    Operand held;             /* where selection has put it */
+    Location origin;    /* the IR instruction that it came from */
+    uint32_t id;        /* the number after the t in dumps */
+
+    /* A new node has zeros from here on. */
+    uint32_t uses;            /* how many operands point at it */
+    uint32_t new_uses;        /* the same, while dag_prune counts them; 0 at other times */
+    uint32_t sweep;           /* the last sweep that took it into its list */
+    bool divergent;           /* lanes may hold different values; if not, it is uniform */
+    bool in_vector_bank;      /* its register bank: VGPRs or a lane mask, not SGPRs; see banks.c */
+    uint8_t ordering;         /* DAG_IS_ORDERED if it is on the chain, and DAG_IS_EFFECT if it must stay */
+    bool reanalyzed;          /* the current sweep has changed its known bits, its uniformity or its bank */
+    DagNode *chain;           /* the node before it on the chain */
+    DagNode *replacement;     /* what the current sweep has put in its place, which may be itself */
+    Operand result;           /* where selection has put its value */
     MirInstruction *selected; /* the instruction that computes it */
 };
 
+/* ---- The graph: dag.c ---- */
+
 typedef struct Dag Dag;
-/* Gives what to use in a node's place, or NULL to keep it. */
+
+/* A rewrite rule gives what to use in a node's place, or NULL to keep the node. */
 typedef DagNode *DagRule(Dag *dag, const DagNode *node);
 
 struct Dag {
@@ -167,42 +166,37 @@ struct Dag {
     Arena *arena;
     const Target *target;
     const Symbol *function;
+    uint32_t block; /* its number in the IR */
+
     ARRAY(DagNode *) nodes;
-    DagNode **table; /* open addressing, for sharing */
-    uint32_t table_size, table_count, node_count;
+    uint32_t node_count; /* of all that were ever made, so every id is below it */
+    Location origin;     /* given to new nodes */
+
+    DagNode **table; /* a hash table that finds a node by its shape */
+    uint32_t table_size;
+    uint32_t table_count;
     DagNode *recent_constants[16];
-    uint32_t block; /* in the IR */
-    uint32_t sweep;
-    Location origin;   /* given to new nodes */
-    void *rule_state;  /* for the rule of the current sweep */
+
+    uint32_t sweep;    /* the number of the current one */
+    void *rule_state;  /* for its rule */
     DagRule *legalize; /* while set, it sees every new node first, so that expansions may use any node */
 };
 
-/* An empty DAG in the context's scratch arena. `expected` is about how many nodes it will have. */
+/* Starts an empty DAG in the context's scratch arena. `expected` is about how many nodes it will have. */
 void dag_start(Dag *dag, Context *c, const MirFunction *function, uint32_t block, uint32_t expected);
-/* The constructor: `shape` is copied, unless it folds or exists already. */
+/* The constructor. It gives a node that computes what `shape` describes: a simpler one if the shape folds,
+ * an old one if there is one of that shape, and otherwise a new one. */
 DagNode *dag_add(Dag *dag, const DagNode *shape);
-/* Drops dead nodes and counts the uses of the rest. */
+DagNode *dag_add_constant(Dag *dag, DagType type, uint64_t value);
+/* Drops the nodes that nothing needs, and counts the uses of the rest. */
 void dag_prune(Dag *dag);
 /* Needs a pruned DAG, and leaves one. The rule sees each node with its operands already rewritten. */
 void dag_sweep(Dag *dag, DagRule *rule);
-void dag_print(Text *out, const Dag *dag);
-/* One of its lines, and the two halves of that: the node, and its uniformity and bank if it has them. */
-void dag_print_line(Text *out, const DagNode *node);
-void dag_print_node(Text *out, const DagNode *node);
-void dag_print_facts(Text *out, const DagNode *node);
-
-/* The constructor's helpers. dag_fold gives NULL if no rule applies. */
-DagNode *dag_fold(Dag *dag, const DagNode *node);
-DagNode *dag_add_constant(Dag *dag, DagType type, uint64_t value);
-void dag_facts(const DagNode *node, DagFacts *facts);
-DagFacts dag_constant_facts(DagType type, uint64_t value);
-void dag_update_facts(DagNode *node);
 
 /* Sets all that the constructor reads of a shape, which is much quicker than clearing a whole node. */
 static inline DagNode *dag_shape(DagNode *shape, DagOp op, DagType type, DagNode **operands, unsigned count)
 {
-    memset(shape, 0, offsetof(DagNode, facts));
+    memset(shape, 0, offsetof(DagNode, known));
     shape->op = op;
     shape->type = type;
     shape->operands = operands;
@@ -211,21 +205,43 @@ static inline DagNode *dag_shape(DagNode *shape, DagOp op, DagType type, DagNode
     return shape;
 }
 
-static inline DagFacts dag_unknown_facts(DagType type, bool divergent, bool per_lane)
+/* ---- The constructor's helpers: fold.c, banks.c, known_bits.c ---- */
+
+/* Gives something simpler that has the same value, or NULL. */
+DagNode *dag_fold(Dag *dag, const DagNode *node);
+/* Sets `divergent` and `in_vector_bank` from those of the operands. */
+void dag_choose_bank(DagNode *node);
+/* Works out a node's known bits from those of its operands. */
+void dag_find_known_bits(const DagNode *node, KnownBits *result);
+KnownBits dag_constant_bits(DagType type, uint64_t value);
+
+/* What can be said of any value of the type. */
+static inline KnownBits dag_unknown_bits(DagType type)
 {
-    /* After legalization a 16-bit float is a word whose high half is junk. */
-    uint64_t all = dag_is_integer(type)                       ? UINT64_MAX >> (64 - MIN(type, 64))
-                   : dag_bits(type) > 32 || type == TYPE_NONE ? UINT64_MAX
-                                                              : UINT32_MAX;
-    return (DagFacts){
-        .max = all, .possible = all, .sign_bits = 1, .divergent = divergent, .per_lane = per_lane};
+    uint64_t all = UINT64_MAX;
+    if (dag_is_integer(type))
+        all >>= 64 - MIN(type, 64);
+    else if (type != TYPE_NONE && dag_bits(type) <= 32)
+        all = UINT32_MAX; /* after legalization, a 16-bit float is a word whose high half is junk */
+    return (KnownBits){.max = all, .may_be_one = all, .sign_bits = 1};
 }
 
-/* Whether it is a load that can go through the scalar cache, which is not coherent with stores. */
-static inline bool dag_is_scalar_load(const DagNode *node)
+/* ---- Text: print.c ---- */
+
+void dag_print(Text *out, const Dag *dag);
+/* One of its lines, and the two halves of that: the node, and its uniformity and bank if it has them. */
+void dag_print_line(Text *out, const DagNode *node);
+void dag_print_node(Text *out, const DagNode *node);
+void dag_print_bank(Text *out, const DagNode *node);
+/* The internal error for a node, or a shape, that lacks a row in a table or a case in a switch. */
+_Noreturn void dag_cannot_select(Context *c, Location origin, const DagNode *node);
+
+/* ---- Questions about a node ---- */
+
+/* The type at which it reads its operands. */
+static inline DagType dag_operand_type(const DagNode *node)
 {
-    return node->op == DAG_LOAD && node->memory.unclobbered && node->memory.align >= 4 &&
-           node->memory.size % 4 == 0 && !node->operands[0]->facts.per_lane;
+    return node->source != TYPE_NONE ? node->source : node->type;
 }
 
 static inline bool dag_is_constant(const DagNode *node)
@@ -238,7 +254,7 @@ static inline bool dag_is_value(const DagNode *node, uint64_t value)
     return node->op == DAG_CONSTANT && node->immediate == value;
 }
 
-/* Whether it is `op` with a constant second operand. */
+/* Whether it is the integer operation `op` with a constant second operand, which dag_right then gives. */
 static inline bool dag_is_by_constant(const DagNode *node, DagOp op)
 {
     return node->op == op && dag_is_integer(node->type) && dag_is_constant(node->operands[1]);
@@ -249,6 +265,7 @@ static inline uint64_t dag_right(const DagNode *node)
     return node->operands[1]->immediate;
 }
 
+/* Whether it flips every bit of its first operand. */
 static inline bool dag_is_not(const DagNode *node)
 {
     return dag_is_by_constant(node, DAG_XOR) && dag_right(node) == bits_low_mask(node->type);
@@ -263,11 +280,66 @@ static inline bool dag_is_high_half(const DagNode *node)
 /* Whether it is an i64 that is known to be the extension of its low word. */
 static inline bool dag_is_word(const DagNode *node, bool is_signed)
 {
-    return node->type == TYPE_I64 && (is_signed ? node->facts.sign_bits > 32 : node->facts.max <= UINT32_MAX);
+    if (node->type != TYPE_I64)
+        return false;
+    return is_signed ? node->known.sign_bits > 32 : node->known.max <= UINT32_MAX;
 }
 
-/* Whether the value, read as `type`, has a clear sign bit. */
+/* Whether the value, read as `type`, is known to have a clear sign bit. */
 static inline bool dag_is_nonnegative(const DagNode *node, DagType type)
 {
-    return type <= TYPE_I64 && node->facts.max <= bits_low_mask(type - 1U);
+    return type <= TYPE_I64 && node->known.max <= bits_low_mask(type - 1U);
+}
+
+/* Whether it is a load or a store that is neither atomic nor volatile. */
+static inline bool dag_is_plain_access(const DagNode *node)
+{
+    if (node->op != DAG_LOAD && node->op != DAG_STORE)
+        return false;
+    const MirMemory *memory = &node->memory.machine;
+    return memory->ordering == ORDER_NOT_ATOMIC && !(memory->flags & MIR_VOLATILE);
+}
+
+/* Whether it is a load that the scalar unit can do. That reads whole words at one address for all lanes,
+ * through a cache that does not see stores. */
+static inline bool dag_is_scalar_load(const DagNode *node)
+{
+    return node->op == DAG_LOAD && node->memory.unclobbered && node->memory.align >= 4 &&
+           node->memory.size % 4 == 0 && !node->operands[0]->in_vector_bank;
+}
+
+/* ---- Predicates of compares: predicates.c ---- */
+
+enum { DAG_ALL_RELATIONS = IR_LESS | IR_EQUAL | IR_GREATER | IR_UNORDERED };
+
+typedef struct {
+    bool is_signed;
+    uint8_t relations;   /* the set of IR_LESS, IR_EQUAL and IR_GREATER for which it holds */
+    uint8_t negated;     /* the predicate that holds exactly when it does not */
+    uint8_t swapped;     /* the one that says the same of the operands in the other order */
+    uint8_t as_unsigned; /* the one with the same relations in the unsigned order */
+} DagPredicate;
+
+/* By IrIntegerPredicate. */
+extern const DagPredicate dag_predicates[];
+
+/* Whether the predicate asks only if the two are equal, and not which is greater. */
+static inline bool dag_is_equality(IrIntegerPredicate predicate)
+{
+    return predicate == IR_EQ || predicate == IR_NE;
+}
+
+/* ---- Denormals: the floats nearest to zero, which a function's mode may flush to zero ---- */
+
+static inline DenormalMode dag_denormal_mode(const Symbol *function, DagType type)
+{
+    if (type == TYPE_F32 || type == TYPE_BF16) /* the hardware computes a bfloat as a float */
+        return function->float_mode.f32;
+    return function->float_mode.other;
+}
+
+/* Whether neither operands nor results can be flushed. */
+static inline bool dag_keeps_denormals(DenormalMode mode)
+{
+    return mode.operands == DENORMALS_KEPT && mode.results == DENORMALS_KEPT;
 }

@@ -1,227 +1,294 @@
-/* What is known of each node: its bank, whether it is uniform, and its bits.
- * The facts hold for whatever the hardware computes, poison included: they never lean on nsw and its like. */
+/* Known-bits analysis: what holds for an integer node's value on every run.
+ *
+ * It is abstract interpretation. Each operation is done not on values but on descriptions of them (KnownBits
+ * in dag.h), from the operands to the result. If x is a lane's number in a wave of 32:
+ *
+ *   x              max 31     may_be_one 0b00011111
+ *   x << 2         max 124    may_be_one 0b01111100
+ *   (x << 2) + 1   max 125    may_be_one 0b01111101
+ *
+ * Later stages use this to drop a mask that clears nothing, or to do a 64-bit sum in 32 bits.
+ *
+ * A node starts with nothing known, and each rule below only adds knowledge. So an operation without a rule
+ * is still right. The rules hold for whatever the hardware computes, even where the IR says poison: they
+ * never lean on flags such as nsw. */
 #include "isel/dag/dag.h"
 
-static void bank_facts(DagFacts *facts, const DagNode *node)
+/* ---- The three ways to add knowledge ---- */
+
+/* `max` has 128 bits, so that a sum or a product that may wrap is too great to say anything. */
+static void at_most(KnownBits *known, Uint128 max)
 {
-    facts->per_lane = dag_properties[node->op] & DAG_IS_VECTOR;
-    for (size_t i = node->count; i--;) {
-        facts->divergent |= node->operands[i]->facts.divergent;
-        facts->per_lane |= node->operands[i]->facts.per_lane;
-    }
-    if (dag_is_packed(node->type) && node->op != DAG_FNEG && node->op != DAG_FABS)
-        facts->per_lane = true;
-    if (node->op == DAG_ICMP) /* s_cmp has only eq and lg for pairs */
-        facts->per_lane |= node->source == TYPE_I64 && node->detail > IR_NE;
-    if (node->op >= DAG_ADD)
+    known->max = (uint64_t)MIN(max, known->max);
+}
+
+static void low_bits_are_zero(KnownBits *known, unsigned count)
+{
+    known->may_be_one &= ~bits_low_mask(count);
+}
+
+/* A count below 2 says nothing, and may even be negative. */
+static void top_bits_are_equal(KnownBits *known, int count)
+{
+    known->sign_bits = (uint8_t)MAX(count, known->sign_bits);
+}
+
+/* ---- Reading operands ---- */
+
+/* An operand's known bits, cut to the width at which its user reads it. */
+static inline KnownBits read_as(const DagNode *operand, unsigned width)
+{
+    KnownBits known = operand->known;
+    known.may_be_one &= bits_low_mask(width);
+    known.max = MIN(known.max, known.may_be_one);
+    return known;
+}
+
+static inline KnownBits operand_bits(const DagNode *node, unsigned index)
+{
+    return read_as(node->operands[index], node->type);
+}
+
+static unsigned low_zeros(KnownBits known)
+{
+    return bits_trailing_zeros(known.may_be_one);
+}
+
+/* ---- Arithmetic ---- */
+
+/* A carry or a borrow moves only upwards, and it can spoil one sign bit. */
+static inline void add_or_subtract(KnownBits *known, KnownBits a, KnownBits b)
+{
+    low_bits_are_zero(known, bits_trailing_zeros(a.may_be_one | b.may_be_one));
+    top_bits_are_equal(known, MIN(a.sign_bits, b.sign_bits) - 1);
+}
+
+static void add(KnownBits *known, const DagNode *node)
+{
+    KnownBits a = operand_bits(node, 0);
+    KnownBits b = operand_bits(node, 1);
+    at_most(known, (Uint128)a.max + b.max);
+    bool may_carry = a.may_be_one & b.may_be_one;
+    if (!may_carry)
+        known->may_be_one = a.may_be_one | b.may_be_one;
+    add_or_subtract(known, a, b);
+}
+
+static void subtract(KnownBits *known, const DagNode *node)
+{
+    KnownBits a = operand_bits(node, 0);
+    KnownBits b = operand_bits(node, 1);
+    add_or_subtract(known, a, b);
+    bool cannot_wrap = dag_is_constant(node->operands[0]) && b.max <= a.max;
+    if (cannot_wrap)
+        at_most(known, a.max);
+}
+
+static void multiply(KnownBits *known, const DagNode *node)
+{
+    KnownBits a = operand_bits(node, 0);
+    KnownBits b = operand_bits(node, 1);
+    at_most(known, (Uint128)a.max * b.max);
+    low_bits_are_zero(known, low_zeros(a) + low_zeros(b));
+    top_bits_are_equal(known, a.sign_bits + b.sign_bits - node->type - 1);
+}
+
+static void multiply_high(KnownBits *known, const DagNode *node)
+{
+    Uint128 product = (Uint128)operand_bits(node, 0).max * operand_bits(node, 1).max;
+    at_most(known, product >> node->type);
+}
+
+static void multiply_add(KnownBits *known, const DagNode *node)
+{
+    Uint128 product = (Uint128)read_as(node->operands[0], 32).max * read_as(node->operands[1], 32).max;
+    at_most(known, product + node->operands[2]->known.max);
+}
+
+static void divide(KnownBits *known, const DagNode *node)
+{
+    uint64_t dividend = operand_bits(node, 0).max;
+    uint64_t divisor = operand_bits(node, 1).max;
+    if (!dag_is_constant(node->operands[1]) || divisor == 0)
         return;
-    switch (node->op) {
-    case DAG_READ_FIRST_LANE:
-    case DAG_BALLOT: facts->divergent = facts->per_lane = false; break;
-    case DAG_COPY_FROM_REG: facts->divergent = facts->per_lane = node->immediate >= REG_VGPR0; break;
-    case DAG_ATOMIC: facts->divergent = true; break;
-    case DAG_LOAD:
-        facts->per_lane |= !dag_is_scalar_load(node);
-        facts->divergent |= node->memory.space == SPACE_PRIVATE || node->memory.space == SPACE_FLAT;
-        break;
-    case DAG_MACHINE: {
-        const OperandInfo *result = &instruction_table[node->opcode].operands[0];
-        facts->per_lane = result->accepts & ACCEPTS_VGPR || result->data == DATA_MASK;
-        facts->divergent = facts->per_lane && (facts->divergent || node->flags & DAG_VARIES);
-        break;
-    }
-    default: break;
-    }
+    if (node->op == DAG_UDIV)
+        at_most(known, dividend / divisor);
+    else
+        at_most(known, MIN(dividend, divisor - 1));
 }
 
-static void bound(DagFacts *facts, Uint128 max)
+/* ---- Logic and choices ---- */
+
+static void bitwise_and(KnownBits *known, KnownBits a, KnownBits b)
 {
-    facts->max = (uint64_t)MIN(max, facts->max);
+    known->may_be_one = a.may_be_one & b.may_be_one;
+    at_most(known, MIN(a.max, b.max));
+    top_bits_are_equal(known, MIN(a.sign_bits, b.sign_bits));
 }
 
-static void clear_low_bits(DagFacts *facts, unsigned count)
+static void bitwise_or(KnownBits *known, KnownBits a, KnownBits b)
 {
-    facts->possible &= ~bits_low_mask(count);
+    known->may_be_one = a.may_be_one | b.may_be_one;
+    at_most(known, (Uint128)a.max + b.max);
+    top_bits_are_equal(known, MIN(a.sign_bits, b.sign_bits));
 }
 
-static void add_sign_bits(DagFacts *facts, int count)
+/* The result is one of two values, so what holds for both holds for it. */
+static inline void one_of(KnownBits *known, KnownBits a, KnownBits b)
 {
-    facts->sign_bits = (uint8_t)MAX(count, facts->sign_bits);
+    known->may_be_one = a.may_be_one | b.may_be_one;
+    at_most(known, MAX(a.max, b.max));
+    top_bits_are_equal(known, MIN(a.sign_bits, b.sign_bits));
 }
 
-/* An operand's facts, cut to the width at which the node reads it. */
-static DagFacts read_as(const DagNode *operand, unsigned width)
+/* ---- Shifts ---- */
+
+static bool has_constant_count(const DagNode *shift)
 {
-    DagFacts facts = operand->facts;
-    facts.possible &= bits_low_mask(width);
-    facts.max = MIN(facts.max, facts.possible);
-    return facts;
+    return dag_is_constant(shift->operands[1]) && dag_right(shift) < shift->type;
 }
 
-static void shift_facts(DagFacts *facts, const DagNode *node, DagFacts a)
+static void shift_left(KnownBits *known, const DagNode *node)
 {
-    int width = node->type;
-    bool constant = dag_is_constant(node->operands[1]) && dag_right(node) < (unsigned)width;
-    int count = constant ? (int)dag_right(node) : 0;
-    if (node->op == DAG_SHL) {
-        uint64_t most = node->operands[1]->facts.max;
-        clear_low_bits(facts, bits_trailing_zeros(a.possible));
-        if (most < (unsigned)width)
-            bound(facts, (Uint128)a.max << most);
-        if (constant) {
-            facts->possible &= a.possible << count;
-            add_sign_bits(facts, a.sign_bits - count);
-        }
-    } else if (node->op == DAG_LSHR || a.max <= bits_low_mask((unsigned)width - 1)) {
-        bound(facts, a.max >> count);
-        if (constant)
-            facts->possible &= a.possible >> count;
-    } else {
-        add_sign_bits(facts, MIN(a.sign_bits + count, width));
+    KnownBits value = operand_bits(node, 0);
+    uint64_t max_count = node->operands[1]->known.max;
+    low_bits_are_zero(known, low_zeros(value));
+    if (max_count < node->type)
+        at_most(known, (Uint128)value.max << max_count);
+    if (has_constant_count(node)) {
+        int count = (int)dag_right(node);
+        known->may_be_one &= value.may_be_one << count;
+        top_bits_are_equal(known, value.sign_bits - count);
     }
 }
 
-static void binary_facts(DagFacts *facts, const DagNode *node)
+static void shift_right(KnownBits *known, const DagNode *node)
 {
-    int width = node->type;
-    DagFacts a = read_as(node->operands[node->op == DAG_SELECT], node->type);
-    DagFacts b = read_as(node->operands[node->count - 1], node->type);
-    int common_sign_bits = MIN(a.sign_bits, b.sign_bits);
-    switch (node->op) {
-    case DAG_ADD:
-        bound(facts, (Uint128)a.max + b.max);
-        if (!(a.possible & b.possible))
-            facts->possible = a.possible | b.possible;
-        /* fall through */
-    case DAG_SUB:
-        clear_low_bits(facts, bits_trailing_zeros(a.possible | b.possible));
-        add_sign_bits(facts, common_sign_bits - 1);
-        if (node->op == DAG_SUB && dag_is_constant(node->operands[0]) && b.max <= a.max)
-            bound(facts, a.max);
-        break;
-    case DAG_MUL:
-        bound(facts, (Uint128)a.max * b.max);
-        clear_low_bits(facts, bits_trailing_zeros(a.possible) + bits_trailing_zeros(b.possible));
-        add_sign_bits(facts, a.sign_bits + b.sign_bits - width - 1);
-        break;
-    case DAG_MULHU: bound(facts, (Uint128)a.max * b.max >> width); break;
-    case DAG_UDIV:
-    case DAG_UREM:
-        if (dag_is_constant(node->operands[1]) && b.max)
-            bound(facts, node->op == DAG_UDIV ? a.max / b.max : MIN(a.max, b.max - 1));
-        break;
-    case DAG_AND:
-        facts->possible = a.possible & b.possible;
-        bound(facts, MIN(a.max, b.max));
-        add_sign_bits(facts, common_sign_bits);
-        break;
-    case DAG_UMIN: bound(facts, MIN(a.max, b.max)); break;
-    case DAG_OR:
-    case DAG_XOR:
-        facts->possible = a.possible | b.possible;
-        bound(facts, (Uint128)a.max + b.max);
-        add_sign_bits(facts, common_sign_bits);
-        break;
-    case DAG_SELECT:
-    case DAG_UMAX:
-    case DAG_SMIN:
-    case DAG_SMAX:
-        facts->possible = a.possible | b.possible;
-        bound(facts, MAX(a.max, b.max));
-        add_sign_bits(facts, common_sign_bits);
-        break;
-    case DAG_SHL:
-    case DAG_LSHR:
-    case DAG_ASHR: shift_facts(facts, node, a); break;
-    default: break;
+    KnownBits value = operand_bits(node, 0);
+    int least_count = has_constant_count(node) ? (int)dag_right(node) : 0;
+    bool may_be_negative = value.max > bits_low_mask(node->type - 1U);
+    if (node->op == DAG_ASHR && may_be_negative) {
+        top_bits_are_equal(known, MIN(value.sign_bits + least_count, node->type));
+        return;
     }
+    at_most(known, value.max >> least_count);
+    if (has_constant_count(node))
+        known->may_be_one &= value.may_be_one >> least_count;
 }
 
-static void pair_facts(DagFacts *facts, const DagNode *low, const DagNode *high)
+/* ---- Changes of width ---- */
+
+static void join_words(KnownBits *known, const DagNode *low_word, const DagNode *high_word)
 {
-    DagFacts a = read_as(low, 32), b = read_as(high, 32);
-    facts->possible = a.possible | b.possible << 32;
-    facts->max = a.max | b.max << 32;
-    bool extends = dag_is_by_constant(high, DAG_ASHR) && dag_right(high) == 31 && high->operands[0] == low;
-    add_sign_bits(facts, extends ? 32 + a.sign_bits : b.sign_bits);
+    KnownBits low = read_as(low_word, 32);
+    KnownBits high = read_as(high_word, 32);
+    known->may_be_one = low.may_be_one | high.may_be_one << 32;
+    known->max = low.max | high.max << 32;
+    bool high_is_sign_of_low = dag_is_by_constant(high_word, DAG_ASHR) && dag_right(high_word) == 31 &&
+                               high_word->operands[0] == low_word;
+    if (high_is_sign_of_low)
+        top_bits_are_equal(known, 32 + low.sign_bits);
+    else
+        top_bits_are_equal(known, high.sign_bits);
 }
 
-/* The facts of `width` bits of a value of `whole` bits, from bit `start`. */
-static inline void slice_facts(DagFacts *facts, const DagNode *value, unsigned whole, unsigned start,
-                               unsigned width)
+/* The node is a slice of its operand, which has `whole` bits, from bit `start` upwards. */
+static inline void slice(KnownBits *known, const DagNode *node, unsigned whole, unsigned start)
 {
     if (whole > 64)
         return;
-    facts->possible &= value->facts.possible >> start;
-    bound(facts, value->facts.max >> start);
-    add_sign_bits(facts, MIN(value->facts.sign_bits - (int)(whole - start - width), (int)width));
+    const KnownBits *value = &node->operands[0]->known;
+    int bits_above = (int)(whole - start - node->type);
+    known->may_be_one &= value->may_be_one >> start;
+    at_most(known, value->max >> start);
+    top_bits_are_equal(known, MIN(value->sign_bits - bits_above, node->type));
 }
 
-DagFacts dag_constant_facts(DagType type, uint64_t value)
+static void zero_extend(KnownBits *known, const DagNode *node)
 {
-    uint64_t magnitude = MIN(value, ~value & bits_low_mask(type));
-    return (DagFacts){.max = value, .possible = value, .sign_bits = (uint8_t)(type - bits_length(magnitude))};
+    KnownBits value = read_as(node->operands[0], node->source);
+    known->may_be_one = value.may_be_one;
+    known->max = value.max;
 }
 
-static void bit_facts(DagFacts *facts, const DagNode *node)
+static void sign_extend(KnownBits *known, const DagNode *node)
 {
-    const DagNode *first = node->count ? node->operands[0] : node;
-    unsigned width = node->type;
+    KnownBits value = node->operands[0]->known;
+    low_bits_are_zero(known, MIN(low_zeros(value), node->source));
+    top_bits_are_equal(known, value.sign_bits + node->type - node->source);
+}
+
+/* ---- Any node ---- */
+
+KnownBits dag_constant_bits(DagType type, uint64_t value)
+{
+    /* Flipping the bits of a negative number turns its sign bits into leading zeros. */
+    uint64_t flipped = ~value & bits_low_mask(type);
+    unsigned sign_bits = type - bits_length(MIN(value, flipped));
+    return (KnownBits){.max = value, .may_be_one = value, .sign_bits = (uint8_t)sign_bits};
+}
+
+static void apply_rule(KnownBits *known, const DagNode *node)
+{
+    DagNode *const *operands = node->operands;
     switch (node->op) {
-    case DAG_CONSTANT: *facts = dag_constant_facts(node->type, node->immediate); break;
+    case DAG_CONSTANT: *known = dag_constant_bits(node->type, node->immediate); break;
     case DAG_LOAD:
         if (node->memory.size < 4)
-            bound(facts, bits_low_mask(8 * node->memory.size));
+            at_most(known, bits_low_mask(8 * node->memory.size));
         break;
-    case DAG_PAIR: pair_facts(facts, first, node->operands[1]); break;
-    case DAG_PART:
-        slice_facts(facts, first, dag_bits(first->type), 32 * (unsigned)node->immediate, 32);
-        break;
-    case DAG_TRUNC: slice_facts(facts, first, node->source, 0, width); break;
-    case DAG_READ_FIRST_LANE:
-    case DAG_TO_VGPR:
-    case DAG_FREEZE: slice_facts(facts, first, width, 0, width); break;
-    case DAG_ZEXT:
-        facts->possible = read_as(first, node->source).possible;
-        facts->max = read_as(first, node->source).max;
-        break;
-    case DAG_SEXT:
-        clear_low_bits(facts, MIN(bits_trailing_zeros(first->facts.possible), node->source));
-        add_sign_bits(facts, (int)(first->facts.sign_bits + width - node->source));
-        break;
+
+    case DAG_ADD: add(known, node); break;
+    case DAG_SUB: subtract(known, node); break;
+    case DAG_MUL: multiply(known, node); break;
+    case DAG_MULHU: multiply_high(known, node); break;
+    case DAG_MAD_U64: multiply_add(known, node); break;
+    case DAG_UDIV:
+    case DAG_UREM: divide(known, node); break;
     case DAG_CTLZ:
     case DAG_CTTZ:
-    case DAG_CTPOP: bound(facts, node->source); break;
-    case DAG_MAD_U64:
-        bound(facts, (Uint128)read_as(first, 32).max * read_as(node->operands[1], 32).max +
-                         node->operands[2]->facts.max);
-        break;
-    default: break;
+    case DAG_CTPOP: at_most(known, dag_bits(node->source)); break;
+
+    case DAG_AND: bitwise_and(known, operand_bits(node, 0), operand_bits(node, 1)); break;
+    case DAG_OR:
+    case DAG_XOR: bitwise_or(known, operand_bits(node, 0), operand_bits(node, 1)); break;
+    case DAG_UMIN: at_most(known, MIN(operand_bits(node, 0).max, operand_bits(node, 1).max)); break;
+    case DAG_UMAX:
+    case DAG_SMIN:
+    case DAG_SMAX: one_of(known, operand_bits(node, 0), operand_bits(node, 1)); break;
+    case DAG_SELECT: one_of(known, operand_bits(node, 1), operand_bits(node, 2)); break;
+
+    case DAG_SHL: shift_left(known, node); break;
+    case DAG_LSHR:
+    case DAG_ASHR: shift_right(known, node); break;
+
+    case DAG_PAIR: join_words(known, operands[0], operands[1]); break;
+    case DAG_PART: slice(known, node, dag_bits(operands[0]->type), 32 * (unsigned)node->immediate); break;
+    case DAG_TRUNC: slice(known, node, node->source, 0); break;
+    case DAG_READ_FIRST_LANE:
+    case DAG_TO_VGPR:
+    case DAG_FREEZE: slice(known, node, node->type, 0); break;
+    case DAG_ZEXT: zero_extend(known, node); break;
+    case DAG_SEXT: sign_extend(known, node); break;
+    default: break; /* nothing is known */
     }
 }
 
-void dag_facts(const DagNode *node, DagFacts *result)
+/* Each of the three fields implies something about the others. */
+static void reconcile(KnownBits *known, DagType type)
 {
-    DagFacts facts = dag_unknown_facts(node->type, false, false);
+    known->max = MIN(known->max, known->may_be_one);
+    unsigned length = bits_length(known->max);
+    known->may_be_one &= bits_low_mask(length);
+    top_bits_are_equal(known, (int)(type - length));
+}
+
+void dag_find_known_bits(const DagNode *node, KnownBits *result)
+{
+    KnownBits known = dag_unknown_bits(node->type);
     if (dag_is_integer(node->type) && node->type <= TYPE_I64) {
-        if ((node->op >= DAG_ADD && node->op <= DAG_SSUB_SAT) || node->op == DAG_SELECT)
-            binary_facts(&facts, node);
-        else
-            bit_facts(&facts, node);
-        facts.max = MIN(facts.max, facts.possible);
-        unsigned length = bits_length(facts.max);
-        facts.possible &= bits_low_mask(length);
-        add_sign_bits(&facts, (int)(node->type - length));
+        apply_rule(&known, node);
+        reconcile(&known, node->type);
     }
-    bank_facts(&facts, node);
-    *result = facts;
-}
-
-void dag_update_facts(DagNode *node)
-{
-    DagFacts old = node->facts, *facts = &node->facts;
-    dag_facts(node, facts);
-    node->facts_changed |= facts->max != old.max || facts->possible != old.possible ||
-                           facts->sign_bits != old.sign_bits || facts->per_lane != old.per_lane ||
-                           facts->divergent != old.divergent;
+    *result = known;
 }

@@ -4,23 +4,33 @@
 
 static void print_type(Text *out, DagType type)
 {
-    static const char names[][6] = {"f16", "bf16", "f32", "f64", "v2i16", "v2f16"};
-    if (type == TYPE_NONE)
-        text_put(out, "ch");
-    else if (dag_is_integer(type))
-        text_format(out, "i%u", type);
-    else if (type < TYPE_TUPLE)
-        text_put(out, names[type - TYPE_F16]);
-    else
-        text_format(out, "v%ui32", dag_word_count(type));
+    switch (type) {
+    case TYPE_NONE: text_put(out, "ch"); break; /* LLVM's name: the node is only a link in the chain */
+    case TYPE_F16: text_put(out, "f16"); break;
+    case TYPE_BF16: text_put(out, "bf16"); break;
+    case TYPE_F32: text_put(out, "f32"); break;
+    case TYPE_F64: text_put(out, "f64"); break;
+    case TYPE_V2I16: text_put(out, "v2i16"); break;
+    case TYPE_V2F16: text_put(out, "v2f16"); break;
+    default:
+        if (dag_is_integer(type))
+            text_format(out, "i%u", type);
+        else
+            text_format(out, "v%ui32", dag_word_count(type));
+    }
 }
 
 static void print_register(Text *out, Operand operand)
 {
-    if (operand.kind == OPERAND_VIRTUAL)
-        text_format(out, operand.part ? " %%%u.sub%u" : " %%%u", operand.index, operand.part);
-    else if (operand.kind == OPERAND_PHYSICAL && (operand.index < REG_VCC_LO || operand.index >= REG_VGPR0))
-        text_format(out, " $%cgpr%u", operand.index < REG_VGPR0 ? 's' : 'v', operand.index % REG_VGPR0);
+    if (operand.kind == OPERAND_VIRTUAL) {
+        text_format(out, " %%%u", operand.index);
+        if (operand.part)
+            text_format(out, ".sub%u", operand.part);
+    } else if (operand.kind == OPERAND_PHYSICAL && operand.index >= REG_VGPR0) {
+        text_format(out, " $vgpr%u", operand.index - REG_VGPR0);
+    } else if (operand.kind == OPERAND_PHYSICAL && operand.index < REG_VCC_LO) {
+        text_format(out, " $sgpr%u", operand.index);
+    }
 }
 
 static void print_details(Text *out, const DagNode *node)
@@ -32,8 +42,8 @@ static void print_details(Text *out, const DagNode *node)
         break;
     case DAG_PART: text_format(out, " %u of", (unsigned)node->immediate); break;
     case DAG_SYMBOL: text_format(out, " %u", (unsigned)node->immediate); break;
-    case DAG_COPY_FROM_HOME:
-    case DAG_COPY_TO_HOME: print_register(out, node->home->operand); break;
+    case DAG_COPY_FROM_LIVE_OUT:
+    case DAG_COPY_TO_LIVE_OUT: print_register(out, node->live_out->operand); break;
     case DAG_COPY_FROM_REG:
     case DAG_COPY_TO_REG: print_register(out, operand_physical((unsigned)node->immediate, 1)); break;
     case DAG_ICMP: text_format(out, " %s", ir_integer_predicate_words[node->detail]); break;
@@ -52,17 +62,24 @@ static void print_details(Text *out, const DagNode *node)
     }
 }
 
-void dag_print_node(Text *out, const DagNode *node)
+static const char *name_of(const DagNode *node)
 {
     static const char names[DAG_OP_COUNT][16] = {
-#define NODE(name, text, properties) text,
+        [DAG_INVALID] = "an invalid node",
+#define NODE(name, text, ...) [DAG_##name] = text,
 #include "isel/dag/nodes.def"
 #undef NODE
     };
+    if (node->op == DAG_MACHINE && node->opcode != M_none)
+        return instruction_table[node->opcode].mnemonic;
+    return names[node->op];
+}
+
+void dag_print_node(Text *out, const DagNode *node)
+{
     text_format(out, "t%u: ", node->id);
     print_type(out, node->type);
-    text_format(out, " = %s",
-                node->op == DAG_MACHINE ? instruction_table[node->opcode].mnemonic : names[node->op]);
+    text_format(out, " = %s", name_of(node));
     print_details(out, node);
     for (unsigned i = 0; i < node->count; i++)
         text_format(out, "%s t%u", i ? "," : "", node->operands[i]->id);
@@ -70,16 +87,32 @@ void dag_print_node(Text *out, const DagNode *node)
         text_format(out, " after t%u", node->chain->id);
 }
 
-static bool has_facts(const DagNode *node)
+void dag_cannot_select(Context *c, Location origin, const DagNode *node)
+{
+    Text text = {.arena = &c->scratch};
+    text_put(&text, name_of(node));
+    print_details(&text, node);
+    text_put(&text, " of type ");
+    print_type(&text, node->type);
+    diag_fail(c, DIAG_INTERNAL, origin, "cannot select %s", text_terminated(&text));
+}
+
+static bool has_bank(const DagNode *node)
 {
     return node->type != TYPE_NONE && node->op != DAG_CONSTANT && node->op != DAG_UNDEF;
 }
 
-void dag_print_facts(Text *out, const DagNode *node)
+static const char *bank_name(const DagNode *node)
 {
-    const char *bank = !node->facts.per_lane ? "SGPR" : node->type == TYPE_I1 ? "lane mask" : "VGPR";
-    if (has_facts(node))
-        text_format(out, "%s, %s", node->facts.divergent ? "divergent" : "uniform", bank);
+    if (!node->in_vector_bank)
+        return "SGPR";
+    return node->type == TYPE_I1 ? "lane mask" : "VGPR";
+}
+
+void dag_print_bank(Text *out, const DagNode *node)
+{
+    if (has_bank(node))
+        text_format(out, "%s, %s", node->divergent ? "divergent" : "uniform", bank_name(node));
 }
 
 void dag_print_line(Text *out, const DagNode *node)
@@ -87,8 +120,9 @@ void dag_print_line(Text *out, const DagNode *node)
     dag_print_node(out, node);
     if (node->selected)
         text_format(out, " => %s", instruction_info(&node->selected->machine)->mnemonic);
-    text_put(out, has_facts(node) ? " ; " : "");
-    dag_print_facts(out, node);
+    if (has_bank(node))
+        text_put(out, " ; ");
+    dag_print_bank(out, node);
 }
 
 void dag_print(Text *out, const Dag *dag)

@@ -1,128 +1,198 @@
 /* Memory accesses: cut to the sizes that an address space has, with offsets that fit their field. */
 #include "isel/legalize/legalize.h"
 
+/* An instruction adds a constant offset to its address. These are the bounds of that offset. */
 enum { SCALAR_RANGE = 1 << 20, LDS_RANGE = 1 << 16, VECTOR_RANGE = 1 << 12 };
 
-/* Keeps a scalar base and a 32-bit offset apart. */
+/* Whether it is a 64-bit base in SGPRs, plus a variable that fits a word. */
+static bool is_scalar_base_plus_word(const DagNode *address)
+{
+    return address->op == DAG_ADD && !address->operands[0]->in_vector_bank &&
+           dag_is_word(address->operands[1], false) && !dag_is_constant(address->operands[1]);
+}
+
+/* Keeps a scalar base and a 32-bit offset apart, since the instruction can add those itself. */
 static DagNode *add_to_address(Dag *dag, const DagNode *node, int64_t amount)
 {
     DagNode *address = node->operands[0];
     if (node->memory.space == SPACE_LDS || node->memory.space == SPACE_PRIVATE)
         return OP32(ADD, address, WORD(amount));
-    if (address->op != DAG_ADD || address->operands[0]->facts.per_lane ||
-        !dag_is_word(address->operands[1], false) || dag_is_constant(address->operands[1]))
+    if (!is_scalar_base_plus_word(address))
         return OP(ADD, TYPE_I64, address, INT(TYPE_I64, amount));
-    DagNode *base = address->operands[0], *offset = address->operands[1];
-    if (amount > 0 && offset->facts.max + (uint64_t)amount <= UINT32_MAX)
+    DagNode *base = address->operands[0];
+    DagNode *offset = address->operands[1];
+    if (amount > 0 && offset->known.max + (uint64_t)amount <= UINT32_MAX)
         return OP(ADD, TYPE_I64, base, OP(ADD, TYPE_I64, offset, INT(TYPE_I64, amount)));
     return OP(ADD, TYPE_I64, OP(ADD, TYPE_I64, base, INT(TYPE_I64, amount)), offset);
 }
 
+/* Each of the two offsets has 8 bits, and counts elements or strides of 64 elements. */
 static int64_t two_address_offset(const DagNode *node)
 {
-    uint64_t unit = node->memory.size / 2U, offset = node->immediate, apart = node->opcode;
-    if (apart % (64 * unit) == 0 && offset % (64 * unit) == 0 && offset < LDS_RANGE &&
-        (offset + apart) / (64 * unit) <= UINT8_MAX)
+    uint64_t element = node->memory.size / 2U;
+    uint64_t stride = 64 * element;
+    uint64_t offset = node->immediate;
+    bool in_whole_strides = node->distance % stride == 0 && offset % stride == 0;
+    if (in_whole_strides && offset < LDS_RANGE && (offset + node->distance) / stride <= UINT8_MAX)
         return (int64_t)offset;
-    offset %= 256 * unit;
-    return offset % unit == 0 && (offset + apart) / unit <= UINT8_MAX ? (int64_t)offset : 0;
+    offset %= 256 * element;
+    if (offset % element == 0 && (offset + node->distance) / element <= UINT8_MAX)
+        return (int64_t)offset;
+    return 0;
+}
+
+/* For a field that holds 0 up to `range`. */
+static int64_t unsigned_offset(uint64_t offset, uint64_t range)
+{
+    if ((int64_t)offset < 0)
+        return 0;
+    return (int64_t)(offset % range);
+}
+
+/* For a field that holds -`range` up to `range`. */
+static int64_t signed_offset(uint64_t offset, uint64_t range)
+{
+    return (int64_t)((offset + range) % (2 * range)) - (int64_t)range;
 }
 
 /* How much of the offset can stay in the instruction. The rest is round, so that neighbours share its
  * addition. */
-static int64_t kept_offset(const DagNode *node)
+static int64_t kept_offset(const Dag *dag, const DagNode *node)
 {
     uint64_t offset = node->immediate;
     /* The scalar unit drops the two low bits of each part of the address before it adds. */
     if (dag_is_scalar_load(node))
-        return (int64_t)offset < 0 ? 0 : (int64_t)(offset % SCALAR_RANGE / 4 * 4);
-    if (node->opcode)
+        return unsigned_offset(offset, SCALAR_RANGE) / 4 * 4;
+    if (node->distance)
         return two_address_offset(node);
-    if (node->memory.space == SPACE_LDS || node->memory.space == SPACE_FLAT)
-        return (int64_t)offset < 0
-                   ? 0
-                   : (int64_t)(offset % (node->memory.space == SPACE_LDS ? LDS_RANGE : VECTOR_RANGE));
-    if (node->memory.space != SPACE_PRIVATE)
-        return (int64_t)((offset + VECTOR_RANGE) % (2 * (uint64_t)VECTOR_RANGE)) - VECTOR_RANGE;
-    /* Scratch goes wrong when the register by itself is negative. */
-    return (int64_t)offset >= 0 && dag_is_nonnegative(node->operands[0], TYPE_I32)
-               ? (int64_t)(offset % VECTOR_RANGE)
-               : 0;
+    switch (node->memory.space) {
+    case SPACE_LDS: return unsigned_offset(offset, LDS_RANGE);
+    case SPACE_FLAT: return unsigned_offset(offset, VECTOR_RANGE);
+    case SPACE_GLOBAL:
+    case SPACE_CONSTANT: return signed_offset(offset, VECTOR_RANGE);
+    case SPACE_PRIVATE: /* scratch goes wrong when the register by itself is negative */
+        if (!dag_is_nonnegative(node->operands[0], TYPE_I32))
+            return 0;
+        return unsigned_offset(offset, VECTOR_RANGE);
+    default: legalize_fail(dag, node);
+    }
+}
+
+static unsigned round_down_to_power_of_two(unsigned size)
+{
+    return 1U << (bits_length(size) - 1);
 }
 
 /* The bytes that the first instruction for this access moves. */
 static unsigned first_size(const Dag *dag, const DagNode *node)
 {
-    unsigned size = node->memory.size, align = node->memory.align;
+    unsigned size = node->memory.size;
+    unsigned align = node->memory.align;
     if (dag_is_scalar_load(node))
-        return 1U << (bits_length(size) - 1);
+        return round_down_to_power_of_two(size);
     if (align < 4 && dag->target->system != SYSTEM_HSA) /* only HSA is known to switch unaligned access on */
         size = MIN(size, align);
+    /* LDS needs alignment to the size, but an access with two addresses moves two aligned elements. */
     if (node->memory.space == SPACE_LDS && align < 16 && size > 4)
-        size = MIN(size >= 16 ? 16 : size >= 8 ? 8 : 4, MAX(2 * align, 4));
-    return size >= 4 ? MIN(size, 16) & ~3U : MIN(size, 2);
+        size = MIN(round_down_to_power_of_two(size), MAX(2 * align, 4));
+    if (size < 4)
+        return MIN(size, 2);
+    return MIN(size, 16) / 4 * 4;
 }
 
-static DagNode *split_access(Dag *dag, const DagNode *node)
+/* The shape of the next instruction's access, once `done` bytes are done. */
+static DagNode next_piece(const Dag *dag, const DagNode *node, unsigned done)
 {
-    unsigned size = node->memory.size, width = (size + 3) / 4, count = 0;
-    DagNode *words[DAG_MAX_ACCESS / 4], *operands[2] = {node->operands[0]}, *last = NULL;
+    DagNode piece = *node;
+    piece.immediate += done;
+    piece.memory.align = (uint8_t)(1U << bits_trailing_zeros(node->memory.align | done));
+    piece.memory.size = (uint8_t)(node->memory.size - done);
+    piece.memory.size = (uint8_t)first_size(dag, &piece);
+    return piece;
+}
+
+static DagNode *split_load(Dag *dag, const DagNode *load)
+{
+    unsigned size = load->memory.size;
     DagField fields[DAG_MAX_ACCESS + 1];
-    for (unsigned i = 0; node->op == DAG_STORE && i < width; i++)
-        words[i] = dag_word(dag, dag_words_type(width), node->operands[1], i);
-    for (unsigned done = 0; done < size;) {
-        DagNode piece = *node;
-        piece.operands = operands;
-        piece.immediate += done;
-        piece.memory.align = (uint8_t)(1U << bits_trailing_zeros(node->memory.align | done));
-        piece.memory.size = (uint8_t)(size - done);
-        unsigned step = piece.memory.size = (uint8_t)first_size(dag, &piece);
-        if (node->op == DAG_STORE)
-            operands[1] = dag_extract_field(dag, words, 8 * (uint64_t)done, dag_bytes_type(step));
-        else
-            piece.type = dag_words_type((step + 3) / 4);
-        last = dag_add(dag, &piece);
-        fields[count++] = (DagField){last, dag_bytes_type(step), 8 * (uint64_t)done};
-        done += step;
+    unsigned count = 0;
+    unsigned done = 0;
+    while (done < size) {
+        DagNode piece = next_piece(dag, load, done);
+        piece.type = dag_words_type((piece.memory.size + 3U) / 4);
+        fields[count++] =
+            (DagField){dag_add(dag, &piece), dag_bytes_type(piece.memory.size), 8 * (uint64_t)done};
+        done += piece.memory.size;
     }
-    if (node->op == DAG_STORE)
-        return last;
-    if (size < 4)
+    if (size < 4) /* a narrow load extends with zeros */
         fields[count++] = (DagField){WORD(0), dag_bytes_type(4 - size), 8 * (uint64_t)size};
-    return dag_from_words(dag, node->type, dag_pack_fields(dag, fields, count, width));
+    return dag_from_words(dag, load->type, dag_pack_fields(dag, fields, count, (size + 3) / 4));
+}
+
+static void get_stored_words(Dag *dag, const DagNode *store, DagNode **words)
+{
+    unsigned count = (store->memory.size + 3U) / 4;
+    for (unsigned i = 0; i < count; i++)
+        words[i] = dag_word(dag, dag_words_type(count), store->operands[1], i);
+}
+
+/* Gives the last of the stores. */
+static DagNode *split_store(Dag *dag, const DagNode *store)
+{
+    DagNode *words[DAG_MAX_ACCESS / 4];
+    get_stored_words(dag, store, words);
+    DagNode *last = NULL;
+    unsigned done = 0;
+    while (done < store->memory.size) {
+        DagNode piece = next_piece(dag, store, done);
+        DagNode *data = dag_extract_field(dag, words, 8 * (uint64_t)done, dag_bytes_type(piece.memory.size));
+        piece.operands = (DagNode *[]){store->operands[0], data};
+        last = dag_add(dag, &piece);
+        done += piece.memory.size;
+    }
+    return last;
 }
 
 /* Two words or double words of LDS that are aligned only as one of them is. */
 static DagNode *as_two_addresses(Dag *dag, const DagNode *node)
 {
-    DagNode shape = *node, *operands[3] = {node->operands[0]}, *words[4];
-    unsigned width = node->memory.size / 4U;
-    shape.opcode = node->memory.size / 2;
+    DagNode *operands[3] = {node->operands[0]};
+    DagNode shape = *node;
+    shape.distance = node->memory.size / 2;
     shape.operands = operands;
     if (node->op == DAG_STORE) {
-        for (unsigned i = 0; i < width; i++)
-            words[i] = dag_word(dag, dag_words_type(width), node->operands[1], i);
-        operands[1] = dag_from_words(dag, dag_words_type(width / 2), words);
-        operands[shape.count++] = dag_from_words(dag, dag_words_type(width / 2), words + width / 2);
+        DagNode *words[4];
+        get_stored_words(dag, node, words);
+        unsigned element_words = node->memory.size / 8U;
+        operands[1] = dag_from_words(dag, dag_words_type(element_words), words);
+        operands[2] = dag_from_words(dag, dag_words_type(element_words), words + element_words);
+        shape.count = 3;
     }
+    return dag_add(dag, &shape);
+}
+
+/* Moves all of the offset but `kept` into the address. */
+static DagNode *with_offset(Dag *dag, const DagNode *node, int64_t kept)
+{
+    DagNode *operands[3];
+    memcpy(operands, node->operands, node->count * sizeof(DagNode *));
+    operands[0] = add_to_address(dag, node, (int64_t)(node->immediate - (uint64_t)kept));
+    DagNode shape = *node;
+    shape.operands = operands;
+    shape.immediate = (uint64_t)kept;
     return dag_add(dag, &shape);
 }
 
 DagNode *legalize_access(Dag *dag, const DagNode *node)
 {
     const DagMemory *memory = &node->memory;
-    bool is_whole = node->op == DAG_ATOMIC || node->opcode;
-    if (!is_whole && first_size(dag, node) != memory->size)
-        return split_access(dag, node);
-    if (!is_whole && memory->space == SPACE_LDS && memory->size > 4 && memory->align < memory->size)
+    bool may_be_cut = node->op != DAG_ATOMIC && node->distance == 0;
+    if (may_be_cut && first_size(dag, node) != memory->size)
+        return node->op == DAG_STORE ? split_store(dag, node) : split_load(dag, node);
+    if (may_be_cut && memory->space == SPACE_LDS && memory->size > 4 && memory->align < memory->size)
         return as_two_addresses(dag, node);
-    int64_t kept = kept_offset(node);
+    int64_t kept = kept_offset(dag, node);
     if (kept == (int64_t)node->immediate)
         return NULL;
-    DagNode shape = *node, *operands[3];
-    memcpy(operands, node->operands, node->count * sizeof(DagNode *));
-    operands[0] = add_to_address(dag, node, (int64_t)(node->immediate - (uint64_t)kept));
-    shape.operands = operands;
-    shape.immediate = (uint64_t)kept;
-    return dag_add(dag, &shape);
+    return with_offset(dag, node, kept);
 }

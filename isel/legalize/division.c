@@ -1,5 +1,6 @@
-/* Integer division, which the hardware lacks: by a constant as a multiplication, and otherwise from a float
- * reciprocal. The type is i32, i64 or i128. */
+/* Integer division, which the hardware lacks: by a constant as a multiplication (Granlund and
+ * Montgomery's method), and otherwise from a float reciprocal that Newton's method refines.
+ * The type is i32, i64 or i128. */
 #include "isel/legalize/legalize.h"
 
 /* ---- By a constant ---- */
@@ -17,16 +18,22 @@ static Magic find_magic(uint64_t divisor, uint64_t max, unsigned least_shift)
     Uint128 quotient = 0;
     uint64_t remainder = 1;
     for (unsigned shift = 0;; shift++) {
-        if (shift >= least_shift && (Uint128)(divisor - remainder) * max < (Uint128)1 << shift)
+        uint64_t error = divisor - remainder;
+        if (shift >= least_shift && (Uint128)error * max < (Uint128)1 << shift)
             return (Magic){quotient + 1, shift};
-        quotient = 2 * quotient + (2 * remainder >= divisor);
-        remainder = 2 * remainder >= divisor ? 2 * remainder - divisor : 2 * remainder;
+        /* One step of long division, from 2^shift to twice that. */
+        quotient *= 2;
+        remainder *= 2;
+        if (remainder >= divisor) {
+            quotient++;
+            remainder -= divisor;
+        }
     }
 }
 
 static DagNode *unsigned_by_constant(Dag *dag, DagType type, DagNode *a, uint64_t divisor)
 {
-    uint64_t max = MIN(a->facts.max, bits_low_mask(type));
+    uint64_t max = MIN(a->known.max, bits_low_mask(type));
     if (bits_is_power_of_two(divisor))
         return OP(LSHR, type, a, WORD(bits_trailing_zeros(divisor)));
     if (divisor > max / 2)
@@ -36,10 +43,11 @@ static DagNode *unsigned_by_constant(Dag *dag, DagType type, DagNode *a, uint64_
         return OP(LSHR, type, OP(MUL, type, a, INT(type, magic.multiplier)), WORD(magic.shift));
     magic = find_magic(divisor, max, type);
     unsigned zeros = bits_trailing_zeros(divisor);
-    if (magic.multiplier >> type && zeros)
+    bool is_too_wide = magic.multiplier >> type;
+    if (is_too_wide && zeros) /* a smaller dividend needs a smaller multiplier */
         return unsigned_by_constant(dag, type, OP(LSHR, type, a, WORD(zeros)), divisor >> zeros);
     DagNode *high = OP(MULHU, type, a, INT(type, magic.multiplier));
-    if (!(magic.multiplier >> type))
+    if (!is_too_wide)
         return OP(LSHR, type, high, WORD(magic.shift - type));
     /* The multiplier has one bit too many, so a is added once more, by halves lest the sum overflow. */
     DagNode *mean = OP(ADD, type, OP(LSHR, type, OP(SUB, type, a, high), WORD(1)), high);
@@ -49,7 +57,8 @@ static DagNode *unsigned_by_constant(Dag *dag, DagType type, DagNode *a, uint64_
 static DagNode *signed_by_constant(Dag *dag, DagType type, DagNode *a, int64_t divisor)
 {
     uint64_t size = divisor < 0 ? -(uint64_t)divisor : (uint64_t)divisor;
-    DagNode *sign = OP(ASHR, type, a, WORD(type - 1)), *quotient = a;
+    DagNode *sign = legalize_sign_of(dag, type, a);
+    DagNode *quotient = a;
     if (!bits_is_power_of_two(size)) {
         Magic magic = find_magic(size, UINT64_C(1) << (type - 1), type);
         quotient = OP(MULHS, type, a, INT(type, magic.multiplier));
@@ -58,8 +67,8 @@ static DagNode *signed_by_constant(Dag *dag, DagType type, DagNode *a, int64_t d
         quotient = OP(SUB, type, OP(ASHR, type, quotient, WORD(magic.shift - type)), sign);
     } else if (size > 1) { /* a shift rounds down, so a negative number is raised first */
         unsigned count = bits_trailing_zeros(size);
-        quotient = OP(ASHR, type, OP(ADD, type, a, OP(LSHR, type, count == 1 ? a : sign, WORD(type - count))),
-                      WORD(count));
+        DagNode *raise = OP(LSHR, type, count == 1 ? a : sign, WORD(type - count));
+        quotient = OP(ASHR, type, OP(ADD, type, a, raise), WORD(count));
     }
     return divisor < 0 ? OP(SUB, type, INT(type, 0), quotient) : quotient;
 }
@@ -67,12 +76,12 @@ static DagNode *signed_by_constant(Dag *dag, DagType type, DagNode *a, int64_t d
 /* ---- By anything ---- */
 
 /* Scalar operands give a scalar result, although the float steps run in the vector unit. */
-static DagNode *scalar_again(Dag *dag, DagType type, DagNode *value, bool per_lane)
+static DagNode *scalar_again(Dag *dag, DagType type, DagNode *value, bool in_vector_bank)
 {
-    return per_lane ? value
-                    : dag_read_first_lane(
-                          dag, type, value,
-                          "Only the vector unit has a reciprocal; the rest of this division is scalar.");
+    if (in_vector_bank)
+        return value;
+    return dag_read_first_lane(dag, type, value,
+                               "Only the vector unit has a reciprocal; the rest of this division is scalar.");
 }
 
 /* A little under 2^width / b. The margin covers the errors of the float steps, so that Newton's method comes
@@ -84,70 +93,109 @@ static DagNode *reciprocal(Dag *dag, DagType type, DagNode *b)
         DagNode *word = CONVERT(UITOFP, TYPE_F32, TYPE_I32, dag_word(dag, type, b, i));
         real = real ? OP(FMA, TYPE_F32, real, REAL(TYPE_F32, 0x1p32), word) : word;
     }
-    double scale = 2 * (double)((Uint128)1 << (type - 1)) * (type == TYPE_I32 ? 1 - 0x1p-21 : 1 - 0x1p-20);
+    double margin = type == TYPE_I32 ? 0x1p-21 : 0x1p-20;
+    double scale = 2 * (double)((Uint128)1 << (type - 1)) * (1 - margin);
     real = OP(FMUL, TYPE_F32, OP(HW_RCP, TYPE_F32, real), REAL(TYPE_F32, scale));
-    DagNode *estimate = scalar_again(dag, type, CONVERT(FPTOUI, type, TYPE_F32, real), b->facts.per_lane);
+    DagNode *estimate = scalar_again(dag, type, CONVERT(FPTOUI, type, TYPE_F32, real), b->in_vector_bank);
     DagNode *negated = OP(SUB, type, INT(type, 0), b);
     for (unsigned bits = 16; bits < type; bits *= 2)
         estimate = OP(ADD, type, estimate, OP(MULHU, type, estimate, OP(MUL, type, negated, estimate)));
     return estimate;
 }
 
+/* (a + 0.5) / b is at least 0.5 / b from a whole number, which is more than its error in floats while a is
+ * below 2^21. */
+enum { FLOAT_DIVISION_BITS = 20 };
+
+static DagNode *quotient_in_floats(Dag *dag, DagNode *a, DagNode *b)
+{
+    DagNode *raised = OP(FADD, TYPE_F32, CONVERT(UITOFP, TYPE_F32, TYPE_I32, a), REAL(TYPE_F32, 0.5));
+    DagNode *inverse = OP(HW_RCP, TYPE_F32, CONVERT(UITOFP, TYPE_F32, TYPE_I32, b));
+    DagNode *quotient = CONVERT(FPTOUI, TYPE_I32, TYPE_F32, OP(FMUL, TYPE_F32, raised, inverse));
+    return scalar_again(dag, TYPE_I32, quotient, a->in_vector_bank || b->in_vector_bank);
+}
+
 /* `bits` is how many the dividend can have. */
 static DagNode *unsigned_division(Dag *dag, DagType type, DagNode *a, DagNode *b, unsigned bits,
                                   bool wants_remainder)
 {
-    /* (a + 0.5) / b is at least 0.5 / b from a whole number, which is more than its error while a is below
-     * 2^21. */
-    if (type == TYPE_I32 && bits <= (planted(dag->context, PLANT_DIVISION) ? 24 : 20)) {
-        DagNode *raised = OP(FADD, TYPE_F32, CONVERT(UITOFP, TYPE_F32, type, a), REAL(TYPE_F32, 0.5));
-        DagNode *real = OP(FMUL, TYPE_F32, raised, OP(HW_RCP, TYPE_F32, CONVERT(UITOFP, TYPE_F32, type, b)));
-        DagNode *quotient = scalar_again(dag, type, CONVERT(FPTOUI, type, TYPE_F32, real),
-                                         a->facts.per_lane || b->facts.per_lane);
+    unsigned float_bits = planted(dag->context, PLANT_DIVISION) ? 24 : FLOAT_DIVISION_BITS;
+    if (type == TYPE_I32 && bits <= float_bits) {
+        DagNode *quotient = quotient_in_floats(dag, a, b);
         return wants_remainder ? OP32(SUB, a, OP32(MUL, quotient, b)) : quotient;
     }
     DagNode *quotient = OP(MULHU, type, a, reciprocal(dag, type, b));
     DagNode *remainder = OP(SUB, type, a, OP(MUL, type, quotient, b));
     /* The quotient is at most two short; three when a 128-bit divisor is too great for its reciprocal to be
      * normal. */
-    for (unsigned step = 0; step < (type == TYPE_I128 ? 3U : 2U); step++) {
-        DagNode *is_short = ICMP(IR_UGE, type, remainder, b), *less = OP(SUB, type, remainder, b);
+    unsigned corrections = type == TYPE_I128 ? 3 : 2;
+    for (unsigned step = 0; step < corrections; step++) {
+        DagNode *is_short = ICMP(IR_UGE, type, remainder, b);
+        DagNode *less = OP(SUB, type, remainder, b);
         quotient = SELECT(type, is_short, OP(ADD, type, quotient, INT(type, 1)), quotient);
-        remainder = type == TYPE_I32 ? OP32(UMIN, less, remainder) : SELECT(type, is_short, less, remainder);
+        if (type == TYPE_I32) /* if the subtraction has wrapped, its result is the greater */
+            remainder = OP32(UMIN, less, remainder);
+        else
+            remainder = SELECT(type, is_short, less, remainder);
     }
     return wants_remainder ? remainder : quotient;
 }
 
 static DagNode *magnitude(Dag *dag, DagType type, DagNode *value, DagNode *sign)
 {
-    return type == TYPE_I32 && !dag_is_value(sign, 0) ? OP32(SMAX, value, OP32(SUB, WORD(0), value))
-                                                      : legalize_with_sign(dag, type, value, sign);
+    if (type == TYPE_I32 && !dag_is_value(sign, 0))
+        return OP32(SMAX, value, OP32(SUB, WORD(0), value));
+    return legalize_with_sign(dag, type, value, sign);
+}
+
+/* Divides the magnitudes. A remainder has the dividend's sign, and a quotient the product of both signs. */
+static DagNode *signed_division(Dag *dag, DagType type, DagNode *a, DagNode *b, bool wants_remainder)
+{
+    DagNode *a_sign = legalize_sign_of(dag, type, a);
+    DagNode *b_sign = legalize_sign_of(dag, type, b);
+    DagNode *dividend = magnitude(dag, type, a, a_sign);
+    DagNode *divisor = magnitude(dag, type, b, b_sign);
+    unsigned bits = type + 1U - a->known.sign_bits;
+    DagNode *result = unsigned_division(dag, type, dividend, divisor, bits, wants_remainder);
+    DagNode *sign = wants_remainder ? a_sign : OP(XOR, type, a_sign, b_sign);
+    return legalize_with_sign(dag, type, result, sign);
+}
+
+/* For i64s that are the extensions of words. */
+static DagNode *divide_words(Dag *dag, DagNode *a, DagNode *b, bool is_signed, bool wants_remainder)
+{
+    DagNode *dividend = dag_word(dag, TYPE_I64, a, 0);
+    DagNode *divisor = dag_word(dag, TYPE_I64, b, 0);
+    if (is_signed) {
+        DagOp op = wants_remainder ? DAG_SREM : DAG_SDIV;
+        return CONVERT(SEXT, TYPE_I64, TYPE_I32, APPLY(op, TYPE_I32, dividend, divisor));
+    }
+    DagOp op = wants_remainder ? DAG_UREM : DAG_UDIV;
+    return CONVERT(ZEXT, TYPE_I64, TYPE_I32, APPLY(op, TYPE_I32, dividend, divisor));
 }
 
 DagNode *legalize_division(Dag *dag, const DagNode *node)
 {
     DagType type = node->type;
-    DagNode *a = node->operands[0], *b = node->operands[1];
+    DagNode *a = node->operands[0];
+    DagNode *b = node->operands[1];
     bool wants_remainder = node->op == DAG_UREM || node->op == DAG_SREM;
-    bool is_signed = (node->op == DAG_SDIV || node->op == DAG_SREM) &&
-                     !(dag_is_nonnegative(a, type) && dag_is_nonnegative(b, type));
+    bool may_be_negative = !dag_is_nonnegative(a, type) || !dag_is_nonnegative(b, type);
+    bool is_signed = (node->op == DAG_SDIV || node->op == DAG_SREM) && may_be_negative;
+
     /* A signed dividend needs a bit to spare, because -2^31 / -1 does not fit a word. */
-    if (dag_is_word(a, is_signed) && dag_is_word(b, is_signed) && (!is_signed || a->facts.sign_bits > 33)) {
-        DagNode *low = dag_word(dag, type, a, 0);
-        DagOp op = is_signed ? node->op : wants_remainder ? DAG_UREM : DAG_UDIV;
-        return dag_resize(dag, is_signed ? DAG_SEXT : DAG_ZEXT, type, TYPE_I32,
-                          APPLY(op, TYPE_I32, low, dag_word(dag, type, b, 0)));
-    }
-    if (dag_is_constant(b) && b->immediate) {
-        DagNode *quotient = is_signed ? signed_by_constant(dag, type, a, bits_sign_extend(b->immediate, type))
-                                      : unsigned_by_constant(dag, type, a, b->immediate);
+    bool may_overflow_word = is_signed && a->known.sign_bits <= 33;
+    if (dag_is_word(a, is_signed) && dag_is_word(b, is_signed) && !may_overflow_word)
+        return divide_words(dag, a, b, is_signed, wants_remainder);
+    if (dag_is_constant(b) && b->immediate != 0) {
+        DagNode *quotient;
+        if (is_signed)
+            quotient = signed_by_constant(dag, type, a, bits_sign_extend(b->immediate, type));
+        else
+            quotient = unsigned_by_constant(dag, type, a, b->immediate);
         return wants_remainder ? OP(SUB, type, a, OP(MUL, type, quotient, b)) : quotient;
     }
-    if (!is_signed)
-        return unsigned_division(dag, type, a, b, bits_length(a->facts.max), wants_remainder);
-    DagNode *a_sign = OP(ASHR, type, a, WORD(type - 1)), *b_sign = OP(ASHR, type, b, WORD(type - 1));
-    DagNode *dividend = magnitude(dag, type, a, a_sign);
-    DagNode *result = unsigned_division(dag, type, dividend, magnitude(dag, type, b, b_sign),
-                                        type + 1U - a->facts.sign_bits, wants_remainder);
-    return legalize_with_sign(dag, type, result, wants_remainder ? a_sign : OP(XOR, type, a_sign, b_sign));
+    if (is_signed)
+        return signed_division(dag, type, a, b, wants_remainder);
+    return unsigned_division(dag, type, a, b, bits_length(a->known.max), wants_remainder);
 }

@@ -15,20 +15,21 @@ static DagNode *mode_field(Dag *dag, DagType type)
 /* Only an entry point starts in a mode that it has chosen itself. It takes "dynamic" for "ieee". */
 static unsigned field_at_entry(DenormalMode mode)
 {
-    return (mode.operands == DENORMALS_FLUSHED ? 0 : KEEPS_OPERANDS) |
-           (mode.results == DENORMALS_FLUSHED ? 0 : KEEPS_RESULTS);
+    unsigned field = 0;
+    if (mode.operands != DENORMALS_FLUSHED)
+        field |= KEEPS_OPERANDS;
+    if (mode.results != DENORMALS_FLUSHED)
+        field |= KEEPS_RESULTS;
+    return field;
 }
 
 static DagNode *add_switch(Dag *dag, Opcode opcode, DagType result, DagNode **operands, unsigned count)
 {
-    return dag_add(
-        dag,
-        &(DagNode){.op = DAG_MACHINE,
-                   .opcode = opcode,
-                   .type = result,
-                   .operands = operands,
-                   .count = (uint16_t)count,
-                   .reason = "The steps of a division need denormals, which the function's mode may flush."});
+    DagNode shape;
+    dag_shape(&shape, DAG_MACHINE, result, operands, count);
+    shape.opcode = opcode;
+    shape.reason = "The steps of a division need denormals, which the function's mode may flush.";
+    return dag_add(dag, &shape);
 }
 
 /* s_denorm_mode is quicker than s_setreg, but sets both fields. */

@@ -116,9 +116,9 @@ void select_forget_folded(const MirFunction *function, uint32_t body, const Dag 
 {
     uint64_t *needed = bitset_new(dag->arena, function->registers.count);
     ARRAY_EACH (i, dag->nodes)
-        if (dag->nodes.items[i]->op == DAG_COPY_TO_HOME &&
-            dag->nodes.items[i]->home->operand.kind == OPERAND_VIRTUAL)
-            bitset_add(needed, dag->nodes.items[i]->home->operand.index);
+        if (dag->nodes.items[i]->op == DAG_COPY_TO_LIVE_OUT &&
+            dag->nodes.items[i]->live_out->operand.kind == OPERAND_VIRTUAL)
+            bitset_add(needed, dag->nodes.items[i]->live_out->operand.index);
     for (const MirBlock *block = &ARRAY_LAST(function->blocks) + 1; block-- > function->blocks.items + body;)
         for (const MirInstruction *last = block->last; last; last = last->previous)
             if (must_stay(block, last) || bitset_has(needed, last->machine.operands[0].index))

@@ -6,7 +6,7 @@ void select_begin_block(Selector *s, uint32_t block)
 {
     s->block = block;
     s->scc = NULL;
-    s->era++;
+    s->cache_generation++;
 }
 
 static MirInstruction *append(Selector *s, MirInstruction *instruction)
@@ -84,12 +84,12 @@ static Operand shared_copy(Selector *s, Operand from, Bank bank, unsigned width)
 {
     uint64_t key = from.kind == OPERAND_IMMEDIATE ? (uint64_t)from.immediate : from.index * 33U + from.part;
     Moved *moved = &s->moved[((key + bank) * UINT64_C(0x9e3779b97f4a7c15) >> 32) % MOVED_COUNT];
-    if (moved->era != s->era || !same_value(&moved->from, &from) || moved->to.width != width ||
-        mir_bank(s->function, &moved->to) != bank) {
+    if (moved->cache_generation != s->cache_generation || !same_value(&moved->from, &from) ||
+        moved->to.width != width || mir_bank(s->function, &moved->to) != bank) {
         const char *reason = s->reason;
         s->reason = bank == BANK_VGPR ? "The instruction that uses this value needs it in a VGPR."
                                       : "This constant does not fit in the instruction that uses it.";
-        *moved = (Moved){from, select_copy(s, from, bank, width), s->era};
+        *moved = (Moved){from, select_copy(s, from, bank, width), s->cache_generation};
         s->reason = reason;
     }
     return operand_with(moved->to, from.flags);

@@ -49,7 +49,7 @@ static bool is_only(const DagNode *node, DagOp op, DagType type)
 /* An operand that has taken in one of its own is left alone: pairing from the leaves up finds the most. */
 static bool fuse_nest(Selector *s, DagNode *node)
 {
-    unsigned sides = dag_properties[node->op] & DAG_IS_COMMUTES ? 2 : 1;
+    unsigned sides = dag_op_is(node->op, DAG_IS_COMMUTATIVE) ? 2 : 1;
     for (unsigned side = 0; side < sides; side++) {
         DagNode *inner = node->operands[side];
         bool quiets = inner->op == DAG_HW_MAX && inner->operands[0] == inner->operands[1];
@@ -71,7 +71,7 @@ static bool fuse_nest(Selector *s, DagNode *node)
 /* The 24-bit multiplier is four times as fast as the whole one. */
 static Opcode short_multiply(const DagNode *product, Opcode if_unsigned, Opcode if_signed)
 {
-    const DagFacts *a = &product->operands[0]->facts, *b = &product->operands[1]->facts;
+    const KnownBits *a = &product->operands[0]->known, *b = &product->operands[1]->known;
     return (a->max | b->max) >> 24 == 0           ? if_unsigned
            : a->sign_bits > 8 && b->sign_bits > 8 ? if_signed
                                                   : M_none;
@@ -94,7 +94,7 @@ static bool fuse_multiply_add(Selector *s, DagNode *sum)
 static bool extract_field(Selector *s, DagNode *node, bool is_signed, DagNode *word, uint64_t offset,
                           uint64_t width)
 {
-    if (node->facts.per_lane)
+    if (node->in_vector_bank)
         return select_define(s, node, is_signed ? M_v_bfe_i32 : M_v_bfe_u32,
                              OPERANDS(select_value(s, word), operand_immediate((int64_t)offset),
                                       operand_immediate((int64_t)width)));
@@ -109,7 +109,7 @@ static bool extend_in_load(DagNode *node, DagNode *load, uint64_t width)
     if (!is_only(load, DAG_LOAD, TYPE_I32) || 8U * load->memory.size != width || node->operands[0]->uses > 1)
         return false;
     load->selected->machine.opcode += load->memory.space == SPACE_LDS ? -1 : 1;
-    node->held = load->held;
+    node->result = load->result;
     return true;
 }
 
@@ -160,7 +160,7 @@ static bool fuse_integer(Selector *s, DagNode *node)
     DagOp op = node->op;
     if ((op == DAG_AND || op == DAG_LSHR || op == DAG_ASHR) && fuse_field(s, node))
         return true;
-    if (!node->facts.per_lane)
+    if (!node->in_vector_bank)
         return (op == DAG_AND || op == DAG_OR) && fuse_scalar_not(s, node);
     if (op == DAG_MUL) {
         Opcode opcode = short_multiply(node, M_v_mul_u32_u24, M_v_mul_i32_i24);
@@ -185,7 +185,7 @@ static bool fuse_subtraction(Selector *s, DagNode *sum)
 static bool fuse_byte_conversion(Selector *s, DagNode *node)
 {
     DagNode *word = node->operands[0];
-    if (node->type != TYPE_F32 || word->facts.max > UINT8_MAX)
+    if (node->type != TYPE_F32 || word->known.max > UINT8_MAX)
         return false;
     if (dag_is_by_constant(word, DAG_AND) && dag_right(word) == UINT8_MAX)
         word = word->operands[0];
@@ -244,8 +244,8 @@ static bool fuse_pack(Selector *s, DagNode *pack)
     DagNode *low = pack->operands[0], *high = pack->operands[1];
     MirInstruction *old = high->selected;
     if (!target_has(s->target, FEATURE_SEPARATE_HALVES) || !old || !low->selected || low->uses > 1 ||
-        high->uses > 1 || !low->facts.per_lane || !high->facts.per_lane ||
-        low->held.index >= high->held.index || old->machine.operands[0].index != high->held.index)
+        high->uses > 1 || !low->in_vector_bank || !high->in_vector_bank ||
+        low->result.index >= high->result.index || old->machine.operands[0].index != high->result.index)
         return false;
     const InstructionInfo *info = instruction_info(&old->machine);
     Opcode opcode = high->op == DAG_LOAD                   ? high_half_load(high)
@@ -256,10 +256,10 @@ static bool fuse_pack(Selector *s, DagNode *pack)
     Operand *operands = ARENA_UNCLEARED(s->function->arena, Operand, info->operand_count + 1);
     memcpy(operands, old->machine.operands, info->operand_count * sizeof *operands);
     operands[0].flags |= high->op == DAG_LOAD ? 0 : OPERAND_HIGH;
-    operands[old->machine.operand_count++] = operand_with(low->held, OPERAND_TIED);
+    operands[old->machine.operand_count++] = operand_with(low->result, OPERAND_TIED);
     old->machine.operands = operands;
     old->machine.opcode = (uint16_t)opcode;
-    pack->held = high->held;
+    pack->result = high->result;
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* Loads, stores and atomics: the opcode by address space and size, and the form of the address. */
 #include "isel/select/selector.h"
+#include "lower/atomic.h"
 
 typedef struct {
     Operand vector, scalar;
@@ -9,12 +10,12 @@ typedef struct {
 static DagNode *scalar_base(DagNode *address, DagNode **offset)
 {
     for (unsigned i = 0; address->op == DAG_ADD && i < 2; i++) {
-        if (!address->operands[i]->facts.per_lane && address->operands[!i]->facts.max <= UINT32_MAX) {
+        if (!address->operands[i]->in_vector_bank && address->operands[!i]->known.max <= UINT32_MAX) {
             *offset = address->operands[!i];
             return address->operands[i];
         }
     }
-    return address->facts.per_lane ? NULL : address;
+    return address->in_vector_bank ? NULL : address;
 }
 
 static Address base_and_offset(Selector *s, DagNode *base, DagNode *offset)
@@ -32,7 +33,7 @@ static Address select_address(Selector *s, DagNode *address, AddressSpace space)
     if (base)
         return base_and_offset(s, base, offset);
     Operand value = select_value(s, address);
-    if (space != SPACE_PRIVATE || address->facts.per_lane)
+    if (space != SPACE_PRIVATE || address->in_vector_bank)
         return (Address){value, off};
     if (address->op == DAG_UNDEF || dag_is_value(address, 0))
         value = target_has(s->target, FEATURE_SCRATCH_SET_UP) ? operand_immediate(0) : off;
@@ -83,7 +84,7 @@ static Opcode high_half_opcode(AddressSpace space)
 static MirInstruction *select_scalar_load(Selector *s, DagNode *load)
 {
     DagNode *offset = NULL, *base = scalar_base(load->operands[0], &offset);
-    if (offset && offset->facts.possible % 4) { /* each part of the address would lose its two low bits */
+    if (offset && offset->known.may_be_one % 4) { /* each part of the address would lose its two low bits */
         base = load->operands[0];
         offset = NULL;
     }
@@ -99,10 +100,10 @@ static MirInstruction *select_vector_access(Selector *s, DagNode *node, int32_t 
     AddressSpace space = node->memory.space;
     unsigned width = node->memory.size / 4U;
     DagNode *data[2] = {node->operands[node->count > 1], node->operands[node->count - 1]};
-    Opcode opcode = node->op == DAG_ATOMIC
-                        ? select_atomic_opcode(s->target, space, node->detail, width, node->uses)
-                    : node->opcode ? two_address_opcode(node, offset)
-                                   : plain_opcode(node);
+    Opcode opcode = node->op == DAG_ATOMIC ? target_atomic_opcode(s->target, lower_atomic_format(space),
+                                                                  node->detail, width, node->uses)
+                    : node->opcode         ? two_address_opcode(node, offset)
+                                           : plain_opcode(node);
     if (node->op == DAG_STORE && node->memory.size == 2 && dag_is_high_half(data[0])) {
         opcode = high_half_opcode(space);
         data[0] = data[0]->operands[0];
@@ -116,7 +117,7 @@ static MirInstruction *select_vector_access(Selector *s, DagNode *node, int32_t 
     Operand operands[MAX_ROW_OPERANDS] = {0};
     unsigned count = info->result_count;
     if (count && (node->uses || !(info->operands[0].accepts & ACCEPTS_NONE)))
-        operands[0] = node->held = mir_new_register(s->function, BANK_VGPR, dag_word_count(node->type));
+        operands[0] = node->result = mir_new_register(s->function, BANK_VGPR, dag_word_count(node->type));
     operands[count++] = address.vector;
     if (node->count == 3 && space != SPACE_LDS) { /* compare-and-swap takes both values in one tuple */
         Operand words[4];

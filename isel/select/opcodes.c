@@ -109,38 +109,6 @@ static const struct {
     {DAG_EXPONENT, TYPE_I32, TYPE_F32, M_v_frexp_exp_i32_f32},
     {DAG_EXPONENT, TYPE_I32, TYPE_F64, M_v_frexp_exp_i32_f64},
 };
-
-typedef struct {
-    uint16_t global, flat, lds, lds_returning;
-} AtomicRow;
-
-#define ATOMIC(name, lds, type) \
-    {M_global_atomic_##name##_##type, M_flat_atomic_##name##_##type, M_ds_##lds##_##type, M_ds_##lds##_rtn_##type}
-#define ATOMICS(name, lds, kind) {ATOMIC(name, lds, kind##32), ATOMIC(name, lds, kind##64)}
-
-/* By operation and width. */
-static const AtomicRow atomics[DAG_COMPARE_AND_SWAP + 1][2] = {
-    [IR_ATOMIC_XCHG]       = {{M_global_atomic_swap_b32, M_flat_atomic_swap_b32, M_ds_storexchg_rtn_b32, M_ds_storexchg_rtn_b32},
-                              {M_global_atomic_swap_b64, M_flat_atomic_swap_b64, M_ds_storexchg_rtn_b64, M_ds_storexchg_rtn_b64}},
-    [IR_ATOMIC_ADD]        = ATOMICS(add, add, u),
-    [IR_ATOMIC_SUB]        = ATOMICS(sub, sub, u),
-    [IR_ATOMIC_AND]        = ATOMICS(and, and, b),
-    [IR_ATOMIC_OR]         = ATOMICS(or, or, b),
-    [IR_ATOMIC_XOR]        = ATOMICS(xor, xor, b),
-    [IR_ATOMIC_MAX]        = ATOMICS(max, max, i),
-    [IR_ATOMIC_MIN]        = ATOMICS(min, min, i),
-    [IR_ATOMIC_UMAX]       = ATOMICS(max, max, u),
-    [IR_ATOMIC_UMIN]       = ATOMICS(min, min, u),
-    [IR_ATOMIC_UINC_WRAP]  = ATOMICS(inc, inc, u),
-    [IR_ATOMIC_UDEC_WRAP]  = ATOMICS(dec, dec, u),
-    [IR_ATOMIC_FADD]       = {ATOMIC(add, add, f32)},
-    [IR_ATOMIC_FMAX]       = {ATOMIC(max, max, f32), {M_none, M_none, M_ds_max_f64, M_ds_max_rtn_f64}},
-    [IR_ATOMIC_FMIN]       = {ATOMIC(min, min, f32), {M_none, M_none, M_ds_min_f64, M_ds_min_rtn_f64}},
-    [DAG_COMPARE_AND_SWAP] = ATOMICS(cmpswap, cmpstore, b),
-};
-
-/* These take the value to compare with first. */
-static const AtomicRow older_lds_swaps[2] = ATOMICS(cmpswap, cmpst, b);
 /* clang-format on */
 
 Pattern select_pattern(DagOp op, DagType type)
@@ -183,22 +151,10 @@ Opcode select_compare_opcode(const DagNode *compare)
                                    : M_v_cmp_f_f64) +
                TWINS * bits;
     }
-    if (!compare->facts.per_lane)
+    if (!compare->in_vector_bank)
         return type == TYPE_I32 ? scalar[detail] : detail == IR_EQ ? M_s_cmp_eq_u64 : M_s_cmp_lg_u64;
     Opcode never = detail >= IR_SGT   ? (type == TYPE_I32 ? M_v_cmp_f_i32 : M_v_cmp_f_i64)
                    : type == TYPE_I32 ? M_v_cmp_f_u32
                                       : M_v_cmp_f_u64;
     return never + TWINS * outcomes[detail];
-}
-
-Opcode select_atomic_opcode(const Target *target, AddressSpace space, unsigned operation, unsigned width,
-                            bool returns)
-{
-    const AtomicRow *row = &atomics[operation][width - 1];
-    if (operation == DAG_COMPARE_AND_SWAP && space == SPACE_LDS && !target_has_opcode(target, row->lds))
-        row = &older_lds_swaps[width - 1];
-    Opcode opcode = space == SPACE_LDS    ? (returns ? row->lds_returning : row->lds)
-                    : space == SPACE_FLAT ? row->flat
-                                          : row->global;
-    return target_has_opcode(target, opcode) ? opcode : M_none;
 }

@@ -20,9 +20,6 @@ Pattern select_pattern(DagOp op, DagType type);
 Opcode select_conversion_opcode(DagOp op, DagType to, DagType from);
 /* For ICMP, FCMP and CLASS. */
 Opcode select_compare_opcode(const DagNode *compare);
-/* `operation` is as an ATOMIC node's `detail`; `width` is in words. M_none if the hardware lacks it. */
-Opcode select_atomic_opcode(const Target *target, AddressSpace space, unsigned operation, unsigned width,
-                            bool returns);
 /* The 32-bit scalar instruction, or in wave64 its 64-bit twin, which is the next row. */
 static inline Opcode select_mask_opcode(const Target *target, Opcode narrow)
 {

@@ -3,7 +3,7 @@
 
 static Bank bank_of(const DagNode *node)
 {
-    return node->facts.per_lane && node->type != TYPE_I1 ? BANK_VGPR : BANK_SGPR;
+    return node->in_vector_bank && node->type != TYPE_I1 ? BANK_VGPR : BANK_SGPR;
 }
 
 Operand select_word(Selector *s, DagNode *node, unsigned index)
@@ -26,16 +26,16 @@ static Operand gather(Selector *s, DagNode *node, Bank bank)
 
 Operand select_value(Selector *s, DagNode *node)
 {
-    if (node->held.kind != OPERAND_NONE)
-        return node->held;
+    if (node->result.kind != OPERAND_NONE)
+        return node->result;
     switch (node->op) {
     case DAG_CONSTANT: return operand_immediate(bits_sign_extend(node->immediate, node->type));
-    case DAG_COPY_FROM_HOME: return node->home->operand;
+    case DAG_COPY_FROM_LIVE_OUT: return node->live_out->operand;
     case DAG_PART: return select_word(s, node->operands[0], (unsigned)node->immediate);
     case DAG_PAIR:
-    case DAG_TUPLE: return node->held = gather(s, node, bank_of(node));
+    case DAG_TUPLE: return node->result = gather(s, node, bank_of(node));
     case DAG_ICMP: return select_scalar_boolean(s, node, node);
-    default: return node->held;
+    default: return node->result;
     }
 }
 
@@ -43,7 +43,7 @@ void select_scc(Selector *s, DagNode *condition)
 {
     if (s->scc == condition)
         return;
-    if (condition->facts.per_lane) {
+    if (condition->in_vector_bank) {
         EMIT(select_mask_opcode(s->target, M_s_and_b32), select_new_mask(s), select_exec(s),
              select_value(s, condition));
     } else if (condition->op == DAG_ICMP) {
@@ -63,7 +63,7 @@ Operand select_scalar_boolean(Selector *s, DagNode *node, DagNode *condition)
     select_scc(s, condition);
     select_define(s, node, select_mask_opcode(s->target, M_s_cselect_b32),
                   OPERANDS(operand_immediate(-1), operand_immediate(0)));
-    return node->held;
+    return node->result;
 }
 
 /* ---- Source modifiers ---- */
@@ -78,7 +78,7 @@ static DagType float_type_of(DataKind data)
 
 static bool is_high_half(const DagNode *node)
 {
-    return dag_is_high_half(node) && node->facts.per_lane;
+    return dag_is_high_half(node) && node->in_vector_bank;
 }
 
 /* A packed instruction can take each half of a source from either half of one register. */
@@ -123,7 +123,7 @@ Operand select_source(Selector *s, DagNode *node, Opcode opcode, unsigned index)
 {
     const InstructionInfo *row = &instruction_table[opcode];
     unsigned accepts = row->operands[index].accepts;
-    if (!(accepts & ACCEPTS_SGPR) && !node->facts.per_lane && dag_word_count(node->type) > 1 &&
+    if (!(accepts & ACCEPTS_SGPR) && !node->in_vector_bank && dag_word_count(node->type) > 1 &&
         (node->op != DAG_UNDEF || !(accepts & ACCEPTS_NONE)))
         return gather(s, node, BANK_VGPR);
     bool may_fold =
@@ -141,7 +141,7 @@ MirInstruction *select_define(Selector *s, DagNode *node, Opcode opcode, Operand
     unsigned results = instruction_table[opcode].result_count;
     Operand operands[MAX_ROW_OPERANDS + 1];
     if (results)
-        operands[0] = node->held =
+        operands[0] = node->result =
             node->type == TYPE_I1 ? select_new_mask(s)
                                   : mir_new_register(s->function, bank_of(node), dag_word_count(node->type));
     if (results > 1)

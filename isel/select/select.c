@@ -4,11 +4,13 @@
 static void select_by_pattern(Selector *s, DagNode *node)
 {
     Pattern pattern = select_pattern(node->op, node->type);
+    if (pattern.scalar == M_none && pattern.vector == M_none)
+        dag_cannot_select(s->context, s->origin, node);
     DagNode **operands = node->operands;
     if (node->type == TYPE_I1) {
         select_from_nodes(s, node, select_mask_opcode(s->target, pattern.scalar), operands, 2);
-        s->scc = node->facts.per_lane ? NULL : node; /* SCC says whether the result is not 0 */
-    } else if (!node->facts.per_lane) {
+        s->scc = node->in_vector_bank ? NULL : node; /* SCC says whether the result is not 0 */
+    } else if (!node->in_vector_bank) {
         select_from_nodes(s, node, pattern.scalar, operands, node->count);
     } else if (pattern.shape == VECTOR_REVERSED) {
         select_from_nodes(s, node, pattern.vector, (DagNode *[]){operands[1], operands[0]}, 2);
@@ -24,7 +26,7 @@ static void select_by_pattern(Selector *s, DagNode *node)
 static void select_long_sum(Selector *s, DagNode *node)
 {
     bool adds = node->op == DAG_ADD;
-    Bank bank = node->facts.per_lane ? BANK_VGPR : BANK_SGPR;
+    Bank bank = node->in_vector_bank ? BANK_VGPR : BANK_SGPR;
     Operand a[2], b[2], sum[2];
     for (unsigned i = 0; i < 2; i++) {
         a[i] = select_word(s, node->operands[0], i);
@@ -44,13 +46,13 @@ static void select_long_sum(Selector *s, DagNode *node)
         node->selected = EMIT(adds ? M_v_add_co_u32 : M_v_sub_co_u32, sum[0], carry, a[0], b[0]);
         EMIT(adds ? M_v_add_co_ci_u32 : M_v_sub_co_ci_u32, sum[1], select_new_mask(s), a[1], b[1], carry);
     }
-    node->held = select_sequence(s, bank, sum, 2);
+    node->result = select_sequence(s, bank, sum, 2);
 }
 
 static void select_choice(Selector *s, DagNode *node)
 {
     DagNode **operands = node->operands;
-    if (node->facts.per_lane) {
+    if (node->in_vector_bank) {
         select_from_nodes(s, node, M_v_cndmask_b32, (DagNode *[]){operands[2], operands[1], operands[0]}, 3);
         return;
     }
@@ -65,15 +67,15 @@ static void select_choice(Selector *s, DagNode *node)
 static void select_sign(Selector *s, DagNode *node)
 {
     Pattern pattern = select_pattern(node->op == DAG_FNEG ? DAG_XOR : DAG_AND, TYPE_I32);
-    Bank bank = node->facts.per_lane ? BANK_VGPR : BANK_SGPR;
+    Bank bank = node->in_vector_bank ? BANK_VGPR : BANK_SGPR;
     uint32_t sign = node->type == TYPE_V2F16 ? 0x80008000 : node->type == TYPE_F16 ? 0x8000 : 0x80000000;
     unsigned top = node->type == TYPE_F64;
     Operand word = select_word(s, node->operands[0], top);
-    node->held = mir_new_register(s->function, bank, 1);
-    node->selected = EMIT(bank == BANK_VGPR ? pattern.vector : pattern.scalar, node->held,
+    node->result = mir_new_register(s->function, bank, 1);
+    node->selected = EMIT(bank == BANK_VGPR ? pattern.vector : pattern.scalar, node->result,
                           operand_immediate((int32_t)(node->op == DAG_FNEG ? sign : ~sign)), word);
     if (top)
-        node->held = select_sequence(s, bank, OPERANDS(select_word(s, node->operands[0], 0), node->held));
+        node->result = select_sequence(s, bank, OPERANDS(select_word(s, node->operands[0], 0), node->result));
 }
 
 static void select_pack(Selector *s, DagNode *node)
@@ -82,10 +84,10 @@ static void select_pack(Selector *s, DagNode *node)
     bool is_high[2];
     for (unsigned i = 0; i < 2; i++) {
         DagNode *half = node->operands[i];
-        is_high[i] = dag_is_high_half(half) && (node->facts.per_lane || i);
+        is_high[i] = dag_is_high_half(half) && (node->in_vector_bank || i);
         halves[i] = select_value(s, is_high[i] ? half->operands[0] : half);
     }
-    if (node->facts.per_lane)
+    if (node->in_vector_bank)
         select_define(s, node, M_v_perm_b32,
                       OPERANDS(halves[1], halves[0],
                                operand_immediate((is_high[0] ? 0x0302 : 0x0100) |
@@ -106,8 +108,8 @@ static void select_read_first_lane(Selector *s, DagNode *node)
 static void select_ballot(Selector *s, DagNode *node)
 {
     DagNode *mask = node->operands[0];
-    if (mask->facts.per_lane && (mask->op == DAG_ICMP || mask->op == DAG_FCMP))
-        node->held = select_value(s, mask);
+    if (mask->in_vector_bank && (mask->op == DAG_ICMP || mask->op == DAG_FCMP))
+        node->result = select_value(s, mask);
     else
         select_define(s, node, select_mask_opcode(s->target, M_s_and_b32),
                       OPERANDS(select_exec(s), select_value(s, mask)));
@@ -165,7 +167,7 @@ static void select_transfer(Selector *s, DagNode *node)
         operands[count++] = operand_with(operand_physical(REG_VGPR0 + i, 1), OPERAND_DEF);
     node->selected = select_emit(s, calls ? M_s_swappc_b64 : node->opcode, operands, count);
     node->selected->machine.control = node->detail;
-    s->era++; /* a constant is cheaper to make again than to keep across a call */
+    s->cache_generation++; /* a constant is cheaper to make again than to keep across a call */
 }
 
 static void select_symbol(Selector *s, DagNode *node)
@@ -180,10 +182,12 @@ static void select_symbol(Selector *s, DagNode *node)
     select_define(s, node, M_SI_PC_ADD_REL_OFFSET, &symbol, 1);
 }
 
-static void fill_home(Selector *s, Home *home, DagNode *value)
+static void fill_live_out(Selector *s, LiveOut *live_out, DagNode *value)
 {
-    home->operand = select_value(s, value);
-    home->facts = value->facts;
+    live_out->operand = select_value(s, value);
+    live_out->known = value->known;
+    live_out->divergent = value->divergent;
+    live_out->in_vector_bank = value->in_vector_bank;
 }
 
 static void select_node(Selector *s, DagNode *node)
@@ -193,16 +197,16 @@ static void select_node(Selector *s, DagNode *node)
     case DAG_TUPLE:
     case DAG_PART:
     case DAG_BRANCH: break;
-    case DAG_COPY_TO_HOME: fill_home(s, node->home, node->operands[0]); break;
+    case DAG_COPY_TO_LIVE_OUT: fill_live_out(s, node->live_out, node->operands[0]); break;
     case DAG_COPY_TO_REG:
         select_move(s, operand_physical((unsigned)node->immediate, 1), select_value(s, node->operands[0]));
         break;
     case DAG_COPY_FROM_REG:
-        node->held = select_copy(s, operand_physical((unsigned)node->immediate, 1), BANK_VGPR, 1);
+        node->result = select_copy(s, operand_physical((unsigned)node->immediate, 1), BANK_VGPR, 1);
         break;
     case DAG_TO_VGPR:
         s->reason = "Lanes leave this loop on different trips, and each must keep the value of its last one.";
-        node->held = select_copy(s, select_value(s, node->operands[0]), BANK_VGPR, 1);
+        node->result = select_copy(s, select_value(s, node->operands[0]), BANK_VGPR, 1);
         break;
     case DAG_SYMBOL: select_symbol(s, node); break;
     case DAG_CALL:
@@ -216,9 +220,9 @@ static void select_node(Selector *s, DagNode *node)
     case DAG_BALLOT: select_ballot(s, node); break;
     case DAG_MACHINE: select_machine(s, node); break;
     case DAG_FLAG:
-        node->held = (Operand){.kind = OPERAND_VIRTUAL,
-                               .width = s->target->mask_width,
-                               .index = node->operands[0]->held.index + 1};
+        node->result = (Operand){.kind = OPERAND_VIRTUAL,
+                                 .width = s->target->mask_width,
+                                 .index = node->operands[0]->result.index + 1};
         break;
     case DAG_SELECT: select_choice(s, node); break;
     case DAG_FNEG:
@@ -226,7 +230,7 @@ static void select_node(Selector *s, DagNode *node)
     case DAG_ICMP:
     case DAG_FCMP:
     case DAG_CLASS:
-        if (node->facts.per_lane)
+        if (node->in_vector_bank)
             select_from_nodes(s, node, select_compare_opcode(node), node->operands, 2);
         break;
     default:
@@ -244,7 +248,7 @@ void select_dag(Selector *s, const Dag *dag)
 {
     ARRAY_EACH (i, dag->nodes) {
         DagNode *node = dag->nodes.items[i];
-        if (node->op <= DAG_COPY_FROM_HOME) /* a leaf, which waits for a user to ask */
+        if (dag_group(node->op) == DAG_GROUP_LEAF) /* a leaf, which waits for a user to ask */
             continue;
         s->origin = node->origin;
         s->reason = node->reason;

@@ -11,7 +11,7 @@
 /* A constant or an SGPR that has been put in a register of another kind. */
 typedef struct {
     Operand from, to;
-    uint32_t era;
+    uint32_t cache_generation;
 } Moved;
 
 enum { MOVED_COUNT = 64 };
@@ -23,8 +23,8 @@ typedef struct {
     uint32_t block;  /* where instructions are appended */
     Location origin; /* for new instructions */
     const char *reason;
-    const DagNode *scc; /* the boolean that SCC is known to hold */
-    uint32_t era;       /* changes when what has been moved should be forgotten */
+    const DagNode *scc;        /* the boolean that SCC is known to hold */
+    uint32_t cache_generation; /* changes when what has been moved should be forgotten */
     Moved moved[MOVED_COUNT];
 } Selector;
 

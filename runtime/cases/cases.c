@@ -189,10 +189,10 @@ static void read_result(Reader *r, const Trial *trial, Outcome *expected)
         const Scalar *leaves = notation_read_lanes(r, type, trial->wave_size, &lanes);
         if (lanes && lanes != trial->exec)
             reader_fail(&start, "the result must list exactly the active lanes");
-        expected->results = ARENA_ARRAY(r->arena, Scalar, trial->wave_size * type->leaf_count);
+        expected->results = ARENA_ARRAY(r->arena, Scalar, trial->wave_size * type->scalar_count);
         EACH_BIT (lane, trial->exec)
-            memcpy(expected->results + lane * type->leaf_count,
-                   leaves + (lanes ? lane * type->leaf_count : 0), type->leaf_count * sizeof *leaves);
+            memcpy(expected->results + lane * type->scalar_count,
+                   leaves + (lanes ? lane * type->scalar_count : 0), type->scalar_count * sizeof *leaves);
     } else if (!reader_take(r, "void")) {
         if (!first_buffer(trial))
             reader_fail(r, "expected 'void', since there is no result and no buffer");

@@ -128,18 +128,18 @@ static void read_value(Reader *r, const IrType *type, Scalar *leaves)
     bool is_vector = type->kind == IR_TYPE_VECTOR;
     if (type->kind < IR_TYPE_VECTOR || !reader_take(r, is_vector ? "<" : "{")) {
         const char *start = r->at;
-        for (uint64_t i = 0; i < type->leaf_count; i++) {
+        for (uint64_t i = 0; i < type->scalar_count; i++) {
             r->at = start;
             leaves[i] = notation_read_scalar(r, scalar_kind(leaf_type(type, i)));
         }
         return;
     }
-    for (uint32_t i = 0; i < type->count && type->leaf_count; i++) {
+    for (uint32_t i = 0; i < type->count && type->scalar_count; i++) {
         if (i && !reader_take(r, ","))
             reader_fail(r, "expected ',': %s has %u elements", ir_type_text(r->context, type), type->count);
         if (!read_inner_buffer(r, ir_type_member(type, i), leaves))
             read_value(r, ir_type_member(type, i), leaves);
-        leaves += ir_type_member(type, i)->leaf_count;
+        leaves += ir_type_member(type, i)->scalar_count;
     }
     reader_expect(r, is_vector ? ">" : "}");
 }
@@ -161,7 +161,7 @@ Scalar *notation_read_lanes(Reader *r, const IrType *type, unsigned wave_size, u
 {
     reader_take(r, "lanes");
     bool is_list = reader_take(r, "[");
-    uint64_t count = type->leaf_count;
+    uint64_t count = type->scalar_count;
     Scalar *leaves = ARENA_ARRAY(r->arena, Scalar, count * (is_list ? wave_size : 1));
     *lanes = 0;
     if (!is_list) {

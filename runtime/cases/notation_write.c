@@ -110,18 +110,18 @@ static void write_value(Text *out, const IrType *type, const Scalar *leaves)
         return;
     }
     text_char(out, type->kind == IR_TYPE_VECTOR ? '<' : '{');
-    for (uint32_t i = 0; i < type->count && type->leaf_count; i++) {
+    for (uint32_t i = 0; i < type->count && type->scalar_count; i++) {
         if (i)
             text_char(out, ',');
         write_value(out, ir_type_member(type, i), leaves);
-        leaves += ir_type_member(type, i)->leaf_count;
+        leaves += ir_type_member(type, i)->scalar_count;
     }
     text_char(out, type->kind == IR_TYPE_VECTOR ? '>' : '}');
 }
 
 void notation_write_lanes(Text *out, const IrType *type, const Scalar *leaves, uint64_t exec)
 {
-    uint64_t count = type->leaf_count;
+    uint64_t count = type->scalar_count;
     const Scalar *first = leaves + bits_trailing_zeros(exec) * count;
     bool same = true;
     EACH_BIT (lane, exec)

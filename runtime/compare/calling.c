@@ -9,13 +9,13 @@ enum { RESULT_POINTER = (1 << 30) - (1 << 20) };
 void calling_share_scalar_results(const Trial *trial, Scalar *results)
 {
     const IrType *type = trial->function->result.type;
-    const Scalar *first = results + bits_trailing_zeros(trial->exec) * type->leaf_count;
+    const Scalar *first = results + bits_trailing_zeros(trial->exec) * type->scalar_count;
     Parts parts = parts_of(trial->memory.arena, type);
     ARRAY_EACH (i, parts) {
         const Part *part = &parts.items[i];
         EACH_BIT (lane, part->returns_in_vgpr ? 0 : trial->exec)
             for (uint32_t leaf = part->leaf; leaf <= part->leaf + part->is_pair; leaf++)
-                results[lane * type->leaf_count + leaf] = first[leaf];
+                results[lane * type->scalar_count + leaf] = first[leaf];
     }
 }
 
@@ -58,7 +58,7 @@ static bool take_results(Simulation *simulation, Wave *wave, const Trial *trial,
         const Part *part = &s->result.items[i];
         bool in_vgpr = !is_shader || part->returns_in_vgpr;
         EACH_BIT (lane, trial->exec) {
-            Scalar *leaves = results + lane * result->type->leaf_count;
+            Scalar *leaves = results + lane * result->type->scalar_count;
             uint32_t word = in_vgpr ? wave_vgpr(wave, vgpr, lane) : wave_sgpr(wave, sgpr);
             if (!part_take(part, word, result->attributes, leaves)) {
                 Text message = {.arena = s->arena};
@@ -83,7 +83,7 @@ static void take_results_from_memory(const Trial *trial, Outcome *outcome)
     EACH_BIT (lane, trial->exec) {
         uint64_t address = memory_private_address(lane, RESULT_POINTER);
         memory_read(outcome->rest, address, bytes, type->size);
-        interpreter_unpack(before.arena, type, bytes, outcome->results + lane * type->leaf_count);
+        interpreter_unpack(before.arena, type, bytes, outcome->results + lane * type->scalar_count);
         if (memory_read(&before, address, bytes, type->size))
             memory_write(outcome->rest, address, bytes, type->size);
     }
@@ -147,7 +147,7 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
         return s.result.count ? SIMULATION_TRAP : SIMULATION_FAULT;
     }
     take_exports(wave, arena, outcome);
-    outcome->results = ARENA_ARRAY(arena, Scalar, trial->wave_size * function->result.type->leaf_count);
+    outcome->results = ARENA_ARRAY(arena, Scalar, trial->wave_size * function->result.type->scalar_count);
     if (s.result_in_memory)
         take_results_from_memory(trial, outcome);
     return s.result_in_memory || take_results(simulation, wave, trial, &s, outcome->results)
@@ -172,7 +172,7 @@ const char *calling_external(void *state, Wave *wave, String name, uint64_t exec
         memset(arguments, 0, callee->parameters.count * sizeof *arguments);
         ARRAY_EACH (i, s.arguments) {
             const Assignment *assignment = &s.arguments.items[i];
-            if (callee->parameters.items[assignment->parameter].type->leaf_count == 1)
+            if (callee->parameters.items[assignment->parameter].type->scalar_count == 1)
                 part_take(&assignment->part,
                           assignment->kind == PASSED_IN_SGPR ? wave_sgpr(wave, assignment->number)
                                                              : wave_vgpr(wave, assignment->number, lane),

@@ -114,7 +114,7 @@ static void invent_value(const Inventor *inventor, Style style, const IrType *ty
 {
     bool is_descriptor = inventor->reach->uses.buffers && type->kind == IR_TYPE_VECTOR && type->count == 4 &&
                          type->element->kind == IR_TYPE_INTEGER && type->element->bits == 32;
-    for (uint64_t i = 0; i < type->leaf_count; i++) {
+    for (uint64_t i = 0; i < type->scalar_count; i++) {
         const IrType *leaf = leaf_type(type, i);
         uint64_t random =
             memory_hash(inventor->seed, key + (is_descriptor ? 0 : i * UINT64_C(0x100000001b3)));
@@ -140,7 +140,7 @@ static void invent_value(const Inventor *inventor, Style style, const IrType *ty
 
 static void keep_promise(const IrPromise *promise, const IrType *type, Scalar *leaves)
 {
-    for (uint64_t i = 0; promise && i < type->leaf_count; i++)
+    for (uint64_t i = 0; promise && i < type->scalar_count; i++)
         leaves[i].bits = promise_conform(promise, leaf_type(type, i), leaves[i].bits);
 }
 
@@ -155,7 +155,7 @@ static bool apply_pins(const Inventor *inventor, const IrValue *source, Scalar *
     bool is_pinned = false;
     for (uint32_t i = 0; i < inventor->inputs.pin_count; i++) {
         const Pin *pin = &inventor->inputs.pins[i];
-        for (uint64_t leaf = 0; pin->source == source && leaf < source->type->leaf_count; leaf++) {
+        for (uint64_t leaf = 0; pin->source == source && leaf < source->type->scalar_count; leaf++) {
             if (pin->leaf == EVERY_LEAF || pin->leaf == leaf)
                 leaves[leaf].bits = pin->bits & wide_mask(leaf_type(source->type, leaf)->bits);
             is_pinned = true;
@@ -178,7 +178,7 @@ static uint32_t pinned_count(const Inventor *inventor, IrIntrinsic id, uint32_t 
 
 static void single_out(const Inventor *inventor, const IrType *type, Scalar *leaves)
 {
-    for (uint64_t i = 0; i < type->leaf_count; i++) {
+    for (uint64_t i = 0; i < type->scalar_count; i++) {
         if (leaf_type(type, i)->kind == IR_TYPE_POINTER)
             continue;
         uint32_t number = ++inventor->trial->invented_numbers, outlier = inventor->inputs.outlier;
@@ -226,7 +226,7 @@ static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t ind
 {
     const IrParameter *parameter = &trial->function->parameters.items[index];
     Argument *argument = &trial->arguments[index];
-    uint64_t random = memory_hash(inventor->seed, ~(uint64_t)index), leaves = argument->type->leaf_count;
+    uint64_t random = memory_hash(inventor->seed, ~(uint64_t)index), leaves = argument->type->scalar_count;
     if (!trial->invent && argument->type->kind == IR_TYPE_POINTER && argument->type->space != SPACE_BUFFER) {
         invent_buffer(inventor, trial, index);
         return;

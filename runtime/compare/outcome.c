@@ -80,16 +80,16 @@ static bool report_values(Judge *j, const Scalar *expected, const Scalar *got, S
 static bool results_differ(Judge *j)
 {
     const IrType *type = j->trial->function->result.type;
-    for (uint64_t leaf = 0; j->expected->results && leaf < type->leaf_count; leaf++) {
+    for (uint64_t leaf = 0; j->expected->results && leaf < type->scalar_count; leaf++) {
         ScalarKind kind = scalar_kind(leaf_type(type, leaf));
         EACH_BIT (lane, j->trial->exec) {
-            Scalar expected = j->expected->results[lane * type->leaf_count + leaf];
-            const Scalar *got = &j->got->results[lane * type->leaf_count + leaf];
+            Scalar expected = j->expected->results[lane * type->scalar_count + leaf];
+            const Scalar *got = &j->got->results[lane * type->scalar_count + leaf];
             if (!expected.doubt)
                 expected.format = kind.format;
             if (matches(&expected, got, kind.width))
                 continue;
-            if (type->leaf_count > 1)
+            if (type->scalar_count > 1)
                 text_format(&j->message, "element %u of ", (unsigned)leaf);
             text_format(&j->message, "the result in lane %u", lane);
             return report_values(j, &expected, got, kind);
@@ -215,12 +215,12 @@ static Doubt blindness(const Scalar *scalar, unsigned width)
 Doubt outcome_blindness(const Trial *trial, const Outcome *outcome)
 {
     const IrType *type = trial->function->result.type;
-    if (outcome->exports.count || outcome->events.count || !(type->leaf_count || outcome->values.count))
+    if (outcome->exports.count || outcome->events.count || !(type->scalar_count || outcome->values.count))
         return DOUBT_NONE;
     Doubt least = DOUBT_POISON;
-    for (uint64_t leaf = 0; least && leaf < type->leaf_count; leaf++)
+    for (uint64_t leaf = 0; least && leaf < type->scalar_count; leaf++)
         EACH_BIT (lane, trial->exec)
-            least = MIN(least, blindness(&outcome->results[lane * type->leaf_count + leaf],
+            least = MIN(least, blindness(&outcome->results[lane * type->scalar_count + leaf],
                                          leaf_type(type, leaf)->bits));
     for (uint32_t i = 0; least && i < outcome->values.count; i++)
         least = MIN(least, blindness(&outcome->values.items[i].value, 8 * outcome->values.items[i].size));

@@ -9,17 +9,17 @@ enum { PIXEL_SLOTS = 16, SHADER_SGPRS = 44, SHADER_VGPRS = 136 };
 static void cut(Arena *arena, const IrType *type, uint32_t first_leaf, Parts *parts)
 {
     if (ir_type_is_aggregate(type)) {
-        for (uint32_t i = 0; i < type->count && type->leaf_count; i++) {
+        for (uint32_t i = 0; i < type->count && type->scalar_count; i++) {
             cut(arena, ir_type_member(type, i), first_leaf, parts);
-            first_leaf += (uint32_t)ir_type_member(type, i)->leaf_count;
+            first_leaf += (uint32_t)ir_type_member(type, i)->scalar_count;
         }
         return;
     }
     const IrType *element = ir_type_scalar(type);
     bool in_vgpr =
         element->kind == IR_TYPE_FLOAT || element->kind == IR_TYPE_HALF || type->kind == IR_TYPE_BFLOAT;
-    for (uint32_t leaf = 0; leaf < type->leaf_count; leaf++) {
-        bool is_pair = element->bits == 16 && leaf + 1 < type->leaf_count;
+    for (uint32_t leaf = 0; leaf < type->scalar_count; leaf++) {
+        bool is_pair = element->bits == 16 && leaf + 1 < type->scalar_count;
         for (unsigned shift = 0; shift < element->bits; shift += 32)
             ARRAY_PUSH(arena, *parts,
                        (Part){first_leaf + leaf, (uint8_t)shift,

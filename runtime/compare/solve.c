@@ -46,7 +46,7 @@ static bool wish_for(Solver *s, const IrFunction *function, const IrValue *value
     if (value->type->kind <= IR_TYPE_VECTOR)
         bits &= wide_mask(ir_type_scalar(value->type)->bits);
     s->wishes[s->wish_count++] =
-        (Wish){bits, function, value, value->type->leaf_count > 1 ? leaf : EVERY_LEAF};
+        (Wish){bits, function, value, value->type->scalar_count > 1 ? leaf : EVERY_LEAF};
     return true;
 }
 

@@ -156,7 +156,7 @@ Trial *trial_new(const Subject *subject, Arena *arena, const IrFunction *functio
         const IrParameter *parameter = &function->parameters.items[i];
         bool is_inline = function->convention == CONVENTION_KERNEL && parameter->attributes & IR_BYREF;
         const IrType *type = is_inline ? parameter->pointee : parameter->type;
-        trial->arguments[i] = (Argument){type, ARENA_ARRAY(arena, Scalar, type->leaf_count)};
+        trial->arguments[i] = (Argument){type, ARENA_ARRAY(arena, Scalar, type->scalar_count)};
     }
     return trial;
 }

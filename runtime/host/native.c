@@ -95,13 +95,13 @@ Outcome native_run(const Subject *subject, const Trial *trial)
     const IrFunction *function = trial->function;
     Arena *arena = trial->memory.arena;
     Outcome outcome = {.results =
-                           ARENA_ARRAY(arena, Scalar, trial->wave_size * function->result.type->leaf_count),
+                           ARENA_ARRAY(arena, Scalar, trial->wave_size * function->result.type->scalar_count),
                        .rest = ARENA_NEW(arena, Memory)};
     *outcome.rest = memory_copy(arena, &trial->memory);
     Scalar *arguments = ARENA_ARRAY(arena, Scalar, function->parameters.count);
     EACH_BIT (lane, function->convention == CONVENTION_KERNEL ? 1 : trial->exec) {
         ARRAY_EACH (i, function->parameters)
-            if (trial->arguments[i].type->leaf_count)
+            if (trial->arguments[i].type->scalar_count)
                 arguments[i] = *argument_in_lane(&trial->arguments[i], lane);
         outcome.message =
             call_host(subject->native, function, arguments, outcome.rest, &outcome.results[lane]);

@@ -316,14 +316,14 @@ void rule_atomic(Machine *m, const Step *step, const Scalar *const *in, Scalar *
     uint64_t size = type->store_size;
     Place place = place_of_atomic(m, step, in[0], size);
     shadow_invent(m, place, type);
-    Scalar *updated = machine_scratch(m, type->leaf_count * sizeof(Scalar) + size * sizeof(Byte));
-    Byte *bytes = (Byte *)(updated + type->leaf_count);
+    Scalar *updated = machine_scratch(m, type->scalar_count * sizeof(Scalar) + size * sizeof(Byte));
+    Byte *bytes = (Byte *)(updated + type->scalar_count);
     bool racy = shadow_read(m, place, size, bytes);
     bytes_to_value(type, bytes, out);
 
     IrAtomicOperation which = step->value->detail;
     Operation operation = {atomics[which].code, 0, element, element, 2};
-    for (uint64_t i = 0; i < type->leaf_count; i++) {
+    for (uint64_t i = 0; i < type->scalar_count; i++) {
         const Scalar *pair[] = {&out[i], &in[1][i]};
         if (!operation.code)
             updated[i] = update_irregularly(which, pair[0], pair[1], element->bits);

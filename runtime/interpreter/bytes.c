@@ -95,9 +95,9 @@ void bytes_from_value(const IrType *type, const Scalar *leaves, Byte *bytes)
     } else {
         for (uint64_t i = 0; ir_type_is_aggregate(type) && i < type->store_size; i++)
             bytes[i] = byte_unknown(0, DOUBT_UNDEF);
-        for (uint32_t i = 0; i < type->count && type->leaf_count; i++) {
+        for (uint32_t i = 0; i < type->count && type->scalar_count; i++) {
             bytes_from_value(ir_type_member(type, i), leaves, bytes + member_offset(type, i));
-            leaves += ir_type_member(type, i)->leaf_count;
+            leaves += ir_type_member(type, i)->scalar_count;
         }
     }
 }
@@ -115,9 +115,9 @@ void bytes_to_value(const IrType *type, const Byte *bytes, Scalar *leaves)
         for (uint32_t i = 0; i < type->count; i++)
             leaves[i] = unpack_bits(bytes, i * type->element->bits, type->element->bits);
     } else {
-        for (uint32_t i = 0; i < type->count && type->leaf_count; i++) {
+        for (uint32_t i = 0; i < type->count && type->scalar_count; i++) {
             bytes_to_value(ir_type_member(type, i), bytes + member_offset(type, i), leaves);
-            leaves += ir_type_member(type, i)->leaf_count;
+            leaves += ir_type_member(type, i)->scalar_count;
         }
     }
 }
@@ -137,6 +137,6 @@ void interpreter_unpack(Arena *arena, const IrType *type, const uint8_t *bytes, 
     for (uint64_t i = 0; i < type->store_size; i++)
         packed[i] = byte_exact(bytes[i]);
     bytes_to_value(type, packed, leaves);
-    for (uint64_t i = 0; i < type->leaf_count; i++)
+    for (uint64_t i = 0; i < type->scalar_count; i++)
         leaves[i] = scalar_exact(leaves[i].bits); /* whatever lies above an odd width */
 }

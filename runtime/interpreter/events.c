@@ -54,7 +54,7 @@ static EventSpan span_of(Machine *m, const Scalar *pointer, Place place, uint64_
 static const Byte *padding_of(Machine *m, const IrType *type)
 {
     Byte *bytes = ARENA_UNCLEARED(m->arena, Byte, type->store_size);
-    bytes_from_value(type, ARENA_ARRAY(m->arena, Scalar, type->leaf_count), bytes);
+    bytes_from_value(type, ARENA_ARRAY(m->arena, Scalar, type->scalar_count), bytes);
     return bytes;
 }
 
@@ -98,8 +98,8 @@ static uint64_t visible_size(Machine *m, const IrParameter *parameter, const Sca
 static EventArgument take_argument(Machine *m, const IrParameter *parameter, const Scalar *leaves)
 {
     const IrType *type = parameter->type;
-    EventArgument argument = {ARENA_UNCLEARED(m->arena, Scalar, type->leaf_count)};
-    copy_leaves(argument.leaves, leaves, (uint32_t)type->leaf_count);
+    EventArgument argument = {ARENA_UNCLEARED(m->arena, Scalar, type->scalar_count)};
+    copy_leaves(argument.leaves, leaves, (uint32_t)type->scalar_count);
     uint64_t size = type->kind == IR_TYPE_POINTER ? visible_size(m, parameter, leaves) : 0;
     if (size) {
         machine_count_steps(m, size / 64);
@@ -119,7 +119,7 @@ static Place place_of_result(Machine *m, const Event *event)
     if (event->kind == EVENT_CALL)
         key = memory_hash(event->item, m->wave->calls_made[m->lane]++);
     for (uint32_t i = 0; event->kind == EVENT_PURE_CALL && i < callee->parameters.count; i++) {
-        for (uint64_t leaf = 0; leaf < callee->parameters.items[i].type->leaf_count; leaf++) {
+        for (uint64_t leaf = 0; leaf < callee->parameters.items[i].type->scalar_count; leaf++) {
             const Scalar *value = &event->arguments[i].leaves[leaf];
             if (value->doubt && value->doubt != DOUBT_ADDRESS)
                 machine_guess(m, "an outside function's result depends on a value that the IR leaves open");

@@ -41,7 +41,7 @@ void rule_external(Machine *m, const Step *step, const Scalar *const *in, Scalar
     Scalar *arguments = machine_scratch(m, call->operand_count * sizeof *arguments);
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const IrType *type = call->operands[i]->type;
-        arguments[i] = scalar_exact(type->leaf_count ? machine_decide(m, in[i], "an external call") : 0);
+        arguments[i] = scalar_exact(type->scalar_count ? machine_decide(m, in[i], "an external call") : 0);
         if (type->kind == IR_TYPE_POINTER)
             lend_buffer(m, &lent, (uint64_t)arguments[i].bits);
     }

@@ -157,7 +157,7 @@ Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const Interprete
         interpreter->pass++;
         interpreter->objects.count = interpreter->module->globals.count + 1;
         outcome = (Outcome){.rest = &trial->memory};
-        outcome.results = ARENA_ARRAY(arena, Scalar, wave_size * trial->function->result.type->leaf_count);
+        outcome.results = ARENA_ARRAY(arena, Scalar, wave_size * trial->function->result.type->scalar_count);
         *m = (Machine){
             interpreter,
             trial,

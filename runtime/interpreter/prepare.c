@@ -6,14 +6,14 @@ enum { MAX_LEAVES = 1 << 16, MAX_SLOTS = 1 << 22, MAX_REUSED_LEAVES = 32 };
 
 static uint32_t count_leaves(Machine *m, const IrType *type)
 {
-    if (type->leaf_count > MAX_LEAVES)
+    if (type->scalar_count > MAX_LEAVES)
         machine_stop(m, ENDING_UNSUPPORTED, "a value has more than %d elements", MAX_LEAVES);
-    return type->kind == IR_TYPE_VOID ? 0 : (uint32_t)type->leaf_count;
+    return type->kind == IR_TYPE_VOID ? 0 : (uint32_t)type->scalar_count;
 }
 
 static const IrType *first_leaf(const IrType *type)
 {
-    return type->leaf_count ? leaf_type(type, 0) : type;
+    return type->scalar_count ? leaf_type(type, 0) : type;
 }
 
 /* Fills in all but the slots. */
@@ -58,13 +58,13 @@ static void evaluate_constant(Machine *m, Arena *arena, const IrValue *constant,
     case IR_ZERO: break;
     case IR_UNDEF:
     case IR_POISON:
-        for (uint64_t i = 0; i < type->leaf_count; i++)
+        for (uint64_t i = 0; i < type->scalar_count; i++)
             leaves[i] = scalar_unknown(0, constant->op == IR_UNDEF ? DOUBT_UNDEF : DOUBT_POISON);
         break;
     case IR_AGGREGATE:
         for (uint32_t i = 0; i < constant->operand_count; i++) {
             evaluate_constant(m, arena, constant->operands[i], leaves);
-            leaves += constant->operands[i]->type->leaf_count;
+            leaves += constant->operands[i]->type->scalar_count;
         }
         break;
     case IR_BYTES:

@@ -23,7 +23,7 @@ void promises_hold(Machine *m, const IrPromise *promise, const IrType *type, Sca
         return;
     EACH_BIT (lane, m->frame->exec) {
         m->lane = lane;
-        for (uint64_t i = 0; i < type->leaf_count; i++)
-            hold_scalar(m, promise, leaf_type(type, i), &values[lane * type->leaf_count + i]);
+        for (uint64_t i = 0; i < type->scalar_count; i++)
+            hold_scalar(m, promise, leaf_type(type, i), &values[lane * type->scalar_count + i]);
     }
 }

@@ -247,7 +247,7 @@ void shadow_invent(Machine *m, Place place, const IrType *type)
             return;
         done += piece.count;
     }
-    Scalar *leaves = ARENA_UNCLEARED(m->arena, Scalar, type->leaf_count);
+    Scalar *leaves = ARENA_UNCLEARED(m->arena, Scalar, type->scalar_count);
     uint8_t *bits = arena_allocate(m->arena, size);
     FirstLoad load = {m->step->value, type, place.address, m->lane, m->frame->exec};
     m->trial->invent(m->trial->invent_state, &load, leaves);

@@ -126,12 +126,12 @@ const IrType *leaf_type(const IrType *type, uint64_t leaf)
     while (type->kind >= IR_TYPE_VECTOR) {
         if (type->kind == IR_TYPE_STRUCT) {
             const IrType *const *field = type->fields;
-            for (; leaf >= (*field)->leaf_count; field++)
-                leaf -= (*field)->leaf_count;
+            for (; leaf >= (*field)->scalar_count; field++)
+                leaf -= (*field)->scalar_count;
             type = *field;
         } else {
             type = type->element;
-            leaf %= type->leaf_count;
+            leaf %= type->scalar_count;
         }
     }
     return type;
@@ -140,9 +140,9 @@ const IrType *leaf_type(const IrType *type, uint64_t leaf)
 uint64_t leaves_before(const IrType *type, uint64_t member)
 {
     if (type->kind != IR_TYPE_STRUCT)
-        return member * type->element->leaf_count;
+        return member * type->element->scalar_count;
     uint64_t count = 0;
     for (uint64_t i = 0; i < member; i++)
-        count += type->fields[i]->leaf_count;
+        count += type->fields[i]->scalar_count;
     return count;
 }

@@ -100,7 +100,7 @@ static inline unsigned trial_live_twin(const Trial *trial, unsigned lane)
 
 static inline const Scalar *argument_in_lane(const Argument *argument, unsigned lane)
 {
-    return argument->values + (argument->per_lane ? lane * argument->type->leaf_count : 0);
+    return argument->values + (argument->per_lane ? lane * argument->type->scalar_count : 0);
 }
 
 typedef struct {

@@ -66,7 +66,7 @@ static void read_arguments(Call *call)
     const IrFunction *callee = call->signature.function;
     call->badly_extended = 0;
     ARRAY_EACH (i, callee->parameters)
-        memset(call->arguments[i], 0, callee->parameters.items[i].type->leaf_count * sizeof(Scalar));
+        memset(call->arguments[i], 0, callee->parameters.items[i].type->scalar_count * sizeof(Scalar));
     ARRAY_EACH (i, call->signature.arguments)
         read_assignment(call, &call->signature.arguments.items[i]);
 }
@@ -75,7 +75,7 @@ static void read_arguments(Call *call)
 static bool value_differs(const Call *call, uint32_t index, const EventArgument *expected, Text *why)
 {
     const IrType *type = call->signature.function->parameters.items[index].type;
-    for (uint64_t leaf = 0; leaf < type->leaf_count; leaf++) {
+    for (uint64_t leaf = 0; leaf < type->scalar_count; leaf++) {
         ScalarKind kind = scalar_kind(leaf_type(type, leaf));
         Scalar wanted = expected->leaves[leaf];
         const Scalar *got = &call->arguments[index][leaf];
@@ -156,7 +156,8 @@ static void adopt_signature(Call *call, const IrFunction *callee)
         call->signature = signature_of(call->watch->subject, arena, callee);
         call->arguments = ARENA_UNCLEARED(arena, Scalar *, callee->parameters.count);
         ARRAY_EACH (i, callee->parameters)
-            call->arguments[i] = ARENA_UNCLEARED(arena, Scalar, callee->parameters.items[i].type->leaf_count);
+            call->arguments[i] =
+                ARENA_UNCLEARED(arena, Scalar, callee->parameters.items[i].type->scalar_count);
     }
     read_arguments(call);
 }
