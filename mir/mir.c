@@ -5,7 +5,7 @@
 
 Operand mir_frame_base(const MirFunction *function)
 {
-    if (convention_is_entry(mir_symbol(function)->convention))
+    if (!mir_is_callable(function))
         return (Operand){.kind = OPERAND_NONE};
     return operand_physical(function->has_calls ? REG_FRAME_POINTER : REG_STACK_POINTER, 1);
 }
@@ -66,6 +66,18 @@ Operand mir_new_register(MirFunction *function, Bank bank, unsigned width)
         .kind = OPERAND_VIRTUAL, .width = (uint8_t)width, .index = function->registers.count - 1};
 }
 
+static Encoding longest_encoding(const Target *target, Opcode opcode, const Operand *operands, unsigned count)
+{
+    const InstructionInfo *info = &instruction_table[opcode];
+    if (!format_has_short_form(info->format) || info->effects & NO_E64)
+        return ENCODING_NATIVE;
+    /* On some processors only the short move can hold a literal. */
+    bool moves_constant = opcode == M_v_mov_b32 && count == 2 && operands[1].kind == OPERAND_IMMEDIATE;
+    if (moves_constant && !target_has_long_literals(target))
+        return ENCODING_NATIVE;
+    return ENCODING_E64;
+}
+
 MirInstruction *mir_new_instruction(MirFunction *function, Opcode opcode, const Operand *operands,
                                     unsigned count)
 {
@@ -73,20 +85,20 @@ MirInstruction *mir_new_instruction(MirFunction *function, Opcode opcode, const 
     MirInstruction *instruction =
         arena_allocate_uncleared(function->arena, sizeof *instruction + count * sizeof *operands);
     Operand *copies = (Operand *)(instruction + 1);
-    bool widens = info->format >= FORMAT_VOP1 && info->format <= FORMAT_VOPC && !(info->effects & NO_E64);
-    /* On some processors only the short move can hold a literal. */
-    if (opcode == M_v_mov_b32 && count == 2 && operands[1].kind == OPERAND_IMMEDIATE)
-        widens = target_has_long_literals(function->target);
+    Encoding encoding = longest_encoding(function->target, opcode, operands, count);
     *instruction = (MirInstruction){.machine = {.opcode = (uint16_t)opcode,
-                                                .encoding = widens ? ENCODING_E64 : ENCODING_NATIVE,
+                                                .encoding = (uint8_t)encoding,
                                                 .operand_count = count,
                                                 .operands = copies}};
-    for (size_t i = 0, results = info->result_count, named = info->operand_count; i < count; i++) {
-        unsigned flags = operands[i].flags;
-        if (flags & OPERAND_DEF && i < named)
-            flags ^= OPERAND_DEF;
+    /* An operand may have been another instruction's result. Only an implicit one stays as it was given. */
+    size_t result_count = info->result_count;
+    size_t explicit_count = info->operand_count;
+    for (size_t i = 0; i < count; i++) {
         copies[i] = operands[i];
-        copies[i].flags = (uint16_t)(flags | (i < results) * OPERAND_DEF);
+        if (i < result_count)
+            copies[i].flags |= OPERAND_DEF;
+        else if (i < explicit_count)
+            copies[i].flags &= (uint16_t)~OPERAND_DEF;
     }
     return instruction;
 }
@@ -94,12 +106,15 @@ MirInstruction *mir_new_instruction(MirFunction *function, Opcode opcode, const 
 MirInstruction *mir_new_frame_access(MirFunction *function, bool stores, Operand data, Operand address,
                                      Operand base, int32_t offset)
 {
-    static const Opcode opcodes[][4] = {
-        {M_scratch_load_b32, M_scratch_load_b64, M_scratch_load_b96, M_scratch_load_b128},
-        {M_scratch_store_b32, M_scratch_store_b64, M_scratch_store_b96, M_scratch_store_b128},
-    };
-    MirInstruction *access = MIR_NEW(function, opcodes[stores][data.width - 1], stores ? address : data,
-                                     stores ? data : address, base);
+    static const Opcode load_of_width[] = {M_none, M_scratch_load_b32, M_scratch_load_b64, M_scratch_load_b96,
+                                           M_scratch_load_b128};
+    static const Opcode store_of_width[] = {M_none, M_scratch_store_b32, M_scratch_store_b64,
+                                            M_scratch_store_b96, M_scratch_store_b128};
+    MirInstruction *access;
+    if (stores)
+        access = MIR_NEW(function, store_of_width[data.width], address, data, base);
+    else
+        access = MIR_NEW(function, load_of_width[data.width], data, address, base);
     access->machine.offset = offset;
     return access;
 }
@@ -109,15 +124,27 @@ MirInstruction *mir_insert(MirBlock *block, MirInstruction *before, MirInstructi
     MirInstruction *after = before ? before->previous : block->last;
     instruction->previous = after;
     instruction->next = before;
-    *(after ? &after->next : &block->first) = instruction;
-    *(before ? &before->previous : &block->last) = instruction;
+    if (after)
+        after->next = instruction;
+    else
+        block->first = instruction;
+    if (before)
+        before->previous = instruction;
+    else
+        block->last = instruction;
     return instruction;
 }
 
 void mir_remove(MirBlock *block, MirInstruction *instruction)
 {
-    *(instruction->previous ? &instruction->previous->next : &block->first) = instruction->next;
-    *(instruction->next ? &instruction->next->previous : &block->last) = instruction->previous;
+    if (instruction->previous)
+        instruction->previous->next = instruction->next;
+    else
+        block->first = instruction->next;
+    if (instruction->next)
+        instruction->next->previous = instruction->previous;
+    else
+        block->last = instruction->previous;
 }
 
 MirInstruction *mir_first_terminator(const MirBlock *block)

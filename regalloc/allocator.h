@@ -1,85 +1,137 @@
-/* What the allocator's steps share. They run in this order, and again after any spilling:
+/* The register allocator's terms, and the state that its steps share. regalloc.c runs the steps.
  *
- *   leave_ssa.c   PHIs, REG_SEQUENCEs and tied operands become copies (once)
- *   liveness.c    finds where each 32-bit part of each register holds a value
- *   coalesce.c    joins the two sides of a copy into one group, so that the copy vanishes
- *   pairs.c       notes which registers should lie in different banks, for dual issue; assign.c calls it
- *   spill.c       chooses groups to evict where too many are live; spill_code.c moves them
- *   assign.c      gives each group a register
+ * Selection names as many *virtual registers* as it likes. Allocation gives each one a physical register of
+ * its *bank*, which is the SGPRs or the VGPRs. A virtual register may be a *tuple* of several consecutive
+ * registers; a *subregister index* counts those from 0.
  *
- * Time is counted in positions. An instruction reads at an even one and writes at the next. */
+ * A register is *live* where it holds a value that may still be read. Time is counted in *positions*, in
+ * layout order: an instruction reads at an even position and writes at the next. The positions at which a
+ * register is live are its *live range*.
+ *
+ *     positions   instruction           live range of the result
+ *     2, 3        %1 = v_mov 5          [3, 7)
+ *     4, 5        %2 = v_mul %1, %1     [5, 7)
+ *     6, 7        %3 = v_add %1, %2     [7, ...)
+ *
+ * Two ranges *interfere* if they hold different values at one position, as %1 and %2 do, and then they need
+ * different registers. %3 can take the register of either. The number of registers that are live at a
+ * position is the *pressure* there. Where it is more than the bank has, some values are *spilled*: they wait
+ * outside the bank, and are reloaded where they are needed. */
 #pragma once
 
 #include "regalloc/regalloc.h"
 
-/* The positions from `start` up to, but not including, `end`. Segments of equal `value` hold the same bits
- * wherever both are live, so they may share a register even if they overlap. */
+/* ---- Live ranges ---- */
+
+/* The positions from `start` up to, but not including, `end`. */
 typedef struct {
-    uint32_t start, end, value;
+    uint32_t start;
+    uint32_t end;
+    uint32_t value; /* two segments with the same number here hold the same bits wherever both are live */
 } Segment;
 
-/* In order, and disjoint. */
-typedef ARRAY(Segment) Range;
+/* The segments of one 32-bit register. They are in order and do not overlap, and may have holes between. */
+typedef ARRAY(Segment) LiveRange;
 
-/* A virtual register. A group is led by its widest member, and the others lie somewhere inside that one.
- * The leader's ranges, `bases` and `home` stand for the whole group. */
+/* ---- Virtual registers and bundles ---- */
+
+enum { UNASSIGNED = REG_NULL, MAX_TUPLE_WIDTH = 32 };
+
+/* Where alignment lets a tuple start: bit n is set if its first register may be n modulo 4. */
+typedef uint8_t StartSet;
+
+typedef struct Hint Hint;                 /* see hints.c */
+typedef struct BankConflict BankConflict; /* see pairs.c */
+
+/* A *bundle* is a set of virtual registers that are assigned, or spilled, as one. At first each virtual
+ * register is a bundle of its own, and coalescing then merges them. The widest member is the *leader*, and
+ * the others lie somewhere inside it. */
 typedef struct {
-    uint32_t first_part; /* its ranges start here */
-    uint32_t leader;
-    uint8_t offset; /* from the leader's first part */
-    uint8_t bank, width;
-    uint8_t bases; /* bit n is set if alignment lets it start at a register that is n modulo 4 */
-    bool is_lane_mask;
-    Register home;
+    LiveRange *ranges; /* by subregister index */
+    uint8_t bank;
+    uint8_t width;
+    StartSet starts;
+    bool is_lane_mask; /* it has a bit for each lane, as the result of a vector compare does */
+    Register assigned; /* its first physical register, or UNASSIGNED */
+    const Hint *hints;
+    const BankConflict *bank_conflicts;
+} Bundle;
+
+typedef struct {
+    uint32_t leader;         /* of its bundle */
+    uint8_t subregister;     /* where it starts within the leader */
+    uint32_t first_unit;     /* the index of its first live range in the Allocator's `ranges` */
     const Operand *constant; /* the immediate that it always holds, or NULL */
-} Variable;
+} VirtualRegister;
 
-/* Two register operands that would do well to share a register. */
+/* Two register operands that would do well to share a register, such as the two sides of a copy. */
 typedef struct {
-    const Operand *to, *from;
+    const Operand *to;
+    const Operand *from;
 } Affinity;
 
 typedef ARRAY(Affinity) AffinityArray;
 
-/* Two groups of VGPRs. For their instructions to pair, `x` should not start `distance` registers after `y`,
- * modulo 2 or 4. */
-typedef struct {
-    uint32_t x, y;
-    int16_t distance;
-    uint8_t modulus;
-} Rivalry;
+/* Affinities are listed by priority. A copy's is 1 plus its loop depth, and 0 is for mere preferences. */
+enum { PRIORITY_COUNT = 5 };
 
-enum { RANK_COUNT = 5, MAX_TUPLE_WIDTH = 32 };
+/* ---- The allocator ---- */
 
 typedef struct {
-    uint32_t clobber_position;
+    uint32_t clobber_position; /* where the callee changes what its convention does not preserve */
     CallingConvention convention;
 } CallSite;
+
+typedef struct Pressure Pressure; /* see pressure.h */
 
 typedef struct {
     Context *context;
     MirFunction *function;
     const Target *target;
-    uint64_t reserved[REG_COUNT / 64];
+    uint64_t reserved[REG_COUNT / 64]; /* a bit set of the physical registers that are never assigned */
+
+    /* What spilling has done so far. */
     uint32_t first_temporary; /* virtual registers from here on serve spill code, and are never spilled */
-    IndexArray spilled_from;  /* for each of those, the leader of the group that it serves */
-    IndexArray lane_vgprs;    /* they hold spilled SGPRs */
+    IndexArray spilled_from;  /* for each of those, the leader of the bundle that it serves */
+    IndexArray lane_vgprs;    /* the VGPRs whose lanes hold spilled SGPRs */
     uint32_t lanes_used;
 
-    /* The rest is found anew in each round, and lives in the scratch arena. */
+    /* The rest is found anew after each spill, and lives in this arena. */
     Arena *arena;
     uint32_t position_count;
-    uint32_t *loop_depths; /* of each block */
-    Variable *variables;
-    Range *ranges;                  /* of each part. The first REG_COUNT parts are the physical registers. */
-    IndexArray physicals;           /* those of them that the code names; no other has a range */
-    uint64_t named[REG_COUNT / 64]; /* the same, as a set */
-    IndexArray groups;              /* the leaders, in the order in which they come to life */
-    AffinityArray affinities[RANK_COUNT]; /* the highest rank is served first */
-    ARRAY(Rivalry) rivalries;
+    uint32_t *loop_depths; /* by block: how many loops are around it */
+    /* By *register unit*, which is 32 bits of a physical or a virtual register. The first REG_COUNT units are
+     * the physical registers, and only those that the code names have a range. */
+    LiveRange *ranges;
+    IndexArray named;                   /* those physical registers, as a list */
+    uint64_t named_set[REG_COUNT / 64]; /* and as a bit set */
+    VirtualRegister *registers;
+    Bundle *bundles;    /* by leader */
+    IndexArray leaders; /* of the bundles, in the order in which the code first mentions them */
+    AffinityArray affinities[PRIORITY_COUNT];
     ARRAY(CallSite) calls;
-    bool writes_lanes; /* of a virtual register, by v_writelane */
+    Pressure *pressure[BANK_COUNT]; /* NULL until it is measured */
+    bool writes_lanes;              /* some v_writelane has a virtual result */
 } Allocator;
+
+/* ---- The steps, each in the file of its name ---- */
+
+void regalloc_leave_ssa(Context *c, MirFunction *function);
+/* Makes a bundle of each virtual register, and finds the live ranges, the affinities and the calls. */
+void regalloc_find_liveness(Allocator *a);
+/* Merges bundles. Only the affinities that it could not meet remain. */
+void regalloc_coalesce(Allocator *a);
+/* Sets `assigned` in each bundle of the bank. Returns false if some bundle found no room. */
+bool regalloc_assign(Allocator *a, Bank bank);
+/* Spills until `slack` registers are free at every position, or as near to that as it can. Returns false if
+ * it found nothing to spill. */
+bool regalloc_spill(Allocator *a, Bank bank, unsigned slack);
+
+/* The two halves of regalloc_allocate: running the steps, and writing their result into the code. */
+Allocator regalloc_choose_registers(Context *c, MirFunction *function);
+void regalloc_rewrite(const Allocator *a);
+
+/* ---- Questions that the steps ask ---- */
 
 static inline Register regalloc_first_register(Bank bank)
 {
@@ -92,106 +144,50 @@ static inline Register regalloc_end_register(const Allocator *a, Bank bank)
     return (Register)(regalloc_first_register(bank) + mir_register_goal(a->function, bank));
 }
 
-/* Whether virtual registers compete for it. They never live in exec, m0 or the stack pointer. */
-static inline bool regalloc_manages(const Allocator *a, unsigned reg)
+/* Whether virtual registers compete for this one. They never live in exec, m0 or the stack pointer. */
+static inline bool regalloc_is_allocatable(const Allocator *a, unsigned reg)
 {
     return (reg <= REG_VCC_HI || reg >= REG_VGPR0) && !bitset_has(a->reserved, reg);
 }
 
-/* Where a virtual operand lies within its group. */
-static inline unsigned regalloc_column(const Allocator *a, const Operand *operand)
+/* The bundle of a virtual operand. */
+static inline Bundle *regalloc_bundle(const Allocator *a, const Operand *operand)
 {
-    return a->variables[operand->index].offset + operand->part;
+    return &a->bundles[a->registers[operand->index].leader];
 }
 
-static inline Variable *regalloc_group(const Allocator *a, const Operand *operand)
+/* The subregister index at which a virtual operand starts within its bundle. */
+static inline unsigned regalloc_subregister(const Allocator *a, const Operand *operand)
 {
-    return &a->variables[a->variables[operand->index].leader];
+    return a->registers[operand->index].subregister + operand->part;
 }
 
-static inline Range *regalloc_ranges(const Allocator *a, const Variable *group)
+/* The first physical register of a register operand, after assignment. */
+static inline unsigned regalloc_assigned(const Allocator *a, const Operand *operand)
 {
-    return &a->ranges[group->first_part];
+    if (operand->kind != OPERAND_VIRTUAL)
+        return operand->index;
+    return regalloc_bundle(a, operand)->assigned + regalloc_subregister(a, operand);
 }
 
-/* From the group's first position to its last. */
-static inline Segment regalloc_life(const Allocator *a, const Variable *group)
+/* Whether it is a copy whose two sides coalescing has put in the same place. */
+static inline bool regalloc_is_coalesced_copy(const Allocator *a, const Instruction *instruction)
 {
-    Segment life = {UINT32_MAX, 0, 0};
-    for (const Range *range = regalloc_ranges(a, group), *end = range + group->width; range < end; range++) {
-        if (range->count) {
-            life.start = MIN(life.start, range->items[0].start);
-            life.end = MAX(life.end, ARRAY_LAST(*range).end);
-        }
-    }
-    return life;
+    if (instruction->opcode != M_COPY)
+        return false;
+    const Operand *to = &instruction->operands[0];
+    const Operand *from = &instruction->operands[1];
+    if (to->kind != OPERAND_VIRTUAL || from->kind != OPERAND_VIRTUAL)
+        return false;
+    return regalloc_bundle(a, to) == regalloc_bundle(a, from) &&
+           regalloc_subregister(a, to) == regalloc_subregister(a, from);
 }
 
-/* Whether it is a copy that coalescing has made idle. */
-static inline bool regalloc_is_inner_copy(const Allocator *a, const Instruction *instruction)
+/* Whether assignment has left the instruction with nothing to do. */
+static inline bool regalloc_is_redundant(const Allocator *a, const Instruction *instruction)
 {
-    const Operand *to = instruction->operands, *from = to + 1;
-    return instruction->opcode == M_COPY && to->kind == OPERAND_VIRTUAL && from->kind == OPERAND_VIRTUAL &&
-           regalloc_group(a, to) == regalloc_group(a, from) &&
-           regalloc_column(a, to) == regalloc_column(a, from);
+    const Operand *operands = instruction->operands;
+    if (instruction->opcode == M_COPY)
+        return regalloc_assigned(a, &operands[0]) == regalloc_assigned(a, &operands[1]);
+    return instruction->opcode == M_IMPLICIT_DEF;
 }
-
-/* The first register of a register operand, after assignment. */
-static inline unsigned regalloc_home(const Allocator *a, const Operand *operand)
-{
-    return operand->kind == OPERAND_VIRTUAL ? regalloc_group(a, operand)->home + regalloc_column(a, operand)
-                                            : operand->index;
-}
-
-/* Whether assignment has left it with nothing to do. */
-static inline bool regalloc_is_idle(const Allocator *a, const Instruction *instruction)
-{
-    return instruction->opcode == M_IMPLICIT_DEF ||
-           (instruction->opcode == M_COPY &&
-            regalloc_home(a, &instruction->operands[0]) == regalloc_home(a, &instruction->operands[1]));
-}
-
-#define REGALLOC_OUT_OF_LANES                                                                                \
-    "more scalar values and lane masks are live at once than the VGPRs' lanes can hold"
-
-/* Fails because the function is past a limit. */
-_Noreturn void regalloc_refuse(const Allocator *a, const char *why);
-
-void regalloc_leave_ssa(Context *c, MirFunction *function);
-void regalloc_find_liveness(Allocator *a);
-/* Afterwards each variable names its leader directly, and only the unmet affinities remain. */
-void regalloc_coalesce(Allocator *a);
-void regalloc_find_pairs(Allocator *a);
-
-typedef struct {
-    unsigned peak; /* the most registers that hold a value at once */
-    bool fits;     /* false if no assignment can exist */
-} Pressure;
-
-Pressure regalloc_measure_pressure(const Allocator *a, Bank bank);
-/* Spills until `slack` registers are free everywhere, or as near as it can. Returns whether the code changed.
- */
-bool regalloc_spill(Allocator *a, Bank bank, unsigned slack);
-
-/* How many registers spill code may fill ahead of need, or keep for another use. */
-static inline unsigned regalloc_stretch_room(const Allocator *a, Bank bank)
-{
-    return (regalloc_end_register(a, bank) - regalloc_first_register(bank)) / 20U;
-}
-
-typedef struct {
-    bool is_spilled;
-    const MirInstruction *constant; /* a move that can be repeated, in which case no slot is needed */
-    uint32_t slot;                  /* counted in registers, from the first slot of this round */
-} Eviction;
-
-/* `evictions` has an entry for each variable; those of the leaders count. */
-void regalloc_insert_spill_code(Allocator *a, Bank bank, const Eviction *evictions, uint32_t slot_count);
-/* A VGPR's inactive lanes may hold another value, or the caller's, and v_writelane could destroy it. So each
- * is given a VGPR that holds nothing else. */
-void regalloc_isolate_lane_writes(Allocator *a);
-
-/* Sets the `home` of each group of the bank. False if some group found no room. */
-bool regalloc_assign(Allocator *a, Bank bank);
-
-RegallocChart regalloc_draw_chart(const Allocator *a);

@@ -1,194 +1,244 @@
-/* Leaving SSA: every constraint between registers becomes a copy, which coalescing then tries to remove.
- * Copies that are plainly needless are not made at all.
+/* Leaving SSA: turns each demand that two values lie in the same register into a copy.
  * Needs:  FORM_SSA.
  * Leaves: FORM_VIRTUAL, in which a tied operand names its instruction's result and every tuple operand is
- *         aligned within its register. */
+ *         aligned within its register.
+ *
+ * A PHI is removed by Sreedhar's first method: each predecessor copies its input to a new register, the
+ * *carrier*, and the PHI becomes a copy from that.
+ *
+ *     bb.1:  %1 = ...                      bb.1:  %1 = ...;  %9 = COPY %1
+ *     bb.2:  %2 = ...                =>    bb.2:  %2 = ...;  %9 = COPY %2
+ *     bb.3:  %3 = PHI %1, %2               bb.3:  %3 = COPY %9
+ *
+ * The other demands are simpler:
+ *
+ *     %3 = REG_SEQUENCE %1, %2       =>    %3.sub0 = COPY %1;  %3.sub1 = COPY %2
+ *     %2 = op tied %1                =>    %2 = COPY %1;  %2 = op tied %2
+ *     op %1.sub1_sub2, misaligned    =>    %9 = COPY %1.sub1_sub2;  op %9
+ *
+ * Coalescing removes most of these copies again. Those that are plainly needless are not made at all. */
+#include "regalloc/accumulators.h"
 #include "regalloc/allocator.h"
+#include "regalloc/constraints.h"
 
+/* How the SSA code uses one virtual register. */
 typedef struct {
-    MirBlock *block;
+    Operand *movable_def; /* its only def, if that could just as well write another register; else NULL */
+    uint32_t def_block;
+    bool is_defined; /* by something other than IMPLICIT_DEF */
+    bool is_read;
+    bool is_read_again;
+    bool is_read_by_copy; /* by an instruction that is a copy, or will need one */
+} Usage;
+
+/* An instruction that needs copies. */
+typedef struct {
+    uint32_t block;
     MirInstruction *instruction;
 } Site;
 
-typedef enum { READ = 1 << 0, READ_AGAIN = 1 << 1, READ_BY_COPY = 1 << 2 } Reads;
-
-/* What is known of a register that came in. */
 typedef struct {
-    Operand *result;        /* its def, if that is its only one and could name any register instead */
-    uint32_t block;         /* of that */
-    uint16_t accumulations; /* how many matrix instructions have yet to add to it */
-    bool is_defined;        /* by something other than IMPLICIT_DEF */
-    uint8_t reads;          /* Reads */
-} Usage;
-
-typedef struct {
+    Arena *arena;
     MirFunction *function;
+    uint32_t ssa_register_count; /* later registers are this pass's own, and have no Usage */
     Usage *usages;
-    uint32_t register_count;
+    Accumulators accumulators;
 } Lowering;
 
-static Operand bare(Operand operand)
+/* ---- Surveying the code ---- */
+
+static void note_def(Usage *usage, Operand *def, Opcode opcode, uint32_t block, bool involves_copy)
+{
+    bool is_movable = !usage->is_defined && !involves_copy;
+    usage->movable_def = is_movable ? def : NULL;
+    usage->def_block = block;
+    if (opcode != M_IMPLICIT_DEF)
+        usage->is_defined = true;
+}
+
+static void note_read(Usage *usage, bool involves_copy)
+{
+    usage->is_read_again = usage->is_read;
+    usage->is_read = true;
+    if (involves_copy)
+        usage->is_read_by_copy = true;
+}
+
+/* Notes how the instruction uses its registers, and returns whether it needs copies. */
+static bool survey(Lowering *l, const Instruction *machine, uint32_t block)
+{
+    bool is_pseudo = instruction_info(machine)->format == FORMAT_PSEUDO;
+    bool needs_copies = machine->opcode == M_PHI || machine->opcode == M_REG_SEQUENCE;
+    if (accumulator_count_use(&l->accumulators, l->arena, l->function, machine))
+        needs_copies = true;
+    bool involves_copy = is_pseudo || needs_copies;
+
+    /* This goes backwards so as to meet the results last, when all is known of the sources. */
+    Usage *usages = l->usages;
+    for (Operand *operand = machine->operands + machine->operand_count; operand != machine->operands;) {
+        operand--;
+        if (operand->kind != OPERAND_VIRTUAL)
+            continue;
+        if (operand->flags & OPERAND_DEF) {
+            note_def(&usages[operand->index], operand, machine->opcode, block, involves_copy);
+            continue;
+        }
+        if (operand->flags & OPERAND_TIED || (!regalloc_is_aligned(l->function, operand) && !is_pseudo)) {
+            needs_copies = true;
+            involves_copy = true;
+        }
+        note_read(&usages[operand->index], involves_copy);
+    }
+    return needs_copies;
+}
+
+/* ---- Making copies ---- */
+
+static Operand without_flags(Operand operand)
 {
     operand.flags = 0;
     return operand;
 }
 
-/* An undefined source is not copied, so that it need not stay live. */
-static void insert_copy(const Lowering *l, MirBlock *block, MirInstruction *before, Operand to, Operand from,
-                        Location origin, const char *reason)
+static bool is_undefined(const Lowering *l, Operand operand)
 {
-    bool is_undefined =
-        from.kind == OPERAND_VIRTUAL && from.index < l->register_count && !l->usages[from.index].is_defined;
-    MirInstruction *copy = is_undefined ? MIR_NEW(l->function, M_IMPLICIT_DEF, bare(to))
-                                        : MIR_NEW(l->function, M_COPY, bare(to), bare(from));
-    copy->origin = origin;
+    return operand.kind == OPERAND_VIRTUAL && operand.index < l->ssa_register_count &&
+           !l->usages[operand.index].is_defined;
+}
+
+/* A copy on behalf of the site's instruction, in no block yet. An undefined source is not copied, so that it
+ * need not stay live. */
+static MirInstruction *new_copy(const Lowering *l, Site site, Operand to, Operand from, const char *reason)
+{
+    MirInstruction *copy;
+    if (is_undefined(l, from))
+        copy = MIR_NEW(l->function, M_IMPLICIT_DEF, without_flags(to));
+    else
+        copy = MIR_NEW(l->function, M_COPY, without_flags(to), without_flags(from));
+    copy->origin = site.instruction->origin;
     copy->reason = reason;
-    mir_insert(block, before, copy);
+    return copy;
 }
 
-static inline bool is_aligned(const MirFunction *function, const Operand *operand)
+static void copy_before(const Lowering *l, Site site, Operand to, Operand from, const char *reason)
 {
-    return operand->width == 1 || !operand->part ||
-           operand->part %
-                   register_alignment(function->target, mir_bank(function, operand), operand->width) ==
-               0;
+    MirBlock *block = &l->function->blocks.items[site.block];
+    mir_insert(block, site.instruction, new_copy(l, site, to, from, reason));
 }
 
-/* If the source is made in that block for this copy alone, has it made in the destination instead. */
-static bool make_in_place(const Lowering *l, const MirBlock *block, Operand to, const Operand *from)
+/* If `from` is computed in this block only to be copied to `to`, its def can write `to` directly. Returns
+ * whether it has been changed to do so. */
+static bool redirect_def(const Lowering *l, uint32_t block, Operand to, const Operand *from)
 {
     if (from->kind != OPERAND_VIRTUAL)
         return false;
     const Usage *usage = &l->usages[from->index];
-    if (!usage->result || usage->reads & READ_AGAIN || &l->function->blocks.items[usage->block] != block ||
-        usage->result->width != from->width || mir_bank(l->function, from) != mir_bank(l->function, &to) ||
-        !is_aligned(l->function, &to))
+    Operand *def = usage->movable_def;
+    if (!def || usage->is_read_again || usage->def_block != block || def->width != from->width)
         return false;
-    *usage->result = operand_with(bare(to), usage->result->flags);
+    if (mir_bank(l->function, from) != mir_bank(l->function, &to) || !regalloc_is_aligned(l->function, &to))
+        return false;
+    *def = operand_with(without_flags(to), def->flags);
     return true;
 }
 
-/* The predecessors write a fresh register rather than the result. So the PHIs of a loop cannot disturb each
- * other, and a lane that takes another edge out of the predecessor loses nothing. Without a back edge a lane
- * never needs the old result again, but a register of one def is still the better source for copies. */
+/* ---- The three kinds of site ---- */
+
+/* Whether it would be wrong, or worse, for the predecessors to write the PHI's result itself. */
+static bool needs_carrier(const Lowering *l, Site site)
+{
+    const Instruction *phi = &site.instruction->machine;
+    const Operand *result = &phi->operands[0];
+    /* At the end of a loop the old result may still be needed, by another PHI or by a lane that leaves. */
+    MIR_EACH_PHI_INPUT (input, phi)
+        if (mir_phi_predecessor(input) >= site.block)
+            return true;
+    /* All lanes share an SGPR, so the same goes for it on any edge. */
+    if (mir_bank(l->function, result) == BANK_SGPR)
+        return true;
+    /* A register with one def is the better source for a copy: coalescing knows that the two stay equal. */
+    return l->usages[result->index].is_read_by_copy;
+}
+
 static void lower_phi(const Lowering *l, Site site)
 {
     static const char reason[] = "A PHI's input and result could not share a register.";
-    MirInstruction *phi = site.instruction;
-    const Operand *operands = phi->machine.operands;
-    Bank bank = mir_bank(l->function, operands);
-    bool needs_carrier = bank == BANK_SGPR || l->usages[operands->index].reads & READ_BY_COPY;
-    for (unsigned i = 1; i < phi->machine.operand_count; i += 2)
-        needs_carrier |= &l->function->blocks.items[operands[i + 1].index] >= site.block;
-    Operand carrier = needs_carrier ? mir_new_register(l->function, bank, operands->width) : operands[0];
-    for (unsigned i = 1; i < phi->machine.operand_count; i += 2) {
-        MirBlock *from = &l->function->blocks.items[operands[i + 1].index];
-        if (!make_in_place(l, from, carrier, &operands[i]))
-            insert_copy(l, from, mir_first_terminator(from), carrier, operands[i], phi->origin, reason);
-    }
-    if (needs_carrier)
-        insert_copy(l, site.block, phi, operands[0], carrier, phi->origin, reason);
-    mir_remove(site.block, phi);
-}
+    const Instruction *phi = &site.instruction->machine;
+    Operand result = phi->operands[0];
+    bool has_carrier = needs_carrier(l, site);
+    Operand destination = result;
+    if (has_carrier)
+        destination = mir_new_register(l->function, mir_bank(l->function, &result), result.width);
 
-static void lower_sequence(const Lowering *l, Site site)
-{
-    MirInstruction *sequence = site.instruction;
-    const Operand *operands = sequence->machine.operands;
-    for (unsigned i = 1, part = 0; i < sequence->machine.operand_count; part += operands[i++].width) {
-        Operand to = operand_part(operands[0], part, operands[i].width);
-        if (!make_in_place(l, site.block, to, &operands[i]))
-            insert_copy(l, site.block, sequence, to, operands[i], sequence->origin,
-                        "The parts of a tuple must lie in consecutive registers.");
-    }
-    mir_remove(site.block, sequence);
-}
-
-static bool has_accumulator(const MirFunction *function, const Instruction *instruction)
-{
-    const Operand *operands = instruction->operands;
-    return instruction_has(instruction, MATRIX) && operands[3].kind == OPERAND_VIRTUAL &&
-           mir_bank(function, &operands[3]) == BANK_VGPR && operands[3].width == operands[0].width;
-}
-
-/* A matrix instruction may overwrite its accumulator, which saves a tuple unless a later one needs it too. */
-static bool is_tied(const Lowering *l, const Instruction *instruction, const Operand *operand)
-{
-    return operand->flags & OPERAND_TIED ||
-           (operand == &instruction->operands[3] && has_accumulator(l->function, instruction) &&
-            l->usages[operand->index].accumulations-- == 1);
-}
-
-static void lower_operands(const Lowering *l, Site site)
-{
-    MirInstruction *instruction = site.instruction;
-    MIR_EACH_OPERAND (operand, instruction) {
-        if (operand->kind != OPERAND_VIRTUAL || operand->flags & OPERAND_DEF)
+    MIR_EACH_PHI_INPUT (input, phi) {
+        if (redirect_def(l, mir_phi_predecessor(input), destination, input))
             continue;
-        Operand moved;
-        const char *reason;
-        if (is_tied(l, &instruction->machine, operand)) {
-            moved = bare(instruction->machine.operands[0]);
-            reason = "The next instruction overwrites this input, which is needed again.";
-        } else if (!is_aligned(l->function, operand)) {
-            moved = mir_new_register(l->function, mir_bank(l->function, operand), operand->width);
-            reason = "A tuple must start at an aligned register.";
-        } else {
+        MirBlock *predecessor = &l->function->blocks.items[mir_phi_predecessor(input)];
+        MirInstruction *copy = new_copy(l, site, destination, *input, reason);
+        mir_insert(predecessor, mir_first_terminator(predecessor), copy);
+    }
+    if (has_carrier)
+        copy_before(l, site, result, destination, reason);
+    mir_remove(&l->function->blocks.items[site.block], site.instruction);
+}
+
+static void lower_reg_sequence(const Lowering *l, Site site)
+{
+    const Instruction *sequence = &site.instruction->machine;
+    unsigned subregister = 0;
+    for (unsigned i = 1; i < sequence->operand_count; i++) {
+        const Operand *source = &sequence->operands[i];
+        Operand to = operand_part(sequence->operands[0], subregister, source->width);
+        if (!redirect_def(l, site.block, to, source))
+            copy_before(l, site, to, *source, "The parts of a tuple must lie in consecutive registers.");
+        subregister += source->width;
+    }
+    mir_remove(&l->function->blocks.items[site.block], site.instruction);
+}
+
+/* Copies a source to `to`, and makes the instruction read it there. */
+static void move_source(const Lowering *l, Site site, Operand *source, Operand to, const char *reason)
+{
+    copy_before(l, site, to, *source, reason);
+    *source = operand_with(without_flags(to), source->flags);
+}
+
+static void lower_sources(const Lowering *l, Site site)
+{
+    const Instruction *machine = &site.instruction->machine;
+    MIR_EACH_OPERAND (source, site.instruction) {
+        if (source->kind != OPERAND_VIRTUAL || source->flags & OPERAND_DEF)
             continue;
+        if (source->flags & OPERAND_TIED ||
+            accumulator_take_last_use(&l->accumulators, l->function, machine, source)) {
+            move_source(l, site, source, machine->operands[0],
+                        "The next instruction overwrites this input, which is needed again.");
+        } else if (!regalloc_is_aligned(l->function, source)) {
+            Operand aligned = mir_new_register(l->function, mir_bank(l->function, source), source->width);
+            move_source(l, site, source, aligned, "A tuple must start at an aligned register.");
         }
-        insert_copy(l, site.block, instruction, moved, *operand, instruction->origin, reason);
-        *operand = operand_with(moved, operand->flags);
     }
-}
-
-/* Notes how the instruction uses its registers, and returns whether it has to be lowered. */
-static bool survey(const Lowering *l, const MirInstruction *instruction, uint32_t block)
-{
-    const Instruction *machine = &instruction->machine;
-    const InstructionInfo *info = instruction_info(machine);
-    bool is_pseudo = info->format == FORMAT_PSEUDO, defines = machine->opcode != M_IMPLICIT_DEF;
-    bool needs_copies = machine->opcode == M_PHI || machine->opcode == M_REG_SEQUENCE;
-    if (info->effects & MATRIX && has_accumulator(l->function, machine)) {
-        l->usages[machine->operands[3].index].accumulations++;
-        needs_copies = true;
-    }
-    Usage *usages = l->usages;
-    uint8_t read = is_pseudo || needs_copies ? READ | READ_BY_COPY : READ;
-    for (Operand *operand = machine->operands + machine->operand_count; operand != machine->operands;) {
-        if ((--operand)->kind != OPERAND_VIRTUAL)
-            continue;
-        Usage *usage = &usages[operand->index];
-        if (operand->flags & OPERAND_DEF) {
-            usage->result = usage->is_defined || read & READ_BY_COPY ? NULL : operand;
-            usage->block = block;
-            usage->is_defined |= defines;
-            continue;
-        }
-        if (operand->flags & OPERAND_TIED || (!is_aligned(l->function, operand) && !is_pseudo)) {
-            needs_copies = true;
-            read |= READ_BY_COPY;
-        }
-        usage->reads |= read | (usage->reads & READ) * READ_AGAIN;
-    }
-    return needs_copies;
 }
 
 void regalloc_leave_ssa(Context *c, MirFunction *function)
 {
-    Lowering l = {function, ARENA_ARRAY(&c->scratch, Usage, function->registers.count),
-                  function->registers.count};
+    Lowering l = {
+        .arena = &c->scratch, .function = function, .ssa_register_count = function->registers.count};
+    l.usages = ARENA_ARRAY(l.arena, Usage, function->registers.count);
     ARRAY(Site) sites = {0};
     ARRAY_EACH (b, function->blocks)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
-            if (survey(&l, instruction, b))
-                ARRAY_PUSH(&c->scratch, sites, (Site){&function->blocks.items[b], instruction});
+            if (survey(&l, &instruction->machine, b))
+                ARRAY_PUSH(l.arena, sites, (Site){b, instruction});
 
     ARRAY_EACH (i, sites) {
-        switch (sites.items[i].instruction->machine.opcode) {
-        case M_PHI: lower_phi(&l, sites.items[i]); break;
-        case M_REG_SEQUENCE: lower_sequence(&l, sites.items[i]); break;
-        default: lower_operands(&l, sites.items[i]); break;
-        }
+        Site site = sites.items[i];
+        if (site.instruction->machine.opcode == M_PHI)
+            lower_phi(&l, site);
+        else if (site.instruction->machine.opcode == M_REG_SEQUENCE)
+            lower_reg_sequence(&l, site);
+        else
+            lower_sources(&l, site);
     }
     function->form = FORM_VIRTUAL;
 }

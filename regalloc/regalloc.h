@@ -13,13 +13,14 @@ void regalloc_allocate(Context *c, MirFunction *function);
  */
 void regalloc_allocate_checked(Context *c, MirFunction *function);
 
-/* A stretch of code in which a register, or a spill slot, holds one 32-bit part of a value. */
+/* A run of instructions in which a register, or a spill slot, holds one 32-bit part of a value. */
 typedef struct {
     uint32_t virtual_register; /* numbers past those of the input are the allocator's own, for PHIs */
-    Register home;             /* REG_NULL if it is spilled; then one bar stands for all of its parts */
+    Register assigned;         /* REG_NULL if it is spilled; then one bar stands for all of its parts */
     uint8_t bank;
     /* Instructions of the allocated code, counted from 0 in layout order: from the write to the last read. */
-    uint32_t first, last;
+    uint32_t first;
+    uint32_t last;
     Location origin; /* of the first */
 } RegallocBar;
 

@@ -1,228 +1,191 @@
-/* Register pressure, and the choice of what to spill.
+/* Spilling: chooses the bundles that must leave their registers. spill_code.c then rewrites the code.
+ * Needs:  the bundles, with their live ranges.
+ * Leaves: changed code, which must be analyzed again, if it returns true.
  *
- * A sweep counts the live registers at each position. Wherever there are too many it evicts, for the whole of
- * its life, the live group that frees the most room for the fewest loads and stores. */
+ * A spilled bundle waits in a *slot* for its whole life, which is known as spilling everywhere. Each write
+ * goes to a short-lived temporary and is stored at once, and each read is reloaded:
+ *
+ *     %1 = v_add ...                  %8 = v_add ...;  store %8 to slot 0
+ *     ...                      =>     ...                                      no register is held here
+ *     %2 = v_mul %1, ...              %9 = load slot 0;  %2 = v_mul %9, ...
+ *
+ * A constant needs no slot, because its move can be repeated. That is called *rematerialization*.
+ *
+ * Each bundle gets a *spill weight*, after Chaitin: what its loads and stores would cost, divided by the room
+ * that spilling it would free. A sweep then follows the pressure through the function. Wherever that is too
+ * high, it spills the live bundle of the least weight. */
 #include "regalloc/allocator.h"
-
+#include "regalloc/pressure.h"
+#include "regalloc/spill_code.h"
 #include "support/heap.h"
 
-static unsigned capacity(const Allocator *a, Bank bank)
-{
-    Register first = regalloc_first_register(bank), end = regalloc_end_register(a, bank);
-    unsigned count = end - first;
-    for (unsigned word = first / 64; word * 64 < end; word++)
-        count -= bits_count(a->reserved[word] & bits_low_mask(end - word * 64));
-    return count;
-}
+enum {
+    TRIPS_OF_A_LOOP = 8, /* a guess */
+    DEEPEST_LOOP = 8,    /* loops inside this many others count no more */
+    REMATERIALIZE_DISCOUNT = 8,
+    NO_CANDIDATE = 0,
+};
 
-static void add_range(int32_t *changes, const Range *range)
-{
-    ARRAY_EACH (i, *range) {
-        changes[range->items[i].start]++;
-        changes[range->items[i].end]--;
-    }
-}
-
-/* By how much the number of live registers changes at each position. */
-static int32_t *find_changes(const Allocator *a, Bank bank)
-{
-    int32_t *changes = ARENA_ARRAY(a->arena, int32_t, a->position_count + 1);
-    ARRAY_EACH (i, a->physicals) {
-        Register reg = (Register)a->physicals.items[i];
-        if (register_bank(reg) == bank && reg < regalloc_end_register(a, bank))
-            add_range(changes, &a->ranges[reg]);
-    }
-    ARRAY_EACH (i, a->groups) {
-        const Variable *group = &a->variables[a->groups.items[i]];
-        for (unsigned column = 0; column < group->width && group->bank == bank; column++)
-            add_range(changes, &regalloc_ranges(a, group)[column]);
-    }
-    return changes;
-}
-
-/* While a callee runs, the registers that it may change count as live. */
-static void add_calls(const Allocator *a, Bank bank, int32_t *changes)
-{
-    int32_t clobbered[CONVENTION_COUNT] = {0};
-    ARRAY_EACH (i, a->calls) {
-        CallSite call = a->calls.items[i];
-        if (!clobbered[call.convention])
-            for (Register reg = regalloc_first_register(bank); reg < regalloc_end_register(a, bank); reg++)
-                clobbered[call.convention] +=
-                    regalloc_manages(a, reg) && !convention_preserves(call.convention, reg);
-        changes[call.clobber_position] += clobbered[call.convention];
-        changes[call.clobber_position + 1] -= clobbered[call.convention];
-    }
-}
-
-static unsigned find_peak(const Allocator *a, const int32_t *changes)
-{
-    int32_t live = 0, peak = 0;
-    for (uint32_t position = 0; position < a->position_count; position++) {
-        live += changes[position];
-        peak = MAX(peak, live);
-    }
-    return (unsigned)peak;
-}
-
-Pressure regalloc_measure_pressure(const Allocator *a, Bank bank)
-{
-    int32_t *changes = find_changes(a, bank);
-    unsigned peak = find_peak(a, changes);
-    add_calls(a, bank, changes);
-    return (Pressure){peak, (a->calls.count ? find_peak(a, changes) : peak) <= capacity(a, bank)};
-}
-
-/* ---- Choosing ---- */
-
+/* One segment of a bundle that could be spilled. */
 typedef struct {
-    uint32_t group, end;
-    uint32_t next; /* another that starts at the same position, or 0 */
+    uint32_t leader;
+    uint32_t end;
+    uint32_t next; /* another candidate that starts at the same position */
 } Candidate;
 
 typedef struct {
     Allocator *a;
     Bank bank;
-    Eviction *evictions;
-    float *weights;
+    Spill *spills;  /* by leader */
+    float *weights; /* by leader */
     ARRAY(Candidate) candidates;
-    uint32_t *starting; /* the first candidate at each position */
+    uint32_t *starting; /* by position: the first of the candidates that start there */
+    int32_t *changes;   /* by position: how the pressure changes there, without the bundles spilled so far */
 } Chooser;
+
+/* ---- Spill weights ---- */
+
+/* How many times a block runs, by a guess from its loop depth. */
+static float block_frequency(const Allocator *a, uint32_t block)
+{
+    float frequency = 1;
+    for (uint32_t depth = MIN(a->loop_depths[block], DEEPEST_LOOP); depth > 0; depth--)
+        frequency *= TRIPS_OF_A_LOOP;
+    return frequency;
+}
 
 static bool is_constant_move(const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
-    return (opcode == M_s_mov_b32 || opcode == M_s_mov_b64 || opcode == M_v_mov_b32) &&
-           instruction->operand_count == 2 && instruction->operands[1].kind == OPERAND_IMMEDIATE;
+    bool is_move = opcode == M_s_mov_b32 || opcode == M_s_mov_b64 || opcode == M_v_mov_b32;
+    return is_move && instruction->operand_count == 2 && instruction->operands[1].kind == OPERAND_IMMEDIATE;
 }
 
-/* Sums the loads and stores that spilling each group would cost, and finds the groups that are constants. */
-static void count_costs(Chooser *ch)
+/* A bundle can be rematerialized if its only write is a move of a constant into the whole of it. */
+static void note_write(const Chooser *ch, uint32_t leader, const MirInstruction *writer, const Operand *def)
+{
+    Spill *spill = &ch->spills[leader];
+    bool is_constant = !spill->is_written && is_constant_move(&writer->machine) &&
+                       def->width == ch->a->bundles[leader].width;
+    spill->constant_move = is_constant ? writer : NULL;
+    spill->is_written = true;
+}
+
+/* Starts each weight as the number of registers that would be loaded and stored in one run of the function.
+ */
+static void sum_use_costs(const Chooser *ch)
 {
     const Allocator *a = ch->a;
-    bool *is_written = ARENA_ARRAY(a->arena, bool, a->function->registers.count);
     ARRAY_EACH (b, a->function->blocks) {
-        float frequency = (float)(1U << 3 * MIN(a->loop_depths[b], 8));
+        float frequency = block_frequency(a, b);
         MIR_EACH_INSTRUCTION (instruction, &a->function->blocks.items[b]) {
-            if (regalloc_is_inner_copy(a, &instruction->machine))
+            if (regalloc_is_coalesced_copy(a, &instruction->machine))
                 continue;
             MIR_EACH_OPERAND (operand, instruction) {
                 if (operand->kind != OPERAND_VIRTUAL)
                     continue;
-                uint32_t group = a->variables[operand->index].leader;
-                ch->weights[group] += frequency * (float)operand->width;
-                if (!(operand->flags & OPERAND_DEF))
-                    continue;
-                bool is_constant = !is_written[group] && is_constant_move(&instruction->machine) &&
-                                   operand->width == a->variables[group].width;
-                ch->evictions[group].constant = is_constant ? instruction : NULL;
-                is_written[group] = true;
+                uint32_t leader = a->registers[operand->index].leader;
+                ch->weights[leader] += frequency * (float)operand->width;
+                if (operand->flags & OPERAND_DEF)
+                    note_write(ch, leader, instruction, operand);
             }
         }
     }
 }
 
-/* Makes a candidate of each segment, and turns each group's cost into a cost for the room that it frees. */
+/* Makes a candidate of each segment, and finishes the weight: a long range with few uses is the cheapest. */
+static void add_candidates(Chooser *ch, uint32_t leader)
+{
+    const Bundle *bundle = &ch->a->bundles[leader];
+    float live_length = 0;
+    for (unsigned sub = 0; sub < bundle->width; sub++) {
+        ARRAY_EACH (i, bundle->ranges[sub]) {
+            Segment segment = bundle->ranges[sub].items[i];
+            Candidate candidate = {leader, segment.end, .next = ch->starting[segment.start]};
+            ch->starting[segment.start] = ch->candidates.count;
+            ARRAY_PUSH(ch->a->arena, ch->candidates, candidate);
+            live_length += (float)(segment.end - segment.start);
+        }
+    }
+    ch->weights[leader] /= live_length;
+    if (ch->spills[leader].constant_move)
+        ch->weights[leader] /= REMATERIALIZE_DISCOUNT;
+}
+
 static void list_candidates(Chooser *ch)
 {
     const Allocator *a = ch->a;
-    ARRAY_PUSH(a->arena, ch->candidates, (Candidate){0});
-    ARRAY_EACH (g, a->groups) {
-        uint32_t group = a->groups.items[g];
-        if (a->variables[group].bank != ch->bank || group >= a->first_temporary)
-            continue;
-        float room = 0;
-        for (unsigned column = 0; column < a->variables[group].width; column++) {
-            const Range *range = &regalloc_ranges(a, &a->variables[group])[column];
-            ARRAY_EACH (i, *range) {
-                Segment segment = range->items[i];
-                ARRAY_PUSH(a->arena, ch->candidates,
-                           (Candidate){group, segment.end, ch->starting[segment.start]});
-                ch->starting[segment.start] = ch->candidates.count - 1;
-                room += (float)(segment.end - segment.start);
-            }
-        }
-        ch->weights[group] /= ch->evictions[group].constant ? 8 * room : room;
+    ARRAY_PUSH(a->arena, ch->candidates, (Candidate){0}); /* so that no real one is number NO_CANDIDATE */
+    ARRAY_EACH (i, a->leaders) {
+        uint32_t leader = a->leaders.items[i];
+        if (a->bundles[leader].bank == ch->bank && leader < a->first_temporary)
+            add_candidates(ch, leader);
     }
 }
 
-/* Takes the group out of the changes after `position`. Returns how many registers that frees there. */
-static int32_t evict(const Chooser *ch, uint32_t group, uint32_t position, int32_t *changes)
+/* ---- The sweep ---- */
+
+/* A heap's keys are integers. Positive floats are in the same order as their bits. */
+static uint32_t weight_as_key(float weight)
 {
-    const Variable *variable = &ch->a->variables[group];
+    uint32_t bits;
+    memcpy(&bits, &weight, sizeof bits);
+    return bits;
+}
+
+/* Spills the bundle and takes it out of the pressure. Returns how many registers that frees at `position`. */
+static int32_t spill_bundle(const Chooser *ch, uint32_t leader, uint32_t position)
+{
+    const Bundle *bundle = &ch->a->bundles[leader];
+    ch->spills[leader].is_spilled = true;
     int32_t freed = 0;
-    ch->evictions[group].is_spilled = true;
-    for (unsigned column = 0; column < variable->width; column++) {
-        const Range *range = &regalloc_ranges(ch->a, variable)[column];
-        ARRAY_EACH (i, *range) {
-            changes[range->items[i].start]--;
-            changes[range->items[i].end]++;
-            freed += range->items[i].start <= position && position < range->items[i].end;
+    for (unsigned sub = 0; sub < bundle->width; sub++) {
+        ARRAY_EACH (i, bundle->ranges[sub]) {
+            Segment segment = bundle->ranges[sub].items[i];
+            ch->changes[segment.start]--;
+            ch->changes[segment.end]++;
+            if (segment.start <= position && position < segment.end)
+                freed++;
         }
     }
     return freed;
 }
 
-static bool choose(const Chooser *ch, int32_t allowed)
+/* Spills until at most `allowed` registers are live anywhere. Returns whether it spilled anything. */
+static bool choose_spills(const Chooser *ch, int32_t allowed)
 {
-    const Allocator *a = ch->a;
-    int32_t *changes = find_changes(a, ch->bank), live = 0;
-    add_calls(a, ch->bank, changes);
-    Heap cheapest = {0};
-    bool any = false;
-    for (uint32_t position = 0; position < a->position_count; position++) {
-        live += changes[position];
-        for (uint32_t i = ch->starting[position]; i; i = ch->candidates.items[i].next) {
-            uint32_t weight; /* positive floats are in the order of their bits */
-            memcpy(&weight, &ch->weights[ch->candidates.items[i].group], sizeof weight);
-            heap_push(a->arena, &cheapest, weight, i);
-        }
-        while (live > allowed && cheapest.count) {
-            Candidate candidate = ch->candidates.items[heap_pop(&cheapest)];
-            if (candidate.end > position && !ch->evictions[candidate.group].is_spilled) {
-                live -= evict(ch, candidate.group, position, changes);
-                any = true;
-            }
+    const Candidate *candidates = ch->candidates.items;
+    Heap started = {0}; /* the candidates so far, the lightest first. Those that have ended stay until met. */
+    int32_t live = 0;
+    bool has_spilled = false;
+    for (uint32_t position = 0; position < ch->a->position_count; position++) {
+        live += ch->changes[position];
+        for (uint32_t i = ch->starting[position]; i != NO_CANDIDATE; i = candidates[i].next)
+            heap_push(ch->a->arena, &started, weight_as_key(ch->weights[candidates[i].leader]), i);
+        while (live > allowed && started.count) {
+            Candidate lightest = candidates[heap_pop(&started)];
+            if (lightest.end <= position || ch->spills[lightest.leader].is_spilled)
+                continue;
+            live -= spill_bundle(ch, lightest.leader, position);
+            has_spilled = true;
         }
     }
-    return any;
-}
-
-/* Groups of one width share a slot if one dies before the other starts. Returns the total size. */
-static uint32_t share_slots(const Chooser *ch)
-{
-    const Allocator *a = ch->a;
-    Heap slots[MAX_TUPLE_WIDTH + 1] = {0}; /* by when they fall free */
-    uint32_t size = 0;
-    ARRAY_EACH (g, a->groups) {
-        const Variable *group = &a->variables[a->groups.items[g]];
-        Eviction *eviction = &ch->evictions[a->groups.items[g]];
-        if (!eviction->is_spilled || eviction->constant)
-            continue;
-        Segment life = regalloc_life(a, group);
-        Heap *fitting = &slots[group->width];
-        if (fitting->count && heap_least_key(fitting) <= life.start) {
-            eviction->slot = heap_pop(fitting);
-        } else {
-            eviction->slot = size;
-            size += group->width;
-        }
-        heap_push(a->arena, fitting, life.end, eviction->slot);
-    }
-    return size;
+    return has_spilled;
 }
 
 bool regalloc_spill(Allocator *a, Bank bank, unsigned slack)
 {
-    Chooser ch = {.a = a,
-                  .bank = bank,
-                  .evictions = ARENA_ARRAY(a->arena, Eviction, a->function->registers.count),
-                  .weights = ARENA_ARRAY(a->arena, float, a->function->registers.count),
-                  .starting = ARENA_ARRAY(a->arena, uint32_t, a->position_count)};
-    count_costs(&ch);
+    const Pressure *pressure = regalloc_pressure(a, bank);
+    Chooser ch = {.a = a, .bank = bank, .changes = pressure->changes};
+    ch.spills = ARENA_ARRAY(a->arena, Spill, a->function->registers.count);
+    ch.weights = ARENA_ARRAY(a->arena, float, a->function->registers.count);
+    ch.starting = ARENA_ARRAY(a->arena, uint32_t, a->position_count);
+    sum_use_costs(&ch);
     list_candidates(&ch);
-    if (!choose(&ch, (int32_t)capacity(a, bank) - (int32_t)(slack + regalloc_stretch_room(a, bank))))
+
+    unsigned kept_free = slack + regalloc_reload_room(a, bank);
+    if (!choose_spills(&ch, (int32_t)pressure->capacity - (int32_t)kept_free))
         return false;
-    regalloc_insert_spill_code(a, bank, ch.evictions, share_slots(&ch));
+    regalloc_insert_spill_code(a, bank, ch.spills);
     return true;
 }

@@ -1,37 +1,55 @@
-/* Spill code: a spilled group lives in its slot, and each instruction that names it gets a temporary that is
- * loaded before or stored just after. The code is cut into short stretches. Within one, a temporary serves
- * again if it can, and the loads from memory all come first, so that they wait together.
+/* Spill code: a spilled bundle lives in its slot, and each instruction that names it gets a temporary, which
+ * is loaded before the instruction or stored just after.
  *
- * A VGPR's slot is in the frame, and an SGPR's is one lane of a reserved VGPR. Nothing added here changes
- * SCC, and what is added for an SGPR works under any exec, zero included. */
-#include "regalloc/allocator.h"
+ * A load from memory is slow, so the code is cut into short *reload regions*. The loads of a region all go to
+ * its start, where they wait together, and a temporary serves again within the region if it can. Both make
+ * temporaries live longer, so a region ends when it has used up its *room* of registers.
+ *
+ * Nothing added here changes SCC, and what is added for an SGPR works under any exec, zero included. */
+#include "regalloc/spill_code.h"
+
+#include "regalloc/spill_slots.h"
+
+enum {
+    LONGEST_REGION = 64, /* in instructions */
+    NO_REGION = 0,
+    OFFSET_REACH = 4096, /* the bytes that a scratch instruction's own offset can span */
+    WIDEST_ACCESS = 4,   /* in VGPRs */
+};
 
 typedef enum { LOAD, STORE } Direction;
 
-/* What the current stretch knows of a group. Each field that names a stretch is stale unless it is that one.
- */
+/* What has lately been done with one spilled bundle. */
 typedef struct {
-    uint32_t written_in, held_in;
-    Operand holder; /* the last temporary, */
-    uint32_t slot;  /* and where its first part belongs */
-} Recent;
+    uint32_t written_in; /* the last region that stored to its slot */
+    uint32_t kept_in;    /* the region in which `temporary` may serve again, or NO_REGION */
+    Operand temporary;   /* the last that it was given */
+    uint32_t slot;       /* of that temporary's first register */
+} History;
+
+typedef struct {
+    uint32_t number;
+    uint32_t length;
+    uint32_t room;
+    MirInstruction *last_hoisted; /* its next load goes after this one, or if NULL at the block's start */
+    bool has_far_address;
+    Operand far_address; /* a VGPR that points into the frame, */
+    uint32_t far_offset; /* this many bytes from its start */
+} ReloadRegion;
 
 typedef struct {
     Allocator *a;
     MirFunction *function;
     Bank bank;
-    const Eviction *evictions;
-    uint32_t first_slot; /* of this round: a lane, or a word of the frame */
-    uint32_t register_count;
-    Recent *recent;
-    uint32_t stretch, stretch_length, stretch_room;
-    MirInstruction *last_early; /* what the stretch's next load goes after */
-    uint32_t far_offset;        /* 0, or 1 plus the place in the frame whose address the stretch has made */
-    Operand far_address;
-    /* Where code is being added, and why. */
+    const Spill *spills;         /* by leader */
+    History *histories;          /* by leader */
+    uint32_t first_slot;         /* of this round: a lane, or a word of the frame */
+    uint32_t old_register_count; /* later registers are this round's temporaries */
+    ReloadRegion region;
+    /* Where code is being added, for which bundle, and why. */
     MirBlock *block;
     MirInstruction *before;
-    uint32_t group;
+    uint32_t leader;
     Location origin;
     const char *reason;
 } Spiller;
@@ -47,55 +65,67 @@ static MirInstruction *add(const Spiller *s, MirInstruction *instruction)
 
 static Operand new_temporary(const Spiller *s, unsigned width)
 {
-    ARRAY_PUSH(s->function->arena, s->a->spilled_from, s->group);
+    ARRAY_PUSH(s->function->arena, s->a->spilled_from, s->leader);
     return mir_new_register(s->function, s->bank, width);
 }
 
-static bool survives_calls(const Allocator *a, Register reg)
+/* ---- Reload regions ---- */
+
+static void start_region(Spiller *s, MirInstruction *after)
 {
-    ARRAY_EACH (i, a->calls)
-        if (!convention_preserves(a->calls.items[i].convention, reg))
-            return false;
+    s->region = (ReloadRegion){
+        .number = s->region.number + 1, .room = regalloc_reload_room(s->a, s->bank), .last_hoisted = after};
+}
+
+/* Makes what is added next come at the start of the region, after what has been hoisted there already. */
+static void go_to_region_start(Spiller *s)
+{
+    const MirInstruction *last = s->region.last_hoisted;
+    s->before = last ? last->next : s->block->first;
+}
+
+/* Returns whether there was that much. If not, the region ends after this instruction. */
+static bool take_room(ReloadRegion *region, unsigned width)
+{
+    if (width > region->room) {
+        region->room = 0;
+        return false;
+    }
+    region->room -= width;
     return true;
 }
 
-/* Sets a VGPR aside, in all of its lanes, for the whole function. */
-static Register reserve_vgpr(Allocator *a)
+/* A load must not move above a change of exec, and a temporary should not live across a call. */
+static bool ends_region(const Instruction *machine)
 {
-    for (Register reg = REG_VGPR0, end = reg + a->target->processor->vgpr_count; reg < end; reg++) {
-        if (regalloc_manages(a, reg) && !bitset_has(a->named, reg) && survives_calls(a, reg)) {
-            bitset_add(a->reserved, reg);
-            bitset_add(a->function->whole_wave_vgprs, reg - REG_VGPR0);
-            return reg;
-        }
-    }
-    regalloc_refuse(a, REGALLOC_OUT_OF_LANES);
+    if (instruction_has(machine, CALLS | WRITES_EXEC))
+        return true;
+    const Operand *first = machine->operands;
+    return machine->operand_count && first->kind == OPERAND_PHYSICAL && first->index == REG_EXEC_LO;
 }
 
-/* Makes what is added next come at the start of the stretch, after what is already there. */
-static void go_to_start(Spiller *s)
-{
-    s->before = s->last_early ? s->last_early->next : s->block->first;
-}
+/* ---- Loads and stores ---- */
 
-/* A VGPR that holds the address of that place in the frame; a scalar add would change SCC. */
+/* A VGPR that holds the address of that place in the frame. An SGPR would need an add that changes SCC. */
 static Operand far_address(Spiller *s, uint32_t offset)
 {
-    if (s->far_offset == offset + 1)
-        return s->far_address;
+    ReloadRegion *region = &s->region;
+    if (region->has_far_address && region->far_offset == offset)
+        return region->far_address;
     MirInstruction *access = s->before;
-    bool is_kept = s->stretch_room;
+    bool is_kept = take_room(region, 1);
     if (is_kept)
-        go_to_start(s);
-    Operand base = mir_frame_base(s->function), address = new_temporary(s, 1);
+        go_to_region_start(s);
+    Operand base = mir_frame_base(s->function);
+    Operand address = new_temporary(s, 1);
     MirInstruction *last = ADD(s, M_v_mov_b32, address, operand_immediate(offset));
     if (base.kind != OPERAND_NONE)
         last = ADD(s, M_v_add_nc_u32, address, base, address);
     if (is_kept) {
-        s->stretch_room--;
-        s->last_early = last;
-        s->far_offset = offset + 1;
-        s->far_address = address;
+        region->last_hoisted = last;
+        region->has_far_address = true;
+        region->far_address = address;
+        region->far_offset = offset;
     }
     s->before = access;
     return address;
@@ -104,57 +134,121 @@ static Operand far_address(Spiller *s, uint32_t offset)
 /* Moves one to four VGPRs. */
 static void access_frame(Spiller *s, Direction direction, Operand data, uint32_t slot)
 {
-    enum { REACH = 4096 };
-    Operand base = mir_frame_base(s->function), address = {.kind = OPERAND_NONE};
+    Operand base = mir_frame_base(s->function);
+    Operand address = {.kind = OPERAND_NONE};
     uint32_t offset = 4 * (s->first_slot + slot);
-    bool needs_base = base.kind == OPERAND_NONE && target_has(s->a->target, FEATURE_SCRATCH_SET_UP);
-    if (offset >= REACH || needs_base) {
-        address = far_address(s, offset - offset % REACH);
+    bool lacks_base = base.kind == OPERAND_NONE && target_has(s->a->target, FEATURE_SCRATCH_SET_UP);
+    if (offset >= OFFSET_REACH || lacks_base) {
+        address = far_address(s, offset - offset % OFFSET_REACH);
         base = (Operand){.kind = OPERAND_NONE};
-        offset %= REACH;
+        offset %= OFFSET_REACH;
     }
     add(s, mir_new_frame_access(s->function, direction == STORE, data, address, base, (int32_t)offset));
 }
 
-static void access_lane(const Spiller *s, Direction direction, Operand sgpr, uint32_t slot)
+static void access_vgprs(Spiller *s, Direction direction, Operand vgprs, uint32_t slot)
 {
-    unsigned lane = s->first_slot + slot, wave_size = s->a->target->wave_size;
-    Operand vgpr = operand_physical(s->a->lane_vgprs.items[lane / wave_size], 1);
-    if (direction == LOAD)
-        ADD(s, M_v_readlane_b32, sgpr, vgpr, operand_immediate(lane % wave_size));
-    else
-        ADD(s, M_v_writelane_b32, vgpr, sgpr, operand_immediate(lane % wave_size),
-            operand_with(vgpr, OPERAND_TIED));
+    unsigned tuple_alignment = register_alignment(s->a->target, BANK_VGPR, 2);
+    unsigned done = 0;
+    while (done < vgprs.width) {
+        bool is_aligned = (vgprs.part + done) % tuple_alignment == 0;
+        unsigned width = is_aligned ? MIN(WIDEST_ACCESS, vgprs.width - done) : 1;
+        access_frame(s, direction, operand_part(vgprs, done, width), slot + done);
+        done += width;
+    }
+}
+
+static void access_sgprs(const Spiller *s, Direction direction, Operand sgprs, uint32_t slot)
+{
+    unsigned wave_size = s->a->target->wave_size;
+    for (unsigned i = 0; i < sgprs.width; i++) {
+        unsigned place = s->first_slot + slot + i;
+        Operand sgpr = operand_part(sgprs, i, 1);
+        Operand vgpr = operand_physical(s->a->lane_vgprs.items[place / wave_size], 1);
+        Operand lane = operand_immediate(place % wave_size);
+        if (direction == LOAD)
+            ADD(s, M_v_readlane_b32, sgpr, vgpr, lane);
+        else
+            ADD(s, M_v_writelane_b32, vgpr, sgpr, lane, operand_with(vgpr, OPERAND_TIED));
+    }
 }
 
 static void access_slot(Spiller *s, Direction direction, Operand registers, uint32_t slot)
 {
     static const char *const reasons[][2] = {
-        [BANK_SGPR] = {"This value was spilled for lack of SGPRs, and is needed again.",
-                       "Too many SGPRs are live, so this value waits outside them."},
-        [BANK_VGPR] = {"This value was spilled for lack of VGPRs, and is needed again.",
-                       "Too many VGPRs are live, so this value waits in scratch memory."},
+        [BANK_SGPR] = {[LOAD] = "This value was spilled for lack of SGPRs, and is needed again.",
+                       [STORE] = "Too many SGPRs are live, so this value waits outside them."},
+        [BANK_VGPR] = {[LOAD] = "This value was spilled for lack of VGPRs, and is needed again.",
+                       [STORE] = "Too many VGPRs are live, so this value waits in scratch memory."},
     };
     s->reason = reasons[s->bank][direction];
     registers.flags = 0;
-    for (unsigned i = 0, width = 1; i < registers.width; i += width) {
-        if (s->bank == BANK_SGPR) {
-            access_lane(s, direction, operand_part(registers, i, 1), slot + i);
-        } else {
-            bool is_aligned = (registers.part + i) % register_alignment(s->a->target, BANK_VGPR, 2) == 0;
-            width = is_aligned ? MIN(4, registers.width - i) : 1;
-            access_frame(s, direction, operand_part(registers, i, width), slot + i);
-        }
-    }
+    if (s->bank == BANK_SGPR)
+        access_sgprs(s, direction, registers, slot);
+    else
+        access_vgprs(s, direction, registers, slot);
 }
 
-/* NULL unless the operand is being spilled. */
-static const Eviction *eviction_of(const Spiller *s, const Operand *operand)
+/* ---- Temporaries ---- */
+
+/* Whether the bundle's last temporary can serve for `width` registers from that slot on. Part of a tuple
+ * serves only as a single register, which needs no alignment. */
+static bool is_still_loaded(const Spiller *s, const History *history, uint32_t slot, unsigned width)
 {
-    if (operand->kind != OPERAND_VIRTUAL || operand->index >= s->register_count)
+    if (history->kept_in != s->region.number)
+        return false;
+    if (width == 1)
+        return slot >= history->slot && slot < history->slot + history->temporary.width;
+    return slot == history->slot && width == history->temporary.width;
+}
+
+static void reload(Spiller *s, MirInstruction *reader, Operand temporary, uint32_t slot, bool may_hoist)
+{
+    s->before = reader;
+    if (may_hoist)
+        go_to_region_start(s);
+    access_slot(s, LOAD, temporary, slot);
+    if (may_hoist)
+        s->region.last_hoisted = s->before->previous;
+}
+
+/* Returns a temporary for `width` registers from that slot on, which holds them if they are to be read. */
+static Operand get_temporary(Spiller *s, MirInstruction *user, uint32_t slot, unsigned width, bool is_read)
+{
+    History *history = &s->histories[s->leader];
+    if (is_read && is_still_loaded(s, history, slot, width))
+        return operand_part(history->temporary, slot - history->slot, width);
+
+    Operand temporary = new_temporary(s, width);
+    bool has_room = take_room(&s->region, width);
+    if (is_read) {
+        bool may_hoist = has_room && s->bank == BANK_VGPR && history->written_in != s->region.number;
+        reload(s, user, temporary, slot, may_hoist);
+    }
+    history->kept_in = has_room ? s->region.number : NO_REGION;
+    history->temporary = temporary;
+    history->slot = slot;
+    return temporary;
+}
+
+static Operand rematerialize(Spiller *s, MirInstruction *user, const Instruction *move)
+{
+    Operand temporary = new_temporary(s, move->operands[0].width);
+    s->before = user;
+    s->reason = "Registers are short, and making this constant again is cheaper than keeping it.";
+    ADD(s, move->opcode, temporary, move->operands[1]);
+    return temporary;
+}
+
+/* ---- Rewriting instructions ---- */
+
+/* NULL unless the operand is being spilled. */
+static const Spill *spill_of(const Spiller *s, const Operand *operand)
+{
+    if (operand->kind != OPERAND_VIRTUAL || operand->index >= s->old_register_count)
         return NULL;
-    const Eviction *eviction = &s->evictions[s->a->variables[operand->index].leader];
-    return eviction->is_spilled ? eviction : NULL;
+    const Spill *spill = &s->spills[s->a->registers[operand->index].leader];
+    return spill->is_spilled ? spill : NULL;
 }
 
 static bool names(const Operand *operand, uint32_t virtual_register)
@@ -162,165 +256,106 @@ static bool names(const Operand *operand, uint32_t virtual_register)
     return operand->kind == OPERAND_VIRTUAL && operand->index == virtual_register;
 }
 
-/* Returns a temporary for `width` registers from that slot on, which holds them if they are to be read. */
-static Operand fetch(Spiller *s, MirInstruction *instruction, uint32_t slot, unsigned width, bool is_read)
+/* The subregisters of one virtual register that an instruction needs in a temporary. */
+typedef struct {
+    unsigned first;
+    unsigned width;
+    bool is_read;
+} Extent;
+
+/* If the instruction names different subregisters, it gets the whole register, because ties and relative
+ * addressing rely on their lying together. */
+static Extent find_extent(const Spiller *s, const MirInstruction *instruction, Operand named)
 {
-    Recent *recent = &s->recent[s->group];
-    bool is_held =
-        recent->held_in == s->stretch && (width == 1 ? slot - recent->slot < recent->holder.width
-                                                     : slot == recent->slot && width == recent->holder.width);
-    if (is_read && is_held)
-        return operand_part(recent->holder, slot - recent->slot, width);
-    Operand temporary = new_temporary(s, width);
-    bool has_room = width <= s->stretch_room;
-    s->stretch_room -= has_room ? width : s->stretch_room;
-    if (is_read) {
-        bool is_early = has_room && s->bank == BANK_VGPR && recent->written_in != s->stretch;
-        s->before = instruction;
-        if (is_early)
-            go_to_start(s);
-        access_slot(s, LOAD, temporary, slot);
-        s->last_early = is_early ? s->before->previous : s->last_early;
+    Extent extent = {named.part, named.width};
+    MIR_EACH_OPERAND (operand, instruction) {
+        if (!names(operand, named.index))
+            continue;
+        if (operand->part != named.part || operand->width != named.width)
+            return (Extent){0, mir_class(s->function, named.index)->width, .is_read = true};
+        if (!(operand->flags & OPERAND_DEF))
+            extent.is_read = true;
     }
-    *recent = (Recent){recent->written_in, has_room ? s->stretch : 0, temporary, slot};
-    return temporary;
+    return extent;
 }
 
-static Operand make_constant(Spiller *s, MirInstruction *instruction, const Instruction *move)
+/* Gives one temporary to all of the instruction's operands that name the same register as `named`. */
+static void replace_register(Spiller *s, MirInstruction *instruction, Operand named, const Spill *spill)
 {
-    Operand temporary = new_temporary(s, move->operands[0].width);
-    s->before = instruction;
-    s->reason = "Registers are short, and making this constant again is cheaper than keeping it.";
-    ADD(s, move->opcode, temporary, move->operands[1]);
-    return temporary;
-}
-
-/* Gives one temporary to all of the instruction's operands that name the same register as `first`, because
- * ties and relative addressing rely on their lying together. */
-static void replace_register(Spiller *s, MirInstruction *instruction, Operand first, const Eviction *eviction)
-{
-    const Variable *variable = &s->a->variables[first.index];
-    unsigned start = first.part, width = first.width;
-    bool is_read = false;
-    MIR_EACH_OPERAND (operand, instruction) {
-        if (!names(operand, first.index))
-            continue;
-        is_read |= !(operand->flags & OPERAND_DEF);
-        if (operand->part != first.part || operand->width != first.width) {
-            start = 0;
-            width = variable->width;
-            is_read = true;
-        }
+    const VirtualRegister *spilled = &s->a->registers[named.index];
+    s->leader = spilled->leader;
+    Operand temporary;
+    unsigned first_held = 0; /* the subregister of the bundle at which the temporary starts */
+    if (spill->constant_move) {
+        temporary = rematerialize(s, instruction, &spill->constant_move->machine);
+    } else {
+        Extent extent = find_extent(s, instruction, named);
+        first_held = spilled->subregister + extent.first;
+        temporary = get_temporary(s, instruction, spill->slot + first_held, extent.width, extent.is_read);
     }
-    s->group = variable->leader;
-    uint32_t slot = eviction->slot + variable->offset;
-    start = eviction->constant ? 0U - variable->offset : start; /* the move writes the whole group */
-    Operand temporary = eviction->constant ? make_constant(s, instruction, &eviction->constant->machine)
-                                           : fetch(s, instruction, slot + start, width, is_read);
+
     MIR_EACH_OPERAND (operand, instruction) {
-        if (!names(operand, first.index))
+        if (!names(operand, named.index))
             continue;
-        unsigned part = operand->part;
-        *operand = operand_with(operand_part(temporary, part - start, operand->width), operand->flags);
+        unsigned subregister = spilled->subregister + operand->part;
+        Operand replacement = operand_part(temporary, subregister - first_held, operand->width);
+        *operand = operand_with(replacement, operand->flags);
         if (operand->flags & OPERAND_DEF) {
-            s->recent[s->group].written_in = s->stretch;
+            s->histories[s->leader].written_in = s->region.number;
             s->before = instruction->next;
-            access_slot(s, STORE, *operand, slot + part);
+            access_slot(s, STORE, *operand, spill->slot + subregister);
         }
     }
 }
 
-static void start_stretch(Spiller *s, MirInstruction *before)
+/* Whether it writes a spilled bundle, and nothing needs to be stored for that. */
+static bool is_needless_write(const Spiller *s, const MirInstruction *instruction)
 {
-    s->stretch++;
-    s->stretch_length = s->far_offset = 0;
-    s->stretch_room = regalloc_stretch_room(s->a, s->bank);
-    s->last_early = before;
+    const Instruction *machine = &instruction->machine;
+    if (!machine->operand_count)
+        return false;
+    const Spill *spill = spill_of(s, &machine->operands[0]);
+    if (!spill)
+        return false;
+    return instruction == spill->constant_move || machine->opcode == M_IMPLICIT_DEF ||
+           regalloc_is_coalesced_copy(s->a, machine);
 }
 
 static void rewrite_instruction(Spiller *s, MirInstruction *instruction)
 {
-    enum { LONGEST_STRETCH = 64 };
     const Instruction *machine = &instruction->machine;
-    const Eviction *result = machine->operand_count ? eviction_of(s, machine->operands) : NULL;
-    if (result && (instruction == result->constant || machine->opcode == M_IMPLICIT_DEF ||
-                   regalloc_is_inner_copy(s->a, machine))) {
+    if (is_needless_write(s, instruction)) {
         mir_remove(s->block, instruction);
         return;
     }
-    if (!s->stretch_room || ++s->stretch_length > LONGEST_STRETCH)
-        start_stretch(s, instruction->previous);
+    s->region.length++;
+    if (!s->region.room || s->region.length > LONGEST_REGION)
+        start_region(s, instruction->previous);
     s->origin = instruction->origin;
     for (uint32_t i = machine->operand_count; i--;) { /* sources first */
-        const Eviction *eviction = eviction_of(s, &machine->operands[i]);
-        if (eviction)
-            replace_register(s, instruction, machine->operands[i], eviction);
+        const Spill *spill = spill_of(s, &machine->operands[i]);
+        if (spill)
+            replace_register(s, instruction, machine->operands[i], spill);
     }
-    bool names_exec = machine->operand_count && machine->operands->kind == OPERAND_PHYSICAL &&
-                      machine->operands->index == REG_EXEC_LO;
-    if (instruction_has(machine, CALLS | WRITES_EXEC) || names_exec)
-        s->stretch_room = 0;
+    if (ends_region(machine))
+        s->region.room = 0;
 }
 
-/* Returns the first of that many new slots. */
-static uint32_t take_slots(Allocator *a, Bank bank, uint32_t count)
-{
-    if (bank == BANK_VGPR) {
-        uint32_t first = (a->function->frame_size + 3) / 4;
-        a->function->frame_size = count ? 4 * (first + count) : a->function->frame_size;
-        return first;
-    }
-    a->lanes_used += count;
-    while (a->lane_vgprs.count * a->target->wave_size < a->lanes_used) {
-        Register vgpr = reserve_vgpr(a);
-        ARRAY_PUSH(a->function->arena, a->lane_vgprs, vgpr);
-    }
-    return a->lanes_used - count;
-}
-
-void regalloc_insert_spill_code(Allocator *a, Bank bank, const Eviction *evictions, uint32_t slot_count)
+void regalloc_insert_spill_code(Allocator *a, Bank bank, Spill *spills)
 {
     MirFunction *function = a->function;
-    Spiller s = {a,
-                 function,
-                 bank,
-                 evictions,
-                 take_slots(a, bank, slot_count),
-                 function->registers.count,
-                 ARENA_ARRAY(a->arena, Recent, function->registers.count)};
+    Spiller s = {.a = a, .function = function, .bank = bank, .spills = spills};
+    s.first_slot = regalloc_give_slots(a, bank, spills);
+    s.old_register_count = function->registers.count;
+    s.histories = ARENA_ARRAY(a->arena, History, function->registers.count);
     ARRAY_EACH (b, function->blocks) {
         s.block = &function->blocks.items[b];
-        start_stretch(&s, NULL);
-        for (MirInstruction *instruction = s.block->first, *next; instruction; instruction = next) {
-            next = instruction->next;
+        start_region(&s, NULL);
+        MirInstruction *instruction = s.block->first;
+        while (instruction) {
+            MirInstruction *next = instruction->next; /* this passes over the stores that are about to come */
             rewrite_instruction(&s, instruction);
-        }
-    }
-}
-
-void regalloc_isolate_lane_writes(Allocator *a)
-{
-    Operand apart = operand_physical(reserve_vgpr(a), 1);
-    Spiller s = {a, a->function,
-                 .reason =
-                     "v_writelane ignores exec, so it works in a VGPR whose inactive lanes hold nothing."};
-    ARRAY_EACH (b, a->function->blocks) {
-        s.block = &a->function->blocks.items[b];
-        MIR_EACH_INSTRUCTION (instruction, s.block) {
-            Operand *result = instruction->machine.operands;
-            if (instruction->machine.opcode != M_v_writelane_b32 || result->kind != OPERAND_VIRTUAL)
-                continue;
-            s.origin = instruction->origin;
-            s.before = instruction->next;
-            ADD(&s, M_COPY, *result, apart);
-            s.before = instruction;
-            MIR_EACH_OPERAND (operand, instruction) {
-                if (operand->flags & OPERAND_TIED) {
-                    ADD(&s, M_COPY, apart, *result);
-                    *operand = operand_with(apart, OPERAND_TIED);
-                }
-            }
-            *result = operand_with(apart, OPERAND_DEF);
+            instruction = next;
         }
     }
 }

@@ -148,7 +148,7 @@ static void checker_catches_a_wrong_reload(void **state)
 static bool chart_shows(const RegallocChart *chart, unsigned reg, uint32_t instruction)
 {
     ARRAY_EACH (i, *chart)
-        if (chart->items[i].home == reg && chart->items[i].first <= instruction &&
+        if (chart->items[i].assigned == reg && chart->items[i].first <= instruction &&
             instruction <= chart->items[i].last)
             return true;
     return false;
@@ -169,7 +169,7 @@ static void chart_covers_every_add_and_shows_spills(void **state)
             }
         }
         ARRAY_EACH (i, chart)
-            spills += chart.items[i].home == REG_NULL;
+            spills += chart.items[i].assigned == REG_NULL;
         assert_true(spills || !function->frame_size);
     }
 }

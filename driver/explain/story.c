@@ -163,9 +163,9 @@ void story_add_chart(Story *story, RegallocChart chart)
             continue;
         json_comma(out);
         text_format(out, "[%u,%u,%d,%u,%u,%u,\"", bar->virtual_register, bar->bank,
-                    bar->home == REG_NULL ? -1 : bar->home, bar->first, bar->last,
+                    bar->assigned == REG_NULL ? -1 : bar->assigned, bar->first, bar->last,
                     lines_number(&story->lines, bar->origin));
-        register_print(out, bar->home, 1);
+        register_print(out, bar->assigned, 1);
         text_put(out, "\"]");
     }
     text_put(out, "]}");
