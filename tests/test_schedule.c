@@ -1,6 +1,6 @@
 /* The scheduler keeps every dependence, issues loads early, and keeps register pressure down. */
 #include "mir/text.h"
-#include "optimize/passes.h"
+#include "optimize/schedule.h"
 #include "regalloc/regalloc.h"
 #include "tests/random_mir.h"
 
@@ -95,7 +95,8 @@ static void random_code_keeps_its_dependences(void **state)
             MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
                 instruction->origin = ++count;
         uint64_t before = dependences(function);
-        isel_schedule(c, function);
+        optimize_sink_uses(c, function);
+        optimize_schedule(c, function);
         if (dependences(function) != before)
             fail_msg("seed %u", seed);
         ARRAY_EACH (b, function->blocks)
@@ -139,7 +140,7 @@ static unsigned loads_before_first_add(const MirFunction *function)
 static void loads_are_issued_before_any_is_awaited(void **state)
 {
     MirFunction *function = sum_of_loads(*state, 40, false);
-    isel_schedule(*state, function);
+    optimize_schedule(*state, function);
     assert_int_equal(loads_before_first_add(function), 40);
 }
 
@@ -147,7 +148,7 @@ static void many_loads_keep_full_occupancy(void **state)
 {
     for (unsigned loads_first = 0; loads_first < 2; loads_first++) {
         MirFunction *function = sum_of_loads(*state, 600, loads_first);
-        isel_schedule(*state, function);
+        optimize_schedule(*state, function);
         regalloc_allocate_checked(*state, function);
         assert_true(loads_before_first_add(function) >= 48);
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[0])
@@ -174,7 +175,7 @@ static void a_use_waits_until_the_next_guarded_load_is_issued(void **state)
                            "    GLOBAL_STORE_DWORD %0, %6, 0\n"
                            "    SI_RETURN\n...\n");
     MirFunction *function = mir_parse(*state, source, STRING("gfx1100"), STRING(""))->functions.items[0];
-    isel_schedule(*state, function);
+    optimize_sink_uses(*state, function);
     assert_int_equal(function->blocks.items[2].first->next->machine.opcode, M_v_xor_b32);
     assert_int_equal(function->blocks.items[0].last->previous->machine.opcode,
                      M_v_or_b32); /* the PHI needs it */
