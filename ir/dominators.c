@@ -5,10 +5,12 @@
 typedef struct {
     const IrBlock *block;
     uint32_t successors_left;
-    uint32_t parent;                 /* in the search */
-    uint32_t semidominator;          /* the earliest vertex with a path to this one through later ones only */
-    uint32_t ancestor, least;        /* a shortcut up the search tree, and the best vertex that it skips */
-    uint32_t bucket, next_in_bucket; /* the vertices whose semidominator this is */
+    uint32_t parent;        /* in the search */
+    uint32_t semidominator; /* the earliest vertex with a path to this one through later ones only */
+    uint32_t ancestor;      /* a shortcut up the search tree */
+    uint32_t least;         /* of the vertices that it skips, the one with the earliest semidominator */
+    uint32_t bucket;        /* the first of the vertices whose semidominator this is */
+    uint32_t next_in_bucket;
     uint32_t dominator;
 } Vertex;
 
@@ -21,7 +23,8 @@ typedef struct {
 
 static uint32_t discover(Search *s, const IrBlock *block, uint32_t parent)
 {
-    uint32_t v = s->number[block->id] = ++s->count;
+    uint32_t v = ++s->count;
+    s->number[block->id] = v;
     s->vertices[v] = (Vertex){block, ir_successor_count(block), parent, .semidominator = v, .least = v};
     return v;
 }
@@ -64,10 +67,13 @@ static void find_immediate_dominators(Search *s)
 {
     Vertex *all = s->vertices;
     for (uint32_t w = s->count; w > 1; w--) {
-        Vertex *vertex = &all[w], *parent = &all[vertex->parent];
+        Vertex *vertex = &all[w];
+        Vertex *parent = &all[vertex->parent];
         ARRAY_EACH (i, vertex->block->predecessors) {
             uint32_t v = s->number[vertex->block->predecessors.items[i]->id];
-            uint32_t reached_from = v ? all[least_above(s, v)].semidominator : w;
+            if (!v) /* it is unreachable */
+                continue;
+            uint32_t reached_from = all[least_above(s, v)].semidominator;
             vertex->semidominator = MIN(vertex->semidominator, reached_from);
         }
         vertex->next_in_bucket = all[vertex->semidominator].bucket;
@@ -95,7 +101,8 @@ static void number_tree(IrDominators *tree, uint32_t *next_place)
     }
     next_place[0] = 1;
     for (uint32_t i = 1; i < tree->count; i++) {
-        uint32_t id = tree->order[i], place = next_place[tree->parent[id]];
+        uint32_t id = tree->order[i];
+        uint32_t place = next_place[tree->parent[id]];
         next_place[tree->parent[id]] += tree->tree_size[id];
         next_place[id] = place + 1;
         tree->place[id] = place;
@@ -122,14 +129,17 @@ static bool is_reducible(const IrFunction *function, const IrDominators *tree, u
 IrDominators ir_find_dominators(Arena *arena, const IrFunction *function)
 {
     size_t count = function->blocks.count;
-    uint32_t *rows = ARENA_ARRAY(arena, uint32_t, 7 * count);
-    Search s = {ARENA_UNCLEARED(arena, Vertex, count + 1), .number = rows, .stack = rows + count};
+    Search s = {.vertices = ARENA_UNCLEARED(arena, Vertex, count + 1)};
     s.vertices[0] = (Vertex){0};
-    IrDominators tree = {.order = search(&s, function->blocks.items[0], rows + 3 * count),
-                         .preorder = rows + 3 * count,
-                         .parent = rows + 4 * count,
-                         .place = rows + 5 * count,
-                         .tree_size = rows + 6 * count};
+    s.number = ARENA_ARRAY(arena, uint32_t, count);
+    s.stack = ARENA_ARRAY(arena, uint32_t, count);
+    IrDominators tree = {0};
+    tree.preorder = ARENA_ARRAY(arena, uint32_t, count);
+    tree.parent = ARENA_ARRAY(arena, uint32_t, count);
+    tree.place = ARENA_ARRAY(arena, uint32_t, count);
+    tree.tree_size = ARENA_ARRAY(arena, uint32_t, count);
+    uint32_t *order = ARENA_UNCLEARED(arena, uint32_t, count);
+    tree.order = search(&s, function->blocks.items[0], order + count);
     tree.count = s.count;
     find_immediate_dominators(&s);
     for (uint32_t v = 2; v <= s.count; v++)

@@ -20,5 +20,6 @@ IrDominators ir_find_dominators(Arena *arena, const IrFunction *function);
 /* For a reachable `b`. A block dominates itself. */
 static inline bool ir_dominates(const IrDominators *tree, uint32_t a, uint32_t b)
 {
+    /* If b comes before a, the difference wraps round and is too large. */
     return tree->place[b] - tree->place[a] < tree->tree_size[a];
 }

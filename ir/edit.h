@@ -7,11 +7,12 @@
 /* The opcode of a removed instruction whose users have yet to learn of its replacement, `previous`. */
 enum { IR_REPLACED = IR_OPCODE_COUNT };
 
+/* What has replaced the value, or the value itself. */
 static inline IrValue *ir_resolve(IrValue *value)
 {
     while (value->op == IR_REPLACED) {
         if (value->previous->op == IR_REPLACED)
-            value->previous = value->previous->previous;
+            value->previous = value->previous->previous; /* this keeps long chains cheap */
         value = value->previous;
     }
     return value;
@@ -40,7 +41,12 @@ IrValue *ir_with_index(IrFunction *function, IrValue *access, uint32_t index);
 /* How many `blocks` an instruction has. */
 static inline uint32_t ir_named_block_count(const IrValue *value)
 {
-    return value->op >= IR_PHI && value->op <= IR_SWITCH ? value->operand_count + (value->op == IR_BR) : 0;
+    switch (value->op) {
+    case IR_BR: return value->operand_count + 1;
+    case IR_PHI:
+    case IR_SWITCH: return value->operand_count;
+    default: return 0;
+    }
 }
 
 /* The same instruction with a fresh id, in no block yet. */
@@ -58,6 +64,7 @@ void ir_make_jump(IrBlock *block, IrBlock *target);
 /* The only target that a br or switch can take, or NULL. */
 IrBlock *ir_certain_target(const IrValue *terminator);
 
+/* The block by which the phis of its successors know it, while an edit is under way. */
 static inline IrBlock *ir_name_in_phis(IrBlock *block)
 {
     return block->stands_for ? block->stands_for : block;

@@ -1,6 +1,10 @@
 /* Cycles with several entries become loops. Every edge to one of the entries goes to a new header instead,
  * and brings a number that says which entry it meant.
  *
+ *     start -> A, B                 start -> H(0), H(1)
+ *     A -> B                  =>    H(n): switch n to A, B
+ *     B -> A                        A -> H(1);  B -> H(0)
+ *
  * The entries of such a cycle are siblings in the dominator tree. So the cycles are the strongly connected
  * components of the graph that has an edge from A to its sibling B when a block under A branches to B. */
 #include "ir/edit.h"
@@ -49,6 +53,19 @@ static void redirect_edges(IrFunction *function, IrBlock *entry, IrBlock *header
     }
 }
 
+/* The entry's phis get their values by way of the header, whose edges from `first_edge` on are meant for it.
+ */
+static void carry_phis(IrFunction *function, IrBlock *header, IrBlock *entry, uint32_t first_edge)
+{
+    for (IrValue *phi = entry->first; phi->op == IR_PHI; phi = phi->next) {
+        IrValue *carrier = find_free_phi(function, header, first_edge, phi->type);
+        memcpy(carrier->operands + first_edge, phi->operands, phi->operand_count * sizeof(IrValue *));
+        phi->operands[0] = carrier;
+        phi->blocks[0] = header;
+        phi->operand_count = 1;
+    }
+}
+
 static void add_header(IrFunction *function, IndexArray entries)
 {
     const IrModule *module = function->module;
@@ -58,23 +75,22 @@ static void add_header(IrFunction *function, IndexArray entries)
         ir_new_instruction(function, IR_SWITCH, module->void_type, location, entries.count + 1, NULL);
     ir_insert(header, NULL, dispatch);
     ARRAY_EACH (i, entries) {
-        dispatch->blocks[i + 1] = function->blocks.items[entries.items[i]];
-        redirect_edges(function, dispatch->blocks[i + 1], header);
+        IrBlock *entry = function->blocks.items[entries.items[i]];
+        dispatch->blocks[i + 1] = entry;
+        redirect_edges(function, entry, header);
     }
-    IrValue *choice = dispatch->operands[0] = ir_add_phi(function, header, module->i32);
-    dispatch->blocks[0] = dispatch->blocks[entries.count];
-    for (uint32_t i = 0, edge = 0; i < entries.count; i++) {
+    IrValue *choice = ir_add_phi(function, header, module->i32);
+    dispatch->operands[0] = choice;
+    dispatch->blocks[0] = dispatch->blocks[entries.count]; /* the last entry is the default */
+
+    uint32_t edge = 0;
+    ARRAY_EACH (i, entries) {
         IrBlock *entry = dispatch->blocks[i + 1]; /* it still lists its old predecessors */
-        dispatch->operands[i + 1] = ir_constant(function->arena, module->i32, i);
+        IrValue *number = ir_constant(function->arena, module->i32, i);
+        dispatch->operands[i + 1] = number;
         ARRAY_EACH (j, entry->predecessors)
-            choice->operands[edge + j] = dispatch->operands[i + 1];
-        for (IrValue *phi = entry->first; phi->op == IR_PHI; phi = phi->next) {
-            IrValue *carrier = find_free_phi(function, header, edge, phi->type);
-            memcpy(carrier->operands + edge, phi->operands, phi->operand_count * sizeof(IrValue *));
-            phi->operands[0] = carrier;
-            phi->blocks[0] = header;
-            phi->operand_count = 1;
-        }
+            choice->operands[edge + j] = number;
+        carry_phis(function, header, entry, edge);
         edge += entry->predecessors.count;
     }
     for (IrValue *phi = header->first; phi->op == IR_PHI; phi = phi->next)

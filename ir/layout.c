@@ -1,25 +1,61 @@
-/* Laying out a function: one return, loops in their plain form, and the order of the blocks. */
+/* Block layout: puts the blocks in the order in which a wave will run them.
+ * layout.h says what it needs and leaves, and defines header, preheader and latch.
+ *
+ * Lanes that branch ahead wait until the wave gets to their block. For that to work, every edge but a latch's
+ * must go forward, and a loop's blocks must lie together.
+ *
+ * Block A *dominates* block B if every path from the entry to B passes through A. In the *dominator tree*,
+ * each block's parent is the nearest block that dominates it. The order is a preorder walk of that tree,
+ * which is to say a parent and then each child's whole subtree, after two changes that make it the *layout
+ * tree*:
+ *
+ * - A block that is outside its parent's loop hangs under that loop's header instead, after the whole loop.
+ * - The block that returns is the entry's last child.
+ *
+ *     edges                          dominator tree       layout tree      order
+ *     entry -> head                  entry                entry            entry
+ *     head  -> body                    head                 head           head   +
+ *     body  -> found, latch              body                 body         body   | the loop
+ *     latch -> head, return                found                latch      latch  +
+ *     found -> return                      latch              found        found
+ *                                          return           return         return
+ *
+ * Siblings go in *reverse postorder*, in which a block comes before all that it leads to, back edges aside.
+ */
 #include "ir/layout.h"
 
 #include "ir/edit.h"
+#include "ir/loops.h"
 
-/* ---- Returns ---- */
+/* ---- One return ---- */
 
-/* Lanes that meet `unreachable` may do anything, so they return too. */
-static void unify_returns(Context *c, IrFunction *function)
+static IrBlockArray find_exits(const IrFunction *function)
 {
     IrBlockArray exits = {0};
-    ARRAY_EACH (i, function->blocks)
-        if (function->blocks.items[i]->last->op >= IR_RET)
-            ARRAY_PUSH(function->arena, exits, function->blocks.items[i]);
-    if (!exits.count || (exits.count == 1 && exits.items[0]->last->op == IR_RET))
+    ARRAY_EACH (i, function->blocks) {
+        IrBlock *block = function->blocks.items[i];
+        if (block->last->op == IR_RET || block->last->op == IR_UNREACHABLE)
+            ARRAY_PUSH(function->arena, exits, block);
+    }
+    return exits;
+}
+
+/* A wave can return only once, for all of its lanes. So each `ret` becomes a jump to one new block, where a
+ * phi gathers the results. Lanes that meet `unreachable` may do anything, so they return too. */
+static void unify_returns(Context *c, IrFunction *function)
+{
+    IrBlockArray exits = find_exits(function);
+    if (exits.count == 0)
         return;
+    if (exits.count == 1 && exits.items[0]->last->op == IR_RET)
+        return;
+
     Location location = ARRAY_LAST(exits)->last->location;
-    bool has_result = function->result.type->kind != IR_TYPE_VOID;
     IrBlock *exit = ir_new_block(function, (String){0}, location);
     exit->predecessors = exits;
+    uint32_t operand_count = function->result.type->kind == IR_TYPE_VOID ? 0 : 1;
     IrValue *ret =
-        ir_new_instruction(function, IR_RET, function->module->void_type, location, has_result, NULL);
+        ir_new_instruction(function, IR_RET, function->module->void_type, location, operand_count, NULL);
     ir_insert(exit, NULL, ret);
     IrValue *result = ir_gather_returns(function, exit, function->result.type);
     if (result)
@@ -27,133 +63,121 @@ static void unify_returns(Context *c, IrFunction *function)
     ir_prune_blocks(c, function);
 }
 
-/* ---- Loops ---- */
+/* ---- The layout tree ---- */
 
-/* A loop is known by its header. The entry is never one, so 0 stands for no loop. */
+/* Some consecutive places in the order. */
 typedef struct {
-    IrDominators tree;
-    uint32_t *innermost; /* by block: the loop that holds it */
-    uint32_t *outer;     /* by header: the loop around its own */
-} Loops;
+    uint32_t size;
+    uint32_t next_free;
+} Span;
 
-/* The header of the largest loop found so far that holds the block, or the block itself. */
-static uint32_t find_representative(uint32_t *merged_into, uint32_t id)
-{
-    while (merged_into[id]) {
-        if (merged_into[merged_into[id]])
-            merged_into[id] = merged_into[merged_into[id]];
-        id = merged_into[id];
-    }
-    return id;
-}
-
-/* Walks back from each header's back edges, inner loops first, and takes a finished loop as one block. */
-static void find_loops(Arena *arena, const IrFunction *function, Loops *loops)
-{
-    const IrDominators *tree = &loops->tree;
-    uint32_t *merged_into = ARENA_ARRAY(arena, uint32_t, tree->count);
-    loops->innermost = ARENA_ARRAY(arena, uint32_t, tree->count);
-    loops->outer = ARENA_ARRAY(arena, uint32_t, tree->count);
-    IndexArray pending = {0};
-    for (uint32_t i = tree->count; --i;) {
-        uint32_t header = tree->order[i];
-        ARRAY_PUSH(arena, pending, header);
-        while (pending.count) {
-            const IrBlock *block = function->blocks.items[ARRAY_POP(pending)];
-            ARRAY_EACH (j, block->predecessors) {
-                uint32_t id = find_representative(merged_into, block->predecessors.items[j]->id);
-                if (!ir_dominates(tree, header, id))
-                    continue;
-                loops->innermost[header] = header;
-                if (id == header)
-                    continue;
-                *(loops->innermost[id] ? &loops->outer[id] : &loops->innermost[id]) = merged_into[id] =
-                    header;
-                ARRAY_PUSH(arena, pending, id);
-            }
-        }
-    }
-}
-
-/* Gives a loop its preheader and its latch, if it lacks them. */
-static void complete_loop(IrFunction *function, const Loops *loops, IrBlock *header)
-{
-    uint32_t entering = 0, returning = 0;
-    bool has_preheader = false, has_latch = false;
-    ARRAY_EACH (i, header->predecessors) {
-        const IrBlock *from = header->predecessors.items[i];
-        if (ir_dominates(&loops->tree, header->id, from->id))
-            has_latch = !returning++ && loops->innermost[from->id] == header->id;
-        else
-            has_preheader = !entering++ && ir_successor_count(from) == 1;
-    }
-    if (!has_preheader)
-        ir_funnel_edges(function, &loops->tree, header, false);
-    if (!has_latch)
-        ir_funnel_edges(function, &loops->tree, header, true);
-}
-
-static Loops shape_loops(Context *c, IrFunction *function)
-{
-    for (;;) { /* at most three rounds: irreducible, incomplete, done */
-        Loops loops = {ir_find_dominators(&c->scratch, function)};
-        if (!loops.tree.is_reducible) {
-            ir_make_reducible(c, function, &loops.tree);
-            continue;
-        }
-        find_loops(&c->scratch, function, &loops);
-        for (uint32_t id = 1; id < loops.tree.count; id++)
-            if (loops.innermost[id] == id)
-                complete_loop(function, &loops, function->blocks.items[id]);
-        if (function->blocks.count == loops.tree.count)
-            return loops;
-    }
-}
-
-/* ---- Order ---- */
-
+/* A block in the layout tree. Its subtree fills two spans, one directly after the other. */
 typedef struct {
     uint32_t parent;
-    bool after_loop;  /* it follows the loop that its parent heads */
-    uint32_t size[2]; /* of its subtree: the part up to the end of its loop, and the part after that */
-    uint32_t next[2]; /* the place for its next child, in either part */
+    bool goes_last; /* whether it is in its parent's second span */
+    Span first;     /* the block itself and its ordinary children. For a header, that is its loop. */
+    Span second;    /* the children that go last, and what is under them */
     uint32_t place;
-} Node;
+} TreeNode;
 
-static Node hang_block(const IrBlock *block, const Loops *loops)
+/* Finds the block's parent in the layout tree. */
+static TreeNode hang_block(const IrBlock *block, const IrLoopForest *loops)
 {
     if (block->last->op == IR_RET)
-        return (Node){.parent = 0, .after_loop = true};
-    uint32_t id = block->id, around = loops->innermost[id] == id ? loops->outer[id] : loops->innermost[id];
-    Node node = {.parent = loops->tree.parent[id]};
-    for (uint32_t left = loops->innermost[node.parent]; left != around; left = loops->outer[left])
-        node = (Node){.parent = left, .after_loop = true};
+        return (TreeNode){.parent = 0, .goes_last = true};
+
+    /* A header is entered from the loop around its own. */
+    uint32_t own_loop = loops->innermost[block->id];
+    if (ir_is_header(loops, block->id))
+        own_loop = loops->outer[block->id];
+
+    /* If the way from its dominator leaves any loops, it hangs under the outermost of them. */
+    uint32_t dominator = loops->tree.parent[block->id];
+    TreeNode node = {.parent = dominator};
+    for (uint32_t loop = loops->innermost[dominator]; loop != own_loop; loop = loops->outer[loop])
+        node = (TreeNode){.parent = loop, .goes_last = true};
     return node;
 }
 
-static Node *place_blocks(Arena *arena, const IrFunction *function, const Loops *loops)
+static uint32_t subtree_size(const TreeNode *node)
 {
-    const IrDominators *tree = &loops->tree;
-    Node *nodes = ARENA_ARRAY(arena, Node, tree->count);
-    for (uint32_t id = 1; id < tree->count; id++)
-        nodes[id] = hang_block(function->blocks.items[id], loops);
-    for (uint32_t i = tree->count; i--;) {
-        Node *node = &nodes[tree->order[i]];
-        node->size[0]++;
-        if (i)
-            nodes[node->parent].size[node->after_loop] += node->size[0] + node->size[1];
+    return node->first.size + node->second.size;
+}
+
+static Span *span_that_holds(TreeNode *tree, const TreeNode *node)
+{
+    TreeNode *parent = &tree[node->parent];
+    return node->goes_last ? &parent->second : &parent->first;
+}
+
+static void set_place(TreeNode *node, uint32_t place)
+{
+    node->place = place;
+    node->first.next_free = place + 1;
+    node->second.next_free = place + node->first.size;
+}
+
+/* Returns the tree, by block. Reverse postorder has parents before their children, so a sweep against it can
+ * add up the sizes of the subtrees, and a sweep along it can then give each its places. */
+static const TreeNode *build_layout_tree(Arena *arena, const IrFunction *function, const IrLoopForest *loops)
+{
+    uint32_t count = function->blocks.count;
+    const uint32_t *reverse_postorder = loops->tree.order;
+    TreeNode *tree = ARENA_ARRAY(arena, TreeNode, count);
+    for (uint32_t id = 1; id < count; id++)
+        tree[id] = hang_block(function->blocks.items[id], loops);
+    for (uint32_t id = 0; id < count; id++)
+        tree[id].first.size = 1;
+
+    for (uint32_t i = count - 1; i > 0; i--) {
+        const TreeNode *node = &tree[reverse_postorder[i]];
+        span_that_holds(tree, node)->size += subtree_size(node);
     }
-    for (uint32_t i = 0; i < tree->count; i++) {
-        Node *node = &nodes[tree->order[i]];
-        if (i) {
-            uint32_t *next = &nodes[node->parent].next[node->after_loop];
-            node->place = *next;
-            *next += node->size[0] + node->size[1];
+    set_place(&tree[0], 0);
+    for (uint32_t i = 1; i < count; i++) {
+        TreeNode *node = &tree[reverse_postorder[i]];
+        Span *span = span_that_holds(tree, node);
+        set_place(node, span->next_free);
+        span->next_free += subtree_size(node);
+    }
+    return tree;
+}
+
+/* ---- The result ---- */
+
+/* Moves the blocks to their places. They keep their old ids for now. */
+static void reorder_blocks(Arena *arena, IrFunction *function, const TreeNode *tree)
+{
+    IrBlock **placed = ARENA_UNCLEARED(arena, IrBlock *, function->blocks.count);
+    ARRAY_EACH (id, function->blocks)
+        placed[tree[id].place] = function->blocks.items[id];
+    memcpy(function->blocks.items, placed, function->blocks.count * sizeof *placed);
+}
+
+/* Restates the tree and the loops in terms of places. IR_NO_LOOP is the entry's id, and the entry is in no
+ * loop. */
+static IrLayout describe_layout(const IrFunction *function, const IrLoopForest *loops, const TreeNode *tree)
+{
+    IrLayout layout = {0};
+    layout.parent = ARENA_ARRAY(function->arena, uint32_t, function->blocks.count);
+    layout.loop = ARENA_ARRAY(function->arena, IrLoop *, function->blocks.count);
+    ARRAY_EACH (place, function->blocks) {
+        uint32_t id = function->blocks.items[place]->id;
+        layout.parent[place] = tree[tree[id].parent].place;
+        if (!ir_is_header(loops, id)) {
+            uint32_t header_place = tree[loops->innermost[id]].place;
+            layout.loop[place] = layout.loop[header_place];
+            continue;
         }
-        node->next[0] = node->place + 1;
-        node->next[1] = node->place + node->size[0];
+        uint32_t outer_header_place = tree[loops->outer[id]].place;
+        IrLoop *loop = ARENA_NEW(function->arena, IrLoop);
+        loop->header = place;
+        loop->latch = place + tree[id].first.size - 1;
+        loop->parent = layout.loop[outer_header_place];
+        loop->index = layout.loop_count++;
+        layout.loop[place] = loop;
     }
-    return nodes;
+    return layout;
 }
 
 IrLayout ir_lay_out(Context *c, IrFunction *function)
@@ -161,26 +185,11 @@ IrLayout ir_lay_out(Context *c, IrFunction *function)
     ir_prune_blocks(c, function);
     ir_lower_switches(c, function);
     unify_returns(c, function);
-    Loops loops = shape_loops(c, function);
-    const Node *nodes = place_blocks(&c->scratch, function, &loops);
+    IrLoopForest loops = ir_simplify_loops(c, function);
 
-    uint32_t count = function->blocks.count;
-    IrLayout layout = {ARENA_ARRAY(function->arena, uint32_t, count),
-                       ARENA_ARRAY(function->arena, IrLoop *, count)};
-    IrBlock **placed = ARENA_UNCLEARED(&c->scratch, IrBlock *, count);
-    for (uint32_t id = 0; id < count; id++)
-        placed[nodes[id].place] = function->blocks.items[id];
-    for (uint32_t place = 0; place < count; place++) {
-        uint32_t id = placed[place]->id, header = loops.innermost[id];
-        function->blocks.items[place] = placed[place];
-        layout.parent[place] = nodes[nodes[id].parent].place;
-        if (id && header == id) {
-            layout.loop[place] = ARENA_NEW(function->arena, IrLoop);
-            *layout.loop[place] = (IrLoop){place, place + nodes[id].size[0] - 1,
-                                           layout.loop[nodes[loops.outer[id]].place], layout.loop_count++};
-        }
-        layout.loop[place] = layout.loop[nodes[header].place];
-    }
-    ir_link_blocks(function);
+    const TreeNode *tree = build_layout_tree(&c->scratch, function, &loops);
+    reorder_blocks(&c->scratch, function, tree);
+    IrLayout layout = describe_layout(function, &loops, tree);
+    ir_link_blocks(function); /* each block's id is now its place */
     return layout;
 }

@@ -1,21 +1,21 @@
-/* The shape of control flow that selection relies on, and the order in which blocks are laid out. */
+/* The shape of control flow that selection relies on, and the order in which blocks are laid out.
+ * After layout a block's id is its place in that order. */
 #pragma once
 
 #include "ir/ir.h"
 
+/* A loop is entered only through its first block, the *header*, and only from the block before that, the
+ * *preheader*. Its last block, the *latch*, has the only edge back to the header. */
 typedef struct IrLoop IrLoop;
 struct IrLoop {
-    uint32_t header, latch; /* its blocks are exactly header..latch, and header - 1 is its preheader */
-    IrLoop *parent;
+    uint32_t header;
+    uint32_t latch;
+    IrLoop *parent; /* the loop around it, or NULL */
     uint32_t index; /* below `loop_count` */
 };
 
-/* The order is a preorder walk of a tree: the dominator tree, except that a block whose immediate dominator
- * is in a loop that the block is outside of hangs under the header of the outermost such loop. A block's
- * children are in reverse postorder, those inside its loop before those after it. The returning block is the
- * entry's last child. So every edge but a latch's back edge goes forward, and each subtree is contiguous. */
 typedef struct {
-    uint32_t *parent; /* by block; 0 for the entry */
+    uint32_t *parent; /* by block: its parent in the layout tree, which layout.c defines; 0 for the entry */
     IrLoop **loop;    /* by block: the innermost loop that holds it, or NULL */
     uint32_t loop_count;
 } IrLayout;

@@ -19,8 +19,11 @@ typedef struct {
 
 static int compare_cases(const void *left, const void *right)
 {
-    Uint128 a = ((const Case *)left)->key->bits, b = ((const Case *)right)->key->bits;
-    return (a > b) - (a < b);
+    Uint128 a = ((const Case *)left)->key->bits;
+    Uint128 b = ((const Case *)right)->key->bits;
+    if (a == b)
+        return 0;
+    return a < b ? -1 : 1;
 }
 
 static IrBlock *new_step(const Lowering *l)
@@ -45,13 +48,18 @@ static void search_cases(const Lowering *l, IrBlock *block, const Case *cases, u
 {
     if (count > LONGEST_CHAIN) {
         uint32_t half = count / 2;
-        IrBlock *below = new_step(l), *above = new_step(l);
+        IrBlock *below = new_step(l);
+        IrBlock *above = new_step(l);
         branch_on(l, block, IR_ULT, cases[half].key, below, above);
         search_cases(l, below, cases, half);
         search_cases(l, above, cases + half, count - half);
         return;
     }
-    IrBlock *last = l->otherwise ? l->otherwise : cases[--count].target;
+    IrBlock *last = l->otherwise;
+    if (!last) { /* the last case needs no test */
+        count--;
+        last = cases[count].target;
+    }
     for (uint32_t i = 0; i < count; i++) {
         IrBlock *next = i + 1 < count ? new_step(l) : last;
         branch_on(l, block, IR_EQ, cases[i].key, cases[i].target, next);
@@ -68,7 +76,9 @@ static void lower_switch(Context *c, IrFunction *function, IrValue *original)
         if (original->blocks[i] != otherwise)
             cases[count++] = (Case){original->operands[i], original->blocks[i]};
     qsort(cases, count, sizeof *cases, compare_cases);
-    Lowering l = {function, original, count > 1 && otherwise->first->op == IR_UNREACHABLE ? NULL : otherwise};
+    Lowering l = {function, original, otherwise};
+    if (count > 1 && otherwise->first->op == IR_UNREACHABLE)
+        l.otherwise = NULL;
     ir_remove(original);
     search_cases(&l, original->block, cases, count);
 }
