@@ -19,8 +19,10 @@ void mir_retarget(MirFunction *function, const uint32_t *numbers)
 void mir_relink(MirFunction *function)
 {
     MirBlock *blocks = function->blocks.items;
-    ARRAY_EACH (b, function->blocks)
-        blocks[b].successors.count = blocks[b].predecessors.count = 0;
+    ARRAY_EACH (b, function->blocks) {
+        blocks[b].successors.count = 0;
+        blocks[b].predecessors.count = 0;
+    }
     ARRAY_EACH (b, function->blocks) {
         for (const MirInstruction *branch = mir_first_terminator(&blocks[b]); branch; branch = branch->next) {
             const Operand *target = mir_branch_target(branch);

@@ -9,9 +9,13 @@ static inline Operand *mir_branch_target(const MirInstruction *instruction)
     const Instruction *machine = &instruction->machine;
     if (!instruction_has(machine, BRANCHES | ENDS_FLOW) || machine->operand_count == 0)
         return NULL;
+    Operand *first = &machine->operands[0];
     Operand *last = &machine->operands[machine->operand_count - 1];
-    Operand *target = machine->operands[0].kind == OPERAND_BLOCK ? machine->operands : last;
-    return target->kind == OPERAND_BLOCK ? target : NULL;
+    if (first->kind == OPERAND_BLOCK)
+        return first;
+    if (last->kind == OPERAND_BLOCK)
+        return last;
+    return NULL;
 }
 
 static inline bool mir_falls_through(const MirBlock *block)

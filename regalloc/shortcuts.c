@@ -24,7 +24,7 @@ struct Loop {
 struct Shortcuts {
     Arena *arena;
     ARRAY(Write) writes;
-    Tree trees[2];      /* by Bank */
+    Tree trees[BANK_COUNT];
     const Loop **loops; /* by block: the innermost that holds it, or NULL */
 };
 
@@ -34,7 +34,9 @@ static Tree build_tree(Arena *arena, const MirFunction *function, bool logical)
     uint32_t *jumps = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
     uint32_t *depths = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
     for (uint32_t b = 1; b < function->blocks.count; b++) {
-        uint32_t parent = parents[b], near = jumps[parent], far = jumps[near];
+        uint32_t parent = parents[b];
+        uint32_t near = jumps[parent];
+        uint32_t far = jumps[near];
         depths[b] = depths[parent] + 1;
         bool merges = depths[parent] - depths[near] == depths[near] - depths[far];
         jumps[b] = merges ? far : parent;
@@ -79,10 +81,13 @@ void shortcuts_add_write(Shortcuts *s, uint64_t place, uint32_t block)
 
 static int compare_writes(const void *left, const void *right)
 {
-    const Write *a = left, *b = right;
+    const Write *a = left;
+    const Write *b = right;
     if (a->place != b->place)
         return a->place < b->place ? -1 : 1;
-    return (a->block > b->block) - (a->block < b->block);
+    if (a->block != b->block)
+        return a->block < b->block ? -1 : 1;
+    return 0;
 }
 
 void shortcuts_sort(Shortcuts *s)
@@ -93,8 +98,10 @@ void shortcuts_sort(Shortcuts *s)
 
 void shortcuts_avoid(const Shortcuts *s, uint64_t place, uint32_t block, BlockRange *quiet)
 {
-    const Write *writes = s->writes.items, here = {place, block};
-    uint32_t low = 0, high = s->writes.count;
+    const Write *writes = s->writes.items;
+    const Write here = {place, block};
+    uint32_t low = 0;
+    uint32_t high = s->writes.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
         if (compare_writes(&writes[middle], &here) < 0)

@@ -8,7 +8,8 @@ typedef struct Shortcuts Shortcuts;
 
 /* The blocks from `first` up to but without `end`. */
 typedef struct {
-    uint32_t first, end;
+    uint32_t first;
+    uint32_t end;
 } BlockRange;
 
 Shortcuts *shortcuts_new(Arena *arena, const MirFunction *function);

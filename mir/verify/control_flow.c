@@ -59,23 +59,34 @@ static void check_phis(Verifier *v, const MirBlock *block, const MirInstruction 
     }
 }
 
+static bool writes_exec(const MirInstruction *instruction)
+{
+    MIR_EACH_OPERAND (operand, instruction)
+        if (operand->kind == OPERAND_PHYSICAL && operand->flags & OPERAND_DEF &&
+            (operand->index == REG_EXEC_LO || operand->index == REG_EXEC_HI))
+            return true;
+    return instruction_has(&instruction->machine, WRITES_EXEC);
+}
+
+static bool touches_vgpr(const MirFunction *function, const MirInstruction *instruction)
+{
+    MIR_EACH_OPERAND (operand, instruction)
+        if (operand_is_register(operand) && mir_bank(function, operand) == BANK_VGPR)
+            return true;
+    return false;
+}
+
 static void check_routing(Verifier *v, const MirBlock *block)
 {
     if (block->is_routing && (block->logical_successors.count || block->logical_predecessors.count))
         verify_fail(v,
                     "a routing block can have no logical edges; give its neighbours 'logical-successors:'");
     for (v->instruction = block->first; v->instruction; v->instruction = v->instruction->next) {
-        bool writes_exec = instruction_has(&v->instruction->machine, WRITES_EXEC);
-        MIR_EACH_OPERAND (operand, v->instruction) {
-            writes_exec |= operand->kind == OPERAND_PHYSICAL && operand->flags & OPERAND_DEF &&
-                           (operand->index | 1) == REG_EXEC_HI;
-            if (block->is_routing && operand_is_register(operand) &&
-                mir_bank(v->function, operand) == BANK_VGPR)
-                verify_fail(v, "a routing block must not touch a VGPR");
-        }
+        if (block->is_routing && touches_vgpr(v->function, v->instruction))
+            verify_fail(v, "a routing block must not touch a VGPR");
         Opcode opcode = v->instruction->machine.opcode;
         bool starts_helpers = v->block == 0 && (opcode == M_s_wqm_b32 || opcode == M_s_wqm_b64);
-        if (writes_exec && !block->is_routing && !starts_helpers)
+        if (writes_exec(v->instruction) && !block->is_routing && !starts_helpers)
             verify_fail(v, "until registers are allocated, exec may change only in a block marked (routing)");
     }
 }
@@ -84,7 +95,8 @@ static void check_routing(Verifier *v, const MirBlock *block)
 static void check_loops(Verifier *v)
 {
     typedef struct {
-        uint32_t first, last;
+        uint32_t first;
+        uint32_t last;
     } Loop;
     ARRAY(Loop) open = {0};
     const MirFunction *function = v->function;
@@ -99,7 +111,8 @@ static void check_loops(Verifier *v)
             if (from < outer.first || from > outer.last)
                 verify_fail(v, "bb.%u jumps into the middle of the loop that starts at bb.%u", from,
                             outer.first);
-            end = from >= v->block ? MAX(end, from + 1) : end;
+            if (from >= v->block)
+                end = MAX(end, from + 1);
         }
         if (end)
             ARRAY_PUSH(&v->context->scratch, open, (Loop){v->block, end - 1});

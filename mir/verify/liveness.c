@@ -10,7 +10,8 @@
 enum { SET_WORDS = REG_COUNT / 64 };
 
 typedef struct {
-    uint64_t held[SET_WORDS], spoiled[SET_WORDS];
+    uint64_t held[SET_WORDS];
+    uint64_t spoiled[SET_WORDS];
 } Registers;
 
 static void hold(Registers *registers, Operand operand)
@@ -102,7 +103,8 @@ static const BlockState *solve(Context *c, const MirFunction *function)
                 uint32_t next = block->successors.items[i];
                 if (join(&states[next].entering, &registers) || states[next].progress == UNREACHED) {
                     states[next].progress = CHANGED;
-                    again |= next <= b;
+                    if (next <= b)
+                        again = true;
                 }
             }
         }

@@ -5,6 +5,32 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+/* Says where the fault is, unless the diagnostic will quote the instruction's own line. */
+static void describe_place(Text *out, const Verifier *v)
+{
+    enum { LONGEST = 400 };
+    if (!v->instruction) {
+        text_format(out, "in bb.%u: ", v->block);
+        return;
+    }
+    if (v->instruction->origin && v->kind != DIAG_INTERNAL)
+        return;
+    text_format(out, "in bb.%u, at '", v->block);
+    mir_print_instruction(out, v->function, v->instruction);
+    out->length = MIN(out->length, LONGEST);
+    text_put(out, "': ");
+}
+
+static Location nearest_location(const Verifier *v)
+{
+    if (v->instruction)
+        return v->instruction->origin;
+    for (uint32_t b = v->block; b < v->function->blocks.count; b++)
+        if (v->function->blocks.items[b].last)
+            return v->function->blocks.items[b].last->origin;
+    return NO_LOCATION;
+}
+
 void verify_fail(const Verifier *v, const char *format, ...)
 {
     char why[512];
@@ -13,19 +39,9 @@ void verify_fail(const Verifier *v, const char *format, ...)
     vsnprintf(why, sizeof why, format, arguments);
     va_end(arguments);
 
-    const MirInstruction *near = v->instruction;
-    for (uint32_t b = v->block; !near && b < v->function->blocks.count; b++)
-        near = v->function->blocks.items[b].last;
     Text where = {.arena = &v->context->scratch};
-    bool is_quoted = v->instruction && v->instruction->origin && v->kind != DIAG_INTERNAL; /* with its line */
-    if (!is_quoted)
-        text_format(&where, "in bb.%u%s", v->block, v->instruction ? ", at '" : ": ");
-    if (v->instruction && !is_quoted) {
-        mir_print_instruction(&where, v->function, v->instruction);
-        where.length = MIN(where.length, 400);
-        text_put(&where, "': ");
-    }
-    diag_fail(v->context, v->kind, near ? near->origin : NO_LOCATION, "%s%s", text_terminated(&where), why);
+    describe_place(&where, v);
+    diag_fail(v->context, v->kind, nearest_location(v), "%s%s", text_terminated(&where), why);
 }
 
 const char *verify_name(const Verifier *v, const Operand *operand)
