@@ -47,7 +47,7 @@ static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
     if (op >= 0) {
         symbol->callee = CALLEE_INSTRUCTION;
         symbol->op = (IrOpcode)op;
-    } else if (ir_find_intrinsic(name, &symbol->intrinsic)) {
+    } else if (ir_find_intrinsic(parser_upgrade_name(name), &symbol->intrinsic)) {
         symbol->callee = CALLEE_INTRINSIC;
     } else if (parser_find_old_atomic(name, &symbol->atomic)) {
         symbol->callee = CALLEE_ATOMIC;

@@ -344,6 +344,7 @@ IrValue *parse_call(Parser *p, Location location);
 void parser_finish_calls(Parser *p);
 
 /* upgrade.c. The call's arguments are on the stack, and a name comes without "llvm.". */
+String parser_upgrade_name(String name);
 void parser_upgrade_arguments(Parser *p, IrIntrinsic intrinsic, uint32_t *align);
 bool parser_find_old_atomic(String name, IrAtomicOperation *operation);
 IrValue *parser_build_old_atomic(Parser *p, const Symbol *symbol, const IrType *type, Location location);

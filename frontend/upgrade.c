@@ -2,6 +2,24 @@
  * the arguments of the present one, and an old atomic intrinsic becomes an atomicrmw. */
 #include "frontend/parser.h"
 
+String parser_upgrade_name(String name)
+{
+    if (string_equal(name, STRING("amdgcn.alignbit")))
+        return STRING("fshr");
+    String reduction = STRING("experimental.vector.reduce.");
+    if (!string_starts_with(name, reduction))
+        return name;
+    String operation = string_after(name, reduction.length);
+    if (string_starts_with(operation, STRING("v2.fadd.")))
+        return STRING("vector.reduce.fadd");
+    if (string_starts_with(operation, STRING("v2.fmul.")))
+        return STRING("vector.reduce.fmul");
+    /* LLVM upgrades these two only in their second version. */
+    if (string_starts_with(operation, STRING("fadd")) || string_starts_with(operation, STRING("fmul")))
+        return name;
+    return string_after(name, STRING("experimental.").length);
+}
+
 void parser_upgrade_arguments(Parser *p, IrIntrinsic intrinsic, uint32_t *align)
 {
     IrValue **arguments = p->values.items;
