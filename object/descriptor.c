@@ -5,7 +5,10 @@
 
 typedef struct {
     char directive[48];
-    uint8_t length, byte, bit, width;
+    uint8_t length;
+    uint8_t byte;
+    uint8_t bit;
+    uint8_t width;
     uint64_t where;
 } FieldInfo;
 
@@ -182,7 +185,8 @@ static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t
 /* A lifted kernel keeps its settings, but gets more registers if it has been edited to use more. */
 static void keep_settings(const Target *target, const Symbol *symbol, uint8_t *descriptor)
 {
-    uint32_t settings[COUNT_OF(symbol->kernel->settings)], needed[COUNT_OF(settings)];
+    uint32_t settings[COUNT_OF(symbol->kernel->settings)];
+    uint32_t needed[COUNT_OF(settings)];
     memcpy(settings, symbol->kernel->settings, sizeof settings);
     memcpy(needed, descriptor + DESCRIPTOR_RSRC3_OFFSET, sizeof needed);
     Resources given = descriptor_registers(target, settings[1]);

@@ -143,7 +143,8 @@ void document_merge(Document *into, const Document *from, const char *const *joi
 
 static int compare_keys(const void *first, const void *second)
 {
-    const PackItem *a = &(*(Document *const *)first)->key, *b = &(*(Document *const *)second)->key;
+    const PackItem *a = &(*(Document *const *)first)->key;
+    const PackItem *b = &(*(Document *const *)second)->key;
     if (a->kind != b->kind)
         return a->kind < b->kind ? -1 : 1;
     if (a->kind != PACK_STRING)

@@ -25,7 +25,8 @@ static const uint8_t elf_visibilities[] = {[VISIBILITY_DEFAULT] = STV_DEFAULT,
 
 /* clang-format off */
 static const struct {
-    uint8_t type, size;
+    uint8_t type;
+    uint8_t size;
     char suffix[16]; /* of a symbol in assembly */
 } elf_relocations[ELF_RELOCATION_KINDS] = {
     [RELOCATION_ABS32_LO]      = {1,  4, "@abs32@lo"},

@@ -28,7 +28,9 @@ static Elf64_Phdr segment_of(uint32_t type, const Elf64_Shdr *section)
  * the page size and every alignment, so the file needs no padding between pages. */
 static Segments give_addresses(ElfSection *const *sections, unsigned count)
 {
-    uint64_t page = PAGE_SIZE, shift = 0, permissions = 0;
+    uint64_t page = PAGE_SIZE;
+    uint64_t shift = 0;
+    uint64_t permissions = 0;
     for (unsigned i = 0; i < count; i++)
         page = MAX(page, sections[i]->header.sh_addralign);
     Segments segments = {{{0}, {PT_LOAD, PF_R, .p_align = page}}, 2};

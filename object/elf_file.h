@@ -7,7 +7,8 @@ typedef struct ElfSection ElfSection;
 struct ElfSection {
     const char *name;
     Elf64_Shdr header; /* the caller gives type, flags, size, alignment and entry size */
-    const ElfSection *link, *subject;
+    const ElfSection *link;
+    const ElfSection *subject;
     bool required;   /* otherwise it is left out when it is empty */
     uint16_t number; /* these two, the offset and the address are set by elf_lay_out */
     uint8_t *bytes;

@@ -8,18 +8,27 @@
 #include <stdlib.h>
 
 typedef struct {
-    uint32_t major_version, minor_version;
-    uint16_t machine_kind, machine_version[3];
+    uint32_t major_version;
+    uint32_t minor_version;
+    uint16_t machine_kind;
+    uint16_t machine_version[3];
     int64_t entry_offset;
     uint64_t unused_prefetch[3];
     uint32_t rsrc[2];
     uint32_t properties;
-    uint32_t scratch_size, lds_size, gds_size;
+    uint32_t scratch_size;
+    uint32_t lds_size;
+    uint32_t gds_size;
     uint64_t arguments_size;
     uint32_t barrier_count;
-    uint16_t sgpr_count, vgpr_count;
+    uint16_t sgpr_count;
+    uint16_t vgpr_count;
     uint16_t unused_debug_registers[6];
-    uint8_t arguments_align, lds_align, scratch_align, wave_size; /* as powers of two */
+    /* These four are powers of two. */
+    uint8_t arguments_align;
+    uint8_t lds_align;
+    uint8_t scratch_align;
+    uint8_t wave_size;
     int32_t call_convention;
     uint8_t reserved[148];
 } KernelHeader;

@@ -8,7 +8,8 @@
 
 /* A small value is added to `small`. Others follow a tag, in as many bytes as the tag's column says. */
 typedef struct {
-    uint8_t small, small_limit;
+    uint8_t small;
+    uint8_t small_limit;
     uint8_t tags[4]; /* for 1, 2, 4 and 8 bytes */
 } Form;
 
@@ -151,7 +152,8 @@ PackItem pack_take(String *rest)
         value = size ? (uint64_t)bits_sign_extend(value, 8 * size) : value - forms[kind].small_limit;
     if (kind == PACK_NEGATIVE && (int64_t)value >= 0) /* a signed form may hold any number */
         kind = PACK_NUMBER;
-    size_t left = given.length - 1 - size, length = kind == PACK_STRING ? value : 0;
+    size_t left = given.length - 1 - size;
+    size_t length = kind == PACK_STRING ? value : 0;
     if (kind >= PACK_STRING && value > left) /* an element takes at least a byte too */
         return (PackItem){PACK_INVALID};
     *rest = (String){given.bytes + 1 + size + length, left - length};

@@ -136,7 +136,8 @@ static unsigned list_hidden_arguments(const Target *target, const Kernel *kernel
     if (!kernel->has_hidden_arguments)
         return 0;
     uint32_t room = kernel_segment_size(target, kernel) - kernel_hidden_offset(target, kernel);
-    unsigned count = 0, end = 0;
+    unsigned count = 0;
+    unsigned end = 0;
     for (size_t i = 0; i < COUNT_OF(hidden_arguments); i++) {
         const HiddenArgument *hidden = &hidden_arguments[i];
         unsigned offset = offset_of(target, hidden);

@@ -19,8 +19,9 @@ ModuleNotes metadata_build(Arena *arena, const Target *target, String triple, co
 void metadata_print_target(Text *out, const Target *target, String triple);
 
 /* The names of each KernelArgumentKind, ArgumentAccess and KernelKind. Each list ends with NULL. */
-extern const char *const metadata_argument_kinds[], *const metadata_accesses[],
-                                                        *const metadata_kernel_kinds[];
+extern const char *const metadata_argument_kinds[];
+extern const char *const metadata_accesses[];
+extern const char *const metadata_kernel_kinds[];
 /* Of each AddressSpace; empty for one that has no name. */
 extern const char metadata_spaces[9][12];
 /* Changes the kernel so that its metadata will list a hidden argument of that kind. */

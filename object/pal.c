@@ -17,7 +17,8 @@ static const char *const pixel_inputs[] = {
 typedef struct {
     const Target *target;
     Document *document;
-    bool has_named_fields, names_entry_points;
+    bool has_named_fields;
+    bool names_entry_points;
 } Pipeline;
 
 static Document *part(Document *map, const char *key)

@@ -40,7 +40,9 @@ bool object_is_elf(String file)
 static void read_old_settings(uint32_t flags, Target *target)
 {
     static const struct {
-        uint16_t old_bit, any, off;
+        uint16_t old_bit;
+        uint16_t any;
+        uint16_t off;
     } settings[] = {{0x100, 0x100, 0x200}, {0x200, 0x400, 0x800}};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         if (target->elf_flags & settings[i].any && !(flags & settings[i].old_bit))
@@ -117,7 +119,8 @@ static bool is_for_program(uint32_t type)
 static void read_sections(Reader *reader, const Elf64_Ehdr *file_header)
 {
     Arena *arena = &reader->c->module;
-    size_t count = file_header->e_shnum, unclaimed = reader->file.length;
+    size_t count = file_header->e_shnum;
+    size_t unclaimed = reader->file.length;
     require(reader, count && file_header->e_shentsize == sizeof(Elf64_Shdr), "it has no section headers");
     require(reader, lies_within(file_header->e_shoff, count * sizeof(Elf64_Shdr), reader->file.length),
             "its section headers lie past its end");
@@ -154,7 +157,8 @@ static void read_notes(Reader *reader, const ObjectSection *section)
     Elf64_Nhdr note;
     for (uint64_t at = 0; at + sizeof note <= section->size;) {
         memcpy(&note, section->bytes + at, sizeof note);
-        uint64_t owner = at + sizeof note, contents = owner + bits_align(note.n_namesz, 4);
+        uint64_t owner = at + sizeof note;
+        uint64_t contents = owner + bits_align(note.n_namesz, 4);
         require(reader, lies_within(contents, note.n_descsz, section->size), "a note runs past its section");
         const char *bytes = (const char *)section->bytes;
         if (note.n_type == ELF_NOTE_METADATA &&
@@ -204,7 +208,8 @@ static ObjectSymbol read_symbol(Reader *reader, uint32_t table, uint64_t index)
     Elf64_Sym entry;
     require(reader, index < object->sections.items[table].size / sizeof entry, "a symbol is missing");
     memcpy(&entry, object->sections.items[table].bytes + index * sizeof entry, sizeof entry);
-    unsigned type = ELF64_ST_TYPE(entry.st_info), binding = ELF64_ST_BIND(entry.st_info);
+    unsigned type = ELF64_ST_TYPE(entry.st_info);
+    unsigned binding = ELF64_ST_BIND(entry.st_info);
     unsigned visibility = ELF64_ST_VISIBILITY(entry.st_other);
     ObjectSymbol symbol = {.name = read_name(reader, reader->headers[table].sh_link, entry.st_name),
                            .section = NO_SECTION,
@@ -251,7 +256,8 @@ static void read_symbols(Reader *reader)
 /* A local symbol may have the name of a global one. */
 static int compare_names(const void *first, const void *second)
 {
-    const ObjectSymbol *a = *(const ObjectSymbol *const *)first, *b = *(const ObjectSymbol *const *)second;
+    const ObjectSymbol *a = *(const ObjectSymbol *const *)first;
+    const ObjectSymbol *b = *(const ObjectSymbol *const *)second;
     if (a->name.length != b->name.length)
         return a->name.length < b->name.length ? -1 : 1;
     int order = a->name.length ? memcmp(a->name.bytes, b->name.bytes, a->name.length) : 0;
@@ -287,7 +293,8 @@ static uint32_t find_symbol(Reader *reader, uint32_t table, uint64_t index)
 /* The last section that starts at or before the address. */
 static uint32_t section_at(const Reader *reader, uint64_t address)
 {
-    uint32_t low = 0, high = reader->loaded.count;
+    uint32_t low = 0;
+    uint32_t high = reader->loaded.count;
     require(reader, high, "a relocation has no section");
     while (high - low > 1) {
         uint32_t middle = (low + high) / 2;
@@ -304,7 +311,8 @@ static void read_relocation(Reader *reader, const Elf64_Shdr *header, Elf64_Rela
                                        object->linked ? section_at(reader, entry.r_offset) : header->sh_info,
                                    .symbol = find_symbol(reader, header->sh_link, ELF64_R_SYM(entry.r_info)),
                                    .addend = entry.r_addend};
-    unsigned kind = 0, type = (unsigned)ELF64_R_TYPE(entry.r_info);
+    unsigned kind = 0;
+    unsigned type = (unsigned)ELF64_R_TYPE(entry.r_info);
     while (kind < ELF_RELOCATION_KINDS && elf_relocations[kind].type != type)
         kind++;
     if (kind == ELF_RELOCATION_KINDS)
@@ -312,7 +320,8 @@ static void read_relocation(Reader *reader, const Elf64_Shdr *header, Elf64_Rela
     const ObjectSection *section = &object->sections.items[relocation.section];
     relocation.kind = (RelocationKind)kind;
     relocation.address = entry.r_offset + (object->linked ? 0 : section->address);
-    uint64_t offset = relocation.address - section->address, held = 0;
+    uint64_t offset = relocation.address - section->address;
+    uint64_t held = 0;
     unsigned size = elf_relocations[kind].size;
     require(reader, section->bytes && lies_within(offset, size, section->size),
             "a relocation lies outside its section");
@@ -343,7 +352,8 @@ static void read_relocations(Reader *reader, uint32_t index)
 
 static int compare_places(const void *first, const void *second)
 {
-    const ObjectRelocation *a = first, *b = second;
+    const ObjectRelocation *a = first;
+    const ObjectRelocation *b = second;
     return (a->address > b->address) - (a->address < b->address);
 }
 

@@ -13,17 +13,23 @@ typedef struct {
     String name;
     /* In the image; only for a loaded section. A relocatable object's are laid out in order from 0. */
     uint64_t address;
-    uint64_t size, align;
+    uint64_t size;
+    uint64_t align;
     const uint8_t *bytes; /* NULL if all are zero; not aligned */
-    bool loaded, writable, executable;
+    bool loaded;
+    bool writable;
+    bool executable;
     bool holds_program; /* code or data, rather than a note or a table for the loader */
 } ObjectSection;
 
 typedef struct {
     String name;      /* a section's symbol has the section's name */
     uint32_t section; /* a loaded one, which holds all of the symbol; otherwise NO_SECTION */
-    uint64_t address, size;
-    bool is_function, is_variable, is_undefined;
+    uint64_t address;
+    uint64_t size;
+    bool is_function;
+    bool is_variable;
+    bool is_undefined;
     bool has_header; /* a function that is one of Mesa's kernels */
     /* Outside HSA and PAL, some LDS variables are left for the loader to place. Their `address` is their
      * alignment. */
@@ -75,10 +81,12 @@ typedef struct {
     uint32_t wave_size;    /* 0 if it does not say */
     uint32_t vgpr_count;   /* may be rounded up to the hardware's unit */
     uint32_t scratch_size; /* bytes a lane; may be rounded up too */
-    uint32_t pixel_inputs_enabled, pixel_inputs_allocated;
-    uint32_t lds_size;     /* rounded up; 0 where only the driver knows */
-    ModeBit ieee_mode;     /* if PAL states it in place of RSRC1 */
-    uint32_t rsrc1, rsrc2; /* 0 if it does not say */
+    uint32_t pixel_inputs_enabled;
+    uint32_t pixel_inputs_allocated;
+    uint32_t lds_size; /* rounded up; 0 where only the driver knows */
+    ModeBit ieee_mode; /* if PAL states it in place of RSRC1 */
+    uint32_t rsrc1;    /* 0 if it does not say */
+    uint32_t rsrc2;    /* likewise */
 } ShaderSettings;
 
 /* False if the object says nothing about that function. */

@@ -78,7 +78,8 @@ void shader_resource_words(const Target *target, const Symbol *function, uint32_
 
 unsigned shader_settings(const Target *target, const Symbol *function, Setting settings[MAX_SETTINGS])
 {
-    unsigned stage = shader_stage_of(function), count = 0;
+    unsigned stage = shader_stage_of(function);
+    unsigned count = 0;
     uint32_t rsrc[2];
     shader_resource_words(target, function, rsrc);
     settings[count++] = (Setting){shader_stages[stage].rsrc1, rsrc[0]};

@@ -11,7 +11,8 @@ typedef struct {
     char entry_point[16]; /* PAL's name for it */
     CallingConvention convention;
     uint32_t rsrc1; /* RSRC2 follows it */
-    uint32_t wave32_register, wave32_bit;
+    uint32_t wave32_register;
+    uint32_t wave32_bit;
 } Stage;
 
 enum { STAGE_COMPUTE, STAGE_GEOMETRY, STAGE_PIXEL, STAGE_VERTEX, STAGE_COUNT };
@@ -23,7 +24,8 @@ unsigned shader_stage_of(const Symbol *function);
 
 /* A register's byte address, and its value. */
 typedef struct {
-    uint32_t address, value;
+    uint32_t address;
+    uint32_t value;
 } Setting;
 
 enum { MAX_SETTINGS = 4 };

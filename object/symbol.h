@@ -26,7 +26,8 @@ typedef enum {
 
 typedef struct {
     String name;
-    uint32_t offset, size;
+    uint32_t offset;
+    uint32_t size;
     uint32_t pointee_align; /* of a pointer to LDS */
     uint8_t kind;           /* KernelArgumentKind */
     uint8_t space;          /* AddressSpace, of a pointer */
@@ -35,7 +36,10 @@ typedef struct {
     /* As the source language declared it. */
     String type_name;
     uint8_t access; /* ArgumentAccess */
-    bool is_const, is_restrict, is_volatile, is_pipe;
+    bool is_const;
+    bool is_restrict;
+    bool is_volatile;
+    bool is_pipe;
 } KernelArgument;
 
 /* What a runtime sets up for each kernel that lists its hidden argument. That takes time and memory, and some
@@ -57,20 +61,24 @@ enum { HIDDEN_ARGUMENTS_SIZE = 256 };
 
 /* What a kernel's descriptor and metadata need beyond its Resources. A number is 0 if it is not given. */
 typedef struct {
-    ARRAY(KernelArgument) arguments;          /* the explicit ones */
-    uint32_t arguments_size, arguments_align; /* of the explicit ones */
-    uint32_t inputs;                          /* a bit for each enabled Input */
-    uint32_t preloaded_words;                 /* of the arguments, which arrive in SGPRs */
+    ARRAY(KernelArgument) arguments; /* the explicit ones */
+    uint32_t arguments_size;         /* of the explicit ones */
+    uint32_t arguments_align;
+    uint32_t inputs;          /* a bit for each enabled Input */
+    uint32_t preloaded_words; /* of the arguments, which arrive in SGPRs */
 
     bool has_hidden_arguments;
     uint32_t hidden_size; /* 0 for all that the system has */
-    bool has_dynamic_lds, has_printf_buffer;
+    bool has_dynamic_lds;
+    bool has_printf_buffer;
     uint8_t declined_services; /* RuntimeServices */
 
     KernelKind kind;
     bool uniform_group_size;
     uint32_t max_group_size;
-    uint32_t required_group_size[3], group_size_hint[3], max_group_count[3];
+    uint32_t required_group_size[3];
+    uint32_t group_size_hint[3];
+    uint32_t max_group_count[3];
     uint32_t opencl_version[2];
     String vector_type_hint;
 
@@ -90,8 +98,9 @@ static inline bool kernel_is_lifted(const Kernel *kernel)
 }
 
 typedef struct {
-    uint32_t sgpr_count, vgpr_count; /* one more than the highest numbered register */
-    uint32_t stack_size;             /* bytes a lane */
+    uint32_t sgpr_count; /* one more than the highest numbered register */
+    uint32_t vgpr_count; /* likewise */
+    uint32_t stack_size; /* bytes a lane */
     bool uses_vcc;
     bool unbounded_stack; /* it recurses, or calls code that the module does not settle */
     bool calls_unknown_code;
@@ -140,12 +149,14 @@ typedef struct {
      */
     bool is_bound_locally;
     FloatMode float_mode;
-    ModeBit ieee_mode, dx10_clamp;
+    ModeBit ieee_mode;
+    ModeBit dx10_clamp;
     IndexArray callees;  /* symbols */
     Resources resources; /* its own after allocation, and with its callees' once the module is finished */
     uint32_t lds_size;   /* entry points, and the functions that a PAL driver calls */
     uint32_t max_waves;  /* entry points: the most that should share a SIMD; 0 for any number */
-    uint32_t pixel_inputs_enabled, pixel_inputs_allocated; /* SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR */
+    uint32_t pixel_inputs_enabled;   /* SPI_PS_INPUT_ENA */
+    uint32_t pixel_inputs_allocated; /* SPI_PS_INPUT_ADDR */
     uint32_t lifted_rsrc2; /* of a shader from an object, whose inputs nothing else here expresses */
     Kernel *kernel;        /* NULL unless it is a kernel */
 
