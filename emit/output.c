@@ -151,8 +151,22 @@ static void fetch_room(Output *output)
     }
 }
 
+/* The verifier says the same, but it does not always run. Without its family's row, an instruction would be
+ * encoded as whichever has the number 0. */
+static void check_opcodes(const MirFunction *function)
+{
+    const Target *target = function->target;
+    ARRAY_EACH (b, function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
+            if (!target_has_opcode(target, instruction->machine.opcode))
+                diag_fail(function->module->context, DIAG_INTERNAL, instruction->origin,
+                          "%s has no instruction '%s'", target->processor->name,
+                          instruction_info(&instruction->machine)->mnemonic);
+}
+
 void output_function(Output *output, const MirFunction *function)
 {
+    check_opcodes(function);
     Symbol *symbol = mir_symbol(function);
     Arena *arena = &function->module->context->module;
     const SymbolArray *symbols = &output->module->symbols;

@@ -243,6 +243,26 @@ static void a_pair_is_found_beyond_a_dependent_instruction(void **state)
                "v_dual_mov_b32 v4, 1 :: v_dual_fmac_f32 v5, v0, v1;");
 }
 
+static void assert_never_written(Rig *rig, Opcode opcode, OutputKind kind)
+{
+    MirFunction *function = rig_parse(rig, WAVE32, SHADER, "S_ENDPGM 0");
+    function->blocks.items[0].first->machine.opcode = opcode;
+    if (setjmp(rig->c->diagnostic.unwind)) {
+        assert_int_equal(rig->c->diagnostic.kind, DIAG_INTERNAL);
+        assert_non_null(strstr(rig->c->diagnostic.message, "gfx1100 has no instruction"));
+        return;
+    }
+    output_function(output_begin(rig->file->module, kind, 0), function);
+    fail_msg("an instruction that the family lacks was written");
+}
+
+static void an_instruction_without_an_encoding_is_an_internal_error(void **state)
+{
+    assert_never_written(*state, M_buffer_wbinvl1, OUTPUT_RELOCATABLE);
+    assert_never_written(*state, M_buffer_wbinvl1, OUTPUT_ASSEMBLY);
+    assert_never_written(*state, M_none, OUTPUT_RELOCATABLE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -265,6 +285,7 @@ int main(void)
         RIG_TEST(a_scalar_load_is_still_skipped_when_no_lane_is_active),
         RIG_TEST(a_repeated_move_is_dropped_until_lanes_are_switched_on),
         RIG_TEST(a_pair_is_found_beyond_a_dependent_instruction),
+        RIG_TEST(an_instruction_without_an_encoding_is_an_internal_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
