@@ -18,7 +18,7 @@ static unsigned bank_bit(const Operand *operand, unsigned port, unsigned banks)
     return 1U << (port + bank);
 }
 
-static unsigned source_bits(const Operand *first, const Operand *second, unsigned banks)
+static inline unsigned source_bits(const Operand *first, const Operand *second, unsigned banks)
 {
     return bank_bit(first, FIRST_SOURCE, banks) | bank_bit(second, SECOND_SOURCE, banks);
 }

@@ -232,6 +232,14 @@ static char *write_export_target(char *at, const Printer *p)
     return target->first != target->last ? text_write_small(at, control - target->first) : at;
 }
 
+/* Most VALU instructions have nothing after their operands. */
+static bool may_have_valu_modifiers(const Printer *p, bool has_high)
+{
+    Encoding encoding = p->instruction->encoding;
+    return has_high || p->instruction->modifiers || p->info->format == FORMAT_VOP3P || p->info->layout ||
+           encoding_is_dpp(encoding) || encoding == ENCODING_SDWA;
+}
+
 void target_print(Text *out, const Target *target, const Instruction *instruction, const Instruction *second,
                   const NamePrinter *names)
 {
@@ -241,11 +249,11 @@ void target_print(Text *out, const Target *target, const Instruction *instructio
     if (format == FORMAT_EXP)
         at = write_export_target(at, &p);
     bool has_high = print_operands(&p, at);
-    if (!format_is_salu(format) && (p.info->operand_count || instruction->modifiers)) {
-        if (!format_is_valu(format))
-            print_memory_modifiers(&p);
-        else if (instruction->encoding != ENCODING_NATIVE || !format_has_short_form(format))
+    if (format_is_valu(format)) {
+        if (may_have_valu_modifiers(&p, has_high))
             print_valu_modifiers(&p, has_high);
+    } else if (!format_is_salu(format) && (p.info->operand_count || instruction->modifiers)) {
+        print_memory_modifiers(&p);
     }
     if (second) {
         text_put(out, " :: ");
