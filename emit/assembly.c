@@ -156,25 +156,21 @@ static void print_block(Listing *listing, const MirBlock *block)
     }
 }
 
-static void print_preload_prologue(Text *out, const MirFunction *function)
+static void print_preload_prologue(Listing *listing)
 {
-    MirBlock prologue = preload_prologue(function);
+    MirBlock prologue = preload_prologue(listing->function);
     if (!prologue.first)
         return;
-    text_put(out, "\t; for firmware that does not preload arguments\n");
-    MIR_EACH_INSTRUCTION (instruction, &prologue) {
-        text_char(out, '\t');
-        target_print(out, function->target, &instruction->machine, NULL, NULL);
-        text_char(out, '\n');
-    }
-    text_format(out, "\t.p2align\t%u\n", bits_trailing_zeros(PRELOAD_PROLOGUE_SIZE));
+    text_put(listing->out, "\t; for firmware that does not preload arguments\n");
+    print_block(listing, &prologue);
+    text_format(listing->out, "\t.p2align\t%u\n", bits_trailing_zeros(PRELOAD_PROLOGUE_SIZE));
 }
 
 void assembly_print_function(Text *out, const MirFunction *function, const Annotator *annotator)
 {
     Listing listing = {out, function, annotator};
     const uint64_t *named = find_named_blocks(function);
-    print_preload_prologue(out, function);
+    print_preload_prologue(&listing);
     ARRAY_EACH (b, function->blocks) {
         if (bitset_has(named, b))
             define_label(&listing, block_prefix, b);
