@@ -147,10 +147,12 @@ static void lift_linked_address(Code *code, uint32_t anchor, const uint32_t adds
         slot < object->relocations.count ? &object->relocations.items[slot] : NULL;
     bool by_table = entry && entry->address == address &&
                     string_equal(object->sections.items[entry->section].name, STRING(".got"));
+    static const uint8_t table_kinds[] = {RELOCATION_GOTPCREL32_LO, RELOCATION_GOTPCREL32_HI};
+    static const uint8_t direct_kinds[] = {RELOCATION_REL32_LO, RELOCATION_REL32_HI};
     for (unsigned half = 0; half < 2; half++) {
         Relocation relocation =
             by_table ? lift_relocation(code->lifter, entry) : lift_address(code->lifter, address);
-        relocation.kind = (uint8_t)((by_table ? RELOCATION_GOTPCREL32_LO : RELOCATION_REL32_LO) + half);
+        relocation.kind = by_table ? table_kinds[half] : direct_kinds[half];
         relocation.addend = (int64_t)((uint64_t)relocation.addend + (uint64_t)(adds[half] + 1 - anchor) * 4);
         if (!set_symbol(code->instructions[adds[half]], relocation))
             refuse(code, adds[half], "an address lies outside the object");
@@ -160,12 +162,18 @@ static void lift_linked_address(Code *code, uint32_t anchor, const uint32_t adds
 /* s_getpc_b64 and two adds of plain numbers: a long branch, or an address in a linked object. */
 static void lift_computed_address(Code *code, uint32_t at)
 {
-    uint32_t reg = code->instructions[at]->machine.operands[0].index, anchor = at + 1, adds[2] = {0};
+    uint32_t reg = code->instructions[at]->machine.operands[0].index;
+    uint32_t anchor = at + 1;
+    uint32_t adds[2];
     adds[0] = find_user(code, at, M_s_add_u32, reg);
-    adds[1] = adds[0] ? find_user(code, adds[0], M_s_addc_u32, reg + 1) : 0;
-    Operand *low = adds[1] ? literal_of(code->instructions[adds[0]]) : NULL;
-    Operand *high = low ? literal_of(code->instructions[adds[1]]) : NULL;
-    if (!high)
+    if (!adds[0])
+        return;
+    adds[1] = find_user(code, adds[0], M_s_addc_u32, reg + 1);
+    if (!adds[1])
+        return;
+    Operand *low = literal_of(code->instructions[adds[0]]);
+    Operand *high = literal_of(code->instructions[adds[1]]);
+    if (!low || !high)
         return;
     int64_t distance = (int64_t)((uint64_t)high->immediate << 32 | (uint32_t)low->immediate);
     uint32_t jump = find_user(code, adds[1], M_s_setpc_b64, reg);

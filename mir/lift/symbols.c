@@ -30,10 +30,14 @@ static String unique_name(Cutter *cutter, String name, uint64_t address)
 
 static bool is_padding(const ObjectSection *section, uint64_t from, uint64_t to)
 {
-    for (uint64_t at = from; section->bytes && at < to; at += section->executable ? 4 : 1) {
+    if (!section->bytes)
+        return true;
+    uint64_t step = section->executable ? 4 : 1;
+    for (uint64_t at = from; at < to; at += step) {
         uint32_t word = 0;
-        memcpy(&word, section->bytes + (at - section->address), section->executable ? MIN(to - at, 4) : 1);
-        if (section->executable ? word != WORD_NOP && word != WORD_CODE_END : word)
+        memcpy(&word, section->bytes + (at - section->address), MIN(to - at, step));
+        bool is_filler = section->executable ? word == WORD_NOP || word == WORD_CODE_END : word == 0;
+        if (!is_filler)
             return false;
     }
     return true;
@@ -54,16 +58,22 @@ static String own_section_name(const ObjectSection *section)
     return section->name;
 }
 
+static SymbolKind kind_in(const ObjectSection *section)
+{
+    if (section->executable)
+        return SYMBOL_FUNCTION;
+    if (!section->writable || string_starts_with(section->name, STRING(".data.rel.ro")))
+        return SYMBOL_CONSTANT;
+    return SYMBOL_VARIABLE;
+}
+
 static void add_piece(Cutter *cutter, Piece piece, uint64_t size, bool padded)
 {
     Lifter *lifter = cutter->lifter;
     const ObjectSection *section = &lifter->object->sections.items[piece.section];
     const ObjectSymbol *original = piece.original;
-    bool is_constant = !section->writable || string_starts_with(section->name, STRING(".data.rel.ro"));
     Symbol symbol = {unique_name(cutter, original ? original->name : STRING(""), piece.address),
-                     section->executable ? SYMBOL_FUNCTION
-                     : is_constant       ? SYMBOL_CONSTANT
-                                         : SYMBOL_VARIABLE,
+                     kind_in(section),
                      original ? original->linkage : LINKAGE_INTERNAL,
                      original ? original->visibility : VISIBILITY_DEFAULT,
                      .defined = true,
@@ -103,16 +113,30 @@ static bool fill_gap(Cutter *cutter, uint32_t index, uint64_t end, uint64_t next
     return trimmed < next;
 }
 
+static bool is_label(const ObjectSymbol *symbol)
+{
+    return !symbol->is_function && !symbol->is_variable;
+}
+
 /* Of those at one address, a label comes after the function that holds it, but an empty function before. */
+static bool comes_before(const Piece *a, const Piece *b)
+{
+    if (a->section != b->section)
+        return a->section < b->section;
+    if (a->address != b->address)
+        return a->address < b->address;
+    if (is_label(a->original) != is_label(b->original))
+        return is_label(b->original);
+    if ((a->original->size == 0) != (b->original->size == 0))
+        return a->original->size == 0;
+    return a->original < b->original;
+}
+
 static int compare_pieces(const void *first, const void *second)
 {
-    const Piece *a = first, *b = second;
-    if (a->section != b->section || a->address != b->address)
-        return (a->section != b->section ? a->section < b->section : a->address < b->address) ? -1 : 1;
-    const ObjectSymbol *x = a->original, *y = b->original;
-    int order = (y->is_function || y->is_variable) - (x->is_function || x->is_variable);
-    order = order ? order : (x->size > 0) - (y->size > 0);
-    return order ? order : (x > y) - (x < y);
+    if (comes_before(first, second))
+        return -1;
+    return comes_before(second, first) ? 1 : 0;
 }
 
 static void cut_section(Cutter *cutter, uint32_t index, const Piece *named, uint32_t count)
@@ -180,20 +204,35 @@ uint32_t lift_first_relocation(const Lifter *lifter, uint64_t address)
     return low;
 }
 
+/* NO_SECTION stands for any. */
+static bool is_in_section(const Piece *piece, uint32_t section)
+{
+    return section == NO_SECTION || piece->section == section;
+}
+
+static bool starts_by(const Piece *piece, uint32_t section, uint64_t address)
+{
+    if (!is_in_section(piece, section))
+        return piece->section < section;
+    return (int64_t)piece->address <= (int64_t)address;
+}
+
 /* From the last piece of the section that starts at or before the address, or else its first. */
 static Relocation find_in_section(const Lifter *lifter, uint32_t section, uint64_t address)
 {
     const Piece *pieces = lifter->pieces.items;
-    uint32_t low = 0, high = lifter->pieces.count;
+    uint32_t low = 0;
+    uint32_t high = lifter->pieces.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        bool before = pieces[middle].section == section || section == NO_SECTION
-                          ? (int64_t)pieces[middle].address <= (int64_t)address
-                          : pieces[middle].section < section;
-        *(before ? &low : &high) = middle + before;
+        if (starts_by(&pieces[middle], section, address))
+            low = middle + 1;
+        else
+            high = middle;
     }
-    low -= low && (pieces[low - 1].section == section || section == NO_SECTION);
-    if (low == lifter->pieces.count || (section != NO_SECTION && pieces[low].section != section))
+    if (low > 0 && is_in_section(&pieces[low - 1], section))
+        low--;
+    if (low == lifter->pieces.count || !is_in_section(&pieces[low], section))
         return (Relocation){.symbol = UINT32_MAX};
     /* What finds a weak function by its place, and not by its name, cannot be sent to another definition. */
     Symbol *found = &lifter->module->symbols.items[pieces[low].symbol];
@@ -215,9 +254,11 @@ Relocation lift_relocation(Lifter *lifter, const ObjectRelocation *relocation)
     } else if (lifted.symbol == UINT32_MAX && symbol->section != NO_SECTION) {
         /* Such an addend also holds the literal's distance from s_getpc_b64, which says nothing of the
          * target. */
-        uint64_t bias = relocation->kind == RELOCATION_REL32_LO   ? 4
-                        : relocation->kind == RELOCATION_REL32_HI ? 12
-                                                                  : 0;
+        uint64_t bias = 0;
+        if (relocation->kind == RELOCATION_REL32_LO)
+            bias = 4;
+        if (relocation->kind == RELOCATION_REL32_HI)
+            bias = 12;
         lifted =
             find_in_section(lifter, symbol->section, symbol->address + (uint64_t)relocation->addend - bias);
         lifted.addend = (int64_t)((uint64_t)lifted.addend + bias);

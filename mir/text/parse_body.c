@@ -103,8 +103,10 @@ static void settle_virtual_registers(Parser *p, MirInstruction *instruction)
         if (class == NO_CLASS)
             diag_fail(p->reader->context, DIAG_INVALID, instruction->origin,
                       "a virtual register here is never given a class, as in %%0:vgpr_32");
-        operand->index = operand->index & NAMED ? operand->index - NAMED + p->numbered.count : operand->index;
-        operand->width = operand->width ? operand->width : register_classes[class].width;
+        if (operand->index & NAMED)
+            operand->index = operand->index - NAMED + p->numbered.count;
+        if (!operand->width)
+            operand->width = register_classes[class].width;
         p->function->registers.items[operand->index] = class;
     }
 }

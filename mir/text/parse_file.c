@@ -70,8 +70,11 @@ static unsigned read_word(const MirReader *reader, const Yaml *node, const char 
     if (found >= 0)
         return (unsigned)found;
     Text choices = {.arena = &reader->context->scratch};
-    for (unsigned i = 0; words[i]; i++)
-        text_format(&choices, "%s%s", !i ? "" : words[i + 1] ? ", " : " or ", words[i]);
+    for (unsigned i = 0; words[i]; i++) {
+        if (i > 0)
+            text_put(&choices, words[i + 1] ? ", " : " or ");
+        text_put(&choices, words[i]);
+    }
     FAIL(reader, node, "expected %s", text_terminated(&choices));
 }
 
@@ -255,7 +258,8 @@ static void read_llvm_definitions(MirReader *reader, MirFile *file, String ir)
             convention = CONVENTION_C;
         }
         for (unsigned i = 0; i < CONVENTION_COUNT; i++)
-            convention = string_equal(word, string_from(conventions[i].name)) ? i : convention;
+            if (string_equal(word, string_from(conventions[i].name)))
+                convention = i;
         if (in_definition && word.length > 1 && word.bytes[0] == '@') {
             size_t quotes = word.length > 3 && word.bytes[1] == '"';
             uint32_t index =
@@ -285,12 +289,14 @@ static void declare_registers(MirReader *reader, const Yaml *list)
 /* The earliest form that the code can be in, but for having no virtual registers. */
 static MirForm infer_form(Arena *arena, const MirFunction *function)
 {
+    if (!function->registers.count)
+        return FORM_PHYSICAL;
     uint64_t *defined = bitset_new(arena, function->registers.count);
-    bool redefines = false, needs_ssa = false;
+    bool redefines = false;
     ARRAY_EACH (b, function->blocks) {
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
-            needs_ssa |=
-                instruction->machine.opcode == M_PHI || instruction->machine.opcode == M_REG_SEQUENCE;
+            if (instruction->machine.opcode == M_PHI || instruction->machine.opcode == M_REG_SEQUENCE)
+                return FORM_SSA;
             MIR_EACH_OPERAND (operand, instruction) {
                 if (operand->kind == OPERAND_VIRTUAL && operand->flags & OPERAND_DEF) {
                     redefines |= bitset_has(defined, operand->index) ||
@@ -300,7 +306,7 @@ static MirForm infer_form(Arena *arena, const MirFunction *function)
             }
         }
     }
-    return !function->registers.count ? FORM_PHYSICAL : redefines && !needs_ssa ? FORM_VIRTUAL : FORM_SSA;
+    return redefines ? FORM_VIRTUAL : FORM_SSA;
 }
 
 /* For a file that does not list them: all that the function names. */
@@ -373,7 +379,8 @@ static void read_header(MirReader *reader, MirFile *file, const Yaml *map, Strin
         } else if (key_is(entry, "triple")) {
             reader->module->triple = entry->text;
         } else if (key_is(entry, "cpu")) {
-            *cpu = cpu->length ? *cpu : entry->text;
+            if (!cpu->length)
+                *cpu = entry->text;
         } else if (key_is(entry, "features")) {
             Text both = {.arena = &reader->context->module};
             text_format(&both, "%.*s,%.*s", STRING_ARGUMENTS(entry->text), STRING_ARGUMENTS(*attributes));
@@ -417,7 +424,8 @@ MirFile *mir_parse(Context *c, String source, String cpu, String attributes)
     }
     uint8_t version = module->target.code_object_version;
     module->target = target_choose(c, cpu, attributes);
-    module->target.code_object_version = version ? version : module->target.code_object_version;
+    if (version)
+        module->target.code_object_version = version;
     for (; document; document = document->next) {
         MirFunction *function = read_function(&reader, document);
         ARRAY_PUSH(&c->module, file->functions, function);

@@ -58,10 +58,11 @@ static void place_rest(Parser *p, Instruction *machine, uint32_t next)
                 FAIL(p, written->at, "REG_SEQUENCE takes pairs such as %%1, %%subreg.sub0");
             next++;
         } else if (!written->is_implicit && machine->opcode != M_PHI) {
-            if (written->operand.kind == OPERAND_IMMEDIATE && written->operand.immediate == 0 &&
-                instruction_info(machine)->format >= FORMAT_SMEM)
+            Format format = instruction_info(machine)->format;
+            bool is_zero = written->operand.kind == OPERAND_IMMEDIATE && written->operand.immediate == 0;
+            if (is_zero && format != FORMAT_PSEUDO && !format_is_salu(format))
                 continue; /* LLVM has more fields than we do */
-            if (instruction_info(machine)->format != FORMAT_PSEUDO || !instruction_has(machine, ENDS_FLOW))
+            if (format != FORMAT_PSEUDO || !instruction_has(machine, ENDS_FLOW))
                 FAIL(p, written->at, "too many operands");
         }
         append_operand(machine, written->operand);
@@ -116,7 +117,9 @@ static void place_operands(Parser *p, Instruction *machine, unsigned suffixes, u
     }
     /* An image's scattered addresses must directly follow the row's operands, so a tied input goes last. */
     bool has_tied = machine->operand_count > info->operand_count;
-    Operand tied = has_tied ? machine->operands[--machine->operand_count] : (Operand){0};
+    Operand tied = {0};
+    if (has_tied)
+        tied = machine->operands[--machine->operand_count];
     place_rest(p, machine, next);
     if (has_tied)
         append_operand(machine, tied);
@@ -160,7 +163,7 @@ void parser_instruction(Parser *p)
         while (parser_accept(p, ","));
     if (parser_accept(p, "::")) {
         Format format = instruction_info(machine)->format;
-        if (format_is_valu(format) || (format > FORMAT_PSEUDO && format < FORMAT_SMEM))
+        if (format_is_valu(format) || format_is_salu(format))
             FAIL(p, p->at - 2, "this instruction does not access memory");
         instruction->memory = parser_memory(p);
     }

@@ -11,7 +11,11 @@ char parser_peek(Parser *p)
             in_comment = !in_comment;
             p->at++;
         } else if (!in_comment && *p->at != ' ' && *p->at != '\t') {
-            return (char)(*p->at == ';' ? 0 : *p->at ? *p->at : '?');
+            if (*p->at == ';') /* the rest of the line is a comment */
+                return 0;
+            if (*p->at == 0) /* which must not look like the line's end */
+                return '?';
+            return *p->at;
         }
     }
     return 0;
@@ -61,9 +65,12 @@ static String read_name(Parser *p)
             break;
         bool escaped = *p->at == '\\' && p->end - p->at > 2 &&
                        (syntax_hex_digit(p->at[1]) | syntax_hex_digit(p->at[2])) >= 0;
-        text_char(&name,
-                  (char)(escaped ? syntax_hex_digit(p->at[1]) * 16 + syntax_hex_digit(p->at[2]) : *p->at));
-        p->at += escaped ? 2 : 0;
+        if (escaped) {
+            text_char(&name, (char)(syntax_hex_digit(p->at[1]) * 16 + syntax_hex_digit(p->at[2])));
+            p->at += 2;
+        } else {
+            text_char(&name, *p->at);
+        }
     }
     p->at++;
     return text_view(&name);
@@ -219,6 +226,17 @@ static void read_prefixes(Parser *p, Written *written)
     }
 }
 
+/* What follows a symbol: + 4, - 4 or nothing. */
+static int64_t read_addend(Parser *p)
+{
+    if (parser_accept(p, "+"))
+        return read_number(p, 0, INT32_MAX);
+    if (parser_peek(p) != '-')
+        return 0;
+    p->at++;
+    return -read_number(p, 0, -(int64_t)INT32_MIN);
+}
+
 void parser_operand(Parser *p)
 {
     Written written = {0};
@@ -243,15 +261,15 @@ void parser_operand(Parser *p)
     } else if (parser_accept(p, "@")) {
         operand->kind = OPERAND_SYMBOL;
         operand->index = mir_symbol_named(p->reader, read_name(p));
-        int sign = parser_accept(p, "+") ? 1 : parser_peek(p) == '-' && p->at++ ? -1 : 0;
-        p->addend = sign ? sign * read_number(p, 0, (int64_t)INT32_MAX + (sign < 0)) : 0;
+        p->addend = read_addend(p);
     } else if (syntax_read_number(parser_word(p), &operand->immediate)) {
         operand->kind = OPERAND_IMMEDIATE;
     } else {
         FAIL(p, written.at, "expected an operand: a register, a 64-bit integer, a block or a symbol");
     }
     while (parser_accept(p, "(")) { /* a tie, or one of GlobalISel's types */
-        operand->flags |= parser_accept(p, "tied-def 0") && written.is_implicit ? OPERAND_TIED : 0;
+        if (parser_accept(p, "tied-def 0") && written.is_implicit)
+            operand->flags |= OPERAND_TIED;
         parser_skip_parentheses(p);
     }
     /* LLVM says of every flat access that it reads flat_scratch, on any processor. */
@@ -265,20 +283,25 @@ void parser_operand(Parser *p)
 MirMemory parser_memory(Parser *p)
 {
     MirMemory memory = {0};
-    int scope = SCOPE_SYSTEM, found;
+    int scope = SCOPE_SYSTEM;
     while (parser_peek(p)) {
         String word = read_word(p, true);
-        if ((found = syntax_find(syntax_memory_flags, word)) >= 0) {
-            memory.flags |= (uint8_t)(1 << found);
-        } else if ((found = syntax_find(syntax_orderings, word)) >= 0) {
-            memory.ordering = (uint8_t)MAX(memory.ordering, found);
+        int flag = syntax_find(syntax_memory_flags, word);
+        int ordering = syntax_find(syntax_orderings, word);
+        if (flag >= 0) {
+            memory.flags |= (uint8_t)(1 << flag);
+        } else if (ordering >= 0) {
+            memory.ordering = (uint8_t)MAX(memory.ordering, ordering);
         } else if (string_equal(word, STRING("object"))) {
             memory.object = (uint8_t)read_number(p, 0, UINT8_MAX);
         } else if (string_equal(word, STRING("syncscope")) && parser_accept(p, "(")) {
-            found = syntax_find(syntax_scopes, read_name(p));
-            scope = found < 0 ? SCOPE_SYSTEM : found; /* the widest is right for any other */
+            scope = syntax_find(syntax_scopes, read_name(p));
+            if (scope < 0) /* the widest is right for any other */
+                scope = SCOPE_SYSTEM;
+        } else if (!word.length && *p->at == '"') {
+            read_name(p);
         } else if (!word.length) {
-            *p->at == '"' ? (void)read_name(p) : (void)p->at++;
+            p->at++;
         }
     }
     memory.scope = (uint8_t)(memory.ordering ? scope : 0);

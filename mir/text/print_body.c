@@ -171,9 +171,12 @@ static void print_memory(Text *out, const MirInstruction *instruction)
     text_put(out, " :: (");
     for (unsigned flags = memory.flags; flags; flags &= flags - 1)
         text_format(out, "%s ", syntax_memory_flags[bits_trailing_zeros(flags)]);
-    bool loads = instruction_has(&instruction->machine, LOADS),
-         stores = instruction_has(&instruction->machine, STORES);
-    text_put(out, loads ? (stores ? "load store" : "load") : (stores ? "store" : "fence"));
+    bool loads = instruction_has(&instruction->machine, LOADS);
+    bool stores = instruction_has(&instruction->machine, STORES);
+    if (loads)
+        text_put(out, stores ? "load store" : "load");
+    else
+        text_put(out, stores ? "store" : "fence");
     if (memory.ordering && memory.scope != SCOPE_SYSTEM)
         text_format(out, " syncscope(\"%s\")", syntax_scopes[memory.scope]);
     if (memory.ordering)

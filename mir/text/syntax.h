@@ -31,6 +31,12 @@ typedef enum {
     SUFFIX_DONE = 1 << 19,
 } Suffix;
 
+/* Whether it is an atomic, which has SUFFIX_RTN if it returns the old value. */
+static inline bool syntax_result_is_optional(const InstructionInfo *info)
+{
+    return info->result_count && info->operands[0].accepts & ACCEPTS_NONE;
+}
+
 unsigned syntax_suffixes(const Instruction *instruction);
 void syntax_print_opcode(Text *out, Opcode opcode, unsigned suffixes);
 NameTable *syntax_opcode_names(Arena *arena);
@@ -58,7 +64,8 @@ typedef struct {
 /* What is written, in order. The first `result_count` items come before the equals sign. */
 typedef struct {
     Item items[24];
-    unsigned count, result_count;
+    unsigned count;
+    unsigned result_count;
 } Shape;
 
 Shape syntax_shape(const Instruction *instruction, unsigned suffixes);

@@ -148,13 +148,15 @@ static Yaml *read_entry(Reader *r, long key_column, unsigned depth) /* NOLINT(mi
 static Yaml *read_bracketed(Reader *r, unsigned depth) /* NOLINT(misc-no-recursion) */
 {
     char close = *r->at == '[' ? ']' : '}';
-    Yaml *node = new_node(r, close == ']' ? YAML_LIST : YAML_MAP), **last = &node->first;
+    Yaml *node = new_node(r, close == ']' ? YAML_LIST : YAML_MAP);
+    Yaml **last = &node->first;
     for (r->at++, skip_space(r); peek(r, 0) != close; last = &(*last)->next) {
         *last = close == ']' ? read_value(r, -1, depth) : read_entry(r, -1, depth);
         skip_space(r);
         if (peek(r, 0) != ',' && peek(r, 0) != close)
             fail(r, close == ']' ? "expected ',' or ']'" : "expected ',' or '}'");
-        r->at += *r->at == ',';
+        if (*r->at == ',')
+            r->at++;
         skip_space(r);
     }
     r->at++;
@@ -163,14 +165,19 @@ static Yaml *read_bracketed(Reader *r, unsigned depth) /* NOLINT(misc-no-recursi
 
 static Yaml *read_indented(Reader *r, YamlKind kind, unsigned depth) /* NOLINT(misc-no-recursion) */
 {
-    Yaml *node = new_node(r, kind), **last = &node->first;
+    Yaml *node = new_node(r, kind);
+    Yaml **last = &node->first;
     for (long own = column(r); !at_document_edge(r) && column(r) >= own; last = &(*last)->next) {
         if (column(r) > own)
             fail(r, "this does not line up with the lines above");
         if (kind == YAML_LIST && !at_mark(r, '-'))
             break;
-        r->at += kind == YAML_LIST;
-        *last = kind == YAML_LIST ? read_value(r, own + 2, depth) : read_entry(r, own, depth);
+        if (kind == YAML_LIST) {
+            r->at++;
+            *last = read_value(r, own + 2, depth);
+        } else {
+            *last = read_entry(r, own, depth);
+        }
         skip_space(r);
     }
     return node;
@@ -205,10 +212,14 @@ static Yaml *read_value(Reader *r, long least_column, unsigned depth) /* NOLINT(
 Yaml *yaml_parse(Context *c, String source)
 {
     Reader r = {c, source.bytes, source.bytes, source.bytes + source.length};
-    r.line = r.at += string_starts_with(source, STRING("\xef\xbb\xbf")) ? 3 : 0;
+    String byte_order_mark = STRING("\xef\xbb\xbf");
+    if (string_starts_with(source, byte_order_mark))
+        r.at += byte_order_mark.length;
+    r.line = r.at;
     if (memchr(source.bytes, 0, MIN(source.length, 8)))
         fail(&r, "this is UTF-16 or binary data; save MIR as UTF-8");
-    Yaml *documents = new_node(&r, YAML_LIST), **last = &documents->first;
+    Yaml *documents = new_node(&r, YAML_LIST);
+    Yaml **last = &documents->first;
     for (skip_space(&r); r.at < r.end; skip_space(&r)) {
         if (at_document_edge(&r)) {
             r.at += 3;
