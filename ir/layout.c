@@ -5,9 +5,8 @@
  * must go forward, and a loop's blocks must lie together.
  *
  * Block A *dominates* block B if every path from the entry to B passes through A. In the *dominator tree*,
- * each block's parent is the nearest block that dominates it. The order is a preorder walk of that tree,
- * which is to say a parent and then each child's whole subtree, after two changes that make it the *layout
- * tree*:
+ * each block's parent is the nearest block that dominates it. The order is a preorder walk of that tree: a
+ * parent, and then each child's whole subtree. Two changes first turn it into the *layout tree*:
  *
  * - A block that is outside its parent's loop hangs under that loop's header instead, after the whole loop.
  * - The block that returns is the entry's last child.
@@ -20,8 +19,7 @@
  *     found -> return                      latch              found        found
  *                                          return           return         return
  *
- * Siblings go in *reverse postorder*, in which a block comes before all that it leads to, back edges aside.
- */
+ * Siblings go in *reverse postorder*, which puts a block before all that its forward edges lead to. */
 #include "ir/layout.h"
 
 #include "ir/edit.h"
@@ -154,8 +152,8 @@ static void reorder_blocks(Arena *arena, IrFunction *function, const TreeNode *t
     memcpy(function->blocks.items, placed, function->blocks.count * sizeof *placed);
 }
 
-/* Restates the tree and the loops in terms of places. IR_NO_LOOP is the entry's id, and the entry is in no
- * loop. */
+/* Restates the tree and the loops in terms of places. IR_NO_LOOP needs no special case here: it is the id of
+ * the entry, whose loop is NULL. */
 static IrLayout describe_layout(const IrFunction *function, const IrLoopForest *loops, const TreeNode *tree)
 {
     IrLayout layout = {0};

@@ -22,8 +22,7 @@
 
 #include "support/heap.h"
 
-/* After this many sweeps, all that could be divergent is taken to be. That is safe, and keeps the time
- * linear. */
+/* After this many sweeps, all that could be divergent is taken to be, which keeps the time linear. */
 enum { MOST_EXACT_SWEEPS = 24 };
 
 typedef struct {

@@ -19,8 +19,8 @@
  * fall-throughs, including those that skip a side which no lane takes. PHIs and the liveness of VGPRs follow
  * the logical edges. Waits, hazards and the liveness of SGPRs follow the linear ones.
  *
- * Blocks are in layout order. Only a loop's last block branches backwards, so loops are contiguous and
- * nested. */
+ * Blocks are in layout order. Only a loop's last block branches backwards, so each loop is one run of
+ * blocks, and two loops either nest or lie apart. */
 #pragma once
 
 #include "object/symbol.h"
@@ -84,8 +84,7 @@ typedef struct {
     String name; /* of the IR block that it came from */
 } MirBlock;
 
-/* The code goes through these forms in order, and the verifier holds it to the rules of the one that it is
- * in. */
+/* The code goes through these forms in order. The verifier holds it to the rules of its present one. */
 typedef enum {
     /* Static single assignment.
      * - A virtual register has one def, which writes all of it. Only a lane mask of routing may have several.
@@ -162,8 +161,7 @@ static inline Symbol *mir_symbol(const MirFunction *function)
     return &function->module->symbols.items[function->symbol];
 }
 
-/* Whether other code calls it. If not, it is an *entry point*: a kernel or shader that the hardware starts.
- */
+/* Whether other code calls it. If not, it is an *entry point*: a kernel or a shader. */
 static inline bool mir_is_callable(const MirFunction *function)
 {
     return !convention_is_entry(mir_symbol(function)->convention);

@@ -41,8 +41,7 @@ static Pressure budget_for(const MirFunction *function, unsigned vgprs_needed)
                        [BANK_VGPR] = (int32_t)MIN(vgprs, most_vgprs) - VGPR_MARGIN}};
 }
 
-/* Work that has been begun must be finished, so an order can overshoot its budget. This much is put up with.
- */
+/* Work that has been begun must be finished, so an order may overshoot its budget by this much. */
 static Pressure tolerated(Pressure budget)
 {
     return pressure_plus(budget, SGPR_MARGIN / 2, VGPR_MARGIN / 2);

@@ -246,8 +246,7 @@ static void note_recurrence(const Builder *b, const Instruction *phi)
             b->graph.values[input->index].replaced_phi = phi->operands[0].index + 1;
 }
 
-/* A copy within one bank is likely to be coalesced, and the other pseudo-instructions cost next to nothing.
- */
+/* A copy within one bank is likely to vanish, and other pseudo-instructions cost next to nothing. */
 static bool takes_time(const MirFunction *function, const Instruction *machine)
 {
     if (instruction_info(machine)->format != FORMAT_PSEUDO)

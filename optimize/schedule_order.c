@@ -180,7 +180,7 @@ void schedule_adopt_order(const Scheduler *s)
 
 /* ---- For registers: the node that adds the least to the pressure goes next ---- */
 
-/* A node may be in the queue several times. Its key only falls, so its latest entry comes out first. */
+/* A node may be in the queue several times. Those that come out after it has been placed are ignored. */
 static void enqueue_by_pressure(Scheduler *s, const Node *node)
 {
     enum { BIAS = INT16_MAX }; /* a key cannot be negative */

@@ -7,8 +7,7 @@
  *
  *     head:   a = load;  x = a + 1               head:   a = load
  *             if (c) b = load             =>             if (c) b = load
- *     join:   ...                                join:   x = a + 1;  ...
- */
+ *     join:   ...                                join:   x = a + 1;  ... */
 #include "optimize/schedule.h"
 
 enum {

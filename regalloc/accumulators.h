@@ -29,8 +29,7 @@ static inline bool accumulator_count_use(Accumulators *all, Arena *arena, const 
     return true;
 }
 
-/* Is then shown their sources, in order. Returns whether this is an accumulator that nothing later adds to.
- */
+/* Is then shown their sources, in order. True for an accumulator that nothing later adds to. */
 static inline bool accumulator_take_last_use(const Accumulators *all, const MirFunction *function,
                                              const Instruction *instruction, const Operand *source)
 {

@@ -11,11 +11,13 @@
  *     D       1       [4, 8)                     v2           D D D D
  *     C       1       [6, 8)
  *
- * The waves that run together on a SIMD share its VGPRs, so the fewer a function uses, the more waves can
- * run. That number is the *occupancy*, and it falls in steps. Registers up to the next step cost nothing. So
- * assignment does not seek the fewest registers: it sets a *goal* at a step, and tries to stay below it. If
- * an attempt fails, the bundles that found no room go first in the next. If many fail, the goal moves a step
- * up. */
+ * A bundle's *hints* come before first fit. They are the registers that would make a copy vanish.
+ *
+ * Several waves take turns on one execution unit and share its VGPRs, so the fewer a function uses, the more
+ * waves fit. That number is the *occupancy*, and it falls in steps. Registers up to the next step cost
+ * nothing. So assignment does not seek the fewest registers: it sets a *goal* at a step, and tries to stay
+ * below it. If an attempt fails, the bundles that found no room go first in the next. If many attempts fail,
+ * the goal moves up by a step. */
 #include "regalloc/allocator.h"
 #include "regalloc/hints.h"
 #include "regalloc/interference.h"
@@ -34,7 +36,9 @@ typedef struct {
     InterferenceTable table;
     Bundle **queue;
     uint32_t queue_length;
-    bool minds_dual_issue; /* whether this attempt can afford to; see pairs.c */
+    /* Whether to prefer registers that let two instructions issue together, as pairs.c explains. That leaves
+     * gaps, so only the first attempt at a goal does. */
+    bool minds_dual_issue;
 } Assigner;
 
 /* ---- One bundle ---- */
@@ -56,8 +60,7 @@ static Register choose_register(const Assigner *s, const Bundle *bundle)
     if (reg != UNASSIGNED)
         return reg;
 
-    /* A callable function must save and restore some registers if it uses them, so it tries the others first.
-     */
+    /* A callable function must save some registers before it uses them, so it tries the others first. */
     RegisterChoice cheap = s->is_callable ? NOT_CALLEE_SAVED : ANY_REGISTER;
     StartSet best_starts = bundle->starts;
     if (s->minds_dual_issue && bundle->bank_conflicts)
@@ -144,8 +147,7 @@ static void fill_queue(Assigner *s)
     }
 }
 
-/* Sets the goal at the first step of occupancy that leaves room for `needed` registers. SGPRs have no steps.
- */
+/* Sets the goal at the first step of occupancy with room for `needed` registers. SGPRs have no steps. */
 static void set_goal(Assigner *s, unsigned needed)
 {
     const Allocator *a = s->a;

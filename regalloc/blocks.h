@@ -18,13 +18,11 @@ typedef struct {
 void regalloc_find_loop_depths(Allocator *a);
 /* Sets the rest of each span, given its `start` and its `end` for SGPRs. */
 void regalloc_complete_spans(const Allocator *a, BlockSpan *spans);
-/* Widens a segment that starts in one block and ends in another to cover all the loops around its two ends.
- */
+/* Widens a segment from one block to another so that it covers the loops around its two ends. */
 Segment regalloc_widen_to_loops(const Allocator *a, const BlockSpan *spans, Segment segment,
                                 uint32_t first_block, uint32_t last_block);
 
-/* A set that gives its blocks back in layout order. It is a bit set that knows which of its words are in use.
- */
+/* A bit set that gives its blocks back in layout order. It knows which of its words are in use. */
 typedef struct {
     uint64_t *words;
     uint32_t first_word;

@@ -3,12 +3,12 @@
  * Leaves: each virtual register naming its bundle's leader directly, and each leader listed once.
  *
  * This is aggressive coalescing, as in Chaitin's allocator: two bundles are merged whenever they do not
- * interfere. Ranges that overlap but hold the same value do not.
+ * interfere. Ranges that overlap do not interfere if they hold the same value.
  *
  *     %2 = COPY %1               %1 and %2 are live together, but equal: merged.
  *     %3.sub1 = COPY %2          That bundle becomes subregister 1 of the tuple %3.
  *     %4 = COPY %1
- *     %4 = v_add tied %4, 1      %4 changes while %1 is live: they interfere, and the copy stays.
+ *     %4 = v_fmac tied %4, ...   %4 changes while %1 is live: they interfere, and the copy stays.
  *     store %3, %4, %1
  *
  * A bundle only joins one that wholly contains it, so none is wider than a register that the code asked for.

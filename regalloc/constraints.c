@@ -120,8 +120,7 @@ bool regalloc_is_read_late(const Allocator *a, const Instruction *instruction, c
     const InstructionInfo *info = instruction_info(instruction);
     if (info->effects & EARLY_CLOBBER)
         return true;
-    /* A scalar load that straddles two pages may write some words, fault, and start again from its address.
-     */
+    /* A scalar load across two pages may write some words, fault, and start again from its address. */
     if (info->format == FORMAT_SMEM)
         return target_has(a->target, FEATURE_REPLAYS) && instruction->operands[0].width > 1;
 

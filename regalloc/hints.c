@@ -10,8 +10,7 @@ enum { MOST_TRIES = 8 };
 /* A mask that lives for more positions than this would keep vcc from several others. */
 enum { SHORT_LIFE = 64 };
 
-/* The bundle would like to start `distance` registers after its partner does, or with none after register 0.
- */
+/* The bundle would like to start `distance` registers after its partner, or else after register 0. */
 struct Hint {
     const Bundle *partner;
     int distance;

@@ -223,19 +223,19 @@ Register interference_first_fit(const InterferenceTable *table, const Bundle *bu
     int start_count = table->goal - table->first - bundle->width + 1;
 
     /* Each trip looks at 64 starts, and first rules out at a stroke those that plainly cannot do. */
-    for (unsigned group = 0; 64 * (int)group < start_count; group++) {
-        uint64_t candidates = starts * every_fourth_bit & bits_low_mask((unsigned)start_count - 64 * group);
-        candidates &= ~(table->full[probe.word][group] >> probe.subregister);
+    for (unsigned batch = 0; 64 * (int)batch < start_count; batch++) {
+        uint64_t candidates = starts * every_fourth_bit & bits_low_mask((unsigned)start_count - 64 * batch);
+        candidates &= ~(table->full[probe.word][batch] >> probe.subregister);
         if (choice == NOT_CALLEE_SAVED)
             for (unsigned sub = 0; sub < bundle->width; sub++)
-                candidates &= ~(table->saved[group] >> sub);
+                candidates &= ~(table->saved[batch] >> sub);
 
-        const uint64_t *words = probed_words + (size_t)64 * group * table->word_count;
+        const uint64_t *words = probed_words + (size_t)64 * batch * table->word_count;
         for (; candidates; candidates &= candidates - 1) {
             size_t i = bits_trailing_zeros(candidates);
             if (words[i * table->word_count] & probe.positions)
                 continue;
-            Register reg = (Register)(table->first + 64 * group + i);
+            Register reg = (Register)(table->first + 64 * batch + i);
             if (probe.is_whole_bundle || interference_fits(table, bundle, reg))
                 return reg;
         }

@@ -10,7 +10,8 @@
  *     bb.2:  %2 = ...                =>    bb.2:  %2 = ...;  %9 = COPY %2
  *     bb.3:  %3 = PHI %1, %2               bb.3:  %3 = COPY %9
  *
- * The other demands are simpler:
+ * The other demands are simpler. A *tied* input is one that the instruction overwrites with its result, and
+ * some tuples must be *aligned*, which is to start at a multiple of 2 or 4.
  *
  *     %3 = REG_SEQUENCE %1, %2       =>    %3.sub0 = COPY %1;  %3.sub1 = COPY %2
  *     %2 = op tied %1                =>    %2 = COPY %1;  %2 = op tied %2

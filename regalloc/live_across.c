@@ -5,8 +5,12 @@
  * so live into it too. An SGPR belongs to the wave, so its walk follows linear edges. A VGPR's follows
  * logical ones, which lets the two arms of a divergent `if` use the same VGPRs.
  *
- * Segments also get their value numbers here. A value is named after the unit that first held it, and a copy
- * passes the name on. */
+ * Segments also get their *value numbers* here. A value is named after the unit that first held it, and a
+ * copy passes the name on. That is sound only if the source never changes, so it must have just one write:
+ *
+ *     %1 = v_add ...       value 1
+ *     %2 = COPY %1         value 1 too, so %1 and %2 do not interfere
+ *     %3 = COPY %9         value 3 if %9 has several writes, as a PHI's carrier does */
 #include "regalloc/live_range.h"
 #include "regalloc/liveness.h"
 
@@ -37,7 +41,7 @@ typedef struct {
 
 /* ---- Value numbers ---- */
 
-/* The value that `unit` holds if it got it from `source`: that unit's, if it always has the same one. */
+/* The value that `unit` gets from `source`. Unless the source always has the same one, it is a new value. */
 static inline uint32_t value_from(const Liveness *l, uint32_t source, uint32_t unit)
 {
     if (source == COMPUTED || l->units[source].value == NO_VALUE)

@@ -3,8 +3,7 @@
 
 #include "regalloc/allocator.h"
 
-/* Adds a segment that comes after all the others. It joins the last if that touches it and holds its value.
- */
+/* Adds a segment after all the others. It joins the last if that touches it and holds its value. */
 static inline void live_range_append(Arena *arena, LiveRange *range, Segment segment)
 {
     if (range->count) {

@@ -1,7 +1,6 @@
 /* Liveness analysis: finds the live range of each register unit.
  * Needs:  FORM_VIRTUAL.
- * Leaves: the code as it was, and in the Allocator the ranges, the affinities, the calls, and a bundle for
- * each virtual register.
+ * Leaves: the live ranges, the affinities, the calls, and a bundle for each virtual register.
  *
  * The method is path exploration, as in Appel's textbook: a register is live on every path that leads back
  * from a read to a write. Unlike iterative dataflow analysis, it needs no set of registers for each block.
@@ -17,8 +16,7 @@
  *     bb.2:  ...               | a live-in piece      |
  *            store %1          |                      |
  *
- * Each unit of a tuple has a range of its own, so the half that is no longer needed is free for other values.
- */
+ * Each unit of a tuple has its own range, so a half that is no longer needed is free for other values. */
 #include "regalloc/liveness.h"
 
 #include "regalloc/accumulators.h"
@@ -45,7 +43,8 @@ static void describe_registers(Allocator *a)
         const RegisterClassInfo *class = mir_class(a->function, number);
         StartSet starts = regalloc_aligned_starts(a->target, class->bank, class->width);
         a->registers[number] = (VirtualRegister){.leader = number, .first_unit = unit};
-        a->bundles[number] = (Bundle){&a->ranges[unit], class->bank, class->width, starts};
+        a->bundles[number] = (Bundle){
+            .ranges = &a->ranges[unit], .bank = class->bank, .width = class->width, .starts = starts};
         unit += class->width;
     }
 }
@@ -138,8 +137,7 @@ static inline unsigned note_sources(Liveness *l, const Instruction *machine, uin
         flags |= source->flags;
         if (!regalloc_is_tracked(a, source) || source->flags & OPERAND_DEF)
             continue;
-        /* A source that is read late stays live while the results are written, and so interferes with them.
-         */
+        /* A source that is read late is still live at the writes, and so interferes with the results. */
         bool is_late = may_read_late && regalloc_is_read_late(a, machine, source);
         note_read(l, source, is_late ? position + 2 : position + 1);
     }
@@ -190,6 +188,7 @@ static inline uint32_t sweep_instruction(Liveness *l, const Instruction *machine
         ARRAY_PUSH(a->arena, a->calls, (CallSite){position + 1, (CallingConvention)machine->control});
         position += 2;
     }
+    /* The results come first among the operands, except for implicit ones, such as those of a call. */
     bool has_implicit_defs = flags & OPERAND_DEF;
     uint32_t count = has_implicit_defs ? machine->operand_count : instruction_info(machine)->result_count;
     note_results(l, machine, count, position + 1);
@@ -243,7 +242,7 @@ void regalloc_find_liveness(Allocator *a)
         l.units[unit].last_piece = NO_PIECE;
         a->ranges[unit] = (LiveRange){0};
     }
-    l.pieces.capacity = 2 * unit_count; /* most units have one piece */
+    l.pieces.capacity = unit_count; /* most units have one piece */
     l.pieces.items = ARENA_UNCLEARED(a->arena, Piece, l.pieces.capacity);
     ARRAY_PUSH(a->arena, l.pieces, (Piece){0}); /* so that no real piece is number NO_PIECE */
 

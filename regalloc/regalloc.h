@@ -9,8 +9,7 @@
  * sgpr_limit, adds its spill slots to frame_size, and sets whole_wave_vgprs. */
 void regalloc_allocate(Context *c, MirFunction *function);
 
-/* The same, but fails with an internal error unless every instruction reads the values that it read before.
- */
+/* The same, but fails with an internal error unless every instruction still reads the same values. */
 void regalloc_allocate_checked(Context *c, MirFunction *function);
 
 /* A run of instructions in which a register, or a spill slot, holds one 32-bit part of a value. */

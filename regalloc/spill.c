@@ -71,8 +71,7 @@ static void note_write(const Chooser *ch, uint32_t leader, const MirInstruction 
     spill->is_written = true;
 }
 
-/* Starts each weight as the number of registers that would be loaded and stored in one run of the function.
- */
+/* Starts each weight as the number of registers that one run of the function would load and store. */
 static void sum_use_costs(const Chooser *ch)
 {
     const Allocator *a = ch->a;

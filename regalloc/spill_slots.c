@@ -1,6 +1,4 @@
-/* Giving out spill slots, by linear scan: bundles of one width share a slot if one ends before the other
- * starts.
- */
+/* Gives out spill slots by linear scan: bundles of one width share a slot if their lives do not overlap. */
 #include "regalloc/spill_slots.h"
 
 #include "regalloc/constraints.h"

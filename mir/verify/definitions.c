@@ -2,8 +2,7 @@
 #include "mir/dominators.h"
 #include "mir/verify/verifier.h"
 
-/* A block's place in a dominator tree: it dominates the blocks whose `first` lies in [first, first + size).
- */
+/* A block's place in a dominator tree. It dominates those whose `first` is in [first, first + size). */
 typedef struct {
     uint32_t parent;
     uint32_t first;
