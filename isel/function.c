@@ -160,7 +160,8 @@ MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction
     } while (expand_waterfalls(c, function, &b.uniformity));
     build_start(&b);
 
-    Selector selector = {.context = c, .function = b.machine, .target = b.machine->target};
+    Selector selector = {
+        .context = c, .function = b.machine, .target = b.machine->target, .fuses = c->optimize};
     Router router =
         routing_start(&selector, function, &b.uniformity, expand_whole_quad_end(function, &b.layout));
     if (router.whole_quad_end)
@@ -173,6 +174,6 @@ MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction
             add_phis(&b, &router, phi);
     select_remove_dead_code(c, b.machine);
     if (c->optimize)
-        hoist_invariants(c, &router, &b.layout, &b.uniformity);
+        hoist_invariants(c, b.machine);
     return b.machine;
 }

@@ -1,10 +1,20 @@
-/* Moves what is the same on every trip to the preheader of the innermost loop. The IR's optimiser has done
- * that for the IR; this is for what lowering adds, such as constants in registers and the reciprocal of a
- * divisor. Each value moved holds a register all through the loop, so a loop has a small budget. */
+/* Loop-invariant code motion: moves what is the same on every trip of an innermost loop to its preheader, the
+ * block before it. The IR's optimiser has done that for the IR; this is for what selection adds, such as
+ * constants in registers and the reciprocal of a divisor.
+ *
+ * Needs:  SSA form, without dead code.
+ * Leaves: the same.
+ *
+ * Each value that is moved holds a register all through the loop, so a loop has a small budget. */
 #include "isel/hoist.h"
 
-enum { SGPR_BUDGET = 16, VGPR_BUDGET = 6, CROWDED_LOOP = 24 /* PHIs */ };
+enum {
+    SGPR_BUDGET = 16,
+    VGPR_BUDGET = 6,
+    CROWDED_LOOP = 24, /* a loop with this many PHIs has no VGPRs to spare */
+};
 
+/* A virtual register. */
 typedef struct {
     uint32_t block; /* that defines it */
     uint32_t uses;
@@ -12,33 +22,46 @@ typedef struct {
     bool is_overwritten; /* a user puts its own result there, so a constant would have to be copied anyway */
 } Value;
 
+/* A loop of the logical graph. Its blocks are those from the header to the latch, which branches back. */
+typedef struct {
+    uint32_t preheader;
+    uint32_t header;
+    uint32_t latch;
+} Loop;
+
 typedef struct {
     MirFunction *function;
-    Value *values;   /* by virtual register */
-    uint32_t header; /* machine blocks */
-    uint32_t preheader;
-    int budget[2]; /* by Bank */
+    Value *values; /* by virtual register; NULL until a loop is found */
+    Loop loop;
+    int budget[2]; /* by Bank: the registers that the loop may still spend */
 } Hoisting;
 
-static void survey(Hoisting *h)
+static void survey_instruction(Hoisting *h, uint32_t block, const MirInstruction *instruction)
 {
-    ARRAY_EACH (b, h->function->blocks) {
-        MIR_EACH_INSTRUCTION (instruction, &h->function->blocks.items[b]) {
-            bool is_pseudo = instruction_info(&instruction->machine)->format == FORMAT_PSEUDO;
-            MIR_EACH_OPERAND (operand, instruction) {
-                if (operand->kind != OPERAND_VIRTUAL)
-                    continue;
-                Value *value = &h->values[operand->index];
-                if (operand->flags & OPERAND_DEF)
-                    value->block = b;
-                else
-                    value->uses++;
-                value->is_overwritten |=
-                    !(operand->flags & OPERAND_DEF) && (is_pseudo || operand->flags & OPERAND_TIED);
-            }
+    bool is_pseudo = instruction_format(&instruction->machine) == FORMAT_PSEUDO;
+    MIR_EACH_OPERAND (operand, instruction) {
+        if (operand->kind != OPERAND_VIRTUAL)
+            continue;
+        Value *value = &h->values[operand->index];
+        if (operand->flags & OPERAND_DEF) {
+            value->block = block;
+            continue;
         }
+        value->uses++;
+        if (is_pseudo || operand->flags & OPERAND_TIED)
+            value->is_overwritten = true;
     }
 }
+
+static void survey(Context *c, Hoisting *h)
+{
+    h->values = ARENA_ARRAY(&c->scratch, Value, h->function->registers.count);
+    ARRAY_EACH (b, h->function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &h->function->blocks.items[b])
+            survey_instruction(h, b, instruction);
+}
+
+/* ---- What can move ---- */
 
 static bool feeds_scc_reader(const MirInstruction *instruction)
 {
@@ -46,26 +69,75 @@ static bool feeds_scc_reader(const MirInstruction *instruction)
            instruction_has(&instruction->next->machine, READS_SCC);
 }
 
-/* What depends on exec can move only if exec is the same in both places. */
-static bool is_invariant(const Hoisting *h, const MirInstruction *instruction, bool same_exec)
+/* Whether it only computes one result from the sources that it names. */
+static bool is_pure(const MirInstruction *instruction)
 {
     const Instruction *machine = &instruction->machine;
     const InstructionInfo *info = instruction_info(machine);
     bool computes =
         format_is_valu(info->format) || info->format == FORMAT_SOP1 || info->format == FORMAT_SOP2;
-    if ((!computes && machine->opcode != M_COPY) || info->result_count != 1 ||
-        machine->operand_count != info->operand_count ||
-        info->effects & (READS_SCC | READS_VCC | SIDE_EFFECTS | MATRIX) || feeds_scc_reader(instruction))
+    if (!computes && machine->opcode != M_COPY)
         return false;
-    if (!same_exec && (info->effects & CONVERGENT || info->format == FORMAT_VOPC))
+    if (info->result_count != 1 || machine->operand_count != info->operand_count)
         return false;
-    for (unsigned i = 0; i < machine->operand_count; i++) {
-        const Operand *operand = &machine->operands[i];
-        if (operand->kind == OPERAND_PHYSICAL ||
-            (i && operand->kind == OPERAND_VIRTUAL && h->values[operand->index].block >= h->header))
+    return !(info->effects & (READS_SCC | READS_VCC | SIDE_EFFECTS | MATRIX)) &&
+           !feeds_scc_reader(instruction);
+}
+
+/* A compare writes 0 for the inactive lanes, and a convergent instruction reads other lanes. */
+static bool depends_on_exec(const Instruction *machine)
+{
+    return instruction_has(machine, CONVERGENT) || instruction_format(machine) == FORMAT_VOPC;
+}
+
+/* `same_exec` says that exec is always the same here as in the preheader. */
+static bool should_hoist(const Hoisting *h, const MirInstruction *instruction, bool same_exec)
+{
+    const Instruction *machine = &instruction->machine;
+    if (!is_pure(instruction) || (!same_exec && depends_on_exec(machine)))
+        return false;
+    const Operand *result = &machine->operands[0];
+    if (result->kind != OPERAND_VIRTUAL)
+        return false;
+    for (unsigned i = 1; i < machine->operand_count; i++) {
+        const Operand *source = &machine->operands[i];
+        if (source->kind == OPERAND_PHYSICAL)
+            return false;
+        if (source->kind == OPERAND_VIRTUAL && h->values[source->index].block >= h->loop.header)
             return false;
     }
-    return machine->operand_count > 2 || !h->values[machine->operands[0].index].is_overwritten;
+    bool has_one_source = machine->operand_count <= 2;
+    if (has_one_source && h->values[result->index].is_overwritten)
+        return false;
+    return h->budget[mir_bank(h->function, result)] >= result->width;
+}
+
+/* ---- Moving ---- */
+
+/* A hoisted source whose last user leaves the loop gives its register back. */
+static void charge_budget(Hoisting *h, const MirInstruction *instruction)
+{
+    MIR_EACH_OPERAND (operand, instruction) {
+        if (operand->kind != OPERAND_VIRTUAL || !h->values[operand->index].is_hoisted)
+            continue;
+        Value *source = &h->values[operand->index];
+        source->uses--;
+        if (source->uses == 0)
+            h->budget[mir_bank(h->function, operand)] += operand->width;
+    }
+    const Operand *result = &instruction->machine.operands[0];
+    h->budget[mir_bank(h->function, result)] -= result->width;
+}
+
+static void hoist(Hoisting *h, MirBlock *block, MirInstruction *instruction)
+{
+    charge_budget(h, instruction);
+    Value *result = &h->values[instruction->machine.operands[0].index];
+    result->block = h->loop.preheader;
+    result->is_hoisted = true;
+    MirBlock *preheader = &h->function->blocks.items[h->loop.preheader];
+    mir_remove(block, instruction);
+    mir_insert(preheader, mir_first_terminator(preheader), instruction);
 }
 
 static bool sets_float_mode(const Instruction *machine)
@@ -76,56 +148,107 @@ static bool sets_float_mode(const Instruction *machine)
 /* What follows a switch of the float mode stays. The block switches back before it ends. */
 static void hoist_block(Hoisting *h, MirBlock *block, bool same_exec)
 {
-    MirBlock *preheader = &h->function->blocks.items[h->preheader];
-    for (MirInstruction *instruction = block->first, *next; instruction; instruction = next) {
-        if (sets_float_mode(&instruction->machine))
-            return;
-        next = instruction->next;
-        const Operand *result = instruction->machine.operands;
-        if (!is_invariant(h, instruction, same_exec) ||
-            h->budget[mir_bank(h->function, result)] < result->width)
-            continue;
-        MIR_EACH_OPERAND (operand, instruction)
-            if (operand->kind == OPERAND_VIRTUAL && h->values[operand->index].is_hoisted &&
-                !--h->values[operand->index].uses)
-                h->budget[mir_bank(h->function, operand)] += operand->width;
-        h->budget[mir_bank(h->function, result)] -= result->width;
-        h->values[result->index].block = h->preheader;
-        h->values[result->index].is_hoisted = true;
-        mir_remove(block, instruction);
-        mir_insert(preheader, mir_first_terminator(preheader), instruction);
+    MirInstruction *instruction = block->first;
+    while (instruction && !sets_float_mode(&instruction->machine)) {
+        MirInstruction *next = instruction->next;
+        if (should_hoist(h, instruction, same_exec))
+            hoist(h, block, instruction);
+        instruction = next;
     }
 }
 
-static void hoist_loop(Hoisting *h, const Router *router, const IrLoop *loop, bool diverges)
+/* ---- Loops ---- */
+
+/* Whether all lanes take the logical edge together. Then the block, or the routing block after it, ends in a
+ * branch on SCC that leads straight to the target, or to the routing blocks in front of it. */
+static bool is_scalar_branch(const MirFunction *function, uint32_t from, uint32_t target)
 {
-    MirBlock *blocks = h->function->blocks.items;
-    h->header = router->blocks[loop->header].body;
-    h->preheader = router->blocks[loop->header - 1].body;
-    unsigned phis = 0;
-    for (const MirInstruction *phi = blocks[h->header].first; phi && phi->machine.opcode == M_PHI;
-         phi = phi->next)
-        phis++;
-    h->budget[BANK_SGPR] = SGPR_BUDGET;
-    h->budget[BANK_VGPR] = phis < CROWDED_LOOP ? VGPR_BUDGET : 0;
-    for (uint32_t id = loop->header; id <= loop->latch; id++)
-        hoist_block(h, &blocks[router->blocks[id].body], id == loop->header && !diverges);
+    const MirBlock *blocks = function->blocks.items;
+    const MirBlock *end = &blocks[from];
+    if (!mir_first_terminator(end) && blocks[from + 1].is_routing)
+        end = &blocks[from + 1];
+    const MirInstruction *branch = mir_first_terminator(end);
+    if (!branch || !instruction_has(&branch->machine, READS_SCC))
+        return false;
+    ARRAY_EACH (i, end->successors) {
+        uint32_t reached = end->successors.items[i];
+        while (reached < target && blocks[reached].is_routing)
+            reached++;
+        if (reached == target)
+            return true;
+    }
+    return false;
 }
 
-void hoist_invariants(Context *c, const Router *router, const IrLayout *layout,
-                      const IrUniformity *uniformity)
+/* If they do, the header runs with the preheader's exec on every trip. */
+static bool lanes_leave_together(const MirFunction *function, Loop loop)
 {
-    Hoisting h = {router->selector->function};
+    for (uint32_t b = loop.header; b <= loop.latch; b++) {
+        IndexArray targets = function->blocks.items[b].logical_successors;
+        ARRAY_EACH (i, targets)
+            if (targets.items[i] > loop.latch && !is_scalar_branch(function, b, targets.items[i]))
+                return false;
+    }
+    return true;
+}
+
+static unsigned count_phis(const MirBlock *block)
+{
+    unsigned count = 0;
+    for (const MirInstruction *phi = block->first; phi && phi->machine.opcode == M_PHI; phi = phi->next)
+        count++;
+    return count;
+}
+
+static void hoist_loop(Hoisting *h)
+{
+    MirBlock *blocks = h->function->blocks.items;
+    MirBlock *header = &blocks[h->loop.header];
+    h->budget[BANK_SGPR] = SGPR_BUDGET;
+    h->budget[BANK_VGPR] = count_phis(header) < CROWDED_LOOP ? VGPR_BUDGET : 0;
+    hoist_block(h, header, lanes_leave_together(h->function, h->loop));
+    for (uint32_t b = h->loop.header + 1; b <= h->loop.latch; b++)
+        if (!blocks[b].is_routing)
+            hoist_block(h, &blocks[b], false);
+}
+
+static bool is_header(const MirFunction *function, uint32_t block)
+{
+    IndexArray predecessors = function->blocks.items[block].logical_predecessors;
+    ARRAY_EACH (i, predecessors)
+        if (predecessors.items[i] >= block)
+            return true;
+    return false;
+}
+
+/* Finds the loop that starts at a header. False unless it has one preheader, one latch and no inner loop. */
+static bool find_innermost_loop(const MirFunction *function, uint32_t header, Loop *loop)
+{
+    IndexArray predecessors = function->blocks.items[header].logical_predecessors;
+    if (predecessors.count != 2)
+        return false;
+    loop->preheader = MIN(predecessors.items[0], predecessors.items[1]);
+    loop->header = header;
+    loop->latch = MAX(predecessors.items[0], predecessors.items[1]);
+    if (loop->preheader >= header || function->blocks.items[loop->preheader].logical_successors.count != 1)
+        return false;
+    for (uint32_t b = header + 1; b <= loop->latch; b++)
+        if (is_header(function, b))
+            return false;
+    return true;
+}
+
+void hoist_invariants(Context *c, MirFunction *function)
+{
     /* A call would make each value that is moved take a callee-saved register. */
-    if (!layout->loop_count || h.function->has_calls)
+    if (function->has_calls)
         return;
-    h.values = ARENA_ARRAY(&c->scratch, Value, h.function->registers.count);
-    survey(&h);
-    const IrLoop *latest = NULL; /* a loop is innermost if no other starts between its header and its latch */
-    ARRAY_EACH (id, router->function->blocks) {
-        const IrLoop *loop = layout->loop[id];
-        latest = loop && loop->header == id ? loop : latest;
-        if (loop && loop->latch == id && loop == latest)
-            hoist_loop(&h, router, loop, uniformity->divergent_loop[id] == loop);
+    Hoisting h = {.function = function};
+    ARRAY_EACH (b, function->blocks) {
+        if (!is_header(function, b) || !find_innermost_loop(function, b, &h.loop))
+            continue;
+        if (!h.values)
+            survey(c, &h);
+        hoist_loop(&h);
     }
 }

@@ -8,21 +8,24 @@
 #include "ir/uniformity.h"
 #include "isel/select/selector.h"
 
+/* What has become of an IR block. */
 typedef struct {
-    uint32_t entry, body;          /* machine blocks */
-    MirInstruction *last_selected; /* what follows it in the body is the branch */
-    Operand waiting;               /* the lanes that wait for it */
-    /* A list of the waited-for blocks whose region starts here; 0 ends it. */
-    uint32_t first_opened, next_opened;
+    uint32_t entry;                /* its first machine block: the guard, or else the body */
+    uint32_t body;                 /* a machine block too */
+    MirInstruction *last_selected; /* what follows this in the body is the branch */
+    Operand waiting;               /* the mask of the lanes that wait for it */
+    /* A linked list of the waited-for IR blocks whose region starts at this one. 0 ends it. */
+    uint32_t first_opened;
+    uint32_t next_opened;
 } RoutedBlock;
 
 typedef struct {
     Selector *selector;
     const IrFunction *function;
-    const IrRoute *routes;
-    RoutedBlock *blocks;
-    uint32_t whole_quad_end; /* see expand_whole_quad_end */
-    Operand live_lanes;      /* in whole-quad mode, those that are not helpers */
+    const IrRoute *routes;   /* by IR block */
+    RoutedBlock *blocks;     /* the same */
+    uint32_t whole_quad_end; /* the IR block before which helper lanes stop, or 0 if there are none */
+    Operand live_lanes;      /* while there are helpers, the lanes that are not helpers */
 } Router;
 
 Router routing_start(Selector *s, const IrFunction *function, const IrUniformity *uniformity,

@@ -1,5 +1,8 @@
-/* Drops the instructions whose results nothing needs: those that a later node folded in, and values that were
- * exported from a block for nothing. */
+/* Dead-code elimination: drops the instructions whose results nothing needs. They are those that a later node
+ * folded in, and those that compute a live-out value which no later block came to read.
+ *
+ * It is mark and sweep. Going backwards meets an instruction after its readers, except for those that read it
+ * around a loop. So one that seems dead is only a suspect, and is revived if such a reader turns up. */
 #include "isel/select/selector.h"
 
 /* While this runs, a dead instruction's `reason` is this. */
@@ -17,15 +20,30 @@ typedef struct {
     bool *is_read;                /* by virtual register */
     MirInstruction **definitions; /* the same, but only the suspects */
     ARRAY(Suspect) suspects;
-    ARRAY(MirInstruction *) revived, carries;
+    ARRAY(MirInstruction *) revived; /* those whose sources have yet to be marked */
+    ARRAY(MirInstruction *) carries; /* all that have a second result */
 } Sweep;
 
+/* Whether it does more than write a virtual register. */
 static inline bool must_stay(const MirBlock *block, const MirInstruction *instruction)
 {
     const Instruction *machine = &instruction->machine;
-    return block->is_routing || machine->operand_count == 0 || machine->operands[0].kind != OPERAND_VIRTUAL ||
-           !instruction_info(machine)->result_count || instruction_has(machine, STORES | SIDE_EFFECTS) ||
-           instruction->memory.ordering != ORDER_NOT_ATOMIC || instruction->memory.flags & MIR_VOLATILE;
+    if (block->is_routing || machine->operand_count == 0 || !instruction_info(machine)->result_count)
+        return true;
+    if (machine->operands[0].kind != OPERAND_VIRTUAL || instruction_has(machine, STORES | SIDE_EFFECTS))
+        return true;
+    return instruction->memory.ordering != ORDER_NOT_ATOMIC || instruction->memory.flags & MIR_VOLATILE;
+}
+
+static inline bool has_read_result(const Sweep *sweep, const Instruction *machine)
+{
+    unsigned count = instruction_info(machine)->result_count;
+    for (unsigned i = 0; i < count; i++) {
+        const Operand *result = &machine->operands[i];
+        if (result->kind == OPERAND_VIRTUAL && sweep->is_read[result->index])
+            return true;
+    }
+    return false;
 }
 
 static void revive(Sweep *sweep, MirInstruction *instruction)
@@ -47,30 +65,34 @@ static inline void read_sources(Sweep *sweep, const MirInstruction *instruction)
     }
 }
 
+/* Takes the instruction for dead, unless a reader turns up. */
+static void add_suspect(Sweep *sweep, MirBlock *block, MirInstruction *instruction)
+{
+    const Instruction *machine = &instruction->machine;
+    for (unsigned i = 0; i < instruction_info(machine)->result_count; i++)
+        sweep->definitions[machine->operands[i].index] = instruction;
+    ARRAY_PUSH(sweep->arena, sweep->suspects, (Suspect){instruction, block, instruction->reason});
+    instruction->reason = dead;
+}
+
 /* A scalar compare has no result to be found by, so it stays only if its SCC is read. */
 static void sweep_block(Sweep *sweep, MirBlock *block)
 {
     bool scc_is_read = false;
     for (MirInstruction *instruction = block->last; instruction; instruction = instruction->previous) {
         const InstructionInfo *info = instruction_info(&instruction->machine);
-        const Operand *results = instruction->machine.operands;
         bool is_compare = info->format == FORMAT_SOPC;
-        bool is_needed =
-            (info->result_count && results[0].kind == OPERAND_VIRTUAL && sweep->is_read[results[0].index]) ||
-            (scc_is_read && info->effects & WRITES_SCC) || (!is_compare && must_stay(block, instruction)) ||
-            (info->result_count == 2 && sweep->is_read[results[1].index]);
+        bool is_needed = has_read_result(sweep, &instruction->machine) ||
+                         (scc_is_read && info->effects & WRITES_SCC) ||
+                         (!is_compare && must_stay(block, instruction));
         if (info->result_count == 2)
             ARRAY_PUSH(sweep->arena, sweep->carries, instruction);
         if (is_needed || is_compare)
             read_sources(sweep, instruction);
-        if (is_needed) {
-            scc_is_read = info->effects & READS_SCC || (scc_is_read && !(info->effects & WRITES_SCC));
-            continue;
-        }
-        for (unsigned i = 0; i < info->result_count; i++)
-            sweep->definitions[results[i].index] = instruction;
-        ARRAY_PUSH(sweep->arena, sweep->suspects, (Suspect){instruction, block, instruction->reason});
-        instruction->reason = dead;
+        if (!is_needed)
+            add_suspect(sweep, block, instruction);
+        else if (info->effects & (READS_SCC | WRITES_SCC))
+            scc_is_read = info->effects & READS_SCC;
     }
 }
 
@@ -88,11 +110,25 @@ static void follow_revived(Sweep *sweep)
     }
 }
 
-/* Going backwards meets an instruction after its readers, but for those that read it around a loop. */
+/* A carry that nothing reads needs no register, if the processor has one that discards what is written. */
+static void discard_unread_carries(const Sweep *sweep, const Target *target)
+{
+    if (!target_has(target, FEATURE_NULL_REGISTER))
+        return;
+    ARRAY_EACH (i, sweep->carries) {
+        Operand *carry = &sweep->carries.items[i]->machine.operands[1];
+        if (!sweep->is_read[carry->index])
+            *carry = operand_with(operand_physical(REG_NULL, target->mask_width), OPERAND_DEF);
+    }
+}
+
 void select_remove_dead_code(Context *c, MirFunction *function)
 {
-    Sweep sweep = {&c->scratch, ARENA_ARRAY(&c->scratch, bool, function->registers.count),
-                   ARENA_ARRAY(&c->scratch, MirInstruction *, function->registers.count)};
+    Sweep sweep = {
+        .arena = &c->scratch,
+        .is_read = ARENA_ARRAY(&c->scratch, bool, function->registers.count),
+        .definitions = ARENA_ARRAY(&c->scratch, MirInstruction *, function->registers.count),
+    };
     for (uint32_t b = function->blocks.count; b--;) {
         sweep_block(&sweep, &function->blocks.items[b]);
         follow_revived(&sweep);
@@ -103,32 +139,40 @@ void select_remove_dead_code(Context *c, MirFunction *function)
             mir_remove(suspect->block, suspect->instruction);
         suspect->instruction->reason = suspect->reason;
     }
-    const Target *target = function->target;
-    ARRAY_EACH (i, sweep.carries) {
-        Operand *carry = &sweep.carries.items[i]->machine.operands[1];
-        if (!sweep.is_read[carry->index] && target_has(target, FEATURE_NULL_REGISTER))
-            *carry = operand_with(operand_physical(REG_NULL, target->mask_width), OPERAND_DEF);
+    discard_unread_carries(&sweep, function->target);
+}
+
+/* ---- The same question for one block, and only so that its DAG can be shown as it will turn out ---- */
+
+static bool will_stay(const MirBlock *block, const MirInstruction *instruction, const uint64_t *needed)
+{
+    return must_stay(block, instruction) || bitset_has(needed, instruction->machine.operands[0].index);
+}
+
+static void mark_needed(const MirBlock *block, uint64_t *needed)
+{
+    for (const MirInstruction *instruction = block->last; instruction; instruction = instruction->previous) {
+        if (!will_stay(block, instruction, needed))
+            continue;
+        MIR_EACH_OPERAND (operand, instruction)
+            if (operand->kind == OPERAND_VIRTUAL)
+                bitset_add(needed, operand->index);
     }
 }
 
-/* The same question for one block, and only so that its DAG can be shown as it will turn out. */
 void select_forget_folded(const MirFunction *function, uint32_t body, const Dag *dag)
 {
     uint64_t *needed = bitset_new(dag->arena, function->registers.count);
-    ARRAY_EACH (i, dag->nodes)
-        if (dag->nodes.items[i]->op == DAG_COPY_TO_LIVE_OUT &&
-            dag->nodes.items[i]->live_out->operand.kind == OPERAND_VIRTUAL)
-            bitset_add(needed, dag->nodes.items[i]->live_out->operand.index);
-    for (const MirBlock *block = &ARRAY_LAST(function->blocks) + 1; block-- > function->blocks.items + body;)
-        for (const MirInstruction *last = block->last; last; last = last->previous)
-            if (must_stay(block, last) || bitset_has(needed, last->machine.operands[0].index))
-                MIR_EACH_OPERAND (operand, last)
-                    if (operand->kind == OPERAND_VIRTUAL)
-                        bitset_add(needed, operand->index);
     ARRAY_EACH (i, dag->nodes) {
-        const MirInstruction *selected = dag->nodes.items[i]->selected;
-        if (selected && !must_stay(&function->blocks.items[body], selected) &&
-            !bitset_has(needed, selected->machine.operands[0].index))
-            dag->nodes.items[i]->selected = NULL;
+        const DagNode *node = dag->nodes.items[i];
+        if (node->op == DAG_COPY_TO_LIVE_OUT && node->live_out->operand.kind == OPERAND_VIRTUAL)
+            bitset_add(needed, node->live_out->operand.index);
+    }
+    for (uint32_t b = function->blocks.count; b-- > body;)
+        mark_needed(&function->blocks.items[b], needed);
+    ARRAY_EACH (i, dag->nodes) {
+        DagNode *node = dag->nodes.items[i];
+        if (node->selected && !will_stay(&function->blocks.items[body], node->selected, needed))
+            node->selected = NULL;
     }
 }

@@ -1,142 +1,195 @@
-/* Loads, stores and atomics: the opcode by address space and size, and the form of the address. */
+/* Loads, stores, atomics and fences: the opcode by address space and size, and the form of the address. */
 #include "isel/select/selector.h"
-#include "lower/atomic.h"
 
+/* ---- Addresses ---- */
+
+/* The hardware adds the two. One that is not wanted is OPERAND_NONE, written "off". */
 typedef struct {
-    Operand vector, scalar;
+    Operand vector;
+    Operand scalar;
 } Address;
 
-/* A 64-bit address may be an SGPR pair plus an unsigned word. */
-static DagNode *scalar_base(DagNode *address, DagNode **offset)
+/* A 64-bit address as a base in SGPRs plus an unsigned word. Either is NULL if there is none. */
+typedef struct {
+    DagNode *base;
+    DagNode *offset;
+} Sum;
+
+static Sum find_scalar_base(DagNode *address)
 {
-    for (unsigned i = 0; address->op == DAG_ADD && i < 2; i++) {
-        if (!address->operands[i]->in_vector_bank && address->operands[!i]->known.max <= UINT32_MAX) {
-            *offset = address->operands[!i];
-            return address->operands[i];
+    if (address->op == DAG_ADD) {
+        for (unsigned side = 0; side < 2; side++) {
+            DagNode *base = address->operands[side];
+            DagNode *offset = address->operands[1 - side];
+            if (!base->in_vector_bank && offset->known.max <= UINT32_MAX)
+                return (Sum){base, offset};
         }
     }
-    return address->in_vector_bank ? NULL : address;
+    if (address->in_vector_bank)
+        return (Sum){NULL, NULL};
+    return (Sum){address, NULL};
 }
 
-static Address base_and_offset(Selector *s, DagNode *base, DagNode *offset)
+static Address base_and_offset(Selector *s, Sum sum)
 {
-    Operand pair = select_value(s, base);
-    return (Address){offset ? select_word(s, offset, 0) : operand_immediate(0),
-                     operand_is_register(&pair) ? pair : select_copy(s, pair, BANK_SGPR, 2)};
+    Operand base = select_value(s, sum.base);
+    Operand offset = sum.offset ? select_word(s, sum.offset, 0) : operand_immediate(0);
+    if (!operand_is_register(&base))
+        base = select_copy(s, base, BANK_SGPR, 2);
+    return (Address){.vector = offset, .scalar = base};
 }
 
 static Address select_address(Selector *s, DagNode *address, AddressSpace space)
 {
-    static const Operand off = {.kind = OPERAND_NONE};
-    DagNode *offset = NULL,
-            *base = space == SPACE_GLOBAL || space == SPACE_CONSTANT ? scalar_base(address, &offset) : NULL;
-    if (base)
-        return base_and_offset(s, base, offset);
+    const Operand off = {.kind = OPERAND_NONE};
+    if (space == SPACE_GLOBAL || space == SPACE_CONSTANT) {
+        Sum sum = find_scalar_base(address);
+        if (sum.base)
+            return base_and_offset(s, sum);
+    }
     Operand value = select_value(s, address);
     if (space != SPACE_PRIVATE || address->in_vector_bank)
-        return (Address){value, off};
+        return (Address){.vector = value, .scalar = off};
     if (address->op == DAG_UNDEF || dag_is_value(address, 0))
         value = target_has(s->target, FEATURE_SCRATCH_SET_UP) ? operand_immediate(0) : off;
-    return (Address){off, value};
+    return (Address){.vector = off, .scalar = value};
 }
 
-static Opcode plain_opcode(const DagNode *node)
+/* ---- Opcodes ---- */
+
+Format select_memory_format(const Selector *s, const DagNode *access)
 {
-    enum { U8, U16, B32, B64, B96, B128, SIZES };
-    /* clang-format off */
-#define LOADS(kind) {M_##kind##_load_u8, M_##kind##_load_u16, M_##kind##_load_b32, M_##kind##_load_b64, M_##kind##_load_b96, M_##kind##_load_b128}
-#define STORES(kind) {M_##kind##_store_b8, M_##kind##_store_b16, M_##kind##_store_b32, M_##kind##_store_b64, M_##kind##_store_b96, M_##kind##_store_b128}
-    static const uint16_t opcodes[][2][SIZES] = {
-        [SPACE_FLAT]     = {LOADS(flat),    STORES(flat)},
-        [SPACE_GLOBAL]   = {LOADS(global),  STORES(global)},
-        [SPACE_LDS]      = {LOADS(ds),      STORES(ds)},
-        [SPACE_CONSTANT] = {LOADS(global),  STORES(global)},
-        [SPACE_PRIVATE]  = {LOADS(scratch), STORES(scratch)},
-    };
-#undef LOADS
-#undef STORES
-    /* clang-format on */
-    unsigned size = node->memory.size;
-    return opcodes[node->memory.space][node->op == DAG_STORE][size < 4 ? size - 1 : U16 + size / 4];
+    switch (access->memory.space) {
+    case SPACE_FLAT: return FORMAT_FLAT;
+    case SPACE_GLOBAL:
+    case SPACE_CONSTANT: return FORMAT_GLOBAL;
+    case SPACE_LDS: return FORMAT_DS;
+    case SPACE_PRIVATE: return FORMAT_SCRATCH;
+    default: dag_cannot_select(s->context, s->origin, access);
+    }
 }
 
-/* Each of the two offsets counts elements, or with the next row 64 of them. */
-static Opcode two_address_opcode(const DagNode *node, int32_t *offset)
+/* What a vector access is to be, apart from its address. */
+typedef struct {
+    Opcode opcode;
+    int32_t offset;
+    DagNode *data[2]; /* as many as the node has operands after its address */
+} VectorAccess;
+
+/* Each of the two offsets has 8 bits. They count elements, or in another opcode strides of 64 elements. */
+static void use_two_addresses(VectorAccess *access, const DagNode *node)
 {
     unsigned unit = node->memory.size / 2U;
-    Opcode opcode = node->op == DAG_STORE ? (unit == 4 ? M_ds_store_2addr_b32 : M_ds_store_2addr_b64)
-                    : unit == 4           ? M_ds_load_2addr_b32
-                                          : M_ds_load_2addr_b64;
-    bool strides = (node->immediate + node->opcode) / unit > UINT8_MAX;
-    unit *= strides ? 64 : 1;
-    *offset = (int32_t)(node->immediate / unit | (node->immediate + node->opcode) / unit << 8);
-    return opcode + strides;
+    uint64_t first = node->immediate;
+    uint64_t second = first + node->distance;
+    access->opcode = node->op == DAG_STORE ? opcode_store_two(unit) : opcode_load_two(unit);
+    if (second / unit > UINT8_MAX) {
+        access->opcode = instruction_table[access->opcode].stride64;
+        unit *= 64;
+    }
+    access->offset = (int32_t)(first / unit | (second / unit) << 8);
 }
 
-static Opcode high_half_opcode(AddressSpace space)
+static void use_atomic(const Selector *s, VectorAccess *access, const DagNode *node, Format format)
 {
-    return space == SPACE_LDS       ? M_ds_store_b16_d16_hi
-           : space == SPACE_FLAT    ? M_flat_store_d16_hi_b16
-           : space == SPACE_PRIVATE ? M_scratch_store_d16_hi_b16
-                                    : M_global_store_d16_hi_b16;
+    bool returns = node->uses > 0;
+    access->opcode = target_atomic_opcode(s->target, format, node->detail, node->memory.size / 4U, returns);
+    if (node->detail == ATOMIC_COMPARE_AND_SWAP && format == FORMAT_DS &&
+        target_lds_swap_compares_first(s->target)) {
+        access->data[0] = node->operands[2];
+        access->data[1] = node->operands[1];
+    }
 }
 
-static MirInstruction *select_scalar_load(Selector *s, DagNode *load)
+static VectorAccess choose_access(const Selector *s, const DagNode *node)
 {
-    DagNode *offset = NULL, *base = scalar_base(load->operands[0], &offset);
-    if (offset && offset->known.may_be_one % 4) { /* each part of the address would lose its two low bits */
-        base = load->operands[0];
-        offset = NULL;
+    Format format = select_memory_format(s, node);
+    unsigned size = node->memory.size;
+    VectorAccess access = {.offset = (int32_t)node->immediate};
+    for (unsigned i = 1; i < node->count; i++)
+        access.data[i - 1] = node->operands[i];
+
+    if (node->op == DAG_ATOMIC) {
+        use_atomic(s, &access, node, format);
+    } else if (node->distance) {
+        use_two_addresses(&access, node);
+    } else if (node->op == DAG_LOAD) {
+        access.opcode = opcode_load(format, size);
+    } else if (size == 2 && dag_is_high_half(node->operands[1])) { /* this saves the shift */
+        access.opcode = opcode_store_high_half(format, size);
+        access.data[0] = node->operands[1]->operands[0];
+    } else {
+        access.opcode = opcode_store(format, size);
     }
-    Address address = base_and_offset(s, base, offset);
-    bool has_offset = address.vector.kind != OPERAND_IMMEDIATE || address.vector.immediate;
-    return select_define(
-        s, load, M_s_load_b32 + bits_trailing_zeros(load->memory.size / 4),
-        OPERANDS(address.scalar, has_offset ? address.vector : operand_physical(REG_NULL, 1)));
+    return access;
 }
 
-static MirInstruction *select_vector_access(Selector *s, DagNode *node, int32_t *offset)
+/* ---- Instructions ---- */
+
+static void select_scalar_load(Selector *s, DagNode *load)
 {
-    AddressSpace space = node->memory.space;
-    unsigned width = node->memory.size / 4U;
-    DagNode *data[2] = {node->operands[node->count > 1], node->operands[node->count - 1]};
-    Opcode opcode = node->op == DAG_ATOMIC ? target_atomic_opcode(s->target, lower_atomic_format(space),
-                                                                  node->detail, width, node->uses)
-                    : node->opcode         ? two_address_opcode(node, offset)
-                                           : plain_opcode(node);
-    if (node->op == DAG_STORE && node->memory.size == 2 && dag_is_high_half(data[0])) {
-        opcode = high_half_opcode(space);
-        data[0] = data[0]->operands[0];
-    }
-    if (node->op == DAG_ATOMIC && space == SPACE_LDS && !target_has_opcode(s->target, M_ds_cmpstore_b32)) {
-        data[0] = node->operands[node->count - 1];
-        data[1] = node->operands[1];
-    }
-    const InstructionInfo *info = &instruction_table[opcode];
-    Address address = select_address(s, node->operands[0], space);
+    Sum sum = find_scalar_base(load->operands[0]);
+    if (sum.offset && sum.offset->known.may_be_one % 4) /* each part would lose its two low bits */
+        sum = (Sum){load->operands[0], NULL};
+    Address address = base_and_offset(s, sum);
+    Operand offset = address.vector;
+    if (offset.kind == OPERAND_IMMEDIATE && offset.immediate == 0)
+        offset = operand_physical(REG_NULL, 1);
+    select_define(s, load, opcode_load(FORMAT_SMEM, load->memory.size), OPERANDS(address.scalar, offset));
+    load->selected->machine.offset = (int32_t)load->immediate;
+}
+
+/* Outside LDS, a compare-and-swap takes both of its values in one tuple. */
+static Operand join_values(Selector *s, DagNode *const *values, unsigned words_each)
+{
+    Operand words[4];
+    for (unsigned i = 0; i < 2 * words_each; i++)
+        words[i] = select_word(s, values[i / words_each], i % words_each);
+    return select_sequence(s, BANK_VGPR, words, 2 * words_each);
+}
+
+/* The operands are the result if there is one, the vector address, the data, and the scalar address. */
+static void select_vector_access(Selector *s, DagNode *node)
+{
+    VectorAccess access = choose_access(s, node);
+    const InstructionInfo *info = &instruction_table[access.opcode];
+    Address address = select_address(s, node->operands[0], node->memory.space);
+
     Operand operands[MAX_ROW_OPERANDS] = {0};
     unsigned count = info->result_count;
-    if (count && (node->uses || !(info->operands[0].accepts & ACCEPTS_NONE)))
-        operands[0] = node->result = mir_new_register(s->function, BANK_VGPR, dag_word_count(node->type));
-    operands[count++] = address.vector;
-    if (node->count == 3 && space != SPACE_LDS) { /* compare-and-swap takes both values in one tuple */
-        Operand words[4];
-        for (unsigned i = 0; i < 2 * width; i++)
-            words[i] = select_word(s, data[i / width], i % width);
-        operands[count++] = select_sequence(s, BANK_VGPR, words, 2 * width);
-    } else {
-        for (unsigned i = 0; i + 1 < node->count; i++, count++)
-            operands[count] = select_source(s, data[i], opcode, count);
+    bool may_leave_result_out = node->uses == 0 && info->operands[0].accepts & ACCEPTS_NONE;
+    if (info->result_count > 0 && !may_leave_result_out) {
+        node->result = mir_new_register(s->function, BANK_VGPR, dag_word_count(node->type));
+        operands[0] = node->result;
     }
-    operands[count] = address.scalar;
-    return node->selected = select_emit(s, opcode, operands, info->operand_count);
+    operands[count++] = address.vector;
+    unsigned data_count = node->count - 1U;
+    if (data_count == 2 && node->memory.space != SPACE_LDS) {
+        operands[count++] = join_values(s, access.data, node->memory.size / 4U);
+    } else {
+        for (unsigned i = 0; i < data_count; i++) {
+            operands[count] = select_source(s, access.data[i], access.opcode, count);
+            count++;
+        }
+    }
+    operands[count] = address.scalar; /* this is beyond the row's operands in a format that has none */
+    node->selected = select_emit(s, access.opcode, operands, info->operand_count);
+    node->selected->machine.offset = access.offset;
 }
 
 void select_access(Selector *s, DagNode *node)
 {
-    int32_t offset = (int32_t)node->immediate;
-    MirInstruction *access =
-        dag_is_scalar_load(node) ? select_scalar_load(s, node) : select_vector_access(s, node, &offset);
-    access->machine.offset = offset;
-    access->memory = node->memory.machine;
+    switch (node->op) {
+    case DAG_FENCE: select_define(s, node, M_ATOMIC_FENCE, NULL, 0); break;
+    case DAG_LOAD:
+    case DAG_STORE:
+    case DAG_ATOMIC:
+        if (dag_is_scalar_load(node))
+            select_scalar_load(s, node);
+        else
+            select_vector_access(s, node);
+        break;
+    default: dag_cannot_select(s->context, s->origin, node);
+    }
+    node->selected->memory = node->memory.machine;
 }

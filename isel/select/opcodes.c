@@ -1,13 +1,26 @@
-/* Regular selection: one row for each operation and type. */
+/* Table-driven selection: the regular part of choosing instructions, as rows.
+ *
+ * Most operations have an instruction for each register bank: s_add_i32 adds two SGPRs once for the wave, and
+ * v_add_nc_u32 adds in every lane. A row has the two side by side, and the node's bank picks one.
+ *
+ * Legalization reads the same rows to tell what needs no expansion. A node that has neither a row nor an
+ * expansion stops the compile with "cannot select". */
 #include "isel/select/opcodes.h"
 
+#include "target/opcodes.h"
+
+/* ---- Arithmetic ---- */
+
+/* The types that have instructions. No row has OTHER. */
 typedef enum { OTHER, I1, I32, I64, F16, F32, F64, V2I16, V2F16, COLUMN_COUNT } Column;
 
 /* clang-format off */
+/* These make the rows of an operation for each float type, or for all but double. */
 #define FLOATS(node, name) \
     [node][F16] = {M_none, M_v_##name##_f16}, [node][F32] = {M_none, M_v_##name##_f32}, [node][F64] = {M_none, M_v_##name##_f64}
 #define NARROW_FLOATS(node, name) [node][F16] = {M_none, M_v_##name##_f16}, [node][F32] = {M_none, M_v_##name##_f32}
 
+/* An i1 is a lane mask or a scalar, and both live in SGPRs. So its rows need no vector instruction. */
 static const Pattern patterns[DAG_OP_COUNT][COLUMN_COUNT] = {
     /* node          type       scalar             vector               shape */
     [DAG_AND]        [I1]    = {M_s_and_b32},
@@ -88,12 +101,27 @@ static const Pattern patterns[DAG_OP_COUNT][COLUMN_COUNT] = {
     NARROW_FLOATS(DAG_HW_SIN, sin),
     NARROW_FLOATS(DAG_HW_COS, cos),
 };
+/* clang-format on */
 
-static const struct {
+Pattern select_pattern(DagOp op, DagType type)
+{
+    static const uint8_t columns[UINT8_MAX + 1] = {
+        [TYPE_I1] = I1,   [TYPE_I32] = I32, [TYPE_I64] = I64,     [TYPE_F16] = F16,
+        [TYPE_F32] = F32, [TYPE_F64] = F64, [TYPE_V2I16] = V2I16, [TYPE_V2F16] = V2F16};
+    return patterns[op][columns[type]];
+}
+
+/* ---- Conversions ---- */
+
+typedef struct {
     uint8_t op;
-    DagType to, from;
+    DagType to;
+    DagType from;
     uint16_t opcode;
-} conversions[] = {
+} Conversion;
+
+/* clang-format off */
+static const Conversion conversions[] = {
     {DAG_FCONVERT, TYPE_F32, TYPE_F16, M_v_cvt_f32_f16},
     {DAG_FCONVERT, TYPE_F16, TYPE_F32, M_v_cvt_f16_f32},
     {DAG_FCONVERT, TYPE_F64, TYPE_F32, M_v_cvt_f64_f32},
@@ -111,50 +139,97 @@ static const struct {
 };
 /* clang-format on */
 
-Pattern select_pattern(DagOp op, DagType type)
-{
-    static const uint8_t columns[UINT8_MAX + 1] = {
-        [TYPE_I1] = I1,   [TYPE_I32] = I32, [TYPE_I64] = I64,     [TYPE_F16] = F16,
-        [TYPE_F32] = F32, [TYPE_F64] = F64, [TYPE_V2I16] = V2I16, [TYPE_V2F16] = V2F16};
-    return patterns[op][columns[type]];
-}
-
 Opcode select_conversion_opcode(DagOp op, DagType to, DagType from)
 {
-    for (size_t i = 0; i < COUNT_OF(conversions); i++)
-        if (conversions[i].op == op && conversions[i].to == to && conversions[i].from == from)
-            return conversions[i].opcode;
+    for (size_t i = 0; i < COUNT_OF(conversions); i++) {
+        const Conversion *row = &conversions[i];
+        if (row->op == op && row->to == to && row->from == from)
+            return row->opcode;
+    }
     return M_none;
 }
 
-/* The vector compares of a type lie in the order of these bits, each followed by its v_cmpx twin. */
-enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8, TWINS = 2 };
+/* ---- Two operations in one instruction ---- */
+
+typedef struct {
+    uint8_t outer;
+    uint8_t inner;
+    DagType type;
+    uint16_t opcode;
+} Nesting;
+
+/* clang-format off */
+static const Nesting nestings[] = {
+    {DAG_ADD,    DAG_SHL,    TYPE_I32, M_v_lshl_add_u32},
+    {DAG_ADD,    DAG_ADD,    TYPE_I32, M_v_add3_u32},
+    {DAG_ADD,    DAG_XOR,    TYPE_I32, M_v_xad_u32},
+    {DAG_SHL,    DAG_ADD,    TYPE_I32, M_v_add_lshl_u32},
+    {DAG_OR,     DAG_SHL,    TYPE_I32, M_v_lshl_or_b32},
+    {DAG_OR,     DAG_AND,    TYPE_I32, M_v_and_or_b32},
+    {DAG_OR,     DAG_OR,     TYPE_I32, M_v_or3_b32},
+    {DAG_XOR,    DAG_XOR,    TYPE_I32, M_v_xor3_b32},
+    {DAG_SMIN,   DAG_SMIN,   TYPE_I32, M_v_min3_i32},
+    {DAG_SMAX,   DAG_SMAX,   TYPE_I32, M_v_max3_i32},
+    {DAG_UMIN,   DAG_UMIN,   TYPE_I32, M_v_min3_u32},
+    {DAG_UMAX,   DAG_UMAX,   TYPE_I32, M_v_max3_u32},
+    {DAG_SMIN,   DAG_SMAX,   TYPE_I32, M_v_maxmin_i32},
+    {DAG_SMAX,   DAG_SMIN,   TYPE_I32, M_v_minmax_i32},
+    {DAG_UMIN,   DAG_UMAX,   TYPE_I32, M_v_maxmin_u32},
+    {DAG_UMAX,   DAG_UMIN,   TYPE_I32, M_v_minmax_u32},
+    {DAG_HW_MIN, DAG_HW_MIN, TYPE_F32, M_v_min3_f32},
+    {DAG_HW_MAX, DAG_HW_MAX, TYPE_F32, M_v_max3_f32},
+    {DAG_HW_MIN, DAG_HW_MAX, TYPE_F32, M_v_maxmin_f32},
+    {DAG_HW_MAX, DAG_HW_MIN, TYPE_F32, M_v_minmax_f32},
+};
+/* clang-format on */
+
+Opcode select_nested_opcode(DagOp outer, DagOp inner, DagType type)
+{
+    for (size_t i = 0; i < COUNT_OF(nestings); i++) {
+        const Nesting *row = &nestings[i];
+        if (row->outer == outer && row->inner == inner && row->type == type)
+            return row->opcode;
+    }
+    return M_none;
+}
+
+/* ---- Compares. Their rows are in target/opcodes.c, so this only puts the question in its terms. ---- */
+
+static unsigned outcomes_of(unsigned relations)
+{
+    unsigned outcomes = 0;
+    if (relations & IR_LESS)
+        outcomes |= OUTCOME_LESS;
+    if (relations & IR_EQUAL)
+        outcomes |= OUTCOME_EQUAL;
+    if (relations & IR_GREATER)
+        outcomes |= OUTCOME_GREATER;
+    if (relations & IR_UNORDERED)
+        outcomes |= OUTCOME_UNORDERED;
+    return outcomes;
+}
 
 Opcode select_compare_opcode(const DagNode *compare)
 {
-    static const uint16_t scalar[] = {M_s_cmp_eq_u32, M_s_cmp_lg_u32, M_s_cmp_gt_u32, M_s_cmp_ge_u32,
-                                      M_s_cmp_lt_u32, M_s_cmp_le_u32, M_s_cmp_gt_i32, M_s_cmp_ge_i32,
-                                      M_s_cmp_lt_i32, M_s_cmp_le_i32};
-    static const uint8_t outcomes[] = {EQUAL,   LESS | GREATER,  GREATER, GREATER | EQUAL, LESS, LESS | EQUAL,
-                                       GREATER, GREATER | EQUAL, LESS,    LESS | EQUAL};
-    DagType type = compare->source;
-    unsigned detail = compare->detail;
-    if (compare->op == DAG_CLASS)
-        return type == TYPE_F16   ? M_v_cmp_class_f16
-               : type == TYPE_F32 ? M_v_cmp_class_f32
-                                  : M_v_cmp_class_f64;
-    if (compare->op == DAG_FCMP) {
-        unsigned bits = (detail & IR_LESS ? LESS : 0) | (detail & IR_EQUAL ? EQUAL : 0) |
-                        (detail & IR_GREATER ? GREATER : 0) | (detail & IR_UNORDERED ? UNORDERED : 0);
-        return (type == TYPE_F16   ? M_v_cmp_f_f16
-                : type == TYPE_F32 ? M_v_cmp_f_f32
-                                   : M_v_cmp_f_f64) +
-               TWINS * bits;
+    bool is_signed = compare->op == DAG_ICMP && dag_predicates[compare->detail].is_signed;
+    CompareType type;
+    switch (compare->source) {
+    case TYPE_I32: type = is_signed ? COMPARE_I32 : COMPARE_U32; break;
+    case TYPE_I64: type = is_signed ? COMPARE_I64 : COMPARE_U64; break;
+    case TYPE_F16: type = COMPARE_F16; break;
+    case TYPE_F32: type = COMPARE_F32; break;
+    case TYPE_F64: type = COMPARE_F64; break;
+    default: return M_none;
     }
-    if (!compare->in_vector_bank)
-        return type == TYPE_I32 ? scalar[detail] : detail == IR_EQ ? M_s_cmp_eq_u64 : M_s_cmp_lg_u64;
-    Opcode never = detail >= IR_SGT   ? (type == TYPE_I32 ? M_v_cmp_f_i32 : M_v_cmp_f_i64)
-                   : type == TYPE_I32 ? M_v_cmp_f_u32
-                                      : M_v_cmp_f_u64;
-    return never + TWINS * outcomes[detail];
+    switch (compare->op) {
+    case DAG_CLASS: return opcode_class_test(type);
+    case DAG_FCMP: return opcode_vector_compare(type, outcomes_of(compare->detail));
+    case DAG_ICMP: {
+        unsigned outcomes = outcomes_of(dag_predicates[compare->detail].relations);
+        if (compare->in_vector_bank)
+            return opcode_vector_compare(type, outcomes);
+        return opcode_scalar_compare(type, outcomes);
+    }
+    default: return M_none;
+    }
 }

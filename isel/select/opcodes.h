@@ -1,27 +1,27 @@
-/* The tables that give a node its instruction. A node is legal exactly when they have one for it. */
+/* The tables that give a node its instruction. Each lookup gives M_none where there is no row. */
 #pragma once
 
 #include "isel/dag/dag.h"
 
+/* How the operands of a node become the sources of its vector instruction. */
 typedef enum {
     IN_ORDER,
-    VECTOR_REVERSED, /* the vector form takes its two sources the other way round */
-    VECTOR_CLAMPED,
-    VECTOR_PLUS_ZERO, /* the vector form adds a last source */
+    VECTOR_REVERSED,  /* it takes the two the other way round */
+    VECTOR_CLAMPED,   /* in order, and the clamp modifier makes it saturate */
+    VECTOR_PLUS_ZERO, /* it adds one more source, which is given as zero */
 } PatternShape;
 
+/* The instruction for each register bank. The scalar one always takes the operands in order. */
 typedef struct {
-    uint16_t scalar, vector;
-    uint8_t shape;
+    uint16_t scalar;
+    uint16_t vector;
+    uint8_t shape; /* PatternShape */
 } Pattern;
 
-/* For arithmetic. Both opcodes are M_none if there is no row. */
+/* For arithmetic. */
 Pattern select_pattern(DagOp op, DagType type);
 Opcode select_conversion_opcode(DagOp op, DagType to, DagType from);
-/* For ICMP, FCMP and CLASS. */
+/* For an ICMP, an FCMP or a CLASS, in the node's bank. */
 Opcode select_compare_opcode(const DagNode *compare);
-/* The 32-bit scalar instruction, or in wave64 its 64-bit twin, which is the next row. */
-static inline Opcode select_mask_opcode(const Target *target, Opcode narrow)
-{
-    return narrow + target->mask_width - 1;
-}
+/* The vector instruction that computes outer(inner(a, b), c) from a, b and c. */
+Opcode select_nested_opcode(DagOp outer, DagOp inner, DagType type);
