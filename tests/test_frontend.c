@@ -1,6 +1,6 @@
 /* Reading IR: the forms that people have, the errors that they get, the limits, and printing it back. */
-#include "frontend/decimal.h"
 #include "frontend/parse.h"
+#include "frontend/text/decimal.h"
 #include "ir/passes.h"
 #include "support/array.h"
 #include "tests/compiled.h"

@@ -1,5 +1,5 @@
 /* Finding a word in a table of them. Most comparisons need only the first eight bytes, as one integer. */
-#include "frontend/lexer.h"
+#include "frontend/text/lexer.h"
 
 static inline bool is_spelled(const char *word, String text, uint64_t head)
 {

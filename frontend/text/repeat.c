@@ -1,7 +1,7 @@
 /* Repeated instructions. Most differ from an earlier one only in the names and numbers of their operands, so
  * the text around those is remembered with what it meant. Meeting it again costs a comparison for each piece,
  * in place of a token for each word. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 enum { MAX_FORM_OPERANDS = 8 };
 

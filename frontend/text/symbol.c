@@ -1,5 +1,5 @@
 /* Module-level names: variables, functions and intrinsics. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 /* A symbol is known by the name that it will have in the object, so two spellings of that are one symbol. */
 static String object_name(Parser *p, const Token *name)

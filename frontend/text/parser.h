@@ -2,7 +2,7 @@
  * The parser checks only what it needs to build the IR; the verifier checks the rest. */
 #pragma once
 
-#include "frontend/lexer.h"
+#include "frontend/text/lexer.h"
 #include "ir/annotation.h"
 #include "ir/intrinsic.h"
 #include "ir/limits.h"

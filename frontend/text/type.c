@@ -1,5 +1,5 @@
 /* Parsing types. A typed pointer is read as an opaque one, and a named type as its body. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 typedef struct {
     Location body;

@@ -3,7 +3,7 @@
  *
  * The digits become one long integer. A positive power of ten multiplies it. For a negative power it is first
  * shifted left, so that dividing leaves more bits than a double has. */
-#include "frontend/decimal.h"
+#include "frontend/text/decimal.h"
 
 #include "support/bits.h"
 

@@ -1,6 +1,6 @@
 /* The syntax of metadata. Few nodes matter, so a node is passed over where it is written, and its text is
  * read only when something that is obeyed refers to it. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* A function's names, for values and blocks alike, in one open-addressed table.
  * A name that is used before its definition gets its object at once, and the definition fills that in. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 /* A key holds a number, a name of up to seven bytes with its length, or else a hash of the name. */
 enum { KEY_BITS = 56 };

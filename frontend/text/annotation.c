@@ -1,6 +1,6 @@
 /* Reading an annotation against its row in ir/annotations.def: its name, and the syntax of what follows.
  * Whatever the table refuses, or does not know, is stopped here. Other files store what is obeyed. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 /* ---- Names ---- */
 

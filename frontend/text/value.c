@@ -1,5 +1,5 @@
 /* Parsing operands: names, literals, aggregates and constant expressions. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 static uint32_t allowed_flags(IrOpcode op)
 {

@@ -1,6 +1,6 @@
 /* Parsing integer and floating-point literals into their bits. */
-#include "frontend/decimal.h"
-#include "frontend/parser.h"
+#include "frontend/text/decimal.h"
+#include "frontend/text/parser.h"
 
 /* Digits past 128 bits wrap, as LLVM truncates a literal to its type. */
 bool number_from_digits(String text, int base, Uint128 *value)

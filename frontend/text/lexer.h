@@ -1,7 +1,7 @@
 /* The lexer: one token of look-ahead over LLVM's text. Keywords are plain words that the parser compares. */
 #pragma once
 
-#include "frontend/scan.h"
+#include "frontend/text/scan.h"
 #include "ir/spelling.h"
 
 /* Punctuation is its own character. */

@@ -1,6 +1,6 @@
 /* Parsing the words around a variable or function that concern its symbol: linkage, visibility, section and
  * comdat. Each must stand where LLVM wants it, so that a misplaced one is an error. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 SymbolPrefix parse_symbol_prefix(Parser *p)
 {

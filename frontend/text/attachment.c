@@ -1,6 +1,6 @@
 /* Storing the metadata that is obeyed: attachments, named metadata and module flags.
  * Nodes usually come last in a file, so each use is noted and waits for parser_apply_metadata. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 /* ---- Noting uses ---- */
 

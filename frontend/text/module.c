@@ -1,7 +1,7 @@
 /* Parsing a module: its target, variables and function headers, in one pass over the text. */
 #include "frontend/parse.h"
 
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 /* ---- Variables ---- */
 

@@ -1,6 +1,6 @@
 /* Parsing calling conventions and the attributes of parameters and functions, and storing them in the IR.
  * A function's attributes are mostly in a group at the end of the file, so they are stored last. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 /* Those that are obeyed, in the order in which they were written. */
 struct AttributeSet {

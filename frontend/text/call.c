@@ -1,6 +1,6 @@
 /* Parsing calls: of functions, of intrinsics, of hints that are dropped, and of constrained floating-point
  * intrinsics, which become their plain forms. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 static bool take_prefix(String *text, const char *terminated)
 {

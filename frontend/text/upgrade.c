@@ -1,6 +1,6 @@
 /* Reading the intrinsics that earlier versions of LLVM had, as its AutoUpgrade does: an old signature gets
  * the arguments of the present one, and an old atomic intrinsic becomes an atomicrmw. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 String parser_upgrade_name(String name)
 {

@@ -1,5 +1,5 @@
 /* Keeping the promises that IR makes of its values, for frontend_parse_with_promises. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 const IrPromise *parser_add_promise(Parser *p, const IrPromise *earlier, const IrAnnotation *row,
                                     const KeywordValue *value)

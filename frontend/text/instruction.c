@@ -1,5 +1,5 @@
 /* Parsing a function's body: its blocks and their instructions. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 IrValue *parser_build(Parser *p, IrOpcode op, const IrType *type, Location location)
 {

@@ -1,6 +1,6 @@
 /* The lexer. It copies nothing but strings that hold escapes, and reads short words and numbers as one 64-bit
  * integer. */
-#include "frontend/lexer.h"
+#include "frontend/text/lexer.h"
 
 #include "ir/limits.h"
 

@@ -1,6 +1,6 @@
 /* Parsing the triple and the data layout. Types are always laid out as on amdgcn, so IR that was made for
  * another target or layout is refused. */
-#include "frontend/parser.h"
+#include "frontend/text/parser.h"
 
 static uint64_t take_number(String *text)
 {
