@@ -43,39 +43,6 @@ static void files_as_people_save_them_give_the_same_code(void **state)
     free(clean);
 }
 
-/* A comment in the second line keeps it from being taken for a repeat of the first. */
-static void a_line_that_starts_as_an_earlier_one_did_is_read_for_itself(void **state)
-{
-    (void)state;
-    static const char *const lines[][2] = {
-        {"%a = add i32 %x, 1", "%b = add i32 7, %a"},
-        {"%a = add i32 %x, 1", "%b = add i32 %x, poison"},
-        {"%a = add i32 %x, poison", "%b = add i32 %x, 1"},
-        {"%a = zext i1 %c to i3", "%b = zext i1 %c to i32"},
-        {"%a = fadd float %y, 1.000000e+01", "%b = fadd float %y, 1.000000e+02"},
-        {"%a = load i64, ptr %p", "%b = load i64, ptr %p\n, align 1"},
-        {"%a = load i64, ptr %p, align 1", "%b = load i64, ptr %p, align 16"},
-        {"%a = load i64, ptr %p, !nontemporal !{}", "%b = load i64, ptr %p, align 2"},
-        {"%a = load i64, ptr %p, !nontemporal !{}", "%b = load i64, ptr %p, !dbg !{}"},
-        {"%a = inttoptr i32 %x to ptr", "%b = inttoptr i32 %x to ptr\naddrspace(3)"},
-        {"%a = getelementptr i8, ptr %p, i32 %x", "%b = getelementptr i8, ptr %p, i32 -4"},
-        {"%a = call float @llvm.fabs(float %y)", "%b = call float @llvm.fabs(float noundef %y)"},
-        {"store i32 %x, ptr %p", "store i32 5, ptr %p"},
-    };
-    for (size_t i = 0; i < COUNT_OF(lines); i++) {
-        char *read[2];
-        for (int apart = 0; apart < 2; apart++) {
-            char source[512];
-            const char *second = lines[i][1], *space = strchr(second, ' ');
-            snprintf(source, sizeof source, "%s%s\n%.*s%s%s\nret void\n}\n; %99s",
-                     "define void @f(i32 %x, float %y, ptr %p, i1 %c) {\n", lines[i][0],
-                     (int)(space - second), second, apart ? " /**/" : "", space, "");
-            read[apart] = read_back(source);
-        }
-        assert_same_text(read[0], read[1]);
-    }
-}
-
 static void looser_spellings_mean_the_same(void **state)
 {
     (void)state;
@@ -373,7 +340,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_as_people_save_them_give_the_same_code),
-        cmocka_unit_test(a_line_that_starts_as_an_earlier_one_did_is_read_for_itself),
         cmocka_unit_test(looser_spellings_mean_the_same),
         cmocka_unit_test(invalid_input_gets_its_place_and_its_rule),
         cmocka_unit_test(what_is_beyond_the_subset_or_a_limit_is_named),

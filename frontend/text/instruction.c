@@ -272,7 +272,6 @@ static void parse_phi_entry(Parser *p, const IrType *type)
         ARRAY_PUSH(&p->c->module, p->blocks, &from->block);
         return;
     }
-    parser_forbid_repeat(p);
     const IrValue *repeated = ARRAY_POP(p->values), *earlier = p->values.items[from->phi_entry];
     if (ir_same_value(repeated, earlier))
         return;
@@ -393,26 +392,16 @@ static IrOpcode parse_opcode(Parser *p)
 }
 
 /* Up to the attachments. Gives NULL for a hint. */
-static IrValue *parse_text(Parser *p, bool named)
+static IrValue *parse_text(Parser *p)
 {
     Location location = p->lexer.token.location;
-    const char *at = named ? p->lexer.at : lexer_token_start(&p->lexer);
-    Form **slot = parser_form_slot(p, at);
-    IrValue *value = *slot ? parse_repeat(p, *slot, at) : NULL;
-    if (value)
-        return value;
     if (lexer_accept(&p->lexer, TOKEN_LOCAL))
         lexer_expect(&p->lexer, '=');
-    p->hole_count = 0;
     IrOpcode op = parse_opcode(p);
     uint32_t flags = parse_flags(p, op);
-    value = parse_operation(p, op, location);
-    if (value) {
-        if (value->op != IR_ATOMICRMW) /* which an old intrinsic becomes, without its fast-math flags */
-            value->flags |= flags;
-        if (!p->keeps_promises) /* a repeat would lose those of its operands */
-            parser_remember_form(p, slot, at, value);
-    }
+    IrValue *value = parse_operation(p, op, location);
+    if (value && value->op != IR_ATOMICRMW) /* which an old intrinsic becomes, without its fast-math flags */
+        value->flags |= flags;
     return value;
 }
 
@@ -426,7 +415,7 @@ static void parse_instruction(Parser *p, IrBlock *block)
         return;
     }
     bool named = first.kind == TOKEN_LOCAL;
-    IrValue *value = parse_text(p, named);
+    IrValue *value = parse_text(p);
     if (value && value->type->kind != IR_TYPE_VOID)
         value = parser_define_value(p, named ? &first : NULL, value);
     else if (named)

@@ -99,13 +99,6 @@ SCAN_INLINE Local *define_slot(Parser *p, const Token *name, uint64_t kind, Loca
     return slot;
 }
 
-IrValue *parser_find_value(const Parser *p, const char *text, ScannedName name)
-{
-    String whole = {text, name.length};
-    const Local *slot = probe(&p->locals, name_key(whole, name.head, scan_digits(name), false), whole);
-    return slot->key & KEY_BLOCK ? NULL : slot->value;
-}
-
 static _Noreturn void fail_type(Parser *p, Location use, String name, const IrType *type, const IrType *used)
 {
     diag_fail(p->c, DIAG_INVALID, use, "'%%%.*s' has the type %s, but is used as %s", STRING_ARGUMENTS(name),

@@ -136,13 +136,6 @@ typedef struct {
     uint64_t head;
 } Phrase;
 
-/* The same for an instruction. Its holes are the operands that are a local name or a number. */
-typedef struct Form Form;
-typedef struct {
-    const char *start, *end;
-    uint32_t operand;
-} Hole;
-
 typedef struct {
     String name;
     uint64_t head;
@@ -151,7 +144,7 @@ typedef struct {
 } RecentAnnotation;
 
 enum { ANNOTATION_CACHE_BITS = 6 };
-enum { NUMBER_CACHE_BITS = 8, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6, FORM_BITS = 8, MAX_HOLES = 4 };
+enum { NUMBER_CACHE_BITS = 8, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6 };
 
 /* It lives in the module arena, as do its tables. The scratch arena is reset after each function. */
 struct Parser {
@@ -173,7 +166,6 @@ struct Parser {
     ARRAY(CallAttribute) call_attributes;
     Token data_layout;
     Phrase vector_types[1 << PHRASE_BITS], numbers[1 << NUMBER_CACHE_BITS];
-    Form *forms[1 << FORM_BITS];
     RecentAnnotation recent_annotations[1 << ANNOTATION_CACHE_BITS];
     Symbol *recent_symbols[1 << SYMBOL_CACHE_BITS];
 
@@ -184,8 +176,6 @@ struct Parser {
     IrValueArray values; /* a stack of the operands that are being gathered */
     IrBlockArray blocks;
     ARRAY(const IrType *) fields;
-    Hole holes[MAX_HOLES]; /* of the instruction that is being read; the count goes on past the room */
-    uint32_t hole_count;
 };
 
 static inline String string_after(String text, size_t count)
@@ -222,30 +212,6 @@ uint32_t parse_flags(Parser *p, IrOpcode op);
 /* What getelementptr gives for the operands from `first` to the top of the stack. */
 const IrType *parser_address_type(Parser *p, uint32_t first);
 
-/* Where a number's constant is remembered. */
-static inline Phrase *parser_number_phrase(Parser *p, const IrType *type, uint64_t head)
-{
-    return &p->numbers[lexer_hash(head + type->bits, NUMBER_CACHE_BITS)];
-}
-
-/* A head ends before any plus sign. */
-static inline bool phrase_is_number(const Phrase *phrase, const IrType *type, String text, uint64_t head)
-{
-    return phrase->head == head && phrase->type == type && phrase->text.length == text.length &&
-           (bits_length(head) > 8 * (text.length - 1) || string_equal(phrase->text, text));
-}
-
-static inline bool parser_at_hole(const Parser *p)
-{
-    return p->lexer.token.kind == TOKEN_LOCAL || p->lexer.token.kind == TOKEN_NUMBER;
-}
-
-/* For an instruction that does more with an operand than to keep it, which a repeat would not do. */
-static inline void parser_forbid_repeat(Parser *p)
-{
-    p->hole_count = MAX_HOLES + 1;
-}
-
 static inline void parser_push(Parser *p, IrValue *value)
 {
     ARRAY_PUSH(&p->c->module, p->values, value);
@@ -260,8 +226,6 @@ void parser_check_symbols(Parser *p);
 
 /* local.c. A NULL name stands for the next number. */
 void parser_begin_locals(Parser *p, uint32_t expected_count);
-/* NULL unless that bare name already stands for a value. */
-IrValue *parser_find_value(const Parser *p, const char *text, ScannedName name);
 IrValue *parser_use_value(Parser *p, const Token *name, const IrType *type);
 /* Gives the value that stands for it from now on, which differs if it was used earlier. */
 IrValue *parser_define_value(Parser *p, const Token *name, IrValue *value);
@@ -348,13 +312,6 @@ String parser_upgrade_name(String name);
 void parser_upgrade_arguments(Parser *p, IrIntrinsic intrinsic, uint32_t *align);
 bool parser_find_old_atomic(String name, IrAtomicOperation *operation);
 IrValue *parser_build_old_atomic(Parser *p, const Symbol *symbol, const IrType *type, Location location);
-
-/* repeat.c. `at` is where an instruction's text starts, after its name if it has one. */
-Form **parser_form_slot(Parser *p, const char *at);
-/* NULL, with nothing read, unless the text has that form. */
-IrValue *parse_repeat(Parser *p, const Form *form, const char *at);
-/* For an instruction that has just been read. */
-void parser_remember_form(Parser *p, Form **slot, const char *at, const IrValue *value);
 
 /* instruction.c */
 /* An instruction that takes its operands off the stack. */

@@ -33,7 +33,6 @@ void parser_upgrade_arguments(Parser *p, IrIntrinsic intrinsic, uint32_t *align)
         *align = bits_is_power_of_two(stated) ? (uint32_t)MIN(stated, LIMIT_ALIGNMENT) : 1;
         arguments[3] = arguments[4];
         p->values.count--;
-        parser_forbid_repeat(p);
     }
 }
 
@@ -117,7 +116,6 @@ IrValue *parser_build_old_atomic(Parser *p, const Symbol *symbol, const IrType *
         flags |= IR_VOLATILE;
     Ordering ordering = is_long ? ordering_of(arguments[ORDERING]) : ORDER_SEQUENTIAL;
     p->values.count = SHORT_COUNT;
-    parser_forbid_repeat(p);
 
     IrValue *atomic = parser_build(p, IR_ATOMICRMW, type, location);
     atomic->flags = flags;

@@ -46,16 +46,27 @@ uint32_t parse_flags(Parser *p, IrOpcode op)
     return flags & IR_INBOUNDS ? flags | IR_NSW : flags;
 }
 
+/* The head of a number ends before any plus sign, so it stands for the whole text only if it reaches the
+ * text's last byte. */
+static bool is_same_number(const Phrase *phrase, const IrType *type, const Token *number)
+{
+    if (phrase->head != number->head || phrase->type != type || phrase->text.length != number->text.length)
+        return false;
+    bool head_is_whole = bits_length(number->head) > 8 * (number->text.length - 1);
+    return head_is_whole || string_equal(phrase->text, number->text);
+}
+
 /* A few numbers make up most uses, and sharing them saves a third of the module's memory. */
 static IrValue *parse_shared_number(Parser *p, const IrType *type)
 {
-    String text = p->lexer.token.text;
-    uint64_t head = p->lexer.token.head;
-    Phrase *phrase = parser_number_phrase(p, type, head);
-    if (phrase_is_number(phrase, type, text, head))
+    const Token *number = &p->lexer.token;
+    Phrase *phrase = &p->numbers[lexer_hash(number->head + type->bits, NUMBER_CACHE_BITS)];
+    if (is_same_number(phrase, type, number)) {
         lexer_next(&p->lexer);
-    else
-        *phrase = (Phrase){text, type, ir_constant(&p->c->module, type, parse_number(p, type)), head};
+        return phrase->constant;
+    }
+    *phrase = (Phrase){.text = number->text, .type = type, .head = number->head};
+    phrase->constant = ir_constant(&p->c->module, type, parse_number(p, type));
     return phrase->constant;
 }
 
@@ -237,7 +248,5 @@ IrValue *parse_value(Parser *p, const IrType *type)
 
 void parse_operand(Parser *p, const IrType *type)
 {
-    if (parser_at_hole(p) && p->hole_count++ < MAX_HOLES)
-        p->holes[p->hole_count - 1] = (Hole){lexer_token_start(&p->lexer), p->lexer.at, p->values.count};
     parser_push(p, parse_value(p, type));
 }
