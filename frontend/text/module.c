@@ -1,6 +1,5 @@
-/* Parsing a module: its target, variables and function headers, in one pass over the text. */
-#include "frontend/parse.h"
-
+/* The reader of LLVM's text. It parses a module's target, variables and function headers, in one pass over
+ * the text. */
 #include "frontend/text/parser.h"
 
 /* ---- Variables ---- */
@@ -188,45 +187,57 @@ static SymbolPrefix parse_function_prefix(Parser *p, bool has_body)
     return prefix;
 }
 
-static void read_body(Parser *p, TokenArray parameter_names, uint32_t expected_count)
+/* The place of a body that is parsed lazily. */
+typedef struct {
+    IrUnreadBody base;
+    Parser *parser;
+    Location start;
+    Location end;
+    TokenArray parameter_names; /* a parameter without one has another kind of token */
+} UnreadText;
+
+static void define_parameters_and_parse_body(Parser *p, TokenArray parameter_names, uint32_t expected_names)
 {
-    parser_begin_locals(p, expected_count);
-    ARRAY_EACH (i, parameter_names)
-        parser_define_value(p,
-                            parameter_names.items[i].kind == TOKEN_LOCAL ? &parameter_names.items[i] : NULL,
-                            p->function->parameters.items[i].value);
+    parser_begin_locals(p, expected_names);
+    ARRAY_EACH (i, parameter_names) {
+        const Token *name = &parameter_names.items[i];
+        IrValue *argument = p->function->parameters.items[i].value;
+        parser_define_value(p, name->kind == TOKEN_LOCAL ? name : NULL, argument);
+    }
     parse_body(p);
     arena_reset(&p->c->scratch);
 }
 
-static bool put_off_body(Parser *p)
+/* Gives false, with nothing read, if the body must be parsed now. */
+static bool leave_body_unread(Parser *p)
 {
     Location start = p->lexer.token.location;
     if (!p->is_lazy || p->function->symbol.linkage == LINKAGE_INTERNAL || !lexer_skip_closed_body(&p->lexer))
         return false;
-    p->function->unread = ARENA_NEW(&p->c->module, IrUnreadBody);
-    *p->function->unread = (IrUnreadBody){p, start, p->lexer.token.location, p->parameter_names};
+    UnreadText *body = ARENA_NEW(&p->c->module, UnreadText);
+    *body = (UnreadText){{&text_reader}, p, start, p->lexer.token.location, p->parameter_names};
+    p->function->unread = &body->base;
     p->parameter_names = (TokenArray){0};
     return true;
 }
 
-static void read_put_off_body(IrFunction *function)
+static void parse_unread_body(IrFunction *function)
 {
-    enum { BYTES_A_NAME = 48 };
-    const IrUnreadBody *body = function->unread;
+    enum { BYTES_A_NAME = 48 }; /* about the length of an instruction's line */
+    const UnreadText *body = (const UnreadText *)function->unread;
     Parser *p = body->parser;
     p->function = function;
     function->unread = NULL;
     lexer_seek(&p->lexer, body->start);
-    read_body(p, body->parameter_names, (body->end - body->start) / BYTES_A_NAME);
+    define_parameters_and_parse_body(p, body->parameter_names, (body->end - body->start) / BYTES_A_NAME);
 }
 
-void frontend_read_body(Context *c, IrFunction *function)
+static void read_body(Context *c, IrFunction *function)
 {
-    Parser *p = function->unread->parser;
-    p->c = p->lexer.c = p->module->context = c;
-    function->arena = &c->function;
-    read_put_off_body(function);
+    Parser *p = ((const UnreadText *)function->unread)->parser;
+    p->c = c;
+    p->lexer.c = c;
+    parse_unread_body(function);
     parser_apply_metadata(p);
 }
 
@@ -254,7 +265,8 @@ static void parse_function(Parser *p, bool has_body)
 
     Token name = lexer_take(lexer, TOKEN_GLOBAL, "a function's name");
     Symbol *symbol = parser_define_symbol(p, &name);
-    IrFunction *function = p->function = parser_function_of(p, symbol);
+    IrFunction *function = parser_function_of(p, symbol);
+    p->function = function;
     function->symbol = parser_make_symbol(p, prefix, symbol->name, name.location);
     function->symbol.index = p->module->functions.count;
     function->module = p->module;
@@ -273,8 +285,8 @@ static void parse_function(Parser *p, bool has_body)
         parse_attachment(p, (MetadataUse){.function = function});
     if (lexer->token.kind != '{')
         lexer_fail_expected(lexer, "a function attribute or '{'");
-    if (!put_off_body(p))
-        read_body(p, p->parameter_names, 0);
+    if (!leave_body_unread(p))
+        define_parameters_and_parse_body(p, p->parameter_names, 0);
 }
 
 /* ---- The module ---- */
@@ -336,15 +348,13 @@ static void parse_top_level(Parser *p)
         lexer_fail_expected(lexer, "LLVM IR: 'define', 'declare', a variable, a type or metadata");
 }
 
-typedef enum { PLAINLY, LAZILY, WITH_PROMISES } Manner;
-
-static IrModule *parse_module(Context *c, String source, Manner manner)
+static IrModule *read_module(Context *c, String source, ReadMode mode)
 {
     Parser *p = ARENA_NEW(&c->module, Parser);
     p->c = c;
     p->module = ir_new_module(c);
-    p->is_lazy = manner == LAZILY;
-    p->keeps_promises = manner == WITH_PROMISES;
+    p->is_lazy = mode == READ_LAZILY;
+    p->keeps_promises = mode == READ_WITH_PROMISES;
     lexer_start(&p->lexer, c, source);
     while (p->lexer.token.kind != TOKEN_END)
         parse_top_level(p);
@@ -353,7 +363,7 @@ static IrModule *parse_module(Context *c, String source, Manner manner)
     parser_check_comdats(p);
     ARRAY_EACH (i, p->calls)
         if (p->calls.items[i]->callee->unread)
-            read_put_off_body(p->calls.items[i]->callee);
+            parse_unread_body(p->calls.items[i]->callee);
     parser_apply_attributes(p);
     parser_finish_calls(p);
     parser_index_nodes(p);
@@ -361,17 +371,4 @@ static IrModule *parse_module(Context *c, String source, Manner manner)
     return p->module;
 }
 
-IrModule *frontend_parse(Context *c, String source)
-{
-    return parse_module(c, source, PLAINLY);
-}
-
-IrModule *frontend_parse_lazily(Context *c, String source)
-{
-    return parse_module(c, source, LAZILY);
-}
-
-IrModule *frontend_parse_with_promises(Context *c, String source)
-{
-    return parse_module(c, source, WITH_PROMISES);
-}
+const Reader text_reader = {.read_module = read_module, .read_body = read_body};

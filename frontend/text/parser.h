@@ -2,6 +2,7 @@
  * The parser checks only what it needs to build the IR; the verifier checks the rest. */
 #pragma once
 
+#include "frontend/reader.h"
 #include "frontend/text/lexer.h"
 #include "ir/annotation.h"
 #include "ir/intrinsic.h"
@@ -59,13 +60,6 @@ typedef struct {
     uint32_t capacity, count, undefined_count;
     uint64_t next_number;
 } Locals;
-
-/* A body that has been put off. */
-struct IrUnreadBody {
-    Parser *parser;
-    Location start, end;
-    TokenArray parameter_names; /* a parameter without one has another kind of token */
-};
 
 /* Attribute groups and metadata usually come last in a file, so their uses wait until its end. */
 typedef struct AttributeSet AttributeSet;
