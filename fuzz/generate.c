@@ -33,9 +33,11 @@ static CallingConvention any_convention(Generator *g)
 /* Makes the mix fit the function under test, its system and the processor. */
 static void settle_mix(Generator *g)
 {
-    bool is_kernel = g->convention == CONVENTION_KERNEL, is_gfx11 = g->target->generation >= GENERATION_GFX11;
+    bool is_kernel = g->convention == CONVENTION_KERNEL;
+    bool has_images = !target_has(g->target, FEATURE_GCN_DESCRIPTORS); /* those must state the dimension */
+    bool has_matrices = target_has_opcode(g->target, M_v_wmma_f32_16x16x16_f16);
     leave_out(g, WITH_SEVERAL_KERNELS, !is_kernel);
-    leave_out(g, WITH_DERIVATIVES, g->convention != CONVENTION_PIXEL_SHADER || !is_gfx11);
+    leave_out(g, WITH_DERIVATIVES, g->convention != CONVENTION_PIXEL_SHADER || !has_images);
     /* Whether helper lanes take part in these is the compiler's choice. */
     leave_out(g, WITH_CROSS_LANE, has(g, WITH_DERIVATIVES));
     leave_out(g, WITH_EXTERNAL, has(g, WITH_DERIVATIVES));
@@ -57,8 +59,8 @@ static void settle_mix(Generator *g)
     /* The dispatch packet is HSA's, and version 4 has other hidden arguments. */
     leave_out(g, WITH_LAUNCH, g->system != SYSTEM_HSA || g->module->code_object_version == 4);
     leave_out(g, WITH_TRAPS, is_graphics(g));
-    leave_out(g, WITH_MATRIX, !is_kernel || !is_gfx11 || g->target->wave_size != 32);
-    leave_out(g, WITH_IMAGES, !is_gfx11); /* older descriptors must state the dimension */
+    leave_out(g, WITH_MATRIX, !is_kernel || !has_matrices || g->target->wave_size != 32);
+    leave_out(g, WITH_IMAGES, !has_images);
     leave_out(g, WITH_EXPORTS, !target_has_opcode(g->target, M_exp));
 }
 

@@ -1,4 +1,5 @@
-/* The table of intrinsics: their names, properties and signatures. */
+/* The table of intrinsics (intrinsics.def): finding a row by its name, and checking a call against the row's
+ * signature. */
 #include "ir/intrinsic.h"
 
 /* The terms of a signature. A term that appears twice in one signature stands for one type. */
@@ -25,7 +26,7 @@ enum {
     HALVES = 1 << IR_TYPE_HALF, SINGLES = 1 << IR_TYPE_FLOAT, DOUBLES = 1 << IR_TYPE_DOUBLE,
     FLOATS = HALVES | SINGLES | DOUBLES | 1 << IR_TYPE_BFLOAT,
 };
-enum { SCALAR = 0, COMMON_LENGTH = -1, ANY_VECTOR = -2, ANY_SHAPE = -3 };
+enum { NO_VECTOR = 0, COMMON_LENGTH = -1, ANY_VECTOR = -2, ANY_SHAPE = -3 };
 
 static const struct {
     uint8_t kinds;  /* a set of IrTypeKinds, for the scalar */
@@ -38,41 +39,49 @@ static const struct {
     [B] = {INTEGERS, 1, COMMON_LENGTH},
     [P] = {POINTERS, 32 | 64, COMMON_LENGTH, true},
     [FV] = {FLOATS, 0, ANY_VECTOR},         [IV] = {INTEGERS, 0, ANY_VECTOR},
-    [N] = {INTEGERS, 0, SCALAR, true},      [W] = {INTEGERS, 32 | 64, SCALAR, true},
-    [S] = {HALVES | SINGLES | DOUBLES, 0, SCALAR, true},
-    [H] = {HALVES | SINGLES, 0, SCALAR, true},
-    [D] = {SINGLES | DOUBLES, 0, SCALAR, true},
+    [N] = {INTEGERS, 0, NO_VECTOR, true},      [W] = {INTEGERS, 32 | 64, NO_VECTOR, true},
+    [S] = {HALVES | SINGLES | DOUBLES, 0, NO_VECTOR, true},
+    [H] = {HALVES | SINGLES, 0, NO_VECTOR, true},
+    [D] = {SINGLES | DOUBLES, 0, NO_VECTOR, true},
     [T] = {INTEGERS | FLOATS | POINTERS, 0, ANY_SHAPE, true},
-    [X] = {INTEGERS | SINGLES, 32, SCALAR, true},
-    [TO] = {POINTERS, 32 | 64, SCALAR, true},
-    [FROM] = {POINTERS, 32 | 64, SCALAR, true},
-    [BASE] = {POINTERS, 64, SCALAR, true},
+    [X] = {INTEGERS | SINGLES, 32, NO_VECTOR, true},
+    [TO] = {POINTERS, 32 | 64, NO_VECTOR, true},
+    [FROM] = {POINTERS, 32 | 64, NO_VECTOR, true},
+    [BASE] = {POINTERS, 64, NO_VECTOR, true},
     [K1] = {INTEGERS, 1},                   [K32] = {INTEGERS, 32},
-    [VOID] = {1 << IR_TYPE_VOID},           [F32] = {SINGLES, 0, SCALAR, true},
+    [VOID] = {1 << IR_TYPE_VOID},           [F32] = {SINGLES, 0, NO_VECTOR, true},
     [I1] = {INTEGERS, 1},                   [I8] = {INTEGERS, 8},
     [I16] = {INTEGERS, 16},                 [I32] = {INTEGERS, 32},
-    [I64] = {INTEGERS, 64},                 [P8] = {POINTERS, 128, SCALAR, true},
+    [I64] = {INTEGERS, 64},                 [P8] = {POINTERS, 128, NO_VECTOR, true},
     [V2I32] = {INTEGERS, 32, 2, true},      [V4I32] = {INTEGERS, 32, 4, true},
     [V8I32] = {INTEGERS, 32, 8, true},      [V16I16] = {INTEGERS, 16, 16, true},
     [V2F16] = {HALVES, 0, 2, true},         [V16F16] = {HALVES, 0, 16, true},
-    [V8F32] = {SINGLES, 0, 8, true},        [TEXEL] = {INTEGERS, 16 | 32, SCALAR, true},
-    [BIAS] = {HALVES | SINGLES, 0, SCALAR, true},
-    [GRADIENT] = {HALVES | SINGLES, 0, SCALAR, true},
-    [COORDINATE] = {HALVES | SINGLES, 0, SCALAR, true},
+    [V8F32] = {SINGLES, 0, 8, true},        [TEXEL] = {INTEGERS, 16 | 32, NO_VECTOR, true},
+    [BIAS] = {HALVES | SINGLES, 0, NO_VECTOR, true},
+    [GRADIENT] = {HALVES | SINGLES, 0, NO_VECTOR, true},
+    [COORDINATE] = {HALVES | SINGLES, 0, NO_VECTOR, true},
 };
 
 enum {
-    READS = IR_INTRINSIC_READS, EFFECTS = IR_INTRINSIC_EFFECTS, CONVERGENT = IR_INTRINSIC_CONVERGENT,
-    DIVERGENT = IR_INTRINSIC_DIVERGENT, UNIFORM = IR_INTRINSIC_UNIFORM,
+    PURE = 0,
+    READS = IR_INTRINSIC_READS,
+    WRITES = IR_INTRINSIC_WRITES | IR_INTRINSIC_EFFECTS,
+    EFFECTS = IR_INTRINSIC_EFFECTS,
+    CONVERGENT = IR_INTRINSIC_CONVERGENT,
+    DIVERGENT = IR_INTRINSIC_DIVERGENT,
+    UNIFORM = IR_INTRINSIC_UNIFORM,
 };
 
+enum { MUST_BE_SCALAR = 0x80 }; /* a mark on a term */
+
 static const struct {
-    char name[36];
+    char name[48];
     uint8_t properties;
     uint8_t signature[11];
 } intrinsics[] = {
 #define TERMS(...) {__VA_ARGS__}
-#define INTRINSIC(id, name, properties, signature) {name, properties, TERMS signature},
+#define SCALAR(term) (MUST_BE_SCALAR | (term))
+#define INTRINSIC(id, name, properties, signature, ...) [IR_##id] = {name, properties, TERMS signature},
 #include "ir/intrinsics.def"
 #undef INTRINSIC
 };
@@ -84,14 +93,6 @@ static const struct {
     {"memcpy.inline",                         IR_memcpy},
     {"memset.inline",                         IR_memset},
     {"amdgcn.ldexp",                          IR_ldexp},
-    {"amdgcn.raw.ptr.buffer.load",            IR_amdgcn_raw_buffer_load},
-    {"amdgcn.raw.ptr.buffer.load.format",     IR_amdgcn_raw_buffer_load_format},
-    {"amdgcn.raw.ptr.buffer.store",           IR_amdgcn_raw_buffer_store},
-    {"amdgcn.raw.ptr.buffer.store.format",    IR_amdgcn_raw_buffer_store_format},
-    {"amdgcn.struct.ptr.buffer.load",         IR_amdgcn_struct_buffer_load},
-    {"amdgcn.struct.ptr.buffer.load.format",  IR_amdgcn_struct_buffer_load_format},
-    {"amdgcn.struct.ptr.buffer.store",        IR_amdgcn_struct_buffer_store},
-    {"amdgcn.struct.ptr.buffer.store.format", IR_amdgcn_struct_buffer_store_format},
 };
 
 static const struct {
@@ -135,6 +136,42 @@ static bool is_image(IrIntrinsic intrinsic)
 {
     return intrinsic == IR_amdgcn_image_sample || intrinsic == IR_amdgcn_image_load ||
            intrinsic == IR_amdgcn_image_store;
+}
+
+static Term term_of(uint8_t marked)
+{
+    return (Term)(marked & ~MUST_BE_SCALAR);
+}
+
+/* The argument that is a buffer's descriptor in either of its two types, or -1. */
+static int descriptor_argument(IrIntrinsic intrinsic)
+{
+    const uint8_t *arguments = intrinsics[intrinsic].signature + 1;
+    for (int i = 0; arguments[i] != END; i++)
+        if (term_of(arguments[i]) == RSRC)
+            return i;
+    return -1;
+}
+
+bool ir_intrinsic_accesses_buffer(IrIntrinsic intrinsic)
+{
+    return intrinsic == IR_amdgcn_s_buffer_load || descriptor_argument(intrinsic) >= 0;
+}
+
+uint32_t ir_scalar_arguments(const IrValue *call)
+{
+    /* An image's address takes a varying number of arguments, so they are counted from the last. */
+    const uint8_t *signature = intrinsics[call->intrinsic].signature;
+    const uint8_t *term = signature + strlen((const char *)signature);
+    uint32_t set = 0;
+    for (uint32_t i = call->operand_count; i-- > 0;) {
+        term--;
+        if (*term == ADDRESS)
+            break;
+        if (*term & MUST_BE_SCALAR)
+            set |= UINT32_C(1) << i;
+    }
+    return set;
 }
 
 /* ---- Names ---- */
@@ -193,6 +230,25 @@ static bool is_named(String name, const char *spelling, IrIntrinsic intrinsic, I
            only_type_suffixes(name);
 }
 
+/* A buffer intrinsic has a second name, for a descriptor that is a pointer: raw.buffer.load is then
+ * raw.ptr.buffer.load. This is how many bytes come before the ".ptr". */
+static size_t length_before_ptr(const char *spelling)
+{
+    return (size_t)(strstr(spelling, ".buffer.") - spelling);
+}
+
+static bool is_named_with_ptr(String name, IrIntrinsic intrinsic, IrIntrinsicName *found)
+{
+    if (descriptor_argument(intrinsic) < 0)
+        return false;
+    const char *spelling = intrinsics[intrinsic].name;
+    size_t before = length_before_ptr(spelling);
+    if (!string_starts_with(name, (String){spelling, before}))
+        return false;
+    String rest = {name.bytes + before, name.length - before};
+    return take_parts(&rest, ".ptr") && is_named(rest, spelling + before, intrinsic, found);
+}
+
 /* A quick look at the first byte, and at the first after "amdgcn.". */
 static bool could_be_named(String name, const char *spelling)
 {
@@ -210,19 +266,23 @@ bool ir_find_intrinsic(String name, IrIntrinsicName *found)
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (is_named(name, aliases[i].name, aliases[i].intrinsic, found))
             return true;
+    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+        if (is_named_with_ptr(name, (IrIntrinsic)i, found))
+            return true;
     return false;
 }
 
 void ir_print_intrinsic_name(Text *out, const IrValue *call)
 {
     const char *name = intrinsics[call->intrinsic].name;
-    const uint8_t *signature = intrinsics[call->intrinsic].signature;
-    for (uint32_t i = 0; i < MIN(call->operand_count, 2); i++)
-        if (signature[i + 1] == RSRC && call->operands[i]->type->kind == IR_TYPE_POINTER)
-            for (size_t j = 0; j < COUNT_OF(aliases); j++)
-                if (aliases[j].intrinsic == call->intrinsic)
-                    name = aliases[j].name;
     text_put(out, "llvm.");
+    int descriptor = descriptor_argument(call->intrinsic);
+    bool has_descriptor = descriptor >= 0 && (uint32_t)descriptor < call->operand_count;
+    if (has_descriptor && call->operands[descriptor]->type->kind == IR_TYPE_POINTER) {
+        size_t before = length_before_ptr(name);
+        text_format(out, "%.*s.ptr", (int)before, name);
+        name += before;
+    }
     text_put(out, name);
     if (!is_image(call->intrinsic))
         return;
@@ -320,12 +380,18 @@ static void match_arguments(Matcher *m, Term term, unsigned count)
 static void match_image_address(Matcher *m)
 {
     unsigned variant = m->call->image.variant, dimension = m->call->image.dimension;
-    match_arguments(m, I32, (variant & IR_IMAGE_OFFSET) != 0);
-    match_arguments(m, BIAS, (variant & IR_IMAGE_BIAS) != 0);
-    match_arguments(m, F32, (variant & IR_IMAGE_COMPARE) != 0);
-    match_arguments(m, GRADIENT, variant & IR_IMAGE_GRADIENT ? dimensions[dimension].gradients : 0);
-    match_arguments(m, m->call->intrinsic == IR_amdgcn_image_sample ? COORDINATE : TEXEL,
-                    dimensions[dimension].coordinates + ((variant & (IR_IMAGE_LEVEL | IR_IMAGE_CLAMP)) != 0));
+    if (variant & IR_IMAGE_OFFSET)
+        match_arguments(m, I32, 1);
+    if (variant & IR_IMAGE_BIAS)
+        match_arguments(m, BIAS, 1);
+    if (variant & IR_IMAGE_COMPARE)
+        match_arguments(m, F32, 1);
+    if (variant & IR_IMAGE_GRADIENT)
+        match_arguments(m, GRADIENT, dimensions[dimension].gradients);
+    Term coordinate = m->call->intrinsic == IR_amdgcn_image_sample ? COORDINATE : TEXEL;
+    match_arguments(m, coordinate, dimensions[dimension].coordinates);
+    if (variant & (IR_IMAGE_LEVEL | IR_IMAGE_CLAMP))
+        match_arguments(m, coordinate, 1);
 }
 
 /* The rules on widths that a signature cannot state. */
@@ -364,7 +430,7 @@ void ir_verify_intrinsic(Context *c, const IrValue *call)
         if (*term == ADDRESS)
             match_image_address(&m);
         else
-            match_arguments(&m, *term, 1);
+            match_arguments(&m, term_of(*term), 1);
     }
     if (m.next < call->operand_count)
         diag_fail(c, DIAG_INVALID, call->location, "too many arguments for llvm.%s", name);

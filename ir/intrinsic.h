@@ -14,6 +14,9 @@ bool ir_find_intrinsic(String name, IrIntrinsicName *found);
 void ir_print_intrinsic_name(Text *out, const IrValue *call);
 /* Fails unless the call has the types and immediate arguments of its row in intrinsics.def. */
 void ir_verify_intrinsic(Context *c, const IrValue *call);
+/* A bit for each argument that the row marks as SCALAR. */
+uint32_t ir_scalar_arguments(const IrValue *call);
+bool ir_intrinsic_accesses_buffer(IrIntrinsic intrinsic);
 
 static inline bool ir_is_memory_intrinsic(const IrValue *value)
 {

@@ -5,9 +5,9 @@
 static bool intrinsic_has_effects(const IrValue *call)
 {
     unsigned properties = ir_intrinsic_properties(call->intrinsic);
-    if (properties & IR_INTRINSIC_READS)
-        return call->operands[call->operand_count - 1]->bits >> 31;
-    return properties & IR_INTRINSIC_EFFECTS;
+    if (properties & IR_INTRINSIC_EFFECTS)
+        return true;
+    return properties & IR_INTRINSIC_READS && call->operands[call->operand_count - 1]->bits >> 31;
 }
 
 bool ir_has_effects(const IrValue *value)

@@ -169,6 +169,7 @@ typedef enum {
     IR_INTRINSIC_CONVERGENT = 4, /* depends on which lanes are active */
     IR_INTRINSIC_DIVERGENT = 8,  /* differs between lanes whatever its operands are */
     IR_INTRINSIC_UNIFORM = 16,   /* is the same in all lanes whatever its operands are */
+    IR_INTRINSIC_WRITES = 32,    /* writes memory; it then has EFFECTS too */
 } IrIntrinsicProperty;
 
 unsigned ir_intrinsic_properties(IrIntrinsic intrinsic);

@@ -175,7 +175,7 @@ static IrValue *update_flat(Editor *e, bool native)
     return edit_phi(e, private_result, alone, shared_result, shared);
 }
 
-void expand_atomic(Context *c, const Target *target, IrFunction *function, IrValue *atomic)
+void lower_atomic(Context *c, const Target *target, IrFunction *function, IrValue *atomic)
 {
     const IrType *type = value_type(atomic);
     AddressSpace space = atomic->operands[0]->type->space;

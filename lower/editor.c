@@ -1,4 +1,4 @@
-/* The editor that the expansions write with, and the walk that finds their instructions. */
+/* The editor that the lowerings write with, and the walk that finds their instructions. */
 #include "lower/editor.h"
 
 Editor edit_begin(IrFunction *function, IrValue *original)
@@ -46,8 +46,11 @@ IrValue *edit_convert(Editor *e, IrValue *value, const IrType *type)
     uint32_t from = value->type->bits;
     if (value->type == type)
         return value;
-    IrOpcode op = from == type->bits ? IR_BITCAST : from < type->bits ? IR_ZEXT : IR_TRUNC;
-    return edit_add(e, op, type, 0, &value, 1);
+    if (from == type->bits)
+        return EDIT(BITCAST, type, value);
+    if (from < type->bits)
+        return EDIT(ZEXT, type, value);
+    return EDIT(TRUNC, type, value);
 }
 
 IrValue *edit_is_private(Editor *e, IrValue *flat)
@@ -89,21 +92,18 @@ void edit_close_loop(Editor *e, IrValue *phi, IrValue *next, IrValue *done)
     edit_branch(e, done, edit_new_block(e, "done"), phi->block);
 }
 
-void expand_function(Context *c, const Target *target, IrFunction *function)
+void lower_operations(Context *c, const Target *target, IrFunction *function)
 {
-    /* First, so that helper lanes stay out of the loops that follow. */
-    if (function->convention == CONVENTION_PIXEL_SHADER)
-        expand_whole_quad(c, function);
     /* Backwards, so that each cut moves only what lies between it and the one before. */
     for (uint32_t b = function->blocks.count; b--;) {
         for (IrValue *value = function->blocks.items[b]->last, *previous; value; value = previous) {
             previous = value->previous;
             if (value->op == IR_FREM)
-                expand_remainder(function, value);
+                lower_remainder(function, value);
             else if (ir_is_memory_intrinsic(value))
-                expand_transfer(function, value);
+                lower_transfer(function, value);
             else if (value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG)
-                expand_atomic(c, target, function, value);
+                lower_atomic(c, target, function, value);
         }
     }
     ir_link_blocks(function);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/edit.h"
-#include "lower/expand.h"
+#include "lower/lower.h"
 
 typedef struct {
     IrFunction *function;
@@ -45,8 +45,7 @@ void edit_close_loop(Editor *e, IrValue *phi, IrValue *next, IrValue *done);
 #define NUMBER(type, value) ir_constant(e->function->arena, type, (Uint128)(value))
 
 /* Whether it reads the operands of the other lanes of its quad. */
-bool expand_takes_derivatives(const IrValue *value);
-void expand_whole_quad(Context *c, IrFunction *shader);
-void expand_atomic(Context *c, const Target *target, IrFunction *function, IrValue *atomic);
-void expand_transfer(IrFunction *function, IrValue *transfer);
-void expand_remainder(IrFunction *function, IrValue *remainder);
+bool lower_takes_derivatives(const IrValue *value);
+void lower_atomic(Context *c, const Target *target, IrFunction *function, IrValue *atomic);
+void lower_transfer(IrFunction *function, IrValue *transfer);
+void lower_remainder(IrFunction *function, IrValue *remainder);

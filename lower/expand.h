@@ -1,28 +1,10 @@
-/* Operations that need a loop or a branch. A DAG covers one block, so these are rewritten in the IR first. */
+/* The earlier names of lower.h's functions, until their callers have moved. */
 #pragma once
 
-#include "ir/intrinsic.h"
-#include "ir/uniformity.h"
-#include "target/target.h"
+#include "lower/lower.h"
 
-/* The longest memcpy, memmove or memset that needs no loop. */
-enum { EXPAND_INLINE_BYTES = 256 };
-
-static inline bool expand_may_apply(const IrValue *value)
-{
-    return value->op == IR_FREM || value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG ||
-           value->op == IR_CALL || ir_is_memory_intrinsic(value) ||
-           (value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_image_sample);
-}
-
-/* Leaves: no frem, only atomics that the hardware has, and only short transfers of constant length; no effect
- * that a pixel shader's helper lanes would reach. It makes types, so it runs before the per-function part. */
-void expand_function(Context *c, const Target *target, IrFunction *function);
-
-/* The block at whose start a pixel shader switches its helper lanes off. It is 0 if the function needs none,
- * and IR_NO_BLOCK if it needs them for ever. */
-uint32_t expand_whole_quad_end(const IrFunction *function, const IrLayout *layout);
-
-/* Puts a waterfall loop round each instruction that needs a divergent value in SGPRs. Returns whether there
- * was one, in which case the function must be laid out again. */
-bool expand_waterfalls(Context *c, IrFunction *function, const IrUniformity *uniformity);
+#define expand_may_apply lower_may_apply
+#define expand_function(c, target, function)                                                                 \
+    (lower_whole_quad(c, function), lower_operations(c, target, function))
+#define expand_whole_quad_end lower_whole_quad_end
+#define expand_waterfalls lower_waterfalls

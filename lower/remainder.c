@@ -59,7 +59,7 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
     return EDIT(SELECT, type, valid, EDIT_INTRINSIC(copysign, type, next, x), not_a_number);
 }
 
-void expand_remainder(IrFunction *function, IrValue *remainder)
+void lower_remainder(IrFunction *function, IrValue *remainder)
 {
     Editor editor = edit_begin(function, remainder), *e = &editor;
     IrValue *x = remainder->operands[0], *y = remainder->operands[1];

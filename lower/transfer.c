@@ -36,10 +36,10 @@ static IrValue *as_flat(Editor *e, IrValue *pointer)
     return EDIT(ADDRSPACECAST, ir_type_pointer(e->module, SPACE_FLAT), pointer);
 }
 
-void expand_transfer(IrFunction *function, IrValue *transfer)
+void lower_transfer(IrFunction *function, IrValue *transfer)
 {
     IrValue *length = transfer->operands[2];
-    if (length->op == IR_CONSTANT && length->bits <= EXPAND_INLINE_BYTES)
+    if (length->op == IR_CONSTANT && length->bits <= LOWER_INLINE_BYTES)
         return;
     Editor editor = edit_begin(function, transfer), *e = &editor;
     IrValue *backwards = NULL;

@@ -9,11 +9,11 @@
  *     export %c                          end:
  *                                           export %c
  *
- * Lane routing then switches the helpers on at the entry, and off at the block that expand_whole_quad_end
+ * Lane routing then switches the helpers on at the entry, and off at the block that lower_whole_quad_end
  * finds. */
 #include "lower/editor.h"
 
-bool expand_takes_derivatives(const IrValue *value)
+bool lower_takes_derivatives(const IrValue *value)
 {
     enum { STATES_ITS_LEVEL = IR_IMAGE_GRADIENT | IR_IMAGE_LEVEL | IR_IMAGE_LEVEL_ZERO };
     if (value->op == IR_CALL)
@@ -63,7 +63,7 @@ static Callees survey_callees(Context *c, const IrFunction *shader)
             function != shader && (!function->blocks.count || ir_is_replaceable(&function->symbol));
         ARRAY_EACH (b, function->blocks) {
             IR_EACH_VALUE (value, function->blocks.items[b]) {
-                found.takes_derivatives |= function != shader && expand_takes_derivatives(value);
+                found.takes_derivatives |= function != shader && lower_takes_derivatives(value);
                 found.leaves_trace |= function != shader && leaves_trace(value);
                 if (value->op != IR_CALL)
                     continue;
@@ -85,7 +85,7 @@ static bool needs_operands(const IrValue *value)
     const IrValue *pointer = written_pointer(value);
     if (pointer)
         return pointer->type->space == SPACE_PRIVATE || pointer->type->space == SPACE_FLAT;
-    return value->op == IR_BR || value->op == IR_LOAD || expand_takes_derivatives(value);
+    return value->op == IR_BR || value->op == IR_LOAD || lower_takes_derivatives(value);
 }
 
 /* By value: whether the helpers need it in the blocks before `end`. */
@@ -113,7 +113,7 @@ static const bool *find_needed(Context *c, const IrFunction *shader, uint32_t en
 /* Helpers must stay out of a callee that leaves a trace, so nothing that they need may come from it. */
 static void check_guarded_call(Context *c, const IrValue *call, const bool *needed)
 {
-    bool gives_something = needed[call->id] || expand_takes_derivatives(call);
+    bool gives_something = needed[call->id] || lower_takes_derivatives(call);
     ARRAY_EACH (i, call->callee->parameters) {
         const IrParameter *parameter = &call->callee->parameters.items[i];
         bool may_be_private =
@@ -152,7 +152,7 @@ static IrValue *last_derivative(const IrFunction *function)
 {
     for (uint32_t b = function->blocks.count; b--;)
         for (IrValue *value = function->blocks.items[b]->last; value; value = value->previous)
-            if (expand_takes_derivatives(value))
+            if (lower_takes_derivatives(value))
                 return value;
     return NULL;
 }
@@ -171,7 +171,7 @@ static uint32_t next_common_block(const IrFunction *function, const IrLayout *la
     return IR_NO_BLOCK;
 }
 
-uint32_t expand_whole_quad_end(const IrFunction *function, const IrLayout *layout)
+uint32_t lower_whole_quad_end(const IrFunction *function, const IrLayout *layout)
 {
     const IrValue *last = function->convention == CONVENTION_PIXEL_SHADER ? last_derivative(function) : NULL;
     return last ? next_common_block(function, layout, last->block->id + 1) : 0;
@@ -185,8 +185,10 @@ static void mark_calls(IrFunction *shader)
                 value->detail = true;
 }
 
-void expand_whole_quad(Context *c, IrFunction *shader)
+void lower_whole_quad(Context *c, IrFunction *shader)
 {
+    if (shader->convention != CONVENTION_PIXEL_SHADER)
+        return;
     Callees callees = survey_callees(c, shader);
     if (callees.takes_derivatives)
         mark_calls(shader);
@@ -201,7 +203,7 @@ void expand_whole_quad(Context *c, IrFunction *shader)
     ir_append_branch(shader, last->block, NULL, ir_split_before(shader, last->next), NULL, last->location);
     IrLayout layout = ir_lay_out(c, shader);
 
-    uint32_t end = MIN(expand_whole_quad_end(shader, &layout), shader->blocks.count);
+    uint32_t end = MIN(lower_whole_quad_end(shader, &layout), shader->blocks.count);
     const bool *needed = find_needed(c, shader, end);
     for (uint32_t b = 0; b < end; b++) {
         for (IrValue *value = shader->blocks.items[b]->last, *previous; value; value = previous) {
@@ -213,4 +215,5 @@ void expand_whole_quad(Context *c, IrFunction *shader)
                 guard(shader, value);
         }
     }
+    ir_link_blocks(shader);
 }

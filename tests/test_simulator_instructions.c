@@ -1,4 +1,5 @@
 /* The meanings that are easy to get wrong, each against a value worked out from the manual or by the host. */
+#include "isel/build/intrinsics.h"
 #include "tests/assembled.h"
 
 #include "runtime/simulator/wave.h"
@@ -386,6 +387,10 @@ static void the_simulator_lacks_only_the_listed_instructions(void **state)
             is_listed |= mnemonic_has(&instruction, lacking[i]);
         if (is_listed == (step.execute != NULL))
             fail_msg("the simulator %s %s", is_listed ? "has" : "lacks", info->mnemonic);
+        for (IrIntrinsic intrinsic = 0; intrinsic < IR_INTRINSIC_COUNT; intrinsic++)
+            if (intrinsic_lowerings[intrinsic].opcode == opcode && !step.execute)
+                fail_msg("the simulator lacks %s, which llvm.%s needs", info->mnemonic,
+                         ir_intrinsic_name(intrinsic));
     }
 }
 

@@ -50,12 +50,19 @@ static IrValue *any_shuffle(Generator *g, IrValue *first)
 
 static IrValue *any_reduction(Generator *g, IrValue *vector)
 {
+    static const IrIntrinsic of_integers[] = {
+        IR_vector_reduce_add,  IR_vector_reduce_mul,  IR_vector_reduce_and,
+        IR_vector_reduce_or,   IR_vector_reduce_xor,  IR_vector_reduce_smin,
+        IR_vector_reduce_smax, IR_vector_reduce_umin, IR_vector_reduce_umax};
+    static const IrIntrinsic of_floats[] = {IR_vector_reduce_fadd,     IR_vector_reduce_fmul,
+                                            IR_vector_reduce_fmin,     IR_vector_reduce_fmax,
+                                            IR_vector_reduce_fminimum, IR_vector_reduce_fmaximum};
     const IrType *element = vector->type->element;
     if (!ir_type_is_float(element))
-        return emit_intrinsic(g, IR_vector_reduce_add + below(g, 9), element, OPERANDS(vector));
-    IrIntrinsic intrinsic = IR_vector_reduce_fadd + below(g, 6);
+        return emit_intrinsic(g, of_integers[below(g, COUNT_OF(of_integers))], element, OPERANDS(vector));
+    IrIntrinsic intrinsic = of_floats[below(g, COUNT_OF(of_floats))];
     IrValue *operands[] = {pick(g, element), vector};
-    bool has_start = intrinsic <= IR_vector_reduce_fmul;
+    bool has_start = intrinsic == IR_vector_reduce_fadd || intrinsic == IR_vector_reduce_fmul;
     IrValue *result = emit_intrinsic(g, intrinsic, element, 1 + has_start, operands + !has_start);
     return with_traits(g, result, has(g, WITH_FLUSH) ? OPEN_NAN | LOOSE : OPEN_NAN);
 }

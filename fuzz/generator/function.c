@@ -127,11 +127,12 @@ static IrValue *item_number(Generator *g)
 {
     if (g->group_size[0] * g->group_size[1] * g->group_size[2] == 1)
         return int32(g, 0);
-    IrValue *item = emit_intrinsic(g, IR_amdgcn_workitem_id_x, g->module->i32, 0, NULL);
+    static const IrIntrinsic ids[] = {IR_amdgcn_workitem_id_x, IR_amdgcn_workitem_id_y,
+                                      IR_amdgcn_workitem_id_z};
+    IrValue *item = emit_intrinsic(g, ids[0], g->module->i32, 0, NULL);
     for (uint32_t axis = 1, scale = g->group_size[0]; axis < 3; scale *= g->group_size[axis++])
         if (g->group_size[axis] > 1)
-            item = BUILD(g, "(add (mul y z) x)", item,
-                         emit_intrinsic(g, IR_amdgcn_workitem_id_x + axis, g->module->i32, 0, NULL),
+            item = BUILD(g, "(add (mul y z) x)", item, emit_intrinsic(g, ids[axis], g->module->i32, 0, NULL),
                          int32(g, scale));
     return item;
 }

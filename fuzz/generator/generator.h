@@ -192,6 +192,13 @@ IrValue *bits_of(Generator *g, IrValue *value);
 IrValue *build_with(Generator *g, const char *recipe, uint32_t count, IrValue *const *arguments);
 #define BUILD(g, recipe, ...) build_with(g, recipe, OPERANDS(__VA_ARGS__))
 void choose_recipes(Generator *g);
+/* Whether a row of recipes.def has that operation. */
+bool recipes_mention(const char *name);
+
+/* ---- signature.c ---- */
+
+/* The recipe for a call of an intrinsic that recipes.def lacks, or NULL if there is none. */
+const char *any_plain_intrinsic(Generator *g);
 
 /* ---- Statements. One that does not fit the function emits nothing. ---- */
 

@@ -2,11 +2,12 @@
 #include "fuzz/generator/generator.h"
 #include "ir/intrinsic.h"
 #include "ir/spelling.h"
+#include "target/instruction.h"
 
 #include <stdlib.h>
 
 /* What a row may need, besides an ingredient. */
-enum { WITH_ALWAYS = INGREDIENT_COUNT, WITH_DOT };
+enum { WITH_ALWAYS = INGREDIENT_COUNT, WITH_DOT, WITH_PLAIN_CALLS };
 
 static const struct {
     uint8_t weight, needs;
@@ -336,6 +337,16 @@ IrValue *build_with(Generator *g, const char *recipe, uint32_t count, IrValue *c
 
 /* ---- Rows ---- */
 
+bool recipes_mention(const char *name)
+{
+    size_t length = strlen(name);
+    for (size_t i = 0; i < COUNT_OF(recipes); i++)
+        for (const char *at = strstr(recipes[i].text, name); at; at = strstr(at + 1, name))
+            if (strchr("(|", at[-1]) && strchr(" |/:)", at[length]))
+                return true;
+    return false;
+}
+
 static bool has_floats(const Generator *g)
 {
     return ir_type_is_float(ARRAY_LAST(g->scalars));
@@ -345,7 +356,8 @@ static bool is_wanted(const Generator *g, unsigned needs)
 {
     switch (needs) {
     case WITH_ALWAYS: return true;
-    case WITH_DOT: return has(g, WITH_MACHINE) && g->target->generation >= GENERATION_GFX11;
+    case WITH_PLAIN_CALLS: return has(g, WITH_MACHINE);
+    case WITH_DOT: return has(g, WITH_MACHINE) && target_has_opcode(g->target, M_v_dot4_i32_iu8);
     default: return has(g, (Ingredient)needs);
     }
 }
@@ -375,6 +387,9 @@ void add_recipe(Generator *g)
     /* A loose divisor may be zero, and a loose value would spread to other lanes. */
     if (needs == WITH_DIVISION || needs == WITH_CROSS_LANE)
         g->forbidden |= LOOSE;
-    Reader r = {g, recipes[row].text, promising_type(g), .shares = true};
+    const char *text = needs == WITH_PLAIN_CALLS ? any_plain_intrinsic(g) : recipes[row].text;
+    if (!text)
+        return;
+    Reader r = {g, text, promising_type(g), .shares = true};
     offer(g, read_expression(&r, NULL));
 }

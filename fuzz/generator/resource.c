@@ -21,7 +21,7 @@ static IrValue *any_cache_policy(Generator *g, bool is_scalar)
     if (!has(g, WITH_POLICIES))
         return int32(g, 0);
     uint32_t bits = GLC;
-    if (g->target->generation >= GENERATION_GFX11)
+    if (target_has(g->target, FEATURE_DLC))
         bits |= DLC;
     if (!is_scalar)
         bits |= target_has(g->target, FEATURE_CACHE_SCOPES) ? SLC | SC1 : SLC;
@@ -38,7 +38,7 @@ static IrValue *buffer_descriptor(Generator *g, IrValue *base, uint32_t stride, 
                                   bool is_pointer)
 {
     uint32_t size = ONE_OF(g, uint32_t, 1 << 20, 1 << 20, 1 << 20, 1024, 40, 0), words[4];
-    Uint128 encoded = buffer_view_encode(0, 0, size, g->target->generation == GENERATION_GFX9);
+    Uint128 encoded = buffer_view_encode(0, 0, size, target_has(g->target, FEATURE_GCN_DESCRIPTORS));
     memcpy(words, &encoded, sizeof words);
     if (format)
         words[3] = (words[3] & ~(63u << 12)) | format << 12;
@@ -82,6 +82,17 @@ static void add_scalar_buffer_load(Generator *g)
     offer(g, emit_intrinsic(g, IR_amdgcn_s_buffer_load, type, OPERANDS(descriptor, offset, policy)));
 }
 
+static IrIntrinsic buffer_intrinsic(bool stores, bool is_indexed, bool has_format)
+{
+    if (stores && is_indexed)
+        return has_format ? IR_amdgcn_struct_buffer_store_format : IR_amdgcn_struct_buffer_store;
+    if (stores)
+        return has_format ? IR_amdgcn_raw_buffer_store_format : IR_amdgcn_raw_buffer_store;
+    if (is_indexed)
+        return has_format ? IR_amdgcn_struct_buffer_load_format : IR_amdgcn_struct_buffer_load;
+    return has_format ? IR_amdgcn_raw_buffer_load_format : IR_amdgcn_raw_buffer_load;
+}
+
 /* A store, and a load that may read it, stay inside the work-item's window: each of the base, the scalar
  * offset and the vector offset moves it by up to 12 bytes, and it has up to 16. */
 void add_buffer_access(Generator *g)
@@ -95,7 +106,7 @@ void add_buffer_access(Generator *g)
         return;
     }
     bool stores = chance(g, 35), is_indexed = chance(g, 40), is_own = stores || chance(g, 40);
-    bool knows_formats = g->target->generation == GENERATION_GFX11;
+    bool knows_formats = !target_has(g->target, FEATURE_GCN_DESCRIPTORS);
     uint32_t format =
         knows_formats && chance(g, 35) ? ONE_OF(g, uint32_t, 22, 29, 42, 47, 50, 57, 60, 63) : 0;
     const IrType *type = format ? texel_type(g, 1 + below(g, 4)) : buffer_data_type(g, false);
@@ -115,9 +126,8 @@ void add_buffer_access(Generator *g)
         is_own && !is_indexed ? BUILD(g, "(add (shl x #6) y)", body->global_item, offset) : offset;
     operands[count++] = chance(g, 50) ? int32(g, 0) : BUILD(g, "(shl x #2)", any_scalar_choice(g));
     operands[count++] = any_cache_policy(g, false);
-    IrIntrinsic first = stores ? IR_amdgcn_raw_buffer_store : IR_amdgcn_raw_buffer_load;
-    IrValue *access = emit_intrinsic(g, first + 2 * is_indexed + (format != 0),
-                                     stores ? g->module->void_type : type, count, operands);
+    IrIntrinsic intrinsic = buffer_intrinsic(stores, is_indexed, format != 0);
+    IrValue *access = emit_intrinsic(g, intrinsic, stores ? g->module->void_type : type, count, operands);
     with_traits(g, access, is_own ? helper_traits(g) : 0);
     offer(g, with_traits(g, access, format ? JOINED | OPEN_NAN : JOINED));
 }

@@ -61,7 +61,7 @@ static void add_writes(const Builder *b, const IrValue *value, ObjectSet *set)
         ir_is_memory_intrinsic(value))
         pointer = value->operands[value->op == IR_STORE];
     else if (value->op == IR_CALL ||
-             (value->op == IR_INTRINSIC && value->intrinsic >= IR_amdgcn_raw_buffer_store))
+             (value->op == IR_INTRINSIC && ir_intrinsic_properties(value->intrinsic) & IR_INTRINSIC_WRITES))
         bitset_add(set->words, OBJECT_UNKNOWN);
     if (pointer && pointer->type->bits == 64)
         bitset_add(set->words, object_of(b, pointer));

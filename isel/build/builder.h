@@ -127,15 +127,28 @@ DagNode **build_import(Builder *b, const IrValue *value);
 DagNode **build_phi(Builder *b, const IrValue *phi);
 void build_phi_input(Builder *b, PhiUse use);
 
-/* ---- operations.c, intrinsics.c, wave.c, resources.c ---- */
+/* ---- operations.c, aggregates.c ---- */
 
-DagNode **build_operation(Builder *b, const IrValue *value);
-/* One element of an intrinsic that works element by element. */
-DagNode *build_elementwise_intrinsic(Builder *b, const IrValue *call, DagType type, DagNode **operands);
+/* Any instruction or constant expression that only computes a value, except a call. */
+DagNode **build_operation(Builder *b, const IrValue *instruction);
+/* One whose every element depends only on the matching elements of its operands. */
+DagNode **build_elementwise(Builder *b, const IrValue *instruction);
+
+DagNode **build_freeze(Builder *b, const IrValue *freeze);
+DagNode **build_aggregate_select(Builder *b, const IrValue *select);
+DagNode **build_extract_element(Builder *b, const IrValue *extract);
+DagNode **build_insert_element(Builder *b, const IrValue *insert);
+DagNode **build_shuffle(Builder *b, const IrValue *shuffle);
+DagNode **build_extract_value(Builder *b, const IrValue *extract);
+DagNode **build_insert_value(Builder *b, const IrValue *insert);
+/* Whether the compare's two operands, of any type, agree in all their bits. */
+DagNode *build_all_equal(Builder *b, const IrValue *compare);
+
+/* ---- intrinsics.c, wave.c ---- */
+
 DagNode **build_intrinsic(Builder *b, const IrValue *call);
+/* For Builder's `live_lanes`. */
 LiveOut *build_live_lanes(const Builder *b, Operand mask);
-DagNode **build_wave_intrinsic(Builder *b, const IrValue *call);
-DagNode **build_resource_intrinsic(Builder *b, const IrValue *call);
 
 /* ---- address.c, memory.c, aliasing.c ---- */
 
@@ -159,7 +172,9 @@ DagNode **build_load(Builder *b, Access access, const IrType *type);
 void build_store(Builder *b, Access access, const IrType *type, DagNode *const *elements);
 DagNode **build_load_words(Builder *b, Access access, uint64_t offset, uint64_t size);
 void build_store_words(Builder *b, Access access, uint64_t offset, uint64_t size, DagNode *const *words);
-/* Loads, stores, atomics, fences, memcpy, memmove and memset. */
+/* A memcpy, a memmove or a memset. */
+DagNode **build_memory_transfer(Builder *b, const IrValue *call);
+/* Loads, stores, atomics and fences. */
 DagNode **build_memory_operation(Builder *b, const IrValue *value);
 
 void build_find_objects(Builder *b);

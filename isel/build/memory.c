@@ -216,7 +216,7 @@ static DagNode **build_atomic(Builder *b, const IrValue *atomic)
 }
 
 /* Everything is loaded before anything is stored, so the two may overlap. */
-static void build_transfer(Builder *b, const IrValue *call)
+DagNode **build_memory_transfer(Builder *b, const IrValue *call)
 {
     Dag *dag = b->dag;
     uint64_t size = (uint64_t)call->operands[2]->bits;
@@ -230,6 +230,7 @@ static void build_transfer(Builder *b, const IrValue *call)
         words = build_load_words(b, access_through(b, call, 1), 0, size);
     }
     build_store_words(b, access_through(b, call, 0), 0, size, words);
+    return NULL;
 }
 
 DagNode **build_memory_operation(Builder *b, const IrValue *value)
@@ -243,7 +244,6 @@ DagNode **build_memory_operation(Builder *b, const IrValue *value)
     case IR_FENCE:
         dag_add(b->dag, &(DagNode){.op = DAG_FENCE, .memory.machine = synchronisation(b, value)});
         break;
-    case IR_INTRINSIC: build_transfer(b, value); break;
     default: return build_atomic(b, value);
     }
     return NULL;

@@ -1,109 +1,47 @@
-/* Intrinsics that concern the whole wave: its inputs, barriers, cross-lane operations and matrices. */
-#include "isel/build/builder.h"
+/* Intrinsics that concern the whole wave: barriers, and operations that move values between lanes. */
+#include "isel/build/intrinsics.h"
 #include "target/legality.h"
 
+enum { TRAP_HANDLER_ID = 2 }; /* by which HSA's trap handler knows llvm.trap */
+
+/* An instruction whose result differs between lanes even if its sources do not. */
 static DagNode *varying(Dag *dag, DagNode shape)
 {
     shape.op = DAG_MACHINE;
-    shape.type = shape.type ? shape.type : TYPE_I32;
+    shape.type = TYPE_I32;
     shape.flags |= DAG_VARIES;
     return dag_add(dag, &shape);
 }
 
-static DagNode *lane_number(Dag *dag)
-{
-    DagNode *low = varying(dag, (DagNode){.opcode = M_v_mbcnt_lo_u32_b32, DAG_OPERANDS(WORD(-1), WORD(0))});
-    return dag->target->wave_size == 32
-               ? low
-               : varying(dag, (DagNode){.opcode = M_v_mbcnt_hi_u32_b32, DAG_OPERANDS(WORD(-1), low)});
-}
+/* ---- The wave itself ---- */
 
-/* v_writelane ignores exec. An inactive lane may keep something else in that register, in which case the lane
- * is chosen by a compare. */
-static DagNode *write_lane(Builder *b, DagNode *value, DagNode *lane, DagNode *old)
+DagNode **build_trap(Builder *b, const IrValue *call)
 {
+    (void)call;
     Dag *dag = b->dag;
-    if (convention_is_entry(b->function->convention) &&
-        b->uniformity.routes[b->block->id].next_waited == IR_NO_BLOCK &&
-        (dag_is_constant(lane) || target_bus_limit(dag->target, M_v_writelane_b32) > 1))
-        return varying(dag, (DagNode){.opcode = M_v_writelane_b32, DAG_OPERANDS(value, lane, old)});
-    static const char reason[] = "writelane takes its value and its lane from the first active lane.";
-    lane = OP32(AND, dag_read_first_lane(dag, TYPE_I32, lane, reason), WORD(dag->target->wave_size - 1));
-    return SELECT(TYPE_I32, ICMP(IR_EQ, TYPE_I32, lane_number(dag), lane),
-                  dag_read_first_lane(dag, TYPE_I32, value, reason), old);
+    MACHINE(M_s_trap, TYPE_NONE, WORD(TRAP_HANDLER_ID));
+    return NULL;
 }
 
-static DagNode *move_across_lanes(Builder *b, const IrValue *call, DagNode *old, DagNode *source)
+DagNode **build_barrier(Builder *b, const IrValue *call)
 {
-    Uint128 pattern = call->operands[2]->bits, rows = call->operands[3]->bits,
-            banks = call->operands[4]->bits;
-    Operand vgpr = operand_physical(REG_VGPR0, 1);
-    Instruction sample = {M_v_mov_b32, ENCODING_DPP16, 2,
-                          .control = (uint32_t)(pattern | banks << 16 | rows << 20),
-                          .operands = (Operand[]){vgpr, vgpr}};
-    if (pattern >> 16 || (rows | banks) >> 4 || target_why_illegal(b->dag->target, &sample))
-        BUILD_REFUSE(b, "%s has no such DPP control or mask", b->dag->target->processor->name);
-    return varying(b->dag,
-                   (DagNode){.opcode = M_v_mov_b32,
-                             .detail = ENCODING_DPP16,
-                             .machine = {call->operands[5]->bits ? MODIFIER_BOUND_CTRL : 0, sample.control},
-                             DAG_OPERANDS(source, old)});
+    (void)call;
+    Opcode opcode = build_is_one_wave(b) ? M_WAVE_BARRIER : M_s_barrier;
+    dag_add(b->dag, &(DagNode){.op = DAG_MACHINE, .opcode = opcode});
+    return NULL;
 }
 
-/* Those that take any type, and so work word by word. */
-static DagNode **build_wordwise(Builder *b, const IrValue *call)
+DagNode **build_wave_size(Builder *b, const IrValue *call)
 {
+    (void)call;
     Dag *dag = b->dag;
-    PartTypes types = build_part_types(b, call->type);
-    DagNode **words = build_to_parts(b, call->type, build_elements(b, call->operands[0])), **others = NULL;
-    if (call->intrinsic == IR_amdgcn_writelane || call->intrinsic == IR_amdgcn_update_dpp)
-        others = build_to_parts(
-            b, call->type, build_elements(b, call->operands[call->intrinsic == IR_amdgcn_writelane ? 2 : 1]));
-    ARRAY_EACH (i, types) {
-        if (call->intrinsic == IR_amdgcn_readfirstlane)
-            words[i] = dag_read_first_lane(
-                dag, TYPE_I32, words[i],
-                call->detail ? "A waterfall loop: this operand must be scalar but lanes disagree, so each "
-                               "trip serves the lanes that have the first one's value."
-                             : "The source asks for the first active lane's value.");
-        else if (!others)
-            words[i] = MACHINE(M_v_readlane_b32, TYPE_I32, words[i], build_operand(b, call, 1));
-        else if (call->intrinsic == IR_amdgcn_writelane)
-            words[i] = write_lane(b, words[i], build_operand(b, call, 1), others[i]);
-        else
-            words[i] = move_across_lanes(b, call, words[i], others[i]);
-    }
-    return build_from_parts(b, call->type, words);
+    return build_single(b, WORD(dag->target->wave_size));
 }
 
-static DagNode **build_matrix_product(Builder *b, const IrValue *call)
+DagNode **build_kernarg_segment(Builder *b, const IrValue *call)
 {
-    Dag *dag = b->dag;
-    Opcode opcode = M_v_wmma_f32_16x16x16_f16 + (call->intrinsic - IR_amdgcn_wmma_f32_16x16x16_f16);
-    DagNode *tiles[3];
-    DagNode shape = {.opcode = opcode, .operands = tiles};
-    for (uint32_t i = 0; i < call->operand_count; i++) {
-        const IrValue *operand = call->operands[i];
-        if (operand->type->kind == IR_TYPE_VECTOR) {
-            shape.type = dag_words_type(operand->type->bits / 32);
-            tiles[shape.count++] =
-                dag_from_words(dag, shape.type, build_to_parts(b, operand->type, build_elements(b, operand)));
-        } else if (operand->bits && shape.count < 2) {
-            shape.flags |= shape.count ? DAG_SIGNED_B : DAG_SIGNED_A;
-        } else if (operand->bits && instruction_table[opcode].effects & CLAMPS) {
-            shape.machine.modifiers = MODIFIER_CLAMP;
-        } else if (operand->bits) {
-            shape.flags |= DAG_HIGH_C;
-        }
-    }
-    if (!target_has_opcode(dag->target, opcode))
-        BUILD_REFUSE(b, "%s has no WMMA instructions", dag->target->processor->name);
-    if (dag_word_count(shape.type) * dag->target->wave_size != 16 * 16)
-        BUILD_REFUSE(b, "this matrix type is for another wave size than %u", dag->target->wave_size);
-    DagNode *product = varying(dag, shape), *words[8];
-    for (unsigned i = 0; i < dag_word_count(shape.type); i++)
-        words[i] = dag_word(dag, shape.type, product, i);
-    return build_from_parts(b, call->type, words);
+    (void)call;
+    return build_single(b, build_kernel_argument_pointer(b));
 }
 
 LiveOut *build_live_lanes(const Builder *b, Operand mask)
@@ -113,52 +51,149 @@ LiveOut *build_live_lanes(const Builder *b, Operand mask)
     return live_out;
 }
 
-static DagNode *build_wave_scalar(Builder *b, const IrValue *call)
+/* Outside whole-quad mode there are no helper lanes, so every active lane is live. */
+DagNode **build_is_live(Builder *b, const IrValue *call)
 {
+    (void)call;
     Dag *dag = b->dag;
-    DagNode *a = call->operand_count ? build_operand(b, call, 0) : NULL;
-    DagNode *second = call->operand_count > 1 ? build_operand(b, call, 1) : NULL;
-    DagType mask = dag->target->wave_size;
-    switch (call->intrinsic) {
-    case IR_trap: return MACHINE(M_s_trap, TYPE_NONE, WORD(2));
-    case IR_amdgcn_s_barrier:
-    case IR_amdgcn_wave_barrier: {
-        bool waits = call->intrinsic == IR_amdgcn_s_barrier && !build_is_one_wave(b);
-        return dag_add(dag, &(DagNode){.op = DAG_MACHINE, .opcode = waits ? M_s_barrier : M_WAVE_BARRIER});
-    }
-    case IR_amdgcn_ps_live: return b->live_lanes ? dag_from_live_out(dag, b->live_lanes) : INT(TYPE_I1, 1);
-    case IR_amdgcn_wavefrontsize: return WORD(dag->target->wave_size);
-    case IR_amdgcn_kernarg_segment_ptr: return build_kernel_argument_pointer(b);
-    case IR_amdgcn_mbcnt_lo:
-        return varying(dag, (DagNode){.opcode = M_v_mbcnt_lo_u32_b32, DAG_OPERANDS(a, second)});
-    case IR_amdgcn_mbcnt_hi:
-        return mask == 32 ? second
-                          : varying(dag, (DagNode){.opcode = M_v_mbcnt_hi_u32_b32, DAG_OPERANDS(a, second)});
-    case IR_amdgcn_ballot:
-        return dag_resize(dag, DAG_ZEXT, build_type(call->type), mask, OP(BALLOT, mask, a));
-    case IR_amdgcn_ds_permute:
-        return varying(dag, (DagNode){.opcode = M_ds_permute_b32, DAG_OPERANDS(a, second)});
-    case IR_amdgcn_ds_bpermute:
-        return varying(dag, (DagNode){.opcode = M_ds_bpermute_b32, DAG_OPERANDS(a, second)});
-    case IR_amdgcn_ds_swizzle:
-        if (call->operands[1]->bits > UINT16_MAX)
-            BUILD_REFUSE(b, "a swizzle pattern has 16 bits");
-        return varying(dag, (DagNode){.opcode = M_ds_swizzle_b32,
-                                      .immediate = (uint16_t)call->operands[1]->bits,
-                                      DAG_OPERANDS(a)});
-    default: return build_input(b, plan_input_of(call->intrinsic));
-    }
+    if (!b->live_lanes)
+        return build_single(b, INT(TYPE_I1, 1));
+    return build_single(b, dag_from_live_out(dag, b->live_lanes));
 }
 
-DagNode **build_wave_intrinsic(Builder *b, const IrValue *call)
+/* ---- Masks of lanes ---- */
+
+DagNode **build_ballot(Builder *b, const IrValue *call)
 {
-    switch (call->intrinsic) {
-    case IR_amdgcn_readfirstlane:
-    case IR_amdgcn_readlane:
-    case IR_amdgcn_writelane:
-    case IR_amdgcn_update_dpp: return build_wordwise(b, call);
-    default:
-        return call->type->kind == IR_TYPE_VECTOR ? build_matrix_product(b, call)
-                                                  : build_single(b, build_wave_scalar(b, call));
-    }
+    Dag *dag = b->dag;
+    DagType mask_type = dag->target->wave_size;
+    DagNode *mask = OP(BALLOT, mask_type, build_operand(b, call, 0));
+    return build_single(b, dag_resize(dag, DAG_ZEXT, build_type(call->type), mask_type, mask));
+}
+
+/* Adds to `count` the bits of `mask` that stand for lanes from 32 up to this one. A wave of 32 has none. */
+static DagNode *count_high_lanes(Dag *dag, DagNode *mask, DagNode *count)
+{
+    if (dag->target->wave_size == 32)
+        return count;
+    return varying(dag, (DagNode){.opcode = M_v_mbcnt_hi_u32_b32, DAG_OPERANDS(mask, count)});
+}
+
+DagNode **build_count_high_lanes(Builder *b, const IrValue *call)
+{
+    DagNode *mask = build_operand(b, call, 0);
+    DagNode *count = build_operand(b, call, 1);
+    return build_single(b, count_high_lanes(b->dag, mask, count));
+}
+
+static DagNode *lane_number(Dag *dag)
+{
+    DagNode *all_lanes = WORD(-1);
+    DagNode *low = varying(dag, (DagNode){.opcode = M_v_mbcnt_lo_u32_b32, DAG_OPERANDS(all_lanes, WORD(0))});
+    return count_high_lanes(dag, all_lanes, low);
+}
+
+/* ---- Moves between lanes. Most take any type, and so work on one register part after another. ---- */
+
+DagNode **build_swizzle(Builder *b, const IrValue *call)
+{
+    Uint128 pattern = call->operands[1]->bits;
+    if (pattern > UINT16_MAX)
+        BUILD_REFUSE(b, "a swizzle pattern has 16 bits");
+    DagNode *value = build_operand(b, call, 0);
+    DagNode shape = {.opcode = M_ds_swizzle_b32, .immediate = (uint16_t)pattern, DAG_OPERANDS(value)};
+    return build_single(b, varying(b->dag, shape));
+}
+
+static DagNode **argument_parts(Builder *b, const IrValue *call, unsigned index)
+{
+    return build_to_parts(b, call->type, build_elements(b, call->operands[index]));
+}
+
+DagNode **build_read_first_lane(Builder *b, const IrValue *call)
+{
+    const char *reason = "The source asks for the first active lane's value.";
+    if (call->detail) /* see lower/waterfall.c */
+        reason = "A waterfall loop: this operand must be scalar but lanes disagree, so each trip serves the "
+                 "lanes that have the first one's value.";
+    DagNode **parts = argument_parts(b, call, 0);
+    uint32_t count = build_part_types(b, call->type).count;
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = dag_read_first_lane(b->dag, TYPE_I32, parts[i], reason);
+    return build_from_parts(b, call->type, parts);
+}
+
+DagNode **build_read_lane(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    DagNode **parts = argument_parts(b, call, 0);
+    DagNode *lane = build_operand(b, call, 1);
+    uint32_t count = build_part_types(b, call->type).count;
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = MACHINE(M_v_readlane_b32, TYPE_I32, parts[i], lane);
+    return build_from_parts(b, call->type, parts);
+}
+
+/* v_writelane ignores exec, so it would destroy whatever an inactive lane keeps in that register. */
+static bool can_use_writelane(const Builder *b, const DagNode *lane)
+{
+    bool others_may_wait = !convention_is_entry(b->function->convention) ||
+                           b->uniformity.routes[b->block->id].next_waited != IR_NO_BLOCK;
+    bool fits_bus = dag_is_constant(lane) || target_bus_limit(b->dag->target, M_v_writelane_b32) > 1;
+    return !others_may_wait && fits_bus;
+}
+
+static DagNode *write_lane(Builder *b, DagNode *value, DagNode *lane, DagNode *old)
+{
+    static const char reason[] = "writelane takes its value and its lane from the first active lane.";
+    Dag *dag = b->dag;
+    if (can_use_writelane(b, lane))
+        return varying(dag, (DagNode){.opcode = M_v_writelane_b32, DAG_OPERANDS(value, lane, old)});
+    lane = dag_read_first_lane(dag, TYPE_I32, lane, reason);
+    lane = OP32(AND, lane, WORD(dag->target->wave_size - 1));
+    DagNode *is_chosen = ICMP(IR_EQ, TYPE_I32, lane_number(dag), lane);
+    return SELECT(TYPE_I32, is_chosen, dag_read_first_lane(dag, TYPE_I32, value, reason), old);
+}
+
+DagNode **build_write_lane(Builder *b, const IrValue *call)
+{
+    DagNode **parts = argument_parts(b, call, 0);
+    DagNode **old = argument_parts(b, call, 2);
+    DagNode *lane = build_operand(b, call, 1);
+    uint32_t count = build_part_types(b, call->type).count;
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = write_lane(b, parts[i], lane, old[i]);
+    return build_from_parts(b, call->type, parts);
+}
+
+/* The pattern and the two masks of llvm.amdgcn.update.dpp, laid out as Instruction's `control`. */
+static uint32_t dpp_control(const Builder *b, const IrValue *call)
+{
+    Uint128 pattern = call->operands[2]->bits;
+    Uint128 rows = call->operands[3]->bits;
+    Uint128 banks = call->operands[4]->bits;
+    Operand vgpr = operand_physical(REG_VGPR0, 1);
+    Instruction sample = {M_v_mov_b32, ENCODING_DPP16, 2,
+                          .control = (uint32_t)(pattern | banks << 16 | rows << 20),
+                          .operands = (Operand[]){vgpr, vgpr}};
+    if (pattern > UINT16_MAX || rows > 15 || banks > 15 || target_why_illegal(b->dag->target, &sample))
+        BUILD_REFUSE(b, "%s has no such DPP control or mask", b->dag->target->processor->name);
+    return sample.control;
+}
+
+/* Data-parallel primitives (DPP) let a move read another lane. A lane that it leaves out keeps its old value.
+ */
+DagNode **build_dpp_move(Builder *b, const IrValue *call)
+{
+    DagNode **parts = argument_parts(b, call, 0);
+    DagNode **sources = argument_parts(b, call, 1);
+    uint32_t control = dpp_control(b, call);
+    uint32_t modifiers = call->operands[5]->bits ? MODIFIER_BOUND_CTRL : 0;
+    uint32_t count = build_part_types(b, call->type).count;
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = varying(b->dag, (DagNode){.opcode = M_v_mov_b32,
+                                             .detail = ENCODING_DPP16,
+                                             .machine = {modifiers, control},
+                                             DAG_OPERANDS(sources[i], parts[i])});
+    return build_from_parts(b, call->type, parts);
 }

@@ -1,6 +1,8 @@
 /* Integer arithmetic of any width: first on exact bits, then on operands that are in doubt. */
 #include "runtime/interpreter/machine.h"
 
+#include <stdlib.h>
+
 enum { POISON_FLAGS = IR_NUW | IR_NSW | IR_EXACT | IR_DISJOINT | IR_NNEG };
 
 typedef struct {
@@ -133,7 +135,8 @@ static Exact evaluate_intrinsic(const Operation *operation, Uint128 a, Uint128 b
     case CALL(amdgcn_mul_i24): return (Exact){signed24};
     case CALL(amdgcn_mul_u24): return (Exact){unsigned24};
     case CALL(amdgcn_mulhi_i24): return (Exact){signed24 >> 32};
-    default: return (Exact){unsigned24 >> 32};
+    case CALL(amdgcn_mulhi_u24): return (Exact){unsigned24 >> 32};
+    default: abort(); /* rules.c has sent an intrinsic here that has no case */
     }
 }
 
@@ -268,13 +271,20 @@ void rule_divide(Machine *m, const Step *step, const Scalar *const *in, Scalar *
 void rule_with_overflow(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     (void)m;
-    static const IrOpcode ops[] = {IR_ADD, IR_SUB, IR_MUL};
-    unsigned row = step->operation.code - CALL(sadd_with_overflow);
+    static const struct {
+        uint8_t op;
+        uint32_t broken_promise;
+    } rows[IR_INTRINSIC_COUNT] = {
+        [IR_sadd_with_overflow] = {IR_ADD, IR_NSW}, [IR_uadd_with_overflow] = {IR_ADD, IR_NUW},
+        [IR_ssub_with_overflow] = {IR_SUB, IR_NSW}, [IR_usub_with_overflow] = {IR_SUB, IR_NUW},
+        [IR_smul_with_overflow] = {IR_MUL, IR_NSW}, [IR_umul_with_overflow] = {IR_MUL, IR_NUW},
+    };
+    IrIntrinsic intrinsic = step->value->intrinsic;
     Operation plain = step->operation;
-    plain.code = ops[row / 2];
+    plain.code = rows[intrinsic].op;
     integer_compute(&plain, in, out);
     bool flag =
-        overflows(ops[row / 2], row % 2 ? IR_NUW : IR_NSW, in[0]->bits, in[1]->bits, plain.type->bits);
+        overflows(plain.code, rows[intrinsic].broken_promise, in[0]->bits, in[1]->bits, plain.type->bits);
     out[step->elements] = scalar_derived(flag, MAX(in[0]->doubt, in[1]->doubt));
 }
 

@@ -28,6 +28,9 @@ typedef struct {
 Interpreter *interpreter_new(Context *c, const IrModule *module, const Target *target,
                              const uint64_t *addresses);
 
+/* A run that reaches an intrinsic which it lacks ends as unsupported. */
+bool interpreter_has_intrinsic(IrIntrinsic intrinsic);
+
 /* The outcome lives in the arena of the trial's memory. */
 Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const InterpreterOptions *options);
 

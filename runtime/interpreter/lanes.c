@@ -70,7 +70,7 @@ void run_ballot(Machine *m, const Step *step)
 /* The lane that a byte address names. From gfx11 on, each half of a wave64 is on its own. */
 static unsigned addressed_lane(const Machine *m, unsigned lane, Uint128 address)
 {
-    unsigned reach = m->interpreter->target->generation == GENERATION_GFX9 ? 64 : 32;
+    unsigned reach = target_has(m->interpreter->target, FEATURE_WHOLE_WAVE_PERMUTE) ? 64 : 32;
     return lane / reach * reach + (unsigned)(address / 4 % reach);
 }
 

@@ -96,11 +96,13 @@ typedef struct {
     unsigned integer_bits;
 } Tile;
 
-/* In the order of the intrinsics' rows. */
-static const Tile tiles[] = {
-    {IR_TYPE_HALF, IR_TYPE_FLOAT},         {IR_TYPE_BFLOAT, IR_TYPE_FLOAT},
-    {IR_TYPE_HALF, IR_TYPE_HALF},          {IR_TYPE_BFLOAT, IR_TYPE_BFLOAT},
-    {IR_TYPE_INTEGER, IR_TYPE_INTEGER, 8}, {IR_TYPE_INTEGER, IR_TYPE_INTEGER, 4},
+static const Tile tiles[IR_INTRINSIC_COUNT] = {
+    [IR_amdgcn_wmma_f32_16x16x16_f16] = {IR_TYPE_HALF, IR_TYPE_FLOAT},
+    [IR_amdgcn_wmma_f32_16x16x16_bf16] = {IR_TYPE_BFLOAT, IR_TYPE_FLOAT},
+    [IR_amdgcn_wmma_f16_16x16x16_f16] = {IR_TYPE_HALF, IR_TYPE_HALF},
+    [IR_amdgcn_wmma_bf16_16x16x16_bf16] = {IR_TYPE_BFLOAT, IR_TYPE_BFLOAT},
+    [IR_amdgcn_wmma_i32_16x16x16_iu8] = {IR_TYPE_INTEGER, IR_TYPE_INTEGER, 8},
+    [IR_amdgcn_wmma_i32_16x16x16_iu4] = {IR_TYPE_INTEGER, IR_TYPE_INTEGER, 4},
 };
 
 /* An integer factor follows the flag that says whether it is signed. */
@@ -118,7 +120,7 @@ static void read_factor(const Machine *m, const Tile *tile, const Operand *opera
  * every second row in wave32, every fourth in wave64. 16-bit sums use one half of each register. */
 void run_matrix(Machine *m, const Step *step)
 {
-    const Tile *tile = &tiles[step->operation.code - CALL(amdgcn_wmma_f32_16x16x16_f16)];
+    const Tile *tile = &tiles[step->value->intrinsic];
     unsigned stride = tile->integer_bits ? 2 : 1, groups = m->wave_size / TILE;
     bool narrow = tile->sum == IR_TYPE_HALF || tile->sum == IR_TYPE_BFLOAT;
     if (step->result.leaves != (TILE / groups) << narrow)

@@ -148,7 +148,7 @@ void rule_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *
         code == CALL(amdgcn_raw_buffer_store_format) || code == CALL(amdgcn_struct_buffer_store_format);
     Uint128 descriptor = read_descriptor(m, in[next], step->operands[next].leaves);
     BufferPosition at = {
-        buffer_view(descriptor, m->interpreter->target->generation == GENERATION_GFX9, indexed)};
+        buffer_view(descriptor, target_has(m->interpreter->target, FEATURE_GCN_DESCRIPTORS), indexed)};
     if (indexed)
         at.index = (uint32_t)machine_decide(m, in[++next], "a buffer index");
     at.offset = (uint32_t)machine_decide(m, in[++next], "a buffer offset");
@@ -184,7 +184,7 @@ static Doubt read_image_access(Machine *m, const Step *step, unsigned lane, Imag
     for (uint32_t *coordinate = access->coordinates; next->leaves == 1; next++)
         doubt = gather_words(machine_operand(m, next, lane), 1, coordinate++, doubt);
     doubt = gather_words(machine_operand(m, next, lane), 8, access->descriptor, doubt);
-    if (m->interpreter->target->generation == GENERATION_GFX9 &&
+    if (target_has(m->interpreter->target, FEATURE_GCN_DESCRIPTORS) &&
         image_dimension(access->descriptor) != access->dimension)
         machine_stop(m, ENDING_UNDEFINED, "an image's descriptor has another dimension than the call");
     if (step->operation.code == CALL(amdgcn_image_sample)) {

@@ -110,6 +110,12 @@ static const Row rows[IR_OPCODE_COUNT + IR_INTRINSIC_COUNT] = {
 };
 // clang-format on
 
+bool interpreter_has_intrinsic(IrIntrinsic intrinsic)
+{
+    const Row *row = &rows[IR_OPCODE_COUNT + intrinsic];
+    return row->rule || row->wave_rule;
+}
+
 static void run_unknown(Machine *m, const Step *step)
 {
     machine_stop(m, ENDING_UNSUPPORTED, "the interpreter lacks llvm.%s",

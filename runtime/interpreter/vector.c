@@ -112,13 +112,25 @@ void rule_insert_value(Machine *m, const Step *step, const Scalar *const *in, Sc
 
 void rule_reduce(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
-    /* In the order of the reductions' own rows. */
-    static const uint16_t codes[] = {IR_ADD,     IR_MUL,       IR_AND,       IR_OR,         IR_XOR,
-                                     CALL(smin), CALL(smax),   CALL(umin),   CALL(umax),    IR_FADD,
-                                     IR_FMUL,    CALL(minnum), CALL(maxnum), CALL(minimum), CALL(maximum)};
+    static const uint16_t codes[IR_INTRINSIC_COUNT] = {
+        [IR_vector_reduce_add] = IR_ADD,
+        [IR_vector_reduce_mul] = IR_MUL,
+        [IR_vector_reduce_and] = IR_AND,
+        [IR_vector_reduce_or] = IR_OR,
+        [IR_vector_reduce_xor] = IR_XOR,
+        [IR_vector_reduce_smin] = CALL(smin),
+        [IR_vector_reduce_smax] = CALL(smax),
+        [IR_vector_reduce_umin] = CALL(umin),
+        [IR_vector_reduce_umax] = CALL(umax),
+        [IR_vector_reduce_fadd] = IR_FADD,
+        [IR_vector_reduce_fmul] = IR_FMUL,
+        [IR_vector_reduce_fmin] = CALL(minnum),
+        [IR_vector_reduce_fmax] = CALL(maxnum),
+        [IR_vector_reduce_fminimum] = CALL(minimum),
+        [IR_vector_reduce_fmaximum] = CALL(maximum),
+    };
     const IrType *type = step->operation.type;
-    Operation operation = {codes[step->operation.code - CALL(vector_reduce_add)], step->operation.flags, type,
-                           type, 2};
+    Operation operation = {codes[step->value->intrinsic], step->operation.flags, type, type, 2};
     unsigned vector = step->operation.operand_count - 1; /* fadd and fmul take a first value before it */
     *out = *in[0];
     for (uint32_t i = !vector; i < step->operands[vector].leaves; i++) {

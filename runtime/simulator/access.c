@@ -220,7 +220,8 @@ static void plan_operands(const Step *step, AccessPlan *plan)
     const Instruction *instruction = step->instruction;
     const InstructionInfo *info = instruction_info(instruction);
     const Operand *next = instruction->operands, *end = next + info->operand_count;
-    bool has_data = plan->kind != ACCESS_LOAD, data_comes_first = step->format >= FORMAT_MUBUF;
+    bool has_data = plan->kind != ACCESS_LOAD;
+    bool data_comes_first = step->format == FORMAT_MUBUF || step->format == FORMAT_MIMG;
     if (info->result_count)
         plan->result = *next++;
     if (has_data && data_comes_first)

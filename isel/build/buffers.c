@@ -1,0 +1,237 @@
+/* Buffer accesses. The hardware finds the address as
+ *
+ *     the descriptor's base + its stride * index + offset + scalar offset + a constant in the instruction
+ *
+ * and ignores an access that lies beyond the descriptor's size. Only a STRUCT access has an index. */
+#include "isel/build/intrinsics.h"
+#include "target/legality.h"
+
+enum { MAX_BUFFER_OFFSET = 4095, MAX_BUFFER_BYTES = 16, MAX_BUFFER_OPERANDS = 5 };
+
+typedef struct {
+    DagNode shape; /* from build_resource_shape */
+    DagNode *descriptor;
+    DagNode *index; /* NULL for a raw buffer */
+    DagNode *offset;
+    DagNode *scalar_offset;
+} BufferAccess;
+
+/* The arguments are any data, the descriptor, any index, the two offsets and the cache policy. */
+static BufferAccess read_arguments(Builder *b, const IrValue *call, BufferAddressing addressing)
+{
+    uint32_t offset = call->operand_count - 3;
+    uint32_t descriptor = addressing == BUFFER_STRUCT ? offset - 2 : offset - 1;
+    BufferAccess access = {.shape = build_resource_shape(b, call)};
+    access.descriptor = build_tuple(b, call->operands[descriptor]);
+    if (addressing == BUFFER_STRUCT)
+        access.index = build_operand(b, call, descriptor + 1);
+    access.offset = build_operand(b, call, offset);
+    access.scalar_offset = build_operand(b, call, offset + 1);
+    return access;
+}
+
+/* The range check sees the sum of the offset and the instruction's constant, so a constant may move there
+ * only if that sum does not wrap. */
+static bool adds_constant_without_wrapping(const DagNode *offset)
+{
+    if (!dag_is_by_constant(offset, DAG_ADD))
+        return false;
+    return offset->flags & IR_NUW || offset->operands[0]->known.max + dag_right(offset) <= UINT32_MAX;
+}
+
+/* Puts what fits of `offset` + `constant` into the instruction, and gives the rest. */
+static DagNode *split_offset(Dag *dag, DagNode *offset, uint64_t constant, DagNode *shape)
+{
+    if (offset->op == DAG_UNDEF)
+        offset = WORD(0);
+    if (dag_is_constant(offset)) {
+        constant += offset->immediate;
+        offset = WORD(0);
+    } else if (adds_constant_without_wrapping(offset)) {
+        constant += dag_right(offset);
+        offset = offset->operands[0];
+    }
+    shape->immediate = constant & MAX_BUFFER_OFFSET;
+    return OP32(ADD, offset, WORD(constant - shape->immediate));
+}
+
+/* Appends the operands that follow any data, for an access `skip` bytes further on. */
+static void add_address_operands(Dag *dag, const BufferAccess *access, uint32_t skip, DagNode *shape)
+{
+    DagNode *offset = split_offset(dag, access->offset, skip, shape);
+    /* One operand holds the index, the offset, both or neither. */
+    DagNode *address;
+    if (access->index) {
+        shape->machine.modifiers |= MODIFIER_IDXEN;
+        address = OP32(FREEZE, access->index);
+    } else {
+        address = dag_undef(dag, TYPE_I32);
+    }
+    if (!dag_is_value(offset, 0)) {
+        shape->machine.modifiers |= MODIFIER_OFFEN;
+        address = access->index ? OP(PAIR, TYPE_I64, address, offset) : offset;
+    }
+    shape->operands[shape->count++] = address;
+    shape->operands[shape->count++] = access->descriptor;
+    shape->operands[shape->count++] = access->scalar_offset;
+}
+
+/* One instruction that stores the words, or loads them. Gives the status word of a load that has one. */
+static DagNode *add_access(Dag *dag, const BufferAccess *access, Opcode opcode, uint32_t skip,
+                           DagNode **words)
+{
+    const InstructionInfo *info = &instruction_table[opcode];
+    unsigned width = info->operands[0].width;
+    DagNode *operands[MAX_BUFFER_OPERANDS];
+    DagNode shape = access->shape;
+    shape.opcode = opcode;
+    shape.operands = operands;
+    if (info->effects & STORES) {
+        operands[shape.count++] = dag_from_words(dag, dag_words_type(width), words);
+        add_address_operands(dag, access, skip, &shape);
+        dag_add(dag, &shape);
+        return NULL;
+    }
+    add_address_operands(dag, access, skip, &shape);
+    if (!(shape.machine.modifiers & MODIFIER_TFE)) {
+        build_resource_load(dag, shape, width, words);
+        return NULL;
+    }
+    build_resource_load(dag, shape, width + 1, words);
+    return words[width];
+}
+
+/* How many of the bytes that are left one instruction can move: whole words, or else two bytes or one. */
+static uint32_t piece_size(uint32_t left)
+{
+    if (left >= 4)
+        return MIN(left, MAX_BUFFER_BYTES) / 4 * 4;
+    return MIN(left, 2);
+}
+
+static DagNode *transfer_bytes(Dag *dag, const BufferAccess *access, bool stores, uint32_t size,
+                               DagNode **words)
+{
+    DagNode *status = NULL;
+    for (uint32_t done = 0; done < size; done += piece_size(size - done)) {
+        uint32_t piece = piece_size(size - done);
+        Opcode opcode = stores ? opcode_store(FORMAT_MUBUF, piece) : opcode_load(FORMAT_MUBUF, piece);
+        DagNode **word = &words[done / 4];
+        if (done % 4 == 0) {
+            status = add_access(dag, access, opcode, done, word);
+            continue;
+        }
+        /* The third byte of a word moves on its own. A status word may follow it. */
+        DagNode *byte[2] = {OP32(LSHR, *word, WORD(16))};
+        status = add_access(dag, access, opcode, done, byte);
+        *word = OP32(PACK, *word, byte[0]);
+    }
+    return status;
+}
+
+static Opcode formatted_opcode(const IrType *type, bool stores)
+{
+    unsigned components = (unsigned)type->scalar_count;
+    unsigned bits = ir_type_scalar(type)->bits;
+    return stores ? opcode_format_store(components, bits) : opcode_format_load(components, bits);
+}
+
+/* Room for the words of a load: its bytes, rounded up, and a status word. */
+static DagNode **room_for_load(const Builder *b, const IrType *type)
+{
+    return build_nodes(b, type->store_size / 4 + 2);
+}
+
+DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLowering *lowering)
+{
+    bool stores = call->type->kind == IR_TYPE_VOID;
+    const IrType *type = build_resource_type(call);
+    BufferAccess access = read_arguments(b, call, lowering->addressing);
+    if (lowering->data == BUFFER_FORMATTED && !build_fits_format(type))
+        BUILD_REFUSE(b, "a buffer access cannot have this type");
+    if (call->type->kind == IR_TYPE_STRUCT)
+        access.shape.machine.modifiers |= MODIFIER_TFE;
+
+    DagNode **words;
+    if (stores)
+        words = build_to_bits(b, type, build_elements(b, call->operands[0]));
+    else
+        words = room_for_load(b, type);
+    DagNode *status;
+    if (lowering->data == BUFFER_FORMATTED)
+        status = add_access(b->dag, &access, formatted_opcode(type, stores), 0, words);
+    else
+        status = transfer_bytes(b->dag, &access, stores, (uint32_t)type->store_size, words);
+    return stores ? NULL : build_resource_result(b, call, words, status);
+}
+
+/* ---- Scalar loads ---- */
+
+/* The scalar cache has no scopes, and is not coherent enough for a volatile load. */
+static bool needs_vector_cache(const Target *target, const DagNode *shape)
+{
+    if (shape->flags & IR_VOLATILE)
+        return true;
+    return target_has(target, FEATURE_CACHE_SCOPES) && shape->machine.modifiers & MODIFIER_DLC;
+}
+
+/* Each instruction loads a power of two of words. */
+static void add_scalar_loads(Dag *dag, const BufferAccess *access, uint32_t size, DagNode **words)
+{
+    DagNode *offset = access->offset;
+    uint64_t constant = 0;
+    if (dag_is_constant(offset) &&
+        target_offset_fits(dag->target, FORMAT_SMEM, (int64_t)offset->immediate + size)) {
+        constant = offset->immediate;
+        offset = WORD(0);
+    }
+    DagNode *operands[MAX_BUFFER_OPERANDS] = {access->descriptor, offset};
+    DagNode shape = access->shape;
+    shape.operands = operands;
+    shape.count = 2;
+    shape.machine.modifiers &= ~(uint32_t)MODIFIER_SLC; /* only vector accesses have this bit */
+    uint32_t done = 0;
+    while (done < size) {
+        uint32_t piece = MIN(1U << (bits_length(size - done) - 1), DAG_MAX_ACCESS);
+        shape.opcode = opcode_scalar_buffer_load(piece);
+        shape.immediate = constant + done;
+        build_resource_load(dag, shape, piece / 4, &words[done / 4]);
+        done += piece;
+    }
+}
+
+/* A vector load does the job where a scalar one cannot. */
+DagNode **build_scalar_buffer_load(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    BufferAccess access = {.offset = build_operand(b, call, 1)};
+    access.descriptor = build_tuple(b, call->operands[0]);
+    access.shape = build_resource_shape(b, call);
+    uint32_t size = (uint32_t)call->type->store_size;
+    DagNode **words = room_for_load(b, call->type);
+    bool is_divergent = ir_is_divergent_in(&b->uniformity, call->operands[1], b->block);
+    if (size % 4 || is_divergent || needs_vector_cache(dag->target, &access.shape)) {
+        access.scalar_offset = WORD(0);
+        transfer_bytes(dag, &access, false, size, words);
+    } else {
+        add_scalar_loads(dag, &access, size, words);
+    }
+    return build_from_bits(b, call->type, words);
+}
+
+/* ---- Descriptors ---- */
+
+/* 48 bits of base address, 16 of stride, a word for the size, and a word of flags. */
+DagNode **build_buffer_descriptor(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    DagNode *base = build_operand(b, call, 0);
+    DagNode *words[4];
+    words[0] = dag_word(dag, TYPE_I64, base, 0);
+    DagNode *base_high = dag_word(dag, TYPE_I64, base, 1);
+    DagNode *stride = dag_word(dag, TYPE_I16, build_operand(b, call, 1), 0);
+    words[1] = OP32(PACK, base_high, stride);
+    words[2] = dag_word(dag, build_type(call->operands[2]->type), build_operand(b, call, 2), 0);
+    words[3] = build_operand(b, call, 3);
+    return build_single(b, dag_from_words(dag, TYPE_I128, words));
+}

@@ -1,0 +1,218 @@
+/* What only graphics shaders do: sampling, loading and storing the texels of images, and exporting results.
+ */
+#include "isel/build/intrinsics.h"
+#include "target/legality.h"
+
+enum { MAX_IMAGE_ADDRESS = 16, MAX_IMAGE_OPERANDS = 5, MAX_TEXEL_WORDS = 5, ALL_COMPONENTS = 15 };
+
+/* The last argument but one asks for a status word, in two ways. */
+enum { REPORT_TEXTURE_FAULT = 1, REPORT_LEVEL_WARNING = 2 };
+
+/* ---- The instruction ---- */
+
+/* The instructions that sample are named as the intrinsics are. */
+static Opcode sample_opcode(Builder *b, unsigned variant, bool half_gradients)
+{
+    static const struct {
+        uint8_t variant;
+        char suffix[4];
+    } suffixes[] = {{IR_IMAGE_COMPARE, "_c"}, {IR_IMAGE_BIAS, "_b"},        {IR_IMAGE_GRADIENT, "_d"},
+                    {IR_IMAGE_LEVEL, "_l"},   {IR_IMAGE_LEVEL_ZERO, "_lz"}, {IR_IMAGE_CLAMP, "_cl"},
+                    {IR_IMAGE_OFFSET, "_o"}};
+    Text name = {.arena = b->dag->arena};
+    text_put(&name, "image_sample");
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (variant & suffixes[i].variant)
+            text_put(&name, suffixes[i].suffix);
+    if (half_gradients)
+        text_put(&name, "_g16");
+    Opcode opcode = opcode_named(text_view(&name));
+    if (opcode == M_none)
+        BUILD_REFUSE(b, "the hardware has no %s", text_terminated(&name));
+    return opcode;
+}
+
+static Opcode image_opcode(Builder *b, const IrValue *call, bool half_gradients)
+{
+    bool has_level = call->image.variant & IR_IMAGE_LEVEL;
+    if (call->intrinsic == IR_amdgcn_image_load)
+        return has_level ? M_image_load_mip : M_image_load;
+    if (call->intrinsic == IR_amdgcn_image_store)
+        return has_level ? M_image_store_mip : M_image_store;
+    return sample_opcode(b, call->image.variant, half_gradients);
+}
+
+/* ---- The address: extras, then two sets of gradients, then the coordinates ---- */
+
+/* How many gradients each of the two sets has. */
+static uint32_t gradients_in_set(const IrValue *call)
+{
+    if (!(call->image.variant & IR_IMAGE_GRADIENT))
+        return 0;
+    switch (call->image.dimension) {
+    case IR_IMAGE_1D:
+    case IR_IMAGE_1D_ARRAY: return 1;
+    case IR_IMAGE_3D: return 3;
+    default: return 2;
+    }
+}
+
+/* Packs the arguments from `first` up to `end`. Their widths also decide the shape's opcode. */
+static DagNode *image_address(Builder *b, const IrValue *call, uint32_t first, uint32_t end, DagNode *shape)
+{
+    const Target *target = b->dag->target;
+    unsigned extras = bits_count(call->image.variant & (IR_IMAGE_OFFSET | IR_IMAGE_BIAS | IR_IMAGE_COMPARE));
+    uint32_t gradients = first + extras;
+    uint32_t set_size = gradients_in_set(call);
+    uint32_t coordinates = gradients + 2 * set_size;
+
+    /* 16-bit values go in pairs, but each extra, each set of gradients and the coordinates start a word. */
+    DagField fields[MAX_IMAGE_ADDRESS];
+    uint64_t position = 0;
+    for (uint32_t i = first; i < end; i++) {
+        if (i <= gradients || i == gradients + set_size || i == coordinates)
+            position = bits_align(position, 32);
+        const IrType *type = call->operands[i]->type;
+        fields[i - first] = (DagField){build_operand(b, call, i), build_type(type), position};
+        position += type->bits;
+    }
+
+    bool half_coordinates = call->operands[end - 1]->type->bits == 16;
+    bool half_gradients = set_size && call->operands[gradients]->type->bits == 16;
+    if (set_size && half_gradients != half_coordinates && !target_has_half_gradients(target))
+        BUILD_REFUSE(b, "on %s gradients and coordinates must be of one width", target->processor->name);
+    shape->opcode = image_opcode(b, call, half_gradients && target_has_half_gradients(target));
+    if (half_coordinates)
+        shape->machine.modifiers |= MODIFIER_A16;
+
+    unsigned width = (unsigned)(position + 31) / 32;
+    Instruction sample = {shape->opcode, .modifiers = shape->machine.modifiers,
+                          .control = shape->machine.control};
+    if (width != instruction_image_address_count(target, &sample))
+        BUILD_REFUSE(b, "these coordinates do not fit the image's dimension");
+    DagNode **words = dag_pack_fields(b->dag, fields, end - first, width);
+    return dag_from_words(b->dag, dag_words_type(width), words);
+}
+
+/* ---- The access ---- */
+
+/* The arguments are the data of a store, the mask of components, the address and the descriptor; for a sample
+ * the sampler and a flag for coordinates that count texels; then the reports and the cache policy. */
+typedef struct {
+    bool stores;
+    bool samples;
+    uint32_t address;    /* the index of the argument where it starts */
+    uint32_t descriptor; /* the same */
+    uint32_t components;
+    uint32_t reports;
+} ImageCall;
+
+static ImageCall read_image_call(const Builder *b, const IrValue *call)
+{
+    ImageCall image = {.stores = call->intrinsic == IR_amdgcn_image_store,
+                       .samples = call->intrinsic == IR_amdgcn_image_sample};
+    image.address = image.stores ? 2 : 1;
+    image.descriptor = call->operand_count - (image.samples ? 5 : 3);
+    image.components = (uint32_t)call->operands[image.address - 1]->bits;
+    image.reports = (uint32_t)call->operands[call->operand_count - 2]->bits;
+    if (image.components > ALL_COMPONENTS)
+        BUILD_REFUSE(b, "an image has four components, so dmask must be below 16");
+    uint32_t possible_reports = image.stores ? 0 : REPORT_TEXTURE_FAULT | REPORT_LEVEL_WARNING;
+    if (!build_fits_format(build_resource_type(call)) || image.reports & ~possible_reports)
+        BUILD_REFUSE(b, "an image access cannot have this type or fault control");
+    if (!image.components && !image.stores) /* a load writes at least one register */
+        image.components = 1;
+    return image;
+}
+
+static DagNode image_shape(const Builder *b, const IrValue *call, const ImageCall *image)
+{
+    DagNode shape = build_resource_shape(b, call);
+    shape.machine.control = image->components | (uint32_t)call->image.dimension << 4;
+    if (ir_type_scalar(build_resource_type(call))->bits == 16)
+        shape.machine.modifiers |= MODIFIER_D16;
+    if (image->reports & REPORT_TEXTURE_FAULT)
+        shape.machine.modifiers |= MODIFIER_TFE;
+    if (image->reports & REPORT_LEVEL_WARNING)
+        shape.machine.modifiers |= MODIFIER_LWE;
+    if (!image->samples || call->operands[image->descriptor + 2]->bits)
+        shape.machine.modifiers |= MODIFIER_UNORM;
+    return shape;
+}
+
+/* The words of what a store writes. The rest, and all those of a load, are undefined. */
+static void fill_texel(Builder *b, const IrValue *call, bool stores, DagNode *words[MAX_TEXEL_WORDS])
+{
+    unsigned count = 0;
+    if (stores) {
+        const IrType *type = call->operands[0]->type;
+        DagNode **data = build_to_bits(b, type, build_elements(b, call->operands[0]));
+        count = (type->bits + 31) / 32;
+        memcpy(words, data, count * sizeof(DagNode *));
+    }
+    for (unsigned i = count; i < MAX_TEXEL_WORDS; i++)
+        words[i] = dag_undef(b->dag, TYPE_I32);
+}
+
+DagNode **build_image_access(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    ImageCall image = read_image_call(b, call);
+    unsigned component_bits = ir_type_scalar(build_resource_type(call))->bits;
+    unsigned width = (MAX(bits_count(image.components), 1) * component_bits + 31) / 32;
+    DagNode *operands[MAX_IMAGE_OPERANDS];
+    DagNode shape = image_shape(b, call, &image);
+    shape.operands = operands;
+
+    DagNode *words[MAX_TEXEL_WORDS];
+    fill_texel(b, call, image.stores, words);
+    if (image.stores)
+        operands[shape.count++] = dag_from_words(dag, dag_words_type(width), words);
+    DagNode *address = image_address(b, call, image.address, image.descriptor, &shape);
+    operands[shape.count++] = address;
+    operands[shape.count++] = build_tuple(b, call->operands[image.descriptor]);
+    if (image.samples)
+        operands[shape.count++] = build_tuple(b, call->operands[image.descriptor + 1]);
+
+    if (image.stores) {
+        dag_add(dag, &shape);
+        return NULL;
+    }
+    build_resource_load(dag, shape, image.reports ? width + 1 : width, words);
+    return build_resource_result(b, call, words, words[width]);
+}
+
+/* ---- Exports ---- */
+
+DagNode **build_shader_export(Builder *b, const IrValue *call)
+{
+    enum { TARGET, ENABLED, FIRST_VALUE, DONE = FIRST_VALUE + 4, VALID_MASK };
+    Dag *dag = b->dag;
+    Operand off[4] = {0};
+    Instruction sample = {M_exp, .operand_count = 4, .control = (uint32_t)call->operands[TARGET]->bits,
+                          .operands = off};
+    if (target_why_illegal(dag->target, &sample))
+        BUILD_REFUSE(b, "%s has no export target %u", dag->target->processor->name, sample.control);
+    Uint128 enabled = call->operands[ENABLED]->bits;
+    if (enabled > ALL_COMPONENTS)
+        BUILD_REFUSE(b, "an export has four values, so its mask must be below 16");
+
+    /* An undefined operand is left out of the instruction, so an enabled value is frozen. */
+    DagNode *operands[4];
+    for (unsigned i = 0; i < 4; i++) {
+        if (enabled >> i & 1) {
+            DagType type = build_type(call->operands[FIRST_VALUE + i]->type);
+            operands[i] = OP32(FREEZE, dag_word(dag, type, build_operand(b, call, FIRST_VALUE + i), 0));
+        } else {
+            operands[i] = dag_undef(dag, TYPE_I32);
+        }
+    }
+    DagNode shape = {.op = DAG_MACHINE, .opcode = M_exp, .operands = operands, .count = 4};
+    shape.machine.control = sample.control;
+    if (call->operands[DONE]->bits)
+        shape.machine.modifiers |= MODIFIER_DONE;
+    if (call->operands[VALID_MASK]->bits && target_has(dag->target, FEATURE_EXPORT_VALID_MASK))
+        shape.machine.modifiers |= MODIFIER_VALID_MASK;
+    dag_add(dag, &shape);
+    return NULL;
+}
