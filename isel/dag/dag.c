@@ -51,7 +51,8 @@ static inline bool same_shape(const DagNode *a, const DagNode *b)
 static inline uint32_t hash_shape(const DagNode *shape)
 {
     const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15); /* 2^64 over the golden ratio */
-    uint64_t hash = shape->op | shape->type << 8 | shape->detail << 16;
+    unsigned row = shape->op - 1U;                       /* in nodes.def */
+    uint64_t hash = row | shape->type << 8 | shape->detail << 16;
     hash = hash * mixer + shape->immediate + shape->extra;
     for (size_t i = 0; i < shape->count; i++)
         hash = hash * mixer + shape->operands[i]->id;
@@ -162,9 +163,16 @@ static inline DagNode *append(Dag *dag, DagNode *node)
     return node;
 }
 
-/* Gives the node for a shape. If no other will do, that is `fallback`, or a new node if that is NULL. */
-static DagNode *construct(Dag *dag, const DagNode *shape, DagNode *fallback)
+/* Gives the node for a shape. `own` is NULL, or the shape itself if that is a node already, which is legal
+ * and analyzed, and stays if no other will do. */
+static DagNode *construct(Dag *dag, const DagNode *shape, DagNode *own)
 {
+    if (dag->legalize && !own) {
+        DagNode *legal = dag->legalize(dag, shape);
+        if (legal)
+            return legal;
+    }
+
     /* A node on the chain is never shared: two loads of one address may give different values. */
     uint8_t ordering = ordering_of(shape);
     DagNode **slot = NULL;
@@ -182,7 +190,7 @@ static DagNode *construct(Dag *dag, const DagNode *shape, DagNode *fallback)
         }
     }
 
-    DagNode *node = fallback;
+    DagNode *node = own;
     if (!node) {
         node = allocate(dag, shape, ordering);
         analyze(node);
@@ -200,11 +208,6 @@ DagNode *dag_add(Dag *dag, const DagNode *shape)
 {
     if (shape->op == DAG_INVALID)
         dag_cannot_select(dag->context, dag->origin, shape);
-    if (dag->legalize) {
-        DagNode *legal = dag->legalize(dag, shape);
-        if (legal)
-            return legal;
-    }
     return construct(dag, shape, NULL);
 }
 
@@ -281,7 +284,9 @@ void dag_prune(Dag *dag)
     dag->nodes.capacity -= first_kept;
 }
 
-/* Points the node at the replacements of its operands. Returns whether any is new, or better known. */
+/* Points the node at the replacements of its operands. Returns whether any is new, or better known.
+ * Its slot in the hash table stays where its old shape put it. That may cost a chance to share, but no more,
+ * since a lookup compares whole shapes. */
 static inline bool update_operands(DagNode *node)
 {
     bool changed = false;

@@ -63,7 +63,7 @@ static inline void add_or_subtract(KnownBits *known, KnownBits a, KnownBits b)
     top_bits_are_equal(known, MIN(a.sign_bits, b.sign_bits) - 1);
 }
 
-static void add(KnownBits *known, const DagNode *node)
+static inline void add(KnownBits *known, const DagNode *node)
 {
     KnownBits a = operand_bits(node, 0);
     KnownBits b = operand_bits(node, 1);
@@ -74,7 +74,7 @@ static void add(KnownBits *known, const DagNode *node)
     add_or_subtract(known, a, b);
 }
 
-static void subtract(KnownBits *known, const DagNode *node)
+static inline void subtract(KnownBits *known, const DagNode *node)
 {
     KnownBits a = operand_bits(node, 0);
     KnownBits b = operand_bits(node, 1);
@@ -84,7 +84,7 @@ static void subtract(KnownBits *known, const DagNode *node)
         at_most(known, a.max);
 }
 
-static void multiply(KnownBits *known, const DagNode *node)
+static inline void multiply(KnownBits *known, const DagNode *node)
 {
     KnownBits a = operand_bits(node, 0);
     KnownBits b = operand_bits(node, 1);
@@ -93,19 +93,19 @@ static void multiply(KnownBits *known, const DagNode *node)
     top_bits_are_equal(known, a.sign_bits + b.sign_bits - node->type - 1);
 }
 
-static void multiply_high(KnownBits *known, const DagNode *node)
+static inline void multiply_high(KnownBits *known, const DagNode *node)
 {
     Uint128 product = (Uint128)operand_bits(node, 0).max * operand_bits(node, 1).max;
     at_most(known, product >> node->type);
 }
 
-static void multiply_add(KnownBits *known, const DagNode *node)
+static inline void multiply_add(KnownBits *known, const DagNode *node)
 {
     Uint128 product = (Uint128)read_as(node->operands[0], 32).max * read_as(node->operands[1], 32).max;
     at_most(known, product + node->operands[2]->known.max);
 }
 
-static void divide(KnownBits *known, const DagNode *node)
+static inline void divide(KnownBits *known, const DagNode *node)
 {
     uint64_t dividend = operand_bits(node, 0).max;
     uint64_t divisor = operand_bits(node, 1).max;
@@ -119,14 +119,14 @@ static void divide(KnownBits *known, const DagNode *node)
 
 /* ---- Logic and choices ---- */
 
-static void bitwise_and(KnownBits *known, KnownBits a, KnownBits b)
+static inline void bitwise_and(KnownBits *known, KnownBits a, KnownBits b)
 {
     known->may_be_one = a.may_be_one & b.may_be_one;
     at_most(known, MIN(a.max, b.max));
     top_bits_are_equal(known, MIN(a.sign_bits, b.sign_bits));
 }
 
-static void bitwise_or(KnownBits *known, KnownBits a, KnownBits b)
+static inline void bitwise_or(KnownBits *known, KnownBits a, KnownBits b)
 {
     known->may_be_one = a.may_be_one | b.may_be_one;
     at_most(known, (Uint128)a.max + b.max);
@@ -148,7 +148,7 @@ static bool has_constant_count(const DagNode *shift)
     return dag_is_constant(shift->operands[1]) && dag_right(shift) < shift->type;
 }
 
-static void shift_left(KnownBits *known, const DagNode *node)
+static inline void shift_left(KnownBits *known, const DagNode *node)
 {
     KnownBits value = operand_bits(node, 0);
     uint64_t max_count = node->operands[1]->known.max;
@@ -162,7 +162,7 @@ static void shift_left(KnownBits *known, const DagNode *node)
     }
 }
 
-static void shift_right(KnownBits *known, const DagNode *node)
+static inline void shift_right(KnownBits *known, const DagNode *node)
 {
     KnownBits value = operand_bits(node, 0);
     int least_count = has_constant_count(node) ? (int)dag_right(node) : 0;
@@ -178,7 +178,7 @@ static void shift_right(KnownBits *known, const DagNode *node)
 
 /* ---- Changes of width ---- */
 
-static void join_words(KnownBits *known, const DagNode *low_word, const DagNode *high_word)
+static inline void join_words(KnownBits *known, const DagNode *low_word, const DagNode *high_word)
 {
     KnownBits low = read_as(low_word, 32);
     KnownBits high = read_as(high_word, 32);
@@ -204,14 +204,14 @@ static inline void slice(KnownBits *known, const DagNode *node, unsigned whole, 
     top_bits_are_equal(known, MIN(value->sign_bits - bits_above, node->type));
 }
 
-static void zero_extend(KnownBits *known, const DagNode *node)
+static inline void zero_extend(KnownBits *known, const DagNode *node)
 {
     KnownBits value = read_as(node->operands[0], node->source);
     known->may_be_one = value.may_be_one;
     known->max = value.max;
 }
 
-static void sign_extend(KnownBits *known, const DagNode *node)
+static inline void sign_extend(KnownBits *known, const DagNode *node)
 {
     KnownBits value = node->operands[0]->known;
     low_bits_are_zero(known, MIN(low_zeros(value), node->source));
@@ -228,7 +228,7 @@ KnownBits dag_constant_bits(DagType type, uint64_t value)
     return (KnownBits){.max = value, .may_be_one = value, .sign_bits = (uint8_t)sign_bits};
 }
 
-static void apply_rule(KnownBits *known, const DagNode *node)
+static inline void apply_rule(KnownBits *known, const DagNode *node)
 {
     DagNode *const *operands = node->operands;
     switch (node->op) {

@@ -73,8 +73,9 @@ static DagNode *by_wider_float(Dag *dag, const DagNode *node)
 static DagNode *long_to_double(Dag *dag, DagOp op, DagNode *value)
 {
     DagNode *high = DAG_MAKE(op, TYPE_F64, TYPE_I32, 0, dag_word(dag, TYPE_I64, value, 1));
+    DagNode *unit = REAL(TYPE_F64, 0x1p32);
     DagNode *low = CONVERT(UITOFP, TYPE_F64, TYPE_I32, dag_word(dag, TYPE_I64, value, 0));
-    return OP(FMA, TYPE_F64, high, REAL(TYPE_F64, 0x1p32), low);
+    return OP(FMA, TYPE_F64, high, unit, low);
 }
 
 static DagNode *wide_signed_to_float(Dag *dag, DagType to, DagType from, DagNode *value)

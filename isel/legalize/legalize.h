@@ -20,6 +20,7 @@ DagNode *legalize_square_root(Dag *dag, const DagNode *node);
 DagNode *legalize_function(Dag *dag, const DagNode *node);
 DagNode *legalize_conversion(Dag *dag, const DagNode *node);
 DagNode *legalize_access(Dag *dag, const DagNode *node);
+DagNode *legalize_machine(Dag *dag, const DagNode *node);
 
 /* The internal error for a node that has neither an instruction nor an expansion. */
 _Noreturn void legalize_fail(const Dag *dag, const DagNode *node);
