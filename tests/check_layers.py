@@ -36,7 +36,7 @@ ROOMS = {
 }
 # A third generation would silently fall on one side of such a test. The runtime keeps its own knowledge.
 GENERATION = re.compile(r"\bGENERATION_\w+|(?:->|\.)generation\b")
-MAY_KNOW_GENERATIONS = ["target", "runtime", "isel", "fuzz"]
+MAY_KNOW_GENERATIONS = ["target", "runtime"]
 PUBLIC = "driver/minigcn.h"
 INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"', re.M)
 
