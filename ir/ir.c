@@ -20,17 +20,19 @@ bool ir_has_effects(const IrValue *value)
     case IR_CMPXCHG:
     case IR_FENCE:
     case IR_CALL: return true;
-    default: return value->op >= IR_BR;
+    default: return ir_is_terminator(value->op);
     }
 }
 
 bool ir_call_fits(const IrValue *call)
 {
     const IrFunction *callee = call->callee;
-    bool fits = call->type == callee->result.type && call->operand_count == callee->parameters.count;
-    for (uint32_t i = 0; fits && i < call->operand_count; i++)
-        fits = call->operands[i]->type == callee->parameters.items[i].type;
-    return fits;
+    if (call->type != callee->result.type || call->operand_count != callee->parameters.count)
+        return false;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        if (call->operands[i]->type != callee->parameters.items[i].type)
+            return false;
+    return true;
 }
 
 bool ir_same_value(const IrValue *a, const IrValue *b)
@@ -52,8 +54,23 @@ bool ir_same_value(const IrValue *a, const IrValue *b)
     }
 }
 
+/* LLVM folds a constant expression to a literal where it can. minigcn does not, so such input may be valid.
+ */
+DiagnosticKind ir_fault_of_non_literal(const IrValue *value)
+{
+    bool is_constant_expression = ir_is_constant(value) && ir_is_operation(value->op);
+    return is_constant_expression ? DIAG_UNSUPPORTED : DIAG_INVALID;
+}
+
+const IrPromise *ir_promise_of(const IrModule *module, const IrValue *value)
+{
+    if (!value->promise)
+        return NULL;
+    return module->promises.items[value->promise - 1];
+}
+
 /* The operands follow the value in one allocation. */
-IrValue *ir_new_value(Arena *arena, IrOpcode op, const IrType *type, uint32_t operand_count)
+static inline IrValue *allocate_value(Arena *arena, IrOpcode op, const IrType *type, uint32_t operand_count)
 {
     static const IrValue blank; /* copying it is much faster than the string instruction that clears */
     IrValue *value = arena_allocate_uncleared(arena, sizeof(IrValue) + operand_count * sizeof(IrValue *));
@@ -63,6 +80,11 @@ IrValue *ir_new_value(Arena *arena, IrOpcode op, const IrType *type, uint32_t op
     value->operand_count = operand_count;
     value->operands = (IrValue **)(value + 1);
     return value;
+}
+
+IrValue *ir_new_value(Arena *arena, IrOpcode op, const IrType *type, uint32_t operand_count)
+{
+    return allocate_value(arena, op, type, operand_count);
 }
 
 IrValue *ir_constant(Arena *arena, const IrType *type, Uint128 bits)
@@ -80,13 +102,15 @@ IrValue *ir_poison(Arena *arena, const IrType *type)
 IrValue *ir_new_instruction(IrFunction *function, IrOpcode op, const IrType *type, Location location,
                             uint32_t operand_count, IrValue *const *operands)
 {
-    IrValue *value = ir_new_value(function->arena, op, type, operand_count);
+    IrValue *value = allocate_value(function->arena, op, type, operand_count);
     value->id = function->value_count++;
     value->location = location;
     for (uint32_t i = 0; i < operand_count; i++)
         value->operands[i] = operands ? operands[i] : NULL;
-    if (op == IR_PHI || op == IR_BR || op == IR_SWITCH)
-        value->blocks = ARENA_ARRAY(function->arena, IrBlock *, operand_count + (op == IR_BR));
+    if (op == IR_PHI || op == IR_SWITCH)
+        value->blocks = ARENA_ARRAY(function->arena, IrBlock *, operand_count);
+    else if (op == IR_BR) /* a condition adds a second successor */
+        value->blocks = ARENA_ARRAY(function->arena, IrBlock *, 1 + operand_count);
     return value;
 }
 
@@ -100,50 +124,64 @@ IrBlock *ir_new_block(IrFunction *function, String name, Location location)
     return block;
 }
 
+/* Makes two instructions neighbours in the block's list. NULL stands for the list's start or end. */
+static void link_neighbours(IrBlock *block, IrValue *earlier, IrValue *later)
+{
+    if (earlier)
+        earlier->next = later;
+    else
+        block->first = later;
+    if (later)
+        later->previous = earlier;
+    else
+        block->last = earlier;
+}
+
 IrValue *ir_insert(IrBlock *block, IrValue *before, IrValue *value)
 {
+    IrValue *previous = before ? before->previous : block->last;
     value->block = block;
-    value->next = before;
-    value->previous = before ? before->previous : block->last;
-    *(value->previous ? &value->previous->next : &block->first) = value;
-    *(before ? &before->previous : &block->last) = value;
+    link_neighbours(block, previous, value);
+    link_neighbours(block, value, before);
     return value;
 }
 
-/* The value keeps its `block` and `next`, so a walk may remove the value that it stands on. */
 void ir_remove(IrValue *value)
 {
-    *(value->previous ? &value->previous->next : &value->block->first) = value->next;
-    *(value->next ? &value->next->previous : &value->block->last) = value->previous;
+    link_neighbours(value->block, value->previous, value->next);
 }
 
 IrValue *ir_append_branch(IrFunction *function, IrBlock *block, IrValue *condition, IrBlock *if_true,
                           IrBlock *if_false, Location location)
 {
-    IrValue *branch = ir_new_instruction(function, IR_BR, function->module->void_type, location,
-                                         condition != NULL, &condition);
+    uint32_t operand_count = condition ? 1 : 0;
+    IrValue *branch =
+        ir_new_instruction(function, IR_BR, function->module->void_type, location, operand_count, &condition);
     branch->blocks[0] = if_true;
     if (condition)
         branch->blocks[1] = if_false;
     return ir_insert(block, NULL, branch);
 }
 
+static void rename_predecessor(IrBlock *block, const IrBlock *old_name, IrBlock *new_name)
+{
+    for (IrValue *phi = block->first; phi && phi->op == IR_PHI; phi = phi->next)
+        for (uint32_t i = 0; i < phi->operand_count; i++)
+            if (phi->blocks[i] == old_name)
+                phi->blocks[i] = new_name;
+}
+
 IrBlock *ir_split_before(IrFunction *function, IrValue *value)
 {
     IrBlock *head = value->block;
     IrBlock *tail = ir_new_block(function, (String){0}, value->location);
-    tail->first = value;
     tail->last = head->last;
-    head->last = value->previous;
-    *(value->previous ? &value->previous->next : &head->first) = NULL;
-    value->previous = NULL;
+    link_neighbours(head, value->previous, NULL);
+    link_neighbours(tail, NULL, value);
     IR_EACH_VALUE (moved, tail)
         moved->block = tail;
     for (uint32_t i = 0; i < ir_successor_count(tail); i++)
-        for (IrValue *phi = tail->last->blocks[i]->first; phi && phi->op == IR_PHI; phi = phi->next)
-            for (uint32_t j = 0; j < phi->operand_count; j++)
-                if (phi->blocks[j] == head)
-                    phi->blocks[j] = tail;
+        rename_predecessor(tail->last->blocks[i], head, tail);
     return tail;
 }
 

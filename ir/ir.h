@@ -1,33 +1,47 @@
-/* The IR: modules, functions, blocks and values.
- * Constants, arguments and instructions are all IrValues. A constant expression has an instruction's opcode
- * and no block. There are no use lists: a pass that needs them builds them, indexed by `id`. */
+/* The intermediate representation (IR): a program as the front end has read it, in the shape of LLVM's IR.
+ *
+ * A module holds functions and global variables (see ir/module.h). A function has `parameters` and `blocks`.
+ * A basic block is a list of instructions that run from first to last. The last one is its terminator, which
+ * returns or chooses the next block. The blocks that it may choose are the block's successors, and the block
+ * is their predecessor.
+ *
+ * The IR is in static single assignment (SSA) form: each value is computed by exactly one instruction, so the
+ * instruction can stand for its result. Where paths join, a phi picks a value by the path that was taken:
+ *
+ *     loop:
+ *       %i    = phi i32 [ 0, %entry ], [ %next, %loop ]
+ *       %next = add i32 %i, 1
+ *       %more = icmp ult i32 %next, %n
+ *       br i1 %more, label %loop, label %done
+ *
+ * Instructions, constants and a function's arguments are all IrValues. The add above is one whose operands
+ * point to the phi and to the constant 1. Nothing points from a value to its users: a pass that needs that
+ * builds its own table, indexed by `id`.
+ *
+ * A first reader can skip the headers below, which hold the details of single instructions and attributes. */
 #pragma once
 
-#include "ir/properties.h"
-#include "ir/type.h"
-#include "support/array.h"
-#include "support/bits.h"
-#include "support/float_mode.h"
-#include "support/linkage.h"
+#include "ir/atomic.h"
+#include "ir/flags.h"
+#include "ir/image.h"
+#include "ir/module.h"
 
-typedef struct IrValue IrValue;
-typedef struct IrBlock IrBlock;
-typedef struct IrFunction IrFunction;
-typedef struct IrGlobal IrGlobal;
-typedef struct IrModule IrModule;
-typedef struct IrUnreadBody IrUnreadBody;
+/* ---- Opcodes ---- */
 
-/* Operands are in the order of LLVM's text unless a comment says otherwise. */
+/* What kind of value it is. Operands are in the order of LLVM's text unless a comment says otherwise, and a
+ * name in back quotes is a field of IrValue. */
 typedef enum {
-    IR_CONSTANT, /* an integer, a float or a null pointer, in `bits`, zero-extended */
-    IR_ZERO,     /* zeroinitializer of a vector or aggregate */
-    IR_UNDEF,
-    IR_POISON,
-    IR_AGGREGATE, /* a constant vector, array or struct: one operand a member */
-    IR_BYTES,     /* c"...", in `bytes` */
-    IR_GLOBAL,    /* the address of `global` */
-    IR_ARGUMENT,  /* parameter number `id` */
+    /* Constants and arguments. */
+    IR_CONSTANT,  /* a literal: an integer, a float or a null pointer, in `bits`, zero-extended */
+    IR_ZERO,      /* a vector, array or struct that is all zeros */
+    IR_UNDEF,     /* any value, and perhaps another at each use */
+    IR_POISON,    /* the result of a broken rule; most of what is computed from it is poison too */
+    IR_AGGREGATE, /* a constant vector, array or struct, with an operand for each member */
+    IR_BYTES,     /* a string, in `bytes` */
+    IR_GLOBAL,    /* the address of the variable `global` */
+    IR_ARGUMENT,  /* the function's parameter number `id` */
 
+    /* Integer arithmetic. A type has no sign, so U and S say how the operands are read. */
     IR_ADD,
     IR_SUB,
     IR_MUL,
@@ -36,20 +50,25 @@ typedef enum {
     IR_UREM,
     IR_SREM,
     IR_SHL,
-    IR_LSHR,
-    IR_ASHR,
+    IR_LSHR, /* shifts zeros in */
+    IR_ASHR, /* shifts copies of the sign bit in */
     IR_AND,
     IR_OR,
     IR_XOR,
+
+    /* Floating-point arithmetic. */
     IR_FADD,
     IR_FSUB,
     IR_FMUL,
     IR_FDIV,
     IR_FREM,
     IR_FNEG,
-    IR_TRUNC,
-    IR_ZEXT,
-    IR_SEXT,
+
+    /* Casts, which turn their operand into the value's own type. FP is a float, and UI and SI are integers.
+     */
+    IR_TRUNC, /* keeps the low bits */
+    IR_ZEXT,  /* widens with zeros */
+    IR_SEXT,  /* widens with copies of the sign bit */
     IR_FPTRUNC,
     IR_FPEXT,
     IR_FPTOUI,
@@ -58,35 +77,110 @@ typedef enum {
     IR_SITOFP,
     IR_PTRTOINT,
     IR_INTTOPTR,
-    IR_BITCAST,
-    IR_ADDRSPACECAST,
-    IR_ICMP, /* `detail` is an IrIntegerPredicate */
-    IR_FCMP, /* `detail` is a set of IrFloatRelations */
-    IR_SELECT,
-    IR_FREEZE,
+    IR_BITCAST,       /* the same bits, read as another type */
+    IR_ADDRSPACECAST, /* a pointer to the same place, in another address space */
+
+    /* Other values that depend on their operands alone. */
+    IR_ICMP,   /* compares integers or pointers; `detail` is an IrIntegerPredicate */
+    IR_FCMP,   /* compares floats; `detail` is a set of IrFloatRelations */
+    IR_SELECT, /* operand 1 if operand 0 is true, and otherwise operand 2 */
+    IR_FREEZE, /* its operand, or some fixed value if that is undef or poison */
     IR_EXTRACTELEMENT,
     IR_INSERTELEMENT,
-    IR_SHUFFLEVECTOR, /* two operands, and `indices` with IR_POISON_INDEX for a poison element */
-    IR_EXTRACTVALUE,  /* with `indices` */
-    IR_INSERTVALUE,   /* with `indices` */
-    IR_GETELEMENTPTR, /* over `memory.type` */
-    IR_ALLOCA,        /* no operands: a constant count is folded into `memory.type` */
-    IR_LOAD,
-    IR_STORE,
-    IR_ATOMICRMW, /* `detail` is an IrAtomicOperation */
-    IR_CMPXCHG,
-    IR_FENCE,
-    IR_CALL, /* the arguments of `callee`, which has these types; the one at its symbol's index may not */
-    IR_INTRINSIC, /* the arguments of `intrinsic` */
-    IR_PHI,       /* operand i comes from `blocks[i]`; one entry for each distinct predecessor */
+    IR_SHUFFLEVECTOR, /* picks elements of two vectors by `indices`, where IR_POISON_INDEX picks poison */
+    IR_EXTRACTVALUE,  /* the member of an array or struct that `indices` lead to */
+    IR_INSERTVALUE,   /* a copy in which that member is replaced */
+    IR_GETELEMENTPTR, /* &pointer[i].field..., where the pointer points to a `memory.type`; reads nothing */
 
+    /* Memory. The details are in `memory`. */
+    IR_ALLOCA, /* the address of a new local variable of `memory.type`; it has no operands */
+    IR_LOAD,
+    IR_STORE,     /* operand 0 is the data, and operand 1 the address */
+    IR_ATOMICRMW, /* reads, modifies and writes in one step; `detail` is an IrAtomicOperation */
+    IR_CMPXCHG,   /* writes operand 2 if the memory holds operand 1, in one step */
+    IR_FENCE,     /* orders the accesses around it, as other threads see them */
+
+    /* Calls. The operands are the arguments. */
+    IR_CALL,      /* of `callee`, which has the call's types; the function at its symbol's index may not */
+    IR_INTRINSIC, /* of `intrinsic`, a function that the compiler itself provides, such as llvm.sqrt */
+
+    IR_PHI, /* operand i if control came from `blocks[i]`; it has one entry for each distinct predecessor */
+
+    /* Terminators. */
     IR_BR,     /* to `blocks[0]`; or with a condition, to `blocks[0]` if true and `blocks[1]` if not */
-    IR_SWITCH, /* operand 0 is tested and `blocks[0]` is the default; operand i leads to `blocks[i]` */
+    IR_SWITCH, /* to `blocks[i]` if operand 0 equals operand i, and to `blocks[0]` if it equals none */
     IR_RET,
-    IR_UNREACHABLE,
+    IR_UNREACHABLE, /* control never comes here */
+
     IR_OPCODE_COUNT,
 } IrOpcode;
 
+/* The classes of opcodes. Only these functions should depend on the order above. */
+
+/* An instruction, or a constant expression: an operation on constants that stands in no block. */
+static inline bool ir_is_operation(IrOpcode op)
+{
+    return op >= IR_ADD;
+}
+
+/* An operation whose result depends on its operands alone, and which has no other effect. */
+static inline bool ir_is_computation(IrOpcode op)
+{
+    return op >= IR_ADD && op <= IR_GETELEMENTPTR;
+}
+
+static inline bool ir_is_integer_binary(IrOpcode op)
+{
+    return op >= IR_ADD && op <= IR_XOR;
+}
+
+static inline bool ir_is_float_binary(IrOpcode op)
+{
+    return op >= IR_FADD && op <= IR_FREM;
+}
+
+/* Arithmetic on two operands that have the result's type. */
+static inline bool ir_is_binary(IrOpcode op)
+{
+    return ir_is_integer_binary(op) || ir_is_float_binary(op);
+}
+
+static inline bool ir_is_cast(IrOpcode op)
+{
+    return op >= IR_TRUNC && op <= IR_ADDRSPACECAST;
+}
+
+/* A conversion of a number from or to a float. */
+static inline bool ir_is_float_cast(IrOpcode op)
+{
+    return op >= IR_FPTRUNC && op <= IR_SITOFP;
+}
+
+static inline bool ir_is_comparison(IrOpcode op)
+{
+    return op == IR_ICMP || op == IR_FCMP;
+}
+
+/* It reads or writes memory at an address that is one of its operands. */
+static inline bool ir_is_access(IrOpcode op)
+{
+    return op >= IR_LOAD && op <= IR_CMPXCHG;
+}
+
+/* Whether `memory.ordering` and `memory.scope` have a meaning. */
+static inline bool ir_has_ordering(IrOpcode op)
+{
+    return ir_is_access(op) || op == IR_FENCE;
+}
+
+static inline bool ir_is_terminator(IrOpcode op)
+{
+    return op >= IR_BR;
+}
+
+/* ---- Comparisons and intrinsics ---- */
+
+/* Equal, not equal, and then greater or less as unsigned and as signed numbers. */
 typedef enum {
     IR_EQ,
     IR_NE,
@@ -100,61 +194,9 @@ typedef enum {
     IR_SLE
 } IrIntegerPredicate;
 
-/* An fcmp predicate is the set of relations for which it is true: `ule` is UNORDERED | LESS | EQUAL. */
+/* An fcmp predicate is the set of relations for which it is true: `ule` is UNORDERED | LESS | EQUAL.
+ * Two floats are unordered if either is a NaN. */
 typedef enum { IR_EQUAL = 1, IR_GREATER = 2, IR_LESS = 4, IR_UNORDERED = 8 } IrFloatRelation;
-
-typedef enum {
-    IR_ATOMIC_XCHG,
-    IR_ATOMIC_ADD,
-    IR_ATOMIC_SUB,
-    IR_ATOMIC_AND,
-    IR_ATOMIC_NAND,
-    IR_ATOMIC_OR,
-    IR_ATOMIC_XOR,
-    IR_ATOMIC_MAX,
-    IR_ATOMIC_MIN,
-    IR_ATOMIC_UMAX,
-    IR_ATOMIC_UMIN,
-    IR_ATOMIC_FADD,
-    IR_ATOMIC_FSUB,
-    IR_ATOMIC_FMAX,
-    IR_ATOMIC_FMIN,
-    IR_ATOMIC_FMAXIMUM,
-    IR_ATOMIC_FMINIMUM,
-    IR_ATOMIC_UINC_WRAP,
-    IR_ATOMIC_UDEC_WRAP,
-    IR_ATOMIC_USUB_COND,
-    IR_ATOMIC_USUB_SAT,
-    IR_ATOMIC_COUNT,
-} IrAtomicOperation;
-
-typedef enum {
-    IR_NUW = 1 << 0,
-    IR_NSW = 1 << 1, /* on getelementptr: nusw, which inbounds also sets */
-    IR_EXACT = 1 << 2,
-    IR_DISJOINT = 1 << 3,
-    IR_NNEG = 1 << 4,
-    IR_SAMESIGN = 1 << 5,
-    IR_INBOUNDS = 1 << 6,
-    IR_NNAN = 1 << 7,
-    IR_NINF = 1 << 8,
-    IR_NSZ = 1 << 9,
-    IR_ARCP = 1 << 10,
-    IR_CONTRACT = 1 << 11,
-    IR_AFN = 1 << 12,
-    IR_REASSOC = 1 << 13,
-    IR_RELAXED = 1 << 14, /* !fpmath allows an error of 2.5 ulp or more */
-    IR_VOLATILE = 1 << 15,
-    IR_WEAK = 1 << 16,
-    IR_NONTEMPORAL = 1 << 17,
-    IR_INVARIANT = 1 << 18,        /* !invariant.load */
-    IR_NO_CLOBBER = 1 << 19,       /* !amdgpu.noclobber: nothing in this kernel has written there yet */
-    IR_NO_FINE_GRAINED = 1 << 20,  /* !amdgpu.no.fine.grained.memory */
-    IR_NO_REMOTE = 1 << 21,        /* !amdgpu.no.remote.memory */
-    IR_IGNORE_DENORMALS = 1 << 22, /* !amdgpu.ignore.denormal.mode */
-    IR_INEXACT = 1 << 23,          /* !fpmath allows some error, however small */
-    IR_NOT_PRIVATE = 1 << 24, /* !noalias.addrspace says that this flat access is not to private memory */
-} IrFlag;
 
 typedef enum {
 #define INTRINSIC(id, ...) IR_##id,
@@ -163,6 +205,7 @@ typedef enum {
     IR_INTRINSIC_COUNT
 } IrIntrinsic;
 
+/* A GPU runs a function for many threads in step, and each thread is called a lane. */
 typedef enum {
     IR_INTRINSIC_READS = 1,      /* reads memory */
     IR_INTRINSIC_EFFECTS = 2,    /* must run even if its result is unused */
@@ -175,44 +218,30 @@ typedef enum {
 unsigned ir_intrinsic_properties(IrIntrinsic intrinsic);
 const char *ir_intrinsic_name(IrIntrinsic intrinsic);
 
-/* In the hardware's order. */
-typedef enum {
-    IR_IMAGE_1D,
-    IR_IMAGE_2D,
-    IR_IMAGE_3D,
-    IR_IMAGE_CUBE,
-    IR_IMAGE_1D_ARRAY,
-    IR_IMAGE_2D_ARRAY,
-    IR_IMAGE_2D_MSAA,
-    IR_IMAGE_2D_ARRAY_MSAA,
-} IrImageDimension;
-
-typedef enum {
-    IR_IMAGE_COMPARE = 1,     /* .c */
-    IR_IMAGE_CLAMP = 2,       /* .cl */
-    IR_IMAGE_BIAS = 4,        /* .b */
-    IR_IMAGE_GRADIENT = 8,    /* .d */
-    IR_IMAGE_LEVEL = 16,      /* .l or .mip */
-    IR_IMAGE_LEVEL_ZERO = 32, /* .lz */
-    IR_IMAGE_OFFSET = 64,     /* .o */
-} IrImageVariant;
+/* ---- Values and blocks ---- */
 
 #define IR_POISON_INDEX UINT32_MAX
 
 struct IrValue {
-    uint8_t op; /* IrOpcode */
-    uint8_t detail;
-    uint16_t intrinsic; /* IrIntrinsic */
-    uint32_t flags;     /* IrFlags */
-    uint32_t id;        /* arguments and instructions: unique in the function and below its `value_count` */
-    Location location;
+    uint8_t op;         /* an IrOpcode */
+    uint8_t detail;     /* which comparison or atomic operation it is */
+    uint16_t intrinsic; /* an IrIntrinsic */
+    uint32_t flags;     /* a set of IrFlags */
+    uint32_t id; /* of an argument or instruction: unique in the function, and below its `value_count` */
+    Location location; /* where it is in the source, for messages */
     uint32_t operand_count;
-    uint32_t promise; /* see ir_promise_of; 0 for none */
-    const IrType *type;
+    uint32_t promise;   /* see ir/promise.h; 0 for none */
+    const IrType *type; /* of the result, which is void if there is none */
     IrValue **operands;
-    IrBlock *block; /* NULL unless an instruction */
-    IrValue *previous, *next;
+
+    /* An instruction's place in its block's list. All three are NULL for other values. */
+    IrBlock *block;
+    IrValue *previous;
+    IrValue *next;
+
     String name; /* as written, without % and quotes; may be empty */
+
+    /* The opcode says which of these it has, if any. */
     union {
         Uint128 bits;
         String bytes;
@@ -220,149 +249,37 @@ struct IrValue {
         IrFunction *callee;
         IrBlock **blocks;
         struct {
-            uint32_t *items, count;
+            uint32_t *items;
+            uint32_t count;
         } indices;
         struct {
-            const IrType *type;
-            uint32_t align; /* never 0. memcpy, memmove and memset have the lesser of their pointers' */
-            uint8_t ordering, failure_ordering, scope;
+            const IrType *type; /* of the data in memory */
+            uint32_t align;     /* never 0. memcpy, memmove and memset have the lesser of their pointers' */
+            uint8_t ordering;   /* an Ordering; see support/memory_model.h */
+            uint8_t failure_ordering; /* of a cmpxchg that writes nothing */
+            uint8_t scope;            /* the threads for which the ordering holds */
         } memory;
         struct {
-            uint8_t dimension, variant;
+            uint8_t dimension; /* an IrImageDimension */
+            uint8_t variant;   /* a set of IrImageVariants */
         } image;
     };
 };
-
-typedef ARRAY(IrValue *) IrValueArray;
-typedef ARRAY(IrBlock *) IrBlockArray;
 
 struct IrBlock {
     uint32_t id; /* its place in the function's `blocks` */
     Location location;
     String name;
-    IrValue *first, *last;     /* phis come first, and the last is the terminator */
-    IrBlockArray predecessors; /* distinct; valid after ir_link_blocks */
+    IrValue *first;            /* its phis come before all other instructions */
+    IrValue *last;             /* its terminator */
+    IrBlockArray predecessors; /* each one once; valid after ir_link_blocks */
     IrBlock *stands_for;       /* during an edit: the block that its successors' phis still name for it */
 };
 
-typedef enum {
-    IR_INREG = 1 << 0,
-    IR_ZEROEXT = 1 << 1,
-    IR_SIGNEXT = 1 << 2,
-    IR_BYVAL = 1 << 3,
-    IR_BYREF = 1 << 4,
-    IR_SRET = 1 << 5,
-    IR_NOALIAS = 1 << 6,
-    IR_READONLY = 1 << 7,
-    IR_WRITEONLY = 1 << 8,
-} IrAttribute;
-
-typedef struct {
-    const IrType *type;
-    const IrType *pointee;    /* byval, byref and sret */
-    uint32_t attributes;      /* IrAttributes */
-    uint32_t align;           /* 0 if not given */
-    IrValue *value;           /* NULL for a result, and in a declaration */
-    const IrPromise *promise; /* NULL for none */
-    IrSourceArgument *source; /* NULL if no !kernel_arg_ list describes it */
-} IrParameter;
-
-/* What a function and a variable have in common. */
-typedef struct {
-    String name;
-    Location location;
-    uint32_t index; /* its place in the module's `functions` or `globals` */
-    Linkage linkage;
-    Visibility visibility;
-    bool dso_local;
-    bool is_odr;         /* weak_odr, linkonce_odr: every definition of this weak symbol means the same */
-    bool is_discardable; /* linkonce, linkonce_odr: this weak symbol may be left out if nothing uses it */
-    String section;      /* empty for the usual one */
-} IrSymbol;
-
-/* Whether the linker may choose a definition that does something else. LLVM calls this interposable. */
-static inline bool ir_is_replaceable(const IrSymbol *symbol)
-{
-    return symbol->linkage == LINKAGE_WEAK && !symbol->is_odr;
-}
-
-struct IrFunction {
-    IrSymbol symbol;
-    IrModule *module;
-    Arena *arena; /* where its new values and blocks go */
-    CallingConvention convention;
-    IrParameter result;
-    ARRAY(IrParameter) parameters;
-    IrBlockArray blocks;  /* the entry first; empty in a declaration */
-    IrUnreadBody *unread; /* set instead until the front end has read them; see frontend/parse.h */
-    uint32_t value_count;
-
-    bool always_inline, no_inline;
-    bool is_pure;   /* it is said to write no memory; with promises, one call that says so is enough */
-    bool is_kept;   /* listed in llvm.used */
-    uint32_t align; /* of its code; 0 if not given */
-    String target_cpu, target_features;
-
-    /* The mode that it expects. */
-    FloatMode float_mode;
-    IrSetting ieee_mode, dx10_clamp; /* "amdgpu-ieee", "amdgpu-dx10-clamp" */
-
-    /* How it is launched. A number is 0 if not given, unless its comment says otherwise. */
-    bool uniform_group_size;            /* "uniform-work-group-size" */
-    uint32_t min_group_size;            /* "amdgpu-flat-work-group-size" */
-    uint32_t max_group_size;            /* the same; 1024 if not given */
-    uint32_t required_group_size[3];    /* !reqd_work_group_size */
-    uint32_t max_group_count[3];        /* "amdgpu-max-num-workgroups" */
-    uint32_t pixel_inputs;              /* "InitialPSInputAddr" */
-    uint32_t declined_inputs;           /* IrDeclinedInputs */
-    IrOptional implicit_argument_bytes; /* "amdgpu-implicitarg-num-bytes" */
-
-    /* What it may use. A number is 0 if not given. */
-    uint32_t min_waves, max_waves;   /* "amdgpu-waves-per-eu" */
-    uint32_t vgpr_limit, sgpr_limit; /* "amdgpu-num-vgpr", "amdgpu-num-sgpr", as written */
-    uint32_t reserved_lds;           /* "amdgpu-lds-size": bytes from address 0 that are already laid out */
-    IrOptional max_lds;              /* its second number */
-
-    /* What a runtime is told of a kernel. */
-    IrKernelKind kernel_kind;
-    uint32_t group_size_hint[3];    /* !work_group_size_hint; 0 if not given */
-    const IrType *vector_type_hint; /* !vec_type_hint; NULL if not given */
-    bool vector_type_hint_is_signed;
-};
-
-struct IrGlobal {
-    IrSymbol symbol;
-    const IrType *type; /* of what it holds */
-    AddressSpace space;
-    uint32_t align; /* never 0 */
-    bool is_constant;
-    bool is_externally_initialized; /* the host may write it before a kernel starts, even if it is constant */
-    bool is_kept;                   /* listed in llvm.used */
-    IrOptional absolute_address;    /* !absolute_symbol, of a variable in LDS */
-    IrValue *initializer;           /* NULL in a declaration */
-    IrValue *address;               /* its IR_GLOBAL value */
-};
-
-typedef struct IrTypeTable IrTypeTable;
-
-struct IrModule {
-    Context *context; /* of the thread that may add types */
-    String triple;    /* as written; empty if there is none */
-    Location triple_location;
-    uint32_t code_object_version; /* from the module flag, as 4, 5 or 6; 0 if not given */
-    Location code_object_version_location;
-    ARRAY(String) printf_formats; /* !llvm.printf.fmts */
-    bool has_printf_formats;      /* even an empty list asks for the buffer */
-    uint32_t opencl_version[2];   /* !opencl.ocl.version: major and minor; 0 if not given */
-    IrPalMetadata pal;
-    ARRAY(const IrPromise *) promises;
-    ARRAY(IrFunction *) functions; /* without intrinsics */
-    ARRAY(IrGlobal *) globals;     /* without llvm.used and its like */
-    IrTypeTable *types;
-    const IrType *void_type, *i1, *i8, *i16, *i32, *i64;
-};
-
+/* A loop over a block's instructions, which declares `value`. */
 #define IR_EACH_VALUE(value, block) for (IrValue *value = (block)->first; (value); (value) = (value)->next)
+
+/* ---- Questions ---- */
 
 /* Includes constant expressions and the addresses of globals, none of which has an `id`. */
 static inline bool ir_is_constant(const IrValue *value)
@@ -370,28 +287,21 @@ static inline bool ir_is_constant(const IrValue *value)
     return !value->block && value->op != IR_ARGUMENT;
 }
 
-/* LLVM folds a constant expression to a literal where it can. minigcn does not, so it is "unsupported" and
- * not "invalid" to find one where a literal is needed. */
-static inline DiagnosticKind ir_fault_of_non_literal(const IrValue *value)
+/* The pointer through which a load, a store or an atomic goes. */
+static inline IrValue *ir_address_of(const IrValue *access)
 {
-    return ir_is_constant(value) && value->op >= IR_ADD ? DIAG_UNSUPPORTED : DIAG_INVALID;
+    return access->op == IR_STORE ? access->operands[1] : access->operands[0];
 }
 
+/* The successors are `block->last->blocks`. One block may be among them more than once. */
 static inline uint32_t ir_successor_count(const IrBlock *block)
 {
-    const IrValue *last = block->last;
-    return last->op == IR_BR ? last->operand_count + 1 : last->op == IR_SWITCH ? last->operand_count : 0;
-}
-
-static inline bool ir_is_defined(const IrFunction *function)
-{
-    return function->blocks.count || function->unread;
-}
-
-/* What the IR promises of an instruction's result, or NULL. Those of parameters are in IrParameter. */
-static inline const IrPromise *ir_promise_of(const IrModule *module, const IrValue *value)
-{
-    return value->promise ? module->promises.items[value->promise - 1] : NULL;
+    const IrValue *terminator = block->last;
+    if (terminator->op == IR_BR)
+        return terminator->operand_count ? 2 : 1;
+    if (terminator->op == IR_SWITCH)
+        return terminator->operand_count;
+    return 0;
 }
 
 /* Whether it must run even if nothing uses its result. */
@@ -400,52 +310,36 @@ bool ir_has_effects(const IrValue *value);
 /* Whether the call has its callee's types. */
 bool ir_call_fits(const IrValue *call);
 
-/* The same value, or constants that are spelled alike. */
+/* Whether they are one value, or constants that are spelled alike. */
 bool ir_same_value(const IrValue *a, const IrValue *b);
 
-/* An empty module in the context's module arena. */
-IrModule *ir_new_module(Context *c);
+/* The kind of error to report on finding this value where a literal is needed. */
+DiagnosticKind ir_fault_of_non_literal(const IrValue *value);
 
-/* ---- Types. Making one changes the module, so per-function passes use only those that exist. ---- */
+/* ---- Making and editing ---- */
 
-const IrType *ir_type_integer(IrModule *module, uint32_t bits);
-const IrType *ir_type_float(IrModule *module, IrTypeKind kind);
-const IrType *ir_type_pointer(IrModule *module, AddressSpace space);
-const IrType *ir_type_vector(IrModule *module, const IrType *element, uint32_t count);
-const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t count);
-const IrType *ir_type_struct(IrModule *module, const IrType *const *fields, uint32_t count, bool packed);
-
-/* ---- Editing ---- */
-
+/* The bits are cut to the type's width. */
 IrValue *ir_constant(Arena *arena, const IrType *type, Uint128 bits);
 IrValue *ir_poison(Arena *arena, const IrType *type);
 /* A constant of any other kind, with room for its operands. */
 IrValue *ir_new_value(Arena *arena, IrOpcode op, const IrType *type, uint32_t operand_count);
+
 /* An instruction with a fresh id, in no block yet. `operands` is copied; NULL leaves them unset.
  * A phi, br or switch gets room for its `blocks`. */
 IrValue *ir_new_instruction(IrFunction *function, IrOpcode op, const IrType *type, Location location,
                             uint32_t operand_count, IrValue *const *operands);
-/* A copy of all of an instruction but its id and operands, which are left unset. */
-static inline IrValue *ir_new_like(IrFunction *function, const IrValue *model)
-{
-    IrValue *value =
-        arena_allocate_uncleared(function->arena, sizeof *value + model->operand_count * sizeof(IrValue *));
-    *value = *model;
-    value->id = function->value_count++;
-    value->operands = (IrValue **)(value + 1);
-    return value;
-}
-
-/* Appended to the function's blocks. */
-IrBlock *ir_new_block(IrFunction *function, String name, Location location);
-/* Before `before`, or at the block's end if that is NULL. Returns the value. */
+/* Puts the value before `before`, or at the block's end if that is NULL. Returns the value. */
 IrValue *ir_insert(IrBlock *block, IrValue *before, IrValue *value);
+/* The value keeps its `block` and `next`, so a loop may remove the value that it stands on. */
 void ir_remove(IrValue *value);
-/* Ends a block with a branch; `condition` and `if_false` are NULL for a jump. */
+
+/* An empty block, after the function's other blocks. */
+IrBlock *ir_new_block(IrFunction *function, String name, Location location);
+/* Ends a block with a branch. `condition` and `if_false` are NULL for a plain jump. */
 IrValue *ir_append_branch(IrFunction *function, IrBlock *block, IrValue *condition, IrBlock *if_true,
                           IrBlock *if_false, Location location);
 /* Moves `value` and what follows it to a new block, which is returned, and updates the successors' phis.
  * The old block is left without a terminator. */
 IrBlock *ir_split_before(IrFunction *function, IrValue *value);
-/* Numbers the blocks and recomputes their predecessors. */
+/* Numbers the blocks and recomputes their predecessors. A pass that changes the branches must call it. */
 void ir_link_blocks(IrFunction *function);

@@ -41,7 +41,10 @@ static void print_name(Text *out, const char *sigil, String name)
                     (i && byte >= '0' && byte <= '9');
     }
     text_put(out, sigil);
-    (is_plain ? text_string : ir_print_quoted)(out, name);
+    if (is_plain)
+        text_string(out, name);
+    else
+        ir_print_quoted(out, name);
 }
 
 /* A name is kept unless it is taken, and a number unless it is out of order, which LLVM forbids. */
@@ -97,66 +100,6 @@ static void print_type(Text *out, const char *before, const IrType *type)
     ir_print_type(out, type);
 }
 
-/* With integers, since the host's conversion would quiet a NaN, and may be set to flush a denormal. */
-static uint64_t widen_float(uint32_t bits)
-{
-    uint64_t sign = (uint64_t)(bits >> 31) << 63, fraction = bits & 0x7fffff;
-    int exponent = (int)(bits >> 23 & 0xff);
-    if (exponent == 0xff)
-        return sign | UINT64_C(0x7ff) << 52 | fraction << 29;
-    if (exponent == 0 && fraction == 0)
-        return sign;
-    if (exponent == 0) {
-        int shift = 24 - (int)bits_length(fraction);
-        fraction = fraction << shift & 0x7fffff;
-        exponent = 1 - shift;
-    }
-    return sign | (uint64_t)(exponent - 127 + 1023) << 52 | fraction << 29;
-}
-
-/* False unless a double's magnitude is a whole number of quarters, and fewer than 10^9 of them. */
-static bool count_quarters(uint64_t bits, uint32_t *quarters)
-{
-    int fraction_bits = 1023 + 52 - 2 - (int)(bits >> 52 & 0x7ff);
-    uint64_t significand = UINT64_C(1) << 52 | (bits & bits_low_mask(52));
-    *quarters = 0;
-    if (fraction_bits < 0 || fraction_bits > 52)
-        return bits << 1 == 0;
-    if (significand & bits_low_mask((unsigned)fraction_bits) || significand >> fraction_bits >= 1000000000)
-        return false;
-    *quarters = (uint32_t)(significand >> fraction_bits);
-    return true;
-}
-
-/* Round numbers in decimal; the rest as the bits of a double, which is exact. */
-static void print_float(Text *out, const IrType *type, uint64_t bits)
-{
-    static const char fractions[][4] = {"0", "25", "5", "75"};
-    if (type->kind == IR_TYPE_FLOAT)
-        bits = widen_float((uint32_t)bits);
-    uint32_t quarters;
-    if (count_quarters(bits, &quarters))
-        text_format(out, "%s%u.%s", bits >> 63 ? "-" : "", quarters / 4, fractions[quarters % 4]);
-    else
-        text_format(out, "0x%016llX", (unsigned long long)bits);
-}
-
-void ir_print_scalar(Text *out, const IrType *type, Uint128 bits)
-{
-    if (type->kind == IR_TYPE_POINTER)
-        text_put(out, "null");
-    else if (type->bits == 1)
-        text_put(out, bits ? "true" : "false");
-    else if (type->kind == IR_TYPE_INTEGER && bits >> 63 && type->bits > 64)
-        text_format(out, "u0x%llX%016llX", (unsigned long long)(bits >> 64), (unsigned long long)bits);
-    else if (type->kind == IR_TYPE_INTEGER)
-        text_signed(out, bits_sign_extend((uint64_t)bits, MIN(type->bits, 64)));
-    else if (type->bits == 16)
-        text_format(out, "0x%c%04X", type->kind == IR_TYPE_HALF ? 'H' : 'R', (unsigned)bits);
-    else
-        print_float(out, type, (uint64_t)bits);
-}
-
 static void print_flags(Text *out, const IrValue *value)
 {
     for (unsigned bit = 0; bit < IR_WORD_FLAG_COUNT; bit++) {
@@ -187,9 +130,26 @@ static void print_operands(const Printer *p, const char *before, const IrValue *
         print_type(p->out, " to ", value->type);
 }
 
+static void print_enclosed(const Printer *p, const char *opening, const IrValue *value, const char *closing)
+{
+    print_operands(p, opening, value);
+    text_put(p->out, closing);
+}
+
+static void print_aggregate(const Printer *p, const IrValue *value)
+{
+    if (value->type->kind == IR_TYPE_VECTOR)
+        print_enclosed(p, "<", value, ">");
+    else if (value->type->kind == IR_TYPE_ARRAY)
+        print_enclosed(p, "[", value, "]");
+    else if (value->type->packed)
+        print_enclosed(p, "<{ ", value, " }>");
+    else
+        print_enclosed(p, "{ ", value, " }");
+}
+
 static void print_value(const Printer *p, const char *before, const IrValue *value)
 {
-    static const char brackets[][2][4] = {{"<", ">"}, {"[", "]"}, {"{ ", " }"}, {"<{ ", " }>"}};
     Text *out = p->out;
     text_put(out, before);
     if (!ir_is_constant(value)) {
@@ -206,15 +166,11 @@ static void print_value(const Printer *p, const char *before, const IrValue *val
         text_char(out, 'c');
         ir_print_quoted(out, value->bytes);
         break;
-    case IR_AGGREGATE:
-        print_operands(p, brackets[value->type->kind - IR_TYPE_VECTOR + value->type->packed][0], value);
-        text_put(out, brackets[value->type->kind - IR_TYPE_VECTOR + value->type->packed][1]);
-        break;
+    case IR_AGGREGATE: print_aggregate(p, value); break;
     default:
         text_put(out, ir_opcode_words[value->op]);
         print_flags(out, value);
-        print_operands(p, " (", value);
-        text_char(out, ')');
+        print_enclosed(p, " (", value, ")");
     }
 }
 
@@ -254,9 +210,12 @@ static void print_call(const Printer *p, const IrValue *call)
 static void print_access(const Printer *p, const IrValue *value)
 {
     Text *out = p->out;
-    text_put(out, value->op <= IR_STORE && value->memory.ordering ? " atomic" : "");
-    text_put(out, value->flags & IR_WEAK ? " weak" : "");
-    text_put(out, value->flags & IR_VOLATILE ? " volatile" : "");
+    if ((value->op == IR_LOAD || value->op == IR_STORE) && value->memory.ordering)
+        text_put(out, " atomic");
+    if (value->flags & IR_WEAK)
+        text_put(out, " weak");
+    if (value->flags & IR_VOLATILE)
+        text_put(out, " volatile");
     if (value->op == IR_ATOMICRMW)
         text_format(out, " %s", ir_atomic_words[value->detail]);
     print_operands(p, " ", value);
@@ -297,49 +256,77 @@ static void print_switch(const Printer *p, const IrValue *value)
     text_put(p->out, "  ]");
 }
 
-static void print_indices(Text *out, const IrValue *value)
+static void print_shuffle_mask(Text *out, const IrValue *shuffle)
 {
-    bool is_mask = value->op == IR_SHUFFLEVECTOR;
-    if (is_mask)
-        text_format(out, ", <%u x i32> <", value->indices.count);
-    for (uint32_t i = 0; i < value->indices.count; i++) {
-        text_put(out, !is_mask ? ", " : i ? ", i32 " : "i32 ");
-        if (value->indices.items[i] == IR_POISON_INDEX)
+    text_format(out, ", <%u x i32> <", shuffle->indices.count);
+    for (uint32_t i = 0; i < shuffle->indices.count; i++) {
+        text_put(out, i ? ", i32 " : "i32 ");
+        if (shuffle->indices.items[i] == IR_POISON_INDEX)
             text_put(out, "poison");
         else
-            text_unsigned(out, value->indices.items[i]);
+            text_unsigned(out, shuffle->indices.items[i]);
     }
-    text_put(out, is_mask ? ">" : "");
+    text_char(out, '>');
+}
+
+static void print_branch(const Printer *p, const IrValue *branch)
+{
+    if (!branch->operand_count) {
+        print_block_name(p, " label %", branch->blocks[0]);
+        return;
+    }
+    print_typed(p, " ", branch->operands[0]);
+    print_block_name(p, ", label %", branch->blocks[0]);
+    print_block_name(p, ", label %", branch->blocks[1]);
+}
+
+/* Two operands that share one type. */
+static void print_pair(const Printer *p, const IrValue *value)
+{
+    print_typed(p, " ", value->operands[0]);
+    print_value(p, ", ", value->operands[1]);
 }
 
 static void print_after_opcode(const Printer *p, const IrValue *value)
 {
     Text *out = p->out;
-    if (value->op == IR_ICMP || value->op == IR_FCMP)
-        text_format(
-            out, " %s",
-            (value->op == IR_ICMP ? ir_integer_predicate_words : ir_float_predicate_words)[value->detail]);
-    if (ir_is_binary(value->op) || value->op == IR_ICMP || value->op == IR_FCMP) {
-        print_typed(p, " ", value->operands[0]);
-        print_value(p, ", ", value->operands[1]);
-    } else if (value->op == IR_ALLOCA) {
+    switch (value->op) {
+    case IR_ICMP:
+        text_format(out, " %s", ir_integer_predicate_words[value->detail]);
+        print_pair(p, value);
+        break;
+    case IR_FCMP:
+        text_format(out, " %s", ir_float_predicate_words[value->detail]);
+        print_pair(p, value);
+        break;
+    case IR_SHUFFLEVECTOR:
+        print_operands(p, " ", value);
+        print_shuffle_mask(out, value);
+        break;
+    case IR_EXTRACTVALUE:
+    case IR_INSERTVALUE:
+        print_operands(p, " ", value);
+        for (uint32_t i = 0; i < value->indices.count; i++)
+            text_format(out, ", %u", value->indices.items[i]);
+        break;
+    case IR_ALLOCA:
         print_type(out, " ", value->memory.type);
         text_format(out, ", align %u%s", value->memory.align, value->type->space ? ", addrspace(5)" : "");
-    } else if (value->op >= IR_LOAD && value->op <= IR_FENCE) {
-        print_access(p, value);
-    } else if (value->op == IR_CALL || value->op == IR_INTRINSIC) {
-        print_call(p, value);
-    } else if (value->op == IR_PHI) {
-        print_phi(p, value);
-    } else if (value->op == IR_SWITCH) {
-        print_switch(p, value);
-    } else {
-        print_operands(p, " ", value);
-        if (value->op >= IR_SHUFFLEVECTOR && value->op <= IR_INSERTVALUE)
-            print_indices(out, value);
-        for (uint32_t i = 0; value->op == IR_BR && i <= value->operand_count; i++)
-            print_block_name(p, value->operand_count ? ", label %" : " label %", value->blocks[i]);
-        text_put(out, value->op == IR_RET && !value->operand_count ? " void" : "");
+        break;
+    case IR_CALL:
+    case IR_INTRINSIC: print_call(p, value); break;
+    case IR_PHI: print_phi(p, value); break;
+    case IR_BR: print_branch(p, value); break;
+    case IR_SWITCH: print_switch(p, value); break;
+    default:
+        if (ir_is_binary(value->op))
+            print_pair(p, value);
+        else if (ir_has_ordering(value->op))
+            print_access(p, value);
+        else if (value->op == IR_RET && !value->operand_count)
+            text_put(out, " void");
+        else
+            print_operands(p, " ", value);
     }
 }
 

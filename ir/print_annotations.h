@@ -1,10 +1,12 @@
-/* What the two halves of the IR printer offer each other. */
+/* What the files of the IR printer offer each other. */
 #pragma once
 
 #include "ir/ir.h"
 
 /* print.c */
 void ir_print_quoted(Text *out, String text);
+
+/* print_scalar.c */
 void ir_print_scalar(Text *out, const IrType *type, Uint128 bits);
 
 /* print_annotations.c. Each starts with its own space or comma, and prints nothing for a default. */

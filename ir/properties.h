@@ -1,4 +1,4 @@
-/* What attributes and metadata say about functions, values and modules, in the form that the IR keeps. */
+/* What attributes and metadata say about functions and modules, in the form that the IR keeps. */
 #pragma once
 
 #include "support/array.h"
@@ -54,19 +54,3 @@ typedef struct {
     String message_pack;  /* !amdgpu.pal.metadata.msgpack */
     IndexArray registers; /* the older !amdgpu.pal.metadata: a register's number, its value, and so on */
 } IrPalMetadata;
-
-/* The integers from `low` up to but without `high`. It wraps round if `high` is the lesser. */
-typedef struct {
-    Uint128 low, high;
-} IrRange;
-
-/* What the IR promises of a value, or of each element of a vector. A value that breaks a promise is poison.
- * The compiler needs none of this; a checker does, since other compilers' code may rely on it. */
-typedef struct {
-    bool is_defined; /* noundef: undefined behaviour if any of it is undef or poison */
-    bool is_nonnull;
-    uint16_t excluded_classes; /* nofpclass, with the bits of llvm.is.fpclass */
-    uint32_t align;            /* of a pointer; 0 if not given */
-    uint64_t dereferenceable;  /* bytes; undefined behaviour if fewer can be read there */
-    ARRAY(IrRange) ranges;     /* it lies in one of them, if there are any */
-} IrPromise;

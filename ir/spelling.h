@@ -16,15 +16,3 @@ extern const Word ir_ordering_words[ORDER_SEQUENTIAL + 1];
 extern const Word ir_denormal_words[DENORMALS_DYNAMIC + 1];
 extern const Word ir_convention_words[CONVENTION_COUNT];
 extern const Word ir_flag_words[IR_WORD_FLAG_COUNT]; /* by bit */
-
-enum { IR_FAST_MATH = IR_NNAN | IR_NINF | IR_NSZ | IR_ARCP | IR_CONTRACT | IR_AFN | IR_REASSOC };
-
-static inline bool ir_is_binary(IrOpcode op)
-{
-    return op >= IR_ADD && op <= IR_FREM;
-}
-
-static inline bool ir_is_cast(IrOpcode op)
-{
-    return op >= IR_TRUNC && op <= IR_ADDRSPACECAST;
-}

@@ -35,7 +35,8 @@ static IrType *new_type(IrModule *module, IrTypeKind kind)
 {
     IrType *type = ARENA_NEW(&module->context->module, IrType);
     type->kind = kind;
-    type->align = type->part_count = 1;
+    type->align = 1;
+    type->part_count = 1;
     type->member_count = 1;
     return type;
 }
@@ -67,11 +68,25 @@ const IrType *ir_type_integer(IrModule *module, uint32_t bits)
     return *known;
 }
 
+static uint32_t float_bits(IrTypeKind kind)
+{
+    if (kind == IR_TYPE_DOUBLE)
+        return 64;
+    return kind == IR_TYPE_FLOAT ? 32 : 16;
+}
+
+static uint32_t pointer_bits(AddressSpace space)
+{
+    if (space == SPACE_BUFFER)
+        return 128;
+    return space == SPACE_LDS || space == SPACE_PRIVATE ? 32 : 64;
+}
+
 const IrType *ir_type_float(IrModule *module, IrTypeKind kind)
 {
     const IrType **known = &module->types->floats[kind];
     if (!*known)
-        *known = new_scalar(module, kind, kind == IR_TYPE_DOUBLE ? 64 : kind == IR_TYPE_FLOAT ? 32 : 16);
+        *known = new_scalar(module, kind, float_bits(kind));
     return *known;
 }
 
@@ -79,8 +94,7 @@ const IrType *ir_type_pointer(IrModule *module, AddressSpace space)
 {
     const IrType **known = &module->types->pointers[space];
     if (!*known) {
-        uint32_t bits = space == SPACE_BUFFER ? 128 : space == SPACE_LDS || space == SPACE_PRIVATE ? 32 : 64;
-        IrType *type = new_scalar(module, IR_TYPE_POINTER, bits);
+        IrType *type = new_scalar(module, IR_TYPE_POINTER, pointer_bits(space));
         type->space = space;
         *known = type;
     }
@@ -112,10 +126,12 @@ static const IrType *sequence_type(IrModule *module, IrTypeKind kind, const IrTy
     type->element = element;
     type->count = count;
     count_members(type, element, count);
-    if (kind == IR_TYPE_VECTOR)
+    if (kind == IR_TYPE_VECTOR) {
         lay_out_bits(type, element->bits * count);
-    else
-        type->size = type->store_size = saturate(0, element->size, count);
+    } else {
+        type->size = saturate(0, element->size, count);
+        type->store_size = type->size;
+    }
 
     Arena *arena = &module->context->module;
     SequenceKey *kept = ARENA_NEW(arena, SequenceKey);
@@ -156,7 +172,8 @@ const IrType *ir_type_struct(IrModule *module, const IrType *const *fields, uint
         offsets[i] = bits_align(type->size, packed ? 1 : fields[i]->align);
         type->size = saturate(offsets[i], fields[i]->size, 1);
     }
-    type->size = type->store_size = bits_align(type->size, type->align);
+    type->size = bits_align(type->size, type->align);
+    type->store_size = type->size;
     names_add(arena, table, (String){(const char *)kept, key_size}, type);
     return type;
 }

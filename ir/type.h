@@ -31,7 +31,8 @@ struct IrType {
     uint64_t store_size;         /* the bytes that a store writes */
     uint64_t scalar_count;       /* the scalars in it when vectors and aggregates are flattened */
     uint64_t member_count;       /* the same, with the vectors and aggregates counted too */
-    uint32_t depth, part_count;  /* how deep its spelling nests, and how many types it holds */
+    uint32_t depth;              /* how deep its spelling nests */
+    uint32_t part_count;         /* how many types its spelling holds */
     const IrType *element;       /* vectors and arrays */
     const IrType *const *fields; /* structs */
     const uint64_t *offsets;     /* of the fields */
@@ -44,7 +45,12 @@ static inline bool ir_type_is_float(const IrType *type)
 
 static inline bool ir_type_is_aggregate(const IrType *type)
 {
-    return type->kind >= IR_TYPE_ARRAY;
+    return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_STRUCT;
+}
+
+static inline bool ir_type_has_members(const IrType *type)
+{
+    return type->kind == IR_TYPE_VECTOR || ir_type_is_aggregate(type);
 }
 
 /* A vector's element type, or the type itself. */
@@ -62,6 +68,16 @@ static inline uint64_t ir_type_member_offset(const IrType *type, uint64_t index)
 {
     return type->kind == IR_TYPE_STRUCT ? type->offsets[index] : index * type->element->size;
 }
+
+typedef struct IrModule IrModule;
+
+/* Making a type changes the module, so per-function passes use only those that exist. */
+const IrType *ir_type_integer(IrModule *module, uint32_t bits);
+const IrType *ir_type_float(IrModule *module, IrTypeKind kind);
+const IrType *ir_type_pointer(IrModule *module, AddressSpace space);
+const IrType *ir_type_vector(IrModule *module, const IrType *element, uint32_t count);
+const IrType *ir_type_array(IrModule *module, const IrType *element, uint32_t count);
+const IrType *ir_type_struct(IrModule *module, const IrType *const *fields, uint32_t count, bool packed);
 
 /* What LLVM gives a variable or an alloca that states no alignment. A struct prefers at least 8 bytes. */
 uint32_t ir_type_preferred_align(const IrType *type);

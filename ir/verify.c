@@ -113,9 +113,12 @@ static void verify_signature(const Verifier *v, const IrFunction *function)
 
 static bool is_valid_cast(IrOpcode op, const IrType *source, const IrType *result)
 {
-    const IrType *from = ir_type_scalar(source), *to = ir_type_scalar(result);
-    bool from_integer = from->kind == IR_TYPE_INTEGER, to_integer = to->kind == IR_TYPE_INTEGER;
-    bool from_pointer = from->kind == IR_TYPE_POINTER, to_pointer = to->kind == IR_TYPE_POINTER;
+    const IrType *from = ir_type_scalar(source);
+    const IrType *to = ir_type_scalar(result);
+    bool from_integer = from->kind == IR_TYPE_INTEGER;
+    bool to_integer = to->kind == IR_TYPE_INTEGER;
+    bool from_pointer = from->kind == IR_TYPE_POINTER;
+    bool to_pointer = to->kind == IR_TYPE_POINTER;
     if (op == IR_BITCAST)
         return source->bits && source->bits == result->bits && (from == to || (!from_pointer && !to_pointer));
     if (length_of(source) != length_of(result))
@@ -132,7 +135,8 @@ static bool is_valid_cast(IrOpcode op, const IrType *source, const IrType *resul
     case IR_SITOFP: return from_integer && ir_type_is_float(to);
     case IR_PTRTOINT: return from_pointer && to_integer;
     case IR_INTTOPTR: return from_integer && to_pointer;
-    default: return from_pointer && to_pointer && from != to;
+    case IR_ADDRSPACECAST: return from_pointer && to_pointer && from != to;
+    default: return false;
     }
 }
 
@@ -160,7 +164,7 @@ static void verify_address(const Verifier *v, const IrValue *value)
                 "needs vectors of one length");
         if (i == 1)
             continue;
-        require(v, value, indexed->kind >= IR_TYPE_VECTOR, "has more indices than its type has levels");
+        require(v, value, ir_type_has_members(indexed), "has more indices than its type has levels");
         bool is_struct = indexed->kind == IR_TYPE_STRUCT;
         if (is_struct && length_of(index->type) && ir_is_constant(index))
             diag_fail(v->c, DIAG_UNSUPPORTED, value->location, "a vector as a field's number; use a scalar");
@@ -179,9 +183,11 @@ static bool suits_atomic(const IrValue *value)
         return type->kind == IR_TYPE_INTEGER || type->kind == IR_TYPE_POINTER;
     if (value->op != IR_ATOMICRMW)
         return !ir_type_is_aggregate(type);
-    if (value->detail >= IR_ATOMIC_FADD && value->detail <= IR_ATOMIC_FMINIMUM)
+    if (ir_atomic_is_float(value->detail))
         return holds_floats(type);
-    return value->detail == IR_ATOMIC_XCHG ? type->kind < IR_TYPE_VECTOR : type->kind == IR_TYPE_INTEGER;
+    if (value->detail == IR_ATOMIC_XCHG)
+        return !ir_type_has_members(type);
+    return type->kind == IR_TYPE_INTEGER;
 }
 
 static bool suits_ordering(IrOpcode op, Ordering ordering)
@@ -189,13 +195,15 @@ static bool suits_ordering(IrOpcode op, Ordering ordering)
     switch (op) {
     case IR_LOAD: return ordering != ORDER_RELEASE && ordering != ORDER_ACQUIRE_RELEASE;
     case IR_STORE: return ordering != ORDER_ACQUIRE && ordering != ORDER_ACQUIRE_RELEASE;
-    default: return ordering >= (op == IR_FENCE ? ORDER_ACQUIRE : ORDER_MONOTONIC);
+    case IR_FENCE: return ordering >= ORDER_ACQUIRE;
+    default: return ordering >= ORDER_MONOTONIC;
     }
 }
 
 static void verify_access(const Verifier *v, const IrValue *value)
 {
-    const IrType *pointer = value->operands[value->op == IR_STORE]->type, *moved = value->memory.type;
+    const IrType *pointer = ir_address_of(value)->type;
+    const IrType *moved = value->memory.type;
     require(v, value, pointer->kind == IR_TYPE_POINTER, "needs a pointer");
     if (pointer->space == SPACE_BUFFER)
         diag_fail(v->c, DIAG_UNSUPPORTED, value->location,
@@ -241,11 +249,11 @@ static void verify_switch(const Verifier *v, const IrValue *value)
 static void verify_arithmetic(const Verifier *v, const IrValue *value)
 {
     const IrType *type = value->operands[0]->type;
-    bool compares = value->op == IR_ICMP || value->op == IR_FCMP;
+    bool compares = ir_is_comparison(value->op);
     require(v, value, value->operand_count == (value->op == IR_FNEG ? 1 : 2),
             "has the wrong number of operands");
     require_type(v, value, value->operands[value->operand_count - 1]->type, type);
-    if (value->op <= IR_XOR || value->op == IR_ICMP)
+    if (ir_is_integer_binary(value->op) || value->op == IR_ICMP)
         require(v, value,
                 holds_kind(type, IR_TYPE_INTEGER) || (compares && holds_kind(type, IR_TYPE_POINTER)),
                 "needs integers");
@@ -312,7 +320,7 @@ static void verify_types(const Verifier *v, const IrValue *value)
     default:
         if (ir_is_cast(value->op))
             verify_cast(v, value);
-        else if (value->op >= IR_ADD && value->op <= IR_FCMP)
+        else if (ir_is_binary(value->op) || ir_is_comparison(value->op) || value->op == IR_FNEG)
             verify_arithmetic(v, value);
     }
 }
@@ -323,7 +331,7 @@ static void verify_constant(const Verifier *v, const IrValue *constant)
     for (uint32_t i = 0; i < constant->operand_count; i++)
         if (!i || constant->operands[i] != constant->operands[i - 1])
             verify_constant(v, constant->operands[i]);
-    if (constant->op >= IR_ADD)
+    if (ir_is_operation(constant->op))
         verify_types(v, constant);
 }
 

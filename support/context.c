@@ -112,6 +112,15 @@ static size_t render(const char *file_name, String source, Location location, co
                             kind, message, excerpt, indent, "");
 }
 
+static void describe_internal_error(const Context *c, char *buffer, size_t size)
+{
+    enum { LONGEST_NAME = 128 };
+    const char *pass = c->pass_name ? c->pass_name : "none";
+    String function = {c->function_name.bytes, MIN(c->function_name.length, LONGEST_NAME)};
+    snprintf(buffer, size, "error: internal error in pass '%s', function '%.*s': ", pass,
+             STRING_ARGUMENTS(function));
+}
+
 size_t diag_render(const Context *c, const char *file_name, String source, char *buffer, size_t size)
 {
     const Diagnostic *diagnostic = &c->diagnostic;
@@ -120,9 +129,7 @@ size_t diag_render(const Context *c, const char *file_name, String source, char 
         snprintf(kind, sizeof kind,
                  "error: %s: ", diagnostic->kind == DIAG_INVALID ? "invalid input" : "unsupported");
     else if (diagnostic->kind == DIAG_INTERNAL)
-        snprintf(kind, sizeof kind, "error: internal error in pass '%s', function '%.*s': ",
-                 c->pass_name ? c->pass_name : "none", (int)MIN(c->function_name.length, 128),
-                 c->function_name.length ? c->function_name.bytes : "");
+        describe_internal_error(c, kind, sizeof kind);
     for (char *byte = kind; *byte; byte++)
         *byte = printable(*byte);
     return render(file_name, source, diagnostic->location, kind, diagnostic->message, buffer, size);
