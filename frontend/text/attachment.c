@@ -19,7 +19,10 @@ static bool concerns(const Parser *p, const IrAnnotation *row, const MetadataUse
     case IR_FIELD_EXCLUDED_SPACES:
     case IR_FIELD_ACCURACY: return use->instruction;
     case IR_FIELD_ABSOLUTE_ADDRESS: return use->global || use->function;
-    default: return is_promise(row) ? use->instruction && p->keeps_promises : use->function != NULL;
+    default:
+        if (is_promise(row))
+            return use->instruction && p->keeps_promises;
+        return use->function;
     }
 }
 

@@ -265,19 +265,25 @@ static void store_attribute(Parser *p, IrFunction *function, const Attribute *at
 
 /* A later round overrides an earlier one. As in LLVM, a group overrides what is written on the function, and
  * the denormal mode of float overrides the general one. */
-enum { ROUND_COUNT = 4 };
+enum { ROUND_OWN, ROUND_GROUP, ROUND_OWN_FLOAT_MODE, ROUND_GROUP_FLOAT_MODE, ROUND_COUNT };
 
 static int round_of(const GroupUse *use, const Attribute *attribute)
 {
-    return 2 * (attribute->row->field == IR_FIELD_FLOAT_DENORMALS) + (use->group.length > 0);
+    bool is_in_group = use->group.length > 0;
+    if (attribute->row->field == IR_FIELD_FLOAT_DENORMALS)
+        return is_in_group ? ROUND_GROUP_FLOAT_MODE : ROUND_OWN_FLOAT_MODE;
+    return is_in_group ? ROUND_GROUP : ROUND_OWN;
 }
 
 static void store_round(Parser *p, const GroupUse *use, int round)
 {
+    /* What a call says holds for that call alone. Only the promise to write nothing is given to its callee.
+     */
+    if (use->is_call && !p->keeps_promises)
+        return;
     ARRAY_EACH (i, use->set->attributes) {
         const Attribute *attribute = &use->set->attributes.items[i];
-        /* What else a call says holds for that call alone. */
-        bool applies = !use->is_call || (p->keeps_promises && attribute->row->field == IR_FIELD_PURE);
+        bool applies = !use->is_call || attribute->row->field == IR_FIELD_PURE;
         if (applies && round_of(use, attribute) == round)
             store_attribute(p, use->function, attribute);
     }

@@ -34,9 +34,13 @@ static int constrained_opcode(String name)
 {
     const char *dot = memchr(name.bytes, '.', name.length);
     String word = {name.bytes, dot ? (size_t)(dot - name.bytes) : name.length};
-    int op = string_equal(word, STRING("fcmps")) ? IR_FCMP : WORD_FIND(word, ir_opcode_words);
-    return (op >= IR_FADD && op <= IR_FREM) || (op >= IR_FPTRUNC && op <= IR_SITOFP) || op == IR_FCMP ? op
-                                                                                                      : -1;
+    if (string_equal(word, STRING("fcmps")))
+        return IR_FCMP;
+    int found = WORD_FIND(word, ir_opcode_words);
+    if (found < 0)
+        return -1;
+    IrOpcode op = (IrOpcode)found;
+    return ir_is_float_binary(op) || ir_is_float_cast(op) || op == IR_FCMP ? found : -1;
 }
 
 static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
@@ -159,8 +163,10 @@ static IrValue *build_call(Parser *p, const Symbol *symbol, const Call *call, co
     if (symbol->callee == CALLEE_ATOMIC)
         return parser_build_old_atomic(p, symbol, type, location);
     if (symbol->callee == CALLEE_INSTRUCTION) {
-        if (p->values.count != (ir_is_cast(symbol->op) ? 1U : 2U) ||
-            (symbol->op == IR_FCMP) != (call->predicate >= 0))
+        uint32_t operand_count = ir_is_cast(symbol->op) ? 1 : 2;
+        bool needs_predicate = symbol->op == IR_FCMP;
+        bool has_predicate = call->predicate >= 0;
+        if (p->values.count != operand_count || has_predicate != needs_predicate)
             diag_fail(p->c, DIAG_INVALID, location, "wrong arguments for %.*s",
                       STRING_ARGUMENTS(symbol->name));
         IrValue *value = parser_build(p, symbol->op, type, location);

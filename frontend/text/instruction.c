@@ -1,5 +1,24 @@
-/* Parsing a function's body: its blocks and their instructions. */
+/* Parsing a function's body by recursive descent: each rule of the grammar is a function that takes its
+ * tokens from the lexer and gives what they mean.
+ *
+ *     body        = "{" block... "}"
+ *     block       = [label ":"] instruction...     The last instruction is a terminator.
+ *     instruction = ["%name" "="] opcode [flags] operands ["," attachment]...
+ *
+ * The opcode decides how the operands are written. Each one is pushed on the stack `p->values` as it is
+ * read, and parser_build then makes an instruction of all that the stack holds:
+ *
+ *     %sum = add nsw i32 %x, 1    becomes    {.op = IR_ADD, .flags = IR_NSW, .operands = {%x, 1}}
+ *
+ * A name may be used before its definition, as in a loop; local.c sees to that. The longer rules are in
+ * member.c (vectors and aggregates), memory.c and call.c.
+ *
+ * Needs:  the lexer at the opening brace, and the function's parameters defined.
+ * Leaves: blocks that each end in a terminator and know their predecessors. Whether the operands have fitting
+ *         types is for ir/verify.c to say. */
 #include "frontend/text/parser.h"
+
+/* ---- Operands ---- */
 
 IrValue *parser_build(Parser *p, IrOpcode op, const IrType *type, Location location)
 {
@@ -8,230 +27,98 @@ IrValue *parser_build(Parser *p, IrOpcode op, const IrType *type, Location locat
     return ir_new_instruction(p->function, op, type, location, count, p->values.items);
 }
 
-/* Pushes `count` operands that each have their type, and gives the first one's. */
-static const IrType *parse_operands(Parser *p, unsigned count)
-{
-    for (unsigned i = 0; i < count; i++) {
-        if (i)
-            lexer_expect(&p->lexer, ',');
-        parse_operand(p, parse_type(p));
-    }
-    return p->values.items[p->values.count - count]->type;
-}
-
-/* Pushes two operands that share one type. */
-static const IrType *parse_pair(Parser *p)
+/* i32 %x */
+const IrType *parse_typed_operand(Parser *p)
 {
     const IrType *type = parse_type(p);
     parse_operand(p, type);
+    return type;
+}
+
+/* , i32 %x */
+const IrType *parse_next_operand(Parser *p)
+{
+    lexer_expect(&p->lexer, ',');
+    return parse_typed_operand(p);
+}
+
+/* i32 %x, %y
+ * The two operands share the type, which is returned. */
+static const IrType *parse_operand_pair(Parser *p)
+{
+    const IrType *type = parse_typed_operand(p);
     lexer_expect(&p->lexer, ',');
     parse_operand(p, type);
     return type;
 }
 
-/* A comma leads to another operand, or to the metadata that ends an instruction. */
-static bool more_follows(Parser *p)
+/* ---- Arithmetic ---- */
+
+/* fneg float %x */
+static IrValue *parse_unary(Parser *p, IrOpcode op, Location location)
 {
-    return lexer_accept(&p->lexer, ',') && p->lexer.token.kind != TOKEN_METADATA;
+    const IrType *type = parse_typed_operand(p);
+    return parser_build(p, op, type, location);
 }
 
-static uint8_t expect_among(Parser *p, const Word *words, size_t count, const char *what)
+/* add i32 %x, %y */
+static IrValue *parse_binary(Parser *p, IrOpcode op, Location location)
 {
-    int index = lexer_accept_among(&p->lexer, words, count);
-    if (index < 0)
-        lexer_fail_expected(&p->lexer, what);
-    return (uint8_t)index;
+    const IrType *type = parse_operand_pair(p);
+    return parser_build(p, op, type, location);
 }
-#define EXPECT_AMONG(p, words, what) expect_among(p, words, COUNT_OF(words), what)
 
+/* zext i32 %x to i64 */
+static IrValue *parse_cast(Parser *p, IrOpcode op, Location location)
+{
+    parse_typed_operand(p);
+    lexer_expect_word(&p->lexer, "to");
+    const IrType *type = parse_type(p);
+    return parser_build(p, op, type, location);
+}
+
+/* icmp ult i32 %x, %y */
 static IrValue *parse_comparison(Parser *p, IrOpcode op, Location location)
 {
-    uint8_t predicate = op == IR_ICMP ? EXPECT_AMONG(p, ir_integer_predicate_words, "a predicate such as eq")
-                                      : EXPECT_AMONG(p, ir_float_predicate_words, "a predicate such as oeq");
-    const IrType *compared = parse_pair(p), *type = p->module->i1;
+    uint8_t predicate;
+    if (op == IR_ICMP)
+        predicate = LEXER_EXPECT_AMONG(&p->lexer, ir_integer_predicate_words, "a predicate such as eq");
+    else
+        predicate = LEXER_EXPECT_AMONG(&p->lexer, ir_float_predicate_words, "a predicate such as oeq");
+    const IrType *compared = parse_operand_pair(p);
+
+    /* Vectors are compared element by element, so they give a vector of answers. */
+    const IrType *type = p->module->i1;
     if (compared->kind == IR_TYPE_VECTOR)
-        type = ir_type_vector(p->module, type, compared->count);
-    IrValue *value = parser_build(p, op, type, location);
-    value->detail = predicate;
-    return value;
+        type = ir_type_vector(p->module, p->module->i1, compared->count);
+    IrValue *comparison = parser_build(p, op, type, location);
+    comparison->detail = predicate;
+    return comparison;
 }
 
-/* ---- Vectors and aggregates ---- */
-
-static const IrType *parse_vector_operands(Parser *p, unsigned count)
+/* select i1 %condition, i32 %if_true, i32 %if_false */
+static IrValue *parse_select(Parser *p, Location location)
 {
-    Location location = p->lexer.token.location;
-    const IrType *type = parse_operands(p, count);
-    if (type->kind != IR_TYPE_VECTOR)
-        diag_fail(p->c, DIAG_INVALID, location, "expected a vector, found %s", ir_type_text(p->c, type));
-    return type;
+    parse_typed_operand(p);
+    parse_next_operand(p);
+    const IrType *type = parse_next_operand(p);
+    return parser_build(p, IR_SELECT, type, location);
 }
 
-static IrValue *parse_shuffle(Parser *p, Location location)
+/* ---- Control flow ----
+ * These instructions name blocks as well as values. The blocks are gathered on a second stack, `p->blocks`.
+ */
+
+static IrValue *build_with_blocks(Parser *p, IrOpcode op, const IrType *type, Location location)
 {
-    const IrType *source = parse_vector_operands(p, 3);
-    const IrValue *mask = ARRAY_POP(p->values);
-    if (mask->type->kind != IR_TYPE_VECTOR || mask->type->element != p->module->i32)
-        diag_fail(p->c, DIAG_INVALID, location, "the mask of shufflevector must be a vector of i32");
-    uint32_t count = mask->type->count;
-    IrValue *value =
-        parser_build(p, IR_SHUFFLEVECTOR, ir_type_vector(p->module, source->element, count), location);
-    value->indices.count = count;
-    value->indices.items = ARENA_ARRAY(&p->c->module, uint32_t, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const IrValue *index = mask->op == IR_AGGREGATE ? mask->operands[i] : mask;
-        if (index->op == IR_UNDEF || index->op == IR_POISON)
-            value->indices.items[i] = IR_POISON_INDEX;
-        else if (index->op == IR_CONSTANT && index->bits / 2 < source->count)
-            value->indices.items[i] = (uint32_t)index->bits;
-        else if (index->op != IR_ZERO)
-            diag_fail(p->c, ir_fault_of_non_literal(index), location,
-                      "the mask of shufflevector must hold constants below %u", 2 * source->count);
-    }
-    return value;
+    IrValue *instruction = parser_build(p, op, type, location);
+    ARRAY_EACH (i, p->blocks)
+        instruction->blocks[i] = p->blocks.items[i];
+    p->blocks.count = 0;
+    return instruction;
 }
 
-static IrValue *parse_member_access(Parser *p, IrOpcode op, Location location)
-{
-    const IrType *whole = parse_operands(p, op == IR_INSERTVALUE ? 2 : 1), *member = whole;
-    uint32_t path[LIMIT_NESTING + 1], depth = 0;
-    lexer_expect(&p->lexer, ',');
-    do {
-        Location place = p->lexer.token.location;
-        uint64_t index = lexer_unsigned(&p->lexer, UINT64_MAX, "an index");
-        if (!ir_type_is_aggregate(member) || index >= member->count)
-            diag_fail(p->c, DIAG_INVALID, place, "%s has no such member", ir_type_text(p->c, member));
-        member = ir_type_member(member, index);
-        path[depth++] = (uint32_t)index;
-    } while (more_follows(p));
-    IrValue *value = parser_build(p, op, op == IR_INSERTVALUE ? whole : member, location);
-    value->indices.count = depth;
-    value->indices.items =
-        memcpy(ARENA_UNCLEARED(&p->c->module, uint32_t, depth), path, depth * sizeof *path);
-    return value;
-}
-
-/* ---- Memory ---- */
-
-static IrValue *parse_address(Parser *p, Location location)
-{
-    const IrType *indexed = parse_type(p);
-    lexer_expect(&p->lexer, ',');
-    do
-        parse_operand(p, parse_type(p));
-    while (more_follows(p));
-    IrValue *value = parser_build(p, IR_GETELEMENTPTR, parser_address_type(p, 0), location);
-    value->memory.type = indexed;
-    return value;
-}
-
-static const IrType *parse_alloca_count(Parser *p, const IrType *element, Location location)
-{
-    const IrValue *count = parse_value(p, parse_type(p));
-    if (count->op != IR_CONSTANT || count->type->kind != IR_TYPE_INTEGER)
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a dynamic alloca: its size must be a constant");
-    if (count->bits > UINT32_MAX)
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "an alloca may have at most %d bytes",
-                  LIMIT_VARIABLE_BYTES);
-    if (count->bits == 1)
-        return element;
-    return parser_check_type(p, ir_type_array(p->module, element, (uint32_t)count->bits), location);
-}
-
-static IrValue *parse_alloca(Parser *p, Location location)
-{
-    if (p->function->blocks.count > 1)
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a dynamic alloca: it must be in the entry block");
-    if (lexer_at_word(&p->lexer, "inalloca") || lexer_at_word(&p->lexer, "swifterror"))
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "an alloca with '%.*s'",
-                  STRING_ARGUMENTS(p->lexer.token.text));
-    const IrType *type = parse_type(p);
-    uint32_t align = ir_type_preferred_align(type);
-    bool has_more = more_follows(p);
-    if (has_more && p->lexer.token.kind != TOKEN_WORD) {
-        type = parse_alloca_count(p, type, location);
-        has_more = more_follows(p);
-    }
-    if (has_more && lexer_accept_word(&p->lexer, "align")) {
-        align = parse_alignment(p);
-        has_more = more_follows(p);
-    }
-    if (has_more && !lexer_at_word(&p->lexer, "addrspace"))
-        lexer_fail_expected(&p->lexer, "a count, 'align' or 'addrspace', in that order");
-    AddressSpace space = has_more ? parse_address_space(p) : SPACE_FLAT;
-    IrValue *value = parser_build(p, IR_ALLOCA, ir_type_pointer(p->module, space), location);
-    value->memory.type = type;
-    value->memory.align = align;
-    return value;
-}
-
-static uint8_t parse_scope(Parser *p)
-{
-    if (!lexer_accept_word(&p->lexer, "syncscope"))
-        return SCOPE_SYSTEM;
-    lexer_expect(&p->lexer, '(');
-    Token token = lexer_take(&p->lexer, TOKEN_STRING, "a scope's name");
-    lexer_expect(&p->lexer, ')');
-    const IrAnnotation *scope = parser_find_annotation(p, IR_PLACE_SCOPE, &token);
-    if (!scope)
-        diag_fail(p->c, DIAG_UNSUPPORTED, token.location, "the synchronization scope '%.*s'",
-                  STRING_ARGUMENTS(token.text));
-    return (uint8_t)scope->argument;
-}
-
-static void parse_orderings(Parser *p, IrValue *value)
-{
-    value->memory.scope = parse_scope(p);
-    value->memory.ordering = EXPECT_AMONG(p, ir_ordering_words, "an ordering such as monotonic");
-    if (value->op == IR_CMPXCHG)
-        value->memory.failure_ordering = EXPECT_AMONG(p, ir_ordering_words, "an ordering for failure");
-}
-
-/* Pushes the operands of a memory access, and gives the type that it moves. */
-static const IrType *parse_access_operands(Parser *p, IrOpcode op)
-{
-    if (op == IR_STORE)
-        return parse_operands(p, 2);
-    if (op != IR_LOAD) {
-        parse_operands(p, op == IR_CMPXCHG ? 3 : 2);
-        return ARRAY_LAST(p->values)->type;
-    }
-    const IrType *type = parse_type(p);
-    lexer_expect(&p->lexer, ',');
-    parse_operands(p, 1);
-    return type;
-}
-
-static IrValue *parse_access(Parser *p, IrOpcode op, Location location)
-{
-    Lexer *lexer = &p->lexer;
-    bool always_atomic = op == IR_ATOMICRMW || op == IR_CMPXCHG;
-    bool atomic = always_atomic || lexer_accept_word(lexer, "atomic");
-    uint32_t flags = op == IR_CMPXCHG && lexer_accept_word(lexer, "weak") ? IR_WEAK : 0;
-    flags |= lexer_accept_word(lexer, "volatile") ? IR_VOLATILE : 0;
-    uint8_t operation = op == IR_ATOMICRMW ? EXPECT_AMONG(p, ir_atomic_words, "an atomic operation") : 0;
-    const IrType *moved = parse_access_operands(p, op), *type = op == IR_STORE ? p->module->void_type : moved;
-    if (op == IR_CMPXCHG)
-        type = parser_check_type(
-            p, ir_type_struct(p->module, (const IrType *[]){moved, p->module->i1}, 2, false), location);
-
-    IrValue *value = parser_build(p, op, type, location);
-    value->flags = flags;
-    value->detail = operation;
-    value->memory.type = moved;
-    value->memory.align = always_atomic && moved->bits == 128 ? 16 : moved->align;
-    value->memory.scope = SCOPE_SYSTEM;
-    if (atomic)
-        parse_orderings(p, value);
-    while (more_follows(p)) {
-        lexer_expect_word(lexer, "align");
-        value->memory.align = parse_alignment(p);
-    }
-    return value;
-}
-
-/* ---- Control flow ---- */
-
+/* %loop */
 static ParsedBlock *parse_block_name(Parser *p)
 {
     if (p->lexer.token.kind != TOKEN_LOCAL)
@@ -241,83 +128,49 @@ static ParsedBlock *parse_block_name(Parser *p)
     return block;
 }
 
-static void parse_label(Parser *p)
+/* label %loop */
+static void parse_successor(Parser *p)
 {
     lexer_expect_word(&p->lexer, "label");
-    IrBlock *block = &parse_block_name(p)->block;
-    ARRAY_PUSH(&p->c->module, p->blocks, block);
+    ParsedBlock *successor = parse_block_name(p);
+    ARRAY_PUSH(&p->c->module, p->blocks, &successor->block);
 }
 
-static IrValue *build_with_blocks(Parser *p, IrOpcode op, const IrType *type, Location location)
-{
-    IrValue *value = parser_build(p, op, type, location);
-    ARRAY_EACH (i, p->blocks)
-        value->blocks[i] = p->blocks.items[i];
-    p->blocks.count = 0;
-    return value;
-}
-
-/* LLVM repeats an entry for each edge from one predecessor; only the first is kept. */
-static void parse_phi_entry(Parser *p, const IrType *type)
-{
-    Location location = p->lexer.token.location;
-    lexer_expect(&p->lexer, '[');
-    parse_operand(p, type);
-    lexer_expect(&p->lexer, ',');
-    ParsedBlock *from = parse_block_name(p);
-    lexer_expect(&p->lexer, ']');
-    if (from->phi_mark != p->phi_count) {
-        from->phi_mark = p->phi_count;
-        from->phi_entry = p->values.count - 1;
-        ARRAY_PUSH(&p->c->module, p->blocks, &from->block);
-        return;
-    }
-    const IrValue *repeated = ARRAY_POP(p->values), *earlier = p->values.items[from->phi_entry];
-    if (ir_same_value(repeated, earlier))
-        return;
-    /* Constants that are spelled apart may still be equal, unless both are literals. */
-    bool may_be_equal = ir_is_constant(repeated) && ir_is_constant(earlier) &&
-                        (repeated->op != IR_CONSTANT || earlier->op != IR_CONSTANT);
-    diag_fail(p->c, may_be_equal ? DIAG_UNSUPPORTED : DIAG_INVALID, location,
-              "this phi already has another value for '%%%.*s'", STRING_ARGUMENTS(from->block.name));
-}
-
-static IrValue *parse_phi(Parser *p, Location location)
-{
-    const IrType *type = parse_type(p);
-    p->phi_count++;
-    if (p->lexer.token.kind == '[') {
-        do
-            parse_phi_entry(p, type);
-        while (more_follows(p));
-    }
-    return build_with_blocks(p, IR_PHI, type, location);
-}
-
+/* br label %next
+ * br i1 %condition, label %if_true, label %if_false */
 static IrValue *parse_branch(Parser *p, Location location)
 {
-    if (!lexer_at_word(&p->lexer, "label")) {
-        parse_operands(p, 1);
+    bool is_conditional = !lexer_at_word(&p->lexer, "label");
+    if (is_conditional) {
+        parse_typed_operand(p);
         lexer_expect(&p->lexer, ',');
-        parse_label(p);
+        parse_successor(p);
         lexer_expect(&p->lexer, ',');
     }
-    parse_label(p);
+    parse_successor(p);
     return build_with_blocks(p, IR_BR, p->module->void_type, location);
 }
 
+/* i32 1, label %one */
+static void parse_operand_and_successor(Parser *p)
+{
+    parse_typed_operand(p);
+    lexer_expect(&p->lexer, ',');
+    parse_successor(p);
+}
+
+/* switch i32 %x, label %default [ i32 1, label %one  i32 2, label %two ] */
 static IrValue *parse_switch(Parser *p, Location location)
 {
-    do {
-        parse_operands(p, 1);
-        lexer_expect(&p->lexer, ',');
-        parse_label(p);
-        if (p->values.count == 1)
-            lexer_expect(&p->lexer, '[');
-    } while (!lexer_accept(&p->lexer, ']'));
+    parse_operand_and_successor(p);
+    lexer_expect(&p->lexer, '[');
+    while (!lexer_accept(&p->lexer, ']'))
+        parse_operand_and_successor(p);
     return build_with_blocks(p, IR_SWITCH, p->module->void_type, location);
 }
 
+/* ret void
+ * ret i32 %x */
 static IrValue *parse_return(Parser *p, Location location)
 {
     const IrType *type = parse_type_or_void(p);
@@ -326,120 +179,192 @@ static IrValue *parse_return(Parser *p, Location location)
     return parser_build(p, IR_RET, p->module->void_type, location);
 }
 
-/* ---- Instructions and blocks ---- */
+/* A switch can have several edges to one block, and LLVM then gives that block's phis an entry for each edge.
+ * They must all agree, so only the first is kept. */
+static void drop_repeated_phi_entry(Parser *p, const ParsedBlock *predecessor, Location location)
+{
+    const IrValue *repeated = ARRAY_POP(p->values);
+    const IrValue *first = p->values.items[predecessor->phi_entry];
+    if (ir_same_value(repeated, first))
+        return;
 
+    /* Constant expressions are not folded, so two that look different may yet be equal. */
+    bool both_constants = ir_is_constant(repeated) && ir_is_constant(first);
+    bool both_literals = repeated->op == IR_CONSTANT && first->op == IR_CONSTANT;
+    DiagnosticKind kind = both_constants && !both_literals ? DIAG_UNSUPPORTED : DIAG_INVALID;
+    diag_fail(p->c, kind, location, "this phi already has another value for '%%%.*s'",
+              STRING_ARGUMENTS(predecessor->block.name));
+}
+
+/* [ %x, %predecessor ] */
+static void parse_phi_entry(Parser *p, const IrType *type)
+{
+    Location location = p->lexer.token.location;
+    lexer_expect(&p->lexer, '[');
+    parse_operand(p, type);
+    lexer_expect(&p->lexer, ',');
+    ParsedBlock *predecessor = parse_block_name(p);
+    lexer_expect(&p->lexer, ']');
+
+    if (predecessor->last_phi == p->current_phi) {
+        drop_repeated_phi_entry(p, predecessor, location);
+        return;
+    }
+    predecessor->last_phi = p->current_phi;
+    predecessor->phi_entry = p->values.count - 1;
+    ARRAY_PUSH(&p->c->module, p->blocks, &predecessor->block);
+}
+
+/* phi i32 [ 0, %entry ], [ %next, %loop ]
+ * A phi has no entries if nothing branches to its block. */
+static IrValue *parse_phi(Parser *p, Location location)
+{
+    const IrType *type = parse_type(p);
+    p->current_phi++;
+    if (p->lexer.token.kind == '[') {
+        parse_phi_entry(p, type);
+        while (parser_list_continues(p))
+            parse_phi_entry(p, type);
+    }
+    return build_with_blocks(p, IR_PHI, type, location);
+}
+
+/* ---- Instructions ---- */
+
+static _Noreturn void fail_opcode(Parser *p)
+{
+    static const Word unsupported[] = {"invoke",   "resume",      "landingpad", "indirectbr",
+                                       "callbr",   "va_arg",      "catchpad",   "cleanuppad",
+                                       "catchret", "catchswitch", "cleanupret"};
+    const Token *token = &p->lexer.token;
+    if (token->kind == TOKEN_WORD && WORD_FIND(token->text, unsupported) >= 0)
+        diag_fail(p->c, DIAG_UNSUPPORTED, token->location, "the instruction '%.*s'",
+                  STRING_ARGUMENTS(token->text));
+    if (token->kind == '}' || token->kind == TOKEN_LABEL)
+        lexer_fail_expected(&p->lexer, "a br, switch, ret or unreachable to end the block");
+    lexer_fail_expected(&p->lexer, "an instruction");
+}
+
+static IrOpcode parse_opcode(Parser *p)
+{
+    int op = LEXER_ACCEPT_AMONG(&p->lexer, ir_opcode_words);
+    if (op >= 0)
+        return (IrOpcode)op;
+    if (parser_accept_keyword(p, IR_PLACE_CALL)) { /* such as "tail" */
+        lexer_expect_word(&p->lexer, "call");
+        return IR_CALL;
+    }
+    if (lexer_accept_word(&p->lexer, "ptrtoaddr"))
+        return IR_PTRTOINT;
+    fail_opcode(p);
+}
+
+/* Reads what follows the opcode and its flags. Gives NULL for a call that is only a hint, and is dropped. */
 static IrValue *parse_operation(Parser *p, IrOpcode op, Location location)
 {
+    if (ir_is_binary(op))
+        return parse_binary(p, op, location);
+    if (ir_is_cast(op))
+        return parse_cast(p, op, location);
     switch (op) {
     case IR_FNEG:
-    case IR_FREEZE: return parser_build(p, op, parse_operands(p, 1), location);
+    case IR_FREEZE: return parse_unary(p, op, location);
     case IR_ICMP:
     case IR_FCMP: return parse_comparison(p, op, location);
-    case IR_SELECT: parse_operands(p, 3); return parser_build(p, op, ARRAY_LAST(p->values)->type, location);
-    case IR_EXTRACTELEMENT: return parser_build(p, op, parse_vector_operands(p, 2)->element, location);
-    case IR_INSERTELEMENT: return parser_build(p, op, parse_vector_operands(p, 3), location);
+    case IR_SELECT: return parse_select(p, location);
+    case IR_EXTRACTELEMENT: return parse_extract_element(p, location);
+    case IR_INSERTELEMENT: return parse_insert_element(p, location);
     case IR_SHUFFLEVECTOR: return parse_shuffle(p, location);
     case IR_EXTRACTVALUE:
     case IR_INSERTVALUE: return parse_member_access(p, op, location);
     case IR_GETELEMENTPTR: return parse_address(p, location);
     case IR_ALLOCA: return parse_alloca(p, location);
-    case IR_LOAD:
-    case IR_STORE:
-    case IR_ATOMICRMW:
-    case IR_CMPXCHG: return parse_access(p, op, location);
-    case IR_FENCE: {
-        IrValue *fence = parser_build(p, op, p->module->void_type, location);
-        fence->memory.align = 1;
-        parse_orderings(p, fence);
-        return fence;
-    }
+    case IR_LOAD: return parse_load(p, location);
+    case IR_STORE: return parse_store(p, location);
+    case IR_ATOMICRMW: return parse_atomic_update(p, location);
+    case IR_CMPXCHG: return parse_compare_exchange(p, location);
+    case IR_FENCE: return parse_fence(p, location);
     case IR_CALL: return parse_call(p, location);
     case IR_PHI: return parse_phi(p, location);
     case IR_BR: return parse_branch(p, location);
     case IR_SWITCH: return parse_switch(p, location);
     case IR_RET: return parse_return(p, location);
     case IR_UNREACHABLE: return parser_build(p, op, p->module->void_type, location);
-    default:
-        if (ir_is_binary(op))
-            return parser_build(p, op, parse_pair(p), location);
-        parse_operands(p, 1);
-        lexer_expect_word(&p->lexer, "to");
-        return parser_build(p, op, parse_type(p), location);
+    default: diag_fail(p->c, DIAG_INTERNAL, location, "the parser has no rule for '%s'", ir_opcode_words[op]);
     }
 }
 
-static IrOpcode parse_opcode(Parser *p)
+/* Appends the instruction to the block. `name` is NULL if its result is unnamed, or if it has none.
+ * Gives the value that now stands for it, which is an older one if its name has been used already. */
+static IrValue *append_instruction(Parser *p, IrBlock *block, const Token *name, IrValue *instruction)
 {
-    static const Word others[] = {"invoke",   "resume",      "landingpad", "indirectbr",
-                                  "callbr",   "va_arg",      "catchpad",   "cleanuppad",
-                                  "catchret", "catchswitch", "cleanupret"};
-    Lexer *lexer = &p->lexer;
-    int op = LEXER_ACCEPT_AMONG(lexer, ir_opcode_words);
-    if (op >= 0)
-        return (IrOpcode)op;
-    if (parser_accept_keyword(p, IR_PLACE_CALL)) {
-        lexer_expect_word(lexer, "call");
-        return IR_CALL;
-    }
-    if (lexer_accept_word(lexer, "ptrtoaddr"))
-        return IR_PTRTOINT;
-    if (lexer->token.kind == TOKEN_WORD && WORD_FIND(lexer->token.text, others) >= 0)
-        diag_fail(p->c, DIAG_UNSUPPORTED, lexer->token.location, "the instruction '%.*s'",
-                  STRING_ARGUMENTS(lexer->token.text));
-    bool ends_block = lexer->token.kind == '}' || lexer->token.kind == TOKEN_LABEL;
-    lexer_fail_expected(lexer,
-                        ends_block ? "a br, switch, ret or unreachable to end the block" : "an instruction");
+    if (instruction->type->kind != IR_TYPE_VOID)
+        instruction = parser_define_value(p, name, instruction);
+    ir_insert(block, NULL, instruction);
+
+    /* The callee may come later in the file, so calls are finished at its end. */
+    if (instruction->op == IR_CALL)
+        ARRAY_PUSH(&p->c->module, p->calls, instruction);
+    return instruction;
 }
 
-/* Up to the attachments. Gives NULL for a hint. */
-static IrValue *parse_text(Parser *p)
-{
-    Location location = p->lexer.token.location;
-    if (lexer_accept(&p->lexer, TOKEN_LOCAL))
-        lexer_expect(&p->lexer, '=');
-    IrOpcode op = parse_opcode(p);
-    uint32_t flags = parse_flags(p, op);
-    IrValue *value = parse_operation(p, op, location);
-    if (value && value->op != IR_ATOMICRMW) /* which an old intrinsic becomes, without its fast-math flags */
-        value->flags |= flags;
-    return value;
-}
-
+/* %sum = add nsw i32 %x, 1, !dbg !7 */
 static void parse_instruction(Parser *p, IrBlock *block)
 {
     Lexer *lexer = &p->lexer;
     Token first = lexer->token;
-    if (first.kind == TOKEN_HASH && string_starts_with(first.text, STRING("dbg_"))) {
-        lexer_next(lexer);
-        lexer_skip_brackets(lexer);
-        return;
+    const Token *name = NULL;
+    if (lexer_accept(lexer, TOKEN_LOCAL)) {
+        name = &first;
+        lexer_expect(lexer, '=');
     }
-    bool named = first.kind == TOKEN_LOCAL;
-    IrValue *value = parse_text(p);
-    if (value && value->type->kind != IR_TYPE_VOID)
-        value = parser_define_value(p, named ? &first : NULL, value);
-    else if (named)
+    IrOpcode op = parse_opcode(p);
+    uint32_t flags = parse_flags(p, op);
+    IrValue *instruction = parse_operation(p, op, first.location);
+
+    bool has_result = instruction && instruction->type->kind != IR_TYPE_VOID;
+    if (name && !has_result)
         diag_fail(p->c, DIAG_INVALID, first.location, "this instruction has no result to name");
-    if (value)
-        ir_insert(block, NULL, value);
-    if (value && value->op == IR_CALL)
-        ARRAY_PUSH(&p->c->module, p->calls, value);
+    if (instruction) {
+        /* A call of an old atomic intrinsic becomes an atomicrmw, which cannot have the call's flags. */
+        if (instruction->op != IR_ATOMICRMW)
+            instruction->flags |= flags;
+        instruction = append_instruction(p, block, name, instruction);
+    }
+
+    /* A rule that ends in a list has taken the comma before the first attachment already. */
     while (lexer_accept(lexer, ',') || lexer->token.kind == TOKEN_METADATA)
-        parse_attachment(p, (MetadataUse){.instruction = value});
+        parse_attachment(p, (MetadataUse){.instruction = instruction});
 }
 
-bool parser_skip_use_order(Parser *p)
+/* ---- Blocks ---- */
+
+/* #dbg_value(...) tells a debugger about a variable, and changes no code. */
+static bool skip_debug_record(Lexer *lexer)
 {
-    Lexer *lexer = &p->lexer;
-    bool of_block = lexer_accept_word(lexer, "uselistorder_bb");
-    if (!of_block && !lexer_accept_word(lexer, "uselistorder"))
+    if (lexer->token.kind != TOKEN_HASH || !string_starts_with(lexer->token.text, STRING("dbg_")))
         return false;
-    for (int items = of_block ? 2 : 1; items > 0; items--) {
-        lexer_skip_item(lexer);
-        lexer_expect(lexer, ',');
-    }
+    lexer_next(lexer);
     lexer_skip_brackets(lexer);
     return true;
+}
+
+static bool is_terminated(const IrBlock *block)
+{
+    return block->last && ir_is_terminator(block->last->op);
+}
+
+static void parse_block(Parser *p)
+{
+    Token label = p->lexer.token;
+    bool has_label = lexer_accept(&p->lexer, TOKEN_LABEL);
+    IrBlock *block = parser_define_block(p, has_label ? &label : NULL);
+    while (!is_terminated(block)) {
+        if (!skip_debug_record(&p->lexer))
+            parse_instruction(p, block);
+    }
+    while (parser_skip_use_order(p))
+        continue;
 }
 
 void parse_body(Parser *p)
@@ -447,12 +372,7 @@ void parse_body(Parser *p)
     Lexer *lexer = &p->lexer;
     lexer_expect(lexer, '{');
     do {
-        Token label = lexer->token;
-        IrBlock *block = parser_define_block(p, lexer_accept(lexer, TOKEN_LABEL) ? &label : NULL);
-        while (!block->last || block->last->op < IR_BR)
-            parse_instruction(p, block);
-        while (parser_skip_use_order(p))
-            continue;
+        parse_block(p);
         if (lexer->token.kind == TOKEN_END || lexer_at_word(lexer, "define"))
             lexer_fail_expected(lexer, "'}' to end the function");
     } while (!lexer_accept(lexer, '}'));

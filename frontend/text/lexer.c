@@ -4,14 +4,17 @@
 
 #include "ir/limits.h"
 
-#include <inttypes.h>
-
 /* Keeps a rare path from slowing the common one that calls it. */
 #define APART __attribute__((noinline)) static
 
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
+}
+
+static bool is_space(char c)
+{
+    return c == ' ' || c == 0 || (c >= '\t' && c <= '\r');
 }
 
 static Location location_of(const Lexer *lexer, const char *at)
@@ -135,7 +138,9 @@ static size_t number_length(String text)
     length = skip_digits(text, length + 1);
     if (length + 1 >= text.length || (text.bytes[length] | 0x20) != 'e')
         return length;
-    size_t exponent = length + 1 + is_sign(text.bytes[length + 1]);
+    size_t exponent = length + 1;
+    if (is_sign(text.bytes[exponent]))
+        exponent++;
     size_t end = skip_digits(text, exponent);
     return end > exponent ? end : length;
 }
@@ -171,7 +176,8 @@ APART void read_symbol(Lexer *lexer, TokenKind kind, const char *at)
     ScannedName name = scan_name(at, lexer->end);
     lexer->token.kind = kind;
     lexer->token.number = scan_digits(name);
-    if (!take_name(lexer, at, name) && kind <= TOKEN_GLOBAL)
+    take_name(lexer, at, name);
+    if (!name.length && (kind == TOKEN_LOCAL || kind == TOKEN_GLOBAL))
         read_quoted_symbol(lexer, at);
     else if (lexer->token.number == NO_NUMBER && is_digit((char)name.head))
         end_at_last_digit(lexer, 0);
@@ -302,7 +308,7 @@ APART void skip_comment(Lexer *lexer, const char *at)
             at = end_of_line(lexer, at);
         else if (*at == '/' && at + 1 < lexer->end && at[1] == '*')
             at = end_of_block_comment(lexer, at);
-        else if (*at == ' ' || !*at || (*at >= '\t' && *at <= '\r'))
+        else if (is_space(*at))
             at++;
         else
             break;
@@ -315,41 +321,47 @@ APART void skip_comment(Lexer *lexer, const char *at)
         lexer_next(lexer);
 }
 
+/* All that lexer_next leaves: punctuation, numbers, strings, comments and rarer names. */
+static void read_other_token(Lexer *lexer, const char *at)
+{
+    if (is_digit(*at) || is_sign(*at)) {
+        read_number(lexer, at);
+        return;
+    }
+    /* clang-format off */
+    switch (*at) {
+    case '(': case ')': case '<': case '>': case '[': case ']': case '*': read_punctuation(lexer, at); break;
+    case ';': case '/': skip_comment(lexer, at); break;
+    case '@': read_symbol(lexer, TOKEN_GLOBAL, at + 1); break;
+    case '!': read_metadata_name(lexer, at + 1); break;
+    case '#': read_symbol(lexer, TOKEN_HASH, at + 1); break;
+    case '"': read_string(lexer, at); break;
+    default: read_word(lexer, at); break;
+    }
+    /* clang-format on */
+}
+
+/* The commonest tokens are tried first. */
 void lexer_next(Lexer *lexer)
 {
-    const char *at = lexer->at;
-    for (;;) {
-        if (at != lexer->end)
-            at += *at == ' ';
+    for (const char *at = lexer->at; at != lexer->end; at++) {
+        if (*at == ' ')
+            continue;
         lexer->token.location = location_of(lexer, at);
-        if (at == lexer->end) {
-            lexer->token = (Token){TOKEN_END, lexer->token.location, {at, 0}};
-            lexer->at = at;
-            return;
-        }
-        if (*at == '%') { /* by far the commonest */
+        if (*at >= 'a')
+            read_word(lexer, at);
+        else if (*at == '%')
             read_symbol(lexer, TOKEN_LOCAL, at + 1);
-            return;
-        }
-        /* clang-format off */
-        switch (*at) {
-        case ' ': case '\t': case '\n': case '\v': case '\f': case '\r': case '\0':
-            for (at++; at != lexer->end && *at == ' ';)
-                at++;
-            break;
-        case ';': case '/': skip_comment(lexer, at); return;
-        case '@': read_symbol(lexer, TOKEN_GLOBAL, at + 1); return;
-        case '!': read_metadata_name(lexer, at + 1); return;
-        case '#': read_symbol(lexer, TOKEN_HASH, at + 1); return;
-        case '"': read_string(lexer, at); return;
-        case '0': case '1': case '2': case '3': case '4': case '5': case '6': case '7': case '8': case '9':
-        case '+': case '-': read_number(lexer, at); return;
-        case ',': case '=': case '(': case ')': case '<': case '>': case '*':
-        case '[': case ']': read_punctuation(lexer, at); return;
-        default: read_word(lexer, at); return;
-        }
-        /* clang-format on */
+        else if (*at == ',' || *at == '=')
+            read_punctuation(lexer, at);
+        else if (is_space(*at))
+            continue;
+        else
+            read_other_token(lexer, at);
+        return;
     }
+    lexer->token = (Token){TOKEN_END, location_of(lexer, lexer->end), {lexer->end, 0}};
+    lexer->at = lexer->end;
 }
 
 void lexer_seek(Lexer *lexer, Location location)
@@ -396,23 +408,26 @@ SCAN_INLINE Flags body_marks(Bytes b)
 bool lexer_skip_closed_body(Lexer *lexer)
 {
     size_t depth = 1;
-    for (const char *at = lexer->at; (at = scan_until(at, lexer->end, body_marks)) < lexer->end; at++) {
+    for (const char *at = lexer->at;; at++) {
+        at = scan_until(at, lexer->end, body_marks);
+        if (at == lexer->end)
+            return false;
         String rest = {at, (size_t)(lexer->end - at)};
         if (*at == '/' || (*at == '@' && !string_starts_with(rest, STRING("@llvm."))))
             return false;
-        if (*at == '"' && !(at = memchr(at + 1, '"', rest.length - 1)))
-            return false;
-        if (*at == ';') {
+        if (*at == '"') {
+            at = memchr(at + 1, '"', rest.length - 1);
+            if (!at)
+                return false;
+        } else if (*at == ';') {
             at = end_of_line(lexer, at) - 1;
-            continue;
-        }
-        depth += *at == '{';
-        if (*at == '}' && --depth == 0) {
+        } else if (*at == '{') {
+            depth++;
+        } else if (*at == '}' && --depth == 0) {
             lexer_seek(lexer, location_of(lexer, at + 1));
             return true;
         }
     }
-    return false;
 }
 
 String lexer_text_between(const char *start, const char *end)
@@ -420,31 +435,6 @@ String lexer_text_between(const char *start, const char *end)
     bool is_closed =
         end > start && ((unsigned char)end[-1] <= ' ' || end[-1] == '>' || end[-1] == '(' || end[-1] == ')');
     return (String){start, is_closed ? (size_t)(end - start) : 0};
-}
-
-void lexer_skip_item(Lexer *lexer)
-{
-    for (size_t depth = 0;; lexer_next(lexer)) {
-        switch (lexer->token.kind) {
-        case TOKEN_END: lexer_fail_expected(lexer, "a closing bracket");
-        case '(':
-        case '{':
-        case '[':
-        case '<': depth++; break;
-        case ')':
-        case '}':
-        case ']':
-        case '>':
-            if (depth-- == 0)
-                return;
-            break;
-        case ',':
-            if (depth == 0)
-                return;
-            break;
-        default: break;
-        }
-    }
 }
 
 static void refuse_other_formats(Context *c, String source)
@@ -468,65 +458,4 @@ void lexer_start(Lexer *lexer, Context *c, String source)
     *lexer = (Lexer){.c = c, .start = start, .end = start + source.length};
     lexer->guesses = ARENA_ARRAY(&c->module, uint8_t, 1 << LEXER_GUESS_BITS);
     lexer_seek(lexer, string_starts_with(source, STRING("\xef\xbb\xbf")) ? 4 : 1);
-}
-
-void lexer_fail_expected(const Lexer *lexer, const char *what)
-{
-    const Token *token = &lexer->token;
-    if (token->kind == TOKEN_END)
-        diag_fail(lexer->c, DIAG_INVALID, token->location, "expected %s, but the file ends here", what);
-    if (token->kind < ' ' || token->kind == 0x7f)
-        diag_fail(lexer->c, DIAG_INVALID, token->location, "expected %s, found the control character 0x%02x",
-                  what, (unsigned)token->kind);
-    const char *first = lexer->start + token->location - 1;
-    int length = (int)MIN(lexer->at - first, 60);
-    const char *hint = "";
-    for (int i = 0; i < length && !token->quoted; i++)
-        if (first[i] & 0x80)
-            hint = ", which holds a character beyond ASCII (a no-break space or a curly quote?)";
-    diag_fail(lexer->c, DIAG_INVALID, token->location, "expected %s, found '%.*s'%s", what, length, first,
-              hint);
-}
-
-void lexer_fail_punctuation(const Lexer *lexer, char punctuation)
-{
-    lexer_fail_expected(lexer, (char[]){'\'', punctuation, '\'', 0});
-}
-
-bool lexer_decimal(String text, uint64_t *value)
-{
-    uint64_t sum = 0;
-    for (size_t i = 0; i < text.length; i++)
-        if (!is_digit(text.bytes[i]) || __builtin_mul_overflow(sum, 10, &sum) ||
-            __builtin_add_overflow(sum, (unsigned)(text.bytes[i] - '0'), &sum))
-            return false;
-    *value = sum;
-    return text.length > 0;
-}
-
-/* In decimal, or in hexadecimal after u0x. */
-static bool read_unsigned(String text, uint64_t *value)
-{
-    if (!string_starts_with(text, STRING("u0x")))
-        return lexer_decimal(text, value);
-    *value = 0;
-    for (size_t i = 3; i < text.length; i++) {
-        if (*value >> 60)
-            return false;
-        *value = *value << 4 | (uint64_t)lexer_hex_digit(text.bytes[i]);
-    }
-    return text.length > 3;
-}
-
-uint64_t lexer_unsigned(Lexer *lexer, uint64_t limit, const char *what)
-{
-    uint64_t value = lexer->token.number;
-    if (lexer->token.kind != TOKEN_NUMBER ||
-        (value == NO_NUMBER && !read_unsigned(lexer->token.text, &value)))
-        lexer_fail_expected(lexer, what);
-    if (value > limit)
-        diag_fail(lexer->c, DIAG_UNSUPPORTED, lexer->token.location,
-                  "%s of %" PRIu64 " is past the limit of %" PRIu64, what, value, limit);
-    lexer_next(lexer);
-    return value;
 }

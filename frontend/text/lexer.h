@@ -69,7 +69,7 @@ void lexer_skip_brackets(Lexer *lexer);
 bool lexer_skip_closed_body(Lexer *lexer);
 /* Goes to the comma or the closing bracket that ends an item of a list. */
 void lexer_skip_item(Lexer *lexer);
-/* A stretch of the source that ends at a token, for lexer_accept_text. It is empty if the token before could
+/* A part of the source that ends at a token, for lexer_accept_text. It is empty if the token before could
  * go on there. */
 String lexer_text_between(const char *start, const char *end);
 _Noreturn void lexer_fail_expected(const Lexer *lexer, const char *what);
@@ -169,3 +169,13 @@ static inline int lexer_accept_among(Lexer *lexer, const Word *words, size_t cou
     return index;
 }
 #define LEXER_ACCEPT_AMONG(lexer, words) lexer_accept_among(lexer, words, COUNT_OF(words))
+
+/* The same, but one of the words must be there. */
+static inline uint8_t lexer_expect_among(Lexer *lexer, const Word *words, size_t count, const char *what)
+{
+    int index = lexer_accept_among(lexer, words, count);
+    if (index < 0)
+        lexer_fail_expected(lexer, what);
+    return (uint8_t)index;
+}
+#define LEXER_EXPECT_AMONG(lexer, words, what) lexer_expect_among(lexer, words, COUNT_OF(words), what)

@@ -31,8 +31,9 @@ SCAN_INLINE uint64_t name_key(String text, uint64_t head, uint32_t number, bool 
 {
     if (number != NO_NUMBER)
         return number | KEY_NUMBER;
-    return text.length < sizeof head ? head | (uint64_t)MAX(text.length, 1) << KEY_BITS
-                                     : long_name_key(text, head, quoted);
+    if (text.length < sizeof head)
+        return head | (uint64_t)MAX(text.length, 1) << KEY_BITS;
+    return long_name_key(text, head, quoted);
 }
 
 static String name_in(const Local *slot)
@@ -40,29 +41,55 @@ static String name_in(const Local *slot)
     return slot->key & KEY_BLOCK ? slot->block->block.name : slot->value->name;
 }
 
-/* The name's slot, or the free one where it belongs. Numbered values lie in order, as in an array; a step
- * that comes from the hash leaves such a run at once. */
-SCAN_INLINE Local *probe(const Locals *locals, uint64_t key, String name)
+SCAN_INLINE uint64_t key_in(const Local *slot)
 {
-    uint64_t hash = lexer_hash(key, 64);
-    for (uint32_t index = (uint32_t)(key & KEY_NUMBER ? key : hash >> 32);;
-         index += (uint32_t)(hash >> 24) | 1) {
+    return slot->key & ~(KEY_BLOCK | KEY_DEFINED);
+}
+
+/* Numbered values lie in order, as in an array. */
+SCAN_INLINE uint32_t first_index(uint64_t key)
+{
+    if (key & KEY_NUMBER)
+        return (uint32_t)key;
+    return (uint32_t)lexer_hash(key, 32);
+}
+
+/* The name's slot, or the free one where it belongs. This is double hashing: a step that comes from the hash
+ * leaves a run of numbered values at once. The step is odd, so it reaches every slot. */
+static Local *search_slots(const Locals *locals, uint64_t key, String name)
+{
+    uint32_t step = (uint32_t)lexer_hash(key, 40) | 1;
+    for (uint32_t index = first_index(key);; index += step) {
         Local *slot = &locals->slots[index & (locals->capacity - 1)];
-        if (!slot->key || ((slot->key & ~(KEY_BLOCK | KEY_DEFINED)) == key &&
-                           (!(key & KEY_HASH) || string_equal(name_in(slot), name))))
+        if (!slot->key)
+            return slot;
+        if (key_in(slot) == key && (!(key & KEY_HASH) || string_equal(name_in(slot), name)))
             return slot;
     }
 }
 
+/* The same, without a call when the first slot settles it, as it mostly does. */
+SCAN_INLINE Local *probe(const Locals *locals, uint64_t key, String name)
+{
+    Local *slot = &locals->slots[first_index(key) & (locals->capacity - 1)];
+    if (!slot->key || (key_in(slot) == key && !(key & KEY_HASH)))
+        return slot;
+    return search_slots(locals, key, name);
+}
+
 __attribute__((noinline)) static void enlarge(Parser *p)
 {
-    Locals *locals = &p->locals, old = *locals;
+    Locals *locals = &p->locals;
+    Locals old = *locals;
     locals->capacity *= 4;
     locals->slots = ARENA_ARRAY(&p->c->scratch, Local, locals->capacity);
-    for (const Local *slot = old.slots; slot < old.slots + old.capacity; slot++)
-        if (slot->key)
-            *probe(locals, slot->key & ~(KEY_BLOCK | KEY_DEFINED),
-                   slot->key & KEY_HASH ? name_in(slot) : (String){0}) = *slot;
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        const Local *slot = &old.slots[i];
+        if (!slot->key)
+            continue;
+        String name = slot->key & KEY_HASH ? name_in(slot) : (String){0};
+        *probe(locals, key_in(slot), name) = *slot;
+    }
 }
 
 /* A new slot has no value or block yet, and counts as undefined. `kind` is KEY_BLOCK or 0. */
@@ -71,9 +98,13 @@ SCAN_INLINE Local *find_slot(Parser *p, const Token *name, uint64_t kind, Locati
     Locals *locals = &p->locals;
     if (locals->count >= locals->capacity / 4 * 3)
         enlarge(p);
-    uint64_t key = name ? name_key(name->text, name->head, name->number, name->quoted)
-                        : locals->next_number % (UINT64_C(1) << KEY_BITS) | KEY_NUMBER;
-    Local *slot = probe(locals, key, name ? name->text : (String){0});
+    uint64_t key = (locals->next_number & bits_low_mask(KEY_BITS)) | KEY_NUMBER;
+    String text = {0};
+    if (name) {
+        key = name_key(name->text, name->head, name->number, name->quoted);
+        text = name->text;
+    }
+    Local *slot = probe(locals, key, text);
     if (!slot->key) {
         slot->key = key | kind;
         locals->count++;
@@ -84,14 +115,20 @@ SCAN_INLINE Local *find_slot(Parser *p, const Token *name, uint64_t kind, Locati
     return slot;
 }
 
+static _Noreturn void fail_defined_twice(Parser *p, const Local *slot, const Token *name, Location location)
+{
+    String text = name ? name->text : name_in(slot);
+    const char *hint =
+        slot->key & KEY_NUMBER ? " (unnamed parameters, blocks and results take numbers too)" : "";
+    diag_fail(p->c, DIAG_INVALID, location, "'%%%.*s' is defined twice%s", STRING_ARGUMENTS(text), hint);
+}
+
 SCAN_INLINE Local *define_slot(Parser *p, const Token *name, uint64_t kind, Location location)
 {
     Locals *locals = &p->locals;
     Local *slot = find_slot(p, name, kind, location);
     if (slot->key & KEY_DEFINED)
-        diag_fail(p->c, DIAG_INVALID, location, "'%%%.*s' is defined twice%s",
-                  STRING_ARGUMENTS(name ? name->text : name_in(slot)),
-                  slot->key & KEY_NUMBER ? " (unnamed parameters, blocks and results take numbers too)" : "");
+        fail_defined_twice(p, slot, name, location);
     if (slot->key & KEY_NUMBER)
         locals->next_number = MAX(locals->next_number, (slot->key & bits_low_mask(KEY_BITS)) + 1);
     slot->key |= KEY_DEFINED;
@@ -124,8 +161,10 @@ IrValue *parser_define_value(Parser *p, const Token *name, IrValue *value)
     Local *slot = define_slot(p, name, 0, name ? name->location : value->location);
     if (name)
         value->name = name->text;
-    if (!slot->value)
-        return slot->value = value;
+    if (!slot->value) {
+        slot->value = value;
+        return value;
+    }
     if (slot->value->type != value->type)
         fail_type(p, slot->value->location, slot->value->name, value->type, slot->value->type);
     *slot->value = *value;

@@ -318,6 +318,21 @@ static void skip_summary(Lexer *lexer)
         lexer_skip_brackets(lexer);
 }
 
+bool parser_skip_use_order(Parser *p)
+{
+    Lexer *lexer = &p->lexer;
+    if (lexer_accept_word(lexer, "uselistorder_bb")) {
+        lexer_skip_item(lexer); /* the function that the block is in */
+        lexer_expect(lexer, ',');
+    } else if (!lexer_accept_word(lexer, "uselistorder")) {
+        return false;
+    }
+    lexer_skip_item(lexer);
+    lexer_expect(lexer, ',');
+    lexer_skip_brackets(lexer);
+    return true;
+}
+
 static void parse_top_level(Parser *p)
 {
     Lexer *lexer = &p->lexer;

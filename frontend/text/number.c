@@ -19,7 +19,8 @@ bool number_from_digits(String text, int base, Uint128 *value)
 static bool take_sign(String *text)
 {
     bool negative = string_starts_with(*text, STRING("-"));
-    *text = string_after(*text, negative || string_starts_with(*text, STRING("+")));
+    if (negative || string_starts_with(*text, STRING("+")))
+        *text = string_after(*text, 1);
     return negative;
 }
 
@@ -30,7 +31,9 @@ static bool read_signed_hexadecimal(String digits, Uint128 *value)
         digits = string_after(digits, 1);
     if (!number_from_digits(digits, 16, value))
         return false;
-    for (int bit = 127; *value && digits.length <= 32 && !(*value >> bit & 1); bit--)
+    if (*value == 0 || digits.length > 32)
+        return true;
+    for (int bit = 127; !(*value >> bit & 1); bit--)
         *value |= (Uint128)1 << bit;
     return true;
 }
@@ -88,10 +91,17 @@ static bool read_float_bits(String text, String prefix, unsigned width, Uint128 
            number_from_digits(string_after(text, prefix.length), 16, bits) && !(*bits >> width);
 }
 
+static unsigned fraction_bits_of(const IrType *type)
+{
+    if (type->kind == IR_TYPE_FLOAT)
+        return 23;
+    return type->kind == IR_TYPE_HALF ? 10 : 7;
+}
+
 /* Fails if the narrower type cannot hold the double exactly. */
 static bool narrow_double(uint64_t wide, const IrType *type, Uint128 *bits)
 {
-    unsigned fraction_bits = type->kind == IR_TYPE_FLOAT ? 23 : type->kind == IR_TYPE_HALF ? 10 : 7;
+    unsigned fraction_bits = fraction_bits_of(type);
     int all_ones = (1 << (type->bits - 1 - fraction_bits)) - 1;
     int wide_exponent = (int)(wide >> 52 & 0x7ff);
     int exponent = wide_exponent - 1023 + all_ones / 2;

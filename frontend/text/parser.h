@@ -43,7 +43,8 @@ typedef struct {
 /* A block, with what the parser must know of it. */
 typedef struct {
     IrBlock block;
-    uint32_t phi_mark, phi_entry; /* the last phi that named it, and where */
+    uint32_t last_phi;  /* the number of the last phi that has an entry for it */
+    uint32_t phi_entry; /* the place of that entry */
 } ParsedBlock;
 
 /* A slot in the table of a function's names. */
@@ -166,8 +167,8 @@ struct Parser {
     IrFunction *function;
     Locals locals;
     TokenArray parameter_names;
-    uint32_t phi_count;
-    IrValueArray values; /* a stack of the operands that are being gathered */
+    uint32_t current_phi; /* phis are numbered from 1 */
+    IrValueArray values;  /* a stack of the operands that are being gathered */
     IrBlockArray blocks;
     ARRAY(const IrType *) fields;
 };
@@ -198,9 +199,6 @@ bool number_from_digits(String text, int base, Uint128 *value);
 Uint128 parse_number(Parser *p, const IrType *type);
 
 /* value.c */
-IrValue *parse_value(Parser *p, const IrType *type);
-/* Reads a value, and pushes it as the instruction's next operand. */
-void parse_operand(Parser *p, const IrType *type);
 IrValue *parse_constant(Parser *p, const IrType *type);
 uint32_t parse_flags(Parser *p, IrOpcode op);
 /* What getelementptr gives for the operands from `first` to the top of the stack. */
@@ -226,6 +224,22 @@ IrValue *parser_define_value(Parser *p, const Token *name, IrValue *value);
 ParsedBlock *parser_use_block(Parser *p, const Token *name);
 IrBlock *parser_define_block(Parser *p, const Token *name);
 void parser_end_locals(Parser *p);
+
+/* A value of this type: a name or a constant. */
+static inline IrValue *parse_value(Parser *p, const IrType *type)
+{
+    if (p->lexer.token.kind != TOKEN_LOCAL)
+        return parse_constant(p, type);
+    IrValue *value = parser_use_value(p, &p->lexer.token, type);
+    lexer_next(&p->lexer);
+    return value;
+}
+
+/* Reads a value, and pushes it as the instruction's next operand. */
+static inline void parse_operand(Parser *p, const IrType *type)
+{
+    parser_push(p, parse_value(p, type));
+}
 
 /* annotation.c */
 /* NULL if the name has no row and may be ignored. Fails if it is refused. */
@@ -307,9 +321,36 @@ void parser_upgrade_arguments(Parser *p, IrIntrinsic intrinsic, uint32_t *align)
 bool parser_find_old_atomic(String name, IrAtomicOperation *operation);
 IrValue *parser_build_old_atomic(Parser *p, const Symbol *symbol, const IrType *type, Location location);
 
+/* member.c */
+IrValue *parse_extract_element(Parser *p, Location location);
+IrValue *parse_insert_element(Parser *p, Location location);
+IrValue *parse_shuffle(Parser *p, Location location);
+IrValue *parse_member_access(Parser *p, IrOpcode op, Location location);
+
+/* memory.c */
+IrValue *parse_address(Parser *p, Location location);
+IrValue *parse_alloca(Parser *p, Location location);
+IrValue *parse_load(Parser *p, Location location);
+IrValue *parse_store(Parser *p, Location location);
+IrValue *parse_atomic_update(Parser *p, Location location);
+IrValue *parse_compare_exchange(Parser *p, Location location);
+IrValue *parse_fence(Parser *p, Location location);
+
 /* instruction.c */
+/* Both push an operand and give its type. The second reads a comma first. */
+const IrType *parse_typed_operand(Parser *p);
+const IrType *parse_next_operand(Parser *p);
 /* An instruction that takes its operands off the stack. */
 IrValue *parser_build(Parser *p, IrOpcode op, const IrType *type, Location location);
 void parse_body(Parser *p);
+
+/* Takes a comma if one is there. It leads to the list's next item, or else to the instruction's attachments.
+ */
+static inline bool parser_list_continues(Parser *p)
+{
+    return lexer_accept(&p->lexer, ',') && p->lexer.token.kind != TOKEN_METADATA;
+}
+
+/* module.c */
 /* Passes a directive on the order of uses, which LLVM keeps for its own tests. False if none is there. */
 bool parser_skip_use_order(Parser *p);

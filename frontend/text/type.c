@@ -28,7 +28,8 @@ const IrType *parser_check_type(Parser *p, const IrType *type, Location location
 
 bool parser_has_address_space(uint64_t space)
 {
-    return space <= SPACE_BUFFER && space != 2 && space != 6 && space != 7;
+    return space == SPACE_FLAT || space == SPACE_GLOBAL || space == SPACE_LDS || space == SPACE_CONSTANT ||
+           space == SPACE_PRIVATE || space == SPACE_BUFFER;
 }
 
 /* The data layout names the spaces of allocas, of globals and of the program. */
@@ -194,7 +195,7 @@ static const IrType *parse_vector_type(Parser *p, Location location)
     lexer_expect_word(&p->lexer, "x");
     const IrType *element = parse_type(p);
     lexer_expect(&p->lexer, '>');
-    if (count == 0 || element->kind >= IR_TYPE_VECTOR)
+    if (count == 0 || ir_type_has_members(element))
         diag_fail(p->c, DIAG_INVALID, location, "a vector holds one or more integers, floats or pointers");
     return ir_type_vector(p->module, element, count);
 }
@@ -307,16 +308,23 @@ __attribute__((noinline)) static const IrType *parse_nested_type(Parser *p)
     return type;
 }
 
-const IrType *parse_type_or_void(Parser *p)
+static inline const IrType *parse_any_type(Parser *p)
 {
     const IrType *type = p->lexer.token.kind == TOKEN_TYPE ? parse_simple_type(p) : parse_nested_type(p);
-    return p->lexer.token.kind == TOKEN_LOCAL ? type : parse_suffixes(p, type);
+    if (p->lexer.token.kind == TOKEN_LOCAL) /* the usual case: a value's name follows */
+        return type;
+    return parse_suffixes(p, type);
+}
+
+const IrType *parse_type_or_void(Parser *p)
+{
+    return parse_any_type(p);
 }
 
 const IrType *parse_type(Parser *p)
 {
     Location location = p->lexer.token.location;
-    const IrType *type = parse_type_or_void(p);
+    const IrType *type = parse_any_type(p);
     if (type->kind == IR_TYPE_VOID)
         diag_fail(p->c, DIAG_INVALID, location, "only a function's result can be void");
     return type;

@@ -18,32 +18,48 @@ static uint32_t allowed_flags(IrOpcode op)
     case IR_UITOFP: return IR_NNEG;
     case IR_ICMP: return IR_SAMESIGN;
     case IR_GETELEMENTPTR: return IR_INBOUNDS | IR_NUW;
+    case IR_FNEG:
     case IR_FPTRUNC:
     case IR_FPEXT:
     case IR_FCMP:
     case IR_SELECT:
     case IR_PHI:
     case IR_CALL: return IR_FAST_MATH;
-    default: return op >= IR_FADD && op <= IR_FNEG ? IR_FAST_MATH : 0;
+    default: return ir_is_float_binary(op) ? IR_FAST_MATH : 0;
     }
+}
+
+/* The flags that the current word stands for, or 0 if it is not one of those that are allowed. */
+static uint32_t flags_of_word(const Lexer *lexer, uint32_t allowed)
+{
+    int bit = LEXER_FIND(lexer, ir_flag_words);
+    if (bit >= 0)
+        return allowed & 1U << bit;
+    if (allowed == IR_FAST_MATH && lexer_at_word(lexer, "fast"))
+        return IR_FAST_MATH;
+    if ((allowed & IR_INBOUNDS) && lexer_at_word(lexer, "nusw"))
+        return IR_NSW;
+    return 0;
 }
 
 uint32_t parse_flags(Parser *p, IrOpcode op)
 {
-    uint32_t flags = 0, allowed = p->lexer.token.kind == TOKEN_WORD ? allowed_flags(op) : 0;
-    while (allowed && p->lexer.token.kind == TOKEN_WORD) {
-        int bit = LEXER_FIND(&p->lexer, ir_flag_words);
-        if (bit >= 0 && (allowed >> bit & 1))
-            flags |= 1U << bit;
-        else if (allowed == IR_FAST_MATH && lexer_at_word(&p->lexer, "fast"))
-            flags |= IR_FAST_MATH;
-        else if (op == IR_GETELEMENTPTR && lexer_at_word(&p->lexer, "nusw"))
-            flags |= IR_NSW;
-        else
+    if (p->lexer.token.kind != TOKEN_WORD)
+        return 0;
+    uint32_t allowed = allowed_flags(op);
+    if (!allowed)
+        return 0;
+    uint32_t flags = 0;
+    while (p->lexer.token.kind == TOKEN_WORD) {
+        uint32_t more = flags_of_word(&p->lexer, allowed);
+        if (!more)
             break;
+        flags |= more;
         lexer_next(&p->lexer);
     }
-    return flags & IR_INBOUNDS ? flags | IR_NSW : flags;
+    if (flags & IR_INBOUNDS)
+        flags |= IR_NSW;
+    return flags;
 }
 
 /* The head of a number ends before any plus sign, so it stands for the whole text only if it reaches the
@@ -65,9 +81,10 @@ static IrValue *parse_shared_number(Parser *p, const IrType *type)
         lexer_next(&p->lexer);
         return phrase->constant;
     }
-    *phrase = (Phrase){.text = number->text, .type = type, .head = number->head};
-    phrase->constant = ir_constant(&p->c->module, type, parse_number(p, type));
-    return phrase->constant;
+    Phrase fresh = {.text = number->text, .type = type, .head = number->head};
+    fresh.constant = ir_constant(&p->c->module, type, parse_number(p, type));
+    *phrase = fresh;
+    return fresh.constant;
 }
 
 static void require_type(Parser *p, Location location, const IrType *found, const IrType *wanted)
@@ -101,15 +118,26 @@ static IrValue *build_constant(Parser *p, IrOpcode op, const IrType *type, Locat
     return value;
 }
 
+static const char *brackets_of(const IrType *type)
+{
+    if (type->kind == IR_TYPE_VECTOR)
+        return "<>";
+    return type->kind == IR_TYPE_ARRAY ? "[]" : "{}";
+}
+
 static IrValue *parse_aggregate(Parser *p, const IrType *type)
 {
     Lexer *lexer = &p->lexer;
     Token opening = lexer->token;
-    const char *brackets = type->kind == IR_TYPE_VECTOR ? "<>" : type->kind == IR_TYPE_ARRAY ? "[]" : "{}";
-    if (type->kind < IR_TYPE_VECTOR || (type->packed && !lexer_accept(lexer, '<')) ||
-        !lexer_accept(lexer, brackets[0]))
+    const char *brackets = brackets_of(type);
+    if (!ir_type_has_members(type))
         fail_constant(p, &opening, type);
-    uint32_t first = p->values.count, count = 0;
+    if (type->packed && !lexer_accept(lexer, '<'))
+        fail_constant(p, &opening, type);
+    if (!lexer_accept(lexer, brackets[0]))
+        fail_constant(p, &opening, type);
+    uint32_t first = p->values.count;
+    uint32_t count = 0;
     for (; count < type->count && lexer->token.kind != brackets[1]; count++) {
         if (count)
             lexer_expect(lexer, ',');
@@ -157,7 +185,8 @@ const IrType *parser_address_type(Parser *p, uint32_t first)
 static IrValue *parse_expression(Parser *p, IrOpcode op, const IrType *type, Location location)
 {
     Lexer *lexer = &p->lexer;
-    uint32_t flags = parse_flags(p, op), first = p->values.count;
+    uint32_t flags = parse_flags(p, op);
+    uint32_t first = p->values.count;
     const IrType *indexed = NULL;
     if (op == IR_GETELEMENTPTR && lexer_accept_word(lexer, "inrange"))
         lexer_skip_brackets(lexer);
@@ -173,9 +202,10 @@ static IrValue *parse_expression(Parser *p, IrOpcode op, const IrType *type, Loc
     if (ir_is_cast(op)) {
         lexer_expect_word(lexer, "to");
         require_type(p, location, parse_type(p), type);
+    } else if (op == IR_GETELEMENTPTR) {
+        require_type(p, location, parser_address_type(p, first), type);
     } else {
-        require_type(p, location, indexed ? parser_address_type(p, first) : p->values.items[first]->type,
-                     type);
+        require_type(p, location, p->values.items[first]->type, type);
     }
     lexer_expect(lexer, ')');
     if (op == IR_BITCAST && ARRAY_LAST(p->values)->type == type) /* between typed pointers */
@@ -186,36 +216,56 @@ static IrValue *parse_expression(Parser *p, IrOpcode op, const IrType *type, Loc
     return value;
 }
 
+/* A constant that starts with an opcode. */
+static IrValue *parse_opcode_constant(Parser *p, const IrType *type)
+{
+    static const Word unsupported[] = {"blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth"};
+    Lexer *lexer = &p->lexer;
+    Token token = lexer->token;
+    if (lexer_accept_word(lexer, "ptrtoaddr"))
+        return parse_expression(p, IR_PTRTOINT, type, token.location);
+    int found = LEXER_FIND(lexer, ir_opcode_words);
+    IrOpcode op = found >= 0 ? (IrOpcode)found : IR_CONSTANT;
+    if (op == IR_GETELEMENTPTR || ir_is_binary(op) || ir_is_cast(op)) {
+        lexer_next(lexer);
+        return parse_expression(p, op, type, token.location);
+    }
+    if (ir_is_computation(op) || LEXER_FIND(lexer, unsupported) >= 0)
+        diag_fail(p->c, DIAG_UNSUPPORTED, token.location, "the constant expression '%.*s'",
+                  STRING_ARGUMENTS(token.text));
+    lexer_fail_expected(lexer, "a value");
+}
+
 static IrValue *parse_word_constant(Parser *p, const IrType *type)
 {
     enum { POISON, UNDEF, ZERO, TRUE, FALSE, NULL_POINTER, SPLAT, BYTES };
     static const Word words[] = {"poison", "undef", "zeroinitializer", "true", "false", "null", "splat", "c"};
-    static const Word others[] = {"blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth"};
-    Lexer *lexer = &p->lexer;
-    Token token = lexer->token;
-    int word = LEXER_ACCEPT_AMONG(lexer, words);
-    if (word == POISON || word == UNDEF)
-        return ir_new_value(&p->c->module, word == POISON ? IR_POISON : IR_UNDEF, type, 0);
-    if (word == ZERO && type->kind >= IR_TYPE_VECTOR)
-        return ir_new_value(&p->c->module, IR_ZERO, type, 0);
-    if (word == ZERO || ((word == TRUE || word == FALSE) && type == p->module->i1) ||
-        (word == NULL_POINTER && type->kind == IR_TYPE_POINTER))
-        return ir_constant(&p->c->module, type, word == TRUE);
-    if (word == SPLAT && type->kind == IR_TYPE_VECTOR)
+    Arena *arena = &p->c->module;
+    Token token = p->lexer.token;
+    int word = LEXER_ACCEPT_AMONG(&p->lexer, words);
+    switch (word) {
+    case POISON: return ir_poison(arena, type);
+    case UNDEF: return ir_new_value(arena, IR_UNDEF, type, 0);
+    case ZERO:
+        if (ir_type_has_members(type))
+            return ir_new_value(arena, IR_ZERO, type, 0);
+        return ir_constant(arena, type, 0);
+    case TRUE:
+    case FALSE:
+        if (type != p->module->i1)
+            fail_constant(p, &token, type);
+        return ir_constant(arena, type, word == TRUE);
+    case NULL_POINTER:
+        if (type->kind != IR_TYPE_POINTER)
+            fail_constant(p, &token, type);
+        return ir_constant(arena, type, 0);
+    case SPLAT:
+        if (type->kind != IR_TYPE_VECTOR)
+            fail_constant(p, &token, type);
         return parse_splat(p, type);
-    if (word == BYTES)
-        return parse_bytes(p, type);
-    if (word >= 0)
-        fail_constant(p, &token, type);
-
-    int op = lexer_accept_word(lexer, "ptrtoaddr") ? IR_PTRTOINT : LEXER_ACCEPT_AMONG(lexer, ir_opcode_words);
-    if (op == IR_GETELEMENTPTR || (op >= 0 && (ir_is_binary((IrOpcode)op) || ir_is_cast((IrOpcode)op))))
-        return parse_expression(p, (IrOpcode)op, type, token.location);
-    if ((op >= IR_FNEG && op <= IR_INSERTVALUE) || LEXER_ACCEPT_AMONG(lexer, others) >= 0)
-        diag_fail(p->c, DIAG_UNSUPPORTED, token.location, "the constant expression '%.*s'",
-                  STRING_ARGUMENTS(token.text));
-    lexer_seek(lexer, token.location);
-    lexer_fail_expected(lexer, "a value");
+    case BYTES: return parse_bytes(p, type);
+    default: return parse_opcode_constant(p, type);
+    }
 }
 
 IrValue *parse_constant(Parser *p, const IrType *type)
@@ -235,18 +285,4 @@ IrValue *parse_constant(Parser *p, const IrType *type)
     IrValue *value = kind == TOKEN_WORD ? parse_word_constant(p, type) : parse_aggregate(p, type);
     p->depth--;
     return value;
-}
-
-IrValue *parse_value(Parser *p, const IrType *type)
-{
-    if (p->lexer.token.kind != TOKEN_LOCAL)
-        return parse_constant(p, type);
-    IrValue *value = parser_use_value(p, &p->lexer.token, type);
-    lexer_next(&p->lexer);
-    return value;
-}
-
-void parse_operand(Parser *p, const IrType *type)
-{
-    parser_push(p, parse_value(p, type));
 }
