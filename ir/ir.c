@@ -2,12 +2,18 @@
 #include "ir/ir.h"
 
 /* The last argument of a buffer or image load is its cache policy, whose top bit stands for volatile. */
+static bool is_volatile_read(const IrValue *call)
+{
+    const IrValue *policy = call->operands[call->operand_count - 1];
+    return policy->bits >> 31;
+}
+
 static bool intrinsic_has_effects(const IrValue *call)
 {
     unsigned properties = ir_intrinsic_properties(call->intrinsic);
     if (properties & IR_INTRINSIC_EFFECTS)
         return true;
-    return properties & IR_INTRINSIC_READS && call->operands[call->operand_count - 1]->bits >> 31;
+    return (properties & IR_INTRINSIC_READS) && is_volatile_read(call);
 }
 
 bool ir_has_effects(const IrValue *value)
