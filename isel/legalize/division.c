@@ -67,8 +67,8 @@ static DagNode *signed_by_constant(Dag *dag, DagType type, DagNode *a, int64_t d
         quotient = OP(SUB, type, OP(ASHR, type, quotient, WORD(magic.shift - type)), sign);
     } else if (size > 1) { /* a shift rounds down, so a negative number is raised first */
         unsigned count = bits_trailing_zeros(size);
-        DagNode *raise = OP(LSHR, type, count == 1 ? a : sign, WORD(type - count));
-        quotient = OP(ASHR, type, OP(ADD, type, a, raise), WORD(count));
+        DagNode *bias = OP(LSHR, type, count == 1 ? a : sign, WORD(type - count));
+        quotient = OP(ASHR, type, OP(ADD, type, a, bias), WORD(count));
     }
     return divisor < 0 ? OP(SUB, type, INT(type, 0), quotient) : quotient;
 }
