@@ -3,34 +3,31 @@
 
 #include "driver/explain/story.h"
 #include "driver/minigcn.h"
-#include "driver/options.h"
+#include "driver/pipeline.h"
 #include "emit/output.h"
 #include "mir/text.h"
 
-/* Two more stages are timed than the table has rows. */
+/* Each pass has the timer of its own index, and these two follow. */
 enum { TIMER_VERIFY = MAX_PASSES, TIMER_OUTPUT, TIMER_COUNT };
 
 typedef struct Worker Worker;
 
-typedef struct {
+struct Compilation {
     Context *context;
     const Options *options;
     String source;
     const char *name;
-    bool may_hurry, hurries; /* by reading bodies late and compiling functions in batches */
-    String attributes;       /* those of -mattr that change the target */
+    String attributes; /* those of -mattr that change the target */
 
     /* A failure that has no place of its own gets this one, or is the options' fault. */
     Location blamed_place;
     bool blames_options;
 
+    const Pipeline *pipeline;
     IrModule *ir; /* NULL if the input is machine code */
-    const ModulePlan *plan;
+    ModulePlan *plan;
     MirFile machine;
-    uint8_t route[MAX_RUN_PASSES]; /* the machine passes to run */
-    unsigned route_length;
-    unsigned entry_pass; /* the one before them */
-    Story *story;        /* NULL without --explain or --dot */
+    Story *story; /* NULL without --explain or --dot */
     Worker *workers;
     unsigned worker_count;
     Output *writer; /* NULL unless the output is assembly or an object */
@@ -40,13 +37,21 @@ typedef struct {
     Text messages;
     SideFileArray files;
     uint64_t nanoseconds[TIMER_COUNT];
-} Compilation;
+};
+
+/* ---- minigcn.c ---- */
 
 /* As minigcn_compile, for options that have been parsed. */
 MinigcnResult *driver_compile(String source, const char *name, const Options *options);
 
+/* ---- module.c ---- */
+
 /* Fills in `output`, `messages` and `files`, or fails through the context. */
 void driver_run(Compilation *compilation);
+/* Parses and verifies a body that driver_parse_ir left unread. */
+void driver_parse_body(Compilation *compilation, IrFunction *function);
+
+/* ---- choose_target.c ---- */
 
 /* Before the input is read. Sets `attributes`. */
 void driver_check_target_options(Compilation *compilation);
@@ -55,25 +60,51 @@ void driver_choose_ir_target(Compilation *compilation);
 void driver_choose_mir_target(Compilation *compilation);
 void driver_choose_object_target(Compilation *compilation);
 
-/* Small functions go through each pass together, while that pass's code is in the processor's caches.
- * The indices count the IR module's functions, or else the machine file's. */
-enum { MAX_BATCH = 64 };
-typedef struct {
-    uint32_t indices[MAX_BATCH], count;
-} Batch;
+/* ---- module_passes.c ---- */
 
-/* Advances `next` past what it takes. It may parse, and so make types: threads must take turns at it. */
-Batch driver_load_batch(Compilation *compilation, uint32_t *next, uint32_t end);
-void driver_compile_batch(Compilation *compilation, const Batch *batch);
+void driver_run_module_passes(Compilation *compilation);
+/* If the function's body is still unread, reads it and takes it through those passes too. That may make
+ * types, which the whole module shares, so threads must take turns at it. */
+void driver_load_function(Compilation *compilation, IrFunction *function);
+
+/* ---- function.c ---- */
+
+/* Each takes one function through the rest of the pipeline, and hands it to the output. */
+void driver_compile_ir_function(Compilation *compilation, IrFunction *source);
+void driver_compile_mir_function(Compilation *compilation, MirFunction *function);
+
+/* ---- threads.c ---- */
+
 void driver_compile_on_threads(Compilation *compilation, unsigned count);
 /* The output must be finished, since its parts are in their arenas. */
 void driver_free_workers(Compilation *compilation);
 
-/* `timer` is a pass, or one of the two extra timers. The end of a pass resets the scratch arena. */
+/* ---- watch.c ---- */
+
+/* The end of a pass resets the scratch arena, unless the pass works on a DAG, which lives there. */
 void driver_begin_pass(Compilation *compilation, unsigned timer);
 void driver_end_pass(Compilation *compilation, unsigned timer);
 void driver_print_times(Compilation *compilation);
+
 /* Whether --function lets that function be shown. */
 bool driver_is_chosen(const Compilation *compilation, String function);
-/* Writes a heading, and returns where the dump goes. */
-Text *driver_begin_dump(Compilation *compilation, unsigned pass);
+/* Whether any option shows the code between passes. */
+static inline bool driver_is_watched(const Compilation *compilation)
+{
+    return compilation->pipeline->has_dumps || compilation->story;
+}
+/* NULL unless the function at hand is to be explained. */
+Story *driver_story(const Compilation *compilation);
+
+/* These put the code in a dump and on the explain page, if the options ask for that. */
+void driver_show_ir(Compilation *compilation, Moment moment, unsigned pass, const IrFunction *function);
+void driver_show_mir(Compilation *compilation, Moment moment, unsigned pass, const MirFunction *function);
+
+/* The DAG passes take turns at each block, but are printed one after the other. So their dumps wait here. */
+typedef struct {
+    Text texts[MOMENT_COUNT][MAX_PASSES];
+} DagDumps;
+
+void driver_show_dag(Compilation *compilation, DagDumps *dumps, Moment moment, unsigned pass,
+                     const IrBlock *block, const Dag *dag);
+void driver_print_dag_dumps(Compilation *compilation, const DagDumps *dumps);

@@ -65,7 +65,8 @@ static void run(MinigcnResult *result)
         result->status = MINIGCN_OK;
         return;
     }
-    compilation->output.length = compilation->files.count = 0;
+    compilation->output.length = 0;
+    compilation->files.count = 0;
     if (setjmp(compilation->context->diagnostic.unwind) == 0) { /* reporting needs memory too */
         MinigcnStatus status = report_failure(compilation);
         result->messages = text_terminated(&compilation->messages);
@@ -73,7 +74,7 @@ static void run(MinigcnResult *result)
     }
 }
 
-static MinigcnResult *attempt(String source, const char *name, const Options *options, bool may_hurry)
+MinigcnResult *driver_compile(String source, const char *name, const Options *options)
 {
     MinigcnResult *result = malloc(sizeof *result);
     Context *c = context_new();
@@ -82,23 +83,11 @@ static MinigcnResult *attempt(String source, const char *name, const Options *op
         context_free(c);
         return NULL;
     }
-    *result = (MinigcnResult){MINIGCN_OUT_OF_MEMORY,
-                              out_of_memory,
-                              {c, options, source, name, may_hurry, .messages.arena = &c->module}};
+    *result = (MinigcnResult){
+        MINIGCN_OUT_OF_MEMORY, out_of_memory, {c, options, source, name, .messages.arena = &c->module}};
     run(result);
     driver_free_workers(&result->compilation);
     return result;
-}
-
-/* Hurrying changes the order of the work, and so which of several errors is met first. */
-MinigcnResult *driver_compile(String source, const char *name, const Options *options)
-{
-    MinigcnResult *result = attempt(source, name, options, true);
-    if (!result || !result->compilation.hurries ||
-        (result->status != MINIGCN_INVALID && result->status != MINIGCN_UNSUPPORTED))
-        return result;
-    minigcn_free(result);
-    return attempt(source, name, options, false);
 }
 
 MinigcnResult *minigcn_compile(const char *source, size_t size, const char *name, const char *const *options)

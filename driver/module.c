@@ -1,9 +1,10 @@
-/* Reads the input, whether IR, MIR or an object, decides which passes its functions go through, and finishes
- * the output. */
+/* The path of a module: reads the input, whether IR, MIR or an object, sends each function down the
+ * pipeline, and finishes the output. */
 #include "driver/compilation.h"
 
 #include "driver/explain/lines.h"
 #include "emit/disassemble.h"
+#include "emit/encoding_comments.h"
 #include "emit/passes.h"
 #include "frontend/parse.h"
 #include "ir/limits.h"
@@ -17,128 +18,41 @@ static _Noreturn void fail_usage(Compilation *compilation, const char *message)
     diag_fail(compilation->context, DIAG_INVALID, NO_LOCATION, "%s", message);
 }
 
+static bool defines_chosen_function(const Compilation *compilation)
+{
+    if (compilation->ir) {
+        ARRAY_EACH (i, compilation->ir->functions) {
+            const IrFunction *function = compilation->ir->functions.items[i];
+            if (ir_is_defined(function) && driver_is_chosen(compilation, function->symbol.name))
+                return true;
+        }
+    }
+    ARRAY_EACH (i, compilation->machine.functions)
+        if (driver_is_chosen(compilation, mir_symbol(compilation->machine.functions.items[i])->name))
+            return true;
+    return false;
+}
+
 static void check_function_option(Compilation *compilation)
 {
-    bool found = !compilation->options->function;
-    for (uint32_t i = 0; !found && compilation->ir && i < compilation->ir->functions.count; i++)
-        found = ir_is_defined(compilation->ir->functions.items[i]) &&
-                driver_is_chosen(compilation, compilation->ir->functions.items[i]->symbol.name);
-    for (uint32_t i = 0; !found && i < compilation->machine.functions.count; i++)
-        found = driver_is_chosen(compilation, mir_symbol(compilation->machine.functions.items[i])->name);
-    compilation->blames_options = !found;
-    if (!found)
-        diag_fail(compilation->context, DIAG_INVALID, NO_LOCATION,
-                  "--function names '%s', which the input does not define", compilation->options->function);
+    if (!compilation->options->function || defines_chosen_function(compilation))
+        return;
+    compilation->blames_options = true;
+    diag_fail(compilation->context, DIAG_INVALID, NO_LOCATION,
+              "--function names '%s', which the input does not define", compilation->options->function);
 }
 
-static void print_ir(const Compilation *compilation, Text *out)
-{
-    if (!compilation->options->function)
-        ir_print_module(out, compilation->ir);
-    for (uint32_t i = 0; compilation->options->function && i < compilation->ir->functions.count; i++)
-        if (driver_is_chosen(compilation, compilation->ir->functions.items[i]->symbol.name))
-            ir_print_function(out, compilation->ir->functions.items[i]);
-}
+/* ---- The output ---- */
 
-static void after_ir_pass(Compilation *compilation, unsigned pass)
-{
-    driver_end_pass(compilation, pass);
-    if (compilation->options->print_after >> pass & 1)
-        print_ir(compilation, driver_begin_dump(compilation, pass));
-}
-
-/* Whether to go on to machine code. */
-static bool run_ir_passes(Compilation *compilation)
-{
-    Context *c = compilation->context;
-    const Options *options = compilation->options;
-    unsigned stop = options->stop ? options->stop : options->has_run_pass ? PASS_PREPARE : pass_count;
-    for (unsigned i = 0; i < options->run_pass_count; i++)
-        stop = MAX(stop, options->run_passes[i] + 1U);
-    if (options->start > PASS_ISEL || (options->has_run_pass && stop > PASS_FIRST_MACHINE))
-        fail_usage(
-            compilation,
-            "machine passes start from MIR, but the input is LLVM IR; -stop-after=isel makes MIR of it");
-
-    driver_begin_pass(compilation, PASS_PARSE);
-    /* What shows the work must see it in order. */
-    compilation->hurries = compilation->may_hurry && stop > PASS_ISEL && !options->print_after &&
-                           !options->explain && !options->dot;
-    compilation->ir = (compilation->hurries ? frontend_parse_lazily : frontend_parse)(c, compilation->source);
-    compilation->machine.module = ARENA_NEW(&c->module, MirModule);
-    compilation->machine.module->context = c;
-    driver_choose_ir_target(compilation);
-    ir_verify(c, compilation->ir);
-    check_function_option(compilation);
-    after_ir_pass(compilation, PASS_PARSE);
-    if (stop > PASS_PREPARE) {
-        driver_begin_pass(compilation, PASS_PREPARE);
-        ir_prepare_module(c, compilation->ir);
-        after_ir_pass(compilation, PASS_PREPARE);
-    }
-    if (stop <= PASS_ISEL) {
-        if (options->explain || options->dot)
-            fail_usage(compilation, "--explain and --dot need the pipeline to run at least through isel");
-        Text out = {.arena = &c->module};
-        print_ir(compilation, &out);
-        compilation->output = text_view(&out);
-        return false;
-    }
-    driver_begin_pass(compilation, PASS_ISEL);
-    compilation->plan = isel_plan_module(c, compilation->ir, compilation->machine.module);
-    driver_end_pass(compilation, PASS_ISEL);
-    compilation->machine.last_pass = string_from(passes[PASS_ISEL].name);
-    return true;
-}
-
-static void read_mir(Compilation *compilation)
-{
-    Context *c = compilation->context;
-    const Options *options = compilation->options;
-    driver_begin_pass(compilation, PASS_PARSE);
-    compilation->machine = *mir_parse(c, compilation->source, string_from(options->cpu ? options->cpu : ""),
-                                      compilation->attributes);
-    driver_end_pass(compilation, PASS_PARSE);
-    driver_choose_mir_target(compilation);
-    check_function_option(compilation);
-    if (options->level < 0)
-        c->optimize = !compilation->machine.unoptimized;
-    if (compilation->machine.llvm_kernel && options->file_type < FILE_MIR)
-        diag_fail(
-            c, DIAG_UNSUPPORTED, compilation->machine.llvm_kernel,
-            "the arguments of a kernel in LLVM's own MIR are not read, so it can go through -run-pass or "
-            "-stop-after, but not on to assembly");
-}
-
-/* Lists the machine passes to run, and notes the last for whoever resumes. */
-static void plan_route(Compilation *compilation)
+static void begin_story(Compilation *compilation)
 {
     const Options *options = compilation->options;
-    MirFile *machine = &compilation->machine;
-    int last = machine->last_pass.length ? pass_named(machine->last_pass) : PASS_ISEL;
-    if (last < 0)
-        diag_fail(compilation->context, DIAG_INVALID, machine->last_pass_location,
-                  "there is no such pass; --list-passes names them");
-    unsigned start = options->start ? options->start : (unsigned)last + 1,
-             stop = options->stop ? options->stop : pass_count;
-    compilation->entry_pass = MAX(start, PASS_FIRST_MACHINE) - 1;
-    for (unsigned i = 0; i < options->run_pass_count; i++)
-        if (options->run_passes[i] >= PASS_FIRST_MACHINE)
-            compilation->route[compilation->route_length++] = options->run_passes[i];
-    for (unsigned pass = MAX(start, PASS_FIRST_MACHINE); !options->has_run_pass && pass < stop; pass++)
-        if (compilation->context->optimize || !passes[pass].optimizes)
-            compilation->route[compilation->route_length++] = (uint8_t)pass;
-    /* After -run-pass, what has run is only a prefix of the pipeline if no pass that matters was left out. */
-    for (unsigned i = 0, next = start; i < compilation->route_length; i++) {
-        while (next < compilation->route[i] && (next < PASS_FIRST_MACHINE || passes[next].optimizes))
-            next++;
-        if (next == compilation->route[i])
-            machine->last_pass = string_from(passes[next++].name);
-    }
-    machine->unoptimized = !compilation->context->optimize;
+    if (options->explain || options->dot)
+        compilation->story =
+            story_begin(compilation->context, options, compilation->source, &compilation->files);
 }
 
-static void compile_functions(Compilation *compilation)
+static void begin_machine_output(Compilation *compilation)
 {
     static const OutputKind kinds[] = {[FILE_ASSEMBLY] = OUTPUT_ASSEMBLY,
                                        [FILE_OBJECT] = OUTPUT_RELOCATABLE,
@@ -146,55 +60,200 @@ static void compile_functions(Compilation *compilation)
                                        [FILE_NULL] = OUTPUT_RELOCATABLE};
     Context *c = compilation->context;
     const Options *options = compilation->options;
-    plan_route(compilation);
+    MirModule *module = compilation->machine.module;
     compilation->mir = (Text){.arena = &c->module};
-    if (options->file_type != FILE_MIR && !options->stop && !options->has_run_pass)
-        compilation->writer =
-            output_begin(compilation->machine.module, kinds[options->file_type], compilation->source.length);
-    uint32_t count =
-        compilation->ir ? compilation->ir->functions.count : compilation->machine.functions.count;
-    if (options->annotate)
-        output_annotate(compilation->writer, lines_annotator(&c->module, compilation->source));
-    if (options->explain || options->dot)
-        compilation->story = story_begin(c, options, compilation->source, &compilation->files);
-    /* Whatever shows the work must see the functions in order. */
-    bool is_shown = compilation->story || options->print_after || options->annotate || !compilation->writer;
-    if (options->threads > 1 && count > 1 && compilation->ir && !is_shown)
-        driver_compile_on_threads(compilation, MIN(options->threads, count));
-    else
-        for (uint32_t next = 0; next < count;) {
-            Batch batch = driver_load_batch(compilation, &next, count);
-            driver_compile_batch(compilation, &batch);
-        }
-    if (compilation->story)
-        story_finish(compilation->story, compilation->name, &compilation->machine.module->target,
-                     &compilation->messages);
+    if (options->file_type == FILE_MIR || options->stop || options->has_run_pass)
+        return;
 
+    compilation->writer = output_begin(module, kinds[options->file_type], compilation->source.length);
+    const Annotator *annotator = NULL;
+    if (options->annotate)
+        annotator = lines_annotator(&c->module, compilation->source);
+    if (options->show_encoding)
+        annotator = encoding_annotator(&c->module, &module->target, annotator);
+    output_annotate(compilation->writer, annotator);
+}
+
+static String print_mir(Compilation *compilation)
+{
+    MirFile *machine = &compilation->machine;
+    if (compilation->pipeline->last_pass)
+        machine->last_pass = string_from(compilation->pipeline->last_pass);
+    machine->unoptimized = !compilation->context->optimize;
+    Text out = {.arena = &compilation->context->module};
+    mir_print_header(&out, machine);
+    text_string(&out, text_view(&compilation->mir));
+    return text_view(&out);
+}
+
+static void finish_machine_output(Compilation *compilation)
+{
+    MirModule *module = compilation->machine.module;
+    if (compilation->story)
+        story_finish(compilation->story, compilation->name, &module->target, &compilation->messages);
     driver_begin_pass(compilation, TIMER_OUTPUT);
     if (compilation->writer) {
-        emit_sum_resources(c, compilation->machine.module);
+        emit_sum_resources(compilation->context, module);
         compilation->output = output_finish(compilation->writer);
     } else {
-        Text out = {.arena = &c->module};
-        mir_print_header(&out, &compilation->machine);
-        text_string(&out, text_view(&compilation->mir));
-        compilation->output = text_view(&out);
+        compilation->output = print_mir(compilation);
     }
     driver_end_pass(compilation, TIMER_OUTPUT);
+}
+
+static String print_ir(const Compilation *compilation)
+{
+    Text out = {.arena = &compilation->context->module};
+    if (!compilation->options->function) {
+        ir_print_module(&out, compilation->ir);
+        return text_view(&out);
+    }
+    ARRAY_EACH (i, compilation->ir->functions) {
+        const IrFunction *function = compilation->ir->functions.items[i];
+        if (driver_is_chosen(compilation, function->symbol.name))
+            ir_print_function(&out, function);
+    }
+    return text_view(&out);
+}
+
+/* ---- IR as the input ---- */
+
+void driver_parse_ir(Compilation *compilation)
+{
+    Context *c = compilation->context;
+    compilation->ir = frontend_parse_lazily(c, compilation->source);
+    compilation->machine.module = ARENA_NEW(&c->module, MirModule);
+    compilation->machine.module->context = c;
+    driver_choose_ir_target(compilation);
+    ir_verify(c, compilation->ir);
+    check_function_option(compilation);
+    compilation->plan = plan_new(c, compilation->ir, compilation->machine.module);
+}
+
+void driver_parse_body(Compilation *compilation, IrFunction *function)
+{
+    frontend_read_body(compilation->context, function);
+    ir_verify_body(compilation->context, function);
+}
+
+/* Whatever shows the work, or writes it as it goes, must see the functions in order. */
+static bool may_use_threads(const Compilation *compilation)
+{
+    return compilation->writer && !driver_is_watched(compilation) && !compilation->options->annotate;
+}
+
+static void compile_ir_functions(Compilation *compilation)
+{
+    unsigned threads = MIN(compilation->options->threads, compilation->ir->functions.count);
+    if (threads > 1 && may_use_threads(compilation)) {
+        driver_compile_on_threads(compilation, threads);
+        return;
+    }
+    ARRAY_EACH (i, compilation->ir->functions) {
+        IrFunction *function = compilation->ir->functions.items[i];
+        driver_load_function(compilation, function);
+        driver_compile_ir_function(compilation, function);
+    }
+}
+
+static void compile_ir(Compilation *compilation)
+{
+    const Options *options = compilation->options;
+    const Pipeline *pipeline = pipeline_for_ir(compilation->context, options);
+    if (!pipeline)
+        fail_usage(
+            compilation,
+            "machine passes start from MIR, but the input is LLVM IR; -stop-after=isel makes MIR of it");
+    if (pipeline->ends_in_ir && (options->explain || options->dot))
+        fail_usage(compilation, "--explain and --dot need the pipeline to run at least through isel");
+    compilation->pipeline = pipeline;
+
+    begin_story(compilation);
+    driver_run_module_passes(compilation);
+    if (pipeline->ends_in_ir) {
+        compile_ir_functions(compilation);
+        compilation->output = print_ir(compilation);
+    } else {
+        begin_machine_output(compilation);
+        compile_ir_functions(compilation);
+        finish_machine_output(compilation);
+    }
+}
+
+/* ---- Machine code as the input ---- */
+
+static void read_mir(Compilation *compilation)
+{
+    Context *c = compilation->context;
+    const Options *options = compilation->options;
+    String cpu = string_from(options->cpu ? options->cpu : "");
+    driver_begin_pass(compilation, PASS_PARSE);
+    compilation->machine = *mir_parse(c, compilation->source, cpu, compilation->attributes);
+    driver_end_pass(compilation, PASS_PARSE);
+    driver_choose_mir_target(compilation);
+    check_function_option(compilation);
+    if (options->level < 0)
+        c->optimize = !compilation->machine.unoptimized;
+    if (compilation->machine.llvm_kernel && options->file_type != FILE_MIR && options->file_type != FILE_NULL)
+        diag_fail(
+            c, DIAG_UNSUPPORTED, compilation->machine.llvm_kernel,
+            "the arguments of a kernel in LLVM's own MIR are not read, so it can go through -run-pass or "
+            "-stop-after, but not on to assembly");
+}
+
+static void read_object(Compilation *compilation)
+{
+    compilation->machine = *lift_object(compilation->context, compilation->source, compilation->attributes);
+    compilation->machine.last_pass = string_from(passes[pass_count - 1].name);
+    driver_choose_object_target(compilation);
+    check_function_option(compilation);
+}
+
+/* The first pass that the machine code has not been through, or 0 if it does not say. */
+static unsigned next_pass_of_input(const Compilation *compilation)
+{
+    const MirFile *machine = &compilation->machine;
+    if (!machine->last_pass.length)
+        return 0;
+    PassRange last = pass_named(machine->last_pass);
+    if (!last.named)
+        diag_fail(compilation->context, DIAG_INVALID, machine->last_pass_location,
+                  "there is no such pass; --list-passes names them");
+    return last.end;
+}
+
+static void compile_machine_code(Compilation *compilation)
+{
+    compilation->pipeline =
+        pipeline_for_mir(compilation->context, compilation->options, next_pass_of_input(compilation));
+    begin_story(compilation);
+    begin_machine_output(compilation);
+    ARRAY_EACH (i, compilation->machine.functions)
+        driver_compile_mir_function(compilation, compilation->machine.functions.items[i]);
+    finish_machine_output(compilation);
+}
+
+/* ---- Which input it is ---- */
+
+static bool has_extension(const char *name, const char *extension)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, extension) == 0;
 }
 
 /* IR cannot start with a comment, a document mark or a key of YAML's. */
 static bool is_mir(const Compilation *compilation)
 {
-    const char *extension = strrchr(compilation->name, '.');
-    String text = compilation->source;
     if (compilation->options->language != LANGUAGE_GUESS)
         return compilation->options->language == LANGUAGE_MIR;
+    if (has_extension(compilation->name, ".mir"))
+        return true;
+    String text = compilation->source;
     while (text.length && (signed char)text.bytes[0] <= ' ') /* space, or a byte-order mark */
         text = (String){text.bytes + 1, text.length - 1};
-    return (extension && strcmp(extension, ".mir") == 0) || string_starts_with(text, STRING("---")) ||
-           string_starts_with(text, STRING("name:")) ||
-           (string_starts_with(text, STRING("#")) && !(extension && strcmp(extension, ".ll") == 0));
+    if (string_starts_with(text, STRING("#")))
+        return !has_extension(compilation->name, ".ll");
+    return string_starts_with(text, STRING("---")) || string_starts_with(text, STRING("name:"));
 }
 
 void driver_run(Compilation *compilation)
@@ -207,23 +266,20 @@ void driver_run(Compilation *compilation)
     if (compilation->source.length > LIMIT_SOURCE_BYTES)
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the input is larger than the limit of %u MiB",
                   LIMIT_SOURCE_BYTES >> 20);
-
     if (object_is_elf(compilation->source) && !options->disassemble)
         diag_fail(c, DIAG_INVALID, NO_LOCATION,
                   "this is an object file, not LLVM IR; --disassemble prints its code");
+
     if (options->disassemble && options->file_type == FILE_ASSEMBLY) {
         compilation->output = disassemble_object(c, compilation->source, compilation->attributes);
     } else if (options->disassemble) {
-        compilation->machine = *lift_object(c, compilation->source, compilation->attributes);
-        compilation->machine.last_pass = string_from(passes[pass_count - 1].name);
-        driver_choose_object_target(compilation);
-        check_function_option(compilation);
-        compile_functions(compilation);
+        read_object(compilation);
+        compile_machine_code(compilation);
     } else if (is_mir(compilation)) {
         read_mir(compilation);
-        compile_functions(compilation);
-    } else if (run_ir_passes(compilation)) {
-        compile_functions(compilation);
+        compile_machine_code(compilation);
+    } else {
+        compile_ir(compilation);
     }
     if (options->file_type == FILE_NULL)
         compilation->output.length = 0;

@@ -10,6 +10,16 @@ typedef enum { QUERY_NONE, QUERY_HELP, QUERY_VERSION, QUERY_PASSES, QUERY_PROCES
 
 enum { MAX_RUN_PASSES = 64, MAX_THREADS = 256 };
 
+/* When the code is printed, with respect to a pass. */
+typedef enum { BEFORE, AFTER, MOMENT_COUNT } Moment;
+
+/* The passes that -print-before or -print-after names. */
+typedef struct {
+    PassSet alone;
+    PassSet in_groups; /* all the passes of each group that it names */
+    bool all;
+} DumpChoice;
+
 /* Strings point into the arguments, and are NULL if not given. */
 typedef struct {
     const char *input, *output;
@@ -22,13 +32,14 @@ typedef struct {
     int level;                                                                  /* of -O; -1 if not given */
     unsigned threads, vgpr_limit, sgpr_limit, branch_bits, code_object_version; /* 0 if not given */
     bool ends_with_zero; /* the output; only the library asks for that, as it may take a copy */
-    bool verify, time_passes, print_after_all, disassemble, annotate;
+    bool verify, time_passes, disassemble, annotate, show_encoding;
 
     /* The passes from `start` up to but not including `stop` run; 0 means that there was no such option. */
     unsigned start, stop;
-    uint32_t print_after; /* a bit for each pass */
+    PassSet disabled;
+    DumpChoice dumps[MOMENT_COUNT];
     bool has_run_pass;
-    uint8_t run_passes[MAX_RUN_PASSES];
+    PassRange run_passes[MAX_RUN_PASSES];
     unsigned run_pass_count;
 
     char error[512]; /* empty if the arguments make sense */

@@ -1,38 +1,68 @@
-/* The pipeline, as one table. Timing, printing, stopping, resuming, verifying and explaining all walk it. */
+/* The compiler's steps, as one table. Running, timing, printing, stopping, resuming, disabling and explaining
+ * all walk it, so a new pass gets them by adding its row to passes.c. */
 #pragma once
 
+#include "ir/prepare/prepare.h"
 #include "isel/isel.h"
 
-/* The steps that make machine code come first, in this order; the machine passes follow. */
-enum {
-    PASS_PARSE,
-    PASS_PREPARE,
-    PASS_FIRST_DAG_STAGE, /* these run inside PASS_ISEL, a block at a time */
-    PASS_ISEL = PASS_FIRST_DAG_STAGE + DAG_STAGE_COUNT,
-    PASS_FIRST_MACHINE,
-    MAX_PASSES = 32,
-};
+typedef struct Compilation Compilation;
 
-typedef void MachinePass(Context *c, MirFunction *function);
+typedef enum {
+    ALWAYS,    /* right code depends on it */
+    OPTIMIZES, /* -O0 leaves it out, and so can -disable-pass */
+} PassWhen;
 
 typedef struct {
     const char *name;
+    const char *group; /* a name for it and its neighbours together, or NULL */
+    PassWhen when;
     const char *llvm_names; /* its counterparts, with spaces between; the first is the closest */
-    MachinePass *run;
+
+    /* A row has one of these functions, which says what the pass works on. */
+    void (*on_input)(Compilation *compilation);                          /* the source text */
+    void (*on_ir)(Preparation *preparation);                             /* each function, callees first */
+    void (*on_module)(Context *c, ModulePlan *plan);                     /* the whole module, once */
+    void (*on_body)(Context *c, ModulePlan *plan, IrFunction *function); /* each function, in order */
+    void (*on_selection)(Selection *selection);                          /* the function being selected */
+    void (*on_dag)(Selection *selection);                                /* each of its blocks */
+    void (*on_mir)(Context *c, MirFunction *function);                   /* its machine code */
+
+    /* Only with `on_mir`. */
     MirForm needs;
-    bool optimizes;           /* -O0 leaves it out */
-    const char *description;  /* two sentences */
-    MachinePass *run_checked; /* takes the place of `run` under -verify-machineinstrs, if there is one */
+    void (*on_mir_checked)(Context *c, MirFunction *function); /* if any, for -verify-machineinstrs */
+
+    const char *description; /* two sentences */
 } Pass;
 
+/* A pass is known by its index in the table. */
+enum { PASS_PARSE = 0, MAX_PASSES = 128 };
 extern const Pass passes[];
 extern const unsigned pass_count;
 
-/* By either name. -1 if there is none. */
-int pass_named(String name);
+typedef struct {
+    uint64_t bits[MAX_PASSES / 64];
+} PassSet;
+
+/* The rows from `first` up to but not including `end`: one pass, or all of a group. */
+typedef struct {
+    const Pass *named; /* the row; for a group, a Pass that has only names and a description */
+    unsigned first;
+    unsigned end;
+} PassRange;
+
+/* Finds a pass or a group, by its own name or by one of LLVM's. `named` is NULL if there is none. */
+PassRange pass_named(String name);
+/* The group of a pass, or the pass alone if it has none. */
+PassRange pass_group(unsigned pass);
+/* Whether every row of the range only optimises. */
+bool pass_is_optional(PassRange range);
+/* Empty if LLVM has nothing like it. */
 String pass_llvm_name(const Pass *pass);
 
-static inline bool pass_is_dag_stage(unsigned pass)
-{
-    return pass >= PASS_FIRST_DAG_STAGE && pass < PASS_ISEL;
-}
+/* The first row that works on DAGs. The code in front of it is IR. */
+unsigned pass_first_on_dag(void);
+/* The first row that works on machine IR. */
+unsigned pass_first_on_mir(void);
+
+/* The function of the first row. It is in module.c. */
+void driver_parse_ir(Compilation *compilation);

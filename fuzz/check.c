@@ -59,8 +59,10 @@ void check_flags(const Setup *setup, const Candidate *candidate, const char *fla
     const char *level = !setup->optimization && hash % 4 == 0 ? "-O0" : NULL;
     const char *varied[VARIED_FLAGS] = {level, vgprs[hash >> 8 & 15], sgprs[hash >> 16 & 15],
                                         branch_flag(setup, hash >> 24)};
-    const char *given[][2] = {
-        {"-mcpu", setup->cpu}, {"-mattr", setup->attributes}, {"--plant", setup->plant}};
+    const char *given[][2] = {{"-mcpu", setup->cpu},
+                              {"-mattr", setup->attributes},
+                              {"--plant", setup->plant},
+                              {"-disable-pass", setup->disabled_passes}};
     for (size_t i = 0; i < COUNT_OF(given); i++) {
         if (given[i][1]) {
             *flags++ = given[i][0];

@@ -5,7 +5,7 @@
 
 /* What is being tested. The strings may be NULL. */
 typedef struct {
-    const char *cpu, *attributes, *plant;
+    const char *cpu, *attributes, *plant, *disabled_passes;
     const char *optimization; /* such as "-O0"; if NULL, it varies with the seed */
     const char *command;      /* of another compiler, with {in} and {out} */
     const char *workspace;    /* a folder for that command's files */
@@ -50,7 +50,7 @@ typedef struct {
     unsigned dropped_flags; /* a bit for each varied flag that the reducer has found needless */
 } Candidate;
 
-enum { USUAL_TRIALS = 2, VARIED_FLAGS = 4, MAX_FLAGS = 7 + VARIED_FLAGS };
+enum { USUAL_TRIALS = 2, VARIED_FLAGS = 4, MAX_FLAGS = 10 + VARIED_FLAGS };
 
 /* minigcn's flags for the candidate's seed, ending in NULL. Besides the level, they vary the limits on
  * registers and on branches, so that small programs spill and jump far too. */

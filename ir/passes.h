@@ -1,4 +1,5 @@
-/* What can be done to a whole module: check it, print it, and prepare it for selection. */
+/* What can be done to a whole module: check it and print it. prepare/prepare.h has the passes that change it.
+ */
 #pragma once
 
 #include "ir/ir.h"
@@ -11,13 +12,3 @@ void ir_verify_body(Context *c, const IrFunction *function);
 /* LLVM's text, which the front end and LLVM both read back. */
 void ir_print_module(Text *out, const IrModule *module);
 void ir_print_function(Text *out, const IrFunction *function);
-
-/* Inlines and drops dead code. When optimising, also promotes allocas, merges blocks, rotates loops and
- * infers address spaces. Resets the scratch arena.
- *
- * Needs:  a verified module.
- * Leaves: every alloca in the private space and in the entry block; no unreachable blocks; no blocks in an
- *         internal function that nothing reaches. Blocks are linked. */
-void ir_prepare_module(Context *c, IrModule *module);
-/* The same for one function that makes no calls. */
-void ir_prepare_function(Context *c, IrFunction *function);

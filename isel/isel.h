@@ -1,24 +1,31 @@
-/* Instruction selection: from IR to machine IR in SSA form. */
+/* Instruction selection: from one IR function to machine IR in SSA form.
+ * Its passes are rows of driver/passes.c, which says what each does. They are declared in that order. */
 #pragma once
 
 #include "lower/module/plan.h"
 
-typedef enum {
-    DAG_STAGE_BUILD,
-    DAG_STAGE_COMBINE,
-    DAG_STAGE_LEGALIZE,
-    DAG_STAGE_SELECT,
-    DAG_STAGE_COUNT
-} DagStage;
-
 typedef struct Dag Dag;
+/* One function on its way through selection. */
+typedef struct Selection Selection;
 
-/* Is shown each block's DAG after each stage. */
-typedef struct {
-    void (*show)(void *state, DagStage stage, const IrBlock *block, const Dag *dag);
-    void *state;
-} DagObserver;
+/* The passes change the IR function. All that they make lives in the context's function arena.
+ * `is_watched` says that the DAGs will be printed. */
+Selection *isel_start(Context *c, const ModulePlan *plan, IrFunction *function, bool is_watched);
 
-/* Changes the IR function. The result lives in the context's function arena. `observer` may be NULL. */
-MirFunction *isel_select_function(Context *c, const ModulePlan *plan, IrFunction *function,
-                                  const DagObserver *observer);
+void isel_cut_long_blocks(Selection *s);
+void isel_lay_out(Selection *s);
+void isel_analyze_uniformity(Selection *s);
+void isel_add_waterfalls(Selection *s);
+void isel_start_blocks(Selection *s);
+void isel_allow_fusion(Selection *s);
+
+/* For each block in order. Returns where its DAG will be; the nodes live in the scratch arena. */
+const Dag *isel_go_to_block(Selection *s, const IrBlock *block);
+void isel_build_dag(Selection *s);
+void isel_combine_dag(Selection *s);
+void isel_legalize_dag(Selection *s);
+void isel_select_dag(Selection *s);
+
+void isel_connect_blocks(Selection *s);
+/* NULL until the blocks have been connected. */
+MirFunction *isel_result(const Selection *s);

@@ -113,6 +113,7 @@ typedef struct {
     uint32_t symbol; /* its index in the module's symbols */
     MirForm form;
     ARRAY(MirBlock) blocks;
+    bool was_merged; /* branch clean-up, which is still under way, has made one block of several */
     ARRAY(RegisterClass) registers; /* the class of each virtual register: its bank and its width */
 
     /* Which physical registers may be read. The verifier needs to know. */

@@ -139,8 +139,11 @@ static bool simplify_branches(MirFunction *function, uint32_t b)
     return changed;
 }
 
-static void simplify_graph(MirFunction *function, uint32_t *scratch)
+void optimize_branches(Context *c, MirFunction *function)
 {
+    if (!optimize_had_branches(function))
+        return;
+    uint32_t *scratch = ARENA_UNCLEARED(&c->scratch, uint32_t, function->blocks.count);
     thread_jumps(function, scratch);
     merge_blocks(function, scratch);
     bool changed = false;
@@ -149,16 +152,12 @@ static void simplify_graph(MirFunction *function, uint32_t *scratch)
     if (changed)
         merge_blocks(function, scratch);
     mir_relink(function);
+    function->was_merged = function->blocks.count == 1;
 }
 
-void optimize_clean_branches(Context *c, MirFunction *function)
+void optimize_masks(Context *c, MirFunction *function)
 {
-    uint32_t *scratch = ARENA_UNCLEARED(&c->scratch, uint32_t, function->blocks.count);
-    bool has_branches = function->blocks.count > 1;
-    if (has_branches)
-        simplify_graph(function, scratch);
-    if (optimize_peephole(c, function) && has_branches)
-        simplify_graph(function, scratch);
-    if (has_branches) /* within one block, selection has already shared equal values */
-        optimize_drop_idle_moves(c, function);
+    bool has_emptied_a_block = optimize_peephole(c, function);
+    if (has_emptied_a_block)
+        optimize_branches(c, function);
 }

@@ -4,6 +4,7 @@
  * This is local value numbering: equal numbers mean equal values. It runs along straight runs of blocks. What
  * is known of a VGPR holds for the active lanes, so it lasts only while no lane is switched on. */
 #include "mir/registers.h"
+#include "optimize/passes.h"
 #include "optimize/peephole.h"
 
 /* A constant is its bits above 1 << 32, and any other value the time at which it was first seen. */
@@ -106,8 +107,11 @@ static void note_results(Knowledge *k, const Instruction *machine)
         forget_vgprs(k);
 }
 
-void optimize_drop_idle_moves(Context *c, MirFunction *function)
+void optimize_moves(Context *c, MirFunction *function)
 {
+    if (!optimize_had_branches(function)) /* within one block, selection has already shared equal values */
+        return;
+    function->was_merged = false; /* no later pass asks */
     Knowledge *k = ARENA_NEW(&c->scratch, Knowledge);
     ARRAY_EACH (b, function->blocks) {
         MirBlock *block = &function->blocks.items[b];

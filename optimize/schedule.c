@@ -12,7 +12,6 @@
  * are then ordered for latency within that. */
 #include "optimize/schedule.h"
 
-#include "optimize/passes.h"
 #include "optimize/schedule_order.h"
 
 /* Tuples leave gaps, so allocation takes a few more registers than are ever live. */
@@ -162,10 +161,4 @@ void optimize_schedule(Context *c, MirFunction *function)
         order_crowded_blocks(&s, crowded);
     ARRAY_EACH (b, function->blocks)
         relink(&s.graph.blocks[b], &function->blocks.items[b]);
-}
-
-void isel_schedule(Context *c, MirFunction *function)
-{
-    optimize_sink_uses(c, function);
-    optimize_schedule(c, function);
 }

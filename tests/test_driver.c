@@ -116,7 +116,7 @@ static void the_verifier_names_the_pass_the_function_and_the_instruction(void **
 {
     (void)state;
     MinigcnResult *result = COMPILE(sum, "-verify-machineinstrs", "--plant=return-without-readfirstlane");
-    assert_contains(minigcn_messages(result), "pass 'isel', function 'sum'");
+    assert_contains(minigcn_messages(result), "pass 'connect-blocks', function 'sum'");
     assert_contains(minigcn_messages(result), "= COPY %");
     assert_refused(result, MINIGCN_INTERNAL_ERROR, "from a VGPR to an SGPR");
 }
@@ -131,7 +131,7 @@ static void resuming_after_any_pass_gives_the_same_assembly(void **state)
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *setting = settings[i % COUNT_OF(settings)];
         char *source = read_text(found.gl_pathv[i]), *whole = output_of(COMPILE(source, setting));
-        for (unsigned pass = PASS_ISEL; pass < pass_count; pass++) {
+        for (unsigned pass = pass_first_on_mir() - 1; pass < pass_count; pass++) {
             char *mir = output_of(COMPILE(source, setting, "-stop-after", passes[pass].name));
             char *resumed = output_of(pass % 2 ? COMPILE(mir, "-x=mir")
                                                : COMPILE(mir, "-start-after", passes[pass].name));
@@ -173,8 +173,9 @@ static void threads_change_neither_the_output_nor_the_error(void **state)
     free(bad);
 }
 
-/* A kernel's body is read when its turn comes, unless a dump needs all bodies first. */
-static void a_body_means_the_same_whenever_it_is_read(void **state)
+/* A body that names no other symbol is read when its turn comes, so the module's errors come before its own.
+ */
+static void neither_threads_nor_dumps_change_a_late_body_or_its_error(void **state)
 {
     static const char *const bodies[][2] = {
         {"%a = insertvalue { i32, i32 } poison, i32 1, 0\nret void", NULL},
@@ -238,9 +239,8 @@ static void dumps_cover_every_pass_that_runs_and_leave_the_output_alone(void **s
     MinigcnResult *result = COMPILE(sum, "-O0", "-print-after-all", "-time-passes");
     for (unsigned pass = 0; pass < pass_count; pass++) {
         char heading[64];
-        sprintf(heading, "After %s (", passes[pass].name);
-        if (!pass_is_dag_stage(pass))
-            assert_int_equal(!strstr(minigcn_messages(result), heading), passes[pass].optimizes);
+        sprintf(heading, "After %s ", passes[pass].name);
+        assert_int_equal(!strstr(minigcn_messages(result), heading), passes[pass].when == OPTIMIZES);
     }
     assert_contains(minigcn_messages(result), "After dag-select");
     assert_contains(minigcn_messages(result), "%  regalloc\n");
@@ -258,7 +258,7 @@ static void dumps_and_graphs_narrow_to_one_function(void **state)
     size_t size, count = 0;
     for (; minigcn_file(result, count, &path, &size); count++)
         assert_memory_equal(path, "graphs/___a", strlen("graphs/___a"));
-    assert_int_equal(count, DAG_STAGE_COUNT + 2);
+    assert_int_equal(count, 4 + 2); /* the block's DAGs, and the control flow before and after */
     minigcn_free(result);
 }
 
@@ -304,7 +304,7 @@ int main(void)
         cmocka_unit_test(resuming_after_any_pass_gives_the_same_assembly),
         cmocka_unit_test(threads_change_neither_the_output_nor_the_error),
         cmocka_unit_test(threads_take_turns_at_reading_bodies),
-        cmocka_unit_test(a_body_means_the_same_whenever_it_is_read),
+        cmocka_unit_test(neither_threads_nor_dumps_change_a_late_body_or_its_error),
         cmocka_unit_test(dumps_cover_every_pass_that_runs_and_leave_the_output_alone),
         cmocka_unit_test(dumps_and_graphs_narrow_to_one_function),
         cmocka_unit_test(annotations_give_source_lines_and_reasons),

@@ -224,8 +224,11 @@ static void any_graph_is_laid_out_and_stays_valid(void **state)
     WITH_CONTEXT(c);
     unsigned irreducible = 0;
     for (uint64_t seed = 0; seed < PROGRAMS; seed++) {
-        IrModule *module = frontend_parse(c, string_from(write_program(&c->module, seed)));
-        ir_prepare_module(c, module);
+        const char *source = write_program(&c->module, seed);
+        MinigcnResult *prepared = minigcn_compile(source, strlen(source), "seeded",
+                                                  (const char *const[]){"-stop-after=prepare", NULL});
+        assert_int_equal(minigcn_status(prepared), MINIGCN_OK);
+        IrModule *module = frontend_parse(c, string_from(minigcn_output(prepared, NULL)));
         ir_verify(c, module);
         IrFunction *function = module->functions.items[1];
         IR_EACH_VALUE (value, function->blocks.items[0])
@@ -234,6 +237,7 @@ static void any_graph_is_laid_out_and_stays_valid(void **state)
         IrLayout layout = ir_lay_out(c, function);
         assert_laid_out(function, &layout);
         ir_verify(c, module);
+        minigcn_free(prepared);
     }
     assert_in_range(irreducible, PROGRAMS / 10, PROGRAMS);
     context_free(c);

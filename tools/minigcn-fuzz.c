@@ -40,6 +40,7 @@ static const char help[] =
     "  -mcpu CPU           the processor (default gfx1100)\n"
     "  -mattr FEATURES     such as +wavefrontsize64\n"
     "  -O0 ... -O3         minigcn's level (default: -O0 for a quarter of the programs)\n"
+    "  -disable-pass A,B   leave these optional passes out of minigcn\n"
     "  --help, --version\n"
     "\n"
     "Examples:\n"
@@ -52,7 +53,7 @@ static const char help[] =
 
 typedef struct {
     Campaign campaign;
-    Text flags, attributes;
+    Text flags, attributes, disabled;
     bool prints, has_count;
     const char *reduced_file;
     String source;
@@ -147,6 +148,11 @@ static void read_flag(Request *request, int flag)
         text_format(&request->attributes, "%s%s", setup->attributes ? "," : "", repeated(request, "-mattr="));
         setup->attributes = text_terminated(&request->attributes);
         break;
+    case 'd':
+        text_format(&request->disabled, "%s%s", setup->disabled_passes ? "," : "",
+                    repeated(request, "-disable-pass="));
+        setup->disabled_passes = text_terminated(&request->disabled);
+        break;
     case 'O':
         snprintf(request->optimization, sizeof request->optimization, "-O%u",
                  (unsigned)number("-O", 0, 3) & 3);
@@ -161,23 +167,13 @@ static void read_flag(Request *request, int flag)
 
 static void read_flags(Request *request, int count, char **arguments)
 {
-    static const struct option options[] = {{"seed", 1, NULL, 's'},
-                                            {"count", 1, NULL, 'n'},
-                                            {"jobs", 1, NULL, 'j'},
-                                            {"out", 1, NULL, 'o'},
-                                            {"max-findings", 1, NULL, 'f'},
-                                            {"timeout", 1, NULL, 't'},
-                                            {"without", 1, NULL, 'w'},
-                                            {"print", 0, NULL, 'p'},
-                                            {"reduce", 1, NULL, 'r'},
-                                            {"compiler", 1, NULL, 'c'},
-                                            {"plant", 1, NULL, 'b'},
-                                            {"mcpu", 1, NULL, 'm'},
-                                            {"mattr", 1, NULL, 'a'},
-                                            {"no-reduce", 0, NULL, 'k'},
-                                            {"help", 0, NULL, 'h'},
-                                            {"version", 0, NULL, 'v'},
-                                            {0}};
+    static const struct option options[] = {
+        {"seed", 1, NULL, 's'},     {"count", 1, NULL, 'n'},        {"jobs", 1, NULL, 'j'},
+        {"out", 1, NULL, 'o'},      {"max-findings", 1, NULL, 'f'}, {"timeout", 1, NULL, 't'},
+        {"without", 1, NULL, 'w'},  {"print", 0, NULL, 'p'},        {"reduce", 1, NULL, 'r'},
+        {"compiler", 1, NULL, 'c'}, {"plant", 1, NULL, 'b'},        {"mcpu", 1, NULL, 'm'},
+        {"mattr", 1, NULL, 'a'},    {"disable-pass", 1, NULL, 'd'}, {"no-reduce", 0, NULL, 'k'},
+        {"help", 0, NULL, 'h'},     {"version", 0, NULL, 'v'},      {0}};
     for (int flag; (flag = getopt_long_only(count, arguments, "j:O:", options, NULL)) != -1;)
         read_flag(request, flag);
     Setup *setup = &request->campaign.setup;
@@ -185,8 +181,9 @@ static void read_flags(Request *request, int count, char **arguments)
         fail(EXIT_USAGE, "unexpected '%s'; to shrink a file, use --reduce FILE", arguments[optind]);
     if (request->prints && request->reduced_file)
         fail(EXIT_USAGE, "--print and --reduce do not go together");
-    if (setup->command && (setup->plant || setup->optimization))
-        fail(EXIT_USAGE, "--plant and -O are for minigcn itself; put them in the command of --compiler");
+    if (setup->command && (setup->plant || setup->optimization || setup->disabled_passes))
+        fail(EXIT_USAGE,
+             "--plant, -O and -disable-pass are for minigcn itself; put them in the command of --compiler");
     if (setup->command && !(strstr(setup->command, "{in}") && strstr(setup->command, "{out}")))
         fail(EXIT_USAGE, "the command of --compiler must hold {in} and {out}");
     if (!request->has_count)
@@ -343,9 +340,12 @@ int main(int count, char **arguments)
         fputs(message, stderr);
         return context.diagnostic.kind == DIAG_INTERNAL ? EXIT_INTERNAL : EXIT_FAILURE;
     }
-    request.flags.arena = request.attributes.arena = &c->module;
+    request.flags.arena = &c->module;
+    request.attributes.arena = &c->module;
+    request.disabled.arena = &c->module;
     read_flags(&request, count, arguments);
-    if (request.campaign.setup.plant || request.campaign.setup.cpu || request.campaign.setup.attributes)
+    const Setup *setup = &request.campaign.setup;
+    if (setup->plant || setup->cpu || setup->attributes || setup->disabled_passes)
         check_library_flags(&request.campaign.setup);
     return checked_status(run(c, &request));
 }

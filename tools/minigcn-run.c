@@ -56,7 +56,8 @@ static const char help[] =
     "  --code OBJECT        simulate this object, from any compiler, in place of minigcn's\n"
     "  --plant=BUG          switch on a known lowering bug; --plant=list names them\n"
     "  -mcpu=CPU  -mattr=+A,-B  -mtriple=TRIPLE  -O0 to -O3  -max-vgprs=N  -max-sgprs=N\n"
-    "  -verify-machineinstrs  -amdgpu-s-branch-bits=N  -amdhsa-code-object-version=N\n"
+    "  -disable-pass=A,B  -verify-machineinstrs\n"
+    "  -amdgpu-s-branch-bits=N  -amdhsa-code-object-version=N\n"
     "                       as for minigcn\n"
     "  --help  --version\n"
     "\n"
@@ -103,7 +104,7 @@ static const struct option options[] = {
     {"mcpu", 1, NULL, FOR_COMPILER},      {"mattr", 1, NULL, FOR_COMPILER},     {"mtriple", 1, NULL, FOR_COMPILER},
     {"max-vgprs", 1, NULL, FOR_COMPILER}, {"max-sgprs", 1, NULL, FOR_COMPILER}, {"plant", 1, NULL, FOR_COMPILER},
     {"verify-machineinstrs", 0, NULL, FOR_COMPILER}, {"amdgpu-s-branch-bits", 1, NULL, FOR_COMPILER},
-    {"amdhsa-code-object-version", 1, NULL, FOR_COMPILER},
+    {"amdhsa-code-object-version", 1, NULL, FOR_COMPILER}, {"disable-pass", 1, NULL, FOR_COMPILER},
     {0},
 };
 /* clang-format on */

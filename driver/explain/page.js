@@ -17,7 +17,6 @@ function element(tag, className, text) {
 // The stages that are views rather than passes.
 const views = {
   "source": {...data.passes.parse, group: "IR", language: "source"},
-  "prepare": {group: "IR", language: "ir"},
   "flow-before": {
     title: "control flow", group: "IR", llvm: "dot-cfg",
     about: "The blocks and branches as written, which is how one lane sees them. " +
@@ -47,20 +46,28 @@ function readLines(numbers) {
   return lines;
 }
 
+function languageOf(name, group) {
+  if (name in views) return name;
+  if (name.startsWith("dag-")) return "dag";
+  return group === "IR" ? "ir" : "mir";
+}
+
 function readStages(recorded) {
-  let group = "Virtual registers";
+  let group = recorded.some(raw => raw.name === "flow-before") ? "IR" : "Virtual registers";
   const latest = {};
   return recorded.map((raw, index) => {
-    const isDag = raw.name.startsWith("dag-");
+    if (raw.name.startsWith("dag-")) group = "Selection DAG";
+    if (raw.name === "flow-after") group = "Virtual registers";
     if (raw.name === "regalloc") group = "Physical registers";
+    const language = languageOf(raw.name, group);
+    const {parts, omitted} = raw.same ? latest[language] : raw;
     const stage = {
-      title: raw.name, group: isDag ? "Selection DAG" : group, language: isDag ? "dag" : raw.name in views ? raw.name : "mir",
-      ...data.passes[raw.name], ...views[raw.name], ...raw, index,
-      parts: raw.parts.map(part => ({...part, lines: readLines(part.lines)})),
+      title: raw.name, group, language, ...data.passes[raw.name], ...views[raw.name], ...raw, index, omitted,
+      parts: parts.map(part => ({...part, lines: raw.same ? part.lines : readLines(part.lines)})),
     };
     stage.lines = stage.bars ? latest.mir.lines.filter(line => line.text.startsWith(" ")) : stage.parts.flatMap(part => part.lines);
     stage.before = latest[stage.language];
-    stage.idle = stage.before?.lines.length === stage.lines.length && !stage.omitted &&
+    stage.idle = Boolean(raw.same) || stage.before?.lines.length === stage.lines.length && !stage.omitted &&
                  stage.lines.every((line, i) => line.text === stage.before.lines[i].text);
     return latest[stage.language] = stage;
   });
@@ -68,13 +75,17 @@ function readStages(recorded) {
 
 const state = {stages: [], sides: [0, 0], chosen: null};
 
+// The name of a group of passes stands for the last of them.
+function stageNamed(name) {
+  return state.stages.find(stage => stage.name === name) ?? state.stages.findLast(stage => name && stage.partOf === name);
+}
+
 // The stage that it is most telling to see beside this one.
 function companion(stage) {
-  const named = name => state.stages.find(other => other.name === name);
   let before = stage.before;
   while (before?.idle) before = before.before;
-  const special = {"flow-after": "flow-before", "isel": "dag-select", "dag-build": "prepare", "intervals": "regalloc"};
-  return before ?? named(special[stage.name]) ?? state.stages[0];
+  const special = {"flow-after": "flow-before", "connect-blocks": "dag-select", "dag-build": "find-live-outs", "intervals": "regalloc"};
+  return before ?? stageNamed(special[stage.name]) ?? state.stages[0];
 }
 
 // ---- What changed ----
@@ -311,7 +322,7 @@ function showFunction() {
   $("#idle-label").textContent = `show ${idle} ${idle === 1 ? "pass" : "passes"} that changed nothing`;
   $("#idle").parentNode.hidden = !idle;
   for (const pane of panes) $("select", pane).replaceChildren(...state.stages.map(stage => new Option(stage.title, stage.index)));
-  const [left, right] = location.hash.slice(1).split(",").map(name => state.stages.findIndex(stage => stage.name === name));
+  const [left, right] = location.hash.slice(1).split(",").map(name => stageNamed(name)?.index ?? -1);
   show(Math.max(left, 0), right >= 0 ? right : state.stages.length - 1);
 }
 

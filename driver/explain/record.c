@@ -193,6 +193,7 @@ static void put_data(Story *story, Text *out, const char *name, const Target *ta
         text_format(out, "%s\"%s\":{\"llvm\":\"%.*s\",\"about\":", i ? ",\n" : "", passes[i].name,
                     STRING_ARGUMENTS(pass_llvm_name(&passes[i])));
         json_string(out, string_from(passes[i].description));
+        text_format(out, ",\"partOf\":\"%s\"", pass_group(i).named->name);
         text_char(out, '}');
     }
     text_put(out, "},\n\"functions\":[");

@@ -3,6 +3,7 @@
  *     {functions: [{name, stages: [{name, parts: [{title, graph, lines}], bars}]}], strings, pictures,
  * passes}
  *
+ * A stage that changed nothing may have `same` in place of its parts.
  * A line is four numbers: its text, its identity, the source line that it came from, and its reason. Texts
  * are indices into `strings`, since most lines outlast most passes. An instruction keeps its identity from
  * stage to stage, so the page can tell what changed without guessing. */
@@ -32,6 +33,18 @@ typedef struct {
     uint32_t line_count;
 } Stage;
 
+/* A function's IR as one pass left it. */
+typedef struct {
+    unsigned pass;
+    String text;        /* empty if the pass changed nothing */
+    IndexArray origins; /* the Location of the function, and then of each instruction */
+} Snapshot;
+
+typedef struct {
+    ARRAY(Snapshot) waiting; /* for the function's turn */
+    String latest;           /* its text when it last changed */
+} IrHistory;
+
 struct Story {
     Context *context;
     Arena *arena;
@@ -43,14 +56,16 @@ struct Story {
     GraphArray pictured; /* in the order of their numbers */
     uint32_t line_count, node_count;
     bool is_full, omits_functions;
+    IrHistory *histories; /* by function; NULL until there is one */
 
     /* The function at hand. Its DAG stages grow side by side, a block at a time. */
     const Symbol *symbol;
+    const IrFunction *source;
     uint32_t function_count;
     bool is_omitted;
     uint64_t *quoted; /* the source lines that it needs */
     uint32_t first_quoted, last_quoted;
-    Stage dags[DAG_STAGE_COUNT];
+    Stage dags[MAX_PASSES]; /* by pass */
     Text stages_json;
 };
 

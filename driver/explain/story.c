@@ -11,29 +11,67 @@ static bool is_instruction_line(String line)
     return line.length > 2 && line.bytes[0] == ' ' && line.bytes[2] != ' ' && line.bytes[2] != ']';
 }
 
-static void add_ir(Story *story, const IrFunction *function)
+static void record_snapshot(Story *story, const Snapshot *snapshot)
 {
-    Arena *arena = &story->context->function;
-    Text text = {.arena = arena};
-    ir_print_function(&text, function);
-    SourceLines printed = lines_index(arena, text_view(&text));
+    const char *name = passes[snapshot->pass].name;
+    if (!snapshot->text.length) {
+        json_comma(&story->stages_json);
+        text_format(&story->stages_json, "\n{\"name\":\"%s\",\"same\":1}", name);
+        return;
+    }
+    SourceLines printed = lines_index(&story->context->function, snapshot->text);
     Stage stage = record_begin_stage(story, 0);
-    const IrValue *value = function->blocks.items[0]->first;
-    for (uint32_t number = 1, next_block = 1; number <= printed.starts.count; number++) {
+    uint32_t next_origin = 0;
+    for (uint32_t number = 1; number <= printed.starts.count; number++) {
         String line = lines_text(&printed, number);
-        Location origin =
-            string_starts_with(line, STRING("define")) ? function->symbol.location : NO_LOCATION;
-        if (value && is_instruction_line(line)) {
-            origin = value->location;
-            value = value->next                           ? value->next
-                    : next_block < function->blocks.count ? function->blocks.items[next_block++]->first
-                                                          : NULL;
-        }
+        Location origin = NO_LOCATION;
+        bool has_origin = string_starts_with(line, STRING("define")) || is_instruction_line(line);
+        if (has_origin && next_origin < snapshot->origins.count)
+            origin = snapshot->origins.items[next_origin++];
         text_string(&story->line, line);
         if (line.length || number > 1)
             record_line(story, &stage, (String){0}, lines_number(&story->lines, origin), NULL);
     }
-    record_end_stage(&story->stages_json, &stage, passes[PASS_PREPARE].name);
+    record_end_stage(&story->stages_json, &stage, name);
+}
+
+static IrHistory *history_of(Story *story, const IrFunction *function)
+{
+    if (!story->histories)
+        story->histories = ARENA_ARRAY(story->arena, IrHistory, function->module->functions.count);
+    return &story->histories[function->symbol.index];
+}
+
+static Snapshot take_snapshot(Story *story, unsigned pass, const IrFunction *function)
+{
+    IrHistory *history = history_of(story, function);
+    Snapshot snapshot = {pass};
+    Text printed = {.arena = &story->context->scratch};
+    ir_print_function(&printed, function);
+    if (string_equal(text_view(&printed), history->latest))
+        return snapshot;
+
+    Text kept = {.arena = story->arena};
+    text_string(&kept, text_view(&printed));
+    snapshot.text = text_view(&kept);
+    history->latest = snapshot.text;
+    ARRAY_PUSH(story->arena, snapshot.origins, function->symbol.location);
+    ARRAY_EACH (b, function->blocks)
+        IR_EACH_VALUE (value, function->blocks.items[b])
+            ARRAY_PUSH(story->arena, snapshot.origins, value->location);
+    return snapshot;
+}
+
+void story_add_ir(Story *story, unsigned pass, const IrFunction *function)
+{
+    if (!story->options->explain)
+        return;
+    Snapshot snapshot = take_snapshot(story, pass, function);
+    arena_reset(&story->context->scratch);
+    if (function == story->source)
+        record_snapshot(story, &snapshot);
+    else
+        ARRAY_PUSH(story->arena, history_of(story, function)->waiting, snapshot);
 }
 
 static void add_ir_flow(Story *story, const IrFunction *function)
@@ -60,41 +98,63 @@ bool story_has_room(Story *story)
     return !story->is_full || story->options->dot;
 }
 
+static bool ends_function(String line)
+{
+    enum { SHORT_LINE = 8 };
+    if (!line.length || line.bytes[line.length - 1] != '}')
+        return false;
+    return line.length < SHORT_LINE || string_starts_with(line, STRING("define"));
+}
+
+/* A function's source runs from the comment above it to its closing brace. */
+static void quote_function(Story *story, const IrFunction *function)
+{
+    const SourceLines *lines = &story->lines;
+    uint32_t header = lines_number(lines, function->symbol.location);
+    if (!header)
+        return;
+    for (uint32_t above = header - 1; above > 0; above--) {
+        if (!string_starts_with(lines_text(lines, above), STRING(";")))
+            break;
+        record_quote(story, above);
+    }
+    for (uint32_t number = header; number <= lines->starts.count; number++) {
+        record_quote(story, number);
+        if (ends_function(lines_text(lines, number)))
+            break;
+    }
+}
+
 void story_begin_function(Story *story, const Symbol *symbol, const IrFunction *source)
 {
     story->symbol = symbol;
+    story->source = source;
     story->function_count++;
     story->is_omitted = !story->options->explain || story->is_full;
     story->stages_json = (Text){.arena = &story->context->function};
     story->first_quoted = UINT32_MAX;
     story->last_quoted = 0;
-    for (unsigned i = 0; i < DAG_STAGE_COUNT; i++)
-        story->dags[i] = (Stage){{.arena = &story->context->function}};
+    for (unsigned pass = 0; pass < pass_count; pass++)
+        story->dags[pass] = (Stage){{.arena = &story->context->function}};
     if (!source)
         return;
-    /* Its source runs from the comment above it to its closing brace. */
-    const SourceLines *lines = &story->lines;
-    uint32_t number = lines_number(lines, source->symbol.location);
-    for (uint32_t above = number; above > 1 && string_starts_with(lines_text(lines, above - 1), STRING(";"));)
-        record_quote(story, --above);
-    for (bool is_last = !number; !is_last && number <= lines->starts.count; record_quote(story, number++)) {
-        String line = lines_text(lines, number);
-        is_last = line.length && line.bytes[line.length - 1] == '}' &&
-                  (line.length < 8 || string_starts_with(line, STRING("define")));
-    }
-    add_ir(story, source);
+    quote_function(story, source);
+    const IrHistory *history = history_of(story, source);
+    ARRAY_EACH (i, history->waiting)
+        record_snapshot(story, &history->waiting.items[i]);
     add_ir_flow(story, source);
 }
 
-void story_add_dag(Story *story, DagStage stage, const IrBlock *block, const Dag *dag)
+void story_add_dag(Story *story, unsigned pass, const IrBlock *block, const Dag *dag)
 {
-    Text graph = {.arena = &story->context->function}, title = {.arena = graph.arena};
-    Stage *listing = &story->dags[stage];
+    Text graph = {.arena = &story->context->function};
+    Text title = {.arena = graph.arena};
+    Stage *listing = &story->dags[pass];
     bool is_listed = listing->line_count < MAX_STAGE_LINES;
     if (story->options->dot || dag->nodes.count <= MAX_GRAPH_NODES)
         graph_of_dag(&graph, dag);
-    uint32_t picture = record_graph(story, &graph, is_listed ? dag->nodes.count : UINT32_MAX,
-                                    passes[PASS_FIRST_DAG_STAGE + stage].name, block);
+    uint32_t picture =
+        record_graph(story, &graph, is_listed ? dag->nodes.count : UINT32_MAX, passes[pass].name, block);
     graph_name_ir_block(&title, block);
     if (is_listed)
         record_begin_part(listing, text_view(&title), picture);
@@ -132,13 +192,16 @@ static void add_machine_flow(Story *story, const MirFunction *function)
     record_end_stage(&story->stages_json, &stage, "flow-after");
 }
 
+void story_end_selection(Story *story, const MirFunction *function)
+{
+    for (unsigned pass = 0; pass < pass_count; pass++)
+        if (story->dags[pass].json.length)
+            record_end_stage(&story->stages_json, &story->dags[pass], passes[pass].name);
+    add_machine_flow(story, function);
+}
+
 void story_add_machine_pass(Story *story, unsigned pass, const MirFunction *function)
 {
-    for (unsigned i = 0; pass == PASS_ISEL && i < DAG_STAGE_COUNT; i++)
-        if (story->dags[i].json.length)
-            record_end_stage(&story->stages_json, &story->dags[i], passes[PASS_FIRST_DAG_STAGE + i].name);
-    if (pass == PASS_ISEL)
-        add_machine_flow(story, function);
     Stage stage = record_begin_stage(story, 0);
     for (uint32_t b = 0; b < function->blocks.count && !story->is_omitted; b++) {
         mir_print_label(&story->line, function, b);

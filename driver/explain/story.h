@@ -17,9 +17,12 @@ Story *story_begin(Context *c, const Options *options, String source, SideFileAr
 
 /* False once the page is full and no graphs are wanted. */
 bool story_has_room(Story *story);
+/* Some IR passes run long before a function's turn comes, so this may precede story_begin_function. */
+void story_add_ir(Story *story, unsigned pass, const IrFunction *function);
 /* For each function, in the order of the pipeline. `source` is NULL if the input is machine code. */
 void story_begin_function(Story *story, const Symbol *symbol, const IrFunction *source);
-void story_add_dag(Story *story, DagStage stage, const IrBlock *block, const Dag *dag);
+void story_add_dag(Story *story, unsigned pass, const IrBlock *block, const Dag *dag);
+void story_end_selection(Story *story, const MirFunction *function);
 void story_add_machine_pass(Story *story, unsigned pass, const MirFunction *function);
 void story_add_chart(Story *story, RegallocChart chart);
 void story_add_assembly(Story *story, const MirFunction *function);

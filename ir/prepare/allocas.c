@@ -4,7 +4,7 @@
  * constant offsets, and is then cut into a variable wherever an access begins or ends. Each step may let
  * another alloca take one, so they run in rounds. */
 #include "ir/intrinsic.h"
-#include "ir/prepare/steps.h"
+#include "ir/prepare/prepare.h"
 
 enum {
     MOST_ROUNDS = 8,
@@ -455,8 +455,12 @@ static bool rewrite_accesses(Splitter *s)
     return changed;
 }
 
-void ir_promote_allocas(Context *c, IrFunction *function)
+void ir_promote_allocas(Preparation *p)
 {
+    Context *c = p->context;
+    IrFunction *function = p->function;
+    if (!p->has_allocas)
+        return;
     IrDominators tree = ir_find_dominators(&c->scratch, function);
     Splitter s = {c, function, function->module};
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {

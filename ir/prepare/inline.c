@@ -1,5 +1,6 @@
 /* Inlining: a call of an alwaysinline function becomes a copy of its body. */
-#include "ir/prepare/steps.h"
+#include "ir/limits.h"
+#include "ir/prepare/prepare.h"
 
 /* A byval argument is a pointer to a copy that the callee may change. */
 static IrValue *pass_argument(IrFunction *function, IrValue *call, uint32_t index)
@@ -86,23 +87,44 @@ static bool can_inline(const IrFunction *caller, const IrFunction *callee)
            suits_mode(caller->float_mode.other, callee->float_mode.other);
 }
 
-/* A block is read backwards, so that splitting it moves each instruction only once. */
-void ir_inline_calls(Context *c, IrFunction *function, const bool *finished, uint32_t *budget)
+static bool should_inline(const Inliner *inliner, const IrFunction *caller, const IrFunction *callee)
 {
-    uint32_t count = function->blocks.count;
-    for (uint32_t i = 0; i < count; i++) {
-        for (IrValue *value = function->blocks.items[i]->last, *previous; value; value = previous) {
-            previous = value->previous;
-            const IrFunction *callee = value->op == IR_CALL ? value->callee : NULL;
-            if (callee && callee->always_inline && finished[callee->symbol.index] &&
-                callee->value_count <= *budget && can_inline(function, callee)) {
-                *budget -= callee->value_count;
-                inline_call(c, function, value);
-            }
+    return callee->always_inline && inliner->is_prepared[callee->symbol.index] &&
+           callee->value_count <= inliner->budget && can_inline(caller, callee);
+}
+
+/* The block is read backwards, so that splitting it moves each instruction only once. */
+static void inline_in_block(Preparation *p, const IrBlock *block)
+{
+    IrValue *value = block->last;
+    while (value) {
+        IrValue *previous = value->previous;
+        if (value->op == IR_CALL && should_inline(p->inliner, p->function, value->callee)) {
+            p->inliner->budget -= value->callee->value_count;
+            inline_call(p->context, p->function, value);
         }
+        value = previous;
     }
-    if (function->blocks.count > count) {
+}
+
+void ir_inline_calls(Preparation *p)
+{
+    if (!p->inliner)
+        return;
+    IrFunction *function = p->function;
+    uint32_t original_count = function->blocks.count;
+    for (uint32_t i = 0; i < original_count; i++)
+        inline_in_block(p, function->blocks.items[i]);
+    if (function->blocks.count > original_count) {
         ir_resolve_function(function);
-        ir_prune_blocks(c, function);
+        ir_prune_blocks(p->context, function);
     }
+}
+
+Inliner *ir_new_inliner(Context *c, const IrModule *module)
+{
+    Inliner *inliner = ARENA_NEW(&c->module, Inliner);
+    inliner->is_prepared = ARENA_ARRAY(&c->module, bool, module->functions.count);
+    inliner->budget = LIMIT_INLINED_VALUES;
+    return inliner;
 }

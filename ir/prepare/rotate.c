@@ -4,7 +4,7 @@
  *     header: phis; test; br body, exit            header: phis; br body
  *     latch:  br header                      =>    latch:  test; br header, exit
  */
-#include "ir/prepare/steps.h"
+#include "ir/prepare/prepare.h"
 
 enum { LONGEST_TEST = 8 };
 
@@ -103,8 +103,10 @@ static void rotate(const Rotator *r, IrBlock *header, const Loop *loop)
     }
 }
 
-void ir_rotate_loops(Context *c, IrFunction *function)
+void ir_rotate_loops(Preparation *p)
 {
+    Context *c = p->context;
+    IrFunction *function = p->function;
     Rotator r = {function};
     bool found = false;
     ARRAY_EACH (i, function->blocks) {
@@ -129,5 +131,5 @@ void ir_rotate_loops(Context *c, IrFunction *function)
         if (r.loops[i].exit)
             rotate(&r, function->blocks.items[i], &r.loops[i]);
     ir_prune_blocks(c, function);
-    ir_merge_blocks(c, function);
+    ir_merge_blocks(p);
 }

@@ -1,6 +1,6 @@
 /* Small clean-ups that must cross blocks, which the DAG cannot: constants that decide branches, chains of
  * jumps, and dead code. */
-#include "ir/prepare/steps.h"
+#include "ir/prepare/prepare.h"
 
 /* ---- Folding ---- */
 
@@ -62,8 +62,13 @@ IrValue *ir_fold(IrFunction *function, const IrValue *value)
                : NULL;
 }
 
-void ir_fold_function(Context *c, IrFunction *function)
+void ir_fold_function(Preparation *p)
 {
+    Context *c = p->context;
+    IrFunction *function = p->function;
+    /* A front end folds what it can see, so only inlining or promotion leaves anything to do. */
+    if (!p->has_allocas && function->value_count == p->original_value_count)
+        return;
     IrDominators tree = ir_find_dominators(&c->scratch, function);
     for (uint32_t i = 0; i < tree.count; i++) {
         IR_EACH_VALUE (value, function->blocks.items[tree.order[i]]) {
@@ -85,8 +90,10 @@ static bool jumps_to_own_block(const IrBlock *block)
 }
 
 /* Each DAG covers one block, so longer blocks make better code. */
-void ir_merge_blocks(Context *c, IrFunction *function)
+void ir_merge_blocks(Preparation *p)
 {
+    Context *c = p->context;
+    IrFunction *function = p->function;
     bool changed = false;
     ARRAY_EACH (i, function->blocks) {
         IrBlock *block = function->blocks.items[i];
@@ -127,8 +134,10 @@ static inline void need_operands(uint8_t *standings, const IrValue *user, const 
 
 /* Marks from the effects, so that cycles of dead phis go too. Going backwards meets most values after their
  * users, and the rest are suspects until one revives them. */
-void ir_drop_dead_code(Context *c, IrFunction *function)
+void ir_drop_dead_code(Preparation *p)
 {
+    Context *c = p->context;
+    IrFunction *function = p->function;
     uint8_t *standings = ARENA_ARRAY(&c->scratch, uint8_t, function->value_count + 1);
     const IrValue **bottom = ARENA_UNCLEARED(&c->scratch, const IrValue *, function->value_count),
                   **revived = bottom;
@@ -148,4 +157,9 @@ void ir_drop_dead_code(Context *c, IrFunction *function)
     ARRAY_EACH (i, suspects)
         if (standings[suspects.items[i]->id + 1] == SUSPECT)
             ir_remove(suspects.items[i]);
+}
+
+void ir_prune_function(Preparation *p)
+{
+    ir_prune_blocks(p->context, p->function);
 }

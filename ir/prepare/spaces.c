@@ -2,7 +2,7 @@
  * A flat pointer whose origins all lie in one space gets a twin in that space, and accesses use the twin.
  * Other users keep the flat pointer, so null and comparisons mean what they did. */
 #include "ir/intrinsic.h"
-#include "ir/prepare/steps.h"
+#include "ir/prepare/prepare.h"
 
 /* A set of spaces. Flat itself stands for "it could be any". */
 typedef uint16_t Spaces;
@@ -124,8 +124,10 @@ static bool has_flat_access(const IrFunction *function)
     return false;
 }
 
-void ir_infer_spaces(Context *c, IrFunction *function)
+void ir_infer_spaces(Preparation *p)
 {
+    Context *c = p->context;
+    IrFunction *function = p->function;
     if (!has_flat_access(function))
         return;
     IrDominators tree = ir_find_dominators(&c->scratch, function);

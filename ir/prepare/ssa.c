@@ -1,7 +1,7 @@
 /* From variables in memory to SSA values, by the method of Cytron and others: a phi goes wherever the reach
  * of a store ends, and a walk down the dominator tree then knows what each load reads.
  * Leaves: the new phis' entries in any order. Some phis may be dead. */
-#include "ir/prepare/steps.h"
+#include "ir/prepare/prepare.h"
 
 /* Phis can grow as variables times blocks. Past this many entries, variables stay in memory. */
 enum { MOST_ENTRIES = 1 << 20 };

@@ -1,30 +1,16 @@
-/* The module's plan: its symbols, its call graph, and the inputs that each function needs.
- * Inputs are found from the code and never from attributes, which optimised IR gets wrong. */
+/* The module's *plan*: what must be settled for all its functions together before any is selected. That is
+ * their symbols, who calls whom, where LDS variables lie, and which inputs each function needs.
+ *
+ * An *input* is a value that the hardware gives a kernel, such as a work-item's id. A kernel gets only those
+ * that it asks for, and hands them down to its callees. So needs flow up the call graph, by a worklist, until
+ * nothing changes. They are found from the code and never from attributes, which optimised IR gets wrong. */
 #include "lower/module/plan.h"
 
-#include "lower/expand.h"
+#include "lower/lower.h"
 #include "object/document.h"
 #include "object/metadata.h"
 
 enum { HARDWARE_INPUTS = (1 << INPUT_COUNT) - 1, ALL_INPUTS = HARDWARE_INPUTS | 1 << INPUT_LDS_KERNEL_ID };
-
-Input plan_input_of(IrIntrinsic intrinsic)
-{
-    switch (intrinsic) {
-    case IR_amdgcn_dispatch_ptr: return INPUT_DISPATCH_POINTER;
-    case IR_amdgcn_queue_ptr: return INPUT_QUEUE_POINTER;
-    case IR_amdgcn_kernarg_segment_ptr: /* the hidden arguments can be reached through it */
-    case IR_amdgcn_implicitarg_ptr: return INPUT_ARGUMENT_POINTER;
-    case IR_amdgcn_dispatch_id: return INPUT_DISPATCH_ID;
-    case IR_amdgcn_workgroup_id_x: return INPUT_GROUP_X;
-    case IR_amdgcn_workgroup_id_y: return INPUT_GROUP_Y;
-    case IR_amdgcn_workgroup_id_z: return INPUT_GROUP_Z;
-    case IR_amdgcn_workitem_id_x: return INPUT_ITEM_X;
-    case IR_amdgcn_workitem_id_y: return INPUT_ITEM_Y;
-    case IR_amdgcn_workitem_id_z: return INPUT_ITEM_Z;
-    default: return INPUT_COUNT;
-    }
-}
 
 /* As in llc, where a callee and the declarations of it must therefore decline the same. */
 unsigned plan_freed_inputs(const ModulePlan *plan, const IrFunction *function)
@@ -72,8 +58,12 @@ static bool add_constant_offset(const IrValue *address, uint64_t *offset)
         if (address->operands[i]->op != IR_CONSTANT)
             return false;
         uint64_t index = (uint64_t)address->operands[i]->bits;
-        *offset += i == 1 ? index * type->size : ir_type_member_offset(type, index);
-        type = i == 1 ? type : ir_type_member(type, index);
+        if (i == 1) { /* the first index steps over whole objects, and the others go into one */
+            *offset += index * type->size;
+        } else {
+            *offset += ir_type_member_offset(type, index);
+            type = ir_type_member(type, index);
+        }
     }
     return true;
 }
@@ -94,50 +84,48 @@ static unsigned services_loaded(const Target *target, const IrValue *load)
     return metadata_services_at(target, offset, load->type->store_size);
 }
 
-static void add_call(Context *c, const ModulePlan *plan, IndexArray *callers, uint32_t caller,
-                     const IrValue *call)
+/* A caller's calls are all added together, so a repeat is at the end of the list. */
+static void add_call(Context *c, ModulePlan *plan, uint32_t caller, uint32_t callee)
 {
-    uint32_t callee = call->callee->symbol.index;
-    if (callers[callee].count && ARRAY_LAST(callers[callee]) == caller)
+    IndexArray *callers = &plan->callers[callee];
+    if (callers->count && ARRAY_LAST(*callers) == caller)
         return;
-    ARRAY_PUSH(&c->scratch, callers[callee], caller);
+    ARRAY_PUSH(&c->module, *callers, caller);
     ARRAY_PUSH(&c->module, plan->machine->symbols.items[caller].callees, callee);
 }
 
-/* Finds its calls and inputs, and expands what needs a loop. */
-static void scan_function(Context *c, const ModulePlan *plan, IndexArray *callers, IrFunction *function)
+void plan_find_needs(Context *c, ModulePlan *plan, IrFunction *function)
 {
     uint32_t index = function->symbol.index;
     Needs *needs = &plan->needs[index];
-    bool expands = false;
     ARRAY_EACH (b, function->blocks) {
         IR_EACH_VALUE (value, function->blocks.items[b]) {
             if (value->op == IR_CALL)
-                add_call(c, plan, callers, index, value);
+                add_call(c, plan, index, value->callee->symbol.index);
             else if (value->op == IR_INTRINSIC)
-                needs->inputs |= 1U << plan_input_of(value->intrinsic) & HARDWARE_INPUTS;
+                needs->inputs |= lower_intrinsic_inputs(value->intrinsic);
             else if (value->op == IR_LOAD && value->operands[0]->type->space == SPACE_CONSTANT)
                 needs->services |= (uint8_t)services_loaded(&plan->machine->target, value);
-            expands |= expand_may_apply(value);
+            if (lower_may_apply(value))
+                plan->may_need_lowering[index] = true;
         }
     }
-    if (expands)
-        expand_function(c, &plan->machine->target, function);
 }
 
 /* Returns whether the caller needs more than it did. */
 static bool add_needs(Needs *caller, const Needs *callee)
 {
-    bool grows = callee->inputs & ~caller->inputs || callee->services & ~caller->services ||
-                 (callee->reaches_unknown_code && !caller->reaches_unknown_code);
+    Needs before = *caller;
     caller->inputs |= callee->inputs;
     caller->services |= callee->services;
     caller->reaches_unknown_code |= callee->reaches_unknown_code;
-    return grows;
+    return caller->inputs != before.inputs || caller->services != before.services ||
+           caller->reaches_unknown_code != before.reaches_unknown_code;
 }
 
-static void pass_needs_to_callers(Context *c, ModulePlan *plan, const IndexArray *callers)
+void plan_pass_needs_to_callers(Context *c, ModulePlan *plan)
 {
+    const IndexArray *callers = plan->callers;
     IndexArray work = {0};
     ARRAY_EACH (i, plan->module->functions) {
         const IrFunction *function = plan->module->functions.items[i];
@@ -157,22 +145,31 @@ static void pass_needs_to_callers(Context *c, ModulePlan *plan, const IndexArray
     }
 }
 
-/* ---- The module ---- */
-
-static void plan_entry(Context *c, const ModulePlan *plan, const IrFunction *function)
+void plan_entry_point(Context *c, ModulePlan *plan, IrFunction *function)
 {
     uint32_t index = function->symbol.index;
     if (!plan_has_inputs(function))
         plan->needs[index] = (Needs){0};
-    if (function->convention == CONVENTION_KERNEL && function->blocks.count)
+    if (function->convention == CONVENTION_KERNEL)
         plan->machine->symbols.items[index].kernel = plan_kernel(c, plan, function);
 }
 
-void isel_plan_late_body(Context *c, const ModulePlan *plan, IrFunction *function)
+/* ---- Lowering, which most functions have no need of ---- */
+
+/* This comes first, so that helper lanes stay out of the loops that the next pass adds. */
+void plan_guard_helper_lanes(Context *c, ModulePlan *plan, IrFunction *function)
 {
-    scan_function(c, plan, NULL, function);
-    plan_entry(c, plan, function);
+    if (plan->may_need_lowering[function->symbol.index])
+        lower_whole_quad(c, function);
 }
+
+void plan_expand_operations(Context *c, ModulePlan *plan, IrFunction *function)
+{
+    if (plan->may_need_lowering[function->symbol.index])
+        lower_operations(c, &plan->machine->target, function);
+}
+
+/* ---- The module ---- */
 
 /* Every definition of an _odr function does the same, but another module's may need other registers, stack
  * and inputs, and has that module's LDS addresses. So calls from this module stay with the one that it has.
@@ -225,25 +222,37 @@ static void keep_front_end_notes(Context *c, const IrModule *module, MirModule *
     machine->front_end.pal_metadata = pal->message_pack;
 }
 
-const ModulePlan *isel_plan_module(Context *c, IrModule *module, MirModule *machine)
+void plan_symbols(Context *c, ModulePlan *plan)
+{
+    const IrModule *module = plan->module;
+    uint32_t count = module->functions.count + module->globals.count;
+    SymbolArray *symbols = &plan->machine->symbols;
+    symbols->items = ARENA_ARRAY(&c->module, Symbol, count);
+    symbols->count = count;
+    symbols->capacity = count;
+    ARRAY_EACH (i, module->functions)
+        symbols->items[i] = function_symbol(c, module->functions.items[i]);
+}
+
+void plan_place_lds(Context *c, ModulePlan *plan)
+{
+    plan_lds(c, plan, plan->callers);
+}
+
+void plan_data(Context *c, ModulePlan *plan)
+{
+    plan_variables(c, plan);
+    keep_front_end_notes(c, plan->module, plan->machine);
+}
+
+ModulePlan *plan_new(Context *c, IrModule *module, MirModule *machine)
 {
     uint32_t count = module->functions.count;
     ModulePlan *plan = ARENA_NEW(&c->module, ModulePlan);
-    *plan =
-        (ModulePlan){.module = module, .machine = machine, .needs = ARENA_ARRAY(&c->module, Needs, count)};
-    machine->symbols.count = machine->symbols.capacity = count + module->globals.count;
-    machine->symbols.items = ARENA_ARRAY(&c->module, Symbol, machine->symbols.count);
-
-    IndexArray *callers = ARENA_ARRAY(&c->scratch, IndexArray, count);
-    ARRAY_EACH (i, module->functions) {
-        machine->symbols.items[i] = function_symbol(c, module->functions.items[i]);
-        scan_function(c, plan, callers, module->functions.items[i]);
-    }
-    plan_lds(c, plan, callers);
-    pass_needs_to_callers(c, plan, callers);
-    ARRAY_EACH (i, module->functions)
-        plan_entry(c, plan, module->functions.items[i]);
-    plan_variables(c, plan);
-    keep_front_end_notes(c, module, machine);
+    plan->module = module;
+    plan->machine = machine;
+    plan->needs = ARENA_ARRAY(&c->module, Needs, count);
+    plan->callers = ARENA_ARRAY(&c->module, IndexArray, count);
+    plan->may_need_lowering = ARENA_ARRAY(&c->module, bool, count);
     return plan;
 }

@@ -14,9 +14,12 @@ typedef struct {
 
 typedef struct ModulePlan ModulePlan;
 struct ModulePlan {
-    const IrModule *module;
-    MirModule *machine;
-    Needs *needs; /* by function */
+    IrModule *module;
+    MirModule *machine; /* function i is its symbol i, and the variables follow */
+    /* By function. */
+    Needs *needs;
+    IndexArray *callers;
+    bool *may_need_lowering; /* it holds an instruction for which lower_may_apply is true */
     LdsPlan lds;
 };
 
@@ -37,19 +40,26 @@ static inline bool plan_has_inputs(const IrFunction *function)
     return function->convention == CONVENTION_KERNEL || conventions[function->convention].passes_inputs;
 }
 
-/* The Input that an intrinsic reads, or INPUT_COUNT. */
-Input plan_input_of(IrIntrinsic intrinsic);
 /* A bit for each Input that the function is given. */
 unsigned plan_inputs(const ModulePlan *plan, const IrFunction *function);
 /* A bit for each Input whose SGPRs take the function's inreg arguments instead. */
 unsigned plan_freed_inputs(const ModulePlan *plan, const IrFunction *function);
 
-/* The parts of isel_plan_module. `callers` is by function. */
-void plan_variables(Context *c, const ModulePlan *plan);
+/* An empty plan, which the passes fill in. */
+ModulePlan *plan_new(Context *c, IrModule *module, MirModule *machine);
+
+/* The passes, in their order. driver/passes.c says what each does. A body that is read late goes through only
+ * those that take a function; it makes no calls and names no variables, so the others have no need of it. */
+void plan_symbols(Context *c, ModulePlan *plan);
+void plan_find_needs(Context *c, ModulePlan *plan, IrFunction *function);
+void plan_guard_helper_lanes(Context *c, ModulePlan *plan, IrFunction *function);
+void plan_expand_operations(Context *c, ModulePlan *plan, IrFunction *function);
+void plan_place_lds(Context *c, ModulePlan *plan);
+void plan_pass_needs_to_callers(Context *c, ModulePlan *plan);
+void plan_entry_point(Context *c, ModulePlan *plan, IrFunction *function);
+void plan_data(Context *c, ModulePlan *plan);
+
+/* Their larger parts, which have files of their own. `callers` is by function. */
 void plan_lds(Context *c, ModulePlan *plan, const IndexArray *callers);
 Kernel *plan_kernel(Context *c, const ModulePlan *plan, const IrFunction *function);
-
-/* Fills in the machine module's symbols: function i is symbol i, and the variables follow. */
-const ModulePlan *isel_plan_module(Context *c, IrModule *module, MirModule *machine);
-/* Adds a body that was unread then, and so makes no calls and names no variables. */
-void isel_plan_late_body(Context *c, const ModulePlan *plan, IrFunction *function);
+void plan_variables(Context *c, const ModulePlan *plan);

@@ -109,6 +109,7 @@ const Key mir_function_keys[] = {
     NUMBER("frameSize",           MirFunction, frame_size,           MAX_FRAME),
     NUMBER("outgoingSize",        MirFunction, outgoing_size,        MAX_FRAME),
     NUMBER("branchReach",         MirFunction, branch_reach,         MAX_BYTES),
+    WORD("wasMerged",             MirFunction, was_merged,           mir_booleans),
     WORD("hasCalls",              MirFunction, has_calls,            mir_booleans),
     {0}};
 /* clang-format on */

@@ -6,7 +6,7 @@
  * Leaves: the same.
  *
  * Each value that is moved holds a register all through the loop, so a loop has a small budget. */
-#include "isel/hoist.h"
+#include "optimize/passes.h"
 
 enum {
     SGPR_BUDGET = 16,
@@ -238,7 +238,7 @@ static bool find_innermost_loop(const MirFunction *function, uint32_t header, Lo
     return true;
 }
 
-void hoist_invariants(Context *c, MirFunction *function)
+void optimize_hoist(Context *c, MirFunction *function)
 {
     /* A call would make each value that is moved take a callee-saved register. */
     if (function->has_calls)
