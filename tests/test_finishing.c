@@ -143,9 +143,10 @@ static void add_instructions(Maker *m, unsigned count)
 static Operand add_compare(Maker *m, unsigned reg)
 {
     Operand mask = operand_physical(reg, m->function->target->mask_width);
-    Opcode first = draw(&m->seed, 2) ? M_v_cmp_f_f32 : M_v_cmp_f_i32;
-    PUT(m, first + 2 * draw(&m->seed, 16), mask, any_register(m, BANK_VGPR, 1),
-        any_register(m, BANK_VGPR, 1));
+    static const CompareType types[] = {COMPARE_F32, COMPARE_F32, COMPARE_I32, COMPARE_U32};
+    CompareType type = types[draw(&m->seed, COUNT_OF(types))];
+    Opcode compare = opcode_vector_compare(type, draw(&m->seed, type == COMPARE_F32 ? 16 : 8));
+    PUT(m, compare, mask, any_register(m, BANK_VGPR, 1), any_register(m, BANK_VGPR, 1));
     add_instructions(m, draw(&m->seed, 2));
     return mask;
 }
