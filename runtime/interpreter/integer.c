@@ -132,6 +132,7 @@ static Exact evaluate_intrinsic(const Operation *operation, Uint128 a, Uint128 b
     case CALL(amdgcn_ubfe): return (Exact){bit_field(a, (unsigned)b, (unsigned)c, width, false)};
     case CALL(amdgcn_sbfe): return (Exact){bit_field(a, (unsigned)b, (unsigned)c, width, true)};
     case CALL(amdgcn_perm): return (Exact){permute_bytes((uint64_t)(a << 32 | b), (uint32_t)c)};
+    case CALL(amdgcn_alignbyte): return (Exact){(a << 32 | b) >> 8 * (c % 4)};
     case CALL(amdgcn_mul_i24): return (Exact){signed24};
     case CALL(amdgcn_mul_u24): return (Exact){unsigned24};
     case CALL(amdgcn_mulhi_i24): return (Exact){signed24 >> 32};

@@ -25,7 +25,7 @@ static const Row rows[IR_OPCODE_COUNT + IR_INTRINSIC_COUNT] = {
     [CALL(sadd_sat)] = INTEGER, [CALL(uadd_sat)] = INTEGER, [CALL(ssub_sat)] = INTEGER,
     [CALL(usub_sat)] = INTEGER, [CALL(sshl_sat)] = INTEGER, [CALL(ushl_sat)] = INTEGER,
     [CALL(amdgcn_ubfe)] = INTEGER, [CALL(amdgcn_sbfe)] = INTEGER, [CALL(amdgcn_perm)] = INTEGER,
-    [CALL(amdgcn_mul_i24)] = INTEGER, [CALL(amdgcn_mul_u24)] = INTEGER,
+    [CALL(amdgcn_mul_i24)] = INTEGER, [CALL(amdgcn_mul_u24)] = INTEGER, [CALL(amdgcn_alignbyte)] = INTEGER,
     [CALL(amdgcn_mulhi_i24)] = INTEGER, [CALL(amdgcn_mulhi_u24)] = INTEGER,
     [IR_UDIV] = ELEMENT(rule_divide), [IR_SDIV] = ELEMENT(rule_divide),
     [IR_UREM] = ELEMENT(rule_divide), [IR_SREM] = ELEMENT(rule_divide),
