@@ -215,6 +215,16 @@ static bool is_segment(AddressSpace space)
     return space == SPACE_LDS || space == SPACE_PRIVATE;
 }
 
+/* The special register that says where the segment's window starts. */
+static LiveOut *aperture_of(Builder *b, AddressSpace segment)
+{
+    if (!b->lds_aperture) {
+        b->lds_aperture = build_new_live_out(b, operand_physical(REG_SHARED_BASE, 2), TYPE_I64, false);
+        b->private_aperture = build_new_live_out(b, operand_physical(REG_PRIVATE_BASE, 2), TYPE_I64, false);
+    }
+    return segment == SPACE_LDS ? b->lds_aperture : b->private_aperture;
+}
+
 /* LDS and private memory are windows in the flat space, and their null is -1 because 0 is a real place. */
 DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagNode *pointer)
 {
@@ -226,12 +236,8 @@ DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagN
                       dag_word(dag, TYPE_I64, pointer, 0));
     if (to != SPACE_FLAT || !is_segment(from))
         return dag_undef(dag, is_segment(to) ? TYPE_I32 : TYPE_I64); /* poison */
-    LiveOut **aperture = &b->apertures[from == SPACE_LDS];
-    if (!*aperture)
-        *aperture = build_new_live_out(
-            b, operand_physical(from == SPACE_LDS ? REG_SHARED_BASE : REG_PRIVATE_BASE, 2), TYPE_I64, false);
-    DagNode *window =
-        dag_word(dag, TYPE_I64, MACHINE(M_s_mov_b64, TYPE_I64, dag_from_live_out(dag, *aperture)), 1);
+    DagNode *aperture = MACHINE(M_s_mov_b64, TYPE_I64, dag_from_live_out(dag, aperture_of(b, from)));
+    DagNode *window = dag_word(dag, TYPE_I64, aperture, 1);
     return SELECT(TYPE_I64, ICMP(IR_EQ, TYPE_I32, pointer, WORD(-1)), INT(TYPE_I64, 0),
                   OP(PAIR, TYPE_I64, pointer, window));
 }

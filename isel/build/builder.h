@@ -1,7 +1,13 @@
-/* The DAG builder: from one block of IR to its DAG.
+/* The DAG builder: from one block of IR to its DAG, a graph with a node for each operation (isel/dag/dag.h).
  *
- * A value is an array of scalar elements, one node for each scalar in it, so the DAG never sees a vector or
- * an aggregate. Between blocks, and in calls, a value travels as register parts of 32 bits. */
+ * The builder holds a value in two ways:
+ *
+ *   - As *scalar elements*, within a block: an array with one node for each scalar in the value. An i64 has
+ *     one element, and a {<2 x half>, i32} has three. So the DAG never sees a vector, an array or a struct.
+ *   - As *register parts*, on its way to another block or function: an array with one node for each 32-bit
+ *     register that it takes. The i64 has two parts, and so has that struct.
+ *
+ * Start with block.c, which walks the instructions and hands each to the file for its kind. */
 #pragma once
 
 #include "ir/intrinsic.h"
@@ -9,21 +15,28 @@
 #include "isel/dag/algebra.h"
 #include "lower/module/plan.h"
 
-typedef struct Remat Remat;
+typedef struct Remat Remat; /* see remat.c */
 
+/* What the builder knows of one instruction or argument. */
 typedef struct {
     DagNode **elements;
-    uint32_t built_in; /* one more than the block whose DAG has the scalar elements */
+    uint32_t built_in; /* one more than the number of the block whose DAG has `elements`; 0 for none */
+
     uint32_t uses;
-    const IrValue *user; /* one of them */
-    uint8_t object;      /* of a pointer; see aliasing.c */
-    bool used_elsewhere, outlives_loop;
-    const Remat *remat; /* how another block gets it, if not plainly from `live_outs` */
+    const IrValue *user; /* one of those that use it */
+    bool used_elsewhere; /* than in its own block */
+    bool outlives_loop;  /* it is used after a loop that lanes leave on different trips */
+
+    /* How later blocks get it (live_outs.c). Each array has one live-out value for each register part. */
     LiveOut **live_outs;
-    LiveOut **lane_live_outs; /* for users after a loop that lanes leave on different trips */
-    LiveOut ***inputs;        /* of a phi: the live-out values of each operand, and then its own */
+    LiveOut **lane_live_outs; /* in VGPRs, for the uses after such a loop */
+    const Remat *remat;       /* if set, they compute it again in place of reading `live_outs` */
+    LiveOut ***inputs;        /* of a phi: such an array for each operand, and then one for the phi itself */
+
+    uint8_t object; /* of a pointer: what it points into; see aliasing.c */
 } ValueState;
 
+/* One operand of a phi. */
 typedef struct {
     const IrValue *phi;
     uint32_t operand;
@@ -31,6 +44,7 @@ typedef struct {
 
 typedef ARRAY(PhiUse) PhiUseArray;
 
+/* A bit for each object in memory; see aliasing.c. */
 typedef struct {
     uint64_t words[4];
 } ObjectSet;
@@ -39,31 +53,40 @@ typedef struct {
     Context *context;
     const ModulePlan *plan;
     IrFunction *function;
-    MirFunction *machine;
+    MirFunction *machine; /* what the function is becoming */
     IrLayout layout;
     IrUniformity uniformity;
-    Dag *dag;
-    const IrBlock *block;
-    ValueState *values;
-    PhiUseArray *phi_uses; /* by the block that the value comes from */
 
-    LiveOut *inputs[INPUT_COUNT][2];
+    const IrBlock *block; /* the one being built */
+    Dag *dag;             /* its DAG */
+
+    ValueState *values;    /* by the value's id */
+    PhiUseArray *phi_uses; /* by the block that the operand comes from */
+
+    /* What the function finds in registers beside its arguments (inputs.c). NULL for what it lacks. */
+    LiveOut *inputs[INPUT_COUNT][2]; /* each has one word or two */
     LiveOut *lds_kernel_id;
-    LiveOut *frame_base, *stack_pointer, *apertures[2];
-    LiveOut *live_lanes;     /* in whole-quad mode, those that are not helpers; otherwise NULL */
-    LiveOut *result_address; /* where a result goes that is too large for registers */
+    LiveOut *frame_base;
+    LiveOut *stack_pointer;
+    LiveOut *lds_aperture;     /* where LDS lies among the flat addresses */
+    LiveOut *private_aperture; /* the same for private memory */
+    LiveOut *live_lanes;       /* in whole-quad mode, the lanes that are not helpers */
+    LiveOut *result_address;   /* where a result goes that is too large for registers */
 
-    ObjectSet written, written_so_far;
+    ObjectSet written;        /* anywhere in the function */
+    ObjectSet written_so_far; /* before the instruction being built may run */
 } Builder;
 
 /* Reports unsupported input at the instruction being built. */
 #define BUILD_REFUSE(b, ...) diag_fail((b)->context, DIAG_UNSUPPORTED, (b)->dag->origin, __VA_ARGS__)
 
+/* An array with room for that many nodes, which lasts as long as the DAG. */
 static inline DagNode **build_nodes(const Builder *b, size_t count)
 {
     return ARENA_UNCLEARED(b->dag->arena, DagNode *, count);
 }
 
+/* The scalar elements of a value that has only one. */
 static inline DagNode **build_single(const Builder *b, DagNode *node)
 {
     DagNode **elements = build_nodes(b, 1);
@@ -71,11 +94,17 @@ static inline DagNode **build_single(const Builder *b, DagNode *node)
     return elements;
 }
 
-/* Of a scalar, or of a vector's elements. */
+/* The DAG's type for a scalar, or for the elements of a vector. */
 static inline DagType build_type(const IrType *type)
 {
-    type = ir_type_scalar(type);
-    return (DagType)(ir_type_is_float(type) ? TYPE_F16 + (type->kind - IR_TYPE_HALF) : type->bits);
+    const IrType *scalar = ir_type_scalar(type);
+    switch (scalar->kind) {
+    case IR_TYPE_HALF: return TYPE_F16;
+    case IR_TYPE_BFLOAT: return TYPE_BF16;
+    case IR_TYPE_FLOAT: return TYPE_F32;
+    case IR_TYPE_DOUBLE: return TYPE_F64;
+    default: return (DagType)scalar->bits; /* the type of an integer or a pointer is its width */
+    }
 }
 
 /* Whether the work-group is known to be one wave, which needs no barrier to keep in step. */
@@ -87,13 +116,15 @@ static inline bool build_is_one_wave(const Builder *b)
 
 /* ---- block.c ---- */
 
-/* Finds which values cross blocks. */
+/* Once for the function: finds which values cross blocks. */
 void build_start(Builder *b);
-/* Leaves the condition of a two-way branch in the DAG's last node. */
+/* Fills `b->dag`. The blocks must come in the order of the layout. If this one ends in a two-way branch, the
+ * DAG's last node holds the condition. */
 void build_block(Builder *b, const IrBlock *block);
-/* Of any operand, in the current block. */
+/* The scalar elements of any value, for use in the current block. The caller must not change the array. */
 DagNode **build_elements(Builder *b, const IrValue *value);
 
+/* The node for an operand that is a scalar. */
 static inline DagNode *build_operand(Builder *b, const IrValue *user, unsigned index)
 {
     return build_elements(b, user->operands[index])[0];
@@ -101,7 +132,7 @@ static inline DagNode *build_operand(Builder *b, const IrValue *user, unsigned i
 
 /* ---- register_parts.c ---- */
 
-/* A scalar or a vector within a larger type. */
+/* A scalar or a vector within an array or a struct. Any other type is its own only member. */
 typedef struct {
     const IrType *type;
     uint64_t offset; /* in bytes */
@@ -111,20 +142,24 @@ typedef ARRAY(Member) MemberArray;
 typedef ARRAY(const IrType *) PartTypes;
 
 MemberArray build_members(const Builder *b, const IrType *type);
-/* For each register that the type takes, the scalar or vector that it belongs to. */
+/* For each register part of the type, the member that it belongs to. */
 PartTypes build_part_types(const Builder *b, const IrType *type);
 DagNode **build_to_parts(Builder *b, const IrType *type, DagNode *const *elements);
 DagNode **build_from_parts(Builder *b, const IrType *type, DagNode *const *parts);
-/* The same for a scalar or vector as it lies in memory. */
+/* The same between the elements of a scalar or a vector and its words as they lie in memory. */
 DagNode **build_to_bits(Builder *b, const IrType *type, DagNode *const *elements);
 DagNode **build_from_bits(Builder *b, const IrType *type, DagNode *const *words);
 
-/* ---- live_outs.c ---- */
+/* ---- live_outs.c, phis.c ---- */
 
+/* A live-out value of which nothing is known but where it is. */
 LiveOut *build_new_live_out(const Builder *b, Operand operand, DagType type, bool divergent);
+/* Hands a value of the current block on to the later blocks that use it. */
 void build_export(Builder *b, const IrValue *value);
+/* The scalar elements of a value that an earlier block has exported. */
 DagNode **build_import(Builder *b, const IrValue *value);
 DagNode **build_phi(Builder *b, const IrValue *phi);
+/* Exports the operand that a phi takes when control comes from the current block. */
 void build_phi_input(Builder *b, PhiUse use);
 
 /* ---- operations.c, aggregates.c ---- */
@@ -150,15 +185,20 @@ DagNode **build_intrinsic(Builder *b, const IrValue *call);
 /* For Builder's `live_lanes`. */
 LiveOut *build_live_lanes(const Builder *b, Operand mask);
 
-/* ---- address.c, memory.c, aliasing.c ---- */
+/* ---- address.c: these give pointers ---- */
 
-DagNode *build_element_address(Builder *b, const IrValue *address, DagNode *const *operands);
+/* One element of a getelementptr. */
+DagNode *build_element_address(Builder *b, const IrValue *instruction, DagNode *const *operands);
 DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagNode *pointer);
+/* `index` is the symbol's place in the machine module. */
 DagNode *build_symbol_address(Builder *b, const IrSymbol *symbol, uint32_t index);
 DagNode *build_variable_address(Builder *b, const IrGlobal *variable);
+/* Reserves room in the function's stack frame. */
 DagNode *build_frame_slot(Builder *b, uint64_t size, uint32_t align);
 
-/* What one instruction accesses. `address` may end in a constant, which goes into each node's `immediate`. */
+/* ---- memory.c, atomics.c ---- */
+
+/* Where an access goes, and what is known of the memory there. */
 typedef struct {
     DagNode *address;
     DagMemory memory;
@@ -166,25 +206,43 @@ typedef struct {
 
 Access build_plain_access(DagNode *address, AddressSpace space, uint32_t align);
 Access build_pointer_access(Builder *b, const IrValue *pointer, uint32_t align);
-/* Of memory that nothing writes. */
+/* To memory that nothing writes. */
 Access build_constant_access(DagNode *address, uint32_t align);
-DagNode **build_load(Builder *b, Access access, const IrType *type);
-void build_store(Builder *b, Access access, const IrType *type, DagNode *const *elements);
+/* What the instruction does through its operand `index`. */
+Access build_instruction_access(Builder *b, const IrValue *instruction, unsigned index, bool only_reads);
+/* A memory node for `size` bytes at `offset` from the address. It puts its address in operands[0], and the
+ * caller appends any data. */
+DagNode build_access_shape(Dag *dag, const Access *access, DagOp op, uint64_t offset, uint64_t size,
+                           DagNode **operands);
+
+/* These move `size` bytes at `offset` from the address, as an array of words. */
 DagNode **build_load_words(Builder *b, Access access, uint64_t offset, uint64_t size);
 void build_store_words(Builder *b, Access access, uint64_t offset, uint64_t size, DagNode *const *words);
+/* These move a value of any type, as scalar elements. */
+DagNode **build_load(Builder *b, Access access, const IrType *type);
+void build_store(Builder *b, Access access, const IrType *type, DagNode *const *elements);
+
+DagNode **build_load_instruction(Builder *b, const IrValue *load);
+void build_store_instruction(Builder *b, const IrValue *store);
 /* A memcpy, a memmove or a memset. */
 DagNode **build_memory_transfer(Builder *b, const IrValue *call);
-/* Loads, stores, atomics and fences. */
-DagNode **build_memory_operation(Builder *b, const IrValue *value);
+/* An atomicrmw or a cmpxchg. */
+DagNode **build_atomic(Builder *b, const IrValue *atomic);
+void build_fence(Builder *b, const IrValue *fence);
+/* The ordering and the scope of an atomic instruction or a fence. */
+MirMemory build_synchronization(const Builder *b, const IrValue *instruction);
 
+/* ---- aliasing.c ---- */
+
+/* Once for the function: finds what each pointer points into. */
 void build_find_objects(Builder *b);
-/* Each instruction, in order, and each outermost loop before its header. */
+/* To be called for each instruction, in order, and for each outermost loop before its header. */
 void build_note_writes(Builder *b, const IrValue *value);
 void build_note_loop(Builder *b, const IrLoop *loop);
 /* Fills in what is known of the memory that the pointer reaches. */
 void build_describe_object(const Builder *b, const IrValue *pointer, DagMemory *memory);
 
-/* ---- inputs.c, convention.c ---- */
+/* ---- inputs.c ---- */
 
 /* What the physical register holds on entry. */
 LiveOut *build_live_in(Builder *b, Register reg);
@@ -196,6 +254,8 @@ DagNode *build_lds_kernel_id(Builder *b);
 /* The word that a callee gets for an input. */
 DagNode *build_input_word(Builder *b, Input input, unsigned index);
 
+/* ---- convention.c, calls.c ---- */
+
 void build_arguments(Builder *b);
-DagNode **build_call(Builder *b, const IrValue *call);
 void build_return(Builder *b, const IrValue *ret);
+DagNode **build_call(Builder *b, const IrValue *call);

@@ -1,7 +1,18 @@
-/* Loads, stores and atomics. A value moves as words, in nodes of up to DAG_MAX_ACCESS bytes that legalization
- * cuts down to what the address space has. */
+/* Loads and stores.
+ *
+ * Memory knows no types, so a value moves as 32-bit words. One node moves up to DAG_MAX_ACCESS bytes, and
+ * legalization later cuts it down to what the address space has instructions for. Those instructions can add
+ * a constant to their address, so the node keeps that constant apart:
+ *
+ *     %q = getelementptr i8, ptr %p, i64 16           t1 = load t0, offset 16, 8 bytes
+ *     %v = load <2 x float>, ptr %q            =>     v0 = part 0 of t1
+ *                                                     v1 = part 1 of t1
+ *
+ * The node also says what is known of the memory. A load from memory that is *unclobbered*, not written since
+ * the kernel began, may use the scalar unit, whose cache does not see stores. */
 #include "isel/build/builder.h"
-#include "lower/atomic.h"
+
+/* ---- Accesses ---- */
 
 Access build_plain_access(DagNode *address, AddressSpace space, uint32_t align)
 {
@@ -16,56 +27,179 @@ Access build_constant_access(DagNode *address, uint32_t align)
     return access;
 }
 
-static DagNode access_shape(Dag *dag, Access *access, DagOp op, uint64_t offset, uint64_t size)
+/* An address is a variable part plus a constant part, which may be 0. */
+static DagNode *variable_part(DagNode *address)
 {
-    DagNode shape;
-    dag_shape(&shape, op, TYPE_NONE, NULL, 0)->immediate = offset;
-    shape.memory = access->memory;
-    DagNode *address = access->address;
-    DagType type =
-        access->memory.space == SPACE_LDS || access->memory.space == SPACE_PRIVATE ? TYPE_I32 : TYPE_I64;
-    if (dag_is_by_constant(address, DAG_ADD) || (dag_is_constant(address) && type == TYPE_I32)) {
-        shape.immediate +=
-            (uint64_t)bits_sign_extend(address->count ? dag_right(address) : address->immediate, type);
-        access->address = address->count ? address->operands[0] : WORD(0);
+    return dag_is_by_constant(address, DAG_ADD) ? address->operands[0] : address;
+}
+
+static uint64_t constant_part(const DagNode *address)
+{
+    return dag_is_by_constant(address, DAG_ADD) ? dag_right(address) : 0;
+}
+
+/* Whether the pointer lies a constant distance from another one, within the same object. */
+static bool is_field_address(const Builder *b, const IrValue *pointer)
+{
+    if (pointer->op != IR_GETELEMENTPTR || !(pointer->flags & IR_INBOUNDS) || pointer->block != b->block)
+        return false;
+    for (uint32_t i = 1; i < pointer->operand_count; i++)
+        if (pointer->operands[i]->op != IR_CONSTANT)
+            return false;
+    return true;
+}
+
+/* A flat pointer may point into any address space. The hardware tells which from the register alone, before
+ * it adds the constant, so the register must point into the same object. A FREEZE hides any other constant.
+ */
+static DagNode *flat_address(Builder *b, const IrValue *pointer, DagNode *address)
+{
+    Dag *dag = b->dag;
+    DagNode *base = address;
+    if (is_field_address(b, pointer)) {
+        DagNode *object = build_operand(b, pointer, 0);
+        if (variable_part(object) ==
+            variable_part(address)) /* folding may have changed more than a constant */
+            base = object;
     }
-    unsigned promised = bits_trailing_zeros(access->memory.align | offset);
-    unsigned known =
-        bits_trailing_zeros(access->address->known.may_be_one | shape.immediate | DAG_MAX_ACCESS);
-    shape.memory.align = (uint8_t)(1U << MAX(promised, known));
+    uint64_t distance = constant_part(address) - constant_part(base);
+    DagNode *frozen = OP(FREEZE, TYPE_I64, base);
+    return OP(ADD, TYPE_I64, frozen, INT(TYPE_I64, distance));
+}
+
+Access build_pointer_access(Builder *b, const IrValue *pointer, uint32_t align)
+{
+    AddressSpace space = pointer->type->space;
+    DagNode *address = build_elements(b, pointer)[0];
+    if (space == SPACE_FLAT)
+        address = flat_address(b, pointer, address);
+    return build_plain_access(address, space, align);
+}
+
+static bool is_volatile(const IrValue *instruction)
+{
+    if (instruction->op == IR_INTRINSIC && instruction->operands[3]->bits) /* memcpy says so by an argument */
+        return true;
+    return instruction->flags & IR_VOLATILE;
+}
+
+/* No other lane can see private memory, so there an atomic access is a plain one. */
+static bool is_atomic(const IrValue *instruction, AddressSpace space)
+{
+    return instruction->op != IR_INTRINSIC && instruction->memory.ordering != ORDER_NOT_ATOMIC &&
+           space != SPACE_PRIVATE;
+}
+
+/* The IR may promise that memory is *invariant*, never written at all, or that it is unclobbered. */
+static void add_promises(const IrValue *load, DagMemory *memory)
+{
+    bool is_global = memory->space == SPACE_GLOBAL;
+    if (memory->space == SPACE_CONSTANT || (is_global && load->flags & IR_INVARIANT))
+        memory->machine.flags |= MIR_INVARIANT;
+    if (memory->machine.flags & MIR_INVARIANT || (is_global && load->flags & IR_NO_CLOBBER))
+        memory->unclobbered = true;
+}
+
+Access build_instruction_access(Builder *b, const IrValue *instruction, unsigned index, bool only_reads)
+{
+    const IrValue *pointer = instruction->operands[index];
+    AddressSpace space = pointer->type->space;
+    Access access = build_pointer_access(b, pointer, instruction->memory.align);
+    DagMemory *memory = &access.memory;
+    if (is_atomic(instruction, space))
+        memory->machine = build_synchronization(b, instruction);
+    build_describe_object(b, pointer, memory);
+
+    /* Only an ordinary read may rely on the memory's not changing. */
+    bool expects_change =
+        is_atomic(instruction, space) || (is_volatile(instruction) && space != SPACE_CONSTANT);
+    if (only_reads && !expects_change) {
+        add_promises(instruction, memory);
+    } else {
+        memory->unclobbered = false;
+        memory->machine.flags = 0;
+    }
+    if (is_volatile(instruction))
+        memory->machine.flags |= MIR_VOLATILE;
+    if (instruction->flags & IR_NONTEMPORAL)
+        memory->machine.flags |= MIR_NONTEMPORAL;
+    return access;
+}
+
+/* ---- Words ---- */
+
+static DagType pointer_type(AddressSpace space)
+{
+    return space == SPACE_LDS || space == SPACE_PRIVATE ? TYPE_I32 : TYPE_I64;
+}
+
+DagNode build_access_shape(Dag *dag, const Access *access, DagOp op, uint64_t offset, uint64_t size,
+                           DagNode **operands)
+{
+    DagType type = pointer_type(access->memory.space);
+    DagNode *base = variable_part(access->address);
+    uint64_t constant = constant_part(access->address);
+    if (dag_is_constant(access->address) && type == TYPE_I32) { /* such as the place of a variable in LDS */
+        base = WORD(0);
+        constant = access->address->immediate;
+    }
+    operands[0] = base;
+
+    DagNode shape;
+    dag_shape(&shape, op, TYPE_NONE, operands, 1);
+    shape.immediate = offset + (uint64_t)bits_sign_extend(constant, type);
+    shape.memory = access->memory;
     shape.memory.size = (uint8_t)size;
+    /* The address's known bits may show more zeros at its low end than the IR has promised. */
+    unsigned promised_zeros = bits_trailing_zeros(access->memory.align | offset);
+    unsigned known_zeros = bits_trailing_zeros(base->known.may_be_one | shape.immediate | DAG_MAX_ACCESS);
+    shape.memory.align = (uint8_t)(1U << MAX(promised_zeros, known_zeros));
     return shape;
 }
 
-/* Scalar loads are of whole aligned words, and reading all of one is harmless in constant memory. */
-static DagNode *load_through_word(Dag *dag, DagNode shape)
+/* A load of less than a word. The scalar unit loads only whole, aligned words. In constant memory reading too
+ * much is harmless, so if the bytes lie in one word, that word is loaded and shifted. */
+static DagNode *load_bytes(Dag *dag, DagNode shape)
 {
-    DagNode *address = shape.operands[0];
-    unsigned skip = shape.memory.align >= 4 ? 0 : shape.immediate % 4;
-    bool is_aligned = shape.memory.align >= 4 || address->known.may_be_one % 4 == 0;
-    if (shape.memory.space != SPACE_CONSTANT || address->in_vector_bank || !is_aligned ||
-        skip + shape.memory.size > 4 || shape.memory.machine.flags & MIR_VOLATILE)
+    const DagNode *base = shape.operands[0];
+    DagMemory *memory = &shape.memory;
+    bool starts_word = memory->align >= 4;
+    unsigned skipped = starts_word ? 0 : shape.immediate % 4;
+    bool lies_in_word = (starts_word || base->known.may_be_one % 4 == 0) && skipped + memory->size <= 4;
+    bool may_be_scalar =
+        memory->space == SPACE_CONSTANT && !base->in_vector_bank && !(memory->machine.flags & MIR_VOLATILE);
+    if (!lies_in_word || !may_be_scalar)
         return dag_add(dag, &shape);
-    shape.immediate -= skip;
-    shape.memory.size = 4;
-    shape.memory.align = (uint8_t)MAX(shape.memory.align, 4);
-    return OP32(LSHR, dag_add(dag, &shape), WORD(8 * skip));
+
+    shape.immediate -= skipped;
+    memory->size = 4;
+    memory->align = (uint8_t)MAX(memory->align, 4);
+    DagNode *word = dag_add(dag, &shape);
+    return OP32(LSHR, word, WORD(8 * skipped));
 }
 
+static unsigned words_in(uint64_t bytes)
+{
+    return (unsigned)((bytes + 3) / 4);
+}
+
+/* Whole words are loaded first, and then the one to three bytes that may be left. */
 DagNode **build_load_words(Builder *b, Access access, uint64_t offset, uint64_t size)
 {
     Dag *dag = b->dag;
-    DagNode **words = build_nodes(b, (size + 3) / 4);
-    for (uint64_t done = 0, step; done < size; done += step) {
-        step = size - done >= 4 ? MIN(size - done, DAG_MAX_ACCESS) & ~UINT64_C(3) : size - done;
-        Access piece = access;
-        DagNode shape = access_shape(dag, &piece, DAG_LOAD, offset + done, step);
-        shape.type = dag_words_type((unsigned)(step + 3) / 4);
-        shape.operands = &piece.address;
-        shape.count = 1;
-        DagNode *load = step < 4 ? load_through_word(dag, shape) : dag_add(dag, &shape);
-        for (unsigned i = 0; 4 * (uint64_t)i < step; i++)
+    DagNode **words = build_nodes(b, words_in(size));
+    uint64_t done = 0;
+    while (done < size) {
+        uint64_t piece = MIN(size - done, DAG_MAX_ACCESS);
+        if (piece > 4)
+            piece -= piece % 4;
+        DagNode *operands[1];
+        DagNode shape = build_access_shape(dag, &access, DAG_LOAD, offset + done, piece, operands);
+        shape.type = dag_words_type(words_in(piece));
+        DagNode *load = piece < 4 ? load_bytes(dag, shape) : dag_add(dag, &shape);
+        for (unsigned i = 0; i < words_in(piece); i++)
             words[done / 4 + i] = dag_word(dag, shape.type, load, i);
+        done += piece;
     }
     return words;
 }
@@ -74,29 +208,34 @@ void build_store_words(Builder *b, Access access, uint64_t offset, uint64_t size
 {
     Dag *dag = b->dag;
     for (uint64_t done = 0; done < size; done += DAG_MAX_ACCESS) {
-        Access piece = access;
-        DagNode shape = access_shape(dag, &piece, DAG_STORE, offset + done, MIN(size - done, DAG_MAX_ACCESS));
-        shape.operands =
-            (DagNode *[]){piece.address, dag_from_words(dag, dag_words_type((shape.memory.size + 3U) / 4),
-                                                        words + done / 4)};
-        shape.count = 2;
+        uint64_t piece = MIN(size - done, DAG_MAX_ACCESS);
+        DagNode *operands[2];
+        DagNode shape = build_access_shape(dag, &access, DAG_STORE, offset + done, piece, operands);
+        operands[shape.count++] = dag_from_words(dag, dag_words_type(words_in(piece)), words + done / 4);
         dag_add(dag, &shape);
     }
+}
+
+/* ---- Values. An array or a struct moves member by member, which leaves its padding alone. ---- */
+
+static DagNode **load_member(Builder *b, Access access, const IrType *type, uint64_t offset)
+{
+    DagNode **words = build_load_words(b, access, offset, type->store_size);
+    return build_from_bits(b, type, words);
 }
 
 DagNode **build_load(Builder *b, Access access, const IrType *type)
 {
     if (!ir_type_is_aggregate(type))
-        return build_from_bits(b, type, build_load_words(b, access, 0, type->store_size));
-    DagNode **elements = build_nodes(b, type->scalar_count), **next = elements;
+        return load_member(b, access, type, 0);
+    DagNode **elements = build_nodes(b, type->scalar_count);
+    DagNode **next = elements;
     MemberArray members = build_members(b, type);
     ARRAY_EACH (i, members) {
-        const IrType *member = members.items[i].type;
-        memcpy(next,
-               build_from_bits(b, member,
-                               build_load_words(b, access, members.items[i].offset, member->store_size)),
-               member->scalar_count * sizeof(DagNode *));
-        next += member->scalar_count;
+        Member member = members.items[i];
+        DagNode **loaded = load_member(b, access, member.type, member.offset);
+        memcpy(next, loaded, member.type->scalar_count * sizeof(DagNode *));
+        next += member.type->scalar_count;
     }
     return elements;
 }
@@ -105,146 +244,61 @@ void build_store(Builder *b, Access access, const IrType *type, DagNode *const *
 {
     MemberArray members = build_members(b, type);
     ARRAY_EACH (i, members) {
-        const IrType *member = members.items[i].type;
-        build_store_words(b, access, members.items[i].offset, member->store_size,
-                          build_to_bits(b, member, elements));
-        elements += member->scalar_count;
+        Member member = members.items[i];
+        DagNode **words = build_to_bits(b, member.type, elements);
+        build_store_words(b, access, member.offset, member.type->store_size, words);
+        elements += member.type->scalar_count;
     }
 }
 
 /* ---- Instructions ---- */
 
-static MirMemory synchronisation(const Builder *b, const IrValue *value)
+/* An atomic load or store must be one instruction. */
+static void check_atomic_size(const Builder *b, const IrValue *instruction, const Access *access,
+                              const IrType *type)
 {
-    MirMemory memory = {.ordering = value->memory.ordering, .scope = value->memory.scope};
-    Ordering failure = value->op == IR_CMPXCHG ? value->memory.failure_ordering : ORDER_NOT_ATOMIC;
-    bool does_both = failure == ORDER_ACQUIRE && memory.ordering == ORDER_RELEASE;
-    memory.ordering = does_both ? ORDER_ACQUIRE_RELEASE : MAX(memory.ordering, failure);
-    if (memory.scope == SCOPE_WORKGROUP && build_is_one_wave(b))
-        memory.scope = SCOPE_WAVEFRONT;
-    return memory;
+    bool is_one_instruction = type->store_size <= 8 && instruction->memory.align >= type->store_size;
+    if (is_atomic(instruction, access->memory.space) && !is_one_instruction)
+        BUILD_REFUSE(b, "an atomic access must be of at most 64 bits and aligned to its size");
 }
 
-static uint64_t constant_part(const DagNode *address)
+DagNode **build_load_instruction(Builder *b, const IrValue *load)
 {
-    return dag_is_by_constant(address, DAG_ADD) ? dag_right(address) : 0;
+    Access access = build_instruction_access(b, load, 0, true);
+    check_atomic_size(b, load, &access, load->type);
+    return build_load(b, access, load->type);
 }
 
-static const DagNode *variable_part(const DagNode *address)
+void build_store_instruction(Builder *b, const IrValue *store)
 {
-    return dag_is_by_constant(address, DAG_ADD) ? address->operands[0] : address;
+    const IrValue *value = store->operands[0];
+    DagNode **elements = build_elements(b, value);
+    Access access = build_instruction_access(b, store, 1, false);
+    check_atomic_size(b, store, &access, value->type);
+    build_store(b, access, value->type, elements);
 }
 
-/* The hardware tells the address space from the register alone, so that must point into the same object. */
-static DagNode *flat_address(Builder *b, const IrValue *pointer, DagNode *address)
-{
-    Dag *dag = b->dag;
-    bool is_field =
-        pointer->op == IR_GETELEMENTPTR && pointer->flags & IR_INBOUNDS && pointer->block == b->block;
-    for (uint32_t i = 1; is_field && i < pointer->operand_count; i++)
-        is_field = pointer->operands[i]->op == IR_CONSTANT;
-    DagNode *base = is_field ? build_operand(b, pointer, 0) : address;
-    if (variable_part(base) != variable_part(address)) /* folding has changed more than the last constant */
-        base = address;
-    return OP(ADD, TYPE_I64, OP(FREEZE, TYPE_I64, base),
-              INT(TYPE_I64, constant_part(address) - constant_part(base)));
-}
-
-Access build_pointer_access(Builder *b, const IrValue *pointer, uint32_t align)
-{
-    DagNode *address = build_elements(b, pointer)[0];
-    AddressSpace space = pointer->type->space;
-    return build_plain_access(space == SPACE_FLAT ? flat_address(b, pointer, address) : address, space,
-                              align);
-}
-
-static Access access_through(Builder *b, const IrValue *value, unsigned index)
-{
-    const IrValue *pointer = value->operands[index];
-    AddressSpace space = pointer->type->space;
-    bool is_volatile = value->flags & IR_VOLATILE || (value->op == IR_INTRINSIC && value->operands[3]->bits);
-    bool is_atomic =
-        value->op != IR_INTRINSIC && value->memory.ordering != ORDER_NOT_ATOMIC && space != SPACE_PRIVATE;
-    Access access = build_pointer_access(b, pointer, value->memory.align);
-    DagMemory *memory = &access.memory;
-    if (is_atomic)
-        memory->machine = synchronisation(b, value);
-    if (is_atomic && value->op <= IR_STORE) {
-        const IrType *type = value->op == IR_LOAD ? value->type : value->operands[0]->type;
-        if (type->store_size > 8 || value->memory.align < type->store_size)
-            BUILD_REFUSE(b, "an atomic access must be of at most 64 bits and aligned to its size");
-    }
-    build_describe_object(b, pointer, memory);
-    if (space == SPACE_CONSTANT || (space == SPACE_GLOBAL && value->flags & IR_INVARIANT))
-        memory->machine.flags |= MIR_INVARIANT;
-    memory->unclobbered |=
-        memory->machine.flags & MIR_INVARIANT || (space == SPACE_GLOBAL && value->flags & IR_NO_CLOBBER);
-    bool reads_only = value->op == IR_LOAD || (value->op == IR_INTRINSIC && index == 1);
-    if (is_atomic || !reads_only || (is_volatile && space != SPACE_CONSTANT)) {
-        memory->unclobbered = false;
-        memory->machine.flags = 0;
-    }
-    memory->machine.flags |=
-        (is_volatile ? MIR_VOLATILE : 0) | (value->flags & IR_NONTEMPORAL ? MIR_NONTEMPORAL : 0);
-    return access;
-}
-
-static DagNode **build_atomic(Builder *b, const IrValue *atomic)
+/* Enough words for `size` copies of the byte. */
+static DagNode **repeat_byte(Builder *b, DagNode *byte, uint64_t size)
 {
     Dag *dag = b->dag;
-    const IrType *type = atomic->operands[1]->type;
-    DagType bits = (DagType)type->bits;
-    DagNode *operands[3], **elements = build_nodes(b, 2);
-    Access access = access_through(b, atomic, 0);
-    DagNode shape = access_shape(dag, &access, DAG_ATOMIC, 0, type->store_size);
-    operands[0] = access.address;
-    for (uint32_t i = 1; i < atomic->operand_count; i++) /* the hardware takes the new value first */
-        operands[atomic->operand_count - i] =
-            dag_from_words(dag, bits, build_to_bits(b, type, build_elements(b, atomic->operands[i])));
-    shape.type = bits;
-    shape.detail = lower_atomic_operation(atomic);
-    shape.operands = operands;
-    shape.count = (uint16_t)atomic->operand_count;
-    elements[0] = dag_add(dag, &shape);
-    if (atomic->op == IR_CMPXCHG) {
-        elements[1] = ICMP(IR_EQ, bits, elements[0], operands[2]);
-        return elements;
-    }
-    return build_from_bits(
-        b, type,
-        (DagNode *[]){dag_word(dag, bits, elements[0], 0), dag_word(dag, bits, elements[0], bits / 64)});
+    DagNode *word = OP32(MUL, CONVERT(ZEXT, TYPE_I32, TYPE_I8, byte), WORD(0x01010101));
+    DagNode **words = build_nodes(b, words_in(size));
+    for (unsigned i = 0; i < words_in(size); i++)
+        words[i] = word;
+    return words;
 }
 
-/* Everything is loaded before anything is stored, so the two may overlap. */
+/* Its length is a small constant by now (lower/transfer.c). Everything is loaded before anything is stored,
+ * so the source and the destination may overlap. */
 DagNode **build_memory_transfer(Builder *b, const IrValue *call)
 {
-    Dag *dag = b->dag;
     uint64_t size = (uint64_t)call->operands[2]->bits;
-    DagNode **words = build_nodes(b, size / 4 + 1);
-    if (call->intrinsic == IR_memset) {
-        DagNode *word =
-            OP32(MUL, CONVERT(ZEXT, TYPE_I32, TYPE_I8, build_operand(b, call, 1)), WORD(0x01010101));
-        for (uint64_t i = 0; i <= size / 4; i++)
-            words[i] = word;
-    } else {
-        words = build_load_words(b, access_through(b, call, 1), 0, size);
-    }
-    build_store_words(b, access_through(b, call, 0), 0, size, words);
-    return NULL;
-}
-
-DagNode **build_memory_operation(Builder *b, const IrValue *value)
-{
-    switch (value->op) {
-    case IR_LOAD: return build_load(b, access_through(b, value, 0), value->type);
-    case IR_STORE:
-        build_store(b, access_through(b, value, 1), value->operands[0]->type,
-                    build_elements(b, value->operands[0]));
-        break;
-    case IR_FENCE:
-        dag_add(b->dag, &(DagNode){.op = DAG_FENCE, .memory.machine = synchronisation(b, value)});
-        break;
-    default: return build_atomic(b, value);
-    }
+    DagNode **words;
+    if (call->intrinsic == IR_memset)
+        words = repeat_byte(b, build_operand(b, call, 1), size);
+    else
+        words = build_load_words(b, build_instruction_access(b, call, 1, true), 0, size);
+    build_store_words(b, build_instruction_access(b, call, 0, false), 0, size, words);
     return NULL;
 }

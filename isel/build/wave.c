@@ -97,11 +97,11 @@ static DagNode *lane_number(Dag *dag)
 
 DagNode **build_swizzle(Builder *b, const IrValue *call)
 {
-    Uint128 pattern = call->operands[1]->bits;
+    DagNode *value = build_operand(b, call, 0);
+    uint64_t pattern = build_operand(b, call, 1)->immediate;
     if (pattern > UINT16_MAX)
         BUILD_REFUSE(b, "a swizzle pattern has 16 bits");
-    DagNode *value = build_operand(b, call, 0);
-    DagNode shape = {.opcode = M_ds_swizzle_b32, .immediate = (uint16_t)pattern, DAG_OPERANDS(value)};
+    DagNode shape = {.opcode = M_ds_swizzle_b32, .immediate = pattern, DAG_OPERANDS(value)};
     return build_single(b, varying(b->dag, shape));
 }
 
