@@ -22,20 +22,37 @@ typedef struct {
 
 /* Strings point into the arguments, and are NULL if not given. */
 typedef struct {
-    const char *input, *output;
-    const char *cpu, *triple, *function, *explain, *dot;
+    const char *input;
+    const char *output;
+    const char *cpu;
+    const char *triple;
+    const char *function;
+    const char *explain;
+    const char *dot;
     char attributes[512]; /* those of every -mattr */
     FileType file_type;
     Language language;
     Query query;
     Plant plant;
-    int level;                                                                  /* of -O; -1 if not given */
-    unsigned threads, vgpr_limit, sgpr_limit, branch_bits, code_object_version; /* 0 if not given */
+    int level; /* of -O; -1 if not given */
+
+    /* Each is 0 if not given. */
+    unsigned threads;
+    unsigned vgpr_limit;
+    unsigned sgpr_limit;
+    unsigned branch_bits;
+    unsigned code_object_version;
+
     bool ends_with_zero; /* the output; only the library asks for that, as it may take a copy */
-    bool verify, time_passes, disassemble, annotate, show_encoding;
+    bool verify;
+    bool time_passes;
+    bool disassemble;
+    bool annotate;
+    bool show_encoding;
 
     /* The passes from `start` up to but not including `stop` run; 0 means that there was no such option. */
-    unsigned start, stop;
+    unsigned start;
+    unsigned stop;
     PassSet disabled;
     DumpChoice dumps[MOMENT_COUNT];
     bool has_run_pass;

@@ -125,12 +125,14 @@ static void summarize(const Run *run, Tally tally)
         else if (tally.results[kind])
             fprintf(out, "%8" PRIu64 " %s\n", tally.results[kind], result_names[kind]);
     }
-    fprintf(out, "%" PRIu64 " program%s in %.1f s, %" PRIu64 " finding%s with %u cause%s%s\n", tally.programs,
+    fprintf(out, "%" PRIu64 " program%s in %.1f s, %" PRIu64 " finding%s with %u cause%s", tally.programs,
             tally.programs == 1 ? "" : "s", seconds_so_far(run), tally.findings,
-            tally.findings == 1 ? "" : "s", run->causes.count, run->causes.count == 1 ? "" : "s",
-            process_interrupted                     ? "; interrupted"
-            : tally.programs < run->campaign->count ? "; stopped at the limit on findings"
-                                                    : "");
+            tally.findings == 1 ? "" : "s", run->causes.count, run->causes.count == 1 ? "" : "s");
+    if (process_interrupted)
+        fputs("; interrupted", out);
+    else if (tally.programs < run->campaign->count)
+        fputs("; stopped at the limit on findings", out);
+    fputc('\n', out);
 }
 
 /* ---- Findings ---- */

@@ -113,16 +113,18 @@ static void put_command(Text *out, const char *program, const Setup *setup, cons
 static void put_reproduction(Text *out, const Setup *setup, const Finding *finding, const char *path)
 {
     bool runs = finding->result.kind <= RESULT_FAULT || strcmp(finding->result.stage, "the runtime") == 0;
-    if (setup->command)
+    if (setup->command) {
         command_expand(out, setup->command, path, "finding.o");
-    if (setup->command && runs)
-        put_command(out, " && minigcn-run --cases --code finding.o", setup, &finding->candidate, path);
-    else if (!setup->command)
-        put_command(out,
-                    finding->result.kind <= RESULT_FAULT ? "minigcn-run --cases"
-                    : runs                               ? "minigcn-run --compare"
-                           : "minigcn -verify-machineinstrs -filetype=obj -o /dev/null",
-                    setup, &finding->candidate, path);
+        if (runs)
+            put_command(out, " && minigcn-run --cases --code finding.o", setup, &finding->candidate, path);
+        return;
+    }
+    const char *program = "minigcn -verify-machineinstrs -filetype=obj -o /dev/null";
+    if (finding->result.kind <= RESULT_FAULT)
+        program = "minigcn-run --cases";
+    else if (runs)
+        program = "minigcn-run --compare";
+    put_command(out, program, setup, &finding->candidate, path);
 }
 
 /* A line break in a file name or a command must not end the comment. */

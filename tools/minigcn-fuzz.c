@@ -201,12 +201,14 @@ static void check_library_flags(const Setup *setup)
     MinigcnResult *result = minigcn_compile("", 0, "minigcn-fuzz", flags);
     size_t size;
     const char *answer = minigcn_output(result, &size);
-    int status = minigcn_status(result) != MINIGCN_OK ? EXIT_USAGE : size ? EXIT_SUCCESS : -1;
+    bool is_refused = minigcn_status(result) != MINIGCN_OK;
     fputs(minigcn_messages(result), stderr);
     fwrite(answer, 1, size, stdout);
     minigcn_free(result);
-    if (status >= 0)
-        exit(checked_status(status));
+    if (is_refused)
+        exit(checked_status(EXIT_USAGE));
+    if (size)
+        exit(checked_status(EXIT_SUCCESS));
 }
 
 /* ---- Other compilers ---- */
@@ -319,10 +321,11 @@ static int run(Context *c, Request *request)
     campaign->report = stdout;
     campaign->progress = isatty(STDERR_FILENO) ? stderr : NULL;
     Tally tally = campaign_run(c, campaign);
-    return tally.findings                 ? EXIT_FAILURE
-           : process_interrupted          ? EXIT_INTERRUPTED
-           : tally.results[RESULT_AGREED] ? EXIT_SUCCESS
-                                          : EXIT_NOTHING_COMPARED;
+    if (tally.findings)
+        return EXIT_FAILURE;
+    if (process_interrupted)
+        return EXIT_INTERRUPTED;
+    return tally.results[RESULT_AGREED] ? EXIT_SUCCESS : EXIT_NOTHING_COMPARED;
 }
 
 int main(int count, char **arguments)

@@ -137,7 +137,9 @@ static uint64_t option_number(const char *name, uint64_t least, uint64_t most)
 static const char *spell_option(Arena *arena, const char *dashes, const char *name, const char *value)
 {
     Text word = {.arena = arena};
-    text_format(&word, "%s%s%s%s", dashes, name, value && *name ? "=" : "", value ? value : "");
+    text_format(&word, "%s%s", dashes, name);
+    if (value)
+        text_format(&word, "%s%s", *name ? "=" : "", value);
     return text_terminated(&word);
 }
 
@@ -243,10 +245,12 @@ static _Noreturn void fail_to_load(const Loaded *loaded)
 {
     fflush(stdout);
     fputs(loaded->message, stderr);
-    finish(loaded->status == MINIGCN_UNSUPPORTED      ? EXIT_NOTHING_COMPARED
-           : loaded->status == MINIGCN_BAD_OPTION     ? EXIT_USAGE
-           : loaded->status == MINIGCN_INTERNAL_ERROR ? EXIT_INTERNAL
-                                                      : EXIT_FAILURE);
+    switch (loaded->status) {
+    case MINIGCN_UNSUPPORTED: finish(EXIT_NOTHING_COMPARED);
+    case MINIGCN_BAD_OPTION: finish(EXIT_USAGE);
+    case MINIGCN_INTERNAL_ERROR: finish(EXIT_INTERNAL);
+    default: finish(EXIT_FAILURE);
+    }
 }
 
 static void load(Run *run, const Setup *setup)

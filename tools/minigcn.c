@@ -24,7 +24,31 @@ static _Noreturn void fail(const char *action, const char *path)
     _exit(EXIT_FAILURE);
 }
 
-/* Stops just past the limit on input, which the library then reports. */
+/* Stops just past the limit on input, which the library then reports. A pipe's `expected_size` is 0. */
+static String read_to_end(int file, size_t expected_size, const char *name)
+{
+    enum { SPARE_BYTES = 4096 };
+    char *bytes = NULL;
+    size_t length = 0;
+    size_t capacity = 0;
+    while (length <= LIMIT_SOURCE_BYTES) {
+        if (length == capacity) {
+            capacity = MAX(2 * capacity, expected_size + SPARE_BYTES);
+            capacity = MIN(capacity, (size_t)LIMIT_SOURCE_BYTES + 1);
+            bytes = realloc(bytes, capacity);
+        }
+        if (!bytes)
+            fail("read", name);
+        ssize_t count = read(file, bytes + length, capacity - length);
+        if (count < 0)
+            fail("read", name);
+        if (count == 0)
+            break;
+        length += (size_t)count;
+    }
+    return (String){bytes, length};
+}
+
 static String read_input(const char *path, const char *name)
 {
     struct stat status;
@@ -39,40 +63,36 @@ static String read_input(const char *path, const char *name)
         if (mapped != MAP_FAILED)
             return (String){mapped, (size_t)status.st_size};
     }
-    char *bytes = NULL;
-    size_t length = 0, capacity = 0;
-    for (ssize_t count = 1; count && length <= LIMIT_SOURCE_BYTES; length += (size_t)count) {
-        if (length == capacity) {
-            capacity = MIN(MAX(2 * capacity, (size_t)status.st_size + 4096), (size_t)LIMIT_SOURCE_BYTES + 1);
-            bytes = realloc(bytes, capacity);
-        }
-        if (!bytes || (count = read(file, bytes + length, capacity - length)) < 0)
-            fail("read", name);
-    }
-    return (String){bytes, length};
+    return read_to_end(file, (size_t)status.st_size, name);
+}
+
+static size_t count_side_files(const MinigcnResult *result)
+{
+    const char *path;
+    size_t size;
+    size_t count = 0;
+    while (minigcn_file(result, count, &path, &size))
+        count++;
+    return count;
 }
 
 /* Fills `outputs`, which has room for every side file and one more. Returns how many there are. */
 static size_t list_outputs(const Options *options, const MinigcnResult *result, OutputFile *outputs)
 {
-    size_t count = 0, size;
-    const char *bytes, *path;
-    for (; (bytes = minigcn_file(result, count, &path, &size)); count++)
-        outputs[count] = (OutputFile){path, {bytes, size}};
-    bytes = minigcn_output(result, &size);
+    size_t count = count_side_files(result);
+    for (size_t i = 0; i < count; i++) {
+        const char *path;
+        String contents;
+        contents.bytes = minigcn_file(result, i, &path, &contents.length);
+        outputs[i] = (OutputFile){path, contents};
+    }
+    size_t size;
+    const char *bytes = minigcn_output(result, &size);
     bool shows_only = !options->output && (options->explain || options->dot);
     if (options->query)
         outputs[count++] = (OutputFile){"-", {bytes, size}};
     else if (options->file_type != FILE_NULL && !shows_only)
         outputs[count++] = (OutputFile){options->output ? options->output : "-", {bytes, size}};
-    return count;
-}
-
-static size_t count_side_files(const MinigcnResult *result)
-{
-    size_t count = 0, size;
-    for (const char *path; minigcn_file(result, count, &path, &size);)
-        count++;
     return count;
 }
 

@@ -31,7 +31,11 @@ static void add_node(Text *out, uint32_t number, String label, const char *note,
         else
             text_char(out, (char)((unsigned char)byte < ' ' ? ' ' : byte));
     }
-    text_format(out, "%s%s%s\"]\n", length < label.length ? "..." : "", *note ? "\\n" : "", note);
+    if (length < label.length)
+        text_put(out, "...");
+    if (*note)
+        text_format(out, "\\n%s", note);
+    text_put(out, "\"]\n");
 }
 
 static void add_edge(Text *out, uint32_t from, uint32_t to, const char *attributes)
@@ -41,16 +45,22 @@ static void add_edge(Text *out, uint32_t from, uint32_t to, const char *attribut
 
 static void add_dag_node(Text *out, Arena *scratch, uint32_t place, const DagNode *node)
 {
-    Text label = {.arena = scratch}, note = {.arena = scratch}, style = {.arena = scratch};
+    Text label = {.arena = scratch};
+    Text note = {.arena = scratch};
+    Text style = {.arena = scratch};
     dag_print_node(&label, node);
     dag_print_bank(&note, node);
-    bool is_vector = node->in_vector_bank;
-    if (note.length)
-        text_format(&style, "style=\"filled%s\", fillcolor=\"%s\", peripheries=%d",
-                    is_vector ? "" : ",rounded", is_vector ? "#fde3c8" : "#d7e8fa", 1 + node->divergent);
-    else
+    const char *kind = "plain";
+    int borders = node->divergent ? 2 : 1;
+    if (!note.length) { /* it is in no register */
         text_put(&style, node->type == TYPE_NONE ? "style=dashed" : "style=dotted");
-    const char *kind = !note.length ? "plain" : is_vector ? "vector" : "scalar";
+    } else if (node->in_vector_bank) {
+        kind = "vector";
+        text_format(&style, "style=\"filled\", fillcolor=\"#fde3c8\", peripheries=%d", borders);
+    } else {
+        kind = "scalar";
+        text_format(&style, "style=\"filled,rounded\", fillcolor=\"#d7e8fa\", peripheries=%d", borders);
+    }
     if (node->selected)
         text_format(&note, "%s=> %s", note.length ? "\\n" : "",
                     instruction_info(&node->selected->machine)->mnemonic);

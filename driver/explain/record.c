@@ -69,13 +69,12 @@ void record_line(Story *story, Stage *stage, String identity, uint32_t source_li
         record_quote(story, source_line);
         story->line_count++;
         json_comma(&stage->json);
-        uint32_t numbers[] = {string_number(story, text), 0, source_line};
-        numbers[1] = number_of(story, &story->identities,
-                               identity.length ? identity
-                               : text.length   ? text
-                                               : STRING(" "));
-        text_format(&stage->json, "%u,%u,%u,%u", numbers[0], numbers[1], numbers[2],
-                    reason ? string_number(story, string_from(reason)) : 0);
+        if (!identity.length)
+            identity = text.length ? text : STRING(" ");
+        uint32_t text_number = string_number(story, text);
+        uint32_t identity_number = number_of(story, &story->identities, identity);
+        uint32_t reason_number = reason ? string_number(story, string_from(reason)) : 0;
+        text_format(&stage->json, "%u,%u,%u,%u", text_number, identity_number, source_line, reason_number);
     }
     story->line.length = 0;
 }

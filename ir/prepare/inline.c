@@ -43,22 +43,31 @@ static IrBlock **copy_body(IrFunction *function, const IrFunction *callee, IrVal
     return blocks;
 }
 
+static void move_allocas_to_entry(IrFunction *function, const IrBlock *block)
+{
+    IrBlock *entry = function->blocks.items[0];
+    IrValue *value = block->first;
+    while (value) {
+        IrValue *next = value->next;
+        if (value->op == IR_ALLOCA) {
+            ir_remove(value);
+            ir_insert(entry, entry->first, value);
+        }
+        value = next;
+    }
+}
+
 static void inline_call(Context *c, IrFunction *function, IrValue *call)
 {
     const IrFunction *callee = call->callee;
     IrValue **copies = ARENA_UNCLEARED(&c->scratch, IrValue *, callee->value_count);
     ARRAY_EACH (i, callee->parameters)
         copies[i] = pass_argument(function, call, i);
-    IrBlock *head = call->block, *tail = ir_split_before(function, call);
+    IrBlock *head = call->block;
+    IrBlock *tail = ir_split_before(function, call);
     IrBlock **blocks = copy_body(function, callee, copies);
     ir_append_branch(function, head, NULL, blocks[0], NULL, call->location);
-    for (IrValue *value = blocks[0]->first, *next; value; value = next) {
-        next = value->next;
-        if (value->op == IR_ALLOCA) {
-            ir_remove(value);
-            ir_insert(function->blocks.items[0], function->blocks.items[0]->first, value);
-        }
-    }
+    move_allocas_to_entry(function, blocks[0]);
 
     ARRAY_EACH (i, callee->blocks)
         if (blocks[i]->last->op == IR_RET)

@@ -9,8 +9,9 @@
 enum { LONGEST_TEST = 8 };
 
 typedef struct {
-    IrBlock *body, *exit; /* NULL unless the loop is to be rotated */
-    uint32_t back_edge;   /* which of the header's two predecessors is the latch */
+    IrBlock *body;
+    IrBlock *exit;      /* NULL unless the loop is to be rotated */
+    uint32_t back_edge; /* which of the header's two predecessors is the latch */
 } Loop;
 
 typedef struct {
@@ -38,8 +39,12 @@ static IrValue *copy_test(const Rotator *r, const IrBlock *header, uint32_t edge
         IrValue *copy = ir_copy_instruction(r->function, value);
         for (uint32_t i = 0; i < copy->operand_count; i++)
             copy->operands[i] = twin_of(r, copy->operands[i], header);
-        IrValue *known = place ? ir_insert(place->block, place, copy) : ir_fold(r->function, copy);
-        r->twins[value->id] = known ? known : copy;
+        IrValue *folded = NULL;
+        if (place)
+            ir_insert(place->block, place, copy);
+        else
+            folded = ir_fold(r->function, copy);
+        r->twins[value->id] = folded ? folded : copy;
     }
     return twin_of(r, header->last->operands[0], header);
 }
@@ -50,23 +55,36 @@ static bool is_short_test(const IrBlock *block)
         !block->last->operand_count)
         return false;
     uint32_t length = 0;
-    for (const IrValue *value = block->last->previous; value->op != IR_PHI; value = value->previous)
-        if (++length > LONGEST_TEST || value->op > IR_GETELEMENTPTR)
+    for (const IrValue *value = block->last->previous; value->op != IR_PHI; value = value->previous) {
+        length++;
+        if (length > LONGEST_TEST || !ir_is_computation(value->op))
             return false;
+    }
     return block->last->blocks[0]->predecessors.count == 1 && block->last->blocks[1]->predecessors.count == 1;
 }
 
 static Loop find_loop(const Rotator *r, const IrBlock *header)
 {
-    uint32_t back = ir_dominates(&r->tree, header->id, header->predecessors.items[1]->id);
-    const IrBlock *latch = header->predecessors.items[back];
-    IrBlock *const *targets = header->last->blocks;
-    uint32_t stays = ir_dominates(&r->tree, targets[1]->id, latch->id);
-    if (ir_successor_count(latch) != 1 || !ir_dominates(&r->tree, targets[stays]->id, latch->id))
+    uint32_t back_edge = ir_dominates(&r->tree, header->id, header->predecessors.items[1]->id) ? 1 : 0;
+    uint32_t entry_edge = 1 - back_edge;
+    const IrBlock *latch = header->predecessors.items[back_edge];
+
+    IrBlock *if_true = header->last->blocks[0];
+    IrBlock *if_false = header->last->blocks[1];
+    bool leaves_if_true = ir_dominates(&r->tree, if_false->id, latch->id);
+    Loop loop = {.body = if_true, .exit = if_false, .back_edge = back_edge};
+    if (leaves_if_true)
+        loop = (Loop){.body = if_false, .exit = if_true, .back_edge = back_edge};
+    if (ir_successor_count(latch) != 1 || !ir_dominates(&r->tree, loop.body->id, latch->id))
         return (Loop){0};
-    const IrValue *first = copy_test(r, header, !back, NULL);
-    return first->op == IR_CONSTANT && first->bits != stays ? (Loop){targets[stays], targets[!stays], back}
-                                                            : (Loop){0};
+
+    const IrValue *first_test = copy_test(r, header, entry_edge, NULL);
+    if (first_test->op != IR_CONSTANT)
+        return (Loop){0};
+    bool is_true = first_test->bits != 0;
+    if (is_true == leaves_if_true)
+        return (Loop){0};
+    return loop;
 }
 
 /* After the exit, a value of the header is read through a phi. A use that both the exit and a break lead to
@@ -74,8 +92,10 @@ static Loop find_loop(const Rotator *r, const IrBlock *header)
 static void route_use(const Rotator *r, IrValue **operand, const IrBlock *place)
 {
     IrValue *value = *operand;
-    Loop *loop = value->block && value->block != place ? &r->loops[value->block->id] : NULL;
-    if (!loop || !loop->exit || ir_dominates(&r->tree, loop->body->id, place->id))
+    if (!value->block || value->block == place)
+        return;
+    Loop *loop = &r->loops[value->block->id];
+    if (!loop->exit || ir_dominates(&r->tree, loop->body->id, place->id))
         return;
     if (!ir_dominates(&r->tree, loop->exit->id, place->id)) {
         loop->exit = NULL;
@@ -91,11 +111,14 @@ static void route_use(const Rotator *r, IrValue **operand, const IrBlock *place)
 static void rotate(const Rotator *r, IrBlock *header, const Loop *loop)
 {
     IrBlock *latch = header->predecessors.items[loop->back_edge];
-    IrValue *jump = latch->last, *condition = copy_test(r, header, loop->back_edge, jump);
+    IrValue *jump = latch->last;
+    IrValue *condition = copy_test(r, header, loop->back_edge, jump);
     bool leaves_if_true = header->last->blocks[0] == loop->exit;
     ir_remove(jump);
-    ir_append_branch(r->function, latch, condition, leaves_if_true ? loop->exit : header,
-                     leaves_if_true ? header : loop->exit, header->last->location);
+    if (leaves_if_true)
+        ir_append_branch(r->function, latch, condition, loop->exit, header, header->last->location);
+    else
+        ir_append_branch(r->function, latch, condition, header, loop->exit, header->last->location);
     ir_make_jump(header, loop->body);
     for (IrValue *phi = loop->exit->first; phi->op == IR_PHI; phi = phi->next) {
         phi->operands[0] = twin_of(r, phi->operands[0], header);

@@ -1,5 +1,5 @@
-/* Small clean-ups that must cross blocks, which the DAG cannot: constants that decide branches, chains of
- * jumps, and dead code. */
+/* Small clean-ups that must cross blocks, which the DAG cannot do: constant folding for what decides a
+ * branch, the merging of chains of blocks, and dead-code elimination by mark and sweep. */
 #include "ir/prepare/prepare.h"
 
 /* ---- Folding ---- */
@@ -14,19 +14,26 @@ static int64_t signed_value(const IrValue *constant)
     return bits_sign_extend((uint64_t)constant->bits, constant->type->bits);
 }
 
-static bool compare(IrIntegerPredicate predicate, const IrValue *a, const IrValue *b)
+static bool compare(Context *c, IrIntegerPredicate predicate, const IrValue *a, const IrValue *b)
 {
-    static const uint8_t relations[] = {IR_GREATER, IR_GREATER | IR_EQUAL, IR_LESS, IR_LESS | IR_EQUAL};
-    if (predicate <= IR_NE)
-        return (a->bits == b->bits) == (predicate == IR_EQ);
-    bool less = predicate >= IR_SGT ? signed_value(a) < signed_value(b) : a->bits < b->bits;
-    return relations[(predicate - IR_UGT) % 4] & (less                 ? IR_LESS
-                                                  : a->bits == b->bits ? IR_EQUAL
-                                                                       : IR_GREATER);
+    switch (predicate) {
+    case IR_EQ: return a->bits == b->bits;
+    case IR_NE: return a->bits != b->bits;
+    case IR_UGT: return a->bits > b->bits;
+    case IR_UGE: return a->bits >= b->bits;
+    case IR_ULT: return a->bits < b->bits;
+    case IR_ULE: return a->bits <= b->bits;
+    case IR_SGT: return signed_value(a) > signed_value(b);
+    case IR_SGE: return signed_value(a) >= signed_value(b);
+    case IR_SLT: return signed_value(a) < signed_value(b);
+    case IR_SLE: return signed_value(a) <= signed_value(b);
+    }
+    diag_fail(c, DIAG_INTERNAL, NO_LOCATION, "icmp has no predicate %u", predicate);
 }
 
-static IrValue *fold_integers(Arena *arena, const IrValue *value, const IrValue *a, const IrValue *b)
+static IrValue *fold_integers(IrFunction *function, const IrValue *value, const IrValue *a, const IrValue *b)
 {
+    Arena *arena = function->arena;
     const IrType *type = value->type;
     switch (value->op) {
     case IR_ADD: return ir_constant(arena, type, a->bits + b->bits);
@@ -40,26 +47,33 @@ static IrValue *fold_integers(Arena *arena, const IrValue *value, const IrValue 
     case IR_TRUNC:
     case IR_ZEXT: return ir_constant(arena, type, a->bits);
     case IR_SEXT: return ir_constant(arena, type, (Uint128)signed_value(a));
-    case IR_ICMP: return ir_constant(arena, type, compare(value->detail, a, b));
+    case IR_ICMP: return ir_constant(arena, type, compare(function->module->context, value->detail, a, b));
     default: return NULL;
     }
+}
+
+static bool compares_with_zero(const IrValue *value)
+{
+    if (value->op != IR_ICMP || value->detail != IR_NE)
+        return false;
+    return value->operands[1]->op == IR_CONSTANT && value->operands[1]->bits == 0;
 }
 
 IrValue *ir_fold(IrFunction *function, const IrValue *value)
 {
     if (!value->operand_count)
         return NULL;
-    IrValue *first = value->operands[0], *last = value->operands[value->operand_count - 1];
+    IrValue *first = value->operands[0];
+    IrValue *last = value->operands[value->operand_count - 1];
     if (value->op == IR_SELECT && first->op == IR_CONSTANT)
-        return value->operands[first->bits ? 1 : 2];
-    /* A front end keeps a bool in a byte. */
-    bool narrows = value->op == IR_TRUNC ||
-                   (value->op == IR_ICMP && value->detail == IR_NE && last->op == IR_CONSTANT && !last->bits);
+        return first->bits ? value->operands[1] : value->operands[2];
+    /* A front end keeps a bool in a byte, so it widens one only to narrow it again. */
+    bool narrows = value->op == IR_TRUNC || compares_with_zero(value);
     if (narrows && first->op == IR_ZEXT && first->operands[0]->type == value->type)
         return first->operands[0];
-    return is_small_integer(first) && is_small_integer(last)
-               ? fold_integers(function->arena, value, first, last)
-               : NULL;
+    if (is_small_integer(first) && is_small_integer(last))
+        return fold_integers(function, value, first, last);
+    return NULL;
 }
 
 void ir_fold_function(Preparation *p)
@@ -89,77 +103,99 @@ static bool jumps_to_own_block(const IrBlock *block)
     return ir_successor_count(block) == 1 && block->last->blocks[0]->predecessors.count == 1;
 }
 
+/* A block that an earlier one has absorbed is empty. */
+static bool heads_chain(const IrBlock *block)
+{
+    if (block->predecessors.count != 1)
+        return true;
+    return block->first && !jumps_to_own_block(block->predecessors.items[0]);
+}
+
+static void absorb_next_block(IrBlock *block)
+{
+    IrBlock *next = block->last->blocks[0];
+    ir_remove(block->last);
+    while (next->first) {
+        IrValue *moved = next->first;
+        ir_remove(moved);
+        ir_insert(block, NULL, moved);
+    }
+    /* This is right for a successor with one predecessor. Pruning puts the others in order. */
+    for (uint32_t i = 0; i < ir_successor_count(block); i++)
+        block->last->blocks[i]->predecessors.items[0] = block;
+    block->stands_for = next;
+}
+
 /* Each DAG covers one block, so longer blocks make better code. */
 void ir_merge_blocks(Preparation *p)
 {
-    Context *c = p->context;
     IrFunction *function = p->function;
     bool changed = false;
     ARRAY_EACH (i, function->blocks) {
         IrBlock *block = function->blocks.items[i];
-        bool heads_chain = block->predecessors.count != 1 ||
-                           (block->first && !jumps_to_own_block(block->predecessors.items[0]));
-        while (heads_chain && jumps_to_own_block(block)) {
-            IrBlock *next = block->last->blocks[0];
-            ir_remove(block->last);
-            while (next->first) {
-                IrValue *moved = next->first;
-                ir_remove(moved);
-                ir_insert(block, NULL, moved);
-            }
-            for (uint32_t j = 0; j < ir_successor_count(block); j++)
-                block->last->blocks[j]->predecessors.items[0] = block;
-            block->stands_for = next;
+        if (!heads_chain(block))
+            continue;
+        while (jumps_to_own_block(block)) {
+            absorb_next_block(block);
             changed = true;
         }
     }
     if (changed)
-        ir_prune_blocks(c, function);
-}
-
-/* ---- Dead code ---- */
-
-typedef enum { UNMET, NEEDED, SUSPECT } Standing;
-
-static inline void need_operands(uint8_t *standings, const IrValue *user, const IrValue ***revived)
-{
-    for (uint32_t i = 0; i < user->operand_count; i++) {
-        const IrValue *operand = user->operands[i];
-        uint8_t *standing = &standings[operand->block ? operand->id + 1 : 0];
-        if (*standing == SUSPECT)
-            *(*revived)++ = operand;
-        *standing = NEEDED;
-    }
-}
-
-/* Marks from the effects, so that cycles of dead phis go too. Going backwards meets most values after their
- * users, and the rest are suspects until one revives them. */
-void ir_drop_dead_code(Preparation *p)
-{
-    Context *c = p->context;
-    IrFunction *function = p->function;
-    uint8_t *standings = ARENA_ARRAY(&c->scratch, uint8_t, function->value_count + 1);
-    const IrValue **bottom = ARENA_UNCLEARED(&c->scratch, const IrValue *, function->value_count),
-                  **revived = bottom;
-    IrValueArray suspects = {0};
-    for (uint32_t i = function->blocks.count; i--;) {
-        for (IrValue *value = function->blocks.items[i]->last; value; value = value->previous) {
-            if (standings[value->id + 1] == NEEDED || ir_has_effects(value)) {
-                need_operands(standings, value, &revived);
-            } else {
-                standings[value->id + 1] = SUSPECT;
-                ARRAY_PUSH(&c->scratch, suspects, value);
-            }
-        }
-    }
-    while (revived != bottom)
-        need_operands(standings, *--revived, &revived);
-    ARRAY_EACH (i, suspects)
-        if (standings[suspects.items[i]->id + 1] == SUSPECT)
-            ir_remove(suspects.items[i]);
+        ir_prune_blocks(p->context, function);
 }
 
 void ir_prune_function(Preparation *p)
 {
     ir_prune_blocks(p->context, p->function);
+}
+
+/* ---- Dead code ---- */
+
+/* Marking starts from the instructions with effects, so cycles of dead phis go too. A walk backwards meets
+ * most values after their users. The rest are *suspects*, which a user that is met later can still revive. */
+typedef enum { UNMET, NEEDED, SUSPECT } Standing;
+
+typedef struct {
+    uint8_t *standings;      /* by value */
+    const IrValue **revived; /* a stack of former suspects whose operands are still to be marked */
+    uint32_t revived_count;
+} Marker;
+
+static inline void need_operands(Marker *marker, const IrValue *user)
+{
+    for (uint32_t i = 0; i < user->operand_count; i++) {
+        const IrValue *operand = user->operands[i];
+        if (!operand->block) /* a constant or an argument */
+            continue;
+        if (marker->standings[operand->id] == SUSPECT)
+            marker->revived[marker->revived_count++] = operand;
+        marker->standings[operand->id] = NEEDED;
+    }
+}
+
+void ir_drop_dead_code(Preparation *p)
+{
+    Arena *arena = &p->context->scratch;
+    IrFunction *function = p->function;
+    Marker marker = {0};
+    marker.standings = ARENA_ARRAY(arena, uint8_t, function->value_count);
+    marker.revived = ARENA_UNCLEARED(arena, const IrValue *, function->value_count);
+    IrValueArray suspects = {0};
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        for (IrValue *value = function->blocks.items[i]->last; value; value = value->previous) {
+            if (marker.standings[value->id] == NEEDED || ir_has_effects(value)) {
+                need_operands(&marker, value);
+            } else {
+                marker.standings[value->id] = SUSPECT;
+                ARRAY_PUSH(arena, suspects, value);
+            }
+        }
+    }
+    while (marker.revived_count) {
+        marker.revived_count--;
+        need_operands(&marker, marker.revived[marker.revived_count]);
+    }
+    ARRAY_EACH (i, suspects)
+        if (marker.standings[suspects.items[i]->id] == SUSPECT)
+            ir_remove(suspects.items[i]);
 }

@@ -1,6 +1,12 @@
 /* Inferring address spaces. A flat access is slower than a global or LDS one, and can never be scalar.
  * A flat pointer whose origins all lie in one space gets a twin in that space, and accesses use the twin.
- * Other users keep the flat pointer, so null and comparisons mean what they did. */
+ * Other users keep the flat pointer, so null and comparisons mean what they did.
+ *
+ *     %flat = addrspacecast ptr addrspace(3) %p to ptr
+ *     store i32 1, ptr %flat                       =>      store i32 1, ptr addrspace(3) %p
+ *
+ * It is a forward data-flow analysis: each pointer's set of spaces starts empty and grows to a fixed point.
+ */
 #include "ir/intrinsic.h"
 #include "ir/prepare/prepare.h"
 
@@ -31,9 +37,13 @@ static bool passes_pointers_on(const IrValue *value)
 /* The operands that are the pointers which it passes on, or those that it accesses. */
 static bool is_pointer_operand(const IrValue *user, uint32_t index)
 {
-    if (user->op == IR_STORE || user->op == IR_ATOMICRMW || user->op == IR_CMPXCHG)
-        return index == (user->op == IR_STORE) && is_flat(user->operands[index]);
-    return is_flat(user->operands[index]);
+    if (!is_flat(user->operands[index]))
+        return false;
+    if (user->op == IR_STORE) /* its first operand is the value */
+        return index == 1;
+    if (user->op == IR_ATOMICRMW || user->op == IR_CMPXCHG)
+        return index == 0;
+    return true;
 }
 
 static Spaces find_spaces(const Inference *f, const IrValue *value);
@@ -54,10 +64,15 @@ static Spaces find_spaces(const Inference *f, const IrValue *value)
         return 1 << SPACE_GLOBAL;
     if (value->op == IR_UNDEF || value->op == IR_POISON)
         return 0;
-    Spaces spaces = passes_pointers_on(value) ? 0 : ANY_SPACE;
-    for (uint32_t i = 0; i < value->operand_count && !(spaces & ANY_SPACE); i++)
+    if (!passes_pointers_on(value))
+        return ANY_SPACE;
+    Spaces spaces = 0;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
         if (is_pointer_operand(value, i))
             spaces |= spaces_of(f, value->operands[i]);
+        if (spaces & ANY_SPACE)
+            break;
+    }
     return spaces;
 }
 
@@ -65,8 +80,9 @@ static Spaces find_spaces(const Inference *f, const IrValue *value)
 static const IrType *specific_type(const Inference *f, const IrValue *value)
 {
     Spaces spaces = spaces_of(f, value);
-    bool is_known = spaces != ANY_SPACE && bits_is_power_of_two(spaces);
-    return is_known ? ir_type_pointer(f->function->module, (AddressSpace)bits_trailing_zeros(spaces)) : NULL;
+    if (spaces == ANY_SPACE || !bits_is_power_of_two(spaces))
+        return NULL;
+    return ir_type_pointer(f->function->module, (AddressSpace)bits_trailing_zeros(spaces));
 }
 
 static IrValue *twin_of(const Inference *f, IrValue *value, const IrType *type)
@@ -83,44 +99,89 @@ static IrValue *twin_of(const Inference *f, IrValue *value, const IrType *type)
         return twin;
     }
     IrValue **twin = &f->twins[value->id];
-    if (!*twin && !passes_pointers_on(value)) {
+    if (*twin)
+        return *twin;
+    if (!passes_pointers_on(value)) {
         IrValue *after = value->block ? value->next : f->function->blocks.items[0]->first;
         *twin = IR_BUILD(f->function, after, IR_ADDRSPACECAST, type, value);
-    } else if (!*twin) {
+    } else {
         *twin = ir_insert(value->block, value, ir_copy_instruction(f->function, value));
         (*twin)->type = type;
     }
     return *twin;
 }
 
-static void use_twins(const Inference *f, IrValue *user)
+/* Gives a phi, a select or an address computation a twin whose operands are twins. */
+static void pass_twins_on(const Inference *f, IrValue *user)
 {
-    const IrType *passed = passes_pointers_on(user) ? specific_type(f, user) : NULL;
-    if (passes_pointers_on(user) && !passed)
+    const IrType *type = specific_type(f, user);
+    if (!type)
         return;
-    IrValue *changed = passed ? twin_of(f, user, passed) : user;
-    for (uint32_t i = 0; i < user->operand_count; i++) {
-        const IrType *type = !is_pointer_operand(user, i) ? NULL
-                             : passed                     ? passed
-                                                          : specific_type(f, user->operands[i]);
-        bool writes = !passed && user->op != IR_LOAD && (user->op != IR_INTRINSIC || i == 0);
-        if (type && !(writes && type->space == SPACE_CONSTANT))
-            changed->operands[i] = twin_of(f, user->operands[i], type);
+    IrValue *twin = twin_of(f, user, type);
+    for (uint32_t i = 0; i < user->operand_count; i++)
+        if (is_pointer_operand(user, i))
+            twin->operands[i] = twin_of(f, user->operands[i], type);
+}
+
+/* A copy or a fill writes through its first operand only. */
+static bool writes_through(const IrValue *access, uint32_t operand)
+{
+    if (access->op == IR_INTRINSIC)
+        return operand == 0;
+    return access->op != IR_LOAD;
+}
+
+static void access_through_twins(const Inference *f, IrValue *access)
+{
+    for (uint32_t i = 0; i < access->operand_count; i++) {
+        if (!is_pointer_operand(access, i))
+            continue;
+        const IrType *type = specific_type(f, access->operands[i]);
+        if (!type || (type->space == SPACE_CONSTANT && writes_through(access, i)))
+            continue;
+        access->operands[i] = twin_of(f, access->operands[i], type);
     }
 }
 
 static bool is_access(const IrValue *value)
 {
-    return (value->op >= IR_LOAD && value->op <= IR_CMPXCHG) || ir_is_memory_intrinsic(value);
+    return ir_is_access(value->op) || ir_is_memory_intrinsic(value);
+}
+
+static bool is_flat_access(const IrValue *value)
+{
+    if (!is_access(value))
+        return false;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (is_pointer_operand(value, i))
+            return true;
+    return false;
 }
 
 static bool has_flat_access(const IrFunction *function)
 {
     ARRAY_EACH (i, function->blocks)
         IR_EACH_VALUE (value, function->blocks.items[i])
-            for (uint32_t j = 0; is_access(value) && j < value->operand_count; j++)
-                if (is_pointer_operand(value, j))
-                    return true;
+            if (is_flat_access(value))
+                return true;
+    return false;
+}
+
+/* Returns whether the sets have stopped growing. */
+static bool find_fixed_point(const Inference *f, IrValueArray pointers)
+{
+    for (unsigned sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+        bool changed = false;
+        ARRAY_EACH (i, pointers) {
+            const IrValue *pointer = pointers.items[i];
+            Spaces before = f->spaces[pointer->id];
+            Spaces after = before | find_spaces(f, pointer);
+            f->spaces[pointer->id] = after;
+            changed |= after != before;
+        }
+        if (!changed)
+            return true;
+    }
     return false;
 }
 
@@ -131,7 +192,8 @@ void ir_infer_spaces(Preparation *p)
     if (!has_flat_access(function))
         return;
     IrDominators tree = ir_find_dominators(&c->scratch, function);
-    IrValueArray pointers = {0}, users = {0};
+    IrValueArray pointers = {0};
+    IrValueArray users = {0};
     for (uint32_t i = 0; i < tree.count; i++) {
         IR_EACH_VALUE (value, function->blocks.items[tree.order[i]]) {
             if (is_flat(value))
@@ -142,16 +204,12 @@ void ir_infer_spaces(Preparation *p)
     }
     Inference f = {function, ARENA_ARRAY(&c->scratch, Spaces, function->value_count),
                    ARENA_ARRAY(&c->scratch, IrValue *, function->value_count)};
-    for (unsigned sweeps = 0, changed = true; changed; sweeps++) {
-        if (sweeps == MOST_SWEEPS)
-            return;
-        changed = false;
-        ARRAY_EACH (i, pointers) {
-            Spaces spaces = find_spaces(&f, pointers.items[i]) | f.spaces[pointers.items[i]->id];
-            changed |= spaces != f.spaces[pointers.items[i]->id];
-            f.spaces[pointers.items[i]->id] = spaces;
-        }
+    if (!find_fixed_point(&f, pointers))
+        return;
+    ARRAY_EACH (i, users) {
+        if (passes_pointers_on(users.items[i]))
+            pass_twins_on(&f, users.items[i]);
+        else
+            access_through_twins(&f, users.items[i]);
     }
-    ARRAY_EACH (i, users)
-        use_twins(&f, users.items[i]);
 }

@@ -34,7 +34,7 @@ static Variable *accessed_by(const Builder *b, const IrValue *value)
 {
     if (value->op != IR_LOAD && value->op != IR_STORE)
         return NULL;
-    const IrValue *pointer = value->operands[value->op == IR_STORE];
+    const IrValue *pointer = ir_address_of(value);
     return pointer->op == IR_ALLOCA ? b->variables[pointer->id] : NULL;
 }
 
@@ -45,24 +45,29 @@ static void find_accesses(const Builder *b)
             Variable *variable = accessed_by(b, value);
             if (!variable || (variable->stores.count && ARRAY_LAST(variable->stores) == id))
                 continue;
-            IndexArray *blocks = value->op == IR_STORE ? &variable->stores : &variable->loads;
-            ARRAY_PUSH(b->arena, *blocks, id);
+            if (value->op == IR_STORE)
+                ARRAY_PUSH(b->arena, variable->stores, id);
+            else
+                ARRAY_PUSH(b->arena, variable->loads, id);
         }
     }
 }
 
-/* By block: the first blocks after it that it does not strictly dominate. */
+/* By block, its *dominance frontier*: the first blocks after it that it does not strictly dominate. A join is
+ * in the frontier of each block on the way up the tree from a predecessor to the join's own parent. */
 static IndexArray *find_frontiers(const Builder *b)
 {
     const uint32_t *parent = b->tree->parent;
     IndexArray *frontiers = ARENA_ARRAY(b->arena, IndexArray, b->tree->count);
     ARRAY_EACH (join, b->function->blocks) {
         const IrBlockArray *predecessors = &b->function->blocks.items[join]->predecessors;
-        ARRAY_EACH (i, *predecessors)
-            for (uint32_t id = predecessors->items[i]->id;
-                 id != parent[join] && !(frontiers[id].count && ARRAY_LAST(frontiers[id]) == join);
-                 id = parent[id])
+        ARRAY_EACH (i, *predecessors) {
+            for (uint32_t id = predecessors->items[i]->id; id != parent[join]; id = parent[id]) {
+                if (frontiers[id].count && ARRAY_LAST(frontiers[id]) == join)
+                    break; /* another predecessor has been the rest of the way */
                 ARRAY_PUSH(b->arena, frontiers[id], join);
+            }
+        }
     }
     return frontiers;
 }
@@ -141,7 +146,8 @@ void ir_build_ssa(Context *c, IrFunction *function, const IrDominators *tree, Ir
     b.phis = ARENA_ARRAY(b.arena, BindingArray, tree->count);
     ARRAY_EACH (i, variables) {
         const IrValue *alloca = variables.items[i];
-        Variable *variable = b.variables[alloca->id] = ARENA_NEW(b.arena, Variable);
+        Variable *variable = ARENA_NEW(b.arena, Variable);
+        b.variables[alloca->id] = variable;
         variable->alloca = alloca;
         variable->current = ir_new_value(function->arena, IR_UNDEF, alloca->memory.type, 0);
     }
@@ -149,11 +155,13 @@ void ir_build_ssa(Context *c, IrFunction *function, const IrDominators *tree, Ir
     const IndexArray *frontiers = find_frontiers(&b);
     uint64_t entries = 0;
     ARRAY_EACH (i, variables) {
-        Variable **variable = &b.variables[variables.items[i]->id];
-        if (needs_phis(&b, *variable) && entries < MOST_ENTRIES)
-            entries += place_phis(&b, frontiers, *variable);
-        else if (needs_phis(&b, *variable))
-            *variable = NULL;
+        uint32_t id = variables.items[i]->id;
+        if (!needs_phis(&b, b.variables[id]))
+            continue;
+        if (entries < MOST_ENTRIES)
+            entries += place_phis(&b, frontiers, b.variables[id]);
+        else
+            b.variables[id] = NULL;
     }
     for (uint32_t i = 0; i < tree->count; i++)
         rename_block(&b, function->blocks.items[tree->preorder[i]]);

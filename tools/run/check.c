@@ -35,7 +35,9 @@ int mode_cases(Run *run)
     if (skipped)
         printf("%u could not be checked\n", skipped);
     printf("%u passed, %u failed\n", passed, failed);
-    return failed ? EXIT_FAILURE : passed && !skipped ? EXIT_SUCCESS : EXIT_NOTHING_COMPARED;
+    if (failed)
+        return EXIT_FAILURE;
+    return passed && !skipped ? EXIT_SUCCESS : EXIT_NOTHING_COMPARED;
 }
 
 /* ---- --compare ---- */
