@@ -205,6 +205,9 @@ static void print_call(const Printer *p, const IrValue *call)
         print_value(p, " ", call->operands[i]);
     }
     text_char(p->out, ')');
+    /* A call that declines more than its callee has a declaration of its own, which is not printed. */
+    if (call->op == IR_CALL && !ir_is_defined(call->callee))
+        ir_print_declined_inputs(p->out, call->callee);
 }
 
 static void print_access(const Printer *p, const IrValue *value)

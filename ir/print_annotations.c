@@ -196,6 +196,12 @@ static void print_mode(Text *out, const IrFunction *function)
     print_setting(out, IR_FIELD_DX10_CLAMP, function->dx10_clamp);
 }
 
+void ir_print_declined_inputs(Text *out, const IrFunction *function)
+{
+    for (uint32_t rest = function->declined_inputs; rest;)
+        text_format(out, " \"%s\"", ir_annotation_name(IR_FIELD_DECLINED_INPUT, take_lowest_bit(&rest)));
+}
+
 static void print_launch(Text *out, const IrFunction *function)
 {
     print_setting(out, IR_FIELD_UNIFORM_GROUPS, function->uniform_group_size ? IR_ON : IR_UNSTATED);
@@ -206,8 +212,7 @@ static void print_launch(Text *out, const IrFunction *function)
     if (counts[0] || counts[1] || counts[2])
         print_numbers(out, IR_FIELD_GROUP_COUNT, counts, 3);
     print_number_unless_zero(out, IR_FIELD_PIXEL_INPUTS, function->pixel_inputs);
-    for (uint32_t rest = function->declined_inputs; rest;)
-        text_format(out, " \"%s\"", ir_annotation_name(IR_FIELD_DECLINED_INPUT, take_lowest_bit(&rest)));
+    ir_print_declined_inputs(out, function);
     print_optional(out, IR_FIELD_IMPLICIT_BYTES, function->implicit_argument_bytes);
     if (function->kernel_kind != IR_KERNEL_NORMAL)
         text_format(out, " \"%s\"", ir_annotation_name(IR_FIELD_KERNEL_KIND, function->kernel_kind));

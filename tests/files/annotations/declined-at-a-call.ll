@@ -1,5 +1,6 @@
 ; An input that a call declines leaves its SGPRs to the inreg arguments of that call, and of no other.
 ; RUN: minigcn -mcpu=gfx1100 %s -o - | FileCheck %s
+; RUN: minigcn -mcpu=gfx1100 -stop-after=parse %s -o - | minigcn -mcpu=gfx1100 -o - | FileCheck %s
 ; RUN: llc -mcpu=gfx1100 %s -o - | FileCheck %s
 target triple = "amdgcn-amd-amdhsa"
 
