@@ -12,7 +12,8 @@
 typedef struct {
     Text *out;
     const IrModule *module;
-    uint32_t *value_numbers, *block_numbers;
+    uint32_t *value_numbers;
+    uint32_t *block_numbers;
     NameTable *taken;
     uint32_t next_number;
 } Printer;

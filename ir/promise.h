@@ -12,7 +12,8 @@ typedef struct IrValue IrValue;
 
 /* The integers from `low` up to but without `high`. It wraps round if `high` is the lesser. */
 typedef struct {
-    Uint128 low, high;
+    Uint128 low;
+    Uint128 high;
 } IrRange;
 
 /* What the IR promises of a value, or of each element of a vector. A value that breaks a promise is poison.

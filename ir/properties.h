@@ -43,7 +43,9 @@ typedef enum { IR_KERNEL_NORMAL, IR_KERNEL_INIT, IR_KERNEL_FINI } IrKernelKind;
 
 /* A kernel's argument as OpenCL C declared it, from the !kernel_arg_ lists. A text is empty if not given. */
 typedef struct {
-    String name, type, base_type;
+    String name;
+    String type;
+    String base_type;
     String access;     /* "none", "read_only", "write_only" or "read_write" */
     String qualifiers; /* any of "const", "restrict", "volatile" and "pipe", with spaces between */
 } IrSourceArgument;

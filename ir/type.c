@@ -13,7 +13,8 @@ struct IrTypeTable {
 
 typedef struct {
     const IrType *element;
-    uint32_t kind, count;
+    uint32_t kind;
+    uint32_t count;
 } SequenceKey;
 
 IrModule *ir_new_module(Context *c)

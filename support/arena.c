@@ -8,8 +8,9 @@
 
 struct ArenaChunk {
     ArenaChunk *next;
-    size_t size, start; /* the bytes before `start` are not used */
-    size_t opened;      /* and those from here on have never been */
+    size_t size;
+    size_t start;  /* the bytes before `start` are not used */
+    size_t opened; /* and those from here on have never been */
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 

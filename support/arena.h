@@ -10,8 +10,10 @@
 typedef struct ArenaChunk ArenaChunk;
 
 typedef struct {
-    char *next, *end;
-    ArenaChunk *used, *spare;
+    char *next;
+    char *end;
+    ArenaChunk *used;
+    ArenaChunk *spare;
     size_t held;  /* bytes taken from malloc */
     size_t limit; /* the most that `held` may reach; 0 for no limit */
     Diagnostic *diagnostic;

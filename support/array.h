@@ -7,7 +7,8 @@
 #define ARRAY(Type)                                                                                          \
     struct {                                                                                                 \
         Type *items;                                                                                         \
-        uint32_t count, capacity;                                                                            \
+        uint32_t count;                                                                                      \
+        uint32_t capacity;                                                                                   \
     }
 
 typedef ARRAY(uint32_t) IndexArray;

@@ -51,8 +51,9 @@ __attribute__((format(printf, 4, 5))) _Noreturn void diag_fail(Context *c, Diagn
 __attribute__((format(printf, 3, 4))) void diag_warn(Context *c, Location location, const char *format, ...);
 
 typedef struct {
-    uint32_t line, column; /* from 1 */
-    String text;           /* the whole line, without its ending */
+    uint32_t line;   /* from 1 */
+    uint32_t column; /* from 1 */
+    String text;     /* the whole line, without its ending */
 } SourcePlace;
 
 SourcePlace diag_place(String source, Location location);

@@ -171,7 +171,8 @@ static int compare_files(const Place *a, const Place *b)
 /* The names of one file end up side by side, its inputs first. */
 static int compare_places(const void *left, const void *right)
 {
-    const Place *a = left, *b = right;
+    const Place *a = left;
+    const Place *b = right;
     int order = compare_files(a, b);
     return order ? order : (int)a->kind - (int)b->kind;
 }
@@ -196,7 +197,8 @@ static FilesResult find_clash(FileSet files, Place *places)
             count++;
     qsort(sorted, count, sizeof *sorted, compare_places);
     for (size_t i = 1; i < count; i++) {
-        const Place *first = &sorted[i - 1], *second = &sorted[i];
+        const Place *first = &sorted[i - 1];
+        const Place *second = &sorted[i];
         if (!places_clash(first, second))
             continue;
         const char *name = output_name(second->file.path);
@@ -295,7 +297,8 @@ static void release(Place *place)
 /* Signals wait for as long as a temporary file exists. Returns the mask to restore. */
 static sigset_t hold_signals(void)
 {
-    sigset_t all, before;
+    sigset_t all;
+    sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
     return before;

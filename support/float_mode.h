@@ -11,7 +11,8 @@ typedef enum {
 } Denormals;
 
 typedef struct {
-    uint8_t results, operands; /* Denormals */
+    uint8_t results;  /* Denormals */
+    uint8_t operands; /* Denormals */
 } DenormalMode;
 
 /* The hardware has one mode for float, and one that half and double share. Zeroed, both are IEEE's. */

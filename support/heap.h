@@ -28,7 +28,9 @@ static inline uint32_t heap_least_item(const Heap *heap)
 
 static inline uint32_t heap_pop(Heap *heap)
 {
-    uint64_t *items = heap->items, least = items[0], last = ARRAY_POP(*heap);
+    uint64_t *items = heap->items;
+    uint64_t least = items[0];
+    uint64_t last = ARRAY_POP(*heap);
     size_t at = 0;
     for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
         child += items[child + 1] < items[child]; /* at worst that is `last`, which ends the loop */

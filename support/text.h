@@ -34,8 +34,13 @@ static inline bool string_starts_with(String string, String prefix)
 static inline String string_take_field(String *rest, char separator)
 {
     const char *end = rest->length ? memchr(rest->bytes, separator, rest->length) : NULL;
-    String field = {rest->bytes, end ? (size_t)(end - rest->bytes) : rest->length};
-    *rest = end ? (String){end + 1, rest->length - field.length - 1} : STRING("");
+    String field = *rest;
+    if (!end) {
+        *rest = STRING("");
+        return field;
+    }
+    field.length = (size_t)(end - field.bytes);
+    *rest = (String){end + 1, rest->length - field.length - 1};
     return field;
 }
 
@@ -43,7 +48,8 @@ static inline String string_take_field(String *rest, char separator)
 typedef struct {
     Arena *arena;
     char *bytes;
-    size_t length, capacity;
+    size_t length;
+    size_t capacity;
 } Text;
 
 void text_enlarge(Text *text, size_t more);

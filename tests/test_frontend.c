@@ -43,6 +43,21 @@ static void files_as_people_save_them_give_the_same_code(void **state)
     free(clean);
 }
 
+/* The parser shares numbers and vector types, which it finds by their first eight bytes. */
+static void numbers_and_types_that_start_alike_stay_apart(void **state)
+{
+    (void)state;
+    char *text = read_back(BODY("%a = fadd float 1.000000e+01, 1.000000e+02\n"
+                                "%b = fadd float 1.0e+01, 1.0e+02\n"
+                                "%d = freeze <128 x i32> poison\n"
+                                "%e = freeze <128 x i3> poison"));
+    assert_non_null(strstr(text, "%a = fadd float 10.0, 100.0\n"
+                                 "  %b = fadd float 10.0, 100.0\n"
+                                 "  %d = freeze <128 x i32> poison\n"
+                                 "  %e = freeze <128 x i3> poison\n"));
+    free(text);
+}
+
 static void looser_spellings_mean_the_same(void **state)
 {
     (void)state;
@@ -340,6 +355,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_as_people_save_them_give_the_same_code),
+        cmocka_unit_test(numbers_and_types_that_start_alike_stay_apart),
         cmocka_unit_test(looser_spellings_mean_the_same),
         cmocka_unit_test(invalid_input_gets_its_place_and_its_rule),
         cmocka_unit_test(what_is_beyond_the_subset_or_a_limit_is_named),

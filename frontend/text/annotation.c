@@ -66,7 +66,8 @@ static uint32_t parse_enclosed_alignment(Parser *p)
 enum { WRITES = 1 };
 /* clang-format off */
 static const struct {
-    Word attribute, word;
+    Word attribute;
+    Word word;
     uint16_t bits;
 } list_words[] = {
     {"captures", "none"}, {"captures", "address"}, {"captures", "address_is_null"}, {"captures", "provenance"},
@@ -202,8 +203,8 @@ static bool read_denormals(Attribute *attribute)
     String operands = rest.length ? take_item(&rest) : results;
     if (!results.length || string_equal(results, STRING("positive-zero")))
         results = STRING("ieee");
-    int result_mode = WORD_FIND(results, ir_denormal_words),
-        operand_mode = WORD_FIND(operands, ir_denormal_words);
+    int result_mode = WORD_FIND(results, ir_denormal_words);
+    int operand_mode = WORD_FIND(operands, ir_denormal_words);
     attribute->numbers[attribute->count++] = (uint32_t)result_mode;
     attribute->numbers[attribute->count++] = (uint32_t)operand_mode;
     return result_mode >= 0 && operand_mode >= 0 && !rest.length;

@@ -221,7 +221,8 @@ static void store_waves(IrFunction *function, uint32_t least, uint32_t most)
 static void store_attribute(Parser *p, IrFunction *function, const Attribute *attribute)
 {
     const IrAnnotation *row = attribute->row;
-    uint32_t first = attribute->numbers[0], second = attribute->numbers[1];
+    uint32_t first = attribute->numbers[0];
+    uint32_t second = attribute->numbers[1];
     switch (row->field) {
     case IR_FIELD_PURE: function->is_pure |= first == 0; break; /* no word of the list writes */
     case IR_FIELD_ALWAYS_INLINE: function->always_inline = true; break;

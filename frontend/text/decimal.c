@@ -76,7 +76,8 @@ static uint64_t round_to_double(Long *number)
     if (dropped > length)
         return 0;
     uint64_t significand = (uint64_t)(top >> dropped);
-    Uint128 half = (Uint128)1 << (dropped - 1), rest = top & (2 * half - 1);
+    Uint128 half = (Uint128)1 << (dropped - 1);
+    Uint128 rest = top & (2 * half - 1);
     if (rest > half || (rest == half && (number->is_inexact || significand % 2)))
         significand++;
     /* The significand's leading bit adds one to the exponent field, and so does a carry out of it. */
@@ -102,7 +103,8 @@ uint64_t decimal_to_double(String digits, int64_t power)
             break;
         }
         multiply_by_ten(&number, (unsigned)(digits.bytes[i] - '0'));
-        kept += number.count > 0;
+        if (number.count > 0) /* leading zeros do not count */
+            kept++;
     }
     if (!kept || kept + power < -MAX_MAGNITUDE)
         return 0;

@@ -33,7 +33,9 @@ enum { LEXER_GUESS_BITS = 10 };
 
 typedef struct {
     Context *c;
-    const char *start, *at, *end;
+    const char *start;
+    const char *at;
+    const char *end;
     Token token;
     uint8_t *guesses; /* by a hash of a word: its place in the table where it was last found */
 } Lexer;

@@ -59,7 +59,7 @@ void parser_skip_node(Parser *p)
     Lexer *lexer = &p->lexer;
     lexer_accept_word(lexer, "distinct");
     bool is_first = skip_node_start(lexer);
-    size_t open_tuples = is_first;
+    size_t open_tuples = is_first ? 1 : 0;
     while (open_tuples) {
         if (lexer_accept(lexer, '}')) {
             open_tuples--;
@@ -69,7 +69,8 @@ void parser_skip_node(Parser *p)
         if (!is_first && !lexer_accept(lexer, ','))
             lexer_fail_expected(lexer, "',' or '}'");
         is_first = skip_member_start(p);
-        open_tuples += is_first;
+        if (is_first)
+            open_tuples++;
     }
 }
 
@@ -89,8 +90,11 @@ void parse_metadata_definition(Parser *p)
 
 static int compare_nodes(const void *first, const void *second)
 {
-    const NumberedNode *a = first, *b = second;
-    return (a->number > b->number) - (a->number < b->number);
+    const NumberedNode *a = first;
+    const NumberedNode *b = second;
+    if (a->number == b->number)
+        return 0;
+    return a->number < b->number ? -1 : 1;
 }
 
 void parser_index_nodes(Parser *p)

@@ -68,7 +68,8 @@ static bool read_decimal_double(Arena *arena, String text, uint64_t *bits)
 {
     Text digits = {.arena = arena};
     bool negative = take_sign(&text);
-    size_t i = 0, point = 0;
+    size_t i = 0;
+    size_t point = 0;
     for (; i < text.length && (text.bytes[i] | 0x20) != 'e'; i++) {
         if (text.bytes[i] >= '0' && text.bytes[i] <= '9')
             text_char(&digits, text.bytes[i]);

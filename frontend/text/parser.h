@@ -15,7 +15,8 @@ typedef ARRAY(Token) TokenArray;
 /* A module-level name. It may be used before it is defined, so each use makes the object that it needs. */
 typedef struct {
     String name;
-    bool defined, is_kept;
+    bool defined;
+    bool is_kept;
     bool is_renamed;  /* its definition spells it otherwise than the object will */
     IrValue *address; /* when it is used or defined as a variable */
     IrFunction *function;
@@ -58,7 +59,9 @@ typedef struct {
 
 typedef struct {
     Local *slots;
-    uint32_t capacity, count, undefined_count;
+    uint32_t capacity;
+    uint32_t count;
+    uint32_t undefined_count;
     uint64_t next_number;
 } Locals;
 
@@ -105,7 +108,8 @@ typedef struct {
 typedef struct {
     const IrAnnotation *row; /* NULL for a string that has none */
     String text;
-    uint32_t numbers[3], count;
+    uint32_t numbers[3];
+    uint32_t count;
 } Attribute;
 
 typedef struct {
@@ -138,37 +142,49 @@ typedef struct {
     const IrAnnotation *row;
 } RecentAnnotation;
 
-enum { ANNOTATION_CACHE_BITS = 6 };
-enum { NUMBER_CACHE_BITS = 8, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6 };
+enum { ANNOTATION_CACHE_BITS = 6, NUMBER_CACHE_BITS = 8, PHRASE_BITS = 6, SYMBOL_CACHE_BITS = 6 };
 
 /* It lives in the module arena, as do its tables. The scratch arena is reset after each function. */
 struct Parser {
     Lexer lexer;
     Context *c;
     IrModule *module;
-    bool is_lazy, keeps_promises;
-    bool at_callee_type;
-    unsigned depth; /* of types and constants */
+    bool is_lazy;        /* READ_LAZILY */
+    bool keeps_promises; /* READ_WITH_PROMISES */
+    bool at_callee_type; /* a function type may stand here */
+    unsigned depth;      /* of types and constants */
 
-    NameTable *symbols, *types, *attribute_groups, *comdats;
-    ARRAY(Comdat *) comdat_list;
+    /* The module's names. */
+    NameTable *symbols;
     ARRAY(Symbol *) symbol_list;
+    NameTable *types;
     Location type_search; /* how far the search for named types has come */
+    NameTable *attribute_groups;
+    NameTable *comdats;
+    ARRAY(Comdat *) comdat_list;
+    ARRAY(NumberedNode) nodes;
+
+    /* What waits for the end of the file. */
     ARRAY(GroupUse) group_uses;
     ARRAY(MetadataUse) metadata_uses;
-    ARRAY(NumberedNode) nodes;
     IrValueArray calls; /* of functions */
     ARRAY(CallAttribute) call_attributes;
     Token data_layout;
-    Phrase vector_types[1 << PHRASE_BITS], numbers[1 << NUMBER_CACHE_BITS];
+
+    /* Caches of what was looked up lately, by a hash of its text. */
+    Phrase vector_types[1 << PHRASE_BITS];
+    Phrase numbers[1 << NUMBER_CACHE_BITS];
     RecentAnnotation recent_annotations[1 << ANNOTATION_CACHE_BITS];
     Symbol *recent_symbols[1 << SYMBOL_CACHE_BITS];
 
+    /* The function that is being read. */
     IrFunction *function;
     Locals locals;
     TokenArray parameter_names;
     uint32_t current_phi; /* phis are numbered from 1 */
-    IrValueArray values;  /* a stack of the operands that are being gathered */
+
+    /* Stacks on which the parts of an instruction, a constant or a struct type are gathered. */
+    IrValueArray values;
     IrBlockArray blocks;
     ARRAY(const IrType *) fields;
 };

@@ -116,7 +116,8 @@ SCAN_INLINE bool scan_repeats(const char *at, const char *end, String earlier)
     if ((size_t)(end - at) < earlier.length + sizeof(Bytes))
         return false;
     for (size_t done = 0;; done += sizeof(Bytes)) {
-        Bytes here, there;
+        Bytes here;
+        Bytes there;
         memcpy(&here, at + done, sizeof here);
         memcpy(&there, earlier.bytes + done, sizeof there);
         size_t same = scan_first((Flags)(here != there));

@@ -17,7 +17,8 @@ static bool agrees_with_amdgcn(Parser *p, String entry)
     if (letter != 'p' && letter != 'i' && letter != 'f' && letter != 'v' && letter != 'a')
         return letter != 'E'; /* big-endian */
     String numbers = string_after(entry, 1);
-    uint64_t subject = take_number(&numbers), bits = take_number(&numbers);
+    uint64_t subject = take_number(&numbers);
+    uint64_t bits = take_number(&numbers);
     if (letter == 'p') {
         if (!parser_has_address_space(subject))
             return true;
