@@ -14,7 +14,7 @@ for target in "gfx1100 +wavefrontsize64" gfx900 gfx942; do
     bench/fuzz-speed $((count / 4)) $target
 done
 : > lines
-for folder in isel regalloc emit; do
+for folder in lower isel optimize regalloc emit; do
     find . -path "*/$folder/*.gcno" -exec gcov --stdout {} + 2> /dev/null | awk -F: -v folder="$folder" '
         $3 == "Source" { file = $4; counts = file ~ "/" folder "/.*[.]c$" }
         counts { print file ":" $0 >> "lines" }
