@@ -11,7 +11,7 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define MINIGCN_VERSION "0.1.0"
+#define MINIGCN_VERSION "0.2.0"
 
 typedef enum {
     MINIGCN_OK,

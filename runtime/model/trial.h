@@ -138,7 +138,7 @@ typedef struct {
     uint64_t steps;
     uint64_t work;  /* the steps, each weighed by how many machine instructions it may take */
     uint64_t cost;  /* of interpreting them: the elements that all lanes have computed */
-    bool is_hazard; /* the fault is wrong on any path, as a missing wait or cure is */
+    bool is_hazard; /* the fault is wrong on any path, as a missing wait is */
 
     /* Set if a branch or an address depended on something that the IR leaves open. What follows is then one
      * correct outcome among several. */

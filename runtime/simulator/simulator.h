@@ -167,7 +167,7 @@ typedef struct {
     /* Unless the run is DONE: "FUNCTION+OFFSET: INSTRUCTION: what happened", with the lane if one is to
      * blame. */
     const char *message;
-    bool is_hazard; /* the fault is a missing wait or cure */
+    bool is_hazard; /* the fault is a missing wait or a hazard */
 } Simulation;
 
 /* Runs every work-group in turn. The memory must have been through launch_map and program_map. */

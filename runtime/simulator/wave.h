@@ -310,7 +310,7 @@ void wave_run(Wave *wave);
 __attribute__((format(printf, 3, 4))) _Noreturn void wave_stop(Wave *wave, SimulationStatus status,
                                                                const char *format, ...);
 #define wave_fault(wave, ...) wave_stop(wave, SIMULATION_FAULT, __VA_ARGS__)
-/* A fault in the sequence of instructions, whatever their data: a missing wait or cure. */
+/* A fault in the sequence of instructions, whatever their data: a missing wait, or a hazard. */
 #define wave_hazard(wave, ...) ((wave)->group->simulation->is_hazard = true, wave_fault(wave, __VA_ARGS__))
 /* Stops if MODE asks for a rounding that the simulator lacks. */
 void wave_check_rounding(Wave *wave);
@@ -446,7 +446,7 @@ void waits_check_scalar_load(Wave *wave, uint64_t address);
 
 /* ---- Hazards (hazards.c for gfx11, wait_states.c for gfx9) ---- */
 
-/* Faults if the step meets an uncured hazard, and notes those that it starts or cures. */
+/* Faults if the step meets an open hazard, and notes those that it opens or resolves. */
 void hazards_check(Wave *wave, const Step *step);
 void wait_states_check(Wave *wave, const Step *step);
 void wait_states_prepare(const Wave *wave, Step *step);
