@@ -81,10 +81,36 @@ void driver_free_workers(Compilation *compilation);
 
 /* ---- watch.c ---- */
 
-/* The end of a pass resets the scratch arena, unless the pass works on a DAG, which lives there. */
-void driver_begin_pass(Compilation *compilation, unsigned timer);
-void driver_end_pass(Compilation *compilation, unsigned timer);
+uint64_t driver_thread_nanoseconds(void);
 void driver_print_times(Compilation *compilation);
+
+static inline void driver_start_timer(Compilation *compilation, unsigned timer)
+{
+    if (compilation->options->time_passes)
+        compilation->nanoseconds[timer] -= driver_thread_nanoseconds();
+}
+
+static inline void driver_stop_timer(Compilation *compilation, unsigned timer)
+{
+    if (compilation->options->time_passes)
+        compilation->nanoseconds[timer] += driver_thread_nanoseconds();
+}
+
+/* An internal error names the latest pass to begin. So what the verifier finds is blamed on the one before.
+ */
+static inline void driver_begin_pass(Compilation *compilation, unsigned pass)
+{
+    compilation->context->pass_name = passes[pass].name;
+    driver_start_timer(compilation, pass);
+}
+
+/* Resets the scratch arena, unless the pass works on a DAG, which lives there. */
+static inline void driver_end_pass(Compilation *compilation, unsigned pass)
+{
+    if (!passes[pass].on_dag)
+        arena_reset(&compilation->context->scratch);
+    driver_stop_timer(compilation, pass);
+}
 
 /* Whether --function lets that function be shown. */
 bool driver_is_chosen(const Compilation *compilation, String function);

@@ -13,9 +13,10 @@
 /* `kind` says whose fault broken code is: the input's or the compiler's. */
 static void verify(Compilation *compilation, const MirFunction *function, DiagnosticKind kind)
 {
-    driver_begin_pass(compilation, TIMER_VERIFY);
+    driver_start_timer(compilation, TIMER_VERIFY);
     mir_verify(compilation->context, function, kind);
-    driver_end_pass(compilation, TIMER_VERIFY);
+    arena_reset(&compilation->context->scratch);
+    driver_stop_timer(compilation, TIMER_VERIFY);
 }
 
 /* A user's MIR may not be what a pass expects. If its form says too little, the verifier decides. */
@@ -118,7 +119,8 @@ static void write_function(Compilation *compilation, MirFunction *function)
 {
     if (compilation->writer && !compilation->ir)
         require_finished(compilation, function);
-    driver_begin_pass(compilation, TIMER_OUTPUT);
+    compilation->context->pass_name = "output";
+    driver_start_timer(compilation, TIMER_OUTPUT);
     if (compilation->writer) {
         emit_count_resources(function);
         output_function(compilation->writer, function);
@@ -127,7 +129,8 @@ static void write_function(Compilation *compilation, MirFunction *function)
     } else if (driver_is_chosen(compilation, mir_symbol(function)->name)) {
         mir_print_function(&compilation->mir, function);
     }
-    driver_end_pass(compilation, TIMER_OUTPUT);
+    arena_reset(&compilation->context->scratch);
+    driver_stop_timer(compilation, TIMER_OUTPUT);
 }
 
 static void finish_function(Compilation *compilation, MirFunction *function)

@@ -91,14 +91,16 @@ static void finish_machine_output(Compilation *compilation)
     MirModule *module = compilation->machine.module;
     if (compilation->story)
         story_finish(compilation->story, compilation->name, &module->target, &compilation->messages);
-    driver_begin_pass(compilation, TIMER_OUTPUT);
+    compilation->context->pass_name = "output";
+    driver_start_timer(compilation, TIMER_OUTPUT);
     if (compilation->writer) {
         emit_sum_resources(compilation->context, module);
         compilation->output = output_finish(compilation->writer);
     } else {
         compilation->output = print_mir(compilation);
     }
-    driver_end_pass(compilation, TIMER_OUTPUT);
+    arena_reset(&compilation->context->scratch);
+    driver_stop_timer(compilation, TIMER_OUTPUT);
 }
 
 static String print_ir(const Compilation *compilation)

@@ -207,6 +207,7 @@ static void add_run_passes(Options *options, const Option *option, const char *l
 static void add_dumps(Options *options, const Option *option, const char *list)
 {
     DumpChoice *choice = &FIELD(DumpChoice);
+    choice->names_any = true;
     while (list) {
         PassRange range = find_pass(options, next_item(&list));
         if (range.named == &passes[range.first])

@@ -17,6 +17,7 @@ typedef enum { BEFORE, AFTER, MOMENT_COUNT } Moment;
 typedef struct {
     PassSet alone;
     PassSet in_groups; /* all the passes of each group that it names */
+    bool names_any;
     bool all;
 } DumpChoice;
 

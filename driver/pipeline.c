@@ -54,6 +54,8 @@ static void append(Context *c, IndexArray *list, IndexArray more)
 static void place_dumps(Context *c, const Options *options, Pipeline *pipeline, Moment moment)
 {
     const DumpChoice *choice = &options->dumps[moment];
+    if (!choice->names_any && !choice->all)
+        return;
     IndexArray order = {0};
     append(c, &order, pipeline->module);
     append(c, &order, pipeline->selection);
@@ -86,15 +88,18 @@ static const char *name_of_place(unsigned next, unsigned stop)
  * it needs was left out. */
 static void note_last_pass(Pipeline *pipeline, unsigned next, unsigned stop)
 {
+    unsigned reached = 0;
     ARRAY_EACH (i, pipeline->machine) {
         unsigned pass = pipeline->machine.items[i];
         while (next < pass && passes[next].when == OPTIMIZES)
             next++;
         if (next == pass) {
             next++;
-            pipeline->last_pass = name_of_place(next, stop);
+            reached = next;
         }
     }
+    if (reached)
+        pipeline->last_pass = name_of_place(reached, stop);
 }
 
 /* ---- IR ---- */

@@ -1,4 +1,4 @@
-/* What surrounds every pass: its name for internal errors, its time, and the showing of its work. */
+/* Watching the passes: their times, the dumps of their work, and what goes to the explain page. */
 #include "driver/compilation.h"
 
 #include "ir/passes.h"
@@ -17,28 +17,11 @@ static const char *timer_name(unsigned timer)
     return passes[timer].name;
 }
 
-static uint64_t clock_now(void)
+uint64_t driver_thread_nanoseconds(void)
 {
     struct timespec now = {0};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-void driver_begin_pass(Compilation *compilation, unsigned timer)
-{
-    if (timer != TIMER_VERIFY) /* what the verifier finds is the fault of the pass before it */
-        compilation->context->pass_name = timer_name(timer);
-    if (compilation->options->time_passes)
-        compilation->nanoseconds[timer] -= clock_now();
-}
-
-void driver_end_pass(Compilation *compilation, unsigned timer)
-{
-    bool works_on_dag = timer < pass_count && passes[timer].on_dag;
-    if (!works_on_dag)
-        arena_reset(&compilation->context->scratch);
-    if (compilation->options->time_passes)
-        compilation->nanoseconds[timer] += clock_now();
 }
 
 void driver_print_times(Compilation *compilation)

@@ -218,7 +218,7 @@ static char *many_kernels(unsigned count, unsigned bad)
         at += sprintf(at,
                       "define amdgpu_kernel void @k%u(ptr %%p, i32 %%x) {"
                       " %%q = getelementptr { i8, [%u x i32] }, ptr %%p, i32 %%x"
-                      " %%old = atomicrmw nand ptr %%q, i32 %%%s monotonic ret void }\n",
+                      " %%old = atomicrmw nand ptr %%q, i32 %%%s monotonic ret void\n}\n",
                       i, i, i == bad ? "absent" : "x");
     return source;
 }
@@ -228,7 +228,7 @@ static void threads_take_turns_at_reading_bodies(void **state)
     (void)state;
     char *good = many_kernels(600, 0), *bad = many_kernels(600, 400);
     assert_same_text(output_of(COMPILE(good, "-j4")), output_of(COMPILE(good, "-print-after=prepare")));
-    assert_refused(COMPILE(bad, "-j4"), MINIGCN_INVALID, "in:400:");
+    assert_refused(COMPILE(bad, "-j4"), MINIGCN_INVALID, "in:799:");
     free(good);
     free(bad);
 }

@@ -424,6 +424,9 @@ bool lexer_skip_closed_body(Lexer *lexer)
         } else if (*at == '{') {
             depth++;
         } else if (*at == '}' && --depth == 0) {
+            /* A brace within a line may be a stray one, which only the parser can blame in its place. */
+            if (at[-1] != '\n' && at[-1] != '\r')
+                return false;
             lexer_seek(lexer, location_of(lexer, at + 1));
             return true;
         }

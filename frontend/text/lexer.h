@@ -66,8 +66,8 @@ void lexer_next(Lexer *lexer);
 void lexer_seek(Lexer *lexer, Location location);
 /* At an opening bracket: goes to the token after its partner, without making tokens of what is between. */
 void lexer_skip_brackets(Lexer *lexer);
-/* The same at the brace of a function's body, if that plainly names no symbols but intrinsics. Otherwise it
- * stays where it is, and gives false. */
+/* The same at the brace of a function's body, if that plainly names no symbols but intrinsics and its
+ * closing brace starts a line. Otherwise it stays where it is, and gives false. */
 bool lexer_skip_closed_body(Lexer *lexer);
 /* Goes to the comma or the closing bracket that ends an item of a list. */
 void lexer_skip_item(Lexer *lexer);

@@ -16,3 +16,6 @@ define amdgpu_kernel void @second() {
   ret void
 }
 ; MODULE: @pointer = addrspace(1) global ptr addrspace(1) @absent
+
+; A stray brace is blamed where it stands, and is not taken for the end of a body that is read late.
+; RUN: sed 's/add i32 %a, 1$/add } %a, 1/' %s | not minigcn 2>&1 | grep "error: .*expected a type, found '}'"
