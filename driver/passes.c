@@ -5,6 +5,7 @@
  *     text  --parse-->  IR  --dag-build ... connect-blocks-->  machine IR (MIR)
  *
  * The last pass leaves MIR that holds only real instructions, which emit/output.h prints or encodes.
+ * A row's *group* is a second name that it shares with its neighbours; the groups follow the table.
  * pipeline.c picks the rows that a compilation wants; module_passes.c and function.c run them.
  * Stored MIR and users' scripts hold these names, so a name is never dropped. */
 #include "driver/passes.h"
@@ -67,9 +68,14 @@ const Pass passes[] = {
     {"helper-lanes", "isel", ALWAYS, "si-wqm", .on_body = plan_guard_helper_lanes,
      .description = "Keeps a pixel shader's helper lanes away from its side effects. Those lanes run only "
                     "so that their neighbours can take derivatives."},
-    {"expand-operations", "isel", ALWAYS, "atomic-expand", .on_body = plan_expand_operations,
-     .description = "Writes loops for the atomics that the hardware lacks, for long copies and for frem. A "
-                    "DAG covers one block, so it could not hold them."},
+    {"expand-atomics", "isel", ALWAYS, "atomic-expand", .on_body = plan_expand_atomics,
+     .description = "Writes a compare-and-swap loop for each atomic that the hardware lacks. A DAG covers "
+                    "one block, so it could not hold the loop."},
+    {"expand-transfers", "isel", ALWAYS, "pre-isel-intrinsic-lowering", .on_body = plan_expand_transfers,
+     .description = "Writes loops for each copy or fill that is long or of unknown length. Short ones "
+                    "become plain loads and stores in the DAG."},
+    {"expand-remainders", "isel", ALWAYS, "", .on_body = plan_expand_remainders,
+     .description = "Writes a loop for each frem. The hardware has no remainder of floats."},
     {"place-lds", "isel", ALWAYS, "amdgpu-lower-module-lds", .on_module = plan_place_lds,
      .description = "Gives each LDS variable an address in each kernel that reaches it. LDS is the fast "
                     "memory that a work-group shares."},

@@ -18,7 +18,8 @@ typedef struct {
     PassWhen when;
     const char *llvm_names; /* its counterparts, with spaces between; the first is the closest */
 
-    /* A row has one of these functions, which says what the pass works on. */
+    /* A row has one of these functions, which says what the pass works on. Neighbouring `on_ir` rows run
+     * together on each function, and neighbouring `on_dag` rows on each block. */
     void (*on_input)(Compilation *compilation);                          /* the source text */
     void (*on_ir)(Preparation *preparation);                             /* each function, callees first */
     void (*on_module)(Context *c, ModulePlan *plan);                     /* the whole module, once */

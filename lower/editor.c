@@ -92,19 +92,42 @@ void edit_close_loop(Editor *e, IrValue *phi, IrValue *next, IrValue *done)
     edit_branch(e, done, edit_new_block(e, "done"), phi->block);
 }
 
-void lower_operations(Context *c, const Target *target, IrFunction *function)
+/* ---- The passes ---- */
+
+typedef enum { ATOMICS, TRANSFERS, REMAINDERS } Operations;
+
+/* Goes backwards, so that each cut moves only what lies between it and the one before. */
+static void lower_all(Context *c, const Target *target, IrFunction *function, Operations which)
 {
-    /* Backwards, so that each cut moves only what lies between it and the one before. */
-    for (uint32_t b = function->blocks.count; b--;) {
-        for (IrValue *value = function->blocks.items[b]->last, *previous; value; value = previous) {
-            previous = value->previous;
-            if (value->op == IR_FREM)
-                lower_remainder(function, value);
-            else if (ir_is_memory_intrinsic(value))
-                lower_transfer(function, value);
-            else if (value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG)
+    uint32_t original_count = function->blocks.count;
+    for (uint32_t b = original_count; b-- > 0;) {
+        IrValue *value = function->blocks.items[b]->last;
+        while (value) {
+            IrValue *previous = value->previous;
+            if (which == ATOMICS && (value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG))
                 lower_atomic(c, target, function, value);
+            else if (which == TRANSFERS && ir_is_memory_intrinsic(value))
+                lower_transfer(function, value);
+            else if (which == REMAINDERS && value->op == IR_FREM)
+                lower_remainder(function, value);
+            value = previous;
         }
     }
-    ir_link_blocks(function);
+    if (function->blocks.count > original_count)
+        ir_link_blocks(function);
+}
+
+void lower_atomics(Context *c, const Target *target, IrFunction *function)
+{
+    lower_all(c, target, function, ATOMICS);
+}
+
+void lower_transfers(Context *c, const Target *target, IrFunction *function)
+{
+    lower_all(c, target, function, TRANSFERS);
+}
+
+void lower_remainders(Context *c, const Target *target, IrFunction *function)
+{
+    lower_all(c, target, function, REMAINDERS);
 }

@@ -8,7 +8,7 @@
 /* The longest memcpy, memmove or memset that needs no loop. */
 enum { LOWER_INLINE_BYTES = 256 };
 
-/* A function without such an instruction needs neither lower_whole_quad nor lower_operations. */
+/* A function without such an instruction needs none of the next four. */
 static inline bool lower_may_apply(const IrValue *value)
 {
     return value->op == IR_FREM || value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG ||
@@ -16,13 +16,15 @@ static inline bool lower_may_apply(const IrValue *value)
            (value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_image_sample);
 }
 
-/* Leaves no effect that a pixel shader's helper lanes would reach. It comes before lower_operations, so that
- * they stay out of the loops which that adds. Other functions it leaves alone. */
+/* Leaves no effect that a pixel shader's helper lanes would reach. It comes before the next three, so that
+ * they stay out of the loops which those add. Other functions it leaves alone. */
 void lower_whole_quad(Context *c, IrFunction *shader);
 
-/* Leaves no frem, only atomics that the hardware has, and only short transfers of constant length. It makes
- * types, so it runs before the functions are compiled side by side. */
-void lower_operations(Context *c, const Target *target, IrFunction *function);
+/* In turn, these leave only atomics that the hardware has, only short transfers of constant length, and no
+ * frem. They make types, so they run before the functions are compiled side by side. */
+void lower_atomics(Context *c, const Target *target, IrFunction *function);
+void lower_transfers(Context *c, const Target *target, IrFunction *function);
+void lower_remainders(Context *c, const Target *target, IrFunction *function);
 
 /* The block at whose start a pixel shader switches its helper lanes off. It is 0 if the function needs none,
  * and IR_NO_BLOCK if it needs them for ever. */

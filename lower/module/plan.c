@@ -156,17 +156,29 @@ void plan_entry_point(Context *c, ModulePlan *plan, IrFunction *function)
 
 /* ---- Lowering, which most functions have no need of ---- */
 
-/* This comes first, so that helper lanes stay out of the loops that the next pass adds. */
+/* This comes first, so that helper lanes stay out of the loops that the next passes add. */
 void plan_guard_helper_lanes(Context *c, ModulePlan *plan, IrFunction *function)
 {
     if (plan->may_need_lowering[function->symbol.index])
         lower_whole_quad(c, function);
 }
 
-void plan_expand_operations(Context *c, ModulePlan *plan, IrFunction *function)
+void plan_expand_atomics(Context *c, ModulePlan *plan, IrFunction *function)
 {
     if (plan->may_need_lowering[function->symbol.index])
-        lower_operations(c, &plan->machine->target, function);
+        lower_atomics(c, &plan->machine->target, function);
+}
+
+void plan_expand_transfers(Context *c, ModulePlan *plan, IrFunction *function)
+{
+    if (plan->may_need_lowering[function->symbol.index])
+        lower_transfers(c, &plan->machine->target, function);
+}
+
+void plan_expand_remainders(Context *c, ModulePlan *plan, IrFunction *function)
+{
+    if (plan->may_need_lowering[function->symbol.index])
+        lower_remainders(c, &plan->machine->target, function);
 }
 
 /* ---- The module ---- */
