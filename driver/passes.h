@@ -29,7 +29,7 @@ typedef struct {
     void (*on_mir)(Context *c, MirFunction *function);                   /* its machine code */
 
     /* Only with `on_mir`. */
-    MirForm needs;
+    MirForm needs; /* before allocation, the latest form that it takes; afterwards, the earliest */
     void (*on_mir_checked)(Context *c, MirFunction *function); /* if any, for -verify-machineinstrs */
 
     const char *description; /* two sentences */

@@ -189,24 +189,26 @@ static void neither_threads_nor_dumps_change_a_late_body_or_its_error(void **sta
         {"%a = add i32 %a, 1\nret void\n}\ndefine void @worse(i32 %x, i32 %x) {\ncall void @last()\nret void",
          "in:5:"},
     };
+    static const char format[] = "define amdgpu_kernel void @first(ptr %%p) {\n%s%s}\n"
+                                 "define void @last() { ret void }\n"
+                                 "@shared = addrspace(3) global i32 poison\n!0 = !{i32 0, i32 9}\n";
     const char *dump = "-print-after=prepare";
     (void)state;
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         char source[512];
-        sprintf(source,
-                "define amdgpu_kernel void @first(ptr %%p) {\n%s\n}\ndefine void @last() { ret void }\n"
-                "@shared = addrspace(3) global i32 poison\n!0 = !{i32 0, i32 9}\n",
-                bodies[i][0]);
+        sprintf(source, format, bodies[i][0], "\n");
         if (!bodies[i][1]) {
-            assert_same_text(output_of(COMPILE(source, "-j1")), output_of(COMPILE(source, dump)));
+            char read_early[512]; /* because its closing brace does not start a line */
+            sprintf(read_early, format, bodies[i][0], " ");
+            assert_same_text(output_of(COMPILE(source, "-j1")), output_of(COMPILE(read_early, "-j1")));
             assert_same_text(output_of(COMPILE(source, "-j2")), output_of(COMPILE(source, dump)));
             continue;
         }
-        MinigcnResult *early = COMPILE(source, dump);
-        assert_contains(minigcn_messages(early), bodies[i][1]);
-        assert_refused(COMPILE(source, "-j1"), minigcn_status(early), minigcn_messages(early));
-        assert_refused(COMPILE(source, "-j2"), minigcn_status(early), minigcn_messages(early));
-        minigcn_free(early);
+        MinigcnResult *plain = COMPILE(source, "-j1");
+        assert_contains(minigcn_messages(plain), bodies[i][1]);
+        assert_refused(COMPILE(source, dump), minigcn_status(plain), minigcn_messages(plain));
+        assert_refused(COMPILE(source, "-j2"), minigcn_status(plain), minigcn_messages(plain));
+        minigcn_free(plain);
     }
 }
 

@@ -1,7 +1,7 @@
 /* The record of a story, kept as the JSON that page.js reads:
  *
- *     {functions: [{name, stages: [{name, parts: [{title, graph, lines}], bars}]}], strings, pictures,
- * passes}
+ *     {functions: [{name, stages: [{name, parts: [{title, graph, lines}], bars}]}],
+ *      strings, pictures, passes}
  *
  * A stage that changed nothing may have `same` in place of its parts.
  * A line is four numbers: its text, its identity, the source line that it came from, and its reason. Texts
