@@ -14,6 +14,7 @@
 #define INSTRUCTION(...) 0
 #define MATRIX(...) 0
 #define BUFFER(...) 0
+#define BUFFER_ATOMIC(...) 0
 #define CUSTOM(...) 0
 
 uint32_t lower_intrinsic_inputs(IrIntrinsic intrinsic)

@@ -65,6 +65,16 @@ static void note_read(Usage *usage, bool involves_copy)
         usage->is_read_by_copy = true;
 }
 
+/* Whether the source must be in the result's register. A buffer atomic gives the old value in place of its
+ * data. */
+static inline bool is_tied(const Instruction *machine, const Operand *source)
+{
+    if (source->flags & OPERAND_TIED)
+        return true;
+    return source == &machine->operands[1] && instruction_info(machine)->operands[0].slot == SLOT_ECHO &&
+           instruction_has_result(machine);
+}
+
 /* Notes how the instruction uses its registers, and returns whether it needs copies. */
 static bool survey(Lowering *l, const Instruction *machine, uint32_t block)
 {
@@ -84,7 +94,7 @@ static bool survey(Lowering *l, const Instruction *machine, uint32_t block)
             note_def(&usages[operand->index], operand, machine->opcode, block, involves_copy);
             continue;
         }
-        if (operand->flags & OPERAND_TIED || (!regalloc_is_aligned(l->function, operand) && !is_pseudo)) {
+        if (is_tied(machine, operand) || (!regalloc_is_aligned(l->function, operand) && !is_pseudo)) {
             needs_copies = true;
             involves_copy = true;
         }
@@ -210,7 +220,7 @@ static void lower_sources(const Lowering *l, Site site)
     MIR_EACH_OPERAND (source, site.instruction) {
         if (source->kind != OPERAND_VIRTUAL || source->flags & OPERAND_DEF)
             continue;
-        if (source->flags & OPERAND_TIED ||
+        if (is_tied(machine, source) ||
             accumulator_take_last_use(&l->accumulators, l->function, machine, source)) {
             move_source(l, site, source, machine->operands[0],
                         "The next instruction overwrites this input, which is needed again.");

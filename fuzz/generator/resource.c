@@ -1,6 +1,7 @@
 /* Buffer and image accesses, and exports. Their descriptors and scalar offsets must be in SGPRs, and here
  * they often are not: some are uniform but made by the vector unit, and some differ between lanes. */
 #include "fuzz/generator/generator.h"
+#include "isel/build/intrinsics.h"
 #include "runtime/interpreter/buffer_descriptor.h"
 
 /* A number from 0 to 3 for a scalar operand. */
@@ -12,6 +13,13 @@ static IrValue *any_scalar_choice(Generator *g)
         build_with(g, "(either i32#<4 (and i32 #3) (fptoui:i32 (uitofp:f32 (and i32 #3))))", 0, NULL);
     g->forbidden = forbidden;
     return choice;
+}
+
+/* From 0 to 3 times `step`, which is a power of two. */
+static IrValue *any_scalar_offset(Generator *g, uint32_t step)
+{
+    IrValue *choice = any_scalar_choice(g);
+    return BUILD(g, "(shl x y)", choice, int32(g, bits_trailing_zeros(step)));
 }
 
 /* The bits of the last operand that choose caches, and the one that makes the access volatile. */
@@ -34,15 +42,16 @@ static IrValue *with_word(Generator *g, IrValue *descriptor, uint32_t index, IrV
     return emit(g, IR_INSERTELEMENT, descriptor->type, OPERANDS(descriptor, word, int32(g, index)));
 }
 
-static IrValue *buffer_descriptor(Generator *g, IrValue *base, uint32_t stride, uint32_t format,
-                                  bool is_pointer)
+/* Its base lies a few times `step` bytes after `base`. */
+static IrValue *buffer_descriptor(Generator *g, IrValue *base, uint32_t step, uint32_t stride,
+                                  uint32_t format, bool is_pointer)
 {
     uint32_t size = ONE_OF(g, uint32_t, 1 << 20, 1 << 20, 1 << 20, 1024, 40, 0), words[4];
     Uint128 encoded = buffer_view_encode(0, 0, size, target_has(g->target, FEATURE_GCN_DESCRIPTORS));
     memcpy(words, &encoded, sizeof words);
     if (format)
         words[3] = (words[3] & ~(63u << 12)) | format << 12;
-    base = emit_offset(g, base, BUILD(g, "(shl x #2)", any_scalar_choice(g)));
+    base = emit_offset(g, base, any_scalar_offset(g, step));
     if (is_pointer)
         return BUILD(g, "(amdgcn.make.buffer.rsrc:p8 x y z w)", base, splat(g, g->module->i16, stride),
                      splat(g, g->module->i64, words[2]), int32(g, words[3]));
@@ -75,11 +84,46 @@ static const IrType *buffer_data_type(Generator *g, bool is_scalar)
 
 static void add_scalar_buffer_load(Generator *g)
 {
-    IrValue *descriptor = buffer_descriptor(g, g->body->table, 0, 0, false);
+    IrValue *descriptor = buffer_descriptor(g, g->body->table, 4, 0, 0, false);
     IrValue *offset = build_with(g, "(either i32#16 (and i32 #60) (add (and i32 #12) #4100))", 0, NULL);
     const IrType *type = buffer_data_type(g, true);
     IrValue *policy = any_cache_policy(g, true);
     offer(g, emit_intrinsic(g, IR_amdgcn_s_buffer_load, type, OPERANDS(descriptor, offset, policy)));
+}
+
+/* Any BUFFER_ATOMIC row on integers. It is aligned to its size, and stays inside the work-item's window. */
+static void add_buffer_atomic(Generator *g)
+{
+    const IrType *type = chance(g, 50) ? g->module->i32 : g->module->i64;
+    uint32_t size = (uint32_t)type->store_size;
+    IndexArray rows = {0};
+    for (IrIntrinsic row = 0; row < IR_INTRINSIC_COUNT; row++)
+        if (intrinsic_lowerings[row].kind == LOWERING_BUFFER_ATOMIC)
+            ARRAY_PUSH(g->arena, rows, row);
+    if (!rows.count)
+        return;
+    IrIntrinsic intrinsic = ANY_ITEM(g, rows);
+    bool is_indexed = intrinsic_lowerings[intrinsic].addressing == BUFFER_STRUCT;
+
+    IrValue *operands[6];
+    uint32_t count = 0;
+    operands[count++] = pick(g, type);
+    bool is_pointer = chance(g, 50);
+    operands[count++] =
+        buffer_descriptor(g, g->body->data, size, is_indexed ? WINDOW_SIZE : 0, 0, is_pointer);
+    IrValue *offset = build_with(g, "(either i32#0 i32#8 (and i32 #8))", 0, NULL);
+    if (is_indexed)
+        operands[count++] = g->body->global_item;
+    else
+        offset = BUILD(g, "(add (shl x #6) y)", g->body->global_item, offset);
+    operands[count++] = offset;
+    operands[count++] = chance(g, 50) ? int32(g, 0) : any_scalar_offset(g, size);
+    /* Bit 0 of the policy is the compiler's to set. */
+    operands[count++] = int32(g, (uint32_t)any_cache_policy(g, false)->bits & ~1U);
+    IrValue *old = emit_intrinsic(g, intrinsic, type, count, operands);
+    with_traits(g, old, JOINED | helper_traits(g));
+    if (chance(g, 70))
+        offer(g, old);
 }
 
 static IrIntrinsic buffer_intrinsic(bool stores, bool is_indexed, bool has_format)
@@ -105,6 +149,10 @@ void add_buffer_access(Generator *g)
         add_scalar_buffer_load(g);
         return;
     }
+    if (chance(g, 15)) {
+        add_buffer_atomic(g);
+        return;
+    }
     bool stores = chance(g, 35), is_indexed = chance(g, 40), is_own = stores || chance(g, 40);
     bool knows_formats = !target_has(g->target, FEATURE_GCN_DESCRIPTORS);
     uint32_t format =
@@ -114,8 +162,8 @@ void add_buffer_access(Generator *g)
     uint32_t count = 0;
     if (stores)
         operands[count++] = pick(g, type);
-    operands[count++] = buffer_descriptor(g, is_own ? body->data : body->table, is_indexed ? WINDOW_SIZE : 0,
-                                          format, chance(g, 50));
+    operands[count++] = buffer_descriptor(g, is_own ? body->data : body->table, 4,
+                                          is_indexed ? WINDOW_SIZE : 0, format, chance(g, 50));
     if (is_indexed)
         operands[count++] =
             is_own ? body->global_item : build_with(g, "(either i32#<3 (and i32 #7))", 0, NULL);
@@ -124,7 +172,7 @@ void add_buffer_access(Generator *g)
         offset = BUILD(g, "(add x (either #4088 #5000))", offset);
     operands[count++] =
         is_own && !is_indexed ? BUILD(g, "(add (shl x #6) y)", body->global_item, offset) : offset;
-    operands[count++] = chance(g, 50) ? int32(g, 0) : BUILD(g, "(shl x #2)", any_scalar_choice(g));
+    operands[count++] = chance(g, 50) ? int32(g, 0) : any_scalar_offset(g, 4);
     operands[count++] = any_cache_policy(g, false);
     IrIntrinsic intrinsic = buffer_intrinsic(stores, is_indexed, format != 0);
     IrValue *access = emit_intrinsic(g, intrinsic, stores ? g->module->void_type : type, count, operands);

@@ -165,6 +165,30 @@ DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLo
     return stores ? NULL : build_resource_result(b, call, words, status);
 }
 
+/* ---- Atomics ---- */
+
+/* An update with one operand of 32 or 64 bits, which gives the old value. It orders no other access. */
+DagNode **build_buffer_atomic(Builder *b, const IrValue *call, const IntrinsicLowering *lowering)
+{
+    Dag *dag = b->dag;
+    unsigned words = call->type->bits / 32;
+    Opcode opcode = target_atomic_opcode(dag->target, FORMAT_MUBUF, lowering->atomic, words, true);
+    if (opcode == M_none)
+        BUILD_REFUSE(b, "%s has no such buffer atomic", dag->target->processor->name);
+    BufferAccess access = read_arguments(b, call, lowering->addressing);
+    DagNode *operands[MAX_BUFFER_OPERANDS];
+    DagNode shape = access.shape;
+    shape.opcode = opcode;
+    shape.type = dag_words_type(words);
+    shape.flags |= DAG_VARIES; /* each lane finds what the one before it has left */
+    shape.operands = operands;
+    /* On an atomic this bit asks for the old value, so the encoder sets it if the result is used. */
+    shape.machine.modifiers &= ~(uint32_t)MODIFIER_GLC;
+    operands[shape.count++] = build_tuple(b, call->operands[0]);
+    add_address_operands(dag, &access, 0, &shape);
+    return build_from_tuple(b, call->type, dag_add(dag, &shape));
+}
+
 /* ---- Scalar loads ---- */
 
 /* The scalar cache has no scopes, and is not coherent enough for a volatile load. */

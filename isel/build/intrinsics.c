@@ -15,6 +15,8 @@
 #define INPUT(name) .kind = LOWERING_INPUT, .input = INPUT_##name
 #define FROM_INPUT(name, function) CUSTOM(function)
 #define BUFFER(how, what) .kind = LOWERING_BUFFER, .addressing = BUFFER_##how, .data = BUFFER_##what
+#define BUFFER_ATOMIC(how, operation)                                                                        \
+    .kind = LOWERING_BUFFER_ATOMIC, .addressing = BUFFER_##how, .atomic = ATOMIC_##operation
 #define CUSTOM(function) .kind = LOWERING_CUSTOM, .custom = (function)
 
 const IntrinsicLowering intrinsic_lowerings[IR_INTRINSIC_COUNT] = {
@@ -112,6 +114,7 @@ DagNode **build_intrinsic(Builder *b, const IrValue *call)
     case LOWERING_MATRIX: return build_matrix_product(b, call, lowering->opcode);
     case LOWERING_INPUT: return build_single(b, build_input(b, lowering->input));
     case LOWERING_BUFFER: return build_buffer_access(b, call, lowering);
+    case LOWERING_BUFFER_ATOMIC: return build_buffer_atomic(b, call, lowering);
     case LOWERING_CUSTOM: return lowering->custom(b, call);
     case LOWERING_NONE: break;
     }

@@ -18,6 +18,7 @@ typedef enum {
     LOWERING_MATRIX,
     LOWERING_INPUT,
     LOWERING_BUFFER,
+    LOWERING_BUFFER_ATOMIC,
     LOWERING_CUSTOM,
 } LoweringKind;
 
@@ -33,6 +34,7 @@ typedef struct {
     Input input;
     BufferAddressing addressing;
     BufferData data;
+    AtomicOperation atomic;
     ElementBuilder *element;
     CallBuilder *custom;
 } IntrinsicLowering;
@@ -112,6 +114,7 @@ CallBuilder build_dpp_move;
 CallBuilder build_buffer_descriptor;
 CallBuilder build_scalar_buffer_load;
 DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLowering *lowering);
+DagNode **build_buffer_atomic(Builder *b, const IrValue *call, const IntrinsicLowering *lowering);
 CallBuilder build_image_access;
 CallBuilder build_shader_export;
 

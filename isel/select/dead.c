@@ -22,6 +22,7 @@ typedef struct {
     ARRAY(Suspect) suspects;
     ARRAY(MirInstruction *) revived; /* those whose sources have yet to be marked */
     ARRAY(MirInstruction *) carries; /* all that have a second result */
+    ARRAY(MirInstruction *) atomics; /* all whose result replaces their data */
 } Sweep;
 
 /* Whether it does more than write a virtual register. */
@@ -87,6 +88,8 @@ static void sweep_block(Sweep *sweep, MirBlock *block)
                          (!is_compare && must_stay(block, instruction));
         if (info->result_count == 2)
             ARRAY_PUSH(sweep->arena, sweep->carries, instruction);
+        if (info->operands[0].slot == SLOT_ECHO)
+            ARRAY_PUSH(sweep->arena, sweep->atomics, instruction);
         if (is_needed || is_compare)
             read_sources(sweep, instruction);
         if (!is_needed)
@@ -122,6 +125,16 @@ static void discard_unread_carries(const Sweep *sweep, const Target *target)
     }
 }
 
+/* A buffer atomic must stay, but it is quicker if it need not bring the old value back. */
+static void discard_unread_old_values(const Sweep *sweep)
+{
+    ARRAY_EACH (i, sweep->atomics) {
+        Instruction *atomic = &sweep->atomics.items[i]->machine;
+        if (!has_read_result(sweep, atomic))
+            atomic->operands[0] = (Operand){.kind = OPERAND_NONE};
+    }
+}
+
 void select_remove_dead_code(Context *c, MirFunction *function)
 {
     Sweep sweep = {
@@ -140,6 +153,7 @@ void select_remove_dead_code(Context *c, MirFunction *function)
         suspect->instruction->reason = suspect->reason;
     }
     discard_unread_carries(&sweep, function->target);
+    discard_unread_old_values(&sweep);
 }
 
 /* ---- The same question for one block, and only so that its DAG can be shown as it will turn out ---- */

@@ -6,7 +6,7 @@
 static unsigned count_vgpr_sources(const DagNode *node, const Operand *sources)
 {
     const InstructionInfo *info = &instruction_table[node->opcode];
-    unsigned address = info->result_count > 0 ? 0 : 1;
+    unsigned address = info->effects & STORES ? 1 : 0;
     bool has_buffer_address = info->format == FORMAT_MUBUF && sources[address].kind != OPERAND_NONE;
     if (node->detail != ENCODING_NATIVE || info->format == FORMAT_MIMG || has_buffer_address)
         return address + 1;
