@@ -310,21 +310,19 @@ static Place place_of_atomic(Machine *m, const Step *step, const Scalar *pointer
     return place;
 }
 
-void rule_atomic(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+void update_atomically(Machine *m, Place place, IrAtomicOperation which, const Scalar *operand, Scalar *out)
 {
-    const IrType *type = step->value->type, *element = ir_type_scalar(type);
+    const IrType *type = m->step->value->type, *element = ir_type_scalar(type);
     uint64_t size = type->store_size;
-    Place place = place_of_atomic(m, step, in[0], size);
     shadow_invent(m, place, type);
     Scalar *updated = machine_scratch(m, type->scalar_count * sizeof(Scalar) + size * sizeof(Byte));
     Byte *bytes = (Byte *)(updated + type->scalar_count);
     bool racy = shadow_read(m, place, size, bytes);
     bytes_to_value(type, bytes, out);
 
-    IrAtomicOperation which = step->value->detail;
     Operation operation = {atomics[which].code, 0, element, element, 2};
     for (uint64_t i = 0; i < type->scalar_count; i++) {
-        const Scalar *pair[] = {&out[i], &in[1][i]};
+        const Scalar *pair[] = {&out[i], &operand[i]};
         if (!operation.code)
             updated[i] = update_irregularly(which, pair[0], pair[1], element->bits);
         else if (ir_type_is_float(element))
@@ -339,6 +337,12 @@ void rule_atomic(Machine *m, const Step *step, const Scalar *const *in, Scalar *
     bytes_from_value(type, updated, bytes);
     unsigned family = atomics[which].family;
     shadow_write(m, place, size, bytes, family ? family * 8 + bits_length(element->store_size) : WRITE_PLAIN);
+}
+
+void rule_atomic(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    Place place = place_of_atomic(m, step, in[0], step->value->type->store_size);
+    update_atomically(m, place, step->value->detail, in[1], out);
 }
 
 /* The hardware's never fails spuriously, so a weak one is a strong one. */

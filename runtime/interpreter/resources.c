@@ -55,6 +55,19 @@ typedef struct {
     uint32_t index, offset, scalar_offset;
 } BufferPosition;
 
+static void note_policy(Machine *m, Place place, uint32_t size)
+{
+    enum { GLC = 1 };
+    unsigned properties = ir_intrinsic_properties(m->step->value->intrinsic);
+    bool writes = properties & IR_INTRINSIC_WRITES;
+    uint8_t policy = (uint8_t)m->step->operands[m->step->operation.operand_count - 1].constant->bits;
+    if (m->step->operation.code == CALL(amdgcn_s_buffer_load))
+        policy = 0;
+    if (writes && properties & IR_INTRINSIC_READS) /* on an atomic that bit only asks for the old value */
+        policy &= ~GLC;
+    shadow_note_policy(m, place, size, writes, policy);
+}
+
 /* False if those bytes are out of range: a load then gives zeros, and a store does nothing. */
 static bool find_in_buffer(Machine *m, const BufferPosition *at, uint32_t skip, uint32_t size, Place *place)
 {
@@ -68,9 +81,7 @@ static bool find_in_buffer(Machine *m, const BufferPosition *at, uint32_t skip, 
         return false;
     Scalar address = scalar_exact(at->view.base + (uint64_t)at->index * at->view.stride + offset);
     *place = place_of(m, &address, SPACE_GLOBAL, size, is_scalar ? size : 1);
-    const Operand *policy = &m->step->operands[m->step->operation.operand_count - 1];
-    shadow_note_policy(m, *place, size, !m->step->result.leaves,
-                       is_scalar ? 0 : (uint8_t)policy->constant->bits);
+    note_policy(m, *place, size);
     return true;
 }
 
@@ -162,6 +173,28 @@ void rule_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *
     if (step->result.leaves)
         bytes_to_value(data_type(step), bytes, out);
     set_status(step, scalar_unknown(0, DOUBT_CHOICE), out);
+}
+
+/* An update that is out of range changes nothing, and gives 0. */
+void rule_buffer_add(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    enum { DATA, DESCRIPTOR, OFFSET, SCALAR_OFFSET };
+    Uint128 descriptor = read_descriptor(m, in[DESCRIPTOR], step->operands[DESCRIPTOR].leaves);
+    BufferPosition at = {
+        buffer_view(descriptor, target_has(m->interpreter->target, FEATURE_GCN_DESCRIPTORS), false)};
+    at.offset = (uint32_t)machine_decide(m, in[OFFSET], "a buffer offset");
+    at.scalar_offset = (uint32_t)machine_decide(m, in[SCALAR_OFFSET], "a buffer offset");
+    uint32_t size = (uint32_t)step->value->type->store_size;
+    if ((at.view.base + at.offset + at.scalar_offset) % size)
+        machine_stop(m, ENDING_UNDEFINED, "a buffer atomic is not aligned to its size");
+    Place place;
+    if (!find_in_buffer(m, &at, 0, size, &place)) {
+        *out = scalar_exact(0);
+        return;
+    }
+    shadow_mark(m, place, size, USED_IN_CONTENTION);
+    m->helpers_differ = true;
+    update_atomically(m, place, IR_ATOMIC_ADD, in[DATA], out);
 }
 
 /* ---- Images ---- */

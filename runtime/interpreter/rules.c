@@ -105,6 +105,7 @@ static const Row rows[IR_OPCODE_COUNT + IR_INTRINSIC_COUNT] = {
     [CALL(amdgcn_raw_buffer_store)] = LANE(rule_buffer), [CALL(amdgcn_raw_buffer_store_format)] = LANE(rule_buffer),
     [CALL(amdgcn_struct_buffer_load)] = LANE(rule_buffer), [CALL(amdgcn_struct_buffer_load_format)] = LANE(rule_buffer),
     [CALL(amdgcn_struct_buffer_store)] = LANE(rule_buffer), [CALL(amdgcn_struct_buffer_store_format)] = LANE(rule_buffer),
+    [CALL(amdgcn_raw_buffer_atomic_add)] = LANE(rule_buffer_add),
     [CALL(amdgcn_image_sample)] = LANE(rule_image), [CALL(amdgcn_image_load)] = LANE(rule_image),
     [CALL(amdgcn_image_store)] = LANE(rule_image), [CALL(amdgcn_exp)] = LANE(rule_export),
 };

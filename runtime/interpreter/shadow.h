@@ -79,4 +79,6 @@ void events_add_access(Machine *m, const Scalar *pointer, Place place, const IrT
 void hidden_arguments_doubt(Machine *m, Place place, uint64_t size, Byte *bytes);
 
 /* access.c */
+/* Updates the value of the step's type at that place, and gives the old one in `out`. */
+void update_atomically(Machine *m, Place place, IrAtomicOperation which, const Scalar *operand, Scalar *out);
 Place place_of(Machine *m, const Scalar *pointer, AddressSpace space, uint64_t size, uint32_t align);
