@@ -227,6 +227,14 @@ static Operand place_sgpr(Selector *s, Bus *bus, Operand sgpr, unsigned accepts,
     return shared_copy(s, sgpr, BANK_VGPR, width);
 }
 
+/* A source of 16 bits drops its constant's high half, so its literal is not that of a wider source with the
+ * same constant. It counts as 0 words wide. */
+static unsigned literal_width(const Instruction *instruction, unsigned index, unsigned width)
+{
+    bool has_high_half = (uint32_t)instruction->operands[index].immediate > UINT16_MAX;
+    return has_high_half && data_is_16_bits(instruction_operand_data(instruction, index)) ? 0 : width;
+}
+
 /* For a constant that is not inline, or an undefined value. The best place is a literal, and the next best an
  * SGPR, which costs one register for the wave and not one for each lane. */
 static Operand place_constant(Selector *s, Bus *bus, const Instruction *instruction, unsigned index)
@@ -239,7 +247,7 @@ static Operand place_constant(Selector *s, Bus *bus, const Instruction *instruct
     unsigned width = instruction_operand_width(s->target, instruction, index);
     bool can_be_literal = constant.kind == OPERAND_IMMEDIATE && accepts & ACCEPTS_LITERAL &&
                           target_is_literal(constant.immediate, instruction_operand_data(instruction, index));
-    if (can_be_literal && take_slot(bus, constant, width))
+    if (can_be_literal && take_slot(bus, constant, literal_width(instruction, index, width)))
         return constant;
     bool has_free_slot = bus->count < bus->limit;
     if (accepts & ACCEPTS_SGPR && (has_free_slot || !(accepts & ACCEPTS_VGPR)))

@@ -22,3 +22,9 @@ define amdgpu_kernel void @scalars(ptr addrspace(1) %out, i32 %high, i32 %low, i
   store i32 %second, ptr addrspace(1) %out
   ret void
 }
+
+; One constant for a source of 32 bits and one of 16 is two literals, and an instruction has room for one.
+define i32 @same_constant(i32 %high) {
+  %word = call i32 @llvm.amdgcn.alignbyte(i32 %high, i32 305419897, i32 305419897)
+  ret i32 %word
+}
