@@ -379,7 +379,8 @@ static void match_arguments(Matcher *m, Term term, unsigned count)
 
 static void match_image_address(Matcher *m)
 {
-    unsigned variant = m->call->image.variant, dimension = m->call->image.dimension;
+    unsigned variant = m->call->image.variant;
+    unsigned dimension = m->call->image.dimension;
     if (variant & IR_IMAGE_OFFSET)
         match_arguments(m, I32, 1);
     if (variant & IR_IMAGE_BIAS)

@@ -23,3 +23,13 @@ static inline bool ir_is_memory_intrinsic(const IrValue *value)
     return value->op == IR_INTRINSIC &&
            (value->intrinsic == IR_memcpy || value->intrinsic == IR_memmove || value->intrinsic == IR_memset);
 }
+
+/* The pointer that an instruction writes through, or NULL. */
+static inline IrValue *ir_written_pointer(const IrValue *value)
+{
+    if (value->op == IR_STORE)
+        return value->operands[1];
+    if (value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG || ir_is_memory_intrinsic(value))
+        return value->operands[0];
+    return NULL;
+}

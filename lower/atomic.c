@@ -130,11 +130,15 @@ static IrValue *update_privately(Editor *e, IrValue *pointer)
     return result_from(e, old);
 }
 
+/* Reads the word, works out the new one, and swaps it in if nobody has changed it meanwhile; otherwise tries
+ * again. A value of less than a word is a field of it, `shift` bits up. */
 static IrValue *update_in_loop(Editor *e)
 {
-    const IrType *type = value_type(e->original), *bits = ir_type_integer(e->module, type->bits);
+    const IrType *type = value_type(e->original);
+    const IrType *bits = ir_type_integer(e->module, type->bits);
     const IrType *word = type->bits < 32 ? e->module->i32 : bits;
-    IrValue *pointer = e->original->operands[0], *shift = NUMBER(word, 0);
+    IrValue *pointer = e->original->operands[0];
+    IrValue *shift = NUMBER(word, 0);
     if (e->original->memory.align < 4) {
         const IrType *number = ir_type_integer(e->module, pointer->type->bits);
         shift =
@@ -145,8 +149,10 @@ static IrValue *update_in_loop(Editor *e)
         EDIT(XOR, word, EDIT(SHL, word, NUMBER(word, bits_low_mask(type->bits)), shift), NUMBER(word, -1));
 
     IrValue *expected = edit_open_loop(e, "atomic", aligned(EDIT(LOAD, word, pointer), word));
-    IrValue *old = edit_convert(e, edit_convert(e, EDIT(LSHR, word, expected, shift), bits), type);
-    IrValue *field = EDIT(SHL, word, edit_convert(e, edit_convert(e, updated(e, old), bits), word), shift);
+    IrValue *old_bits = edit_convert(e, EDIT(LSHR, word, expected, shift), bits);
+    IrValue *old = edit_convert(e, old_bits, type);
+    IrValue *new_bits = edit_convert(e, updated(e, old), bits);
+    IrValue *field = EDIT(SHL, word, edit_convert(e, new_bits, word), shift);
     IrValue *desired = EDIT(OR, word, EDIT(AND, word, expected, others), field);
     const IrType *pair = ir_type_struct(e->module, (const IrType *[]){word, e->module->i1}, 2, false);
     IrValue *swap = EDIT(CMPXCHG, pair, pointer, expected, desired);
@@ -187,8 +193,12 @@ void lower_atomic(Context *c, const Target *target, IrFunction *function, IrValu
     bool may_be_private = space == SPACE_FLAT && type->bits == 64 && !(atomic->flags & IR_NOT_PRIVATE);
     if (native && !may_be_private)
         return;
-    Editor editor = edit_begin(function, atomic), *e = &editor;
-    edit_finish(e, space == SPACE_PRIVATE ? update_privately(e, atomic->operands[0])
-                   : may_be_private       ? update_flat(e, native)
-                                          : update_in_loop(e));
+    Editor editor = edit_begin(function, atomic);
+    Editor *e = &editor;
+    if (space == SPACE_PRIVATE)
+        edit_finish(e, update_privately(e, atomic->operands[0]));
+    else if (may_be_private)
+        edit_finish(e, update_flat(e, native));
+    else
+        edit_finish(e, update_in_loop(e));
 }

@@ -5,6 +5,16 @@
 
 enum { CLASS_FINITE = 0x1f8, CLASS_NEGATIVE = 0x3c };
 
+/* What differs between floats and doubles. */
+typedef struct {
+    unsigned step_bits; /* how many bits of the quotient one trip may take */
+    uint64_t one;
+    uint64_t not_a_number;
+} Precision;
+
+static const Precision single_precision = {21, 0x3f800000, 0x7fc00000};
+static const Precision double_precision = {50, UINT64_C(0x3ff) << 52, UINT64_C(0x7ff8) << 48};
+
 /* `element`, or as many of it as the result has. Constants can stay scalar: the DAG builder repeats them. */
 static const IrType *shaped(Editor *e, const IrType *element)
 {
@@ -19,14 +29,19 @@ static IrValue *compare(Editor *e, unsigned relations, IrValue *a, IrValue *b)
 
 static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
 {
-    const IrType *type = x->type, *real = ir_type_scalar(type), *i32 = e->module->i32, *i1 = e->module->i1;
-    const IrType *words = shaped(e, i32), *flags = shaped(e, i1);
+    const IrType *type = x->type;
+    const IrType *real = ir_type_scalar(type);
+    const IrType *i32 = e->module->i32;
+    const IrType *i1 = e->module->i1;
+    const IrType *words = shaped(e, i32);
+    const IrType *flags = shaped(e, i1);
     bool is_double = real->kind == IR_TYPE_DOUBLE;
+    const Precision *precision = is_double ? &double_precision : &single_precision;
     IrValue *divisor = EDIT_INTRINSIC(fabs, type, y);
     IrValue *valid = EDIT_INTRINSIC(is_fpclass, flags, x, NUMBER(i32, CLASS_FINITE));
     valid = EDIT(AND, flags, valid, compare(e, IR_GREATER, divisor, NUMBER(real, 0)));
     IrValue *reach =
-        EDIT(ADD, words, EDIT_INTRINSIC(amdgcn_frexp_exp, words, divisor), NUMBER(i32, is_double ? 50 : 21));
+        EDIT(ADD, words, EDIT_INTRINSIC(amdgcn_frexp_exp, words, divisor), NUMBER(i32, precision->step_bits));
 
     IrValue *start = EDIT_INTRINSIC(fabs, type, x);
     DenormalMode mode = is_double ? e->function->float_mode.other : e->function->float_mode.f32;
@@ -47,7 +62,7 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
     IrValue *next = EDIT_INTRINSIC(fma, type, EDIT(FNEG, type, quotient), scaled, rest);
     /* The division may have rounded up to a whole number. The sign shows that, even on a flushed zero. */
     IrValue *overshot = EDIT_INTRINSIC(is_fpclass, flags, next, NUMBER(i32, CLASS_NEGATIVE));
-    IrValue *fewer = EDIT(FSUB, type, NUMBER(real, is_double ? UINT64_C(0x3ff) << 52 : 0x3f800000), quotient);
+    IrValue *fewer = EDIT(FSUB, type, NUMBER(real, precision->one), quotient);
     next = EDIT(SELECT, type, overshot, EDIT_INTRINSIC(fma, type, fewer, scaled, rest), next);
     next = EDIT(SELECT, type, compare(e, IR_LESS, rest, divisor), rest, next);
     IrValue *again = EDIT(AND, flags, valid, compare(e, IR_GREATER | IR_EQUAL, next, divisor));
@@ -55,14 +70,16 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
         again = EDIT_INTRINSIC(vector_reduce_or, i1, again);
     edit_close_loop(e, rest, next, EDIT(XOR, i1, again, NUMBER(i1, 1)));
 
-    IrValue *not_a_number = NUMBER(real, is_double ? UINT64_C(0x7ff8) << 48 : 0x7fc00000);
+    IrValue *not_a_number = NUMBER(real, precision->not_a_number);
     return EDIT(SELECT, type, valid, EDIT_INTRINSIC(copysign, type, next, x), not_a_number);
 }
 
 void lower_remainder(IrFunction *function, IrValue *remainder)
 {
-    Editor editor = edit_begin(function, remainder), *e = &editor;
-    IrValue *x = remainder->operands[0], *y = remainder->operands[1];
+    Editor editor = edit_begin(function, remainder);
+    Editor *e = &editor;
+    IrValue *x = remainder->operands[0];
+    IrValue *y = remainder->operands[1];
     if (ir_type_scalar(x->type)->bits > 16) {
         edit_finish(e, remainder_of(e, x, y));
         return;

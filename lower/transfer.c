@@ -18,8 +18,11 @@ static void add_loop(Editor *e, IrValue *begin, IrValue *end, unsigned step, IrV
     IrBlock *after = edit_new_block(e, "transfer.after");
     edit_branch(e, EDIT_COMPARE(IR_NE, begin, end), edit_new_block(e, "transfer.start"), after);
     IrValue *done = edit_open_loop(e, "transfer", begin), *next = EDIT(ADD, type, done, NUMBER(type, step));
-    IrValue *offset = backwards ? EDIT(SELECT, type, backwards, EDIT(SUB, type, length, next), done) : done;
-    IrValue *to = advance(e, e->original->operands[0], offset), *from = e->original->operands[1];
+    IrValue *offset = done;
+    if (backwards)
+        offset = EDIT(SELECT, type, backwards, EDIT(SUB, type, length, next), done);
+    IrValue *to = advance(e, e->original->operands[0], offset);
+    IrValue *from = e->original->operands[1];
     if (e->original->intrinsic != IR_memset)
         from = advance(e, from, offset);
     IrValue *piece = edit_repeat_original(e);
@@ -41,7 +44,8 @@ void lower_transfer(IrFunction *function, IrValue *transfer)
     IrValue *length = transfer->operands[2];
     if (length->op == IR_CONSTANT && length->bits <= LOWER_INLINE_BYTES)
         return;
-    Editor editor = edit_begin(function, transfer), *e = &editor;
+    Editor editor = edit_begin(function, transfer);
+    Editor *e = &editor;
     IrValue *backwards = NULL;
     if (transfer->intrinsic == IR_memmove) {
         IrValue *to = as_flat(e, transfer->operands[0]);
@@ -49,9 +53,14 @@ void lower_transfer(IrFunction *function, IrValue *transfer)
     }
     const IrType *type = e->module->i64;
     bool is_known = length->op == IR_CONSTANT;
-    length = is_known ? NUMBER(type, length->bits) : edit_convert(e, length, type);
-    IrValue *bulk = is_known ? NUMBER(type, length->bits & ~(Uint128)(CHUNK - 1))
-                             : EDIT(AND, type, length, NUMBER(type, -CHUNK));
+    IrValue *bulk; /* the bytes in whole chunks */
+    if (is_known) {
+        length = NUMBER(type, length->bits);
+        bulk = NUMBER(type, length->bits - length->bits % CHUNK);
+    } else {
+        length = edit_convert(e, length, type);
+        bulk = EDIT(AND, type, length, NUMBER(type, -CHUNK));
+    }
     add_loop(e, NUMBER(type, 0), bulk, CHUNK, length, backwards);
     if (!is_known || length->bits % CHUNK)
         add_loop(e, bulk, length, 1, length, backwards);

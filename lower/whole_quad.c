@@ -22,20 +22,10 @@ bool lower_takes_derivatives(const IrValue *value)
            !(value->image.variant & STATES_ITS_LEVEL);
 }
 
-/* The pointer that an instruction writes through, or NULL. */
-static IrValue *written_pointer(const IrValue *value)
-{
-    if (value->op == IR_STORE)
-        return value->operands[1];
-    if (value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG || ir_is_memory_intrinsic(value))
-        return value->operands[0];
-    return NULL;
-}
-
 /* Whether anything but the lane itself could tell that it ran. Calls are judged apart. */
 static bool leaves_trace(const IrValue *value)
 {
-    const IrValue *pointer = written_pointer(value);
+    const IrValue *pointer = ir_written_pointer(value);
     if (pointer)
         return pointer->type->space != SPACE_PRIVATE;
     if (value->op != IR_INTRINSIC)
@@ -82,7 +72,7 @@ static Callees survey_callees(Context *c, const IrFunction *shader)
 /* Whether a helper that runs it needs true operands: to take derivatives, to find its way, or for memory. */
 static bool needs_operands(const IrValue *value)
 {
-    const IrValue *pointer = written_pointer(value);
+    const IrValue *pointer = ir_written_pointer(value);
     if (pointer)
         return pointer->type->space == SPACE_PRIVATE || pointer->type->space == SPACE_FLAT;
     return value->op == IR_BR || value->op == IR_LOAD || lower_takes_derivatives(value);
@@ -132,20 +122,25 @@ static void check_guarded_call(Context *c, const IrValue *call, const bool *need
 
 static void guard(IrFunction *function, IrValue *effect)
 {
-    Editor editor = edit_begin(function, effect), *e = &editor;
+    Editor editor = edit_begin(function, effect);
+    Editor *e = &editor;
     IrValue *runs = edit_intrinsic(e, IR_amdgcn_ps_live, e->module->i1, NULL, 0);
-    IrValue *pointer = written_pointer(effect);
+    IrValue *pointer = ir_written_pointer(effect);
     if (pointer && pointer->type->space == SPACE_FLAT) /* a helper needs its own stack kept up to date */
         runs = EDIT(OR, e->module->i1, runs, edit_is_private(e, pointer));
     bool has_result = effect->type->kind != IR_TYPE_VOID;
-    IrValue *for_helpers =
-        has_result ? EDIT(FREEZE, effect->type, ir_poison(function->arena, effect->type)) : NULL;
+    IrValue *for_helpers = NULL;
+    if (has_result)
+        for_helpers = EDIT(FREEZE, effect->type, ir_poison(function->arena, effect->type));
 
     IrBlock *head = e->block, *join = edit_new_block(e, "live.done");
     edit_branch(e, runs, edit_new_block(e, "live"), join);
     IrValue *result = edit_repeat_original(e);
     edit_branch(e, NULL, join, NULL);
-    edit_finish(e, has_result ? edit_phi(e, result, result->block, for_helpers, head) : NULL);
+    IrValue *merged = NULL;
+    if (has_result)
+        merged = edit_phi(e, result, result->block, for_helpers, head);
+    edit_finish(e, merged);
 }
 
 static IrValue *last_derivative(const IrFunction *function)
@@ -173,7 +168,9 @@ static uint32_t next_common_block(const IrFunction *function, const IrLayout *la
 
 uint32_t lower_whole_quad_end(const IrFunction *function, const IrLayout *layout)
 {
-    const IrValue *last = function->convention == CONVENTION_PIXEL_SHADER ? last_derivative(function) : NULL;
+    if (function->convention != CONVENTION_PIXEL_SHADER)
+        return 0;
+    const IrValue *last = last_derivative(function);
     return last ? next_common_block(function, layout, last->block->id + 1) : 0;
 }
 

@@ -1,20 +1,46 @@
 /* Pointers. An address is built as  (base + zero-extended 32-bit offset) + constant,  which is what one
- * memory instruction can add up by itself when the base is in SGPRs. */
+ * memory instruction can add up by itself when the base is in SGPRs:
+ *
+ *     getelementptr float, ptr %p, i64 zext(%id + 3)     =>     (%p + zext(%id * 4)) + 12
+ *
+ * To get there, constants are pulled out of each index (the split_ functions), and what is left is sorted
+ * into the offset or the base. Both steps need proof that no sum wraps: known bits, or the IR's flags. */
 #include "isel/build/builder.h"
 
 enum { SPLIT_DEPTH = 5, MAX_FRAME_SIZE = 1 << 17 };
 
-/* What a sum must not overflow for its terms to be taken apart. */
+/* How the user of a sum reads it. One that extends it, as signed or unsigned, sees an overflow, so the sum
+ * may be taken apart only if it has none. One that wraps at the sum's own width cannot tell. */
 typedef enum { READ_WRAPPING, READ_SIGNED, READ_UNSIGNED } Reading;
 
 static bool stays_within(Uint128 most, DagType type, Reading reading)
 {
-    return reading == READ_WRAPPING || most <= bits_low_mask(type - (reading == READ_SIGNED ? 1U : 0U));
+    if (reading == READ_WRAPPING)
+        return true;
+    unsigned value_bits = reading == READ_SIGNED ? type - 1U : type;
+    return most <= bits_low_mask(value_bits);
 }
 
 static uint64_t constant_as(const DagNode *node, DagType type, Reading reading)
 {
     return reading == READ_UNSIGNED ? node->immediate : (uint64_t)bits_sign_extend(node->immediate, type);
+}
+
+/* The flag by which the IR promises that an operation does not overflow, when it is read that way. */
+static uint32_t no_wrap_flag(Reading reading)
+{
+    return reading == READ_SIGNED ? IR_NSW : IR_NUW;
+}
+
+/* The parts of a bounded sum or product are read as unsigned, so that what is left of each is no greater. */
+static Reading reading_of_parts(Reading reading)
+{
+    return reading == READ_WRAPPING ? READ_WRAPPING : READ_UNSIGNED;
+}
+
+static bool scales_by_constant(const DagNode *node)
+{
+    return dag_is_by_constant(node, DAG_SHL) || dag_is_by_constant(node, DAG_MUL);
 }
 
 static DagNode *split_constant(Dag *dag, DagNode *node, DagType type, Reading reading, uint64_t *constant,
@@ -23,18 +49,18 @@ static DagNode *split_constant(Dag *dag, DagNode *node, DagType type, Reading re
 static DagNode *split_sum(Dag *dag, DagNode *sum, DagType type, Reading reading, uint64_t *constant,
                           unsigned depth)
 {
-    DagNode *a = sum->operands[0], *b = sum->operands[1];
+    DagNode *a = sum->operands[0];
+    DagNode *b = sum->operands[1];
     if (sum->op == DAG_OR && !(sum->flags & IR_DISJOINT) && a->known.may_be_one & b->known.may_be_one)
         return sum;
     bool bounded = stays_within((Uint128)a->known.max + b->known.max, type, reading);
-    if (dag_is_constant(b) &&
-        (bounded || sum->op == DAG_OR || sum->flags & (reading == READ_SIGNED ? IR_NSW : IR_NUW))) {
+    if (dag_is_constant(b) && (bounded || sum->op == DAG_OR || sum->flags & no_wrap_flag(reading))) {
         *constant += constant_as(b, type, reading);
         return split_constant(dag, a, type, reading, constant, depth);
     }
     if (!bounded)
         return sum;
-    reading = reading == READ_WRAPPING ? reading : READ_UNSIGNED; /* so that what is left is no greater */
+    reading = reading_of_parts(reading);
     a = split_constant(dag, a, type, reading, constant, depth);
     b = split_constant(dag, b, type, reading, constant, depth);
     return a == sum->operands[0] && b == sum->operands[1] ? sum : OP(ADD, type, a, b);
@@ -42,7 +68,8 @@ static DagNode *split_sum(Dag *dag, DagNode *sum, DagType type, Reading reading,
 
 static DagNode *split_extension(Dag *dag, DagNode *node, uint64_t *constant, unsigned depth)
 {
-    DagNode *narrow = node->operands[0], *rest = narrow;
+    DagNode *narrow = node->operands[0];
+    DagNode *rest = narrow;
     if (node->op == DAG_ZEXT)
         rest = split_constant(dag, narrow, node->source, READ_UNSIGNED, constant, depth);
     if (node->op == DAG_ZEXT && (rest != narrow || !(node->flags & IR_NNEG)))
@@ -65,13 +92,14 @@ static DagNode *split_constant(Dag *dag, DagNode *node, DagType type, Reading re
         return split_sum(dag, node, type, reading, constant, depth - 1);
     if ((node->op == DAG_ZEXT || node->op == DAG_SEXT) && reading == READ_WRAPPING)
         return split_extension(dag, node, constant, depth - 1);
-    if (!dag_is_by_constant(node, DAG_SHL) && !dag_is_by_constant(node, DAG_MUL))
+    if (!scales_by_constant(node))
         return node;
-    uint64_t factor = node->op == DAG_SHL ? UINT64_C(1) << dag_right(node) : dag_right(node), inner = 0;
+    uint64_t factor = node->op == DAG_SHL ? UINT64_C(1) << dag_right(node) : dag_right(node);
+    uint64_t inner = 0;
     if (!stays_within((Uint128)node->operands[0]->known.max * factor, type, reading))
         return node;
-    DagNode *rest = split_constant(dag, node->operands[0], type,
-                                   reading == READ_WRAPPING ? reading : READ_UNSIGNED, &inner, depth - 1);
+    DagNode *rest =
+        split_constant(dag, node->operands[0], type, reading_of_parts(reading), &inner, depth - 1);
     *constant += inner * factor;
     return rest == node->operands[0] ? node : OP(MUL, type, rest, INT(type, factor));
 }
@@ -93,7 +121,8 @@ static Address take_apart(Dag *dag, DagNode *pointer)
     Address address = {pointer, WORD(0)};
     if (dag_is_by_constant(pointer, DAG_ADD)) {
         address.constant = dag_right(pointer);
-        address.base = pointer = pointer->operands[0];
+        pointer = pointer->operands[0];
+        address.base = pointer;
     }
     if (dag_is_constant(pointer) && pointer->type == TYPE_I32) {
         address.constant += pointer->immediate;
@@ -111,75 +140,102 @@ static bool fits_offset(const DagNode *index, uint64_t scale)
     return (Uint128)index->known.max * scale <= UINT32_MAX;
 }
 
-/* Whether a part of a sum is likely to be all that tells this address from its neighbours. */
+/* Whether a part of a sum is likely to be all that tells this address from its neighbours: a small uniform
+ * value in a loop, or one with a constant in it. Then the neighbours can share the other part. */
 static bool is_step(Builder *b, DagNode *part, DagType type, Reading reading)
 {
     uint64_t constant = 0;
     if (b->layout.loop[b->block->id] && !part->in_vector_bank && fits_offset(part, 1 << 8))
         return true;
-    if (dag_is_by_constant(part, DAG_SHL) || dag_is_by_constant(part, DAG_MUL))
+    if (scales_by_constant(part))
         part = part->operands[0];
     return split_constant(b->dag, part, type, reading, &constant, 2) != part;
 }
 
-/* An extended sum or product that cannot overflow is the sum or product of its extended parts. */
+static void collect_terms(Builder *b, Address *address, DagType type, DagNode *index, uint64_t scale,
+                          unsigned depth);
+
+/* An extended sum or product that cannot overflow is the sum or product of its extended parts. Returns
+ * whether it has collected those in place of the whole. */
+static bool collect_extended_parts(Builder *b, Address *address, const DagNode *extension, uint64_t scale,
+                                   unsigned depth)
+{
+    Dag *dag = b->dag;
+    const DagNode *narrow = extension->operands[0];
+    DagType from = extension->source;
+    Reading reading = extension->op == DAG_SEXT ? READ_SIGNED : READ_UNSIGNED;
+    if (!(narrow->flags & (IR_DISJOINT | no_wrap_flag(reading))) || narrow->count != 2 ||
+        narrow->type != from)
+        return false;
+    DagNode *left = narrow->operands[0];
+    DagNode *right = narrow->operands[1];
+    if (scales_by_constant(narrow)) {
+        uint64_t factor =
+            narrow->op == DAG_SHL ? UINT64_C(1) << right->immediate : constant_as(right, from, reading);
+        collect_terms(b, address, TYPE_I64, dag_resize(dag, extension->op, TYPE_I64, from, left),
+                      scale * factor, depth);
+        return true;
+    }
+    if (narrow->op != DAG_ADD && narrow->op != DAG_OR)
+        return false;
+    if (!is_step(b, left, from, reading) && !is_step(b, right, from, reading))
+        return false;
+    collect_terms(b, address, TYPE_I64, dag_resize(dag, extension->op, TYPE_I64, from, left), scale, depth);
+    collect_terms(b, address, TYPE_I64, dag_resize(dag, extension->op, TYPE_I64, from, right), scale, depth);
+    return true;
+}
+
+/* Adds index * scale to the address: what is constant at once, and the rest as terms. */
 static void collect_terms(Builder *b, Address *address, DagType type, DagNode *index, uint64_t scale,
                           unsigned depth)
 {
-    Dag *dag = b->dag;
     uint64_t constant = 0;
-    index = split_constant(dag, index, type, READ_WRAPPING, &constant, depth);
+    index = split_constant(b->dag, index, type, READ_WRAPPING, &constant, depth);
     address->constant += constant * scale;
-    bool is_extended = depth && type == TYPE_I64 && (index->op == DAG_SEXT || index->op == DAG_ZEXT) &&
-                       !fits_offset(index, scale);
-    DagNode *narrow = is_extended ? index->operands[0] : index;
-    Reading reading = index->op == DAG_SEXT ? READ_SIGNED : READ_UNSIGNED;
-    if (is_extended && narrow->flags & (IR_DISJOINT | (reading == READ_SIGNED ? IR_NSW : IR_NUW)) &&
-        narrow->count == 2 && narrow->type == index->source) {
-        DagType from = index->source;
-        DagNode *left = narrow->operands[0], *right = narrow->operands[1];
-        if (dag_is_by_constant(narrow, DAG_SHL) || dag_is_by_constant(narrow, DAG_MUL)) {
-            scale *=
-                narrow->op == DAG_SHL ? UINT64_C(1) << right->immediate : constant_as(right, from, reading);
-            collect_terms(b, address, type, dag_resize(dag, index->op, type, from, left), scale, depth - 1);
-            return;
-        }
-        if ((narrow->op == DAG_ADD || narrow->op == DAG_OR) &&
-            (is_step(b, left, from, reading) || is_step(b, right, from, reading))) {
-            collect_terms(b, address, type, dag_resize(dag, index->op, type, from, left), scale, depth - 1);
-            collect_terms(b, address, type, dag_resize(dag, index->op, type, from, right), scale, depth - 1);
-            return;
-        }
-    }
-    ARRAY_PUSH(dag->arena, address->terms, (Term){index, scale});
+    bool is_extended = type == TYPE_I64 && (index->op == DAG_SEXT || index->op == DAG_ZEXT);
+    if (depth > 0 && is_extended && !fits_offset(index, scale) &&
+        collect_extended_parts(b, address, index, scale, depth - 1))
+        return;
+    ARRAY_PUSH(b->dag->arena, address->terms, (Term){index, scale});
 }
 
-/* Uniform terms go in first, while the base is still scalar. */
-static void add_terms(Builder *b, Address *address, DagType type)
+/* The offset is of use only beside a 64-bit base in SGPRs, so every term in VGPRs must fit in it. */
+static bool base_stays_scalar(const Builder *b, const Address *address, DagType type)
 {
-    Dag *dag = b->dag;
-    bool stays_scalar = type == TYPE_I64 && !address->base->in_vector_bank,
-         any_fits = planted(b->context, PLANT_SIGNED_OFFSET);
+    if (type != TYPE_I64 || address->base->in_vector_bank)
+        return false;
     ARRAY_EACH (i, address->terms) {
         Term term = address->terms.items[i];
-        stays_scalar &= !term.index->in_vector_bank || fits_offset(term.index, term.scale) || any_fits;
+        if (term.index->in_vector_bank && !fits_offset(term.index, term.scale))
+            return planted(b->context, PLANT_SIGNED_OFFSET);
     }
-    for (unsigned in_vector_bank = 0; in_vector_bank < 2; in_vector_bank++) {
-        ARRAY_EACH (i, address->terms) {
-            Term term = address->terms.items[i];
-            if (term.index->in_vector_bank != in_vector_bank)
-                continue;
-            bool fits =
-                (Uint128)term.index->known.max * term.scale + address->offset->known.max <= UINT32_MAX;
-            if (stays_scalar && (fits || (any_fits && term.index->op == DAG_SEXT)))
-                address->offset =
-                    OP32(ADD, address->offset,
-                         OP32(MUL, dag_resize(dag, DAG_TRUNC, TYPE_I32, type, term.index), WORD(term.scale)));
-            else
-                address->base =
-                    OP(ADD, type, address->base, OP(MUL, type, term.index, INT(type, term.scale)));
-        }
+    return true;
+}
+
+static void add_term(Builder *b, Address *address, DagType type, Term term, bool has_offset)
+{
+    Dag *dag = b->dag;
+    bool fits = (Uint128)term.index->known.max * term.scale + address->offset->known.max <= UINT32_MAX;
+    if (term.index->op == DAG_SEXT && planted(b->context, PLANT_SIGNED_OFFSET))
+        fits = true;
+    if (has_offset && fits) {
+        DagNode *index = dag_resize(dag, DAG_TRUNC, TYPE_I32, type, term.index);
+        address->offset = OP32(ADD, address->offset, OP32(MUL, index, WORD(term.scale)));
+    } else {
+        address->base = OP(ADD, type, address->base, OP(MUL, type, term.index, INT(type, term.scale)));
     }
+}
+
+/* The terms in SGPRs go in first, while the base is still scalar. */
+static void add_terms(Builder *b, Address *address, DagType type)
+{
+    bool has_offset = base_stays_scalar(b, address, type);
+    ARRAY_EACH (i, address->terms)
+        if (!address->terms.items[i].index->in_vector_bank)
+            add_term(b, address, type, address->terms.items[i], has_offset);
+    ARRAY_EACH (i, address->terms)
+        if (address->terms.items[i].index->in_vector_bank)
+            add_term(b, address, type, address->terms.items[i], has_offset);
 }
 
 DagNode *build_element_address(Builder *b, const IrValue *instruction, DagNode *const *operands)
@@ -194,7 +250,8 @@ DagNode *build_element_address(Builder *b, const IrValue *instruction, DagNode *
             within = within->fields[operands[i]->immediate];
             continue;
         }
-        within = i > 1 ? within->element : within;
+        if (i > 1) /* the first index counts whole objects */
+            within = within->element;
         DagType index_type = build_type(instruction->operands[i]->type);
         if (dag_is_constant(operands[i]))
             address.constant += constant_as(operands[i], index_type, READ_SIGNED) * within->size;
@@ -256,9 +313,10 @@ DagNode *build_symbol_address(Builder *b, const IrSymbol *symbol, uint32_t index
     bool is_fixed = is_at_fixed_distance(dag->target, symbol, &b->plan->machine->symbols.items[index]);
     DagNode *address =
         dag_add(dag, &(DagNode){.op = DAG_SYMBOL, .type = TYPE_I64, .immediate = index, .detail = !is_fixed});
-    return is_fixed
-               ? address
-               : dag_from_words(dag, TYPE_I64, build_load_words(b, build_constant_access(address, 8), 0, 8));
+    if (is_fixed)
+        return address;
+    DagNode **words = build_load_words(b, build_constant_access(address, 8), 0, 8);
+    return dag_from_words(dag, TYPE_I64, words);
 }
 
 static DagNode *look_up_lds_address(Builder *b, const LdsVariable *variable)

@@ -2,16 +2,22 @@
 #include "isel/build/builder.h"
 #include "object/descriptor.h"
 
-enum { ITEM_BITS = 10, STACK_ADDRESS_BITS = 24, ARGUMENTS_ALIGNMENT = 16 };
+enum {
+    ITEM_BITS = 10, /* of each of the work-item's three ids, which may be packed into one register */
+    STACK_ADDRESS_BITS = 24,
+    ARGUMENTS_ALIGNMENT = 16,
+};
 
+/* Copies a physical register, as it is on entry, to a new virtual one. */
 static Operand copy_live_in(Builder *b, Register reg, unsigned width)
 {
     MirFunction *function = b->machine;
-    Operand physical = operand_physical(reg, width),
-            copy = mir_new_register(function, register_bank(reg), width);
+    Operand physical = operand_physical(reg, width);
+    Operand copy = mir_new_register(function, register_bank(reg), width);
     ARRAY_PUSH(function->arena, function->live_ins, physical);
-    mir_insert(&function->blocks.items[0], NULL, MIR_NEW(function, M_COPY, copy, physical))->origin =
-        b->dag->origin;
+    MirInstruction *instruction = MIR_NEW(function, M_COPY, copy, physical);
+    instruction->origin = b->dag->origin;
+    mir_insert(&function->blocks.items[0], NULL, instruction);
     return copy;
 }
 
@@ -35,7 +41,8 @@ static const Kernel *kernel_of(const Builder *b)
 static uint32_t greatest_item(const Builder *b, Input input)
 {
     uint32_t required = b->function->required_group_size[input - INPUT_ITEM_X];
-    return MIN((required ? required : b->function->max_group_size) - 1, (uint32_t)bits_low_mask(ITEM_BITS));
+    uint32_t size = required ? required : b->function->max_group_size;
+    return MIN(size - 1, (uint32_t)bits_low_mask(ITEM_BITS));
 }
 
 static Register input_register(const Builder *b, Input input)
@@ -50,55 +57,78 @@ static bool items_are_packed(const Builder *b)
     return input_register(b, INPUT_ITEM_Y) == input_register(b, INPUT_ITEM_X);
 }
 
+/* An input in SGPRs. */
+static void receive_scalar(Builder *b, Input input)
+{
+    Operand copy = copy_live_in(b, input_register(b, input), input_width(input));
+    for (unsigned i = 0; i < input_width(input); i++)
+        b->inputs[input][i] = build_new_live_out(b, operand_part(copy, i, 1), TYPE_I32, false);
+    bool is_pointer =
+        input == INPUT_DISPATCH_POINTER || input == INPUT_QUEUE_POINTER || input == INPUT_ARGUMENT_POINTER;
+    bool points_at_arguments = kernel_of(b) && input == INPUT_ARGUMENT_POINTER;
+    if (is_pointer)
+        bound_live_out(b->inputs[input][0], UINT32_MAX, points_at_arguments ? ARGUMENTS_ALIGNMENT : 4);
+}
+
+/* The work-item's ids, in VGPRs. */
+static void receive_items(Builder *b, uint32_t inputs)
+{
+    LiveOut *live_in = NULL;
+    for (Input input = INPUT_ITEM_X; input < INPUT_COUNT; input++) {
+        if (!(inputs >> input & 1))
+            continue;
+        if (!live_in || !items_are_packed(b))
+            live_in = build_live_in(b, input_register(b, input));
+        b->inputs[input][0] = live_in;
+        bool has_register_alone = !items_are_packed(b) || !(inputs >> INPUT_ITEM_Y);
+        if (kernel_of(b) && has_register_alone)
+            bound_live_out(live_in, greatest_item(b, input), 1);
+    }
+}
+
+static LiveOut *stack_address(const Builder *b, Operand operand)
+{
+    LiveOut *address = build_new_live_out(b, operand, TYPE_I32, false);
+    bound_live_out(address, bits_low_mask(STACK_ADDRESS_BITS), STACK_ALIGNMENT);
+    return address;
+}
+
 void build_receive_inputs(Builder *b)
 {
     const Kernel *kernel = kernel_of(b);
     uint32_t inputs = kernel ? kernel->inputs : plan_inputs(b->plan, b->function);
-    LiveOut *packed = NULL;
-    for (Input input = 0; input < INPUT_COUNT; input++) {
-        if (!(inputs >> input & 1))
-            continue;
-        if (input >= INPUT_ITEM_X) {
-            packed = packed && items_are_packed(b) ? packed : build_live_in(b, input_register(b, input));
-            b->inputs[input][0] = packed;
-            if (kernel &&
-                (!items_are_packed(b) || !(inputs >> INPUT_ITEM_Y))) /* the register holds nothing else */
-                bound_live_out(packed, greatest_item(b, input), 1);
-            continue;
-        }
-        Operand copy = copy_live_in(b, input_register(b, input), input_width(input));
-        for (unsigned i = 0; i < input_width(input); i++)
-            b->inputs[input][i] = build_new_live_out(b, operand_part(copy, i, 1), TYPE_I32, false);
-        if (input <= INPUT_ARGUMENT_POINTER)
-            bound_live_out(b->inputs[input][0], UINT32_MAX,
-                           kernel && input == INPUT_ARGUMENT_POINTER ? ARGUMENTS_ALIGNMENT : 4);
-    }
+    for (Input input = 0; input < INPUT_ITEM_X; input++)
+        if (inputs >> input & 1)
+            receive_scalar(b, input);
+    receive_items(b, inputs);
     if (inputs >> INPUT_LDS_KERNEL_ID & 1)
         b->lds_kernel_id = build_live_in(b, (Register)REG_LDS_KERNEL_ID);
+
     Operand base = mir_frame_base(b->machine);
-    b->frame_base =
-        build_new_live_out(b, base.kind == OPERAND_NONE ? operand_immediate(0) : base, TYPE_I32, false);
-    b->stack_pointer = build_new_live_out(b, operand_physical(REG_STACK_POINTER, 1), TYPE_I32, false);
-    bound_live_out(b->frame_base, bits_low_mask(STACK_ADDRESS_BITS), STACK_ALIGNMENT);
-    bound_live_out(b->stack_pointer, bits_low_mask(STACK_ADDRESS_BITS), STACK_ALIGNMENT);
+    if (base.kind == OPERAND_NONE)
+        base = operand_immediate(0);
+    b->frame_base = stack_address(b, base);
+    b->stack_pointer = stack_address(b, operand_physical(REG_STACK_POINTER, 1));
 }
 
 static DagNode *received(Builder *b, Input input)
 {
     Dag *dag = b->dag;
-    LiveOut **live_outs = b->inputs[input];
-    if (!live_outs[0])
+    LiveOut **words = b->inputs[input];
+    if (!words[0])
         BUILD_REFUSE(b, "an %s function is not given a kernel's ids and pointers",
                      conventions[b->function->convention].name);
-    return live_outs[1] ? OP(PAIR, TYPE_I64, dag_from_live_out(dag, live_outs[0]),
-                             dag_from_live_out(dag, live_outs[1]))
-                        : dag_from_live_out(dag, live_outs[0]);
+    DagNode *low = dag_from_live_out(dag, words[0]);
+    if (!words[1])
+        return low;
+    return OP(PAIR, TYPE_I64, low, dag_from_live_out(dag, words[1]));
 }
 
 DagNode *build_kernel_argument_pointer(Builder *b)
 {
-    return kernel_of(b) && b->inputs[INPUT_ARGUMENT_POINTER][0] ? received(b, INPUT_ARGUMENT_POINTER)
-                                                                : dag_constant(b->dag, TYPE_I64, 0);
+    if (!kernel_of(b) || !b->inputs[INPUT_ARGUMENT_POINTER][0])
+        return dag_constant(b->dag, TYPE_I64, 0);
+    return received(b, INPUT_ARGUMENT_POINTER);
 }
 
 DagNode *build_lds_kernel_id(Builder *b)

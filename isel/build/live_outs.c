@@ -4,9 +4,10 @@
  * for each register part. The later block *imports* it, with a COPY_FROM_LIVE_OUT for each. Both point at one
  * LiveOut:
  *
- *     entry:  %n = add i32 %a, 1            t2 = add t0, 1
- *                                           CopyToReg t2        ->  LiveOut {the register, its bank, known
- * bits} next:   %m = mul i32 %n, %n           t0 = CopyFromReg    <- t1 = mul t0, t0
+ *     entry:  %n = add i32 %a, 1        t2 = add t0, 1
+ *                                       CopyToReg t2       ->  LiveOut {register, bank, known bits}
+ *     next:   %m = mul i32 %n, %n       t0 = CopyFromReg   <-  the same LiveOut
+ *                                       t1 = mul t0, t0
  *
  * Each block is selected before the next one is built, and selection fills the LiveOut in. So the later block
  * knows as much of the value as its own block did, and neither copy becomes an instruction.

@@ -7,7 +7,6 @@
  *
  * The hardware can work on both halves of a register at once, so 16-bit elements are done in pairs where it
  * has such a packed instruction. Operations that only move elements about are in aggregates.c. */
-#include "ir/spelling.h"
 #include "isel/build/intrinsics.h"
 
 /* ---- One element ---- */

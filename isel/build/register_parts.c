@@ -22,6 +22,7 @@ MemberArray build_members(const Builder *b, const IrType *type)
     return members;
 }
 
+/* The distance in bits from one element to the next, in registers. */
 static unsigned register_stride(const IrType *member)
 {
     unsigned bits = ir_type_scalar(member)->bits;
@@ -36,7 +37,7 @@ static size_t part_count(const IrType *member, unsigned stride)
 PartTypes build_part_types(const Builder *b, const IrType *type)
 {
     PartTypes types = {0};
-    if (type->bits && type->bits <= 32 && type->kind < IR_TYPE_VECTOR) {
+    if (type->bits && type->bits <= 32 && !ir_type_has_members(type)) { /* the usual case, done quickly */
         types = (PartTypes){ARENA_UNCLEARED(&b->context->scratch, const IrType *, 1), 1, 1};
         types.items[0] = type;
         return types;
@@ -48,15 +49,18 @@ PartTypes build_part_types(const Builder *b, const IrType *type)
     return types;
 }
 
+/* Lays the elements out `stride` bits apart, and then `zeros` more bits, all clear. Any other
+ * bit of the words that it gives is junk. */
 static DagNode **pack(Builder *b, const IrType *member, DagNode *const *elements, unsigned stride,
                       unsigned zeros)
 {
     Dag *dag = b->dag;
     DagType type = build_type(member);
     size_t count = member->scalar_count;
+    if (dag_bits(type) == 32 && count == 1)
+        return build_single(b, elements[0]);
     if (dag_bits(type) == 32)
-        return count == 1 ? build_single(b, elements[0])
-                          : memcpy(build_nodes(b, count), elements, count * sizeof(DagNode *));
+        return memcpy(build_nodes(b, count), elements, count * sizeof(DagNode *));
     if (count == 1 && !zeros) {
         DagNode **parts = build_nodes(b, dag_word_count(type));
         for (unsigned i = 0; i < dag_word_count(type); i++)
@@ -66,9 +70,11 @@ static DagNode **pack(Builder *b, const IrType *member, DagNode *const *elements
     DagField *fields = ARENA_UNCLEARED(dag->arena, DagField, count + 1);
     for (size_t i = 0; i < count; i++)
         fields[i] = (DagField){elements[i], type, i * stride};
-    if (zeros)
+    if (zeros) {
         fields[count] = (DagField){INT((DagType)zeros, 0), (DagType)zeros, count * stride};
-    return dag_pack_fields(dag, fields, count + (zeros > 0), part_count(member, stride));
+        count++;
+    }
+    return dag_pack_fields(dag, fields, count, part_count(member, stride));
 }
 
 static void unpack(Builder *b, const IrType *member, DagNode *const *parts, unsigned stride,
@@ -82,7 +88,8 @@ DagNode **build_to_parts(Builder *b, const IrType *type, DagNode *const *element
 {
     if (!ir_type_is_aggregate(type))
         return pack(b, type, elements, register_stride(type), 0);
-    DagNode **parts = build_nodes(b, build_part_types(b, type).count), **next = parts;
+    DagNode **parts = build_nodes(b, build_part_types(b, type).count);
+    DagNode **next = parts;
     MemberArray members = build_members(b, type);
     ARRAY_EACH (i, members) {
         const IrType *member = members.items[i].type;
@@ -96,9 +103,10 @@ DagNode **build_to_parts(Builder *b, const IrType *type, DagNode *const *element
 
 DagNode **build_from_parts(Builder *b, const IrType *type, DagNode *const *parts)
 {
-    if (type->kind != IR_TYPE_VOID && type->kind < IR_TYPE_VECTOR)
+    if (type->kind != IR_TYPE_VOID && !ir_type_has_members(type))
         return build_single(b, dag_from_words(b->dag, build_type(type), parts));
-    DagNode **elements = build_nodes(b, type->scalar_count), **next = elements;
+    DagNode **elements = build_nodes(b, type->scalar_count);
+    DagNode **next = elements;
     MemberArray members = build_members(b, type);
     ARRAY_EACH (i, members) {
         const IrType *member = members.items[i].type;
@@ -112,7 +120,8 @@ DagNode **build_from_parts(Builder *b, const IrType *type, DagNode *const *parts
 /* The last byte is filled with zeros. */
 DagNode **build_to_bits(Builder *b, const IrType *type, DagNode *const *elements)
 {
-    return pack(b, type, elements, ir_type_scalar(type)->bits, -type->bits % 8);
+    unsigned spare_bits = (unsigned)bits_align(type->bits, 8) - type->bits;
+    return pack(b, type, elements, ir_type_scalar(type)->bits, spare_bits);
 }
 
 DagNode **build_from_bits(Builder *b, const IrType *type, DagNode *const *parts)

@@ -77,7 +77,8 @@ static KernelArgument describe_argument(const IrParameter *parameter, const IrTy
 
 static void lay_out_arguments(Context *c, const Target *target, const IrFunction *function, Kernel *kernel)
 {
-    uint64_t start = target->system == SYSTEM_NONE ? LEGACY_ARGUMENTS_OFFSET : 0, size = 0;
+    uint64_t start = target->system == SYSTEM_NONE ? LEGACY_ARGUMENTS_OFFSET : 0;
+    uint64_t size = 0;
     kernel->arguments_align = 4;
     ARRAY_EACH (i, function->parameters) {
         const IrParameter *parameter = &function->parameters.items[i];
@@ -102,7 +103,8 @@ static void lay_out_arguments(Context *c, const Target *target, const IrFunction
 /* The inreg scalars and vectors at the front, as far as the user SGPRs go. */
 static uint32_t count_preloaded_words(const IrFunction *function, const Kernel *kernel)
 {
-    uint32_t room = MAX_USER_SGPRS - kernel_first_preloaded_register(kernel_inputs(kernel)), words = 0;
+    uint32_t room = MAX_USER_SGPRS - kernel_first_preloaded_register(kernel_inputs(kernel));
+    uint32_t words = 0;
     ARRAY_EACH (i, function->parameters) {
         const IrParameter *parameter = &function->parameters.items[i];
         uint64_t end = bits_align(kernel->arguments.items[i].offset + parameter->type->size, 4) / 4;

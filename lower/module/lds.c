@@ -70,7 +70,8 @@ static void place(const Layout *l, uint32_t owner, const LdsUsage *usage, uint64
 
 static int compare_alignments(const void *left, const void *right)
 {
-    const LdsUsage *a = *(const LdsUsage *const *)left, *b = *(const LdsUsage *const *)right;
+    const LdsUsage *a = *(const LdsUsage *const *)left;
+    const LdsUsage *b = *(const LdsUsage *const *)right;
     if (alignment(a) != alignment(b))
         return alignment(a) < alignment(b) ? 1 : -1;
     return index_of(a) < index_of(b) ? -1 : 1;
@@ -79,7 +80,8 @@ static int compare_alignments(const void *left, const void *right)
 /* What the callees of many owners share goes first, where the owners are likeliest to agree. */
 static int compare_sharing(const void *left, const void *right)
 {
-    const LdsUsage *a = *(const LdsUsage *const *)left, *b = *(const LdsUsage *const *)right;
+    const LdsUsage *a = *(const LdsUsage *const *)left;
+    const LdsUsage *b = *(const LdsUsage *const *)right;
     uint32_t a_sharers = a->is_in_callable ? a->owners.count : 1;
     uint32_t b_sharers = b->is_in_callable ? b->owners.count : 1;
     if (a_sharers != b_sharers)
@@ -95,7 +97,8 @@ static void sort_usages(UsageArray usages, int (*compare)(const void *, const vo
 
 static int compare_places(const void *left, const void *right)
 {
-    const LdsPlace *a = left, *b = right;
+    const LdsPlace *a = left;
+    const LdsPlace *b = right;
     return (a->variable > b->variable) - (a->variable < b->variable);
 }
 
@@ -135,7 +138,8 @@ static void take_back_from_loader(const Layout *l, const LdsUsage *usage)
 {
     uint32_t kernels = 0;
     ARRAY_EACH (i, usage->owners)
-        kernels += l->plan->module->functions.items[usage->owners.items[i]]->convention == CONVENTION_KERNEL;
+        if (l->plan->module->functions.items[usage->owners.items[i]]->convention == CONVENTION_KERNEL)
+            kernels++;
     if (kernels && kernels < usage->owners.count)
         refuse(
             l, usage,
@@ -293,7 +297,8 @@ static void add_to_table(const Layout *l, const LdsUsage *usage, IndexArray *tab
     int32_t start = (int32_t)table->count - (int32_t)functions[usage->owners.items[0]].kernel_id;
     l->plan->lds.variables[index_of(usage)].table_index = start;
     ARRAY_EACH (i, usage->owners) {
-        uint32_t owner = usage->owners.items[i], address = address_in(l, owner, usage);
+        uint32_t owner = usage->owners.items[i];
+        uint32_t address = address_in(l, owner, usage);
         while (table->count <= (uint32_t)start + functions[owner].kernel_id)
             ARRAY_PUSH(&l->context->module, *table, address);
     }
@@ -305,18 +310,20 @@ static void add_to_table(const Layout *l, const LdsUsage *usage, IndexArray *tab
     }
 }
 
+static size_t length_beyond(size_t length, String stem, String name)
+{
+    return string_starts_with(name, stem) ? MAX(length, name.length + 1) : length;
+}
+
 /* A name that is longer than every other with its stem. */
 static String table_name(Context *c, const IrModule *module)
 {
     const String stem = STRING("lds.offset.table");
     size_t length = stem.length;
-    for (uint32_t i = 0; i < module->functions.count + module->globals.count; i++) {
-        String name = i < module->functions.count
-                          ? module->functions.items[i]->symbol.name
-                          : module->globals.items[i - module->functions.count]->symbol.name;
-        if (string_starts_with(name, stem))
-            length = MAX(length, name.length + 1);
-    }
+    ARRAY_EACH (i, module->functions)
+        length = length_beyond(length, stem, module->functions.items[i]->symbol.name);
+    ARRAY_EACH (i, module->globals)
+        length = length_beyond(length, stem, module->globals.items[i]->symbol.name);
     Text name = {.arena = &c->module};
     text_string(&name, stem);
     while (name.length < length)

@@ -91,7 +91,8 @@ static const IrGlobal *note_uses(Graph *g, const IrFunction *function, const IrV
         const IrGlobal *found = NULL;
         for (uint32_t i = 0; ir_is_constant(value) && i < value->operand_count; i++) {
             const IrGlobal *inner = note_uses(g, function, value->operands[i]);
-            found = found ? found : inner;
+            if (!found)
+                found = inner;
         }
         return found;
     }
@@ -175,7 +176,8 @@ static void shorten_edges(const Graph *g, Node *node)
 {
     uint32_t kept = 0;
     ARRAY_EACH (i, node->callees) {
-        uint32_t callee = node->callees.items[i], leads_to = g->nodes[callee].leads_to;
+        uint32_t callee = node->callees.items[i];
+        uint32_t leads_to = g->nodes[callee].leads_to;
         if (leads_to != NO_USER)
             node->callees.items[kept++] = leads_to == SEVERAL_USERS ? callee : leads_to;
     }

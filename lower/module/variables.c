@@ -41,8 +41,12 @@ static uint64_t element_offset(const Image *image, const IrValue *address)
             refuse(image, "an address as an index");
         uint64_t number =
             (uint64_t)bits_sign_extend((uint64_t)index.bits, MIN(address->operands[i]->type->bits, 64));
-        offset += i == 1 ? number * type->size : ir_type_member_offset(type, number);
-        type = i == 1 ? type : ir_type_member(type, number);
+        if (i == 1) { /* the first index counts whole objects */
+            offset += number * type->size;
+        } else {
+            offset += ir_type_member_offset(type, number);
+            type = ir_type_member(type, number);
+        }
     }
     return offset;
 }
@@ -63,7 +67,7 @@ static Linked evaluate_cast(const Image *image, const IrValue *cast, Linked a)
 
 static Linked evaluate_operation(const Image *image, const IrValue *value)
 {
-    if (value->type->kind >= IR_TYPE_VECTOR || value->operands[0]->type->kind >= IR_TYPE_VECTOR)
+    if (ir_type_has_members(value->type) || ir_type_has_members(value->operands[0]->type))
         refuse(image, "an expression over vectors");
     Linked a = evaluate(image, value->operands[0]);
     if (value->op == IR_GETELEMENTPTR)
@@ -88,7 +92,7 @@ static Linked evaluate(const Image *image, const IrValue *value)
         refuse(image, "the address of an LDS variable");
     if (value->op == IR_GLOBAL)
         return (Linked){.base = value->global};
-    if (value->op < IR_ADD)
+    if (!ir_is_operation(value->op))
         return (Linked){.bits = value->op == IR_CONSTANT ? value->bits : 0};
     Linked result = evaluate_operation(image, value);
     result.bits &= ~(Uint128)0 >> (128 - value->type->bits);
@@ -110,6 +114,13 @@ static void write_scalar(Image *image, const IrValue *value, uint64_t position)
     }
 }
 
+static uint64_t member_position(const IrType *type, uint32_t index)
+{
+    if (type->kind == IR_TYPE_VECTOR)
+        return (uint64_t)index * type->element->bits;
+    return 8 * ir_type_member_offset(type, index);
+}
+
 /* `position` is in bits, because a vector's elements are packed. */
 static void write_constant(Image *image, const IrValue *value, uint64_t position)
 {
@@ -119,9 +130,7 @@ static void write_constant(Image *image, const IrValue *value, uint64_t position
             memcpy(image->bytes + position / 8, value->bytes.bytes, value->bytes.length);
     } else if (value->op == IR_AGGREGATE) {
         for (uint32_t i = 0; i < value->operand_count; i++)
-            write_constant(image, value->operands[i],
-                           position + (type->kind == IR_TYPE_VECTOR ? (uint64_t)i * type->element->bits
-                                                                    : 8 * ir_type_member_offset(type, i)));
+            write_constant(image, value->operands[i], position + member_position(type, i));
     } else {
         write_scalar(image, value, position);
     }
