@@ -14,7 +14,14 @@
  * block, and what is still pending at its end is merged into each successor. A loop can so bring news to a
  * block that has been walked, which is then walked again. Registers are only added and distances only shrink,
  * so this reaches a *fixed point*, where nothing changes. Until then waits are only planned, because a later
- * walk may need other ones. */
+ * walk may need other ones.
+ *
+ *     loop:  v_add_f32 v3, v3, v1       The first walk finds nothing pending here. The second knows of the
+ *            global_load_b32 v1, ...    load of the trip before, and plans a wait for it.
+ *            s_cbranch_scc1 loop
+ *
+ * Where paths join, the one with the fewest newer operations decides the count. If an operation may finish
+ * out of order, as a scalar load may, only a wait for 0 is safe. */
 #include "emit/waits.h"
 
 #include "emit/passes.h"
@@ -115,7 +122,7 @@ static inline void plan_wait(Planner *p, MirInstruction *before, Wait wait, cons
 static void plan_for_operands(Planner *p, MirInstruction *instruction)
 {
     const Instruction *machine = &instruction->machine;
-    /* Nothing may come between the halves of a dual issue, so the first waits for both. */
+    /* A dual issue is two vector instructions encoded as one, so its first half waits for both. */
     if (machine->encoding == ENCODING_DUAL_Y)
         return;
     Wait wait = wait_for_nothing();
@@ -175,7 +182,8 @@ static void mark_results(Planner *p, const Instruction *machine, Counter counter
     }
 }
 
-/* An export reads its VGPRs, and exec, some time after it has issued. */
+/* An export hands a shader's output to the graphics pipeline. It reads its VGPRs, and exec, some time after
+ * it has issued. */
 static void mark_sources(Planner *p, const Instruction *machine, Counter counter)
 {
     scoreboard_mark(p->scoreboard, REG_EXEC_LO, counter);

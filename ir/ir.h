@@ -18,6 +18,12 @@
  * point to the phi and to the constant 1. Nothing points from a value to its users: a pass that needs that
  * builds its own table, indexed by `id`.
  *
+ * A GPU runs a function for many threads in step. Each thread is a *lane*, and the 32 or 64 that run together
+ * are a *wave*. A *kernel* is a function that the host launches, on threads that come in *work-groups*, and a
+ * *shader* is one that the graphics pipeline launches. A pointer has an *address space*, which says what
+ * memory it reaches. The main ones are global memory, which all threads share; LDS, which one work-group
+ * shares; and private memory, or scratch, which is one lane's stack. A *flat* pointer may reach all three.
+ *
  * A first reader can skip the headers below, which hold the details of single instructions and attributes. */
 #pragma once
 
@@ -205,7 +211,7 @@ typedef enum {
     IR_INTRINSIC_COUNT
 } IrIntrinsic;
 
-/* A GPU runs a function for many threads in step, and each thread is called a lane. */
+/* What passes need to know of an intrinsic. A lane is *active* if it runs the present instruction. */
 typedef enum {
     IR_INTRINSIC_READS = 1,      /* reads memory */
     IR_INTRINSIC_EFFECTS = 2,    /* must run even if its result is unused */

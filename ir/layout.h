@@ -5,7 +5,8 @@
 #include "ir/ir.h"
 
 /* A loop is entered only through its first block, the *header*, and only from the block before that, the
- * *preheader*. Its last block, the *latch*, has the only edge back to the header. */
+ * *preheader*. Its last block, the *latch*, has the only edge back to the header. A loop that has just one
+ * way in is called *reducible*. */
 typedef struct IrLoop IrLoop;
 struct IrLoop {
     uint32_t header;

@@ -55,7 +55,9 @@ static bool has_divergent_operand(const Analysis *a, const IrValue *value)
     return false;
 }
 
-/* Whether lanes that are active together in the block may have come to it by different edges. */
+/* Whether lanes that are active together in the block may have come to it by different edges.
+ * Here and in other files, planted() is false unless --plant has asked for a bug on purpose, to see whether
+ * the checker finds it. A first reader can skip what it guards. */
 static bool gathers_lanes(const Analysis *a, const IrBlock *block)
 {
     if (a->assumes_worst)

@@ -4,7 +4,8 @@
  *
  * A wave runs the blocks in layout order. When lanes disagree at a branch, those bound for the later target
  * *wait* for it, and the wave goes on with the rest. It never jumps past a block that lanes may be waiting
- * for: lanes that want to go further wait too. */
+ * for: lanes that want to go further wait too. The blocks during which lanes may be waiting for a block are
+ * its *region*. This analysis only plans all that; isel/routing.c writes the instructions. */
 #pragma once
 
 #include "ir/layout.h"

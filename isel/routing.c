@@ -12,10 +12,24 @@
  *   join, guard:   exec = s_mov %mask            all lanes are back
  *   join, body:    ...
  *
+ * With an `else`, the lanes that fail the test have a mask of their own:
+ *
+ *   entry, tail:   %others = exec & ~%c          these lanes wait for `else`
+ *                  %mask = s_and_saveexec %c
+ *                  s_cbranch_execz else
+ *   then, body:    ...                           falls through, because lanes may be waiting for `else`
+ *   else, guard:   exec = s_mov %others
+ *                  s_cbranch_execz join
+ *   else, body:    ...
+ *   join, guard:   exec = s_mov %mask
+ *
+ * Nothing at run time says where to go next. The order is fixed, and an empty exec only skips ahead to the
+ * next block that lanes may be waiting for, which ir/uniformity.c has found (`next_waited`).
+ *
  * A block's region is the run of blocks before it in which lanes may be waiting for it, and its mask is set
  * up where the region starts. If all lanes that enter the region come to the block, as to `join` here, the
- * block reconverges, and its mask is just exec as it was. Any other block gathers its lanes: each branch to
- * it adds some to the mask.
+ * block reconverges, and its mask is just exec as it was. The mask of any other block, such as `else`,
+ * accumulates: each branch to the block adds its lanes.
  *
  * A uniform branch needs none of this, and is an ordinary scalar branch. But the wave must not jump past a
  * block that lanes may be waiting for, so then it goes only that far, and its own lanes wait.
@@ -173,7 +187,7 @@ static Exit describe_exit(Router *router, const IrBlock *block, DagNode *conditi
 }
 
 /* Whether the mask of the edge's target grows edge by edge. */
-static bool gathers(const Exit *exit, const Edge *edge)
+static bool mask_accumulates(const Exit *exit, const Edge *edge)
 {
     const IrRoute *route = &exit->router->routes[edge->target];
     return route->waited_for && !route->reconverges;
@@ -187,7 +201,7 @@ static void emit_lanes_taking(Selector *s, Operand result, const Edge *edge, Ope
 
 /* Sets up the masks of the regions that start at this block. Those that reconverge share one, which must hold
  * exec as it is now, and which is returned; it is OPERAND_NONE if there are none. If the lanes will be split,
- * that fills it in for nothing. */
+ * it needs no move here, because the s_and_saveexec of split_lanes writes it. */
 static Operand open_regions(const Exit *exit, bool will_split)
 {
     Router *router = exit->router;
@@ -304,8 +318,8 @@ void routing_leave(Router *router, const IrBlock *block, DagNode *condition, boo
     Exit exit = describe_exit(router, block, condition);
     /* If the earlier target has a guard, its lanes wait too and come in through that. */
     bool splits = is_divergent && !router->routes[exit.early.target].waited_for;
-    bool early_waits = gathers(&exit, &exit.early);
-    bool late_waits = condition && gathers(&exit, &exit.late);
+    bool early_waits = mask_accumulates(&exit, &exit.early);
+    bool late_waits = condition && mask_accumulates(&exit, &exit.late);
     bool needs_tail = splits || early_waits || late_waits || routed->first_opened;
     if (needs_tail)
         open_routing_block(s);

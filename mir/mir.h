@@ -16,8 +16,11 @@
  *
  * Each R is a *routing block*. It has no logical edges and touches no VGPR, and only there may exec change,
  * apart from the s_wqm with which a pixel shader may start. The linear edges are all the branches and
- * fall-throughs, including those that skip a side which no lane takes. PHIs and the liveness of VGPRs follow
- * the logical edges. Waits, hazards and the liveness of SGPRs follow the linear ones.
+ * fall-throughs, including those that skip a side which no lane takes.
+ *
+ * A value is *live* while it may still be read. `then` cannot harm the VGPRs of the lanes that wait for
+ * `else`, so PHIs and the liveness of VGPRs follow the logical edges. It can overwrite an SGPR that `else`
+ * needs, so the liveness of SGPRs follows the linear ones, as do the passes for waits and hazards.
  *
  * Blocks are in layout order. Only a loop's last block branches backwards, so each loop is one run of
  * blocks, and two loops either nest or lie apart. */
@@ -49,14 +52,18 @@ typedef struct {
  *
  *   PHI result, (value, block)...      the value that goes with the logical predecessor that the lane came
  *                                      from. Each has a pair, and each value is a virtual register.
- *   COPY result, source                of equal widths; never from a VGPR to an SGPR
- *   REG_SEQUENCE result, source...     the sources laid end to end, as one tuple. As in a PHI, a source may
- * be an SGPR where the result is in VGPRs. IMPLICIT_DEF result                any value will do ATOMIC_FENCE
- * orders memory accesses, as its `memory` says WAVE_BARRIER                       no memory access moves
- * across it; it emits nothing SOFT_WAITCNT counters              a wait for those counters to reach zero,
- * which may prove needless SI_PC_ADD_REL_OFFSET pair, symbol  the address of the symbol plus `offset`, or
- * with a GOTPCREL32_LO symbol that of its GOT entry; changes SCC SI_RETURN implicit...              returns
- * to the address in s[30:31] SI_RETURN_TO_EPILOG implicit...    a shader falls off its end
+ *   COPY result, source                of equal widths; never from a VGPR to an SGPR, since the lanes may
+ *                                      hold different values. The verifier refuses such a copy.
+ *   REG_SEQUENCE result, source...     the sources laid end to end, as one tuple. As in a PHI, a source
+ *                                      may be an SGPR where the result is in VGPRs.
+ *   IMPLICIT_DEF result                any value will do
+ *   ATOMIC_FENCE                       orders memory accesses, as its `memory` says
+ *   WAVE_BARRIER                       no memory access moves across it; it emits nothing
+ *   SOFT_WAITCNT counters              a wait for those counters to reach zero, which may prove needless
+ *   SI_PC_ADD_REL_OFFSET pair, symbol  the address of the symbol plus `offset`, or with a GOTPCREL32_LO
+ *                                      symbol that of its GOT entry; changes SCC
+ *   SI_RETURN implicit...              returns to the address in s[30:31]
+ *   SI_RETURN_TO_EPILOG implicit...    a shader falls off its end
  *
  * An operand that is written is a *def*, and one that is read is a *use*. An *implicit* operand is not in the
  * assembly text. A call is s_swappc_b64 with implicit uses for its arguments and implicit defs for its
@@ -90,8 +97,8 @@ typedef enum {
      * - A virtual register has one def, which writes all of it. Only a lane mask of routing may have several.
      * - A physical register is live only within a block, from a COPY to its reader or from its writer to a
      *   COPY. The exceptions are the entry's live-ins, exec, and the stack and frame pointers.
-     * - SCC is the scalar unit's condition bit. An instruction that reads it follows the one that set it,
-     * with only other readers and copies between. */
+     * - An instruction that reads SCC, the scalar unit's condition bit, follows the one that set it, with
+     *   only other readers and copies between. */
     FORM_SSA,
     FORM_VIRTUAL,  /* no PHI or REG_SEQUENCE; a register may have several defs, and defs of its parts */
     FORM_PHYSICAL, /* no virtual registers */

@@ -41,7 +41,7 @@ enum { UNASSIGNED = REG_NULL, MAX_TUPLE_WIDTH = 32 };
 typedef uint8_t StartSet;
 
 typedef struct Hint Hint;                 /* see hints.c */
-typedef struct BankConflict BankConflict; /* see pairs.c */
+typedef struct BankConflict BankConflict; /* see pairs.c; its banks are groups within the VGPRs */
 
 /* A *bundle* is a set of virtual registers that are assigned, or spilled, as one. At first each virtual
  * register is a bundle of its own, and coalescing then merges them. The widest member is the *leader*, and

@@ -10,6 +10,10 @@
  *     bb.2:  %2 = ...                =>    bb.2:  %2 = ...;  %9 = COPY %2
  *     bb.3:  %3 = PHI %1, %2               bb.3:  %3 = COPY %9
  *
+ * The carrier lets a predecessor hand over the next value while the PHI's old result is still needed, as at
+ * the end of a loop. The copies cost nothing if %1, %2, %9 and %3 all get one register, which coalescing
+ * arranges unless they interfere or differ in bank.
+ *
  * The other demands are simpler. A *tied* input is one that the instruction overwrites with its result, and
  * some tuples must be *aligned*, which is to start at a multiple of 2 or 4.
  *

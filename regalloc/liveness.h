@@ -5,7 +5,7 @@
 
 enum { NO_PIECE = 0, NO_VALUE = 0 };
 
-/* Two numbers that no tracked unit has. */
+/* For a Piece's `source`. They borrow the numbers of two registers that never have a live range. */
 enum { COMPUTED = REG_NULL, LIVE_IN = REG_SCC };
 
 /* A unit's life within one block: from a write, or from the block's start, to the last read there. */

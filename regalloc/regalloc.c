@@ -9,6 +9,9 @@
  *                     ^                      |
  *                     +-------- spill <------+  if some bundle found no room
  *
+ * Spill code makes new, short live ranges, so after a spill everything is analyzed and assigned afresh. Each
+ * such round spills more than the pressure alone asks for, and by a wider margin than the last.
+ *
  * A bundle keeps one register, or stays spilled, for all of its life: live ranges are never split. */
 #include "regalloc/regalloc.h"
 
@@ -45,7 +48,8 @@ static bool spill_more(Allocator *a, Bank bank, unsigned *slack)
     return regalloc_spill(a, bank, *slack);
 }
 
-/* Assigns the bank. If that fails, it makes room for the next round and returns false. */
+/* Assigns the bank. If that fails, it makes room for the next round and returns false. When nothing is left
+ * to spill, the function goes over its budget, and at its limit the compilation fails. */
 static bool assign_or_make_room(Allocator *a, Bank bank, unsigned *slack)
 {
     if (regalloc_assign(a, bank))

@@ -9,6 +9,7 @@
  *     ...                      =>     ...                                      no register is held here
  *     %2 = v_mul %1, ...              %9 = load slot 0;  %2 = v_mul %9, ...
  *
+ * The slot of a VGPR is in scratch memory. That of an SGPR is one lane of a VGPR, which is much quicker.
  * A constant needs no slot, because its move can be repeated. That is called *rematerialization*.
  *
  * Each bundle gets a *spill weight*, after Chaitin: what its loads and stores would cost, divided by the room

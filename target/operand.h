@@ -1,5 +1,16 @@
 /* An operand of a machine instruction: a register, a constant, a branch target or a symbol.
  *
+ * The processor has two kinds of arithmetic, and a *bank* of registers for each:
+ *
+ * - The *scalar unit* (SALU) runs the instructions named s_..., once for the whole wave. It uses *SGPRs*, s0
+ *   and up, which hold one value each. Its compares set one condition bit, *SCC*.
+ * - The *vector unit* (VALU) runs those named v_..., once in each active lane. It uses *VGPRs*, v0 and up,
+ *   which hold a value for each lane, and it can read SGPRs too. Its compares give a *lane mask*, which is a
+ *   bit for each lane, kept in SGPRs.
+ *
+ * Two lane masks have registers of their own: *exec* says which lanes are active, and *vcc* is where the
+ * short encoding of a vector compare puts its result.
+ *
  * A register holds 32 bits. A wider value lies in a *tuple* of consecutive registers, such as v[4:5], which
  * is one operand. A *physical* register is one of the hardware's. A *virtual* register stands for a value
  * that the register allocator has yet to give a place. */
@@ -47,7 +58,7 @@ typedef enum {
 typedef enum {
     RELOCATION_REL32_LO, /* half of the distance from the place to the symbol */
     RELOCATION_REL32_HI,
-    RELOCATION_GOTPCREL32_LO, /* half of the distance to a table entry that holds its address */
+    RELOCATION_GOTPCREL32_LO, /* the same, to its entry in the GOT, a table of addresses */
     RELOCATION_GOTPCREL32_HI,
     RELOCATION_ABS64,      /* only in data */
     RELOCATION_REL64,      /* only in kernel descriptors */

@@ -9,7 +9,14 @@
  *
  * The vector unit reads both banks, and the scalar unit only its own. So a node is in the vector bank if one
  * of its operands is, or if only the vector unit can do it. Banks thus flow forward from operands to users,
- * and no choice ever has to be repaired. */
+ * and no choice ever has to be repaired.
+ *
+ * Where a value must be in an SGPR, as a shader's i32 result must, the code that knows why asks for a
+ * READ_FIRST_LANE node (see copy_results in isel/build/convention.c). Legalization drops that node if its
+ * operand turns out to be scalar. So selection never needs to copy a VGPR to an SGPR.
+ *
+ * Uniformity is worked out twice. ir/uniformity.c sees the whole function, and settles phis and branches.
+ * This file carries that on to each node, since many nodes stand for no instruction of the IR. */
 #include "isel/dag/dag.h"
 
 static bool needs_vector_unit(const DagNode *node)

@@ -163,8 +163,9 @@ static inline DagNode *append(Dag *dag, DagNode *node)
     return node;
 }
 
-/* Gives the node for a shape. `own` is NULL, or the shape itself if that is a node already, which is legal
- * and analyzed, and stays if no other will do. */
+/* Gives the node for a shape. `own` is NULL for a new shape. In a sweep it is the shape itself: an old node
+ * whose operands have changed, which is legal and analyzed already, and is kept if nothing simpler or equal
+ * turns up. */
 static DagNode *construct(Dag *dag, const DagNode *shape, DagNode *own)
 {
     if (dag->legalize && !own) {
@@ -183,9 +184,9 @@ static DagNode *construct(Dag *dag, const DagNode *shape, DagNode *own)
         slot = look_up(dag, shape);
         DagNode *equal = *slot;
         if (equal) {
+            /* If it is from an earlier sweep, this one may have changed its operands. */
             if (equal->sweep != dag->sweep)
-                reanalyze(
-                    equal); /* it is from an earlier sweep, and this one may have changed its operands */
+                reanalyze(equal);
             return append(dag, equal);
         }
     }

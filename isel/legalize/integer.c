@@ -4,8 +4,8 @@
  * above it are junk. Many operations do not mind, since their low bits depend only on their operands' low
  * bits. The others clean their operands first:
  *
- *   i8 add a, b    =>   i32 add a, b
- *   i8 umin a, b   =>   i32 umin (a & 255), (b & 255)
+ *   i8 add a, b        =>   i32 add a, b                        a carry out of bit 7 is just more junk
+ *   i8 icmp ult a, b   =>   i32 icmp ult (a & 255), (b & 255)   a signed compare extends the sign instead
  *
  * An operation on a container that no instruction does is expanded into others here, or split into halves by
  * wide.c. */
@@ -265,6 +265,7 @@ static bool has_operand_in_vector_bank(const DagNode *node)
     return false;
 }
 
+/* A node is legal if selection's table (isel/select/opcodes.c) has an instruction for it. */
 static bool is_legal_on_words(const DagNode *node)
 {
     if (node->op == DAG_ICMP || node->op == DAG_SELECT)

@@ -1,4 +1,7 @@
-/* From nodes to operands, and from an instruction's result back to its node. */
+/* From nodes to operands, and from an instruction's result back to its node.
+ *
+ * A selected node keeps the register of its value in `result`, where its users find it. Constants, tuples and
+ * scalar compares have none at first, so select_value works out their operand when a user asks. */
 #include "isel/select/selector.h"
 
 Operand select_word(Selector *s, DagNode *node, unsigned index)
