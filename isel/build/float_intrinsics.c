@@ -33,8 +33,8 @@ DagNode *build_round_to_integer(Dag *dag, const IrValue *call, DagType type, Dag
     return CONVERT(FPTOSI, type, source, OP(ROUND, source, operands[0]));
 }
 
-/* The hardware's conversions to 32 bits saturate and give 0 for a NaN, so only a narrower type needs a clamp.
- */
+/* The hardware's conversions to 32 bits saturate and give 0 for a NaN, so only a narrower type needs
+ * a clamp. */
 static DagNode *saturate_in_word(Dag *dag, bool is_signed, DagType type, DagType source, DagNode *value)
 {
     DagNode *lowest = build_lowest(dag, type, is_signed);

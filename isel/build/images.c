@@ -1,5 +1,5 @@
-/* What only graphics shaders do: sampling, loading and storing the texels of images, and exporting results.
- */
+/* What only graphics shaders do: sampling, loading and storing the texels of images, and
+ * exporting results. */
 #include "isel/build/intrinsics.h"
 #include "target/legality.h"
 

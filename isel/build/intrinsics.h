@@ -122,8 +122,8 @@ CallBuilder build_shader_export;
 
 /* A MACHINE node without an opcode or operands, with what the call's cache policy asks for. */
 DagNode build_resource_shape(const Builder *b, const IrValue *call);
-/* The type that the call loads, without the status word that may follow it, or else the one that it stores.
- */
+/* The type that the call loads, without the status word that may follow it, or else the one that
+ * it stores. */
 const IrType *build_resource_type(const IrValue *call);
 /* Whether the type can hold the components of a formatted element or a texel. */
 bool build_fits_format(const IrType *type);

@@ -50,8 +50,8 @@ static bool is_field_address(const Builder *b, const IrValue *pointer)
 }
 
 /* A flat pointer may point into any address space. The hardware tells which from the register alone, before
- * it adds the constant, so the register must point into the same object. A FREEZE hides any other constant.
- */
+ * it adds the constant, so the register must point into the same object. A FREEZE hides any
+ * other constant. */
 static DagNode *flat_address(Builder *b, const IrValue *pointer, DagNode *address)
 {
     Dag *dag = b->dag;

@@ -34,8 +34,8 @@ static DagNode *build_binary(Dag *dag, const IrValue *instruction, DagOp op, Dag
     return dag_add(dag, &shape);
 }
 
-/* In the IR a shift's count has the type of the value. In the DAG it is an i32, or a pair for a packed shift.
- */
+/* In the IR a shift's count has the type of the value. In the DAG it is an i32, or a pair for a
+ * packed shift. */
 static DagNode *build_shift(Dag *dag, const IrValue *shift, DagType type, DagNode *value, DagNode *count)
 {
     if (!dag_is_packed(type))

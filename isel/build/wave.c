@@ -181,8 +181,8 @@ static uint32_t dpp_control(const Builder *b, const IrValue *call)
     return sample.control;
 }
 
-/* Data-parallel primitives (DPP) let a move read another lane. A lane that it leaves out keeps its old value.
- */
+/* Data-parallel primitives (DPP) let a move read another lane. A lane that it leaves out keeps its
+ * old value. */
 DagNode **build_dpp_move(Builder *b, const IrValue *call)
 {
     DagNode **parts = argument_parts(b, call, 0);

@@ -83,8 +83,8 @@ static void mark_reached(Graph *g)
 
 /* ---- Uses ---- */
 
-/* Returns a variable in the value that needs an owner, or NULL. The front end limits how deep constants nest.
- */
+/* Returns a variable in the value that needs an owner, or NULL. The front end limits how deep
+ * constants nest. */
 static const IrGlobal *note_uses(Graph *g, const IrFunction *function, const IrValue *value)
 {
     if (value->op != IR_GLOBAL) {

@@ -268,6 +268,11 @@ static uint64_t invent_exec(uint64_t random, Lanes lanes, unsigned count)
     return (random & (random % 3 ? memory_hash(5, random) : UINT64_MAX) & all) | one;
 }
 
+static const IrIntrinsic item_ids[] = {IR_amdgcn_workitem_id_x, IR_amdgcn_workitem_id_y,
+                                       IR_amdgcn_workitem_id_z};
+static const IrIntrinsic group_ids[] = {IR_amdgcn_workgroup_id_x, IR_amdgcn_workgroup_id_y,
+                                        IR_amdgcn_workgroup_id_z};
+
 /* Work-items that cannot tell themselves apart would only race, so a group spans the axes whose ids are
  * read. */
 static void invent_group(const Inventor *inventor, Trial *trial, uint64_t random)
@@ -289,13 +294,13 @@ static void invent_group(const Inventor *inventor, Trial *trial, uint64_t random
     items = MIN(items, function->max_group_size);
     for (unsigned axis = 2; axis; axis--) {
         bool divides = items >= 4 && items / (4 / axis) * (4 / axis) >= MIN(items, function->min_group_size);
-        group[axis] = uses[IR_amdgcn_workitem_id_x + axis] && divides ? 4 / axis : 1;
+        group[axis] = uses[item_ids[axis]] && divides ? 4 / axis : 1;
         items /= group[axis];
     }
     group[0] = items;
     for (unsigned axis = 0; axis < 3 && function->convention == CONVENTION_KERNEL; axis++) {
         uint32_t room = function->max_group_size / (group[(axis + 1) % 3] * group[(axis + 2) % 3]);
-        uint32_t pinned = pinned_count(inventor, IR_amdgcn_workitem_id_x + axis, room);
+        uint32_t pinned = pinned_count(inventor, item_ids[axis], room);
         group[axis] = MAX(group[axis], pinned);
     }
     if (function->required_group_size[0])
@@ -308,7 +313,7 @@ static void invent_grid(const Inventor *inventor, Trial *trial, unsigned axis)
     const IrFunction *function = trial->function;
     const Attempt *attempt = &inventor->attempt;
     Launch *launch = &trial->launch;
-    IrIntrinsic id = IR_amdgcn_workgroup_id_x + axis;
+    IrIntrinsic id = group_ids[axis];
     uint64_t random = memory_hash(inventor->seed, 1 + axis);
     bool is_read = inventor->reach->uses.intrinsics[id];
     uint32_t running = is_read && attempt->lanes != LANES_ONE && random % 4 ? 2 : 1;

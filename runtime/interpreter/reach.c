@@ -1,6 +1,8 @@
 /* A breadth-first search of the call graph, which notes what each function uses on the way. */
 #include "runtime/interpreter/reach.h"
 
+#include "ir/intrinsic.h"
+
 static void note_promise(Reach *reach, const IrPromise *promise)
 {
     reach->uses.dereferenceable |= promise && promise->dereferenceable;
@@ -53,8 +55,7 @@ static bool is_group_fence(const IrValue *value, Ordering half)
 static void note_intrinsic(Reach *reach, const IrValue *call)
 {
     reach->uses.intrinsics[call->intrinsic] = true;
-    reach->uses.buffers |=
-        call->intrinsic >= IR_amdgcn_s_buffer_load && call->intrinsic <= IR_amdgcn_struct_buffer_store_format;
+    reach->uses.buffers |= ir_intrinsic_accesses_buffer(call->intrinsic);
     reach->uses.implicit_derivatives |= reach_takes_derivatives(call);
     if (call->intrinsic == IR_amdgcn_image_sample || call->intrinsic == IR_amdgcn_image_load ||
         call->intrinsic == IR_amdgcn_image_store)
