@@ -9,6 +9,7 @@
  *                                                  v_fma_f32 %3, %4, %1, %2
  */
 #include "isel/select/selector.h"
+#include "target/constant.h"
 
 void select_begin_block(Selector *s, uint32_t block)
 {
@@ -151,12 +152,14 @@ typedef struct {
     unsigned count;
     unsigned limit;
     bool has_room_for_literal;
+    uint32_t literal; /* its bits, once it has one */
 } Bus;
 
 static inline void start_bus(const Selector *s, Opcode opcode, Bus *bus)
 {
     const InstructionInfo *info = &instruction_table[opcode];
     bus->count = 0;
+    bus->literal = 0;
     if (!format_is_valu(info->format)) { /* only vector arithmetic has the limit */
         bus->limit = MAX_ROW_OPERANDS;
         bus->has_room_for_literal = true;
@@ -227,12 +230,18 @@ static Operand place_sgpr(Selector *s, Bus *bus, Operand sgpr, unsigned accepts,
     return shared_copy(s, sgpr, BANK_VGPR, width);
 }
 
-/* A source of 16 bits drops its constant's high half, so its literal is not that of a wider source with the
- * same constant. It counts as 0 words wide. */
-static unsigned literal_width(const Instruction *instruction, unsigned index, unsigned width)
+/* Returns false if there is no room. What a constant puts in the literal word depends on how its source is
+ * read: one of 16 bits drops the high half. So two sources share the word only if they would put the same
+ * there. */
+static bool take_literal(Bus *bus, const Instruction *instruction, unsigned index, unsigned width)
 {
-    bool has_high_half = (uint32_t)instruction->operands[index].immediate > UINT16_MAX;
-    return has_high_half && data_is_16_bits(instruction_operand_data(instruction, index)) ? 0 : width;
+    uint32_t word = operand_literal(instruction, index);
+    if (!bus->has_room_for_literal && bus->literal != word)
+        return false;
+    if (!take_slot(bus, instruction->operands[index], width))
+        return false;
+    bus->literal = word;
+    return true;
 }
 
 /* For a constant that is not inline, or an undefined value. The best place is a literal, and the next best an
@@ -247,7 +256,7 @@ static Operand place_constant(Selector *s, Bus *bus, const Instruction *instruct
     unsigned width = instruction_operand_width(s->target, instruction, index);
     bool can_be_literal = constant.kind == OPERAND_IMMEDIATE && accepts & ACCEPTS_LITERAL &&
                           target_is_literal(constant.immediate, instruction_operand_data(instruction, index));
-    if (can_be_literal && take_slot(bus, constant, literal_width(instruction, index, width)))
+    if (can_be_literal && take_literal(bus, instruction, index, width))
         return constant;
     bool has_free_slot = bus->count < bus->limit;
     if (accepts & ACCEPTS_SGPR && (has_free_slot || !(accepts & ACCEPTS_VGPR)))

@@ -25,6 +25,7 @@ define amdgpu_kernel void @scalars(ptr addrspace(1) %out, i32 %high, i32 %low, i
 
 ; One constant for a source of 32 bits and one of 16 is two literals, and an instruction has room for one.
 define i32 @same_constant(i32 %high) {
-  %word = call i32 @llvm.amdgcn.alignbyte(i32 %high, i32 305419897, i32 305419897)
+  %low = call i32 @llvm.amdgcn.alignbyte(i32 2010802850, i32 %high, i32 2010802850)
+  %word = call i32 @llvm.amdgcn.alignbyte(i32 %low, i32 305419897, i32 305419897)
   ret i32 %word
 }
