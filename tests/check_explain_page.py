@@ -64,6 +64,7 @@ class ExplainPage(unittest.TestCase):
             self.assertGreater(stages[stage]["chains"], 0)
             self.assertGreater(stages[stage]["linked"], 0)
         self.assertIn("SGPR", reason_for(stages["assembly"], "v_readfirstlane_b32"))
+        self.assertGreater(stages["connect-blocks"]["spelledOut"], 0)
         self.assertGreater(stages["regalloc"]["marks"], 0)
         self.assertEqual(report["functions"], [NAME])
         self.assertIn(NAME, stages["control flow"]["text"])

@@ -22,6 +22,7 @@
       const why = document.querySelector("#why strong");
       if (why) seen.reasons[why.previousSibling.textContent] = why.nextSibling.textContent;
     }
+    seen.spelledOut = right(".reason").filter(reason => reason.textContent !== "why?").length;
     report.stages[all("nav button")[i].firstChild.textContent] = seen;
   }
   for (const key of ["ArrowLeft", "ArrowRight", "ArrowRight"]) document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));

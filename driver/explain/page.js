@@ -75,9 +75,10 @@ function readStages(recorded) {
 
 const state = {stages: [], sides: [0, 0], chosen: null};
 
-// The name of a group of passes stands for the last of them.
+// The name of a group of passes stands for the last of them that changed something.
 function stageNamed(name) {
-  return state.stages.find(stage => stage.name === name) ?? state.stages.findLast(stage => name && stage.partOf === name);
+  const members = state.stages.filter(stage => name && stage.partOf === name);
+  return state.stages.find(stage => stage.name === name) ?? members.findLast(stage => !stage.idle) ?? members.at(-1);
 }
 
 // The stage that it is most telling to see beside this one.
@@ -154,7 +155,7 @@ function drawLine(line, stage, mark, repeatsReason) {
   }
   // A reason is spelled out where its instruction first appears; elsewhere a click shows it.
   if (line.reason && !repeatsReason)
-    row.append(element("span", "reason", mark?.kind === "added" || ["isel", "assembly"].includes(stage.name) ? line.reason : "why?"));
+    row.append(element("span", "reason", mark?.kind === "added" || ["connect-blocks", "assembly"].includes(stage.name) ? line.reason : "why?"));
   return row;
 }
 
@@ -187,6 +188,7 @@ function drawPicture(part, marks) {
   return picture;
 }
 
+// A bar's home is the number of its register, or negative if it is spilled.
 function drawChart(stage) {
   const bars = stage.bars.map(([virtual, bank, home, first, last, source, name]) => ({virtual, bank, home, first, last, source, name}));
   const busyUntil = [];
@@ -237,7 +239,7 @@ function drawPane(pane, stage, marks) {
   const isGraph = stage.language === "dag" || stage.name.startsWith("flow-"), asText = $(".as-text input", pane).checked;
   const pictured = part => !asText && data.pictures[part.graph];
   $("select", pane).value = stage.index;
-  $(".llvm", pane).textContent = `in LLVM: ${stage.llvm}`;
+  $(".llvm", pane).textContent = stage.llvm ? `in LLVM: ${stage.llvm}` : "";
   $(".about", pane).textContent = stage.about;
   $(".as-text", pane).hidden = !isGraph;
   $(".fit", pane).hidden = !stage.parts.some(pictured);
@@ -273,7 +275,7 @@ function drawNavigation() {
     const count = chosen?.source ? stage.lines.filter(line => line.source === chosen.source).length : 0;
     if (count) button.append(element("span", "count", count));
     if (side >= 0) button.dataset.side = side ? "\u25e8" : "\u25e7";
-    button.onclick = event => event.shiftKey ? show(stage.index, state.sides[1]) : open(stage);
+    button.onclick = event => event.shiftKey ? show(stage.index, state.sides[1]) : openStage(stage);
   }
 }
 
@@ -310,7 +312,7 @@ function show(left, right) {
   light();
 }
 
-function open(stage) {
+function openStage(stage) {
   show(companion(stage).index, stage.index || state.stages.length - 1);
 }
 
@@ -350,11 +352,11 @@ if (data.functions.length) {
   $("#idle").onchange = drawNavigation;
   document.onkeydown = event => {
     const step = {ArrowLeft: -1, ArrowRight: 1}[event.key];
-    if (!step || event.altKey || event.metaKey || event.target.tagName === "SELECT") return;
+    if (!step || event.altKey || event.metaKey || event.target instanceof HTMLSelectElement) return;
     let index = state.sides[1] + step;
     while (state.stages[index]?.idle && !$("#idle").checked) index += step;
     event.preventDefault();
-    open(state.stages[index] ?? state.stages[step > 0 ? 1 : 0]);
+    openStage(state.stages[index] ?? state.stages[step > 0 ? 1 : 0]);
   };
   showFunction();
 } else {
