@@ -13,7 +13,8 @@ enum {
     LEAST_COST_LIMIT = 100000,
     COST_LIMIT_FACTOR = 4,
     COST_AN_EXTRA_ATTEMPT = 10000, /* on average */
-    THEMES_AN_INSTRUCTION = 6,
+    THEMES_AN_INSTRUCTION = 12,
+    THEMES_A_STEERED_PLAN = 4,
     COST_A_LONG_STEP = 16,
 };
 
@@ -115,6 +116,7 @@ typedef struct {
     unsigned vacuous; /* all outputs were undef or poison, so all that the IR asks has been checked */
     Dropped dropped;
     uint64_t greatest_cost; /* of those that agreed */
+    ARRAY(Plan) steered;    /* the plans that were aimed at a block or an outcome, and agreed */
 } Search;
 
 CompareOptions compare_thorough_options(uint64_t seed, unsigned trials)
@@ -242,6 +244,25 @@ static bool try_steered(Search *s)
             return false;
         boundaries += urgency == URGENCY_BOUNDARY;
         cost += s->last.expected.cost;
+        if (urgency != URGENCY_BOUNDARY && s->last.agreed && options->themed_attempts)
+            ARRAY_PUSH(&s->subject->context->module, s->steered, plan);
+    }
+    return true;
+}
+
+/* Code that only steering reaches has run on few inputs. So its pins are tried again, among other numbers. */
+static bool try_steered_with_themes(Search *s)
+{
+    unsigned most = s->options->themed_attempts;
+    unsigned attempts = MIN(most / 4, THEMES_A_STEERED_PLAN * s->steered.count);
+    uint64_t cost = 0;
+    for (unsigned i = 0; i < attempts && cost < (uint64_t)most / 4 * COST_AN_EXTRA_ATTEMPT; i++) {
+        Plan plan = s->steered.items[i % s->steered.count];
+        plan.attempt = FIRST_THEMED_ATTEMPT + most + i;
+        plan.outlier = 0;
+        if (!try_short_plan(s, &plan))
+            return false;
+        cost += s->last.expected.cost;
     }
     return true;
 }
@@ -296,8 +317,8 @@ Comparison compare_function(Subject *subject, Arena *arena, const IrFunction *fu
         subject->interpreting.seeks_boundaries = options->boundary_attempts;
     }
     uint64_t long_run_steps = MIN(usual.step_limit, options->long_run_steps);
-    if (try_unsteered(&s) && try_themed(&s) && try_steered(&s) && s.dropped.endless &&
-        long_run_steps > INVENTED_STEP_LIMIT &&
+    if (try_unsteered(&s) && try_themed(&s) && try_steered(&s) && try_steered_with_themes(&s) &&
+        s.dropped.endless && long_run_steps > INVENTED_STEP_LIMIT &&
         (!s.agreed || !coverage_is_whole(&subject->coverage, s.reach)))
         try_long_runs(&s, long_run_steps);
     subject->interpreting = usual;

@@ -17,6 +17,7 @@ typedef struct {
     AddressSpace flat;  /* where a function's flat pointers lead, if not to global memory */
     bool far_groups;    /* the groups that run are the last of a large grid */
     bool partial_group; /* the last along each axis, if the kernel allows that */
+    bool is_reshaped;   /* a kernel's group has any shape, whatever `lanes` says */
     bool is_themed;     /* integer arguments, which are often counts, are mostly small whatever the style */
 } Attempt;
 
@@ -49,6 +50,8 @@ enum {
     ARGUMENT_REGIONS = 120,
     LANE_SPACING = 4096,
     EXTERN_LDS = 8192,
+    MAX_RESHAPED_ITEMS = 256,
+    SHORT_AXIS = 16,
     MAX_PINNED_LOADS = 512, /* so that a loop that waits for another value ends */
     BUFFER_WORDS = 1024
 };
@@ -75,10 +78,12 @@ unsigned invent_tame_attempt(unsigned index)
 static Attempt themed_attempt(uint64_t random)
 {
     static const Style styles[] = {STYLE_SCALED,   STYLE_SCALED,   STYLE_SCALED, STYLE_SPARSE, STYLE_SPIKED,
-                                   STYLE_REPEATED, STYLE_REPEATED, STYLE_MIXED,  STYLE_SMALL};
+                                   STYLE_REPEATED, STYLE_REPEATED, STYLE_MIXED,  STYLE_SMALL,  STYLE_WHOLE,
+                                   STYLE_WHOLE,    STYLE_SPARSE,   STYLE_MIXED};
     static const Lanes lanes[] = {LANES_ALL, LANES_ALL, LANES_ALL, LANES_SOME, LANES_ONE};
-    return (Attempt){styles[random % COUNT_OF(styles)], lanes[(random >> 8) % COUNT_OF(lanes)],
-                     .far_groups = random >> 20 & 1, .partial_group = random >> 21 & 1, .is_themed = true};
+    return (Attempt){styles[random % COUNT_OF(styles)],      lanes[(random >> 8) % COUNT_OF(lanes)],
+                     .far_groups = random >> 20 & 1,         .partial_group = random >> 21 & 1,
+                     .is_reshaped = (random >> 24) % 3 == 0, .is_themed = true};
 }
 
 /* ---- Values ---- */
@@ -222,6 +227,13 @@ static void invent_buffer(const Inventor *inventor, Trial *trial, uint32_t index
     trial_add_buffer(trial, index, (ScalarKind){32}, words, sizeof words);
 }
 
+/* A kernel's argument is often the number of work-items, less a few that it turns away. */
+static bool is_item_count(const Inventor *inventor, const Argument *argument, uint64_t random)
+{
+    return inventor->attempt.is_themed && inventor->trial->function->convention == CONVENTION_KERNEL &&
+           argument->type->kind == IR_TYPE_INTEGER && (random >> 24) % 5 == 0;
+}
+
 static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t index)
 {
     const IrParameter *parameter = &trial->function->parameters.items[index];
@@ -233,7 +245,7 @@ static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t ind
     }
     Style style = inventor->attempt.strays && random % 4 == 0 ? STYLE_SMALL : inventor->attempt.style;
     if (inventor->attempt.is_themed && argument->type->kind == IR_TYPE_INTEGER && random % 4)
-        style = STYLE_SMALL;
+        style = style == STYLE_WHOLE && random % 2 ? STYLE_TINY : STYLE_SMALL;
     argument->per_lane = trial->function->convention != CONVENTION_KERNEL &&
                          !(parameter->attributes & IR_INREG) && trial->exec & (trial->exec - 1) &&
                          (random >> 8) % 8;
@@ -252,6 +264,8 @@ static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t ind
         Scalar *values = argument->values + lane * leaves;
         invent_value(inventor, style, argument->type, (uint64_t)index << 48 | (uint64_t)lane << 56, place,
                      values);
+        if (is_item_count(inventor, argument, random))
+            values->bits = (trial->launch.grid[0] - (random >> 32) % 3) & wide_mask(argument->type->bits);
         if (argument->type != parameter->type)
             continue;
         keep_promise(parameter->promise, argument->type, values);
@@ -272,6 +286,24 @@ static const IrIntrinsic item_ids[] = {IR_amdgcn_workitem_id_x, IR_amdgcn_workit
                                        IR_amdgcn_workitem_id_z};
 static const IrIntrinsic group_ids[] = {IR_amdgcn_workgroup_id_x, IR_amdgcn_workgroup_id_y,
                                         IR_amdgcn_workgroup_id_z};
+
+/* A group of any shape: a stencil's edge cases need an id to be large along one axis or another. */
+static void reshape_group(const Inventor *inventor, uint32_t group[3], uint64_t random)
+{
+    const IrFunction *function = inventor->trial->function;
+    uint32_t room = MIN(function->max_group_size, (uint32_t)MAX_RESHAPED_ITEMS >> random % 4);
+    uint32_t shape[3] = {1, 1, 1};
+    for (unsigned turn = 0; turn < 3; turn++) {
+        unsigned axis = (turn + (random >> 8) % 3) % 3;
+        uint64_t choice = memory_hash(random, turn);
+        if (!inventor->reach->uses.intrinsics[item_ids[axis]])
+            continue;
+        shape[axis] = 1 + (uint32_t)(choice >> 8) % (choice % 2 ? room : MIN(room, SHORT_AXIS));
+        room /= shape[axis];
+    }
+    if (shape[0] * shape[1] * shape[2] >= function->min_group_size)
+        memcpy(group, shape, sizeof shape);
+}
 
 /* Work-items that cannot tell themselves apart would only race, so a group spans the axes whose ids are
  * read. */
@@ -298,6 +330,8 @@ static void invent_group(const Inventor *inventor, Trial *trial, uint64_t random
         items /= group[axis];
     }
     group[0] = items;
+    if (function->convention == CONVENTION_KERNEL && inventor->attempt.is_reshaped)
+        reshape_group(inventor, group, memory_hash(7, random));
     for (unsigned axis = 0; axis < 3 && function->convention == CONVENTION_KERNEL; axis++) {
         uint32_t room = function->max_group_size / (group[(axis + 1) % 3] * group[(axis + 2) % 3]);
         uint32_t pinned = pinned_count(inventor, item_ids[axis], room);
@@ -321,6 +355,8 @@ static void invent_grid(const Inventor *inventor, Trial *trial, unsigned axis)
     if (!count && is_read && attempt->far_groups)
         count = (uint32_t)((random >> 32) % (UINT32_MAX / launch->group[axis]) >>
                            (random >> 8 & 1 ? 0 : (random >> 9) % 24));
+    if (!count && is_read && attempt->is_themed && random >> 14 & 1)
+        count = (uint32_t)(random >> 32) % SHORT_AXIS;
     count = MAX(count, running);
     count = MIN(count, UINT32_MAX / launch->group[axis]);
     if (function->max_group_count[axis])

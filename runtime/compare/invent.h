@@ -6,8 +6,8 @@
  * - A value keeps what the IR promises of it.
  * - A pointer is far from the other arguments', and all memory round it can be read and written. It is
  *   aligned to 256, except in a few attempts after the sixth.
- * - A launch runs at most two work-groups along each axis whose id is read, of at most two waves, within the
- *   kernel's stated limits, unless an id is pinned. */
+ * - A launch runs at most two work-groups along each axis whose id is read, within the kernel's stated
+ *   limits. A group has at most two waves, unless an id is pinned or the attempt has a theme. */
 #pragma once
 
 #include "runtime/compare/subject.h"

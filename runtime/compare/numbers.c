@@ -97,6 +97,9 @@ static bool borrow_constant(const Reach *reach, uint64_t random, const IrType *t
         *bits = reach->integers.items[choice / 4 % reach->integers.count] & wide_mask(type->bits);
     else
         return false;
+    /* A sum with a constant carries from the constant's negation on. */
+    if (type->kind == IR_TYPE_INTEGER && choice >> 62 == 0)
+        *bits = -*bits & wide_mask(type->bits);
     *bits = coverage_boundary(type, sides[choice % 4], *bits);
     return true;
 }
@@ -139,7 +142,16 @@ static uint64_t scaled_float(const Reach *reach, uint64_t theme, uint64_t random
     return float_round(format, is_negative(theme, random) ? -size : size);
 }
 
-Uint128 number_invent(const Reach *reach, const IrType *type, Style style, uint64_t theme, uint64_t random)
+static Uint128 whole_number(const IrType *type, uint64_t theme, uint64_t random)
+{
+    int64_t number = (int64_t)((random >> 8) % (UINT64_C(2) << (theme >> 8) % 3));
+    if (is_negative(theme, random))
+        number = -number;
+    return ir_type_is_float(type) ? float_round(type->kind, (double)number) : (Uint128)number;
+}
+
+static Uint128 plain_number(const Reach *reach, const IrType *type, Style style, uint64_t theme,
+                            uint64_t random)
 {
     bool is_float = ir_type_is_float(type);
     uint64_t rarity = UINT64_C(2) << (theme >> 48) % 8;
@@ -148,6 +160,8 @@ Uint128 number_invent(const Reach *reach, const IrType *type, Style style, uint6
         return borrowed;
     if (style < STYLE_SCALED)
         return is_float ? invent_float(random, style, type->kind) : invent_integer(random, style, type->bits);
+    if (style == STYLE_WHOLE)
+        return whole_number(type, theme, random);
     if (style == STYLE_SPARSE && (random >> 40) % rarity)
         return 0;
     if (style == STYLE_SPIKED && (random >> 40) % rarity == 0)
@@ -156,4 +170,24 @@ Uint128 number_invent(const Reach *reach, const IrType *type, Style style, uint6
         random = memory_hash(theme, random % rarity);
     return is_float ? scaled_float(reach, theme, random, type->kind)
                     : scaled_integer(theme, random, type->bits);
+}
+
+/* Optimized IR loads floats, and several short numbers at once, as one integer. So in a quarter of the
+ * themes an integer is made of such pieces. */
+Uint128 number_invent(const Reach *reach, const IrType *type, Style style, uint64_t theme, uint64_t random)
+{
+    static const IrType pieces[] = {
+        {.kind = IR_TYPE_INTEGER, .bits = 8}, {.kind = IR_TYPE_INTEGER, .bits = 16},
+        {.kind = IR_TYPE_HALF, .bits = 16},   {.kind = IR_TYPE_BFLOAT, .bits = 16},
+        {.kind = IR_TYPE_FLOAT, .bits = 32},  {.kind = IR_TYPE_INTEGER, .bits = 32},
+    };
+    const IrType *piece = &pieces[(theme >> 54) % COUNT_OF(pieces)];
+    if (style < STYLE_SCALED || type->kind != IR_TYPE_INTEGER || (theme >> 52) % 4 ||
+        type->bits % piece->bits)
+        return plain_number(reach, type, style, theme, random);
+    Uint128 bits = 0;
+    for (unsigned at = 0; at < type->bits; at += piece->bits)
+        bits |= (plain_number(reach, piece, style, theme, memory_hash(random, at)) & wide_mask(piece->bits))
+                << at;
+    return bits;
 }

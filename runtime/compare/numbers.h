@@ -14,6 +14,7 @@ typedef enum {
     STYLE_SPARSE,   /* mostly zeros */
     STYLE_SPIKED,   /* now and then an edge value, such as a NaN */
     STYLE_REPEATED, /* from a short list, so that some are equal */
+    STYLE_WHOLE,    /* small whole numbers, floats too, of either sign: they are exact, and often equal */
 } Style;
 
 /* `theme` is any number, which the numbers that belong together share. */

@@ -266,6 +266,8 @@ static bool solve_load(Solver *s)
     const IrValue *stored = NULL;
     ARRAY_EACH (i, function->blocks) {
         IR_EACH_VALUE (value, function->blocks.items[i]) {
+            if (value == s->current.value)
+                break; /* what the rest of its block stores is most likely computed from it */
             const Probe *probe = coverage_probe(s->coverage, function, value);
             if (value->op == IR_STORE && probe->run == s->coverage->run &&
                 probe->operands[1] == s->probe->operands[0] &&

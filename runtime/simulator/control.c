@@ -22,8 +22,12 @@ static void branch(Wave *wave, const Step *step)
     case M_s_cbranch_execnz: taken = wave_exec(wave); break;
     default: taken = true; break;
     }
+    uint64_t target = wave->pc + 4 * (uint64_t)bits_sign_extend(operand_value(wave, step, 0), 16);
+    /* Other inputs may take the branch. A shader may leave by its end. */
+    if (!taken && target - wave->function->address > wave->function->size)
+        wave_hazard(wave, "the branch leads out of %.*s", STRING_ARGUMENTS(wave->function->name));
     if (taken)
-        wave->pc += 4 * (uint64_t)bits_sign_extend(operand_value(wave, step, 0), 16);
+        wave->pc = target;
 }
 
 static void end_program(Wave *wave, const Step *step)
@@ -92,6 +96,15 @@ static void wait_for_everything(Wave *wave, const Step *step)
     (void)step;
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         waits_wait(wave, counter, 0);
+}
+
+/* gfx11's one event is the wave's turn to export. Nothing says that a kernel's turn ever comes. */
+static void wait_for_event(Wave *wave, const Step *step)
+{
+    enum { DO_NOT_WAIT = 1 };
+    bool waits = !(operand_value(wave, step, 0) & DO_NOT_WAIT);
+    if (waits && !wave->entry && wave->group->simulation->is_pedantic)
+        wave_hazard(wave, "a kernel waits for its turn to export");
 }
 
 static void barrier(Wave *wave, const Step *step)
@@ -191,8 +204,8 @@ void control_prepare(Step *step)
     case M_s_incperflevel:
     case M_s_decperflevel:
     case M_s_ttracedata:
-    case M_s_ttracedata_imm:
-    case M_s_wait_event: step->execute = step_do_nothing; break;
+    case M_s_ttracedata_imm: step->execute = step_do_nothing; break;
+    case M_s_wait_event: step->execute = wait_for_event; break;
     case M_s_sendmsg: step->execute = send_message; break;
     default: break;
     }
