@@ -9,16 +9,6 @@ typedef struct {
     bool has[REG_COUNT];
 } Registers;
 
-static unsigned half_count(const Decoded *decoded)
-{
-    return decoded->halves[1].opcode == M_none ? 1 : 2;
-}
-
-static uint32_t branch_target(const Instruction *branch, uint32_t place)
-{
-    return place + 1 + (uint32_t)(int16_t)branch->operands->immediate;
-}
-
 /* ---- Timing ---- */
 
 /* gfx11 needs none of these. */
@@ -40,11 +30,13 @@ static bool is_hint(const Instruction *instruction)
     }
 }
 
-static bool only_takes_time(const Instruction *instruction)
+bool instruction_only_takes_time(const Instruction *instruction)
 {
-    Opcode opcode = instruction->opcode;
-    return opcode == M_s_waitcnt || opcode == M_s_waitcnt_depctr ||
-           (is_hint(instruction) && opcode != M_s_sendmsg);
+    enum { DO_NOT_WAIT = 1 }; /* for the one event that gfx11 has */
+    if (instruction->opcode == M_s_wait_event)
+        return instruction->operands->immediate & DO_NOT_WAIT;
+    return string_starts_with(string_from(instruction_info(instruction)->mnemonic), STRING("s_waitcnt")) ||
+           (is_hint(instruction) && instruction->opcode != M_s_sendmsg);
 }
 
 /* Whether each count is at most what it was. */
@@ -70,11 +62,6 @@ static void mark(Registers *set, const Operand *operand, bool value)
         set->has[operand->index + i] = value;
 }
 
-static bool covers(const Operand *operand, unsigned reg)
-{
-    return operand->kind == OPERAND_PHYSICAL && reg - operand->index < operand->width;
-}
-
 static bool is_relative(const Instruction *instruction)
 {
     return strstr(instruction_info(instruction)->mnemonic, "movrel");
@@ -85,20 +72,11 @@ static bool reads(const Instruction *instruction, unsigned reg)
     const InstructionInfo *info = instruction_info(instruction);
     for (unsigned i = info->effects & READS_RESULT ? 0 : info->result_count; i < instruction->operand_count;
          i++)
-        if (covers(&instruction->operands[i], reg))
+        if (operand_covers(&instruction->operands[i], reg))
             return true;
     bool is_vcc = reg == REG_VCC_LO || reg == REG_VCC_HI;
     return (reg == REG_SCC && info->effects & READS_SCC) || (is_vcc && info->effects & READS_VCC) ||
            (reg == REG_M0 && info->effects & READS_M0) || is_relative(instruction);
-}
-
-static bool writes(const Instruction *instruction, unsigned reg)
-{
-    for (unsigned i = 0; i < instruction_info(instruction)->result_count; i++)
-        if (covers(&instruction->operands[i], reg))
-            return true;
-    return (reg == REG_SCC && instruction_has(instruction, WRITES_SCC)) ||
-           (reg == REG_EXEC_LO && instruction_has(instruction, WRITES_EXEC));
 }
 
 /* A VGPR is replaced only if all its bits are, in the same lanes that wrote it. */
@@ -107,7 +85,7 @@ static bool replaces(const Instruction *instruction, unsigned reg, bool has_same
     const InstructionInfo *info = instruction_info(instruction);
     bool is_whole = !data_is_16_bits(info->operands->data) && !strstr(info->mnemonic, "d16") &&
                     !(info->effects & CONVERGENT) && instruction->encoding != ENCODING_DPP16;
-    return writes(instruction, reg) && (reg < REG_VGPR0 || (has_same_lanes && is_whole));
+    return instruction_writes(instruction, reg) && (reg < REG_VGPR0 || (has_same_lanes && is_whole));
 }
 
 typedef struct {
@@ -131,13 +109,13 @@ static bool is_live(const Code *code, Arena *arena, uint32_t start, unsigned reg
         seen[visit.place] |= 1 << visit.has_same_lanes;
         const Instruction *first = decoded.halves;
         bool is_replaced = false, jumps = instruction_has(first, BRANCHES);
-        for (const Instruction *half = first; half < first + half_count(&decoded); half++) {
+        for (const Instruction *half = first; half < first + decoded_half_count(&decoded); half++) {
             if (reads(half, reg) || half->opcode == M_s_setpc_b64 || half->opcode == M_s_swappc_b64)
                 return true;
             is_replaced |= replaces(half, reg, visit.has_same_lanes);
         }
-        bool has_same_lanes =
-            visit.has_same_lanes && !writes(first, REG_EXEC_LO) && !writes(first, REG_EXEC_HI);
+        bool has_same_lanes = visit.has_same_lanes && !instruction_writes(first, REG_EXEC_LO) &&
+                              !instruction_writes(first, REG_EXEC_HI);
         if (jumps)
             ARRAY_PUSH(arena, work, (Visit){branch_target(first, visit.place), has_same_lanes});
         if (!is_replaced && !instruction_has(first, ENDS_FLOW))
@@ -184,10 +162,10 @@ static bool differ_in_carry(const Code *code, const Mutant *mutant)
 static bool has_dead_results(const Code *code, Arena *arena, const Mutant *mutant)
 {
     Registers written = {0};
-    for (unsigned i = 0; i < half_count(&mutant->before); i++)
+    for (unsigned i = 0; i < decoded_half_count(&mutant->before); i++)
         if (!add_results(&mutant->before.halves[i], &written))
             return false;
-    for (unsigned i = 0; i < half_count(&mutant->after); i++)
+    for (unsigned i = 0; i < decoded_half_count(&mutant->after); i++)
         if (!add_results(&mutant->after.halves[i], &written))
             return false;
     if (differ_in_carry(code, mutant))
@@ -201,14 +179,17 @@ static bool has_dead_results(const Code *code, Arena *arena, const Mutant *mutan
 static bool gives_constant_zero(const Decoded *decoded)
 {
     static const char *const keep_zero[] = {
-        "v_mov_b32",   "v_bfrev_b32", "v_cvt_f32_",       "v_cvt_i32_",  "v_cvt_u32_",
-        "v_trunc_f32", "v_floor_f32", "v_ceil_f32",       "v_rndne_f32", "v_fract_f32",
-        "v_sqrt_f32",  "v_sin_f32",   "v_frexp_mant_f32", "s_mov_b32",
+        "v_mov_b32",           "v_bfrev_b32",         "v_cvt_f32_",
+        "v_cvt_i32_",          "v_cvt_u32_",          "v_trunc_f32",
+        "v_floor_f32",         "v_ceil_f32",          "v_rndne_f32",
+        "v_fract_f32",         "v_sqrt_f32",          "v_sin_f32",
+        "v_frexp_mant_f32",    "s_mov_b32",           "v_cvt_nearest_i32_f32",
+        "v_cvt_floor_i32_f32", "v_frexp_exp_i32_f32", "s_brev_b32",
     };
     const Instruction *instruction = decoded->halves;
     const Operand *source = &instruction->operands[1];
-    if (half_count(decoded) != 1 || instruction->operand_count != 2 || source->kind != OPERAND_IMMEDIATE ||
-        source->immediate || source->flags & OPERAND_MODIFIERS)
+    if (decoded_half_count(decoded) != 1 || instruction->operand_count != 2 ||
+        source->kind != OPERAND_IMMEDIATE || source->immediate || source->flags & OPERAND_MODIFIERS)
         return false;
     for (size_t i = 0; i < COUNT_OF(keep_zero); i++)
         if (string_starts_with(string_from(instruction_info(instruction)->mnemonic),
@@ -254,7 +235,7 @@ static bool run_without_lanes(const Instruction *instruction, Registers *zeros, 
 {
     const InstructionInfo *info = instruction_info(instruction);
     bool is_vector = info->format >= FORMAT_VOP1 && info->format != FORMAT_EXP;
-    if (only_takes_time(instruction) || instruction->opcode == M_s_waitcnt_vscnt)
+    if (instruction_only_takes_time(instruction))
         return true;
     if (!is_vector &&
         (info->effects & (SIDE_EFFECTS | LOADS | CALLS | ENDS_FLOW | BRANCHES) || is_relative(instruction)))
@@ -288,7 +269,7 @@ static bool skips_nothing(const Code *code, Arena *arena, const Mutant *mutant)
     uint32_t place = mutant->place + 1, end = branch_target(mutant->before.halves, mutant->place);
     if (mutant->after.halves->opcode == M_s_cbranch_execz)
         place = branch_target(mutant->after.halves, mutant->place);
-    else if (!only_takes_time(mutant->after.halves))
+    else if (!instruction_only_takes_time(mutant->after.halves))
         return false;
     if (!starts_instruction(code, place))
         return false;
@@ -311,9 +292,9 @@ static bool skips_nothing(const Code *code, Arena *arena, const Mutant *mutant)
 const char *mutant_why_harmless(const Code *code, Arena *arena, const Mutant *mutant)
 {
     const Instruction *before = mutant->before.halves, *after = mutant->after.halves;
-    if (code->target->generation == GENERATION_GFX9 || code->target->wave_size != 32)
+    if (!code_is_gfx11_wave32(code))
         return NULL;
-    if (is_hint(before) && only_takes_time(after))
+    if (is_hint(before) && instruction_only_takes_time(after))
         return "only a hint changes";
     if (waits_longer(before, after))
         return "a wait becomes no shorter";

@@ -8,17 +8,19 @@
 
 #include "runtime/compare/compare.h"
 #include "runtime/compare/load.h"
+#include "runtime/simulator/wave.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_TRIALS = 8, MAX_SOURCE_BYTES = 1 << 24, MAX_ARGUMENTS = 16 };
+enum { DEFAULT_TRIALS = 8, MAX_SOURCE_BYTES = 1 << 24, MAX_ARGUMENTS = 16, CAUGHT_FAULTS_A_CONTROL = 8 };
 
 typedef enum { FATE_CAUGHT, FATE_REFUSED, FATE_HARMLESS, FATE_SURVIVED, FATE_COUNT, FATE_UNSIMULATED } Fate;
 
 typedef struct {
     unsigned fates[FAULT_KIND_COUNT][FATE_COUNT];
     unsigned files, skipped_files, unsimulated;
+    unsigned controls, contradictions;
     uint64_t words, words_run;
     struct {
         const char *name;
@@ -116,13 +118,35 @@ static void count_argument(Totals *totals, const char *name)
     totals->arguments[i].count++;
 }
 
+static void describe_kernel(const Bench *bench, String kernel, Code *code)
+{
+    enum { RSRC1 = 48, RSRC2 = 52 };
+    const ObjectFile *object = bench->original->object_file;
+    Text name = {.arena = bench->arena};
+    text_format(&name, "%.*s.kd", STRING_ARGUMENTS(kernel));
+    const uint8_t *descriptor = object_symbol_bytes(object, object_find_symbol(object, text_view(&name)));
+    uint32_t rsrc1;
+    uint32_t rsrc2;
+    memcpy(&rsrc1, descriptor + RSRC1, sizeof rsrc1);
+    memcpy(&rsrc2, descriptor + RSRC2, sizeof rsrc2);
+    code->mode = mode_of_rsrc1(rsrc1);
+    code->id_count = bit_field(rsrc2, 11, 2) + 1;
+    code->max_group_size = program_kernel_metadata(bench->original->program, kernel)->max_group_size;
+}
+
 static Code code_of(const Bench *bench, const Decoder *decoder, String function)
 {
     const ObjectFile *object = bench->original->object_file;
     const ObjectSymbol *symbol = object_find_symbol(object, function);
     uint32_t *words = arena_allocate_uncleared(bench->arena, symbol->size);
     memcpy(words, object_symbol_bytes(object, symbol), symbol->size);
-    return (Code){&bench->original->target, decoder, words, (uint32_t)(symbol->size / sizeof *words)};
+    Code code = {&bench->original->target, decoder, words, (uint32_t)(symbol->size / sizeof *words)};
+    const IrFunction *source = subject_find_function(bench->original, function);
+    code.has_c_convention = source && source->convention == CONVENTION_C;
+    code.returns_value = source && source->result.type->kind != IR_TYPE_VOID;
+    if (program_kernel_metadata(bench->original->program, function))
+        describe_kernel(bench, function, &code);
+    return code;
 }
 
 /* The linker writes over part of such an instruction, so a fault there may never reach the simulator. */
@@ -152,11 +176,18 @@ static bool try_mutant(const Bench *bench, const Decoder *decoder, const Reached
         return false;
     }
     const char *argument = mutant_why_harmless(&code, bench->arena, &mutant);
+    /* Proofs are slow, so only some of the faults that were caught serve to test them. */
+    bool is_control = fate == FATE_CAUGHT && memory_hash(seed, 0) % CAUGHT_FAULTS_A_CONTROL == 0;
+    bench->totals->controls += is_control;
+    if (!argument && (fate == FATE_SURVIVED || is_control) &&
+        mutant_is_equivalent(&code, bench->arena, &mutant))
+        argument = "a solver proves that the code has the same effects";
     if (argument && fate == FATE_SURVIVED) {
         fate = FATE_HARMLESS;
         count_argument(bench->totals, argument);
     } else if (argument) {
         print_mutant(bench, "harmless, yet not passed", site, &mutant);
+        bench->totals->contradictions++;
     } else if (fate != FATE_CAUGHT) {
         print_mutant(bench, fate == FATE_SURVIVED ? "survived" : "not comparable", site, &mutant);
     }
@@ -235,6 +266,8 @@ static void print_totals(const Totals *totals)
     printf("%u files, and %u skipped; %.1f %% of their code ran\n", totals->files, totals->skipped_files,
            100.0 * (double)totals->words_run / (double)MAX(totals->words, 1));
     printf("%u more faults were left out, as the simulator lacks their instructions\n", totals->unsimulated);
+    printf("%u faults that did not pass were called harmless; the solver was shown %u\n",
+           totals->contradictions, totals->controls);
     printf("%u faults: %.1f %% caught or harmless\n", all,
            100.0 * (sums[FATE_CAUGHT] + sums[FATE_HARMLESS]) / MAX(all, 1));
 }
