@@ -23,7 +23,8 @@ TARGETS = ["-mcpu=gfx1100", "-mattr=+wavefrontsize64", "-mcpu=gfx900", "-mcpu=gf
 
 def shuffle(table, macro, seed):
     """The preprocessor first expands the table's own macros, so that the rows which one of them makes part too."""
-    expanded = subprocess.check_output([os.environ.get("CC", "cc"), "-E", "-P", "-x", "c", table], text=True)
+    expanded = subprocess.check_output([os.environ.get("CC", "cc"), "-E", "-P", "-I", ROOT, "-x", "c", table],
+                                       text=True)
     before, *rows = re.split(rf"\b(?={macro}\()", expanded)
     assert not before.strip() and len(rows) > 100, f"{table} is not a list of {macro} rows"
     random.Random(seed).shuffle(rows)
