@@ -69,11 +69,14 @@ SourcePlace diag_place(String source, Location location)
     size_t offset = MIN((size_t)location - 1, source.length);
     size_t start = string_starts_with(source, STRING("\xef\xbb\xbf")) && offset >= 3 ? 3 : 0;
     uint32_t line = 1;
-    for (size_t i = 0; i < offset; i++) {
-        bool lone_return = source.bytes[i] == '\r' && (i + 1 == source.length || source.bytes[i + 1] != '\n');
-        if (source.bytes[i] == '\n' || lone_return) {
+    const char *stop = source.bytes + offset;
+    for (const char *ending = "\n\r"; *ending; ending++) {
+        for (const char *at = source.bytes; at < stop && (at = memchr(at, *ending, stop - at)); at++) {
+            size_t next = (size_t)(at - source.bytes) + 1;
+            if (*at == '\r' && next < source.length && at[1] == '\n')
+                continue;
             line++;
-            start = i + 1;
+            start = MAX(start, next);
         }
     }
     size_t end = offset;
