@@ -1,11 +1,11 @@
 /* Making and editing values and blocks. */
-#include "ir/ir.h"
+#include "ir/wide.h"
 
 /* The last argument of a buffer or image load is its cache policy, whose top bit stands for volatile. */
 static bool is_volatile_read(const IrValue *call)
 {
     const IrValue *policy = call->operands[call->operand_count - 1];
-    return policy->bits >> 31;
+    return policy->op == IR_CONSTANT && policy->bits >> 31;
 }
 
 static bool intrinsic_has_effects(const IrValue *call)
@@ -53,6 +53,7 @@ bool ir_same_value(const IrValue *a, const IrValue *b)
             return false;
     switch (a->op) {
     case IR_CONSTANT: return a->bits == b->bits;
+    case IR_WIDE_CONSTANT: return memcmp(a->words, b->words, a->type->scalar_count * sizeof *a->words) == 0;
     case IR_BYTES: return string_equal(a->bytes, b->bytes);
     case IR_GLOBAL: return false;
     case IR_GETELEMENTPTR: return a->memory.type == b->memory.type;
@@ -98,6 +99,23 @@ IrValue *ir_constant(Arena *arena, const IrType *type, Uint128 bits)
     IrValue *value = ir_new_value(arena, IR_CONSTANT, type, 0);
     value->bits = type->bits < 128 ? bits & (((Uint128)1 << type->bits) - 1) : bits;
     return value;
+}
+
+IrValue *ir_constant_from_words(Arena *arena, const IrType *type, uint32_t *words)
+{
+    uint32_t count = (type->bits + 31) / 32;
+    words[count - 1] &= UINT32_MAX >> (32 * count - type->bits);
+    while (count > 0 && words[count - 1] == 0)
+        count--;
+    if (count > sizeof(Uint128) / sizeof *words) {
+        IrValue *value = ir_new_value(arena, IR_WIDE_CONSTANT, type, 0);
+        value->words = words;
+        return value;
+    }
+    Uint128 bits = 0;
+    while (count-- > 0)
+        bits = bits << 32 | words[count];
+    return ir_constant(arena, type, bits);
 }
 
 IrValue *ir_poison(Arena *arena, const IrType *type)

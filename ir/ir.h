@@ -38,14 +38,15 @@
  * name in back quotes is a field of IrValue. */
 typedef enum {
     /* Constants and arguments. */
-    IR_CONSTANT,  /* a literal: an integer, a float or a null pointer, in `bits`, zero-extended */
-    IR_ZERO,      /* a vector, array or struct that is all zeros */
-    IR_UNDEF,     /* any value, and perhaps another at each use */
-    IR_POISON,    /* the result of a broken rule; most of what is computed from it is poison too */
-    IR_AGGREGATE, /* a constant vector, array or struct, with an operand for each member */
-    IR_BYTES,     /* a string, in `bytes` */
-    IR_GLOBAL,    /* the address of the variable `global` */
-    IR_ARGUMENT,  /* the function's parameter number `id` */
+    IR_CONSTANT,      /* a literal: an integer, a float or a null pointer, in `bits`, zero-extended */
+    IR_WIDE_CONSTANT, /* an integer too great for that, in `words`; see ir/wide.h */
+    IR_ZERO,          /* a vector, array or struct that is all zeros */
+    IR_UNDEF,         /* any value, and perhaps another at each use */
+    IR_POISON,        /* the result of a broken rule; most of what is computed from it is poison too */
+    IR_AGGREGATE,     /* a constant vector, array or struct, with an operand for each member */
+    IR_BYTES,         /* a string, in `bytes` */
+    IR_GLOBAL,        /* the address of the variable `global` */
+    IR_ARGUMENT,      /* the function's parameter number `id` */
 
     /* Integer arithmetic. A type has no sign, so U and S say how the operands are read. */
     IR_ADD,
@@ -250,6 +251,7 @@ struct IrValue {
     /* The opcode says which of these it has, if any. */
     union {
         Uint128 bits;
+        const uint32_t *words;
         String bytes;
         IrGlobal *global;
         IrFunction *callee;

@@ -71,6 +71,7 @@ struct IrFunction {
     IrUnreadBody *unread; /* set instead until the front end has read them; see frontend/parse.h */
     uint32_t value_count; /* the next `id` for an instruction */
 
+    bool has_expanded_intrinsics; /* it calls one that is rewritten as plain IR */
     bool always_inline;
     bool no_inline;
     bool is_pure;   /* it is said to write no memory; with promises, one call that says so is enough */
@@ -131,6 +132,7 @@ struct IrModule {
     Context *context; /* of the thread that may add types */
     IrTypeTable *types;
     const IrType *void_type, *i1, *i8, *i16, *i32, *i64;
+    bool has_wide_integers; /* a type of more than 128 bits has been made */
 
     String triple; /* as written; empty if there is none */
     Location triple_location;

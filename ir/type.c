@@ -3,12 +3,15 @@
 #include "ir/limits.h"
 #include "support/names.h"
 
+enum { PLAIN_INTEGER_BITS = 128 };
+
 struct IrTypeTable {
-    const IrType *integers[LIMIT_INTEGER_BITS + 1];
+    const IrType *integers[PLAIN_INTEGER_BITS + 1];
     const IrType *floats[IR_TYPE_DOUBLE + 1];
     const IrType *pointers[SPACE_BUFFER + 1];
-    NameTable *sequences;  /* by SequenceKey */
-    NameTable *structs[2]; /* plain and packed, by their fields */
+    NameTable *wide_integers; /* by their bits */
+    NameTable *sequences;     /* by SequenceKey */
+    NameTable *structs[2];    /* plain and packed, by their fields */
 };
 
 typedef struct {
@@ -61,8 +64,26 @@ static IrType *new_scalar(IrModule *module, IrTypeKind kind, uint32_t bits)
     return type;
 }
 
+static const IrType *wide_integer_type(IrModule *module, uint32_t bits)
+{
+    NameTable **table = &module->types->wide_integers;
+    IrType *type = names_find(*table, (String){(const char *)&bits, sizeof bits});
+    if (type)
+        return type;
+    type = new_scalar(module, IR_TYPE_INTEGER, bits);
+    type->is_wide = true;
+    type->scalar_count = (bits + 31) / 32;
+    type->word = module->i32;
+    type->last_word = ir_type_integer(module, (bits - 1) % 32 + 1);
+    names_add(&module->context->module, table, (String){(const char *)&type->bits, sizeof bits}, type);
+    module->has_wide_integers = true;
+    return type;
+}
+
 const IrType *ir_type_integer(IrModule *module, uint32_t bits)
 {
+    if (bits > PLAIN_INTEGER_BITS)
+        return wide_integer_type(module, bits);
     const IrType **known = &module->types->integers[bits];
     if (!*known)
         *known = new_scalar(module, IR_TYPE_INTEGER, bits);
@@ -129,6 +150,7 @@ static const IrType *sequence_type(IrModule *module, IrTypeKind kind, const IrTy
     count_members(type, element, count);
     if (kind == IR_TYPE_VECTOR) {
         lay_out_bits(type, element->bits * count);
+        type->is_wide = element->is_wide;
     } else {
         type->size = saturate(0, element->size, count);
         type->store_size = type->size;

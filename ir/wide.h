@@ -1,0 +1,32 @@
+/* Wide integers: those of more than 128 bits. No host integer holds one, so it counts as one scalar for each
+ * of its 32-bit words, from the lowest. An i136 is five scalars, of which the last has 8 bits.
+ *
+ * So what only moves values, such as a phi, a call or an extractvalue, needs nothing new for them. */
+#pragma once
+
+#include "ir/ir.h"
+
+static inline bool ir_is_literal(const IrValue *value)
+{
+    return value->op == IR_CONSTANT || value->op == IR_WIDE_CONSTANT;
+}
+
+/* Word `index` of a literal integer, from the lowest. */
+static inline uint32_t ir_literal_word(const IrValue *literal, uint64_t index)
+{
+    if (literal->op == IR_WIDE_CONSTANT)
+        return literal->words[index];
+    return index < 4 ? (uint32_t)(literal->bits >> 32 * index) : 0;
+}
+
+/* Whether its result or one of its operands is a wide integer, or a vector of them. */
+static inline bool ir_involves_wide(const IrValue *value)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (value->operands[i]->type->is_wide)
+            return true;
+    return value->type->is_wide;
+}
+
+/* A literal integer of any width. It cuts the words to that width, and keeps them. */
+IrValue *ir_constant_from_words(Arena *arena, const IrType *type, uint32_t *words);
