@@ -74,9 +74,10 @@ struct IrFunction {
     bool has_expanded_intrinsics; /* it calls one that is rewritten as plain IR */
     bool always_inline;
     bool no_inline;
-    bool is_pure;   /* it is said to write no memory; with promises, one call that says so is enough */
-    bool is_kept;   /* listed in llvm.used */
-    uint32_t align; /* of its code; 0 if not given */
+    bool is_pure;        /* it is said to write no memory; with promises, one call that says so is enough */
+    bool is_kept;        /* listed in llvm.used */
+    bool switches_lanes; /* it has an intrinsic that switches lanes on or off; lowering finds that out */
+    uint32_t align;      /* of its code; 0 if not given */
     String target_cpu;
     String target_features;
 
@@ -94,6 +95,11 @@ struct IrFunction {
     uint32_t pixel_inputs;              /* "InitialPSInputAddr" */
     uint32_t declined_inputs;           /* IrDeclinedInputs */
     IrOptional implicit_argument_bytes; /* "amdgpu-implicitarg-num-bytes" */
+
+    /* What a driver says of a shader. */
+    IrOptional color_export;     /* "amdgpu-color-export"; a pixel shader has one unless this is 0 */
+    IrOptional depth_export;     /* "amdgpu-depth-export" */
+    IrOptional git_address_high; /* "amdgpu-git-ptr-high" */
 
     /* What it may use. A number is 0 if not given. */
     uint32_t min_waves;    /* "amdgpu-waves-per-eu" */

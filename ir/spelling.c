@@ -43,6 +43,7 @@ const Word ir_denormal_words[DENORMALS_DYNAMIC + 1] = {
 
 const Word ir_convention_words[CONVENTION_COUNT] = {
     "ccc", "fastcc", "amdgpu_gfx", "amdgpu_kernel", "amdgpu_ps", "amdgpu_vs", "amdgpu_gs", "amdgpu_cs",
+    "amdgpu_hs", "amdgpu_ls", "amdgpu_es",
 };
 
 const Word ir_flag_words[IR_WORD_FLAG_COUNT] = {

@@ -15,7 +15,7 @@
  *          +--> else --+
  *
  * Each R is a *routing block*. It has no logical edges and touches no VGPR, and only there may exec change,
- * apart from the s_wqm with which a pixel shader may start. The linear edges are all the branches and
+ * apart from what a shader may do to it at its very start. The linear edges are all the branches and
  * fall-throughs, including those that skip a side which no lane takes.
  *
  * A value is *live* while it may still be read. `then` cannot harm the VGPRs of the lanes that wait for
@@ -88,7 +88,8 @@ typedef struct {
     IndexArray logical_successors;
     IndexArray logical_predecessors;
     bool is_routing;
-    String name; /* of the IR block that it came from */
+    bool is_whole_wave; /* it runs with inactive lanes switched on; see lower/whole_wave.c */
+    String name;        /* of the IR block that it came from */
 } MirBlock;
 
 /* The code goes through these forms in order. The verifier holds it to the rules of its present one. */
@@ -142,7 +143,7 @@ typedef struct {
     uint32_t frame_size;
     uint32_t outgoing_size; /* the most stack arguments that one of its calls passes, in bytes */
     bool has_calls;
-    uint64_t whole_wave_vgprs[4]; /* a bit set of the VGPRs whose lanes hold spilled SGPRs */
+    uint64_t whole_wave_vgprs[4]; /* a bit set of the VGPRs that are written in inactive lanes too */
 } MirFunction;
 
 /* ---- Reading the code ---- */

@@ -98,8 +98,12 @@ static void set_hardware_state(const Pipeline *pipeline, const Symbol *function)
     for (unsigned i = 0; i < count; i++)
         add_to_register(pipeline, settings[i]);
     const Stage *stage = &shader_stages[shader_stage_of(function)];
-    if (pipeline->target->wave_size == 32 && convention_is_entry(function->convention))
+    if (pipeline->target->wave_size != 32 || !convention_is_entry(function->convention))
+        return;
+    if (stage->wave32_register)
         add_to_register(pipeline, (Setting){stage->wave32_register, 1U << stage->wave32_bit});
+    else
+        set_number(stage_map(pipeline, function), ".wavefront_size", 32);
 }
 
 static void set_register_counts(const Pipeline *pipeline, Document *map, const Symbol *function)

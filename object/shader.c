@@ -21,9 +21,12 @@ enum { COMPUTE_LDS_MASK = 0x1ff, PIXEL_LDS_MASK = 0xff };
 
 const Stage shader_stages[STAGE_COUNT] = {
     {".cs", "_amdgpu_cs_main", CONVENTION_COMPUTE_SHADER, 0xb848, DISPATCH_INITIATOR, 15},
-    {".gs", "_amdgpu_gs_main", CONVENTION_GEOMETRY_SHADER, 0xb228, STAGES_ENABLED, 22},
-    {".ps", "_amdgpu_ps_main", CONVENTION_PIXEL_SHADER, 0xb028, PIXEL_CONTROL, 15},
-    {".vs", "_amdgpu_vs_main", CONVENTION_VERTEX_SHADER, 0xb128, STAGES_ENABLED, 23},
+    {".es", "_amdgpu_es_main", CONVENTION_EXPORT_SHADER, 0xb328},
+    {".gs", "_amdgpu_gs_main", CONVENTION_GEOMETRY_SHADER, 0xb228, STAGES_ENABLED, 22, 1 << 25, 1 << 27},
+    {".hs", "_amdgpu_hs_main", CONVENTION_HULL_SHADER, 0xb428, STAGES_ENABLED, 21, 1 << 24, 1 << 26},
+    {".ls", "_amdgpu_ls_main", CONVENTION_LOCAL_SHADER, 0xb528},
+    {".ps", "_amdgpu_ps_main", CONVENTION_PIXEL_SHADER, 0xb028, PIXEL_CONTROL, 15, 1 << 25},
+    {".vs", "_amdgpu_vs_main", CONVENTION_VERTEX_SHADER, 0xb128, STAGES_ENABLED, 23, 1 << 27},
 };
 
 unsigned shader_stage_of(const Symbol *function)
@@ -49,12 +52,7 @@ static uint32_t blocks_of(uint32_t size, uint32_t block)
 
 void shader_resource_words(const Target *target, const Symbol *function, uint32_t rsrc[2])
 {
-    enum {
-        MEMORY_ORDERED_GRAPHICS = 1 << 25,
-        MEMORY_ORDERED_VERTEX = 1 << 27,
-        GEOMETRY_WGP_MODE = 1 << 27,
-        MODE_BITS = 0xbff000
-    };
+    enum { MODE_BITS = 0xbff000 };
     uint8_t descriptor[DESCRIPTOR_SIZE];
     unsigned stage = shader_stage_of(function);
     descriptor_build(target, function, descriptor);
@@ -67,9 +65,9 @@ void shader_resource_words(const Target *target, const Symbol *function, uint32_
     }
     rsrc[0] &= RSRC1_REGISTER_COUNTS | MODE_BITS;
     if (target_has(target, FEATURE_WAVE32))
-        rsrc[0] |= stage == STAGE_VERTEX ? MEMORY_ORDERED_VERTEX : MEMORY_ORDERED_GRAPHICS;
-    if (stage == STAGE_GEOMETRY && descriptor_get(descriptor, DESCRIPTOR_WGP_MODE))
-        rsrc[0] |= GEOMETRY_WGP_MODE;
+        rsrc[0] |= shader_stages[stage].memory_ordered;
+    if (descriptor_get(descriptor, DESCRIPTOR_WGP_MODE))
+        rsrc[0] |= shader_stages[stage].wgp_mode;
     if (stage == STAGE_PIXEL) {
         rsrc[1] &= ~((uint32_t)PIXEL_LDS_MASK << PIXEL_LDS_POSITION);
         rsrc[1] |= blocks_of(function->lds_size, pixel_lds_block(target)) << PIXEL_LDS_POSITION;

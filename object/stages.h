@@ -10,12 +10,24 @@ typedef struct {
     char name[4];
     char entry_point[16]; /* PAL's name for it */
     CallingConvention convention;
-    uint32_t rsrc1; /* RSRC2 follows it */
-    uint32_t wave32_register;
+    uint32_t rsrc1;           /* RSRC2 follows it */
+    uint32_t wave32_register; /* 0 if the stage has none */
     uint32_t wave32_bit;
+    /* Bits of RSRC1 on the processors that have wave32, as masks; 0 if the stage lacks one. */
+    uint32_t memory_ordered;
+    uint32_t wgp_mode;
 } Stage;
 
-enum { STAGE_COMPUTE, STAGE_GEOMETRY, STAGE_PIXEL, STAGE_VERTEX, STAGE_COUNT };
+enum {
+    STAGE_COMPUTE,
+    STAGE_EXPORT,
+    STAGE_GEOMETRY,
+    STAGE_HULL,
+    STAGE_LOCAL,
+    STAGE_PIXEL,
+    STAGE_VERTEX,
+    STAGE_COUNT
+};
 
 extern const Stage shader_stages[STAGE_COUNT];
 

@@ -15,6 +15,9 @@ typedef enum {
     CONVENTION_VERTEX_SHADER,
     CONVENTION_GEOMETRY_SHADER,
     CONVENTION_COMPUTE_SHADER,
+    CONVENTION_HULL_SHADER,   /* the control stage of tessellation */
+    CONVENTION_LOCAL_SHADER,  /* a vertex shader in front of a hull shader */
+    CONVENTION_EXPORT_SHADER, /* the stage in front of a geometry shader */
     CONVENTION_COUNT,
 } CallingConvention;
 

@@ -17,6 +17,9 @@ const ConventionInfo conventions[CONVENTION_COUNT] = {
     [CONVENTION_VERTEX_SHADER]   = {"amdgpu_vs",     {{0, 44}},          136,  44, 136,  false, {0}},
     [CONVENTION_GEOMETRY_SHADER] = {"amdgpu_gs",     {{0, 44}},          136,  44, 136,  false, {0}},
     [CONVENTION_COMPUTE_SHADER]  = {"amdgpu_cs",     {{0, 44}},          136,  44, 136,  false, {0}},
+    [CONVENTION_HULL_SHADER]     = {"amdgpu_hs",     {{0, 44}},          136,  44, 136,  false, {0}},
+    [CONVENTION_LOCAL_SHADER]    = {"amdgpu_ls",     {{0, 44}},          136,  44, 136,  false, {0}},
+    [CONVENTION_EXPORT_SHADER]   = {"amdgpu_es",     {{0, 44}},          136,  44, 136,  false, {0}},
 };
 /* clang-format on */
 

@@ -143,7 +143,7 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
          "'f' and its callees take"},
         {"declare void @f(...)", "variable arguments"},
         {"declare void @f(ptr addrspace(7))", "address space 7"},
-        {"declare amdgpu_hs void @f()", "the calling convention 'amdgpu_hs'"},
+        {"declare amdgpu_cs_chain void @f()", "the calling convention 'amdgpu_cs_chain'"},
         {"BC\xc0\xde", "llvm-dis"},
         {"\xff\xfe;", "save it as UTF-8"},
         {"target triple = \"x86_64-pc-linux-gnu\"", "--target=amdgcn-amd-amdhsa"},

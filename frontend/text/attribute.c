@@ -20,6 +20,9 @@ static CallingConvention parse_numbered_convention(Parser *p)
         [CONVENTION_PIXEL_SHADER] = 89,
         [CONVENTION_COMPUTE_SHADER] = 90,
         [CONVENTION_KERNEL] = 91,
+        [CONVENTION_HULL_SHADER] = 93,
+        [CONVENTION_LOCAL_SHADER] = 95,
+        [CONVENTION_EXPORT_SHADER] = 96,
         [CONVENTION_GFX] = 100,
     };
     Location location = p->lexer.token.location;
@@ -250,6 +253,9 @@ static void store_attribute(Parser *p, IrFunction *function, const Attribute *at
         break;
     case IR_FIELD_IMPLICIT_BYTES: function->implicit_argument_bytes = (IrOptional){true, first}; break;
     case IR_FIELD_PIXEL_INPUTS: function->pixel_inputs = first; break;
+    case IR_FIELD_COLOR_EXPORT: function->color_export = (IrOptional){true, first}; break;
+    case IR_FIELD_DEPTH_EXPORT: function->depth_export = (IrOptional){true, first}; break;
+    case IR_FIELD_GIT_ADDRESS_HIGH: function->git_address_high = (IrOptional){true, first}; break;
     case IR_FIELD_GROUP_COUNT:
         for (int axis = 0; axis < 3; axis++)
             function->max_group_count[axis] =

@@ -44,6 +44,7 @@ static void declare_block(Parser *p)
     names_add(p->arena, &p->labels, number, index);
     if (parser_accept(p, "(")) {
         block->is_routing = parser_accept(p, "routing");
+        block->is_whole_wave = parser_accept(p, "whole-wave");
         parser_skip_parentheses(p);
     }
     parser_expect(p, ":");

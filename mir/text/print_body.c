@@ -214,6 +214,8 @@ void mir_print_label(Text *out, const MirFunction *function, uint32_t block)
         text_char(out, '.');
         mir_print_name(out, labelled->name);
     }
+    if (labelled->is_whole_wave)
+        text_put(out, " (whole-wave)");
     text_put(out, labelled->is_routing ? " (routing):" : ":");
 }
 

@@ -14,10 +14,10 @@ typedef struct {
 } Stage;
 
 static const Stage stages[CONVENTION_COUNT] = {
-    [CONVENTION_PIXEL_SHADER] = {".ps", 0xb028},
-    [CONVENTION_VERTEX_SHADER] = {".vs", 0xb128},
-    [CONVENTION_GEOMETRY_SHADER] = {".gs", 0xb228},
-    [CONVENTION_COMPUTE_SHADER] = {".cs", 0xb848},
+    [CONVENTION_PIXEL_SHADER] = {".ps", 0xb028},    [CONVENTION_VERTEX_SHADER] = {".vs", 0xb128},
+    [CONVENTION_GEOMETRY_SHADER] = {".gs", 0xb228}, [CONVENTION_COMPUTE_SHADER] = {".cs", 0xb848},
+    [CONVENTION_HULL_SHADER] = {".hs", 0xb428},     [CONVENTION_LOCAL_SHADER] = {".ls", 0xb528},
+    [CONVENTION_EXPORT_SHADER] = {".es", 0xb328},
 };
 
 typedef struct {

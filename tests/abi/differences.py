@@ -90,7 +90,7 @@ ALLOWED = [
      "Outside HSA llc preloads kernel arguments, though nothing there can tell the driver to."),
     (r"^mesa/amdgpu_cs/cs.rsrc2.user_sgprs$", lambda difference: difference.ours == 0,
      "The driver counts a shader's user SGPRs; llc counts the implicit buffer pointer but not the arguments."),
-    (r"^mesa/.*/[gpv]s.rsrc(1|2.scratch)|^mesa/.*/[gv]s.rsrc2", lambda difference: not difference.theirs,
+    (r"^mesa/.*/[eghlpv]s.rsrc(1|2.scratch)|^mesa/.*/[eghlv]s.rsrc2", lambda difference: not difference.theirs,
      "Of a graphics stage llc tells Mesa only the register counts; minigcn adds the mode and scratch as for PAL."),
     (r"^mesa/.*/ps_input_ena$",
      lambda difference: difference.ours & difference.theirs == difference.theirs
@@ -98,7 +98,7 @@ ALLOWED = [
      "A pixel shader must enable one interpolation. llc leaves that to Mesa; minigcn does it as for PAL."),
     (r"^pal/0xb800$|/.wavefront_size$",
      lambda difference: difference.module.target.system == "pal" and only_we_have_it(difference),
-     "llc leaves the wave size to PAL's front end, for kernels and from metadata version 3 on."),
+     "llc leaves the wave size to PAL's front end, for kernels, ls and es, and from metadata version 3 on."),
     (r"^reference/.*[.]odr/", is_absent,
      "A call to an _odr function stays in its module, since another's copy may have other needs."),
     (r"^symbol/.*/section$",

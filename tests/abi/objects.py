@@ -30,7 +30,9 @@ PRELOAD = [("length", 7), ("offset", 9)]
 REGISTERS = {0x4: "spilled_sgprs", 0x8: "spilled_vgprs", 0xb860: "scratch_size", 0x286e8: "scratch_size",
              0x286cc: "ps_input_ena", 0x286d0: "ps_input_addr",
              0xb848: "cs.rsrc1", 0xb84c: "cs.rsrc2", 0xb028: "ps.rsrc1", 0xb02c: "ps.rsrc2",
-             0xb128: "vs.rsrc1", 0xb12c: "vs.rsrc2", 0xb228: "gs.rsrc1", 0xb22c: "gs.rsrc2"}
+             0xb128: "vs.rsrc1", 0xb12c: "vs.rsrc2", 0xb228: "gs.rsrc1", 0xb22c: "gs.rsrc2",
+             0xb328: "es.rsrc1", 0xb32c: "es.rsrc2", 0xb428: "hs.rsrc1", 0xb42c: "hs.rsrc2",
+             0xb528: "ls.rsrc1", 0xb52c: "ls.rsrc2"}
 
 
 def split(path, word, layout):

@@ -3,7 +3,7 @@ from collections import namedtuple
 
 Target = namedtuple("Target", "cpu wave system setting")
 TRIPLES = {"hsa": "amdgcn-amd-amdhsa", "pal": "amdgcn-amd-amdpal", "mesa": "amdgcn-mesa-mesa3d", "none": "amdgcn--"}
-SHADERS = ["amdgpu_ps", "amdgpu_vs", "amdgpu_gs", "amdgpu_cs"]
+SHADERS = ["amdgpu_ps", "amdgpu_vs", "amdgpu_gs", "amdgpu_cs", "amdgpu_hs", "amdgpu_ls", "amdgpu_es"]
 
 WORDS = ["i32", "float", "i64", "double", "ptr addrspace(1)", "ptr addrspace(3)", "<2 x i16>", "<2 x half>",
          "<2 x float>", "<3 x i32>", "<4 x float>"]
