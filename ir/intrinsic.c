@@ -12,8 +12,9 @@ typedef enum {
     S, H, D,         /* half, float or double; half or float; float or double */
     T, X,            /* any scalar or vector; i32 or float */
     TO, FROM, BASE,  /* pointers */
-    K1, K32,         /* immediates */
+    K1, K16, K32,    /* immediates */
     VOID, I1, I8, I16, I32, I64, F32, P4, P8, V2I32, V4I32, V8I32, V16I16, V2F16, V16F16, V8F32,
+    F16, BF16, F64, P0, P3, V2I16, V2BF16, V2F32,
     RSRC,            /* a buffer descriptor: P8 or V4I32 */
     LOADED,          /* T, or a struct of T and a status word */
     BIAS, GRADIENT, COORDINATE, TEXEL,
@@ -24,7 +25,7 @@ typedef enum {
 enum {
     INTEGERS = 1 << IR_TYPE_INTEGER, POINTERS = 1 << IR_TYPE_POINTER,
     HALVES = 1 << IR_TYPE_HALF, SINGLES = 1 << IR_TYPE_FLOAT, DOUBLES = 1 << IR_TYPE_DOUBLE,
-    FLOATS = HALVES | SINGLES | DOUBLES | 1 << IR_TYPE_BFLOAT,
+    BFLOATS = 1 << IR_TYPE_BFLOAT, FLOATS = HALVES | SINGLES | DOUBLES | BFLOATS,
 };
 enum { NO_VECTOR = 0, COMMON_LENGTH = -1, ANY_VECTOR = -2, ANY_SHAPE = -3 };
 
@@ -49,6 +50,7 @@ static const struct {
     [FROM] = {POINTERS, 32 | 64, NO_VECTOR, true},
     [BASE] = {POINTERS, 64, NO_VECTOR, true},
     [K1] = {INTEGERS, 1},                   [K32] = {INTEGERS, 32},
+    [K16] = {INTEGERS, 16},
     [VOID] = {1 << IR_TYPE_VOID},           [F32] = {SINGLES, 0, NO_VECTOR, true},
     [I1] = {INTEGERS, 1},                   [I8] = {INTEGERS, 8},
     [I16] = {INTEGERS, 16},                 [I32] = {INTEGERS, 32},
@@ -57,6 +59,9 @@ static const struct {
     [V8I32] = {INTEGERS, 32, 8, true},      [V16I16] = {INTEGERS, 16, 16, true},
     [V2F16] = {HALVES, 0, 2, true},         [V16F16] = {HALVES, 0, 16, true},
     [V8F32] = {SINGLES, 0, 8, true},        [TEXEL] = {INTEGERS, 16 | 32, NO_VECTOR, true},
+    [F16] = {HALVES},                       [BF16] = {BFLOATS},
+    [F64] = {DOUBLES, 0, NO_VECTOR, true},  [V2I16] = {INTEGERS, 16, 2},
+    [V2BF16] = {BFLOATS, 0, 2},             [V2F32] = {SINGLES, 0, 2},
     [BIAS] = {HALVES | SINGLES, 0, NO_VECTOR, true},
     [GRADIENT] = {HALVES | SINGLES, 0, NO_VECTOR, true},
     [COORDINATE] = {HALVES | SINGLES, 0, NO_VECTOR, true},
@@ -330,13 +335,22 @@ static Term choose_term(Term term, const IrType **type)
     return term == LOADED ? T : term;
 }
 
+static bool points_into(const IrType *type, AddressSpace space)
+{
+    return type->kind == IR_TYPE_POINTER && type->space == space;
+}
+
 static bool fits(Matcher *m, Term term, const IrType *type)
 {
     const IrValue *call = m->call;
     if (term == E)
         return call->operand_count && type == call->operands[call->operand_count - 1]->type->element;
+    if (term == P0)
+        return points_into(type, SPACE_FLAT);
+    if (term == P3)
+        return points_into(type, SPACE_LDS);
     if (term == P4)
-        return type->kind == IR_TYPE_POINTER && type->space == SPACE_CONSTANT;
+        return points_into(type, SPACE_CONSTANT);
     const IrType *scalar = ir_type_scalar(type);
     return (terms[term].kinds >> scalar->kind & 1) && fits_shape(m, terms[term].length, type) &&
            (!terms[term].widths ||
@@ -370,7 +384,7 @@ static void match_arguments(Matcher *m, Term term, unsigned count)
                       intrinsics[call->intrinsic].name);
         const IrValue *argument = call->operands[m->next++];
         match_type(m, term, argument->type);
-        if ((term == K1 || term == K32) && argument->op != IR_CONSTANT)
+        if ((term == K1 || term == K16 || term == K32) && argument->op != IR_CONSTANT)
             diag_fail(m->c, ir_fault_of_non_literal(argument), call->location,
                       "argument %u of llvm.%s must be a literal integer", m->next,
                       intrinsics[call->intrinsic].name);

@@ -160,7 +160,7 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
             bits |= bit_if(true, PACKED_HIGH_BITS) | bit_if(true, PACKED_HIGH_BITS + 1);
         return bits;
     case FORMAT_SMEM:
-        if (!info->operand_count)
+        if (info->operand_count == info->result_count) /* it has no address */
             return 0;
         return field_put(layout->has_offset, true) |
                field_put(layout->has_soffset, operands[2].index != REG_NULL);

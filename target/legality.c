@@ -169,6 +169,8 @@ static uint32_t allowed_modifiers(const Target *target, const Instruction *instr
     const Layout *layout = layout_get(target, layout_of(instruction));
     if (info->effects & SCOPED)
         return MODIFIER_GLC | MODIFIER_DLC;
+    if (info->format == FORMAT_SMEM && !(info->effects & LOADS))
+        return 0;
     uint32_t allowed = 0;
     if (instruction->encoding == ENCODING_SDWA && info->format != FORMAT_VOPC)
         allowed = SDWA_MODIFIERS;
@@ -232,8 +234,8 @@ static const char *check_image(const Target *target, const Instruction *instruct
 static bool offset_fits(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    bool has_no_address =
-        info->layout == LAYOUT_LDS_DIRECT || (!info->operand_count && info->format != FORMAT_DS);
+    bool has_sources = info->operand_count > info->result_count;
+    bool has_no_address = info->layout == LAYOUT_LDS_DIRECT || (!has_sources && info->format != FORMAT_DS);
     if (has_no_address)
         return instruction->offset == 0;
     bool is_scalar_buffer_load = info->format == FORMAT_SMEM && info->operands[1].width == 4;

@@ -240,6 +240,14 @@ static bool may_have_valu_modifiers(const Printer *p, bool has_high)
            encoding_is_dpp(encoding) || encoding == ENCODING_SDWA;
 }
 
+/* A cache operation has no address, and nor has s_memtime. */
+static bool may_have_memory_modifiers(const Printer *p)
+{
+    if (p->info->format == FORMAT_SMEM)
+        return p->info->operand_count > p->info->result_count;
+    return !format_is_salu(p->info->format) && (p->info->operand_count || p->instruction->modifiers);
+}
+
 void target_print(Text *out, const Target *target, const Instruction *instruction, const Instruction *second,
                   const NamePrinter *names)
 {
@@ -252,7 +260,7 @@ void target_print(Text *out, const Target *target, const Instruction *instructio
     if (format_is_valu(format)) {
         if (may_have_valu_modifiers(&p, has_high))
             print_valu_modifiers(&p, has_high);
-    } else if (!format_is_salu(format) && (p.info->operand_count || instruction->modifiers)) {
+    } else if (may_have_memory_modifiers(&p)) {
         print_memory_modifiers(&p);
     }
     if (second) {

@@ -68,7 +68,7 @@ static const Case function_cases[] = {
     {"", "", "s_branch -1", "", "still running after", SIMULATION_STEP_LIMIT},
     {"", "s_trap 3", "s_trap 2", "", "traps", SIMULATION_TRAP},
     {"", "", CALL("elsewhere") "s_setpc_b64 s[2:3]", "", "calls elsewhere", SIMULATION_EXTERNAL},
-    {"", "", "s_sethalt 1", "", "s_sethalt 1: the simulator lacks", SIMULATION_UNSUPPORTED},
+    {"", "", "s_sethalt 1", "", "s_sethalt 1: the wave halts", SIMULATION_UNSUPPORTED},
     {"", "", ".long 0xffffffff", "", "cannot decode", SIMULATION_FAULT},
 };
 

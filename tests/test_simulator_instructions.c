@@ -368,7 +368,7 @@ static void estimates_are_close_but_not_exact(void **state)
 
 static void the_simulator_lacks_only_the_listed_instructions(void **state)
 {
-    static const char *const lacking[] = {"sendmsg_rtn", "setkill", "sethalt", "sendmsghalt"};
+    static const char *const lacking[] = {"setkill"};
     Bench *bench = *state;
     bench_load(bench);
     bench_start(bench, 1);

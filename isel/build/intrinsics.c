@@ -2,9 +2,10 @@
  * file makes a table of that column, and builds the kinds that need no function of their own:
  *
  *     NODE(SMIN)                llvm.smin(a, b)             =>   smin a, b
- *     REDUCTION(ADD)            llvm.vector.reduce.add(v)   =>   add (add v0, v1), v2
- *     INSTRUCTION(v_perm_b32)   llvm.amdgcn.perm(a, b, c)   =>   machine v_perm_b32 a, b, c */
+ *     REDUCTION(ADD)            llvm.vector.reduce.add(v)   =>   add (add v0, v1), v2 */
 #include "isel/build/intrinsics.h"
+
+#include "isel/build/wave_intrinsics.h"
 
 #define NODE(name) .kind = LOWERING_NODE, .op = DAG_##name
 #define ELEMENTWISE(function) .kind = LOWERING_ELEMENTWISE, .element = (function)
@@ -70,37 +71,6 @@ DagNode **build_from_tuple(Builder *b, const IrType *type, DagNode *tuple)
     for (unsigned i = 0; i < count; i++)
         parts[i] = dag_word(b->dag, dag_words_type(count), tuple, i);
     return build_from_parts(b, type, parts);
-}
-
-/* The type of the one node that holds all of an instruction's result. */
-static DagType result_type(const IrType *type)
-{
-    if (type->kind != IR_TYPE_VECTOR)
-        return build_type(type);
-    if (type->element->kind == IR_TYPE_HALF && type->count == 2)
-        return TYPE_V2F16;
-    return dag_words_type(type->bits / 32);
-}
-
-/* Legalization refuses an instruction that the processor lacks. */
-static DagNode **build_instruction_call(Builder *b, const IrValue *call, Opcode opcode)
-{
-    DagNode **operands = build_nodes(b, call->operand_count);
-    for (uint32_t i = 0; i < call->operand_count; i++) {
-        if (call->operands[i]->type->kind == IR_TYPE_VECTOR)
-            operands[i] = build_tuple(b, call->operands[i]);
-        else
-            operands[i] = build_operand(b, call, i);
-    }
-    DagNode shape;
-    dag_shape(&shape, DAG_MACHINE, result_type(call->type), operands, call->operand_count);
-    shape.opcode = opcode;
-    if (ir_intrinsic_properties(call->intrinsic) & IR_INTRINSIC_DIVERGENT)
-        shape.flags = DAG_VARIES;
-    DagNode *result = dag_add(b->dag, &shape);
-    if (call->type->kind == IR_TYPE_VECTOR)
-        return build_from_tuple(b, call->type, result);
-    return build_single(b, result);
 }
 
 DagNode **build_intrinsic(Builder *b, const IrValue *call)

@@ -34,11 +34,14 @@ void select_machine(Selector *s, DagNode *node)
     for (unsigned i = 0; i < vgpr_count; i++)
         sources[i] = select_in_vgprs(s, sources[i], dag_word_count(node->operands[i]->type));
 
-    /* An operand beyond the row's is the value for vcc, or else what the result's register starts with. */
+    /* An operand beyond the row's is the value for vcc or m0, or else what the result's register starts
+     * with. */
     if (node->count > count) {
         Operand extra = select_value(s, node->operands[count]);
         if (info->effects & READS_VCC)
             select_move(s, operand_physical(REG_VCC_LO, s->target->mask_width), extra);
+        else if (info->effects & READS_M0)
+            EMIT(M_s_mov_b32, operand_physical(REG_M0, 1), extra);
         else
             sources[count++] =
                 operand_with(select_in_vgprs(s, extra, dag_word_count(node->type)), OPERAND_TIED);

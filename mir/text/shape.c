@@ -139,7 +139,9 @@ static bool has_memory_operands(const InstructionInfo *info)
 {
     if (info->format == FORMAT_DS)
         return true;
-    return (info->format == FORMAT_SMEM || format_is_vmem(info->format)) && info->operand_count;
+    if (info->format == FORMAT_SMEM)
+        return info->operand_count > info->result_count;
+    return format_is_vmem(info->format) && info->operand_count;
 }
 
 static void add_results(Shape *shape, const Instruction *instruction, unsigned suffixes)

@@ -1,6 +1,7 @@
 /* Operations across the lanes of a wave. An operand that must be uniform is read from the first active lane,
  * and what an inactive lane holds is unknown. */
-#include "runtime/interpreter/machine.h"
+#include "runtime/interpreter/floats.h"
+#include "runtime/interpreter/wave_rules.h"
 
 enum { NO_SOURCE = MAX_WAVE_SIZE };
 
@@ -46,14 +47,15 @@ void run_write_lane(Machine *m, const Step *step)
                  doubt);
 }
 
-void run_ballot(Machine *m, const Step *step)
+/* Gives every lane the mask of the votes, of which there is one for each lane. */
+static void count_votes(Machine *m, const Step *step, const Scalar *votes)
 {
     unsigned width = step->operation.type->bits;
     uint64_t bits = 0, unknown = 0;
     Doubt doubt = DOUBT_NONE;
     first_lane(m);
     EACH_BIT (lane, m->frame->exec) {
-        const Scalar *vote = machine_operand(m, step->operands, lane);
+        const Scalar *vote = &votes[lane];
         bits |= (uint64_t)vote->bits << lane;
         unknown |= (uint64_t)(vote->doubt != DOUBT_NONE) << lane;
         doubt = MAX(doubt, vote->doubt);
@@ -63,6 +65,37 @@ void run_ballot(Machine *m, const Step *step)
                                           : scalar_partly_known(bits, unknown, doubt, width);
     EACH_BIT (lane, m->frame->exec)
         *machine_place(m, &step->result, lane) = result;
+}
+
+void run_ballot(Machine *m, const Step *step)
+{
+    Scalar votes[MAX_WAVE_SIZE];
+    EACH_BIT (lane, m->frame->exec)
+        votes[lane] = *machine_operand(m, step->operands, lane);
+    count_votes(m, step, votes);
+}
+
+/* The predicates of fcmp are numbered from 0 to 15, and those of icmp from 32 to 41. */
+void run_compare_mask(Machine *m, const Step *step)
+{
+    bool has_floats = step->operation.code == CALL(amdgcn_fcmp);
+    Uint128 predicate = step->operands[2].constant->bits - (has_floats ? 0 : 32);
+    bool is_valid = predicate < (has_floats ? 16 : 10);
+    IrValue value = *step->value;
+    value.detail = (uint8_t)predicate;
+    Step compare = *step;
+    compare.value = &value;
+    Rule *rule = has_floats ? rule_float_compare : rule_integer_compare;
+
+    Scalar votes[MAX_WAVE_SIZE];
+    EACH_BIT (lane, m->frame->exec) {
+        const Scalar *in[] = {machine_operand(m, &step->operands[0], lane),
+                              machine_operand(m, &step->operands[1], lane)};
+        votes[lane] = scalar_unknown(0, DOUBT_POISON);
+        if (is_valid)
+            rule(m, &compare, in, &votes[lane]);
+    }
+    count_votes(m, step, votes);
 }
 
 /* ---- Shuffles ---- */
@@ -134,6 +167,38 @@ void run_dpp(Machine *m, const Step *step)
             memset(machine_place(m, &step->result, lane), 0, step->result.leaves * sizeof(Scalar));
         else
             set_lane(m, step, lane, machine_operand(m, &step->operands[OLD], lane), DOUBT_NONE);
+    }
+}
+
+/* Each lane of a row has four bits of two words, which name a lane of this row or of its neighbour. */
+void run_row_permutation(Machine *m, const Step *step)
+{
+    enum { OLD, SOURCE, LOW_SELECTS, HIGH_SELECTS, FETCHES_INACTIVE, ZERO_IF_INACTIVE };
+    unsigned first = first_lane(m);
+    unsigned neighbour = step->operation.code == CALL(amdgcn_permlanex16) ? 16 : 0;
+    EACH_BIT (lane, m->frame->exec) {
+        const Scalar *selects = machine_operand(m, &step->operands[LOW_SELECTS + lane % 16 / 8], first);
+        unsigned from = (lane / 16 * 16 ^ neighbour) + (unsigned)(selects->bits >> 4 * (lane % 8)) % 16;
+        const Scalar *old = machine_operand(m, &step->operands[OLD], lane);
+        if (is_active(m, from))
+            set_lane(m, step, lane, machine_operand(m, &step->operands[SOURCE], from), selects->doubt);
+        else if (selects->doubt || immediate(step, FETCHES_INACTIVE))
+            set_lane(m, step, lane, old, MAX(selects->doubt, DOUBT_CHOICE));
+        else if (immediate(step, ZERO_IF_INACTIVE))
+            memset(machine_place(m, &step->result, lane), 0, step->result.leaves * sizeof(Scalar));
+        else
+            set_lane(m, step, lane, old, DOUBT_NONE);
+    }
+}
+
+/* A wave of 32 has no other half, and the result is whatever its register held. */
+void run_half_exchange(Machine *m, const Step *step)
+{
+    first_lane(m);
+    EACH_BIT (lane, m->frame->exec) {
+        bool is_there = is_active(m, lane ^ 32);
+        const Scalar *leaves = machine_operand(m, step->operands, is_there ? lane ^ 32 : lane);
+        set_lane(m, step, lane, leaves, is_there ? DOUBT_NONE : DOUBT_CHOICE);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Which rule gives each opcode and intrinsic its meaning. */
 #include "runtime/interpreter/floats.h"
+#include "runtime/interpreter/wave_rules.h"
 
 typedef struct {
     Rule *rule;

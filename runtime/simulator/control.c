@@ -1,7 +1,7 @@
-/* Scalar instructions that steer a wave: branches, traps, waits, barriers and the mode register. */
+/* Scalar instructions that steer a wave: branches, traps, waits, barriers and messages. */
 #include "runtime/simulator/wave.h"
 
-enum { HARDWARE_REGISTER_MODE = 1, TRAP_DEBUG = 3 };
+enum { MESSAGE_INTERRUPT = 1, TRAP_DEBUG = 3 };
 
 static uint64_t operand_value(const Wave *wave, const Step *step, unsigned index)
 {
@@ -46,14 +46,23 @@ static void trap(Wave *wave, const Step *step)
         wave_stop(wave, SIMULATION_TRAP, "the program traps");
 }
 
-/* Any other message has an effect outside the wave. */
+/* An interrupt only wakes the host, which needs no waking here. Other messages go to the graphics pipeline.
+ */
 static void send_message(Wave *wave, const Step *step)
 {
+    if (operand_value(wave, step, 0) == MESSAGE_INTERRUPT)
+        return;
     if (wave->family != FAMILY_GFX11 || operand_value(wave, step, 0) != MESSAGE_DEALLOCATE_VGPRS)
         wave_stop(wave, wave->group->simulation->is_pedantic ? SIMULATION_FAULT : SIMULATION_UNSUPPORTED,
-                  "the simulator knows no message but MSG_DEALLOC_VGPRS");
+                  "the simulator knows no message but MSG_INTERRUPT and MSG_DEALLOC_VGPRS");
     wave->has_freed_vgprs = true;
     wave->vgpr_ready = 0;
+}
+
+static void halt(Wave *wave, const Step *step)
+{
+    if (step->instruction->opcode == M_s_sendmsghalt || operand_value(wave, step, 0))
+        wave_stop(wave, SIMULATION_UNSUPPORTED, "the wave halts, and the simulator has nothing to wake it");
 }
 
 static void run_into_padding(Wave *wave, const Step *step)
@@ -120,32 +129,7 @@ static void barrier(Wave *wave, const Step *step)
     wave->state = WAVE_AT_BARRIER;
 }
 
-/* ---- The mode register ---- */
-
-static void set_mode(Wave *wave, unsigned offset, unsigned width, uint64_t value)
-{
-    uint64_t mask = bits_low_mask(width) << offset;
-    wave->mode = (uint32_t)((wave->mode & ~mask) | (value << offset & mask));
-    wave_check_rounding(wave);
-}
-
-static void set_float_mode(Wave *wave, const Step *step)
-{
-    set_mode(wave, step->instruction->opcode == M_s_denorm_mode ? 4 : 0, 4, operand_value(wave, step, 0));
-}
-
-static void move_hardware_register(Wave *wave, const Step *step)
-{
-    bool gets = step->instruction->opcode == M_s_getreg_b32;
-    unsigned fields = (unsigned)operand_value(wave, step, gets);
-    unsigned offset = fields >> 6 & 31, width = (fields >> 11 & 31) + 1;
-    if ((fields & 63) != HARDWARE_REGISTER_MODE)
-        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator has no hardware register but MODE");
-    if (gets)
-        wave_write(wave, &step->instruction->operands[0], wave->mode >> offset & bits_low_mask(width));
-    else
-        set_mode(wave, offset, width, operand_value(wave, step, 1));
-}
+/* ---- Indexing ---- */
 
 static void switch_indexing(Wave *wave, const Step *step)
 {
@@ -185,13 +169,8 @@ void control_prepare(Step *step)
     case M_s_waitcnt_lgkmcnt: step->execute = wait_for_counter; break;
     case M_s_wait_idle: step->execute = wait_for_everything; break;
     case M_s_barrier: step->execute = barrier; break;
-    case M_s_round_mode:
-    case M_s_denorm_mode: step->execute = set_float_mode; break;
     case M_s_set_gpr_idx_on:
     case M_s_set_gpr_idx_off: step->execute = switch_indexing; break;
-    case M_s_getreg_b32:
-    case M_s_setreg_b32:
-    case M_s_setreg_imm32_b32: step->execute = move_hardware_register; break;
     case M_s_nop:
     case M_s_sleep:
     case M_s_wakeup:
@@ -206,6 +185,8 @@ void control_prepare(Step *step)
     case M_s_ttracedata:
     case M_s_ttracedata_imm: step->execute = step_do_nothing; break;
     case M_s_wait_event: step->execute = wait_for_event; break;
+    case M_s_sethalt:
+    case M_s_sendmsghalt: step->execute = halt; break;
     case M_s_sendmsg: step->execute = send_message; break;
     default: break;
     }

@@ -89,6 +89,9 @@ static void add_operand_uses(Wave *wave, Step *step)
     Operand vcc = wave_mask_operand(wave, REG_VCC_LO), exec = wave_mask_operand(wave, REG_EXEC_LO);
     if (opcode == M_s_cbranch_vccz || opcode == M_s_cbranch_vccnz)
         step_add_use(wave, step, &vcc, (Use){0});
+    Operand m0 = operand_physical(REG_M0, 1);
+    if (opcode == M_s_sendmsg || opcode == M_s_sendmsghalt || opcode == M_s_ttracedata)
+        step_add_use(wave, step, &m0, (Use){0});
     if (step->format == FORMAT_SOP1 && strstr(instruction_info(instruction)->mnemonic, "exec"))
         step_add_use(wave, step, &exec, (Use){.writes = true});
 }
@@ -116,6 +119,9 @@ void step_prepare(Wave *wave, Step *step)
 {
     step->format = instruction_info(step->instruction)->format;
     if (instruction_has(step->instruction, LISTED_ONLY) || step->instruction->modifiers & MODIFIER_GDS)
+        return;
+    wave_state_prepare(step);
+    if (step->execute)
         return;
     if (step->format <= FORMAT_SOPP) {
         control_prepare(step);

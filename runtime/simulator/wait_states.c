@@ -176,6 +176,8 @@ static unsigned traits_of(const Step *step)
     case M_s_setreg_b32:
     case M_s_setreg_imm32_b32: return traits | IS_SETREG;
     case M_s_sendmsg:
+    case M_s_sendmsghalt:
+    case M_s_ttracedata:
     case M_s_movrels_b32:
     case M_s_movrels_b64:
     case M_s_movreld_b32:

@@ -140,6 +140,7 @@ unsigned mnemonic_relations(const Instruction *instruction);
 /* Each sets `execute` if the instruction is of its kind and the simulator has it. */
 void scalar_prepare(Step *step);
 void control_prepare(Step *step);
+void wave_state_prepare(Step *step);
 void vector_prepare(Wave *wave, Step *step);
 void crosslane_prepare(Step *step);
 void matrix_prepare(Step *step);

@@ -1,0 +1,88 @@
+/* The rarer intrinsics that make lane masks or move values between lanes. wave.c has the common ones. */
+#include "isel/build/wave_intrinsics.h"
+
+/* ---- Masks ---- */
+
+/* llvm.amdgcn.icmp and fcmp number their predicates as LLVM's C++ does. NULL for any other number. */
+static DagNode *numbered_compare(Builder *b, const IrValue *call)
+{
+    enum { FIRST_INTEGER_PREDICATE = 32 };
+    Dag *dag = b->dag;
+    DagType type = build_type(call->operands[0]->type);
+    DagNode *left = build_operand(b, call, 0);
+    DagNode *right = build_operand(b, call, 1);
+    Uint128 number = call->operands[2]->bits;
+    if (call->intrinsic == IR_amdgcn_fcmp)
+        return number <= DAG_ALL_RELATIONS ? FCMP((unsigned)number, type, left, right) : NULL;
+    Uint128 predicate = number - FIRST_INTEGER_PREDICATE;
+    return predicate <= IR_SLE ? ICMP((unsigned)predicate, type, left, right) : NULL;
+}
+
+/* The ballot of a compare. As in LLVM, a number that is no predicate gives an undefined result. */
+DagNode **build_compare_mask(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    DagType type = build_type(call->type);
+    DagType mask_type = dag->target->wave_size;
+    DagNode *compare = numbered_compare(b, call);
+    if (!compare)
+        return build_single(b, dag_undef(dag, type));
+    return build_single(b, dag_resize(dag, DAG_ZEXT, type, mask_type, OP(BALLOT, mask_type, compare)));
+}
+
+/* ---- Moves. Each takes any type, and so works on one register part after another. ---- */
+
+static DagNode **argument_parts(Builder *b, const IrValue *call, unsigned index)
+{
+    return build_to_parts(b, call->type, build_elements(b, call->operands[index]));
+}
+
+static DagNode lane_move(Opcode opcode, DagNode **operands, unsigned count)
+{
+    DagNode shape;
+    dag_shape(&shape, DAG_MACHINE, TYPE_I32, operands, count);
+    shape.opcode = opcode;
+    shape.flags = DAG_VARIES;
+    return shape;
+}
+
+/* Two words hold a 4-bit lane number for each lane of a row of 16. permlanex16 reads the neighbouring row. */
+DagNode **build_row_permutation(Builder *b, const IrValue *call)
+{
+    enum { OLD, SOURCE, LOW_SELECTS, HIGH_SELECTS, FETCHES_INACTIVE, ZERO_IF_INACTIVE };
+    Opcode opcode = call->intrinsic == IR_amdgcn_permlane16 ? M_v_permlane16_b32 : M_v_permlanex16_b32;
+    DagNode **parts = argument_parts(b, call, OLD);
+    DagNode **sources = argument_parts(b, call, SOURCE);
+    DagNode *low = build_operand(b, call, LOW_SELECTS);
+    DagNode *high = build_operand(b, call, HIGH_SELECTS);
+    uint32_t modifiers = 0;
+    if (call->operands[FETCHES_INACTIVE]->bits)
+        modifiers |= MODIFIER_FETCH_INACTIVE;
+    if (call->operands[ZERO_IF_INACTIVE]->bits)
+        modifiers |= MODIFIER_BOUND_CTRL;
+
+    uint32_t count = build_part_types(b, call->type).count;
+    for (uint32_t i = 0; i < count; i++) {
+        /* With either bit every active lane is written, so the old value need not be copied in. */
+        DagNode *old = modifiers ? dag_undef(b->dag, TYPE_I32) : parts[i];
+        DagNode *operands[] = {sources[i], low, high, old};
+        DagNode shape = lane_move(opcode, operands, COUNT_OF(operands));
+        shape.machine.modifiers = modifiers;
+        parts[i] = dag_add(b->dag, &shape);
+    }
+    return build_from_parts(b, call->type, parts);
+}
+
+/* In a wave of 32 the instruction does nothing, and would leave its result's register as it was. */
+DagNode **build_half_exchange(Builder *b, const IrValue *call)
+{
+    if (b->dag->target->wave_size == 32)
+        return build_elements(b, call->operands[0]);
+    DagNode **parts = argument_parts(b, call, 0);
+    uint32_t count = build_part_types(b, call->type).count;
+    for (uint32_t i = 0; i < count; i++) {
+        DagNode shape = lane_move(M_v_permlane64_b32, &parts[i], 1);
+        parts[i] = dag_add(b->dag, &shape);
+    }
+    return build_from_parts(b, call->type, parts);
+}

@@ -1,0 +1,28 @@
+/* The builders that ir/intrinsics/wave.def and arithmetic.def name, beyond those of intrinsics.h. */
+#pragma once
+
+#include "isel/build/intrinsics.h"
+
+/* ---- instruction_call.c ---- */
+
+DagNode **build_instruction_call(Builder *b, const IrValue *call, Opcode opcode);
+/* The same, with `wide` for a result of 64 bits. */
+DagNode **build_sized_instruction_call(Builder *b, const IrValue *call, Opcode narrow, Opcode wide);
+/* The argument as the first active lane has it. */
+DagNode *build_scalar_argument(Builder *b, const IrValue *call, unsigned index);
+/* An immediate argument, which is refused unless it fits in that many bits. */
+DagNode *build_field_argument(Builder *b, const IrValue *call, unsigned index, unsigned bits);
+
+/* ---- lanes.c ---- */
+
+CallBuilder build_compare_mask;
+CallBuilder build_row_permutation;
+CallBuilder build_half_exchange;
+
+/* ---- wave_state.c ---- */
+
+CallBuilder build_cycle_counter;
+CallBuilder build_steady_counter;
+CallBuilder build_message_with_reply;
+CallBuilder build_set_register;
+CallBuilder build_segment_test;

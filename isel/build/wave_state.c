@@ -1,0 +1,62 @@
+/* Intrinsics that read or change the state of the wave and its surroundings: clocks, messages, hardware
+ * registers and apertures. Those that are one instruction everywhere need only their row. */
+#include "isel/build/wave_intrinsics.h"
+#include "target/hardware_registers.h"
+
+static DagNode *without_sources(Dag *dag, Opcode opcode, DagType type)
+{
+    return dag_add(dag, &(DagNode){.op = DAG_MACHINE, .opcode = opcode, .type = type});
+}
+
+/* ---- Clocks and messages ---- */
+
+/* The register that has replaced s_memtime has only 20 bits, so there the count wraps early. */
+DagNode **build_cycle_counter(Builder *b, const IrValue *call)
+{
+    (void)call;
+    Dag *dag = b->dag;
+    if (target_has_opcode(dag->target, M_s_memtime))
+        return build_single(b, without_sources(dag, M_s_memtime, TYPE_I64));
+    unsigned field = hardware_field_immediate((HardwareField){HWREG_SHADER_CYCLES, 0, 20});
+    DagNode *cycles = MACHINE(M_s_getreg_b32, TYPE_I32, WORD(field));
+    return build_single(b, CONVERT(ZEXT, TYPE_I64, TYPE_I32, cycles));
+}
+
+DagNode **build_steady_counter(Builder *b, const IrValue *call)
+{
+    enum { MESSAGE_GET_REALTIME = 131 };
+    (void)call;
+    Dag *dag = b->dag;
+    if (target_has_opcode(dag->target, M_s_memrealtime))
+        return build_single(b, without_sources(dag, M_s_memrealtime, TYPE_I64));
+    return build_single(b, MACHINE(M_s_sendmsg_rtn_b64, TYPE_I64, WORD(MESSAGE_GET_REALTIME)));
+}
+
+DagNode **build_message_with_reply(Builder *b, const IrValue *call)
+{
+    return build_sized_instruction_call(b, call, M_s_sendmsg_rtn_b32, M_s_sendmsg_rtn_b64);
+}
+
+/* ---- Registers ---- */
+
+DagNode **build_set_register(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    DagNode *field = build_field_argument(b, call, 0, 16);
+    DagNode *value = build_operand(b, call, 1);
+    if (dag_is_constant(value))
+        MACHINE(M_s_setreg_imm32_b32, TYPE_NONE, field, value);
+    else
+        MACHINE(M_s_setreg_b32, TYPE_NONE, field, build_scalar_argument(b, call, 1));
+    return NULL;
+}
+
+/* A flat address is in LDS or in private memory if it has the high word of that segment's address 0. */
+DagNode **build_segment_test(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    AddressSpace segment = call->intrinsic == IR_amdgcn_is_shared ? SPACE_LDS : SPACE_PRIVATE;
+    DagNode *start = build_address_cast(b, SPACE_FLAT, segment, WORD(0));
+    DagNode *high = dag_word(dag, TYPE_I64, build_operand(b, call, 0), 1);
+    return build_single(b, ICMP(IR_EQ, TYPE_I32, high, dag_word(dag, TYPE_I64, start, 1)));
+}

@@ -1,0 +1,101 @@
+/* Instructions that read or change a wave's state beside its registers: the mode, the other hardware
+ * registers, and the clocks. */
+#include "runtime/simulator/wave.h"
+
+enum { REGISTER_MODE = 1, REGISTER_SHADER_CYCLES = 29 };
+
+static uint64_t operand_value(const Wave *wave, const Step *step, unsigned index)
+{
+    return wave_read(wave, &step->instruction->operands[index]);
+}
+
+static void write_result(Wave *wave, const Step *step, uint64_t value)
+{
+    wave_write(wave, &step->instruction->operands[0], value);
+}
+
+/* ---- Clocks ---- */
+
+/* Every clock counts the instructions of all waves, so that a run can be repeated. */
+static uint64_t time_now(Wave *wave)
+{
+    enum { TICKS_AN_INSTRUCTION = 64 };
+    return (UINT64_C(1) << 32) + TICKS_AN_INSTRUCTION * wave->group->simulation->statistics.instructions;
+}
+
+static void read_clock(Wave *wave, const Step *step)
+{
+    write_result(wave, step, time_now(wave));
+}
+
+/* Messages 128 to 133 are questions, except for the one that saves the wave. */
+static void ask_by_message(Wave *wave, const Step *step)
+{
+    enum { FIRST = 128, GET_REALTIME = 131, SAVE_WAVE = 132, LAST = 133 };
+    uint64_t message = operand_value(wave, step, 1);
+    if (message < FIRST || message > LAST || message == SAVE_WAVE)
+        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator has no reply to this message");
+    write_result(wave, step,
+                 message == GET_REALTIME ? time_now(wave) : memory_hash(wave->junk_seed, message));
+}
+
+/* ---- Hardware registers ---- */
+
+static void set_mode(Wave *wave, unsigned offset, unsigned width, uint64_t value)
+{
+    uint64_t mask = bits_low_mask(width) << offset;
+    wave->mode = (uint32_t)((wave->mode & ~mask) | (value << offset & mask));
+    wave_check_rounding(wave);
+}
+
+static void set_float_mode(Wave *wave, const Step *step)
+{
+    set_mode(wave, step->instruction->opcode == M_s_denorm_mode ? 4 : 0, 4, operand_value(wave, step, 0));
+}
+
+/* The others say where the wave runs and what it was given, which no program can rely on. */
+static uint32_t hardware_register(Wave *wave, unsigned number)
+{
+    if (number == REGISTER_MODE)
+        return wave->mode;
+    if (number == REGISTER_SHADER_CYCLES && wave->family == FAMILY_GFX11)
+        return (uint32_t)(time_now(wave) & bits_low_mask(20));
+    return (uint32_t)memory_hash(wave->junk_seed, number);
+}
+
+static void get_register(Wave *wave, const Step *step)
+{
+    uint32_t field = (uint32_t)operand_value(wave, step, 1);
+    uint32_t value = hardware_register(wave, bit_field(field, 0, 6));
+    write_result(wave, step, bit_field(value, bit_field(field, 6, 5), bit_field(field, 11, 5) + 1));
+}
+
+static void set_register(Wave *wave, const Step *step)
+{
+    uint32_t field = (uint32_t)operand_value(wave, step, 0);
+    if (bit_field(field, 0, 6) != REGISTER_MODE)
+        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator writes no hardware register but MODE");
+    set_mode(wave, bit_field(field, 6, 5), bit_field(field, 11, 5) + 1, operand_value(wave, step, 1));
+}
+
+void wave_state_prepare(Step *step)
+{
+    switch (step->instruction->opcode) {
+    case M_s_round_mode:
+    case M_s_denorm_mode: step->execute = set_float_mode; break;
+    case M_s_getreg_b32: step->execute = get_register; break;
+    case M_s_setreg_b32:
+    case M_s_setreg_imm32_b32: step->execute = set_register; break;
+    case M_s_memtime:
+    case M_s_memrealtime:
+        step->execute = read_clock;
+        step->counters = 1 << COUNTER_SCALAR;
+        break;
+    case M_s_sendmsg_rtn_b32:
+    case M_s_sendmsg_rtn_b64:
+        step->execute = ask_by_message;
+        step->counters = 1 << COUNTER_SCALAR;
+        break;
+    default: break;
+    }
+}
