@@ -186,7 +186,8 @@ static bool memory_differs(Judge *j)
     MemoryRanges changed = memory_differences(j->message.arena, j->expected->rest, j->got->rest);
     j->next_listed = j->expected->values.items;
     ARRAY_EACH (i, changed)
-        if (has_stray_write(j, changed.items[i].address, changed.items[i].size))
+        if (!memory_is_hosts(changed.items[i].address) &&
+            has_stray_write(j, changed.items[i].address, changed.items[i].size))
             return true;
     j->next_listed = j->expected->values.items;
     ARRAY_EACH (i, j->got->values)
@@ -215,7 +216,8 @@ static Doubt blindness(const Scalar *scalar, unsigned width)
 Doubt outcome_blindness(const Trial *trial, const Outcome *outcome)
 {
     const IrType *type = trial->function->result.type;
-    if (outcome->exports.count || outcome->events.count || !(type->scalar_count || outcome->values.count))
+    if (outcome->exports.count || outcome->events.count || outcome->printed.count ||
+        !(type->scalar_count || outcome->values.count))
         return DOUBT_NONE;
     Doubt least = DOUBT_POISON;
     for (uint64_t leaf = 0; least && leaf < type->scalar_count; leaf++)

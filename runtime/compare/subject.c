@@ -3,6 +3,7 @@
 
 #include "runtime/cases/notation.h"
 #include "runtime/compare/calling.h"
+#include "runtime/model/host/host.h"
 
 #include <stdlib.h>
 
@@ -268,6 +269,7 @@ void trial_finish(const Subject *subject, Trial *trial)
         trial->fixed_lds += trial->extern_lds;
     trial->has_hidden_variables = subject->has_hidden_variables;
     trial->launch.is_version_4 = subject->target.code_object_version == 4;
+    trial->launch.has_printf_formats = subject->module->has_printf_formats;
     if (trial->function->convention == CONVENTION_KERNEL) {
         place_dynamic_lds(subject, trial);
         pack_kernel_arguments(subject, trial);
@@ -321,6 +323,7 @@ Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_lim
     simulation->step_limit = step_limit;
     simulation->message = NULL;
     simulation->is_hazard = false;
+    simulation->host = NULL;
     const Reach *reach = subject_reach(subject, trial->function);
     simulation->allows_bare_barriers = reach->uses.bare_barrier;
     simulation->has_remote_memory = !reach->uses.local_atomics;
@@ -331,6 +334,8 @@ Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_lim
                                  : calling_run(subject, trial, &outcome)];
     outcome.is_hazard = simulation->is_hazard;
     outcome.message = simulation->message;
+    if (simulation->host)
+        outcome.printed = simulation->host->printed;
     outcome.steps = simulation->statistics.instructions;
     simulation->statistics.waves += before.waves;
     simulation->statistics.instructions += before.instructions;

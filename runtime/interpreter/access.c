@@ -30,9 +30,8 @@ Scalar frame_allocate(Machine *m, Frame *frame, const IrType *type, uint32_t ali
     if (type->size >= SCRATCH_LIMIT || address + type->size >= SCRATCH_LIMIT)
         machine_stop(m, ENDING_UNSUPPORTED, "the stack would grow past %d bytes", SCRATCH_LIMIT);
     m->wave->stack_top = (uint32_t)(address + type->size + 1);
-    frame->objects =
-        object_new(m, (Object){address, type->size, .next = frame->objects, .wave = m->wave->index,
-                               .space = SPACE_PRIVATE, .alignment = bits_trailing_zeros(align)});
+    frame->objects = object_new(m, (Object){address, type->size, .next = frame->objects, .wave = m->wave->id,
+                                            .space = SPACE_PRIVATE, .alignment = bits_trailing_zeros(align)});
     return object_pointer(machine_object(m, frame->objects), frame->objects, space);
 }
 
@@ -119,7 +118,7 @@ static Object *object_at(Machine *m, AddressSpace space, uint64_t address)
         Object *object = machine_object(m, i);
         if (object->serial && object_is_in(object, space) &&
             address - object->address < object_size(m, object) &&
-            (space != SPACE_PRIVATE || object->wave == m->wave->index))
+            (space != SPACE_PRIVATE || object->wave == m->wave->id))
             return object;
     }
     return NULL;
@@ -150,7 +149,9 @@ Place place_of(Machine *m, const Scalar *pointer, AddressSpace space, uint64_t s
         space = aperture == SHARED_APERTURE ? SPACE_LDS : SPACE_PRIVATE;
         address -= aperture;
     }
-    if (address & (align - 1))
+    /* LLVM packs printf's records, but gives each store the alignment of its type. */
+    bool is_packed = address - PRINTF_BUFFER < PRINTF_BUFFER_SIZE;
+    if (address & (align - 1) && !is_packed)
         machine_stop(m, ENDING_UNDEFINED, "an access with align %u to address %#" PRIx64, align, address);
 
     Object *object = NULL;
@@ -158,11 +159,13 @@ Place place_of(Machine *m, const Scalar *pointer, AddressSpace space, uint64_t s
         object = machine_object(m, pointer->object);
         if (object->serial != pointer->serial)
             machine_stop(m, ENDING_UNDEFINED, "an access to an alloca of a function that has returned");
-        if (!object_is_in(object, space) || (space == SPACE_PRIVATE && object->wave != m->wave->index))
+        if (!object_is_in(object, space) || (space == SPACE_PRIVATE && object->wave != m->wave->id))
             machine_stop(m, ENDING_UNDEFINED, "an access through a pointer into another address space");
     } else if (pointer->doubt) {
         object = object_at(m, space, address);
     }
+    if (!object && memory_is_hosts(address))
+        machine_before_host_access(m, (Place){address}, size);
     if (!object && space == SPACE_LDS && address + size <= m->trial->fixed_lds)
         return (Place){address, ZONE_LDS, m->group_started_at};
     return object ? place_in_object(m, object, address, size, align) : place_in_memory(m, space, address);
@@ -183,11 +186,22 @@ static Place place_to_write(Machine *m, const Scalar *pointer, AddressSpace spac
 
 /* ---- Loads and stores ---- */
 
+/* The current step reads memory in a way that can show another wave's store. */
+static void note_poll(Machine *m)
+{
+    const IrValue *access = m->step->value;
+    m->wave->turn.has_polled = true;
+    m->synchronizes |= access->memory.ordering >= ORDER_ACQUIRE && access->memory.scope > SCOPE_WORKGROUP;
+}
+
 static void note_access(Machine *m, const Scalar *pointer, Place place, const IrType *type, const Byte *bytes)
 {
-    if (m->step->value->flags & IR_VOLATILE)
+    const IrValue *access = m->step->value;
+    if (access->op == IR_LOAD && (access->flags & IR_VOLATILE || access->memory.ordering != ORDER_NOT_ATOMIC))
+        note_poll(m);
+    if (access->flags & IR_VOLATILE && !memory_is_hosts(place.address))
         events_add_access(m, pointer, place, type, bytes);
-    if (m->step->value->memory.ordering != ORDER_NOT_ATOMIC)
+    if (access->memory.ordering != ORDER_NOT_ATOMIC)
         shadow_mark(m, place, type->store_size, USED_IN_CONTENTION);
 }
 
@@ -306,6 +320,7 @@ static Place place_of_atomic(Machine *m, const Step *step, const Scalar *pointer
         machine_guess(m, "a flat atomic reaches the caller's scratch");
     Place place = place_to_write(m, pointer, space_of(step, 0), size, step->value->memory.align);
     shadow_mark(m, place, size, USED_IN_CONTENTION);
+    note_poll(m);
     m->helpers_differ = true;
     return place;
 }

@@ -35,12 +35,14 @@ static uint64_t earliest_lanes(const Frame *frame)
     return lanes;
 }
 
-static void enter_next_block(Frame *frame)
+/* Gives whether it starts another trip of a loop. */
+static bool enter_next_block(Frame *frame)
 {
     const BlockOrder *order = frame->routine->order;
     frame->exec = earliest_lanes(frame);
     unsigned first = bits_trailing_zeros(frame->exec) % MAX_WAVE_SIZE;
-    if ((uint32_t)frame->waiting[first].turn) {
+    bool goes_back = (uint32_t)frame->waiting[first].turn;
+    if (goes_back) {
         meetings_start_trip(frame, &order[frame->waiting[first].to]);
         EACH_BIT (lane, frame->exec)
             frame->waiting[lane].turn = block_turn(&order[frame->waiting[lane].to]);
@@ -48,6 +50,7 @@ static void enter_next_block(Frame *frame)
     }
     frame->block = frame->waiting[bits_trailing_zeros(frame->exec) % MAX_WAVE_SIZE].to;
     frame->next = frame->routine->blocks[frame->block];
+    return goes_back;
 }
 
 static uint32_t choose_successor(Machine *m, const Step *step)
@@ -73,6 +76,8 @@ void run_branch(Machine *m, const Step *step)
         if (m->options->coverage)
             probes_take_edge(m, step, successor);
         frame->waiting[lane].turn = edge_turn(&order[frame->block], &order[to]);
+        if ((uint32_t)frame->waiting[lane].turn)
+            m->last_loop = step;
         frame->waiting[lane].from = frame->block;
         frame->waiting[lane].to = to;
     }
@@ -285,20 +290,25 @@ static void run_step(Machine *m, const Step *step)
         probes_after_step(m, step);
 }
 
-void wave_continue(Machine *m, IrWave *wave)
+bool wave_continue(Machine *m, IrWave *wave)
 {
     m->wave = wave;
-    wave->at_barrier = false;
+    uint64_t last_step = m->outcome->steps + STEPS_A_WAVE_TURN;
     while (wave->frame && !wave->at_barrier) {
         Frame *frame = m->frame = wave->frame;
-        if (!frame->next)
-            enter_next_block(frame);
+        if (!frame->next && enter_next_block(frame)) {
+            if (turn_is_idle(&wave->turn, m->changes))
+                return true;
+            if (m->outcome->steps > last_step)
+                return false;
+        }
         const Step *step = m->step = frame->next++;
         machine_count_steps(m, 1);
         m->outcome->work += step->weight;
         m->outcome->cost += (uint64_t)MAX(step->result.leaves, 1) * bits_count(frame->exec);
         run_step(m, step);
     }
+    return false;
 }
 
 void wave_begin(Machine *m, IrWave *wave, const Argument *arguments)

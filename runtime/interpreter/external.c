@@ -22,6 +22,13 @@ static void take_back_changes(Machine *m, const MemoryBuffer *buffer)
                          WRITE_PLAIN);
 }
 
+static bool is_printf_allocator(const IrValue *call)
+{
+    return string_equal(call->callee->symbol.name, STRING(PRINTF_ALLOCATOR)) && !call->callee->blocks.count &&
+           call->operand_count == 1 && call->operands[0]->type->kind == IR_TYPE_INTEGER &&
+           call->type->kind == IR_TYPE_POINTER;
+}
+
 void rule_external(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     const IrValue *call = step->value;
@@ -30,6 +37,11 @@ void rule_external(Machine *m, const Step *step, const Scalar *const *in, Scalar
         m->interpreter->module->functions.items[call->callee->symbol.index]->blocks.count)
         machine_stop(m, ENDING_UNDEFINED, "@%.*s is called with other types than it has",
                      STRING_ARGUMENTS(name));
+    if (is_printf_allocator(call)) {
+        rule_allocate_record(m, step, in, out);
+        return;
+    }
+    m->changes++; /* the callee may give something else each time */
     if (!m->options->call_external && m->trial->memory.invent) {
         events_call(m, step, in, out);
         return;

@@ -1,7 +1,7 @@
-/* A whole run: its work-groups one after another, and in each the waves in turn, from barrier to barrier. */
+/* A whole run, and what its waves know of their work-group and their launch. */
 #include "runtime/interpreter/shadow.h"
 
-enum { MAX_PASSES = 16, FIRST_STACK_ADDRESS = 16 };
+enum { MAX_PASSES = 16 };
 
 /* ---- Waves and work-groups ---- */
 
@@ -9,6 +9,7 @@ enum { MAX_PASSES = 16, FIRST_STACK_ADDRESS = 16 };
 void run_fence(Machine *m, const Step *step)
 {
     bool single = step->operation.code == IR_FENCE && step->value->memory.scope == SCOPE_SINGLE_THREAD;
+    m->synchronizes |= step->operation.code == IR_FENCE && step->value->memory.scope > SCOPE_WORKGROUP;
     if (!single && m->frame->exec == m->wave->lanes)
         m->wave->synchronized_at = ++m->clock;
 }
@@ -65,30 +66,6 @@ void rule_is_live(Machine *m, const Step *step, const Scalar *const *in, Scalar 
     *out = scalar_exact(true);
 }
 
-static void run_group(Machine *m, const Argument *arguments)
-{
-    const Trial *trial = m->trial;
-    bool is_kernel = trial->function->convention == CONVENTION_KERNEL;
-    for (unsigned axis = 0; axis < 3; axis++)
-        m->group_size[axis] = launch_group_size(&trial->launch, axis, m->group_id[axis]);
-    uint32_t items = m->group_size[0] * m->group_size[1] * m->group_size[2];
-    uint32_t count = is_kernel ? (items - 1) / m->wave_size + 1 : 1;
-    m->group_started_at = ++m->clock;
-
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t lanes = is_kernel ? bits_low_mask(MIN(m->wave_size, items - i * m->wave_size)) : trial->exec;
-        m->waves[i] = (IrWave){.lanes = lanes, .index = i, .stack_top = FIRST_STACK_ADDRESS};
-        wave_begin(m, &m->waves[i], arguments);
-    }
-    for (bool waiting = true; waiting; m->barrier_at = ++m->clock) {
-        waiting = false;
-        for (uint32_t i = 0; i < count; i++) {
-            wave_continue(m, &m->waves[i]);
-            waiting |= m->waves[i].at_barrier;
-        }
-    }
-}
-
 /* ---- A whole run ---- */
 
 /* The trial's arguments, with pointers in place of dynamic LDS and of a kernel's byref data. */
@@ -122,20 +99,14 @@ static Argument *resolve_arguments(Machine *m)
 static void run_launch(Machine *m)
 {
     static const Step before_the_first = {0};
-    const Launch *launch = &m->trial->launch;
     m->step = &before_the_first;
-    const Argument *arguments = resolve_arguments(m);
-    const uint32_t *first = launch->first_group;
-    if (m->trial->function->convention != CONVENTION_KERNEL) {
-        memcpy(m->group_id, first, sizeof m->group_id);
-        run_group(m, arguments);
-        return;
-    }
-    uint32_t *id = m->group_id;
-    for (id[2] = first[2]; id[2] < launch_group_count(launch, 2); id[2]++)
-        for (id[1] = first[1]; id[1] < launch_group_count(launch, 1); id[1]++)
-            for (id[0] = first[0]; id[0] < launch_group_count(launch, 0); id[0]++)
-                run_group(m, arguments);
+    m->host = machine_new_host(m);
+    m->arguments = resolve_arguments(m);
+    turns_run_launch(m);
+    m->step = &before_the_first;
+    host_finish(m->host);
+    if (m->host->guess)
+        machine_guess(m, m->host->guess);
 }
 
 static void run_until_stopped(Machine *m)
@@ -174,6 +145,7 @@ Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const Interprete
     }
     if (m->found_race)
         machine_guess(m, "work-items race in too many places");
+    outcome.printed = m->host->printed;
     shadow_report(m);
     events_sort(&outcome);
     return outcome;

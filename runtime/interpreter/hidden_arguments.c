@@ -7,7 +7,7 @@ typedef struct {
     uint32_t declined_by; /* IrDeclinedInputs */
 } HiddenField;
 
-enum { PRINTF_BUFFER = 72, DYNAMIC_LDS_SIZE = 120, HIDDEN_BYTES = 256 };
+enum { PRINTF_POINTER = 72, DYNAMIC_LDS_SIZE = 120, HIDDEN_BYTES = 256 };
 
 static const HiddenField version_5_fields[] = {
     {0, 24},  /* the counts and sizes of the groups */
@@ -36,7 +36,7 @@ static bool is_filled_in(const Trial *trial, uint64_t offset)
     bool is_version_4 = trial->launch.is_version_4;
     if (kernel->implicit_argument_bytes.is_given && offset >= kernel->implicit_argument_bytes.value)
         return false;
-    if (!is_version_4 && offset - PRINTF_BUFFER < sizeof(uint64_t))
+    if (!is_version_4 && offset - PRINTF_POINTER < sizeof(uint64_t))
         return kernel->module->has_printf_formats;
     if (!is_version_4 && offset - DYNAMIC_LDS_SIZE < sizeof(uint32_t))
         return trial->launch.dynamic_lds;

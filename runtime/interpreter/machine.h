@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/interpreter/interpreter.h"
+#include "runtime/model/host/host.h"
 
 typedef struct Machine Machine;
 typedef struct Step Step;
@@ -78,7 +79,7 @@ typedef struct {
     const IrGlobal *global;
     uint32_t serial; /* 0 once its function has returned */
     uint32_t next;   /* among its frame's objects, or the free ones; 0 ends the list */
-    uint32_t wave;   /* whose alloca it is */
+    uint32_t wave;   /* the id of the one whose alloca it is */
     uint8_t space, alignment;
     uint32_t initialized_in_pass;
 } Object;
@@ -124,13 +125,16 @@ struct Frame {
 typedef struct {
     Frame *frame; /* NULL when it has finished */
     uint64_t lanes;
-    uint32_t index, stack_top;
+    uint32_t index, id; /* in its group, and among all that are running */
+    uint32_t stack_top;
     uint32_t synchronized_at;
     bool at_barrier;
+    Turn turn;
     uint32_t calls_made[MAX_WAVE_SIZE]; /* of outside functions */
 } IrWave;
 
 typedef struct Shadow Shadow;
+typedef struct IrGroup IrGroup;
 
 struct Machine {
     Interpreter *interpreter;
@@ -141,19 +145,25 @@ struct Machine {
     jmp_buf stop;
 
     unsigned wave_size, lane_count; /* no lane from `lane_count` on is ever active */
-    uint32_t group_id[3], group_size[3];
-    IrWave waves[MAX_GROUP_SIZE / 32], *wave;
+    const Argument *arguments;
+    ARRAY(IrGroup *) groups; /* by slot */
+    uint32_t group_slot, group_id[3], group_size[3];
+    IrWave *wave;
     Frame *frame;
     const Step *step;
     unsigned lane;
 
     uint32_t free_objects, serial;
     Shadow *shadow;
+    Host *host;
+    uint64_t changes;      /* see GroupRunner */
+    const Step *last_loop; /* the latest branch that took a back edge */
     void *scratch;
     size_t scratch_size;
 
     /* The clock ticks at each synchronisation. */
-    uint32_t clock, group_started_at, barrier_at;
+    uint32_t clock, group_started_at, turn_started_at, barrier_at, grid_met_at;
+    bool synchronizes; /* waves wait for each other, or may, by other means than barriers */
     bool found_race;
     bool helpers_differ; /* a helper lane may hold other values than its live twin */
 };
@@ -213,8 +223,13 @@ void choose_rule(Step *step);
 /* control.c */
 WaveRule run_phis, run_branch, run_return, run_call, run_stop;
 void wave_begin(Machine *m, IrWave *wave, const Argument *arguments);
-/* Until it finishes or reaches a barrier. */
-void wave_continue(Machine *m, IrWave *wave);
+/* Until it finishes, reaches a barrier or has had its turn. Gives whether it seems to wait for another. */
+bool wave_continue(Machine *m, IrWave *wave);
+
+/* turns.c */
+void turns_run_launch(Machine *m);
+/* Whether other groups had the turn at that time, which is after the current one started. */
+bool turns_was_paused(const Machine *m, uint32_t time);
 
 /* groups.c */
 WaveRule run_barrier, run_fence;

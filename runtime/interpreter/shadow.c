@@ -2,7 +2,9 @@
  *
  * Two accesses are ordered if one work-item makes both, or a barrier lies between them. A load that is not
  * ordered with a store has a doubtful result. When the store comes second the load has been used already, so
- * its instruction is marked as racy and the whole run is repeated. */
+ * its instruction is marked as racy and the whole run is repeated.
+ *
+ * The host's window has no races: the runtime's protocols work in any order of the waves. */
 #include "runtime/interpreter/shadow.h"
 
 #include <math.h>
@@ -26,6 +28,7 @@ typedef struct {
 typedef struct {
     uint64_t address;
     uint32_t zone, owner;
+    uint32_t group_slot;                            /* each running group has LDS and scratch of its own */
     uint16_t absent, read_only, untouched, written; /* a bit a byte */
     uint8_t write_kinds[LINE_SIZE];
     uint8_t usage;
@@ -53,13 +56,19 @@ Shadow *shadow_new(Arena *arena)
 
 /* ---- Lines ---- */
 
-static Line **line_slot(const Shadow *shadow, uint64_t address, uint32_t zone)
+static Line **line_slot(const Shadow *shadow, uint64_t address, uint32_t zone, uint32_t group_slot)
 {
-    uint32_t mask = shadow->capacity - 1, slot = (uint32_t)memory_hash(zone, address) & mask;
-    while (shadow->lines[slot] &&
-           (shadow->lines[slot]->address != address || shadow->lines[slot]->zone != zone))
-        slot = (slot + 1) & mask;
+    uint32_t mask = shadow->capacity - 1;
+    uint32_t slot = (uint32_t)memory_hash((uint64_t)group_slot << 32 | zone, address) & mask;
+    for (const Line *line; (line = shadow->lines[slot]); slot = (slot + 1) & mask)
+        if (line->address == address && line->zone == zone && line->group_slot == group_slot)
+            break;
     return &shadow->lines[slot];
+}
+
+static uint32_t group_slot_of(const Machine *m, Place place)
+{
+    return place.zone == ZONE_GLOBAL ? 0 : m->group_slot;
 }
 
 static void enlarge(Arena *arena, Shadow *shadow)
@@ -69,7 +78,8 @@ static void enlarge(Arena *arena, Shadow *shadow)
     shadow->lines = ARENA_ARRAY(arena, Line *, shadow->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.lines[i])
-            *line_slot(shadow, old.lines[i]->address, old.lines[i]->zone) = old.lines[i];
+            *line_slot(shadow, old.lines[i]->address, old.lines[i]->zone, old.lines[i]->group_slot) =
+                old.lines[i];
 }
 
 /* For a line at the edge of a buffer. */
@@ -89,7 +99,7 @@ static void fill_from_memory(Memory *memory, Line *line, uint8_t *bits)
 {
     const MemoryBuffer *buffer = memory_find_buffer(memory, line->address);
     line->read_only = buffer && buffer->read_only ? UINT16_MAX : 0;
-    line->untouched = buffer ? 0 : UINT16_MAX;
+    line->untouched = buffer || memory_is_hosts(line->address) ? 0 : UINT16_MAX;
     if ((buffer && buffer->address + buffer->size - line->address < LINE_SIZE) ||
         !memory_read(memory, line->address, bits, LINE_SIZE))
         fill_byte_by_byte(memory, line, bits);
@@ -102,6 +112,7 @@ static void fill_line(Machine *m, Line *line, Place place)
     line->address = place.address - place.address % LINE_SIZE;
     line->zone = place.zone;
     line->owner = place.owner;
+    line->group_slot = group_slot_of(m, place);
     uint8_t bits[LINE_SIZE] = {0};
     if (place.zone == ZONE_GLOBAL && !(place.global && place.global->initializer))
         fill_from_memory(&m->trial->memory, line, bits);
@@ -121,7 +132,8 @@ static Line *line_at(Machine *m, Place place)
         return recent;
     if (2 * shadow->count >= shadow->capacity)
         enlarge(m->arena, shadow);
-    Line **slot = line_slot(shadow, place.address - place.address % LINE_SIZE, place.zone);
+    Line **slot =
+        line_slot(shadow, place.address - place.address % LINE_SIZE, place.zone, group_slot_of(m, place));
     if (!*slot) {
         *slot = ARENA_UNCLEARED(m->arena, Line, 1);
         if (++shadow->count > FREE_LINES + m->options->step_limit / STEPS_A_LINE)
@@ -162,10 +174,30 @@ static bool in_my_wave(const Machine *m, unsigned who)
     return (who < BY_WAVE ? who / m->wave_size : who - BY_WAVE) == m->wave->index;
 }
 
+static inline bool in_another_group(const Machine *m, uint32_t time)
+{
+    return time < m->group_started_at || (time < m->turn_started_at && turns_was_paused(m, time));
+}
+
+static bool can_race(Place place)
+{
+    return place.zone < ZONE_PRIVATE && !memory_is_hosts(place.address);
+}
+
+/* Where waves synchronize by atomics and a branch has depended on their order, the run is only one of many
+ * already. It then keeps the values that this order gives, since doubting them would leave little to check.
+ */
+static bool follows_one_order(const Machine *m)
+{
+    return m->synchronizes && m->outcome->guess;
+}
+
 static inline bool is_ordered(const Machine *m, uint32_t time, unsigned who, unsigned me)
 {
-    if (time < m->group_started_at || who == BY_LAUNCH)
-        return time == 0;
+    if (time == 0 || time < m->grid_met_at)
+        return true;
+    if (who == BY_LAUNCH || in_another_group(m, time))
+        return false;
     return who == me || time < m->barrier_at || (time < m->wave->synchronized_at && in_my_wave(m, who));
 }
 
@@ -174,7 +206,7 @@ static inline uint16_t join(const Machine *m, uint32_t time, unsigned who, unsig
 {
     if (is_ordered(m, time, who, me))
         return (uint16_t)me;
-    if (time < m->group_started_at || who == BY_LAUNCH)
+    if (who == BY_LAUNCH || in_another_group(m, time))
         return BY_LAUNCH;
     return (uint16_t)(in_my_wave(m, who) ? BY_WAVE + m->wave->index : BY_GROUP);
 }
@@ -182,7 +214,7 @@ static inline uint16_t join(const Machine *m, uint32_t time, unsigned who, unsig
 /* Whether an earlier access was another wave's, with nothing to order the two. */
 static inline bool races_with_wave(const Machine *m, uint32_t time, unsigned who, unsigned me)
 {
-    return !is_ordered(m, time, who, me) && (time < m->group_started_at || !in_my_wave(m, who));
+    return !is_ordered(m, time, who, me) && (in_another_group(m, time) || !in_my_wave(m, who));
 }
 
 /* ---- Usage ---- */
@@ -225,7 +257,7 @@ void shadow_note_policy(Machine *m, Place place, uint64_t size, bool stores, uin
 
 Footprint interpreter_footprint(const Outcome *outcome, uint64_t address)
 {
-    const Line *line = *line_slot(outcome->shadow, address - address % LINE_SIZE, ZONE_GLOBAL);
+    const Line *line = *line_slot(outcome->shadow, address - address % LINE_SIZE, ZONE_GLOBAL, 0);
     return line ? (Footprint){true, line->policy[0], line->policy[1]} : (Footprint){0};
 }
 
@@ -264,8 +296,7 @@ bool shadow_read(Machine *m, Place place, uint64_t size, Byte *bytes)
 {
     const Step *step = m->step;
     unsigned me = machine_item(m);
-    bool shared = place.zone < ZONE_PRIVATE,
-         racy = shared && *racy_in_run(m, step->id) == m->interpreter->run;
+    bool shared = can_race(place), racy = shared && *racy_in_run(m, step->id) == m->interpreter->run;
     bool leaves_trace = shared && !racy && !step->unused;
     for (uint64_t done = 0; done < size;) {
         Piece piece = piece_at(m, place_after(place, done), size - done);
@@ -289,7 +320,7 @@ bool shadow_read(Machine *m, Place place, uint64_t size, Byte *bytes)
             }
         }
     }
-    return racy;
+    return racy && !follows_one_order(m);
 }
 
 void shadow_load(Machine *m, Place place, uint64_t size, Byte *bytes)
@@ -321,7 +352,8 @@ static bool is_settled(const Machine *m, const Line *line, const Cell *cell)
 {
     const Launch *launch = &m->trial->launch;
     bool alone = line->zone == ZONE_LDS || memcmp(launch->grid, launch->group, sizeof launch->grid) == 0;
-    return cell->written_at == 0 || (alone && cell->written_at < m->barrier_at);
+    return cell->written_at == 0 || cell->written_at < m->grid_met_at ||
+           (alone && cell->written_at < m->barrier_at);
 }
 
 /* Gives whether the cell's value now depends on the order in which work-items run. */
@@ -337,7 +369,7 @@ static bool note_write(Machine *m, unsigned me, Line *line, unsigned index, cons
     }
     bool changes = !is_same(&cell->byte, byte);
     if ((changes || kind != WRITE_PLAIN) && !is_ordered(m, cell->read_at, cell->reader, me) &&
-        *racy_in_run(m, cell->reading_step) != m->interpreter->run) {
+        *racy_in_run(m, cell->reading_step) != m->interpreter->run && !follows_one_order(m)) {
         *racy_in_run(m, cell->reading_step) = m->interpreter->run;
         m->found_race = true;
     }
@@ -349,12 +381,13 @@ static bool note_write(Machine *m, unsigned me, Line *line, unsigned index, cons
     bool commutes = *history == kind && (kind != WRITE_PLAIN || !changes);
     cell->writer = join(m, cell->written_at, cell->writer, me);
     cell->written_at = m->clock;
-    return cell->writer != me && !commutes;
+    return cell->writer != me && !commutes && !follows_one_order(m);
 }
 
 void shadow_write(Machine *m, Place place, uint64_t size, const Byte *bytes, uint8_t kind)
 {
     unsigned me = machine_item(m);
+    bool is_hosts = memory_is_hosts(place.address), is_shared = can_race(place);
     if (place.global && place.global->is_constant)
         machine_stop(m, ENDING_UNDEFINED, "a store to the constant @%.*s",
                      STRING_ARGUMENTS(place.global->symbol.name));
@@ -367,17 +400,20 @@ void shadow_write(Machine *m, Place place, uint64_t size, const Byte *bytes, uin
             refuse(m, &piece, line->read_only, "a store to read-only memory");
         line->untouched &= ~piece.mask;
         mark_unless_volatile(m, line);
-        if (place.zone == ZONE_GLOBAL && !line->written)
+        if (place.zone == ZONE_GLOBAL && !line->written && !is_hosts)
             ARRAY_PUSH(m->arena, m->shadow->written, line);
         line->written |= piece.mask;
         for (unsigned i = piece.first; i < piece.first + piece.count; i++) {
             const Byte *byte = &bytes[done++];
-            bool contended = place.zone < ZONE_PRIVATE && note_write(m, me, line, i, byte, kind);
+            m->changes += place.zone < ZONE_PRIVATE && line->cells[i].byte.bits != byte->bits;
+            bool contended = is_shared && note_write(m, me, line, i, byte, kind);
             line->cells[i].byte = *byte;
             if (contended)
                 line->cells[i].byte = byte_unknown(byte->bits, DOUBT_CHOICE);
         }
     }
+    if (is_hosts)
+        machine_after_host_store(m, place);
 }
 
 void shadow_initialize(Machine *m, Place place, uint64_t size, const Byte *bytes)

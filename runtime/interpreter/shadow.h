@@ -78,6 +78,12 @@ void events_add_access(Machine *m, const Scalar *pointer, Place place, const IrT
 /* hidden_arguments.c: doubts those of the loaded bytes that no runtime gives the kernel. */
 void hidden_arguments_doubt(Machine *m, Place place, uint64_t size, Byte *bytes);
 
+/* host.c. The places are in the host's window. */
+Host *machine_new_host(Machine *m);
+void machine_before_host_access(Machine *m, Place place, uint64_t size);
+void machine_after_host_store(Machine *m, Place place);
+Rule rule_allocate_record;
+
 /* access.c */
 /* Updates the value of the step's type at that place, and gives the old one in `out`. */
 void update_atomically(Machine *m, Place place, IrAtomicOperation which, const Scalar *operand, Scalar *out);

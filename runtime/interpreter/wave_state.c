@@ -29,6 +29,7 @@ void run_halt(Machine *m, const Step *step)
 static uint64_t time_now(Machine *m)
 {
     enum { TICKS_A_STEP = 64 };
+    m->changes++;
     return (UINT64_C(1) << 32) + TICKS_A_STEP * m->outcome->steps;
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/model/launch.h"
 
 #include "object/symbol.h"
+#include "runtime/model/host/window.h"
 
 enum {
     PACKET_SIZE = 64,
@@ -21,8 +22,15 @@ enum {
     HIDDEN_GROUP_SIZE = 12,
     HIDDEN_REMAINDER = 18,
     HIDDEN_DIMENSIONS = 64,
+    HIDDEN_PRINTF_BUFFER = 72,
+    HIDDEN_HOSTCALL_BUFFER = 80,
+    HIDDEN_GRID_SYNC = 88,
+    HIDDEN_HEAP = 96,
     HIDDEN_DYNAMIC_LDS_SIZE = 120,
     HIDDEN_QUEUE = 200,
+
+    VERSION_4_HOST_BUFFER = 24,
+    VERSION_4_GRID_SYNC = 48,
 };
 
 static void put(uint8_t *bytes, size_t offset, size_t size, uint64_t value)
@@ -46,8 +54,18 @@ static void put_hidden_arguments(uint8_t *hidden, const Launch *launch)
         put(hidden, HIDDEN_REMAINDER + 2 * axis, 2, launch->grid[axis] % launch->group[axis]);
     }
     put(hidden, HIDDEN_DIMENSIONS, 2, launch_dimensions(launch));
+    put(hidden, HIDDEN_PRINTF_BUFFER, 8, PRINTF_BUFFER);
+    put(hidden, HIDDEN_HOSTCALL_BUFFER, 8, HOSTCALL_BUFFER);
+    put(hidden, HIDDEN_GRID_SYNC, 8, GRID_SYNC_INFO);
+    put(hidden, HIDDEN_HEAP, 8, HEAP_RECORDS);
     put(hidden, HIDDEN_DYNAMIC_LDS_SIZE, 4, launch->dynamic_lds);
     put(hidden, HIDDEN_QUEUE, 8, QUEUE_ADDRESS);
+}
+
+static void put_version_4_hidden_arguments(uint8_t *hidden, const Launch *launch)
+{
+    put(hidden, VERSION_4_HOST_BUFFER, 8, launch->has_printf_formats ? PRINTF_BUFFER : HOSTCALL_BUFFER);
+    put(hidden, VERSION_4_GRID_SYNC, 8, GRID_SYNC_INFO);
 }
 
 void launch_map(Memory *memory, const Launch *launch)
@@ -70,6 +88,9 @@ void launch_map(Memory *memory, const Launch *launch)
     put(packet, PACKET_ARGUMENTS, 8, ARGUMENTS_ADDRESS);
     put(queue, QUEUE_SHARED_APERTURE, 4, SHARED_APERTURE >> 32);
     put(queue, QUEUE_PRIVATE_APERTURE, 4, PRIVATE_APERTURE >> 32);
-    if (!launch->is_version_4)
+    if (launch->is_version_4)
+        put_version_4_hidden_arguments(arguments + hidden_offset, launch);
+    else
         put_hidden_arguments(arguments + hidden_offset, launch);
+    memory->launch = launch;
 }

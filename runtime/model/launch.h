@@ -10,7 +10,7 @@
 #define ARGUMENTS_ADDRESS UINT64_C(0x0000790200003000)
 #define DISPATCH_ID UINT64_C(0x0000000500000007)
 
-enum { MAX_GROUP_SIZE = 1024, MAX_WAVE_SIZE = 64 };
+enum { MAX_GROUP_SIZE = 1024, MAX_WAVE_SIZE = 64, MAX_GROUP_WAVES = MAX_GROUP_SIZE / 32 };
 
 /* Declares `bit`, and sets it to the number of each set bit in turn: mostly, to each lane of a mask. */
 #define EACH_BIT(bit, mask)                                                                                  \
@@ -18,19 +18,20 @@ enum { MAX_GROUP_SIZE = 1024, MAX_WAVE_SIZE = 64 };
         for (unsigned bit; bit##s_left && ((bit) = bits_trailing_zeros(bit##s_left), true);                  \
              bit##s_left &= bit##s_left - 1)
 
-typedef struct {
+typedef struct Launch {
     uint32_t grid[3];  /* in work-items, each at least 1; the last group in a direction may be partial */
     uint32_t group[3]; /* each at least 1, and their product at most MAX_GROUP_SIZE */
     uint32_t dynamic_lds;
     const uint8_t *arguments; /* the explicit ones, with the 36 bytes before them under a triple with no OS */
     uint32_t arguments_size;
     uint32_t first_group[3]; /* a group with a lower id on any axis is not run */
-    bool is_version_4;       /* of the code object, whose hidden arguments are all zeros here */
+    bool is_version_4;       /* of the code object */
+    bool has_printf_formats; /* in version 4 the printf buffer then takes the hostcall buffer's place */
     uint32_t dimensions;     /* the least that the launch has, even if the last ones are of size 1 */
 } Launch;
 
-/* Adds the three read-only buffers. The packet's fields that depend on the compiler (the kernel object and
- * the fixed segment sizes) are zero. */
+/* Adds the three read-only buffers and opens the host's window. The packet's fields that depend on the
+ * compiler (the kernel object and the fixed segment sizes) are zero. The launch must outlast the memory. */
 void launch_map(Memory *memory, const Launch *launch);
 
 static inline uint64_t launch_hidden_arguments_address(const Launch *launch)

@@ -1,6 +1,7 @@
 /* Memory: a sorted array of buffers, over a hash table of small pages for the writes that miss them all. */
 #include "runtime/model/memory.h"
 
+#include "runtime/model/host/window.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -127,12 +128,25 @@ static void insert_page(Memory *memory, MemoryBuffer *page)
     *page_slot(memory, page->address) = page;
 }
 
+static bool is_in_open_window(const Memory *memory, uint64_t address)
+{
+    return address / IMAGE_WINDOW == 1 || (memory->launch && memory_is_hosts(address));
+}
+
+static uint32_t first_word(const Memory *memory, uint64_t address)
+{
+    if (!is_in_open_window(memory, address))
+        return memory->invent(memory->seed, address);
+    if (memory_is_hosts(address))
+        return window_first_word(memory->launch, address);
+    return memory_hash_word(memory->seed, address);
+}
+
 static void invent_bytes(const Memory *memory, uint64_t address, uint8_t *bytes, size_t size)
 {
-    InventWord *invent = address / IMAGE_WINDOW == 1 ? memory_hash_word : memory->invent;
     uint32_t words[PAGE_SIZE / 4]; /* the bytes lie in one page */
     for (size_t i = 0; 4 * i < address % 4 + size; i++)
-        words[i] = invent(memory->seed, address - address % 4 + 4 * i);
+        words[i] = first_word(memory, address - address % 4 + 4 * i);
     memcpy(bytes, (const uint8_t *)words + address % 4, size);
 }
 
@@ -150,7 +164,7 @@ static MemoryBuffer *find_page(Memory *memory, uint64_t address, bool create)
 
 Memory memory_copy(Arena *arena, const Memory *memory)
 {
-    Memory copy = {.arena = arena, .invent = memory->invent, .seed = memory->seed};
+    Memory copy = {.arena = arena, .invent = memory->invent, .seed = memory->seed, .launch = memory->launch};
     ARRAY_EACH (i, memory->buffers) {
         MemoryBuffer *buffer = memory->buffers.items[i];
         ARRAY_PUSH(arena, copy.buffers,
@@ -173,7 +187,7 @@ static size_t find_piece(Memory *memory, uint64_t address, size_t size, bool wri
         *holder = memory_find_buffer(memory, address);
     if (*holder)
         return MIN(size, (*holder)->address + (*holder)->size - address);
-    if (!memory->invent && address / IMAGE_WINDOW != 1)
+    if (!memory->invent && !is_in_open_window(memory, address))
         return 0;
     *holder = find_page(memory, address, writing);
     uint32_t next = count_buffers_up_to(memory, address);

@@ -11,7 +11,9 @@
 /* A flat address whose high half is an aperture's means LDS or scratch; its low half is the offset there. */
 #define SHARED_APERTURE UINT64_C(0x0001000000000000)
 #define PRIVATE_APERTURE UINT64_C(0x0002000000000000)
-#define PROGRAM_ADDRESS UINT64_C(0x00006a0080000000)      /* the code object */
+#define PROGRAM_ADDRESS UINT64_C(0x00006a0080000000) /* the code object */
+#define HOST_WINDOW UINT64_C(0x00006c0000000000)     /* see host/window.h */
+#define HOST_WINDOW_SIZE (UINT64_C(1) << 40)
 #define FIRST_BUFFER_ADDRESS UINT64_C(0x00007b0000000000) /* where memory_free_address starts */
 #define PRIVATE_WINDOWS UINT64_C(0x0003000000000000)
 #define RESULT_WINDOW UINT64_C(0x0080000000000000) /* as large as its address: see interpreter/events.c */
@@ -25,6 +27,11 @@ enum { LDS_LIMIT = 1 << 16, SCRATCH_LIMIT = 1 << 20 };
 static inline uint64_t memory_shared_address(uint32_t offset)
 {
     return SHARED_APERTURE + offset;
+}
+
+static inline bool memory_is_hosts(uint64_t address)
+{
+    return address - HOST_WINDOW < HOST_WINDOW_SIZE;
 }
 
 /* `item` is the work-item's number in its group. */
@@ -52,6 +59,7 @@ typedef struct {
     Arena *arena;
     InventWord *invent;
     uint64_t seed;
+    const struct Launch *launch;   /* if set, the host's window is open, with what that launch finds there */
     ARRAY(MemoryBuffer *) buffers; /* by address */
     MemoryBuffer *recent;          /* the buffer that was found last */
     MemoryBuffer *recent_page;     /* likewise, of the pages that no buffer overlaps */

@@ -4,6 +4,7 @@
 
 #include "ir/ir.h"
 #include "runtime/model/event.h"
+#include "runtime/model/host/printed.h"
 #include "runtime/model/launch.h"
 #include "runtime/model/scalar.h"
 
@@ -136,9 +137,10 @@ typedef struct {
     const char *message; /* unless done */
     Location location;   /* in the IR, if the interpreter stopped */
     uint64_t steps;
-    uint64_t work;  /* the steps, each weighed by how many machine instructions it may take */
-    uint64_t cost;  /* of interpreting them: the elements that all lanes have computed */
-    bool is_hazard; /* the fault is wrong on any path, as a missing wait is */
+    uint64_t work;    /* the steps, each weighed by how many machine instructions it may take */
+    uint64_t cost;    /* of interpreting them: the elements that all lanes have computed */
+    bool is_hazard;   /* the fault is wrong on any path, as a missing wait is */
+    bool is_deadlock; /* the interpreter has proved that no step limit would be enough */
 
     /* Set if a branch or an address depended on something that the IR leaves open. What follows is then one
      * correct outcome among several. */
@@ -150,6 +152,7 @@ typedef struct {
     Memory *rest;              /* every byte that `values` does not cover; NULL if they are not stated */
     ARRAY(LaneExport) exports; /* each lane's in the order in which they ran */
     bool omits_exports;
+    PrintedArray printed;
 
     /* Only the interpreter gives these. */
     ARRAY(Event) events;         /* by work-item, and each one's in order */

@@ -3,6 +3,8 @@
  * target/convention.c, so that a mistake there shows. */
 #include "runtime/simulator/wave.h"
 
+#include "runtime/model/host/host.h"
+
 #include <inttypes.h>
 
 enum {
@@ -159,12 +161,18 @@ static void return_to(Wave *wave, uint64_t address)
 static void play_outside_function(Wave *wave, String name)
 {
     const Simulation *simulation = wave->group->simulation;
-    if (!simulation->call_external)
+    bool is_hosts = string_equal(name, STRING(PRINTF_ALLOCATOR));
+    if (!simulation->call_external && !is_hosts)
         wave_stop(wave, SIMULATION_EXTERNAL, "calls %.*s, which the object does not define",
                   STRING_ARGUMENTS(name));
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         waits_wait(wave, counter, 0);
-    const char *refusal = simulation->call_external(simulation->external_state, wave, name, wave_exec(wave));
+    const char *refusal = NULL;
+    wave->group->changes++; /* it may give something else each time */
+    if (is_hosts)
+        wave_allocate_records(wave);
+    else
+        refusal = simulation->call_external(simulation->external_state, wave, name, wave_exec(wave));
     if (refusal)
         wave_stop(wave, SIMULATION_REFUSED, "%s", refusal);
     Operand return_address = operand_physical(S_RETURN_ADDRESS, 2);

@@ -91,6 +91,9 @@ static void run(Wave *wave)
         shader_enter_callable(wave);
     while (wave->state == WAVE_RUNNING)
         wave_run(wave);
+    const Step *last = wave->step;
+    wave_finish_host(wave);
+    wave->step = last;
     if (!wave->shader || wave->state != WAVE_RETURNED)
         return;
     waits_check_settled(wave);

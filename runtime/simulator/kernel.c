@@ -1,18 +1,9 @@
-/* Launches a kernel as hardware does, from its descriptor alone, and takes the waves of each work-group in
- * turn from barrier to barrier. */
+/* Launches a kernel as hardware does, from its descriptor alone. */
 #include "runtime/simulator/kernel.h"
 
 #include <inttypes.h>
 
 enum { ENTRY_ALIGNMENT = 256, PADDED_SGPR_COUNT = 16, MOST_USER_SGPRS = 16, PRELOAD_HEADER_SIZE = 256 };
-
-typedef struct {
-    Descriptor descriptor;
-    const KernelMetadata *metadata; /* NULL unless its counts of registers bind the code */
-    Region *function;
-    uint64_t entry;
-    Wave *waves[MAX_GROUP_SIZE / 32];
-} Dispatch;
 
 /* Under Mesa this stands at the start of a kernel's code, in place of a descriptor: amd_kernel_code_t. */
 typedef struct {
@@ -173,7 +164,7 @@ static unsigned vgpr_limit(const Group *group, const Descriptor *descriptor)
                has_accumulators ? 4 * (bit_field(descriptor->resources3, 0, 6) + 1) : VGPR_COUNT);
 }
 
-static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count)
+void kernel_start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count)
 {
     const Descriptor *descriptor = &dispatch->descriptor;
     const Simulation *simulation = wave->group->simulation;
@@ -195,58 +186,7 @@ static void start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
     give_items(wave, dispatch, item_count);
 }
 
-/* ---- Running ---- */
-
-/* A wave that has ended no longer takes part in barriers. */
-static void run_waves(Group *group, Wave *const *waves, unsigned count)
-{
-    for (;;) {
-        bool running = false, waiting = false;
-        for (unsigned i = 0; i < count; i++) {
-            wave_run(waves[i]);
-            running |= waves[i]->state == WAVE_RUNNING;
-            waiting |= waves[i]->state == WAVE_AT_BARRIER;
-        }
-        if (running)
-            continue;
-        waits_release_barrier(group);
-        if (group->races)
-            races_meet(group);
-        if (!waiting)
-            return;
-        for (unsigned i = 0; i < count; i++)
-            if (waves[i]->state == WAVE_AT_BARRIER)
-                waves[i]->state = WAVE_RUNNING;
-    }
-}
-
-static bool looks_for_races(const Group *group)
-{
-    const Launch *launch = group->launch;
-    bool has_one_wave = launch->group[0] * launch->group[1] * launch->group[2] <= group->target.wave_size &&
-                        launch_group_count(launch, 0) == 1 && launch_group_count(launch, 1) == 1 &&
-                        launch_group_count(launch, 2) == 1;
-    return group->simulation->may_race && !has_one_wave;
-}
-
-static void run_group(Group *group, Dispatch *dispatch)
-{
-    for (unsigned axis = 0; axis < 3; axis++)
-        group->size[axis] = launch_group_size(group->launch, axis, group->id[axis]);
-    unsigned item_count = group->size[0] * group->size[1] * group->size[2];
-    unsigned wave_count = (item_count - 1) / group->target.wave_size + 1;
-    for (unsigned i = 0; i < wave_count; i++) {
-        if (!dispatch->waves[i])
-            dispatch->waves[i] = wave_new(group, i, dispatch->waves[0]->vgpr_limit);
-        start_wave(dispatch->waves[i], dispatch, item_count);
-    }
-    fill_with_junk(group->lds, bits_align(group->lds_size, JUNK_BLOCK), dispatch->waves[0]->junk_seed - 1);
-    if (looks_for_races(group)) {
-        races_start_group(group, dispatch->waves, wave_count);
-        group->is_watched = true;
-    }
-    run_waves(group, dispatch->waves, wave_count);
-}
+/* ---- Launching ---- */
 
 /* A group starts only when all its waves have their registers. They spread over four SIMDs, or over the two
  * of one compute unit on gfx11. */
@@ -263,10 +203,10 @@ static void check_group_fits(Wave *wave, const Descriptor *descriptor, unsigned 
 }
 
 /* What a runtime does before it hands the launch to the hardware. */
-static void obey_metadata(Group *group, Dispatch *dispatch, String kernel)
+static void obey_metadata(Wave *first, Dispatch *dispatch, String kernel)
 {
+    const Group *group = first->group;
     Program *program = group->simulation->program;
-    Wave *first = dispatch->waves[0];
     const KernelMetadata *metadata = program_kernel_metadata(program, kernel);
     if (!metadata)
         wave_fault(first, "the metadata does not list the kernel %.*s", STRING_ARGUMENTS(kernel));
@@ -287,7 +227,7 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
 {
     const Descriptor *descriptor = &dispatch->descriptor;
     const Launch *launch = group->launch;
-    Wave *first = dispatch->waves[0] = wave_new(group, 0, vgpr_limit(group, descriptor));
+    Wave *first = wave_new(group, 0, vgpr_limit(group, descriptor));
     if (!descriptor_address && group->simulation->program->object->target.system == SYSTEM_MESA)
         wave_fault(first, "%.*s does not start with a kernel's header", STRING_ARGUMENTS(kernel));
     if (!descriptor_address)
@@ -306,16 +246,10 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
     group->spans_compute_units = first->family == FAMILY_GFX11 && bit_field(descriptor->resources1, 29, 1);
     check_group_fits(first, descriptor, launch->group[0] * launch->group[1] * launch->group[2]);
     if (group->simulation->arguments && group->simulation->program->object->target.system == SYSTEM_HSA)
-        obey_metadata(group, dispatch, kernel);
+        obey_metadata(first, dispatch, kernel);
     group->arguments_size = descriptor->arguments_size;
     group->lds_size = (uint32_t)lds_size;
-    group->lds = arena_allocate_uncleared(group->arena, bits_align(lds_size, JUNK_BLOCK));
-
-    uint32_t *id = group->id;
-    for (id[2] = launch->first_group[2]; id[2] < launch_group_count(launch, 2); id[2]++)
-        for (id[1] = launch->first_group[1]; id[1] < launch_group_count(launch, 1); id[1]++)
-            for (id[0] = launch->first_group[0]; id[0] < launch_group_count(launch, 0); id[0]++)
-                run_group(group, dispatch);
+    turns_run_grid(first, dispatch);
 }
 
 SimulationStatus simulator_launch(Simulation *simulation, String kernel, const Launch *launch)

@@ -29,6 +29,18 @@ static inline unsigned kernel_allocated_sgprs(const Descriptor *descriptor)
     return (bit_field(descriptor->resources1, 6, 4) + 1) * 8;
 }
 
+typedef struct {
+    Descriptor descriptor;
+    const KernelMetadata *metadata; /* NULL unless its counts of registers bind the code */
+    Region *function;
+    uint64_t entry;
+} Dispatch;
+
+/* Gives a wave of the current group, which has that many work-items, its first state. */
+void kernel_start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count);
+/* turns.c: runs every group. `first` serves as the first wave, and as the pattern for the others. */
+void turns_run_grid(Wave *first, const Dispatch *dispatch);
+
 /* Each faults, in the name of the launch's first wave, on what a runtime would trip over. */
 void metadata_check_descriptor(Wave *wave, const KernelMetadata *metadata, const Descriptor *descriptor);
 void metadata_check_launch(Wave *wave, const KernelMetadata *metadata, const Launch *launch);

@@ -5,14 +5,14 @@
  * tickets of a wave's wait counters, because an access is over only once the wave has waited for it. A
  * barrier tells every wave what the others had waited for; an atomic tells the next wave that uses its bytes.
  *
- * Groups run one after another, so between groups one clock each is enough: what a group has published to any
- * other is ordered before everything that follows a read from another group. That can miss a race, but
+ * Groups mostly run one after another, so between groups there is one clock each: what a group has published
+ * to any other is ordered before everything that follows a read from another group. That can miss a race, but
  * invents none. */
 #include "runtime/simulator/wave.h"
 
 #include <inttypes.h>
 
-enum { PAGE_WORDS = 64, MOST_WAVES = MAX_GROUP_SIZE / 32 };
+enum { PAGE_WORDS = 64 };
 
 /* For each counter, the last ticket of one wave that is over. */
 typedef struct {
@@ -77,14 +77,19 @@ typedef struct {
     Race suspect;          /* a race unless its read turns out to start a compare-and-swap loop */
 } Racer;
 
+typedef struct GroupRaces {
+    History *history;
+    Racer racers[MAX_GROUP_WAVES];
+} GroupRaces;
+
 typedef struct Races {
     Arena *arena;
     NameTable *pages; /* by the bytes of their numbers */
     Page *recent_page;
     Record *spare_records;
     Event *spare_events;
-    History *history; /* of the group that is running */
-    Racer racers[MOST_WAVES];
+    History *history; /* these two are of the group whose turn it is */
+    Racer *racers;
 } Races;
 
 /* ---- Clocks ---- */
@@ -412,20 +417,29 @@ void races_check_access(Wave *wave, const MemoryAccess *access)
 
 /* ---- What the waves do besides ---- */
 
-void races_start_group(Group *group, Wave *const *waves, unsigned count)
+void races_resume_group(Group *group, GroupRaces *running)
+{
+    group->races->history = running->history;
+    group->races->racers = running->racers;
+}
+
+GroupRaces *races_start_group(Group *group, GroupRaces *spare, Wave *const *waves, unsigned count)
 {
     if (!group->races) {
         group->races = ARENA_NEW(group->arena, Races);
         group->races->arena = group->arena;
     }
     Races *races = group->races;
-    races->history = arena_allocate(group->arena, sizeof(History) + count * sizeof(Progress));
-    races->history->wave_count = count;
+    GroupRaces *started = spare ? spare : ARENA_NEW(group->arena, GroupRaces);
+    started->history = arena_allocate(group->arena, sizeof(History) + count * sizeof(Progress));
+    started->history->wave_count = count;
+    races_resume_group(group, started);
     const Clock *nothing = copy_clock(races, NULL);
     for (unsigned i = 0; i < count; i++) {
         refer(races, &races->racers[i].event, NULL);
         races->racers[i] = (Racer){waves[i], nothing, nothing};
     }
+    return started;
 }
 
 void races_meet(Group *group)

@@ -167,10 +167,11 @@ typedef struct {
     /* Unless the run is DONE: "FUNCTION+OFFSET: INSTRUCTION: what happened", with the lane if one is to
      * blame. */
     const char *message;
-    bool is_hazard; /* the fault is a missing wait or a hazard */
+    bool is_hazard;    /* the fault is a missing wait or a hazard */
+    struct Host *host; /* with what the run has printed; NULL if it has not used the host */
 } Simulation;
 
-/* Runs every work-group in turn. The memory must have been through launch_map and program_map. */
+/* Runs every work-group. The memory must have been through launch_map and program_map. */
 SimulationStatus simulator_launch(Simulation *simulation, String kernel, const Launch *launch);
 
 /* ---- One wave of a function or shader ---- */

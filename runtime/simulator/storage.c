@@ -1,6 +1,8 @@
 /* Where an address leads: to the group's LDS, the lane's scratch or Memory. Anywhere else is a fault. */
 #include "runtime/simulator/wave.h"
 
+#include "runtime/model/host/host.h"
+
 #include <inttypes.h>
 
 uint8_t *storage_scratch(Wave *wave, unsigned lane, uint32_t offset, unsigned size)
@@ -136,6 +138,9 @@ static inline Place locate(Wave *wave, const Transfer *transfer, bool writes)
         place.bytes = storage_scratch(wave, transfer->lane, offset, place.size);
     } else if (place.is_private) {
         place.address = memory_private_address(wave->number * wave->size + transfer->lane, offset);
+    } else if (memory_is_hosts(place.address)) {
+        /* Of a load that may have been widened, only the first byte must be there. */
+        host_before_access(wave_host(wave), place.address, usable_size(transfer, writes, 1) ? 1 : place.size);
     }
     if (group->unreleased.count && !place.is_private && !transfer->is_atomic)
         waits_check_released(wave, transfer->lane, place.address, place.size);
@@ -162,6 +167,24 @@ void storage_read(Wave *wave, const Transfer *transfer, void *bytes)
         storage_report(wave, transfer, ACCESS_LOAD, bytes);
 }
 
+/* An atomic that fails, or that finds a lock taken, writes what was there. */
+static bool changes_memory(Wave *wave, const Transfer *transfer, const Place *place, const void *bytes)
+{
+    uint64_t old;
+    if (!transfer->is_atomic || place->size > sizeof old)
+        return true;
+    return !memory_read(wave->group->simulation->memory, place->address, &old, place->size) ||
+           memcmp(&old, bytes, place->size) != 0;
+}
+
+static void tell_host(Wave *wave, const Transfer *transfer)
+{
+    const Group *group = wave->group;
+    unsigned number = wave->number * wave->size + transfer->lane;
+    uint64_t item = group->launch ? launch_item(group->launch, group->id, number) : number;
+    host_after_store(wave_host(wave), transfer->address, item);
+}
+
 void storage_write(Wave *wave, const Transfer *transfer, const void *bytes)
 {
     Place place = locate(wave, transfer, true);
@@ -169,10 +192,14 @@ void storage_write(Wave *wave, const Transfer *transfer, const void *bytes)
     if (wave->helpers && !place.is_private &&
         (transfer_segment(transfer) == SEGMENT_GLOBAL || wave->group->simulation->is_pedantic))
         shader_check_live(wave, UINT64_C(1) << transfer->lane, "writes to memory");
+    if (!place.bytes)
+        wave->group->changes += changes_memory(wave, transfer, &place, bytes);
     if (place.bytes)
         memcpy(place.bytes, bytes, place.size);
     else if (!memory_write(wave->group->simulation->memory, place.address, bytes, place.size))
         fail_in_memory(wave, transfer, true, place.address);
+    if (memory_is_hosts(place.address))
+        tell_host(wave, transfer);
     if (!place.is_private)
         waits_note_stores(wave, &place.address, 1, place.size);
     if (wave->group->is_watched)
@@ -198,5 +225,6 @@ uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t 
         return NULL;
     if (aperture == SHARED_APERTURE && offset < LDS_LIMIT)
         return end <= group->lds_size ? lds_bytes(wave) + offset : NULL;
+    group->changes += writes;
     return memory_span(group->simulation->memory, transfer->address, transfer->size, writes);
 }

@@ -5,9 +5,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* Long enough that most waves finish in one turn; finite so that a wave may spin on another's store. */
-enum { STEPS_IN_A_TURN = 1 << 16 };
-
 /* ---- Junk ---- */
 
 void fill_with_junk(void *bytes, size_t size, uint64_t seed)
@@ -48,6 +45,7 @@ Group *group_new(Simulation *simulation, unsigned wave_size)
     group->target.mask_width = (uint8_t)(wave_size / 32);
     group->is_watched = simulation->observe != NULL;
     simulation->message = NULL;
+    simulation->host = NULL;
     return group;
 }
 
@@ -72,6 +70,7 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
 {
     wave->group->simulation->statistics.waves++;
     wave->state = WAVE_RUNNING;
+    wave->turn = (Turn){0};
     wave->step = wave->previous = wave->last_get_pc = NULL;
     wave->junk_seed = junk_seed;
     fill_with_junk(wave->sgprs, sizeof wave->sgprs, junk_seed);
@@ -169,8 +168,10 @@ static Step *fetch(Wave *wave)
     if (!*steps)
         *steps = ARENA_ARRAY(wave->group->simulation->program->arena, Step *, function->size / 4);
     Step **step = &(*steps)[offset / 4];
-    if (!*step)
+    if (!*step) {
         *step = step_decode(wave);
+        (*step)->polls = (*step)->counters && (*step)->instruction->modifiers & (MODIFIER_GLC | MODIFIER_DLC);
+    }
     return *step;
 }
 
@@ -192,14 +193,14 @@ static void count(Wave *wave, Step *step)
     }
 }
 
-void wave_run(Wave *wave)
+bool wave_run(Wave *wave)
 {
     bool traces = wave->group->simulation->trace != NULL;
-    for (unsigned turn = STEPS_IN_A_TURN; turn && wave->state == WAVE_RUNNING; turn--) {
+    for (uint64_t steps = 0; wave->state == WAVE_RUNNING; steps++) {
         wave->previous = wave->step;
         Step *step = fetch(wave);
         if (!step)
-            return;
+            break;
         wave->step = step;
         wave->pc = step->end;
         count(wave, step);
@@ -217,5 +218,13 @@ void wave_run(Wave *wave)
         if (step->counters)
             waits_issue(wave, step);
         (traces ? trace_execute : step->execute)(wave, step);
+        wave->turn.has_polled |= step->polls;
+        if (wave->pc > step->address || wave->state != WAVE_RUNNING)
+            continue;
+        if (turn_is_idle(&wave->turn, wave->group->changes))
+            return true;
+        if (steps >= STEPS_A_WAVE_TURN)
+            break;
     }
+    return false;
 }

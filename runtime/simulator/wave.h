@@ -4,6 +4,7 @@
 #pragma once
 
 #include "object/reader.h"
+#include "runtime/model/schedule.h"
 #include "runtime/simulator/simulator.h"
 #include "support/bits.h"
 #include "support/names.h"
@@ -104,8 +105,9 @@ struct Step {
     uint8_t format;
     uint8_t counters; /* a bit for each Counter that it counts in */
     bool is_transcendental;
-    bool had_lanes;                           /* it has run with some lane active */
-    bool writes_part;                         /* of a VGPR, and not just its low half */
+    bool polls;       /* it reads memory past a cache, so it can show another wave's store */
+    bool had_lanes;   /* it has run with some lane active */
+    bool writes_part; /* of a VGPR, and not just its low half */
     uint16_t rules_as_first, rules_as_second; /* a bit for each rule about wait states that it can be in */
     union {                                   /* what the file that runs it has worked out beforehand */
         const struct VectorPlan *vector;
@@ -219,6 +221,8 @@ typedef struct {
     /* Stores that their waves had not waited for at the last barrier, and at the one being reached. */
     StoreArray unreleased, arriving;
     struct Tracer *tracer;
+    uint64_t changes;  /* see GroupRunner */
+    Wave *host_caller; /* the wave that the host is serving */
 } Group;
 
 typedef enum { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED, WAVE_RETURNED } WaveState;
@@ -255,6 +259,7 @@ struct Wave {
     Family family;
     unsigned size, number; /* its lanes, and its place in the group */
     WaveState state;
+    Turn turn;
     uint64_t pc;
     Region *function;
     const Step *step, *previous, *last_get_pc;
@@ -304,8 +309,8 @@ static inline uint32_t pack_item_ids(const uint32_t group_size[3], unsigned item
 /* Gives a wave its storage, and then (any number of times) a fresh state in which everything is junk. */
 Wave *wave_new(Group *group, unsigned number, unsigned vgpr_limit);
 void wave_reset(Wave *wave, uint64_t junk_seed);
-/* Runs until the wave stops running, or has had its turn. */
-void wave_run(Wave *wave);
+/* Runs until the wave stops running, or has had its turn. Gives whether it seems to wait for another. */
+bool wave_run(Wave *wave);
 
 /* Ends the whole run, naming the wave's instruction. */
 __attribute__((format(printf, 3, 4))) _Noreturn void wave_stop(Wave *wave, SimulationStatus status,
@@ -409,9 +414,21 @@ void shader_enter_callable(Wave *wave);
 /* Faults if any of the lanes that do the `action` is a helper. */
 void shader_check_live(Wave *wave, uint64_t lanes, const char *action);
 
+/* ---- The host (host.c) ---- */
+
+/* Made when it is first needed. */
+struct Host *wave_host(Wave *wave);
+/* Once every wave has ended. */
+void wave_finish_host(Wave *wave);
+/* Plays PRINTF_ALLOCATOR for the active lanes. */
+void wave_allocate_records(Wave *wave);
+
 /* ---- Races (races.c). Only the first may be called if the group has no `races`. ---- */
 
-void races_start_group(Group *group, Wave *const *waves, unsigned count);
+/* Gives what the detector keeps for the group. `spare` is NULL, or that of a group which has finished. */
+struct GroupRaces *races_start_group(Group *group, struct GroupRaces *spare, Wave *const *waves,
+                                     unsigned count);
+void races_resume_group(Group *group, struct GroupRaces *running);
 /* Every wave has reached a barrier or its end. */
 void races_meet(Group *group);
 void races_check_access(Wave *wave, const MemoryAccess *access);

@@ -20,6 +20,7 @@ static void write_result(Wave *wave, const Step *step, uint64_t value)
 static uint64_t time_now(Wave *wave)
 {
     enum { TICKS_AN_INSTRUCTION = 64 };
+    wave->group->changes++;
     return (UINT64_C(1) << 32) + TICKS_AN_INSTRUCTION * wave->group->simulation->statistics.instructions;
 }
 

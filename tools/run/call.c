@@ -136,6 +136,19 @@ static bool was_written(const Outcome *outcome, uint64_t address, uint64_t size)
     return buffer && buffer->written_to > buffer->written_from;
 }
 
+/* What goes to standard error, as a failed assert's message does, says what is wrong, so --quiet keeps it. */
+static void print_program_output(const Run *run, const Outcome *outcome)
+{
+    ARRAY_EACH (i, outcome->printed) {
+        const Printed *printed = &outcome->printed.items[i];
+        if (!printed->text.length || (run->quiet && !printed->is_error))
+            continue;
+        if (printed->is_error)
+            fflush(stdout);
+        fwrite(printed->text.bytes, 1, printed->text.length, printed->is_error ? stderr : stdout);
+    }
+}
+
 static void print_outcome(Run *run, const Trial *trial, const Outcome *outcome)
 {
     Text out = {.arena = &run->arena};
@@ -215,13 +228,15 @@ int mode_call(Run *run)
         run->simulates_only ? simulate_alone(run, trial) : compare_trial(run->subject, trial);
 
     const Outcome *shown = run->subject->program ? &comparison.got : &comparison.expected;
+    print_program_output(run, shown->rest ? shown : &comparison.expected);
     if (shown->rest && shown->ending == ENDING_DONE) {
         if (!run->quiet)
             print_outcome(run, trial, shown);
         run_require(files_flush_standard_output());
         run_require(files_write(files_to_save(run, trial, shown)));
     }
-    if (comparison.verdict == VERDICT_AGREE && shown->ending == ENDING_TRAP)
+    if ((comparison.verdict == VERDICT_AGREE && shown->ending == ENDING_TRAP) ||
+        comparison.expected.is_deadlock)
         comparison = (Comparison){VERDICT_FAULT, comparison.expected.message, comparison.expected.location};
     if (comparison.verdict != VERDICT_AGREE) {
         report_verdict(run, stderr, trial->function, &comparison);

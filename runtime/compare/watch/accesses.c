@@ -99,7 +99,7 @@ static bool is_stray_load(const Watch *w, const MemoryAccess *access)
     uint64_t first = access->address - access->address % WIDEST_LOAD;
     if (interpreter_footprint(w->expected, access->address).is_touched ||
         memory_find_buffer(w->subject->simulation.memory, first) ||
-        access->address - PROGRAM_ADDRESS < PROGRAM_SPAN)
+        access->address - PROGRAM_ADDRESS < PROGRAM_SPAN || memory_is_hosts(access->address))
         return false;
     for (uint64_t at = first; at < access->address + access->size || at < first + WIDEST_LOAD;
          at += FOOTPRINT_BYTES)
@@ -179,6 +179,8 @@ bool watch_may_race(void *state, Segment segment, uint64_t address, unsigned siz
 {
     const Watch *w = state;
     const Places *contended = &w->expected->contended;
+    if (memory_is_hosts(address))
+        return true;
     /* The code keeps a variable that has no symbol at another address than the interpreter does. */
     if (address - PROGRAM_ADDRESS < PROGRAM_SPAN &&
         memory_ranges_overlap(&contended->ranges, HIDDEN_VARIABLES, PROGRAM_SPAN / 2))

@@ -4,6 +4,7 @@
 
 #include "runtime/cases/notation.h"
 #include "runtime/compare/kernel_metadata.h"
+#include "runtime/compare/printing.h"
 
 enum { SPARE_INSTRUCTIONS = 200000, INSTRUCTIONS_A_UNIT_OF_WORK = 1000 };
 
@@ -148,6 +149,8 @@ Outcome watch_simulate(Subject *subject, const Trial *trial, const Outcome *expe
     if (w.complaint.length) {
         got.wrong_event = text_terminated(&w.complaint);
         got.location = w.complaint_location;
+    } else if (got.ending == expected->ending) {
+        got.wrong_event = printing_difference(arena, expected, "the IR", &got, "the code");
     }
     return got;
 }
