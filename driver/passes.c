@@ -12,6 +12,7 @@
 
 #include "emit/passes.h"
 #include "isel/select/selector.h"
+#include "lower/wide.h"
 #include "optimize/passes.h"
 #include "optimize/schedule.h"
 #include "regalloc/regalloc.h"
@@ -68,6 +69,9 @@ const Pass passes[] = {
     {"helper-lanes", "isel", ALWAYS, "si-wqm", .on_body = plan_guard_helper_lanes,
      .description = "Keeps a pixel shader's helper lanes away from its side effects. Those lanes run only "
                     "so that their neighbours can take derivatives."},
+    {"expand-wide", "isel", ALWAYS, "expand-ir-insts expand-large-div-rem", .on_body = lower_wide_integers,
+     .description = "Rewrites division and other compound operations on integers of more than 128 bits as "
+                    "simpler ones, in loops where need be. The DAG builder does those word by word."},
     {"expand-atomics", "isel", ALWAYS, "atomic-expand", .on_body = plan_expand_atomics,
      .description = "Writes a compare-and-swap loop for each atomic that the hardware lacks. A DAG covers "
                     "one block, so it could not hold the loop."},

@@ -83,7 +83,7 @@ static IrBlock *target_for_constant(const IrValue *terminator, Uint128 tested)
     if (terminator->op == IR_BR)
         return tested ? terminator->blocks[0] : terminator->blocks[1];
     for (uint32_t i = 1; i < terminator->operand_count; i++)
-        if (terminator->operands[i]->bits == tested)
+        if (terminator->operands[i]->op == IR_CONSTANT && terminator->operands[i]->bits == tested)
             return terminator->blocks[i];
     return terminator->blocks[0];
 }

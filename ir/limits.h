@@ -4,7 +4,7 @@
 
 enum {
     LIMIT_SOURCE_BYTES = 1 << 30,
-    LIMIT_INTEGER_BITS = 128,
+    LIMIT_INTEGER_BITS = 1 << 16,  /* a product of two is still a value of LIMIT_VALUE_SCALARS words */
     LIMIT_NESTING = 64,            /* of types and of constants, so that recursion over them is safe */
     LIMIT_TYPE_PARTS = 1 << 16,    /* the types that spell one type when no struct has a name */
     LIMIT_TYPE_BYTES_LOG2 = 40,    /* keeps every size and offset far from overflow */

@@ -149,6 +149,13 @@ static void print_aggregate(const Printer *p, const IrValue *value)
         print_enclosed(p, "{ ", value, " }");
 }
 
+static void print_wide_constant(Text *out, const IrValue *value)
+{
+    text_put(out, "u0x");
+    for (uint64_t i = value->type->scalar_count; i-- > 0;)
+        text_format(out, "%08X", value->words[i]);
+}
+
 static void print_value(const Printer *p, const char *before, const IrValue *value)
 {
     Text *out = p->out;
@@ -159,6 +166,7 @@ static void print_value(const Printer *p, const char *before, const IrValue *val
     }
     switch (value->op) {
     case IR_CONSTANT: ir_print_scalar(out, value->type, value->bits); break;
+    case IR_WIDE_CONSTANT: print_wide_constant(out, value); break;
     case IR_ZERO: text_put(out, "zeroinitializer"); break;
     case IR_UNDEF: text_put(out, "undef"); break;
     case IR_POISON: text_put(out, "poison"); break;

@@ -5,6 +5,7 @@
 #include "ir/limits.h"
 #include "ir/passes.h"
 #include "ir/spelling.h"
+#include "ir/wide.h"
 #include "support/names.h"
 
 typedef struct {
@@ -24,7 +25,7 @@ static void require(const Verifier *v, const IrValue *value, bool holds, const c
 
 static void require_literal(const Verifier *v, const IrValue *value, const IrValue *operand, const char *rule)
 {
-    if (operand->op != IR_CONSTANT)
+    if (!ir_is_literal(operand))
         diag_fail(v->c, ir_fault_of_non_literal(operand), value->location, "%s %s",
                   ir_opcode_words[value->op], rule);
 }
@@ -170,7 +171,8 @@ static void verify_address(const Verifier *v, const IrValue *value)
             diag_fail(v->c, DIAG_UNSUPPORTED, value->location, "a vector as a field's number; use a scalar");
         if (is_struct) {
             require_literal(v, value, index, "needs the number of a field to index a struct");
-            require(v, value, index->bits < indexed->count, "needs the number of a field to index a struct");
+            bool is_field = index->op == IR_CONSTANT && index->bits < indexed->count;
+            require(v, value, is_field, "needs the number of a field to index a struct");
         }
         indexed = ir_type_member(indexed, is_struct ? (uint64_t)index->bits : 0);
     }
@@ -239,6 +241,8 @@ static void verify_switch(const Verifier *v, const IrValue *value)
     for (uint32_t i = 1; i < value->operand_count; i++) {
         IrValue *key = value->operands[i];
         String bytes = {(const char *)&key->bits, sizeof key->bits};
+        if (key->op == IR_WIDE_CONSTANT)
+            bytes = (String){(const char *)key->words, key->type->scalar_count * sizeof *key->words};
         require_type(v, value, key->type, value->operands[0]->type);
         require_literal(v, value, key, "needs literal integers as cases");
         require(v, value, !names_find(seen, bytes), "has the same case twice");

@@ -28,5 +28,15 @@ static inline bool ir_involves_wide(const IrValue *value)
     return value->type->is_wide;
 }
 
+/* The same, or a call of an intrinsic such as llvm.frexp that gives one in a struct. */
+static inline bool ir_computes_wide(const IrValue *value)
+{
+    if (value->op == IR_INTRINSIC && value->type->kind == IR_TYPE_STRUCT)
+        for (uint32_t i = 0; i < value->type->count; i++)
+            if (value->type->fields[i]->is_wide)
+                return true;
+    return ir_involves_wide(value);
+}
+
 /* A literal integer of any width. It cuts the words to that width, and keeps them. */
 IrValue *ir_constant_from_words(Arena *arena, const IrType *type, uint32_t *words);

@@ -7,6 +7,17 @@ Editor edit_begin(IrFunction *function, IrValue *original)
     return (Editor){function, function->module, original, block, ir_split_before(function, original)};
 }
 
+Editor edit_begin_in_place(IrFunction *function, IrValue *original)
+{
+    return (Editor){function, function->module, original, original->block};
+}
+
+void edit_cut(Editor *e)
+{
+    if (!e->rest)
+        e->rest = ir_split_before(e->function, e->original);
+}
+
 void edit_finish(Editor *e, IrValue *result)
 {
     edit_branch(e, NULL, e->rest, NULL);
@@ -25,7 +36,7 @@ IrValue *edit_add(Editor *e, IrOpcode op, const IrType *type, unsigned detail, I
 {
     IrValue *value = ir_new_instruction(e->function, op, type, e->original->location, count, operands);
     value->detail = (uint8_t)detail;
-    return ir_insert(e->block, NULL, value);
+    return ir_insert(e->block, e->rest ? NULL : e->original, value);
 }
 
 IrValue *edit_intrinsic(Editor *e, IrIntrinsic intrinsic, const IrType *type, IrValue *const *operands,

@@ -9,11 +9,15 @@ typedef struct {
     IrModule *module;
     IrValue *original;
     IrBlock *block; /* where new instructions are appended */
-    IrBlock *rest;  /* starts with the original */
+    IrBlock *rest;  /* starts with the original; NULL if the block has not been cut */
 } Editor;
 
 /* Cuts the block in front of the instruction. */
 Editor edit_begin(IrFunction *function, IrValue *original);
+/* The same in two steps. Until the cut, which a branch needs, new instructions go in front of the original.
+ */
+Editor edit_begin_in_place(IrFunction *function, IrValue *original);
+void edit_cut(Editor *e);
 /* Goes on to the rest of the block. The original turns into a copy of `result`, so that its users need not
  * change; with no result it is removed. */
 void edit_finish(Editor *e, IrValue *result);

@@ -121,7 +121,7 @@ class Run(unittest.TestCase):
         self.assertIn("no CASE line", self.run_on(ADD, 77, "--cases"))
         self.assertIn("@square is external", self.command(77, RUN, EXAMPLES / "native/hypotenuse.ll",
                                                           "f32[3]", "4", "0"))
-        self.assertIn("unsupported", self.run_on(ADD.replace("i32", "i256"), 77, "--compare"))
+        self.assertIn("unsupported", self.run_on(ADD.replace("i32", "i65537"), 77, "--compare"))
         self.assertIn("still running", self.run_on("define void @f() {\n br label %a\na:\n br label %a\n}", 77,
                                                    "--max-steps=100"))
 

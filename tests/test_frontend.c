@@ -147,7 +147,7 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
         {"BC\xc0\xde", "llvm-dis"},
         {"\xff\xfe;", "save it as UTF-8"},
         {"target triple = \"x86_64-pc-linux-gnu\"", "--target=amdgcn-amd-amdhsa"},
-        {"declare void @f(i129)", "the widest integer is i128"},
+        {"declare void @f(i65537)", "the widest integer is i65536"},
         {"declare void @f(<4097 x i8>)", "past the limit of 4096"},
         {"declare void @f([4097 x i8])", "at most 4096 scalars"},
         {BODY("store [4000000000 x {}] zeroinitializer, ptr %p"), "at most 16384 members"},

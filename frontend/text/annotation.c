@@ -118,16 +118,14 @@ static uint64_t parse_list(Parser *p, const IrAnnotation *row)
     return bits;
 }
 
-static IrRange parse_range(Parser *p)
+static void parse_range(Parser *p, KeywordValue *value)
 {
-    IrRange range;
     lexer_expect(&p->lexer, '(');
-    const IrType *type = parse_type(p);
-    range.low = parse_number(p, type);
+    value->type = parse_type(p);
+    value->range.low = parse_number(p, value->type);
     lexer_expect(&p->lexer, ',');
-    range.high = parse_number(p, type);
+    value->range.high = parse_number(p, value->type);
     lexer_expect(&p->lexer, ')');
-    return range;
 }
 
 void parse_keyword_value(Parser *p, const IrAnnotation *row, KeywordValue *value)
@@ -139,7 +137,7 @@ void parse_keyword_value(Parser *p, const IrAnnotation *row, KeywordValue *value
     case IR_SYNTAX_STRING: value->text = lexer_take(lexer, TOKEN_STRING, "a string").text; break;
     case IR_SYNTAX_ALIGNMENT:
     case IR_SYNTAX_STACK_ALIGNMENT: value->number = parse_enclosed_alignment(p); break;
-    case IR_SYNTAX_RANGE: value->range = parse_range(p); break;
+    case IR_SYNTAX_RANGE: parse_range(p, value); break;
     case IR_SYNTAX_LIST: value->number = parse_list(p, row); break;
     case IR_SYNTAX_OPTIONAL_LIST:
         if (lexer->token.kind == '(')

@@ -83,6 +83,8 @@ static void store_promise(Parser *p, const Tuple *tuple, IrValue *instruction)
 {
     const IrPromise *promise = ir_promise_of(p->module, instruction);
     KeywordValue value = {0};
+    if (tuple->row->field == IR_FIELD_RANGE && instruction->type->is_wide)
+        return;
     if (tuple->row->field != IR_FIELD_RANGE) {
         if (tuple->members.count)
             value.number = (uint64_t)parser_number_member(p, tuple, 0, IR_TYPE_INTEGER);

@@ -14,7 +14,10 @@ const IrPromise *parser_add_promise(Parser *p, const IrPromise *earlier, const I
     case IR_FIELD_EXCLUDED_CLASSES: promise->excluded_classes = (uint16_t)value->number; break;
     case IR_FIELD_ALIGNMENT: promise->align = (uint32_t)MIN(value->number, LIMIT_ALIGNMENT); break;
     case IR_FIELD_DEREFERENCEABLE: promise->dereferenceable = value->number; break;
-    case IR_FIELD_RANGE: ARRAY_PUSH(arena, promise->ranges, value->range); break;
+    case IR_FIELD_RANGE:
+        if (!value->type || !value->type->is_wide) /* a range holds only 128 bits */
+            ARRAY_PUSH(arena, promise->ranges, value->range);
+        break;
     default: parser_fail_row(p, row);
     }
     return promise;

@@ -1,5 +1,5 @@
 /* Parsing operands: names, literals, aggregates and constant expressions. */
-#include "frontend/text/parser.h"
+#include "frontend/text/wide_number.h"
 
 static uint32_t allowed_flags(IrOpcode op)
 {
@@ -82,7 +82,10 @@ static IrValue *parse_shared_number(Parser *p, const IrType *type)
         return phrase->constant;
     }
     Phrase fresh = {.text = number->text, .type = type, .head = number->head};
-    fresh.constant = ir_constant(&p->c->module, type, parse_number(p, type));
+    if (type->kind == IR_TYPE_INTEGER && type->is_wide)
+        fresh.constant = parse_wide_number(p, type);
+    else
+        fresh.constant = ir_constant(&p->c->module, type, parse_number(p, type));
     *phrase = fresh;
     return fresh.constant;
 }

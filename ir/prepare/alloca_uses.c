@@ -90,7 +90,9 @@ const IrType *alloca_choose_chunk(const Splitter *s, const IrType *type, uint64_
         offset -= ir_type_member_offset(type, index);
         type = ir_type_member(type, index);
     }
-    bool starts_scalar = offset == 0 && !ir_type_has_members(type);
+    if (type->is_wide && offset % 4 == 0 && left >= 4) /* its words, and those of its padding */
+        return s->module->i32;
+    bool starts_scalar = offset == 0 && !type->is_wide && !ir_type_has_members(type);
     if (starts_scalar && type->bits == type->size * 8 && type->size <= left)
         return type;
     return s->module->i8;

@@ -71,7 +71,7 @@ IrValue *ir_fold(IrFunction *function, const IrValue *value)
     bool narrows = value->op == IR_TRUNC || compares_with_zero(value);
     if (narrows && first->op == IR_ZEXT && first->operands[0]->type == value->type)
         return first->operands[0];
-    if (is_small_integer(first) && is_small_integer(last))
+    if (is_small_integer(first) && is_small_integer(last) && !value->type->is_wide)
         return fold_integers(function, value, first, last);
     return NULL;
 }

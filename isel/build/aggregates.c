@@ -20,7 +20,7 @@ static const DagType *integer_types(const Builder *b, const IrType *type)
     ARRAY_EACH (i, members) {
         const IrType *member = members.items[i].type;
         for (uint64_t k = 0; k < member->scalar_count; k++)
-            *next++ = (DagType)ir_type_scalar(member)->bits;
+            *next++ = (DagType)dag_bits(build_type(member));
     }
     return types;
 }

@@ -9,7 +9,7 @@
  *
  * Needs:  blocks laid out so that each comes after those that compute its operands, phis aside.
  * Leaves: a DAG that may still have types and operations which the hardware lacks. */
-#include "isel/build/builder.h"
+#include "isel/build/wide.h"
 
 /* ---- Before the first block: which values cross blocks ---- */
 
@@ -108,6 +108,8 @@ static DagNode **aggregate_elements(Builder *b, const IrValue *aggregate)
 /* A constant belongs to no block, so it is built anew at each use. The DAG shares the equal nodes. */
 static DagNode **constant_elements(Builder *b, const IrValue *constant)
 {
+    if (constant->type->is_wide && ir_is_literal(constant))
+        return build_wide_literal(b, constant);
     switch (constant->op) {
     case IR_CONSTANT:
         return build_single(b, dag_constant(b->dag, build_type(constant->type), constant->bits));

@@ -103,7 +103,8 @@ static inline DagType build_type(const IrType *type)
     case IR_TYPE_BFLOAT: return TYPE_BF16;
     case IR_TYPE_FLOAT: return TYPE_F32;
     case IR_TYPE_DOUBLE: return TYPE_F64;
-    default: return (DagType)scalar->bits; /* the type of an integer or a pointer is its width */
+    default: /* the type of an integer or a pointer is its width, and a wide integer is held as words */
+        return scalar->is_wide ? TYPE_I32 : (DagType)scalar->bits;
     }
 }
 

@@ -9,6 +9,7 @@
  * How many registers each convention has is in target/convention.c. The caller's side is in calls.c, and the
  * special arguments of kernels and pixel shaders are in entry_arguments.c. */
 #include "isel/build/convention.h"
+#include "isel/build/wide.h"
 
 enum {
     MAX_STACK_ARGUMENTS = 1 << 16, /* bytes */
@@ -163,6 +164,8 @@ DagNode **build_outgoing_parts(Builder *b, const IrValue *value, uint32_t attrib
         return build_to_parts(b, type, elements);
 
     DagOp extension = attributes & IR_SIGNEXT ? DAG_SEXT : DAG_ZEXT;
+    if (type->is_wide)
+        return words_fill(b->dag, extension, (Words){elements, type->scalar_count, type->bits}).at;
     DagType whole = (DagType)bits_align(type->bits, 32);
     DagNode *extended = dag_resize(b->dag, extension, whole, build_type(type), elements[0]);
     DagNode **parts = build_nodes(b, dag_word_count(whole));

@@ -8,6 +8,7 @@
  * The hardware can work on both halves of a register at once, so 16-bit elements are done in pairs where it
  * has such a packed instruction. Operations that only move elements about are in aggregates.c. */
 #include "isel/build/intrinsics.h"
+#include "isel/build/wide.h"
 
 /* ---- One element ---- */
 
@@ -195,6 +196,8 @@ static DagNode **scalarize(Builder *b, const IrValue *instruction)
 
 DagNode **build_elementwise(Builder *b, const IrValue *instruction)
 {
+    if (instruction->type->is_wide)
+        return build_wide_operation(b, instruction);
     if (instruction->type->kind == IR_TYPE_VECTOR)
         return scalarize(b, instruction);
     DagNode **operands = build_nodes(b, instruction->operand_count);
@@ -225,6 +228,8 @@ static bool compares_whole_values(const IrValue *compare)
 
 DagNode **build_operation(Builder *b, const IrValue *instruction)
 {
+    if (ir_involves_wide(instruction))
+        return build_wide_operation(b, instruction);
     switch (instruction->op) {
     case IR_BITCAST: return build_bitcast(b, instruction);
     case IR_FREEZE: return build_freeze(b, instruction);

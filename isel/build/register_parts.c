@@ -1,7 +1,7 @@
 /* Between a value's scalar elements and the 32-bit register parts that hold it.
  * In registers each scalar element starts a word, except that the elements of a 16-bit vector go in pairs;
  * this is the calling conventions' layout too. In memory a vector's elements are packed bit to bit. */
-#include "isel/build/builder.h"
+#include "isel/build/wide.h"
 
 /* The front end limits how deep types nest. */
 static void add_members(Arena *arena, MemberArray *members, const IrType *type, uint64_t offset)
@@ -25,7 +25,7 @@ MemberArray build_members(const Builder *b, const IrType *type)
 /* The distance in bits from one element to the next, in registers. */
 static unsigned register_stride(const IrType *member)
 {
-    unsigned bits = ir_type_scalar(member)->bits;
+    unsigned bits = dag_bits(build_type(member));
     return bits == 16 ? 16 : (unsigned)bits_align(bits, 32);
 }
 
@@ -103,7 +103,7 @@ DagNode **build_to_parts(Builder *b, const IrType *type, DagNode *const *element
 
 DagNode **build_from_parts(Builder *b, const IrType *type, DagNode *const *parts)
 {
-    if (type->kind != IR_TYPE_VOID && !ir_type_has_members(type))
+    if (type->scalar_count == 1 && !ir_type_has_members(type))
         return build_single(b, dag_from_words(b->dag, build_type(type), parts));
     DagNode **elements = build_nodes(b, type->scalar_count);
     DagNode **next = elements;
@@ -120,12 +120,16 @@ DagNode **build_from_parts(Builder *b, const IrType *type, DagNode *const *parts
 /* The last byte is filled with zeros. */
 DagNode **build_to_bits(Builder *b, const IrType *type, DagNode *const *elements)
 {
+    if (type->is_wide)
+        return build_wide_to_bits(b, type, elements);
     unsigned spare_bits = (unsigned)bits_align(type->bits, 8) - type->bits;
     return pack(b, type, elements, ir_type_scalar(type)->bits, spare_bits);
 }
 
 DagNode **build_from_bits(Builder *b, const IrType *type, DagNode *const *parts)
 {
+    if (type->is_wide)
+        return build_wide_from_bits(b, type, parts);
     DagNode **elements = build_nodes(b, type->scalar_count);
     unpack(b, type, parts, ir_type_scalar(type)->bits, elements);
     return elements;

@@ -59,7 +59,7 @@ static bool adds_constant_without_wrapping(const DagNode *node)
 
 static bool should_rematerialize(const Builder *b, const IrType *type, const ValueState *state)
 {
-    if (type->kind != IR_TYPE_POINTER && type->kind != IR_TYPE_INTEGER)
+    if ((type->kind != IR_TYPE_POINTER && type->kind != IR_TYPE_INTEGER) || type->is_wide)
         return false;
     const DagNode *node = state->elements[0];
     if (node->op == DAG_ICMP) /* SCC does not last, and keeping a boolean costs more than comparing again */

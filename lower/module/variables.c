@@ -2,6 +2,8 @@
  * The front end limits how deep constants nest, and so how deep these functions recurse. */
 #include "lower/module/plan.h"
 
+#include "ir/wide.h"
+
 enum { MAX_INITIALISED_SIZE = 1 << 28 };
 
 typedef struct {
@@ -69,6 +71,8 @@ static Linked evaluate_operation(const Image *image, const IrValue *value)
 {
     if (ir_type_has_members(value->type) || ir_type_has_members(value->operands[0]->type))
         refuse(image, "an expression over vectors");
+    if (ir_involves_wide(value))
+        refuse(image, "an expression over integers of more than 128 bits");
     Linked a = evaluate(image, value->operands[0]);
     if (value->op == IR_GETELEMENTPTR)
         return (Linked){a.base, a.bits + element_offset(image, value)};
@@ -99,6 +103,14 @@ static Linked evaluate(const Image *image, const IrValue *value)
     return result;
 }
 
+static void write_bits(Image *image, Uint128 bits, uint64_t position)
+{
+    for (; bits; position += 8 - position % 8) {
+        image->bytes[position / 8] |= (uint8_t)(bits << position % 8);
+        bits >>= 8 - position % 8;
+    }
+}
+
 static void write_scalar(Image *image, const IrValue *value, uint64_t position)
 {
     Linked linked = evaluate(image, value);
@@ -108,10 +120,7 @@ static void write_scalar(Image *image, const IrValue *value, uint64_t position)
         ARRAY_PUSH(&image->context->module, image->symbol->relocations, relocation);
         return;
     }
-    for (; linked.bits; position += 8 - position % 8) {
-        image->bytes[position / 8] |= (uint8_t)(linked.bits << position % 8);
-        linked.bits >>= 8 - position % 8;
-    }
+    write_bits(image, linked.bits, position);
 }
 
 static uint64_t member_position(const IrType *type, uint32_t index)
@@ -128,6 +137,9 @@ static void write_constant(Image *image, const IrValue *value, uint64_t position
     if (value->op == IR_BYTES) {
         if (value->bytes.length)
             memcpy(image->bytes + position / 8, value->bytes.bytes, value->bytes.length);
+    } else if (value->op == IR_WIDE_CONSTANT) {
+        for (uint64_t i = 0; i < type->scalar_count; i++)
+            write_bits(image, value->words[i], position + 32 * i);
     } else if (value->op == IR_AGGREGATE) {
         for (uint32_t i = 0; i < value->operand_count; i++)
             write_constant(image, value->operands[i], position + member_position(type, i));

@@ -1,5 +1,7 @@
 /* Reads values as CASE lines and minigcn-run's arguments spell them. */
-#include "runtime/cases/notation.h"
+#include "runtime/cases/notation_wide.h"
+
+#include "ir/limits.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -16,7 +18,7 @@ static ScalarKind take_kind(Reader *r)
         return (ScalarKind){0};
     if ((*r->at == 'i' || *r->at == 'u') && reader_digit(r, 1, 10) >= 0) {
         ScalarKind kind = {.is_unsigned = *r->at++ == 'u'};
-        kind.width = (unsigned)notation_read_number(r, 8, 128, "the width");
+        kind.width = (unsigned)notation_read_number(r, 8, LIMIT_INTEGER_BITS, "the width");
         if (kind.width % 8)
             reader_fail(r, "the elements of a buffer must be whole bytes");
         return kind;
@@ -123,15 +125,26 @@ static bool read_inner_buffer(Reader *r, const IrType *type, Scalar *pointer)
 }
 
 /* One scalar stands for every element. Recursion follows the nesting of types, which the front end limits. */
+static void read_for_each_element(Reader *r, const char *start, const IrType *type, Scalar *leaves)
+{
+    for (uint32_t i = 0; i < type->count && type->scalar_count; i++) {
+        read_for_each_element(r, start, ir_type_member(type, i), leaves);
+        leaves += ir_type_member(type, i)->scalar_count;
+    }
+    if (ir_type_has_members(type))
+        return;
+    r->at = start;
+    if (type->is_wide)
+        notation_read_wide(r, type->bits, leaves);
+    else
+        *leaves = notation_read_scalar(r, scalar_kind(type));
+}
+
 static void read_value(Reader *r, const IrType *type, Scalar *leaves)
 {
     bool is_vector = type->kind == IR_TYPE_VECTOR;
     if (type->kind < IR_TYPE_VECTOR || !reader_take(r, is_vector ? "<" : "{")) {
-        const char *start = r->at;
-        for (uint64_t i = 0; i < type->scalar_count; i++) {
-            r->at = start;
-            leaves[i] = notation_read_scalar(r, scalar_kind(leaf_type(type, i)));
-        }
+        read_for_each_element(r, r->at, type, leaves);
         return;
     }
     for (uint32_t i = 0; i < type->count && type->scalar_count; i++) {
@@ -204,6 +217,10 @@ void notation_read_list(Reader *r, ScalarKind kind, void (*take)(void *, const S
     reader_expect(r, "[");
     if (reader_take(r, "]"))
         return;
+    if (kind.width > 128) {
+        notation_read_wide_items(r, kind.width, take, state);
+        return;
+    }
     bool decimal_floats = r->decimal_floats;
     r->decimal_floats = true; /* the list has named its type */
     do {

@@ -1,5 +1,5 @@
 /* Writes values as CASE lines spell them. Floats get the fewest digits that give their bits back. */
-#include "runtime/cases/notation.h"
+#include "runtime/cases/notation_wide.h"
 
 #include "runtime/compare/outcome.h"
 
@@ -105,6 +105,10 @@ void notation_explain_scalar(Text *out, const Scalar *scalar, ScalarKind kind)
 /* Recursion follows the nesting of types, which the front end limits. */
 static void write_value(Text *out, const IrType *type, const Scalar *leaves)
 {
+    if (type->kind == IR_TYPE_INTEGER && type->is_wide) {
+        notation_write_wide(out, type->bits, leaves);
+        return;
+    }
     if (type->kind < IR_TYPE_VECTOR) {
         notation_write_scalar(out, leaves, scalar_kind(type));
         return;
@@ -216,6 +220,8 @@ void notation_write_place(Text *out, const Trial *trial, uint64_t address)
 void notation_write_memory(Text *out, const Outcome *outcome, uint64_t address, uint64_t size,
                            ScalarKind kind)
 {
+    if (kind.width > 128) /* wide integers are shown as their words */
+        kind = (ScalarKind){32, .is_unsigned = true};
     if (size % (kind.width / 8))
         kind = (ScalarKind){8, .is_unsigned = true};
     uint32_t step = kind.width / 8;

@@ -114,6 +114,19 @@ typedef struct {
     AddressSpace flat;
 } PointerPlace;
 
+/* The words of a wide integer are invented one by one. That alone would never give a small number, such as a
+ * shift needs, so this often leaves only the low ones. */
+static void shorten_wide(Style style, const IrType *type, uint64_t random, Scalar *words)
+{
+    bool is_small = style == STYLE_SMALL || style == STYLE_TINY || style == STYLE_ALIGNED;
+    if (!is_small && random % 2)
+        return;
+    uint64_t kept = is_small ? 1 : 1 + (random >> 8) % type->scalar_count;
+    bool is_negative = !is_small && (random >> 1) % 4 == 0;
+    for (uint64_t i = kept; i < type->scalar_count; i++)
+        words[i].bits = is_negative ? wide_mask(leaf_type(type, i)->bits) : 0;
+}
+
 static void invent_value(const Inventor *inventor, Style style, const IrType *type, uint64_t key,
                          PointerPlace place, Scalar *leaves)
 {
@@ -139,6 +152,9 @@ static void invent_value(const Inventor *inventor, Style style, const IrType *ty
             bits = (bits & bits_low_mask(28)) | (8u | inventor->image_call->image.dimension) << 28;
         leaves[i] = scalar_exact(bits & wide_mask(leaf->bits));
     }
+    const IrType *element = ir_type_scalar(type);
+    for (uint64_t i = 0; type->is_wide && i < type->scalar_count; i += element->scalar_count)
+        shorten_wide(style, element, memory_hash(inventor->seed, ~key + i), leaves + i);
 }
 
 /* ---- Promises and pins ---- */

@@ -20,11 +20,11 @@ static void cut(Arena *arena, const IrType *type, uint32_t first_leaf, Parts *pa
         element->kind == IR_TYPE_FLOAT || element->kind == IR_TYPE_HALF || type->kind == IR_TYPE_BFLOAT;
     for (uint32_t leaf = 0; leaf < type->scalar_count; leaf++) {
         bool is_pair = element->bits == 16 && leaf + 1 < type->scalar_count;
-        for (unsigned shift = 0; shift < element->bits; shift += 32)
+        unsigned bits = leaf_type(type, leaf)->bits;
+        for (unsigned shift = 0; shift < bits; shift += 32)
             ARRAY_PUSH(arena, *parts,
-                       (Part){first_leaf + leaf, (uint8_t)shift,
-                              is_pair ? 32 : MIN(32, element->bits - shift), is_pair, leaf + shift == 0,
-                              in_vgpr, type == element && type->bits == 1});
+                       (Part){first_leaf + leaf, (uint8_t)shift, is_pair ? 32 : MIN(32, bits - shift),
+                              is_pair, leaf + shift == 0, in_vgpr, type == element && type->bits == 1});
         leaf += is_pair;
     }
 }

@@ -8,6 +8,7 @@
  * The answer is only a guess. Running it shows whether it was right. */
 #include "runtime/compare/solve.h"
 
+#include "ir/wide.h"
 #include "runtime/model/memory.h"
 
 #include <math.h>
@@ -346,6 +347,9 @@ static bool solve_current(Solver *s)
         return solve_parameter(s);
     if (s->probe->run != s->coverage->run)
         return false;
+    bool only_passes_on = value->op == IR_LOAD || value->op == IR_PHI || value->op == IR_CALL;
+    if (ir_computes_wide(value) && !only_passes_on)
+        return false;
     if (value->op >= IR_ADD && value->op <= IR_XOR)
         return solve_integers(s);
     switch (value->op) {
@@ -397,6 +401,15 @@ static void take_up(Solver *s, Wish wish)
     s->probe = coverage_probe(s->coverage, wish.function, wish.value);
 }
 
+/* All that is tried for a wide integer is to make it equal to the literal that it is tested against. */
+static void solve_wide(Solver *s, uint32_t goal)
+{
+    const IrValue *test = s->current.value;
+    const IrValue *literal = test->operands[test->op == IR_SWITCH ? goal : 1];
+    for (uint32_t i = 0; ir_is_literal(literal) && i < literal->type->scalar_count; i++)
+        wish_for(s, s->current.function, test->operands[0], i, ir_literal_word(literal, i));
+}
+
 /* One more than the greatest case is seldom a case. */
 static Uint128 value_for_successor(const IrValue *branch, uint32_t successor)
 {
@@ -415,7 +428,9 @@ bool solve_goal(const Coverage *coverage, const Reach *reach, const IrFunction *
 {
     Solver s = {coverage, reach, random, pins};
     take_up(&s, (Wish){goal == GOAL_TRUE, function, instruction, EVERY_LEAF});
-    if (instruction->op == IR_BR || instruction->op == IR_SWITCH)
+    if (instruction->operands[0]->type->is_wide)
+        solve_wide(&s, goal);
+    else if (instruction->op == IR_BR || instruction->op == IR_SWITCH)
         wish_operand(&s, 0, value_for_successor(instruction, goal));
     else if (instruction->op == IR_SELECT)
         wish_operand(&s, 0, goal == GOAL_TRUE);

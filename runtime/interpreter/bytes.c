@@ -62,13 +62,17 @@ static uint64_t member_offset(const IrType *type, uint32_t index)
 static void pack_bits(const IrType *type, const Scalar *leaves, Byte *bytes)
 {
     unsigned width = type->element->bits;
+    unsigned leaf_width = leaf_type(type, 0)->bits;
     for (uint64_t i = 0; i < type->store_size; i++)
         bytes[i] = byte_exact(0);
     for (uint32_t at = 0; at < 8 * type->store_size; at++) {
-        Scalar leaf = at < type->bits ? leaves[at / width] : scalar_unknown(0, DOUBT_CHOICE);
+        unsigned shift = at % width % leaf_width;
+        Scalar leaf = scalar_unknown(0, DOUBT_CHOICE);
+        if (at < type->bits)
+            leaf = leaves[at / width * type->element->scalar_count + at % width / leaf_width];
         Byte *byte = &bytes[at / 8];
-        byte->bits |= (uint8_t)((leaf.bits >> at % width & 1) << at % 8);
-        byte->unknown |= (uint8_t)((scalar_unknown_bits(&leaf, width) >> at % width & 1) << at % 8);
+        byte->bits |= (uint8_t)((leaf.bits >> shift & 1) << at % 8);
+        byte->unknown |= (uint8_t)((scalar_unknown_bits(&leaf, leaf_width) >> shift & 1) << at % 8);
         if (leaf.doubt) /* a poison element must not spoil its neighbours */
             byte->doubt = MAX(byte->doubt, leaf.doubt >= DOUBT_UNDEF ? DOUBT_UNDEF : DOUBT_CHOICE);
     }
@@ -88,7 +92,10 @@ static Scalar unpack_bits(const Byte *bytes, uint32_t first, unsigned width)
 
 void bytes_from_value(const IrType *type, const Scalar *leaves, Byte *bytes)
 {
-    if (type->kind < IR_TYPE_VECTOR) {
+    if (type->kind == IR_TYPE_INTEGER && type->is_wide) {
+        for (uint64_t i = 0; i < type->scalar_count; i++)
+            bytes_from_scalar(&leaves[i], leaf_type(type, i), bytes + 4 * i);
+    } else if (type->kind < IR_TYPE_VECTOR) {
         bytes_from_scalar(leaves, type, bytes);
     } else if (is_bit_packed(type)) {
         pack_bits(type, leaves, bytes);
@@ -102,9 +109,22 @@ void bytes_from_value(const IrType *type, const Scalar *leaves, Byte *bytes)
     }
 }
 
+static void bytes_to_words(const IrType *type, const Byte *bytes, Scalar *words)
+{
+    bool is_poison = false;
+    for (uint64_t i = 0; i < type->scalar_count; i++) {
+        bytes_to_value(leaf_type(type, i), bytes + 4 * i, &words[i]);
+        is_poison |= words[i].doubt == DOUBT_POISON;
+    }
+    for (uint64_t i = 0; is_poison && i < type->scalar_count; i++)
+        words[i] = scalar_unknown(words[i].bits, DOUBT_POISON);
+}
+
 void bytes_to_value(const IrType *type, const Byte *bytes, Scalar *leaves)
 {
-    if (type->kind < IR_TYPE_VECTOR && type->bits % 8) {
+    if (type->kind == IR_TYPE_INTEGER && type->is_wide) {
+        bytes_to_words(type, bytes, leaves);
+    } else if (type->kind < IR_TYPE_VECTOR && type->bits % 8) {
         /* Only a store of this same type may be read back, and that leaves zeros above the value. */
         *leaves = unpack_bits(bytes, 0, type->bits);
         if (bytes[type->bits / 8].bits >> type->bits % 8)
@@ -112,8 +132,8 @@ void bytes_to_value(const IrType *type, const Byte *bytes, Scalar *leaves)
     } else if (type->kind < IR_TYPE_VECTOR) {
         *leaves = bytes_to_scalar(bytes, type->bits / 8);
     } else if (is_bit_packed(type)) {
-        for (uint32_t i = 0; i < type->count; i++)
-            leaves[i] = unpack_bits(bytes, i * type->element->bits, type->element->bits);
+        for (uint32_t i = 0, at = 0; i < type->scalar_count; at += leaf_type(type, i++)->bits)
+            leaves[i] = unpack_bits(bytes, at, leaf_type(type, i)->bits);
     } else {
         for (uint32_t i = 0; i < type->count && type->scalar_count; i++) {
             bytes_to_value(ir_type_member(type, i), bytes + member_offset(type, i), leaves);

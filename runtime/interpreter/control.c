@@ -4,6 +4,7 @@
  * the lanes that wait there. A lane that takes a back edge waits at the end of the loop, so every trip starts
  * together, and lanes that have left wait until the loop is empty. */
 #include "runtime/interpreter/floats.h"
+#include "runtime/interpreter/wide.h"
 
 enum { MAX_CALL_DEPTH = 2000 };
 
@@ -57,6 +58,8 @@ static uint32_t choose_successor(Machine *m, const Step *step)
 {
     if (step->operation.operand_count == 0)
         return 0;
+    if (step->operands[0].leaves > 1)
+        return wide_choose_successor(m, step);
     Uint128 tested = machine_decide(m, machine_operand(m, &step->operands[0], m->lane), "a branch");
     if (step->operation.code == IR_BR)
         return !tested;

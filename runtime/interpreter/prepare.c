@@ -1,6 +1,6 @@
 /* Turns a function into steps: each with its rule, its constants evaluated, and a slot in the frame.
  * A value that is used only in its own block gives its slot back, which keeps frames small. */
-#include "runtime/interpreter/machine.h"
+#include "runtime/interpreter/wide.h"
 
 enum { MAX_LEAVES = 1 << 16, MAX_SLOTS = 1 << 22, MAX_REUSED_LEAVES = 32 };
 
@@ -34,6 +34,8 @@ static Step begin_step(Machine *m, Arena *arena, const IrValue *value)
             step.operands[i].constant = constant_leaves(m, arena, value->operands[i]);
     }
     choose_rule(&step);
+    if (ir_computes_wide(value))
+        wide_choose_rule(&step);
     return step;
 }
 
@@ -53,6 +55,11 @@ static void evaluate_expression(Machine *m, Arena *arena, const IrValue *express
 static void evaluate_constant(Machine *m, Arena *arena, const IrValue *constant, Scalar *leaves)
 {
     const IrType *type = constant->type;
+    if (type->is_wide && ir_is_literal(constant)) {
+        for (uint64_t i = 0; i < type->scalar_count; i++)
+            leaves[i] = scalar_exact(ir_literal_word(constant, i));
+        return;
+    }
     switch (constant->op) {
     case IR_CONSTANT: *leaves = scalar_exact(constant->bits); break;
     case IR_ZERO: break;

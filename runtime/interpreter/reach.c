@@ -41,7 +41,7 @@ static void note_constant(Reach *reach, Arena *arena, const IrValue *constant)
     else if (constant->op == IR_CONSTANT && ir_type_is_float(type))
         ARRAY_PUSH(arena, reach->floats, float_value(type->kind, constant->bits));
     else if (constant->op == IR_CONSTANT && type->kind == IR_TYPE_INTEGER && type->bits > 1)
-        ARRAY_PUSH(arena, reach->integers, (Uint128)wide_signed(constant->bits, type->bits));
+        ARRAY_PUSH(arena, reach->integers, (Uint128)wide_signed(constant->bits, MIN(type->bits, 128)));
     for (uint32_t i = 0; i < constant->operand_count; i++)
         note_constant(reach, arena, constant->operands[i]);
 }

@@ -1,6 +1,7 @@
 /* Instructions that move scalars about: selects, casts of bits, vectors, aggregates and reductions. */
 #include "runtime/interpreter/floats.h"
 #include "runtime/interpreter/shadow.h"
+#include "runtime/interpreter/wide.h"
 
 /* The type of the leaf that an element-by-element rule is making. */
 static const IrType *type_at(const Machine *m, const Step *step, const Scalar *out)
@@ -110,7 +111,7 @@ void rule_insert_value(Machine *m, const Step *step, const Scalar *const *in, Sc
     copy_leaves(out + first_leaf_of_member(step->value), in[1], step->operands[1].leaves);
 }
 
-void rule_reduce(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+unsigned reduction_code(IrIntrinsic reduction)
 {
     static const uint16_t codes[IR_INTRINSIC_COUNT] = {
         [IR_vector_reduce_add] = IR_ADD,
@@ -129,8 +130,13 @@ void rule_reduce(Machine *m, const Step *step, const Scalar *const *in, Scalar *
         [IR_vector_reduce_fminimum] = CALL(minimum),
         [IR_vector_reduce_fmaximum] = CALL(maximum),
     };
+    return codes[reduction];
+}
+
+void rule_reduce(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
     const IrType *type = step->operation.type;
-    Operation operation = {codes[step->value->intrinsic], step->operation.flags, type, type, 2};
+    Operation operation = {reduction_code(step->value->intrinsic), step->operation.flags, type, type, 2};
     unsigned vector = step->operation.operand_count - 1; /* fadd and fmul take a first value before it */
     *out = *in[0];
     for (uint32_t i = !vector; i < step->operands[vector].leaves; i++) {

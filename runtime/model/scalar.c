@@ -134,6 +134,8 @@ const IrType *leaf_type(const IrType *type, uint64_t leaf)
             leaf %= type->scalar_count;
         }
     }
+    if (type->is_wide)
+        return leaf + 1 < type->scalar_count ? type->word : type->last_word;
     return type;
 }
 
