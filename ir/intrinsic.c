@@ -262,11 +262,18 @@ static bool could_be_named(String name, const char *spelling)
            (!spelling[SECOND] || (name.length > SECOND && name.bytes[SECOND] == spelling[SECOND]));
 }
 
+/* amdgcn.fdot2.f16.f16 has a row of its own, and is not amdgcn.fdot2 with two type suffixes. */
+static bool is_longer_dot_product(String name, IrIntrinsic intrinsic)
+{
+    return intrinsic == IR_amdgcn_fdot2 && name.length > strlen(intrinsics[intrinsic].name);
+}
+
 bool ir_find_intrinsic(String name, IrIntrinsicName *found)
 {
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
         if (could_be_named(name, intrinsics[i].name) &&
-            is_named(name, intrinsics[i].name, (IrIntrinsic)i, found))
+            is_named(name, intrinsics[i].name, (IrIntrinsic)i, found) &&
+            !is_longer_dot_product(name, (IrIntrinsic)i))
             return true;
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (is_named(name, aliases[i].name, aliases[i].intrinsic, found))

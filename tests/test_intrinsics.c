@@ -32,7 +32,8 @@ static void every_name_finds_its_own_row(void **state)
     for (IrIntrinsic intrinsic = 0; intrinsic < IR_INTRINSIC_COUNT; intrinsic++) {
         char name[64];
         const char *spelling = ir_intrinsic_name(intrinsic);
-        snprintf(name, sizeof name, "%s%s.i32", spelling, strstr(spelling, ".image.") ? ".2d" : "");
+        const char *suffix = intrinsic == IR_amdgcn_fdot2 ? "" : ".i32"; /* with one, it is another row */
+        snprintf(name, sizeof name, "%s%s%s", spelling, strstr(spelling, ".image.") ? ".2d" : "", suffix);
         IrIntrinsicName found;
         assert_true(ir_find_intrinsic(string_from(name), &found));
         assert_string_equal(ir_intrinsic_name(found.intrinsic), spelling);

@@ -7,14 +7,15 @@
 #include <stdlib.h>
 
 /* What a row may need, besides an ingredient. */
-enum { WITH_ALWAYS = INGREDIENT_COUNT, WITH_DOT, WITH_PLAIN_CALLS };
+enum { WITH_ALWAYS = INGREDIENT_COUNT, WITH_PLAIN_CALLS };
 
 static const struct {
     uint8_t weight, needs;
     const char *text;
+    Opcode instruction; /* that the processor must have, if any */
 } recipes[] = {
 #define MACRO(name, text)
-#define RECIPE(weight, needs, text) {weight, WITH_##needs, text},
+#define RECIPE(weight, needs, ...) {weight, WITH_##needs, __VA_ARGS__},
 #include "fuzz/generator/recipes.def"
 #undef MACRO
 #undef RECIPE
@@ -24,7 +25,7 @@ static const struct {
     const char *name, *text;
 } macros[] = {
 #define MACRO(name, text) {name, text},
-#define RECIPE(weight, needs, text)
+#define RECIPE(weight, needs, ...)
 #include "fuzz/generator/recipes.def"
 #undef MACRO
 #undef RECIPE
@@ -146,6 +147,8 @@ static const IrType *type_of_word(Reader *r, String word, const IrType *before)
     IrModule *module = r->g->module;
     if (word.length == 0 || word.bytes[0] == '_')
         return before;
+    if (string_equal(word, STRING("void")))
+        return module->void_type;
     if (word.length == 1)
         return type_of_letter(r, word.bytes[0]);
     char *end;
@@ -153,7 +156,11 @@ static const IrType *type_of_word(Reader *r, String word, const IrType *before)
     switch (word.bytes[0]) {
     case '~': return r->names[word.bytes[1] - 'w']->type;
     case 'i': return ir_type_integer(module, number);
-    case 'f': return ir_type_float(module, number == 16 ? IR_TYPE_HALF : IR_TYPE_FLOAT);
+    case 'b': return ir_type_float(module, IR_TYPE_BFLOAT);
+    case 'f':
+        if (number == 64)
+            return ir_type_float(module, IR_TYPE_DOUBLE);
+        return ir_type_float(module, number == 16 ? IR_TYPE_HALF : IR_TYPE_FLOAT);
     case 'p': return ir_type_pointer(module, (AddressSpace)number);
     case 'v':
         return shaped(r->g, type_of_word(r, (String){end, (size_t)(word.bytes + word.length - end)}, NULL),
@@ -357,7 +364,6 @@ static bool is_wanted(const Generator *g, unsigned needs)
     switch (needs) {
     case WITH_ALWAYS: return true;
     case WITH_PLAIN_CALLS: return has(g, WITH_MACHINE);
-    case WITH_DOT: return has(g, WITH_MACHINE) && target_has_opcode(g->target, M_v_dot4_i32_iu8);
     default: return has(g, (Ingredient)needs);
     }
 }
@@ -369,6 +375,8 @@ void choose_recipes(Generator *g)
         const char *text = recipes[i].text;
         bool needs_floats =
             strpbrk(text, "FGZSHD") || strstr(text, " f)") || strstr(text, " f ") || strstr(text, "(fabs");
+        if (recipes[i].instruction != M_none && !target_has_opcode(g->target, recipes[i].instruction))
+            continue;
         if (is_wanted(g, recipes[i].needs) && (has_floats(g) || !needs_floats) && (i == 0 || chance(g, 70)))
             for (unsigned copy = 0; copy < recipes[i].weight; copy++)
                 ARRAY_PUSH(g->arena, g->recipes, i);

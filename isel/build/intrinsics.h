@@ -88,10 +88,8 @@ CallBuilder build_divide_scale;
 
 /* ---- products.c ---- */
 
-ElementBuilder build_unsigned_dot;
 ElementBuilder build_signed_dot;
 ElementBuilder build_mixed_dot;
-CallBuilder build_float_dot;
 DagNode **build_matrix_product(Builder *b, const IrValue *call, Opcode opcode);
 
 /* ---- wave.c ---- */
@@ -107,7 +105,6 @@ CallBuilder build_swizzle;
 CallBuilder build_read_first_lane;
 CallBuilder build_read_lane;
 CallBuilder build_write_lane;
-CallBuilder build_dpp_move;
 
 /* ---- buffers.c, images.c ---- */
 

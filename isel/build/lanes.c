@@ -1,5 +1,6 @@
 /* The rarer intrinsics that make lane masks or move values between lanes. wave.c has the common ones. */
 #include "isel/build/wave_intrinsics.h"
+#include "target/legality.h"
 
 /* ---- Masks ---- */
 
@@ -30,6 +31,31 @@ DagNode **build_compare_mask(Builder *b, const IrValue *call)
     return build_single(b, dag_resize(dag, DAG_ZEXT, type, mask_type, OP(BALLOT, mask_type, compare)));
 }
 
+/* A lane mask is how an i1 is held anyway, so this is only a change of type. */
+DagNode **build_inverse_ballot(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    DagType type = build_type(call->operands[0]->type);
+    DagNode *mask =
+        dag_resize(dag, DAG_ZEXT, dag->target->wave_size, type, build_scalar_argument(b, call, 0));
+    DagNode shape = {.op = DAG_MACHINE,
+                     .opcode = target_mask_opcode(dag->target, M_s_mov_b32),
+                     .type = TYPE_I1,
+                     .flags = DAG_VARIES,
+                     DAG_OPERANDS(mask)};
+    return build_single(b, dag_add(dag, &shape));
+}
+
+DagNode **build_whole_quads(Builder *b, const IrValue *call)
+{
+    return build_sized_instruction_call(b, call, M_s_wqm_b32, M_s_wqm_b64);
+}
+
+DagNode **build_quad_mask(Builder *b, const IrValue *call)
+{
+    return build_sized_instruction_call(b, call, M_s_quadmask_b32, M_s_quadmask_b64);
+}
+
 /* ---- Moves. Each takes any type, and so works on one register part after another. ---- */
 
 static DagNode **argument_parts(Builder *b, const IrValue *call, unsigned index)
@@ -44,6 +70,64 @@ static DagNode lane_move(Opcode opcode, DagNode **operands, unsigned count)
     shape.opcode = opcode;
     shape.flags = DAG_VARIES;
     return shape;
+}
+
+/* The pattern and the two masks, from the argument `first` on, laid out as Instruction's `control`. */
+static uint32_t dpp_control(const Builder *b, const IrValue *call, unsigned first)
+{
+    Uint128 pattern = call->operands[first]->bits;
+    Uint128 rows = call->operands[first + 1]->bits;
+    Uint128 banks = call->operands[first + 2]->bits;
+    Operand vgpr = operand_physical(REG_VGPR0, 1);
+    Instruction sample = {M_v_mov_b32, ENCODING_DPP16, 2,
+                          .control = (uint32_t)(pattern | banks << 16 | rows << 20),
+                          .operands = (Operand[]){vgpr, vgpr}};
+    if (pattern > UINT16_MAX || rows > 15 || banks > 15 || target_why_illegal(b->dag->target, &sample))
+        BUILD_REFUSE(b, "%s has no such DPP control or mask", b->dag->target->processor->name);
+    return sample.control;
+}
+
+/* Data-parallel primitives (DPP) let a move read another lane. A lane that it leaves out keeps its old value,
+ * which comes before the source. mov.dpp has none, and as in llc the source stands in. */
+DagNode **build_dpp_move(Builder *b, const IrValue *call)
+{
+    enum { ALL_ROWS_AND_BANKS = 0xff << 16 };
+    unsigned source = call->intrinsic == IR_amdgcn_update_dpp ? 1 : 0;
+    DagNode **parts = argument_parts(b, call, 0);
+    DagNode **sources = argument_parts(b, call, source);
+    uint32_t control = dpp_control(b, call, source + 1);
+    bool zero_if_missing = call->operands[source + 4]->bits;
+    bool writes_all = zero_if_missing && (control & ALL_ROWS_AND_BANKS) == ALL_ROWS_AND_BANKS;
+
+    uint32_t count = build_part_types(b, call->type).count;
+    for (uint32_t i = 0; i < count; i++) {
+        DagNode *operands[] = {sources[i], writes_all ? dag_undef(b->dag, TYPE_I32) : parts[i]};
+        DagNode shape = lane_move(M_v_mov_b32, operands, COUNT_OF(operands));
+        shape.detail = ENCODING_DPP16;
+        shape.machine.modifiers = zero_if_missing ? MODIFIER_BOUND_CTRL : 0;
+        shape.machine.control = control;
+        parts[i] = dag_add(b->dag, &shape);
+    }
+    return build_from_parts(b, call->type, parts);
+}
+
+/* The immediate has a 3-bit lane number for each lane of eight. */
+DagNode **build_dpp8_move(Builder *b, const IrValue *call)
+{
+    const Target *target = b->dag->target;
+    if (!target_family(target)->has_dpp8)
+        BUILD_REFUSE(b, "%s has no DPP8", target->processor->name);
+    DagNode **parts = argument_parts(b, call, 0);
+    uint32_t selects = (uint32_t)build_field_argument(b, call, 1, 24)->immediate;
+    uint32_t count = build_part_types(b, call->type).count;
+    for (uint32_t i = 0; i < count; i++) {
+        DagNode *operands[] = {parts[i], dag_undef(b->dag, TYPE_I32)};
+        DagNode shape = lane_move(M_v_mov_b32, operands, COUNT_OF(operands));
+        shape.detail = ENCODING_DPP8;
+        shape.machine.control = selects;
+        parts[i] = dag_add(b->dag, &shape);
+    }
+    return build_from_parts(b, call->type, parts);
 }
 
 /* Two words hold a 4-bit lane number for each lane of a row of 16. permlanex16 reads the neighbouring row. */

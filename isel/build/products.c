@@ -24,43 +24,27 @@ static DagNode *dot_product(Dag *dag, Opcode opcode, DagType type, Dot dot)
     return dag_add(dag, &shape);
 }
 
-DagNode *build_unsigned_dot(Dag *dag, const IrValue *call, DagType type, DagNode **operands)
-{
-    (void)call;
-    Dot dot = {operands[0], operands[1], operands[2], operands[3]};
-    return dot_product(dag, M_v_dot4_u32_u8, type, dot);
-}
-
 DagNode *build_signed_dot(Dag *dag, const IrValue *call, DagType type, DagNode **operands)
 {
-    (void)call;
+    bool has_bytes = call->intrinsic == IR_amdgcn_sdot4;
+    Opcode with_signs = has_bytes ? M_v_dot4_i32_iu8 : M_v_dot8_i32_iu4;
     Dot dot = {operands[0], operands[1], operands[2], operands[3]};
-    if (!target_has_opcode(dag->target, M_v_dot4_i32_iu8))
-        return dot_product(dag, M_v_dot4_i32_i8, type, dot);
+    if (!target_has_opcode(dag->target, with_signs))
+        return dot_product(dag, has_bytes ? M_v_dot4_i32_i8 : M_v_dot8_i32_i4, type, dot);
     dot.signs = DAG_SIGNED_A | DAG_SIGNED_B;
-    return dot_product(dag, M_v_dot4_i32_iu8, type, dot);
+    return dot_product(dag, with_signs, type, dot);
 }
 
 /* Each factor follows a flag that says whether it is signed. */
 DagNode *build_mixed_dot(Dag *dag, const IrValue *call, DagType type, DagNode **operands)
 {
-    (void)call;
+    Opcode opcode = call->intrinsic == IR_amdgcn_sudot4 ? M_v_dot4_i32_iu8 : M_v_dot8_i32_iu4;
     Dot dot = {operands[1], operands[3], operands[4], operands[5]};
     if (operands[0]->immediate)
         dot.signs |= DAG_SIGNED_A;
     if (operands[2]->immediate)
         dot.signs |= DAG_SIGNED_B;
-    return dot_product(dag, M_v_dot4_i32_iu8, type, dot);
-}
-
-DagNode **build_float_dot(Builder *b, const IrValue *call)
-{
-    Dot dot = {0};
-    dot.addend = build_operand(b, call, 2);
-    dot.clamps = build_operand(b, call, 3);
-    dot.b = build_tuple(b, call->operands[1]);
-    dot.a = build_tuple(b, call->operands[0]);
-    return build_single(b, dot_product(b->dag, M_v_dot2_f32_f16, TYPE_F32, dot));
+    return dot_product(dag, opcode, type, dot);
 }
 
 /* A flag before a factor says that it is signed. One after the addend asks for clamping if the instruction

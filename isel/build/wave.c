@@ -165,35 +165,3 @@ DagNode **build_write_lane(Builder *b, const IrValue *call)
         parts[i] = write_lane(b, parts[i], lane, old[i]);
     return build_from_parts(b, call->type, parts);
 }
-
-/* The pattern and the two masks of llvm.amdgcn.update.dpp, laid out as Instruction's `control`. */
-static uint32_t dpp_control(const Builder *b, const IrValue *call)
-{
-    Uint128 pattern = call->operands[2]->bits;
-    Uint128 rows = call->operands[3]->bits;
-    Uint128 banks = call->operands[4]->bits;
-    Operand vgpr = operand_physical(REG_VGPR0, 1);
-    Instruction sample = {M_v_mov_b32, ENCODING_DPP16, 2,
-                          .control = (uint32_t)(pattern | banks << 16 | rows << 20),
-                          .operands = (Operand[]){vgpr, vgpr}};
-    if (pattern > UINT16_MAX || rows > 15 || banks > 15 || target_why_illegal(b->dag->target, &sample))
-        BUILD_REFUSE(b, "%s has no such DPP control or mask", b->dag->target->processor->name);
-    return sample.control;
-}
-
-/* Data-parallel primitives (DPP) let a move read another lane. A lane that it leaves out keeps its
- * old value. */
-DagNode **build_dpp_move(Builder *b, const IrValue *call)
-{
-    DagNode **parts = argument_parts(b, call, 0);
-    DagNode **sources = argument_parts(b, call, 1);
-    uint32_t control = dpp_control(b, call);
-    uint32_t modifiers = call->operands[5]->bits ? MODIFIER_BOUND_CTRL : 0;
-    uint32_t count = build_part_types(b, call->type).count;
-    for (uint32_t i = 0; i < count; i++)
-        parts[i] = varying(b->dag, (DagNode){.opcode = M_v_mov_b32,
-                                             .detail = ENCODING_DPP16,
-                                             .machine = {modifiers, control},
-                                             DAG_OPERANDS(sources[i], parts[i])});
-    return build_from_parts(b, call->type, parts);
-}

@@ -16,6 +16,11 @@ DagNode *build_field_argument(Builder *b, const IrValue *call, unsigned index, u
 /* ---- lanes.c ---- */
 
 CallBuilder build_compare_mask;
+CallBuilder build_inverse_ballot;
+CallBuilder build_whole_quads;
+CallBuilder build_quad_mask;
+CallBuilder build_dpp_move;
+CallBuilder build_dpp8_move;
 CallBuilder build_row_permutation;
 CallBuilder build_half_exchange;
 
@@ -26,3 +31,12 @@ CallBuilder build_steady_counter;
 CallBuilder build_message_with_reply;
 CallBuilder build_set_register;
 CallBuilder build_segment_test;
+CallBuilder build_static_lds_size;
+CallBuilder build_kernel_number;
+CallBuilder build_counter_update;
+
+/* ---- hardware_float.c ---- */
+
+ElementBuilder build_fast_division;
+ElementBuilder build_clamped_root;
+CallBuilder build_flushing_multiply_add;

@@ -1,5 +1,5 @@
 /* Intrinsics that read or change the state of the wave and its surroundings: clocks, messages, hardware
- * registers and apertures. Those that are one instruction everywhere need only their row. */
+ * registers, apertures and LDS. Those that are one instruction everywhere need only their row. */
 #include "isel/build/wave_intrinsics.h"
 #include "target/hardware_registers.h"
 
@@ -59,4 +59,39 @@ DagNode **build_segment_test(Builder *b, const IrValue *call)
     DagNode *start = build_address_cast(b, SPACE_FLAT, segment, WORD(0));
     DagNode *high = dag_word(dag, TYPE_I64, build_operand(b, call, 0), 1);
     return build_single(b, ICMP(IR_EQ, TYPE_I32, high, dag_word(dag, TYPE_I64, start, 1)));
+}
+
+/* ---- LDS ---- */
+
+/* Dynamic LDS starts there. A callable function has no such size: it serves kernels of many. */
+DagNode **build_static_lds_size(Builder *b, const IrValue *call)
+{
+    (void)call;
+    Dag *dag = b->dag;
+    if (!convention_is_entry(b->function->convention))
+        BUILD_REFUSE(b, "llvm.amdgcn.groupstaticsize outside a kernel or a shader");
+    return build_single(b, WORD(mir_symbol(b->machine)->lds_size));
+}
+
+/* The number by which callees find the kernel's LDS variables. */
+DagNode **build_kernel_number(Builder *b, const IrValue *call)
+{
+    (void)call;
+    DagNode *number = build_lds_kernel_id(b);
+    if (!number)
+        BUILD_REFUSE(b, "an %s function is not given a kernel's ids and pointers",
+                     conventions[b->function->convention].name);
+    return build_single(b, number);
+}
+
+/* The address goes in m0. Every lane gets the old value. */
+DagNode **build_counter_update(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    DagNode *address = build_scalar_argument(b, call, 0);
+    Opcode opcode = call->intrinsic == IR_amdgcn_ds_append ? M_ds_append : M_ds_consume;
+    DagNode shape = {.op = DAG_MACHINE, .opcode = opcode, .type = TYPE_I32, DAG_OPERANDS(address)};
+    if (call->operands[1]->bits)
+        shape.flags = IR_VOLATILE;
+    return build_single(b, dag_add(dag, &shape));
 }

@@ -30,7 +30,7 @@ static bool needs_vector_unit(const DagNode *node)
 static bool writes_vector_bank(const DagNode *machine)
 {
     const OperandInfo *result = &instruction_table[machine->opcode].operands[0];
-    return result->accepts & ACCEPTS_VGPR || result->data == DATA_MASK;
+    return result->accepts & ACCEPTS_VGPR || result->data == DATA_MASK || machine->type == TYPE_I1;
 }
 
 void dag_choose_bank(DagNode *node)

@@ -81,13 +81,13 @@ Operand select_scalar_boolean(Selector *s, DagNode *node, DagNode *condition)
 /* ---- Source modifiers: a vector instruction can negate a source, take its magnitude or pick a half ---- */
 
 /* The type of the FNEG or FABS that the operand's modifiers can stand for, or TYPE_NONE. */
-static DagType modified_type(const OperandInfo *info)
+static DagType modified_type(const InstructionInfo *row, const OperandInfo *info)
 {
     if (!(info->accepts & ACCEPTS_MODIFIERS))
         return TYPE_NONE;
     switch (info->data) {
     case DATA_F16: return TYPE_F16;
-    case DATA_PACKED_F16: return TYPE_V2F16;
+    case DATA_PACKED_F16: return row->format == FORMAT_VOP3P ? TYPE_V2F16 : TYPE_NONE;
     case DATA_B32:
     case DATA_F32: return TYPE_F32;
     case DATA_F64: return TYPE_F64;
@@ -126,7 +126,7 @@ static Operand packed_source(Selector *s, DagNode *node)
 static Operand modified_source(Selector *s, DagNode *node, const InstructionInfo *row, unsigned index)
 {
     const OperandInfo *info = &row->operands[index];
-    DagType type = modified_type(info);
+    DagType type = modified_type(row, info);
     unsigned flags = 0;
     if (node->op == DAG_FNEG && node->type == type) {
         flags = OPERAND_NEG;
@@ -139,7 +139,9 @@ static Operand modified_source(Selector *s, DagNode *node, const InstructionInfo
         flags |= OPERAND_ABS;
         node = node->operands[0];
     }
-    if (row->format == FORMAT_VOP3P && (info->data == DATA_PACKED_F16 || info->data == DATA_PACKED_B16))
+    bool is_pair = info->data == DATA_PACKED_F16 || info->data == DATA_PACKED_B16;
+    bool picks_halves = row->timing != TIMING_DOT || target_family(s->target)->has_dot2_op_sel;
+    if (row->format == FORMAT_VOP3P && is_pair && picks_halves)
         return operand_with(packed_source(s, node), flags);
     if (is_high_half_of_vgpr(node) && instruction_operand_is_half(row, index) &&
         target_has(s->target, FEATURE_SEPARATE_HALVES)) {

@@ -156,17 +156,32 @@ static unsigned immediate(const Step *step, unsigned index)
 
 void run_dpp(Machine *m, const Step *step)
 {
-    enum { OLD, SOURCE, CONTROL, ROWS, BANKS, ZERO_IF_MISSING };
+    enum { SOURCE, CONTROL, ROWS, BANKS, ZERO_IF_MISSING };
+    bool has_old = step->operation.code == CALL(amdgcn_update_dpp); /* it comes before those */
+    const Operand *operands = step->operands + (has_old ? 1 : 0);
     first_lane(m);
     EACH_BIT (lane, m->frame->exec) {
-        unsigned from = dpp_source(m, lane, immediate(step, CONTROL));
-        bool enabled = immediate(step, ROWS) >> lane / 16 & immediate(step, BANKS) >> lane % 16 / 4 & 1;
+        unsigned from = dpp_source(m, lane, (unsigned)operands[CONTROL].constant->bits);
+        bool enabled =
+            operands[ROWS].constant->bits >> lane / 16 & operands[BANKS].constant->bits >> lane % 16 / 4 & 1;
         if (enabled && is_active(m, from))
-            set_lane(m, step, lane, machine_operand(m, &step->operands[SOURCE], from), DOUBT_NONE);
-        else if (enabled && immediate(step, ZERO_IF_MISSING))
+            set_lane(m, step, lane, machine_operand(m, &operands[SOURCE], from), DOUBT_NONE);
+        else if (enabled && operands[ZERO_IF_MISSING].constant->bits)
             memset(machine_place(m, &step->result, lane), 0, step->result.leaves * sizeof(Scalar));
         else
-            set_lane(m, step, lane, machine_operand(m, &step->operands[OLD], lane), DOUBT_NONE);
+            set_lane(m, step, lane, machine_operand(m, step->operands, lane),
+                     has_old ? DOUBT_NONE : DOUBT_CHOICE);
+    }
+}
+
+void run_dpp8(Machine *m, const Step *step)
+{
+    first_lane(m);
+    EACH_BIT (lane, m->frame->exec) {
+        unsigned from = lane / 8 * 8 + (immediate(step, 1) >> 3 * (lane % 8)) % 8;
+        bool is_there = is_active(m, from);
+        const Scalar *leaves = machine_operand(m, step->operands, is_there ? from : lane);
+        set_lane(m, step, lane, leaves, is_there ? DOUBT_NONE : DOUBT_CHOICE);
     }
 }
 

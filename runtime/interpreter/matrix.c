@@ -59,34 +59,56 @@ static Scalar settle_integer(Sum sum, bool is_signed, bool clamps)
     return scalar_derived((uint32_t)(int64_t)value, sum.doubt);
 }
 
+/* The factors are cut into fields of that many bits. In the mixed kind each follows a flag for its sign. */
+static const struct {
+    uint8_t width;
+    bool is_signed, is_mixed;
+} dots[IR_INTRINSIC_COUNT] = {
+    [IR_amdgcn_udot2] = {16},      [IR_amdgcn_sdot2] = {16, true},       [IR_amdgcn_udot4] = {8},
+    [IR_amdgcn_sdot4] = {8, true}, [IR_amdgcn_sudot4] = {8, true, true}, [IR_amdgcn_udot8] = {4},
+    [IR_amdgcn_sdot8] = {4, true}, [IR_amdgcn_sudot8] = {4, true, true},
+};
+
+/* Fields of 16 bits come as a vector, and narrower ones in one word. */
+static Term dot_term(const Scalar *factor, unsigned index, unsigned width, bool is_signed)
+{
+    if (width == 16)
+        return integer_term(factor + index, 0, width, is_signed);
+    return integer_term(factor, index, width, is_signed);
+}
+
 void rule_integer_dot(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     (void)m;
-    bool mixed = step->operation.code == CALL(amdgcn_sudot4),
-         is_signed = step->operation.code != CALL(amdgcn_udot4);
+    unsigned width = dots[step->value->intrinsic].width;
+    bool is_signed = dots[step->value->intrinsic].is_signed;
+    bool mixed = dots[step->value->intrinsic].is_mixed;
     const Scalar *const *last =
         in + step->operation.operand_count - 2; /* the addend, then whether to clamp */
-    Term a[4], b[4];
-    for (unsigned k = 0; k < 4; k++) {
-        a[k] = integer_term(in[mixed], k, 8, mixed ? in[0]->bits : is_signed);
-        b[k] = integer_term(last[-1], k, 8, mixed ? in[2]->bits : is_signed);
+    Term a[8], b[8];
+    for (unsigned k = 0; k < 32 / width; k++) {
+        a[k] = dot_term(in[mixed], k, width, mixed ? in[0]->bits : is_signed);
+        b[k] = dot_term(last[-1], k, width, mixed ? in[2]->bits : is_signed);
     }
-    *out = settle_integer(sum_products(integer_term(last[0], 0, 32, is_signed), a, b, 4), is_signed,
-                          last[1]->bits);
+    Sum sum = sum_products(integer_term(last[0], 0, 32, is_signed), a, b, 32 / width);
+    *out = settle_integer(sum, is_signed, last[1]->bits);
 }
 
 void rule_float_dot(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
-    (void)step;
+    IrTypeKind format = step->operation.type->kind;
     Term a[2], b[2];
     for (unsigned k = 0; k < 2; k++) {
-        a[k] = float_term(m, &in[0][k], IR_TYPE_HALF);
-        b[k] = float_term(m, &in[1][k], IR_TYPE_HALF);
+        a[k] = float_term(m, &in[0][k], step->operation.source->kind);
+        b[k] = float_term(m, &in[1][k], step->operation.source->kind);
     }
-    Sum sum = sum_products(float_term(m, in[2], IR_TYPE_FLOAT), a, b, 2);
-    if (in[3]->bits)
+    Sum sum = sum_products(float_term(m, in[2], format), a, b, 2);
+    bool clamps = step->operation.operand_count > 3 && in[3]->bits;
+    if (clamps && isnan(sum.value)) /* the mode decides what becomes of it */
+        sum.doubt = MAX(sum.doubt, DOUBT_CHOICE);
+    if (clamps)
         sum.value = fmin(fmax(sum.value, 0), 1);
-    *out = settle_float(m, sum, IR_TYPE_FLOAT, 2);
+    *out = settle_float(m, sum, format, 2);
 }
 
 /* ---- WMMA ---- */

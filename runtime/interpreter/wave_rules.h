@@ -4,7 +4,7 @@
 #include "runtime/interpreter/machine.h"
 
 /* lanes.c */
-WaveRule run_compare_mask, run_row_permutation, run_half_exchange;
+WaveRule run_compare_mask, run_dpp8, run_row_permutation, run_half_exchange;
 
 /* wave_state.c */
 WaveRule run_nothing, run_halt, run_clock, run_send_message, run_message_with_reply;
@@ -12,4 +12,13 @@ WaveRule run_get_register, run_set_register;
 Rule rule_segment_test;
 
 /* hardware_float.c */
-Rule rule_two_over_pi;
+Rule rule_two_over_pi, rule_legacy_product, rule_flushing_multiply_add, rule_fast_division, rule_clamped_root,
+    rule_cube, rule_pack_normalized, rule_insert_byte, rule_sample_offset;
+
+/* hardware_integer.c */
+Rule rule_distance, rule_four_distances, rule_byte_average, rule_pack_saturated, rule_end_of_sign;
+WaveRule run_mask_operation, run_inverse_ballot;
+
+/* placement.c */
+Rule rule_compilers_choice;
+WaveRule run_counter_update;
