@@ -1,10 +1,11 @@
-/* The runtime's public interface. Each call is one trial: shared memory and the module's variables are copied
- * in, and copied back if the run ends well. libffi makes the C function pointers. */
+/* The runtime's public interface. Each call is one trial: shared memory, the heap and the module's variables
+ * are copied in, and copied back if the run ends well. libffi makes the C function pointers. */
 #include "runtime/minigcn_runtime.h"
 
 #include "runtime/cases/cases.h"
 #include "runtime/compare/load.h"
 #include "runtime/host/foreign.h"
+#include "runtime/model/host/window.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -30,6 +31,8 @@ struct MinigcnModule {
     bool has_failed;
     ARRAY(Share) shares;
     ARRAY(Share) variables; /* the program's writable sections, which last from call to call */
+    Memory heap;            /* likewise */
+    String printed[2];      /* by MinigcnStream */
     Entry **entries;        /* by function */
 };
 
@@ -50,6 +53,7 @@ static bool attempt(MinigcnModule *module, Work *work, void *request)
     if (!module || !module->loaded.subject)
         return false;
     module->has_failed = true;
+    memset(module->printed, 0, sizeof module->printed);
     if (setjmp(module->loaded.context->diagnostic.unwind) != 0)
         return refuse(module, "%s", module->loaded.context->diagnostic.message);
     arena_reset(&module->arena);
@@ -70,6 +74,7 @@ static bool prepare(MinigcnModule *module, void *request)
         if (!section->read_only)
             ARRAY_PUSH(lasting, module->variables, (Share){section->bytes, section->address, section->size});
     }
+    module->heap = (Memory){.arena = lasting, .launch = ARENA_NEW(lasting, Launch)};
     module->entries = ARENA_ARRAY(lasting, Entry *, module->loaded.subject->module->functions.count);
     return true;
 }
@@ -110,6 +115,14 @@ const char *minigcn_error(const MinigcnModule *module)
     return !module ? "out of memory" : module->has_failed ? module->loaded.message : NULL;
 }
 
+const char *minigcn_printed(const MinigcnModule *module, MinigcnStream stream, size_t *size)
+{
+    String printed = module ? module->printed[stream == MINIGCN_STANDARD_ERROR] : STRING("");
+    if (size)
+        *size = printed.length;
+    return printed.length ? printed.bytes : "";
+}
+
 /* ---- Memory ---- */
 
 static bool overlaps(const Share *share, uint64_t address, uint64_t size)
@@ -124,7 +137,8 @@ static bool add_share(MinigcnModule *module, void *request)
         share->address > SHARED_APERTURE - share->size)
         return refuse(module, "the range is empty, or lies beyond the GPU's 48-bit addresses");
     if (overlaps(share, PROGRAM_ADDRESS, PROGRAM_SPAN / 16) || overlaps(share, DISPATCH_ADDRESS, 4096) ||
-        overlaps(share, QUEUE_ADDRESS, 4096) || overlaps(share, ARGUMENTS_ADDRESS, 1 << 20))
+        overlaps(share, QUEUE_ADDRESS, 4096) || overlaps(share, ARGUMENTS_ADDRESS, 1 << 20) ||
+        overlaps(share, HOST_WINDOW, HOST_WINDOW_SIZE))
         return refuse(module, "the simulator keeps those addresses for itself");
     ARRAY_EACH (i, module->shares)
         if (overlaps(share, module->shares.items[i].address, module->shares.items[i].size))
@@ -162,6 +176,18 @@ static void copy_back(Memory *memory, const Share *share)
            buffer->written_to - buffer->written_from);
 }
 
+static void keep_printed(MinigcnModule *module, const Outcome *outcome)
+{
+    for (unsigned is_error = 0; is_error < 2; is_error++) {
+        Text text = {.arena = &module->arena};
+        ARRAY_EACH (i, outcome->printed)
+            if (outcome->printed.items[i].is_error == is_error)
+                text_string(&text, outcome->printed.items[i].text);
+        text_terminated(&text);
+        module->printed[is_error] = text_view(&text);
+    }
+}
+
 static bool run(MinigcnModule *module, Trial *trial, Outcome *outcome)
 {
     const Share *shares = module->shares.items, *variables = module->variables.items;
@@ -172,13 +198,16 @@ static bool run(MinigcnModule *module, Trial *trial, Outcome *outcome)
     ARRAY_EACH (i, module->variables)
         memcpy(memory_find_buffer(&trial->memory, variables[i].address)->bytes, variables[i].bytes,
                variables[i].size);
+    window_copy_heap(&module->arena, &trial->memory, &module->heap);
     *outcome = subject_simulate(module->loaded.subject, trial, DEFAULT_STEP_LIMIT);
+    keep_printed(module, outcome);
     if (outcome->ending != ENDING_DONE)
         return refuse(module, "%s", outcome->message);
     ARRAY_EACH (i, module->shares)
         copy_back(outcome->rest, &shares[i]);
     ARRAY_EACH (i, module->variables)
         copy_back(outcome->rest, &variables[i]);
+    window_copy_heap(&module->arena, &module->heap, outcome->rest);
     return true;
 }
 

@@ -25,6 +25,13 @@ void minigcn_unload(MinigcnModule *module);
  * operation too. The text lasts until the next one. */
 const char *minigcn_error(const MinigcnModule *module);
 
+typedef enum { MINIGCN_STANDARD_OUTPUT, MINIGCN_STANDARD_ERROR } MinigcnStream;
+
+/* What the code printed to that stream in the latest operation, even if it then trapped. The library itself
+ * prints nothing. The text ends with a zero byte, which `size` does not count, and lasts until the next
+ * operation. `size` may be NULL. */
+const char *minigcn_printed(const MinigcnModule *module, MinigcnStream stream, size_t *size);
+
 /* Lets the code read and write these bytes, at their own addresses, until they are withdrawn. Any other
  * access is a fault. Shared ranges may not overlap. */
 bool minigcn_share(MinigcnModule *module, void *start, size_t size);

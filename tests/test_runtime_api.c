@@ -88,6 +88,34 @@ static void what_cannot_be_called_is_refused_with_a_reason(void **state)
     minigcn_unload(broken);
 }
 
+/* The heap's records have the address of the first slab at 108,544. */
+static void printed_text_is_handed_over_and_the_heap_lasts(void **state)
+{
+    static const char swapper[] = "declare ptr addrspace(1) @__printf_alloc(i32)\n"
+                                  "define void @swap(i32 %new) {\n"
+                                  " %hidden = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()\n"
+                                  " %heap.at = getelementptr i8, ptr addrspace(4) %hidden, i32 96\n"
+                                  " %heap = load ptr addrspace(1), ptr addrspace(4) %heap.at\n"
+                                  " %slab.at = getelementptr i8, ptr addrspace(1) %heap, i32 108544\n"
+                                  " %slab = load ptr addrspace(1), ptr addrspace(1) %slab.at\n"
+                                  " %old = atomicrmw xchg ptr addrspace(1) %slab, i32 %new monotonic\n"
+                                  " %record = call ptr addrspace(1) @__printf_alloc(i32 8)\n"
+                                  " %words = insertelement <2 x i32> <i32 1, i32 0>, i32 %old, i32 1\n"
+                                  " store <2 x i32> %words, ptr addrspace(1) %record, align 4\n ret void\n}\n"
+                                  "!llvm.printf.fmts = !{!0}\n!0 = !{!\"1:1:4:was %d\"}\n";
+    (void)state;
+    MinigcnModule *module = minigcn_load(swapper, sizeof swapper - 1, "swap.ll", NULL);
+    void (*swap)(int) = (void (*)(int))minigcn_function(module, "swap");
+    assert_string_equal(minigcn_printed(module, MINIGCN_STANDARD_OUTPUT, NULL), "");
+    swap(41);
+    swap(0);
+    size_t size;
+    assert_string_equal(minigcn_printed(module, MINIGCN_STANDARD_OUTPUT, &size), "was 41\n");
+    assert_int_equal(size, 7);
+    assert_string_equal(minigcn_printed(module, MINIGCN_STANDARD_ERROR, NULL), "");
+    minigcn_unload(module);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -95,6 +123,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(variables_last_from_call_to_call, load, unload),
         cmocka_unit_test_setup_teardown(a_fault_is_reported_and_leaves_memory_as_it_was, load, unload),
         cmocka_unit_test_setup_teardown(a_kernel_runs_on_shared_memory, load, unload),
+        cmocka_unit_test(printed_text_is_handed_over_and_the_heap_lasts),
         cmocka_unit_test_setup_teardown(what_cannot_be_called_is_refused_with_a_reason, load, unload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,5 +19,7 @@ settings.test_source_root = os.path.dirname(__file__)
 settings.test_exec_root = os.path.join(build, "file-tests")
 settings.environment["PATH"] = os.pathsep.join([build, parameters["llvm"], os.environ["PATH"]])
 settings.substitutions += [("%tests", os.path.dirname(settings.test_source_root)), ("%build", build)]
+if os.path.exists(os.path.join(parameters["llvm"], "clang")):
+    settings.available_features.add("clang")
 if parameters.get("sanitized") == "ON":
     settings.available_features.add("sanitizers")

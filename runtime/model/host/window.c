@@ -95,3 +95,16 @@ uint32_t window_first_word(const Launch *launch, uint64_t address)
 {
     return (uint32_t)(first_pair_of_words(launch, address - address % 8) >> address % 8 * 8);
 }
+
+void window_copy_heap(Arena *scratch, Memory *to, Memory *from)
+{
+    MemoryRanges written = memory_written(scratch, from);
+    ARRAY_EACH (i, written) {
+        MemoryRange range = written.items[i];
+        if (range.address < HEAP_RECORDS || !memory_is_hosts(range.address))
+            continue;
+        void *bytes = arena_allocate_uncleared(scratch, range.size);
+        memory_read(from, range.address, bytes, range.size);
+        memory_write(to, range.address, bytes, range.size);
+    }
+}

@@ -71,6 +71,9 @@ uint32_t window_first_word(const Launch *launch, uint64_t address);
 /* Whether the bytes lie in one of the parts that code may use, the heap's blocks aside. */
 bool window_has_part(uint64_t address, uint64_t size);
 
+/* Carries over all that has been written to the heap. Both memories must have the window open. */
+void window_copy_heap(Arena *scratch, Memory *to, Memory *from);
+
 static inline uint64_t window_granule_entry(uint64_t block_address)
 {
     return HEAP_GRANULES + (block_address - HEAP_BLOCKS) / HEAP_GRANULE * sizeof(uint64_t);
