@@ -12,6 +12,7 @@
 
 #include "emit/passes.h"
 #include "isel/select/selector.h"
+#include "lower/calls.h"
 #include "lower/wide.h"
 #include "optimize/passes.h"
 #include "optimize/schedule.h"
@@ -30,11 +31,20 @@ const Pass passes[] = {
                     "that cannot affect the code are dropped."},
 
     /* ---- Preparation: from any valid IR to plain IR ---- */
+    {"constructors", "prepare", ALWAYS, "amdgpu-lower-ctor-dtor", .on_module = lower_constructors,
+     .description = "Writes the kernels that call the module's constructors and destructors. The runtime "
+                    "launches them when it loads and unloads the code."},
     {"prune-blocks", "prepare", ALWAYS, "unreachableblockelim", .on_ir = ir_prune_function,
      .description = "Drops the blocks that nothing leads to. A branch on a constant becomes a jump first."},
+    {"expand-variadics", "prepare", ALWAYS, "", .on_ir = lower_variable_arguments,
+     .description = "Passes variable arguments in a buffer on the caller's stack. The callee gets a pointer "
+                    "to it as one more parameter."},
     {"inline", "prepare", ALWAYS, "always-inline", .on_ir = ir_inline_calls,
      .description = "Replaces each call of an alwaysinline function with a copy of its body. Other calls "
                     "stay calls."},
+    {"dynamic-stack", "prepare", ALWAYS, "", .on_ir = lower_dynamic_stack,
+     .description = "Gives each lane a variable for the top of its stack, if allocas move that. The stack "
+                    "pointer is kept above the tops of all lanes."},
     {"private-allocas", "prepare", ALWAYS, "", .on_ir = ir_make_allocas_private,
      .description = "Moves each stack slot to the private address space. Some front ends leave them in the "
                     "flat one."},

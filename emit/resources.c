@@ -15,7 +15,8 @@ static inline void count_operand(Resources *used, const Operand *operand)
 
 void emit_count_resources(MirFunction *function)
 {
-    Resources used = {.stack_size = function->frame_size + function->outgoing_size};
+    Resources used = {.stack_size = function->frame_size + function->outgoing_size,
+                      .unbounded_stack = mir_symbol(function)->has_dynamic_stack};
     ARRAY_EACH (i, function->live_ins)
         count_operand(&used, &function->live_ins.items[i]);
     ARRAY_EACH (b, function->blocks)

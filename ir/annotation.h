@@ -67,6 +67,7 @@ typedef enum {
     IR_FIELD_DSO_LOCAL,
     IR_FIELD_VISIBILITY,
     IR_FIELD_VARIABLE,
+    IR_FIELD_ALIAS,
     IR_FIELD_EXTERNALLY_INITIALIZED,
     IR_FIELD_SECTION,
     IR_FIELD_ALIGNMENT,
@@ -121,6 +122,8 @@ typedef enum {
     IR_FIELD_PAL_REGISTERS,
     IR_FIELD_CODE_OBJECT_VERSION,
     IR_FIELD_KEPT_SYMBOLS,
+    IR_FIELD_CONSTRUCTORS,
+    IR_FIELD_DESTRUCTORS,
 } IrField;
 
 /* The linkages that differ in meaning. An IrSymbol keeps what follows from them. */

@@ -25,6 +25,7 @@ bool ir_has_effects(const IrValue *value)
     case IR_ATOMICRMW:
     case IR_CMPXCHG:
     case IR_FENCE:
+    case IR_VA_ARG:
     case IR_CALL: return true;
     default: return ir_is_terminator(value->op);
     }
@@ -33,9 +34,10 @@ bool ir_has_effects(const IrValue *value)
 bool ir_call_fits(const IrValue *call)
 {
     const IrFunction *callee = call->callee;
-    if (call->type != callee->result.type || call->operand_count != callee->parameters.count)
+    if (call->type != callee->result.type ||
+        call->operand_count != callee->parameters.count + callee->is_indirect)
         return false;
-    for (uint32_t i = 0; i < call->operand_count; i++)
+    ARRAY_EACH (i, callee->parameters)
         if (call->operands[i]->type != callee->parameters.items[i].type)
             return false;
     return true;
@@ -55,7 +57,8 @@ bool ir_same_value(const IrValue *a, const IrValue *b)
     case IR_CONSTANT: return a->bits == b->bits;
     case IR_WIDE_CONSTANT: return memcmp(a->words, b->words, a->type->scalar_count * sizeof *a->words) == 0;
     case IR_BYTES: return string_equal(a->bytes, b->bytes);
-    case IR_GLOBAL: return false;
+    case IR_GLOBAL: return a->global && a->global == b->global;
+    case IR_FUNCTION: return a->callee == b->callee;
     case IR_GETELEMENTPTR: return a->memory.type == b->memory.type;
     default: return true;
     }

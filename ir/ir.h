@@ -46,6 +46,7 @@ typedef enum {
     IR_AGGREGATE,     /* a constant vector, array or struct, with an operand for each member */
     IR_BYTES,         /* a string, in `bytes` */
     IR_GLOBAL,        /* the address of the variable `global` */
+    IR_FUNCTION,      /* the address of the function `callee` */
     IR_ARGUMENT,      /* the function's parameter number `id` */
 
     /* Integer arithmetic. A type has no sign, so U and S say how the operands are read. */
@@ -107,9 +108,12 @@ typedef enum {
     IR_CMPXCHG,   /* writes operand 2 if the memory holds operand 1, in one step */
     IR_FENCE,     /* orders the accesses around it, as other threads see them */
 
-    /* Calls. The operands are the arguments. */
+    /* Calls. The operands are the arguments; ir/calls.h has the exceptions. */
     IR_CALL,      /* of `callee`, which has the call's types; the function at its symbol's index may not */
     IR_INTRINSIC, /* of `intrinsic`, a function that the compiler itself provides, such as llvm.sqrt */
+
+    IR_DYNAMIC_ALLOCA, /* an alloca that runs where it stands, of as many `memory.type` as its operand says */
+    IR_VA_ARG,         /* the next of a function's variable arguments */
 
     IR_PHI, /* operand i if control came from `blocks[i]`; it has one entry for each distinct predecessor */
 

@@ -51,6 +51,7 @@ typedef struct {
     bool dso_local;
     bool is_odr;         /* weak_odr, linkonce_odr: every definition of this weak symbol means the same */
     bool is_discardable; /* linkonce, linkonce_odr: this weak symbol may be left out if nothing uses it */
+    IrValue *aliasee;    /* of an alias, which is otherwise a declaration: the address that it stands for */
     String section;      /* empty for the usual one */
 } IrSymbol;
 
@@ -72,6 +73,17 @@ struct IrFunction {
     uint32_t value_count; /* the next `id` for an instruction */
 
     bool has_expanded_intrinsics; /* it calls one that is rewritten as plain IR */
+    /* See ir/calls.h. */
+    IrValue *address; /* its IR_FUNCTION value; NULL unless its address is taken */
+    bool is_indirect;
+    bool is_variadic;
+    uint32_t fixed_count;
+
+    /* Set if its body needs lower/variadic.c or lower/dynamic_stack.c. */
+    bool handles_variable_arguments;
+    bool has_dynamic_stack;
+    bool reads_return_address;
+
     bool always_inline;
     bool no_inline;
     bool is_pure;        /* it is said to write no memory; with promises, one call that says so is enough */
@@ -129,11 +141,25 @@ struct IrGlobal {
     IrValue *address;               /* its IR_GLOBAL value */
 };
 
+/* A function that runs when the code is loaded, or unloaded. */
+typedef struct {
+    IrValue *function;
+    uint32_t priority;
+    uint32_t place; /* in the list as it was written */
+} IrConstructor;
+
+typedef ARRAY(IrConstructor) IrConstructorArray;
+enum { IR_USUAL_PRIORITY = 65535 };
+
 typedef struct IrTypeTable IrTypeTable;
 
 struct IrModule {
     ARRAY(IrFunction *) functions; /* without intrinsics */
     ARRAY(IrGlobal *) globals;     /* the variables, without llvm.used and its like */
+
+    IrFunction *any_callee;          /* NULL unless there are indirect calls; see ir/calls.h */
+    IrConstructorArray constructors; /* by priority, which is the order in which they run */
+    IrConstructorArray destructors;  /* by priority too, and they run from last to first */
 
     Context *context; /* of the thread that may add types */
     IrTypeTable *types;

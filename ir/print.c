@@ -1,5 +1,6 @@
 /* Printing IR as LLVM's text. Intrinsics get no declarations and no type suffixes: parsers supply both. */
 #include "ir/annotation.h"
+#include "ir/calls.h"
 #include "ir/intrinsic.h"
 #include "ir/passes.h"
 #include "ir/print_annotations.h"
@@ -171,6 +172,7 @@ static void print_value(const Printer *p, const char *before, const IrValue *val
     case IR_UNDEF: text_put(out, "undef"); break;
     case IR_POISON: text_put(out, "poison"); break;
     case IR_GLOBAL: print_name(out, "@", value->global->symbol.name); break;
+    case IR_FUNCTION: print_name(out, "@", value->callee->symbol.name); break;
     case IR_BYTES:
         text_char(out, 'c');
         ir_print_quoted(out, value->bytes);
@@ -185,26 +187,48 @@ static void print_value(const Printer *p, const char *before, const IrValue *val
 
 /* ---- Instructions ---- */
 
-static void print_callee(Text *out, const IrFunction *function)
+static void print_result(Text *out, const IrFunction *function)
 {
     if (function->convention != CONVENTION_C)
         text_format(out, " %s", ir_convention_words[function->convention]);
     ir_print_parameter_attributes(out, &function->result);
     print_type(out, " ", function->result.type);
-    print_name(out, " @", function->symbol.name);
+}
+
+/* The parameters of a function type. */
+static void print_parameter_types(Text *out, const IrFunction *function, uint32_t count)
+{
+    text_put(out, " (");
+    for (uint32_t i = 0; i < count; i++)
+        print_type(out, i ? ", " : "", function->parameters.items[i].type);
+    if (function->is_variadic)
+        text_put(out, count ? ", ..." : "...");
+    text_char(out, ')');
+}
+
+static void print_callee(const Printer *p, const IrValue *call)
+{
+    const IrFunction *callee = call->callee;
+    print_result(p->out, callee);
+    if (callee->is_variadic)
+        print_parameter_types(p->out, callee, callee->fixed_count);
+    if (callee->is_indirect)
+        print_value(p, " ", ir_called_pointer(call));
+    else
+        print_name(p->out, " @", callee->symbol.name);
 }
 
 static void print_call(const Printer *p, const IrValue *call)
 {
     if (call->op == IR_CALL) {
-        print_callee(p->out, call->callee);
+        print_callee(p, call);
     } else {
         print_type(p->out, " ", call->type);
         text_put(p->out, " @");
         ir_print_intrinsic_name(p->out, call);
     }
     text_char(p->out, '(');
-    for (uint32_t i = 0; i < call->operand_count; i++) {
+    for (uint32_t i = 0; i < ir_argument_count(call); i++) {
         const IrType *type = call->operands[i]->type;
         print_type(p->out, i ? ", " : "", type);
         if (call->op == IR_CALL)
@@ -321,8 +345,14 @@ static void print_after_opcode(const Printer *p, const IrValue *value)
         for (uint32_t i = 0; i < value->indices.count; i++)
             text_format(out, ", %u", value->indices.items[i]);
         break;
+    case IR_VA_ARG:
+        print_operands(p, " ", value);
+        print_type(out, ", ", value->type);
+        break;
+    case IR_DYNAMIC_ALLOCA:
     case IR_ALLOCA:
         print_type(out, " ", value->memory.type);
+        print_operands(p, ", ", value);
         text_format(out, ", align %u%s", value->memory.align, value->type->space ? ", addrspace(5)" : "");
         break;
     case IR_CALL:
@@ -367,7 +397,8 @@ void ir_print_function(Text *out, const IrFunction *function)
         choose_numbers(&p, function);
     text_put(out, has_body ? "define" : "declare");
     ir_print_linkage(out, &function->symbol, has_body);
-    print_callee(out, function);
+    print_result(out, function);
+    print_name(out, " @", function->symbol.name);
     text_char(out, '(');
     ARRAY_EACH (i, function->parameters) {
         print_type(out, i ? ", " : "", function->parameters.items[i].type);
@@ -375,6 +406,8 @@ void ir_print_function(Text *out, const IrFunction *function)
         if (has_body)
             print_value(&p, " ", function->parameters.items[i].value);
     }
+    if (function->is_variadic)
+        text_put(out, function->parameters.count ? ", ..." : "...");
     text_char(out, ')');
     ir_print_function_annotations(out, function);
     text_put(out, has_body ? " {\n" : "\n");
@@ -387,8 +420,46 @@ void ir_print_function(Text *out, const IrFunction *function)
     text_put(out, has_body ? "}\n" : "");
 }
 
+/* `function` is NULL for the alias of a variable, which has that `type`. */
+static void print_alias(Text *out, const IrSymbol *alias, const IrType *type, const IrFunction *function)
+{
+    print_name(out, "@", alias->name);
+    text_put(out, " =");
+    ir_print_linkage(out, alias, true);
+    print_type(out, " alias ", type);
+    if (function)
+        print_parameter_types(out, function, function->parameters.count);
+    if (ir_is_operation(alias->aliasee->op)) /* an expression has no type before it */
+        print_value(&(Printer){out}, ", ", alias->aliasee);
+    else
+        print_typed(&(Printer){out}, ", ", alias->aliasee);
+    text_char(out, '\n');
+}
+
+static void print_constructors(Text *out, const char *name, IrConstructorArray list)
+{
+    if (!list.count)
+        return;
+    const IrType *pointer = list.items[0].function->type;
+    Text entry = {.arena = out->arena};
+    print_type(&entry, "{ i32, ", pointer);
+    text_put(&entry, ", ptr }");
+    const char *type = text_terminated(&entry);
+    text_format(out, "@%s = appending addrspace(1) global [%u x %s] [", name, list.count, type);
+    ARRAY_EACH (i, list) {
+        text_format(out, "%s%s { i32 %u", i ? ", " : "", type, list.items[i].priority);
+        print_typed(&(Printer){out}, ", ", list.items[i].function);
+        text_put(out, ", ptr null }");
+    }
+    text_put(out, "]\n");
+}
+
 static void print_global(Text *out, const IrGlobal *global)
 {
+    if (global->symbol.aliasee) {
+        print_alias(out, &global->symbol, global->type, NULL);
+        return;
+    }
     print_name(out, "@", global->symbol.name);
     text_put(out, global->initializer || global->symbol.linkage == LINKAGE_WEAK ? " =" : " = external");
     ir_print_linkage(out, &global->symbol, global->initializer);
@@ -434,9 +505,17 @@ void ir_print_module(Text *out, const IrModule *module)
     ARRAY_EACH (i, module->globals)
         print_global(out, module->globals.items[i]);
     print_kept_symbols(out, module);
+    print_constructors(out, "llvm.global_ctors", module->constructors);
+    print_constructors(out, "llvm.global_dtors", module->destructors);
     ARRAY_EACH (i, module->functions) {
+        const IrFunction *function = module->functions.items[i];
+        if (function == module->any_callee)
+            continue;
         text_put(out, out->length > start ? "\n" : "");
-        ir_print_function(out, module->functions.items[i]);
+        if (function->symbol.aliasee)
+            print_alias(out, &function->symbol, function->result.type, function);
+        else
+            ir_print_function(out, function);
     }
     ir_print_named_metadata(out, module);
 }

@@ -16,7 +16,7 @@ const Word ir_opcode_words[IR_OPCODE_COUNT] = {
     [IR_INSERTVALUE] = "insertvalue", [IR_GETELEMENTPTR] = "getelementptr", [IR_ALLOCA] = "alloca",
     [IR_LOAD] = "load", [IR_STORE] = "store", [IR_ATOMICRMW] = "atomicrmw", [IR_CMPXCHG] = "cmpxchg",
     [IR_FENCE] = "fence", [IR_CALL] = "call", [IR_PHI] = "phi", [IR_BR] = "br", [IR_SWITCH] = "switch",
-    [IR_RET] = "ret", [IR_UNREACHABLE] = "unreachable",
+    [IR_RET] = "ret", [IR_UNREACHABLE] = "unreachable", [IR_DYNAMIC_ALLOCA] = "alloca", [IR_VA_ARG] = "va_arg",
 };
 
 const Word ir_integer_predicate_words[IR_SLE + 1] = {

@@ -96,6 +96,9 @@ static void verify_signature(const Verifier *v, const IrFunction *function)
     Location location = function->symbol.location;
     if (function->convention == CONVENTION_KERNEL && function->result.type->kind != IR_TYPE_VOID)
         diag_fail(v->c, DIAG_INVALID, location, "a kernel must return void");
+    if (function->is_variadic &&
+        (convention_is_entry(function->convention) || function->convention == CONVENTION_FAST))
+        diag_fail(v->c, DIAG_INVALID, location, "this calling convention has no variable arguments");
     verify_size(v, function->result.type, location);
     verify_attributes(v, &function->result, location);
     ARRAY_EACH (i, function->parameters) {
@@ -226,6 +229,9 @@ static void verify_access(const Verifier *v, const IrValue *value)
 static void verify_call(const Verifier *v, const IrValue *call)
 {
     const IrFunction *callee = call->callee;
+    if (convention_is_entry(callee->convention) && callee->is_indirect)
+        diag_fail(v->c, DIAG_INVALID, call->location,
+                  "a call cannot have the convention of a kernel or shader");
     if (convention_is_entry(callee->convention))
         diag_fail(v->c, DIAG_UNSUPPORTED, call->location,
                   "'@%.*s' is a kernel or shader, so it cannot be called",
@@ -298,6 +304,10 @@ static void verify_types(const Verifier *v, const IrValue *value)
     case IR_SHUFFLEVECTOR: require_type(v, value, operands[1]->type, operands[0]->type); break;
     case IR_INSERTVALUE: require_type(v, value, operands[1]->type, inserted_member(value)); break;
     case IR_GETELEMENTPTR: verify_address(v, value); break;
+    case IR_VA_ARG: require(v, value, operands[0]->type->kind == IR_TYPE_POINTER, "needs a pointer"); break;
+    case IR_DYNAMIC_ALLOCA:
+        require(v, value, operands[0]->type->kind == IR_TYPE_INTEGER, "needs an integer as its count");
+        /* fall through */
     case IR_ALLOCA:
         if (value->type->space != SPACE_PRIVATE && value->type->space != SPACE_FLAT)
             diag_fail(v->c, DIAG_UNSUPPORTED, value->location, "an alloca outside address space 5");
@@ -425,6 +435,10 @@ void ir_verify(Context *c, const IrModule *module)
         if (global->initializer)
             verify_constant(&v, global->initializer);
     }
+    ARRAY_EACH (i, module->constructors)
+        verify_constant(&v, module->constructors.items[i].function);
+    ARRAY_EACH (i, module->destructors)
+        verify_constant(&v, module->destructors.items[i].function);
     ARRAY_EACH (i, module->functions) {
         verify_signature(&v, module->functions.items[i]);
         if (module->functions.items[i]->blocks.count)

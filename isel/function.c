@@ -65,7 +65,8 @@ static void set_budgets(MirFunction *machine, const IrFunction *function)
 static MirFunction *new_machine_function(Context *c, const ModulePlan *plan, const IrFunction *function)
 {
     MirFunction *machine = mir_new_function(&c->function, plan->machine, function->symbol.index);
-    machine->has_calls = mir_symbol(machine)->callees.count > 0;
+    machine->has_calls =
+        mir_symbol(machine)->callees.count > 0 || function->has_dynamic_stack; /* so s32 moves */
     /* All the waves of a work-group must fit at once. Graphics shaders have no work-groups. */
     if (!convention_is_shader(function->convention) || function->convention == CONVENTION_COMPUTE_SHADER)
         machine->vgpr_limit = target_vgprs_for_group(machine->target, function->max_group_size);

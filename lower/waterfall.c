@@ -15,7 +15,7 @@
  * trips.
  *
  * Needs:  the function's uniformity.
- * Leaves: every SCALAR argument of an intrinsic, and every inreg argument of a call, uniform. */
+ * Leaves: every SCALAR argument of an intrinsic, and every inreg argument and pointer of a call, uniform. */
 #include "lower/editor.h"
 
 /* An instruction that needs a loop. */
@@ -128,9 +128,11 @@ static Site examine(Context *c, const IrUniformity *uniformity, IrValue *instruc
 {
     Site site = {instruction};
     if (instruction->op == IR_CALL) {
-        for (uint32_t i = 0; i < instruction->operand_count; i++)
+        ARRAY_EACH (i, instruction->callee->parameters)
             if (instruction->callee->parameters.items[i].attributes & IR_INREG)
                 note_scalar_operand(c, uniformity, &site, i);
+        if (instruction->callee->is_indirect) /* a wave has one program counter */
+            note_scalar_operand(c, uniformity, &site, instruction->operand_count - 1);
     } else if (instruction->op == IR_INTRINSIC) {
         uint32_t scalars = ir_scalar_arguments(instruction);
         for (uint32_t i = 0; scalars >> i; i++)

@@ -51,6 +51,9 @@ static Callees survey_callees(Context *c, const IrFunction *shader)
         const IrFunction *function = ARRAY_POP(pending);
         found.leaves_trace |=
             function != shader && (!function->blocks.count || ir_is_replaceable(&function->symbol));
+        for (uint32_t i = 0; function->is_indirect && i < shader->module->functions.count; i++)
+            if (shader->module->functions.items[i]->address)
+                ARRAY_PUSH(&c->scratch, pending, shader->module->functions.items[i]);
         ARRAY_EACH (b, function->blocks) {
             IR_EACH_VALUE (value, function->blocks.items[b]) {
                 found.takes_derivatives |= function != shader && lower_takes_derivatives(value);

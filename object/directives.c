@@ -272,6 +272,22 @@ static void put_declaration(Text *out, const Symbol *symbol)
     }
 }
 
+static void put_alias(Text *out, const SymbolArray *symbols, const Symbol *alias)
+{
+    const Symbol *original = &symbols->items[alias->aliasee];
+    Symbol defined = *alias;
+    defined.defined = true;
+    text_char(out, '\n');
+    put_linkage(out, &defined);
+    put_line(out, "\t.set\t", alias->name, ", ");
+    directive_reference(out, symbols, alias->aliasee, RELOCATION_ABS64, alias->aliasee_offset);
+    text_char(out, '\n');
+    if (original->kind != SYMBOL_FUNCTION) { /* which gives its own size */
+        put_line(out, "\t.size\t", alias->name, ", ");
+        put_number_line(out, "", alias->size);
+    }
+}
+
 static void put_data(AssemblyFile *file, const SymbolArray *symbols, const SectionPlan *plan)
 {
     Text *out = &file->text;
@@ -283,7 +299,9 @@ static void put_data(AssemblyFile *file, const SymbolArray *symbols, const Secti
     }
     ARRAY_EACH (i, *symbols) {
         const Symbol *symbol = &symbols->items[i];
-        if (!symbol->defined) {
+        if (symbol->is_alias) {
+            put_alias(out, symbols, symbol);
+        } else if (!symbol->defined) {
             put_declaration(out, symbol);
         } else if (symbol->kind != SYMBOL_FUNCTION) {
             enter_section(file, plan->sections.items[plan->of_symbol[i]]);

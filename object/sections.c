@@ -127,7 +127,10 @@ static void place_in_named_section(Planner *p, const Symbol *symbol, uint32_t *p
         refuse(p, symbol, "whose name stands for another kind of contents");
     if (lists_constructors || (kind != SECTION_CODE && kind != SECTION_CONSTANTS))
         kind = SECTION_DATA;
-    *place = find_or_add(p, symbol, kind, place);
+    Symbol joined = *symbol;
+    if (lists_constructors && p->linked) /* a linker joins those of all priorities */
+        joined.section.length = strlen(".init_array");
+    *place = find_or_add(p, &joined, kind, place);
     Section *section = &p->plan.sections.items[*place];
     if ((section->kind == SECTION_CODE) != (kind == SECTION_CODE))
         refuse(p, symbol, "which would hold both code and data");
@@ -142,6 +145,10 @@ SectionPlan sections_plan(Context *c, const SymbolArray *symbols, bool linked)
         ARRAY_PUSH(&c->scratch, p.plan.sections, (Section){string_from(section_names[kind]), kind});
     ARRAY_EACH (i, *symbols) {
         const Symbol *symbol = &symbols->items[i];
+        if (symbol->is_alias && (symbol->defined || !symbols->items[symbol->aliasee].defined))
+            diag_fail(c, DIAG_INVALID, symbol->location,
+                      "the alias '%.*s' must stand for a definition, and have no contents of its own",
+                      STRING_ARGUMENTS(symbol->name));
         if (symbol->defined && symbol->section.length)
             place_in_named_section(&p, symbol, &p.plan.of_symbol[i]);
         else

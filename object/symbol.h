@@ -102,7 +102,8 @@ typedef struct {
     uint32_t vgpr_count; /* likewise */
     uint32_t stack_size; /* bytes a lane */
     bool uses_vcc;
-    bool unbounded_stack; /* it recurses, or calls code that the module does not settle */
+    bool
+        unbounded_stack; /* it recurses, has a dynamic stack, or calls code that the module does not settle */
     bool calls_unknown_code;
 } Resources;
 
@@ -142,12 +143,18 @@ typedef struct {
     String section;    /* empty for the usual one */
     Location location; /* for messages */
 
+    /* An alias is not `defined`, since it has no contents. It names a place in a symbol that is. */
+    bool is_alias;
+    uint32_t aliasee;
+    int64_t aliasee_offset;
+
     /* Functions */
     CallingConvention convention;
     bool is_replaceable; /* the linker may choose a definition that does something else */
     /* The module's calls reach this very code, though others' may reach another definition of the weak name.
      */
     bool is_bound_locally;
+    bool has_dynamic_stack;
     FloatMode float_mode;
     ModeBit ieee_mode;
     ModeBit dx10_clamp;

@@ -119,7 +119,7 @@ static void fill_entry(Writer *w, Entry *entry)
     }
     if (entry->slot)
         leave_for_loader(w, slot_address(w, entry), entry, 0);
-    if (!symbol->defined)
+    if (!symbol->defined || symbol->is_alias)
         return;
     if (symbol->kind == SYMBOL_FUNCTION) {
         pad_code(&entry->section->contents, entry->offset, WORD_NOP);

@@ -97,6 +97,11 @@ static void add_header(Writer *w, Symbol *kernel)
     kernel->relocations.items = moved;
 }
 
+static void place_contents(Entry *entry)
+{
+    entry->offset = claim(&entry->section->contents, entry->symbol.size, symbol_alignment(&entry->symbol));
+}
+
 static void place_symbols(Writer *w, const SymbolArray *symbols)
 {
     w->own_count = w->count = symbols->count;
@@ -123,10 +128,18 @@ static void place_symbols(Writer *w, const SymbolArray *symbols)
         if (!w->linked)
             claim_entry(&constants->relocations);
     }
-    for (Entry *entry = w->entries; entry < w->entries + w->own_count; entry++)
-        if (entry->symbol.defined)
-            entry->offset =
-                claim(&entry->section->contents, entry->symbol.size, symbol_alignment(&entry->symbol));
+    EntryArray constructors = {0};
+    for (Entry *entry = w->entries; entry < w->entries + w->own_count; entry++) {
+        uint32_t type = entry->section->contents.header.sh_type;
+        if (w->linked && (type == SHT_INIT_ARRAY || type == SHT_FINI_ARRAY))
+            ARRAY_PUSH(&w->c->scratch, constructors, entry);
+        else if (entry->symbol.defined)
+            place_contents(entry);
+    }
+    writer_sort_constructors(constructors);
+    ARRAY_EACH (i, constructors)
+        place_contents(constructors.items[i]);
+    writer_define_names(w);
 }
 
 static void size_relocation(Writer *w, const Entry *owner, const Relocation *relocation)

@@ -43,6 +43,8 @@ typedef struct {
     bool used;
 } Entry;
 
+typedef ARRAY(Entry *) EntryArray;
+
 typedef struct {
     Context *c;
     const Target *target;
@@ -90,6 +92,10 @@ static inline uint32_t dynamic_symbol_count(const Writer *w)
 {
     return (uint32_t)(w->sections[DYNAMIC_SYMBOLS].header.sh_size / sizeof(Elf64_Sym));
 }
+
+/* writer_names.c. The first needs every other symbol placed. */
+void writer_define_names(Writer *w);
+void writer_sort_constructors(EntryArray entries);
 
 /* Gives every symbol its place and number, and every section its size. */
 void writer_size_sections(Writer *w, const SymbolArray *symbols, ModuleNotes notes);

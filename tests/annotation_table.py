@@ -103,6 +103,7 @@ define amdgpu_kernel void @k(ptr %p, float %x) {function} {{
   ret void
 }}
 declare void @h()
+@uses_g = global ptr @g
 {module}
 """
 PLAIN = dict.fromkeys("symbol suffix parameter integer declaration function instruction call scope module".split(), "")
@@ -139,6 +140,19 @@ def linkage_use(row: Row) -> dict[str, str]:
     return {"symbol": row.name}
 
 
+def kind_use(row: Row) -> dict[str, str]:
+    if row.field == "ALIAS":
+        return {"module": "@a = alias i8, ptr @uses_g"}
+    return {"kind": row.name if row.field == "VARIABLE" else row.name + " global"}
+
+
+def reserved_use(row: Row) -> dict[str, str]:
+    if row.field in ("CONSTRUCTORS", "DESTRUCTORS"):
+        entry = "{ i32, ptr, ptr }"
+        return {"module": f"@{row.name} = appending global [1 x {entry}] [{entry} {{ i32 1, ptr @h, ptr null }}]"}
+    return {"module": f"@{row.name} = appending global [1 x ptr] [ptr @h]"}
+
+
 def use_of(row: Row, value: str | None = None) -> dict[str, str]:
     """The parts of MODULE that hold a use of the row."""
     keyword = row.name + LISTS.get(row.name, AFTER_KEYWORD.get(row.syntax, ""))
@@ -149,7 +163,7 @@ def use_of(row: Row, value: str | None = None) -> dict[str, str]:
     on_integer = row.name in ("zeroext", "signext", "range")
     return {
         "LINKAGE": linkage_use(row),
-        "KIND": {"kind": row.name if row.field == "VARIABLE" else row.name + " global"},
+        "KIND": kind_use(row),
         "SUFFIX": {"suffix": ", " + keyword, "module": "$v = comdat any"},
         "VARIABLE_SUFFIX": {"suffix": ", " + keyword},
         "VALUE": {"integer" if on_integer else "parameter": keyword},
@@ -160,7 +174,7 @@ def use_of(row: Row, value: str | None = None) -> dict[str, str]:
         "ATTACHMENT": attachment_use(row, node),
         "NAMED": {"module": f"!{row.name} = !{{!0}} !0 = {node}"},
         "FLAG": {"module": f"!llvm.module.flags = !{{!0}} !0 = {flag}"},
-        "RESERVED": {"module": f"@{row.name} = appending global [1 x ptr] [ptr @h]"},
+        "RESERVED": reserved_use(row),
         "CALL": {"call": row.name},
         "SCOPE": {"scope": row.name},
     }.get(row.place, {"symbol": keyword})

@@ -126,9 +126,6 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
     (void)state;
     static const Refusal refusals[] = {
         {BODY("call void asm \"s_nop 0\", \"\"()"), "in:2:11: error: unsupported: inline assembly"},
-        {BODY("call void %p()"), "an indirect call"},
-        {BODY("store ptr @f, ptr %p"), "the address of the function '@f'"},
-        {BODY("%v = alloca i32, i32 %x"), "a dynamic alloca"},
         {BODY("%v = call float @llvm.amdgcn.rsq.clamp.f32(float %y)"), "'llvm.amdgcn.rsq.clamp.f32'"},
         {BODY("%v = call float @llvm.experimental.constrained.fadd.f32(float %y, float %y, "
               "metadata !\"round.upward\", metadata !\"fpexcept.ignore\")"),
@@ -141,7 +138,6 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
          "define void @f() {\n%a = alloca [130000 x i8]\nstore volatile i8 0, ptr %a\ncall void @h()\nret "
          "void\n}\n",
          "'f' and its callees take"},
-        {"declare void @f(...)", "variable arguments"},
         {"declare void @f(ptr addrspace(7))", "address space 7"},
         {"declare amdgpu_cs_chain void @f()", "the calling convention 'amdgpu_cs_chain'"},
         {"BC\xc0\xde", "llvm-dis"},

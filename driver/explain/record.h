@@ -56,7 +56,7 @@ struct Story {
     GraphArray pictured; /* in the order of their numbers */
     uint32_t line_count, node_count;
     bool is_full, omits_functions;
-    IrHistory *histories; /* by function; NULL until there is one */
+    ARRAY(IrHistory) histories; /* by function */
 
     /* The function at hand. Its DAG stages grow side by side, a block at a time. */
     const Symbol *symbol;

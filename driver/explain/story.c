@@ -37,9 +37,9 @@ static void record_snapshot(Story *story, const Snapshot *snapshot)
 
 static IrHistory *history_of(Story *story, const IrFunction *function)
 {
-    if (!story->histories)
-        story->histories = ARENA_ARRAY(story->arena, IrHistory, function->module->functions.count);
-    return &story->histories[function->symbol.index];
+    while (story->histories.count <= function->symbol.index) /* a pass may add functions */
+        ARRAY_PUSH(story->arena, story->histories, (IrHistory){0});
+    return &story->histories.items[function->symbol.index];
 }
 
 static Snapshot take_snapshot(Story *story, unsigned pass, const IrFunction *function)

@@ -1,6 +1,6 @@
 /* Parsing calls: of functions, of intrinsics, of hints that are dropped, and of constrained floating-point
  * intrinsics, which become their plain forms. */
-#include "frontend/text/parser.h"
+#include "frontend/text/calls.h"
 
 static bool take_prefix(String *text, const char *terminated)
 {
@@ -62,20 +62,26 @@ static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
     }
 }
 
-static Symbol *parse_callee(Parser *p)
+/* Sets `pointer` if the callee is no symbol. */
+static const Symbol *parse_callee(Parser *p, IrValue **pointer)
 {
     Lexer *lexer = &p->lexer;
     Location location = lexer->token.location;
     if (lexer_at_word(lexer, "asm"))
         diag_fail(p->c, DIAG_UNSUPPORTED, location, "inline assembly");
-    if (lexer->token.kind == TOKEN_LOCAL || lexer->token.kind == TOKEN_WORD)
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "an indirect call; only direct calls work");
+    if (lexer->token.kind == TOKEN_LOCAL || lexer->token.kind == TOKEN_WORD) {
+        static const Symbol any_function = {.callee = CALLEE_FUNCTION};
+        *pointer = parse_called_pointer(p);
+        return &any_function;
+    }
     Token name = lexer_take(lexer, TOKEN_GLOBAL, "a function's name");
     Symbol *symbol = parser_symbol(p, &name);
     if (symbol->callee == CALLEE_UNKNOWN)
         identify_intrinsic(p, symbol, location);
     if (!symbol->call_location)
         symbol->call_location = location;
+    if (symbol->callee == CALLEE_FUNCTION)
+        parser_function_of(p, symbol);
     return symbol;
 }
 
@@ -193,13 +199,19 @@ IrValue *parse_call(Parser *p, Location location)
     IrParameter result = {0};
     parse_result_attributes(p, &result);
     parse_code_address_space(p);
+    IrValue *token;
+    if (lexer->token.kind == TOKEN_WORD && parser_accept_token_call(p, location, &token))
+        return token;
+    p->function_type = (FunctionType){0};
     p->at_callee_type = true;
     const IrType *type = parse_type_or_void(p);
     p->at_callee_type = false;
-    Symbol *symbol = parse_callee(p);
+    FunctionType function_type = p->function_type;
+    IrValue *pointer = NULL;
+    const Symbol *symbol = parse_callee(p, &pointer);
     bool dropped = symbol->callee == CALLEE_HINT;
     if (symbol->callee == CALLEE_FUNCTION)
-        call.callee = parser_function_of(p, symbol);
+        call.callee = pointer ? p->module->any_callee : symbol->function;
     if (call.callee && call.convention != CONVENTION_C)
         note_call_attribute(p, &call, UINT32_MAX, result);
 
@@ -208,31 +220,26 @@ IrValue *parse_call(Parser *p, Location location)
     else
         parse_arguments(p, &call);
     parse_call_attributes(p, call.callee);
-    if (lexer->token.kind == '[') {
+    if (call.callee && function_type.is_variadic)
+        parser_note_variadic_call(p, function_type.fixed_count, location);
+    if (pointer)
+        parser_push(p, pointer);
+    if (lexer->token.kind == '[' && !parser_accept_token_bundle(p)) {
         if (!dropped)
-            diag_fail(p->c, DIAG_UNSUPPORTED, lexer->token.location, "operand bundles");
+            diag_fail(p->c, DIAG_UNSUPPORTED, lexer->token.location,
+                      "operand bundles other than convergencectrl");
         lexer_skip_brackets(lexer);
     }
     if (dropped)
         return NULL;
-    if (symbol->callee == CALLEE_INTRINSIC)
+    if (symbol->callee == CALLEE_INTRINSIC) {
         parser_upgrade_arguments(p, symbol->intrinsic.intrinsic, &call.align);
+        parser_note_intrinsic(p, symbol->intrinsic.intrinsic, location);
+    }
     IrValue *value = build_call(p, symbol, &call, type, location);
     if (result.promise)
         parser_set_promise(p, value, result.promise);
     return value;
-}
-
-/* LLVM allows a call whose types differ from its callee's, though running it is undefined. It calls a
- * declaration with its own types and the callee's symbol. */
-static IrFunction *declare_as_called(Arena *arena, const IrValue *call)
-{
-    IrFunction *declaration = ARENA_NEW(arena, IrFunction);
-    *declaration = (IrFunction){
-        call->callee->symbol, call->callee->module, arena, call->callee->convention, {call->type}};
-    for (uint32_t i = 0; i < call->operand_count; i++)
-        ARRAY_PUSH(arena, declaration->parameters, (IrParameter){call->operands[i]->type});
-    return declaration;
 }
 
 /* A declined input leaves its SGPRs to inreg arguments. llc asks the call as well as the callee what is
@@ -240,7 +247,7 @@ static IrFunction *declare_as_called(Arena *arena, const IrValue *call)
 static void decline_inputs_at_call(Arena *arena, IrValue *call, uint32_t declined)
 {
     const IrFunction *callee = call->callee;
-    if (!(declined & ~callee->declined_inputs) || ir_is_defined(callee))
+    if (!(declined & ~callee->declined_inputs) || ir_is_defined(callee) || callee->is_indirect)
         return;
     call->callee = ARENA_NEW(arena, IrFunction);
     *call->callee = *callee;
@@ -249,9 +256,7 @@ static void decline_inputs_at_call(Arena *arena, IrValue *call, uint32_t decline
 
 void parser_finish_calls(Parser *p)
 {
-    ARRAY_EACH (i, p->calls)
-        if (!ir_call_fits(p->calls.items[i]))
-            p->calls.items[i]->callee = declare_as_called(&p->c->module, p->calls.items[i]);
+    parser_settle_callees(p);
     ARRAY_EACH (i, p->call_attributes) {
         const CallAttribute *stated = &p->call_attributes.items[i];
         IrFunction *callee = p->calls.items[stated->call]->callee;

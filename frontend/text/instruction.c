@@ -16,7 +16,7 @@
  * Needs:  the lexer at the opening brace, and the function's parameters defined.
  * Leaves: blocks that each end in a terminator and know their predecessors. Whether the operands have fitting
  *         types is for ir/verify.c to say. */
-#include "frontend/text/parser.h"
+#include "frontend/text/calls.h"
 
 /* ---- Operands ---- */
 
@@ -233,10 +233,14 @@ static IrValue *parse_phi(Parser *p, Location location)
 
 static _Noreturn void fail_opcode(Parser *p)
 {
-    static const Word unsupported[] = {"invoke",   "resume",      "landingpad", "indirectbr",
-                                       "callbr",   "va_arg",      "catchpad",   "cleanuppad",
-                                       "catchret", "catchswitch", "cleanupret"};
+    static const Word of_exceptions[] = {"invoke",     "resume",   "landingpad",  "catchpad",
+                                         "cleanuppad", "catchret", "catchswitch", "cleanupret"};
+    static const Word unsupported[] = {"indirectbr", "callbr"};
     const Token *token = &p->lexer.token;
+    if (token->kind == TOKEN_WORD && WORD_FIND(token->text, of_exceptions) >= 0)
+        diag_fail(p->c, DIAG_UNSUPPORTED, token->location,
+                  "the instruction '%.*s': a GPU has no exceptions; compile with -fno-exceptions",
+                  STRING_ARGUMENTS(token->text));
     if (token->kind == TOKEN_WORD && WORD_FIND(token->text, unsupported) >= 0)
         diag_fail(p->c, DIAG_UNSUPPORTED, token->location, "the instruction '%.*s'",
                   STRING_ARGUMENTS(token->text));
@@ -285,6 +289,7 @@ static IrValue *parse_operation(Parser *p, IrOpcode op, Location location)
     case IR_CMPXCHG: return parse_compare_exchange(p, location);
     case IR_FENCE: return parse_fence(p, location);
     case IR_CALL: return parse_call(p, location);
+    case IR_VA_ARG: return parse_next_argument(p, location);
     case IR_PHI: return parse_phi(p, location);
     case IR_BR: return parse_branch(p, location);
     case IR_SWITCH: return parse_switch(p, location);
@@ -378,4 +383,6 @@ void parse_body(Parser *p)
     } while (!lexer_accept(lexer, '}'));
     parser_end_locals(p);
     ir_link_blocks(p->function);
+    if (p->token_uses.count)
+        parser_check_tokens(p);
 }

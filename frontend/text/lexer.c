@@ -402,7 +402,28 @@ void lexer_skip_brackets(Lexer *lexer)
 
 SCAN_INLINE Flags body_marks(Bytes b)
 {
-    return (Flags)((b == '{') | (b == '}') | (b == '"') | (b == ';') | (b == '/') | (b == '@'));
+    return (Flags)((b == '{') | (b == '}') | (b == '"') | (b == ';') | (b == '/') | (b == '@') | (b == '('));
+}
+
+static bool is_in_name(char byte)
+{
+    return (byte | 0x20) >= 'a' ? (byte | 0x20) <= 'z' || byte == '_'
+                                : (byte >= '0' && byte <= '9') || byte == '.' || byte == '-' || byte == '$';
+}
+
+/* Whether the bracket may open the arguments of a call through a pointer, which may reach any function. */
+static bool may_follow_pointer(const char *bracket)
+{
+    static const Word pointers[] = {"null", "undef", "poison", "zeroinitializer"};
+    const char *end = bracket;
+    while ((unsigned char)end[-1] <= ' ')
+        end--;
+    const char *start = end;
+    while (is_in_name(start[-1]))
+        start--;
+    if (start[-1] == '%' || start[-1] == '"' || start[-1] == ')')
+        return true;
+    return start[-1] != '@' && WORD_FIND(((String){start, (size_t)(end - start)}), pointers) >= 0;
 }
 
 bool lexer_skip_closed_body(Lexer *lexer)
@@ -415,7 +436,11 @@ bool lexer_skip_closed_body(Lexer *lexer)
         String rest = {at, (size_t)(lexer->end - at)};
         if (*at == '/' || (*at == '@' && !string_starts_with(rest, STRING("@llvm."))))
             return false;
-        if (*at == '"') {
+        if (*at == '(') {
+            bool holds_number = rest.length > 1 && at[1] >= '0' && at[1] <= '9'; /* as in addrspace(1) */
+            if (!holds_number && may_follow_pointer(at))
+                return false;
+        } else if (*at == '"') {
             at = memchr(at + 1, '"', rest.length - 1);
             if (!at)
                 return false;

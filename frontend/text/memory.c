@@ -16,11 +16,8 @@ IrValue *parse_address(Parser *p, Location location)
 /* ---- Allocas ---- */
 
 /* Gives the type of that many elements together. */
-static const IrType *parse_alloca_count(Parser *p, const IrType *element, Location location)
+static const IrType *repeat_type(Parser *p, const IrType *element, const IrValue *count, Location location)
 {
-    const IrValue *count = parse_value(p, parse_type(p));
-    if (count->op != IR_CONSTANT || count->type->kind != IR_TYPE_INTEGER)
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a dynamic alloca: its size must be a constant");
     if (count->bits > UINT32_MAX)
         diag_fail(p->c, DIAG_UNSUPPORTED, location, "an alloca may have at most %d bytes",
                   LIMIT_VARIABLE_BYTES);
@@ -33,18 +30,17 @@ static const IrType *parse_alloca_count(Parser *p, const IrType *element, Locati
  * Each part after the type is optional. */
 IrValue *parse_alloca(Parser *p, Location location)
 {
-    if (p->function->blocks.count > 1)
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a dynamic alloca: it must be in the entry block");
     if (lexer_at_word(&p->lexer, "inalloca") || lexer_at_word(&p->lexer, "swifterror"))
         diag_fail(p->c, DIAG_UNSUPPORTED, location, "an alloca with '%.*s'",
                   STRING_ARGUMENTS(p->lexer.token.text));
     const IrType *type = parse_type(p);
     uint32_t align = ir_type_preferred_align(type);
     AddressSpace space = SPACE_FLAT;
+    IrValue *count = NULL;
 
     bool has_more = parser_list_continues(p);
     if (has_more && p->lexer.token.kind != TOKEN_WORD) {
-        type = parse_alloca_count(p, type, location);
+        count = parse_value(p, parse_type(p));
         has_more = parser_list_continues(p);
     }
     if (has_more && lexer_accept_word(&p->lexer, "align")) {
@@ -57,7 +53,16 @@ IrValue *parse_alloca(Parser *p, Location location)
         space = parse_address_space(p);
     }
 
-    IrValue *variable = parser_build(p, IR_ALLOCA, ir_type_pointer(p->module, space), location);
+    bool has_fixed_count = !count || (count->op == IR_CONSTANT && count->type->kind == IR_TYPE_INTEGER);
+    bool is_static = has_fixed_count && p->function->blocks.count == 1;
+    if (count && has_fixed_count)
+        type = repeat_type(p, type, count, location);
+    if (!is_static) {
+        parser_push(p, has_fixed_count ? ir_constant(&p->c->module, p->module->i32, 1) : count);
+        p->function->has_dynamic_stack = true;
+    }
+    IrOpcode op = is_static ? IR_ALLOCA : IR_DYNAMIC_ALLOCA;
+    IrValue *variable = parser_build(p, op, ir_type_pointer(p->module, space), location);
     variable->memory.type = type;
     variable->memory.align = align;
     return variable;

@@ -1,6 +1,6 @@
 /* The reader of LLVM's text. It parses a module's target, variables and function headers, in one pass over
  * the text. */
-#include "frontend/text/parser.h"
+#include "frontend/text/calls.h"
 
 /* ---- Variables ---- */
 
@@ -37,8 +37,14 @@ static void parse_reserved_list(Parser *p, const Token *name, const IrType *type
 {
     Lexer *lexer = &p->lexer;
     bool is_empty = type->kind == IR_TYPE_ARRAY && type->count == 0;
-    bool keeps =
-        !is_empty && parser_find_annotation(p, IR_PLACE_RESERVED, name)->field == IR_FIELD_KEPT_SYMBOLS;
+    IrField field = is_empty ? IR_DROPPED : parser_find_annotation(p, IR_PLACE_RESERVED, name)->field;
+    if (field == IR_FIELD_CONSTRUCTORS || field == IR_FIELD_DESTRUCTORS) {
+        IrModule *module = p->module;
+        parse_constructors(p, type,
+                           field == IR_FIELD_CONSTRUCTORS ? &module->constructors : &module->destructors);
+        return;
+    }
+    bool keeps = field == IR_FIELD_KEPT_SYMBOLS;
     Lexer list = *lexer;
     if (!lexer_accept(lexer, TOKEN_WORD))
         lexer_skip_brackets(lexer);
@@ -82,6 +88,10 @@ static void parse_variable(Parser *p)
     lexer_expect(lexer, '=');
     SymbolPrefix prefix = parse_symbol_prefix(p);
     parser_accept_keyword(p, IR_PLACE_ADDRESS);
+    if (lexer_accept_word(lexer, "alias")) {
+        parse_alias(p, &name, prefix);
+        return;
+    }
     IrGlobal *global = parse_variable_kind(p);
     bool is_declaration = prefix.linkage == IR_LINKAGE_EXTERNAL || prefix.linkage == IR_LINKAGE_EXTERN_WEAK;
     if (ir_find_annotation(IR_PLACE_RESERVED, name.text)) {
@@ -94,7 +104,7 @@ static void parse_variable(Parser *p)
     Symbol *symbol = parser_define_symbol(p, &name);
     global->symbol = parser_make_symbol(p, prefix, symbol->name, name.location);
     global->symbol.index = p->module->globals.count;
-    global->address = parser_use_global(p, &name, ir_type_pointer(p->module, global->space));
+    global->address = parser_address_of(p, symbol, &name, ir_type_pointer(p->module, global->space));
     global->address->global = global;
     ARRAY_PUSH(&p->c->module, p->module->globals, global);
     IrValue *initializer = is_declaration ? NULL : parse_constant(p, global->type);
@@ -104,14 +114,39 @@ static void parse_variable(Parser *p)
     parse_variable_suffixes(p, global);
 }
 
+/* One in a space that holds no variables is beyond the subset too. */
+static void parse_declared_variable(Parser *p)
+{
+    uint32_t count = p->module->globals.count;
+    parse_variable(p);
+    const IrGlobal *global = count < p->module->globals.count ? ARRAY_LAST(p->module->globals) : NULL;
+    if (global && (global->space == SPACE_PRIVATE || global->space == SPACE_BUFFER))
+        diag_fail(p->c, DIAG_UNSUPPORTED, global->symbol.location,
+                  "a variable cannot live in address space %u", global->space);
+}
+
+static void parse_global(Parser *p)
+{
+    Lexer ahead = p->lexer;
+    lexer_next(&ahead);
+    lexer_next(&ahead);
+    bool is_reserved = string_starts_with(p->lexer.token.text, STRING("llvm."));
+    if (!is_reserved && (lexer_at_word(&ahead, "external") || lexer_at_word(&ahead, "extern_weak")))
+        parse_declaration(p, parse_declared_variable);
+    else
+        parse_variable(p);
+}
+
 /* ---- Functions ---- */
 
 static void parse_parameter(Parser *p, IrFunction *function, bool has_body)
 {
     Lexer *lexer = &p->lexer;
     Location location = lexer->token.location;
-    if (lexer_at_word(lexer, "..."))
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a function with variable arguments");
+    if (lexer_accept_word(lexer, "...")) {
+        function->is_variadic = true;
+        return;
+    }
     if (function->parameters.count == LIMIT_PARAMETERS)
         diag_fail(p->c, DIAG_UNSUPPORTED, location, "a function may have at most %d parameters",
                   LIMIT_PARAMETERS);
@@ -135,7 +170,7 @@ static void parse_parameters(Parser *p, IrFunction *function, bool has_body)
         return;
     do
         parse_parameter(p, function, has_body);
-    while (lexer_accept(lexer, ','));
+    while (!function->is_variadic && lexer_accept(lexer, ','));
     if (!lexer_accept(lexer, ')'))
         lexer_fail_expected(lexer, "an attribute, a name, ',' or ')'");
 }
@@ -237,6 +272,7 @@ static void read_body(Context *c, IrFunction *function)
     Parser *p = ((const UnreadText *)function->unread)->parser;
     p->c = c;
     p->lexer.c = c;
+    p->is_late = true;
     parse_unread_body(function);
     parser_apply_metadata(p);
 }
@@ -287,6 +323,11 @@ static void parse_function(Parser *p, bool has_body)
         lexer_fail_expected(lexer, "a function attribute or '{'");
     if (!leave_body_unread(p))
         define_parameters_and_parse_body(p, p->parameter_names, 0);
+}
+
+static void parse_declared_function(Parser *p)
+{
+    parse_function(p, false);
 }
 
 /* ---- The module ---- */
@@ -340,13 +381,13 @@ static void parse_top_level(Parser *p)
     if (token->kind == TOKEN_METADATA)
         parse_metadata_definition(p);
     else if (token->kind == TOKEN_GLOBAL)
-        parse_variable(p);
+        parse_global(p);
     else if (token->kind == TOKEN_LOCAL)
         parse_type_definition(p);
     else if (lexer_accept_word(lexer, "define"))
         parse_function(p, true);
     else if (lexer_accept_word(lexer, "declare"))
-        parse_function(p, false);
+        parse_declaration(p, parse_declared_function);
     else if (lexer_accept_word(lexer, "attributes"))
         parse_attribute_group(p);
     else if (lexer_accept_word(lexer, "target"))
@@ -376,10 +417,13 @@ static IrModule *read_module(Context *c, String source, ReadMode mode)
     parser_check_target(p);
     parser_check_symbols(p);
     parser_check_comdats(p);
-    ARRAY_EACH (i, p->calls)
-        if (p->calls.items[i]->callee->unread)
-            parse_unread_body(p->calls.items[i]->callee);
+    ARRAY_EACH (i, p->symbol_list) {
+        const Symbol *symbol = p->symbol_list.items[i];
+        if (symbol->function && symbol->function->unread && (symbol->call_location || symbol->address))
+            parse_unread_body(symbol->function);
+    }
     parser_apply_attributes(p);
+    parser_resolve_aliases(p);
     parser_finish_calls(p);
     parser_index_nodes(p);
     parser_apply_metadata(p);

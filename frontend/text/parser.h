@@ -10,6 +10,9 @@
 #include "support/names.h"
 
 typedef struct Parser Parser;
+typedef struct Alias Alias;
+typedef struct Refusal Refusal;
+typedef struct TokenUse TokenUse;
 typedef ARRAY(Token) TokenArray;
 
 /* A module-level name. It may be used before it is defined, so each use makes the object that it needs. */
@@ -17,8 +20,12 @@ typedef struct {
     String name;
     bool defined;
     bool is_kept;
-    bool is_renamed;  /* its definition spells it otherwise than the object will */
+    bool is_renamed;        /* its definition spells it otherwise than the object will */
+    bool is_named_as_value; /* other than by its definition or a call */
+    Location definition;
     IrValue *address; /* when it is used or defined as a variable */
+    Alias *alias;
+    const Refusal *refusal; /* of its declaration */
     IrFunction *function;
     Location call_location;
     enum {
@@ -127,6 +134,18 @@ typedef struct {
     IrParameter parameter;
 } CallAttribute;
 
+/* The function type that a call has spelled out. */
+typedef struct {
+    bool is_given;
+    bool is_variadic;
+    uint32_t fixed_count;
+} FunctionType;
+
+typedef struct {
+    uint32_t call; /* its place in `calls` */
+    uint32_t fixed_count;
+} VariadicCall;
+
 /* A vector type or a number, with its text, so that meeting it again costs one comparison. */
 typedef struct {
     String text;
@@ -151,6 +170,8 @@ struct Parser {
     IrModule *module;
     bool is_lazy;        /* READ_LAZILY */
     bool keeps_promises; /* READ_WITH_PROMISES */
+    bool is_late;        /* the module is finished, and a body is being read */
+    FunctionType function_type;
     bool at_callee_type; /* a function type may stand here */
     unsigned depth;      /* of types and constants */
 
@@ -158,7 +179,8 @@ struct Parser {
     NameTable *symbols;
     ARRAY(Symbol *) symbol_list;
     NameTable *types;
-    Location type_search; /* how far the search for named types has come */
+    Location type_search;           /* how far the search for named types has come */
+    ARRAY(bool *) unfinished_types; /* the `in_progress` of each named type that is being read */
     NameTable *attribute_groups;
     NameTable *comdats;
     ARRAY(Comdat *) comdat_list;
@@ -169,6 +191,8 @@ struct Parser {
     ARRAY(MetadataUse) metadata_uses;
     IrValueArray calls; /* of functions */
     ARRAY(CallAttribute) call_attributes;
+    ARRAY(VariadicCall) variadic_calls;
+    ARRAY(Alias *) aliases;
     Token data_layout;
 
     /* Caches of what was looked up lately, by a hash of its text. */
@@ -181,6 +205,7 @@ struct Parser {
     IrFunction *function;
     Locals locals;
     TokenArray parameter_names;
+    ARRAY(TokenUse *) token_uses;
     uint32_t current_phi; /* phis are numbered from 1 */
 
     /* Stacks on which the parts of an instruction, a constant or a struct type are gathered. */
@@ -205,6 +230,8 @@ AddressSpace parse_address_space(Parser *p);
 /* The same for a function or a call, whose space must be the flat one. */
 void parse_code_address_space(Parser *p);
 void parse_type_definition(Parser *p);
+/* After a failure that the parser goes on from. */
+void parser_forget_unfinished_types(Parser *p);
 /* Refuses a type that is past a limit. */
 const IrType *parser_check_type(Parser *p, const IrType *type, Location location);
 /* Goes one level deeper into a type or constant; the caller lowers `depth` again. */
@@ -229,6 +256,7 @@ static inline void parser_push(Parser *p, IrValue *value)
 Symbol *parser_symbol(Parser *p, const Token *name);
 Symbol *parser_define_symbol(Parser *p, const Token *name);
 IrValue *parser_use_global(Parser *p, const Token *name, const IrType *type);
+IrValue *parser_address_of(Parser *p, Symbol *symbol, const Token *name, const IrType *type);
 IrFunction *parser_function_of(Parser *p, Symbol *symbol);
 void parser_check_symbols(Parser *p);
 

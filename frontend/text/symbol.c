@@ -1,5 +1,5 @@
 /* Module-level names: variables, functions and intrinsics. */
-#include "frontend/text/parser.h"
+#include "frontend/text/calls.h"
 
 /* A symbol is known by the name that it will have in the object, so two spellings of that are one symbol. */
 static String object_name(Parser *p, const Token *name)
@@ -60,21 +60,23 @@ Symbol *parser_define_symbol(Parser *p, const Token *name)
         diag_fail(p->c, DIAG_UNSUPPORTED, name->location, "a definition of the reserved name '@%.*s'",
                   STRING_ARGUMENTS(name->text));
     symbol->defined = true;
+    symbol->definition = name->location;
     symbol->is_renamed = is_renamed;
     return symbol;
-}
-
-static _Noreturn void fail_function_address(Parser *p, const Symbol *symbol, Location location)
-{
-    diag_fail(p->c, DIAG_UNSUPPORTED, location, "the address of the function '@%.*s'; only direct calls work",
-              STRING_ARGUMENTS(symbol->name));
 }
 
 IrValue *parser_use_global(Parser *p, const Token *name, const IrType *type)
 {
     Symbol *symbol = parser_symbol(p, name);
-    if (symbol->function && symbol->function->module)
-        fail_function_address(p, symbol, name->location);
+    if (symbol->callee != CALLEE_FUNCTION)
+        diag_fail(p->c, DIAG_INVALID, name->location, "an intrinsic has no address");
+    symbol->is_named_as_value = true;
+    return parser_address_of(p, symbol, name, type);
+}
+
+/* It is taken for a variable's until all symbols are known. */
+IrValue *parser_address_of(Parser *p, Symbol *symbol, const Token *name, const IrType *type)
+{
     if (!symbol->address) {
         symbol->address = ir_new_value(&p->c->module, IR_GLOBAL, type, 0);
         symbol->address->location = name->location;
@@ -89,9 +91,25 @@ IrValue *parser_use_global(Parser *p, const Token *name, const IrType *type)
 
 IrFunction *parser_function_of(Parser *p, Symbol *symbol)
 {
-    if (!symbol->function)
+    if (!symbol->function) {
         symbol->function = ARENA_NEW(&p->c->module, IrFunction);
+        symbol->function->symbol.name = symbol->name;
+    }
     return symbol->function;
+}
+
+static void finish_function(Parser *p, const Symbol *symbol)
+{
+    IrValue *address = symbol->address;
+    symbol->function->is_kept = symbol->is_kept;
+    if (!address)
+        return;
+    if (address->type != ir_type_pointer(p->module, SPACE_FLAT))
+        diag_fail(p->c, DIAG_INVALID, address->location, "'@%.*s' is a function, so its type is ptr, not %s",
+                  STRING_ARGUMENTS(symbol->name), ir_type_text(p->c, address->type));
+    address->op = IR_FUNCTION;
+    address->callee = symbol->function;
+    symbol->function->address = address;
 }
 
 void parser_check_symbols(Parser *p)
@@ -101,14 +119,11 @@ void parser_check_symbols(Parser *p)
         if (!symbol->defined && (symbol->address || symbol->function))
             diag_fail(p->c, DIAG_INVALID, symbol->address ? symbol->address->location : symbol->call_location,
                       "'@%.*s' is neither defined nor declared", STRING_ARGUMENTS(symbol->name));
-        if (symbol->address && !symbol->address->global)
-            fail_function_address(p, symbol, symbol->address->location);
-        if (symbol->address && symbol->function)
-            diag_fail(p->c, DIAG_UNSUPPORTED, symbol->call_location,
-                      "an indirect call: '@%.*s' is a variable", STRING_ARGUMENTS(symbol->name));
-        if (symbol->function)
-            symbol->function->is_kept = symbol->is_kept;
-        if (symbol->address)
+        if (symbol->refusal)
+            parser_refuse_if_used(p, symbol);
+        else if (symbol->function && symbol->function->module)
+            finish_function(p, symbol);
+        else if (symbol->address && symbol->address->global)
             symbol->address->global->is_kept = symbol->is_kept;
     }
 }

@@ -107,9 +107,16 @@ static NamedType *search_for_type(Parser *p, const Token *wanted)
 static void parse_named_body(Parser *p, NamedType *named)
 {
     named->in_progress = true;
+    ARRAY_PUSH(&p->c->module, p->unfinished_types, &named->in_progress);
     named->type =
         lexer_accept_word(&p->lexer, "opaque") ? ir_type_struct(p->module, NULL, 0, false) : parse_type(p);
-    named->in_progress = false;
+    *ARRAY_POP(p->unfinished_types) = false;
+}
+
+void parser_forget_unfinished_types(Parser *p)
+{
+    while (p->unfinished_types.count)
+        *ARRAY_POP(p->unfinished_types) = false;
 }
 
 static const IrType *resolve_named_type(Parser *p, const Token *name)
@@ -261,13 +268,32 @@ static void skip_type_brackets(Lexer *lexer)
     } while (depth);
 }
 
+/* `lexer` is at its opening bracket, which is known to be closed. */
+static FunctionType count_parameter_types(Lexer lexer)
+{
+    FunctionType type = {.is_given = true};
+    lexer_next(&lexer);
+    while (!lexer_accept(&lexer, ')') && lexer.token.kind != TOKEN_END) {
+        type.fixed_count += lexer.token.kind == ',';
+        type.is_variadic |= lexer_at_word(&lexer, "...");
+        if (at_opening_bracket(&lexer))
+            skip_type_brackets(&lexer);
+        else
+            lexer_next(&lexer);
+    }
+    return type;
+}
+
 /* A function type stands before a callee or a pointer suffix, and nowhere else. */
 static void skip_parameter_types(Parser *p)
 {
-    Location location = p->lexer.token.location;
+    Lexer start = p->lexer;
     skip_type_brackets(&p->lexer);
-    if (!p->at_callee_type && !at_pointer_suffix(p))
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a function type outside a call");
+    if (at_pointer_suffix(p))
+        return;
+    if (!p->at_callee_type)
+        diag_fail(p->c, DIAG_UNSUPPORTED, start.token.location, "a function type outside a call");
+    p->function_type = count_parameter_types(start);
 }
 
 /* A function type is read as its result: a call's arguments state their own types. */

@@ -19,7 +19,7 @@ typedef struct {
 
 static bool is_root(const IrFunction *function)
 {
-    return function->symbol.linkage != LINKAGE_INTERNAL || function->is_kept ||
+    return function->symbol.linkage != LINKAGE_INTERNAL || function->is_kept || function->address ||
            convention_is_entry(function->convention);
 }
 

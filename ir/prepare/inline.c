@@ -63,6 +63,7 @@ static void inline_call(Context *c, IrFunction *function, IrValue *call)
     IrValue **copies = ARENA_UNCLEARED(&c->scratch, IrValue *, callee->value_count);
     ARRAY_EACH (i, callee->parameters)
         copies[i] = pass_argument(function, call, i);
+    function->reads_return_address |= callee->reads_return_address;
     IrBlock *head = call->block;
     IrBlock *tail = ir_split_before(function, call);
     IrBlock **blocks = copy_body(function, callee, copies);
@@ -86,6 +87,8 @@ static bool can_inline(const IrFunction *caller, const IrFunction *callee)
 {
     if (ir_is_replaceable(&callee->symbol))
         return false; /* the linker may choose another body */
+    if (callee->has_dynamic_stack)
+        return false; /* its return gives that stack back */
     ARRAY_EACH (i, callee->parameters) {
         const IrParameter *parameter = &callee->parameters.items[i];
         if ((parameter->attributes & IR_BYVAL) && parameter->type->space != SPACE_PRIVATE &&

@@ -9,6 +9,7 @@
  *
  * Needs:  blocks laid out so that each comes after those that compute its operands, phis aside.
  * Leaves: a DAG that may still have types and operations which the hardware lacks. */
+#include "isel/build/stack.h"
 #include "isel/build/wide.h"
 
 /* ---- Before the first block: which values cross blocks ---- */
@@ -114,6 +115,7 @@ static DagNode **constant_elements(Builder *b, const IrValue *constant)
     case IR_CONSTANT:
         return build_single(b, dag_constant(b->dag, build_type(constant->type), constant->bits));
     case IR_GLOBAL: return build_single(b, build_variable_address(b, constant->global));
+    case IR_FUNCTION: return build_single(b, build_function_address(b, constant->callee));
     case IR_ZERO:
     case IR_UNDEF:
     case IR_POISON: return blank_elements(b, constant);

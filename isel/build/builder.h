@@ -68,6 +68,7 @@ typedef struct {
     LiveOut *lds_kernel_id;
     LiveOut *frame_base;
     LiveOut *stack_pointer;
+    LiveOut *return_address[2];
     LiveOut *lds_aperture;     /* where LDS lies among the flat addresses */
     LiveOut *private_aperture; /* the same for private memory */
     LiveOut *live_lanes;       /* in whole-quad mode, the lanes that are not helpers */

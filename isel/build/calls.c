@@ -59,7 +59,7 @@ static void pass_argument(Builder *b, PassedArray *passed, Places *places, const
 static void pass_inputs(Builder *b, PassedArray *passed, const IrFunction *callee)
 {
     unsigned wanted = plan_inputs(b->plan, callee);
-    unsigned known_to_be_read = b->plan->needs[callee->symbol.index].inputs;
+    unsigned known_to_be_read = callee->is_indirect ? 0 : b->plan->needs[callee->symbol.index].inputs;
     for (Input input = 0; input < INPUT_COUNT; input++) {
         if (!(wanted >> input & 1))
             continue;
@@ -78,16 +78,26 @@ static void pass_inputs(Builder *b, PassedArray *passed, const IrFunction *calle
     }
 }
 
+static DagNode *callee_address(Builder *b, const IrValue *call)
+{
+    const IrFunction *callee = call->callee;
+    if (!callee->is_indirect)
+        return build_symbol_address(b, &callee->symbol, callee->symbol.index);
+    /* A waterfall loop has made the pointer uniform, if it was not. */
+    return dag_read_first_lane(b->dag, TYPE_I64, build_operand(b, call, call->operand_count - 1),
+                               "A call takes its address from SGPRs, but this uniform pointer is in VGPRs.");
+}
+
 /* The copies come just before the call, so that physical registers are held as briefly as can be. */
-static void add_call_node(Builder *b, const IrFunction *callee, PassedArray passed, uint32_t result_vgprs)
+static void add_call_node(Builder *b, const IrValue *call, PassedArray passed, uint32_t result_vgprs)
 {
     NodeArray operands = {0};
-    DagNode *address = build_symbol_address(b, &callee->symbol, callee->symbol.index);
+    DagNode *address = callee_address(b, call);
     ARRAY_PUSH(b->dag->arena, operands, address);
     ARRAY_EACH (i, passed)
         build_copy_to_register(b, &operands, passed.items[i].reg, passed.items[i].part);
     dag_add(b->dag, &(DagNode){.op = DAG_CALL,
-                               .detail = callee->convention,
+                               .detail = call->callee->convention,
                                .immediate = result_vgprs,
                                .operands = operands.items,
                                .count = (uint16_t)operands.count});
@@ -109,11 +119,11 @@ DagNode **build_call(Builder *b, const IrValue *call)
     b->machine->outgoing_size = MAX(b->machine->outgoing_size, (uint32_t)places.stack_used);
 
     if (result_address) {
-        add_call_node(b, callee, passed, 0);
+        add_call_node(b, call, passed, 0);
         return build_load(b, build_result_access(result_address, call->type), call->type);
     }
     uint32_t count = build_part_types(b, call->type).count;
-    add_call_node(b, callee, passed, count);
+    add_call_node(b, call, passed, count);
     DagNode **parts = build_nodes(b, count);
     for (uint32_t i = 0; i < count; i++)
         parts[i] = dag_add(b->dag,

@@ -104,6 +104,9 @@ void build_receive_inputs(Builder *b)
     if (inputs >> INPUT_LDS_KERNEL_ID & 1)
         b->lds_kernel_id = build_live_in(b, (Register)REG_LDS_KERNEL_ID);
 
+    for (unsigned i = 0; i < 2 && b->function->reads_return_address && mir_is_callable(b->machine); i++)
+        b->return_address[i] = build_live_in(b, (Register)(REG_RETURN_ADDRESS + i));
+
     Operand base = mir_frame_base(b->machine);
     if (base.kind == OPERAND_NONE)
         base = operand_immediate(0);

@@ -4,6 +4,7 @@
  *     NODE(SMIN)                llvm.smin(a, b)             =>   smin a, b
  *     REDUCTION(ADD)            llvm.vector.reduce.add(v)   =>   add (add v0, v1), v2 */
 #include "isel/build/intrinsics.h"
+#include "isel/build/stack.h"
 
 #include "isel/build/wave_intrinsics.h"
 

@@ -1,5 +1,6 @@
 /* Walks the call graph from each owner of LDS to the variables that it can reach.
- * Code that the module does not settle may call any exported function. It is one more node of the graph. */
+ * Code that the module does not settle may call any exported function, and any whose address is taken. It is
+ * one more node of the graph. */
 #include "lower/module/lds_reach.h"
 
 /* Where a function's calls lead: to no function that names a variable, to several, or else to that one. A
@@ -59,7 +60,8 @@ static void add_edges(Graph *g, const IndexArray *callers)
             if (plan_is_unknown(function))
                 add_edge(g, callers[f].items[i], g->unknown);
         }
-        if (is_exported_callable(function))
+        bool has_pointers = function->address && !convention_is_entry(function->convention);
+        if (is_exported_callable(function) || has_pointers)
             add_edge(g, g->unknown, f);
     }
 }

@@ -6,6 +6,7 @@
  * nothing changes. They are found from the code and never from attributes, which optimised IR gets wrong. */
 #include "lower/module/plan.h"
 
+#include "lower/calls.h"
 #include "lower/lower.h"
 #include "object/document.h"
 #include "object/metadata.h"
@@ -43,7 +44,7 @@ unsigned plan_freed_inputs(const ModulePlan *plan, const IrFunction *function)
 unsigned plan_inputs(const ModulePlan *plan, const IrFunction *function)
 {
     const Needs *needs = &plan->needs[function->symbol.index];
-    if (!needs->reaches_unknown_code)
+    if (!needs->reaches_unknown_code || !plan_has_inputs(function))
         return needs->inputs;
     return ALL_INPUTS & ~plan_freed_inputs(plan, function);
 }
@@ -210,6 +211,7 @@ static Symbol function_symbol(Context *c, const IrFunction *function)
                     .convention = function->convention,
                     .is_replaceable = ir_is_replaceable(&function->symbol),
                     .is_bound_locally = binds_locally(function),
+                    .has_dynamic_stack = function->has_dynamic_stack,
                     .max_waves = function->max_waves,
                     .lds_size = function->reserved_lds,
                     .float_mode = function->float_mode,
@@ -237,6 +239,9 @@ static void keep_front_end_notes(Context *c, const IrModule *module, MirModule *
 void plan_symbols(Context *c, ModulePlan *plan)
 {
     const IrModule *module = plan->module;
+    plan->needs = ARENA_ARRAY(&c->module, Needs, module->functions.count);
+    plan->callers = ARENA_ARRAY(&c->module, IndexArray, module->functions.count);
+    plan->may_need_lowering = ARENA_ARRAY(&c->module, bool, module->functions.count);
     uint32_t count = module->functions.count + module->globals.count;
     SymbolArray *symbols = &plan->machine->symbols;
     symbols->items = ARENA_ARRAY(&c->module, Symbol, count);
@@ -248,23 +253,21 @@ void plan_symbols(Context *c, ModulePlan *plan)
 
 void plan_place_lds(Context *c, ModulePlan *plan)
 {
+    plan_calls_through_pointers(c, plan);
     plan_lds(c, plan, plan->callers);
 }
 
 void plan_data(Context *c, ModulePlan *plan)
 {
     plan_variables(c, plan);
+    plan_aliases(plan);
     keep_front_end_notes(c, plan->module, plan->machine);
 }
 
 ModulePlan *plan_new(Context *c, IrModule *module, MirModule *machine)
 {
-    uint32_t count = module->functions.count;
     ModulePlan *plan = ARENA_NEW(&c->module, ModulePlan);
     plan->module = module;
     plan->machine = machine;
-    plan->needs = ARENA_ARRAY(&c->module, Needs, count);
-    plan->callers = ARENA_ARRAY(&c->module, IndexArray, count);
-    plan->may_need_lowering = ARENA_ARRAY(&c->module, bool, count);
     return plan;
 }

@@ -14,9 +14,9 @@ typedef struct {
     uint8_t *bytes;
 } Image;
 
-/* A number, or a variable's address plus a number. */
+/* A number, or a symbol's address plus a number. */
 typedef struct {
-    const IrGlobal *base;
+    const IrValue *base; /* the symbol's address */
     Uint128 bits;
 } Linked;
 
@@ -81,7 +81,7 @@ static Linked evaluate_operation(const Image *image, const IrValue *value)
     Linked b = evaluate(image, value->operands[1]);
     if (value->op == IR_ADD && !(a.base && b.base))
         return (Linked){a.base ? a.base : b.base, a.bits + b.bits};
-    if (value->op == IR_SUB && (!b.base || a.base == b.base))
+    if (value->op == IR_SUB && (!b.base || (a.base && ir_same_value(a.base, b.base))))
         return (Linked){b.base ? NULL : a.base, a.bits - b.bits};
     if (value->op == IR_XOR && !a.base && !b.base)
         return (Linked){NULL, a.bits ^ b.bits};
@@ -94,8 +94,8 @@ static Linked evaluate(const Image *image, const IrValue *value)
         return (Linked){.bits = value->global->absolute_address.value};
     if (value->op == IR_GLOBAL && is_segment(value->type))
         refuse(image, "the address of an LDS variable");
-    if (value->op == IR_GLOBAL)
-        return (Linked){.base = value->global};
+    if (value->op == IR_GLOBAL || value->op == IR_FUNCTION)
+        return (Linked){.base = value};
     if (!ir_is_operation(value->op))
         return (Linked){.bits = value->op == IR_CONSTANT ? value->bits : 0};
     Linked result = evaluate_operation(image, value);
@@ -111,12 +111,19 @@ static void write_bits(Image *image, Uint128 bits, uint64_t position)
     }
 }
 
+static uint32_t symbol_of(const ModulePlan *plan, const IrValue *address)
+{
+    if (address->op == IR_FUNCTION)
+        return address->callee->symbol.index;
+    return plan_variable_symbol(plan, address->global);
+}
+
 static void write_scalar(Image *image, const IrValue *value, uint64_t position)
 {
     Linked linked = evaluate(image, value);
     if (linked.base) {
-        Relocation relocation = {position / 8, plan_variable_symbol(image->plan, linked.base),
-                                 RELOCATION_ABS64, (int64_t)linked.bits};
+        Relocation relocation = {position / 8, symbol_of(image->plan, linked.base), RELOCATION_ABS64,
+                                 (int64_t)linked.bits};
         ARRAY_PUSH(&image->context->module, image->symbol->relocations, relocation);
         return;
     }

@@ -42,6 +42,7 @@ const Key mir_symbol_keys[] = {
     TEXT("section",               Symbol, section),
     WORD("replaceable",           Symbol, is_replaceable,            mir_booleans),
     WORD("boundLocally",          Symbol, is_bound_locally,          mir_booleans),
+    WORD("dynamicStack",          Symbol, has_dynamic_stack,         mir_booleans),
     WORD("floatDenormalResults",  Symbol, float_mode.f32.results,    denormals),
     WORD("floatDenormalOperands", Symbol, float_mode.f32.operands,   denormals),
     WORD("otherDenormalResults",  Symbol, float_mode.other.results,  denormals),

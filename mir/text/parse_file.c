@@ -215,6 +215,11 @@ static bool read_symbol_key(MirReader *reader, const Yaml *entry, Symbol *symbol
         for (unsigned i = 0; i < CONVENTION_COUNT; i++)
             names[i] = conventions[i].name;
         symbol->convention = read_word(reader, entry, names);
+    } else if (key_is(entry, "aliasee")) {
+        symbol->is_alias = true;
+        symbol->aliasee = read_symbol_name(reader, entry);
+    } else if (key_is(entry, "aliaseeOffset")) {
+        symbol->aliasee_offset = read_number(reader, entry, INT64_MIN, INT64_MAX);
     } else if (key_is(entry, "callees")) {
         YAML_EACH (callee, expect(reader, entry, YAML_LIST)) {
             uint32_t index = read_symbol_name(reader, callee);

@@ -86,6 +86,11 @@ static void print_symbol(Printer p, const MirModule *module, const Symbol *symbo
     if (symbol->convention)
         text_format(p.out, "%sconvention: %s%s", p.before, conventions[symbol->convention].name, p.after);
     print_keys(p, mir_symbol_keys, symbol, NULL);
+    if (symbol->is_alias) {
+        text_put(p.out, p.before);
+        print_name(p.out, "aliasee: ", symbols[symbol->aliasee].name, p.after);
+        text_format(p.out, "%saliaseeOffset: %lld%s", p.before, (long long)symbol->aliasee_offset, p.after);
+    }
     if (symbol->callees.count) {
         text_format(p.out, "%scallees: [", p.before);
         ARRAY_EACH (i, symbol->callees)

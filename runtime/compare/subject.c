@@ -78,6 +78,22 @@ static void locate_variables(Subject *subject)
     }
 }
 
+/* With no code, any addresses that differ will do. */
+static void locate_functions(Subject *subject)
+{
+    enum { SPACING = 256 };
+    uint64_t *addresses = subject->addresses + subject->module->globals.count;
+    ARRAY_EACH (i, subject->module->functions) {
+        String name = subject->module->functions.items[i]->symbol.name;
+        if (!subject->program)
+            addresses[i] = PROGRAM_ADDRESS + (uint64_t)i * SPACING;
+        else if (!string_starts_with(name, STRING("__unnamed_")))
+            addresses[i] = program_symbol_address(subject->program, name);
+        if (!addresses[i])
+            addresses[i] = PROGRAM_ADDRESS + PROGRAM_SPAN - (uint64_t)(i + 1) * SPACING;
+    }
+}
+
 static int compare_names(String a, String b)
 {
     if (a.length != b.length)
@@ -104,7 +120,7 @@ Subject *subject_new(Context *c, const IrModule *module, const Target *target, S
         .module = module,
         .target = *target,
         .program = object.bytes ? program_load(c, &c->module, target, object) : NULL,
-        .addresses = ARENA_ARRAY(&c->module, uint64_t, module->globals.count),
+        .addresses = ARENA_ARRAY(&c->module, uint64_t, module->globals.count + module->functions.count),
         .object_file = object.bytes ? object_read(c, object) : NULL,
         .by_name = ARENA_ARRAY(&c->module, const IrFunction *, module->functions.count),
         .reach = ARENA_NEW(&c->module, Reach),
@@ -112,6 +128,7 @@ Subject *subject_new(Context *c, const IrModule *module, const Target *target, S
         .interpreting.step_limit = DEFAULT_IR_STEP_LIMIT,
     };
     locate_variables(subject);
+    locate_functions(subject);
     subject->interpreter = interpreter_new(c, module, &subject->target, subject->addresses);
     ARRAY_EACH (i, module->functions)
         subject->by_name[i] = module->functions.items[i];

@@ -3,6 +3,7 @@
  * Lanes that branch apart wait at their targets, and the earliest block in order.c's order runs next, for all
  * the lanes that wait there. A lane that takes a back edge waits at the end of the loop, so every trip starts
  * together, and lanes that have left wait until the loop is empty. */
+#include "runtime/interpreter/calls.h"
 #include "runtime/interpreter/floats.h"
 #include "runtime/interpreter/wide.h"
 
@@ -189,12 +190,8 @@ static Frame *new_frame(Machine *m, const IrFunction *function, Frame *caller, u
 
 static void leave_frame(Machine *m, Frame *frame)
 {
-    while (frame->objects) {
-        uint32_t index = frame->objects;
-        frame->objects = machine_object(m, index)->next;
-        *machine_object(m, index) = (Object){.next = m->free_objects};
-        m->free_objects = index;
-    }
+    while (frame->objects)
+        frame_free_last(m, frame);
     m->wave->stack_top = frame->stack_base;
     m->wave->frame = frame->caller;
     Frame **spare = spare_frames(m, frame->routine->function);
@@ -240,17 +237,18 @@ static void hold_outside_result(Machine *m, const Step *step)
 
 void run_call(Machine *m, const Step *step)
 {
-    const IrFunction *callee = step->value->callee;
-    if (convention_is_entry(callee->convention))
+    ChosenCallee chosen = choose_callee(m, step);
+    const IrFunction *callee = chosen.function;
+    if (callee && convention_is_entry(callee->convention))
         machine_stop(m, ENDING_UNDEFINED, "a call to a kernel or shader");
-    if (trial_replaces(m->trial, callee)) {
-        Step outside = *step;
-        outside.rule = rule_external;
-        machine_apply(m, &outside);
-        hold_outside_result(m, step);
+    if (!callee || !callee->blocks.count || trial_replaces(m->trial, callee)) {
+        call_outside(m, step, chosen);
         return;
     }
-    Frame *frame = new_frame(m, callee, m->frame, m->frame->exec, machine_place(m, &step->result, 0));
+    Frame *frame = new_frame(m, callee, m->frame, chosen.lanes, machine_place(m, &step->result, 0));
+    frame->call = step;
+    if (callee->is_variadic)
+        frame->variable_arguments = pack_variable_arguments(m, step, frame, chosen.lanes);
     ARRAY_EACH (i, callee->parameters)
         EACH_BIT (lane, frame->exec)
             copy_leaves(parameter_place(m, frame, i, lane), machine_operand(m, &step->operands[i], lane),
@@ -267,7 +265,7 @@ void run_return(Machine *m, const Step *step)
     const IrParameter *declared = &frame->routine->function->result;
     promises_hold(m, declared->promise, declared->type, frame->results);
     if (frame->caller)
-        promises_hold(m, frame->caller->next[-1].promise, declared->type, frame->results);
+        promises_hold(m, frame->call->promise, declared->type, frame->results);
     frame->live &= ~frame->exec;
     frame->next = NULL;
     if (!frame->live)

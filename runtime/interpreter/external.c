@@ -33,7 +33,7 @@ void rule_external(Machine *m, const Step *step, const Scalar *const *in, Scalar
 {
     const IrValue *call = step->value;
     String name = call->callee->symbol.name;
-    if (!call->callee->blocks.count &&
+    if (!call->callee->blocks.count && !call->callee->is_variadic &&
         m->interpreter->module->functions.items[call->callee->symbol.index]->blocks.count)
         machine_stop(m, ENDING_UNDEFINED, "@%.*s is called with other types than it has",
                      STRING_ARGUMENTS(name));

@@ -24,7 +24,8 @@ typedef struct {
 } InterpreterOptions;
 
 /* The module must be verified. `addresses` has, by index, each variable's place in global memory; those of
- * LDS variables are not read. The interpreter lives in the context's module arena. */
+ * LDS variables are not read. The functions' addresses follow. The interpreter lives in the context's module
+ * arena. */
 Interpreter *interpreter_new(Context *c, const IrModule *module, const Target *target,
                              const uint64_t *addresses);
 

@@ -71,7 +71,13 @@ typedef struct {
     Routine *routine; /* prepared when it is first called */
     Frame *spare_frames;
     uint32_t spare_in_pass; /* the frames are gone with any other */
+    uint64_t address;       /* if that is taken */
 } FunctionState;
+
+typedef struct {
+    uint64_t address;
+    const IrFunction *function;
+} FunctionEntry;
 
 /* An alloca, a variable or a piece of dynamic LDS: memory whose address is the compiler's choice. */
 typedef struct {
@@ -82,6 +88,7 @@ typedef struct {
     uint32_t wave;   /* the id of the one whose alloca it is */
     uint8_t space, alignment;
     uint32_t initialized_in_pass;
+    uint64_t lanes; /* of a dynamic alloca: those that have not given it back */
 } Object;
 
 struct Interpreter {
@@ -89,6 +96,7 @@ struct Interpreter {
     const IrModule *module;
     const Target *target;
     FunctionState *functions;
+    ARRAY(FunctionEntry) entries; /* the functions whose address is taken, by address */
     /* Variable N is object N + 1. They stay, so that a run pays only for those that it uses. */
     ARRAY(Object) objects;
     uint32_t run, pass;     /* a run that finds a race takes another pass */
@@ -108,7 +116,10 @@ typedef struct {
 struct Frame {
     const Routine *routine;
     Frame *caller;
-    const Step *next; /* NULL between blocks */
+    const Step *next;  /* NULL between blocks */
+    const Step *call;  /* the caller's step that made this frame */
+    uint64_t unserved; /* the lanes that have yet to make the indirect call at `next` */
+    Scalar variable_arguments;
     Scalar *values, *results;
     uint64_t exec, live; /* `live` lanes have not returned */
     uint32_t block;

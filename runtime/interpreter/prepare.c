@@ -1,5 +1,6 @@
 /* Turns a function into steps: each with its rule, its constants evaluated, and a slot in the frame.
  * A value that is used only in its own block gives its slot back, which keeps frames small. */
+#include "runtime/interpreter/calls.h"
 #include "runtime/interpreter/wide.h"
 
 enum { MAX_LEAVES = 1 << 16, MAX_SLOTS = 1 << 22, MAX_REUSED_LEAVES = 32 };
@@ -78,7 +79,12 @@ static void evaluate_constant(Machine *m, Arena *arena, const IrValue *constant,
         for (size_t i = 0; i < constant->bytes.length; i++)
             leaves[i] = scalar_exact((uint8_t)constant->bytes.bytes[i]);
         break;
+    case IR_FUNCTION: *leaves = function_pointer(m, constant->callee); break;
     case IR_GLOBAL: {
+        if (constant->global->symbol.aliasee) {
+            evaluate_constant(m, arena, constant->global->symbol.aliasee, leaves);
+            break;
+        }
         uint32_t index = constant->global->symbol.index;
         *leaves = object_pointer(machine_object(m, index + 1), index + 1, type->space);
         if (constant->global->absolute_address.is_given)
@@ -277,6 +283,7 @@ Interpreter *interpreter_new(Context *c, const IrModule *module, const Target *t
             object.size = UINT16_MAX; /* an external array whose length is not stated */
         ARRAY_PUSH(&c->module, interpreter->objects, object);
     }
+    callees_list(interpreter, addresses + module->globals.count);
     place_lds(interpreter);
     return interpreter;
 }

@@ -1,6 +1,7 @@
 /* A breadth-first search of the call graph, which notes what each function uses on the way. */
 #include "runtime/interpreter/reach.h"
 
+#include "ir/calls.h"
 #include "ir/intrinsic.h"
 
 static void note_promise(Reach *reach, const IrPromise *promise)
@@ -65,6 +66,22 @@ static void note_intrinsic(Reach *reach, const IrValue *call)
             !is_group_fence(call->previous, ORDER_RELEASE) || !is_group_fence(call->next, ORDER_ACQUIRE);
 }
 
+/* A call through a pointer may reach any function whose address is taken. */
+static void add_callees(Reach *reach, Arena *arena, const IrFunction *called)
+{
+    const IrModule *module = called->module;
+    const IrFunction *function = module->functions.items[called->symbol.index];
+    add_function(reach, arena,
+                 function->symbol.aliasee ? ir_aliasee(&function->symbol).base->callee : function);
+    if (!called->is_indirect || reach->uses.indirect_call)
+        return;
+    reach->uses.indirect_call = true;
+    ARRAY_EACH (i, module->functions)
+        if (module->functions.items[i]->address &&
+            !convention_is_entry(module->functions.items[i]->convention))
+            add_function(reach, arena, module->functions.items[i]);
+}
+
 static void note_block(Reach *reach, Arena *arena, const IrBlock *block)
 {
     IR_EACH_VALUE (value, block) {
@@ -76,7 +93,7 @@ static void note_block(Reach *reach, Arena *arena, const IrBlock *block)
         if (value->op == IR_CALL) {
             reach->uses.replaceable_callee |= ir_is_replaceable(&value->callee->symbol);
             note_promise(reach, value->callee->result.promise);
-            add_function(reach, arena, value->callee);
+            add_callees(reach, arena, value->callee);
         }
         if (value->op == IR_INTRINSIC)
             note_intrinsic(reach, value);

@@ -19,7 +19,7 @@ typedef struct {
         bool buffers, implicit_derivatives;
         bool graphics_convention; /* some function has one, and so has no implicit inputs */
         uint32_t declined_inputs; /* by any of them */
-        bool replaceable_callee;
+        bool replaceable_callee, indirect_call;
         bool dereferenceable; /* a promise that lets the code load what the IR does not */
         bool local_atomics;   /* one that is said to go to no remote or no fine-grained memory */
         bool alloca, lds, dynamic_lds;

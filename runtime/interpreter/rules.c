@@ -1,4 +1,5 @@
 /* Which rule gives each opcode and intrinsic its meaning. */
+#include "runtime/interpreter/calls.h"
 #include "runtime/interpreter/floats.h"
 #include "runtime/interpreter/wave_rules.h"
 
@@ -17,6 +18,7 @@ typedef struct {
 
 static const Row rows[IR_OPCODE_COUNT + IR_INTRINSIC_COUNT] = {
 #include "runtime/interpreter/rules/arithmetic.def"
+#include "runtime/interpreter/rules/calls.def"
 #include "runtime/interpreter/rules/generic.def"
 #include "runtime/interpreter/rules/instructions.def"
 #include "runtime/interpreter/rules/resources.def"
@@ -40,7 +42,7 @@ static void run_unknown(Machine *m, const Step *step)
 void choose_rule(Step *step)
 {
     const IrValue *value = step->value;
-    bool is_external = value->op == IR_CALL && !value->callee->blocks.count;
+    bool is_external = value->op == IR_CALL && is_plain_outside_call(value);
     Row row = is_external ? (Row)LANE(rule_external) : rows[step->operation.code];
     if (step->operation.code == CALL(ldexp) || step->operation.code == CALL(powi))
         step->operation.integer_bits = ir_type_scalar(value->operands[1]->type)->bits;

@@ -40,6 +40,13 @@ static inline uint64_t memory_private_address(unsigned item, uint32_t offset)
     return PRIVATE_WINDOWS + ((uint64_t)item << 32) + offset;
 }
 
+/* Whether a pointer to a function may lead to code outside the object. */
+static inline bool memory_may_hold_outside_code(uint64_t address)
+{
+    bool is_near_program = address - (PROGRAM_ADDRESS - (UINT64_C(2) << 40)) < UINT64_C(6) << 40;
+    return address >= 4096 && address % 4 == 0 && address < UINT64_C(1) << 47 && !is_near_program;
+}
+
 /* ---- Buffers ---- */
 
 typedef struct {

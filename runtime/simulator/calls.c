@@ -128,6 +128,20 @@ static Region *find_target(Wave *wave, uint64_t address)
     return function;
 }
 
+static bool is_outside_code(const Wave *wave, uint64_t address)
+{
+    return wave->group->simulation->calls_outside_addresses && memory_may_hold_outside_code(address);
+}
+
+static Region *name_outside_code(Wave *wave, uint64_t address)
+{
+    Text name = {.arena = wave->group->arena};
+    text_format(&name, "%#" PRIx64, address);
+    Region *region = ARENA_NEW(wave->group->arena, Region);
+    *region = (Region){text_view(&name), address};
+    return region;
+}
+
 static bool is_return_address(const Wave *wave, uint64_t address)
 {
     return wave->frames.count && ARRAY_LAST(wave->frames).return_address == address;
@@ -183,7 +197,8 @@ static void play_outside_function(Wave *wave, String name)
 static void enter_function(Wave *wave, uint64_t address, uint64_t return_address)
 {
     const Simulation *simulation = wave->group->simulation;
-    Region *function = find_target(wave, address);
+    Region *function =
+        is_outside_code(wave, address) ? name_outside_code(wave, address) : find_target(wave, address);
     Callee callee = {0};
     bool is_described = function->bytes && simulation->describe_callee &&
                         simulation->describe_callee(simulation->external_state, function->name, &callee);
@@ -230,7 +245,7 @@ void calls_jump(Wave *wave, const Step *step)
 {
     uint64_t address = wave_read(wave, &step->instruction->operands[0]);
     const Region *target = program_find_code(wave->group->simulation->program, address);
-    bool is_start = target && target->address == address;
+    bool is_start = (target && target->address == address) || is_outside_code(wave, address);
     if (target == wave->function && !is_start && address % 4 == 0 && is_relative_jump(wave, step))
         wave->pc = address;
     else if (is_start && !is_return_address(wave, address) && wave->function != wave->shader)

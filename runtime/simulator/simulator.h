@@ -150,7 +150,8 @@ typedef struct {
     /* If set, is asked at each call of a function that the object defines. If it gives true, the function is
      * held to that convention when it returns. */
     bool (*describe_callee)(void *state, String name, Callee *callee);
-    void *external_state; /* for both */
+    void *external_state;         /* for both */
+    bool calls_outside_addresses; /* call_external also plays those outside the object, named as 0x1230 is */
     /* If set, sees every access, in the order in which they are made. */
     void (*observe)(void *state, const MemoryAccess *access);
     /* If set, two waves that use the same bytes, one of them writing, must be ordered by barriers, waits and

@@ -265,10 +265,24 @@ static unsigned inputs_to_pass(const Watch *w, const IrFunction *callee)
     return inputs;
 }
 
+/* A call through a pointer says for itself how its callee is called. NULL unless that is the next event. */
+static const IrFunction *expected_callee(Watch *w, Wave *wave, String name, uint64_t exec)
+{
+    unsigned number = wave_number(wave) * w->trial->wave_size + bits_trailing_zeros(exec & w->trial->exec);
+    const Cursor *cursor = exec & w->trial->exec ? watch_find_cursor(w, wave_group_id(wave), number) : NULL;
+    if (!cursor || cursor->next == cursor->end || !is_call_of(cursor->next, name))
+        return NULL;
+    return cursor->next->instruction->callee;
+}
+
 const char *watch_call(void *state, Wave *wave, String name, uint64_t exec)
 {
     Watch *w = state;
     const IrFunction *declared = subject_find_declaration(w->subject, name);
+    if (!declared)
+        declared = expected_callee(w, wave, name, exec);
+    if (!declared && w->expected->ending != ENDING_DONE && string_starts_with(name, STRING("0x")))
+        return "the code makes a call that the IR does not";
     if (!declared) {
         text_format(watch_complain(w, 0, NULL), "the code calls @%.*s, which the IR does not declare",
                     STRING_ARGUMENTS(name));

@@ -123,6 +123,7 @@ static void set_hooks(Watch *w, Simulation *simulation)
     simulation->describe_callee = watch_describe_callee;
     if (w->trial->memory.invent)
         simulation->call_external = watch_call;
+    simulation->calls_outside_addresses = w->trial->memory.invent && reach->uses.indirect_call;
 }
 
 Outcome watch_simulate(Subject *subject, const Trial *trial, const Outcome *expected)
