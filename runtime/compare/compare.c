@@ -178,7 +178,7 @@ static bool try_plan(Search *s, const Plan *plan)
     for (uint32_t i = 0; i < plan->pin_count; i++)
         pins[i] = subject->steering.pins.items[plan->first_pin + i];
     subject->coverage.run++;
-    Inputs inputs = {plan->attempt, pins, plan->pin_count, plan->outlier};
+    Inputs inputs = {plan->attempt, pins, plan->pin_count, plan->outlier, plan->is_tame};
     s->last =
         compare_trial(subject, trial_invent_as(subject, s->arena, s->reach->root, s->options->seed, &inputs));
     bool counts = count_trial(s);
@@ -197,6 +197,12 @@ static bool try_short_plan(Search *s, const Plan *plan)
     if (s->agreed && s->options->steered_attempts)
         s->subject->interpreting.cost_limit = MAX(LEAST_COST_LIMIT, COST_LIMIT_FACTOR * s->greatest_cost);
     return try_plan(s, plan);
+}
+
+/* Whether many runs have been dropped. An endless one costs several times what the others do. */
+static bool is_wasteful(const Search *s)
+{
+    return 16 * s->dropped.endless + 2 * s->dropped.undefined > s->agreed;
 }
 
 /* The phases of the search. Each gives false if the search is over. */
@@ -223,6 +229,7 @@ static bool try_themed(Search *s)
         uint32_t loaded = s->last.trial->invented_numbers;
         if (i % 4 == 3 && loaded > 1)
             plan = (Plan){plan.attempt - 1, .outlier = 1 + memory_hash(s->options->seed, i) % loaded};
+        plan.is_tame = is_wasteful(s);
         if (!try_short_plan(s, &plan))
             return false;
         cost += s->last.expected.cost;
@@ -260,6 +267,7 @@ static bool try_steered_with_themes(Search *s)
         Plan plan = s->steered.items[i % s->steered.count];
         plan.attempt = FIRST_THEMED_ATTEMPT + most + i;
         plan.outlier = 0;
+        plan.is_tame = is_wasteful(s);
         if (!try_short_plan(s, &plan))
             return false;
         cost += s->last.expected.cost;

@@ -17,7 +17,7 @@ typedef struct {
     AddressSpace flat;  /* where a function's flat pointers lead, if not to global memory */
     bool far_groups;    /* the groups that run are the last of a large grid */
     bool partial_group; /* the last along each axis, if the kernel allows that */
-    bool is_reshaped;   /* a kernel's group has any shape, whatever `lanes` says */
+    bool is_reshaped;   /* the group has any shape, whatever `lanes` says */
     bool is_themed;     /* integer arguments, which are often counts, are mostly small whatever the style */
 } Attempt;
 
@@ -127,20 +127,25 @@ static void shorten_wide(Style style, const IrType *type, uint64_t random, Scala
         words[i].bits = is_negative ? wide_mask(leaf_type(type, i)->bits) : 0;
 }
 
+static bool is_descriptor(const Inventor *inventor, const IrType *type)
+{
+    return inventor->reach->uses.buffers && type->kind == IR_TYPE_VECTOR && type->count == 4 &&
+           type->element->kind == IR_TYPE_INTEGER && type->element->bits == 32;
+}
+
 static void invent_value(const Inventor *inventor, Style style, const IrType *type, uint64_t key,
                          PointerPlace place, Scalar *leaves)
 {
-    bool is_descriptor = inventor->reach->uses.buffers && type->kind == IR_TYPE_VECTOR && type->count == 4 &&
-                         type->element->kind == IR_TYPE_INTEGER && type->element->bits == 32;
+    bool has_descriptor = is_descriptor(inventor, type);
     for (uint64_t i = 0; i < type->scalar_count; i++) {
         const IrType *leaf = leaf_type(type, i);
         uint64_t random =
-            memory_hash(inventor->seed, key + (is_descriptor ? 0 : i * UINT64_C(0x100000001b3)));
+            memory_hash(inventor->seed, key + (has_descriptor ? 0 : i * UINT64_C(0x100000001b3)));
         Uint128 bits;
-        if (is_descriptor || (leaf->kind == IR_TYPE_POINTER && leaf->space == SPACE_BUFFER))
+        if (has_descriptor || (leaf->kind == IR_TYPE_POINTER && leaf->space == SPACE_BUFFER))
             bits = invent_descriptor(inventor, random,
                                      region_start(SPACE_GLOBAL, place.region) + place.offset) >>
-                   32 * i * is_descriptor;
+                   32 * i * has_descriptor;
         else if (leaf->kind == IR_TYPE_POINTER && leaf->space == SPACE_FLAT && place.flat)
             bits = (place.flat == SPACE_LDS ? SHARED_APERTURE : PRIVATE_APERTURE) +
                    region_start(place.flat, place.region) + place.offset;
@@ -250,6 +255,16 @@ static bool is_item_count(const Inventor *inventor, const Argument *argument, ui
            argument->type->kind == IR_TYPE_INTEGER && (random >> 24) % 5 == 0;
 }
 
+static void tame_integers(const Inventor *inventor, const IrType *type, uint64_t random, Scalar *leaves)
+{
+    enum { LARGEST_TAME = 256 };
+    for (uint64_t i = 0; i < type->scalar_count; i++) {
+        const IrType *leaf = leaf_type(type, i);
+        if (leaf->kind == IR_TYPE_INTEGER && leaves[i].bits > LARGEST_TAME && !is_descriptor(inventor, type))
+            leaves[i].bits = number_invent(inventor->reach, leaf, STYLE_SMALL, 0, memory_hash(random, i));
+    }
+}
+
 static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t index)
 {
     const IrParameter *parameter = &trial->function->parameters.items[index];
@@ -282,6 +297,8 @@ static void invent_argument(const Inventor *inventor, Trial *trial, uint32_t ind
                      values);
         if (is_item_count(inventor, argument, random))
             values->bits = (trial->launch.grid[0] - (random >> 32) % 3) & wide_mask(argument->type->bits);
+        if (inventor->inputs.is_tame)
+            tame_integers(inventor, argument->type, random + lane, values);
         if (argument->type != parameter->type)
             continue;
         keep_promise(parameter->promise, argument->type, values);
@@ -308,6 +325,8 @@ static void reshape_group(const Inventor *inventor, uint32_t group[3], uint64_t 
 {
     const IrFunction *function = inventor->trial->function;
     uint32_t room = MIN(function->max_group_size, (uint32_t)MAX_RESHAPED_ITEMS >> random % 4);
+    if (function->convention != CONVENTION_KERNEL)
+        room = MIN(room, inventor->trial->wave_size);
     uint32_t shape[3] = {1, 1, 1};
     for (unsigned turn = 0; turn < 3; turn++) {
         unsigned axis = (turn + (random >> 8) % 3) % 3;
@@ -346,7 +365,8 @@ static void invent_group(const Inventor *inventor, Trial *trial, uint64_t random
         items /= group[axis];
     }
     group[0] = items;
-    if (function->convention == CONVENTION_KERNEL && inventor->attempt.is_reshaped)
+    bool is_shader = function->convention != CONVENTION_KERNEL && convention_is_entry(function->convention);
+    if (inventor->attempt.is_reshaped && !is_shader)
         reshape_group(inventor, group, memory_hash(7, random));
     for (unsigned axis = 0; axis < 3 && function->convention == CONVENTION_KERNEL; axis++) {
         uint32_t room = function->max_group_size / (group[(axis + 1) % 3] * group[(axis + 2) % 3]);

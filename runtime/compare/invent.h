@@ -31,6 +31,7 @@ typedef struct {
     /* If not 0, memory holds only zeros but for this number, counted as they are first loaded. In a
      * reduction, it then shows whether that one term is lost. */
     uint32_t outlier;
+    bool is_tame; /* every integer in the arguments is small, so that loops are short and indices fit */
 } Inputs;
 
 Trial *trial_invent_as(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,

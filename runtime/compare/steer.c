@@ -49,7 +49,9 @@ static void plan_goal(const Planner *p, const IrFunction *function, const IrValu
         return;
 
     /* The last run's pins brought it this far. */
-    Plan plan = {p->last->attempt, steering->pins.count, .outlier = p->last->outlier, .goal = goal};
+    Plan plan = *p->last;
+    plan.first_pin = steering->pins.count;
+    plan.goal = goal;
     for (uint32_t i = 0; i < p->last->pin_count; i++) {
         Pin inherited = steering->pins.items[p->last->first_pin + i];
         ARRAY_PUSH(arena, steering->pins, inherited);

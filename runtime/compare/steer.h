@@ -12,6 +12,7 @@ typedef struct {
     uint32_t first_pin, pin_count; /* a later pin overrides an earlier one */
     uint32_t outlier;              /* see Inputs, in invent.h */
     Goal *goal;                    /* NULL if it is not steered */
+    bool is_tame;                  /* see Inputs too */
 } Plan;
 
 /* Zeroed, it is empty. It lives in the coverage's arena. */
