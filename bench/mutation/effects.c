@@ -5,7 +5,7 @@
 
 #include "runtime/simulator/wave.h"
 
-enum { FIRST_SAVED_SGPR = 30, RESULT_VGPRS = 32, FIRST_SAVED_VGPR = 40, DENORMAL_MODE_SHIFT = 4 };
+enum { DENORMAL_MODE_SHIFT = 4 };
 
 static bool is_access(const Instruction *instruction)
 {
@@ -108,14 +108,6 @@ static bool both_arrive(Proof *p)
     return terms_prove(&p->terms, p->terms.yes, same);
 }
 
-/* Whether the C convention lets a function leave anything in the register's active lanes. */
-static bool is_scratch(const Code *code, unsigned reg)
-{
-    unsigned first_free_vgpr = REG_VGPR0 + (code->returns_value ? RESULT_VGPRS : 0);
-    return code->has_c_convention && (reg < FIRST_SAVED_SGPR || reg == REG_VCC_LO || reg == REG_SCC ||
-                                      (reg >= first_free_vgpr && reg < REG_VGPR0 + FIRST_SAVED_VGPR));
-}
-
 static bool step_return(Proof *p)
 {
     Terms *t = &p->terms;
@@ -129,7 +121,7 @@ static bool step_return(Proof *p)
         effects_mark_written(&decoded, writes);
     for (unsigned reg = 0; reg < REG_COUNT; reg++) {
         Term premise = state->is_reached;
-        if (writes[reg] && is_scratch(p->code, reg))
+        if (writes[reg] && code_may_clobber(p->code, reg))
             premise = reg < REG_VGPR0 ? t->no : term_and(t, premise, term_not(t, symbolic_exec(state)));
         if (!proof_register_agrees(p, premise, reg))
             return false;

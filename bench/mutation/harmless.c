@@ -93,7 +93,25 @@ typedef struct {
     bool has_same_lanes;
 } Visit;
 
-/* A search of every path from `start`. A call or a return may read anything. */
+/* Whether an instruction before `end` writes the register. */
+static bool is_written(const Code *code, uint32_t end, unsigned reg)
+{
+    Decoded decoded;
+    for (uint32_t place = 0; place < end && code_decode(code, place, &decoded); place += decoded.word_count)
+        for (unsigned half = 0; half < decoded_half_count(&decoded); half++)
+            if (instruction_writes(&decoded.halves[half], reg))
+                return true;
+    return false;
+}
+
+/* A caller may know which registers the original leaves alone, and owns the idle lanes of every VGPR. */
+static bool is_dead_after_return(const Code *code, const Instruction *jump, unsigned reg)
+{
+    return jump->operands->index == FIRST_SAVED_SGPR && reg < REG_VGPR0 && code_may_clobber(code, reg) &&
+           is_written(code, code->word_count, reg);
+}
+
+/* A search of every path from `start`. A call may read anything. */
 static bool is_live(const Code *code, Arena *arena, uint32_t start, unsigned reg)
 {
     uint8_t *seen = ARENA_ARRAY(arena, uint8_t, code->word_count);
@@ -108,9 +126,10 @@ static bool is_live(const Code *code, Arena *arena, uint32_t start, unsigned reg
             continue;
         seen[visit.place] |= 1 << visit.has_same_lanes;
         const Instruction *first = decoded.halves;
-        bool is_replaced = false, jumps = instruction_has(first, BRANCHES);
+        bool is_replaced = false, jumps = instruction_is_relative_branch(first);
         for (const Instruction *half = first; half < first + decoded_half_count(&decoded); half++) {
-            if (reads(half, reg) || half->opcode == M_s_setpc_b64 || half->opcode == M_s_swappc_b64)
+            if (reads(half, reg) || half->opcode == M_s_swappc_b64 ||
+                (half->opcode == M_s_setpc_b64 && !is_dead_after_return(code, half, reg)))
                 return true;
             is_replaced |= replaces(half, reg, visit.has_same_lanes);
         }
@@ -143,6 +162,13 @@ static bool add_results(const Instruction *instruction, Registers *set)
            !(instruction_has(instruction, effects) || is_relative(instruction));
 }
 
+static bool is_original(const Code *code, const Mutant *mutant, const Instruction *instruction)
+{
+    uint32_t words[MAX_INSTRUCTION_WORDS];
+    unsigned count = target_encode(code->target, instruction, NULL, words);
+    return memcmp(words, code->words + mutant->place, count * sizeof *words) == 0;
+}
+
 /* Whether they differ at most in where a carry goes. */
 static bool differ_in_carry(const Code *code, const Mutant *mutant)
 {
@@ -154,9 +180,7 @@ static bool differ_in_carry(const Code *code, const Mutant *mutant)
         return false;
     restored.operands = memcpy(operands, restored.operands, restored.operand_count * sizeof *operands);
     operands[1] = before->operands[1];
-    uint32_t words[MAX_INSTRUCTION_WORDS];
-    unsigned count = target_encode(code->target, &restored, NULL, words);
-    return memcmp(words, code->words + mutant->place, count * sizeof *words) == 0;
+    return is_original(code, mutant, &restored);
 }
 
 static bool has_dead_results(const Code *code, Arena *arena, const Mutant *mutant)
@@ -196,6 +220,16 @@ static bool gives_constant_zero(const Decoded *decoded)
                                string_from(keep_zero[i])))
             return true;
     return false;
+}
+
+/* The two differ only in which exception they would raise, and none is enabled. */
+static bool is_other_reciprocal(const Code *code, const Mutant *mutant)
+{
+    Instruction restored = mutant->after.halves[0];
+    if (restored.opcode != M_v_rcp_f32 && restored.opcode != M_v_rcp_iflag_f32)
+        return false;
+    restored.opcode = restored.opcode == M_v_rcp_f32 ? M_v_rcp_iflag_f32 : M_v_rcp_f32;
+    return is_original(code, mutant, &restored);
 }
 
 /* A scalar load's address is aligned, and the hardware ignores its two lowest bits. */
@@ -263,6 +297,26 @@ static bool starts_instruction(const Code *code, uint32_t place)
     return at == place;
 }
 
+static bool is_in_loop(const Code *code, uint32_t place)
+{
+    Decoded decoded;
+    for (uint32_t at = place; code_decode(code, at, &decoded); at += decoded.word_count)
+        if (instruction_is_relative_branch(decoded.halves) && branch_target(decoded.halves, at) <= place)
+            return true;
+    return false;
+}
+
+/* A load at a fixed offset from a pointer that the kernel was started with. Any wave may make it. */
+static bool loads_argument(const Code *code, uint32_t place, const Instruction *instruction)
+{
+    if (!code->max_group_size || instruction_format(instruction) != FORMAT_SMEM ||
+        !strstr(instruction_info(instruction)->mnemonic, "s_load") || is_in_loop(code, place))
+        return false;
+    const Operand *base = &instruction->operands[1], *offset = &instruction->operands[2];
+    return (offset->kind != OPERAND_PHYSICAL || offset->index == REG_NULL) &&
+           !is_written(code, place, base->index) && !is_written(code, place, base->index + 1);
+}
+
 /* s_cbranch_execz only saves time if the code that it skips does nothing while exec is zero. */
 static bool skips_nothing(const Code *code, Arena *arena, const Mutant *mutant)
 {
@@ -275,18 +329,26 @@ static bool skips_nothing(const Code *code, Arena *arena, const Mutant *mutant)
         return false;
     Registers zeros = {.has[REG_EXEC_LO] = true}, written = {0};
     Decoded decoded;
+    bool is_loading = false;
     for (uint32_t steps = 0; place != end; steps++) {
         if (steps > code->word_count || !code_decode(code, place, &decoded))
             return false;
         Opcode opcode = decoded.halves->opcode;
-        if (opcode == M_s_cbranch_execz || opcode == M_s_branch)
+        if (opcode == M_s_cbranch_execz || opcode == M_s_branch) {
             place = branch_target(decoded.halves, place);
-        else if (opcode == M_s_cbranch_execnz || run_without_lanes(decoded.halves, &zeros, &written))
-            place += decoded.word_count;
-        else
+            continue;
+        }
+        if (loads_argument(code, place, decoded.halves)) {
+            mark(&zeros, decoded.halves->operands, false);
+            mark(&written, decoded.halves->operands, true);
+            is_loading = true;
+        } else if (opcode != M_s_cbranch_execnz && !run_without_lanes(decoded.halves, &zeros, &written)) {
             return false;
+        }
+        is_loading &= timing_wait_limit(decoded.halves, WAIT_LGKM) != 0;
+        place += decoded.word_count;
     }
-    return are_dead(code, arena, end, &written);
+    return !is_loading && are_dead(code, arena, end, &written);
 }
 
 const char *mutant_why_harmless(const Code *code, Arena *arena, const Mutant *mutant)
@@ -301,6 +363,8 @@ const char *mutant_why_harmless(const Code *code, Arena *arena, const Mutant *mu
     if (gives_constant_zero(&mutant->before) && gives_constant_zero(&mutant->after) &&
         before->operands->index == after->operands->index)
         return "both set the register to zero";
+    if (is_other_reciprocal(code, mutant))
+        return "both give the same reciprocal";
     if (differ_in_ignored_bits(code, mutant))
         return "a scalar load ignores those bits of its offset";
     if (before->opcode == M_s_cbranch_execz && skips_nothing(code, arena, mutant))

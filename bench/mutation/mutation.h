@@ -32,6 +32,16 @@ static inline bool code_decode(const Code *code, uint32_t place, Decoded *decode
            target_decode(code->decoder, code->words + place, code->word_count - place, decoded);
 }
 
+enum { FIRST_SAVED_SGPR = 30, RESULT_VGPRS = 32, FIRST_SAVED_VGPR = 40 };
+
+/* Whether the C convention lets a function leave anything in the register's active lanes. */
+static inline bool code_may_clobber(const Code *code, unsigned reg)
+{
+    unsigned first_free_vgpr = REG_VGPR0 + (code->returns_value ? RESULT_VGPRS : 0);
+    return code->has_c_convention && (reg < FIRST_SAVED_SGPR || reg == REG_VCC_LO || reg == REG_SCC ||
+                                      (reg >= first_free_vgpr && reg < REG_VGPR0 + FIRST_SAVED_VGPR));
+}
+
 static inline unsigned decoded_half_count(const Decoded *decoded)
 {
     return decoded->halves[1].opcode == M_none ? 1 : 2;

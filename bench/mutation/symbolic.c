@@ -34,6 +34,11 @@ static const Meaning meanings[] = {
     {M_s_and_saveexec_b32,      "a b &",   .is_bitwise = true},
     {M_s_or_saveexec_b32,       "a b |",   .is_bitwise = true},
     {M_s_xor_saveexec_b32,      "a b ^",   .is_bitwise = true},
+    {M_s_nand_saveexec_b32,     "a b & ~", .is_bitwise = true},
+    {M_s_nor_saveexec_b32,      "a b | ~", .is_bitwise = true},
+    {M_s_xnor_saveexec_b32,     "a b ^ ~", .is_bitwise = true},
+    {M_s_or_not0_saveexec_b32,  "a ~ b |", .is_bitwise = true},
+    {M_s_or_not1_saveexec_b32,  "a b ~ |", .is_bitwise = true},
     {M_s_and_not0_saveexec_b32, "a ~ b &", .is_bitwise = true},
     {M_s_and_not1_saveexec_b32, "a b ~ &", .is_bitwise = true},
 
