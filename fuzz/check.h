@@ -9,8 +9,8 @@ typedef struct {
     const char *optimization; /* such as "-O0"; if NULL, it varies with the seed */
     const char *command;      /* of another compiler, with {in} and {out} */
     const char *workspace;    /* a folder for that command's files */
-    uint64_t without;         /* Ingredients */
-    unsigned seconds;         /* after which a program counts as a hang */
+    IngredientSet without;
+    unsigned seconds; /* after which a program counts as a hang */
 } Setup;
 
 typedef enum {

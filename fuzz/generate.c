@@ -10,13 +10,13 @@ const IngredientInfo ingredients[INGREDIENT_COUNT] = {
 
 static void leave_out(Generator *g, Ingredient ingredient, bool condition)
 {
-    g->ingredients &= ~((uint64_t)condition << ingredient);
+    g->ingredients &= ~((IngredientSet)condition << ingredient);
 }
 
 /* Adds what an ingredient would be idle without, unless the user has left that out. */
 static void bring_in(Generator *g, Ingredient ingredient, bool condition)
 {
-    g->ingredients |= (uint64_t)condition << ingredient & ~g->genome.without;
+    g->ingredients |= (IngredientSet)condition << ingredient & ~g->genome.without;
 }
 
 static CallingConvention any_convention(Generator *g)
@@ -67,7 +67,7 @@ static void settle_mix(Generator *g)
 static void choose_mix(Generator *g)
 {
     for (unsigned i = 0; i < INGREDIENT_COUNT; i++)
-        g->ingredients |= (uint64_t)chance(g, ingredients[i].percent) << i;
+        g->ingredients |= (IngredientSet)chance(g, ingredients[i].percent) << i;
     g->ingredients &= ~g->genome.without;
     g->convention = any_convention(g);
     choose_environment(g);

@@ -12,7 +12,9 @@ typedef enum {
     INGREDIENT_COUNT
 } Ingredient;
 
-_Static_assert(INGREDIENT_COUNT <= 64, "a set of ingredients is one word");
+/* A bit for each Ingredient. */
+typedef Uint128 IngredientSet;
+_Static_assert(INGREDIENT_COUNT <= 8 * sizeof(IngredientSet), "a set has a bit for each ingredient");
 
 typedef struct {
     const char *name;
@@ -24,8 +26,8 @@ extern const IngredientInfo ingredients[INGREDIENT_COUNT];
 
 typedef struct {
     uint64_t seed;
-    String bytes;     /* these make the first choices, so that a coverage-guided engine can steer */
-    uint64_t without; /* a bit for each Ingredient that must not appear */
+    String bytes;          /* these make the first choices, so that a coverage-guided engine can steer */
+    IngredientSet without; /* what must not appear */
 } Genome;
 
 /* The module lives in the context's module arena. */

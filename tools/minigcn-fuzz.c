@@ -93,9 +93,9 @@ static uint64_t number(const char *flag, uint64_t least, uint64_t most)
     return value;
 }
 
-static uint64_t ingredient_set(const char *names)
+static IngredientSet ingredient_set(const char *names)
 {
-    uint64_t set = 0;
+    IngredientSet set = 0;
     if (strcmp(names, "list") == 0) {
         for (unsigned i = 0; i < INGREDIENT_COUNT; i++)
             printf("%-17s%s\n", ingredients[i].name, ingredients[i].description);
@@ -109,7 +109,7 @@ static uint64_t ingredient_set(const char *names)
         if (i == INGREDIENT_COUNT)
             fail(EXIT_USAGE, "programs have no '%.*s' to leave out; see --without list",
                  STRING_ARGUMENTS(name));
-        set |= UINT64_C(1) << i;
+        set |= (IngredientSet)1 << i;
         names += name.length;
     }
     return set;

@@ -102,7 +102,7 @@ typedef struct {
     Arena *arena;
 
     /* The mix. */
-    uint64_t ingredients;
+    IngredientSet ingredients;
     TypeArray scalars;
     IndexArray lengths, recipes;
     unsigned constant_percent, uniform_percent, store_percent;
