@@ -10,6 +10,7 @@
  * Stored MIR and users' scripts hold these names, so a name is never dropped. */
 #include "driver/passes.h"
 
+#include "emit/inline_assembly.h"
 #include "emit/passes.h"
 #include "isel/select/selector.h"
 #include "lower/calls.h"
@@ -194,6 +195,9 @@ const Pass passes[] = {
      .needs = FORM_HARDWARE,
      .description = "Moves independent instructions in between a result and its use, and pairs vector "
                     "instructions for dual issue. The two of a pair must read different register banks."},
+    {"expand-asm", NULL, ALWAYS, "", .on_mir = emit_inline_assembly, .needs = FORM_HARDWARE,
+     .description = "Reads the text of inline assembly, now that its operands have registers. It becomes "
+                    "ordinary instructions, which no later pass moves."},
     {"waits", NULL, ALWAYS, "si-insert-waitcnts", .on_mir = emit_waits, .needs = FORM_HARDWARE,
      .description = "Makes the code wait for each load before its result is used, which the hardware does "
                     "not do by itself. A wait names how many accesses may still be outstanding."},

@@ -16,6 +16,7 @@
  *         s_setpc_b64 s[62:63] */
 #include "emit/assembly.h"
 
+#include "emit/inline_assembly.h"
 #include "emit/preload.h"
 #include "object/directives.h"
 #include "target/coding.h"
@@ -144,6 +145,8 @@ static void print_block(Listing *listing, const MirBlock *block)
         const Instruction *machine = &instruction->machine;
         if (machine->opcode == M_SI_RETURN_TO_EPILOG)
             text_put(listing->out, "\t; return to shader part epilog\n");
+        if (machine->opcode == M_ASM_MARKER)
+            emit_assembly_comments(listing->out, listing->function, machine);
         /* The pseudo-instructions that are left take no room, and a second half is on the line of its first.
          */
         if (instruction_format(machine) == FORMAT_PSEUDO || machine->encoding == ENCODING_DUAL_Y)

@@ -2,6 +2,8 @@
  * signature. */
 #include "ir/intrinsic.h"
 
+#include "ir/assembly.h"
+
 /* The terms of a signature. A term that appears twice in one signature stands for one type. */
 /* clang-format off */
 typedef enum {
@@ -431,6 +433,10 @@ static bool has_valid_widths(const IrValue *call)
 
 void ir_verify_intrinsic(Context *c, const IrValue *call)
 {
+    if (ir_is_assembly(call)) {
+        ir_verify_assembly(c, call);
+        return;
+    }
     Matcher m;
     m.c = c;
     m.call = call;

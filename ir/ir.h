@@ -233,6 +233,8 @@ const char *ir_intrinsic_name(IrIntrinsic intrinsic);
 
 #define IR_POISON_INDEX UINT32_MAX
 
+typedef struct IrAssembly IrAssembly;
+
 struct IrValue {
     uint8_t op;         /* an IrOpcode */
     uint8_t detail;     /* which comparison or atomic operation it is */
@@ -259,6 +261,7 @@ struct IrValue {
         String bytes;
         IrGlobal *global;
         IrFunction *callee;
+        const IrAssembly *assembly; /* see ir/assembly.h */
         IrBlock **blocks;
         struct {
             uint32_t *items;

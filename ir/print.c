@@ -1,5 +1,6 @@
 /* Printing IR as LLVM's text. Intrinsics get no declarations and no type suffixes: parsers supply both. */
 #include "ir/annotation.h"
+#include "ir/assembly.h"
 #include "ir/calls.h"
 #include "ir/intrinsic.h"
 #include "ir/passes.h"
@@ -222,6 +223,10 @@ static void print_call(const Printer *p, const IrValue *call)
 {
     if (call->op == IR_CALL) {
         print_callee(p, call);
+    } else if (ir_is_assembly(call)) {
+        print_type(p->out, " ", call->type);
+        text_char(p->out, ' ');
+        ir_print_assembly(p->out, call->assembly);
     } else {
         print_type(p->out, " ", call->type);
         text_put(p->out, " @");

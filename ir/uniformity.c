@@ -20,6 +20,7 @@
  * flows forward. What flows back round a loop takes another, until nothing changes. */
 #include "ir/uniformity.h"
 
+#include "ir/assembly.h"
 #include "support/heap.h"
 
 /* After this many sweeps, all that could be divergent is taken to be, which keeps the time linear. */
@@ -86,6 +87,8 @@ static bool is_divergent(const Analysis *a, const IrValue *value)
             return true;
         break;
     case IR_INTRINSIC: {
+        if (ir_is_assembly(value))
+            return ir_assembly_diverges(value->assembly);
         unsigned properties = ir_intrinsic_properties(value->intrinsic);
         if (properties & IR_INTRINSIC_DIVERGENT)
             return true;

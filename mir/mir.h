@@ -28,6 +28,7 @@
 
 #include "object/symbol.h"
 #include "support/bits.h"
+#include "support/located_text.h"
 #include "support/memory_model.h"
 
 enum { BANK_COUNT = 2 }; /* SGPRs and VGPRs */
@@ -62,6 +63,7 @@ typedef struct {
  *   SOFT_WAITCNT counters              a wait for those counters to reach zero, which may prove needless
  *   SI_PC_ADD_REL_OFFSET pair, symbol  the address of the symbol plus `offset`, or with a GOTPCREL32_LO
  *                                      symbol that of its GOT entry; changes SCC
+ *   INLINEASM, ASM_MARKER              inline assembly; see mir/assembly.h
  *   SI_RETURN implicit...              returns to the address in s[30:31]
  *   SI_RETURN_TO_EPILOG implicit...    a shader falls off its end
  *
@@ -123,6 +125,7 @@ typedef struct {
     ARRAY(MirBlock) blocks;
     bool was_merged; /* branch clean-up, which is still under way, has made one block of several */
     ARRAY(RegisterClass) registers; /* the class of each virtual register: its bank and its width */
+    ARRAY(LocatedText) assemblies;  /* the texts of its inline assembly */
 
     /* Which physical registers may be read. The verifier needs to know. */
     ARRAY(Operand) live_ins;   /* those that hold something on entry */

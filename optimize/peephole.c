@@ -37,6 +37,8 @@ static bool has_overlap(const MirInstruction *instruction, const Operand *other,
 /* Calls and changes of the float mode would change what a compare gives; fences and barriers do not. */
 static bool stops_compare(const Instruction *machine)
 {
+    if (machine->opcode == M_INLINEASM) /* it may do either */
+        return true;
     return instruction_has(machine, SIDE_EFFECTS | READS_VCC | WRITES_EXEC) &&
            instruction_info(machine)->format != FORMAT_PSEUDO && machine->opcode != M_s_barrier;
 }

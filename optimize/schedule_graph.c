@@ -271,7 +271,7 @@ enum {
 static void note_rare_effects(Builder *b, Node *node, const Instruction *machine)
 {
     uint32_t effects = instruction_info(machine)->effects;
-    if (effects & EARLY_CLOBBER)
+    if (effects & EARLY_CLOBBER && instruction_has_result(machine))
         node->early_clobber = machine->operands[0].width;
     node->accumulates = mir_virtual_accumulator(machine) != NULL;
     if (effects & BARRIER_EFFECTS || (effects & SIDE_EFFECTS && !affects_only_memory(machine)))

@@ -15,6 +15,7 @@
  * it. The *claim* that the two are equal then passes to each predecessor, until it meets the writes. */
 #include "regalloc/check.h"
 
+#include "mir/assembly.h"
 #include "regalloc/checker.h"
 
 static _Noreturn void fail(const Checker *k, const MirInstruction *instruction, uint32_t block,
@@ -92,7 +93,8 @@ static void check_constraints(const Checker *k, const MirInstruction *instructio
     const Operand *operands = machine->operands;
     unsigned result_count = instruction_info(machine)->result_count;
     for (unsigned source = result_count; source < machine->operand_count; source++) {
-        if (operands[source].flags & OPERAND_TIED && operands[source].index != operands[0].index)
+        if (operands[source].flags & OPERAND_TIED &&
+            operands[source].index != mir_tied_result(machine, &operands[source])->index)
             fail(k, instruction, k->block, "has a tied input apart from its result");
         for (unsigned result = 0; result < result_count; result++)
             if (writes_early(k->function->target, machine, result, source) &&

@@ -22,6 +22,7 @@
  *     op %1.sub1_sub2, misaligned    =>    %9 = COPY %1.sub1_sub2;  op %9
  *
  * Coalescing removes most of these copies again. Those that are plainly needless are not made at all. */
+#include "mir/assembly.h"
 #include "regalloc/accumulators.h"
 #include "regalloc/allocator.h"
 #include "regalloc/constraints.h"
@@ -226,7 +227,7 @@ static void lower_sources(const Lowering *l, Site site)
             continue;
         if (is_tied(machine, source) ||
             accumulator_take_last_use(&l->accumulators, l->function, machine, source)) {
-            move_source(l, site, source, machine->operands[0],
+            move_source(l, site, source, *mir_tied_result(machine, source),
                         "The next instruction overwrites this input, which is needed again.");
         } else if (!regalloc_is_aligned(l->function, source)) {
             Operand aligned = mir_new_register(l->function, mir_bank(l->function, source), source->width);

@@ -192,7 +192,7 @@ static inline uint32_t sweep_instruction(Liveness *l, const Instruction *machine
     bool has_implicit_defs = flags & OPERAND_DEF;
     uint32_t count = has_implicit_defs ? machine->operand_count : instruction_info(machine)->result_count;
     note_results(l, machine, count, position + 1);
-    if (flags & OPERAND_TIED || accumulator_is_tied(machine))
+    if ((flags & OPERAND_TIED && !has_implicit_defs) || accumulator_is_tied(machine))
         discount_tied_copy(l, &machine->operands[0]);
     regalloc_note_special_results(a, machine);
     return position + 2;

@@ -47,6 +47,7 @@ struct Family {
     const NamedRange *dpp_patterns;
     const NamedRange *export_targets;
     const NamedRange *messages;
+    const struct AssemblyNames *names; /* families/names.h */
 
     /* What operands may be. */
     uint8_t bus_limit;          /* how many SGPRs and literals a VALU instruction may read */

@@ -2,14 +2,20 @@
 #include "target/immediate.h"
 
 #include "support/array.h"
-#include "target/counters.h"
 
-/* The fields of s_waitcnt_depctr. They count results within the ALUs, and are none of the Counters. */
-static const CounterField dependency_fields[] = {
+const CounterField dependency_fields[DEPENDENCY_FIELD_COUNT] = {
     {"depctr_hold_cnt", .low = {7, 1}}, {"depctr_sa_sdst", .low = {0, 1}}, {"depctr_va_vdst", .low = {12, 4}},
     {"depctr_va_sdst", .low = {9, 3}},  {"depctr_va_ssrc", .low = {8, 1}}, {"depctr_va_vcc", .low = {1, 1}},
     {"depctr_vm_vsrc", .low = {2, 3}},
 };
+
+/* clang-format off */
+const DelayName delay_causes[DELAY_CAUSE_COUNT] = {
+    "NO_DEP", "VALU_DEP_1", "VALU_DEP_2", "VALU_DEP_3", "VALU_DEP_4", "TRANS32_DEP_1", "TRANS32_DEP_2",
+    "TRANS32_DEP_3", "FMA_ACCUM_CYCLE_1", "SALU_CYCLE_1", "SALU_CYCLE_2", "SALU_CYCLE_3",
+};
+const DelayName delay_skips[DELAY_SKIP_COUNT] = {"SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"};
+/* clang-format on */
 
 /* A counter at its highest value is not waited for, and is left out. */
 static bool print_counters(Text *out, const CounterField *fields, size_t count, unsigned value)
@@ -44,39 +50,26 @@ static bool print_wait(Text *out, const Target *target, Opcode opcode, unsigned 
     return false;
 }
 
-static inline char *write_delay_field(char *at, const char *field, const char *value)
+static inline char *write_delay_field(char *at, const char *field, const DelayName *names, unsigned value)
 {
-    if (!*value)
+    if (!value)
         return at;
     at = stpcpy(at, field);
-    at = stpcpy(at, value);
+    at = stpcpy(at, names[value]);
     return stpcpy(at, ") | ");
 }
 
 static bool print_delay(Text *out, unsigned value)
 {
-    static const char causes[][20] = {"",
-                                      "VALU_DEP_1",
-                                      "VALU_DEP_2",
-                                      "VALU_DEP_3",
-                                      "VALU_DEP_4",
-                                      "TRANS32_DEP_1",
-                                      "TRANS32_DEP_2",
-                                      "TRANS32_DEP_3",
-                                      "FMA_ACCUM_CYCLE_1",
-                                      "SALU_CYCLE_1",
-                                      "SALU_CYCLE_2",
-                                      "SALU_CYCLE_3"};
-    static const char skips[][8] = {"", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"};
     unsigned first = value & 15;
     unsigned skip = value >> 4 & 7;
     unsigned second = value >> 7;
-    if (!value || first >= COUNT_OF(causes) || skip >= COUNT_OF(skips) || second >= COUNT_OF(causes))
+    if (!value || first >= DELAY_CAUSE_COUNT || skip >= DELAY_SKIP_COUNT || second >= DELAY_CAUSE_COUNT)
         return false;
-    char *at = text_reserve(out, 3 * (sizeof "instskip() | " + sizeof *causes));
-    at = write_delay_field(at, "instid0(", causes[first]);
-    at = write_delay_field(at, "instskip(", skips[skip]);
-    at = write_delay_field(at, "instid1(", causes[second]);
+    char *at = text_reserve(out, 3 * (sizeof "instskip() | " + sizeof(DelayName)));
+    at = write_delay_field(at, "instid0(", delay_causes, first);
+    at = write_delay_field(at, "instskip(", delay_skips, skip);
+    at = write_delay_field(at, "instid1(", delay_causes, second);
     text_commit(out, at - strlen(" | "));
     return true;
 }

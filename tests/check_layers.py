@@ -12,6 +12,7 @@ FOLDERS = {
     "frontend": [],
     "target": ["ir", "frontend"],
     "object": ["ir", "frontend"],
+    "assembler": ["ir", "frontend"],
     "mir": ["ir", "frontend"],
     "lower": ["frontend"],
     "isel": ["frontend"],
@@ -19,7 +20,7 @@ FOLDERS = {
     "regalloc": ["ir", "frontend", "lower", "isel", "optimize"],
     "emit": ["ir", "frontend", "lower", "isel", "optimize", "regalloc"],
     "driver": [],
-    "runtime": ["mir", "lower", "isel", "optimize", "regalloc", "emit", "driver"],
+    "runtime": ["assembler", "mir", "lower", "isel", "optimize", "regalloc", "emit", "driver"],
     "fuzz": [],
     "tools": [],
 }

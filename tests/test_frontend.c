@@ -125,7 +125,7 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
 {
     (void)state;
     static const Refusal refusals[] = {
-        {BODY("call void asm \"s_nop 0\", \"\"()"), "in:2:11: error: unsupported: inline assembly"},
+        {BODY("call void asm \"\", \"m\"()"), "in:2:20: error: unsupported: the constraint 'm'"},
         {BODY("%v = call float @llvm.amdgcn.rsq.clamp.f32(float %y)"), "'llvm.amdgcn.rsq.clamp.f32'"},
         {BODY("%v = call float @llvm.experimental.constrained.fadd.f32(float %y, float %y, "
               "metadata !\"round.upward\", metadata !\"fpexcept.ignore\")"),

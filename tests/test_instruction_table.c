@@ -10,6 +10,7 @@
 #include "target/hazards.h"
 #include "target/legality.h"
 #include "target/opcodes.h"
+#include "target/parse/parse.h"
 #include "target/timing.h"
 
 #include <stdarg.h>
@@ -208,6 +209,32 @@ static void every_row_decodes_to_itself_in_every_encoding(void **state)
 {
     (void)state;
     walk(4, check_round_trip);
+}
+
+static NameTable *mnemonics;
+
+static void check_parsing(const Decoded *sample)
+{
+    const char *text = text_of(sample);
+    AsmScanner scanner = {context, &context->module, &target, .mnemonics = mnemonics};
+    AsmInstruction parsed;
+    if (setjmp(context->diagnostic.unwind))
+        fail_msg("%s: %s", text, context->diagnostic.message);
+    asm_start_text(&scanner, (LocatedText){string_from(text)});
+    asm_parse_instruction(&scanner, &parsed);
+    mnemonics = scanner.mnemonics;
+
+    uint32_t words[2][MAX_INSTRUCTION_WORDS];
+    unsigned count = target_encode(&target, &sample->halves[0], second_of(sample), words[0]);
+    target_encode(&target, &parsed.decoded.halves[0], second_of(&parsed.decoded), words[1]);
+    if (parsed.decoded.word_count != count || memcmp(words[0], words[1], count * sizeof **words) != 0)
+        fail_msg("%s is read as %s", text, text_of(&parsed.decoded));
+}
+
+static void every_row_reads_back_from_assembly_in_every_encoding(void **state)
+{
+    (void)state;
+    walk(8, check_parsing);
 }
 
 static MirFunction *collected;
@@ -490,6 +517,7 @@ int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_row_decodes_to_itself_in_every_encoding),
+        cmocka_unit_test(every_row_reads_back_from_assembly_in_every_encoding),
         cmocka_unit_test(every_row_reads_back_from_mir_in_every_encoding),
         cmocka_unit_test(random_words_decode_to_something_printable_or_to_nothing),
         cmocka_unit_test(every_row_gives_its_operands_a_class),

@@ -1,5 +1,6 @@
 /* Parsing calls: of functions, of intrinsics, of hints that are dropped, and of constrained floating-point
  * intrinsics, which become their plain forms. */
+#include "frontend/text/assembly.h"
 #include "frontend/text/calls.h"
 
 static bool take_prefix(String *text, const char *terminated)
@@ -67,8 +68,6 @@ static const Symbol *parse_callee(Parser *p, IrValue **pointer)
 {
     Lexer *lexer = &p->lexer;
     Location location = lexer->token.location;
-    if (lexer_at_word(lexer, "asm"))
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "inline assembly");
     if (lexer->token.kind == TOKEN_LOCAL || lexer->token.kind == TOKEN_WORD) {
         static const Symbol any_function = {.callee = CALLEE_FUNCTION};
         *pointer = parse_called_pointer(p);
@@ -206,6 +205,8 @@ IrValue *parse_call(Parser *p, Location location)
     p->at_callee_type = true;
     const IrType *type = parse_type_or_void(p);
     p->at_callee_type = false;
+    if (lexer_at_word(lexer, "asm"))
+        return parse_assembly_call(p, type, location);
     FunctionType function_type = p->function_type;
     IrValue *pointer = NULL;
     const Symbol *symbol = parse_callee(p, &pointer);

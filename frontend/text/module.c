@@ -1,5 +1,6 @@
 /* The reader of LLVM's text. It parses a module's target, variables and function headers, in one pass over
  * the text. */
+#include "frontend/text/assembly.h"
 #include "frontend/text/calls.h"
 
 /* ---- Variables ---- */
@@ -336,14 +337,6 @@ static void parse_source_name(Lexer *lexer)
 {
     lexer_expect(lexer, '=');
     lexer_take(lexer, TOKEN_STRING, "a string");
-}
-
-static void parse_module_assembly(Parser *p)
-{
-    lexer_expect_word(&p->lexer, "asm");
-    Token text = lexer_take(&p->lexer, TOKEN_STRING, "a string");
-    if (text.text.length)
-        diag_fail(p->c, DIAG_UNSUPPORTED, text.location, "module-level inline assembly");
 }
 
 /* "^0 = module: (...)" or "^1 = flags: 8". Summaries are for link-time optimisation of the IR. */

@@ -6,6 +6,8 @@
 #include "isel/build/intrinsics.h"
 #include "isel/build/stack.h"
 
+#include "isel/build/assembly.h"
+
 #include "isel/build/wave_intrinsics.h"
 
 #define NODE(name) .kind = LOWERING_NODE, .op = DAG_##name

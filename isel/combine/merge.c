@@ -96,7 +96,7 @@ static bool orders_memory(const DagNode *node)
 {
     if (node->op == DAG_MACHINE)
         return instruction_table[node->opcode].effects & (LOADS | STORES | SIDE_EFFECTS);
-    return node->op == DAG_CALL || dag_group(node->op) == DAG_GROUP_MEMORY;
+    return node->op == DAG_CALL || node->op == DAG_INLINE_ASM || dag_group(node->op) == DAG_GROUP_MEMORY;
 }
 
 static uint64_t key_of(const DagNode *node)

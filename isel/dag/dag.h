@@ -79,6 +79,7 @@ typedef struct {
 } KnownBits;
 
 typedef struct DagNode DagNode;
+typedef struct DagAssembly DagAssembly;
 
 /* A live-out value: a word or an i1 that one block computes and later blocks read. Blocks are selected one by
  * one, and selecting the COPY_TO_LIVE_OUT fills this in, so it is ready when a later block is built. */
@@ -127,6 +128,7 @@ struct DagNode {
     DagNode **operands;
     union {
         LiveOut *live_out;
+        DagAssembly *assembly;
         DagMemory memory;
         struct {
             uint32_t modifiers; /* both as in Instruction */

@@ -13,6 +13,7 @@
  *
  * Constants, tuples and scalar compares cost an instruction in one place and nothing in another. So they emit
  * nothing when their turn comes, and wait for a user to ask (select_value in operands.c). */
+#include "isel/select/assembly.h"
 #include "isel/select/selector.h"
 
 /* ---- Arithmetic ---- */
@@ -318,6 +319,7 @@ static void select_boundary_node(Selector *s, DagNode *node)
     case DAG_SYMBOL: select_symbol(s, node); break;
     case DAG_CALL:
     case DAG_RETURN: select_call_or_return(s, node); break;
+    case DAG_INLINE_ASM: select_assembly(s, node); break;
     case DAG_BRANCH: break; /* lane routing ends the block; see isel/routing.c */
     default: dag_cannot_select(s->context, s->origin, node);
     }

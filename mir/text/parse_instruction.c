@@ -1,4 +1,5 @@
 /* Reads an instruction, and puts what LLVM's order gives in the places that its row has. */
+#include "mir/assembly.h"
 #include "mir/text/parser.h"
 
 /* Removes and returns the first implicit operand that is this register, read or written alike. */
@@ -129,6 +130,20 @@ static void place_operands(Parser *p, Instruction *machine, unsigned suffixes, u
         FAIL(p, name.bytes, "there is no opcode %.*s with such operands", STRING_ARGUMENTS(name));
 }
 
+/* &"text", and the comma after it. Returns its number among the function's assemblies. */
+static uint32_t read_assembly(Parser *p)
+{
+    parser_expect(p, "&\"");
+    const char *close = memchr(p->at, '"', (size_t)(p->end - p->at));
+    if (!close)
+        FAIL(p, p->at, "this text has no closing quote");
+    String escaped = {p->at, (size_t)(close - p->at)};
+    LocatedText text = located_unescape(p->function->arena, escaped, parser_locate(p, p->at));
+    p->at = close + 1;
+    parser_accept(p, ",");
+    return mir_add_assembly(p->function, text);
+}
+
 void parser_instruction(Parser *p)
 {
     static const char *const hints[] = {"frame-setup", "frame-destroy", "nofpexcept", "nnan",     "ninf",
@@ -157,6 +172,7 @@ void parser_instruction(Parser *p)
     if (!syntax_read_opcode(p->reader->opcodes, name, machine, &suffixes))
         FAIL(p, name.bytes, "'%.*s' is not an opcode that minigcn has", STRING_ARGUMENTS(name));
     uint32_t result_count = p->written.count;
+    uint32_t assembly = mir_has_text(machine) ? read_assembly(p) : 0;
     if (parser_peek(p) && parser_peek(p) != ':')
         do
             parser_operand(p);
@@ -170,7 +186,7 @@ void parser_instruction(Parser *p)
     if (parser_peek(p))
         FAIL(p, p->at, "expected ',' or the end of the line");
     machine->offset = (int32_t)p->addend;
-    machine->control = instruction_has(machine, CALLS) ? p->callee : 0;
+    machine->control = instruction_has(machine, CALLS) ? p->callee : assembly;
     place_operands(p, machine, suffixes, result_count, name);
     p->function->has_calls |= instruction_has(machine, CALLS);
     mir_insert(&p->function->blocks.items[p->block], NULL, instruction);

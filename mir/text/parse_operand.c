@@ -268,7 +268,7 @@ void parser_operand(Parser *p)
         FAIL(p, written.at, "expected an operand: a register, a 64-bit integer, a block or a symbol");
     }
     while (parser_accept(p, "(")) { /* a tie, or one of GlobalISel's types */
-        if (parser_accept(p, "tied-def 0") && written.is_implicit)
+        if (parser_accept(p, "tied-def") && written.is_implicit)
             operand->flags |= OPERAND_TIED;
         parser_skip_parentheses(p);
     }

@@ -1,4 +1,5 @@
 /* Prints the blocks and instructions of a function. */
+#include "mir/assembly.h"
 #include "mir/edges.h"
 #include "mir/text/body.h"
 
@@ -90,7 +91,9 @@ static void print_implicit(Printer *p, const Operand *operand)
     separate(p);
     text_put(p->out, operand->flags & OPERAND_DEF ? "implicit-def " : "implicit ");
     print_operand(p, operand, 0);
-    text_put(p->out, operand->flags & OPERAND_TIED ? "(tied-def 0)" : "");
+    if (operand->flags & OPERAND_TIED)
+        text_format(p->out, "(tied-def %d)",
+                    (int)(mir_tied_result(p->machine, operand) - p->machine->operands));
 }
 
 static const Operand *tied_input(const Printer *p)
@@ -135,6 +138,12 @@ static void print_rest(Printer *p)
 {
     const Instruction *machine = p->machine;
     Operand implied[MAX_IMPLIED_OPERANDS];
+    if (mir_has_text(machine)) {
+        separate(p);
+        text_put(p->out, "&\"");
+        located_print_escaped(p->out, &p->function->assemblies.items[machine->control]);
+        text_char(p->out, '"');
+    }
     if (instruction_has(machine, CALLS)) {
         separate(p);
         text_put(p->out, machine->control == CONVENTION_GFX ? "csr_amdgpu_si_gfx" : "csr_amdgpu");

@@ -1,4 +1,5 @@
 /* Checks one instruction alone: its operands exist, suit the function's form, and can be encoded. */
+#include "mir/assembly.h"
 #include "mir/matrix.h"
 #include "mir/verify/verifier.h"
 #include "target/coding.h"
@@ -61,7 +62,8 @@ static void check_operand(const Verifier *v, const Operand *operand)
         check_virtual(v, operand);
     if (operand->kind == OPERAND_BLOCK)
         check_block(v, operand);
-    if (operand->flags & OPERAND_TIED && !can_be_tied(v->function, operand, v->instruction->machine.operands))
+    if (operand->flags & OPERAND_TIED &&
+        !can_be_tied(v->function, operand, mir_tied_result(&v->instruction->machine, operand)))
         verify_fail(v, "a tied input must be able to share the result's register");
 }
 

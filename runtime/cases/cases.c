@@ -287,6 +287,11 @@ static void hold_to(Comparison *comparison, const Case *stated, const Outcome *g
 Comparison case_check(Subject *subject, const Case *stated)
 {
     Comparison comparison = {.trial = stated->trial, .expected = subject_interpret(subject, stated->trial)};
+    if (comparison.expected.met_assembly && subject->program) { /* then only the line says what is right */
+        Outcome got = subject_simulate(subject, stated->trial, subject->interpreting.step_limit);
+        hold_to(&comparison, stated, &got, "the code");
+        return comparison;
+    }
     hold_to(&comparison, stated, &comparison.expected, "the IR");
     if (comparison.agreed && subject->program) {
         Outcome got = watch_simulate(subject, stated->trial, &comparison.expected);

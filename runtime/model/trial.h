@@ -137,10 +137,11 @@ typedef struct {
     const char *message; /* unless done */
     Location location;   /* in the IR, if the interpreter stopped */
     uint64_t steps;
-    uint64_t work;    /* the steps, each weighed by how many machine instructions it may take */
-    uint64_t cost;    /* of interpreting them: the elements that all lanes have computed */
-    bool is_hazard;   /* the fault is wrong on any path, as a missing wait is */
-    bool is_deadlock; /* the interpreter has proved that no step limit would be enough */
+    uint64_t work;     /* the steps, each weighed by how many machine instructions it may take */
+    uint64_t cost;     /* of interpreting them: the elements that all lanes have computed */
+    bool is_hazard;    /* the fault is wrong on any path, as a missing wait is */
+    bool met_assembly; /* the interpreter has stopped at inline assembly to which it gives no meaning */
+    bool is_deadlock;  /* the interpreter has proved that no step limit would be enough */
 
     /* Set if a branch or an address depended on something that the IR leaves open. What follows is then one
      * correct outcome among several. */

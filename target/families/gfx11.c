@@ -1,4 +1,5 @@
 /* The gfx11 family (RDNA 3): gfx1100 to gfx1103. */
+#include "target/families/names.h"
 #include "target/families/tables.h"
 
 /* clang-format off */
@@ -134,6 +135,7 @@ const struct Family family_gfx11 = {
     .features = FEATURE_DUAL_ISSUE | FEATURE_DUAL_PARITY_HAZARD | FEATURE_WAVE32 | FEATURE_NULL_REGISTER |
                 FEATURE_SEPARATE_HALVES | FEATURE_DLC | FEATURE_IGNORED_TRAPS,
     .opcodes = opcodes,
+    .names = &gfx11_names,
     .layouts = layouts,
     .register_numbers = register_numbers,
     .vop1_in_vop3 = 384,

@@ -1,5 +1,6 @@
 /* The gfx9 families: gfx900 (Vega) and gfx942 (CDNA 3). They share their layouts, registers and counters, and
  * differ in some instructions, hazards and caches. */
+#include "target/families/names.h"
 #include "target/families/tables.h"
 
 /* clang-format off */
@@ -182,6 +183,7 @@ const struct Family family_gfx900 = {
     GFX9_FIELDS,
     .features = GFX9_FEATURES | FEATURE_SCRATCH_SET_UP | FEATURE_SEPARATE_ITEM_IDS | FEATURE_BARRIER_DRAINS,
     .opcodes = gfx900_opcodes,
+    .names = &gfx900_names,
     .dpp_patterns = gfx900_dpp_patterns,
     .lacking_modifiers = MODIFIER_FETCH_INACTIVE | MODIFIER_DLC,
     .hazards = gfx900_hazards,
@@ -195,6 +197,7 @@ const struct Family family_gfx942 = {
     .features = GFX9_FEATURES | FEATURE_EVEN_VGPR_TUPLES | FEATURE_ACCUMULATORS | FEATURE_FORWARDING_HAZARDS |
                 FEATURE_CACHE_SCOPES | FEATURE_CACHED_REMOTE_ATOMICS,
     .opcodes = gfx942_opcodes,
+    .names = &gfx942_names,
     .dpp_patterns = gfx942_dpp_patterns,
     .lacking_modifiers = MODIFIER_FETCH_INACTIVE | MODIFIER_TFE, /* the accumulators have taken tfe's bit */
     .hazards = gfx942_hazards,

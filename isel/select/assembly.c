@@ -1,0 +1,82 @@
+/* Selecting an INLINE_ASM node: puts its inputs in registers, and emits the one pseudo-instruction. */
+#include "isel/select/assembly.h"
+
+#include "isel/dag/assembly.h"
+
+enum { WIDEST_TUPLE = 32 };
+
+static bool is_in_bank(const Selector *s, const Operand *word, Bank bank)
+{
+    return word->kind == OPERAND_VIRTUAL && mir_bank(s->function, word) == bank;
+}
+
+/* A virtual register that holds the words. `wanted` has the right class, and no value. */
+static Operand gather_input(Selector *s, Operand wanted, DagNode *const *nodes)
+{
+    Bank bank = mir_bank(s->function, &wanted);
+    Operand operands[1 + WIDEST_TUPLE];
+    Operand *words = operands + 1;
+    for (unsigned i = 0; i < wanted.width; i++)
+        words[i] = select_value(s, nodes[i]);
+    if (wanted.width == 1)
+        return is_in_bank(s, words, bank) ? words[0] : select_copy(s, words[0], bank, 1);
+    if (wanted.width <= DAG_MAX_ACCESS / 4)
+        return select_sequence(s, bank, words, wanted.width);
+    for (unsigned i = 0; i < wanted.width; i++)
+        if (words[i].kind != OPERAND_VIRTUAL)
+            words[i] = select_copy(s, words[i], bank, 1);
+    operands[0] = mir_new_register(s->function, bank, wanted.width);
+    select_emit(s, M_REG_SEQUENCE, operands, 1U + wanted.width);
+    return operands[0];
+}
+
+static void fill_named_input(Selector *s, Operand registers, DagNode *const *nodes)
+{
+    for (unsigned i = 0; i < registers.width; i++) {
+        Operand word = select_value(s, nodes[i]);
+        if (registers.index != REG_SCC)
+            select_move(s, operand_part(registers, i, 1), word);
+        else
+            EMIT(M_s_bitcmp1_b32, word.kind == OPERAND_NONE ? operand_immediate(0) : word,
+                 operand_immediate(0));
+    }
+}
+
+/* Named registers are filled last, so that they are held as briefly as can be, and SCC last of all. */
+static unsigned turn_of(const Operand *input)
+{
+    if (input->kind == OPERAND_VIRTUAL)
+        return 0;
+    return input->index == REG_SCC ? 2 : 1;
+}
+
+static void fill_inputs(Selector *s, const DagNode *node, unsigned turn)
+{
+    DagNode *const *words = node->operands;
+    ARRAY_EACH (i, node->assembly->operands) {
+        Operand *input = &node->assembly->operands.items[i];
+        if (input->flags & OPERAND_DEF)
+            continue;
+        if (turn_of(input) == turn && input->kind == OPERAND_VIRTUAL)
+            *input = operand_with(gather_input(s, *input, words), input->flags);
+        else if (turn_of(input) == turn)
+            fill_named_input(s, *input, words);
+        words += input->width;
+    }
+}
+
+void select_assembly(Selector *s, DagNode *node)
+{
+    const DagAssembly *assembly = node->assembly;
+    for (unsigned turn = 0; turn <= 2; turn++)
+        fill_inputs(s, node, turn);
+    node->selected = select_emit(s, M_INLINEASM, assembly->operands.items, assembly->operands.count);
+    node->selected->machine.control = assembly->text;
+    ARRAY_EACH (i, assembly->copies) {
+        DagCopy copy = assembly->copies.items[i];
+        if (copy.from.index == REG_SCC)
+            EMIT(M_s_cselect_b32, copy.to, operand_immediate(1), operand_immediate(0));
+        else
+            select_move(s, copy.to, copy.from);
+    }
+}

@@ -1,0 +1,6 @@
+/* The interpreter's rule for inline assembly. */
+#pragma once
+
+#include "runtime/interpreter/machine.h"
+
+WaveRule run_assembly;

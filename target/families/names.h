@@ -1,0 +1,28 @@
+/* The names that a family's assembly accepts beyond those that the printer writes. */
+#pragma once
+
+#include "target/instruction.h"
+
+typedef struct {
+    char mnemonic[32];
+    uint16_t opcode; /* M_none ends a list */
+} MnemonicAlias;
+
+typedef struct AssemblyNames {
+    const struct Family *inherits_mnemonics; /* one whose spellings are still accepted, or NULL */
+    const MnemonicAlias *aliases;
+    const NamedRange *hardware_registers;
+    const NamedRange *messages;
+    const NamedRange *message_operations; /* NULL if a message has no such field */
+    /* NULL if a typed buffer's format is two fields. Otherwise it is one number, and this has for each layout
+     * a bit for each kind of number that goes with it. */
+    const uint8_t *buffer_formats;
+} AssemblyNames;
+
+extern const AssemblyNames gfx900_names;
+extern const AssemblyNames gfx942_names;
+extern const AssemblyNames gfx11_names;
+
+/* The sizes of a buffer element's components, and how they are read. */
+extern const NamedRange buffer_layout_names[];
+extern const NamedRange buffer_number_names[];
