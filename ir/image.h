@@ -21,4 +21,5 @@ typedef enum {
     IR_IMAGE_LEVEL = 16,      /* .l or .mip */
     IR_IMAGE_LEVEL_ZERO = 32, /* .lz */
     IR_IMAGE_OFFSET = 64,     /* .o */
+    IR_IMAGE_COARSE = 128,    /* .cd, which is also IR_IMAGE_GRADIENT: one set of gradients serves a quad */
 } IrImageVariant;

@@ -2,6 +2,8 @@
  * signature. */
 #include "ir/intrinsic.h"
 
+#include "ir/image_name.h"
+
 #include "ir/assembly.h"
 
 /* The terms of a signature. A term that appears twice in one signature stands for one type. */
@@ -77,6 +79,7 @@ enum {
     CONVERGENT = IR_INTRINSIC_CONVERGENT,
     DIVERGENT = IR_INTRINSIC_DIVERGENT,
     UNIFORM = IR_INTRINSIC_UNIFORM,
+    UPDATES = READS | WRITES | DIVERGENT,
 };
 
 enum { MUST_BE_SCALAR = 0x80 }; /* a mark on a term */
@@ -102,31 +105,10 @@ static const struct {
     {"amdgcn.ldexp",                          IR_ldexp},
 };
 
+/* By IrImageDimension. */
 static const struct {
-    const char *name;
     uint8_t coordinates, gradients;
-} dimensions[] = {
-    {".1d", 1, 2},      {".2d", 2, 4},      {".3d", 3, 6},     {".cube", 3, 4},
-    {".1darray", 2, 2}, {".2darray", 3, 4}, {".2dmsaa", 3, 0}, {".2darraymsaa", 4, 0},
-};
-
-enum { LEVEL_CHOICES = IR_IMAGE_BIAS | IR_IMAGE_GRADIENT | IR_IMAGE_LEVEL | IR_IMAGE_LEVEL_ZERO };
-
-/* In the order in which a name holds them. */
-static const struct {
-    const char *name;
-    bool sampled;
-    uint8_t variant, excludes;
-} variants[] = {
-    {".c",   true,  IR_IMAGE_COMPARE},
-    {".b",   true,  IR_IMAGE_BIAS},
-    {".d",   true,  IR_IMAGE_GRADIENT,   LEVEL_CHOICES},
-    {".l",   true,  IR_IMAGE_LEVEL,      LEVEL_CHOICES},
-    {".lz",  true,  IR_IMAGE_LEVEL_ZERO, LEVEL_CHOICES},
-    {".cl",  true,  IR_IMAGE_CLAMP,      IR_IMAGE_LEVEL | IR_IMAGE_LEVEL_ZERO},
-    {".o",   true,  IR_IMAGE_OFFSET},
-    {".mip", false, IR_IMAGE_LEVEL},
-};
+} dimensions[] = {{1, 2}, {2, 4}, {3, 6}, {3, 4}, {2, 2}, {3, 4}, {3, 0}, {4, 0}};
 /* clang-format on */
 
 unsigned ir_intrinsic_properties(IrIntrinsic intrinsic)
@@ -139,10 +121,9 @@ const char *ir_intrinsic_name(IrIntrinsic intrinsic)
     return intrinsics[intrinsic].name;
 }
 
-static bool is_image(IrIntrinsic intrinsic)
+bool ir_intrinsic_accesses_image(IrIntrinsic intrinsic)
 {
-    return intrinsic == IR_amdgcn_image_sample || intrinsic == IR_amdgcn_image_load ||
-           intrinsic == IR_amdgcn_image_store;
+    return strchr((const char *)intrinsics[intrinsic].signature, ADDRESS);
 }
 
 static Term term_of(uint8_t marked)
@@ -183,25 +164,13 @@ uint32_t ir_scalar_arguments(const IrValue *call)
 
 /* ---- Names ---- */
 
-/* Removes a prefix that ends where a dotted part of the name does. */
-static bool take_parts(String *name, const char *parts)
-{
-    if (!name->length || name->bytes[0] != parts[0])
-        return false;
-    String prefix = string_from(parts);
-    if (!string_starts_with(*name, prefix) ||
-        (name->length > prefix.length && name->bytes[prefix.length] != '.'))
-        return false;
-    *name = (String){name->bytes + prefix.length, name->length - prefix.length};
-    return true;
-}
-
 /* What follows a known name must be types, or llvm.amdgcn.rsq.clamp would be read as llvm.amdgcn.rsq. */
 static bool only_type_suffixes(String rest)
 {
     while (rest.length) {
-        if (take_parts(&rest, ".half") || take_parts(&rest, ".bfloat") || take_parts(&rest, ".float") ||
-            take_parts(&rest, ".double") || take_parts(&rest, ".bf16"))
+        if (ir_take_name_parts(&rest, ".half") || ir_take_name_parts(&rest, ".bfloat") ||
+            ir_take_name_parts(&rest, ".float") || ir_take_name_parts(&rest, ".double") ||
+            ir_take_name_parts(&rest, ".bf16"))
             continue;
         bool sized = rest.length > 2 && rest.bytes[1] && strchr("ifvpa", rest.bytes[1]) &&
                      rest.bytes[2] >= '0' && rest.bytes[2] <= '9';
@@ -214,34 +183,19 @@ static bool only_type_suffixes(String rest)
     return true;
 }
 
-static bool take_image_parts(String *rest, IrIntrinsicName *found)
-{
-    bool sampled = found->intrinsic == IR_amdgcn_image_sample;
-    for (size_t i = 0; i < COUNT_OF(variants); i++)
-        if (variants[i].sampled == sampled && !(found->variant & variants[i].excludes) &&
-            take_parts(rest, variants[i].name))
-            found->variant |= variants[i].variant;
-    for (size_t i = 0; i < COUNT_OF(dimensions); i++) {
-        if (take_parts(rest, dimensions[i].name)) {
-            found->dimension = (uint8_t)i;
-            return i < IR_IMAGE_2D_MSAA || !(sampled || found->variant);
-        }
-    }
-    return false;
-}
-
 static bool is_named(String name, const char *spelling, IrIntrinsic intrinsic, IrIntrinsicName *found)
 {
     *found = (IrIntrinsicName){intrinsic};
-    return take_parts(&name, spelling) && (!is_image(intrinsic) || take_image_parts(&name, found)) &&
-           only_type_suffixes(name);
+    if (ir_intrinsic_accesses_image(intrinsic))
+        return ir_take_image_name(&name, found) && only_type_suffixes(name);
+    return ir_take_name_parts(&name, spelling) && only_type_suffixes(name);
 }
 
 /* A buffer intrinsic has a second name, for a descriptor that is a pointer: raw.buffer.load is then
  * raw.ptr.buffer.load. This is how many bytes come before the ".ptr". */
 static size_t length_before_ptr(const char *spelling)
 {
-    return (size_t)(strstr(spelling, ".buffer.") - spelling);
+    return (size_t)(strchr(spelling + strlen("amdgcn."), '.') - spelling);
 }
 
 static bool is_named_with_ptr(String name, IrIntrinsic intrinsic, IrIntrinsicName *found)
@@ -253,7 +207,7 @@ static bool is_named_with_ptr(String name, IrIntrinsic intrinsic, IrIntrinsicNam
     if (!string_starts_with(name, (String){spelling, before}))
         return false;
     String rest = {name.bytes + before, name.length - before};
-    return take_parts(&rest, ".ptr") && is_named(rest, spelling + before, intrinsic, found);
+    return ir_take_name_parts(&rest, ".ptr") && is_named(rest, spelling + before, intrinsic, found);
 }
 
 /* A quick look at the first byte, and at the first after "amdgcn.". */
@@ -297,14 +251,10 @@ void ir_print_intrinsic_name(Text *out, const IrValue *call)
         text_format(out, "%.*s.ptr", (int)before, name);
         name += before;
     }
-    text_put(out, name);
-    if (!is_image(call->intrinsic))
-        return;
-    for (size_t i = 0; i < COUNT_OF(variants); i++)
-        if (variants[i].sampled == (call->intrinsic == IR_amdgcn_image_sample) &&
-            (call->image.variant & variants[i].variant))
-            text_put(out, variants[i].name);
-    text_put(out, dimensions[call->image.dimension].name);
+    if (ir_intrinsic_accesses_image(call->intrinsic))
+        ir_print_image_name(out, call);
+    else
+        text_put(out, name);
 }
 
 /* ---- Signatures ---- */
@@ -412,8 +362,9 @@ static void match_image_address(Matcher *m)
         match_arguments(m, F32, 1);
     if (variant & IR_IMAGE_GRADIENT)
         match_arguments(m, GRADIENT, dimensions[dimension].gradients);
-    Term coordinate = m->call->intrinsic == IR_amdgcn_image_sample ? COORDINATE : TEXEL;
-    match_arguments(m, coordinate, dimensions[dimension].coordinates);
+    Term coordinate = ir_image_has_sampler(m->call) ? COORDINATE : TEXEL;
+    bool has_only_level = m->call->intrinsic == IR_amdgcn_image_getresinfo;
+    match_arguments(m, coordinate, has_only_level ? 1 : dimensions[dimension].coordinates);
     if (variant & (IR_IMAGE_LEVEL | IR_IMAGE_CLAMP))
         match_arguments(m, coordinate, 1);
 }

@@ -17,6 +17,15 @@ void ir_verify_intrinsic(Context *c, const IrValue *call);
 /* A bit for each argument that the row marks as SCALAR. */
 uint32_t ir_scalar_arguments(const IrValue *call);
 bool ir_intrinsic_accesses_buffer(IrIntrinsic intrinsic);
+bool ir_intrinsic_accesses_image(IrIntrinsic intrinsic);
+
+/* Whether it is an image intrinsic that goes through a sampler. */
+static inline bool ir_image_has_sampler(const IrValue *value)
+{
+    return value->op == IR_INTRINSIC &&
+           (value->intrinsic == IR_amdgcn_image_sample || value->intrinsic == IR_amdgcn_image_sample_nortn ||
+            value->intrinsic == IR_amdgcn_image_gather4 || value->intrinsic == IR_amdgcn_image_getlod);
+}
 
 static inline bool ir_is_memory_intrinsic(const IrValue *value)
 {

@@ -121,6 +121,8 @@ struct IrFunction {
     uint32_t reserved_lds; /* "amdgpu-lds-size": bytes from address 0 that are already laid out */
     IrOptional max_lds;    /* its second number */
 
+    uint32_t address_high_bits; /* "amdgpu-32bit-address-high-bits" */
+
     /* What a runtime is told of a kernel. */
     IrKernelKind kernel_kind;
     uint32_t group_size_hint[3];    /* !work_group_size_hint; 0 if not given */
@@ -164,6 +166,7 @@ struct IrModule {
     Context *context; /* of the thread that may add types */
     IrTypeTable *types;
     const IrType *void_type, *i1, *i8, *i16, *i32, *i64;
+    bool has_fat_pointers;  /* some type is one; see ir/fat_pointer.h */
     bool has_wide_integers; /* a type of more than 128 bits has been made */
 
     String triple; /* as written; empty if there is none */

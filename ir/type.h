@@ -37,6 +37,7 @@ struct IrType {
     const IrType *element;       /* vectors and arrays */
     const IrType *const *fields; /* structs */
     const uint64_t *offsets;     /* of the fields */
+    const IrType *plain;         /* NULL unless it holds a fat pointer; see ir/fat_pointer.h */
     const IrType *word;          /* of a wide integer: i32 */
     const IrType *last_word;     /* the same, or narrower if the width is no multiple of 32 */
 };

@@ -12,8 +12,7 @@ enum { LOWER_INLINE_BYTES = 256 };
 static inline bool lower_may_apply(const IrValue *value)
 {
     return value->op == IR_FREM || value->op == IR_ATOMICRMW || value->op == IR_CMPXCHG ||
-           value->op == IR_CALL || ir_is_memory_intrinsic(value) ||
-           (value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_image_sample);
+           value->op == IR_CALL || ir_is_memory_intrinsic(value) || ir_image_has_sampler(value);
 }
 
 /* Leaves no effect that a pixel shader's helper lanes would reach. It comes before the next three, so that

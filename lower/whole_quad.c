@@ -18,8 +18,7 @@ bool lower_takes_derivatives(const IrValue *value)
     enum { STATES_ITS_LEVEL = IR_IMAGE_GRADIENT | IR_IMAGE_LEVEL | IR_IMAGE_LEVEL_ZERO };
     if (value->op == IR_CALL)
         return value->detail; /* set below */
-    return value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_image_sample &&
-           !(value->image.variant & STATES_ITS_LEVEL);
+    return ir_image_has_sampler(value) && !(value->image.variant & STATES_ITS_LEVEL);
 }
 
 /* Whether anything but the lane itself could tell that it ran. Calls are judged apart. */

@@ -219,14 +219,29 @@ static void move_source(const Lowering *l, Site site, Operand *source, Operand t
     *source = operand_with(without_flags(to), source->flags);
 }
 
+/* A buffer's compare-and-swap takes two values, and gives its result in place of the first. */
+static void tie_to_wider_source(const Lowering *l, Site site, Operand *source)
+{
+    static const char reason[] = "This atomic gives the old value in place of its data.";
+    Operand *result = site.instruction->machine.operands;
+    Operand both = mir_new_register(l->function, BANK_VGPR, source->width);
+    Operand first = operand_part(both, 0, result->width);
+    move_source(l, site, source, both, reason);
+    MirBlock *block = &l->function->blocks.items[site.block];
+    mir_insert(block, site.instruction->next, new_copy(l, site, *result, first, reason));
+    *result = operand_with(first, result->flags);
+}
+
 static void lower_sources(const Lowering *l, Site site)
 {
     const Instruction *machine = &site.instruction->machine;
     MIR_EACH_OPERAND (source, site.instruction) {
         if (source->kind != OPERAND_VIRTUAL || source->flags & OPERAND_DEF)
             continue;
-        if (is_tied(machine, source) ||
-            accumulator_take_last_use(&l->accumulators, l->function, machine, source)) {
+        if (is_tied(machine, source) && source->width > mir_tied_result(machine, source)->width) {
+            tie_to_wider_source(l, site, source);
+        } else if (is_tied(machine, source) ||
+                   accumulator_take_last_use(&l->accumulators, l->function, machine, source)) {
             move_source(l, site, source, *mir_tied_result(machine, source),
                         "The next instruction overwrites this input, which is needed again.");
         } else if (!regalloc_is_aligned(l->function, source)) {

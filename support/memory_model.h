@@ -7,7 +7,10 @@ typedef enum {
     SPACE_LDS = 3,
     SPACE_CONSTANT = 4,
     SPACE_PRIVATE = 5,
-    SPACE_BUFFER = 8, /* a 128-bit descriptor, only for the buffer intrinsics */
+    SPACE_CONSTANT_32 = 6,    /* the low half of a constant address */
+    SPACE_BUFFER_FAT = 7,     /* a descriptor and an offset; see ir/fat_pointer.h */
+    SPACE_BUFFER = 8,         /* a 128-bit descriptor, only for the buffer intrinsics */
+    SPACE_BUFFER_STRIDED = 9, /* a descriptor, an index and an offset */
 } AddressSpace;
 
 typedef enum {

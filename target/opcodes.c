@@ -134,6 +134,10 @@ static const uint16_t format_loads[]       = COMPONENTS(buffer_load);
 static const uint16_t half_format_loads[]  = COMPONENTS(buffer_load_d16);
 static const uint16_t format_stores[]      = COMPONENTS(buffer_store);
 static const uint16_t half_format_stores[] = COMPONENTS(buffer_store_d16);
+static const uint16_t typed_loads[]        = COMPONENTS(tbuffer_load);
+static const uint16_t half_typed_loads[]   = COMPONENTS(tbuffer_load_d16);
+static const uint16_t typed_stores[]       = COMPONENTS(tbuffer_store);
+static const uint16_t half_typed_stores[]  = COMPONENTS(tbuffer_store_d16);
 /* clang-format on */
 
 Opcode opcode_load(Format format, unsigned bytes)
@@ -185,6 +189,20 @@ Opcode opcode_format_store(unsigned components, unsigned component_bits)
     return ENTRY(format_stores, components);
 }
 
+Opcode opcode_typed_load(unsigned components, unsigned component_bits)
+{
+    if (component_bits == 16)
+        return ENTRY(half_typed_loads, components);
+    return ENTRY(typed_loads, components);
+}
+
+Opcode opcode_typed_store(unsigned components, unsigned component_bits)
+{
+    if (component_bits == 16)
+        return ENTRY(half_typed_stores, components);
+    return ENTRY(typed_stores, components);
+}
+
 /* ---- Atomics ---- */
 
 typedef struct {
@@ -216,9 +234,11 @@ static const AtomicOpcodes atomics[ATOMIC_OPERATION_COUNT][MAX_ATOMIC_WORDS] = {
     [ATOMIC_UMIN] = {EVERYWHERE(min, u32), EVERYWHERE(min, u64)},
     [ATOMIC_INC]  = {EVERYWHERE(inc, u32), EVERYWHERE(inc, u64)},
     [ATOMIC_DEC]  = {EVERYWHERE(dec, u32), EVERYWHERE(dec, u64)},
-    [ATOMIC_FADD] = {EVERYWHERE(add, f32)},
-    [ATOMIC_FMAX] = {EVERYWHERE(max, f32), {IN_LDS(max, f64)}},
-    [ATOMIC_FMIN] = {EVERYWHERE(min, f32), {IN_LDS(min, f64)}},
+    [ATOMIC_FADD] = {EVERYWHERE(add, f32), {.buffer = M_buffer_atomic_add_f64}},
+    [ATOMIC_FMAX] = {EVERYWHERE(max, f32), {.buffer = M_buffer_atomic_max_f64, IN_LDS(max, f64)}},
+    [ATOMIC_FMIN] = {EVERYWHERE(min, f32), {.buffer = M_buffer_atomic_min_f64, IN_LDS(min, f64)}},
+    [ATOMIC_USUB_SAT]    = {{.buffer = M_buffer_atomic_csub_u32}},
+    [ATOMIC_FADD_HALVES] = {{.buffer = M_buffer_atomic_pk_add_f16}},
     /* LDS has no swap that returns nothing. */
     [ATOMIC_SWAP] = {{IN_MEMORY(swap_b32), .lds = M_ds_storexchg_rtn_b32, .lds_returning = M_ds_storexchg_rtn_b32},
                      {IN_MEMORY(swap_b64), .lds = M_ds_storexchg_rtn_b64, .lds_returning = M_ds_storexchg_rtn_b64}},
@@ -238,6 +258,11 @@ static Opcode atomic_in_format(const AtomicOpcodes *opcodes, Format format, bool
     case FORMAT_DS: return returns ? opcodes->lds_returning : opcodes->lds;
     default: return M_none;
     }
+}
+
+bool opcode_always_returns(Opcode atomic)
+{
+    return atomic == M_buffer_atomic_csub_u32;
 }
 
 bool target_lds_swap_compares_first(const Target *target)

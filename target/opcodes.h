@@ -51,6 +51,9 @@ Opcode opcode_store_two(unsigned element_bytes);
 /* A buffer access that converts 1 to 4 components by the descriptor's format, to 16 or 32 bits each. */
 Opcode opcode_format_load(unsigned components, unsigned component_bits);
 Opcode opcode_format_store(unsigned components, unsigned component_bits);
+/* The same two with the format in the instruction. */
+Opcode opcode_typed_load(unsigned components, unsigned component_bits);
+Opcode opcode_typed_store(unsigned components, unsigned component_bits);
 
 typedef enum {
     ATOMIC_NONE, /* no instruction does it */
@@ -67,7 +70,9 @@ typedef enum {
     ATOMIC_UMIN,
     ATOMIC_INC,
     ATOMIC_DEC,
+    ATOMIC_USUB_SAT,
     ATOMIC_FADD,
+    ATOMIC_FADD_HALVES, /* two in a word */
     ATOMIC_FMAX,
     ATOMIC_FMIN,
     ATOMIC_OPERATION_COUNT,
@@ -77,6 +82,8 @@ typedef enum {
  * is it another opcode that `returns` the old value. */
 Opcode target_atomic_opcode(const Target *target, Format format, AtomicOperation operation, unsigned words,
                             bool returns);
+/* Whether the atomic has no form that leaves out the old value. */
+bool opcode_always_returns(Opcode atomic);
 /* Whether a compare-and-swap in LDS takes the value to compare with before the new one. */
 bool target_lds_swap_compares_first(const Target *target);
 

@@ -33,7 +33,10 @@ static void every_name_finds_its_own_row(void **state)
         char name[64];
         const char *spelling = ir_intrinsic_name(intrinsic);
         const char *suffix = intrinsic == IR_amdgcn_fdot2 ? "" : ".i32"; /* with one, it is another row */
-        snprintf(name, sizeof name, "%s%s%s", spelling, strstr(spelling, ".image.") ? ".2d" : "", suffix);
+        const char *dimension = strstr(spelling, ".msaa.") ? ".2dmsaa" : ".2d";
+        snprintf(name, sizeof name, "%s%s%s", spelling, strstr(spelling, ".image.") ? dimension : "", suffix);
+        if (intrinsic == IR_amdgcn_image_sample_nortn)
+            snprintf(name, sizeof name, "amdgcn.image.sample.2d.nortn.f32");
         IrIntrinsicName found;
         assert_true(ir_find_intrinsic(string_from(name), &found));
         assert_string_equal(ir_intrinsic_name(found.intrinsic), spelling);

@@ -54,6 +54,7 @@ bool parser_find_old_atomic(String name, IrAtomicOperation *operation)
         {"amdgcn.global.atomic.fadd", IR_ATOMIC_FADD},
         {"amdgcn.global.atomic.fmin", IR_ATOMIC_FMIN},
         {"amdgcn.global.atomic.fmax", IR_ATOMIC_FMAX},
+        {"amdgcn.global.atomic.csub", IR_ATOMIC_USUB_SAT},
         {"amdgcn.flat.atomic.fadd",   IR_ATOMIC_FADD},
         {"amdgcn.flat.atomic.fmin",   IR_ATOMIC_FMIN},
         {"amdgcn.flat.atomic.fmax",   IR_ATOMIC_FMAX},
@@ -65,8 +66,7 @@ bool parser_find_old_atomic(String name, IrAtomicOperation *operation)
             continue;
         String rest = string_after(name, prefix.length);
         *operation = rows[i].operation;
-        /* fmin.num and fmax.num are still intrinsics. */
-        return !rest.length || (rest.bytes[0] == '.' && !string_starts_with(rest, STRING(".num")));
+        return !rest.length || rest.bytes[0] == '.';
     }
     return false;
 }
@@ -99,6 +99,15 @@ static uint32_t implied_flags(IrAtomicOperation operation, const IrType *type, A
     return flags;
 }
 
+/* LLVM keeps fmin.num and fmax.num as bare instructions, which order no other access. */
+static bool is_still_an_intrinsic(String name)
+{
+    while (name.length)
+        if (string_equal(string_take_field(&name, '.'), STRING("num")))
+            return true;
+    return false;
+}
+
 IrValue *parser_build_old_atomic(Parser *p, const Symbol *symbol, const IrType *type, Location location)
 {
     enum { POINTER, OPERAND, ORDERING, SCOPE, VOLATILE, LONG_COUNT, SHORT_COUNT = ORDERING };
@@ -115,6 +124,8 @@ IrValue *parser_build_old_atomic(Parser *p, const Symbol *symbol, const IrType *
     if (is_long && (arguments[VOLATILE]->op != IR_CONSTANT || arguments[VOLATILE]->bits))
         flags |= IR_VOLATILE;
     Ordering ordering = is_long ? ordering_of(arguments[ORDERING]) : ORDER_SEQUENTIAL;
+    if (is_still_an_intrinsic(symbol->name))
+        ordering = ORDER_MONOTONIC;
     p->values.count = SHORT_COUNT;
 
     IrValue *atomic = parser_build(p, IR_ATOMICRMW, type, location);

@@ -1,6 +1,7 @@
 /* Buffer and image accesses, and exports. Their descriptors and scalar offsets must be in SGPRs, and here
  * they often are not: some are uniform but made by the vector unit, and some differ between lanes. */
 #include "fuzz/generator/generator.h"
+#include "ir/intrinsic.h"
 #include "isel/build/intrinsics.h"
 #include "runtime/interpreter/buffer_descriptor.h"
 
@@ -91,23 +92,52 @@ static void add_scalar_buffer_load(Generator *g)
     offer(g, emit_intrinsic(g, IR_amdgcn_s_buffer_load, type, OPERANDS(descriptor, offset, policy)));
 }
 
-/* Any BUFFER_ATOMIC row on integers. It is aligned to its size, and stays inside the work-item's window. */
-static void add_buffer_atomic(Generator *g)
+static const IrType *atomic_type(Generator *g, AtomicOperation operation)
 {
-    const IrType *type = chance(g, 50) ? g->module->i32 : g->module->i64;
-    uint32_t size = (uint32_t)type->store_size;
+    const IrType *integer = chance(g, 50) ? g->module->i32 : g->module->i64;
+    bool takes_floats = operation == ATOMIC_FADD || operation == ATOMIC_FMIN || operation == ATOMIC_FMAX;
+    if (!takes_floats && (operation != ATOMIC_SWAP || chance(g, 80)))
+        return integer;
+    if (operation == ATOMIC_FADD && chance(g, 30))
+        return shaped(g, ir_type_float(g->module, IR_TYPE_HALF), 2);
+    return ir_type_float(g->module, chance(g, 70) ? IR_TYPE_FLOAT : IR_TYPE_DOUBLE);
+}
+
+/* The value that a compare-and-swap expects is small, so that it is sometimes there. */
+static uint32_t pick_atomic_data(Generator *g, const IrType *type, bool compares, IrValue **operands)
+{
+    operands[0] = pick(g, type);
+    if (!compares)
+        return 1;
+    operands[1] = chance(g, 50) ? splat(g, type, 0) : pick(g, type);
+    return 2;
+}
+
+static IrIntrinsic any_row(Generator *g, LoweringKind kind, CallBuilder *custom)
+{
     IndexArray rows = {0};
     for (IrIntrinsic row = 0; row < IR_INTRINSIC_COUNT; row++)
-        if (intrinsic_lowerings[row].kind == LOWERING_BUFFER_ATOMIC)
+        if (intrinsic_lowerings[row].kind == kind && intrinsic_lowerings[row].custom == custom)
             ARRAY_PUSH(g->arena, rows, row);
-    if (!rows.count)
+    return ANY_ITEM(g, rows);
+}
+
+/* Any BUFFER_ATOMIC row that the processor has. It is aligned to its size, and stays inside the work-item's
+ * window. */
+static void add_buffer_atomic(Generator *g)
+{
+    IrIntrinsic intrinsic = any_row(g, LOWERING_BUFFER_ATOMIC, NULL);
+    AtomicOperation operation = intrinsic_lowerings[intrinsic].atomic;
+    const IrType *type = atomic_type(g, operation);
+    uint32_t size = (uint32_t)type->store_size;
+    if (length_of(type))
+        operation = ATOMIC_FADD_HALVES;
+    if (target_atomic_opcode(g->target, FORMAT_MUBUF, operation, size / 4, true) == M_none)
         return;
-    IrIntrinsic intrinsic = ANY_ITEM(g, rows);
     bool is_indexed = intrinsic_lowerings[intrinsic].addressing == BUFFER_STRUCT;
 
-    IrValue *operands[6];
-    uint32_t count = 0;
-    operands[count++] = pick(g, type);
+    IrValue *operands[7];
+    uint32_t count = pick_atomic_data(g, type, operation == ATOMIC_COMPARE_AND_SWAP, operands);
     bool is_pointer = chance(g, 50);
     operands[count++] =
         buffer_descriptor(g, g->body->data, size, is_indexed ? WINDOW_SIZE : 0, 0, is_pointer);
@@ -121,20 +151,32 @@ static void add_buffer_atomic(Generator *g)
     /* Bit 0 of the policy is the compiler's to set. */
     operands[count++] = int32(g, (uint32_t)any_cache_policy(g, false)->bits & ~1U);
     IrValue *old = emit_intrinsic(g, intrinsic, type, count, operands);
-    with_traits(g, old, JOINED | helper_traits(g));
+    with_traits(g, old, JOINED | helper_traits(g) | (type->kind == IR_TYPE_INTEGER ? 0 : OPEN_NAN));
     if (chance(g, 70))
         offer(g, old);
 }
 
-static IrIntrinsic buffer_intrinsic(bool stores, bool is_indexed, bool has_format)
+static IrIntrinsic buffer_intrinsic(bool stores, bool is_indexed, BufferData data)
 {
-    if (stores && is_indexed)
-        return has_format ? IR_amdgcn_struct_buffer_store_format : IR_amdgcn_struct_buffer_store;
-    if (stores)
-        return has_format ? IR_amdgcn_raw_buffer_store_format : IR_amdgcn_raw_buffer_store;
-    if (is_indexed)
-        return has_format ? IR_amdgcn_struct_buffer_load_format : IR_amdgcn_struct_buffer_load;
-    return has_format ? IR_amdgcn_raw_buffer_load_format : IR_amdgcn_raw_buffer_load;
+    /* clang-format off */
+#define RAW_AND_STRUCT(name) {IR_amdgcn_raw_##name, IR_amdgcn_struct_##name}
+    static const IrIntrinsic rows[][2][2] = {
+        [BUFFER_BYTES]       = {RAW_AND_STRUCT(buffer_load),        RAW_AND_STRUCT(buffer_store)},
+        [BUFFER_FRESH_BYTES] = {RAW_AND_STRUCT(atomic_buffer_load), RAW_AND_STRUCT(buffer_store)},
+        [BUFFER_FORMATTED]   = {RAW_AND_STRUCT(buffer_load_format), RAW_AND_STRUCT(buffer_store_format)},
+        [BUFFER_TYPED]       = {RAW_AND_STRUCT(tbuffer_load),       RAW_AND_STRUCT(tbuffer_store)},
+    };
+    /* clang-format on */
+    return rows[data][stores][is_indexed];
+}
+
+/* gfx9 has a data format in the low four bits and a number format above; later ones count the pairs. */
+static uint32_t any_typed_format(Generator *g)
+{
+    if (!target_has(g->target, FEATURE_GCN_DESCRIPTORS))
+        return 1 + below(g, 63);
+    uint32_t data = 1 + below(g, 14);
+    return data | ONE_OF(g, uint32_t, 0, 1, 2, 3, 4, 5, 7) << 4;
 }
 
 /* A store, and a load that may read it, stay inside the work-item's window: each of the base, the scalar
@@ -149,7 +191,7 @@ void add_buffer_access(Generator *g)
         add_scalar_buffer_load(g);
         return;
     }
-    if (chance(g, 15)) {
+    if (chance(g, 25)) {
         add_buffer_atomic(g);
         return;
     }
@@ -157,8 +199,12 @@ void add_buffer_access(Generator *g)
     bool knows_formats = !target_has(g->target, FEATURE_GCN_DESCRIPTORS);
     uint32_t format =
         knows_formats && chance(g, 35) ? ONE_OF(g, uint32_t, 22, 29, 42, 47, 50, 57, 60, 63) : 0;
-    const IrType *type = format ? texel_type(g, 1 + below(g, 4)) : buffer_data_type(g, false);
-    IrValue *operands[6];
+    BufferData data = format ? BUFFER_FORMATTED : BUFFER_BYTES;
+    if (chance(g, 30))
+        data = chance(g, 70) ? BUFFER_TYPED : BUFFER_FRESH_BYTES;
+    bool converts = data == BUFFER_FORMATTED || data == BUFFER_TYPED;
+    const IrType *type = converts ? texel_type(g, 1 + below(g, 4)) : buffer_data_type(g, false);
+    IrValue *operands[7];
     uint32_t count = 0;
     if (stores)
         operands[count++] = pick(g, type);
@@ -173,11 +219,13 @@ void add_buffer_access(Generator *g)
     operands[count++] =
         is_own && !is_indexed ? BUILD(g, "(add (shl x #6) y)", body->global_item, offset) : offset;
     operands[count++] = chance(g, 50) ? int32(g, 0) : any_scalar_offset(g, 4);
+    if (data == BUFFER_TYPED)
+        operands[count++] = int32(g, any_typed_format(g));
     operands[count++] = any_cache_policy(g, false);
-    IrIntrinsic intrinsic = buffer_intrinsic(stores, is_indexed, format != 0);
+    IrIntrinsic intrinsic = buffer_intrinsic(stores, is_indexed, data);
     IrValue *access = emit_intrinsic(g, intrinsic, stores ? g->module->void_type : type, count, operands);
     with_traits(g, access, is_own ? helper_traits(g) : 0);
-    offer(g, with_traits(g, access, format ? JOINED | OPEN_NAN : JOINED));
+    offer(g, with_traits(g, access, converts ? JOINED | OPEN_NAN : JOINED));
 }
 
 static IrValue *image_descriptor(Generator *g, uint32_t length)
@@ -197,19 +245,48 @@ static unsigned any_sample_variant(Generator *g, bool takes_derivatives)
     return variant | (chance(g, 25) ? IR_IMAGE_OFFSET : 0);
 }
 
-static IrValue *emit_image_access(Generator *g, IrIntrinsic intrinsic, unsigned variant)
+static unsigned any_dimension(Generator *g, IrIntrinsic intrinsic, bool has_levels)
 {
-    static const uint8_t coordinates[] = {1, 2, 3, 3, 2, 3, 3, 4}, gradients[] = {2, 4, 6, 4, 2, 4};
-    const IrType *i32 = g->module->i32, *f32 = ir_type_float(g->module, IR_TYPE_FLOAT);
-    bool samples = intrinsic == IR_amdgcn_image_sample, stores = intrinsic == IR_amdgcn_image_store;
-    g->forbidden |= LOOSE | OPEN_NAN;
-    unsigned dimension = below(g, samples || variant ? IR_IMAGE_2D_MSAA : COUNT_OF(coordinates));
-    uint32_t channels = 1 + below(g, 15), count = 0;
-    const IrType *type = texel_type(g, bits_count(channels));
-    IrValue *operands[24];
-    if (stores)
+    if (intrinsic == IR_amdgcn_image_gather4)
+        return ONE_OF(g, unsigned, IR_IMAGE_2D, IR_IMAGE_CUBE, IR_IMAGE_2D_ARRAY);
+    if (intrinsic == IR_amdgcn_image_msaa_load)
+        return ONE_OF(g, unsigned, IR_IMAGE_2D_MSAA, IR_IMAGE_2D_ARRAY_MSAA);
+    return below(g, has_levels ? IR_IMAGE_2D_MSAA : IR_IMAGE_2D_ARRAY_MSAA + 1);
+}
+
+/* The operands that come before the address: the data, and the channel mask. Sets the call's type. */
+static uint32_t begin_image_access(Generator *g, IrIntrinsic intrinsic, IrValue **operands,
+                                   const IrType **result)
+{
+    if (intrinsic_lowerings[intrinsic].custom == build_image_atomic) {
+        *result = atomic_type(g, ATOMIC_ADD);
+        return pick_atomic_data(g, *result, intrinsic == IR_amdgcn_image_atomic_cmpswap, operands);
+    }
+    bool gathers = intrinsic == IR_amdgcn_image_gather4 || intrinsic == IR_amdgcn_image_msaa_load;
+    uint32_t channels = gathers ? 1U << below(g, 4) : 1 + below(g, 15);
+    const IrType *type = texel_type(g, gathers ? 4 : bits_count(channels));
+    if (intrinsic == IR_amdgcn_image_getlod || intrinsic == IR_amdgcn_image_getresinfo)
+        type = shaped(g, ir_type_float(g->module, IR_TYPE_FLOAT), length_of(type));
+    uint32_t count = 0;
+    if (intrinsic == IR_amdgcn_image_store)
         operands[count++] = pick(g, type);
     operands[count++] = int32(g, channels);
+    bool gives_nothing = intrinsic == IR_amdgcn_image_store || intrinsic == IR_amdgcn_image_sample_nortn;
+    *result = gives_nothing ? g->module->void_type : type;
+    return count;
+}
+
+static IrValue *emit_image_access(Generator *g, IrIntrinsic intrinsic, unsigned variant)
+{
+    static const uint8_t coordinates[] = {1, 2, 3, 3, 2, 3, 3, 4}, gradients[] = {2, 4, 6, 4, 2, 4, 0, 0};
+    const IrType *i32 = g->module->i32, *f32 = ir_type_float(g->module, IR_TYPE_FLOAT);
+    bool samples = ir_image_has_sampler(&(IrValue){.op = IR_INTRINSIC, .intrinsic = intrinsic});
+    bool stores = ir_intrinsic_properties(intrinsic) & IR_INTRINSIC_WRITES;
+    g->forbidden |= LOOSE | OPEN_NAN;
+    unsigned dimension = any_dimension(g, intrinsic, samples || variant);
+    IrValue *operands[24];
+    const IrType *type;
+    uint32_t count = begin_image_access(g, intrinsic, operands, &type);
     if (variant & IR_IMAGE_OFFSET)
         operands[count++] = pick_variable(g, i32);
     unsigned floats = !!(variant & IR_IMAGE_BIAS) + !!(variant & IR_IMAGE_COMPARE) +
@@ -220,7 +297,8 @@ static IrValue *emit_image_access(Generator *g, IrIntrinsic intrinsic, unsigned 
     if (has(g, WITH_HALF) && !stores && !floats && chance(g, 50))
         coordinate = samples ? ir_type_float(g->module, IR_TYPE_HALF) : g->module->i16;
     /* No two work-items store to one texel. */
-    for (int i = 0; i < coordinates[dimension] + !!(variant & (IR_IMAGE_LEVEL | IR_IMAGE_CLAMP)); i++)
+    int positions = intrinsic == IR_amdgcn_image_getresinfo ? 1 : coordinates[dimension];
+    for (int i = 0; i < positions + !!(variant & (IR_IMAGE_LEVEL | IR_IMAGE_CLAMP)); i++)
         operands[count++] = stores && i == 0 ? g->body->global_item : pick_variable(g, coordinate);
     operands[count++] = image_descriptor(g, 8);
     if (samples) {
@@ -229,23 +307,53 @@ static IrValue *emit_image_access(Generator *g, IrIntrinsic intrinsic, unsigned 
     }
     operands[count++] = int32(g, 0);
     operands[count++] = any_cache_policy(g, false);
-    IrValue *access = emit_intrinsic(g, intrinsic, stores ? g->module->void_type : type, count, operands);
+    IrValue *access = emit_intrinsic(g, intrinsic, type, count, operands);
     access->image.dimension = (uint8_t)dimension;
     access->image.variant = (uint8_t)variant;
     return with_traits(g, access, JOINED);
 }
 
+/* A gather has no gradients, and the later families have few of its variants with an offset. */
+static IrValue *emit_sample_or_gather(Generator *g, unsigned variant)
+{
+    if (chance(g, 5))
+        emit_image_access(g, IR_amdgcn_image_sample_nortn, variant);
+    if (variant & IR_IMAGE_GRADIENT || chance(g, 70))
+        return emit_image_access(g, IR_amdgcn_image_sample, variant);
+    if (variant != IR_IMAGE_OFFSET && !(variant & IR_IMAGE_LEVEL_ZERO))
+        variant &= ~IR_IMAGE_OFFSET;
+    return emit_image_access(g, IR_amdgcn_image_gather4, variant);
+}
+
 /* Where a branch may have split a quad, its derivatives are undefined. */
 void add_sample_with_derivatives(Generator *g)
 {
-    IrValue *sample = emit_image_access(g, IR_amdgcn_image_sample, any_sample_variant(g, true));
+    IrValue *sample = chance(g, 10) ? emit_image_access(g, IR_amdgcn_image_getlod, 0)
+                                    : emit_sample_or_gather(g, any_sample_variant(g, true));
     bool has_whole_quads = g->body->function->convention == CONVENTION_PIXEL_SHADER && is_on_every_path(g);
     g->body->is_convergent |= has(g, WITH_DERIVATIVES);
     offer(g, with_traits(g, sample, has_whole_quads ? 0 : helper_traits(g)));
 }
 
+static void add_rare_image_access(Generator *g)
+{
+    if (g->body->global_item && chance(g, 60)) {
+        IrValue *old = emit_image_access(g, any_row(g, LOWERING_CUSTOM, build_image_atomic), 0);
+        if (chance(g, 70))
+            offer(g, with_traits(g, old, helper_traits(g)));
+    } else if (target_has_opcode(g->target, M_image_msaa_load) && chance(g, 50)) {
+        offer(g, emit_image_access(g, IR_amdgcn_image_msaa_load, 0));
+    } else {
+        offer(g, emit_image_access(g, IR_amdgcn_image_getresinfo, 0));
+    }
+}
+
 void add_image_access(Generator *g)
 {
+    if (chance(g, 25)) {
+        add_rare_image_access(g);
+        return;
+    }
     IrIntrinsic intrinsic = ONE_OF(g, IrIntrinsic, IR_amdgcn_image_sample, IR_amdgcn_image_sample,
                                    IR_amdgcn_image_load, IR_amdgcn_image_store);
     if (intrinsic == IR_amdgcn_image_store && !g->body->global_item)
@@ -255,7 +363,7 @@ void add_image_access(Generator *g)
     else if (may_take_derivatives(g) && chance(g, 50))
         add_sample_with_derivatives(g);
     else
-        offer(g, emit_image_access(g, intrinsic, any_sample_variant(g, false)));
+        offer(g, emit_sample_or_gather(g, any_sample_variant(g, false)));
 }
 
 void add_export(Generator *g)

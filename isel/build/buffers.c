@@ -16,12 +16,27 @@ typedef struct {
     DagNode *scalar_offset;
 } BufferAccess;
 
-/* The arguments are any data, the descriptor, any index, the two offsets and the cache policy. */
-static BufferAccess read_arguments(Builder *b, const IrValue *call, BufferAddressing addressing)
+/* A typed access has its format before the cache policy. The number is the family's own, as in its assembly.
+ */
+static uint32_t read_format(const Builder *b, const IrValue *call)
 {
-    uint32_t offset = call->operand_count - 3;
+    enum { FORMAT_LIMIT = 128 };
+    Uint128 format = call->operands[call->operand_count - 2]->bits;
+    if (format >= FORMAT_LIMIT)
+        BUILD_REFUSE(b, "the format of a typed buffer access must be below %d", FORMAT_LIMIT);
+    return (uint32_t)format;
+}
+
+/* The arguments are any data, the descriptor, any index, the two offsets, any format and the cache policy. */
+static BufferAccess read_arguments(Builder *b, const IrValue *call, const IntrinsicLowering *lowering)
+{
+    BufferAddressing addressing = lowering->addressing;
+    bool is_typed = lowering->data == BUFFER_TYPED;
+    uint32_t offset = call->operand_count - (is_typed ? 4 : 3);
     uint32_t descriptor = addressing == BUFFER_STRUCT ? offset - 2 : offset - 1;
     BufferAccess access = {.shape = build_resource_shape(b, call)};
+    if (is_typed)
+        access.shape.machine.control = read_format(b, call);
     access.descriptor = build_tuple(b, call->operands[descriptor]);
     if (addressing == BUFFER_STRUCT)
         access.index = build_operand(b, call, descriptor + 1);
@@ -129,10 +144,12 @@ static DagNode *transfer_bytes(Dag *dag, const BufferAccess *access, bool stores
     return status;
 }
 
-static Opcode formatted_opcode(const IrType *type, bool stores)
+static Opcode formatted_opcode(const IrType *type, BufferData data, bool stores)
 {
     unsigned components = (unsigned)type->scalar_count;
     unsigned bits = ir_type_scalar(type)->bits;
+    if (data == BUFFER_TYPED)
+        return stores ? opcode_typed_store(components, bits) : opcode_typed_load(components, bits);
     return stores ? opcode_format_store(components, bits) : opcode_format_load(components, bits);
 }
 
@@ -146,8 +163,11 @@ DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLo
 {
     bool stores = call->type->kind == IR_TYPE_VOID;
     const IrType *type = build_resource_type(call);
-    BufferAccess access = read_arguments(b, call, lowering->addressing);
-    if (lowering->data == BUFFER_FORMATTED && !build_fits_format(type))
+    BufferAccess access = read_arguments(b, call, lowering);
+    bool has_format = lowering->data == BUFFER_FORMATTED || lowering->data == BUFFER_TYPED;
+    if (lowering->data == BUFFER_FRESH_BYTES)
+        access.shape.flags |= DAG_MUST_RUN;
+    if (has_format && !build_fits_format(type))
         BUILD_REFUSE(b, "a buffer access cannot have this type");
     if (call->type->kind == IR_TYPE_STRUCT)
         access.shape.machine.modifiers |= MODIFIER_TFE;
@@ -158,8 +178,8 @@ DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLo
     else
         words = room_for_load(b, type);
     DagNode *status;
-    if (lowering->data == BUFFER_FORMATTED)
-        status = add_access(b->dag, &access, formatted_opcode(type, stores), 0, words);
+    if (has_format)
+        status = add_access(b->dag, &access, formatted_opcode(type, lowering->data, stores), 0, words);
     else
         status = transfer_bytes(b->dag, &access, stores, (uint32_t)type->store_size, words);
     return stores ? NULL : build_resource_result(b, call, words, status);
@@ -167,26 +187,33 @@ DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLo
 
 /* ---- Atomics ---- */
 
-/* An update with one operand of 32 or 64 bits, which gives the old value. It orders no other access. */
+static Opcode atomic_opcode(const Target *target, AtomicOperation operation, const IrType *type)
+{
+    bool is_arithmetic_on_vector = type->kind == IR_TYPE_VECTOR && operation != ATOMIC_SWAP;
+    if (is_arithmetic_on_vector && (operation != ATOMIC_FADD || type->element->kind != IR_TYPE_HALF))
+        return M_none;
+    if (is_arithmetic_on_vector)
+        operation = ATOMIC_FADD_HALVES;
+    return target_atomic_opcode(target, FORMAT_MUBUF, operation, type->bits / 32, true);
+}
+
+/* An update of 32 or 64 bits, which gives the old value. It orders no other access. */
 DagNode **build_buffer_atomic(Builder *b, const IrValue *call, const IntrinsicLowering *lowering)
 {
     Dag *dag = b->dag;
-    unsigned words = call->type->bits / 32;
-    Opcode opcode = target_atomic_opcode(dag->target, FORMAT_MUBUF, lowering->atomic, words, true);
+    DagNode *data = build_atomic_data(b, call, lowering->atomic == ATOMIC_COMPARE_AND_SWAP ? 2 : 1);
+    Opcode opcode = atomic_opcode(dag->target, lowering->atomic, call->type);
     if (opcode == M_none)
-        BUILD_REFUSE(b, "%s has no such buffer atomic", dag->target->processor->name);
-    BufferAccess access = read_arguments(b, call, lowering->addressing);
+        BUILD_REFUSE(b, "%s has no instruction for llvm.%s on %s", dag->target->processor->name,
+                     ir_intrinsic_name(call->intrinsic), ir_type_text(b->context, call->type));
+    BufferAccess access = read_arguments(b, call, lowering);
     DagNode *operands[MAX_BUFFER_OPERANDS];
     DagNode shape = access.shape;
     shape.opcode = opcode;
-    shape.type = dag_words_type(words);
-    shape.flags |= DAG_VARIES; /* each lane finds what the one before it has left */
     shape.operands = operands;
-    /* On an atomic this bit asks for the old value, so the encoder sets it if the result is used. */
-    shape.machine.modifiers &= ~(uint32_t)MODIFIER_GLC;
-    operands[shape.count++] = build_tuple(b, call->operands[0]);
+    operands[shape.count++] = data;
     add_address_operands(dag, &access, 0, &shape);
-    return build_from_tuple(b, call->type, dag_add(dag, &shape));
+    return build_resource_atomic(b, call, shape, call->type->bits / 32);
 }
 
 /* ---- Scalar loads ---- */

@@ -10,17 +10,19 @@ enum { REPORT_TEXTURE_FAULT = 1, REPORT_LEVEL_WARNING = 2 };
 
 /* ---- The instruction ---- */
 
-/* The instructions that sample are named as the intrinsics are. */
-static Opcode sample_opcode(Builder *b, unsigned variant, bool half_gradients)
+/* The instructions that sample and gather are named as the intrinsics are. */
+static Opcode sample_opcode(Builder *b, const char *stem, unsigned variant, bool half_gradients)
 {
     static const struct {
         uint8_t variant;
         char suffix[4];
-    } suffixes[] = {{IR_IMAGE_COMPARE, "_c"}, {IR_IMAGE_BIAS, "_b"},        {IR_IMAGE_GRADIENT, "_d"},
-                    {IR_IMAGE_LEVEL, "_l"},   {IR_IMAGE_LEVEL_ZERO, "_lz"}, {IR_IMAGE_CLAMP, "_cl"},
-                    {IR_IMAGE_OFFSET, "_o"}};
+    } suffixes[] = {{IR_IMAGE_COMPARE, "_c"},  {IR_IMAGE_BIAS, "_b"},  {IR_IMAGE_COARSE, "_cd"},
+                    {IR_IMAGE_GRADIENT, "_d"}, {IR_IMAGE_LEVEL, "_l"}, {IR_IMAGE_LEVEL_ZERO, "_lz"},
+                    {IR_IMAGE_CLAMP, "_cl"},   {IR_IMAGE_OFFSET, "_o"}};
+    if (variant & IR_IMAGE_COARSE)
+        variant &= ~IR_IMAGE_GRADIENT;
     Text name = {.arena = b->dag->arena};
-    text_put(&name, "image_sample");
+    text_put(&name, stem);
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         if (variant & suffixes[i].variant)
             text_put(&name, suffixes[i].suffix);
@@ -32,14 +34,28 @@ static Opcode sample_opcode(Builder *b, unsigned variant, bool half_gradients)
     return opcode;
 }
 
+/* So are the atomics. */
+static Opcode atomic_opcode(Builder *b, const IrValue *call)
+{
+    Text name = {.arena = b->dag->arena};
+    text_format(&name, "image_atomic_%s", strrchr(ir_intrinsic_name(call->intrinsic), '.') + 1);
+    return opcode_named(text_view(&name));
+}
+
 static Opcode image_opcode(Builder *b, const IrValue *call, bool half_gradients)
 {
-    bool has_level = call->image.variant & IR_IMAGE_LEVEL;
-    if (call->intrinsic == IR_amdgcn_image_load)
-        return has_level ? M_image_load_mip : M_image_load;
-    if (call->intrinsic == IR_amdgcn_image_store)
-        return has_level ? M_image_store_mip : M_image_store;
-    return sample_opcode(b, call->image.variant, half_gradients);
+    unsigned variant = call->image.variant;
+    switch (call->intrinsic) {
+    case IR_amdgcn_image_load: return variant & IR_IMAGE_LEVEL ? M_image_load_mip : M_image_load;
+    case IR_amdgcn_image_store: return variant & IR_IMAGE_LEVEL ? M_image_store_mip : M_image_store;
+    case IR_amdgcn_image_msaa_load: return M_image_msaa_load;
+    case IR_amdgcn_image_getlod: return M_image_get_lod;
+    case IR_amdgcn_image_getresinfo: return M_image_get_resinfo;
+    case IR_amdgcn_image_gather4: return sample_opcode(b, "image_gather4", variant, false);
+    case IR_amdgcn_image_sample:
+    case IR_amdgcn_image_sample_nortn: return sample_opcode(b, "image_sample", variant, half_gradients);
+    default: return atomic_opcode(b, call);
+    }
 }
 
 /* ---- The address: extras, then two sets of gradients, then the coordinates ---- */
@@ -101,6 +117,7 @@ static DagNode *image_address(Builder *b, const IrValue *call, uint32_t first, u
 typedef struct {
     bool stores;
     bool samples;
+    bool gathers;        /* it gives one component of each of four texels or samples */
     uint32_t address;    /* the index of the argument where it starts */
     uint32_t descriptor; /* the same */
     uint32_t components;
@@ -110,14 +127,19 @@ typedef struct {
 static ImageCall read_image_call(const Builder *b, const IrValue *call)
 {
     ImageCall image = {.stores = call->intrinsic == IR_amdgcn_image_store,
-                       .samples = call->intrinsic == IR_amdgcn_image_sample};
+                       .samples = ir_image_has_sampler(call)};
+    image.gathers =
+        call->intrinsic == IR_amdgcn_image_gather4 || call->intrinsic == IR_amdgcn_image_msaa_load;
     image.address = image.stores ? 2 : 1;
     image.descriptor = call->operand_count - (image.samples ? 5 : 3);
     image.components = (uint32_t)call->operands[image.address - 1]->bits;
     image.reports = (uint32_t)call->operands[call->operand_count - 2]->bits;
     if (image.components > ALL_COMPONENTS)
         BUILD_REFUSE(b, "an image has four components, so dmask must be below 16");
-    uint32_t possible_reports = image.stores ? 0 : REPORT_TEXTURE_FAULT | REPORT_LEVEL_WARNING;
+    if (image.gathers && bits_count(image.components) != 1)
+        BUILD_REFUSE(b, "this intrinsic reads one component four times, so dmask must have one bit set");
+    uint32_t possible_reports =
+        call->type->kind == IR_TYPE_VOID ? 0 : REPORT_TEXTURE_FAULT | REPORT_LEVEL_WARNING;
     if (!build_fits_format(build_resource_type(call)) || image.reports & ~possible_reports)
         BUILD_REFUSE(b, "an image access cannot have this type or fault control");
     if (!image.components && !image.stores) /* a load writes at least one register */
@@ -125,12 +147,26 @@ static ImageCall read_image_call(const Builder *b, const IrValue *call)
     return image;
 }
 
+/* A query has no 16-bit form, and the assembler takes none for a gather with a status word. */
+static void check_half_data(const Builder *b, const IrValue *call, const ImageCall *image)
+{
+    if (call->intrinsic == IR_amdgcn_image_getlod || call->intrinsic == IR_amdgcn_image_getresinfo)
+        BUILD_REFUSE(b, "an image query cannot give 16-bit values");
+    if (image->gathers && image->reports & REPORT_TEXTURE_FAULT)
+        BUILD_REFUSE(b, "a gather of 16-bit values cannot report faults");
+}
+
 static DagNode image_shape(const Builder *b, const IrValue *call, const ImageCall *image)
 {
     DagNode shape = build_resource_shape(b, call);
     shape.machine.control = image->components | (uint32_t)call->image.dimension << 4;
-    if (ir_type_scalar(build_resource_type(call))->bits == 16)
+    if (ir_type_scalar(build_resource_type(call))->bits == 16) {
+        check_half_data(b, call, image);
         shape.machine.modifiers |= MODIFIER_D16;
+    }
+    /* Nothing reads the result, but the access must still be made: it is there to fill the cache. */
+    if (call->intrinsic == IR_amdgcn_image_sample_nortn)
+        shape.flags |= DAG_MUST_RUN;
     if (image->reports & REPORT_TEXTURE_FAULT)
         shape.machine.modifiers |= MODIFIER_TFE;
     if (image->reports & REPORT_LEVEL_WARNING)
@@ -159,7 +195,8 @@ DagNode **build_image_access(Builder *b, const IrValue *call)
     Dag *dag = b->dag;
     ImageCall image = read_image_call(b, call);
     unsigned component_bits = ir_type_scalar(build_resource_type(call))->bits;
-    unsigned width = (MAX(bits_count(image.components), 1) * component_bits + 31) / 32;
+    unsigned components = image.gathers ? 4 : MAX(bits_count(image.components), 1);
+    unsigned width = (components * component_bits + 31) / 32;
     DagNode *operands[MAX_IMAGE_OPERANDS];
     DagNode shape = image_shape(b, call, &image);
     shape.operands = operands;
@@ -179,7 +216,30 @@ DagNode **build_image_access(Builder *b, const IrValue *call)
         return NULL;
     }
     build_resource_load(dag, shape, image.reports ? width + 1 : width, words);
+    if (call->type->kind == IR_TYPE_VOID)
+        return NULL;
     return build_resource_result(b, call, words, words[width]);
+}
+
+/* The arguments are the data, any value to compare with, the address, the descriptor, the reports and the
+ * cache policy. dmask has a bit for each word of those first two, and the result is as wide as they are. */
+DagNode **build_image_atomic(Builder *b, const IrValue *call)
+{
+    uint32_t values = call->intrinsic == IR_amdgcn_image_atomic_cmpswap ? 2 : 1;
+    uint32_t descriptor = call->operand_count - 3;
+    if (call->operands[descriptor + 1]->bits)
+        BUILD_REFUSE(b, "an image atomic cannot report faults");
+    DagNode *operands[MAX_IMAGE_OPERANDS];
+    DagNode shape = build_resource_shape(b, call);
+    shape.operands = operands;
+    operands[shape.count++] = build_atomic_data(b, call, values);
+    unsigned width = values * call->type->bits / 32;
+    shape.machine.control = (uint32_t)bits_low_mask(width) | (uint32_t)call->image.dimension << 4;
+    shape.machine.modifiers |= MODIFIER_UNORM;
+    DagNode *address = image_address(b, call, values, descriptor, &shape);
+    operands[shape.count++] = address;
+    operands[shape.count++] = build_tuple(b, call->operands[descriptor]);
+    return build_resource_atomic(b, call, shape, width);
 }
 
 /* ---- Exports ---- */

@@ -23,7 +23,7 @@ typedef enum {
 } LoweringKind;
 
 typedef enum { BUFFER_RAW, BUFFER_STRUCT } BufferAddressing;
-typedef enum { BUFFER_BYTES, BUFFER_FORMATTED } BufferData;
+typedef enum { BUFFER_BYTES, BUFFER_FORMATTED, BUFFER_TYPED, BUFFER_FRESH_BYTES } BufferData;
 
 /* The kind says which of the other fields count; ir/intrinsics.def explains them. */
 typedef struct {
@@ -113,6 +113,7 @@ CallBuilder build_scalar_buffer_load;
 DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLowering *lowering);
 DagNode **build_buffer_atomic(Builder *b, const IrValue *call, const IntrinsicLowering *lowering);
 CallBuilder build_image_access;
+CallBuilder build_image_atomic;
 CallBuilder build_shader_export;
 
 /* ---- resources.c: what buffers and images share ---- */
@@ -129,3 +130,7 @@ bool build_fits_format(const IrType *type);
 void build_resource_load(Dag *dag, DagNode shape, unsigned width, DagNode **words);
 /* The call's result, from the words that were loaded and the status word. */
 DagNode **build_resource_result(Builder *b, const IrValue *call, DagNode *const *words, DagNode *status);
+/* The data of an atomic as one operand: its first `count` arguments, each of 32 or 64 bits. */
+DagNode *build_atomic_data(Builder *b, const IrValue *call, unsigned count);
+/* Adds an atomic whose result has `width` words, and gives the old value, which is the first of them. */
+DagNode **build_resource_atomic(Builder *b, const IrValue *call, DagNode shape, unsigned width);

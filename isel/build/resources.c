@@ -82,3 +82,28 @@ DagNode **build_resource_result(Builder *b, const IrValue *call, DagNode *const 
     elements[type->scalar_count] = status;
     return elements;
 }
+
+DagNode *build_atomic_data(Builder *b, const IrValue *call, unsigned count)
+{
+    enum { MAX_WORDS = 4 };
+    const IrType *type = call->type;
+    if (type->bits != 32 && type->bits != 64)
+        BUILD_REFUSE(b, "an atomic of a buffer or an image must be of 32 or 64 bits");
+    unsigned width = type->bits / 32;
+    DagNode *words[MAX_WORDS];
+    for (size_t i = 0; i < count; i++) {
+        DagNode **value = build_to_bits(b, type, build_elements(b, call->operands[i]));
+        memcpy(&words[i * width], value, width * sizeof(DagNode *));
+    }
+    return dag_from_words(b->dag, dag_words_type(count * width), words);
+}
+
+DagNode **build_resource_atomic(Builder *b, const IrValue *call, DagNode shape, unsigned width)
+{
+    shape.flags |= DAG_VARIES; /* each lane finds what the one before it has left */
+    /* On an atomic this bit asks for the old value, so the encoder sets it if the result is used. */
+    shape.machine.modifiers &= ~(uint32_t)MODIFIER_GLC;
+    DagNode **words = build_nodes(b, width);
+    build_resource_load(b->dag, shape, width, words);
+    return build_from_bits(b, call->type, words);
+}

@@ -105,7 +105,7 @@ static inline uint8_t ordering_of(const DagNode *node)
         uint8_t ordering = 0;
         if (effects & (LOADS | STORES | SIDE_EFFECTS))
             ordering |= DAG_IS_ORDERED;
-        if (effects & (STORES | SIDE_EFFECTS) || node->flags & IR_VOLATILE)
+        if (effects & (STORES | SIDE_EFFECTS) || node->flags & (IR_VOLATILE | DAG_MUST_RUN))
             ordering |= DAG_IS_EFFECT;
         return ordering;
     }

@@ -109,7 +109,8 @@ enum {
     DAG_VARIES = 1 << 24,   /* is divergent whatever its operands are */
     DAG_SIGNED_A = 1 << 25, /* the neg bits by which integer dot products and WMMA tell signedness */
     DAG_SIGNED_B = 1 << 26,
-    DAG_HIGH_C = 1 << 27, /* op_sel on a WMMA's accumulator */
+    DAG_HIGH_C = 1 << 27,   /* op_sel on a WMMA's accumulator */
+    DAG_MUST_RUN = 1 << 30, /* a load that keeps its place, even if nothing reads its result */
 };
 
 struct DagNode {

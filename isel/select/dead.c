@@ -4,6 +4,7 @@
  * It is mark and sweep. Going backwards meets an instruction after its readers, except for those that read it
  * around a loop. So one that seems dead is only a suspect, and is revived if such a reader turns up. */
 #include "isel/select/selector.h"
+#include "target/opcodes.h"
 
 /* While this runs, a dead instruction's `reason` is this. */
 static const char dead[] = "";
@@ -130,7 +131,7 @@ static void discard_unread_old_values(const Sweep *sweep)
 {
     ARRAY_EACH (i, sweep->atomics) {
         Instruction *atomic = &sweep->atomics.items[i]->machine;
-        if (!has_read_result(sweep, atomic))
+        if (!has_read_result(sweep, atomic) && !opcode_always_returns(atomic->opcode))
             atomic->operands[0] = (Operand){.kind = OPERAND_NONE};
     }
 }

@@ -56,4 +56,6 @@ void select_machine(Selector *s, DagNode *node)
     instruction->machine.offset = (int32_t)node->immediate;
     if (node->flags & IR_VOLATILE)
         instruction->memory.flags = MIR_VOLATILE;
+    if (node->flags & DAG_MUST_RUN) /* with the narrowest scope, this costs no wait */
+        instruction->memory.ordering = ORDER_MONOTONIC;
 }

@@ -361,25 +361,30 @@ void rule_atomic(Machine *m, const Step *step, const Scalar *const *in, Scalar *
 }
 
 /* The hardware's never fails spuriously, so a weak one is a strong one. */
-void rule_compare_exchange(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+void compare_and_swap(Machine *m, Place place, const Scalar *expected, const Scalar *desired, Scalar out[2])
 {
-    const IrType *type = step->operation.type;
+    const IrType *type = m->step->operation.type;
     unsigned size = (unsigned)type->store_size;
-    Place place = place_of_atomic(m, step, in[0], size);
     Byte bytes[sizeof(Uint128)];
     shadow_invent(m, place, type);
     bool racy = shadow_read(m, place, size, bytes);
     Scalar old = bytes_to_scalar(bytes, size);
     out[0] = racy ? scalar_unknown(old.bits, old.doubt) : old;
 
-    bool equal = old.bits == in[1]->bits;
-    Doubt doubt = MAX(out[0].doubt, in[1]->doubt);
+    bool equal = old.bits == expected->bits;
+    Doubt doubt = MAX(out[0].doubt, expected->doubt);
     out[1] = scalar_derived(equal, doubt);
     if (equal || doubt) {
-        Scalar left = doubt ? scalar_unknown(equal ? in[2]->bits : old.bits, DOUBT_CHOICE) : *in[2];
+        Scalar left = doubt ? scalar_unknown(equal ? desired->bits : old.bits, DOUBT_CHOICE) : *desired;
         bytes_from_scalar(&left, type, bytes);
         shadow_write(m, place, size, bytes, WRITE_PLAIN);
     }
+}
+
+void rule_compare_exchange(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    Place place = place_of_atomic(m, step, in[0], step->operation.type->store_size);
+    compare_and_swap(m, place, in[1], in[2], out);
 }
 
 /* ---- Whole ranges ---- */

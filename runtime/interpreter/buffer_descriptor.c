@@ -98,6 +98,17 @@ BufferView buffer_view(Uint128 descriptor, bool is_gfx9, bool has_index)
     return view;
 }
 
+void buffer_view_retype(BufferView *view, unsigned format, bool is_gfx9)
+{
+    set_format(view, 0, NUMBER_INVALID);
+    if (is_gfx9)
+        read_gfx9_format(view, (unsigned)field(format, 0, 4), (unsigned)field(format, 4, 3));
+    else
+        read_gfx11_format(view, format);
+    for (unsigned i = 0; i < CHANNEL_COUNT; i++)
+        view->selects[i] = view->widths[i] ? (uint8_t)(SELECTS_FIRST_CHANNEL + i) : 0;
+}
+
 Uint128 buffer_view_encode(uint64_t base, uint32_t stride, uint32_t records, bool is_gfx9)
 {
     enum { GFX9_DATA_32 = 4, GFX9_NUMBER_FLOAT = 7, GFX11_32_FLOAT = 22 };

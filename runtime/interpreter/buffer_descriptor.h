@@ -35,6 +35,8 @@ typedef struct {
 
 /* On gfx9 the rule for bounds depends on whether the access has an index. */
 BufferView buffer_view(Uint128 descriptor, bool is_gfx9, bool has_index);
+/* A typed access brings its own format, and selects the channels that the format has, in order. */
+void buffer_view_retype(BufferView *view, unsigned format, bool is_gfx9);
 
 /* A descriptor of 32-bit floats. */
 Uint128 buffer_view_encode(uint64_t base, uint32_t stride, uint32_t records, bool is_gfx9);

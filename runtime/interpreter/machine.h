@@ -288,5 +288,4 @@ void meetings_start_trip(Frame *frame, const BlockOrder *entry);
 
 /* lanes.c, matrix.c and resources.c */
 WaveRule run_read_lane, run_write_lane, run_ballot, run_dpp, run_gather_lanes, run_scatter_lanes, run_matrix;
-Rule rule_integer_dot, rule_float_dot, rule_make_descriptor, rule_buffer, rule_buffer_add, rule_image,
-    rule_export;
+Rule rule_integer_dot, rule_float_dot, rule_export;

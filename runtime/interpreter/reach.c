@@ -58,8 +58,7 @@ static void note_intrinsic(Reach *reach, const IrValue *call)
     reach->uses.intrinsics[call->intrinsic] = true;
     reach->uses.buffers |= ir_intrinsic_accesses_buffer(call->intrinsic);
     reach->uses.implicit_derivatives |= reach_takes_derivatives(call);
-    if (call->intrinsic == IR_amdgcn_image_sample || call->intrinsic == IR_amdgcn_image_load ||
-        call->intrinsic == IR_amdgcn_image_store)
+    if (ir_intrinsic_accesses_image(call->intrinsic))
         reach->uses.image_call = call;
     if (call->intrinsic == IR_amdgcn_s_barrier)
         reach->uses.bare_barrier |=

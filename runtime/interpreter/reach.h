@@ -3,7 +3,7 @@
 
 #include "runtime/model/scalar.h"
 
-#include "ir/ir.h"
+#include "ir/intrinsic.h"
 
 typedef struct {
     const IrFunction *root;
@@ -34,6 +34,6 @@ void reach_find(Reach *reach, Arena *arena, const IrFunction *root);
 /* Whether an image sample takes its level of detail from the coordinates of the other lanes in its quad. */
 static inline bool reach_takes_derivatives(const IrValue *value)
 {
-    return value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_image_sample &&
+    return ir_image_has_sampler(value) &&
            !(value->image.variant & (IR_IMAGE_GRADIENT | IR_IMAGE_LEVEL | IR_IMAGE_LEVEL_ZERO));
 }

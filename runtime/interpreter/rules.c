@@ -2,6 +2,7 @@
 #include "runtime/interpreter/assembly.h"
 #include "runtime/interpreter/calls.h"
 #include "runtime/interpreter/floats.h"
+#include "runtime/interpreter/resources.h"
 #include "runtime/interpreter/wave_rules.h"
 
 typedef struct {

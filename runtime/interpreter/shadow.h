@@ -87,4 +87,6 @@ Rule rule_allocate_record;
 /* access.c */
 /* Updates the value of the step's type at that place, and gives the old one in `out`. */
 void update_atomically(Machine *m, Place place, IrAtomicOperation which, const Scalar *operand, Scalar *out);
+/* Gives the old value, and whether it was the expected one. */
+void compare_and_swap(Machine *m, Place place, const Scalar *expected, const Scalar *desired, Scalar out[2]);
 Place place_of(Machine *m, const Scalar *pointer, AddressSpace space, uint64_t size, uint32_t align);

@@ -18,6 +18,7 @@ typedef enum {
     VARIANT_QUERY = 512,        /* the level of detail if sampled, and otherwise the size */
     VARIANT_GATHER = 1024,
     VARIANT_GATHERED_CHANNELS = 2048, /* times a gather's dmask */
+    VARIANT_COARSE = 32768,           /* with VARIANT_GRADIENT */
 } ImageVariant;
 
 enum { MAX_IMAGE_COORDINATES = 16 };

@@ -297,6 +297,7 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
     case FORMAT_MUBUF:
         if (plan->size)
             return access_buffer;
+        plan->is_typed = mnemonic_has(instruction, "tbuffer");
         /* format_x to format_xyzw */
         plan->channels = (1u << strlen(strrchr(instruction_info(instruction)->mnemonic, '_') + 1)) - 1;
         return access_formatted_buffer;

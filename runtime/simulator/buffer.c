@@ -82,6 +82,18 @@ Buffer buffer_decode(Family family, const uint32_t words[4], bool has_index)
     return buffer;
 }
 
+void buffer_override_format(Buffer *buffer, Family family, unsigned format)
+{
+    enum { SELECT_ZERO = 0, SELECT_X = 4 };
+    buffer->widths = data_formats[0].widths;
+    if (family == FAMILY_GFX11)
+        decode_unified_format(buffer, format);
+    else
+        decode_split_format(buffer, bit_field(format, 0, 4), bit_field(format, 4, 3));
+    for (unsigned i = 0; i < 4; i++)
+        buffer->selects[i] = (uint8_t)(buffer->widths[i] ? SELECT_X + i : SELECT_ZERO);
+}
+
 /* ---- Range checks ---- */
 
 bool buffer_holds(const Buffer *buffer, uint32_t index, uint64_t offset, unsigned size)

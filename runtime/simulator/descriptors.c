@@ -20,8 +20,12 @@ static void set_status(Wave *wave, const AccessPlan *plan, unsigned lane, uint32
 
 static Buffer buffer_of(const Wave *wave, const Step *step)
 {
-    return buffer_decode(wave->family, &wave->sgprs[step->access->base.index],
-                         step->instruction->modifiers & MODIFIER_IDXEN);
+    const Instruction *instruction = step->instruction;
+    Buffer buffer = buffer_decode(wave->family, &wave->sgprs[step->access->base.index],
+                                  instruction->modifiers & MODIFIER_IDXEN);
+    if (step->access->is_typed)
+        buffer_override_format(&buffer, wave->family, instruction->control);
+    return buffer;
 }
 
 /* Where in its buffer one lane's access starts. */
@@ -168,6 +172,8 @@ bool access_plan_image(const Instruction *instruction, AccessPlan *plan)
                  {"cl", VARIANT_CLAMP},
                  {"b", VARIANT_BIAS},
                  {"d", VARIANT_GRADIENT},
+                 {"cd", VARIANT_GRADIENT | VARIANT_COARSE},
+                 {"msaa", VARIANT_GATHER},
                  {"l", VARIANT_LEVEL},
                  {"mip", VARIANT_LEVEL},
                  {"lz", VARIANT_LEVEL_ZERO},

@@ -101,7 +101,8 @@ static const Step *find_holder(const Wave *wave, Counter counter, unsigned reg)
 
 static bool is_sample(const Step *step)
 {
-    return step->format == FORMAT_MIMG && step->access->variant & VARIANT_SAMPLED;
+    /* image_msaa_load has no sampler, but goes the way of a gather. */
+    return step->format == FORMAT_MIMG && step->access->variant & (VARIANT_SAMPLED | VARIANT_GATHER);
 }
 
 /* Vector loads write their results in order, except that samples take another path. */
