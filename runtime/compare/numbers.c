@@ -63,6 +63,8 @@ static uint64_t edge_float(uint64_t random, IrTypeKind format)
                             limits->smallest_normal};
     uint64_t bits = float_round(format, edges[random % COUNT_OF(edges)]);
     unsigned step = random >> 16 & 7; /* to a neighbour: so denormals and signalling NaNs come too */
+    if (step == 2)
+        bits ^= UINT64_C(1) << (random >> 24) % limits->fraction_bits;
     return (bits + (step == 0) - (step == 1 && bits)) | (uint64_t)(random >> 20 & 3 ? 0 : 1)
                                                             << (limits->width - 1);
 }
@@ -138,6 +140,9 @@ static uint64_t scaled_float(const Reach *reach, uint64_t theme, uint64_t random
     /* With few digits, sums and products are exact, and roundings meet ties. */
     unsigned digits = theme >> 12 & 1 ? 64 : 2 + (theme >> 40) % 12;
     uint64_t fraction = memory_hash(3, random) & ~bits_low_mask(64 - digits);
+    /* One far digit more breaks the tie, which code that rounds twice does not see. */
+    if (theme >> 13 & 1 && random >> 50 & 1)
+        fraction ^= UINT64_C(1) << (63 - (random >> 51) % (float_formats[format].fraction_bits + 1));
     double size = ldexp((double)fraction, MIN(exponent, most) - 64);
     return float_round(format, is_negative(theme, random) ? -size : size);
 }

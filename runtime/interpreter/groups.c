@@ -21,6 +21,7 @@ void run_barrier(Machine *m, const Step *step)
     if (m->frame->exec != m->wave->lanes)
         machine_guess(m, "only some lanes of a wave reach a barrier");
     m->wave->at_barrier = true;
+    m->outcome->barriers++;
 }
 
 static uint64_t launch_input(const Machine *m, unsigned code)

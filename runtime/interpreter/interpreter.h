@@ -36,10 +36,13 @@ bool interpreter_has_intrinsic(IrIntrinsic intrinsic);
 Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const InterpreterOptions *options);
 
 /* What a run did to some aligned bytes of the trial's memory. */
-enum { FOOTPRINT_BYTES = 16 };
+enum { FOOTPRINT_BYTES = 16, SEVERAL_WRITERS = UINT16_MAX };
 typedef struct {
     bool is_touched;
     uint8_t load_policy, store_policy; /* the bits of cache policy that every buffer intrinsic there has */
+    /* For each byte, one more than the number in its group of the work-item that stored there, or 0 if none
+     * did, or SEVERAL_WRITERS. NULL if nothing is touched. */
+    const uint16_t *writers;
 } Footprint;
 
 Footprint interpreter_footprint(const Outcome *outcome, uint64_t address);

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t group_slot;                            /* each running group has LDS and scratch of its own */
     uint16_t absent, read_only, untouched, written; /* a bit a byte */
     uint8_t write_kinds[LINE_SIZE];
+    uint16_t writers[LINE_SIZE]; /* see Footprint */
     uint8_t usage;
     bool has_policy[2]; /* of loads and of stores */
     uint8_t policy[2];
@@ -258,7 +259,7 @@ void shadow_note_policy(Machine *m, Place place, uint64_t size, bool stores, uin
 Footprint interpreter_footprint(const Outcome *outcome, uint64_t address)
 {
     const Line *line = *line_slot(outcome->shadow, address - address % LINE_SIZE, ZONE_GLOBAL, 0);
-    return line ? (Footprint){true, line->policy[0], line->policy[1]} : (Footprint){0};
+    return line ? (Footprint){true, line->policy[0], line->policy[1], line->writers} : (Footprint){0};
 }
 
 /* ---- Loads ---- */
@@ -407,6 +408,7 @@ void shadow_write(Machine *m, Place place, uint64_t size, const Byte *bytes, uin
             const Byte *byte = &bytes[done++];
             m->changes += place.zone < ZONE_PRIVATE && line->cells[i].byte.bits != byte->bits;
             bool contended = is_shared && note_write(m, me, line, i, byte, kind);
+            line->writers[i] = !line->writers[i] || line->writers[i] == me + 1 ? me + 1 : SEVERAL_WRITERS;
             line->cells[i].byte = *byte;
             if (contended)
                 line->cells[i].byte = byte_unknown(byte->bits, DOUBT_CHOICE);

@@ -157,6 +157,7 @@ typedef struct {
 
     /* Only the interpreter gives these. */
     ARRAY(Event) events;         /* by work-item, and each one's in order */
+    uint64_t barriers;           /* summed over the waves */
     Places volatile_only;        /* where every access is an event */
     const struct Shadow *shadow; /* for interpreter_footprint */
     Places contended;            /* where waves race, or use atomics */

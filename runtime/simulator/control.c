@@ -50,8 +50,10 @@ static void trap(Wave *wave, const Step *step)
  */
 static void send_message(Wave *wave, const Step *step)
 {
-    if (operand_value(wave, step, 0) == MESSAGE_INTERRUPT)
+    if (operand_value(wave, step, 0) == MESSAGE_INTERRUPT) {
+        wave->group->simulation->interrupts++;
         return;
+    }
     if (wave->family != FAMILY_GFX11 || operand_value(wave, step, 0) != MESSAGE_DEALLOCATE_VGPRS)
         wave_stop(wave, wave->group->simulation->is_pedantic ? SIMULATION_FAULT : SIMULATION_UNSUPPORTED,
                   "the simulator knows no message but MSG_INTERRUPT and MSG_DEALLOC_VGPRS");
@@ -122,6 +124,7 @@ static void barrier(Wave *wave, const Step *step)
     for (Counter counter = 0; wave->family == FAMILY_GFX900 && counter < COUNTER_COUNT; counter++)
         if (wave->queues[counter].issued != wave->queues[counter].retired)
             wave_hazard(wave, "hazard: this processor must wait for every counter before a barrier");
+    wave->group->simulation->barriers++;
     if (wave->entry)
         return; /* it is its group's only wave */
     if (!wave->group->simulation->allows_bare_barriers)

@@ -165,6 +165,7 @@ typedef struct {
     uint32_t argument_count;
 
     SimulationStatistics statistics; /* each run adds to them */
+    uint64_t barriers, interrupts;   /* and to these, which are summed over the waves */
     /* Unless the run is DONE: "FUNCTION+OFFSET: INSTRUCTION: what happened", with the lane if one is to
      * blame. */
     const char *message;

@@ -108,6 +108,23 @@ static bool is_stray_load(const Watch *w, const MemoryAccess *access)
     return true;
 }
 
+/* A compiler may not invent a store, even of the value that the place is to have: another work-item could be
+ * using it. The watch is only sure of bytes that one work-item writes. */
+static bool is_anothers_store(const Watch *w, const MemoryAccess *access, unsigned number)
+{
+    if (access->kind != ACCESS_STORE || access->lane == NO_LANE || memory_is_hosts(access->address))
+        return false;
+    Footprint footprint = {0};
+    for (uint64_t at = access->address; at < access->address + access->size; at++) {
+        if (at == access->address || at % FOOTPRINT_BYTES == 0)
+            footprint = interpreter_footprint(w->expected, at);
+        unsigned writer = footprint.writers ? footprint.writers[at % FOOTPRINT_BYTES] : 0;
+        if (writer && writer != SEVERAL_WRITERS && writer != number + 1)
+            return true;
+    }
+    return false;
+}
+
 /* The bits of a buffer intrinsic's last operand, as the instruction has them. */
 static uint32_t policy_bits(const Target *target, unsigned policy)
 {
@@ -121,7 +138,10 @@ static uint32_t policy_bits(const Target *target, unsigned policy)
 static void check_global_access(Watch *w, const MemoryAccess *access)
 {
     const char *problem = NULL;
-    if (access->format == FORMAT_MUBUF) {
+    unsigned number = access->wave * w->trial->wave_size + access->lane % NO_LANE;
+    if (is_anothers_store(w, access, number)) {
+        problem = "stores where the IR has only another work-item do so";
+    } else if (access->format == FORMAT_MUBUF) {
         Footprint footprint = interpreter_footprint(w->expected, access->address);
         unsigned policy = access->kind == ACCESS_LOAD ? footprint.load_policy : footprint.store_policy;
         if (policy_bits(&w->subject->target, policy) & ~access->cache_bits)
@@ -132,7 +152,6 @@ static void check_global_access(Watch *w, const MemoryAccess *access)
     }
     if (!problem || w->complaint.length)
         return;
-    unsigned number = access->wave * w->trial->wave_size + access->lane % NO_LANE;
     Text *text = watch_complain(w, launch_item(&w->trial->launch, access->group, number), NULL);
     text_format(text, "the code %s, at ", problem);
     notation_write_place(text, w->trial, access->address);

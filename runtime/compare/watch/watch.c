@@ -112,8 +112,8 @@ static void set_hooks(Watch *w, Simulation *simulation)
     const Reach *reach = subject_reach(w->subject, w->trial->function);
     w->forbids_stray_loads = w->trial->memory.invent && !reach->uses.dereferenceable &&
                              !reach->uses.intrinsics[IR_amdgcn_s_buffer_load] && !w->trial->takes_derivatives;
-    if (w->has_volatile_events || w->forbids_stray_loads || reach->uses.buffers)
-        simulation->observe = watch_access;
+    simulation->observe = watch_access;
+    simulation->barriers = simulation->interrupts = 0;
     /* A run that stopped early has not shown all the races that the IR has. */
     if (expected->ending == ENDING_DONE)
         simulation->may_race = watch_may_race;
@@ -124,6 +124,19 @@ static void set_hooks(Watch *w, Simulation *simulation)
     if (w->trial->memory.invent)
         simulation->call_external = watch_call;
     simulation->calls_outside_addresses = w->trial->memory.invent && reach->uses.indirect_call;
+}
+
+/* What the code did to other waves and to the host, even if no value shows it. */
+static const char *signal_difference(const Watch *w, const Simulation *simulation)
+{
+    const uint32_t *group = w->trial->launch.group;
+    bool has_several_waves = group[0] * group[1] * group[2] > w->trial->wave_size;
+    if (has_several_waves && simulation->barriers < w->expected->barriers)
+        return "the code passes fewer barriers than the IR";
+    if (simulation->interrupts &&
+        !subject_reach(w->subject, w->trial->function)->uses.intrinsics[IR_amdgcn_s_sendmsg])
+        return "the code interrupts the host, and the IR does not";
+    return NULL;
 }
 
 Outcome watch_simulate(Subject *subject, const Trial *trial, const Outcome *expected)
@@ -138,6 +151,8 @@ Outcome watch_simulate(Subject *subject, const Trial *trial, const Outcome *expe
     set_hooks(&w, &subject->simulation);
     Outcome got =
         subject_simulate(subject, trial, SPARE_INSTRUCTIONS + INSTRUCTIONS_A_UNIT_OF_WORK * expected->work);
+    bool both_end = got.ending == ENDING_DONE && expected->ending == ENDING_DONE;
+    const char *wrong_signal = both_end ? signal_difference(&w, &subject->simulation) : NULL;
     unwatched.statistics = subject->simulation.statistics;
     subject->simulation = unwatched;
 
@@ -150,6 +165,8 @@ Outcome watch_simulate(Subject *subject, const Trial *trial, const Outcome *expe
     if (w.complaint.length) {
         got.wrong_event = text_terminated(&w.complaint);
         got.location = w.complaint_location;
+    } else if (wrong_signal) {
+        got.wrong_event = wrong_signal;
     } else if (got.ending == expected->ending) {
         got.wrong_event = printing_difference(arena, expected, "the IR", &got, "the code");
     }
