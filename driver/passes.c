@@ -117,6 +117,9 @@ const Pass passes[] = {
     {"waterfalls", "isel", ALWAYS, "", .on_selection = isel_add_waterfalls,
      .description = "Puts a loop round each instruction that needs a divergent value in SGPRs. Each trip "
                     "serves the lanes that agree on that value."},
+    {"lane-modes", "isel", ALWAYS, "", .on_selection = isel_plan_lane_modes,
+     .description = "Ends a block at each kill, and gives what must run in inactive lanes too a block of "
+                    "its own. Only between blocks can exec change."},
     {"find-live-outs", "isel", ALWAYS, "", .on_selection = isel_start_blocks,
      .description = "Finds the values that are used outside their own block. They travel from one DAG to "
                     "another in virtual registers."},

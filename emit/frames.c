@@ -13,6 +13,7 @@
  * 0. */
 #include "emit/passes.h"
 #include "emit/saves.h"
+#include "emit/shader_stack.h"
 #include "mir/registers.h"
 #include "target/legality.h"
 
@@ -124,13 +125,13 @@ static void put_group_ids_back(Cursor *at, KernelInputs old_inputs, KernelInputs
 static void set_up_scratch(Context *c, MirFunction *function)
 {
     Kernel *kernel = mir_symbol(function)->kernel;
-    if (!kernel)
-        diag_fail(c, DIAG_UNSUPPORTED, mir_first_location(function),
-                  "a shader for %s cannot have a stack, which calls, allocas and spills need",
-                  function->target->processor->name);
+    Cursor at = start_of(function);
+    if (!kernel) {
+        shader_stack_set_up(c, &at);
+        return;
+    }
     KernelInputs old_inputs = kernel_inputs(kernel);
     kernel->inputs |= 1U << INPUT_SCRATCH_BASE | 1U << INPUT_SCRATCH_OFFSET;
-    Cursor at = start_of(function);
     set_flat_scratch(&at, kernel_inputs(kernel));
     put_group_ids_back(&at, old_inputs, kernel_inputs(kernel));
 }

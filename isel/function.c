@@ -15,6 +15,7 @@
 
 #include "isel/build/builder.h"
 #include "isel/combine/combine.h"
+#include "isel/lane_modes.h"
 #include "isel/legalize/legalize.h"
 #include "isel/routing.h"
 #include "lower/lower.h"
@@ -58,8 +59,6 @@ static void set_budgets(MirFunction *machine, const IrFunction *function)
         machine->vgpr_budget = stricter(machine->vgpr_budget, target_vgprs_for_occupancy(target, waves));
         machine->sgpr_budget = stricter(machine->sgpr_budget, target_sgprs_for_occupancy(target, waves));
     }
-    if (convention_is_shader(function->convention) && target_has(target, FEATURE_SCRATCH_SET_UP))
-        machine->vgpr_budget = 0; /* it has no stack to spill to */
 }
 
 static MirFunction *new_machine_function(Context *c, const ModulePlan *plan, const IrFunction *function)
@@ -153,14 +152,16 @@ void isel_add_waterfalls(Selection *s)
     }
 }
 
+void isel_plan_lane_modes(Selection *s)
+{
+    modes_plan(&s->builder);
+}
+
 void isel_start_blocks(Selection *s)
 {
     Builder *b = &s->builder;
     build_start(b);
-    uint32_t whole_quad_end = lower_whole_quad_end(s->function, &b->layout);
-    s->router = routing_start(&s->selector, s->function, &b->uniformity, whole_quad_end);
-    if (s->router.whole_quad_end) /* a pixel shader that starts with its helper lanes on */
-        b->live_lanes = build_live_lanes(b, s->router.live_lanes);
+    s->router = routing_start(&s->selector, s->function, &b->uniformity, b->modes);
 }
 
 void isel_allow_fusion(Selection *s)

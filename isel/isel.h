@@ -16,6 +16,7 @@ void isel_cut_long_blocks(Selection *s);
 void isel_lay_out(Selection *s);
 void isel_analyze_uniformity(Selection *s);
 void isel_add_waterfalls(Selection *s);
+void isel_plan_lane_modes(Selection *s);
 void isel_start_blocks(Selection *s);
 void isel_allow_fusion(Selection *s);
 

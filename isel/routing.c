@@ -37,23 +37,23 @@
  * Until routing_finish, a branch names an IR block, since the later machine blocks do not exist yet. */
 #include "isel/routing.h"
 
+#include "isel/lane_modes.h"
 #include "mir/edges.h"
 
 /* Emits the 32-bit instruction, or its 64-bit twin if a wave has 64 lanes. */
 #define EMIT_MASK(opcode, ...) EMIT(target_mask_opcode(s->target, opcode), __VA_ARGS__)
 
 Router routing_start(Selector *s, const IrFunction *function, const IrUniformity *uniformity,
-                     uint32_t whole_quad_end)
+                     LaneModes *modes)
 {
     Router router = {
         .selector = s,
         .function = function,
         .routes = uniformity->routes,
-        .blocks = ARENA_ARRAY(s->function->arena, RoutedBlock, function->blocks.count),
-        .whole_quad_end = whole_quad_end,
+        .blocks =
+            ARENA_ARRAY(s->function->arena, RoutedBlock, function->blocks.count + 1), /* and an early end */
+        .modes = modes,
     };
-    if (whole_quad_end)
-        router.live_lanes = select_new_mask(s);
     ARRAY_EACH (id, function->blocks) {
         if (router.routes[id].waited_for) {
             RoutedBlock *start = &router.blocks[router.routes[id].region_start];
@@ -71,39 +71,10 @@ static uint32_t open_body(Selector *s, const IrBlock *block)
     return s->block;
 }
 
-/* A guard or a tail. */
-static void open_routing_block(Selector *s)
+void routing_open_block(Selector *s)
 {
     select_begin_block(s, mir_new_block(s->function));
     s->function->blocks.items[s->block].is_routing = true;
-}
-
-/* ---- Helper lanes. A pixel shader runs the pixels beside a triangle too, to take differences. ---- */
-
-/* This comes before even the copies of the arguments, which the helpers need too. */
-static void start_helpers(const Router *router, const IrBlock *entry)
-{
-    Selector *s = router->selector;
-    s->origin = entry->first->location;
-    s->reason =
-        "A sample takes derivatives across each quad of lanes, so the rest of each quad runs as helpers.";
-    EMIT_MASK(M_s_mov_b32, router->live_lanes, select_exec(s));
-    EMIT_MASK(M_s_wqm_b32, select_exec(s), select_exec(s));
-}
-
-static void stop_helpers(const Router *router, const IrBlock *block)
-{
-    Selector *s = router->selector;
-    open_routing_block(s);
-    s->origin = block->first->location;
-    s->reason = "No later sample takes derivatives, so the helper lanes are switched off.";
-    EMIT_MASK(M_s_mov_b32, select_exec(s), router->live_lanes);
-}
-
-/* Whether the block's mask was saved while helpers ran, and they have been stopped since. */
-static bool mask_may_hold_helpers(const Router *router, uint32_t id)
-{
-    return router->routes[id].region_start < router->whole_quad_end && router->whole_quad_end < id;
 }
 
 /* ---- Entering a block ---- */
@@ -113,15 +84,16 @@ static void add_guard(const Router *router, const IrBlock *block)
     Selector *s = router->selector;
     const IrRoute *route = &router->routes[block->id];
     Operand waiting = router->blocks[block->id].waiting;
-    open_routing_block(s);
+    routing_open_block(s);
     s->origin = block->first->location;
     s->reason = "The lanes that have been waiting for this block become active.";
-    if (mask_may_hold_helpers(router, block->id))
-        EMIT_MASK(M_s_and_b32, select_exec(s), waiting, router->live_lanes);
+    Operand survivors = modes_survivors(router, block->id);
+    if (survivors.kind != OPERAND_NONE)
+        EMIT_MASK(M_s_and_b32, select_exec(s), waiting, survivors);
     else
         EMIT_MASK(M_s_mov_b32, select_exec(s), waiting);
 
-    bool mask_may_be_empty = !route->reconverges;
+    bool mask_may_be_empty = !route->reconverges || modes_lose_lanes(router->modes);
     if (mask_may_be_empty && route->next_waited != IR_NO_BLOCK) {
         s->reason =
             "If no lane wants this block, the wave goes on to the next that lanes may be waiting for.";
@@ -133,15 +105,14 @@ void routing_enter(Router *router, const IrBlock *block)
 {
     Selector *s = router->selector;
     RoutedBlock *routed = &router->blocks[block->id];
-    bool has_helpers = router->whole_quad_end != 0;
     routed->entry = s->function->blocks.count;
     if (router->routes[block->id].waited_for)
         add_guard(router, block);
-    if (has_helpers && block->id == router->whole_quad_end)
-        stop_helpers(router, block);
+    if (router->modes)
+        modes_before_body(router, block);
     routed->body = open_body(s, block);
-    if (has_helpers && block->id == 0)
-        start_helpers(router, block);
+    if (router->modes)
+        modes_start_body(router, block);
     s->reason = NULL;
 }
 
@@ -314,6 +285,8 @@ void routing_leave(Router *router, const IrBlock *block, DagNode *condition, boo
     s->origin = block->last->location;
     if (ir_successor_count(block) == 0)
         return;
+    if (router->modes)
+        modes_after_body(router, block);
 
     Exit exit = describe_exit(router, block, condition);
     /* If the earlier target has a guard, its lanes wait too and come in through that. */
@@ -322,7 +295,7 @@ void routing_leave(Router *router, const IrBlock *block, DagNode *condition, boo
     bool late_waits = condition && mask_accumulates(&exit, &exit.late);
     bool needs_tail = splits || early_waits || late_waits || routed->first_opened;
     if (needs_tail)
-        open_routing_block(s);
+        routing_open_block(s);
 
     Operand saved_exec = open_regions(&exit, splits);
     if (early_waits)
@@ -353,6 +326,9 @@ static void resolve_branches(const Router *router, const MirBlock *block)
 
 void routing_finish(Router *router)
 {
+    if (router->modes)
+        modes_finish(router);
+
     /* The linear edges are those that the wave follows. */
     MirFunction *function = router->selector->function;
     ARRAY_EACH (b, function->blocks)

@@ -1,8 +1,8 @@
 /* Lane routing: the branches and exec masks that carry out what ir/uniformity.h has planned.
  *
  * An IR block becomes up to three machine blocks. Its guard lets in the lanes that wait for it, its body
- * holds the selected DAG, and its tail sends lanes on or makes them wait. A body never changes exec,
- * except that a pixel shader may start by switching its helper lanes on. */
+ * holds the selected DAG, and its tail sends lanes on or makes them wait. A body never changes exec.
+ * Shaders and whole-wave mode add changes of their own (isel/lane_modes.h), which a first reader can skip. */
 #pragma once
 
 #include "ir/uniformity.h"
@@ -24,12 +24,13 @@ typedef struct {
     const IrFunction *function;
     const IrRoute *routes;   /* by IR block */
     RoutedBlock *blocks;     /* the same */
-    uint32_t whole_quad_end; /* the IR block before which helper lanes stop, or 0 if there are none */
-    Operand live_lanes;      /* while there are helpers, the lanes that are not helpers */
+    struct LaneModes *modes; /* NULL for most functions */
 } Router;
 
 Router routing_start(Selector *s, const IrFunction *function, const IrUniformity *uniformity,
-                     uint32_t whole_quad_end);
+                     struct LaneModes *modes);
+/* Starts a routing block, such as a guard or a tail. */
+void routing_open_block(Selector *s);
 /* Adds the guard, and leaves the selector in the body. */
 void routing_enter(Router *router, const IrBlock *block);
 /* Ends the block. `condition` is NULL unless it has a two-way branch. */

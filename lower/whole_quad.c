@@ -18,6 +18,8 @@ bool lower_takes_derivatives(const IrValue *value)
     enum { STATES_ITS_LEVEL = IR_IMAGE_GRADIENT | IR_IMAGE_LEVEL | IR_IMAGE_LEVEL_ZERO };
     if (value->op == IR_CALL)
         return value->detail; /* set below */
+    if (value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_wqm)
+        return true;
     return ir_image_has_sampler(value) && !(value->image.variant & STATES_ITS_LEVEL);
 }
 
@@ -77,7 +79,8 @@ static bool needs_operands(const IrValue *value)
     const IrValue *pointer = ir_written_pointer(value);
     if (pointer)
         return pointer->type->space == SPACE_PRIVATE || pointer->type->space == SPACE_FLAT;
-    return value->op == IR_BR || value->op == IR_LOAD || lower_takes_derivatives(value);
+    bool kills = value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_kill;
+    return value->op == IR_BR || kills || value->op == IR_LOAD || lower_takes_derivatives(value);
 }
 
 /* By value: whether the helpers need it in the blocks before `end`. */

@@ -123,7 +123,8 @@ typedef struct {
     uint32_t symbol; /* its index in the module's symbols */
     MirForm form;
     ARRAY(MirBlock) blocks;
-    bool was_merged; /* branch clean-up, which is still under way, has made one block of several */
+    bool switches_lanes; /* it kills lanes, or has whole-wave blocks */
+    bool was_merged;     /* branch clean-up, which is still under way, has made one block of several */
     ARRAY(RegisterClass) registers; /* the class of each virtual register: its bank and its width */
     ARRAY(LocatedText) assemblies;  /* the texts of its inline assembly */
 

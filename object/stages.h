@@ -55,5 +55,9 @@ static inline uint32_t pixel_lds_block(const Target *target)
     return target_family(target)->pixel_lds_unit;
 }
 
+/* With no system, the driver gives these symbols the first two words of the descriptor of scratch memory. */
+#define SCRATCH_BASE_LOW_SYMBOL "SCRATCH_RSRC_DWORD0"
+#define SCRATCH_BASE_HIGH_SYMBOL "SCRATCH_RSRC_DWORD1"
+
 /* The part of object_find_shader for PAL. */
 bool pal_find_shader(const ObjectFile *object, String name, ShaderSettings *settings);

@@ -164,7 +164,6 @@ typedef struct {
     uint32_t max_waves;  /* entry points: the most that should share a SIMD; 0 for any number */
     uint32_t pixel_inputs_enabled;   /* SPI_PS_INPUT_ENA */
     uint32_t pixel_inputs_allocated; /* SPI_PS_INPUT_ADDR */
-    uint32_t first_free_sgpr;        /* of a shader: the one after its arguments */
     bool has_git_address_high;       /* if not, PAL's global information table shares the code's high half */
     uint32_t git_address_high;
     uint32_t lifted_rsrc2; /* of a shader from an object, whose inputs nothing else here expresses */

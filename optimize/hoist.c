@@ -240,8 +240,9 @@ static bool find_innermost_loop(const MirFunction *function, uint32_t header, Lo
 
 void optimize_hoist(Context *c, MirFunction *function)
 {
-    /* A call would make each value that is moved take a callee-saved register. */
-    if (function->has_calls)
+    /* A call would make each value that is moved take a callee-saved register. And where lanes are
+     * killed or switched on, the branches do not tell which lanes run an instruction. */
+    if (function->has_calls || function->switches_lanes)
         return;
     Hoisting h = {.function = function};
     ARRAY_EACH (b, function->blocks) {

@@ -140,6 +140,8 @@ static void sink_past(const Sinker *s, uint32_t head, uint32_t join)
 
 void optimize_sink_uses(Context *c, MirFunction *function)
 {
+    if (function->switches_lanes) /* a join may then run in other lanes than its head */
+        return;
     Sinker s = {.function = function};
     ARRAY_EACH (head, function->blocks) {
         uint32_t join = find_join(function, head);

@@ -37,13 +37,23 @@ static bool survives_calls(const Allocator *a, Register reg)
     return true;
 }
 
+bool regalloc_can_reserve(const Allocator *a, Register vgpr)
+{
+    return regalloc_is_allocatable(a, vgpr) && !bitset_has(a->named_set, vgpr) && survives_calls(a, vgpr);
+}
+
+void regalloc_reserve(Allocator *a, Register vgpr)
+{
+    bitset_add(a->reserved, vgpr);
+    bitset_add(a->function->whole_wave_vgprs, vgpr - REG_VGPR0);
+}
+
 Register regalloc_reserve_vgpr(Allocator *a)
 {
     Register end = REG_VGPR0 + a->target->processor->vgpr_count;
     for (Register reg = REG_VGPR0; reg < end; reg++) {
-        if (regalloc_is_allocatable(a, reg) && !bitset_has(a->named_set, reg) && survives_calls(a, reg)) {
-            bitset_add(a->reserved, reg);
-            bitset_add(a->function->whole_wave_vgprs, reg - REG_VGPR0);
+        if (regalloc_can_reserve(a, reg)) {
+            regalloc_reserve(a, reg);
             return reg;
         }
     }

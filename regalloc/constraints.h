@@ -8,7 +8,9 @@
 
 /* Sets aside the registers that have a fixed job, such as the stack pointer. */
 void regalloc_reserve_registers(Allocator *a);
-/* Sets a VGPR aside, in all of its lanes, for the whole function. */
+/* These set a VGPR aside, in all of its lanes, for the whole function. The last chooses one. */
+bool regalloc_can_reserve(const Allocator *a, Register vgpr);
+void regalloc_reserve(Allocator *a, Register vgpr);
 Register regalloc_reserve_vgpr(Allocator *a);
 /* A VGPR's inactive lanes may hold another value, or the caller's, and v_writelane could destroy it. So each
  * v_writelane is made to work in a VGPR that holds nothing else. Returns whether the code changed. */

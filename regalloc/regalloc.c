@@ -18,6 +18,7 @@
 #include "regalloc/allocator.h"
 #include "regalloc/constraints.h"
 #include "regalloc/hints.h"
+#include "regalloc/whole_wave.h"
 
 /* ---- Choosing registers ---- */
 
@@ -69,6 +70,8 @@ Allocator regalloc_choose_registers(Context *c, MirFunction *function)
                    .arena = &c->scratch};
     regalloc_reserve_registers(&a);
     analyze(&a);
+    if (function->switches_lanes && regalloc_assign_whole_wave(&a))
+        analyze(&a);
     if (regalloc_isolate_lane_writes(&a))
         analyze(&a);
 

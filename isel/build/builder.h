@@ -15,7 +15,8 @@
 #include "isel/dag/algebra.h"
 #include "lower/module/plan.h"
 
-typedef struct Remat Remat; /* see remat.c */
+typedef struct Remat Remat;         /* see remat.c */
+typedef struct LaneModes LaneModes; /* see isel/lane_modes.h */
 
 /* What the builder knows of one instruction or argument. */
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct {
     MirFunction *machine; /* what the function is becoming */
     IrLayout layout;
     IrUniformity uniformity;
+    LaneModes *modes; /* NULL for most functions */
 
     const IrBlock *block; /* the one being built */
     Dag *dag;             /* its DAG */
@@ -71,7 +73,6 @@ typedef struct {
     LiveOut *return_address[2];
     LiveOut *lds_aperture;     /* where LDS lies among the flat addresses */
     LiveOut *private_aperture; /* the same for private memory */
-    LiveOut *live_lanes;       /* in whole-quad mode, the lanes that are not helpers */
     LiveOut *result_address;   /* where a result goes that is too large for registers */
 
     ObjectSet written;        /* anywhere in the function */
@@ -181,11 +182,9 @@ DagNode **build_insert_value(Builder *b, const IrValue *insert);
 /* Whether the compare's two operands, of any type, agree in all their bits. */
 DagNode *build_all_equal(Builder *b, const IrValue *compare);
 
-/* ---- intrinsics.c, wave.c ---- */
+/* ---- intrinsics.c ---- */
 
 DagNode **build_intrinsic(Builder *b, const IrValue *call);
-/* For Builder's `live_lanes`. */
-LiveOut *build_live_lanes(const Builder *b, Operand mask);
 
 /* ---- address.c: these give pointers ---- */
 

@@ -8,6 +8,7 @@
 
 #include "isel/build/assembly.h"
 
+#include "isel/build/shader_intrinsics.h"
 #include "isel/build/wave_intrinsics.h"
 
 #define NODE(name) .kind = LOWERING_NODE, .op = DAG_##name

@@ -96,7 +96,6 @@ DagNode **build_matrix_product(Builder *b, const IrValue *call, Opcode opcode);
 
 CallBuilder build_trap;
 CallBuilder build_barrier;
-CallBuilder build_is_live;
 CallBuilder build_wave_size;
 CallBuilder build_kernarg_segment;
 CallBuilder build_count_high_lanes;

@@ -44,23 +44,6 @@ DagNode **build_kernarg_segment(Builder *b, const IrValue *call)
     return build_single(b, build_kernel_argument_pointer(b));
 }
 
-LiveOut *build_live_lanes(const Builder *b, Operand mask)
-{
-    LiveOut *live_out = build_new_live_out(b, mask, TYPE_I1, true);
-    live_out->in_vector_bank = true;
-    return live_out;
-}
-
-/* Outside whole-quad mode there are no helper lanes, so every active lane is live. */
-DagNode **build_is_live(Builder *b, const IrValue *call)
-{
-    (void)call;
-    Dag *dag = b->dag;
-    if (!b->live_lanes)
-        return build_single(b, INT(TYPE_I1, 1));
-    return build_single(b, dag_from_live_out(dag, b->live_lanes));
-}
-
 /* ---- Masks of lanes ---- */
 
 DagNode **build_ballot(Builder *b, const IrValue *call)

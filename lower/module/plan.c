@@ -7,9 +7,11 @@
 #include "lower/module/plan.h"
 
 #include "lower/calls.h"
+#include "lower/lanes.h"
 #include "lower/lower.h"
 #include "object/document.h"
 #include "object/metadata.h"
+#include "object/stages.h"
 
 enum { HARDWARE_INPUTS = (1 << INPUT_COUNT) - 1, ALL_INPUTS = HARDWARE_INPUTS | 1 << INPUT_LDS_KERNEL_ID };
 
@@ -107,6 +109,8 @@ void plan_find_needs(Context *c, ModulePlan *plan, IrFunction *function)
                 needs->inputs |= lower_intrinsic_inputs(value->intrinsic);
             else if (value->op == IR_LOAD && value->operands[0]->type->space == SPACE_CONSTANT)
                 needs->services |= (uint8_t)services_loaded(&plan->machine->target, value);
+            if (value->op == IR_INTRINSIC && lower_switches_lanes(value->intrinsic))
+                function->switches_lanes = true;
             if (lower_may_apply(value))
                 plan->may_need_lowering[index] = true;
         }
@@ -160,7 +164,7 @@ void plan_entry_point(Context *c, ModulePlan *plan, IrFunction *function)
 /* This comes first, so that helper lanes stay out of the loops that the next passes add. */
 void plan_guard_helper_lanes(Context *c, ModulePlan *plan, IrFunction *function)
 {
-    if (plan->may_need_lowering[function->symbol.index])
+    if (plan->may_need_lowering[function->symbol.index] || function->switches_lanes)
         lower_whole_quad(c, function);
 }
 
@@ -212,6 +216,9 @@ static Symbol function_symbol(Context *c, const IrFunction *function)
                     .is_replaceable = ir_is_replaceable(&function->symbol),
                     .is_bound_locally = binds_locally(function),
                     .has_dynamic_stack = function->has_dynamic_stack,
+                    .has_git_address_high =
+                        function->git_address_high.is_given && function->git_address_high.value != UINT32_MAX,
+                    .git_address_high = function->git_address_high.value,
                     .max_waves = function->max_waves,
                     .lds_size = function->reserved_lds,
                     .float_mode = function->float_mode,
@@ -257,9 +264,30 @@ void plan_place_lds(Context *c, ModulePlan *plan)
     plan_lds(c, plan, plan->callers);
 }
 
+/* Any shader may turn out to spill, and so to need them. An object lists only the symbols that it uses. */
+static void declare_scratch_symbols(Context *c, ModulePlan *plan)
+{
+    const Target *target = &plan->machine->target;
+    if (target->system != SYSTEM_NONE || !target_has(target, FEATURE_SCRATCH_SET_UP))
+        return;
+    bool has_shader = false;
+    ARRAY_EACH (i, plan->module->functions)
+        has_shader |= convention_is_shader(plan->module->functions.items[i]->convention);
+    const char *names[] = {SCRATCH_BASE_LOW_SYMBOL, SCRATCH_BASE_HIGH_SYMBOL};
+    for (size_t i = 0; has_shader && i < COUNT_OF(names); i++) {
+        bool is_declared = false;
+        ARRAY_EACH (k, plan->machine->symbols)
+            is_declared |= string_equal(plan->machine->symbols.items[k].name, string_from(names[i]));
+        Symbol symbol = {.name = string_from(names[i]), .kind = SYMBOL_CONSTANT, .location = NO_LOCATION};
+        if (!is_declared)
+            ARRAY_PUSH(&c->module, plan->machine->symbols, symbol);
+    }
+}
+
 void plan_data(Context *c, ModulePlan *plan)
 {
     plan_variables(c, plan);
+    declare_scratch_symbols(c, plan);
     plan_aliases(plan);
     keep_front_end_notes(c, plan->module, plan->machine);
 }

@@ -55,7 +55,6 @@ const Key mir_symbol_keys[] = {
     NUMBER("maxWaves",            Symbol, max_waves,                 UINT32_MAX),
     NUMBER("psInputEnable",       Symbol, pixel_inputs_enabled,      UINT32_MAX),
     NUMBER("psInputAddr",         Symbol, pixel_inputs_allocated,    UINT32_MAX),
-    NUMBER("firstFreeSGPR",       Symbol, first_free_sgpr,           64),
     WORD("hasGITPtrHigh",         Symbol, has_git_address_high,      mir_booleans),
     NUMBER("gitPtrHigh",          Symbol, git_address_high,          UINT32_MAX),
     NUMBER("rsrc2",               Symbol, lifted_rsrc2,              UINT32_MAX),
@@ -114,6 +113,7 @@ const Key mir_function_keys[] = {
     NUMBER("outgoingSize",        MirFunction, outgoing_size,        MAX_FRAME),
     NUMBER("branchReach",         MirFunction, branch_reach,         MAX_BYTES),
     WORD("wasMerged",             MirFunction, was_merged,           mir_booleans),
+    WORD("switchesLanes",         MirFunction, switches_lanes,       mir_booleans),
     WORD("hasCalls",              MirFunction, has_calls,            mir_booleans),
     {0}};
 /* clang-format on */

@@ -81,12 +81,13 @@ static void check_routing(Verifier *v, const MirBlock *block)
     if (block->is_routing && (block->logical_successors.count || block->logical_predecessors.count))
         verify_fail(v,
                     "a routing block can have no logical edges; give its neighbours 'logical-successors:'");
+    /* An entry point may choose its lanes before any of them holds a value. */
+    bool is_at_start = v->block == 0 && !mir_is_callable(v->function);
     for (v->instruction = block->first; v->instruction; v->instruction = v->instruction->next) {
         if (block->is_routing && touches_vgpr(v->function, v->instruction))
             verify_fail(v, "a routing block must not touch a VGPR");
-        Opcode opcode = v->instruction->machine.opcode;
-        bool starts_helpers = v->block == 0 && (opcode == M_s_wqm_b32 || opcode == M_s_wqm_b64);
-        if (writes_exec(v->instruction) && !block->is_routing && !starts_helpers)
+        is_at_start &= !touches_vgpr(v->function, v->instruction);
+        if (writes_exec(v->instruction) && !block->is_routing && !is_at_start)
             verify_fail(v, "until registers are allocated, exec may change only in a block marked (routing)");
     }
 }

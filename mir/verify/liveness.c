@@ -50,14 +50,15 @@ static void apply(Registers *registers, const MirInstruction *instruction)
 }
 
 /* A callee reads the registers that it must give back in order to save them. So it does with the inactive
- * lanes of any VGPR that v_writelane changes. */
+ * lanes of any VGPR that v_writelane or whole-wave mode changes. */
 static Registers on_entry(const MirFunction *function)
 {
     Registers registers = {0};
     ARRAY_EACH (i, function->live_ins)
         hold(&registers, function->live_ins.items[i]);
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
-        if (convention_preserves(mir_symbol(function)->convention, (Register)reg))
+        if (convention_preserves(mir_symbol(function)->convention, (Register)reg) ||
+            (reg >= REG_VGPR0 && bitset_has(function->whole_wave_vgprs, reg - REG_VGPR0)))
             bitset_add(registers.held, reg);
     ARRAY_EACH (b, function->blocks)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])

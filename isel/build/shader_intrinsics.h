@@ -1,0 +1,18 @@
+/* The builders that ir/intrinsics/shader.def names. */
+#pragma once
+
+#include "isel/build/intrinsics.h"
+
+/* ---- lane_intrinsics.c ---- */
+
+CallBuilder build_is_live;
+CallBuilder build_kill;
+CallBuilder build_quad_vote;
+CallBuilder build_mode_copy;
+CallBuilder build_set_inactive;
+CallBuilder build_nothing;
+
+/* ---- graphics.c ---- */
+
+CallBuilder build_export_wait;
+CallBuilder build_implicit_buffer;
