@@ -3,6 +3,7 @@
  */
 #include "driver/choose_target.h"
 
+#include "assembler/assemble.h"
 #include "driver/compilation.h"
 #include "driver/features.h"
 
@@ -306,4 +307,24 @@ void driver_choose_object_target(Compilation *compilation)
     module->target.code_object_version = old.code_object_version;
     choose_system(compilation, triple_of_mir(module), NO_LOCATION);
     refuse_change(compilation, &old, &module->target, NO_LOCATION);
+}
+
+/* The assembler refuses a file that names another processor or wave size than an option has chosen. */
+Target driver_choose_assembly_target(Compilation *compilation)
+{
+    Context *c = compilation->context;
+    const Options *options = compilation->options;
+    StatedTarget stated = assembler_find_target(c, compilation->source);
+    Text attributes = {.arena = &c->module};
+    text_string(&attributes, stated.attributes);
+    text_put(&attributes, stated.wave_size == 64 ? "+wavefrontsize64," : "");
+    text_string(&attributes, compilation->attributes);
+    compilation->blamed_place = stated.location;
+    Target target = target_choose(c, options->cpu ? cpu_option(options) : stated.cpu, text_view(&attributes));
+    compilation->blamed_place = NO_LOCATION;
+    target.system =
+        system_of(c, options->triple ? string_from(options->triple) : stated.triple, stated.location);
+    if (options->code_object_version)
+        target.code_object_version = (uint8_t)options->code_object_version;
+    return target;
 }

@@ -59,6 +59,7 @@ void driver_check_target_options(Compilation *compilation);
 void driver_choose_ir_target(Compilation *compilation);
 void driver_choose_mir_target(Compilation *compilation);
 void driver_choose_object_target(Compilation *compilation);
+Target driver_choose_assembly_target(Compilation *compilation);
 
 /* ---- module_passes.c ---- */
 

@@ -1,7 +1,8 @@
-/* The path of a module: reads the input, whether IR, MIR or an object, sends each function down the
+/* The path of a module: reads the input, whether IR, MIR, assembly or an object, sends each function down the
  * pipeline, and finishes the output. */
 #include "driver/compilation.h"
 
+#include "assembler/assemble.h"
 #include "driver/explain/lines.h"
 #include "emit/disassemble.h"
 #include "emit/encoding_comments.h"
@@ -235,12 +236,39 @@ static void compile_machine_code(Compilation *compilation)
     finish_machine_output(compilation);
 }
 
+/* ---- Assembly as the input ---- */
+
+/* As text, the output is a listing of what has been assembled. */
+static void assemble_input(Compilation *compilation)
+{
+    Context *c = compilation->context;
+    const Options *options = compilation->options;
+    if (options->file_type == FILE_MIR || options->start || options->stop || options->has_run_pass ||
+        options->explain || options->dot || options->function)
+        fail_usage(compilation, "assembly goes through no passes; --disassemble makes MIR of its object");
+    Target target = driver_choose_assembly_target(compilation);
+    compilation->output = assemble(c, &target, compilation->source, options->code_object_version != 0,
+                                   options->file_type == FILE_HSACO);
+    if (options->file_type != FILE_ASSEMBLY)
+        return;
+    Text attributes = {.arena = &c->module};
+    target_print_attributes(&attributes, &target);
+    compilation->output = disassemble_object(c, compilation->output, text_view(&attributes));
+}
+
 /* ---- Which input it is ---- */
 
 static bool has_extension(const char *name, const char *extension)
 {
     const char *dot = strrchr(name, '.');
     return dot && strcmp(dot, extension) == 0;
+}
+
+static bool is_assembly(const Compilation *compilation)
+{
+    if (compilation->options->language != LANGUAGE_GUESS)
+        return compilation->options->language == LANGUAGE_ASSEMBLY;
+    return has_extension(compilation->name, ".s");
 }
 
 /* IR cannot start with a comment, a document mark or a key of YAML's. */
@@ -277,6 +305,8 @@ void driver_run(Compilation *compilation)
     } else if (options->disassemble) {
         read_object(compilation);
         compile_machine_code(compilation);
+    } else if (is_assembly(compilation)) {
+        assemble_input(compilation);
     } else if (is_mir(compilation)) {
         read_mir(compilation);
         compile_machine_code(compilation);

@@ -96,7 +96,7 @@ static void set_file_type(Options *options, const Option *option, const char *va
 
 static void set_language(Options *options, const Option *option, const char *value)
 {
-    static const Language languages[] = {LANGUAGE_IR, LANGUAGE_MIR};
+    static const Language languages[] = {LANGUAGE_IR, LANGUAGE_MIR, LANGUAGE_ASSEMBLY};
     options->language = languages[choose(options, option, value, option->value)];
 }
 
@@ -239,7 +239,7 @@ static const Option table[] = {
     {.help = "Input and output"},
     {"o", "FILE", set_string, AT(output), "write there; by default, or with -, to standard output"},
     {"filetype", "asm|obj|hsaco|mir|null", set_file_type, 0, "assembly, object, linked code object, MIR, or nothing"},
-    {"x", "ir|mir", set_language, 0, "the input's language, if its name and text do not tell"},
+    {"x", "ir|mir|assembler", set_language, 0, "the input's language, if its name and text do not tell"},
     {"-disassemble", NULL, set_switch, AT(disassemble), "read a code object; with -filetype=mir, lift it"},
     {.help = "Target"},
     {"mcpu", "CPU", set_cpu, 0, "default: the input's, or gfx1100; 'help' lists them"},

@@ -4,7 +4,7 @@
 #include "driver/passes.h"
 
 typedef enum { FILE_ASSEMBLY, FILE_OBJECT, FILE_HSACO, FILE_MIR, FILE_NULL } FileType;
-typedef enum { LANGUAGE_GUESS, LANGUAGE_IR, LANGUAGE_MIR } Language;
+typedef enum { LANGUAGE_GUESS, LANGUAGE_IR, LANGUAGE_MIR, LANGUAGE_ASSEMBLY } Language;
 /* A question that is answered in place of compiling. */
 typedef enum { QUERY_NONE, QUERY_HELP, QUERY_VERSION, QUERY_PASSES, QUERY_PROCESSORS, QUERY_PLANTS } Query;
 

@@ -44,6 +44,20 @@ void descriptor_set(uint8_t *descriptor, DescriptorField field, uint32_t value)
     memcpy(descriptor + fields[field].byte, &word, sizeof word);
 }
 
+DescriptorField descriptor_field_named(const Target *target, String directive)
+{
+    DescriptorField field = 0;
+    for (; field < DESCRIPTOR_FIELD_COUNT; field++)
+        if (string_equal(directive, string_from(fields[field].directive)) && field_exists(target, field))
+            break;
+    return field;
+}
+
+uint32_t descriptor_field_limit(const Target *target, DescriptorField field)
+{
+    return field_exists(target, field) ? (uint32_t)bits_low_mask(fields[field].width) : 0;
+}
+
 uint32_t kernel_hidden_offset(const Target *target, const Kernel *kernel)
 {
     return (uint32_t)bits_align(kernel->arguments_size, target->system == SYSTEM_HSA ? 8 : 4);
@@ -93,6 +107,17 @@ static unsigned vgpr_block(const Target *target)
 static uint32_t blocks_for(unsigned count, unsigned block)
 {
     return (MAX(count, 1) - 1) / block;
+}
+
+void descriptor_set_registers(const Target *target, uint8_t *descriptor, unsigned vgprs,
+                              unsigned accumulator_start, unsigned sgprs)
+{
+    descriptor_set(descriptor, DESCRIPTOR_VGPR_BLOCKS, blocks_for(vgprs, vgpr_block(target)));
+    if (field_exists(target, DESCRIPTOR_ACCUMULATOR_START))
+        descriptor_set(descriptor, DESCRIPTOR_ACCUMULATOR_START,
+                       blocks_for(accumulator_start, ACCUMULATOR_BLOCK));
+    if (field_exists(target, DESCRIPTOR_SGPR_BLOCKS))
+        descriptor_set(descriptor, DESCRIPTOR_SGPR_BLOCKS, blocks_for(sgprs, SGPR_BLOCK));
 }
 
 unsigned descriptor_sgpr_total(const Target *target, const Resources *resources)

@@ -22,6 +22,13 @@ typedef enum {
 uint32_t descriptor_get(const uint8_t *descriptor, DescriptorField field);
 /* The field must be zero, and the value must fit. */
 void descriptor_set(uint8_t *descriptor, DescriptorField field, uint32_t value);
+/* By its directive, without ".amdhsa_". DESCRIPTOR_FIELD_COUNT if the processor has none of that name. */
+DescriptorField descriptor_field_named(const Target *target, String directive);
+/* The most that it can hold; 0 if the processor does not have it. */
+uint32_t descriptor_field_limit(const Target *target, DescriptorField field);
+/* Sets the counts of registers. `vgprs` includes any accumulators, and `sgprs` the special ones. */
+void descriptor_set_registers(const Target *target, uint8_t *descriptor, unsigned vgprs,
+                              unsigned accumulator_start, unsigned sgprs);
 /* The registers that a wave is given when the low bits of its first resource word are those. */
 Resources descriptor_registers(const Target *target, uint32_t rsrc1);
 /* The numbered SGPRs, and those that the hardware keeps above them. */

@@ -8,7 +8,7 @@
 const char section_names[SECTION_KIND_COUNT][16] = {".rodata", ".text", ".data.rel.ro", ".data", ".bss"};
 
 /* With their relocations, they must stay below ELF's reserved section numbers. */
-enum { MAX_SECTIONS = 30000, NO_KIND = SECTION_KIND_COUNT };
+enum { MAX_SECTIONS = 30000 };
 
 /* Whether the name is `family`, alone or before a dot. */
 static bool is_of_family(String name, const char *family)
@@ -29,8 +29,7 @@ SectionType section_type(Section section)
     return (SectionType){SHT_PROGBITS, "@progbits"};
 }
 
-/* Whether objects keep the name for a section of another purpose. */
-static bool is_reserved(String name)
+bool section_is_reserved(String name)
 {
     static const char *const families[] = {
         ".AMDGPU",   ".comment",      ".data1",         ".dynamic", ".dynstr", ".dynsym",
@@ -61,13 +60,15 @@ static SectionKind usual_kind(const Symbol *symbol)
     return symbol->bytes || symbol->relocations.count ? SECTION_DATA : SECTION_ZEROS;
 }
 
-/* What a name such as .text.hot implies, or NO_KIND. */
-static unsigned kind_of_name(String name)
+bool section_kind_of_name(String name, SectionKind *found)
 {
-    unsigned kind = 0;
-    while (kind < NO_KIND && !is_of_family(name, section_names[kind]))
-        kind++;
-    return kind;
+    for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
+        if (is_of_family(name, section_names[kind])) {
+            *found = kind;
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool can_hold(SectionKind kind, const Symbol *symbol)
@@ -100,7 +101,7 @@ static uint32_t find_or_add(Planner *p, const Symbol *symbol, SectionKind kind, 
     const uint32_t *known = names_find(p->by_name, symbol->section);
     if (known)
         return *known;
-    if (is_reserved(symbol->section))
+    if (section_is_reserved(symbol->section))
         refuse(p, symbol, "which objects have for another purpose");
     if (!can_be_quoted(symbol->section))
         refuse(p, symbol, "whose name assembly cannot hold");
@@ -113,8 +114,8 @@ static uint32_t find_or_add(Planner *p, const Symbol *symbol, SectionKind kind, 
 
 static void place_in_named_section(Planner *p, const Symbol *symbol, uint32_t *place)
 {
-    unsigned implied = kind_of_name(symbol->section);
-    if (implied != NO_KIND) {
+    SectionKind implied = SECTION_DATA;
+    if (section_kind_of_name(symbol->section, &implied)) {
         if (!can_hold(implied, symbol))
             refuse(p, symbol, "whose name stands for another kind of contents");
         bool is_usual = p->linked || string_equal(symbol->section, string_from(section_names[implied]));

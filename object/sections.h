@@ -36,6 +36,10 @@ typedef struct {
 } SectionType;
 
 SectionType section_type(Section section);
+/* What a name such as .text.hot implies. False, with `found` left alone, if it implies nothing. */
+bool section_kind_of_name(String name, SectionKind *found);
+/* Whether objects keep the name for a section of another purpose. */
+bool section_is_reserved(String name);
 
 enum { ENTRY_ALIGNMENT = 256 };
 

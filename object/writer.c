@@ -14,8 +14,11 @@ static uint64_t append(ElfSection *section, const void *bytes, size_t size)
     return section->filled - size;
 }
 
-static unsigned symbol_type(const Writer *w, const Symbol *symbol)
+static unsigned symbol_type(const Writer *w, const Entry *entry)
 {
+    const Symbol *symbol = &entry->symbol;
+    if (w->assembled)
+        return w->assembled->types[entry - w->entries];
     if (symbol_has_header(w->target, symbol))
         return ELF_SYMBOL_KERNEL;
     if (!symbol->defined && symbol->kind != SYMBOL_LDS)
@@ -30,7 +33,7 @@ static void fill_symbol(Writer *w, unsigned table, uint32_t number, const Entry 
     names->filled++; /* past the zero that ends the last name */
     Elf64_Sym filled = {.st_name = (uint32_t)append(names, symbol->name.bytes, symbol->name.length),
                         .st_info =
-                            (uint8_t)ELF64_ST_INFO(elf_bindings[symbol->linkage], symbol_type(w, symbol)),
+                            (uint8_t)ELF64_ST_INFO(elf_bindings[symbol->linkage], symbol_type(w, entry)),
                         .st_other = elf_visibilities[symbol->visibility]};
     if (symbol->defined) {
         filled.st_shndx = entry->section->contents.number;
@@ -200,12 +203,18 @@ static String lay_out(Writer *w)
     return elf_lay_out(w->c, w->target, w->linked, order.items, order.count);
 }
 
-String object_write(Context *c, const Target *target, const SymbolArray *symbols, ModuleNotes notes,
-                    bool linked)
+String object_write_assembled(Context *c, const Target *target, const SymbolArray *symbols,
+                              const Assembled *assembled, ModuleNotes notes, bool linked)
 {
-    Writer w = {c, target, linked, .has_addends = linked || target->system == SYSTEM_HSA};
+    Writer w = {c, target, linked, assembled, .has_addends = linked || target->system == SYSTEM_HSA};
     writer_size_sections(&w, symbols, notes);
     String file = lay_out(&w);
     fill(&w, notes.metadata, notes.registers);
     return file;
+}
+
+String object_write(Context *c, const Target *target, const SymbolArray *symbols, ModuleNotes notes,
+                    bool linked)
+{
+    return object_write_assembled(c, target, symbols, NULL, notes, linked);
 }

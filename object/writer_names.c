@@ -16,6 +16,8 @@ static void define_alias(Writer *w, Entry *alias)
 {
     const Entry *original = &w->entries[alias->symbol.aliasee];
     define_at(alias, original->section, original->offset + (uint64_t)alias->symbol.aliasee_offset);
+    if (w->assembled)
+        return;
     alias->symbol.kind = original->symbol.kind;
     if (original->symbol.kind == SYMBOL_FUNCTION)
         alias->symbol.size = original->symbol.size;

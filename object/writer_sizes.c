@@ -174,9 +174,11 @@ static uint32_t claim_symbol(Writer *w, unsigned table, String name)
 }
 
 /* A declaration needs no entry unless it is used or weak. */
-static bool is_listed(const Entry *entry)
+static bool is_listed(const Writer *w, const Entry *entry)
 {
     const Symbol *symbol = &entry->symbol;
+    if (w->assembled)
+        return symbol->name.length > 0;
     return symbol->defined || symbol->kind == SYMBOL_LDS || entry->used || symbol->linkage == LINKAGE_WEAK;
 }
 
@@ -196,7 +198,7 @@ static void number_symbols(Writer *w)
             Symbol *symbol = &entry->symbol;
             if (w->linked && !is_exported(symbol))
                 symbol->linkage = LINKAGE_INTERNAL;
-            if (!is_listed(entry) || (symbol->linkage != LINKAGE_INTERNAL) != global)
+            if (!is_listed(w, entry) || (symbol->linkage != LINKAGE_INTERNAL) != global)
                 continue;
             entry->number = claim_symbol(w, SYMBOLS, symbol->name);
             if (w->linked && global)
@@ -207,7 +209,7 @@ static void number_symbols(Writer *w)
 
 void writer_size_sections(Writer *w, const SymbolArray *symbols, ModuleNotes notes)
 {
-    w->plan = sections_plan(w->c, symbols, w->linked);
+    w->plan = w->assembled ? w->assembled->plan : sections_plan(w->c, symbols, w->linked);
     start_sections(w);
     place_symbols(w, symbols);
     ARRAY_EACH (i, *symbols)
@@ -216,7 +218,7 @@ void writer_size_sections(Writer *w, const SymbolArray *symbols, ModuleNotes not
     number_symbols(w);
     CodePadding ending = code_ending(w->target);
     ARRAY_EACH (i, w->plan.sections)
-        if (w->program[i].kind == SECTION_CODE)
+        if (w->program[i].kind == SECTION_CODE && !w->assembled)
             claim(&w->program[i].contents, ending.count * sizeof ending.word, ending.alignment);
     if (notes.metadata.length)
         w->sections[NOTE].header.sh_size = sizeof(Elf64_Nhdr) + 8 + bits_align(notes.metadata.length, 4);

@@ -49,8 +49,9 @@ typedef struct {
     Context *c;
     const Target *target;
     bool linked;
-    bool has_addends; /* outside HSA, a relocatable object keeps each addend in its place */
-    Entry *entries;   /* the descriptors follow the module's own symbols */
+    const Assembled *assembled; /* NULL for the compiler's own symbols */
+    bool has_addends;           /* outside HSA, a relocatable object keeps each addend in its place */
+    Entry *entries;             /* the descriptors follow the module's own symbols */
     uint32_t own_count;
     uint32_t count;
     ElfSection sections[SECTION_COUNT];

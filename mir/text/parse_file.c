@@ -1,7 +1,7 @@
 /* Reads the documents of a MIR file: a header, or LLVM's IR in its place, and one for each function. */
 #include "mir/text/keys.h"
-#include "mir/text/yaml.h"
 #include "object/document.h"
+#include "support/yaml.h"
 
 /* What LLVM writes of a function and no pass here needs. */
 static const char *const llvm_keys[] = {"alignment",

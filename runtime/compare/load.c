@@ -35,7 +35,7 @@ static String option_value(Context *c, const char *const *options, const char *n
     return text_view(&value);
 }
 
-static String compile(Loaded *loaded, const LoadRequest *request)
+static String compile(Loaded *loaded, const LoadRequest *request, String source, const char *name)
 {
     Arena *arena = &loaded->context->module;
     ARRAY(const char *) options = {0};
@@ -43,13 +43,18 @@ static String compile(Loaded *loaded, const LoadRequest *request)
         ARRAY_PUSH(arena, options, *option);
     ARRAY_PUSH(arena, options, "-filetype=obj");
     ARRAY_PUSH(arena, options, NULL);
-    loaded->compiled =
-        minigcn_compile(request->source.bytes, request->source.length, request->name, options.items);
+    loaded->compiled = minigcn_compile(source.bytes, source.length, name, options.items);
     loaded->status = minigcn_status(loaded->compiled);
     snprintf(loaded->message, sizeof loaded->message, "%s", minigcn_messages(loaded->compiled));
     String object;
     object.bytes = minigcn_output(loaded->compiled, &object.length);
     return object;
+}
+
+static bool is_assembly(const char *name)
+{
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot && strcmp(dot, ".s") == 0;
 }
 
 /* An object knows its processor, and a kernel's descriptor its wave size. */
@@ -82,7 +87,11 @@ static void load(Loaded *loaded, const LoadRequest *request, const char *volatil
 {
     Context *c = loaded->context;
     bool compiles = !request->object.bytes && !request->interprets_only;
-    String object = compiles ? compile(loaded, request) : request->object;
+    String object = request->object;
+    if (compiles)
+        object = compile(loaded, request, request->source, request->name);
+    else if (object.bytes && is_assembly(request->object_name))
+        object = compile(loaded, request, object, request->object_name);
     if (loaded->status != MINIGCN_OK)
         return;
     *blamed = NULL;

@@ -47,8 +47,8 @@ static const MnemonicAlias gfx9_aliases[] = {
     {"v_mul_lo_i32", M_v_mul_lo_u32}, {""},
 };
 
-const AssemblyNames gfx900_names = {NULL, gfx9_aliases, gfx900_hardware_registers, gfx9_messages, gfx9_message_operations};
-const AssemblyNames gfx942_names = {NULL, gfx9_aliases, gfx942_hardware_registers, gfx9_messages, gfx9_message_operations};
+const AssemblyNames gfx900_names = {NULL, gfx9_aliases, gfx900_hardware_registers, gfx9_messages, gfx9_message_operations, NULL, true};
+const AssemblyNames gfx942_names = {NULL, gfx9_aliases, gfx942_hardware_registers, gfx9_messages, gfx9_message_operations, NULL, true};
 
 /* ---- gfx11 ---- */
 

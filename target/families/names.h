@@ -17,6 +17,7 @@ typedef struct AssemblyNames {
     /* NULL if a typed buffer's format is two fields. Otherwise it is one number, and this has for each layout
      * a bit for each kind of number that goes with it. */
     const uint8_t *buffer_formats;
+    bool any_bound_ctrl_sets_it; /* bound_ctrl:0 means bound_ctrl:1, as it did to AMD's first assembler */
 } AssemblyNames;
 
 extern const AssemblyNames gfx900_names;

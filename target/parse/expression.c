@@ -10,10 +10,17 @@ static AsmExpression *new_expression(AsmScanner *s, AsmOperator op, const char *
     return expression;
 }
 
-static const AsmExpression *new_number(AsmScanner *s, int64_t number, const char *at)
+const AsmExpression *asm_number(AsmScanner *s, int64_t number, const char *at)
 {
     AsmExpression *expression = new_expression(s, ASM_NUMBER, at);
     expression->value.number = number;
+    return expression;
+}
+
+const AsmExpression *asm_relocated(AsmScanner *s, AsmValue value, const char *at)
+{
+    AsmExpression *expression = new_expression(s, ASM_SYMBOL, at);
+    expression->value = value;
     return expression;
 }
 
@@ -31,10 +38,12 @@ static const AsmExpression *combine(AsmScanner *s, AsmOperator op, const AsmExpr
     if (left->op == ASM_NUMBER && right->op == ASM_NUMBER) {
         both->value.number = asm_apply(s, both, left->value.number, right->value.number);
         both->op = ASM_NUMBER;
+        both->is_distance = left->is_distance || right->is_distance;
     } else if (op == ASM_SUBTRACT && is_plain_symbol(left) && is_plain_symbol(right)) {
         both->value = (AsmValue){.plus = left->value.plus, .minus = right->value.plus};
         asm_cancel_labels(&both->value);
-        if (!both->value.plus)
+        both->is_distance = !both->value.plus;
+        if (both->is_distance)
             both->op = ASM_NUMBER;
     }
     return both;
@@ -76,7 +85,7 @@ static const AsmExpression *refer_to(AsmScanner *s, AsmSymbol *symbol, const cha
     bool has_suffix = s->at < s->end && *s->at == '@';
     if (symbol->kind == ASM_VARIABLE && !has_suffix) {
         if (symbol->expression->op == ASM_NUMBER)
-            return new_number(s, symbol->expression->value.number, at);
+            return asm_number(s, symbol->expression->value.number, at);
         if (symbol->expression != symbol->first_expression)
             return symbol->expression;
     }
@@ -96,7 +105,7 @@ static const AsmExpression *read_digits(AsmScanner *s)
         count++;
     char last = word.bytes[word.length - 1];
     if (count + 1 != word.length || (last != 'b' && last != 'f'))
-        return new_number(s, (int64_t)asm_unsigned(s), word.bytes);
+        return asm_number(s, (int64_t)asm_unsigned(s), word.bytes);
     asm_word(s);
     return refer_to(s, asm_numeric_label(s, (String){word.bytes, count}, last == 'f'), word.bytes);
 }
@@ -137,7 +146,7 @@ static const AsmExpression *read_total_vgprs(AsmScanner *s, const char *at)
     const AsmExpression *vgprs = read_argument(s);
     if (!target_has(s->target, FEATURE_ACCUMULATORS))
         return combine(s, ASM_MAX, accumulators, vgprs, at);
-    const AsmExpression *aligned = combine(s, ASM_ALIGN, vgprs, new_number(s, 4, at), at);
+    const AsmExpression *aligned = combine(s, ASM_ALIGN, vgprs, asm_number(s, 4, at), at);
     const AsmExpression *sum = combine(s, ASM_ADD, aligned, accumulators, at);
     return combine(s, ASM_MAX, vgprs, combine(s, ASM_MULTIPLY, truth_of(s, accumulators, at), sum, at), at);
 }
@@ -148,13 +157,13 @@ static const AsmExpression *read_extra_sgprs(AsmScanner *s, const char *at)
     const AsmExpression *vcc = truth_of(s, asm_expression(s), at);
     const AsmExpression *flat_scratch = truth_of(s, read_argument(s), at);
     const AsmExpression *xnack = truth_of(s, read_argument(s), at);
-    const AsmExpression *count = combine(s, ASM_MULTIPLY, vcc, new_number(s, 2, at), at);
+    const AsmExpression *count = combine(s, ASM_MULTIPLY, vcc, asm_number(s, 2, at), at);
     if (!target_has(s->target, FEATURE_SHARED_SGPRS))
         return count;
     if (!target_has(s->target, FEATURE_SCRATCH_SET_UP)) /* the hardware always sets it */
-        flat_scratch = new_number(s, 1, at);
-    count = combine(s, ASM_MAX, count, combine(s, ASM_MULTIPLY, xnack, new_number(s, 4, at), at), at);
-    return combine(s, ASM_MAX, count, combine(s, ASM_MULTIPLY, flat_scratch, new_number(s, 6, at), at), at);
+        flat_scratch = asm_number(s, 1, at);
+    count = combine(s, ASM_MAX, count, combine(s, ASM_MULTIPLY, xnack, asm_number(s, 4, at), at), at);
+    return combine(s, ASM_MAX, count, combine(s, ASM_MULTIPLY, flat_scratch, asm_number(s, 6, at), at), at);
 }
 
 /* After the opening parenthesis. */
@@ -205,16 +214,16 @@ static const AsmExpression *read_primary(AsmScanner *s)
     }
     if (s->end - at > 2 && byte == '\'' && at[2] == '\'') {
         s->at += 3;
-        return new_number(s, at[1], at);
+        return asm_number(s, at[1], at);
     }
     if (byte != '+' && byte != '-' && byte != '~' && byte != '!')
         ASM_FAIL(s, at, "expected an expression");
     s->at++;
     const AsmExpression *operand = asm_primary_expression(s);
     switch (byte) {
-    case '-': return combine(s, ASM_SUBTRACT, new_number(s, 0, at), operand, at);
-    case '~': return combine(s, ASM_XOR, new_number(s, -1, at), operand, at);
-    case '!': return combine(s, ASM_XOR, new_number(s, 1, at), truth_of(s, operand, at), at);
+    case '-': return combine(s, ASM_SUBTRACT, asm_number(s, 0, at), operand, at);
+    case '~': return combine(s, ASM_XOR, asm_number(s, -1, at), operand, at);
+    case '!': return combine(s, ASM_XOR, asm_number(s, 1, at), truth_of(s, operand, at), at);
     default: return operand;
     }
 }
@@ -273,6 +282,11 @@ bool asm_is_number(const AsmExpression *expression, int64_t *number)
 {
     *number = expression->value.number;
     return expression->op == ASM_NUMBER;
+}
+
+bool asm_is_distance(const AsmExpression *expression)
+{
+    return expression->is_distance;
 }
 
 Location asm_expression_location(const AsmExpression *expression)

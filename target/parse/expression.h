@@ -36,6 +36,7 @@ struct AsmExpression {
     Location location;
     AsmValue value; /* of a number or a symbol, and of any other once it is evaluated */
     bool is_evaluated;
+    bool is_distance; /* a number that comes from labels */
     const AsmExpression *left;
     const AsmExpression *right;
 };

@@ -1,5 +1,6 @@
 /* Reads the words that follow an instruction's operands: the inverse of print_modifiers.c. They may come in
  * any order. Whether the instruction can have one is for target/legality.c to say. */
+#include "target/families/names.h"
 #include "target/parse/line.h"
 
 /* ---- Single words ---- */
@@ -139,8 +140,8 @@ static bool accept_dpp(Line *line, String word)
     } else if (asm_accept_opening(s, "bank_mask", ':')) {
         line->dpp_masks_off |= (uint32_t)(15 - asm_integer(s, 0, 15)) << 16;
     } else if (asm_accept_opening(s, "bound_ctrl", ':')) {
-        asm_integer(s, 0, 1); /* Both set the bit. AMD's own assembler wrote bound_ctrl:0 for that. */
-        line->instruction->modifiers |= MODIFIER_BOUND_CTRL;
+        if (asm_integer(s, 0, 1) || target_family(s->target)->names->any_bound_ctrl_sets_it)
+            line->instruction->modifiers |= MODIFIER_BOUND_CTRL;
     } else if (asm_accept_opening(s, "fi", ':')) {
         if (asm_integer(s, 0, 1))
             line->instruction->modifiers |= MODIFIER_FETCH_INACTIVE;

@@ -168,6 +168,10 @@ static void place_integer(const Line *line, const WrittenOperand *written, unsig
     int64_t value = written->integer;
     bool is_forced = written->flags & OPERAND_LITERAL;
     operand->immediate = value;
+    /* A long branch has the same size whichever way it goes. */
+    if (data == DATA_B32 && line->info->operands[index].accepts & ACCEPTS_LITERAL && written->late &&
+        asm_is_distance(written->late))
+        operand->flags |= OPERAND_LITERAL;
     if (data_is_64_bits(data) && !is_forced && target_is_inline(value, data))
         return;
     unsigned size = data_is_16_bits(data) && !(is_forced && value >= 0) ? 16 : 32;

@@ -148,7 +148,7 @@ String asm_string(AsmScanner *s)
     const char *start = asm_next(s);
     asm_expect(s, '"');
     Text text = {.arena = s->arena};
-    while (s->at < s->end && *s->at != '\n') {
+    while (s->at < s->end) {
         char byte = *s->at++;
         if (byte == '"')
             return (String){text_terminated(&text), text.length};

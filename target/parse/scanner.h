@@ -122,6 +122,11 @@ void asm_define_variable(AsmScanner *s, String name, const char *at, const AsmEx
 const AsmExpression *asm_expression(AsmScanner *s);
 /* One that ends before any binary operator, as between the bars of |x|. */
 const AsmExpression *asm_primary_expression(AsmScanner *s);
+/* These two make one of what was not written. `at` is the place to blame for it. */
+const AsmExpression *asm_number(AsmScanner *s, int64_t number, const char *at);
+const AsmExpression *asm_relocated(AsmScanner *s, AsmValue value, const char *at);
+/* Whether it is a number that was worked out from the distance between labels. */
+bool asm_is_distance(const AsmExpression *expression);
 /* False if it depends on an address, or on a symbol that has no value yet. */
 bool asm_is_number(const AsmExpression *expression, int64_t *number);
 Location asm_expression_location(const AsmExpression *expression);

@@ -1,7 +1,8 @@
 /* A reader of YAML, by recursive descent to a fixed depth. */
-#include "mir/text/yaml.h"
+#include "support/yaml.h"
 
-#include "mir/text/syntax.h"
+#include "support/bits.h"
+#include "support/located_text.h"
 
 enum { MAX_DEPTH = 16 };
 
@@ -9,11 +10,13 @@ typedef struct {
     Context *context;
     const char *start, *at, *end;
     const char *line; /* where the one that holds `at` starts */
+    Location first;   /* of `start` */
+    bool is_mir;
 } Reader;
 
 static Location here(const Reader *r)
 {
-    return (Location)(r->at - r->start + 1);
+    return r->first + (Location)(r->at - r->start);
 }
 
 static _Noreturn void fail(const Reader *r, const char *message)
@@ -74,6 +77,50 @@ static Yaml *new_node(Reader *r, YamlKind kind)
     return node;
 }
 
+static void put_utf8(Text *text, uint32_t code)
+{
+    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    unsigned more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    text_char(text, (char)(leads[more] | code >> 6 * more));
+    while (more--)
+        text_char(text, (char)(0x80 | (code >> 6 * more & 0x3f)));
+}
+
+/* Goes from the letter to the last digit. */
+static uint32_t read_code(Reader *r, unsigned digits)
+{
+    uint32_t code = 0;
+    for (; digits; digits--, r->at++) {
+        if (digit_value(peek(r, 1)) == NO_DIGIT)
+            fail(r, "unknown escape; write a byte as \\x0A");
+        code = code * 16 + digit_value(peek(r, 1));
+    }
+    return code;
+}
+
+/* Goes from the backslash to the escape's last byte. */
+static void read_escape(Reader *r, Text *text)
+{
+    static const char escapes[][2] = {{'"', '"'},  {'\\', '\\'}, {'/', '/'},  {'n', '\n'},
+                                      {'t', '\t'}, {'r', '\r'},  {'0', '\0'}, {'a', '\a'},
+                                      {'b', '\b'}, {'v', '\v'},  {'f', '\f'}, {'e', 0x1b}};
+    char letter = peek(r, 1);
+    for (size_t i = 0; i < COUNT_OF(escapes); i++) {
+        if (letter == escapes[i][0]) {
+            text_char(text, escapes[i][1]);
+            r->at++;
+            return;
+        }
+    }
+    if (letter != 'x' && letter != 'u' && letter != 'U')
+        fail(r, "unknown escape; write a byte as \\x0A");
+    r->at++;
+    if (letter == 'x')
+        text_char(text, (char)read_code(r, 2));
+    else
+        put_utf8(text, read_code(r, letter == 'u' ? 4 : 8));
+}
+
 static String read_quoted(Reader *r)
 {
     Text text = {.arena = &r->context->module};
@@ -84,24 +131,33 @@ static String read_quoted(Reader *r)
             fail(r, "the closing quote is missing");
         if (byte == quote && !(quote == '\'' && peek(r, 1) == quote))
             break;
-        if (byte == '\\' && quote == '"' && peek(r, 1) == 'x' &&
-            (syntax_hex_digit(peek(r, 2)) | syntax_hex_digit(peek(r, 3))) >= 0) {
-            byte = (char)(syntax_hex_digit(peek(r, 2)) * 16 + syntax_hex_digit(peek(r, 3)));
-            r->at += 3;
-        } else if (byte == quote || (byte == '\\' && quote == '"')) {
-            if (peek(r, 1) != quote && peek(r, 1) != '\\')
-                fail(r, "unknown escape; write a byte as \\x0A");
-            byte = *++r->at;
+        if (byte == '\\' && quote == '"') {
+            read_escape(r, &text);
+            continue;
         }
+        if (byte == quote) /* which is written twice */
+            r->at++;
         text_char(&text, byte);
     }
     r->at++;
     return (String){text_terminated(&text), text.length};
 }
 
+static bool accept_string_tag(Reader *r)
+{
+    const String tag = STRING("!str ");
+    if (!string_starts_with((String){r->at, (size_t)(r->end - r->at)}, tag))
+        return false;
+    for (r->at += tag.length; peek(r, 0) == ' ';)
+        r->at++;
+    return true;
+}
+
 static Yaml *read_scalar(Reader *r, bool in_brackets)
 {
+    bool is_string = accept_string_tag(r);
     Yaml *node = new_node(r, YAML_SCALAR);
+    node->is_string = is_string;
     if (peek(r, 0) == '"' || peek(r, 0) == '\'') {
         node->text = read_quoted(r);
         return node;
@@ -133,9 +189,10 @@ static Yaml *read_value(Reader *r, long least_column, unsigned depth);
 
 static Yaml *read_entry(Reader *r, long key_column, unsigned depth) /* NOLINT(misc-no-recursion) */
 {
+    const char *start = r->at;
     Yaml *key = read_scalar(r, key_column < 0);
     if (peek(r, 0) != ':') {
-        r->at = r->start + key->location - 1;
+        r->at = start;
         fail(r, "expected 'key: value'");
     }
     r->at++;
@@ -187,7 +244,8 @@ static Yaml *read_indented(Reader *r, YamlKind kind, unsigned depth) /* NOLINT(m
 static Yaml *read_value(Reader *r, long least_column, unsigned depth) /* NOLINT(misc-no-recursion) */
 {
     if (depth++ == MAX_DEPTH)
-        fail(r, "this is nested more deeply than anything in a MIR file");
+        fail(r, r->is_mir ? "this is nested more deeply than anything in a MIR file"
+                          : "this is nested too deeply");
     Reader before = *r;
     skip_space(r);
     bool is_list = least_column >= 0 && at_mark(r, '-');
@@ -209,32 +267,43 @@ static Yaml *read_value(Reader *r, long least_column, unsigned depth) /* NOLINT(
     return read_indented(r, YAML_MAP, depth);
 }
 
+static Yaml *read_documents(Reader *r)
+{
+    Yaml *documents = new_node(r, YAML_LIST);
+    Yaml **last = &documents->first;
+    for (skip_space(r); r->at < r->end; skip_space(r)) {
+        if (at_document_edge(r)) {
+            r->at += 3;
+            continue;
+        }
+        *last = read_value(r, 0, 0);
+        if (r->is_mir && ((*last)->kind == YAML_SCALAR || (*last)->kind == YAML_LIST))
+            diag_fail(r->context, DIAG_INVALID, (*last)->location,
+                      "expected MIR: a document of keys such as 'name:' and 'body:'");
+        last = &(*last)->next;
+        skip_space(r);
+        if (!at_document_edge(r))
+            fail(r, "this does not line up with the lines above");
+    }
+    return documents;
+}
+
 Yaml *yaml_parse(Context *c, String source)
 {
-    Reader r = {c, source.bytes, source.bytes, source.bytes + source.length};
+    Reader r = {c, source.bytes, source.bytes, source.bytes + source.length, .first = 1, .is_mir = true};
     String byte_order_mark = STRING("\xef\xbb\xbf");
     if (string_starts_with(source, byte_order_mark))
         r.at += byte_order_mark.length;
     r.line = r.at;
     if (memchr(source.bytes, 0, MIN(source.length, 8)))
         fail(&r, "this is UTF-16 or binary data; save MIR as UTF-8");
-    Yaml *documents = new_node(&r, YAML_LIST);
-    Yaml **last = &documents->first;
-    for (skip_space(&r); r.at < r.end; skip_space(&r)) {
-        if (at_document_edge(&r)) {
-            r.at += 3;
-            continue;
-        }
-        *last = read_value(&r, 0, 0);
-        if ((*last)->kind == YAML_SCALAR || (*last)->kind == YAML_LIST)
-            diag_fail(c, DIAG_INVALID, (*last)->location,
-                      "expected MIR: a document of keys such as 'name:' and 'body:'");
-        last = &(*last)->next;
-        skip_space(&r);
-        if (!at_document_edge(&r))
-            fail(&r, "this does not line up with the lines above");
-    }
-    return documents;
+    return read_documents(&r);
+}
+
+Yaml *yaml_parse_part(Context *c, String text, Location start)
+{
+    Reader r = {c, text.bytes, text.bytes, text.bytes + text.length, text.bytes, start};
+    return read_documents(&r);
 }
 
 const Yaml *yaml_find(const Yaml *map, const char *key)

@@ -1,5 +1,5 @@
-/* Reads the part of YAML that MIR files use: documents, indented and bracketed maps and lists, plain and
- * quoted scalars, and `|` blocks. */
+/* Reads the part of YAML that MIR files and the metadata of assembly use: documents, indented and bracketed
+ * maps and lists, plain and quoted scalars, and `|` blocks. */
 #pragma once
 
 #include "support/context.h"
@@ -10,14 +10,17 @@ typedef struct Yaml Yaml;
 struct Yaml {
     YamlKind kind;
     Location location;
-    String text; /* a block's is part of the source, indentation and all */
-    String key;  /* in a map */
+    String text;    /* a block's is part of the source, indentation and all */
+    bool is_string; /* a scalar has the tag !str */
+    String key;     /* in a map */
     Location key_location;
     Yaml *first, *next;
 };
 
 /* A list of the documents that are not empty, in the module arena. */
 Yaml *yaml_parse(Context *c, String source);
+/* The same for a part of the source, whose first byte is at `start`. A document may be of any kind. */
+Yaml *yaml_parse_part(Context *c, String text, Location start);
 /* NULL if the map has no such key. */
 const Yaml *yaml_find(const Yaml *map, const char *key);
 
