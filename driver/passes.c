@@ -14,6 +14,7 @@
 #include "emit/passes.h"
 #include "isel/select/selector.h"
 #include "lower/calls.h"
+#include "lower/expand/expand.h"
 #include "lower/wide.h"
 #include "optimize/passes.h"
 #include "optimize/schedule.h"
@@ -43,6 +44,10 @@ const Pass passes[] = {
     {"inline", "prepare", ALWAYS, "always-inline", .on_ir = ir_inline_calls,
      .description = "Replaces each call of an alwaysinline function with a copy of its body. Other calls "
                     "stay calls."},
+    {"expand-intrinsics", "prepare", ALWAYS, "scalarize-masked-mem-intrin lower-constant-intrinsics",
+     .on_ir = lower_expand_intrinsics,
+     .description = "Rewrites as plain IR the intrinsics that need no instruction of their own. A masked "
+                    "load, for one, becomes a branch round the load of each element."},
     {"dynamic-stack", "prepare", ALWAYS, "", .on_ir = lower_dynamic_stack,
      .description = "Gives each lane a variable for the top of its stack, if allocas move that. The stack "
                     "pointer is kept above the tops of all lanes."},

@@ -2,6 +2,7 @@
  * signature. */
 #include "ir/intrinsic.h"
 
+#include "ir/expanded.h"
 #include "ir/image_name.h"
 
 #include "ir/assembly.h"
@@ -23,6 +24,7 @@ typedef enum {
     LOADED,          /* T, or a struct of T and a status word */
     BIAS, GRADIENT, COORDINATE, TEXEL,
     PAIR,            /* the result is a struct of the next two terms */
+    IRREGULAR,       /* stands for a whole signature, which ir/expanded.c checks */
     ADDRESS,         /* an image's address arguments, which depend on its dimension and variant */
 } Term;
 
@@ -102,6 +104,14 @@ static const struct {
 } aliases[] = {
     {"memcpy.inline",                         IR_memcpy},
     {"memset.inline",                         IR_memset},
+    {"allow.runtime.check",                   IR_allow_ubsan_check},
+    {"experimental.stepvector",               IR_stepvector},
+    {"experimental.vector.reverse",           IR_vector_reverse},
+    {"experimental.vector.extract",           IR_vector_extract},
+    {"experimental.vector.insert",            IR_vector_insert},
+    {"experimental.vector.splice",            IR_vector_splice},
+    {"experimental.vector.interleave2",       IR_vector_interleave2},
+    {"experimental.vector.deinterleave2",     IR_vector_deinterleave2},
     {"amdgcn.ldexp",                          IR_ldexp},
 };
 
@@ -396,6 +406,10 @@ void ir_verify_intrinsic(Context *c, const IrValue *call)
     m.is_set = 0;
     const char *name = intrinsics[call->intrinsic].name;
     const uint8_t *term = intrinsics[call->intrinsic].signature;
+    if (*term == IRREGULAR) {
+        ir_verify_irregular(c, call);
+        return;
+    }
     if (*term != PAIR) {
         match_type(&m, *term++, call->type);
     } else if (call->type->kind == IR_TYPE_STRUCT && call->type->count == 2) {
@@ -413,6 +427,7 @@ void ir_verify_intrinsic(Context *c, const IrValue *call)
     }
     if (m.next < call->operand_count)
         diag_fail(c, DIAG_INVALID, call->location, "too many arguments for llvm.%s", name);
+    ir_verify_scale(c, call);
     if (!has_valid_widths(call))
         diag_fail(c, DIAG_INVALID, call->location, "llvm.%s is not defined for integers of this width", name);
 }

@@ -2,6 +2,7 @@
 #include "ir/annotation.h"
 #include "ir/assembly.h"
 #include "ir/calls.h"
+#include "ir/expanded.h"
 #include "ir/intrinsic.h"
 #include "ir/passes.h"
 #include "ir/print_annotations.h"
@@ -238,10 +239,13 @@ static void print_call(const Printer *p, const IrValue *call)
         print_type(p->out, i ? ", " : "", type);
         if (call->op == IR_CALL)
             ir_print_parameter_attributes(p->out, &call->callee->parameters.items[i]);
-        else if (ir_is_memory_intrinsic(call) && type->kind == IR_TYPE_POINTER)
+        else if ((ir_is_memory_intrinsic(call) || ir_keeps_alignment(call)) &&
+                 ir_type_scalar(type)->kind == IR_TYPE_POINTER)
             text_format(p->out, " align %u", call->memory.align);
         print_value(p, " ", call->operands[i]);
     }
+    if (call->op == IR_INTRINSIC && call->intrinsic == IR_fptrunc_round)
+        text_format(p->out, ", metadata !\"%s\"", ir_rounding_names[call->detail]);
     text_char(p->out, ')');
     /* A call that declines more than its callee has a declaration of its own, which is not printed. */
     if (call->op == IR_CALL && !ir_is_defined(call->callee))

@@ -19,21 +19,26 @@ static void rewrite_one(IrFunction *function, IrValue *original, Rewrite *rewrit
 
 /* Goes backwards, so that each cut moves only what lies between it and the one before. What a rewrite adds is
  * not offered again. */
-void formula_rewrite_all(IrFunction *function, bool (*wants)(const IrValue *value), Rewrite *rewrite)
+bool formula_rewrite_all(IrFunction *function, bool (*wants)(const IrValue *value), Rewrite *rewrite)
 {
     uint32_t original_count = function->blocks.count;
+    bool found = false;
     for (uint32_t b = original_count; b-- > 0;) {
         IrValue *value = function->blocks.items[b]->last;
         while (value) {
             IrValue *previous = value->previous;
-            if (wants(value))
+            if (wants(value)) {
                 rewrite_one(function, value, rewrite);
+                found = true;
+            }
             value = previous;
         }
     }
-    ir_resolve_function(function);
+    if (found)
+        ir_resolve_function(function);
     if (function->blocks.count > original_count)
         ir_link_blocks(function);
+    return found;
 }
 
 /* ---- Types and constants ---- */
@@ -151,4 +156,24 @@ IrValue *formula_struct(Editor *e, IrValue *const *members)
     for (uint32_t i = 0; i < type->count; i++)
         whole = ir_with_index(e->function, EDIT(INSERTVALUE, type, whole, members[i]), i);
     return whole;
+}
+
+/* ---- Loops ---- */
+
+FormulaLoop formula_open_loop(Editor *e, const char *name)
+{
+    edit_cut(e);
+    IrBlock *before = e->block;
+    return (FormulaLoop){edit_open_loop(e, name, NUMBER(e->module->i32, 0)), before};
+}
+
+IrValue *formula_carry(Editor *e, FormulaLoop loop, IrValue *initial)
+{
+    return edit_phi(e, initial, loop.before, initial, e->block);
+}
+
+void formula_close_loop(Editor *e, FormulaLoop loop, uint32_t trips)
+{
+    IrValue *next = BY_NUMBER(ADD, loop.trip, 1);
+    edit_close_loop(e, loop.trip, next, HOLDS(EQ, next, LIKE(next, trips)));
 }

@@ -11,8 +11,8 @@
 typedef IrValue *Rewrite(Editor *e);
 
 /* Offers the rewrite each instruction that `wants` picks. It starts with the editor in front of that
- * instruction, and cuts the block only if it needs a branch. */
-void formula_rewrite_all(IrFunction *function, bool (*wants)(const IrValue *value), Rewrite *rewrite);
+ * instruction, and cuts the block only if it needs a branch. Gives whether there was any. */
+bool formula_rewrite_all(IrFunction *function, bool (*wants)(const IrValue *value), Rewrite *rewrite);
 
 #define ARGUMENT(index) (e->original->operands[index])
 /* Reports a fault in the input, at the instruction that is being rewritten. */
@@ -62,3 +62,15 @@ static inline IrValue *formula_by_number(Editor *e, IrOpcode op, IrValue *a, uin
 {
     return formula_binary(e, op, a, LIKE(a, number));
 }
+
+/* ---- A loop of one block, with a fixed number of trips ---- */
+
+typedef struct {
+    IrValue *trip; /* an i32, from 0 */
+    IrBlock *before;
+} FormulaLoop;
+
+FormulaLoop formula_open_loop(Editor *e, const char *name);
+/* A phi for a value that the loop changes. Its second operand is to be set to that of the next trip. */
+IrValue *formula_carry(Editor *e, FormulaLoop loop, IrValue *initial);
+void formula_close_loop(Editor *e, FormulaLoop loop, uint32_t trips);

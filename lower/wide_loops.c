@@ -3,32 +3,6 @@
  * Every lane takes the same number of trips, and one loop serves all elements of a vector. */
 #include "lower/wide.h"
 
-/* ---- A loop with a fixed number of trips ---- */
-
-typedef struct {
-    IrValue *trip;
-    IrBlock *before;
-} Loop;
-
-static Loop open_loop(Editor *e, const char *name)
-{
-    edit_cut(e);
-    IrBlock *before = e->block;
-    return (Loop){edit_open_loop(e, name, NUMBER(e->module->i32, 0)), before};
-}
-
-/* A value that the loop changes. Its second operand is to be set to that of the next trip. */
-static IrValue *carry(Editor *e, Loop loop, IrValue *initial)
-{
-    return edit_phi(e, initial, loop.before, initial, e->block);
-}
-
-static void close_loop(Editor *e, Loop loop, uint32_t trips)
-{
-    IrValue *next = BY_NUMBER(ADD, loop.trip, 1);
-    edit_close_loop(e, loop.trip, next, HOLDS(EQ, next, LIKE(next, trips)));
-}
-
 static uint32_t word_count(const IrValue *value)
 {
     return (formula_width(value) + 31) / 32;
@@ -51,15 +25,15 @@ IrValue *wide_multiply(Editor *e, IrValue *a, IrValue *b)
 {
     if (formula_width(a) <= LOWER_INLINE_PRODUCT_BITS || b->op == IR_CONSTANT)
         return BINARY(MUL, a, b);
-    Loop loop = open_loop(e, "multiply");
-    IrValue *sum = carry(e, loop, LIKE(a, 0));
-    IrValue *scaled = carry(e, loop, a);
-    IrValue *rest = carry(e, loop, b);
+    FormulaLoop loop = formula_open_loop(e, "multiply");
+    IrValue *sum = formula_carry(e, loop, LIKE(a, 0));
+    IrValue *scaled = formula_carry(e, loop, a);
+    IrValue *rest = formula_carry(e, loop, b);
     IrValue *digit = widen_like(e, formula_resize(e, rest, 32, false), a);
     sum->operands[1] = BINARY(ADD, sum, BINARY(MUL, scaled, digit));
     scaled->operands[1] = BY_NUMBER(SHL, scaled, 32);
     rest->operands[1] = BY_NUMBER(LSHR, rest, 32);
-    close_loop(e, loop, word_count(a));
+    formula_close_loop(e, loop, word_count(a));
     return sum->operands[1];
 }
 
@@ -102,16 +76,16 @@ static Division divide_unsigned(Editor *e, IrValue *a, IrValue *b)
     IrValue *first_high = field(e, dividend, bits, bits);
     IrValue *first_low = formula_resize(e, dividend, bits, false);
 
-    Loop loop = open_loop(e, "divide");
-    IrValue *high = carry(e, loop, first_high);
-    IrValue *low = carry(e, loop, first_low);
+    FormulaLoop loop = formula_open_loop(e, "divide");
+    IrValue *high = formula_carry(e, loop, first_high);
+    IrValue *low = formula_carry(e, loop, first_low);
     IrValue *part = BY_NUMBER(SHL, widen_like(e, high, divisor), 32);
     part = BINARY(OR, part, field(e, low, bits - 32, roomy_bits));
     Division step = divide_for_one_word(e, part, divisor, bits);
     high->operands[1] = formula_resize(e, step.remainder, bits, false);
     IrValue *moved_up = BY_NUMBER(SHL, low, 32);
     low->operands[1] = BINARY(OR, moved_up, widen_like(e, step.quotient, low));
-    close_loop(e, loop, bits / 32);
+    formula_close_loop(e, loop, bits / 32);
     return (Division){low->operands[1], BINARY(LSHR, high->operands[1], shift)};
 }
 

@@ -2,6 +2,7 @@
  * intrinsics, which become their plain forms. */
 #include "frontend/text/assembly.h"
 #include "frontend/text/calls.h"
+#include "frontend/text/expanded.h"
 
 static bool take_prefix(String *text, const char *terminated)
 {
@@ -18,7 +19,7 @@ static bool is_hint(String name)
     static const char hints[][32] = {
         "assume", "lifetime", "dbg", "experimental.noalias.scope.decl", "donothing", "sideeffect", "prefetch",
         "var.annotation", "pseudoprobe", "fake.use", "amdgcn.sched.barrier", "amdgcn.sched.group.barrier",
-        "amdgcn.iglp.opt",
+        "amdgcn.iglp.opt", "invariant.end", "codeview.annotation",
     };
     /* clang-format on */
     for (size_t i = 0; i < COUNT_OF(hints); i++) {
@@ -89,6 +90,8 @@ typedef struct {
     CallingConvention convention;
     int predicate;  /* of a constrained compare, or -1 */
     uint32_t align; /* the least among the pointer arguments */
+    bool is_expanded;
+    String metadata; /* of such an intrinsic */
 } Call;
 
 static void parse_constraint(Parser *p, Call *call)
@@ -117,6 +120,10 @@ static void note_call_attribute(Parser *p, const Call *call, uint32_t index, IrP
 
 static void parse_argument(Parser *p, Call *call)
 {
+    if (call->is_expanded && lexer_accept_word(&p->lexer, "metadata")) {
+        call->metadata = parse_metadata_argument(p);
+        return;
+    }
     if (!call->callee && lexer_accept_word(&p->lexer, "metadata")) {
         parse_constraint(p, call);
         return;
@@ -126,7 +133,7 @@ static void parse_argument(Parser *p, Call *call)
     parameter.attributes &= IR_INREG | IR_ZEROEXT | IR_SIGNEXT | IR_BYVAL;
     if (call->callee && parameter.attributes)
         note_call_attribute(p, call, p->values.count, parameter);
-    if (parameter.type->kind == IR_TYPE_POINTER)
+    if (ir_type_scalar(parameter.type)->kind == IR_TYPE_POINTER)
         call->align = MIN(call->align, MAX(parameter.align, 1));
     Location location = p->lexer.token.location;
     parse_operand(p, parameter.type);
@@ -151,6 +158,7 @@ static void parse_arguments(Parser *p, Call *call)
 static void parse_hint_arguments(Parser *p, const Symbol *hint, Call *call, Location location)
 {
     if (string_starts_with(hint->name, STRING("llvm.dbg")) ||
+        string_starts_with(hint->name, STRING("llvm.codeview")) ||
         string_starts_with(hint->name, STRING("llvm.experimental.noalias"))) {
         lexer_skip_brackets(&p->lexer); /* they take metadata */
         return;
@@ -165,6 +173,9 @@ static void parse_hint_arguments(Parser *p, const Symbol *hint, Call *call, Loca
 static IrValue *build_call(Parser *p, const Symbol *symbol, const Call *call, const IrType *type,
                            Location location)
 {
+    if (call->is_expanded)
+        return parser_build_expanded(p, symbol->intrinsic.intrinsic, type, location, call->align,
+                                     call->metadata);
     if (symbol->callee == CALLEE_ATOMIC)
         return parser_build_old_atomic(p, symbol, type, location);
     if (symbol->callee == CALLEE_INSTRUCTION) {
@@ -211,6 +222,7 @@ IrValue *parse_call(Parser *p, Location location)
     IrValue *pointer = NULL;
     const Symbol *symbol = parse_callee(p, &pointer);
     bool dropped = symbol->callee == CALLEE_HINT;
+    call.is_expanded = symbol->callee == CALLEE_INTRINSIC && ir_is_expanded(symbol->intrinsic.intrinsic);
     if (symbol->callee == CALLEE_FUNCTION)
         call.callee = pointer ? p->module->any_callee : symbol->function;
     if (call.callee && call.convention != CONVENTION_C)

@@ -95,6 +95,7 @@ DagNode **build_matrix_product(Builder *b, const IrValue *call, Opcode opcode);
 /* ---- wave.c ---- */
 
 CallBuilder build_trap;
+CallBuilder build_debug_trap;
 CallBuilder build_barrier;
 CallBuilder build_wave_size;
 CallBuilder build_kernarg_segment;

@@ -2,7 +2,7 @@
 #include "isel/build/intrinsics.h"
 #include "target/legality.h"
 
-enum { TRAP_HANDLER_ID = 2 }; /* by which HSA's trap handler knows llvm.trap */
+enum { TRAP_HANDLER_ID = 2, DEBUG_TRAP_ID = 3 }; /* by which HSA's trap handler knows the two intrinsics */
 
 /* An instruction whose result differs between lanes even if its sources do not. */
 static DagNode *varying(Dag *dag, DagNode shape)
@@ -20,6 +20,16 @@ DagNode **build_trap(Builder *b, const IrValue *call)
     (void)call;
     Dag *dag = b->dag;
     MACHINE(M_s_trap, TYPE_NONE, WORD(TRAP_HANDLER_ID));
+    return NULL;
+}
+
+/* Only HSA installs a trap handler. As with no debugger attached, the wave elsewhere just goes on. */
+DagNode **build_debug_trap(Builder *b, const IrValue *call)
+{
+    (void)call;
+    Dag *dag = b->dag;
+    if (dag->target->system == SYSTEM_HSA)
+        MACHINE(M_s_trap, TYPE_NONE, WORD(DEBUG_TRAP_ID));
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 /* Which rule gives each opcode and intrinsic its meaning. */
 #include "runtime/interpreter/assembly.h"
 #include "runtime/interpreter/calls.h"
+#include "runtime/interpreter/expanded_rules.h"
 #include "runtime/interpreter/floats.h"
 #include "runtime/interpreter/resources.h"
 #include "runtime/interpreter/wave_rules.h"
@@ -22,6 +23,7 @@ static const Row rows[IR_OPCODE_COUNT + IR_INTRINSIC_COUNT] = {
 #include "runtime/interpreter/rules/arithmetic.def"
 #include "runtime/interpreter/rules/assembly.def"
 #include "runtime/interpreter/rules/calls.def"
+#include "runtime/interpreter/rules/expanded.def"
 #include "runtime/interpreter/rules/generic.def"
 #include "runtime/interpreter/rules/instructions.def"
 #include "runtime/interpreter/rules/resources.def"

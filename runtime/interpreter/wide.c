@@ -1,6 +1,7 @@
 /* Which rule serves an instruction on wide integers, and the rules that only move them about. */
 #include "runtime/interpreter/wide.h"
 
+#include "ir/expanded.h"
 #include "runtime/interpreter/floats.h"
 #include "runtime/interpreter/shadow.h"
 
@@ -166,7 +167,8 @@ static bool takes_any_width(const Step *step)
     const IrValue *value = step->value;
     if (value->op != IR_INTRINSIC)
         return value->op != IR_ATOMICRMW && value->op != IR_CMPXCHG;
-    return step->rule == rule_copy || step->wave_rule == run_read_lane || step->wave_rule == run_write_lane;
+    return ir_is_expanded(value->intrinsic) || step->rule == rule_copy || step->wave_rule == run_read_lane ||
+           step->wave_rule == run_write_lane;
 }
 
 void wide_choose_rule(Step *step)
