@@ -1,5 +1,5 @@
 /* Draws one program's mix of ingredients and its size, and writes its functions. */
-#include "fuzz/generator/generator.h"
+#include "fuzz/generator/callees.h"
 #include "target/instruction.h"
 
 const IngredientInfo ingredients[INGREDIENT_COUNT] = {
@@ -43,6 +43,13 @@ static void settle_mix(Generator *g)
     leave_out(g, WITH_EXTERNAL, has(g, WITH_DERIVATIVES));
     leave_out(g, WITH_WEAK, has(g, WITH_DERIVATIVES));
     leave_out(g, WITH_RECURSION, has(g, WITH_DERIVATIVES));
+    leave_out(g, WITH_INDIRECT, has(g, WITH_DERIVATIVES));
+    leave_out(g, WITH_ALIASES, has(g, WITH_DERIVATIVES));
+    leave_out(g, WITH_DYNAMIC_STACK, has(g, WITH_DERIVATIVES));
+    leave_out(g, WITH_CONSTRUCTORS, is_graphics(g) || g->system != SYSTEM_HSA);
+    bring_in(g, WITH_CALLS, has(g, WITH_INDIRECT) || has(g, WITH_ALIASES) || has(g, WITH_VARIADIC));
+    bring_in(g, WITH_CALLS, has(g, WITH_DYNAMIC_STACK) && chance(g, 60));
+    bring_in(g, WITH_VARIABLES, has(g, WITH_ALIASES));
     leave_out(g, WITH_DYNAMIC_MODE, !has(g, WITH_FLUSH));
     bring_in(g, WITH_LDS, has(g, WITH_SEVERAL_KERNELS) || has(g, WITH_DYNAMIC_LDS));
     bring_in(g, WITH_CALLS, has(g, WITH_SEVERAL_KERNELS) || has(g, WITH_DYNAMIC_MODE));
@@ -55,6 +62,7 @@ static void settle_mix(Generator *g)
     bool lacks_stack = convention_is_shader(g->convention) && target_has(g->target, FEATURE_SCRATCH_SET_UP);
     leave_out(g, WITH_CALLS, lacks_stack);
     leave_out(g, WITH_PRIVATE, lacks_stack);
+    leave_out(g, WITH_DYNAMIC_STACK, lacks_stack);
     leave_out(g, WITH_LDS, !is_kernel);
     /* The dispatch packet is HSA's, and version 4 has other hidden arguments. */
     leave_out(g, WITH_LAUNCH, g->system != SYSTEM_HSA || g->module->code_object_version == 4);
@@ -93,6 +101,8 @@ IrModule *fuzz_generate(Context *c, const Target *target, Genome genome)
     choose_recipes(g);
     unsigned size = (3 + below(g, 20)) * (has(g, WITH_LARGE) ? 10 : 1);
     declare_shared_lds(g);
+    if (has(g, WITH_CONSTRUCTORS))
+        add_constructors(g);
     if (has(g, WITH_CALLS) && has(g, WITH_EXTERNAL))
         declare_callee(g);
     for (unsigned count = has(g, WITH_CALLS) ? ONE_OF(g, unsigned, 1, 1, 2, 3) : 0; count > 0; count--)

@@ -1,5 +1,5 @@
 /* Fills the planned blocks: phis, statements, and branches. Every loop counts its trips, so all end. */
-#include "fuzz/generator/generator.h"
+#include "fuzz/generator/callees.h"
 
 typedef struct {
     IrValue *counters[MAX_BLOCKS]; /* by loop: its trips so far, at the end of this block */
@@ -62,6 +62,11 @@ static const struct {
     {add_call,             12, WITH_WEAK},
     {add_call,             12, WITH_EXTERNAL},
     {add_call,              16, WITH_RECURSION},
+    {add_call,             12, WITH_INDIRECT},
+    {add_call,             10, WITH_ALIASES},
+    {add_call,             12, WITH_VARIADIC},
+    {add_dynamic_alloca,   20, WITH_DYNAMIC_STACK},
+    {add_constructed_value, 8, WITH_CONSTRUCTORS},
     {add_recursive_call,   30, WITH_RECURSION},
 };
 /* clang-format on */

@@ -1,5 +1,5 @@
 /* Calls: of earlier functions, of functions that are only declared, and of the function at hand. */
-#include "fuzz/generator/generator.h"
+#include "fuzz/generator/callees.h"
 
 /* A function that calls itself is at most this many times on the stack. */
 enum { MOST_ACTIVATIONS = 3 };
@@ -31,10 +31,14 @@ static IrValue *any_argument(Generator *g, const IrFunction *callee, const IrPar
 static IrValue *emit_call(Generator *g, const Callee *callee, IrValue *output, IrValue *depth)
 {
     IrFunction *function = callee->function;
+    if (function->is_variadic)
+        function = declare_variadic_call(g, function, callee->variable_arguments);
     IrValue **arguments = ARENA_ARRAY(g->arena, IrValue *, function->parameters.count);
     ARRAY_EACH (i, function->parameters) {
         const IrParameter *parameter = &function->parameters.items[i];
-        if (parameter->value == callee->output)
+        if (!parameter->value) /* a variable argument */
+            arguments[i] = any_argument(g, function, parameter);
+        else if (parameter->value == callee->output)
             arguments[i] = output;
         else if (parameter->value == callee->depth)
             arguments[i] = depth;
@@ -43,6 +47,8 @@ static IrValue *emit_call(Generator *g, const Callee *callee, IrValue *output, I
     }
     IrValue *call = emit(g, IR_CALL, function->result.type, function->parameters.count, arguments);
     call->callee = function;
+    if (callee->function != g->body->function)
+        vary_callee(g, callee, call);
     offer(g, with_traits(g, call, DIVERGENT | OPEN_NAN));
     if (function->parameters.items[0].attributes & IR_SRET)
         offer(g, emit_load(g, shaped(g, g->module->i32, 4), arguments[0], WINDOW_ALIGNMENT));
@@ -132,11 +138,10 @@ static void guard_call(Generator *g, IrValue *call, IrValue *left)
     call->blocks[1] = before;
 }
 
-/* A function that only calls `target`, which makes the recursion mutual. */
-static IrFunction *add_forwarder(Generator *g, IrFunction *target)
+IrFunction *add_forwarder(Generator *g, IrFunction *target, const char *suffix)
 {
     Text name = {.arena = g->arena};
-    text_format(&name, "%.*s.again", STRING_ARGUMENTS(target->symbol.name));
+    text_format(&name, "%.*s.%s", STRING_ARGUMENTS(target->symbol.name), suffix);
     IrFunction *function = add_function(g, text_view(&name), target->convention);
     function->symbol.linkage = LINKAGE_INTERNAL;
     function->symbol.dso_local = function->no_inline = true;
@@ -169,7 +174,7 @@ void finish_recursion(Generator *g)
         return;
     recursion->stride->bits = bits_align(body->output_size, WINDOW_ALIGNMENT);
     body->output_size = MOST_ACTIVATIONS * (uint32_t)recursion->stride->bits;
-    if (chance(g, 40))
-        recursion->call->callee = add_forwarder(g, body->function);
+    if (chance(g, 40)) /* which makes the recursion mutual */
+        recursion->call->callee = add_forwarder(g, body->function, "again");
     guard_call(g, recursion->call, recursion->left);
 }

@@ -1,5 +1,5 @@
 /* Functions: their signatures, and how they find their work-item's memory. */
-#include "fuzz/generator/generator.h"
+#include "fuzz/generator/callees.h"
 
 /* ---- Signatures ---- */
 
@@ -173,7 +173,8 @@ void declare_callee(Generator *g)
         add_function(g, STRING("external"), any_callable_convention(g));
     add_callees_pointers(g, false);
     add_values_and_result(g, 20);
-    ARRAY_PUSH(g->arena, g->callees, (Callee){function});
+    TypeArray variable_arguments = choose_variable_arguments(g);
+    ARRAY_PUSH(g->arena, g->callees, (Callee){function, .variable_arguments = variable_arguments});
 }
 
 void add_callee(Generator *g, unsigned size)
@@ -199,6 +200,8 @@ void add_callee(Generator *g, unsigned size)
     /* A waterfall calls it with some of the lanes at a time. */
     body->may_converge &= chance(g, 50);
     add_values_and_result(g, body->may_converge ? 0 : 35);
+    TypeArray variable_arguments = choose_variable_arguments(g);
+    read_variable_arguments(g, variable_arguments);
     if (has(g, WITH_DERIVATIVES))
         function->result = (IrParameter){is_pure ? g->module->i32 : g->module->void_type};
     if (has(g, WITH_LDS) && chance(g, has(g, WITH_SEVERAL_KERNELS) ? 85 : 50))
@@ -209,7 +212,7 @@ void add_callee(Generator *g, unsigned size)
     finish_recursion(g);
     ARRAY_PUSH(g->arena, g->callees,
                (Callee){function, body->output, body->recursion.depth, body->output_size, body->shared_lds,
-                        body->is_convergent});
+                        body->is_convergent, variable_arguments});
 }
 
 /* ---- The function under test ---- */

@@ -82,7 +82,10 @@ typedef struct {
     IrGlobal *lds;          /* the shared variable that it has opened last */
     uint32_t shared_lds;    /* a bit for each that it or a callee uses */
     Recursion recursion;
+    IrValue *saved_stack, *scoped_window; /* of the scope that stack.c has open, if the first is set */
 } Body;
+
+typedef ARRAY(const IrType *) TypeArray;
 
 /* Its parameters are windows, values, and the two below if it has them. */
 typedef struct {
@@ -90,9 +93,8 @@ typedef struct {
     const IrValue *output, *depth; /* its place for results, and the depth of its recursion */
     uint32_t output_size, shared_lds;
     bool is_convergent;
+    TypeArray variable_arguments;
 } Callee;
-
-typedef ARRAY(const IrType *) TypeArray;
 
 typedef struct {
     Genome genome;
@@ -113,6 +115,7 @@ typedef struct {
     FloatMode float_mode; /* the one that holds while the program runs */
     ARRAY(IrGlobal *) shared_lds;
     ARRAY(Callee) callees;
+    IrGlobal *constructed; /* the variable that constructors change */
 
     Body *body;
     unsigned forbidden; /* the Traits that picked operands must lack */

@@ -1,6 +1,6 @@
 /* Windows into every kind of memory, and the statements that load, store, copy and exchange through them.
  * Only values with exact bits and no padding go into a window, since they may come out as any type. */
-#include "fuzz/generator/generator.h"
+#include "fuzz/generator/callees.h"
 
 /* ---- Single instructions ---- */
 
@@ -107,6 +107,7 @@ static IrValue *variable_window(Generator *g)
     inside->memory.type = g->module->i64;
     inside->operands[0] = address;
     inside->operands[1] = int32(g, 2 * below(g, 3));
+    inside = maybe_alias(g, inside);
     if (chance(g, 30)) { /* or by way of another variable, which the loader must relocate */
         IrGlobal *holder = add_global(g, SPACE_CONSTANT, inside->type);
         holder->initializer = inside;

@@ -17,8 +17,22 @@ static bool mentions(const IrValue *value, const IrSymbol *symbol)
     for (uint32_t i = 0; i < value->operand_count; i++)
         if (ir_is_constant(value->operands[i]) && mentions(value->operands[i], symbol))
             return true;
-    return (value->op == IR_GLOBAL && &value->global->symbol == symbol) ||
-           (value->op == IR_CALL && &value->callee->symbol == symbol);
+    if (value->op == IR_CALL || value->op == IR_FUNCTION) /* a call may have a declaration of its own */
+        return string_equal(value->callee->symbol.name, symbol->name);
+    return value->op == IR_GLOBAL && &value->global->symbol == symbol;
+}
+
+static bool is_listed(IrConstructorArray list, const IrSymbol *symbol)
+{
+    ARRAY_EACH (i, list)
+        if (mentions(list.items[i].function, symbol))
+            return true;
+    return false;
+}
+
+static bool is_alias_of(const IrSymbol *alias, const IrSymbol *symbol)
+{
+    return alias->aliasee && mentions(alias->aliasee, symbol);
 }
 
 static bool is_mentioned(const IrModule *module, const IrSymbol *symbol)
@@ -31,7 +45,13 @@ static bool is_mentioned(const IrModule *module, const IrSymbol *symbol)
     ARRAY_EACH (i, module->globals)
         if (module->globals.items[i]->initializer && mentions(module->globals.items[i]->initializer, symbol))
             return true;
-    return false;
+    ARRAY_EACH (i, module->globals)
+        if (is_alias_of(&module->globals.items[i]->symbol, symbol))
+            return true;
+    ARRAY_EACH (i, module->functions)
+        if (is_alias_of(&module->functions.items[i]->symbol, symbol))
+            return true;
+    return is_listed(module->constructors, symbol) || is_listed(module->destructors, symbol);
 }
 
 bool is_called(const IrModule *module, const IrFunction *function)
