@@ -232,8 +232,11 @@ static ObjectSymbol read_symbol(Reader *reader, uint32_t table, uint64_t index)
         return symbol;
     symbol.section = entry.st_shndx;
     symbol.address += object->linked ? 0 : section->address;
-    require(reader, lies_within(symbol.address - section->address, symbol.size, section->size),
+    uint64_t offset = symbol.address - section->address;
+    require(reader, lies_within(offset, symbol.is_variable ? 0 : symbol.size, section->size),
             "a symbol lies outside its section");
+    /* An assembler gives an alias into a variable the size of the whole variable. */
+    symbol.size = MIN(symbol.size, section->size - offset);
     return symbol;
 }
 

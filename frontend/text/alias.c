@@ -1,7 +1,7 @@
 /* Parsing aliases: further names for a function, or for a place in a variable.
  *
  * An alias becomes a declaration whose symbol has an `aliasee`, and the object defines it by that. The
- * module's own uses go straight to the aliasee, unless the linker may replace the alias. */
+ * module's own uses go straight to the aliasee, unless the linker may replace one of the two. */
 #include "frontend/text/calls.h"
 
 struct Alias {
@@ -216,7 +216,8 @@ static void define(Parser *p, Alias *alias)
     if (base->type->space != SPACE_LDS) {
         bool is_code = base->op == IR_FUNCTION && aliasee == base;
         IrValue *own = is_code ? declare_function(p, alias) : declare_variable(p, alias);
-        if (ir_is_replaceable(&alias->meaning))
+        const IrSymbol *original = base->op == IR_FUNCTION ? &base->callee->symbol : &base->global->symbol;
+        if (ir_is_replaceable(&alias->meaning) || ir_is_replaceable(original))
             used = own;
     }
     IrValue *address = alias->symbol->address;

@@ -9,6 +9,13 @@ struct AttributeSet {
 
 /* ---- Conventions ---- */
 
+/* Conventions that llc treats as one of the others. */
+static const struct {
+    Word name;
+    uint8_t number;
+    CallingConvention meaning;
+} synonyms[] = {{"coldcc", 9, CONVENTION_C}, {"spir_kernel", 76, CONVENTION_KERNEL}};
+
 /* "cc 91" and "cc91" are amdgpu_kernel by its number in LLVM. */
 static CallingConvention parse_numbered_convention(Parser *p)
 {
@@ -28,6 +35,9 @@ static CallingConvention parse_numbered_convention(Parser *p)
     Location location = p->lexer.token.location;
     lexer_seek(&p->lexer, location + 2);
     unsigned number = (unsigned)lexer_unsigned(&p->lexer, UINT32_MAX, "a calling convention's number");
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (synonyms[i].number == number)
+            return synonyms[i].meaning;
     for (int convention = 0; convention < CONVENTION_COUNT; convention++)
         if (numbers[convention] == number)
             return (CallingConvention)convention;
@@ -43,6 +53,13 @@ CallingConvention parse_convention(Parser *p)
     int convention = LEXER_ACCEPT_AMONG(&p->lexer, ir_convention_words);
     if (convention >= 0)
         return (CallingConvention)convention;
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (lexer_accept_word(&p->lexer, synonyms[i].name))
+            return synonyms[i].meaning;
+    if (string_starts_with(token->text, STRING("amdgpu_cs_chain")))
+        diag_fail(p->c, DIAG_UNSUPPORTED, token->location,
+                  "the calling convention '%.*s': chain calls are not supported",
+                  STRING_ARGUMENTS(token->text));
     if (string_starts_with(token->text, STRING("cc")))
         return parse_numbered_convention(p);
     bool other = token->text.length > 2 && memcmp(token->text.bytes + token->text.length - 2, "cc", 2) == 0;

@@ -153,11 +153,38 @@ static void write_loop(IrFunction *kernel, const Phase *phase, IrValue *start, I
     ir_link_blocks(kernel);
 }
 
+/* HIP lists a kernel, which cannot be called. An internal one becomes a function. Any other is left to the
+ * runtime, which launches every kernel of the phase's kind. */
+static void settle_kernels(Context *c, const Phase *phase, IrConstructorArray *list)
+{
+    uint32_t kept = 0;
+    ARRAY_EACH (i, *list) {
+        const IrValue *entry = list->items[i].function;
+        IrFunction *function = entry->op == IR_FUNCTION ? entry->callee : NULL;
+        if (function && convention_is_entry(function->convention)) {
+            if (function->convention != CONVENTION_KERNEL || function->kernel_kind != phase->kind ||
+                function->parameters.count)
+                diag_fail(c, DIAG_UNSUPPORTED, entry->location,
+                          "'@%.*s' cannot be called, so it must be a kernel with no parameters and the "
+                          "attribute \"device-%s\"",
+                          STRING_ARGUMENTS(function->symbol.name), phase->word);
+            if (function->symbol.linkage != LINKAGE_INTERNAL)
+                continue;
+            function->convention = CONVENTION_C;
+            function->kernel_kind = IR_KERNEL_NORMAL;
+        }
+        list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+}
+
 static void lower_phase(Context *c, IrModule *module, const Phase *phase, IrConstructorArray *list)
 {
+    settle_kernels(c, phase, list);
     if (!list->count)
         return;
-    Location location = list->items[0].function->location;
+    const IrValue *first = list->items[0].function;
+    Location location = first->location;
     add_sections(c, module, phase, *list);
     list->count = 0;
     String name = name_of(c, "amdgcn.device.", phase, "");
@@ -168,7 +195,10 @@ static void lower_phase(Context *c, IrModule *module, const Phase *phase, IrCons
                   "'@%.*s' is the name of the kernel that runs constructors", STRING_ARGUMENTS(name));
     IrValue *start = bound(c, module, name_of(c, "__", phase, "_array_start"), location);
     IrValue *end = bound(c, module, name_of(c, "__", phase, "_array_end"), location);
-    write_loop(add_kernel(c, module, phase, name, location), phase, start, end);
+    IrFunction *kernel = add_kernel(c, module, phase, name, location);
+    if (first->op == IR_FUNCTION) /* a call does not set the mode */
+        kernel->float_mode = first->callee->float_mode;
+    write_loop(kernel, phase, start, end);
 }
 
 void lower_constructors(Context *c, ModulePlan *plan)

@@ -101,6 +101,7 @@ void plan_find_needs(Context *c, ModulePlan *plan, IrFunction *function)
 {
     uint32_t index = function->symbol.index;
     Needs *needs = &plan->needs[index];
+    plan->machine->symbols.items[index].has_dynamic_stack = function->has_dynamic_stack;
     ARRAY_EACH (b, function->blocks) {
         IR_EACH_VALUE (value, function->blocks.items[b]) {
             if (value->op == IR_CALL)
@@ -215,7 +216,6 @@ static Symbol function_symbol(Context *c, const IrFunction *function)
                     .convention = function->convention,
                     .is_replaceable = ir_is_replaceable(&function->symbol),
                     .is_bound_locally = binds_locally(function),
-                    .has_dynamic_stack = function->has_dynamic_stack,
                     .has_git_address_high =
                         function->git_address_high.is_given && function->git_address_high.value != UINT32_MAX,
                     .git_address_high = function->git_address_high.value,

@@ -5,6 +5,7 @@
 #include "runtime/compare/outcome.h"
 #include "runtime/compare/watch/watch.h"
 #include "runtime/host/native.h"
+#include "runtime/model/lifetime.h"
 
 enum {
     INVENTED_STEP_LIMIT = 20000, /* an invented count may keep a loop going for ever */
@@ -354,8 +355,10 @@ const char *compare_obstacle(const Subject *subject, const IrFunction *function)
     const uint32_t *group = function->required_group_size;
     if (group[0] * group[1] * group[2] > MAX_GROUP_SIZE || (group[0] && !(group[1] && group[2])))
         return "no launch has the work-group size that it requires";
-    if (convention_is_entry(function->convention))
+    if (convention_is_entry(function->convention) && !lifetime_is_only_listed(function))
         return NULL;
+    if (function->is_variadic)
+        return "it has variable arguments, so it runs only through its callers";
     if (function->symbol.linkage == LINKAGE_INTERNAL)
         return "it is internal, so it runs only through its callers";
     return subject_reach(subject, function)->uses.lds ? "it uses LDS, so it runs only through its callers"

@@ -3,7 +3,9 @@
 
 #include "runtime/cases/notation.h"
 #include "runtime/compare/calling.h"
+#include "runtime/compare/lifetime.h"
 #include "runtime/model/host/host.h"
+#include "runtime/model/lifetime.h"
 
 #include <stdlib.h>
 
@@ -130,8 +132,11 @@ Subject *subject_new(Context *c, const IrModule *module, const Target *target, S
     locate_variables(subject);
     locate_functions(subject);
     subject->interpreter = interpreter_new(c, module, &subject->target, subject->addresses);
-    ARRAY_EACH (i, module->functions)
-        subject->by_name[i] = module->functions.items[i];
+    ARRAY_EACH (i, module->functions) {
+        const IrFunction *function = subject->by_name[i] = module->functions.items[i];
+        if (lifetime_launches(function, IR_KERNEL_INIT) || lifetime_launches(function, IR_KERNEL_FINI))
+            ARRAY_PUSH(&c->module, subject->runtime_kernels, function);
+    }
     qsort((void *)subject->by_name, module->functions.count, sizeof(IrFunction *), compare_functions);
     return subject;
 }
@@ -317,6 +322,18 @@ static const ArgumentPlace *argument_places(const Trial *trial)
     return places;
 }
 
+static SimulationStatus simulate_function(Subject *subject, const Trial *trial, Outcome *outcome)
+{
+    Simulation *simulation = &subject->simulation;
+    simulation->arguments = argument_places(trial);
+    simulation->argument_count = trial->function->parameters.count;
+    SimulationStatus status = trial->function->convention == CONVENTION_KERNEL
+                                  ? simulator_launch(simulation, trial->function->symbol.name, &trial->launch)
+                                  : calling_run(subject, trial, outcome);
+    lifetime_end_launch(subject, outcome);
+    return status;
+}
+
 Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_limit)
 {
     static const Ending endings[] = {
@@ -344,15 +361,14 @@ Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_lim
     const Reach *reach = subject_reach(subject, trial->function);
     simulation->allows_bare_barriers = reach->uses.bare_barrier;
     simulation->has_remote_memory = !reach->uses.local_atomics;
-    simulation->arguments = argument_places(trial);
-    simulation->argument_count = trial->function->parameters.count;
-    outcome.ending = endings[trial->function->convention == CONVENTION_KERNEL
-                                 ? simulator_launch(simulation, trial->function->symbol.name, &trial->launch)
-                                 : calling_run(subject, trial, &outcome)];
+    SimulationStatus status = lifetime_simulate(subject, trial, IR_KERNEL_INIT, &outcome);
+    if (status == SIMULATION_DONE)
+        status = simulate_function(subject, trial, &outcome);
+    if (status == SIMULATION_DONE)
+        status = lifetime_simulate(subject, trial, IR_KERNEL_FINI, &outcome);
+    outcome.ending = endings[status];
     outcome.is_hazard = simulation->is_hazard;
     outcome.message = simulation->message;
-    if (simulation->host)
-        outcome.printed = simulation->host->printed;
     outcome.steps = simulation->statistics.instructions;
     simulation->statistics.waves += before.waves;
     simulation->statistics.instructions += before.instructions;

@@ -20,11 +20,12 @@ typedef struct {
     Program *program;    /* NULL if there is no machine code */
     uint64_t *addresses; /* of the module's variables, by index */
     Interpreter *interpreter;
-    const ObjectFile *object_file; /* NULL likewise */
-    const IrFunction **by_name;    /* the module's functions, sorted */
-    bool has_hidden_variables;     /* the object has no symbol for some */
-    Reach *reach;                  /* see subject_reach */
-    Coverage coverage;             /* of all invented trials so far */
+    const ObjectFile *object_file;             /* NULL likewise */
+    const IrFunction **by_name;                /* the module's functions, sorted */
+    ARRAY(const IrFunction *) runtime_kernels; /* those that the runtime itself launches */
+    bool has_hidden_variables;                 /* the object has no symbol for some */
+    Reach *reach;                              /* see subject_reach */
+    Coverage coverage;                         /* of all invented trials so far */
     Steering steering;
 
     /* The caller may change these between runs. */

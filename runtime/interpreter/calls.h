@@ -19,6 +19,10 @@ bool is_plain_outside_call(const IrValue *call);
 ChosenCallee choose_callee(Machine *m, const Step *step);
 void call_outside(Machine *m, const Step *step, ChosenCallee callee);
 
+/* constructors.c */
+void constructors_list(Interpreter *interpreter);
+void constructors_run(Machine *m, IrKernelKind phase);
+
 /* variadic.c */
 /* Copies the call's variable arguments into a new object of `frame`, and gives a flat pointer to that. */
 Scalar pack_variable_arguments(Machine *m, const Step *step, Frame *frame, uint64_t lanes);

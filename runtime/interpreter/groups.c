@@ -1,4 +1,5 @@
 /* A whole run, and what its waves know of their work-group and their launch. */
+#include "runtime/interpreter/calls.h"
 #include "runtime/interpreter/shadow.h"
 
 enum { MAX_PASSES = 16 };
@@ -103,7 +104,10 @@ static void run_launch(Machine *m)
     m->step = &before_the_first;
     m->host = machine_new_host(m);
     m->arguments = resolve_arguments(m);
+    constructors_run(m, IR_KERNEL_INIT);
     turns_run_launch(m);
+    m->step = &before_the_first;
+    constructors_run(m, IR_KERNEL_FINI);
     m->step = &before_the_first;
     host_finish(m->host);
     if (m->host->guess)
@@ -112,8 +116,13 @@ static void run_launch(Machine *m)
 
 static void run_until_stopped(Machine *m)
 {
+    const Trial before = *m->trial;
     if (setjmp(m->stop) == 0)
         run_launch(m);
+    /* It may have stopped in a constructor. */
+    m->trial->function = before.function;
+    m->trial->launch = before.launch;
+    m->trial->exec = before.exec;
 }
 
 Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const InterpreterOptions *options)

@@ -96,7 +96,8 @@ struct Interpreter {
     const IrModule *module;
     const Target *target;
     FunctionState *functions;
-    ARRAY(FunctionEntry) entries; /* the functions whose address is taken, by address */
+    ARRAY(const IrFunction *) runtime_kernels; /* those that the runtime itself launches */
+    ARRAY(FunctionEntry) entries;              /* the functions whose address is taken, by address */
     /* Variable N is object N + 1. They stay, so that a run pays only for those that it uses. */
     ARRAY(Object) objects;
     uint32_t run, pass;     /* a run that finds a race takes another pass */

@@ -283,6 +283,7 @@ Interpreter *interpreter_new(Context *c, const IrModule *module, const Target *t
             object.size = UINT16_MAX; /* an external array whose length is not stated */
         ARRAY_PUSH(&c->module, interpreter->objects, object);
     }
+    constructors_list(interpreter);
     callees_list(interpreter, addresses + module->globals.count);
     place_lds(interpreter);
     return interpreter;

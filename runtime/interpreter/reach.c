@@ -102,6 +102,13 @@ static void note_block(Reach *reach, Arena *arena, const IrBlock *block)
     }
 }
 
+static void add_constructors(Reach *reach, Arena *arena, IrConstructorArray list)
+{
+    ARRAY_EACH (i, list)
+        if (list.items[i].function->op == IR_FUNCTION)
+            add_callees(reach, arena, list.items[i].function->callee);
+}
+
 void reach_find(Reach *reach, Arena *arena, const IrFunction *root)
 {
     if (!reach->visited_in)
@@ -112,6 +119,8 @@ void reach_find(Reach *reach, Arena *arena, const IrFunction *root)
     reach->functions.count = reach->integers.count = reach->floats.count = 0;
     memset(&reach->uses, 0, sizeof reach->uses);
     add_function(reach, arena, root);
+    add_constructors(reach, arena, root->module->constructors);
+    add_constructors(reach, arena, root->module->destructors);
     ARRAY_EACH (i, reach->functions) {
         const IrFunction *function = reach->functions.items[i];
         ARRAY_EACH (j, function->blocks)

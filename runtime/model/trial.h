@@ -73,10 +73,12 @@ enum { DYNAMIC_LDS_ALIGNMENT = 16 };
 /* The mode that the function starts in, with no dynamic part left. An entry point's is to keep denormals. */
 FloatMode trial_float_mode(const Trial *trial);
 
-/* Whether a call of the function goes outside, as if the linker had found another definition. */
+/* Whether a call of the function goes outside, as if the linker had found another definition. One whose
+ * address is taken may have an alias, which would go on naming this definition. */
 static inline bool trial_replaces(const Trial *trial, const IrFunction *callee)
 {
-    return trial->replaces_weak && ir_is_replaceable(&callee->symbol) && !callee->always_inline;
+    return trial->replaces_weak && ir_is_replaceable(&callee->symbol) && !callee->always_inline &&
+           !callee->address;
 }
 
 static inline uint64_t quad_of(unsigned lane)

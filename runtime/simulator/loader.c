@@ -1,6 +1,6 @@
 /* Loads a code object at PROGRAM_ADDRESS: copies its sections, gives each symbol an address, builds a global
  * offset table if the object is not linked, and applies the relocations. */
-#include "runtime/simulator/wave.h"
+#include "runtime/simulator/constructors.h"
 
 #include <stdlib.h>
 
@@ -168,8 +168,10 @@ Program *program_load(Context *c, Arena *arena, const Target *target, String obj
     identify(program, object);
     place_sections(program);
     place_symbols(program);
+    constructors_define_bounds(program);
     ARRAY_EACH (i, program->object->relocations)
         relocate(c, program, &program->object->relocations.items[i]);
+    constructors_join(program);
     index_symbols(program);
     return program;
 }

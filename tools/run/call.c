@@ -1,6 +1,8 @@
 /* minigcn-run with arguments: runs one function, prints what it gave and saves buffers. */
 #include "tools/run/run.h"
 
+#include "runtime/model/lifetime.h"
+
 #include "runtime/cases/notation.h"
 #include "runtime/compare/outcome.h"
 
@@ -32,8 +34,9 @@ static const IrFunction *choose_function(const Run *run)
         unsigned count = 0;
         ARRAY_EACH (i, module->functions) {
             const IrFunction *function = module->functions.items[i];
-            if (function->blocks.count && (round ? function->symbol.linkage != LINKAGE_INTERNAL
-                                                 : convention_is_entry(function->convention)))
+            if (function->blocks.count && !lifetime_is_only_listed(function) &&
+                (round ? function->symbol.linkage != LINKAGE_INTERNAL
+                       : convention_is_entry(function->convention)))
                 chosen = count++ ? NULL : function;
             if (function->blocks.count && round && names.length < 400)
                 text_format(&names, " %.*s", STRING_ARGUMENTS(function->symbol.name));
