@@ -15,6 +15,7 @@
 #include "isel/select/selector.h"
 #include "lower/calls.h"
 #include "lower/expand/expand.h"
+#include "lower/library.h"
 #include "lower/wide.h"
 #include "optimize/passes.h"
 #include "optimize/schedule.h"
@@ -36,8 +37,12 @@ const Pass passes[] = {
     {"constructors", "prepare", ALWAYS, "amdgpu-lower-ctor-dtor", .on_module = lower_constructors,
      .description = "Writes the kernels that call the module's constructors and destructors. The runtime "
                     "launches them when it loads and unloads the code."},
+    {"printf", "prepare", ALWAYS, "amdgpu-printf-runtime-binding", .on_module = lower_printf,
+     .description = "Turns each call of OpenCL's printf into a record in a buffer. The runtime prints it."},
     {"prune-blocks", "prepare", ALWAYS, "unreachableblockelim", .on_ir = ir_prune_function,
      .description = "Drops the blocks that nothing leads to. A branch on a constant becomes a jump first."},
+    {"fold-controls", "prepare", ALWAYS, "", .on_ir = ir_fold_controls,
+     .description = "Decides the device library's tests of the processor. The other side may not compile."},
     {"expand-variadics", "prepare", ALWAYS, "", .on_ir = lower_variable_arguments,
      .description = "Passes variable arguments in a buffer on the caller's stack. The callee gets a pointer "
                     "to it as one more parameter."},
@@ -79,6 +84,9 @@ const Pass passes[] = {
     {"list-symbols", "isel", ALWAYS, "", .on_module = plan_symbols,
      .description = "Starts the module's plan with a symbol for each function. The plan holds what must be "
                     "settled before any function is selected."},
+    {"absent-features", "isel", ALWAYS, "amdgpu-remove-incompatible-functions", .on_body = lower_absent_features,
+     .description = "Puts a trap where a library's function asks for a feature that the processor lacks. "
+                    "The library calls it only on other processors."},
     {"find-inputs", "isel", ALWAYS, "", .on_body = plan_find_needs,
      .description = "Finds each function's calls, and which of the kernel's inputs it reads. Inputs are "
                     "such things as work-item ids and the address of the arguments."},

@@ -86,6 +86,7 @@ struct IrFunction {
 
     bool always_inline;
     bool no_inline;
+    bool is_no_builtin;  /* its name has no meaning; see ir/library.h */
     bool is_pure;        /* it is said to write no memory; with promises, one call that says so is enough */
     bool is_kept;        /* listed in llvm.used */
     bool switches_lanes; /* it has an intrinsic that switches lanes on or off; lowering finds that out */
@@ -168,6 +169,9 @@ struct IrModule {
     const IrType *void_type, *i1, *i8, *i16, *i32, *i64;
     bool has_fat_pointers;  /* some type is one; see ir/fat_pointer.h */
     bool has_wide_integers; /* a type of more than 128 bits has been made */
+
+    bool has_library_controls; /* these two are for ir/library.h */
+    bool is_openmp;
 
     String triple; /* as written; empty if there is none */
     Location triple_location;

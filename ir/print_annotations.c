@@ -281,6 +281,7 @@ void ir_print_function_annotations(Text *out, const IrFunction *function)
 {
     text_put(out, function->always_inline ? " alwaysinline" : "");
     text_put(out, function->no_inline ? " noinline" : "");
+    text_put(out, function->is_no_builtin ? " nobuiltin" : "");
     /* A body speaks for itself, and passes may have given it stores to its own stack. */
     text_put(out, function->is_pure && !function->blocks.count ? " memory(read)" : "");
     print_mode(out, function);
@@ -323,14 +324,23 @@ static void print_integer_node(Text *out, uint32_t number, const uint32_t *membe
     text_put(out, "}\n");
 }
 
+static void print_module_flags(Text *out, const IrModule *module, uint32_t *next_number)
+{
+    uint32_t count = (module->code_object_version != 0) + module->is_openmp;
+    if (!count)
+        return;
+    uint32_t number = print_list(out, IR_FIELD_MODULE_FLAGS, count, next_number);
+    if (module->code_object_version)
+        text_format(out, "!%u = !{i32 1, !\"%s\", i32 %u}\n", number++,
+                    ir_annotation_name(IR_FIELD_CODE_OBJECT_VERSION, 0), module->code_object_version * 100);
+    if (module->is_openmp) /* only its presence counts, not the version */
+        text_format(out, "!%u = !{i32 7, !\"%s\", i32 51}\n", number, ir_annotation_name(IR_FIELD_OPENMP, 0));
+}
+
 void ir_print_named_metadata(Text *out, const IrModule *module)
 {
     uint32_t next = 0;
-    if (module->code_object_version) {
-        uint32_t number = print_list(out, IR_FIELD_MODULE_FLAGS, 1, &next);
-        text_format(out, "!%u = !{i32 1, !\"%s\", i32 %u}\n", number,
-                    ir_annotation_name(IR_FIELD_CODE_OBJECT_VERSION, 0), module->code_object_version * 100);
-    }
+    print_module_flags(out, module, &next);
     if (module->opencl_version[0])
         print_integer_node(out, print_list(out, IR_FIELD_OPENCL_VERSION, 1, &next), module->opencl_version,
                            2);

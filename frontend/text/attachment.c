@@ -154,6 +154,8 @@ static void store_module_flag(Parser *p, Tuple flag)
         return;
     if (flag.row->field == IR_FIELD_CODE_OBJECT_VERSION)
         store_code_object_version(p, &flag);
+    else if (flag.row->field == IR_FIELD_OPENMP)
+        p->module->is_openmp = true;
     else if (flag.row->syntax == IR_SYNTAX_ZERO)
         parser_integer_member(p, &flag, 2, 0);
 }

@@ -247,6 +247,7 @@ static void store_attribute(Parser *p, IrFunction *function, const Attribute *at
     case IR_FIELD_PURE: function->is_pure |= first == 0; break; /* no word of the list writes */
     case IR_FIELD_ALWAYS_INLINE: function->always_inline = true; break;
     case IR_FIELD_NO_INLINE: function->no_inline = true; break;
+    case IR_FIELD_NO_BUILTIN: function->is_no_builtin = true; break;
     case IR_FIELD_ALIGNMENT: function->align = first; break;
     case IR_FIELD_CPU: function->target_cpu = attribute->text; break;
     case IR_FIELD_FEATURES: function->target_features = attribute->text; break;
@@ -325,6 +326,14 @@ void parser_apply_attributes(Parser *p)
         ARRAY_EACH (i, p->group_uses)
             if (p->group_uses.items[i].set)
                 store_round(p, &p->group_uses.items[i], round);
+}
+
+bool parser_says_no_builtin(const GroupUse *use)
+{
+    ARRAY_EACH (i, use->set->attributes)
+        if (use->set->attributes.items[i].row->field == IR_FIELD_NO_BUILTIN)
+            return true;
+    return false;
 }
 
 uint32_t parser_declined_inputs(const GroupUse *use)

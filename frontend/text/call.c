@@ -288,7 +288,11 @@ void parser_finish_calls(Parser *p)
     }
     ARRAY_EACH (i, p->group_uses) {
         const GroupUse *use = &p->group_uses.items[i];
-        if (use->is_call && use->set)
-            decline_inputs_at_call(&p->c->module, p->calls.items[use->call], parser_declined_inputs(use));
+        if (!use->is_call || !use->set)
+            continue;
+        IrValue *call = p->calls.items[use->call];
+        decline_inputs_at_call(&p->c->module, call, parser_declined_inputs(use));
+        if (call->callee->is_variadic) /* and so is this call's alone */
+            call->callee->is_no_builtin |= parser_says_no_builtin(use);
     }
 }

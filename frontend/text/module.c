@@ -2,6 +2,7 @@
  * the text. */
 #include "frontend/text/assembly.h"
 #include "frontend/text/calls.h"
+#include "ir/library.h"
 
 /* ---- Variables ---- */
 
@@ -108,6 +109,7 @@ static void parse_variable(Parser *p)
     global->address = parser_address_of(p, symbol, &name, ir_type_pointer(p->module, global->space));
     global->address->global = global;
     ARRAY_PUSH(&p->c->module, p->module->globals, global);
+    p->module->has_library_controls |= ir_is_library_control(global);
     IrValue *initializer = is_declaration ? NULL : parse_constant(p, global->type);
     if (prefix.linkage != IR_LINKAGE_COPY) /* the variable itself is in another module */
         global->initializer = initializer;
@@ -248,7 +250,10 @@ static void define_parameters_and_parse_body(Parser *p, TokenArray parameter_nam
 static bool leave_body_unread(Parser *p)
 {
     Location start = p->lexer.token.location;
-    if (!p->is_lazy || p->function->symbol.linkage == LINKAGE_INTERNAL || !lexer_skip_closed_body(&p->lexer))
+    const IrSymbol *symbol = &p->function->symbol;
+    bool may_gain_calls = string_equal(symbol->name, STRING(IR_PRINTF_ALLOCATOR));
+    if (!p->is_lazy || symbol->linkage == LINKAGE_INTERNAL || may_gain_calls ||
+        !lexer_skip_closed_body(&p->lexer))
         return false;
     UnreadText *body = ARENA_NEW(&p->c->module, UnreadText);
     *body = (UnreadText){{&text_reader}, p, start, p->lexer.token.location, p->parameter_names};

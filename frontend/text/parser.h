@@ -307,6 +307,7 @@ void parse_attribute_group(Parser *p);
 void parser_apply_attributes(Parser *p);
 /* After that: the IrDeclinedInput bits among the attributes of one use. */
 uint32_t parser_declined_inputs(const GroupUse *use);
+bool parser_says_no_builtin(const GroupUse *use);
 
 /* promise.c */
 /* A new promise: the earlier one, which may be NULL, and what this row says. */

@@ -41,6 +41,7 @@ static inline Preparation ir_start_preparation(Context *c, IrFunction *function,
 }
 
 void ir_prune_function(Preparation *p);
+void ir_fold_controls(Preparation *p);
 void ir_inline_calls(Preparation *p);
 void ir_make_allocas_private(Preparation *p);
 void ir_promote_allocas(Preparation *p);

@@ -40,3 +40,7 @@ CallBuilder build_counter_update;
 ElementBuilder build_fast_division;
 ElementBuilder build_clamped_root;
 CallBuilder build_flushing_multiply_add;
+
+/* ---- refused.c ---- */
+
+CallBuilder refuse_global_wave_sync;

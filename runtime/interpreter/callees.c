@@ -4,6 +4,7 @@
 #include "runtime/interpreter/calls.h"
 
 #include "ir/calls.h"
+#include "ir/library.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -85,6 +86,8 @@ static bool has_signature_of(const IrFunction *called, const IrFunction *functio
 bool is_plain_outside_call(const IrValue *call)
 {
     const IrFunction *callee = call->callee;
+    if (ir_is_opencl_printf(call))
+        return true;
     return !callee->blocks.count && !callee->is_indirect && !callee->is_variadic && !callee->symbol.aliasee;
 }
 
@@ -169,6 +172,7 @@ static void pass_buffer(Machine *m, Step *outside, IrValue *call, const Scalar *
     }
     parameters[fixed] = (IrParameter){&flat, buffer, IR_BYREF};
     operands[fixed] = (Operand){pointer, .leaves = 1};
+    declaration->is_no_builtin = true; /* a printf that is reached through a pointer is not OpenCL's */
     declaration->parameters.items = parameters;
     declaration->parameters.count = outside->operation.operand_count = fixed + 1;
     outside->operands = operands;

@@ -2,6 +2,8 @@
  * copies of the buffers that its arguments point into. Without one, the call is an event. */
 #include "runtime/interpreter/shadow.h"
 
+#include "ir/library.h"
+
 /* Shows the callee the buffer as it is now. */
 static void lend_buffer(Machine *m, Memory *lent, uint64_t address)
 {
@@ -37,6 +39,10 @@ void rule_external(Machine *m, const Step *step, const Scalar *const *in, Scalar
         m->interpreter->module->functions.items[call->callee->symbol.index]->blocks.count)
         machine_stop(m, ENDING_UNDEFINED, "@%.*s is called with other types than it has",
                      STRING_ARGUMENTS(name));
+    if (ir_is_opencl_printf(call)) {
+        rule_printf(m, step, in, out);
+        return;
+    }
     if (is_printf_allocator(call)) {
         rule_allocate_record(m, step, in, out);
         return;

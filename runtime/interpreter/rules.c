@@ -12,6 +12,12 @@ typedef struct {
     bool by_element;
 } Row;
 
+static void run_unknown(Machine *m, const Step *step)
+{
+    machine_stop(m, ENDING_UNSUPPORTED, "the interpreter lacks llvm.%s",
+                 ir_intrinsic_name(step->value->intrinsic));
+}
+
 // clang-format off
 #define ELEMENT(rule) {rule, NULL, true}
 #define LANE(rule) {rule, NULL, false}
@@ -26,6 +32,7 @@ static const Row rows[IR_OPCODE_COUNT + IR_INTRINSIC_COUNT] = {
 #include "runtime/interpreter/rules/expanded.def"
 #include "runtime/interpreter/rules/generic.def"
 #include "runtime/interpreter/rules/instructions.def"
+#include "runtime/interpreter/rules/refused.def"
 #include "runtime/interpreter/rules/resources.def"
 #include "runtime/interpreter/rules/shader.def"
 #include "runtime/interpreter/rules/wave.def"
@@ -36,12 +43,6 @@ bool interpreter_has_intrinsic(IrIntrinsic intrinsic)
 {
     const Row *row = &rows[IR_OPCODE_COUNT + intrinsic];
     return row->rule || row->wave_rule;
-}
-
-static void run_unknown(Machine *m, const Step *step)
-{
-    machine_stop(m, ENDING_UNSUPPORTED, "the interpreter lacks llvm.%s",
-                 ir_intrinsic_name(step->value->intrinsic));
 }
 
 void choose_rule(Step *step)

@@ -84,6 +84,9 @@ void machine_before_host_access(Machine *m, Place place, uint64_t size);
 void machine_after_host_store(Machine *m, Place place);
 Rule rule_allocate_record;
 
+/* printf.c */
+Rule rule_printf;
+
 /* access.c */
 /* Updates the value of the step's type at that place, and gives the old one in `out`. */
 void update_atomically(Machine *m, Place place, IrAtomicOperation which, const Scalar *operand, Scalar *out);

@@ -119,13 +119,10 @@ static void put_number(Text *out, const Conversion *conversion, const PrintedVal
     size_t room = (size_t)(width + MAX(precision, 0)) + LONGEST_NUMBER;
     char *at = text_reserve(out, room);
     const Scalar *value = &printed->value;
-    Uint128 integer = value->bits & wide_mask(printed->width);
-    if (conversion->letter == 'd' || conversion->letter == 'i')
-        integer = (Uint128)wide_signed(integer, printed->width);
     if (format_is_float(conversion))
-        length = snprintf(at, room, checked, width, precision, float_value(value->format, value->bits));
+        length = snprintf(at, room, checked, width, precision, float_value(IR_TYPE_DOUBLE, value->bits));
     else
-        length = snprintf(at, room, checked, width, precision, (unsigned long long)integer);
+        length = snprintf(at, room, checked, width, precision, (unsigned long long)value->bits);
     out->length += (size_t)MAX(length, 0);
 }
 

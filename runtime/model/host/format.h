@@ -22,5 +22,5 @@ bool format_next(String *rest, Text *out, Conversion *conversion);
 
 bool format_is_float(const Conversion *conversion);
 
-/* Both fields are absent, or at most MAX_FIELD. A float's value must state its format. */
+/* Both fields are absent, or at most MAX_FIELD. A number is a double, or an integer of 64 bits. */
 void format_value(Text *out, const Conversion *conversion, const PrintedValue *value);

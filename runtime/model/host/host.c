@@ -116,4 +116,6 @@ void host_finish(Host *host)
         hostcall_serve(host);
     if (host->has_records)
         printf_buffer(host);
+    if (host->call_count && host->call_count != host->printed.count && !host->guess)
+        host->guess = "the program prints in two ways, which are not ordered";
 }

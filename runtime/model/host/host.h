@@ -39,6 +39,7 @@ typedef struct Host {
     const char *guess;    /* if set, why another order of the waves, say, could give another outcome */
 
     uint64_t printed_bytes;
+    uint64_t call_count, call_bytes; /* of printf_call, and the most that their records could take */
     Memory writers; /* for each word that can start a message, the work-item that stored it */
     bool doorbell_has_rung, has_been_polled, has_records;
     ARRAY(HostMessage) messages;
@@ -57,6 +58,16 @@ void host_finish(Host *host);
  * that was not linked with that library. It gives 0 if the buffer is full. */
 #define PRINTF_ALLOCATOR "__printf_alloc"
 uint64_t host_allocate_record(Host *host, uint32_t size);
+
+typedef struct {
+    const Scalar *elements;
+    unsigned width; /* of an element */
+    String string;  /* for %s */
+} PrintfArgument;
+
+/* Prints a call of OpenCL's printf that no compiler has made into a record. Each argument suits its
+ * conversion. */
+void printf_call(Host *host, uint64_t item, String format, const PrintfArgument *arguments, uint32_t count);
 
 /* ---- For the host's own files ---- */
 

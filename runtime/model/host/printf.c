@@ -12,7 +12,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WORD = sizeof(uint64_t), TO_STANDARD_ERROR = 1, MAX_PRINTED_BYTES = 64 << 20 };
+enum { WORD = sizeof(uint64_t), ID_SIZE = 4, TO_STANDARD_ERROR = 1, MAX_PRINTED_BYTES = 64 << 20 };
 
 /* ---- One call's output ---- */
 
@@ -69,22 +69,35 @@ static IrTypeKind float_format(unsigned width)
     return width == 32 ? IR_TYPE_FLOAT : IR_TYPE_HALF;
 }
 
-/* What the conversion reads of a number that was sent in `width` bits. */
+static Scalar as_double(const Scalar *sent, IrTypeKind format)
+{
+    Scalar wide = *sent;
+    wide.bits = float_round(IR_TYPE_DOUBLE, float_value(format, sent->bits));
+    if (sent->doubt && (sent->doubt != DOUBT_NEAR || sent->format != format))
+        wide = scalar_unknown(wide.bits, sent->doubt);
+    wide.format = IR_TYPE_DOUBLE;
+    return wide;
+}
+
+static Scalar sign_extended(const Scalar *value, unsigned width)
+{
+    Uint128 bits = (uint64_t)wide_signed(value->bits, width);
+    return scalar_partly_known(bits, (uint64_t)wide_signed(scalar_unknown_bits(value, width), width),
+                               value->doubt, 64);
+}
+
+/* What the conversion reads of a number that was sent in `width` bits. It comes out the same whichever width
+ * a compiler chose to send. */
 static PrintedValue number_for(const Conversion *conversion, Scalar sent, unsigned width)
 {
-    if (format_is_float(conversion)) {
-        IrTypeKind format = float_format(width);
-        if (sent.doubt == DOUBT_NEAR && sent.format != format)
-            sent = scalar_unknown(sent.bits, DOUBT_CHOICE);
-        sent.format = format;
-        return (PrintedValue){sent, width};
-    }
-    unsigned used = MIN(conversion->bits, width);
-    if (conversion->letter == 'c')
-        used = 8;
+    if (format_is_float(conversion))
+        return (PrintedValue){as_double(&sent, float_format(width)), 64};
     if (conversion->letter == 'p' || conversion->letter == 'n')
-        used = width;
-    return (PrintedValue){part_of(&sent, width, 0, used), used};
+        return (PrintedValue){sent, width};
+    unsigned used = conversion->letter == 'c' ? 8 : MIN(conversion->bits, width);
+    Scalar value = part_of(&sent, width, 0, used);
+    bool is_signed = conversion->letter == 'd' || conversion->letter == 'i';
+    return (PrintedValue){is_signed ? sign_extended(&value, used) : value, 64};
 }
 
 /* ---- HIP's words ---- */
@@ -289,47 +302,89 @@ static String read_string(Host *host, uint64_t address, uint32_t size)
     return text_view(&text);
 }
 
-static void print_opencl_value(Printer *p, const Conversion *conversion, uint64_t address, uint32_t size)
+static PrintfArgument read_argument(Host *host, const Conversion *conversion, uint64_t address, uint32_t size)
 {
-    if (conversion->letter == 's') {
-        print_value(p, conversion, (PrintedValue){.string = read_string(p->host, address, size)});
-        return;
-    }
+    if (conversion->letter == 's')
+        return (PrintfArgument){.string = read_string(host, address, size)};
     unsigned slots = conversion->elements == 3 ? 4 : conversion->elements, bytes = size / slots;
     if (!bits_is_power_of_two(bytes) || bytes > WORD || (format_is_float(conversion) && bytes == 1))
-        host_fail(p->host, HOST_MISUSED, "a printf has %" PRIu32 " bytes for a %%%c of %u elements", size,
+        host_fail(host, HOST_MISUSED, "a printf has %" PRIu32 " bytes for a %%%c of %u elements", size,
                   conversion->letter, conversion->elements);
-    for (uint64_t i = 0; i < conversion->elements; i++) {
-        text_put(&p->text, i ? "," : "");
-        Scalar element = host_read(p->host, address + i * bytes, bytes);
-        print_value(p, conversion, number_for(conversion, element, 8 * bytes));
+    Scalar *elements = ARENA_UNCLEARED(host->arena, Scalar, conversion->elements);
+    for (uint64_t i = 0; i < conversion->elements; i++)
+        elements[i] = host_read(host, address + i * bytes, bytes);
+    return (PrintfArgument){elements, 8 * bytes};
+}
+
+/* OpenCL has no `*`, so printing stops there too. */
+static bool next_opencl_conversion(Printer *p, String *rest, Conversion *conversion)
+{
+    return format_next(rest, &p->text, conversion) && conversion->width != FIELD_FROM_ARGUMENT &&
+           conversion->precision != FIELD_FROM_ARGUMENT;
+}
+
+static void print_argument(Printer *p, const Conversion *conversion, PrintfArgument argument)
+{
+    if (conversion->letter == 's') {
+        print_value(p, conversion, (PrintedValue){.string = argument.string});
+        return;
     }
+    for (unsigned i = 0; i < conversion->elements; i++) {
+        text_put(&p->text, i ? "," : "");
+        print_value(p, conversion, number_for(conversion, argument.elements[i], argument.width));
+    }
+}
+
+/* ROCm ends the line if the format does not. */
+static void end_opencl_printing(Printer *p)
+{
+    String format = p->printed.format;
+    if (!format.length || format.bytes[format.length - 1] != '\n')
+        text_char(&p->text, '\n');
+    end_printing(p);
 }
 
 static uint64_t print_opencl_record(Host *host, const Table *table, uint64_t record, uint64_t room)
 {
-    enum { ID = 4 };
-    const Entry *entry = entry_for(host, table, host_read_number(host, record, ID));
-    uint64_t size = ID;
+    const Entry *entry = entry_for(host, table, host_read_number(host, record, ID_SIZE));
+    uint64_t size = ID_SIZE;
     ARRAY_EACH (i, entry->sizes)
         size += entry->sizes.items[i];
-    check_size(host, size, ID, room);
+    check_size(host, size, ID_SIZE, room);
 
     Printer p = start_printing(host, host_writer(host, record), false, entry->format);
     String rest = entry->format;
-    uint64_t address = record + ID;
+    uint64_t address = record + ID_SIZE;
     Conversion conversion;
-    for (uint32_t i = 0; format_next(&rest, &p.text, &conversion) && i < entry->sizes.count; i++) {
-        if (conversion.width == FIELD_FROM_ARGUMENT || conversion.precision == FIELD_FROM_ARGUMENT)
-            break; /* OpenCL has no `*` */
-        print_opencl_value(&p, &conversion, address, entry->sizes.items[i]);
+    for (uint32_t i = 0; next_opencl_conversion(&p, &rest, &conversion) && i < entry->sizes.count; i++) {
+        print_argument(&p, &conversion, read_argument(host, &conversion, address, entry->sizes.items[i]));
         address += entry->sizes.items[i];
     }
-    /* ROCm ends the line if the format does not. */
-    if (!entry->format.length || entry->format.bytes[entry->format.length - 1] != '\n')
-        text_char(&p.text, '\n');
-    end_printing(&p);
+    end_opencl_printing(&p);
     return size;
+}
+
+/* No record takes half of the buffer, so until half is used none has been dropped. */
+static void note_use_of_buffer(Host *host, uint64_t used)
+{
+    if (used > PRINTF_BUFFER_SIZE / 2 && !host->guess)
+        host->guess = "the printf buffer may have been full, and which calls it then drops depends on timing";
+}
+
+void printf_call(Host *host, uint64_t item, String format, const PrintfArgument *arguments, uint32_t count)
+{
+    /* A backslash cannot be escaped in the metadata, so the runtime takes it for the start of an escape. */
+    Printer p = start_printing(host, item, false, unescape(host->arena, format));
+    String rest = p.printed.format;
+    Conversion conversion;
+    host->call_count++;
+    host->call_bytes += ID_SIZE;
+    for (uint32_t i = 0; next_opencl_conversion(&p, &rest, &conversion) && i < count; i++) {
+        print_argument(&p, &conversion, arguments[i]);
+        host->call_bytes += (uint64_t)WORD * (conversion.elements + 1) + arguments[i].string.length;
+    }
+    end_opencl_printing(&p);
+    note_use_of_buffer(host, host->call_bytes);
 }
 
 void printf_buffer(Host *host)
@@ -339,8 +394,7 @@ void printf_buffer(Host *host)
         add_entry(host->arena, &table, host->formats[i]);
     uint64_t used = host_read_number(host, PRINTF_BUFFER + PRINTF_USED, 4);
     check_size(host, used, 0, PRINTF_BUFFER_SIZE - PRINTF_RECORDS);
-    if (used > PRINTF_BUFFER_SIZE / 2 && !host->guess)
-        host->guess = "the printf buffer may have been full, and which calls it then drops depends on timing";
+    note_use_of_buffer(host, used);
     for (uint64_t done = 0; done < used;) {
         uint64_t record = PRINTF_BUFFER + PRINTF_RECORDS + done;
         if (table.is_hip)
