@@ -155,7 +155,9 @@ typedef struct {
      */
     bool is_bound_locally;
     bool has_dynamic_stack;
-    FloatMode float_mode;
+    FloatMode float_mode;   /* at its start */
+    bool changes_mode;      /* the source may change the float mode while it runs */
+    bool changes_denormals; /* and that includes how denormals are treated */
     ModeBit ieee_mode;
     ModeBit dx10_clamp;
     IndexArray callees;  /* symbols */

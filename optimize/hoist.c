@@ -244,6 +244,9 @@ void optimize_hoist(Context *c, MirFunction *function)
      * killed or switched on, the branches do not tell which lanes run an instruction. */
     if (function->has_calls || function->switches_lanes)
         return;
+    /* A trip may start in another float mode than the one before it. */
+    if (mir_symbol(function)->changes_mode)
+        return;
     Hoisting h = {.function = function};
     ARRAY_EACH (b, function->blocks) {
         if (!is_header(function, b) || !find_innermost_loop(function, b, &h.loop))

@@ -2,6 +2,8 @@
  * and write a *field* of one: a run of its bits, which a 16-bit immediate names. */
 #pragma once
 
+#include "support/bits.h"
+
 enum {
     HWREG_MODE = 1,
     HWREG_TRAP_STATUS = 3,
@@ -12,8 +14,11 @@ enum {
 enum {
     MODE_ROUNDING_AT = 0,
     MODE_DENORMALS_AT = 4,
-    MODE_DX10_CLAMP_AT = 8,
+    MODE_FIELD_BITS = 4, /* of each of those two */
     MODE_IEEE_AT = 9,
+    MODE_TRAPS_AT = 12, /* a bit for each exception that calls the trap handler */
+    MODE_TRAP_BITS = 7,
+    MODE_CLAMPS_HALVES_AT = 23, /* FP16_OVFL: a half that overflows becomes the greatest finite one */
 };
 
 typedef struct {
@@ -30,4 +35,9 @@ static inline unsigned hardware_field_immediate(HardwareField field)
 static inline HardwareField hardware_field_of(unsigned immediate)
 {
     return (HardwareField){immediate & 63, immediate >> 6 & 31, (immediate >> 11 & 31) + 1};
+}
+
+static inline uint32_t hardware_field_mask(HardwareField field)
+{
+    return (uint32_t)(bits_low_mask(field.bit_count) << field.first_bit);
 }

@@ -48,7 +48,8 @@ static DagNode *reciprocal_root(Dag *dag, const DagNode *division)
     if (!is_allowed)
         return NULL;
     /* v_rsq_f32 takes a denormal for zero, which only an approximate root may do. */
-    bool may_flush = root->flags & IR_AFN || dag->function->float_mode.f32.operands == DENORMALS_FLUSHED;
+    bool may_flush =
+        root->flags & IR_AFN || dag_denormal_mode(dag->function, TYPE_F32).operands == DENORMALS_FLUSHED;
     if (type == TYPE_F32 && !may_flush)
         return NULL;
     DagNode *factor = OP(HW_RSQ, type, root->operands[0]);

@@ -336,6 +336,8 @@ static inline bool dag_is_equality(IrIntegerPredicate predicate)
 
 static inline DenormalMode dag_denormal_mode(const Symbol *function, DagType type)
 {
+    if (function->changes_denormals)
+        return (DenormalMode){DENORMALS_DYNAMIC, DENORMALS_DYNAMIC};
     if (type == TYPE_F32 || type == TYPE_BF16) /* the hardware computes a bfloat as a float */
         return function->float_mode.f32;
     return function->float_mode.other;

@@ -45,17 +45,29 @@ static DagNode *between_floats(Dag *dag, const DagNode *node)
     legalize_fail(dag, node);
 }
 
-/* The top bits are moved into a narrower integer, whose last bit stands for all that was left behind. */
-static DagNode *wide_unsigned_to_float(Dag *dag, DagType to, DagType from, DagNode *value)
+/* How far a wide integer can be shifted left without loss, up to half its width. */
+static DagNode *spare_bits(Dag *dag, DagType from, DagNode *value, bool is_signed)
 {
     DagType half = from / 2;
-    DagNode *count = CONVERT(CTLZ, TYPE_I32, half, legalize_half(dag, from, value, 1));
+    if (is_signed) { /* copies of the sign become zeros, and one of them must stay */
+        DagNode *sign = legalize_sign_of(dag, from, value);
+        value = OP(SHL, from, OP(XOR, from, value, sign), WORD(1));
+    }
+    return CONVERT(CTLZ, TYPE_I32, half, legalize_half(dag, from, value, 1));
+}
+
+/* The top bits are moved into a narrower integer, whose last bit stands for all that was left behind. It
+ * keeps its sign, since rounding may have a direction. */
+static DagNode *wide_integer_to_float(Dag *dag, DagOp op, DagType to, DagType from, DagNode *value)
+{
+    DagType half = from / 2;
+    DagNode *count = spare_bits(dag, from, value, op == DAG_SITOFP);
     DagNode *normal = OP(SHL, from, value, count);
     DagNode *low = legalize_half(dag, from, normal, 0);
     DagNode *high = legalize_half(dag, from, normal, 1);
     DagNode *sticky_bit = OP(UMIN, half, low, INT(half, 1));
     DagNode *top = OP(OR, half, high, sticky_bit);
-    DagNode *real = CONVERT(UITOFP, to, half, top);
+    DagNode *real = DAG_MAKE(op, to, half, 0, top);
     return OP(LDEXP, to, real, OP32(SUB, WORD(half), count));
 }
 
@@ -76,13 +88,6 @@ static DagNode *long_to_double(Dag *dag, DagOp op, DagNode *value)
     DagNode *unit = REAL(TYPE_F64, 0x1p32);
     DagNode *low = CONVERT(UITOFP, TYPE_F64, TYPE_I32, dag_word(dag, TYPE_I64, value, 0));
     return OP(FMA, TYPE_F64, high, unit, low);
-}
-
-static DagNode *wide_signed_to_float(Dag *dag, DagType to, DagType from, DagNode *value)
-{
-    DagNode *sign = legalize_sign_of(dag, from, value);
-    DagNode *magnitude = CONVERT(UITOFP, to, from, legalize_with_sign(dag, from, value, sign));
-    return OP(COPYSIGN, to, magnitude, dag_resize(dag, DAG_TRUNC, to, from, sign));
 }
 
 static DagNode *integer_to_float(Dag *dag, const DagNode *node)
@@ -106,9 +111,7 @@ static DagNode *integer_to_float(Dag *dag, const DagNode *node)
         legalize_fail(dag, node);
     if (to == TYPE_F64 && from == TYPE_I64)
         return long_to_double(dag, node->op, value);
-    if (is_signed)
-        return wide_signed_to_float(dag, to, from, value);
-    return wide_unsigned_to_float(dag, to, from, value);
+    return wide_integer_to_float(dag, node->op, to, from, value);
 }
 
 static DagNode *float_to_wide_signed(Dag *dag, DagType to, DagType from, DagNode *value)
@@ -151,7 +154,7 @@ static bool widens_constant(const Dag *dag, const DagNode *node)
 {
     bool widens = node->op == DAG_FCONVERT && node->type == TYPE_F32 && dag_bits(node->source) == 16;
     return widens && dag_is_constant(node->operands[0]) &&
-           dag->function->float_mode.other.operands == DENORMALS_KEPT;
+           dag_denormal_mode(dag->function, TYPE_F16).operands == DENORMALS_KEPT;
 }
 
 DagNode *legalize_conversion(Dag *dag, const DagNode *node)

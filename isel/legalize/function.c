@@ -42,7 +42,7 @@ static DagNode *product_error(Dag *dag, DagNode *x, double constant, DagNode *pr
 
 static DagNode *exponential_2(Dag *dag, DagNode *x)
 {
-    DagNode *is_tiny = needs_scaling(dag, x, -126, dag->function->float_mode.f32.results);
+    DagNode *is_tiny = needs_scaling(dag, x, -126, dag_denormal_mode(dag->function, TYPE_F32).results);
     return scale_if(dag, is_tiny, F32(HW_EXP2, add_if(dag, is_tiny, x, 64)), -64);
 }
 
@@ -61,7 +61,7 @@ static DagNode *exponential(Dag *dag, DagNode *x, double factor)
 /* log2(x) * factor */
 static DagNode *logarithm(Dag *dag, DagNode *x, double factor, bool is_rough)
 {
-    DagNode *is_tiny = needs_scaling(dag, x, 0x1p-126, dag->function->float_mode.f32.operands);
+    DagNode *is_tiny = needs_scaling(dag, x, 0x1p-126, dag_denormal_mode(dag->function, TYPE_F32).operands);
     DagNode *binary = F32(HW_LOG2, scale_if(dag, is_tiny, x, 32));
     if (factor == 1)
         return add_if(dag, is_tiny, binary, -32);
@@ -88,7 +88,7 @@ static DagNode *legacy_product(Dag *dag, DagNode *a, DagNode *b)
 static DagNode *is_negative_and_finite(Dag *dag, DagNode *x)
 {
     enum { CLASS_NEGATIVE_FINITE = 0x18 };
-    if (dag->function->float_mode.f32.operands == DENORMALS_KEPT)
+    if (dag_denormal_mode(dag->function, TYPE_F32).operands == DENORMALS_KEPT)
         return CONVERT(CLASS, TYPE_I1, TYPE_F32, x, WORD(CLASS_NEGATIVE_FINITE));
     DagNode *is_negative = FCMP(IR_LESS, TYPE_F32, x, FLOAT(0));
     return OP(AND, TYPE_I1, is_negative, FCMP(IR_GREATER, TYPE_F32, x, FLOAT(-INFINITY)));

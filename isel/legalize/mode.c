@@ -1,18 +1,25 @@
 /* Switches of the denormal mode, for expansions whose steps need denormals in a function that may flush. */
 #include "isel/legalize/legalize.h"
+#include "target/hardware_registers.h"
 
-/* MODE is hardware register 1. From bit 4 it has two bits for float, and then two for half and double. */
-enum { HWREG_MODE = 1, FLOAT_FIELD = 4, OTHER_FIELD = 6, FIELD_WIDTH = 2 };
+/* MODE has two bits for float, and then two for half and double. */
+enum { FIELD_WIDTH = 2, FLOAT_FIELD = MODE_DENORMALS_AT, OTHER_FIELD = FLOAT_FIELD + FIELD_WIDTH };
 enum { KEEPS_OPERANDS = 1, KEEPS_RESULTS = 2, KEEPS_BOTH = 3 };
 
 /* The operand by which s_getreg and s_setreg name the type's field. */
 static DagNode *mode_field(Dag *dag, DagType type)
 {
     unsigned first = type == TYPE_F32 ? FLOAT_FIELD : OTHER_FIELD;
-    return WORD(HWREG_MODE | first << 6 | (FIELD_WIDTH - 1) << 11);
+    return WORD(hardware_field_immediate((HardwareField){HWREG_MODE, first, FIELD_WIDTH}));
 }
 
-/* Only an entry point starts in a mode that it has chosen itself. It takes "dynamic" for "ieee". */
+/* Only an entry point starts in a mode that it has chosen itself. */
+static bool knows_mode(const Symbol *function)
+{
+    return convention_is_entry(function->convention) && !function->changes_denormals;
+}
+
+/* An entry point takes "dynamic" for "ieee". */
 static unsigned field_at_entry(DenormalMode mode)
 {
     unsigned field = 0;
@@ -36,7 +43,7 @@ static DagNode *add_switch(Dag *dag, Opcode opcode, DagType result, DagNode **op
 static void set_field(Dag *dag, DagType type, unsigned value)
 {
     const Symbol *function = dag->function;
-    if (!convention_is_entry(function->convention) || !target_has_opcode(dag->target, M_s_denorm_mode)) {
+    if (!knows_mode(function) || !target_has_opcode(dag->target, M_s_denorm_mode)) {
         add_switch(dag, M_s_setreg_imm32_b32, TYPE_NONE, (DagNode *[]){mode_field(dag, type), WORD(value)},
                    2);
         return;
@@ -52,7 +59,7 @@ DagNode *legalize_keep_denormals(Dag *dag, DagType type)
     if (dag_keeps_denormals(mode))
         return NULL;
     DagNode *saved = WORD(field_at_entry(mode));
-    if (!convention_is_entry(dag->function->convention))
+    if (!knows_mode(dag->function))
         saved = add_switch(dag, M_s_getreg_b32, TYPE_I32, (DagNode *[]){mode_field(dag, type)}, 1);
     set_field(dag, type, KEEPS_BOTH);
     return saved;

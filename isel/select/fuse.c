@@ -248,8 +248,9 @@ static bool is_widened_half(const DagNode *node)
 
 static bool can_mix(const Selector *s)
 {
-    FloatMode mode = mir_symbol(s->function)->float_mode;
-    return dag_keeps_denormals(mode.f32) && dag_keeps_denormals(mode.other) &&
+    const Symbol *function = mir_symbol(s->function);
+    return dag_keeps_denormals(dag_denormal_mode(function, TYPE_F32)) &&
+           dag_keeps_denormals(dag_denormal_mode(function, TYPE_F16)) &&
            target_has_opcode(s->target, M_v_fma_mix_f32);
 }
 

@@ -49,6 +49,7 @@ const Key mir_symbol_keys[] = {
     WORD("otherDenormalOperands", Symbol, float_mode.other.operands, denormals),
     FORMER("flushesFloatDenormals", Symbol, float_mode.f32,          FLUSHES_BOTH),
     FORMER("flushesOtherDenormals", Symbol, float_mode.other,        FLUSHES_BOTH),
+    WORD("changesMode",           Symbol, changes_mode,              mir_booleans),
     WORD("ieee",                  Symbol, ieee_mode,                 mode_bits),
     WORD("dx10Clamp",             Symbol, dx10_clamp,                mode_bits),
     NUMBER("ldsSize",             Symbol, lds_size,                  1 << 16),
