@@ -18,6 +18,7 @@ typedef struct {
     bool far_groups;    /* the groups that run are the last of a large grid */
     bool partial_group; /* the last along each axis, if the kernel allows that */
     bool is_reshaped;   /* the group has any shape, whatever `lanes` says */
+    bool fills_group;   /* a kernel with barriers may be written for the size that it gives as its greatest */
     bool is_themed;     /* integer arguments, which are often counts, are mostly small whatever the style */
 } Attempt;
 
@@ -28,7 +29,7 @@ static const Attempt attempts[INVENTED_KINDS] = {
     {STYLE_SMALL,   LANES_SOME, .partial_group = true},
     {STYLE_MIXED,   LANES_ONE},
     {STYLE_TINY,    LANES_ALL},
-    {STYLE_MIXED,   LANES_ALL,  .partial_group = true},
+    {STYLE_MIXED,   LANES_ALL,  .partial_group = true, .fills_group = true},
     {STYLE_SMALL,   LANES_ONE,  true, .skew = 1, .far_groups = true},
     {STYLE_ALIGNED, LANES_SOME, .skew = 256, .far_groups = true},
     {STYLE_PLAIN,   LANES_ONE},
@@ -49,7 +50,7 @@ enum {
     REGION_COUNT = 240,
     ARGUMENT_REGIONS = 120,
     LANE_SPACING = 4096,
-    EXTERN_LDS = 8192,
+    SHADER_EXTERN_LDS = 8192,
     MAX_RESHAPED_ITEMS = 256,
     SHORT_AXIS = 16,
     MAX_PINNED_LOADS = 512, /* so that a loop that waits for another value ends */
@@ -81,9 +82,13 @@ static Attempt themed_attempt(uint64_t random)
                                    STYLE_REPEATED, STYLE_REPEATED, STYLE_MIXED,  STYLE_SMALL,  STYLE_WHOLE,
                                    STYLE_WHOLE,    STYLE_SPARSE,   STYLE_MIXED};
     static const Lanes lanes[] = {LANES_ALL, LANES_ALL, LANES_ALL, LANES_SOME, LANES_ONE};
-    return (Attempt){styles[random % COUNT_OF(styles)],      lanes[(random >> 8) % COUNT_OF(lanes)],
-                     .far_groups = random >> 20 & 1,         .partial_group = random >> 21 & 1,
-                     .is_reshaped = (random >> 24) % 3 == 0, .is_themed = true};
+    return (Attempt){styles[random % COUNT_OF(styles)],
+                     lanes[(random >> 8) % COUNT_OF(lanes)],
+                     .far_groups = random >> 20 & 1,
+                     .partial_group = random >> 21 & 1,
+                     .is_reshaped = (random >> 24) % 3 == 0,
+                     .fills_group = (random >> 40) % 8 == 0,
+                     .is_themed = true};
 }
 
 /* ---- Values ---- */
@@ -356,6 +361,9 @@ static void invent_group(const Inventor *inventor, Trial *trial, uint64_t random
             items = wave << (uses[IR_amdgcn_s_barrier] || random % 2);
         else
             items = tells_apart ? 2 + random % (wave + wave / 4) : 1 + random % 2 * 3;
+        if (inventor->attempt.fills_group && uses[IR_amdgcn_s_barrier] &&
+            function->max_group_size <= MAX_RESHAPED_ITEMS)
+            items = function->max_group_size;
         items = MAX(items, function->min_group_size);
     }
     items = MIN(items, function->max_group_size);
@@ -418,10 +426,13 @@ static void invent_launch(const Inventor *inventor, Trial *trial)
                                   MIN(trial->wave_size, group[0] * group[1] * group[2]));
 }
 
+/* Nothing says how much the code needs, so a kernel gets all that its own variables leave. */
 static uint32_t invent_dynamic_lds(const Subject *subject, const IrFunction *function)
 {
+    if (function->convention != CONVENTION_KERNEL)
+        return SHADER_EXTERN_LDS;
     uint32_t fixed = subject->program ? program_fixed_lds_size(subject->program, function->symbol.name) : 0;
-    return MIN(EXTERN_LDS, LDS_LIMIT - MIN(fixed, LDS_LIMIT));
+    return LDS_LIMIT - MIN(fixed, LDS_LIMIT);
 }
 
 Trial *trial_invent_as(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,

@@ -154,6 +154,13 @@ static unsigned immediate(const Step *step, unsigned index)
     return (unsigned)step->operands[index].constant->bits;
 }
 
+/* Clang spells mov.dpp as update.dpp with poison for the old value, and inlining then marks it noundef. To
+ * the letter, every such program is undefined. It is run as the mov.dpp that it was. */
+static bool is_move_said_to_be_defined(const Step *step)
+{
+    return step->promise && step->promise->is_defined && step->value->operands[0]->op == IR_POISON;
+}
+
 void run_dpp(Machine *m, const Step *step)
 {
     enum { SOURCE, CONTROL, ROWS, BANKS, ZERO_IF_MISSING };
@@ -168,6 +175,8 @@ void run_dpp(Machine *m, const Step *step)
             set_lane(m, step, lane, machine_operand(m, &operands[SOURCE], from), DOUBT_NONE);
         else if (enabled && operands[ZERO_IF_MISSING].constant->bits)
             memset(machine_place(m, &step->result, lane), 0, step->result.leaves * sizeof(Scalar));
+        else if (is_move_said_to_be_defined(step))
+            set_lane(m, step, lane, machine_operand(m, &operands[SOURCE], lane), DOUBT_CHOICE);
         else
             set_lane(m, step, lane, machine_operand(m, step->operands, lane),
                      has_old ? DOUBT_NONE : DOUBT_CHOICE);
