@@ -26,7 +26,8 @@ static CallingConvention any_convention(Generator *g)
     if (has(g, WITH_SHADERS) && has(g, WITH_DERIVATIVES))
         return CONVENTION_PIXEL_SHADER;
     if (has(g, WITH_SHADERS))
-        return CONVENTION_PIXEL_SHADER + below(g, 4);
+        return CONVENTION_PIXEL_SHADER +
+               below(g, chance(g, 80) ? 4 : CONVENTION_COUNT - CONVENTION_PIXEL_SHADER);
     return ONE_OF(g, CallingConvention, CONVENTION_C, CONVENTION_C, CONVENTION_FAST, CONVENTION_GFX);
 }
 
@@ -59,10 +60,6 @@ static void settle_mix(Generator *g)
     bring_in(g, WITH_PRIVATE, has(g, WITH_FAR_DATA));
     bring_in(g, WITH_IMAGES, has(g, WITH_DERIVATIVES));
 
-    bool lacks_stack = convention_is_shader(g->convention) && target_has(g->target, FEATURE_SCRATCH_SET_UP);
-    leave_out(g, WITH_CALLS, lacks_stack);
-    leave_out(g, WITH_PRIVATE, lacks_stack);
-    leave_out(g, WITH_DYNAMIC_STACK, lacks_stack);
     leave_out(g, WITH_LDS, !is_kernel);
     /* The dispatch packet is HSA's, and version 4 has other hidden arguments. */
     leave_out(g, WITH_LAUNCH, g->system != SYSTEM_HSA || g->module->code_object_version == 4);

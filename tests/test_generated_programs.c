@@ -8,8 +8,7 @@ static void agree(Setup setup, uint64_t first_seed, uint64_t count)
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         Result result;
         check_genome(&setup, (Genome){seed}, &result);
-        bool needs_shader_stack = strstr(result.message, "a shader for gfx900 cannot have a stack");
-        if (result.kind != RESULT_AGREED && result.kind != RESULT_UNDECIDED && !needs_shader_stack)
+        if (result.kind != RESULT_AGREED && result.kind != RESULT_UNDECIDED)
             fail_msg("seed %u: %s: %s", (unsigned)seed, result_names[result.kind], result.message);
         agreed += result.kind != RESULT_UNDECIDED;
     }

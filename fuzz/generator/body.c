@@ -1,5 +1,6 @@
 /* Fills the planned blocks: phis, statements, and branches. Every loop counts its trips, so all end. */
 #include "fuzz/generator/callees.h"
+#include "fuzz/generator/lane_modes.h"
 
 typedef struct {
     IrValue *counters[MAX_BLOCKS]; /* by loop: its trips so far, at the end of this block */
@@ -56,6 +57,9 @@ static const struct {
     {add_buffer_access,    12, WITH_BUFFERS},
     {add_image_access,      8, WITH_IMAGES},
     {add_sample_and_store, 14, WITH_DERIVATIVES},
+    {add_kill,              5, WITH_SHADERS},
+    {add_quad_difference,   4, WITH_DERIVATIVES},
+    {add_whole_wave,        8, WITH_CROSS_LANE},
     {add_export,            3, WITH_EXPORTS},
     {add_call,              8, WITH_CALLS},
     {add_call,             16, WITH_SEVERAL_KERNELS},

@@ -1,5 +1,6 @@
 /* Functions: their signatures, and how they find their work-item's memory. */
 #include "fuzz/generator/callees.h"
+#include "fuzz/generator/lane_modes.h"
 
 /* ---- Signatures ---- */
 
@@ -259,6 +260,7 @@ void add_function_under_test(Generator *g, String name, unsigned size)
     add_values_and_result(g, 40);
     if (is_kernel && has(g, WITH_PRELOAD))
         preload_arguments(g, function);
+    add_initial_exec(g);
     body->item = is_kernel ? item_number(g) : lane_number(g);
     body->global_item = is_kernel ? global_item_number(g, body->item) : body->item;
     offer(g, is_kernel ? BUILD(g, "(xor (mul x #0x9e3779b1) _)", body->item) : body->item);

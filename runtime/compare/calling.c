@@ -6,14 +6,16 @@
 
 enum { RESULT_POINTER = (1 << 30) - (1 << 20) };
 
-void calling_share_scalar_results(const Trial *trial, Scalar *results)
+void calling_share_scalar_results(const Trial *trial, uint64_t live, Scalar *results)
 {
+    if (!live)
+        return;
     const IrType *type = trial->function->result.type;
-    const Scalar *first = results + bits_trailing_zeros(trial->exec) * type->scalar_count;
+    const Scalar *first = results + bits_trailing_zeros(live) * type->scalar_count;
     Parts parts = parts_of(trial->memory.arena, type);
     ARRAY_EACH (i, parts) {
         const Part *part = &parts.items[i];
-        EACH_BIT (lane, part->returns_in_vgpr ? 0 : trial->exec)
+        EACH_BIT (lane, part->returns_in_vgpr ? 0 : live)
             for (uint32_t leaf = part->leaf; leaf <= part->leaf + part->is_pair; leaf++)
                 results[lane * type->scalar_count + leaf] = first[leaf];
     }
@@ -94,6 +96,7 @@ static void take_exports(const Wave *wave, Arena *arena, Outcome *outcome)
     ExportArray exports = wave_exports(wave);
     ARRAY_EACH (i, exports) {
         const Export *export = &exports.items[i];
+        outcome->has_last_export |= export->done;
         EACH_BIT (lane, export->exec) {
             LaneExport taken = {.lane = (uint8_t)lane, export->target, export->enabled, export->done};
             for (unsigned channel = 0; channel < 4; channel++)
@@ -123,6 +126,8 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
         .result_vgprs = s.result_in_memory ? 0 : s.result.count,
         .writes_other_lanes = subject_reach(subject, function)->uses.intrinsics[IR_amdgcn_writelane],
         .launch = &trial->launch,
+        .sets_exec = trial->sets_exec,
+        .sgpr_arguments = s.next_sgpr,
         .has_helper_lanes = trial->takes_derivatives,
         .inverts_ieee_mode = function->ieee_mode == (is_shader ? IR_ON : IR_OFF),
         .omits_dx10_clamp = function->dx10_clamp == IR_OFF,
@@ -140,8 +145,11 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
     SimulationStatus status = simulator_run_wave(wave);
     if (status != SIMULATION_DONE)
         return status;
+    outcome->states_killed = trial->kills_lanes && is_shader && s.result.count;
+    if (outcome->states_killed)
+        outcome->killed = trial->exec & ~(wave_has_ended(wave) ? 0 : wave_active_lanes(wave));
     /* A driver appends an epilog to a shader that has results, and nothing to the others. */
-    if (is_shader && wave_has_ended(wave) == (s.result.count > 0)) {
+    if (is_shader && wave_has_ended(wave) == (s.result.count > 0) && !outcome->states_killed) {
         simulation->message = s.result.count ? "the wave ends, and never hands its results to the epilog"
                                              : "control runs out of a shader that has no results";
         return s.result.count ? SIMULATION_TRAP : SIMULATION_FAULT;

@@ -11,4 +11,4 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
 const char *calling_external(void *state, Wave *wave, String name, uint64_t exec);
 
 /* What a shader returns in an SGPR is the first active lane's value: copies that to the other lanes. */
-void calling_share_scalar_results(const Trial *trial, Scalar *results);
+void calling_share_scalar_results(const Trial *trial, uint64_t live, Scalar *results);

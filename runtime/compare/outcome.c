@@ -98,6 +98,20 @@ static bool results_differ(Judge *j)
     return false;
 }
 
+static bool kills_differ(Judge *j)
+{
+    const Outcome *expected = j->expected, *got = j->got;
+    if (expected->states_killed && got->states_killed && expected->killed != got->killed) {
+        text_format(&j->message, "%s kills the lanes %#llx, but %s kills %#llx", j->got_name,
+                    (unsigned long long)got->killed, j->expected_name, (unsigned long long)expected->killed);
+        return true;
+    }
+    if (!expected->has_last_export || got->has_last_export)
+        return false;
+    text_format(&j->message, "every lane is killed, and %s ends without the last export", j->got_name);
+    return true;
+}
+
 static const LaneExport *next_export(const Outcome *outcome, unsigned lane, uint32_t *index)
 {
     while (*index < outcome->exports.count)
@@ -153,6 +167,13 @@ static bool is_hidden(const Judge *j, uint64_t address)
     return address - PROGRAM_ADDRESS < PROGRAM_SPAN && j->trial->has_hidden_variables;
 }
 
+/* A helper lane may store to its own stack. */
+static bool belongs_to_helper(const Judge *j, uint64_t address)
+{
+    uint64_t lane = (address - PRIVATE_WINDOWS) >> 32;
+    return lane < j->trial->wave_size && (trial_helpers(j->trial) | j->expected->killed) >> lane & 1;
+}
+
 /* Whether `got` has changed a byte there that `expected` does not list. */
 static bool has_stray_write(Judge *j, uint64_t start, uint64_t size)
 {
@@ -165,7 +186,8 @@ static bool has_stray_write(Judge *j, uint64_t start, uint64_t size)
         MemoryValue before = {.address = address, .size = 1};
         if (listed != end && listed->address <= address)
             address = listed->address + listed->size - 1;
-        else if (!is_hidden(j, address) && memory_read(j->expected->rest, address, &before.value.bits, 1) &&
+        else if (!is_hidden(j, address) && !belongs_to_helper(j, address) &&
+                 memory_read(j->expected->rest, address, &before.value.bits, 1) &&
                  stored_value_differs(j, &before)) {
             text_put(&j->message, " (it stores nothing there)");
             return true;
@@ -178,7 +200,8 @@ static bool memory_differs(Judge *j)
 {
     ARRAY_EACH (i, j->expected->values) {
         const MemoryValue *value = &j->expected->values.items[i];
-        if (value->address - HIDDEN_VARIABLES >= PROGRAM_SPAN / 2 && stored_value_differs(j, value))
+        if (value->address - HIDDEN_VARIABLES >= PROGRAM_SPAN / 2 && !belongs_to_helper(j, value->address) &&
+            stored_value_differs(j, value))
             return true;
     }
     if (!j->expected->rest)
@@ -200,7 +223,7 @@ const char *outcome_difference(const Trial *trial, const Outcome *expected, cons
                                const Outcome *got, const char *got_name)
 {
     Judge j = {trial, expected, got, expected_name, got_name, {.arena = trial->memory.arena}};
-    bool differ = results_differ(&j) || memory_differs(&j);
+    bool differ = kills_differ(&j) || results_differ(&j) || memory_differs(&j);
     EACH_BIT (lane, expected->omits_exports ? 0 : bits_low_mask(trial->wave_size))
         differ = differ || exports_differ(&j, lane);
     return differ ? text_terminated(&j.message) : NULL;
@@ -216,7 +239,7 @@ static Doubt blindness(const Scalar *scalar, unsigned width)
 Doubt outcome_blindness(const Trial *trial, const Outcome *outcome)
 {
     const IrType *type = trial->function->result.type;
-    if (outcome->exports.count || outcome->events.count || outcome->printed.count ||
+    if (outcome->exports.count || outcome->killed || outcome->events.count || outcome->printed.count ||
         !(type->scalar_count || outcome->values.count))
         return DOUBT_NONE;
     Doubt least = DOUBT_POISON;

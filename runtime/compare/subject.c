@@ -279,12 +279,27 @@ static void pack_kernel_arguments(const Subject *subject, Trial *trial)
     trial->launch.arguments_size = (uint32_t)(first + size);
 }
 
+static void finish_lanes(Trial *trial, const Reach *reach)
+{
+    const bool *uses = reach->uses.intrinsics;
+    CallingConvention convention = trial->function->convention;
+    trial->takes_derivatives = convention == CONVENTION_PIXEL_SHADER && reach->uses.implicit_derivatives;
+    trial->kills_lanes = uses[IR_amdgcn_kill] || uses[IR_amdgcn_wqm_demote];
+    trial->runs_helpers = trial->takes_derivatives && (trial->kills_lanes || uses[IR_amdgcn_wqm]);
+    trial->switches_lanes = trial->runs_helpers || uses[IR_amdgcn_wqm] || uses[IR_amdgcn_strict_wqm] ||
+                            uses[IR_amdgcn_strict_wwm] || uses[IR_amdgcn_wwm];
+    bool chooses_lanes = reach->uses.initial_exec && convention_is_shader(convention);
+    uint64_t exec = chooses_lanes ? trial_initial_exec(trial, reach->uses.initial_exec) : 0;
+    trial->sets_exec = exec != 0;
+    if (exec)
+        trial->exec = exec;
+}
+
 void trial_finish(const Subject *subject, Trial *trial)
 {
     const IrFunction *function = trial->function;
     const Reach *reach = subject_reach(subject, function);
-    trial->takes_derivatives =
-        function->convention == CONVENTION_PIXEL_SHADER && reach->uses.implicit_derivatives;
+    finish_lanes(trial, reach);
     if (convention_is_entry(function->convention))
         trial->fixed_lds = MAX(function->reserved_lds, reach->uses.absolute_lds_end);
     if (trial->fixed_lds && reach->uses.dynamic_lds)
@@ -307,7 +322,7 @@ Outcome subject_interpret(Subject *subject, Trial *trial)
 {
     Outcome outcome = interpreter_run(subject->interpreter, trial, &subject->interpreting);
     if (outcome.ending == ENDING_DONE && convention_is_shader(trial->function->convention))
-        calling_share_scalar_results(trial, outcome.results);
+        calling_share_scalar_results(trial, trial->exec & ~outcome.killed, outcome.results);
     /* A compiler may keep an alloca in LDS. */
     outcome.volatile_only.has_lds &= !subject_reach(subject, trial->function)->uses.alloca;
     return outcome;

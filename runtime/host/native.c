@@ -111,6 +111,6 @@ Outcome native_run(const Subject *subject, const Trial *trial)
         }
     }
     if (convention_is_shader(function->convention))
-        calling_share_scalar_results(trial, outcome.results);
+        calling_share_scalar_results(trial, trial->exec, outcome.results);
     return outcome;
 }

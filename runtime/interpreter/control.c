@@ -5,6 +5,7 @@
  * together, and lanes that have left wait until the loop is empty. */
 #include "runtime/interpreter/calls.h"
 #include "runtime/interpreter/floats.h"
+#include "runtime/interpreter/shader_rules.h"
 #include "runtime/interpreter/wide.h"
 
 enum { MAX_CALL_DEPTH = 2000 };
@@ -175,6 +176,7 @@ static Frame *new_frame(Machine *m, const IrFunction *function, Frame *caller, u
         .results = results,
         .exec = lanes,
         .live = lanes,
+        .entered = lanes,
         .stack_base = m->wave->stack_top,
         .depth = caller ? caller->depth + 1 : 0,
         .float_mode =
@@ -260,7 +262,8 @@ void run_return(Machine *m, const Step *step)
 {
     Frame *frame = m->frame;
     const Operand *result = step->operands;
-    EACH_BIT (lane, step->operation.operand_count ? frame->exec : 0)
+    uint64_t returning = frame->caller ? frame->exec : frame->exec & ~m->wave->helpers;
+    EACH_BIT (lane, step->operation.operand_count ? returning : 0)
         copy_leaves(frame->results + lane * result->leaves, machine_operand(m, result, lane), result->leaves);
     const IrParameter *declared = &frame->routine->function->result;
     promises_hold(m, declared->promise, declared->type, frame->results);
@@ -274,11 +277,27 @@ void run_return(Machine *m, const Step *step)
 
 /* ---- A wave ---- */
 
+void wave_retire_lanes(Machine *m, uint64_t lanes)
+{
+    m->wave->lanes &= ~lanes;
+    m->wave->helpers &= ~lanes;
+    for (Frame *frame = m->frame; frame; frame = frame->caller) {
+        frame->live &= ~lanes;
+        frame->exec &= ~lanes;
+        if (!frame->exec)
+            frame->next = NULL;
+    }
+    while (m->wave->frame && !m->wave->frame->live)
+        leave_frame(m, m->wave->frame);
+}
+
 /* A call of a defined function is held to its promise when it returns. */
 static void run_step(Machine *m, const Step *step)
 {
     if (m->options->coverage)
         probes_before_step(m, step);
+    if (m->frame->exec & m->wave->helpers && helpers_skip(m, step))
+        return;
     if (step->rule)
         machine_apply(m, step);
     else
@@ -319,7 +338,9 @@ void wave_begin(Machine *m, IrWave *wave, const Argument *arguments)
     Frame *frame = new_frame(m, function, NULL, wave->lanes, m->outcome->results);
     ARRAY_EACH (i, function->parameters)
         EACH_BIT (lane, wave->lanes)
-            copy_leaves(parameter_place(m, frame, i, lane), argument_in_lane(&arguments[i], lane),
-                        frame->routine->parameters[i].leaves);
+            copy_leaves(
+                parameter_place(m, frame, i, lane),
+                argument_in_lane(&arguments[i], wave->helpers ? trial_live_twin(m->trial, lane) : lane),
+                frame->routine->parameters[i].leaves);
     enter_frame(m, frame);
 }

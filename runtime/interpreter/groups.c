@@ -60,14 +60,6 @@ void rule_launch_input(Machine *m, const Step *step, const Scalar *const *in, Sc
     *out = has_input(m->frame, code) ? scalar_exact(launch_input(m, code)) : scalar_unknown(0, DOUBT_UNDEF);
 }
 
-/* Only live lanes are interpreted. */
-void rule_is_live(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
-{
-    (void)step, (void)in;
-    m->helpers_differ = true;
-    *out = scalar_exact(true);
-}
-
 /* ---- A whole run ---- */
 
 /* The trial's arguments, with pointers in place of dynamic LDS and of a kernel's byref data. */
@@ -137,7 +129,7 @@ Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const Interprete
     for (unsigned pass = 0; pass == 0 || (m->found_race && pass < MAX_PASSES); pass++) {
         interpreter->pass++;
         interpreter->objects.count = interpreter->module->globals.count + 1;
-        outcome = (Outcome){.rest = &trial->memory};
+        outcome = (Outcome){.rest = &trial->memory, .states_killed = true};
         outcome.results = ARENA_ARRAY(arena, Scalar, wave_size * trial->function->result.type->scalar_count);
         *m = (Machine){
             interpreter,
@@ -151,6 +143,8 @@ Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const Interprete
             .serial = interpreter->objects.count,
             .shadow = shadow_new(arena),
         };
+        if (trial->switches_lanes)
+            m->lane_count = wave_size;
         run_until_stopped(m);
     }
     if (m->found_race)

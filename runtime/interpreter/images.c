@@ -60,16 +60,18 @@ static Doubt read_image_access(Machine *m, const Step *step, unsigned lane, Imag
     return doubt;
 }
 
-/* Helper lanes are not interpreted: each computes what its live twin does. Derivatives are undefined unless
+/* A helper lane that is not interpreted computes what its live twin does. Derivatives are undefined unless
  * the whole quad comes to the sample together. */
 static Doubt read_quad(Machine *m, const Step *step, ImageAccess quad[4])
 {
     uint64_t lanes = quad_of(m->lane), live = m->trial->exec & lanes;
     bool is_open = live & ~m->frame->exec || (live != lanes && m->helpers_differ);
+    if (m->trial->runs_helpers)
+        is_open = lanes & ~m->frame->exec;
     Doubt doubt = is_open ? DOUBT_CHOICE : DOUBT_NONE;
     EACH_BIT (lane, lanes) {
-        Doubt own =
-            read_image_access(m, step, is_open ? m->lane : trial_live_twin(m->trial, lane), &quad[lane % 4]);
+        unsigned source = m->trial->runs_helpers ? lane : trial_live_twin(m->trial, lane);
+        Doubt own = read_image_access(m, step, is_open ? m->lane : source, &quad[lane % 4]);
         doubt = MAX(doubt, own);
     }
     return doubt;

@@ -9,6 +9,7 @@
 
 typedef struct Machine Machine;
 typedef struct Step Step;
+typedef struct WideStep WideStep;
 
 /* ---- Prepared code ---- */
 
@@ -46,6 +47,7 @@ struct Step {
     uint32_t id;              /* unique in the module, from 1 */
     uint32_t weight;          /* in the outcome's `work` */
     const IrPromise *promise; /* of its result, or NULL */
+    const WideStep *wide;     /* NULL unless it may run in inactive lanes; see whole_wave.c */
     bool unused;              /* an atomicrmw whose result nothing reads */
 };
 
@@ -123,6 +125,7 @@ struct Frame {
     Scalar variable_arguments;
     Scalar *values, *results;
     uint64_t exec, live; /* `live` lanes have not returned */
+    uint64_t entered;    /* the lanes that were active at its start */
     uint32_t block;
     uint32_t objects, stack_base, depth;
     FloatMode float_mode; /* a part that is still DENORMALS_DYNAMIC here may be either of the others */
@@ -137,6 +140,7 @@ struct Frame {
 typedef struct {
     Frame *frame; /* NULL when it has finished */
     uint64_t lanes;
+    uint64_t helpers;   /* those of `lanes` that are not live */
     uint32_t index, id; /* in its group, and among all that are running */
     uint32_t stack_top;
     uint32_t synchronized_at;
@@ -177,7 +181,9 @@ struct Machine {
     uint32_t clock, group_started_at, turn_started_at, barrier_at, grid_met_at;
     bool synchronizes; /* waves wait for each other, or may, by other means than barriers */
     bool found_race;
-    bool helpers_differ; /* a helper lane may hold other values than its live twin */
+    bool is_widened;      /* the step is running in inactive lanes too */
+    uint64_t exact_lanes; /* and these are the active ones */
+    bool helpers_differ;  /* a helper lane may hold other values than its live twin */
 };
 
 static inline Object *machine_object(const Machine *m, uint32_t index)
@@ -235,6 +241,8 @@ void choose_rule(Step *step);
 /* control.c */
 WaveRule run_phis, run_branch, run_return, run_call, run_stop;
 void wave_begin(Machine *m, IrWave *wave, const Argument *arguments);
+/* Ends those lanes of the current wave at once, in every frame. */
+void wave_retire_lanes(Machine *m, uint64_t lanes);
 /* Until it finishes, reaches a barrier or has had its turn. Gives whether it seems to wait for another. */
 bool wave_continue(Machine *m, IrWave *wave);
 
@@ -245,7 +253,7 @@ bool turns_was_paused(const Machine *m, uint32_t time);
 
 /* groups.c */
 WaveRule run_barrier, run_fence;
-Rule rule_launch_input, rule_is_live;
+Rule rule_launch_input;
 
 /* integer.c and pointer.c */
 void integer_compute(const Operation *operation, const Scalar *const *in, Scalar *out);

@@ -3,7 +3,7 @@
  * One such place is a cycle with several entries. The other is a block that lies in a loop only through edges
  * that no lane takes: inside the loop its lanes meet trip by trip, but if the compiler folds those edges
  * away, they all meet after it. */
-#include "runtime/interpreter/machine.h"
+#include "runtime/interpreter/shader_rules.h"
 
 static Meeting *meeting_at(Machine *m, Frame *frame, uint32_t rank)
 {
@@ -16,7 +16,7 @@ static Meeting *meeting_at(Machine *m, Frame *frame, uint32_t rank)
 
 void meetings_add(Machine *m)
 {
-    if (trial_helpers(m->trial))
+    if (helpers_may_join(m))
         machine_guess(m, "helper lanes may take part in an operation across lanes");
     if (!(m->wave->lanes & (m->wave->lanes - 1)))
         return;

@@ -1,6 +1,7 @@
 /* Turns a function into steps: each with its rule, its constants evaluated, and a slot in the frame.
  * A value that is used only in its own block gives its slot back, which keeps frames small. */
 #include "runtime/interpreter/calls.h"
+#include "runtime/interpreter/shader_rules.h"
 #include "runtime/interpreter/wide.h"
 
 enum { MAX_LEAVES = 1 << 16, MAX_SLOTS = 1 << 22, MAX_REUSED_LEAVES = 32 };
@@ -226,6 +227,7 @@ static Routine *prepare(Machine *m, const IrFunction *function)
         place_lasting_values(&p, function->blocks.items[i]);
     ARRAY_EACH (i, function->blocks)
         routine->blocks[i] = prepare_block(&p, function->blocks.items[i]);
+    whole_wave_prepare(m, routine);
     arena_reset(&c->scratch);
     return routine;
 }

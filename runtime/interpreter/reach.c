@@ -57,7 +57,10 @@ static void note_intrinsic(Reach *reach, const IrValue *call)
 {
     reach->uses.intrinsics[call->intrinsic] = true;
     reach->uses.buffers |= ir_intrinsic_accesses_buffer(call->intrinsic);
-    reach->uses.implicit_derivatives |= reach_takes_derivatives(call);
+    reach->uses.implicit_derivatives |= reach_takes_derivatives(call) || call->intrinsic == IR_amdgcn_wqm;
+    if ((call->intrinsic == IR_amdgcn_init_exec || call->intrinsic == IR_amdgcn_init_exec_from_input) &&
+        call->block == reach->root->blocks.items[0])
+        reach->uses.initial_exec = call;
     if (ir_intrinsic_accesses_image(call->intrinsic))
         reach->uses.image_call = call;
     if (call->intrinsic == IR_amdgcn_s_barrier)

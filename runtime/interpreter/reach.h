@@ -15,7 +15,8 @@ typedef struct {
 
     struct {
         bool intrinsics[IR_INTRINSIC_COUNT];
-        const IrValue *image_call; /* one of them, or NULL */
+        const IrValue *image_call;   /* one of them, or NULL */
+        const IrValue *initial_exec; /* the call by which the root chooses its lanes, or NULL */
         bool buffers, implicit_derivatives;
         bool graphics_convention; /* some function has one, and so has no implicit inputs */
         uint32_t declined_inputs; /* by any of them */

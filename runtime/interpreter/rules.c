@@ -4,6 +4,7 @@
 #include "runtime/interpreter/expanded_rules.h"
 #include "runtime/interpreter/floats.h"
 #include "runtime/interpreter/resources.h"
+#include "runtime/interpreter/shader_rules.h"
 #include "runtime/interpreter/wave_rules.h"
 
 typedef struct {

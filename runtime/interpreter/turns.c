@@ -70,6 +70,10 @@ static void start_group(void *state, uint32_t slot, const uint32_t id[3])
             lanes = bits_low_mask(MIN(m->wave_size, items - i * m->wave_size));
         group->waves[i] = (IrWave){
             .lanes = lanes, .index = i, .id = slot * MAX_GROUP_WAVES + i, .stack_top = FIRST_STACK_ADDRESS};
+        if (trial->runs_helpers) {
+            group->waves[i].helpers = trial_helpers(trial);
+            group->waves[i].lanes |= group->waves[i].helpers;
+        }
         wave_begin(m, &group->waves[i], m->arguments);
     }
 }

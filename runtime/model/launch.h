@@ -3,6 +3,9 @@
 #pragma once
 
 #include "runtime/model/memory.h"
+
+/* Where Mesa's implicit buffer pointer leads. The buffer starts with the address of scratch memory. */
+#define IMPLICIT_BUFFER_ADDRESS (PROGRAM_ADDRESS - 4096)
 #include "support/bits.h"
 
 #define DISPATCH_ADDRESS UINT64_C(0x0000790000001000)

@@ -50,7 +50,11 @@ typedef struct {
 
     /* These follow from the above, and trial_finish sets them. */
     bool takes_derivatives; /* it is a pixel shader that samples with implicit derivatives */
-    uint32_t fixed_lds;     /* the bytes of LDS, from 0, that the IR has laid out itself */
+    bool runs_helpers;      /* and could tell a helper from its live twin, so the interpreter runs them too */
+    bool kills_lanes;
+    bool switches_lanes; /* lanes outside `exec` may compute */
+    bool sets_exec;      /* the shader starts by setting exec, to `exec` */
+    uint32_t fixed_lds;  /* the bytes of LDS, from 0, that the IR has laid out itself */
     bool has_hidden_variables;
 
     bool is_invented;
@@ -86,13 +90,19 @@ static inline uint64_t quad_of(unsigned lane)
     return UINT64_C(15) << lane / 4 * 4;
 }
 
+/* Every quad that has one of those lanes. */
+static inline uint64_t quads_of(uint64_t lanes)
+{
+    uint64_t quads = 0;
+    EACH_BIT (lane, lanes)
+        quads |= quad_of(lane);
+    return quads;
+}
+
 /* The other lanes of each quad that has a live one, if the shader needs them. */
 static inline uint64_t trial_helpers(const Trial *trial)
 {
-    uint64_t quads = 0;
-    EACH_BIT (lane, trial->takes_derivatives ? trial->exec : 0)
-        quads |= quad_of(lane);
-    return quads & ~trial->exec;
+    return trial->takes_derivatives ? quads_of(trial->exec) & ~trial->exec : 0;
 }
 
 /* A helper lane gets the arguments of its quad's first live lane, and so computes what that one does. */
@@ -104,6 +114,18 @@ static inline unsigned trial_live_twin(const Trial *trial, unsigned lane)
 static inline const Scalar *argument_in_lane(const Argument *argument, unsigned lane)
 {
     return argument->values + (argument->per_lane ? lane * argument->type->scalar_count : 0);
+}
+
+/* What a call of llvm.amdgcn.init.exec or init.exec.from.input asks for; 0 if no wave could have that. */
+static inline uint64_t trial_initial_exec(const Trial *trial, const IrValue *call)
+{
+    const IrValue *source = call->operands[0];
+    if (call->intrinsic == IR_amdgcn_init_exec)
+        return source->op == IR_CONSTANT ? (uint64_t)source->bits & bits_low_mask(trial->wave_size) : 0;
+    if (source->op != IR_ARGUMENT || call->operands[1]->bits > 31)
+        return 0;
+    unsigned count = (unsigned)(trial->arguments[source->id].values->bits >> call->operands[1]->bits) & 127;
+    return count <= trial->wave_size ? bits_low_mask(count) : 0;
 }
 
 typedef struct {
@@ -155,6 +177,10 @@ typedef struct {
     Memory *rest;              /* every byte that `values` does not cover; NULL if they are not stated */
     ARRAY(LaneExport) exports; /* each lane's in the order in which they ran */
     bool omits_exports;
+    uint64_t killed; /* the lanes of a shader that are dead at its end, if it `states_killed` */
+    bool states_killed;
+    bool has_last_export; /* it has exported `done`; from the interpreter, that it must although no lane lives
+                           */
     PrintedArray printed;
 
     /* Only the interpreter gives these. */

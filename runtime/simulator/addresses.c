@@ -201,6 +201,10 @@ void access_scalar(Wave *wave, const Step *step)
     waits_check_scalar_load(wave, transfer.address);
     if (plan->result.index == REG_NULL)
         return;
+    if (wave->awaits_scratch_descriptor &&
+        shader_load_scratch_descriptor(wave, transfer.address, transfer.size,
+                                       &wave->sgprs[plan->result.index]))
+        return;
     if (!reads_driver_table(wave, &transfer))
         storage_read(wave, &transfer, &wave->sgprs[plan->result.index]);
     else if (plan->size == 16)

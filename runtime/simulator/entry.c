@@ -25,7 +25,7 @@ Wave *simulator_new_wave(Simulation *simulation, const WaveEntry *entry)
     wave_reset(wave, memory_hash(simulation->seed, 0));
     wave->entry = memcpy(ARENA_NEW(group->arena, WaveEntry), entry, sizeof *entry);
     Operand exec = wave_mask_operand(wave, REG_EXEC_LO);
-    wave_write(wave, &exec, entry->exec);
+    wave_write(wave, &exec, entry->sets_exec ? entry->exec ^ 3 : entry->exec);
     wave->mode = mode_of_entry(entry);
     wave->scratch_limit = LARGEST_SCRATCH;
     if (convention_is_shader(entry->convention))
@@ -67,6 +67,11 @@ uint8_t *wave_stack(Wave *wave, unsigned lane)
 bool wave_has_ended(const Wave *wave)
 {
     return wave->state == WAVE_ENDED;
+}
+
+uint64_t wave_active_lanes(const Wave *wave)
+{
+    return wave_exec(wave);
 }
 
 ExportArray wave_exports(const Wave *wave)

@@ -5,9 +5,6 @@
 
 #include "object/message_pack.h"
 
-/* Mesa passes a compute shader the address of its scratch in s[0:1], and any other this pointer to it. */
-#define IMPLICIT_BUFFER_ADDRESS (PROGRAM_ADDRESS - 4096)
-
 typedef struct {
     char name[4];
     uint32_t rsrc1; /* the register's address; RSRC2 follows it */
@@ -124,8 +121,45 @@ static void obey_register_list(Wave *wave, const ObjectSection *list, const Stag
         obey_lds_size(wave, registers.rsrc2);
 }
 
+/* ---- The stack on gfx900 ---- */
+
+static bool is_merged(const Wave *wave)
+{
+    CallingConvention convention = wave->entry->convention;
+    return convention == CONVENTION_HULL_SHADER || convention == CONVENTION_GEOMETRY_SHADER;
+}
+
+/* The hardware gives the wave its offset after the arguments. A merged stage has it in s5, and if that is
+ * one of its arguments then the caller has chosen it. */
+static void give_scratch_offset(Wave *wave)
+{
+    unsigned count = wave->entry->sgpr_arguments, reg = is_merged(wave) ? 5 : count;
+    if (reg >= count)
+        wave->sgprs[reg] = SCRATCH_WAVE_OFFSET;
+    wave->scratch_address = SCRATCH_ADDRESS + wave->sgprs[reg];
+    wave->table_low = wave->sgprs[is_merged(wave) ? 8 : 0];
+    wave->awaits_scratch_descriptor = wave->scratch_limit > 0;
+}
+
+bool shader_load_scratch_descriptor(Wave *wave, uint64_t address, unsigned size, void *bytes)
+{
+    OperatingSystem system = wave->group->simulation->program->object->target.system;
+    bool is_compute = wave->entry->convention == CONVENTION_COMPUTE_SHADER;
+    bool is_there = system == SYSTEM_PAL ? (uint32_t)address == wave->table_low + (is_compute ? 16 : 0)
+                                         : system == SYSTEM_MESA && address == IMPLICIT_BUFFER_ADDRESS;
+    const uint32_t swizzled = UINT32_C(1) << 31, by_lane = 0x00e00000;
+    const uint32_t words[] = {(uint32_t)SCRATCH_ADDRESS, SCRATCH_ADDRESS >> 32 | swizzled, UINT32_MAX,
+                              by_lane};
+    if (!is_there || size > sizeof words)
+        return false;
+    memcpy(bytes, words, size);
+    wave->awaits_scratch_descriptor = false;
+    return true;
+}
+
 /* ---- Starting ---- */
 
+/* Mesa passes a compute shader the address of its scratch in s[0:1], and any other a pointer to that. */
 void shader_give_inputs(Wave *wave)
 {
     const WaveEntry *entry = wave->entry;
@@ -156,6 +190,8 @@ void shader_enter(Wave *wave)
     ARRAY_EACH (i, object->sections)
         if (string_equal(object->sections.items[i].name, STRING(".AMDGPU.config")))
             obey_register_list(wave, &object->sections.items[i], stage);
+    if (wave->family == FAMILY_GFX900 && wave->entry->sgpr_arguments)
+        give_scratch_offset(wave);
     if (program->has_linked_lds) /* the driver adds what it has placed */
         wave->group->lds_size = LDS_LIMIT;
     wave_check_rounding(wave);

@@ -192,6 +192,10 @@ typedef struct {
     /* In a pixel shader: the other lanes of each quad in `exec` are helpers, whose VGPRs the caller sets too.
      * They may not store or export, and a sample with implicit derivatives reads their coordinates. */
     bool has_helper_lanes;
+    bool sets_exec; /* the shader makes exec that itself, and so starts with another */
+    /* Of a shader, with any of the driver's. If not 0, gfx900's code must find its stack as a driver tells
+     * it. */
+    unsigned sgpr_arguments;
     bool inverts_ieee_mode,
         omits_dx10_clamp; /* by default a function has both, and a shader only the clamp */
 } WaveEntry;
@@ -221,6 +225,7 @@ typedef struct {
 } Export;
 typedef ARRAY(Export) ExportArray;
 
+uint64_t wave_active_lanes(const Wave *wave);
 /* In the order in which they ran. */
 ExportArray wave_exports(const Wave *wave);
 

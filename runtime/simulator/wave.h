@@ -286,6 +286,8 @@ struct Wave {
     uint32_t scratch_start, scratch_ready, scratch_limit;
     uint64_t scratch_address; /* where gfx900's code must say that it is; 0 if that is not checked */
     bool has_run_scratch_instruction;
+    bool awaits_scratch_descriptor; /* a shader has yet to load it from the driver */
+    uint32_t table_low;             /* the low half of the address of PAL's global information table */
     ExportArray exports;
 
     Queue queues[COUNTER_COUNT];
@@ -411,6 +413,8 @@ void shader_give_inputs(Wave *wave);
 void shader_enter(Wave *wave);
 /* Holds an amdgpu_gfx function to what PAL's metadata says of it. */
 void shader_enter_callable(Wave *wave);
+/* Serves a scalar load from where the driver keeps the descriptor, and gives whether it was one. */
+bool shader_load_scratch_descriptor(Wave *wave, uint64_t address, unsigned size, void *bytes);
 /* Faults if any of the lanes that do the `action` is a helper. */
 void shader_check_live(Wave *wave, uint64_t lanes, const char *action);
 

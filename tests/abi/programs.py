@@ -128,7 +128,7 @@ class EntryPoints(Module):
         return body
 
     def use_stack(self, name):
-        if self.chance(0.7) or (self.target.cpu == "gfx900" and name in SHADERS):
+        if self.chance(0.7):
             return []
         return ["%slot = alloca [40 x i32], addrspace(5)", "store volatile i32 1, ptr addrspace(5) %slot"]
 

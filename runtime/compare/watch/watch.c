@@ -111,7 +111,8 @@ static void set_hooks(Watch *w, Simulation *simulation)
     /* Closed memory has its own bounds. A scalar buffer load may run early, and helper lanes load too. */
     const Reach *reach = subject_reach(w->subject, w->trial->function);
     w->forbids_stray_loads = w->trial->memory.invent && !reach->uses.dereferenceable &&
-                             !reach->uses.intrinsics[IR_amdgcn_s_buffer_load] && !w->trial->takes_derivatives;
+                             !reach->uses.intrinsics[IR_amdgcn_s_buffer_load] &&
+                             !w->trial->takes_derivatives && !w->trial->switches_lanes;
     simulation->observe = watch_access;
     simulation->barriers = simulation->interrupts = 0;
     /* A run that stopped early has not shown all the races that the IR has. */

@@ -1,0 +1,20 @@
+/* The rules that rules/shader.def names, and what the rest of the interpreter asks about a shader's lanes. */
+#pragma once
+
+#include "runtime/interpreter/machine.h"
+
+/* ---- live_lanes.c ---- */
+
+WaveRule run_kill, run_quad_vote, run_initial_exec;
+Rule rule_is_live, rule_implicit_buffer;
+
+/* Runs the step in the live lanes alone if a helper must not run it, and gives whether it did. */
+bool helpers_skip(Machine *m, const Step *step);
+/* Whether helper lanes may take part in the current operation across lanes, as the compiler chooses. */
+bool helpers_may_join(const Machine *m);
+
+/* ---- whole_wave.c ---- */
+
+WaveRule run_set_inactive;
+/* Changes the steps that must run in inactive lanes too. */
+void whole_wave_prepare(Machine *m, Routine *routine);
