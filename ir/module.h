@@ -79,7 +79,7 @@ struct IrFunction {
     bool is_variadic;
     uint32_t fixed_count;
 
-    /* Set if its body needs lower/variadic.c or lower/dynamic_stack.c. */
+    /* What the front end has seen in its body, so that no pass has to search for it. */
     bool handles_variable_arguments;
     bool has_dynamic_stack;
     bool reads_return_address;

@@ -189,11 +189,14 @@ static void print_value(const Printer *p, const char *before, const IrValue *val
 
 /* ---- Instructions ---- */
 
-static void print_result(Text *out, const IrFunction *function)
+/* `space` is that of the pointer by which it is called. */
+static void print_result(Text *out, const IrFunction *function, AddressSpace space)
 {
     if (function->convention != CONVENTION_C)
         text_format(out, " %s", ir_convention_words[function->convention]);
     ir_print_parameter_attributes(out, &function->result);
+    if (space != SPACE_FLAT)
+        text_format(out, " addrspace(%u)", (unsigned)space);
     print_type(out, " ", function->result.type);
 }
 
@@ -211,7 +214,7 @@ static void print_parameter_types(Text *out, const IrFunction *function, uint32_
 static void print_callee(const Printer *p, const IrValue *call)
 {
     const IrFunction *callee = call->callee;
-    print_result(p->out, callee);
+    print_result(p->out, callee, callee->is_indirect ? ir_called_pointer(call)->type->space : SPACE_FLAT);
     if (callee->is_variadic)
         print_parameter_types(p->out, callee, callee->fixed_count);
     if (callee->is_indirect)
@@ -408,7 +411,7 @@ void ir_print_function(Text *out, const IrFunction *function)
         choose_numbers(&p, function);
     text_put(out, has_body ? "define" : "declare");
     ir_print_linkage(out, &function->symbol, has_body);
-    print_result(out, function);
+    print_result(out, function, SPACE_FLAT);
     print_name(out, " @", function->symbol.name);
     text_char(out, '(');
     ARRAY_EACH (i, function->parameters) {

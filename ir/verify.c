@@ -99,17 +99,22 @@ static void verify_signature(const Verifier *v, const IrFunction *function)
     if (function->is_variadic &&
         (convention_is_entry(function->convention) || function->convention == CONVENTION_FAST))
         diag_fail(v->c, DIAG_INVALID, location, "this calling convention has no variable arguments");
-    verify_size(v, function->result.type, location);
+    /* The limits concern a declaration only when it is called. */
+    bool has_limits = v->function || ir_is_defined(function);
+    if (has_limits)
+        verify_size(v, function->result.type, location);
     verify_attributes(v, &function->result, location);
     ARRAY_EACH (i, function->parameters) {
         const IrParameter *parameter = &function->parameters.items[i];
-        verify_size(v, parameter->type, location);
+        if (has_limits)
+            verify_size(v, parameter->type, location);
         verify_attributes(v, parameter, location);
         if (!parameter->pointee)
             continue;
         if ((parameter->attributes & IR_BYVAL) && convention_is_entry(function->convention))
             diag_fail(v->c, DIAG_INVALID, location, "a kernel or shader cannot have a byval parameter");
-        verify_storage(v, parameter->pointee, location);
+        if (has_limits)
+            verify_storage(v, parameter->pointee, location);
     }
 }
 
@@ -431,7 +436,8 @@ void ir_verify(Context *c, const IrModule *module)
     Verifier v = {c, module};
     ARRAY_EACH (i, module->globals) {
         const IrGlobal *global = module->globals.items[i];
-        verify_storage(&v, global->type, global->symbol.location);
+        if (global->initializer)
+            verify_storage(&v, global->type, global->symbol.location);
         if (global->initializer)
             verify_constant(&v, global->initializer);
     }
@@ -440,6 +446,7 @@ void ir_verify(Context *c, const IrModule *module)
     ARRAY_EACH (i, module->destructors)
         verify_constant(&v, module->destructors.items[i].function);
     ARRAY_EACH (i, module->functions) {
+        v.function = NULL;
         verify_signature(&v, module->functions.items[i]);
         if (module->functions.items[i]->blocks.count)
             verify_body(&v, module->functions.items[i]);

@@ -12,9 +12,7 @@
  * registers in every lane, even in those that are off. So s32 must be above the top of each lane, wherever
  * that lane is waiting: an alloca raises it, and only the function's return lowers it.
  *
- * Leaves: only static allocas. A stacksave or stackrestore that is left reads or writes s32 itself.
- *
- * A call overwrites the return address, so this pass also moves each read of that to the function's start. */
+ * Leaves: only static allocas. A stacksave or stackrestore that is left reads or writes s32 itself. */
 #include "lower/calls.h"
 #include "lower/editor.h"
 
@@ -132,24 +130,20 @@ static void lower_instruction(const Stack *stack, IrValue *value)
 
 /* ---- The function ---- */
 
-static void move_to_start(IrFunction *function, IrValue *value)
-{
-    IrBlock *entry = function->blocks.items[0];
-    ir_remove(value);
-    ir_insert(entry, entry->first, value);
-}
-
 /* Cutting the entry block must leave the static allocas in it. Gives whether there are calls. */
 static bool gather_at_start(IrFunction *function)
 {
+    IrBlock *entry = function->blocks.items[0];
     bool has_calls = false;
     ARRAY_EACH (b, function->blocks) {
         IrValue *value = function->blocks.items[b]->first;
         while (value) {
             IrValue *next = value->next;
             has_calls |= value->op == IR_CALL;
-            if (value->op == IR_ALLOCA || is_call_of(value, IR_returnaddress))
-                move_to_start(function, value);
+            if (value->op == IR_ALLOCA) {
+                ir_remove(value);
+                ir_insert(entry, entry->first, value);
+            }
             value = next;
         }
     }
@@ -161,7 +155,7 @@ static void start_top(IrFunction *function, Stack *stack)
 {
     IrBlock *entry = function->blocks.items[0];
     IrValue *first = entry->first;
-    while (first->op == IR_ALLOCA || is_call_of(first, IR_returnaddress))
+    while (first->op == IR_ALLOCA)
         first = first->next;
     Editor editor = edit_begin(function, first);
     Editor *e = &editor;
@@ -175,11 +169,9 @@ static void start_top(IrFunction *function, Stack *stack)
 void lower_dynamic_stack(Preparation *p)
 {
     IrFunction *function = p->function;
-    if (!function->has_dynamic_stack && !function->reads_return_address)
-        return;
-    Stack stack = {function, .has_calls = gather_at_start(function)};
     if (!function->has_dynamic_stack)
         return;
+    Stack stack = {function, .has_calls = gather_at_start(function)};
     start_top(function, &stack);
 
     /* Backwards, so that each cut moves only what lies between it and the one before. */

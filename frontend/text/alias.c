@@ -14,10 +14,10 @@ struct Alias {
 };
 
 /* An expression has no type before it, though its operands show what that is. */
-static const IrType *expression_type(const Parser *p)
+static const IrType *expression_type(Parser *p)
 {
-    Parser ahead = *p;
-    Lexer *lexer = &ahead.lexer;
+    Lexer *lexer = &p->lexer;
+    Lexer start = *lexer;
     bool is_cast = !lexer_at_word(lexer, "getelementptr");
     while (lexer->token.kind == TOKEN_WORD) {
         bool has_range = lexer_at_word(lexer, "inrange");
@@ -27,7 +27,7 @@ static const IrType *expression_type(const Parser *p)
     }
     lexer_expect(lexer, '(');
     if (!is_cast) {
-        parser_skip_type(&ahead);
+        parser_skip_type(p);
         lexer_expect(lexer, ',');
     }
     while (is_cast && lexer->token.kind != TOKEN_END && !lexer_accept_word(lexer, "to")) {
@@ -36,7 +36,9 @@ static const IrType *expression_type(const Parser *p)
         else
             lexer_next(lexer);
     }
-    return parse_type(&ahead);
+    const IrType *type = parse_type(p);
+    *lexer = start;
+    return type;
 }
 
 /* NULL for a function's type. */

@@ -1,10 +1,12 @@
 /* Parsing calling conventions and the attributes of parameters and functions, and storing them in the IR.
  * A function's attributes are mostly in a group at the end of the file, so they are stored last. */
-#include "frontend/text/parser.h"
+#include "frontend/text/calls.h"
 
 /* Those that are obeyed, in the order in which they were written. */
 struct AttributeSet {
     ARRAY(Attribute) attributes;
+    const Refusal *refusal; /* of a group */
+    bool is_excused;        /* that group belongs to a declaration that nothing uses */
 };
 
 /* ---- Conventions ---- */
@@ -195,9 +197,8 @@ void parse_call_attributes(Parser *p, IrFunction *callee)
     parse_attribute_list(p, callee, true);
 }
 
-void parse_attribute_group(Parser *p)
+static AttributeSet *parse_group_head(Parser *p)
 {
-    Lexer *lexer = &p->lexer;
     Arena *arena = &p->c->module;
     String name = parse_group_name(p);
     AttributeSet *set = names_find(p->attribute_groups, name);
@@ -205,7 +206,15 @@ void parse_attribute_group(Parser *p)
         set = ARENA_NEW(arena, AttributeSet);
         names_add(arena, &p->attribute_groups, name, set);
     }
-    lexer_expect(lexer, '=');
+    lexer_expect(&p->lexer, '=');
+    return set;
+}
+
+static void define_group(Parser *p)
+{
+    Lexer *lexer = &p->lexer;
+    Arena *arena = &p->c->module;
+    AttributeSet *set = parse_group_head(p);
     lexer_expect(lexer, '{');
     Attribute attribute;
     while (accept_function_attribute(p, &attribute))
@@ -213,6 +222,17 @@ void parse_attribute_group(Parser *p)
             ARRAY_PUSH(arena, set->attributes, attribute);
     if (!lexer_accept(lexer, '}'))
         lexer_fail_expected(lexer, "a function attribute or '}'");
+}
+
+void parse_attribute_group(Parser *p)
+{
+    const Refusal *refusal = parser_try(p, define_group);
+    if (!refusal)
+        return;
+    AttributeSet *set = parse_group_head(p);
+    set->refusal = refusal;
+    ARRAY_PUSH(&p->c->module, p->refused_groups, set);
+    lexer_skip_brackets(&p->lexer);
 }
 
 /* ---- Storing them ---- */
@@ -314,6 +334,14 @@ static void store_round(Parser *p, const GroupUse *use, int round)
     }
 }
 
+static void excuse_or_refuse(Parser *p, const GroupUse *use)
+{
+    AttributeSet *set = names_find(p->attribute_groups, use->group);
+    if (ir_is_defined(use->function) || parser_is_used(p, use->function))
+        parser_refuse(p, set->refusal);
+    set->is_excused = true;
+}
+
 /* LLVM ignores a group that is never defined. */
 void parser_apply_attributes(Parser *p)
 {
@@ -321,7 +349,12 @@ void parser_apply_attributes(Parser *p)
         GroupUse *use = &p->group_uses.items[i];
         if (!use->set)
             use->set = names_find(p->attribute_groups, use->group);
+        if (use->set && use->set->refusal)
+            excuse_or_refuse(p, use);
     }
+    ARRAY_EACH (i, p->refused_groups)
+        if (!p->refused_groups.items[i]->is_excused)
+            parser_refuse(p, p->refused_groups.items[i]->refusal);
     for (int round = 0; round < ROUND_COUNT; round++)
         ARRAY_EACH (i, p->group_uses)
             if (p->group_uses.items[i].set)

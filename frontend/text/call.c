@@ -65,13 +65,13 @@ static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
 }
 
 /* Sets `pointer` if the callee is no symbol. */
-static const Symbol *parse_callee(Parser *p, IrValue **pointer)
+static const Symbol *parse_callee(Parser *p, AddressSpace space, IrValue **pointer)
 {
     Lexer *lexer = &p->lexer;
     Location location = lexer->token.location;
     if (lexer->token.kind == TOKEN_LOCAL || lexer->token.kind == TOKEN_WORD) {
         static const Symbol any_function = {.callee = CALLEE_FUNCTION};
-        *pointer = parse_called_pointer(p);
+        *pointer = parse_called_pointer(p, space);
         return &any_function;
     }
     Token name = lexer_take(lexer, TOKEN_GLOBAL, "a function's name");
@@ -208,7 +208,7 @@ IrValue *parse_call(Parser *p, Location location)
     Call call = {.convention = parse_convention(p), .predicate = -1, .align = LIMIT_ALIGNMENT};
     IrParameter result = {0};
     parse_result_attributes(p, &result);
-    parse_code_address_space(p);
+    AddressSpace space = lexer->token.kind == TOKEN_WORD ? parse_callee_space(p) : SPACE_FLAT;
     IrValue *token;
     if (lexer->token.kind == TOKEN_WORD && parser_accept_token_call(p, location, &token))
         return token;
@@ -220,7 +220,7 @@ IrValue *parse_call(Parser *p, Location location)
         return parse_assembly_call(p, type, location);
     FunctionType function_type = p->function_type;
     IrValue *pointer = NULL;
-    const Symbol *symbol = parse_callee(p, &pointer);
+    const Symbol *symbol = parse_callee(p, space, &pointer);
     bool dropped = symbol->callee == CALLEE_HINT;
     call.is_expanded = symbol->callee == CALLEE_INTRINSIC && ir_is_expanded(symbol->intrinsic.intrinsic);
     if (symbol->callee == CALLEE_FUNCTION)

@@ -2,13 +2,24 @@
  * has, or with variable arguments. ir/calls.h says what each becomes. */
 #include "frontend/text/calls.h"
 
-IrValue *parse_called_pointer(Parser *p)
+/* clang keeps the addresses of virtual functions as global pointers, and calls them as such. */
+AddressSpace parse_callee_space(Parser *p)
+{
+    Location location = p->lexer.token.location;
+    AddressSpace space = parse_address_space(p);
+    if (space != SPACE_FLAT && space != SPACE_GLOBAL && space != SPACE_CONSTANT)
+        diag_fail(p->c, DIAG_UNSUPPORTED, location, "a call into address space %u, which holds no code",
+                  space);
+    return space;
+}
+
+IrValue *parse_called_pointer(Parser *p, AddressSpace space)
 {
     if (p->is_late) /* lexer_skip_closed_body looks for such calls, but not past a comment */
         diag_fail(p->c, DIAG_UNSUPPORTED, p->lexer.token.location,
                   "a comment between a callee and its arguments");
     ir_any_callee(p->module);
-    return parse_value(p, ir_type_pointer(p->module, SPACE_FLAT));
+    return parse_value(p, ir_type_pointer(p->module, space));
 }
 
 void parser_note_variadic_call(Parser *p, uint32_t fixed_count, Location location)
@@ -48,8 +59,8 @@ void parser_note_intrinsic(Parser *p, IrIntrinsic intrinsic, Location location)
 static void call_through_address(Parser *p, IrValue *call)
 {
     IrValue *address = ((const Symbol *)names_find(p->symbols, call->callee->symbol.name))->address;
-    if (address->type->space != SPACE_FLAT)
-        diag_fail(p->c, DIAG_INVALID, call->location,
+    if (address->type->bits != 64)
+        diag_fail(p->c, DIAG_UNSUPPORTED, call->location,
                   "'@%.*s' is in address space %u, so it cannot be called",
                   STRING_ARGUMENTS(call->callee->symbol.name), address->type->space);
     call->callee = ir_any_callee(p->module);

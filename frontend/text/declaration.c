@@ -39,30 +39,22 @@ static bool at_top_level(const Lexer *lexer)
     return ahead.token.kind == '=' && lexer->token.kind != TOKEN_STRING;
 }
 
-/* Gives its name. */
-static Token skip_declaration(Lexer *lexer)
+void parser_skip_to_top_level(Parser *p)
 {
-    while (lexer->token.kind != TOKEN_GLOBAL && lexer->token.kind != TOKEN_END)
-        lexer_next(lexer);
-    Token name = lexer_take(lexer, TOKEN_GLOBAL, "a name");
+    Lexer *lexer = &p->lexer;
     while (!at_top_level(lexer)) {
         if (lexer->token.kind == '(')
             lexer_skip_brackets(lexer);
         else
             lexer_next(lexer);
     }
-    return name;
 }
 
-void parse_declaration(Parser *p, void (*parse)(Parser *p))
+const Refusal *parser_try(Parser *p, void (*parse)(Parser *p))
 {
     Location start = p->lexer.token.location;
-    uint32_t function_count = p->module->functions.count;
-    uint32_t variable_count = p->module->globals.count;
-    uint32_t metadata_use_count = p->metadata_uses.count;
     if (try_to_parse(p, parse))
-        return;
-
+        return NULL;
     Diagnostic *diagnostic = &p->c->diagnostic;
     Text message = {.arena = &p->c->module};
     text_put(&message, diagnostic->message);
@@ -70,26 +62,59 @@ void parse_declaration(Parser *p, void (*parse)(Parser *p))
     *refusal = (Refusal){diagnostic->location, text_terminated(&message)};
     diagnostic->kind = DIAG_NONE;
 
-    p->module->functions.count = function_count;
-    p->module->globals.count = variable_count;
-    p->metadata_uses.count = metadata_use_count;
     p->values.count = 0;
     p->fields.count = 0;
     p->depth = 0;
     parser_forget_unfinished_types(p);
     lexer_seek(&p->lexer, start);
-    Token name = skip_declaration(&p->lexer);
+    return refusal;
+}
+
+void parser_refuse(Parser *p, const Refusal *refusal)
+{
+    diag_fail(p->c, DIAG_UNSUPPORTED, refusal->location, "%s", refusal->message);
+}
+
+void parse_declaration(Parser *p, void (*parse)(Parser *p))
+{
+    uint32_t function_count = p->module->functions.count;
+    uint32_t variable_count = p->module->globals.count;
+    uint32_t metadata_use_count = p->metadata_uses.count;
+    uint32_t group_use_count = p->group_uses.count;
+    const Refusal *refusal = parser_try(p, parse);
+    if (!refusal)
+        return;
+    p->module->functions.count = function_count;
+    p->module->globals.count = variable_count;
+    p->metadata_uses.count = metadata_use_count;
+    p->group_uses.count = group_use_count;
+
+    while (p->lexer.token.kind != TOKEN_GLOBAL && p->lexer.token.kind != TOKEN_END)
+        lexer_next(&p->lexer);
+    Token name = lexer_take(&p->lexer, TOKEN_GLOBAL, "a name");
+    parser_skip_to_top_level(p);
     Symbol *symbol = parser_symbol(p, &name);
     /* A definition that clashes with another is at fault whether it is used or not. */
     if (symbol->defined && symbol->definition != name.location)
-        diag_fail(p->c, DIAG_UNSUPPORTED, refusal->location, "%s", refusal->message);
+        parser_refuse(p, refusal);
     if (symbol->callee == CALLEE_FUNCTION) /* each call of an intrinsic is judged on its own */
         symbol->refusal = refusal;
     symbol->defined = symbol->callee == CALLEE_FUNCTION;
 }
 
+static bool is_used(const Symbol *symbol)
+{
+    return symbol->call_location || symbol->is_named_as_value;
+}
+
+bool parser_is_used(const Parser *p, const IrFunction *function)
+{
+    const Symbol *symbol = names_find(p->symbols, function->symbol.name);
+    return !symbol || is_used(symbol); /* the callee of indirect calls has no name in the text */
+}
+
 void parser_refuse_if_used(Parser *p, const Symbol *symbol)
 {
-    if (symbol->call_location || symbol->is_named_as_value)
-        diag_fail(p->c, DIAG_UNSUPPORTED, symbol->refusal->location, "%s", symbol->refusal->message);
+    if (is_used(symbol))
+        parser_refuse(p, symbol->refusal);
 }

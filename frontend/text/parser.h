@@ -188,6 +188,7 @@ struct Parser {
 
     /* What waits for the end of the file. */
     ARRAY(GroupUse) group_uses;
+    ARRAY(AttributeSet *) refused_groups;
     ARRAY(MetadataUse) metadata_uses;
     IrValueArray calls; /* of functions */
     ARRAY(CallAttribute) call_attributes;

@@ -1,5 +1,5 @@
 /* Parsing types. A typed pointer is read as an opaque one, and a named type as its body. */
-#include "frontend/text/parser.h"
+#include "frontend/text/calls.h"
 
 typedef struct {
     Location body;
@@ -136,7 +136,7 @@ static const IrType *resolve_named_type(Parser *p, const Token *name)
     return named->type;
 }
 
-void parse_type_definition(Parser *p)
+static void define_type(Parser *p)
 {
     Token name = lexer_take(&p->lexer, TOKEN_LOCAL, "a type's name");
     lexer_expect(&p->lexer, '=');
@@ -147,6 +147,15 @@ void parse_type_definition(Parser *p)
         diag_fail(p->c, DIAG_INVALID, name.location, "the type '%%%.*s' is defined twice",
                   STRING_ARGUMENTS(name.text));
     parse_named_body(p, named);
+}
+
+/* One that is beyond the subset is read again, and then refused, where it is used. */
+void parse_type_definition(Parser *p)
+{
+    if (!parser_try(p, define_type))
+        return;
+    lexer_next(&p->lexer);
+    parser_skip_to_top_level(p);
 }
 
 /* For a width that is out of range, or has too many digits for its token to hold. */

@@ -83,7 +83,8 @@ static IrValue *load_from_table(Generator *g, IrValue *condition, IrValue *if_tr
     table->initializer->operands[1] = cast_constant(g, if_true, space);
     IrValue *index = emit(g, IR_ZEXT, g->module->i32, OPERANDS(condition));
     IrValue *pointer = emit_load(g, entry, emit_element(g, entry, table->address, index), 8);
-    return space == SPACE_FLAT ? pointer : emit(g, IR_ADDRSPACECAST, if_true->type, OPERANDS(pointer));
+    return space == SPACE_FLAT || chance(g, 50) ? pointer
+                                                : emit(g, IR_ADDRSPACECAST, if_true->type, OPERANDS(pointer));
 }
 
 static IrValue *pass_through_stack(Generator *g, IrValue *pointer)

@@ -1,5 +1,5 @@
 /* What a function can learn of the stack and of code: the stack pointer, its return address, and the
- * addresses of functions. lower/dynamic_stack.c has prepared the first two. */
+ * addresses of functions. lower/dynamic_stack.c has prepared the uses of the first. */
 #include "isel/build/stack.h"
 
 #include "isel/build/convention.h"

@@ -129,6 +129,8 @@ static bool comes_before(const Piece *a, const Piece *b)
         return is_label(b->original);
     if ((a->original->size == 0) != (b->original->size == 0))
         return a->original->size == 0;
+    if (a->original->size != b->original->size) /* the smaller one is an alias */
+        return a->original->size > b->original->size;
     return a->original < b->original;
 }
 
@@ -139,6 +141,29 @@ static int compare_pieces(const void *first, const void *second)
     return comes_before(second, first) ? 1 : 0;
 }
 
+/* For a symbol that starts within the last piece. */
+static void add_alias(Cutter *cutter, const Piece *named)
+{
+    Lifter *lifter = cutter->lifter;
+    const ObjectSymbol *original = named->original;
+    if (is_label(original) || !lifter->pieces.count)
+        return;
+    const Piece *last = &ARRAY_LAST(lifter->pieces);
+    const Symbol *aliasee = &lifter->module->symbols.items[last->symbol];
+    if (last->section != named->section || named->address - last->address >= aliasee->size)
+        return;
+    Symbol alias = {unique_name(cutter, original->name, named->address),
+                    aliasee->kind,
+                    original->linkage,
+                    original->visibility,
+                    .is_alias = true,
+                    .aliasee = last->symbol,
+                    .aliasee_offset = (int64_t)(named->address - last->address),
+                    .size = original->is_function ? 0 : original->size};
+    ARRAY_PUSH(&lifter->c->module, lifter->module->symbols, alias);
+    lifter->symbols[original - lifter->object->symbols.items] = lifter->module->symbols.count;
+}
+
 static void cut_section(Cutter *cutter, uint32_t index, const Piece *named, uint32_t count)
 {
     const ObjectFile *object = cutter->lifter->object;
@@ -146,6 +171,8 @@ static void cut_section(Cutter *cutter, uint32_t index, const Piece *named, uint
     uint64_t end = section->address, section_end = end + section->size;
     for (uint32_t i = 0; i < count; i++) {
         uint64_t start = named[i].address, size = named[i].original->size;
+        if (start < end)
+            add_alias(cutter, &named[i]);
         if (start < end || (section->executable && (start - section->address) % 4))
             continue;
         bool padded = fill_gap(cutter, index, end, start);

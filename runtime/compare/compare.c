@@ -357,9 +357,11 @@ const char *compare_obstacle(const Subject *subject, const IrFunction *function)
         return "no launch has the work-group size that it requires";
     if (convention_is_entry(function->convention) && !lifetime_is_only_listed(function))
         return NULL;
-    if (function->is_variadic)
+    if (function->is_variadic && subject_reach(subject, function)->uses.intrinsics[IR_va_start])
         return "it has variable arguments, so it runs only through its callers";
-    if (function->symbol.linkage == LINKAGE_INTERNAL)
+    /* Once its address is taken, any code may call it as the convention says. */
+    bool may_escape = function->address && !lifetime_is_only_listed(function);
+    if (function->symbol.linkage == LINKAGE_INTERNAL && !may_escape)
         return "it is internal, so it runs only through its callers";
     return subject_reach(subject, function)->uses.lds ? "it uses LDS, so it runs only through its callers"
                                                       : NULL;

@@ -30,7 +30,8 @@ static uint64_t bytes_wanted(Machine *m, const Step *step, unsigned lane)
     Uint128 count = machine_decide(m, machine_operand(m, &step->operands[0], lane), "the size of an alloca");
     uint64_t size = (uint64_t)MIN(count, SCRATCH_LIMIT) * step->value->memory.type->size;
     if (m->wave->stack_top + size > stack_room(m))
-        machine_stop(m, ENDING_UNSUPPORTED, "the stack would grow past %d bytes", (int)stack_room(m));
+        machine_stop(m, ENDING_UNDEFINED, "an alloca overflows the stack, which has %d bytes",
+                     (int)stack_room(m));
     return size;
 }
 

@@ -141,10 +141,12 @@ static void account_for_callee(Tally *tally, const IrFunction *function, const c
 {
     Run *run = tally->run;
     Comparison comparison = {VERDICT_AGREE};
+    /* Every call through a pointer is taken to reach it, so only a run can tell. */
+    bool is_never_called = function->address && !coverage_blocks_run(&run->subject->coverage, function);
     const char *absence = compare_absence(run->subject, function);
     if (absence)
         comparison = (Comparison){VERDICT_FAULT, absence};
-    else if (!tally->has_run[function->symbol.index])
+    else if (!tally->has_run[function->symbol.index] || is_never_called)
         comparison = (Comparison){VERDICT_UNSUPPORTED, obstacle};
     count_verdict(tally, function, &comparison);
     if (comparison.verdict == VERDICT_AGREE && !run->quiet) {

@@ -24,6 +24,7 @@ minigcn "$file" | llvm-mc -triple=amdgcn-amd-amdhsa -mcpu=gfx1100 -filetype=obj 
 ld.lld -shared direct.o -o linked.hsaco
 minigcn -filetype=hsaco "$file" -o direct.hsaco
 minigcn --disassemble direct.o | llvm-mc -triple=amdgcn-amd-amdhsa -mcpu=gfx1100 -filetype=obj -o listed.o
-for code in assembled.o linked.hsaco direct.hsaco listed.o; do
+minigcn "$file" -o text.s && minigcn -filetype=hsaco text.s -o text.hsaco
+for code in text.hsaco assembled.o linked.hsaco direct.hsaco listed.o; do
     minigcn-run --cases --code "$code" "$file"
 done
