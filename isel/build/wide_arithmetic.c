@@ -59,41 +59,39 @@ Words words_select(Dag *dag, DagNode *condition, Words a, Words b)
     return result;
 }
 
-/* ---- Sums and compares. The hardware does both on two words at once, and such a piece is a *limb*. ---- */
+/* ---- Sums and compares. Only the vector unit can keep a carry, which it does in a lane mask. ---- */
 
-static DagType limb_type(Words value, unsigned first)
+/* One word of a sum or a difference. `*carry` is an i1 that comes in, and is replaced by the one that goes
+ * out. */
+static DagNode *add_words(Dag *dag, DagOp op, DagNode *a, DagNode *b, DagNode **carry)
 {
-    return first + 1 < value.count ? TYPE_I64 : TYPE_I32;
-}
-
-static DagNode *limb(Dag *dag, Words value, unsigned first)
-{
-    return dag_from_words(dag, limb_type(value, first), value.at + first);
-}
-
-/* A sum has wrapped if it is below its first term. With a carry in, it has also wrapped if it equals it. A
- * difference is the mirror image. */
-static DagNode *carry_out(Dag *dag, DagOp op, DagNode *first, DagNode *result, DagNode *carry_in)
-{
-    DagNode *went_back = ICMP(op == DAG_ADD ? IR_ULT : IR_UGT, TYPE_I64, result, first);
-    DagNode *stayed = ICMP(IR_EQ, TYPE_I64, result, first);
-    return OP(OR, TYPE_I1, went_back, OP(AND, TYPE_I1, carry_in, stayed));
+    bool adds = op == DAG_ADD;
+    if (dag_is_constant(a) && dag_is_constant(b) && dag_is_constant(*carry)) {
+        uint64_t second = b->immediate + (*carry)->immediate;
+        uint64_t exact = adds ? a->immediate + second : a->immediate - second;
+        *carry = INT(TYPE_I1, exact >> 32);
+        return WORD(exact);
+    }
+    bool has_carry = !dag_is_value(*carry, 0);
+    if (!has_carry && dag_is_value(b, 0))
+        return a;
+    if (!has_carry && adds && dag_is_value(a, 0))
+        return b;
+    DagNode *word;
+    if (has_carry)
+        word = MACHINE(adds ? M_v_add_co_ci_u32 : M_v_sub_co_ci_u32, TYPE_I32, a, b, *carry);
+    else
+        word = MACHINE(adds ? M_v_add_co_u32 : M_v_sub_co_u32, TYPE_I32, a, b);
+    *carry = OP(FLAG, TYPE_I1, word);
+    return word;
 }
 
 Words words_sum(Dag *dag, DagOp op, Words a, Words b)
 {
     Words result = new_words(dag, a.bits);
     DagNode *carry = INT(TYPE_I1, 0);
-    for (unsigned i = 0; i < a.count; i += 2) {
-        DagType type = limb_type(a, i);
-        DagNode *first = limb(dag, a, i);
-        DagNode *sum = APPLY(op, type, first, limb(dag, b, i));
-        sum = APPLY(op, type, sum, CONVERT(ZEXT, type, TYPE_I1, carry));
-        for (unsigned k = 0; k < dag_word_count(type); k++)
-            result.at[i + k] = dag_word(dag, type, sum, k);
-        if (i + 2 < a.count)
-            carry = carry_out(dag, op, first, sum, carry);
-    }
+    for (unsigned i = 0; i < a.count; i++)
+        result.at[i] = add_words(dag, op, a.at[i], b.at[i], &carry);
     return result;
 }
 
@@ -105,60 +103,70 @@ static DagNode *differing_bits(Dag *dag, Words a, Words b)
     return any;
 }
 
-/* Each limb overrules those below it, unless it is the same on both sides. Only the highest has a sign. */
+/* a is less if a - b borrows. Flipping the sign bits turns the signed order into the unsigned one. */
+static DagNode *is_less(Dag *dag, Words a, Words b, bool is_signed)
+{
+    DagNode *borrow = INT(TYPE_I1, 0);
+    for (unsigned i = 0; i < a.count; i++) {
+        DagNode *flip = WORD(is_signed && i + 1 == a.count ? INT32_MIN : 0);
+        DagNode *left = OP32(XOR, a.at[i], flip);
+        add_words(dag, DAG_SUB, left, OP32(XOR, b.at[i], flip), &borrow);
+    }
+    return borrow;
+}
+
 DagNode *words_compare(Dag *dag, IrIntegerPredicate predicate, Words a, Words b)
 {
-    DagOp extension = dag_predicates[predicate].is_signed ? DAG_SEXT : DAG_ZEXT;
-    a = words_fill(dag, extension, a);
-    b = words_fill(dag, extension, b);
-    if (dag_is_equality(predicate))
-        return ICMP(predicate, TYPE_I32, differing_bits(dag, a, b), WORD(0));
-    DagNode *result = NULL;
-    for (unsigned i = 0; i < a.count; i += 2) {
-        DagType type = limb_type(a, i);
-        DagNode *left = limb(dag, a, i);
-        DagNode *right = limb(dag, b, i);
-        bool is_highest = i + 2 >= a.count;
-        DagNode *here =
-            ICMP(is_highest ? predicate : dag_predicates[predicate].as_unsigned, type, left, right);
-        result = result ? SELECT(TYPE_I1, ICMP(IR_EQ, type, left, right), result, here) : here;
+    const DagPredicate *asked = &dag_predicates[predicate];
+    a = words_fill(dag, asked->is_signed ? DAG_SEXT : DAG_ZEXT, a);
+    b = words_fill(dag, asked->is_signed ? DAG_SEXT : DAG_ZEXT, b);
+    switch (asked->relations) {
+    case IR_LESS: return is_less(dag, a, b, asked->is_signed);
+    case IR_GREATER: return is_less(dag, b, a, asked->is_signed);
+    case IR_GREATER | IR_EQUAL: return NOT(TYPE_I1, is_less(dag, a, b, asked->is_signed));
+    case IR_LESS | IR_EQUAL: return NOT(TYPE_I1, is_less(dag, b, a, asked->is_signed));
+    default: return ICMP(predicate, TYPE_I32, differing_bits(dag, a, b), WORD(0));
     }
-    return result;
 }
 
-/* ---- Products ---- */
+/* ---- Products, column by column (Comba's method) ---- */
 
-static DagNode *widen(Dag *dag, DagNode *word)
-{
-    return CONVERT(ZEXT, TYPE_I64, TYPE_I32, word);
-}
+/* The sum of one column's products, and of what the column before it has left over. */
+typedef struct {
+    DagNode *low;  /* an i64 */
+    DagNode *high; /* how often that has wrapped */
+} Column;
 
-/* Adds a * factor to the `count` words of `sum`. A product of two words plus two more always fits an i64. */
-static void add_row(Dag *dag, DagNode **sum, unsigned count, DagNode *const *a, DagNode *factor)
+static void add_product(Dag *dag, Column *column, DagNode *a, DagNode *b)
 {
-    DagNode *carry = WORD(0);
-    DagNode *wide_factor = widen(dag, factor);
-    unsigned last = count - 1;
-    for (unsigned i = 0; i < last; i++) {
-        DagNode *total = OP(MUL, TYPE_I64, widen(dag, a[i]), wide_factor);
-        total = OP(ADD, TYPE_I64, total, widen(dag, sum[i]));
-        total = OP(ADD, TYPE_I64, total, widen(dag, carry));
-        sum[i] = dag_word(dag, TYPE_I64, total, 0);
-        carry = dag_word(dag, TYPE_I64, total, 1);
+    bool may_wrap = column->low->known.max > UINT32_MAX; /* a product leaves room for one word */
+    column->low = MACHINE(M_v_mad_u64_u32, TYPE_I64, a, b, column->low);
+    if (may_wrap) {
+        DagNode *wraps = OP(FLAG, TYPE_I1, column->low);
+        column->high = add_words(dag, DAG_ADD, column->high, WORD(0), &wraps);
     }
-    DagNode *top = OP32(ADD, OP32(MUL, a[last], factor), sum[last]);
-    sum[last] = OP32(ADD, top, carry);
 }
 
-/* A word of `b` that is known to be zero costs nothing, so a product with one word is linear. */
+/* A word that is known to be zero costs nothing, so a product with a short `b` is linear. */
 Words words_multiply(Dag *dag, Words a, Words b)
 {
     Words result = new_words(dag, a.bits);
-    for (unsigned i = 0; i < a.count; i++)
-        result.at[i] = WORD(0);
-    for (unsigned i = 0; i < b.count; i++)
-        if (!dag_is_value(b.at[i], 0))
-            add_row(dag, result.at + i, a.count - i, a.at, b.at[i]);
+    while (b.count > 0 && dag_is_value(b.at[b.count - 1], 0))
+        b.count--;
+    Column column = {INT(TYPE_I64, 0), WORD(0)};
+    for (unsigned place = 0; place < a.count; place++) {
+        DagNode *top = WORD(0); /* the last column needs only the low words of its products */
+        for (unsigned j = 0; j <= place && j < b.count; j++) {
+            DagNode *factor = a.at[place - j];
+            if (place + 1 == a.count)
+                top = OP32(ADD, top, OP32(MUL, factor, b.at[j]));
+            else if (!dag_is_value(factor, 0) && !dag_is_value(b.at[j], 0))
+                add_product(dag, &column, factor, b.at[j]);
+        }
+        result.at[place] = OP32(ADD, top, dag_word(dag, TYPE_I64, column.low, 0));
+        DagNode *left_over = OP(PAIR, TYPE_I64, dag_word(dag, TYPE_I64, column.low, 1), column.high);
+        column = (Column){left_over, WORD(0)};
+    }
     return result;
 }
 
@@ -174,7 +182,8 @@ static DagNode **move_words(Dag *dag, Words value, Direction direction, DagNode 
     DagNode **words = ARENA_UNCLEARED(dag->arena, DagNode *, count);
     memcpy(words, value.at, value.count * sizeof(DagNode *));
     words[value.count] = fill;
-    for (unsigned step = 1; step < count; step *= 2) {
+    unsigned farthest = direction == TOWARDS_HIGH ? value.count : value.count - 1;
+    for (unsigned step = 1; step <= farthest; step *= 2) {
         DagNode *moves = ICMP(IR_NE, TYPE_I32, OP32(AND, distance, WORD(step)), WORD(0));
         if (dag_is_value(moves, 0))
             continue;
