@@ -347,6 +347,8 @@ static bool solve_current(Solver *s)
         return solve_parameter(s);
     if (s->probe->run != s->coverage->run)
         return false;
+    if (value->type->is_wide && value->operand_count == 1 && value->operands[0]->type->is_wide)
+        return wish_operand(s, 0, s->current.bits); /* most such operations keep each word in its place */
     bool only_passes_on = value->op == IR_LOAD || value->op == IR_PHI || value->op == IR_CALL;
     if (ir_computes_wide(value) && !only_passes_on)
         return false;
