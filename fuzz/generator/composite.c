@@ -111,6 +111,13 @@ void add_aggregate_step(Generator *g)
     facts_of(g, aggregate)->is_used &= operands[1] != NULL; /* its other members still want a use */
 }
 
+static uint32_t widest_integer(const Generator *g)
+{
+    if (has(g, WITH_HUGE))
+        return 600;
+    return has(g, WITH_WIDE) ? 128 : 64;
+}
+
 /* The same bits as another type. */
 void add_reinterpretation(Generator *g)
 {
@@ -123,7 +130,7 @@ void add_reinterpretation(Generator *g)
     else if (from->bits % element->bits == 0 && g->lengths.count > 1 &&
              from->bits / element->bits <= (has(g, WITH_ANY_VECTORS) ? 32 : 8))
         to = shaped(g, element, from->bits / element->bits);
-    else if (from->bits <= (has(g, WITH_WIDE) ? 128 : 64) && (has(g, WITH_ODD) || from->bits % 32 == 0))
+    else if (from->bits <= widest_integer(g) && (has(g, WITH_ODD) || from->bits % 32 == 0))
         to = ir_type_integer(g->module, from->bits);
     if (!to || to == from)
         return;

@@ -1,5 +1,6 @@
 /* Constants, most of them at some edge: of a type, of the inline constants, or of a 24-bit multiplier. */
 #include "fuzz/generator/generator.h"
+#include "fuzz/generator/generic.h"
 #include "runtime/model/scalar.h"
 
 #include <math.h>
@@ -63,15 +64,19 @@ static Uint128 any_float(Generator *g, const IrType *type)
     }
 }
 
-IrValue *splat(Generator *g, const IrType *type, Uint128 bits)
+static IrValue *repeated(Generator *g, const IrType *type, IrValue *element)
 {
-    IrValue *element = ir_constant(g->arena, ir_type_scalar(type), bits);
     if (!length_of(type))
         return element;
     IrValue *vector = ir_new_value(g->arena, IR_AGGREGATE, type, type->count);
     for (uint32_t i = 0; i < type->count; i++)
         vector->operands[i] = element;
     return vector;
+}
+
+IrValue *splat(Generator *g, const IrType *type, Uint128 bits)
+{
+    return repeated(g, type, ir_constant(g->arena, ir_type_scalar(type), bits));
 }
 
 IrValue *zero_of(Generator *g, const IrType *type)
@@ -122,13 +127,20 @@ static Uint128 scalar_of_kind(Generator *g, const IrType *type, String kind)
     return (Uint128)strtoll(kind.bytes, NULL, 0);
 }
 
+static IrValue *literal_of_kind(Generator *g, const IrType *type, String kind)
+{
+    if (type->is_wide)
+        return wide_constant_of_kind(g, type, kind);
+    return ir_constant(g->arena, type, scalar_of_kind(g, type, kind));
+}
+
 IrValue *constant_of_kind(Generator *g, const IrType *type, String kind)
 {
     if (!length_of(type) || chance(g, 40))
-        return splat(g, type, scalar_of_kind(g, ir_type_scalar(type), kind));
+        return repeated(g, type, literal_of_kind(g, ir_type_scalar(type), kind));
     IrValue *vector = ir_new_value(g->arena, IR_AGGREGATE, type, type->count);
     for (uint32_t i = 0; i < type->count; i++)
-        vector->operands[i] = ir_constant(g->arena, type->element, scalar_of_kind(g, type->element, kind));
+        vector->operands[i] = literal_of_kind(g, type->element, kind);
     return vector;
 }
 

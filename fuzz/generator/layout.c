@@ -94,7 +94,7 @@ void add_run(Generator *g)
 {
     IrValue *window = find_window(g, NULL, 0);
     const IrType *type = any_scalar_type(g);
-    if (!window || type->bits % 8)
+    if (!window || type->bits % 8 || type->size > WINDOW_SIZE / 2)
         return;
     uint32_t stride = (uint32_t)type->size << chance(g, 25), count = 2 + below(g, 4);
     unsigned store_percent = traits_of(g, window) & READ_ONLY ? 0 : ONE_OF(g, unsigned, 0, 30, 100);

@@ -34,7 +34,7 @@ static IrValue *digest(Generator *g, IrValue *value)
             emit_intrinsic(g, value->type->element->bits > 1 ? IR_vector_reduce_add : IR_vector_reduce_xor,
                            value->type->element, OPERANDS(value));
     while (value->type->bits > 32) {
-        uint32_t half = value->type->bits > 64 ? 64 : 32;
+        uint32_t half = 1U << (bits_length(value->type->bits - 1) - 1);
         const IrType *type = ir_type_integer(g->module, half);
         IrValue *high = BUILD(g, "(lshr x y)", value, splat(g, value->type, half));
         IrValue *low = resize(g, value, type);

@@ -42,13 +42,13 @@ enum {
 /* clang-format off */
 static const struct {
     uint8_t kinds;
-    uint8_t least, most, step; /* bits */
+    uint16_t least, most, step;/* bits */
     bool is_scalar;            /* the others are all scalars, or all vectors of one length */
 } classes[128] = {
-    ['I'] = {INTEGERS, 1, 128, 1},
-    ['J'] = {INTEGERS, 1, 128, 1},
-    ['K'] = {INTEGERS, 2, 128, 1},
-    ['L'] = {INTEGERS, 16, 128, 16},
+    ['I'] = {INTEGERS, 1, UINT16_MAX, 1},
+    ['J'] = {INTEGERS, 1, UINT16_MAX, 1},
+    ['K'] = {INTEGERS, 2, UINT16_MAX, 1},
+    ['L'] = {INTEGERS, 16, UINT16_MAX, 16},
     ['X'] = {INTEGERS, 32, 32, 1},
     ['B'] = {INTEGERS, 1, 1, 1},
     ['W'] = {INTEGERS, 32, 64, 32, true},
