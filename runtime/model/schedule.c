@@ -53,6 +53,7 @@ static void start_groups(Schedule *s)
         uint32_t slot = s->free_slots.count ? ARRAY_POP(s->free_slots) : s->running.count;
         s->runner->start(s->runner->state, slot, s->next_id);
         advance_id(s);
+        s->idle_rounds = 0;
         if (!give_turn(s, slot))
             ARRAY_PUSH(s->arena, s->running, slot);
     }
@@ -91,14 +92,18 @@ const char *schedule_groups(Arena *arena, const Launch *launch, unsigned wave_si
         uint64_t changes = *runner->changes;
         bool has_finished = run_round(&s);
         bool is_idle = !has_finished && *runner->changes == changes;
-        bool may_grow = s.has_next && s.room < most_groups;
-        /* Busy groups gain company slowly, since each one that runs takes memory. */
-        if (may_grow && !has_finished)
-            s.room = MIN(is_idle ? 2 * s.room : s.room + 1, most_groups);
-        if (may_grow || !is_idle)
+        if (!is_idle)
             s.idle_rounds = 0;
-        else if (repeats_a_state(&s))
+        bool is_stuck = is_idle && repeats_a_state(&s);
+        bool may_grow = s.has_next && s.room < most_groups;
+        if (is_stuck && !may_grow)
             return describe_deadlock(&s);
+        /* Each running group takes memory, so those that may only be slow gain company slowly. One idle
+         * round cannot tell which they are. */
+        if (is_stuck)
+            s.room = MIN(2 * s.room, most_groups);
+        else if (may_grow && !has_finished && s.idle_rounds != 1)
+            s.room++;
         start_groups(&s);
     }
     return NULL;
