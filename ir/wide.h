@@ -38,5 +38,28 @@ static inline bool ir_computes_wide(const IrValue *value)
     return ir_involves_wide(value);
 }
 
+/* Whether the intrinsic treats each word of its value alike, so that it needs nothing new for a wide one. */
+static inline bool ir_only_moves_words(IrIntrinsic intrinsic)
+{
+    switch (intrinsic) {
+    case IR_amdgcn_readfirstlane:
+    case IR_amdgcn_readlane:
+    case IR_amdgcn_writelane:
+    case IR_amdgcn_update_dpp:
+    case IR_amdgcn_mov_dpp:
+    case IR_amdgcn_mov_dpp8:
+    case IR_amdgcn_permlane16:
+    case IR_amdgcn_permlanex16:
+    case IR_amdgcn_permlane64:
+    case IR_amdgcn_wqm:
+    case IR_amdgcn_softwqm:
+    case IR_amdgcn_strict_wqm:
+    case IR_amdgcn_wwm:
+    case IR_amdgcn_strict_wwm:
+    case IR_amdgcn_set_inactive: return true;
+    default: return false;
+    }
+}
+
 /* A literal integer of any width. It cuts the words to that width, and keeps them. */
 IrValue *ir_constant_from_words(Arena *arena, const IrType *type, uint32_t *words);

@@ -143,15 +143,14 @@ static IrValue *narrow_operands(Editor *e)
 static IrValue *rewrite_call(Editor *e)
 {
     IrValue *call = e->original;
+    if (ir_only_moves_words(call->intrinsic))
+        return call;
     switch (call->intrinsic) {
     case IR_ctlz:
     case IR_cttz:
     case IR_ctpop:
     case IR_bitreverse:
-    case IR_bswap:
-    case IR_amdgcn_readfirstlane: /* these move one register after another */
-    case IR_amdgcn_readlane:
-    case IR_amdgcn_writelane: return call;
+    case IR_bswap: return call;
     case IR_expect: return ARGUMENT(0);
     case IR_abs: return formula_negate_if(e, formula_is_negative(e, ARGUMENT(0)), ARGUMENT(0));
     case IR_smin: return choose(e, IR_SLT, ARGUMENT(0), ARGUMENT(1));

@@ -1,5 +1,6 @@
 /* Fills the planned blocks: phis, statements, and branches. Every loop counts its trips, so all end. */
 #include "fuzz/generator/callees.h"
+#include "fuzz/generator/generic.h"
 #include "fuzz/generator/lane_modes.h"
 
 typedef struct {
@@ -53,6 +54,10 @@ static const struct {
     {add_round_trip,        3, WITH_PRIVATE},
     {add_atomic,           14, WITH_ATOMICS},
     {add_copy,              6, WITH_COPIES},
+    {add_masked_access,    16, WITH_EXPANDED},
+    {add_permutation,       6, WITH_EXPANDED},
+    {add_fixed_point,       8, WITH_EXPANDED},
+    {add_directed_truncation, 3, WITH_EXPANDED},
     {add_exchange,          3, WITH_LDS},
     {add_buffer_access,    12, WITH_BUFFERS},
     {add_image_access,      8, WITH_IMAGES},
@@ -226,7 +231,7 @@ static void end_in_switch(Generator *g, const Node *node, IrBlock **blocks)
         type = g->module->i32;
     uint32_t range = node->successor_count > 4 || chance(g, 40) ? 8 : 4, targets = node->successor_count - 1;
     uint32_t count = is_covered ? range : targets ? targets + below(g, range - targets) : 0;
-    Uint128 first = chance(g, 70) ? 0 : constant_of_kind(g, type, STRING(""))->bits;
+    Uint128 first = chance(g, 70) || type->is_wide ? 0 : constant_of_kind(g, type, STRING(""))->bits;
     IrValue *tested = BUILD(g, "(and x y)", pick_variable(g, type), splat(g, type, range - 1));
     if (first)
         tested = BUILD(g, "(add x y)", tested, splat(g, type, first));

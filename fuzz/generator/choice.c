@@ -1,6 +1,7 @@
 /* Random numbers, and the palette of types from which one program draws. The palette is small so that values
  * meet others of their type. */
 #include "fuzz/generator/generator.h"
+#include "fuzz/generator/generic.h"
 #include "runtime/model/memory.h"
 
 uint32_t below(Generator *g, uint32_t bound)
@@ -45,6 +46,8 @@ void choose_palette(Generator *g)
         add_integer(g, 64);
     if (has(g, WITH_WIDE))
         add_integer(g, has(g, WITH_ODD) ? 65 + below(g, 64) : ONE_OF(g, uint32_t, 128, 128, 128, 96));
+    if (has(g, WITH_HUGE))
+        add_integer(g, any_wide_width(g));
     if (has(g, WITH_ODD)) {
         add_integer(g, 1 + below(g, 64));
         add_integer(g, ONE_OF(g, uint32_t, 1, 1, 2, 4, 24, 31, 33, 48));

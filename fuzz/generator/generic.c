@@ -14,11 +14,11 @@ static IrValue *any_mask(Generator *g, uint32_t length)
         return pick_without(g, type, LOOSE);
     const IrType *index = chance(g, 50) ? g->module->i32 : g->module->i64;
     IrValue *base = pick_without(g, index, LOOSE);
-    IrValue *end = BUILD(g, "(add x (and _ #7))", base);
+    IrValue *end = BUILD(g, "(add x (and y #7))", base, pick_without(g, index, LOOSE));
     return emit_intrinsic(g, IR_get_active_lane_mask, type, OPERANDS(base, end));
 }
 
-/* Each leads to one of the window's first two elements or further, so they often meet. */
+/* A window has few places, so these often meet. */
 static IrValue *any_pointers(Generator *g, IrValue *window, const IrType *vector)
 {
     IrValue *indices = pick_without(g, shaped(g, g->module->i32, vector->count), LOOSE);

@@ -59,7 +59,7 @@ static const struct {
     ['S'] = {HALVES | SINGLES | DOUBLES, 16, 64, 1, true},
     ['H'] = {HALVES | SINGLES, 16, 32, 1, true},
     ['D'] = {SINGLES | DOUBLES, 32, 64, 1, true},
-    ['T'] = {INTEGERS | FLOATS, 1, 128, 1},
+    ['T'] = {INTEGERS | FLOATS, 1, UINT16_MAX, 1},
     ['R'] = {INTEGERS | FLOATS, 16, 64, 16},
     /* A is any type, aggregates included, and M a lane mask. */
 };

@@ -167,8 +167,8 @@ static bool takes_any_width(const Step *step)
     const IrValue *value = step->value;
     if (value->op != IR_INTRINSIC)
         return value->op != IR_ATOMICRMW && value->op != IR_CMPXCHG;
-    return ir_is_expanded(value->intrinsic) || step->rule == rule_copy || step->wave_rule == run_read_lane ||
-           step->wave_rule == run_write_lane;
+    return ir_is_expanded(value->intrinsic) || step->rule == rule_copy ||
+           ir_only_moves_words(value->intrinsic);
 }
 
 void wide_choose_rule(Step *step)
