@@ -328,6 +328,12 @@ Outcome subject_interpret(Subject *subject, Trial *trial)
     return outcome;
 }
 
+static bool sets_mode(const Reach *reach)
+{
+    const bool *calls = reach->uses.intrinsics;
+    return calls[IR_amdgcn_s_setreg] || calls[IR_set_rounding] || calls[IR_set_fpmode] || calls[IR_set_fpenv];
+}
+
 static const ArgumentPlace *argument_places(const Trial *trial)
 {
     ArgumentPlace *places =
@@ -375,6 +381,7 @@ Outcome subject_simulate(Subject *subject, const Trial *trial, uint64_t step_lim
     simulation->host = NULL;
     const Reach *reach = subject_reach(subject, trial->function);
     simulation->allows_bare_barriers = reach->uses.bare_barrier;
+    simulation->allows_mode_changes = sets_mode(reach);
     simulation->has_remote_memory = !reach->uses.local_atomics;
     SimulationStatus status = lifetime_simulate(subject, trial, IR_KERNEL_INIT, &outcome);
     if (status == SIMULATION_DONE)

@@ -95,7 +95,7 @@ static void check_restored(Wave *wave, const Snapshot *before)
             wave_fault(wave, "returns with 0x%" PRIx32 " in the callee-saved %s, which held 0x%" PRIx32,
                        wave->sgprs[number], wave_name_register(wave, (Register)number),
                        before->sgprs[number]);
-    if (wave->mode != before->mode)
+    if (wave->mode != before->mode && !wave->group->simulation->allows_mode_changes)
         wave_fault(wave, "returns with a changed MODE register");
     for (unsigned number = 0; number < wave->vgpr_ready; number++)
         check_vgpr_restored(wave, before, number);

@@ -177,7 +177,6 @@ void kernel_start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
     if (dispatch->metadata)
         wave->sgpr_limit = MIN(wave->sgpr_limit, dispatch->metadata->sgpr_count);
     wave->mode = mode_of_rsrc1(descriptor->resources1);
-    wave_check_rounding(wave);
     if (bit_field(descriptor->resources2, 0, 1))
         wave->scratch_limit = descriptor->enables & ENABLE_DYNAMIC_STACK
                                   ? LARGEST_SCRATCH

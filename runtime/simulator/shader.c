@@ -194,7 +194,6 @@ void shader_enter(Wave *wave)
         give_scratch_offset(wave);
     if (program->has_linked_lds) /* the driver adds what it has placed */
         wave->group->lds_size = LDS_LIMIT;
-    wave_check_rounding(wave);
 }
 
 /* ---- Helper lanes ---- */

@@ -139,6 +139,7 @@ typedef struct {
     uint64_t seed;       /* varies the junk, and the errors of approximate instructions */
     bool is_pedantic;    /* also faults on what hardware forbids but llc emits, and on unknown encodings */
     bool allows_bare_barriers; /* the source asks for no release before a barrier, so none is checked for */
+    bool allows_mode_changes;  /* the source sets the float mode, so a callee need not restore it */
     /* The source rules out no kind of memory for any atomic, so each must work across PCIe. */
     bool has_remote_memory;
     /* If set, gets a line for each instruction: its place, its text, exec and the registers that changed. */

@@ -185,10 +185,15 @@ static u32 compute(Wave *wave, const Part *part, unsigned first, const uint8_t *
     if (!operation->value)
         return flags;
 
-    operation->value(result, &sources);
+    if (wave->mode & UNUSUAL_ROUNDING)
+        rounding_compute(wave, part, result, &sources);
+    else
+        operation->value(result, &sources);
     if (part->modifiers)
         modify_result(wave, part, result);
-    if (type == AS_HALF)
+    if (type == AS_HALF && wave->mode & UNUSUAL_ROUNDING)
+        rounding_to_halves(wave, part, result);
+    else if (type == AS_HALF)
         EACH_OF_PASS (lane)
             result->u32[lane] = half_from_float(result->f32[lane]);
     if (flushes(wave, type, ON_OUTPUT))

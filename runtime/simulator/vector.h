@@ -19,6 +19,7 @@ typedef struct {
     Port sources[MAX_SOURCES], result;
     Operand flag_result;
     uint32_t modifiers;
+    const Instruction *instruction;
 } Part;
 
 typedef struct VectorPlan {
@@ -41,3 +42,8 @@ static inline bool is_float(LaneType type)
 }
 
 Execute vector_execute;
+
+/* rounding.c, for a mode with any of these bits. The first calls the part's lane function. */
+enum { UNUSUAL_ROUNDING = MODE_ROUNDING | MODE_CLAMPS_HALVES };
+void rounding_compute(const Wave *wave, const Part *part, Lanes *result, const Sources *sources);
+void rounding_to_halves(const Wave *wave, const Part *part, Lanes *result);

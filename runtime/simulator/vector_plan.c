@@ -25,7 +25,7 @@ static bool plan_part(const Wave *wave, const Instruction *instruction, Part *pa
     LaneOperation operation = find_operation(instruction);
     if (!operation.types)
         return false;
-    *part = (Part){operation,
+    *part = (Part){operation, .instruction = instruction,
                    .modifiers = instruction->modifiers & (MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4)};
     const Operand *next = instruction->operands, *end = next + instruction->operand_count;
     if (operation.value)

@@ -113,12 +113,6 @@ const uint32_t *wave_group_id(const Wave *wave)
 
 /* ---- Stopping ---- */
 
-void wave_check_rounding(Wave *wave)
-{
-    if (wave->mode & MODE_ROUNDING)
-        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator rounds only to nearest");
-}
-
 const char *wave_name_step(Wave *wave, const Step *step)
 {
     Text text = {.arena = wave->group->arena};

@@ -178,7 +178,8 @@ typedef enum {
     MODE_OTHER_DENORMALS_OUT = 1 << 7,
     MODE_DX10_CLAMP = 1 << 8,
     MODE_IEEE = 1 << 9,
-    MODE_INDEXING = 1 << 27, /* gfx9: m0 is added to the numbers of some VGPRs */
+    MODE_CLAMPS_HALVES = 1 << 23, /* FP16_OVFL */
+    MODE_INDEXING = 1 << 27,      /* gfx9: m0 is added to the numbers of some VGPRs */
 } Mode;
 
 /* The mode that a wave starts in. Every stage's RSRC1 register has these fields in the same place. */
@@ -320,8 +321,6 @@ __attribute__((format(printf, 3, 4))) _Noreturn void wave_stop(Wave *wave, Simul
 #define wave_fault(wave, ...) wave_stop(wave, SIMULATION_FAULT, __VA_ARGS__)
 /* A fault in the sequence of instructions, whatever their data: a missing wait, or a hazard. */
 #define wave_hazard(wave, ...) ((wave)->group->simulation->is_hazard = true, wave_fault(wave, __VA_ARGS__))
-/* Stops if MODE asks for a rounding that the simulator lacks. */
-void wave_check_rounding(Wave *wave);
 /* For messages. */
 const char *wave_name_step(Wave *wave, const Step *step);
 const char *wave_name_register(Wave *wave, Register reg);

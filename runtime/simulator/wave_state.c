@@ -2,7 +2,7 @@
  * registers, and the clocks. */
 #include "runtime/simulator/wave.h"
 
-enum { REGISTER_MODE = 1, REGISTER_SHADER_CYCLES = 29 };
+enum { REGISTER_MODE = 1, REGISTER_TRAP_STATUS = 3, REGISTER_SHADER_CYCLES = 29 };
 
 static uint64_t operand_value(const Wave *wave, const Step *step, unsigned index)
 {
@@ -44,9 +44,13 @@ static void ask_by_message(Wave *wave, const Step *step)
 
 static void set_mode(Wave *wave, unsigned offset, unsigned width, uint64_t value)
 {
-    uint64_t mask = bits_low_mask(width) << offset;
-    wave->mode = (uint32_t)((wave->mode & ~mask) | (value << offset & mask));
-    wave_check_rounding(wave);
+    enum { MODELLED = (2 * MODE_IEEE - 1) | MODE_CLAMPS_HALVES | MODE_INDEXING };
+    uint64_t mask = (uint32_t)(bits_low_mask(width) << offset);
+    uint64_t bits = value << offset & mask;
+    if (bits & ~(uint64_t)MODELLED)
+        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator lacks bit %u of MODE",
+                  bits_trailing_zeros(bits & ~(uint64_t)MODELLED));
+    wave->mode = (uint32_t)((wave->mode & ~mask) | bits);
 }
 
 static void set_float_mode(Wave *wave, const Step *step)
@@ -74,6 +78,10 @@ static void get_register(Wave *wave, const Step *step)
 static void set_register(Wave *wave, const Step *step)
 {
     uint32_t field = (uint32_t)operand_value(wave, step, 0);
+    enum { EXCEPTION_FLAGS = 9 }; /* TRAPSTS starts with them, and nothing here sets or heeds them */
+    if (bit_field(field, 0, 6) == REGISTER_TRAP_STATUS &&
+        bit_field(field, 6, 5) + bit_field(field, 11, 5) < EXCEPTION_FLAGS)
+        return;
     if (bit_field(field, 0, 6) != REGISTER_MODE)
         wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator writes no hardware register but MODE");
     set_mode(wave, bit_field(field, 6, 5), bit_field(field, 11, 5) + 1, operand_value(wave, step, 1));
