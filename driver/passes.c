@@ -15,6 +15,7 @@
 #include "isel/select/selector.h"
 #include "lower/calls.h"
 #include "lower/expand/expand.h"
+#include "lower/float_mode.h"
 #include "lower/library.h"
 #include "lower/wide.h"
 #include "optimize/passes.h"
@@ -96,6 +97,9 @@ const Pass passes[] = {
     {"expand-wide", "isel", ALWAYS, "expand-ir-insts expand-large-div-rem", .on_body = lower_wide_integers,
      .description = "Rewrites division and other compound operations on integers of more than 128 bits as "
                     "simpler ones, in loops where need be. The DAG builder does those word by word."},
+    {"float-modes", "isel", ALWAYS, "si-mode-register", .on_body = lower_mode_changes,
+     .description = "Ends a block at each change of the float mode, so that no DAG spans one. Expansions "
+                    "that need rounding to nearest get it while they run."},
     {"expand-atomics", "isel", ALWAYS, "atomic-expand", .on_body = plan_expand_atomics,
      .description = "Writes a compare-and-swap loop for each atomic that the hardware lacks. A DAG covers "
                     "one block, so it could not hold the loop."},

@@ -128,8 +128,8 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
         {BODY("call void asm \"\", \"m\"()"), "in:2:20: error: unsupported: the constraint 'm'"},
         {BODY("%v = call float @llvm.amdgcn.rsq.clamp.f32(float %y)"), "'llvm.amdgcn.rsq.clamp.f32'"},
         {BODY("%v = call float @llvm.experimental.constrained.fadd.f32(float %y, float %y, "
-              "metadata !\"round.upward\", metadata !\"fpexcept.ignore\")"),
-         "the rounding mode 'round.upward'"},
+              "metadata !\"round.tonearestaway\", metadata !\"fpexcept.ignore\")"),
+         "the rounding mode 'round.tonearestaway'"},
         {BODY("%v = getelementptr {i8, i8}, ptr %p, i32 0, <2 x i32> splat (i32 1)"),
          "a vector as a field's number"},
         {"define void @g() {\n%a = alloca [130000 x i8]\nstore volatile i8 0, ptr %a\nret void\n}\n"

@@ -91,8 +91,23 @@ typedef struct {
     int predicate;  /* of a constrained compare, or -1 */
     uint32_t align; /* the least among the pointer arguments */
     bool is_expanded;
-    String metadata; /* of such an intrinsic */
+    String metadata;   /* of such an intrinsic */
+    uint32_t rounding; /* the IrFlags of a constrained intrinsic */
 } Call;
+
+/* The mode that a constrained intrinsic names is no request. It says what the program has set. */
+static uint32_t rounding_flags(const Parser *p, String mode, Location location)
+{
+    if (string_equal(mode, STRING("tonearest")))
+        return 0;
+    if (string_equal(mode, STRING("dynamic")))
+        return IR_OBEYS_ROUNDING;
+    if (!string_equal(mode, STRING("upward")) && !string_equal(mode, STRING("downward")) &&
+        !string_equal(mode, STRING("towardzero")))
+        diag_fail(p->c, DIAG_UNSUPPORTED, location,
+                  "the rounding mode 'round.%.*s', which the hardware lacks", STRING_ARGUMENTS(mode));
+    return IR_OBEYS_ROUNDING | IR_DIRECTED;
+}
 
 static void parse_constraint(Parser *p, Call *call)
 {
@@ -100,10 +115,7 @@ static void parse_constraint(Parser *p, Call *call)
     Token token = lexer_take(&p->lexer, TOKEN_STRING, "a metadata string");
     String text = token.text;
     if (take_prefix(&text, "round.")) {
-        if (!string_equal(text, STRING("tonearest")) && !string_equal(text, STRING("dynamic")))
-            diag_fail(p->c, DIAG_UNSUPPORTED, token.location,
-                      "the rounding mode '%.*s'; only round.tonearest and round.dynamic work",
-                      STRING_ARGUMENTS(token.text));
+        call->rounding = rounding_flags(p, text, token.location);
     } else if (!take_prefix(&text, "fpexcept.")) {
         call->predicate = WORD_FIND(text, ir_float_predicate_words);
         if (call->predicate < 0)
@@ -250,6 +262,7 @@ IrValue *parse_call(Parser *p, Location location)
         parser_note_intrinsic(p, symbol->intrinsic.intrinsic, location);
     }
     IrValue *value = build_call(p, symbol, &call, type, location);
+    value->flags |= call.rounding;
     if (result.promise)
         parser_set_promise(p, value, result.promise);
     return value;

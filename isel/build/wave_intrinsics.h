@@ -29,7 +29,6 @@ CallBuilder build_half_exchange;
 CallBuilder build_cycle_counter;
 CallBuilder build_steady_counter;
 CallBuilder build_message_with_reply;
-CallBuilder build_set_register;
 CallBuilder build_segment_test;
 CallBuilder build_static_lds_size;
 CallBuilder build_kernel_number;
@@ -44,3 +43,13 @@ CallBuilder build_flushing_multiply_add;
 /* ---- refused.c ---- */
 
 CallBuilder refuse_global_wave_sync;
+
+/* ---- float_mode.c ---- */
+
+CallBuilder build_set_register;
+CallBuilder build_get_rounding;
+CallBuilder build_set_rounding;
+CallBuilder build_get_environment;
+CallBuilder build_set_environment;
+CallBuilder build_get_mode;
+CallBuilder build_set_mode;

@@ -37,19 +37,7 @@ DagNode **build_message_with_reply(Builder *b, const IrValue *call)
     return build_sized_instruction_call(b, call, M_s_sendmsg_rtn_b32, M_s_sendmsg_rtn_b64);
 }
 
-/* ---- Registers ---- */
-
-DagNode **build_set_register(Builder *b, const IrValue *call)
-{
-    Dag *dag = b->dag;
-    DagNode *field = build_field_argument(b, call, 0, 16);
-    DagNode *value = build_operand(b, call, 1);
-    if (dag_is_constant(value))
-        MACHINE(M_s_setreg_imm32_b32, TYPE_NONE, field, value);
-    else
-        MACHINE(M_s_setreg_b32, TYPE_NONE, field, build_scalar_argument(b, call, 1));
-    return NULL;
-}
+/* ---- Apertures ---- */
 
 /* A flat address is in LDS or in private memory if it has the high word of that segment's address 0. */
 DagNode **build_segment_test(Builder *b, const IrValue *call)

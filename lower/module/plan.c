@@ -7,6 +7,7 @@
 #include "lower/module/plan.h"
 
 #include "lower/calls.h"
+#include "lower/float_mode.h"
 #include "lower/lanes.h"
 #include "lower/lower.h"
 #include "object/document.h"
@@ -114,6 +115,8 @@ void plan_find_needs(Context *c, ModulePlan *plan, IrFunction *function)
                 function->switches_lanes = true;
             if (lower_may_apply(value))
                 plan->may_need_lowering[index] = true;
+            if (lower_concerns_mode(value))
+                plan->machine->symbols.items[index].changes_mode = true;
         }
     }
 }

@@ -316,6 +316,8 @@ bool wave_continue(Machine *m, IrWave *wave)
     uint64_t last_step = m->outcome->steps + STEPS_A_WAVE_TURN;
     while (wave->frame && !wave->at_barrier) {
         Frame *frame = m->frame = wave->frame;
+        if (!frame->next && wave->mode.is_in_use)
+            mode_leave_block(m);
         if (!frame->next && enter_next_block(frame)) {
             if (turn_is_idle(&wave->turn, m->changes))
                 return true;

@@ -265,6 +265,8 @@ Scalar float_compute(const Machine *m, const Operation *operation, const Scalar 
                 near(format, (uint64_t)scalar.bits,
                      (scalar.doubt ? scalar.error : 0) + fmax(0.49 * float_ulp(format, value), DBL_TRUE_MIN));
     }
+    if (mode_rounds_unusually(&m->wave->mode))
+        scalar = mode_round_result(m, operation, x, &scalar);
     return flags & (IR_NNAN | IR_NINF | IR_NSZ) ? float_apply_flags(&scalar, operation->type, flags) : scalar;
 }
 

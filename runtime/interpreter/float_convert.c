@@ -52,18 +52,21 @@ void rule_float_class(Machine *m, const Step *step, const Scalar *const *in, Sca
 
 void rule_integer_to_float(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
-    (void)m;
     unsigned width = step->operation.source->bits;
     IrTypeKind format = step->operation.type->kind;
     bool top = in[0]->bits >> (width - 1), negative = top && step->operation.code == IR_SITOFP;
     Uint128 size = negative ? -in[0]->bits & wide_mask(width) : in[0]->bits;
+    Doubt doubt = top && step->operation.flags & IR_NNEG ? DOUBT_POISON : in[0]->doubt;
+    if (mode_rounds_unusually(&m->wave->mode) && !doubt) {
+        *out = mode_round_integer(m, format, size, negative);
+        return;
+    }
     /* Rounding to odd first makes the conversion to a double exact, so that the result is rounded once. */
     double scale = 1;
     for (; format != IR_TYPE_DOUBLE && size >> 53; scale *= 256)
         size = size >> 8 | ((size & 255) != 0);
     double value = scale * (size >> 64 ? (double)size : (double)(uint64_t)size);
-    *out = scalar_derived(float_round(format, negative ? -value : value),
-                          top && step->operation.flags & IR_NNEG ? DOUBT_POISON : in[0]->doubt);
+    *out = scalar_derived(float_round(format, negative ? -value : value), doubt);
 }
 
 static Scalar to_integer(const Operation *operation, double value)

@@ -46,3 +46,10 @@ bool float_ignores_denormals(const Operation *operation);
 /* float_convert.c */
 Rule rule_float_compare, rule_float_class, rule_float_to_integer, rule_integer_to_float, rule_exponent,
     rule_pack_halves, rule_divide_scale, rule_divide_fused;
+
+/* mode.c, for a wave that has used its MODE register */
+void mode_leave_block(Machine *m);
+/* What an operation gives if mode_rounds_unusually, from what it would give otherwise. */
+Scalar mode_round_result(const Machine *m, const Operation *operation, const Range *operands,
+                         const Scalar *nearest);
+Scalar mode_round_integer(const Machine *m, IrTypeKind format, Uint128 size, bool is_negative);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/interpreter/interpreter.h"
+#include "runtime/interpreter/mode.h"
 #include "runtime/model/host/host.h"
 
 typedef struct Machine Machine;
@@ -147,6 +148,7 @@ typedef struct {
     bool at_barrier;
     Turn turn;
     uint32_t calls_made[MAX_WAVE_SIZE]; /* of outside functions */
+    WaveMode mode;
 } IrWave;
 
 typedef struct Shadow Shadow;

@@ -8,8 +8,14 @@ WaveRule run_compare_mask, run_dpp8, run_row_permutation, run_half_exchange;
 
 /* wave_state.c */
 WaveRule run_nothing, run_halt, run_clock, run_send_message, run_message_with_reply;
-WaveRule run_get_register, run_set_register;
 Rule rule_segment_test;
+/* The same value in every active lane. */
+void wave_give_result(Machine *m, const Step *step, Scalar value);
+uint64_t wave_time(Machine *m);
+
+/* mode.c */
+WaveRule run_get_register, run_set_register, run_get_rounding, run_set_rounding, run_get_mode, run_set_mode,
+    run_get_environment, run_set_environment;
 
 /* hardware_float.c */
 Rule rule_two_over_pi, rule_legacy_product, rule_flushing_multiply_add, rule_fast_division, rule_clamped_root,

@@ -1,7 +1,7 @@
-/* The state of a wave and its surroundings: clocks, messages, hardware registers and apertures. */
+/* The state of a wave and its surroundings: clocks, messages and apertures. */
 #include "runtime/interpreter/wave_rules.h"
 
-static void give_all_lanes(Machine *m, const Step *step, Scalar value)
+void wave_give_result(Machine *m, const Step *step, Scalar value)
 {
     EACH_BIT (lane, m->frame->exec)
         *machine_place(m, &step->result, lane) = value;
@@ -26,7 +26,7 @@ void run_halt(Machine *m, const Step *step)
 }
 
 /* The IR leaves the time open. It passes here all the same, so that a loop which waits for it ends. */
-static uint64_t time_now(Machine *m)
+uint64_t wave_time(Machine *m)
 {
     enum { TICKS_A_STEP = 64 };
     m->changes++;
@@ -35,8 +35,8 @@ static uint64_t time_now(Machine *m)
 
 void run_clock(Machine *m, const Step *step)
 {
-    Uint128 time = time_now(m) & wide_mask(step->operation.type->bits);
-    give_all_lanes(m, step, scalar_unknown(time, DOUBT_CHOICE));
+    Uint128 time = wave_time(m) & wide_mask(step->operation.type->bits);
+    wave_give_result(m, step, scalar_unknown(time, DOUBT_CHOICE));
 }
 
 /* An interrupt only wakes the host, which needs no waking here. */
@@ -57,24 +57,9 @@ void run_message_with_reply(Machine *m, const Step *step)
     case DOORBELL:
     case DRAW_ID:
     case TRAP_MEMORY:
-    case TRAP_BASE: give_all_lanes(m, step, scalar_unknown(0, DOUBT_CHOICE)); break;
+    case TRAP_BASE: wave_give_result(m, step, scalar_unknown(0, DOUBT_CHOICE)); break;
     default: run_send_message(m, step);
     }
-}
-
-/* The immediate has the register's number in its low 6 bits, then 5 for the first bit, then the count less 1.
- */
-void run_get_register(Machine *m, const Step *step)
-{
-    unsigned count = (first_immediate(step) >> 11 & 31) + 1;
-    give_all_lanes(m, step,
-                   scalar_partly_known(time_now(m) & wide_mask(count), wide_mask(count), DOUBT_CHOICE, 32));
-}
-
-void run_set_register(Machine *m, const Step *step)
-{
-    machine_stop(m, ENDING_UNSUPPORTED, "the interpreter cannot write hardware register %u",
-                 first_immediate(step) & 63);
 }
 
 /* Wherever the compiler places an object, it stays in its segment. */
