@@ -19,6 +19,8 @@ typedef struct {
     Location location; /* where it is first named */
 } AsmSection;
 
+enum { GREATEST_ALIGNMENT_POWER = 24 };
+
 typedef enum { FIXUP_DATA, FIXUP_LITERAL, FIXUP_BRANCH } FixupKind;
 
 typedef struct {

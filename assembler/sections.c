@@ -4,7 +4,7 @@
 #include "object/elf.h"
 #include "support/bits.h"
 
-enum { MOST_SECTIONS = 30000, MOST_BYTES = 1 << 28, GREATEST_ALIGNMENT_POWER = 24 };
+enum { MOST_SECTIONS = 30000, MOST_BYTES = 1 << 28 };
 
 static AsmSection *present_section(const Assembler *a)
 {

@@ -65,33 +65,29 @@ void directive_size(Assembler *a, unsigned unused)
     assembler_attributes(a, symbol)->size = size;
 }
 
-/* name, size, alignment. Returns the alignment. */
-static uint32_t read_variable(Assembler *a, AsmSymbol **symbol, uint32_t usual_alignment)
+/* name, size */
+static AsmSymbol *read_variable(Assembler *a)
 {
-    enum { GREATEST_ALIGNMENT = 1 << 24 };
     AsmScanner *s = a->s;
     const char *at = asm_next(s);
-    *symbol = read_symbol(a);
+    AsmSymbol *symbol = read_symbol(a);
     asm_expect(s, ',');
     const AsmExpression *size = asm_number(s, asm_integer(s, 0, UINT32_MAX), at);
-    uint32_t alignment =
-        asm_accept(s, ',') ? (uint32_t)asm_integer(s, 1, GREATEST_ALIGNMENT) : usual_alignment;
-    Attributes *attributes = assembler_attributes(a, *symbol);
-    if ((*symbol)->kind != ASM_UNDEFINED || attributes->lds_align)
-        ASM_FAIL(s, at, "'%.*s' is defined already", STRING_ARGUMENTS((*symbol)->name));
-    if (!bits_is_power_of_two(alignment))
-        ASM_FAIL(s, at, "an alignment must be a power of two");
+    Attributes *attributes = assembler_attributes(a, symbol);
+    if (symbol->kind != ASM_UNDEFINED || attributes->lds_align)
+        ASM_FAIL(s, at, "'%.*s' is defined already", STRING_ARGUMENTS(symbol->name));
     attributes->type = STT_OBJECT;
     attributes->size = size;
-    return alignment;
+    return symbol;
 }
 
-/* Every module may define a common symbol, and they share one. A weak symbol in .bss does the same. */
+/* .comm name, size, power of the alignment. Every module may define a common symbol, and they share one. A
+ * weak symbol in .bss does the same. */
 void directive_common(Assembler *a, unsigned linkage)
 {
     AsmScanner *s = a->s;
-    AsmSymbol *symbol = NULL;
-    uint32_t alignment = read_variable(a, &symbol, 1);
+    AsmSymbol *symbol = read_variable(a);
+    int64_t power = asm_accept(s, ',') ? asm_integer(s, 0, GREATEST_ALIGNMENT_POWER) : 0;
     Attributes *attributes = assembler_attributes(a, symbol);
     if (!attributes->has_linkage)
         attributes->linkage = linkage;
@@ -99,7 +95,7 @@ void directive_common(Assembler *a, unsigned linkage)
 
     uint32_t previous = a->previous_section;
     assembler_enter_section(a, STRING(".bss"));
-    assembler_align(a, alignment);
+    assembler_align(a, UINT64_C(1) << power);
     symbol->kind = ASM_LABEL;
     symbol->position = s->here;
     assembler_fill(a, (uint64_t)asm_evaluate_integer(s, attributes->size, 0, UINT32_MAX), 1, 0);
@@ -107,10 +103,14 @@ void directive_common(Assembler *a, unsigned linkage)
     a->previous_section = previous;
 }
 
+/* .amdgpu_lds name, size, alignment */
 void directive_lds(Assembler *a, unsigned unused)
 {
     (void)unused;
-    AsmSymbol *symbol = NULL;
-    uint32_t alignment = read_variable(a, &symbol, sizeof(uint32_t));
-    assembler_attributes(a, symbol)->lds_align = alignment;
+    const AsmSymbol *symbol = read_variable(a);
+    const char *at = a->s->at;
+    int64_t alignment = asm_accept(a->s, ',') ? asm_integer(a->s, 1, INT32_MAX) : 4;
+    if (!bits_is_power_of_two((uint64_t)alignment))
+        ASM_FAIL(a->s, at, "an alignment must be a power of two");
+    assembler_attributes(a, symbol)->lds_align = (uint32_t)alignment;
 }

@@ -3,7 +3,7 @@ add_library(minigcn_fuzzer STATIC ${sources})
 target_link_libraries(minigcn_fuzzer PUBLIC minigcn_runtime)
 
 # The entry points for coverage-guided engines. Without an engine they are compiled but not linked.
-foreach(name ir mir object program)
+foreach(name assembly ir mir object program)
   if(MINIGCN_FUZZ_ENGINE)
     add_executable(fuzz-${name} engines/${name}.c)
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)

@@ -310,8 +310,8 @@ static void choose_between(const Line *line, Encoding shorter, Encoding longer)
     Instruction *instruction = line->instruction;
     instruction->encoding = longer;
     bool has_longer = !layout_why_no_encoding(target, instruction);
-    /* A row with one form takes either suffix, as in llvm-mc. */
-    if (has_longer && line->forms & FORM_LONG) {
+    /* Without DPP, a row that has one form takes either suffix, as in llvm-mc. */
+    if ((has_longer || encoding_is_dpp(longer)) && line->forms & FORM_LONG) {
         check(line);
         return;
     }
