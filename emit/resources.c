@@ -1,5 +1,6 @@
 /* Counts the registers and stack that each function needs, and sums them up the call graph. */
 #include "emit/passes.h"
+#include "object/descriptor.h"
 
 static inline void count_operand(Resources *used, const Operand *operand)
 {
@@ -11,6 +12,21 @@ static inline void count_operand(Resources *used, const Operand *operand)
         used->sgpr_count = MAX(used->sgpr_count, operand->index + operand->width);
     else
         used->uses_vcc |= operand->index <= REG_VCC_HI;
+}
+
+/* Only inline assembly uses any. */
+static uint32_t count_accumulators(const MirFunction *function)
+{
+    uint32_t count = 0;
+    ARRAY_EACH (b, function->blocks)
+        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
+            const Instruction *machine = &instruction->machine;
+            const InstructionInfo *info = &instruction_table[machine->opcode];
+            for (unsigned i = 0; i < info->operand_count; i++)
+                if (info->operands[i].accepts & ACCEPTS_AGPR)
+                    count = MAX(count, (uint32_t)machine->operands[i].immediate + 1);
+        }
+    return count;
 }
 
 void emit_count_resources(MirFunction *function)
@@ -25,6 +41,8 @@ void emit_count_resources(MirFunction *function)
             MIR_EACH_OPERAND (operand, instruction)
                 count_operand(&used, operand);
         }
+    if (function->assemblies.count)
+        used.accumulator_count = count_accumulators(function);
     mir_symbol(function)->resources = used;
 }
 
@@ -69,6 +87,20 @@ static void provide_for_unknown_needs(const Target *target, Symbol *entry)
     if (resources->calls_unknown_code && entry->kernel)
         resources->vgpr_count =
             MAX(resources->vgpr_count, target_vgprs_for_group(target, MAX(entry->kernel->max_group_size, 1)));
+}
+
+/* The allocator keeps the VGPRs within the limit, but knows nothing of accumulators. */
+static void check_room_for_accumulators(Context *c, const Target *target, const Symbol *entry)
+{
+    if (!entry->resources.accumulator_count)
+        return;
+    if (target->system != SYSTEM_HSA || !entry->kernel)
+        diag_fail(c, DIAG_UNSUPPORTED, entry->location, "accumulators anywhere but under a kernel for HSA");
+    unsigned needed = descriptor_vgprs_used(&entry->resources);
+    if (needed > descriptor_most_vgprs(target, entry))
+        diag_fail(c, DIAG_UNSUPPORTED, entry->location,
+                  "'%.*s' takes %u VGPRs and accumulators; its largest work-group has room for %u",
+                  STRING_ARGUMENTS(entry->name), needed, descriptor_most_vgprs(target, entry));
 }
 
 typedef struct {
@@ -117,6 +149,8 @@ void emit_sum_resources(Context *c, MirModule *module)
     }
     ARRAY_EACH (i, module->symbols)
         if (convention_is_entry(symbols[i].convention) &&
-            !(symbols[i].kernel && kernel_is_lifted(symbols[i].kernel)))
+            !(symbols[i].kernel && kernel_is_lifted(symbols[i].kernel))) {
             provide_for_unknown_needs(&module->target, &symbols[i]);
+            check_room_for_accumulators(c, &module->target, &symbols[i]);
+        }
 }

@@ -129,9 +129,16 @@ unsigned descriptor_sgpr_total(const Target *target, const Resources *resources)
     return resources->sgpr_count;
 }
 
-/* The most that a wave of the entry point can be given. A work-group of one wave a SIMD may have the
- * accumulators' half of the register file too. */
-static unsigned most_vgprs(const Target *target, const Symbol *entry)
+unsigned descriptor_vgprs_used(const Resources *resources)
+{
+    if (!resources->accumulator_count)
+        return resources->vgpr_count;
+    unsigned start = (blocks_for(resources->vgpr_count, ACCUMULATOR_BLOCK) + 1) * ACCUMULATOR_BLOCK;
+    return start + resources->accumulator_count;
+}
+
+/* A work-group of one wave a SIMD may have the accumulators' half of the register file too. */
+unsigned descriptor_most_vgprs(const Target *target, const Symbol *entry)
 {
     enum { SIMDS = 4 };
     unsigned group_size = entry->kernel ? MAX(entry->kernel->max_group_size, 1) : 1;
@@ -143,12 +150,13 @@ static unsigned most_vgprs(const Target *target, const Symbol *entry)
 unsigned descriptor_vgpr_total(const Target *target, const Symbol *symbol)
 {
     unsigned padded = 1;
-    unsigned most =
-        symbol->max_waves && convention_is_entry(symbol->convention) ? most_vgprs(target, symbol) : 0;
+    unsigned most = symbol->max_waves && convention_is_entry(symbol->convention)
+                        ? descriptor_most_vgprs(target, symbol)
+                        : 0;
     for (unsigned count = 1; count <= most && target_occupancy(target, count) >= symbol->max_waves; count++)
         if (target_occupancy(target, count) < target_occupancy(target, padded))
             padded = count;
-    return MAX(symbol->resources.vgpr_count, padded);
+    return MAX(descriptor_vgprs_used(&symbol->resources), padded);
 }
 
 Resources descriptor_registers(const Target *target, uint32_t rsrc1)
@@ -307,10 +315,10 @@ void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor
     uint32_t rsrc1 = 0;
     memcpy(&rsrc1, descriptor + DESCRIPTOR_RSRC1_OFFSET, sizeof rsrc1);
     Resources given = descriptor_registers(target, rsrc1);
-    if (resources->vgpr_count + vgpr_block(target) <= given.vgpr_count - !resources->vgpr_count ||
+    if (MAX(descriptor_vgprs_used(resources), 1) + vgpr_block(target) <= given.vgpr_count ||
         (target_has(target, FEATURE_SHARED_SGPRS) && resources->sgpr_count + SGPR_BLOCK <= given.sgpr_count))
         resources = &given;
-    print_directive(out, STRING("next_free_vgpr"), MAX(resources->vgpr_count, 1));
+    print_directive(out, STRING("next_free_vgpr"), MAX(descriptor_vgprs_used(resources), 1));
     print_directive(out, STRING("next_free_sgpr"), resources->sgpr_count);
     print_directive(out, STRING("reserve_vcc"), resources->uses_vcc);
     if (field_exists(target, DESCRIPTOR_ACCUMULATOR_START))

@@ -34,6 +34,10 @@ Resources descriptor_registers(const Target *target, uint32_t rsrc1);
 /* The numbered SGPRs, and those that the hardware keeps above them. */
 unsigned descriptor_sgpr_total(const Target *target, const Resources *resources);
 
+/* These counts take in the accumulators, which follow the VGPRs in one file. */
+unsigned descriptor_vgprs_used(const Resources *resources);
+/* The most that a wave of the entry point can be given. */
+unsigned descriptor_most_vgprs(const Target *target, const Symbol *entry);
 /* The VGPRs that it uses, or as many more as keep a SIMD from running more than `max_waves` of its waves. */
 unsigned descriptor_vgpr_total(const Target *target, const Symbol *symbol);
 

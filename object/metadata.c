@@ -209,7 +209,7 @@ static void put_kernel(Text *out, const Target *target, const Symbol *symbol)
 
     PackMap map = pack_begin_map(out);
     if (target_has(target, FEATURE_ACCUMULATORS))
-        put_number(&map, STRING(".agpr_count"), 0);
+        put_number(&map, STRING(".agpr_count"), resources->accumulator_count);
     put_arguments(pack_key(&map, STRING(".args")), target, kernel);
     put_number(&map, STRING(".group_segment_fixed_size"), symbol->lds_size);
     put_number(&map, STRING(".kernarg_segment_align"),
@@ -234,7 +234,7 @@ static void put_kernel(Text *out, const Target *target, const Symbol *symbol)
         pack_boolean(pack_key(&map, STRING(".uses_dynamic_stack")),
                      descriptor_get(descriptor, DESCRIPTOR_DYNAMIC_STACK));
     put_string(&map, STRING(".vec_type_hint"), kernel->vector_type_hint);
-    put_number(&map, STRING(".vgpr_count"), resources->vgpr_count);
+    put_number(&map, STRING(".vgpr_count"), descriptor_vgprs_used(resources));
     put_number(&map, STRING(".wavefront_size"), target->wave_size);
     if (is_version_5 && target_has(target, FEATURE_WAVE32))
         put_number(&map, STRING(".workgroup_processor_mode"), !target_has(target, FEATURE_CU_MODE));

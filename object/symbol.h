@@ -100,6 +100,7 @@ static inline bool kernel_is_lifted(const Kernel *kernel)
 typedef struct {
     uint32_t sgpr_count; /* one more than the highest numbered register */
     uint32_t vgpr_count; /* likewise */
+    uint32_t accumulator_count;
     uint32_t stack_size; /* bytes a lane */
     bool uses_vcc;
     bool
@@ -112,6 +113,7 @@ static inline void resources_cover_registers(Resources *caller, const Resources 
 {
     caller->sgpr_count = MAX(caller->sgpr_count, callee->sgpr_count);
     caller->vgpr_count = MAX(caller->vgpr_count, callee->vgpr_count);
+    caller->accumulator_count = MAX(caller->accumulator_count, callee->accumulator_count);
     caller->uses_vcc |= callee->uses_vcc;
     caller->unbounded_stack |= callee->unbounded_stack;
     caller->calls_unknown_code |= callee->calls_unknown_code;

@@ -4,7 +4,10 @@
  * and keep a placeholder until they are allocated (mir/assembly.h).
  *
  *     asm "v_bfe_u32 $0, $1, $2, $3", "=v,{v7},n,s"(%x, 4, %w)
- *     =>  INLINEASM &"v_bfe_u32 ${0}, v7, 4, ${1}", implicit-def %5, implicit %2, implicit $vgpr7 */
+ *     =>  INLINEASM &"v_bfe_u32 ${0}, v7, 4, ${1}", implicit-def %5, implicit %2, implicit $vgpr7
+ *
+ * The compiler keeps no values in accumulators. Such an operand gets its numbers here, and the text gains
+ * moves that bring each of its words from a VGPR or take it to one. */
 #include "isel/build/assembly.h"
 
 #include "ir/assembly.h"
@@ -18,7 +21,12 @@ typedef struct {
     uint32_t index;  /* of a virtual register: its place among the instruction's operands */
     String symbol;   /* the name, for OPERAND_SYMBOL */
     Operand result;  /* of an output: the virtual register in which later code finds it */
+
+    bool in_accumulators; /* `operand` then has the VGPRs of the same numbers, once those are chosen */
+    Operand *carriers;    /* and each word has a virtual VGPR, the first of which is at `index` */
 } Place;
+
+enum { ACCUMULATOR_COUNT = 256 };
 
 typedef struct {
     Builder *b;
@@ -30,6 +38,7 @@ typedef struct {
     ARRAY(DagNode *) words;
     uint64_t written[REG_COUNT / 64]; /* the named registers that are defs already */
     uint64_t read[REG_COUNT / 64];
+    uint64_t taken_accumulators[ACCUMULATOR_COUNT / 64];
 } Statement;
 
 #define FAIL(s, constraint, ...) diag_fail((s)->b->context, DIAG_INVALID, (constraint)->location, __VA_ARGS__)
@@ -145,14 +154,15 @@ static Operand choose_registers(const Statement *s, uint32_t index)
 {
     const IrConstraint *constraint = &s->assembly->constraints.items[index];
     unsigned width = width_of(s, index);
-    if (constraint->registers == IR_IN_ACCUMULATORS && !target_has(s->target, FEATURE_ACCUMULATORS))
+    bool wants_accumulators = constraint->registers == IR_IN_ACCUMULATORS;
+    if (wants_accumulators && !target_has(s->target, FEATURE_ACCUMULATORS))
         FAIL(s, constraint, "%s has no accumulators", s->target->processor->name);
-    if (constraint->registers == IR_IN_ACCUMULATORS)
-        REFUSE(s, constraint, "an operand in accumulators");
     if (constraint->name.length)
         return named_registers(s, constraint, width);
     if (ir_assembly_type(s->call, index)->bits == 1)
         REFUSE(s, constraint, "an i1 in a register; extend it, or take a lane mask with llvm.amdgcn.ballot");
+    if (wants_accumulators)
+        return (Operand){.kind = OPERAND_NONE, .width = (uint8_t)width};
     return mir_new_register(s->b->machine, constraint->registers == IR_IN_VGPRS ? BANK_VGPR : BANK_SGPR,
                             width);
 }
@@ -171,6 +181,12 @@ static void add_operand(const Statement *s, Operand operand)
     ARRAY_PUSH(s->b->dag->arena, s->node->operands, operand);
 }
 
+static DagNode **input_words(const Statement *s, uint32_t index)
+{
+    const IrValue *argument = s->call->operands[index - s->assembly->output_count];
+    return build_to_bits(s->b, argument->type, build_elements(s->b, argument));
+}
+
 static void add_clobber(Statement *s, Operand registers)
 {
     for (unsigned reg = registers.index; reg < registers.index + registers.width; reg++) {
@@ -181,12 +197,97 @@ static void add_clobber(Statement *s, Operand registers)
     }
 }
 
+/* ---- Accumulators ---- */
+
+static void take_accumulators(Statement *s, Operand as_vgprs)
+{
+    for (unsigned i = 0; i < as_vgprs.width; i++)
+        bitset_add(s->taken_accumulators, as_vgprs.index - REG_VGPR0 + i);
+}
+
+static Operand free_accumulators(const Statement *s, const IrConstraint *constraint, unsigned width)
+{
+    unsigned first = 0;
+    for (unsigned number = 0; number < ACCUMULATOR_COUNT; number++) {
+        bool is_aligned = register_is_aligned(s->target, REG_VGPR0 + first, width);
+        if (bitset_has(s->taken_accumulators, number) || !is_aligned)
+            first = number + 1;
+        else if (number + 1 == first + width)
+            return operand_physical(REG_VGPR0 + first, width);
+    }
+    FAIL(s, constraint, "there are no more accumulators for this operand");
+}
+
+static void add_carriers(Statement *s, uint32_t index)
+{
+    const IrConstraint *constraint = &s->assembly->constraints.items[index];
+    Place *place = &s->places[index];
+    bool is_output = constraint->role == IR_OUTPUT;
+    DagNode **words = is_output ? NULL : input_words(s, index);
+    place->index = s->node->operands.count;
+    place->carriers = ARENA_UNCLEARED(s->b->dag->arena, Operand, place->operand.width);
+    for (unsigned i = 0; i < place->operand.width; i++) {
+        place->carriers[i] = mir_new_register(s->b->machine, BANK_VGPR, 1);
+        add_operand(s, operand_with(place->carriers[i], is_output ? OPERAND_DEF : 0));
+        if (!is_output)
+            ARRAY_PUSH(s->b->dag->arena, s->words, words[i]);
+    }
+}
+
+static void add_accumulator_operand(Statement *s, uint32_t index)
+{
+    const IrConstraint *constraint = &s->assembly->constraints.items[index];
+    Place *place = &s->places[index];
+    if (constraint->role == IR_INPUT && constraint->tie != IR_NOT_TIED)
+        place->operand = s->places[constraint->tie].operand;
+    if (place->operand.kind == OPERAND_NONE)
+        place->operand = free_accumulators(s, constraint, place->operand.width);
+    take_accumulators(s, place->operand);
+    add_carriers(s, index);
+}
+
+static void write_accumulators(Text *out, Operand as_vgprs)
+{
+    unsigned first = as_vgprs.index - REG_VGPR0;
+    if (as_vgprs.width == 1)
+        text_format(out, "a%u", first);
+    else
+        text_format(out, "a[%u:%u]", first, first + as_vgprs.width - 1);
+}
+
+static void put_moves(const Statement *s, LocatedBuilder *out, IrConstraintRole role)
+{
+    ARRAY_EACH (index, s->assembly->constraints) {
+        const IrConstraint *constraint = &s->assembly->constraints.items[index];
+        const Place *place = &s->places[index];
+        if (!place->carriers || constraint->role != role)
+            continue;
+        Text moves = {.arena = s->b->dag->arena};
+        for (unsigned i = 0; i < place->operand.width; i++) {
+            unsigned number = place->operand.index - REG_VGPR0 + i;
+            if (role == IR_INPUT)
+                text_format(&moves, "v_accvgpr_write_b32 a%u, $%u\n", number, place->index + i);
+            else
+                text_format(&moves, "\nv_accvgpr_read_b32 $%u, a%u", place->index + i, number);
+        }
+        located_put(out, (String){text_terminated(&moves), moves.length}, constraint->location);
+    }
+}
+
+static LocatedText with_moves(const Statement *s, LocatedText text)
+{
+    LocatedBuilder out = {.text.arena = s->b->machine->arena};
+    put_moves(s, &out, IR_INPUT);
+    located_copy(&out, &text, text.text);
+    put_moves(s, &out, IR_OUTPUT);
+    return located_finish(&out, located_place(&text, text.text.bytes + text.text.length));
+}
+
 /* ---- Operands ---- */
 
 static void add_input(Statement *s, uint32_t index, Operand registers)
 {
-    const IrValue *argument = s->call->operands[index - s->assembly->output_count];
-    DagNode **words = build_to_bits(s->b, argument->type, build_elements(s->b, argument));
+    DagNode **words = input_words(s, index);
     for (unsigned i = 0; i < registers.width; i++) {
         DagNode *word = words[i];
         if (mir_bank(s->b->machine, &registers) == BANK_SGPR)
@@ -198,7 +299,7 @@ static void add_input(Statement *s, uint32_t index, Operand registers)
     add_operand(s, registers);
 }
 
-static void place_operand(const Statement *s, uint32_t index)
+static void place_operand(Statement *s, uint32_t index)
 {
     const IrConstraint *constraint = &s->assembly->constraints.items[index];
     Place *place = &s->places[index];
@@ -211,9 +312,12 @@ static void place_operand(const Statement *s, uint32_t index)
     }
     if (constraint->role == IR_OUTPUT || constraint->tie == IR_NOT_TIED) {
         place->operand = choose_registers(s, index);
+        place->in_accumulators = constraint->registers == IR_IN_ACCUMULATORS;
+        if (place->in_accumulators && constraint->name.length)
+            take_accumulators(s, place->operand);
         return;
     }
-    place->operand = s->places[constraint->tie].operand;
+    *place = s->places[constraint->tie];
     if (width_of(s, index) != place->operand.width)
         REFUSE(s, constraint, "an input that is tied to an output of another size");
 }
@@ -274,8 +378,9 @@ static void add_stated_clobber(Statement *s, const IrConstraint *constraint)
     if (!find_named(s, constraint, &found))
         return;
     if (found.is_accumulator)
-        REFUSE(s, constraint, "an operand in accumulators");
-    add_clobber(s, found.operand);
+        take_accumulators(s, found.operand);
+    else
+        add_clobber(s, found.operand);
 }
 
 /* People forget to list what the text changes, and vcc can be changed without being named. So vcc, and every
@@ -286,8 +391,11 @@ static void add_unstated_clobbers(Statement *s, LocatedText text)
     bool has_statement = false;
     for (char byte = asm_peek(&scanner); scanner.at < scanner.end; byte = asm_peek(&scanner)) {
         String word = asm_peek_word(&scanner);
-        Operand named = asm_plain_register(&scanner);
-        if (named.width && register_is_present(s->target, (Register)named.index, named.width))
+        AsmRegister found = asm_plain_register(&scanner);
+        Operand named = found.operand;
+        if (found.is_accumulator)
+            take_accumulators(s, named);
+        else if (named.width && register_is_present(s->target, (Register)named.index, named.width))
             add_clobber(s, named);
         has_statement |= byte != '\n';
         scanner.at = word.bytes + MAX(word.length, 1);
@@ -323,6 +431,10 @@ static void write_operand(Text *out, Placeholder placeholder, const void *state)
     if (!fits)
         diag_fail(s->b->context, DIAG_INVALID, placeholder.location,
                   "this operand cannot have that modifier; c and n go with constants, and r with any");
+    if (place->in_accumulators) {
+        write_accumulators(out, operand);
+        return;
+    }
     switch (operand.kind) {
     case OPERAND_VIRTUAL: text_format(out, "${%u}", place->index); break;
     case OPERAND_PHYSICAL: register_print(out, (Register)operand.index, operand.width); break;
@@ -343,12 +455,13 @@ static DagNode **read_outputs(const Statement *s)
     DagNode **elements = build_nodes(b, s->call->type->scalar_count);
     DagNode **next = elements;
     for (uint32_t i = 0; i < s->assembly->output_count; i++) {
-        Operand result = s->places[i].result;
-        bool divergent = mir_bank(b->machine, &result) == BANK_VGPR;
-        DagNode **words = build_nodes(b, result.width);
-        for (unsigned part = 0; part < result.width; part++)
-            words[part] = dag_from_live_out(
-                b->dag, build_new_live_out(b, operand_part(result, part, 1), TYPE_I32, divergent));
+        const Place *place = &s->places[i];
+        DagNode **words = build_nodes(b, place->operand.width);
+        for (unsigned part = 0; part < place->operand.width; part++) {
+            Operand word = place->carriers ? place->carriers[part] : operand_part(place->result, part, 1);
+            bool divergent = mir_bank(b->machine, &word) == BANK_VGPR;
+            words[part] = dag_from_live_out(b->dag, build_new_live_out(b, word, TYPE_I32, divergent));
+        }
         const IrType *type = ir_assembly_type(s->call, i);
         memcpy(next, build_from_bits(b, type, words), type->scalar_count * sizeof(DagNode *));
         next += type->scalar_count;
@@ -369,14 +482,18 @@ DagNode **build_assembly(Builder *b, const IrValue *call)
         if (s.places[i].operand.kind == OPERAND_VIRTUAL)
             add_virtual_operand(&s, i);
     for (uint32_t i = 0; i < operand_count; i++)
-        if (s.places[i].operand.kind == OPERAND_PHYSICAL)
+        if (s.places[i].operand.kind == OPERAND_PHYSICAL && !s.places[i].in_accumulators)
             add_named_operand(&s, i);
     for (uint32_t i = operand_count; i < assembly->constraints.count; i++)
         add_stated_clobber(&s, &assembly->constraints.items[i]);
     add_unstated_clobbers(&s, assembly->text);
+    for (uint32_t i = 0; i < operand_count; i++)
+        if (s.places[i].in_accumulators)
+            add_accumulator_operand(&s, i);
 
     Filler filler = {write_operand, &s, assembly->constraints.count, .keeps_dollars = true};
-    s.node->text = mir_add_assembly(b->machine, mir_fill_assembly(b->machine, &assembly->text, &filler));
+    LocatedText text = mir_fill_assembly(b->machine, &assembly->text, &filler);
+    s.node->text = mir_add_assembly(b->machine, with_moves(&s, text));
     dag_add(b->dag, &(DagNode){.op = DAG_INLINE_ASM,
                                .assembly = s.node,
                                .operands = s.words.items,

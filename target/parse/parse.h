@@ -33,4 +33,4 @@ typedef struct {
 bool asm_accept_register(AsmScanner *s, AsmRegister *found);
 /* The register that comes next, if it is written with plain numbers; otherwise OPERAND_NONE. This takes
  * nothing and never fails, so it can search text that has placeholders in it. */
-Operand asm_plain_register(const AsmScanner *s);
+AsmRegister asm_plain_register(const AsmScanner *s);

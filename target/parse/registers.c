@@ -125,14 +125,14 @@ static bool take_byte(const AsmScanner *s, const char **at, char byte)
     return true;
 }
 
-Operand asm_plain_register(const AsmScanner *s)
+AsmRegister asm_plain_register(const AsmScanner *s)
 {
     AsmScanner copy = *s;
     String word = asm_peek_word(&copy);
-    Operand found = {OPERAND_NONE};
-    if (!word.length || find_special(word, &found) || (word.bytes[0] != 'v' && word.bytes[0] != 's'))
+    AsmRegister found = {{OPERAND_NONE}};
+    if (!word.length || find_special(word, &found.operand) || !strchr("sva", word.bytes[0]))
         return found;
-    Register run = word.bytes[0] == 'v' ? REG_VGPR0 : REG_SGPR0;
+    Register run = word.bytes[0] == 's' ? REG_SGPR0 : REG_VGPR0;
     const char *at = word.bytes + 1;
     bool has_brackets = take_byte(s, &at, '[');
     unsigned first = take_small_number(s, &at);
@@ -140,5 +140,7 @@ Operand asm_plain_register(const AsmScanner *s)
     bool ends = has_brackets ? take_byte(s, &at, ']') : at == s->end || *at == '.' || !asm_is_word_byte(*at);
     if (!ends || last < first || last - first >= 32 || last >= register_info(run)->count)
         return found;
-    return operand_physical(run + first, last - first + 1);
+    found.operand = operand_physical(run + first, last - first + 1);
+    found.is_accumulator = word.bytes[0] == 'a';
+    return found;
 }

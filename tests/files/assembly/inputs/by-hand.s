@@ -65,7 +65,7 @@ others:
         v_add_f32 v0, neg(abs(v1)), -|v2| clamp div:2
         v_add_f16 v0, 0.1, v1
         v_add_f16 v0.h, -100, v1.l
-        v_add_f16 v200, v1, v2
+        v_add_f16 v130, v1, v2
         v_add_f64 v[0:1], 10.5, v[2:3]
         v_mul_f32 v0, 0.15915494, v1
         v_fmaak_f32 v0, v1, v2, 1.0
@@ -99,6 +99,7 @@ later = 5
         .amdhsa_kernel fill
         .amdhsa_user_sgpr_kernarg_segment_ptr 1
         .amdhsa_kernarg_size 8
+        .amdhsa_user_sgpr_count 15
         .amdhsa_next_free_vgpr .amdgcn.next_free_vgpr
         .amdhsa_next_free_sgpr .amdgcn.next_free_sgpr
         .end_amdhsa_kernel
@@ -134,7 +135,7 @@ amdhsa.kernels:
     .private_segment_fixed_size: 0
     .wavefront_size: 32
     .sgpr_count: 8
-    .vgpr_count: 0xc9
+    .vgpr_count: 0x83
     .max_flat_workgroup_size: 1024
 ...
         .end_amdgpu_metadata
