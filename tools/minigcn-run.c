@@ -20,7 +20,7 @@ static const char help[] =
     "  7  -1  0xff  1.5  nan    one value for all lanes\n"
     "  '[1,2,_,4]'              one for each lane; _ switches the lane off\n"
     "  '<1,2>'  '{1,2.5}'       a vector; a struct or array\n"
-    "  'f32[1.5,2,0*62]'        a buffer, of i8 to i128, u8 to u128, f16, bf16, f32 or f64\n"
+    "  'f32[1.5,2,0*62]'        a buffer, of i8, u8 or wider, f16, bf16, f32 or f64\n"
     "  'i32[iota*64]'           0 to 63\n"
     "  'f32[random(-1,1)*64]'   seeded values in a range\n"
     "  f32@FILE                 a buffer with a file's bytes\n"
