@@ -240,6 +240,29 @@ static ObjectSymbol read_symbol(Reader *reader, uint32_t table, uint64_t index)
     return symbol;
 }
 
+static int compare_addresses(const void *first, const void *second)
+{
+    const ObjectSymbol *a = *(const ObjectSymbol *const *)first;
+    const ObjectSymbol *b = *(const ObjectSymbol *const *)second;
+    if (a->address != b->address)
+        return a->address < b->address ? -1 : 1;
+    return a < b ? -1 : 1;
+}
+
+static void mark_repeated_functions(Reader *reader)
+{
+    ARRAY(ObjectSymbol *) functions = {0};
+    ARRAY_EACH (i, reader->object->symbols) {
+        ObjectSymbol *symbol = &reader->object->symbols.items[i];
+        if (symbol->is_function && symbol->section != NO_SECTION && symbol->size)
+            ARRAY_PUSH(&reader->c->module, functions, symbol);
+    }
+    if (functions.count)
+        qsort((void *)functions.items, functions.count, sizeof(ObjectSymbol *), compare_addresses);
+    for (uint32_t i = 1; i < functions.count; i++)
+        functions.items[i]->repeats_function = functions.items[i]->address == functions.items[i - 1]->address;
+}
+
 /* A stripped object has only its dynamic symbols. */
 static void read_symbols(Reader *reader)
 {
@@ -254,6 +277,7 @@ static void read_symbols(Reader *reader)
         ObjectSymbol symbol = read_symbol(reader, reader->symbol_table, i);
         ARRAY_PUSH(&reader->c->module, object->symbols, symbol);
     }
+    mark_repeated_functions(reader);
 }
 
 /* A local symbol may have the name of a global one. */

@@ -30,7 +30,8 @@ typedef struct {
     bool is_function;
     bool is_variable;
     bool is_undefined;
-    bool has_header; /* a function that is one of Mesa's kernels */
+    bool repeats_function; /* another symbol names the same code, so one of the two is an alias */
+    bool has_header;       /* a function that is one of Mesa's kernels */
     /* Outside HSA and PAL, some LDS variables are left for the loader to place. Their `address` is their
      * alignment. */
     bool is_lds;

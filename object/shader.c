@@ -143,7 +143,8 @@ static bool find_in_list(const ObjectFile *object, const ObjectSection *list, co
     uint32_t earlier = 0;
     ARRAY_EACH (i, object->symbols) {
         const ObjectSymbol *other = &object->symbols.items[i];
-        earlier += other->is_function && other->section != NO_SECTION && other->address < function->address;
+        bool is_listed = other->is_function && other->section != NO_SECTION && !other->repeats_function;
+        earlier += is_listed && other->address < function->address;
     }
     Setting setting;
     unsigned stage = STAGE_COMPUTE;

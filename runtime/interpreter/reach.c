@@ -68,20 +68,43 @@ static void note_intrinsic(Reach *reach, const IrValue *call)
             !is_group_fence(call->previous, ORDER_RELEASE) || !is_group_fence(call->next, ORDER_ACQUIRE);
 }
 
-/* A call through a pointer may reach any function whose address is taken. */
+static bool have_same_types(const IrFunction *a, const IrFunction *b)
+{
+    if (a->result.type != b->result.type || a->is_variadic != b->is_variadic)
+        return false;
+    if (a->is_variadic)
+        return true;
+    bool are_same = a->parameters.count == b->parameters.count;
+    for (uint32_t i = 0; are_same && i < a->parameters.count; i++)
+        are_same = a->parameters.items[i].type == b->parameters.items[i].type;
+    return are_same;
+}
+
+/* A call through a pointer may reach any function of its types whose address is taken. */
+static void add_pointer_targets(Reach *reach, Arena *arena, const IrFunction *called)
+{
+    reach->uses.indirect_call = true;
+    ARRAY_EACH (i, reach->called_types)
+        if (have_same_types(reach->called_types.items[i], called))
+            return;
+    ARRAY_PUSH(arena, reach->called_types, called);
+    ARRAY_EACH (i, called->module->functions) {
+        const IrFunction *function = called->module->functions.items[i];
+        if (function->address && !convention_is_entry(function->convention) &&
+            have_same_types(function, called))
+            add_function(reach, arena, function);
+    }
+}
+
 static void add_callees(Reach *reach, Arena *arena, const IrFunction *called)
 {
-    const IrModule *module = called->module;
-    const IrFunction *function = module->functions.items[called->symbol.index];
-    add_function(reach, arena,
-                 function->symbol.aliasee ? ir_aliasee(&function->symbol).base->callee : function);
-    if (!called->is_indirect || reach->uses.indirect_call)
-        return;
-    reach->uses.indirect_call = true;
-    ARRAY_EACH (i, module->functions)
-        if (module->functions.items[i]->address &&
-            !convention_is_entry(module->functions.items[i]->convention))
-            add_function(reach, arena, module->functions.items[i]);
+    const IrFunction *function = called->module->functions.items[called->symbol.index];
+    if (called->is_indirect)
+        add_pointer_targets(reach, arena, called);
+    else if (function->symbol.aliasee)
+        add_function(reach, arena, ir_aliasee(&function->symbol).base->callee);
+    else
+        add_function(reach, arena, function);
 }
 
 static void note_block(Reach *reach, Arena *arena, const IrBlock *block)
@@ -119,6 +142,7 @@ void reach_find(Reach *reach, Arena *arena, const IrFunction *root)
     reach->root = root;
     reach->visit++;
     reach->instruction_count = 0;
+    reach->called_types.count = 0;
     reach->functions.count = reach->integers.count = reach->floats.count = 0;
     memset(&reach->uses, 0, sizeof reach->uses);
     add_function(reach, arena, root);

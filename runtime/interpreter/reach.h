@@ -10,6 +10,7 @@ typedef struct {
     ARRAY(const IrFunction *) functions; /* those that have a body; the root comes first */
     ARRAY(Uint128) integers;             /* the constants that they compute with, sign-extended */
     ARRAY(double) floats;
+    ARRAY(const IrFunction *) called_types; /* one callee for each type of call through a pointer */
     uint64_t instruction_count;
     uint32_t *visited_in, visit; /* by function: the number of the last search that came to it */
 
