@@ -15,6 +15,7 @@
 #include "isel/select/selector.h"
 #include "lower/calls.h"
 #include "lower/expand/expand.h"
+#include "lower/fat_pointers.h"
 #include "lower/float_mode.h"
 #include "lower/library.h"
 #include "lower/wide.h"
@@ -106,6 +107,9 @@ const Pass passes[] = {
     {"expand-transfers", "isel", ALWAYS, "pre-isel-intrinsic-lowering", .on_body = plan_expand_transfers,
      .description = "Writes loops for each copy or fill that is long or of unknown length. Short ones "
                     "become plain loads and stores in the DAG."},
+    {"split-pointers", "isel", ALWAYS, "amdgpu-lower-buffer-fat-pointers", .on_body = lower_fat_pointers,
+     .description = "Splits each buffer fat pointer into a descriptor and an offset. Its accesses become "
+                    "buffer intrinsics."},
     {"expand-remainders", "isel", ALWAYS, "", .on_body = plan_expand_remainders,
      .description = "Writes a loop for each frem. The hardware has no remainder of floats."},
     {"place-lds", "isel", ALWAYS, "amdgpu-lower-module-lds", .on_module = plan_place_lds,

@@ -16,19 +16,6 @@
 #include "emit/passes.h"
 #include "mir/cursor.h"
 
-/* NULL for a scope no wider than the wave, whose own accesses are always in order. */
-static const Coherence *coherence_of(const Target *target, Scope scope)
-{
-    const MemoryModel *model = target_family(target)->memory_model;
-    if (scope == SCOPE_SYSTEM)
-        return &model->system;
-    if (scope == SCOPE_AGENT)
-        return &model->agent;
-    if (scope != SCOPE_WORKGROUP)
-        return NULL;
-    return target_has(target, FEATURE_CU_MODE) ? &model->compute_unit : &model->workgroup;
-}
-
 static bool acquires(Ordering ordering)
 {
     return ordering == ORDER_ACQUIRE || ordering == ORDER_ACQUIRE_RELEASE || ordering == ORDER_SEQUENTIAL;
@@ -72,7 +59,7 @@ static void invalidate(Cursor *at, const Coherence *scope)
 
 static void order_fence(Cursor *at, MirMemory memory)
 {
-    const Coherence *scope = coherence_of(at->function->target, memory.scope);
+    const Coherence *scope = target_coherence(at->function->target, memory.scope);
     if (!scope)
         return;
     /* An acquire waits too, for the atomic that it pairs with. */
@@ -96,13 +83,13 @@ static void order_atomic(Cursor *before, Cursor *after, MirInstruction *access)
     Instruction *machine = &access->machine;
     Format format = instruction_format(machine);
     Ordering ordering = access->memory.ordering;
-    const Coherence *scope = coherence_of(target, access->memory.scope);
+    const Coherence *scope = target_coherence(target, access->memory.scope);
     /* Only the lane itself can see scratch. */
     if (!scope || format == FORMAT_SCRATCH || ordering == ORDER_UNORDERED)
         return;
     /* Only the work-group can see LDS, and it has no cache. */
     if (format == FORMAT_DS)
-        scope = coherence_of(target, SCOPE_WORKGROUP);
+        scope = target_coherence(target, SCOPE_WORKGROUP);
     else
         machine->modifiers |= atomic_bits(machine, scope);
 

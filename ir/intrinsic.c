@@ -6,6 +6,7 @@
 #include "ir/image_name.h"
 
 #include "ir/assembly.h"
+#include "ir/fat_pointer.h"
 
 /* The terms of a signature. A term that appears twice in one signature stands for one type. */
 /* clang-format off */
@@ -309,6 +310,16 @@ static bool points_into(const IrType *type, AddressSpace space)
     return type->kind == IR_TYPE_POINTER && type->space == space;
 }
 
+/* The few intrinsics that LLVM lowers for a buffer fat pointer. */
+static bool takes_fat_pointer(const IrValue *call, Term term)
+{
+    if (ir_is_memory_intrinsic(call))
+        return term == TO || term == FROM;
+    if (call->intrinsic == IR_amdgcn_make_buffer_rsrc)
+        return term == P8;
+    return call->intrinsic == IR_ptrmask && term == P;
+}
+
 static bool fits(Matcher *m, Term term, const IrType *type)
 {
     const IrValue *call = m->call;
@@ -320,6 +331,8 @@ static bool fits(Matcher *m, Term term, const IrType *type)
         return points_into(type, SPACE_LDS);
     if (term == P4)
         return points_into(type, SPACE_CONSTANT);
+    if (ir_type_is_fat(type))
+        return takes_fat_pointer(call, term) && fits_shape(m, terms[term].length, type);
     const IrType *scalar = ir_type_scalar(type);
     return (terms[term].kinds >> scalar->kind & 1) && fits_shape(m, terms[term].length, type) &&
            (!terms[term].widths ||
@@ -387,7 +400,8 @@ static bool has_valid_widths(const IrValue *call)
     case IR_bswap: return bits % 16 == 0;
     case IR_scmp:
     case IR_ucmp: return bits >= 2;
-    case IR_ptrmask: return bits == ir_type_scalar(call->operands[1]->type)->bits;
+    case IR_ptrmask:
+        return ir_index_bits(ir_type_scalar(call->type)) == ir_type_scalar(call->operands[1]->type)->bits;
     default: return true;
     }
 }

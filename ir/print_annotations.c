@@ -212,6 +212,7 @@ static void print_launch(Text *out, const IrFunction *function)
     if (counts[0] || counts[1] || counts[2])
         print_numbers(out, IR_FIELD_GROUP_COUNT, counts, 3);
     print_number_unless_zero(out, IR_FIELD_PIXEL_INPUTS, function->pixel_inputs);
+    print_number_unless_zero(out, IR_FIELD_ADDRESS_HIGH_BITS, function->address_high_bits);
     print_optional(out, IR_FIELD_COLOR_EXPORT, function->color_export);
     print_optional(out, IR_FIELD_DEPTH_EXPORT, function->depth_export);
     print_optional(out, IR_FIELD_GIT_ADDRESS_HIGH, function->git_address_high);

@@ -8,7 +8,7 @@ enum { PLAIN_INTEGER_BITS = 128 };
 struct IrTypeTable {
     const IrType *integers[PLAIN_INTEGER_BITS + 1];
     const IrType *floats[IR_TYPE_DOUBLE + 1];
-    const IrType *pointers[SPACE_BUFFER + 1];
+    const IrType *pointers[SPACE_BUFFER_STRIDED + 1];
     NameTable *wide_integers; /* by their bits */
     NameTable *sequences;     /* by SequenceKey */
     NameTable *structs[2];    /* plain and packed, by their fields */
@@ -64,6 +64,14 @@ static IrType *new_scalar(IrModule *module, IrTypeKind kind, uint32_t bits)
     return type;
 }
 
+static void divide_into_words(IrModule *module, IrType *type)
+{
+    type->is_wide = true;
+    type->scalar_count = (type->bits + 31) / 32;
+    type->word = module->i32;
+    type->last_word = ir_type_integer(module, (type->bits - 1) % 32 + 1);
+}
+
 static const IrType *wide_integer_type(IrModule *module, uint32_t bits)
 {
     NameTable **table = &module->types->wide_integers;
@@ -71,10 +79,7 @@ static const IrType *wide_integer_type(IrModule *module, uint32_t bits)
     if (type)
         return type;
     type = new_scalar(module, IR_TYPE_INTEGER, bits);
-    type->is_wide = true;
-    type->scalar_count = (bits + 31) / 32;
-    type->word = module->i32;
-    type->last_word = ir_type_integer(module, (bits - 1) % 32 + 1);
+    divide_into_words(module, type);
     names_add(&module->context->module, table, (String){(const char *)&type->bits, sizeof bits}, type);
     module->has_wide_integers = true;
     return type;
@@ -99,9 +104,15 @@ static uint32_t float_bits(IrTypeKind kind)
 
 static uint32_t pointer_bits(AddressSpace space)
 {
-    if (space == SPACE_BUFFER)
-        return 128;
-    return space == SPACE_LDS || space == SPACE_PRIVATE ? 32 : 64;
+    switch (space) {
+    case SPACE_LDS:
+    case SPACE_PRIVATE:
+    case SPACE_CONSTANT_32: return 32;
+    case SPACE_BUFFER: return 128;
+    case SPACE_BUFFER_FAT: return 160;
+    case SPACE_BUFFER_STRIDED: return 192;
+    default: return 64;
+    }
 }
 
 const IrType *ir_type_float(IrModule *module, IrTypeKind kind)
@@ -118,6 +129,10 @@ const IrType *ir_type_pointer(IrModule *module, AddressSpace space)
     if (!*known) {
         IrType *type = new_scalar(module, IR_TYPE_POINTER, pointer_bits(space));
         type->space = space;
+        if (type->bits > PLAIN_INTEGER_BITS) {
+            divide_into_words(module, type);
+            module->has_fat_pointers = true;
+        }
         *known = type;
     }
     return *known;

@@ -24,7 +24,7 @@ struct IrType {
     IrTypeKind kind;
     AddressSpace space;          /* pointers */
     bool packed;                 /* structs */
-    bool is_wide;                /* an integer of more than 128 bits, or a vector of them; see ir/wide.h */
+    bool is_wide;                /* of more than 128 bits, or a vector of such; see ir/wide.h */
     uint32_t bits;               /* scalars and whole vectors */
     uint32_t count;              /* elements or fields */
     uint32_t align;              /* in bytes */
@@ -37,7 +37,6 @@ struct IrType {
     const IrType *element;       /* vectors and arrays */
     const IrType *const *fields; /* structs */
     const uint64_t *offsets;     /* of the fields */
-    const IrType *plain;         /* NULL unless it holds a fat pointer; see ir/fat_pointer.h */
     const IrType *word;          /* of a wide integer: i32 */
     const IrType *last_word;     /* the same, or narrower if the width is no multiple of 32 */
 };

@@ -1,6 +1,7 @@
 /* The IR verifier: the types of operands, the entries of phis, and that definitions dominate their uses.
  * Needs linked blocks that each end in their one terminator, which the parser cannot fail to give. */
 #include "ir/dominators.h"
+#include "ir/fat_pointer.h"
 #include "ir/intrinsic.h"
 #include "ir/limits.h"
 #include "ir/passes.h"
@@ -78,6 +79,8 @@ static void verify_attributes(const Verifier *v, const IrParameter *parameter, L
     const char *rule = NULL;
     if ((attributes & IN_MEMORY) && parameter->type->kind != IR_TYPE_POINTER)
         rule = "byval, byref and sret need a pointer";
+    else if ((attributes & (IR_BYVAL | IR_BYREF)) && parameter->type->space > SPACE_PRIVATE)
+        rule = "byval and byref need a pointer into address space 0 to 5";
     else if (((attributes & OF_POINTERS) || parameter->align) &&
              !holds_kind(parameter->type, IR_TYPE_POINTER))
         rule = "noalias, readonly, writeonly and align need a pointer";
@@ -149,15 +152,26 @@ static bool is_valid_cast(IrOpcode op, const IrType *source, const IrType *resul
     }
 }
 
+static bool is_known_space_cast(const IrValue *cast)
+{
+    const IrValue *source = cast->operands[0];
+    const IrType *from = ir_type_scalar(source->type);
+    bool is_null = source->op == IR_ZERO || (source->op == IR_CONSTANT && !source->bits);
+    if (ir_type_is_fat(cast->type))
+        return from->space == SPACE_BUFFER || (is_null && !ir_type_is_fat(from));
+    return from->bits <= 64 && ir_type_scalar(cast->type)->bits <= 64;
+}
+
 static void verify_cast(const Verifier *v, const IrValue *value)
 {
     const IrType *source = value->operands[0]->type;
     if (!is_valid_cast(value->op, source, value->type))
         diag_fail(v->c, DIAG_INVALID, value->location, "%s cannot turn %s into %s",
                   ir_opcode_words[value->op], ir_type_text(v->c, source), ir_type_text(v->c, value->type));
-    if (value->op == IR_ADDRSPACECAST &&
-        (ir_type_scalar(source)->space == SPACE_BUFFER || ir_type_scalar(value->type)->space == SPACE_BUFFER))
-        diag_fail(v->c, DIAG_UNSUPPORTED, value->location, "an addrspacecast of a buffer descriptor");
+    if (value->op == IR_ADDRSPACECAST && !is_known_space_cast(value))
+        diag_fail(
+            v->c, DIAG_UNSUPPORTED, value->location,
+            "this addrspacecast of a buffer pointer; only a descriptor or null can become a fat pointer");
 }
 
 static void verify_address(const Verifier *v, const IrValue *value)

@@ -1,6 +1,7 @@
 /* Atomics that the hardware lacks, as compare-and-swap loops on the word that holds the value. */
 #include "lower/atomic.h"
 
+#include "ir/fat_pointer.h"
 #include "lower/editor.h"
 
 AtomicOperation lower_atomic_operation(const IrValue *atomic)
@@ -24,6 +25,8 @@ Format lower_atomic_format(AddressSpace space)
 {
     if (space == SPACE_LDS)
         return FORMAT_DS;
+    if (ir_space_is_fat(space))
+        return FORMAT_MUBUF;
     return space == SPACE_FLAT ? FORMAT_FLAT : FORMAT_GLOBAL;
 }
 
@@ -140,7 +143,7 @@ static IrValue *update_in_loop(Editor *e)
     IrValue *pointer = e->original->operands[0];
     IrValue *shift = NUMBER(word, 0);
     if (e->original->memory.align < 4) {
-        const IrType *number = ir_type_integer(e->module, pointer->type->bits);
+        const IrType *number = ir_type_integer(e->module, ir_index_bits(pointer->type));
         shift =
             EDIT(SHL, word, EDIT(AND, word, EDIT(PTRTOINT, word, pointer), NUMBER(word, 3)), NUMBER(word, 3));
         pointer = EDIT_INTRINSIC(ptrmask, pointer->type, pointer, NUMBER(number, -4));

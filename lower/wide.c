@@ -8,6 +8,7 @@
  * is narrowed. */
 #include "lower/wide.h"
 
+#include "ir/fat_pointer.h"
 #include "ir/wide.h"
 
 /* ---- Arithmetic that reports overflow, or saturates ---- */
@@ -131,6 +132,8 @@ static IrValue *narrow_operands(Editor *e)
 {
     for (uint32_t i = 0; i < e->original->operand_count; i++) {
         IrValue *operand = ARGUMENT(i);
+        if (ir_type_is_fat(operand->type))
+            continue;
         if (operand->type->is_wide && ir_is_literal(operand))
             ARGUMENT(i) = NUMBER(e->module->i64,
                                  ir_literal_word(operand, 0) | (uint64_t)ir_literal_word(operand, 1) << 32);
@@ -213,7 +216,7 @@ static IrValue *number_cases(Editor *e)
 static IrValue *rewrite(Editor *e)
 {
     IrValue *value = e->original;
-    if (ir_is_access(value->op) && value->memory.ordering != ORDER_NOT_ATOMIC)
+    if (ir_is_access(value->op) && value->memory.type->is_wide && value->memory.ordering != ORDER_NOT_ATOMIC)
         EDIT_REFUSE("an atomic access of more than 128 bits");
     switch (value->op) {
     case IR_MUL: return wide_multiply(e, ARGUMENT(0), ARGUMENT(1));

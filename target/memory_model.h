@@ -2,6 +2,7 @@
  * emit/memory_model.c applies it. */
 #pragma once
 
+#include "support/memory_model.h"
 #include "target/counters.h"
 
 /* What it takes to be coherent with the other waves of one scope. */
@@ -29,3 +30,16 @@ typedef struct MemoryModel {
     CacheBits volatile_bits;
     CacheBits nontemporal_bits;
 } MemoryModel;
+
+/* NULL for a scope no wider than the wave, whose own accesses are always in order. */
+static inline const Coherence *target_coherence(const Target *target, Scope scope)
+{
+    const MemoryModel *model = target_family(target)->memory_model;
+    if (scope == SCOPE_SYSTEM)
+        return &model->system;
+    if (scope == SCOPE_AGENT)
+        return &model->agent;
+    if (scope != SCOPE_WORKGROUP)
+        return NULL;
+    return target_has(target, FEATURE_CU_MODE) ? &model->compute_unit : &model->workgroup;
+}

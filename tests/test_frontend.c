@@ -138,7 +138,7 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
          "define void @f() {\n%a = alloca [130000 x i8]\nstore volatile i8 0, ptr %a\ncall void @h()\nret "
          "void\n}\n",
          "'f' and its callees take"},
-        {"declare void @f(ptr addrspace(7))", "address space 7"},
+        {"declare void @f(ptr addrspace(2))", "global data share"},
         {"declare amdgpu_cs_chain void @f()", "the calling convention 'amdgpu_cs_chain'"},
         {"BC\xc0\xde", "llvm-dis"},
         {"\xff\xfe;", "save it as UTF-8"},

@@ -417,7 +417,7 @@ static void memory_lookups_give_the_size_that_was_asked_for(void **state)
             for (unsigned words = 0; words < 4; words++) {
                 Opcode atomic = target_atomic_opcode(&target, format, operation, words, true);
                 if (atomic != M_none)
-                    assert_moves(atomic, format, STORES, 4 * words);
+                    assert_moves(atomic, format, STORES, operation == ATOMIC_FADD_HALVES ? 2 : 4 * words);
             }
         }
     }

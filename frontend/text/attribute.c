@@ -290,6 +290,7 @@ static void store_attribute(Parser *p, IrFunction *function, const Attribute *at
         function->max_lds = (IrOptional){attribute->count == 2, second};
         break;
     case IR_FIELD_IMPLICIT_BYTES: function->implicit_argument_bytes = (IrOptional){true, first}; break;
+    case IR_FIELD_ADDRESS_HIGH_BITS: function->address_high_bits = first; break;
     case IR_FIELD_PIXEL_INPUTS: function->pixel_inputs = first; break;
     case IR_FIELD_COLOR_EXPORT: function->color_export = (IrOptional){true, first}; break;
     case IR_FIELD_DEPTH_EXPORT: function->depth_export = (IrOptional){true, first}; break;

@@ -123,7 +123,7 @@ static void parse_declared_variable(Parser *p)
     uint32_t count = p->module->globals.count;
     parse_variable(p);
     const IrGlobal *global = count < p->module->globals.count ? ARRAY_LAST(p->module->globals) : NULL;
-    if (global && (global->space == SPACE_PRIVATE || global->space == SPACE_BUFFER))
+    if (global && (global->space >= SPACE_PRIVATE))
         diag_fail(p->c, DIAG_UNSUPPORTED, global->symbol.location,
                   "a variable cannot live in address space %u", global->space);
 }

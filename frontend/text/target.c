@@ -2,6 +2,8 @@
  * another target or layout is refused. */
 #include "frontend/text/parser.h"
 
+#include "ir/fat_pointer.h"
+
 static uint64_t take_number(String *text)
 {
     uint64_t number = 0;
@@ -22,6 +24,8 @@ static bool agrees_with_amdgcn(Parser *p, String entry)
     if (letter == 'p') {
         if (!parser_has_address_space(subject))
             return true;
+        if (ir_space_is_fat((AddressSpace)subject)) /* making their type would switch their pass on */
+            return bits == (subject == SPACE_BUFFER_FAT ? 160 : 192) && take_number(&numbers) == 256;
         uint32_t wanted = ir_type_pointer(p->module, (AddressSpace)subject)->bits;
         return bits == wanted && take_number(&numbers) == wanted;
     }

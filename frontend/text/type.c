@@ -28,8 +28,8 @@ const IrType *parser_check_type(Parser *p, const IrType *type, Location location
 
 bool parser_has_address_space(uint64_t space)
 {
-    return space == SPACE_FLAT || space == SPACE_GLOBAL || space == SPACE_LDS || space == SPACE_CONSTANT ||
-           space == SPACE_PRIVATE || space == SPACE_BUFFER;
+    enum { GLOBAL_DATA_SHARE = 2 };
+    return space <= SPACE_BUFFER_STRIDED && space != GLOBAL_DATA_SHARE;
 }
 
 /* The data layout names the spaces of allocas, of globals and of the program. */
@@ -55,7 +55,8 @@ AddressSpace parse_address_space(Parser *p)
     lexer_expect(lexer, ')');
     if (!parser_has_address_space(space))
         diag_fail(p->c, DIAG_UNSUPPORTED, location,
-                  "address space %u; the supported ones are 0, 1, 3, 4, 5 and 8", space);
+                  "address space %u%s; the supported ones are 0, 1 and 3 to 9", space,
+                  space == 2 ? ", the global data share (GDS)" : "");
     return (AddressSpace)space;
 }
 

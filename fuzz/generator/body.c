@@ -2,6 +2,7 @@
 #include "fuzz/generator/callees.h"
 #include "fuzz/generator/generic.h"
 #include "fuzz/generator/lane_modes.h"
+#include "fuzz/generator/rare_pointers.h"
 
 typedef struct {
     IrValue *counters[MAX_BLOCKS]; /* by loop: its trips so far, at the end of this block */
@@ -60,6 +61,7 @@ static const struct {
     {add_directed_truncation, 3, WITH_EXPANDED},
     {add_exchange,          3, WITH_LDS},
     {add_buffer_access,    12, WITH_BUFFERS},
+    {add_fat_pointer_step,  3, WITH_FAT_POINTERS},
     {add_image_access,      8, WITH_IMAGES},
     {add_sample_and_store, 14, WITH_DERIVATIVES},
     {add_kill,              5, WITH_SHADERS},

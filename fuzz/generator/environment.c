@@ -1,6 +1,7 @@
 /* What surrounds the instructions: the OS, the floating-point mode, register budgets and linkage. None of it
  * shows in a small function unless it is asked for. */
 #include "fuzz/generator/generator.h"
+#include "fuzz/generator/rare_pointers.h"
 #include "runtime/model/scalar.h"
 
 /* ---- The module ---- */
@@ -102,6 +103,8 @@ static void limit_registers(Generator *g, IrFunction *function)
 
 void choose_attributes(Generator *g, IrFunction *function)
 {
+    if (has(g, WITH_CONSTANT_32))
+        function->address_high_bits = CONSTANT_32_HIGH_BITS;
     function->float_mode = any_float_mode(g);
     if (has(g, WITH_NO_IEEE))
         function->ieee_mode = IR_OFF;

@@ -2,6 +2,8 @@
  * Only values with exact bits and no padding go into a window, since they may come out as any type. */
 #include "fuzz/generator/callees.h"
 
+#include "fuzz/generator/rare_pointers.h"
+
 /* ---- Single instructions ---- */
 
 IrValue *emit_element(Generator *g, const IrType *element, IrValue *pointer, IrValue *index)
@@ -30,7 +32,7 @@ IrValue *emit_load(Generator *g, const IrType *type, IrValue *pointer, uint32_t 
     IrValue *load = aligned(emit(g, IR_LOAD, type, OPERANDS(pointer)), align);
     load->memory.type = type;
     AddressSpace space = pointer->type->space;
-    if (space == SPACE_CONSTANT)
+    if (space == SPACE_CONSTANT || space == SPACE_CONSTANT_32)
         return load;
     bool is_read_only = (traits_of(g, pointer) & (READ_ONLY | MAY_CHANGE)) == READ_ONLY;
     return with_traits(g, load, space == SPACE_PRIVATE || is_read_only ? JOINED : JOINED | helper_traits(g));
@@ -136,6 +138,7 @@ static IrValue *table_window(Generator *g)
 void open_window(Generator *g, IrValue *window)
 {
     offer(g, window);
+    open_fat_window(g, window);
     if (has(g, WITH_FLAT) && window->type->space != SPACE_FLAT && chance(g, 70))
         offer(g, BUILD(g, "(addrspacecast:p0 x)", window));
 }
@@ -168,12 +171,13 @@ void open_windows(Generator *g)
 {
     Body *body = g->body;
     g->forbidden = LOOSE;
-    if (body->data && has(g, WITH_GLOBAL))
+    if (body->data && (has(g, WITH_GLOBAL) || has(g, WITH_FAT_POINTERS)))
         open_window(g, emit_element(g, window_type(g), body->data, body->global_item));
     for (unsigned count = has(g, WITH_PRIVATE) ? 1 + below(g, 2) : 0; count > 0; count--)
         open_window(g, initialized(g, private_window(g)));
     declare_variables(g);
     open_lds_windows(g);
+    open_constant_32_window(g);
     g->forbidden |= chance(g, 50) ? DIVERGENT : 0;
     if (body->table && (has(g, WITH_CONSTANT) || has(g, WITH_ADDRESSES)))
         open_window(g, table_window(g));
@@ -210,7 +214,7 @@ void add_pointer(Generator *g)
     g->forbidden |= LOOSE;
     if (space == SPACE_CONSTANT && g->body->table && chance(g, 50))
         offer(g, table_window(g));
-    else if (window->op == IR_ADDRSPACECAST && chance(g, 30))
+    else if (window->op == IR_ADDRSPACECAST && space == SPACE_FLAT && chance(g, 30))
         offer(g, BUILD(g, "(addrspacecast:~y x)", window, window->operands[0]));
     else if (space == SPACE_GLOBAL && !has(g, WITH_VARIABLES) && chance(g, 50))
         offer(g,

@@ -87,6 +87,8 @@ static bool can_inline(const IrFunction *caller, const IrFunction *callee)
 {
     if (ir_is_replaceable(&callee->symbol))
         return false; /* the linker may choose another body */
+    if (callee->address_high_bits != caller->address_high_bits)
+        return false; /* its 32-bit pointers lead elsewhere */
     if (callee->has_dynamic_stack)
         return false; /* its return gives that stack back */
     ARRAY_EACH (i, callee->parameters) {

@@ -56,6 +56,8 @@ static Spaces spaces_of(const Inference *f, const IrValue *value)
 /* Only the host fills in a kernel's arguments and constant memory, and it knows only global memory. */
 static Spaces find_spaces(const Inference *f, const IrValue *value)
 {
+    if (value->op == IR_ADDRSPACECAST && value->operands[0]->type->space == SPACE_CONSTANT_32)
+        return ANY_SPACE; /* its arithmetic would wrap in 32 bits */
     if (value->op == IR_ADDRSPACECAST)
         return (Spaces)(1 << value->operands[0]->type->space);
     if (value->op == IR_ARGUMENT && f->function->convention == CONVENTION_KERNEL)

@@ -7,6 +7,8 @@
  * into the offset or the base. Both steps need proof that no sum wraps: known bits, or the IR's flags. */
 #include "isel/build/builder.h"
 
+#include "isel/build/rare_pointers.h"
+
 enum { SPLIT_DEPTH = 5, MAX_FRAME_SIZE = 1 << 17 };
 
 /* How the user of a sum reads it. One that extends it, as signed or unsigned, sees an overflow, so the sum
@@ -286,6 +288,10 @@ static LiveOut *aperture_of(Builder *b, AddressSpace segment)
 DagNode *build_address_cast(Builder *b, AddressSpace to, AddressSpace from, DagNode *pointer)
 {
     Dag *dag = b->dag;
+    if (from == SPACE_CONSTANT_32)
+        return build_address_cast(b, to, SPACE_CONSTANT, build_widened_pointer(b, pointer));
+    if (to == SPACE_CONSTANT_32)
+        return dag_word(dag, TYPE_I64, build_address_cast(b, SPACE_CONSTANT, from, pointer), 0);
     if (to == from || (!is_segment(to) && !is_segment(from)))
         return pointer;
     if (from == SPACE_FLAT && is_segment(to))

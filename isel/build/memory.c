@@ -10,7 +10,7 @@
  *
  * The node also says what is known of the memory. A load from memory that is *unclobbered*, not written since
  * the kernel began, may use the scalar unit, whose cache does not see stores. */
-#include "isel/build/builder.h"
+#include "isel/build/rare_pointers.h"
 
 /* ---- Accesses ---- */
 
@@ -70,6 +70,8 @@ static DagNode *flat_address(Builder *b, const IrValue *pointer, DagNode *addres
 Access build_pointer_access(Builder *b, const IrValue *pointer, uint32_t align)
 {
     AddressSpace space = pointer->type->space;
+    if (space == SPACE_CONSTANT_32)
+        return build_plain_access(build_widened_address(b, pointer), SPACE_CONSTANT, align);
     DagNode *address = build_elements(b, pointer)[0];
     if (space == SPACE_FLAT)
         address = flat_address(b, pointer, address);
@@ -103,8 +105,8 @@ static void add_promises(const IrValue *load, DagMemory *memory)
 Access build_instruction_access(Builder *b, const IrValue *instruction, unsigned index, bool only_reads)
 {
     const IrValue *pointer = instruction->operands[index];
-    AddressSpace space = pointer->type->space;
     Access access = build_pointer_access(b, pointer, instruction->memory.align);
+    AddressSpace space = access.memory.space;
     DagMemory *memory = &access.memory;
     if (is_atomic(instruction, space))
         memory->machine = build_synchronization(b, instruction);

@@ -3,6 +3,8 @@
  * this is the calling conventions' layout too. In memory a vector's elements are packed bit to bit. */
 #include "isel/build/wide.h"
 
+#include "isel/build/rare_pointers.h"
+
 /* The front end limits how deep types nest. */
 static void add_members(Arena *arena, MemberArray *members, const IrType *type, uint64_t offset)
 {
@@ -84,17 +86,24 @@ static void unpack(Builder *b, const IrType *member, DagNode *const *parts, unsi
         elements[i] = dag_extract_field(b->dag, parts, i * stride, build_type(member));
 }
 
+static DagNode **member_to_parts(Builder *b, const IrType *member, DagNode *const *elements)
+{
+    if (member->is_wide && ir_type_scalar(member)->space == SPACE_BUFFER_FAT)
+        return build_fat_to_registers(b, member, elements);
+    return pack(b, member, elements, register_stride(member), 0);
+}
+
 DagNode **build_to_parts(Builder *b, const IrType *type, DagNode *const *elements)
 {
     if (!ir_type_is_aggregate(type))
-        return pack(b, type, elements, register_stride(type), 0);
+        return member_to_parts(b, type, elements);
     DagNode **parts = build_nodes(b, build_part_types(b, type).count);
     DagNode **next = parts;
     MemberArray members = build_members(b, type);
     ARRAY_EACH (i, members) {
         const IrType *member = members.items[i].type;
         size_t count = part_count(member, register_stride(member));
-        memcpy(next, pack(b, member, elements, register_stride(member), 0), count * sizeof(DagNode *));
+        memcpy(next, member_to_parts(b, member, elements), count * sizeof(DagNode *));
         next += count;
         elements += member->scalar_count;
     }
@@ -110,7 +119,10 @@ DagNode **build_from_parts(Builder *b, const IrType *type, DagNode *const *parts
     MemberArray members = build_members(b, type);
     ARRAY_EACH (i, members) {
         const IrType *member = members.items[i].type;
-        unpack(b, member, parts, register_stride(member), next);
+        if (member->is_wide && ir_type_scalar(member)->space == SPACE_BUFFER_FAT)
+            build_fat_from_registers(member, parts, next);
+        else
+            unpack(b, member, parts, register_stride(member), next);
         parts += part_count(member, register_stride(member));
         next += member->scalar_count;
     }

@@ -6,28 +6,19 @@
  * that it belongs in SGPRs. */
 #include "isel/build/intrinsics.h"
 
-/* The bits of an intrinsic's cache policy, its last argument. gfx942 calls the first two sc0 and nt. */
-enum {
-    POLICY_GLC = 1 << 0,
-    POLICY_SLC = 1 << 1,
-    POLICY_DLC = 1 << 2,
-    POLICY_SC1 = 1 << 4,
-    POLICY_SWIZZLED = 1 << 3 | 1 << 6, /* forbids merging accesses, which we never do; bit 6 is gfx12's */
-    POLICY_KNOWN = POLICY_GLC | POLICY_SLC | POLICY_DLC | POLICY_SC1 | POLICY_SWIZZLED,
-};
-#define POLICY_VOLATILE (UINT32_C(1) << 31)
+#include "ir/cache_policy.h"
 
 /* A bit for a cache that the processor lacks has nothing to act on, and is dropped. */
 static uint32_t policy_modifiers(const Target *target, uint32_t policy)
 {
     uint32_t modifiers = 0;
-    if (policy & POLICY_GLC)
+    if (policy & IR_POLICY_GLC)
         modifiers |= MODIFIER_GLC;
-    if (policy & POLICY_SLC)
+    if (policy & IR_POLICY_SLC)
         modifiers |= MODIFIER_SLC;
-    if (policy & POLICY_DLC && target_has(target, FEATURE_DLC))
+    if (policy & IR_POLICY_DLC && target_has(target, FEATURE_DLC))
         modifiers |= MODIFIER_DLC;
-    if (policy & POLICY_SC1 && target_has(target, FEATURE_CACHE_SCOPES))
+    if (policy & IR_POLICY_SC1 && target_has(target, FEATURE_CACHE_SCOPES))
         modifiers |= MODIFIER_DLC;
     return modifiers;
 }
@@ -35,11 +26,11 @@ static uint32_t policy_modifiers(const Target *target, uint32_t policy)
 DagNode build_resource_shape(const Builder *b, const IrValue *call)
 {
     uint32_t policy = (uint32_t)call->operands[call->operand_count - 1]->bits;
-    uint32_t unknown = policy & ~(POLICY_KNOWN | POLICY_VOLATILE);
+    uint32_t unknown = policy & ~(IR_POLICY_KNOWN | IR_POLICY_VOLATILE);
     if (unknown)
         BUILD_REFUSE(b, "bit %u of the cache policy has no known meaning", bits_trailing_zeros(unknown));
     DagNode shape = {.op = DAG_MACHINE};
-    if (policy & POLICY_VOLATILE)
+    if (policy & IR_POLICY_VOLATILE)
         shape.flags = IR_VOLATILE;
     shape.machine.modifiers = policy_modifiers(b->dag->target, policy);
     return shape;

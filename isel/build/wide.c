@@ -241,7 +241,8 @@ DagNode **build_wide_operation(Builder *b, const IrValue *instruction)
     case IR_INSERTELEMENT:
         return has_wide_elements ? insert_element(b, instruction) : build_insert_element(b, instruction);
     case IR_ICMP:
-        if (instruction->type->kind != instruction->operands[0]->type->kind) /* a waterfall loop's test */
+        if (instruction->type->kind == IR_TYPE_INTEGER &&
+            ir_type_has_members(instruction->operands[0]->type)) /* a waterfall loop's test */
             return build_single(b, build_all_equal(b, instruction));
         return build_each_element(b, instruction);
     default: return build_each_element(b, instruction);

@@ -61,7 +61,7 @@ static String source_name(const IrValue *value)
 static KernelArgument describe_argument(const IrParameter *parameter, const IrType *type)
 {
     KernelArgument argument = {.name = source_name(parameter->value), .size = (uint32_t)type->size};
-    if (type->kind == IR_TYPE_POINTER) {
+    if (type->kind == IR_TYPE_POINTER && !type->is_wide) { /* a runtime cannot make a fat pointer */
         argument.kind = type->space == SPACE_LDS ? ARGUMENT_DYNAMIC_SHARED_POINTER : ARGUMENT_GLOBAL_BUFFER;
         argument.space = (uint8_t)type->space;
         argument.pointee_align = MAX(parameter->align, 1);

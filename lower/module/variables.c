@@ -58,6 +58,9 @@ static Linked evaluate_cast(const Image *image, const IrValue *cast, Linked a)
     const IrType *from = cast->operands[0]->type;
     if (a.base && cast->type->bits != from->bits)
         refuse(image, "part of an address");
+    if (cast->op == IR_ADDRSPACECAST &&
+        (from->space == SPACE_CONSTANT_32 || cast->type->space == SPACE_CONSTANT_32))
+        refuse(image, "a cast to or from address space 6");
     if (cast->op != IR_ADDRSPACECAST || is_segment(from) == is_segment(cast->type))
         return a;
     if (is_segment(cast->type))
@@ -72,7 +75,7 @@ static Linked evaluate_operation(const Image *image, const IrValue *value)
     if (ir_type_has_members(value->type) || ir_type_has_members(value->operands[0]->type))
         refuse(image, "an expression over vectors");
     if (ir_involves_wide(value))
-        refuse(image, "an expression over integers of more than 128 bits");
+        refuse(image, "an expression over values of more than 128 bits");
     Linked a = evaluate(image, value->operands[0]);
     if (value->op == IR_GETELEMENTPTR)
         return (Linked){a.base, a.bits + element_offset(image, value)};
@@ -184,7 +187,7 @@ void plan_variables(Context *c, const ModulePlan *plan)
                            .location = variable->symbol.location,
                            .size = variable->type->size,
                            .align = variable->align};
-        if (variable->space == SPACE_PRIVATE || variable->space == SPACE_BUFFER)
+        if (variable->space >= SPACE_PRIVATE)
             diag_fail(c, DIAG_UNSUPPORTED, variable->symbol.location,
                       "a variable cannot live in address space %u", variable->space);
         if (symbol->kind == SYMBOL_LDS && symbol->size > MAX_LDS_SIZE)

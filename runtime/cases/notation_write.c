@@ -105,7 +105,7 @@ void notation_explain_scalar(Text *out, const Scalar *scalar, ScalarKind kind)
 /* Recursion follows the nesting of types, which the front end limits. */
 static void write_value(Text *out, const IrType *type, const Scalar *leaves)
 {
-    if (type->kind == IR_TYPE_INTEGER && type->is_wide) {
+    if (type->kind != IR_TYPE_VECTOR && type->is_wide) {
         notation_write_wide(out, type->bits, leaves);
         return;
     }

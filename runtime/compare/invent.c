@@ -2,6 +2,8 @@
  * which they are asked for. */
 #include "runtime/compare/invent.h"
 
+#include "ir/fat_pointer.h"
+#include "runtime/compare/fat_arguments.h"
 #include "runtime/compare/numbers.h"
 #include "runtime/interpreter/buffer_descriptor.h"
 #include "runtime/interpreter/promise.h"
@@ -96,8 +98,9 @@ static Attempt themed_attempt(uint64_t random)
 /* Global regions start just under a multiple of 2^32, so that a lost carry shows. */
 static uint64_t region_start(AddressSpace space, uint64_t region)
 {
-    return space == SPACE_LDS || space == SPACE_PRIVATE ? (region + 1) << 22
-                                                        : FIRST_REGION + (region << REGION_BITS) - 256;
+    return space == SPACE_LDS || space == SPACE_PRIVATE || space == SPACE_CONSTANT_32
+               ? (region + 1) << 22
+               : FIRST_REGION + (region << REGION_BITS) - 256;
 }
 
 static Uint128 invent_descriptor(const Inventor *inventor, uint64_t random, uint64_t address)
@@ -138,6 +141,25 @@ static bool is_descriptor(const Inventor *inventor, const IrType *type)
            type->element->kind == IR_TYPE_INTEGER && type->element->bits == 32;
 }
 
+/* Lanes that lead to different places do so by their descriptors in half of the attempts, and otherwise by
+ * their offsets. Recursion follows the nesting of types, which the front end limits. */
+static void invent_fat_pointers(const Inventor *inventor, const IrType *type, PointerPlace place,
+                                Scalar *leaves)
+{
+    if (type->kind == IR_TYPE_POINTER && type->is_wide) {
+        uint64_t random = memory_hash(inventor->seed, place.region);
+        uint64_t in_base = random >> 32 & 1 ? place.offset : 0;
+        Uint128 descriptor =
+            invent_descriptor(inventor, random, region_start(SPACE_GLOBAL, place.region) + in_base);
+        fat_argument_make(type, descriptor, (uint32_t)(place.offset - in_base + (random >> 40 & 1) * 32),
+                          leaves);
+    }
+    for (uint32_t i = 0; i < type->count && type->scalar_count; i++, place.offset += 256) {
+        invent_fat_pointers(inventor, ir_type_member(type, i), place, leaves);
+        leaves += ir_type_member(type, i)->scalar_count;
+    }
+}
+
 static void invent_value(const Inventor *inventor, Style style, const IrType *type, uint64_t key,
                          PointerPlace place, Scalar *leaves)
 {
@@ -165,6 +187,8 @@ static void invent_value(const Inventor *inventor, Style style, const IrType *ty
     const IrType *element = ir_type_scalar(type);
     for (uint64_t i = 0; type->is_wide && i < type->scalar_count; i += element->scalar_count)
         shorten_wide(style, element, memory_hash(inventor->seed, ~key + i), leaves + i);
+    if (inventor->reach->root->module->has_fat_pointers)
+        invent_fat_pointers(inventor, type, place, leaves);
 }
 
 /* ---- Promises and pins ---- */
@@ -210,7 +234,7 @@ static uint32_t pinned_count(const Inventor *inventor, IrIntrinsic id, uint32_t 
 static void single_out(const Inventor *inventor, const IrType *type, Scalar *leaves)
 {
     for (uint64_t i = 0; i < type->scalar_count; i++) {
-        if (leaf_type(type, i)->kind == IR_TYPE_POINTER)
+        if (leaf_type(type, i)->kind == IR_TYPE_POINTER || ir_type_is_fat(type))
             continue;
         uint32_t number = ++inventor->trial->invented_numbers, outlier = inventor->inputs.outlier;
         if (outlier && number != outlier)

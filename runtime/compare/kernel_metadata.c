@@ -23,7 +23,7 @@ static const char *kind_of(const IrParameter *parameter)
     const IrType *type = parameter->attributes & IR_BYREF ? parameter->pointee : parameter->type;
     if (parameter->source && opaque_kind(parameter->source))
         return opaque_kind(parameter->source);
-    if (type->kind != IR_TYPE_POINTER)
+    if (type->kind != IR_TYPE_POINTER || type->is_wide)
         return "by_value";
     return type->space == SPACE_LDS ? "dynamic_shared_pointer" : "global_buffer";
 }

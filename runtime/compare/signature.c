@@ -5,6 +5,18 @@ enum { PIXEL_SLOTS = 16, SHADER_SGPRS = 44, SHADER_VGPRS = 136 };
 
 /* ---- Parts ---- */
 
+/* In address space 7 a pointer's leaves are its offset and its descriptor, but it is passed as a struct of
+ * the descriptors and then the offsets. */
+static void cut_fat_pointers(Arena *arena, const IrType *type, uint32_t first_leaf, Parts *parts)
+{
+    enum { LEAVES = 5 };
+    for (uint32_t leaf = 0; leaf < type->scalar_count; leaf++)
+        if (leaf % LEAVES)
+            ARRAY_PUSH(arena, *parts, (Part){first_leaf + leaf, 0, 32, .starts_member = leaf == 1});
+    for (uint32_t leaf = 0; leaf < type->scalar_count; leaf += LEAVES)
+        ARRAY_PUSH(arena, *parts, (Part){first_leaf + leaf, 0, 32, .starts_member = leaf == 0});
+}
+
 /* Recursion follows the nesting of types, which the front end limits. */
 static void cut(Arena *arena, const IrType *type, uint32_t first_leaf, Parts *parts)
 {
@@ -16,6 +28,10 @@ static void cut(Arena *arena, const IrType *type, uint32_t first_leaf, Parts *pa
         return;
     }
     const IrType *element = ir_type_scalar(type);
+    if (element->space == SPACE_BUFFER_FAT) {
+        cut_fat_pointers(arena, type, first_leaf, parts);
+        return;
+    }
     bool in_vgpr =
         element->kind == IR_TYPE_FLOAT || element->kind == IR_TYPE_HALF || type->kind == IR_TYPE_BFLOAT;
     for (uint32_t leaf = 0; leaf < type->scalar_count; leaf++) {

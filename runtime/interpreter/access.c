@@ -1,4 +1,5 @@
 /* Instructions that use memory: where a pointer leads, allocas, loads, stores, atomics and copies. */
+#include "ir/fat_pointer.h"
 #include "runtime/interpreter/floats.h"
 #include "runtime/interpreter/shadow.h"
 
@@ -140,10 +141,14 @@ static Place place_in_memory(Machine *m, AddressSpace space, uint64_t address)
 
 Place place_of(Machine *m, const Scalar *pointer, AddressSpace space, uint64_t size, uint32_t align)
 {
-    if (space == SPACE_BUFFER)
+    if (space == SPACE_BUFFER || ir_space_is_fat(space))
         machine_stop(m, ENDING_UNSUPPORTED, "an access through a buffer resource");
     uint64_t address = (uint64_t)(pointer->doubt == DOUBT_ADDRESS ? pointer->bits
                                                                   : machine_decide(m, pointer, "an address"));
+    if (space == SPACE_CONSTANT_32) {
+        address |= (uint64_t)m->frame->routine->function->address_high_bits << 32;
+        space = SPACE_CONSTANT;
+    }
     uint64_t aperture = address >> 32 << 32;
     if (space == SPACE_FLAT && (aperture == SHARED_APERTURE || aperture == PRIVATE_APERTURE)) {
         space = aperture == SHARED_APERTURE ? SPACE_LDS : SPACE_PRIVATE;
@@ -176,10 +181,15 @@ static AddressSpace space_of(const Step *step, unsigned operand)
     return step->value->operands[operand]->type->space;
 }
 
+static bool is_constant_space(AddressSpace space)
+{
+    return space == SPACE_CONSTANT || space == SPACE_CONSTANT_32;
+}
+
 static Place place_to_write(Machine *m, const Scalar *pointer, AddressSpace space, uint64_t size,
                             uint32_t align)
 {
-    if (space == SPACE_CONSTANT)
+    if (is_constant_space(space))
         machine_stop(m, ENDING_UNDEFINED, "a store to the constant address space");
     return place_of(m, pointer, space, size, align);
 }
@@ -212,7 +222,7 @@ void rule_load(Machine *m, const Step *step, const Scalar *const *in, Scalar *ou
     if (size == 0)
         return;
     Place place = place_of(m, in[0], space_of(step, 0), size, load->memory.align);
-    bool constant = space_of(step, 0) == SPACE_CONSTANT || load->flags & (IR_INVARIANT | IR_NO_CLOBBER);
+    bool constant = is_constant_space(space_of(step, 0)) || load->flags & (IR_INVARIANT | IR_NO_CLOBBER);
     if (constant && place.zone == ZONE_GLOBAL && shadow_was_written(m, place))
         machine_stop(m, ENDING_UNDEFINED, "a load from memory that is said to be constant but was written");
     shadow_invent(m, place, load->type);

@@ -92,7 +92,7 @@ static Scalar unpack_bits(const Byte *bytes, uint32_t first, unsigned width)
 
 void bytes_from_value(const IrType *type, const Scalar *leaves, Byte *bytes)
 {
-    if (type->kind == IR_TYPE_INTEGER && type->is_wide) {
+    if (type->kind != IR_TYPE_VECTOR && type->is_wide) {
         for (uint64_t i = 0; i < type->scalar_count; i++)
             bytes_from_scalar(&leaves[i], leaf_type(type, i), bytes + 4 * i);
     } else if (type->kind < IR_TYPE_VECTOR) {
@@ -122,7 +122,7 @@ static void bytes_to_words(const IrType *type, const Byte *bytes, Scalar *words)
 
 void bytes_to_value(const IrType *type, const Byte *bytes, Scalar *leaves)
 {
-    if (type->kind == IR_TYPE_INTEGER && type->is_wide) {
+    if (type->kind != IR_TYPE_VECTOR && type->is_wide) {
         bytes_to_words(type, bytes, leaves);
     } else if (type->kind < IR_TYPE_VECTOR && type->bits % 8) {
         /* Only a store of this same type may be read back, and that leaves zeros above the value. */

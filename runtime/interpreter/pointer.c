@@ -166,9 +166,20 @@ void rule_element_pointer(Machine *m, const Step *step, const Scalar *const *in,
         *out = scalar_unknown(out->bits, DOUBT_POISON);
 }
 
+/* Null gets no special treatment. A constant expression is in no function that could give the upper half. */
+static Scalar cast_constant_32(const Machine *m, const Scalar *pointer, AddressSpace to)
+{
+    const Routine *routine = m->frame->routine;
+    if (to == SPACE_CONSTANT_32)
+        return scalar_derived((uint32_t)pointer->bits, pointer->doubt);
+    if (!routine)
+        return scalar_unknown(pointer->bits, pointer->doubt);
+    return scalar_derived(pointer->bits | (Uint128)routine->function->address_high_bits << 32,
+                          pointer->doubt);
+}
+
 void rule_space_cast(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
-    (void)m;
     AddressSpace from = step->operation.source->space, to = step->operation.type->space;
     uint64_t bits = (uint64_t)in[0]->bits;
     *out = *in[0];
@@ -176,6 +187,8 @@ void rule_space_cast(Machine *m, const Step *step, const Scalar *const *in, Scal
         out->bits = bits ? (uint32_t)bits : SEGMENT_NULL;
     else if (to == SPACE_FLAT && aperture_of(from))
         out->bits = bits == SEGMENT_NULL ? 0 : aperture_of(from) + bits;
+    else if ((from == SPACE_CONSTANT_32 || to == SPACE_CONSTANT_32) && !aperture_of(from) && !aperture_of(to))
+        *out = cast_constant_32(m, in[0], to);
     else if (step->operation.source->bits != 64 || step->operation.type->bits != 64)
         *out = scalar_unknown(0, DOUBT_POISON);
     if (out->doubt && out->doubt != DOUBT_ADDRESS)

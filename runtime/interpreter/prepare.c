@@ -1,6 +1,7 @@
 /* Turns a function into steps: each with its rule, its constants evaluated, and a slot in the frame.
  * A value that is used only in its own block gives its slot back, which keeps frames small. */
 #include "runtime/interpreter/calls.h"
+#include "runtime/interpreter/fat_pointers.h"
 #include "runtime/interpreter/shader_rules.h"
 #include "runtime/interpreter/wide.h"
 
@@ -36,7 +37,7 @@ static Step begin_step(Machine *m, Arena *arena, const IrValue *value)
             step.operands[i].constant = constant_leaves(m, arena, value->operands[i]);
     }
     choose_rule(&step);
-    if (ir_computes_wide(value))
+    if (ir_computes_wide(value) && !fat_choose_rule(&step))
         wide_choose_rule(&step);
     return step;
 }

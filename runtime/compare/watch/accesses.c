@@ -34,6 +34,9 @@ static bool may_serve(const Watch *w, const Event *event, const MemoryAccess *ac
         return false;
     if (spaces[access->segment] != event->span.space)
         return false;
+    /* A nontemporal store has every bit that a volatile one needs, and this one besides. */
+    if (access->cache_bits & MODIFIER_SLC && !(event->instruction->flags & IR_NONTEMPORAL))
+        return false;
     return !goes_to_memory(event, access) ||
            !(required_cache_bits(&w->subject->target, event->kind) & ~access->cache_bits);
 }
