@@ -153,7 +153,9 @@ static IrValue *rewrite_call(Editor *e)
     case IR_cttz:
     case IR_ctpop:
     case IR_bitreverse:
-    case IR_bswap: return call;
+    case IR_bswap:
+    case IR_ptrmask: /* these two make fat pointers */
+    case IR_amdgcn_make_buffer_rsrc: return call;
     case IR_expect: return ARGUMENT(0);
     case IR_abs: return formula_negate_if(e, formula_is_negative(e, ARGUMENT(0)), ARGUMENT(0));
     case IR_smin: return choose(e, IR_SLT, ARGUMENT(0), ARGUMENT(1));
