@@ -30,7 +30,7 @@ static void write_window(void *state, uint64_t address, unsigned size, Scalar va
     assert_true(memory_write(&((Bench *)state)->memory, address, &value.bits, size));
 }
 
-static _Noreturn void note_failure(void *state, HostFailure failure, const char *message)
+__attribute__((noreturn)) static void note_failure(void *state, HostFailure failure, const char *message)
 {
     Bench *b = state;
     (void)failure;

@@ -68,16 +68,29 @@ static bool is_passed_alike(const IrParameter *given, const IrParameter *wanted)
     return !is_copied || (given->pointee->size == wanted->pointee->size && given->align == wanted->align);
 }
 
+/* HIP's headers declare some of the device library's functions with i64 where it has a pointer. LLVM calls
+ * that undefined, but passes both alike, and programs built at -O0 depend on it. */
+static bool is_word_or_pointer(const IrType *type)
+{
+    return (type->kind == IR_TYPE_INTEGER || type->kind == IR_TYPE_POINTER) && type->bits == 64;
+}
+
+static bool are_interchangeable(const IrType *a, const IrType *b)
+{
+    return a == b || (a->kind != b->kind && is_word_or_pointer(a) && is_word_or_pointer(b));
+}
+
 /* What a direct call leaves unsaid is taken from its callee, but a call through a pointer must say it all. */
 static bool has_signature_of(const IrFunction *called, const IrFunction *function)
 {
     uint32_t count = called->is_variadic ? called->fixed_count : called->parameters.count;
     if (called->is_variadic != function->is_variadic || count != function->parameters.count ||
-        called->result.type != function->result.type)
+        !are_interchangeable(called->result.type, function->result.type))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         const IrParameter *given = &called->parameters.items[i], *wanted = &function->parameters.items[i];
-        if (given->type != wanted->type || (called->is_indirect && !is_passed_alike(given, wanted)))
+        if (!are_interchangeable(given->type, wanted->type) ||
+            (called->is_indirect && !is_passed_alike(given, wanted)))
             return false;
     }
     return called->convention == function->convention;
@@ -88,7 +101,8 @@ bool is_plain_outside_call(const IrValue *call)
     const IrFunction *callee = call->callee;
     if (ir_is_opencl_printf(call))
         return true;
-    return !callee->blocks.count && !callee->is_indirect && !callee->is_variadic && !callee->symbol.aliasee;
+    const IrFunction *function = callee->module->functions.items[callee->symbol.index];
+    return !function->blocks.count && !callee->is_indirect && !callee->is_variadic && !callee->symbol.aliasee;
 }
 
 static uint64_t called_address(Machine *m, const Step *step, unsigned lane)

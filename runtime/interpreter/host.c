@@ -18,7 +18,7 @@ static void write_window(void *state, uint64_t address, unsigned size, Scalar va
     m->changes++;
 }
 
-static _Noreturn void fail(void *state, HostFailure failure, const char *message)
+__attribute__((noreturn)) static void fail(void *state, HostFailure failure, const char *message)
 {
     machine_stop(state, failure == HOST_MISUSED ? ENDING_UNDEFINED : ENDING_UNSUPPORTED, "%s", message);
 }

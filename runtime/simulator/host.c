@@ -19,7 +19,7 @@ static void write_window(void *state, uint64_t address, unsigned size, Scalar va
     group->changes++;
 }
 
-static _Noreturn void fail(void *state, HostFailure failure, const char *message)
+__attribute__((noreturn)) static void fail(void *state, HostFailure failure, const char *message)
 {
     const Group *group = state;
     wave_stop(group->host_caller, failure == HOST_MISUSED ? SIMULATION_FAULT : SIMULATION_REFUSED, "%s",
