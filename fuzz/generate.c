@@ -47,6 +47,7 @@ static void settle_mix(Generator *g)
     leave_out(g, WITH_INDIRECT, has(g, WITH_DERIVATIVES));
     leave_out(g, WITH_ALIASES, has(g, WITH_DERIVATIVES));
     leave_out(g, WITH_DYNAMIC_STACK, has(g, WITH_DERIVATIVES));
+    leave_out(g, WITH_PRINTF, is_graphics(g) || g->system != SYSTEM_HSA);
     leave_out(g, WITH_CONSTRUCTORS, is_graphics(g) || g->system != SYSTEM_HSA);
     bring_in(g, WITH_CALLS, has(g, WITH_INDIRECT) || has(g, WITH_ALIASES) || has(g, WITH_VARIADIC));
     bring_in(g, WITH_CALLS, has(g, WITH_DYNAMIC_STACK) && chance(g, 60));

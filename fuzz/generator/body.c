@@ -76,6 +76,7 @@ static const struct {
     {add_call,             12, WITH_INDIRECT},
     {add_call,             10, WITH_ALIASES},
     {add_call,             12, WITH_VARIADIC},
+    {add_printf,           12, WITH_PRINTF},
     {add_dynamic_alloca,   20, WITH_DYNAMIC_STACK},
     {add_constructed_value, 8, WITH_CONSTRUCTORS},
     {add_recursive_call,   30, WITH_RECURSION},

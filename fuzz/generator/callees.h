@@ -22,3 +22,6 @@ IrFunction *declare_variadic_call(Generator *g, const IrFunction *function, Type
 
 /* stack.c */
 Statement add_dynamic_alloca;
+
+/* printf.c */
+Statement add_printf;
