@@ -63,7 +63,7 @@ static void index_kernels(Program *program, String note)
     String list = pack_find(note, "amdhsa.kernels");
     for (uint64_t count = pack_take(&list).number; count && list.length; count--) {
         Region *descriptor = program_find_symbol(program, string_at(list, ".symbol"));
-        if (descriptor)
+        if (descriptor && !descriptor->packed_metadata.length) /* of weak kernels, a linker keeps the first */
             descriptor->packed_metadata = list;
         pack_skip(&list);
     }

@@ -148,6 +148,18 @@ class EntryPoints(Module):
                           + (f', section "{section}"' if section else ""))
         return [f"store volatile ptr addrspace({space}) {name}, ptr addrspace(1) null"]
 
+    def add_aliases(self, owner):
+        if self.chance(0.7):
+            return
+        self.lines.append(f"@{owner}.pair = addrspace(1) global [2 x i32] [i32 1, i32 2]")
+        aliasees = {"whole": f"[2 x i32], ptr addrspace(1) @{owner}.pair"}
+        if self.target.system == "hsa":
+            self.define(f"void @{owner}.original() norecurse", ["ret void"])
+            aliasees["function"] = f"void (), ptr @{owner}.original"
+        for name, rest in aliasees.items():
+            reach = self.random.choice(["", "weak", "weak_odr hidden", "protected"])
+            self.lines.append(f"@{owner}.{name}.alias = {reach} alias {rest}")
+
     def use_callee(self, owner):
         reach = self.random.choice(["", "hidden", "protected", "dso_local"])
         if self.chance():
@@ -208,6 +220,7 @@ class EntryPoints(Module):
         attributes += self.mode() + declining(self.some(SERVICES))
         body = self.use_stack(name) + self.use_lds(name, self.target.system in ("hsa", "pal"))
         body += self.use_variable(name)
+        self.add_aliases(name)
         if self.target.system == "hsa" and self.chance(0.25):
             body += self.use_callee(name)
         elif self.chance(0.15):
@@ -254,7 +267,8 @@ class EntryPoints(Module):
 
 
 Parameter = namedtuple("Parameter", "type attributes")
-Signature = namedtuple("Signature", "name convention result result_attribute parameters attributes reads")
+Signature = namedtuple("Signature", "name convention result result_attribute parameters attributes reads "
+                       "variable_types is_indirect")
 SLOT = 128  # bytes of memory for each value
 
 
@@ -284,27 +298,51 @@ class Functions(Module):
                 parameters += [Parameter("<2 x float>", "")] * self.random.randint(1, 3)
         else:
             result = self.random.choice(WORDS + SMALL + ODD + AGGREGATES + ["[2 x <16 x i32>]", "[33 x i32]"])
+        is_indirect = convention not in SHADERS and self.chance(0.4)
+        variable_types = None
+        if convention == "ccc" and self.chance(0.4):
+            variable_types = self.random.choices(WORDS + SMALL + AGGREGATES, k=self.random.randint(0, 4))
         if convention in ("ccc", "fastcc") and self.target.system == "hsa":
             for intrinsic, kind, names in INPUTS:
                 if kind == "i32" and self.chance(0.3):
                     reads.append(intrinsic)
-                elif self.chance(0.3):
+                elif self.chance(0.3) and not is_indirect:
                     attributes += declining(names)
-            attributes += declining(self.some(["lds-kernel-id"]))
-        return Signature(name, convention, result, self.extension(result), parameters, " ".join(attributes), reads)
+            attributes += declining(self.some(["lds-kernel-id"], 0.5 * (not is_indirect)))
+        return Signature(name, convention, result, self.extension(result), parameters, " ".join(attributes), reads,
+                         variable_types, is_indirect)
 
     @staticmethod
-    def head(signature, values):
+    def head(signature, values, callee=None):
+        """Of a definition or a declaration; with `callee`, of a call."""
         memory = "ptr addrspace(1) inreg" if signature.convention in SHADERS else "ptr addrspace(1)"
         parameters = [f"{memory} %memory"]
         for (kind, attributes), value in zip(signature.parameters, values):
             parameters.append(f"{kind} {attributes} {value}")
-        return (f"{signature.convention} {signature.result_attribute} {signature.result} "
-                f"@{signature.name}({', '.join(parameters)})")
+        result = signature.result
+        if signature.variable_types is not None and callee:
+            result += f" (ptr addrspace(1), {', '.join(kind for kind, _ in signature.parameters)}, ...)"
+            parameters += [f"{kind} %extra{index}" for index, kind in enumerate(signature.variable_types)]
+        elif signature.variable_types is not None:
+            parameters.append("...")
+        return (f"{signature.convention} {signature.result_attribute} {result} "
+                f"{callee or '@' + signature.name}({', '.join(parameters)})")
 
     @staticmethod
     def slot(name, index):
         return f"%{name} = getelementptr i8, ptr addrspace(1) %memory, i32 {SLOT * index}"
+
+    def store_variable_arguments(self, types):
+        """Steps through them as clang does."""
+        body = ["%list = alloca ptr, addrspace(5)", "call void @llvm.va_start.p5(ptr addrspace(5) %list)",
+                "%next0 = load ptr, ptr addrspace(5) %list"]
+        for index, kind in enumerate(types):
+            body += [f"%extra{index} = load {kind}, ptr %next{index}, align 4", self.slot(f"kept{index}", 20 + index),
+                     f"store volatile {kind} %extra{index}, ptr addrspace(1) %kept{index}",
+                     f"%end{index} = getelementptr {kind}, ptr %next{index}, i32 1",
+                     f"%past{index} = getelementptr i8, ptr %end{index}, i32 3",
+                     f"%next{index + 1} = call ptr @llvm.ptrmask(ptr %past{index}, i64 -4)"]
+        return body
 
     def add_callee(self, signature):
         values = [f"%a{index}" for index in range(len(signature.parameters))]
@@ -321,6 +359,8 @@ class Functions(Module):
         for index, intrinsic in enumerate(signature.reads, 12):
             body += [self.slot(f"to{index}", index), f"%{intrinsic} = call i32 @llvm.amdgcn.{intrinsic}()",
                      f"store volatile i32 %{intrinsic}, ptr addrspace(1) %to{index}"]
+        if signature.variable_types is not None:
+            body += self.store_variable_arguments(signature.variable_types)
         self.define(f"hidden {self.head(signature, values)} {signature.attributes}",
                     body + [f"ret {signature.result} %result"])
 
@@ -341,10 +381,26 @@ class Functions(Module):
                 body.insert(0, f"%copy{index} = alloca {kind}, addrspace(5)")
                 body.append(f"store {kind} %a{index}, ptr addrspace(5) %copy{index}")
             values.append(f"%copy{index}" if is_copied else f"%a{index}")
-        body += [f"%memory = getelementptr [{20 * SLOT} x i8], ptr addrspace(1) %out, i32 %lane",
-                 f"%result = call {self.head(signature, values)}",
+        for index, kind in enumerate(signature.variable_types or []):
+            body += [f"%extra.from{index} = getelementptr i8, ptr addrspace(1) %in, i32 {SLOT * (10 + index)}",
+                     f"%extra{index} = load {kind}, ptr addrspace(1) %extra.from{index}"]
+        callee = "@" + signature.name
+        if signature.is_indirect:  # to a compiler, the loaded pointer is unknown and divergent
+            body = ["%holder = alloca ptr, addrspace(5)", *body,
+                    f"store volatile ptr {callee}, ptr addrspace(5) %holder",
+                    "%callee = load volatile ptr, ptr addrspace(5) %holder"]
+            callee = "%callee"
+        # The callee's frame must lie above a dynamic alloca.
+        is_dynamic = len(signature.parameters) % 2
+        body += ["%low = and i32 %lane, 3", "%count = add i32 %low, 1",
+                 f"%array = alloca i32, i32 {'%count' if is_dynamic else 4}, addrspace(5)",
+                 "%last = getelementptr i32, ptr addrspace(5) %array, i32 %low",
+                 "store volatile i32 %lane, ptr addrspace(5) %last"]
+        body += [f"%memory = getelementptr [{24 * SLOT} x i8], ptr addrspace(1) %out, i32 %lane",
+                 f"%result = call {self.head(signature, values, callee)}",
                  f"store volatile {signature.result} %result, ptr addrspace(1) %memory",
-                 self.slot("kept", 19), "store volatile i32 %lane, ptr addrspace(1) %kept", "ret void"]
+                 "%again = load volatile i32, ptr addrspace(5) %last",
+                 self.slot("kept", 19), "store volatile i32 %again, ptr addrspace(1) %kept", "ret void"]
         parameters = "ptr addrspace(1) inreg noalias %in, ptr addrspace(1) inreg noalias %out"
         if is_kernel:
             self.define(f'amdgpu_kernel void @calls.{signature.name}({parameters}) "amdgpu-agpr-alloc"="0" '

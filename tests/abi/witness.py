@@ -4,7 +4,8 @@
 Entry points: both compile a module, and the descriptors, metadata, registers and symbols are compared field by
 field. minigcn's assembly, stored MIR and lifted object must give the same again.
 Signatures: the registers of arguments and results are compared, and both compilers' code runs on the simulator.
-Mixed programs: each compiler's callers are linked with the other's callees, and run.
+Mixed programs: each compiler's callers are linked with the other's callees, and run. Some calls go through
+pointers, have variable arguments, or come after a dynamic alloca.
 
 minigcn, minigcn-run, llc, llvm-mc and ld.lld must be on the PATH. Files stay in the current folder.
 """
@@ -128,6 +129,8 @@ class Witness:
 
     def simulate(self, target, code, source, signatures, prefix=""):
         for signature in signatures:
+            if signature.variable_types is not None and not prefix:  # only a caller can pass them
+                continue
             run("minigcn-run", *options(target), "--compare", "--trials", "2", "--function", prefix + signature.name,
                 "--code", code, source)
             self.program_count += 1
