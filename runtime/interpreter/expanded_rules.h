@@ -5,7 +5,7 @@
 #include "runtime/interpreter/machine.h"
 
 /* queries.c */
-Rule rule_is_constant, rule_object_size, rule_open_answer;
+Rule rule_copy_whole, rule_is_constant, rule_object_size, rule_open_answer;
 WaveRule run_debug_trap;
 
 /* masked.c */

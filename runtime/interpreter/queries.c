@@ -3,6 +3,12 @@
 
 #include "ir/wide.h"
 
+void rule_copy_whole(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    (void)m;
+    copy_leaves(out, in[0], step->result.leaves);
+}
+
 /* Gives what compilers usually do: true, or for llvm.invariant.start a null pointer. */
 void rule_open_answer(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {

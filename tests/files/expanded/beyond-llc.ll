@@ -50,3 +50,9 @@ define i8 @sdiv_sat(i8 %a, i8 %b) {
   %r = call i8 @llvm.sdiv.fix.sat.i8(i8 %a, i8 %b, i32 4)
   ret i8 %r
 }
+
+; CASE: @copy_of_struct: {5,1} -> {5,1}
+define {i8, i1} @copy_of_struct({i8, i1} %s) {
+  %r = call {i8, i1} @llvm.ssa.copy({i8, i1} %s)
+  ret {i8, i1} %r
+}
