@@ -2,6 +2,7 @@
 #include "fuzz/generator/callees.h"
 #include "fuzz/generator/generic.h"
 #include "fuzz/generator/lane_modes.h"
+#include "fuzz/generator/mode.h"
 #include "fuzz/generator/rare_pointers.h"
 
 typedef struct {
@@ -39,6 +40,7 @@ static const struct {
 } statements[] = {
     {add_recipe,           50, ALWAYS},
     {add_denormal,         12, WITH_FLUSH},
+    {add_mode_change,      14, WITH_MODE_CHANGES},
     {add_reinterpretation,  3, ALWAYS},
     {add_aggregate_step,    3, ALWAYS},
     {add_aggregate_step,    8, WITH_AGGREGATES},
