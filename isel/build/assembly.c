@@ -4,46 +4,12 @@
  * and keep a placeholder until they are allocated (mir/assembly.h).
  *
  *     asm "v_bfe_u32 $0, $1, $2, $3", "=v,{v7},n,s"(%x, 4, %w)
- *     =>  INLINEASM &"v_bfe_u32 ${0}, v7, 4, ${1}", implicit-def %5, implicit %2, implicit $vgpr7
- *
- * The compiler keeps no values in accumulators. Such an operand gets its numbers here, and the text gains
- * moves that bring each of its words from a VGPR or take it to one. */
-#include "isel/build/assembly.h"
+ *     =>  INLINEASM &"v_bfe_u32 ${0}, v7, 4, ${1}", implicit-def %5, implicit %2, implicit $vgpr7 */
+#include "isel/build/assembly_operands.h"
 
-#include "ir/assembly.h"
-#include "isel/dag/assembly.h"
 #include "mir/assembly.h"
 #include "target/legality.h"
 #include "target/parse/parse.h"
-
-typedef struct {
-    Operand operand; /* a register or an immediate, or OPERAND_SYMBOL */
-    uint32_t index;  /* of a virtual register: its place among the instruction's operands */
-    String symbol;   /* the name, for OPERAND_SYMBOL */
-    Operand result;  /* of an output: the virtual register in which later code finds it */
-
-    bool in_accumulators; /* `operand` then has the VGPRs of the same numbers, once those are chosen */
-    Operand *carriers;    /* and each word has a virtual VGPR, the first of which is at `index` */
-} Place;
-
-enum { ACCUMULATOR_COUNT = 256 };
-
-typedef struct {
-    Builder *b;
-    const IrValue *call;
-    const IrAssembly *assembly;
-    const Target *target;
-    Place *places; /* by constraint */
-    DagAssembly *node;
-    ARRAY(DagNode *) words;
-    uint64_t written[REG_COUNT / 64]; /* the named registers that are defs already */
-    uint64_t read[REG_COUNT / 64];
-    uint64_t taken_accumulators[ACCUMULATOR_COUNT / 64];
-} Statement;
-
-#define FAIL(s, constraint, ...) diag_fail((s)->b->context, DIAG_INVALID, (constraint)->location, __VA_ARGS__)
-#define REFUSE(s, constraint, ...)                                                                           \
-    diag_fail((s)->b->context, DIAG_UNSUPPORTED, (constraint)->location, __VA_ARGS__)
 
 /* ---- Constants ---- */
 
@@ -78,10 +44,16 @@ static unsigned constant_kinds(const IrType *type, uint64_t bits)
 static bool place_as_constant(const Statement *s, const IrConstraint *constraint, const IrValue *argument,
                               Place *place)
 {
-    const IrType *type = argument->type;
-    if (!constraint->constants || type->kind == IR_TYPE_VECTOR || type->bits > 64)
+    if (!constraint->constants)
         return false;
-    const DagNode *node = build_elements(s->b, argument)[0];
+    const IrType *type = argument->type;
+    DagNode **elements = build_elements(s->b, argument);
+    bool is_pair_of_halves = type->kind == IR_TYPE_VECTOR && type->scalar_count == 2 && type->bits == 32;
+    if (is_pair_of_halves && elements[0] == elements[1])
+        type = type->element; /* which a packed instruction can repeat */
+    if (type->kind == IR_TYPE_VECTOR || type->bits > 64)
+        return false;
+    const DagNode *node = elements[0];
     if (!dag_is_constant(node)) {
         if (argument->op != IR_GLOBAL || !(constraint->constants & IR_ANY_CONSTANT))
             return false;
@@ -170,21 +142,7 @@ static Operand choose_registers(const Statement *s, uint32_t index)
 /* Whether the compiler may keep a value there. It is the text's business to leave the others as they were. */
 static bool can_hold_values(const Statement *s, unsigned reg)
 {
-    const MirFunction *function = s->b->machine;
-    if (reg == REG_STACK_POINTER || reg == REG_FRAME_POINTER)
-        return !mir_is_callable(function) && !function->has_calls;
-    return reg <= REG_VCC_HI || reg == REG_M0 || reg >= REG_VGPR0;
-}
-
-static void add_operand(const Statement *s, Operand operand)
-{
-    ARRAY_PUSH(s->b->dag->arena, s->node->operands, operand);
-}
-
-static DagNode **input_words(const Statement *s, uint32_t index)
-{
-    const IrValue *argument = s->call->operands[index - s->assembly->output_count];
-    return build_to_bits(s->b, argument->type, build_elements(s->b, argument));
+    return !is_stack_register(s, reg) && (reg <= REG_VCC_HI || reg == REG_M0 || reg >= REG_VGPR0);
 }
 
 static void add_clobber(Statement *s, Operand registers)
@@ -197,105 +155,25 @@ static void add_clobber(Statement *s, Operand registers)
     }
 }
 
-/* ---- Accumulators ---- */
-
-static void take_accumulators(Statement *s, Operand as_vgprs)
-{
-    for (unsigned i = 0; i < as_vgprs.width; i++)
-        bitset_add(s->taken_accumulators, as_vgprs.index - REG_VGPR0 + i);
-}
-
-static Operand free_accumulators(const Statement *s, const IrConstraint *constraint, unsigned width)
-{
-    unsigned first = 0;
-    for (unsigned number = 0; number < ACCUMULATOR_COUNT; number++) {
-        bool is_aligned = register_is_aligned(s->target, REG_VGPR0 + first, width);
-        if (bitset_has(s->taken_accumulators, number) || !is_aligned)
-            first = number + 1;
-        else if (number + 1 == first + width)
-            return operand_physical(REG_VGPR0 + first, width);
-    }
-    FAIL(s, constraint, "there are no more accumulators for this operand");
-}
-
-static void add_carriers(Statement *s, uint32_t index)
-{
-    const IrConstraint *constraint = &s->assembly->constraints.items[index];
-    Place *place = &s->places[index];
-    bool is_output = constraint->role == IR_OUTPUT;
-    DagNode **words = is_output ? NULL : input_words(s, index);
-    place->index = s->node->operands.count;
-    place->carriers = ARENA_UNCLEARED(s->b->dag->arena, Operand, place->operand.width);
-    for (unsigned i = 0; i < place->operand.width; i++) {
-        place->carriers[i] = mir_new_register(s->b->machine, BANK_VGPR, 1);
-        add_operand(s, operand_with(place->carriers[i], is_output ? OPERAND_DEF : 0));
-        if (!is_output)
-            ARRAY_PUSH(s->b->dag->arena, s->words, words[i]);
-    }
-}
-
-static void add_accumulator_operand(Statement *s, uint32_t index)
-{
-    const IrConstraint *constraint = &s->assembly->constraints.items[index];
-    Place *place = &s->places[index];
-    if (constraint->role == IR_INPUT && constraint->tie != IR_NOT_TIED)
-        place->operand = s->places[constraint->tie].operand;
-    if (place->operand.kind == OPERAND_NONE)
-        place->operand = free_accumulators(s, constraint, place->operand.width);
-    take_accumulators(s, place->operand);
-    add_carriers(s, index);
-}
-
-static void write_accumulators(Text *out, Operand as_vgprs)
-{
-    unsigned first = as_vgprs.index - REG_VGPR0;
-    if (as_vgprs.width == 1)
-        text_format(out, "a%u", first);
-    else
-        text_format(out, "a[%u:%u]", first, first + as_vgprs.width - 1);
-}
-
-static void put_moves(const Statement *s, LocatedBuilder *out, IrConstraintRole role)
-{
-    ARRAY_EACH (index, s->assembly->constraints) {
-        const IrConstraint *constraint = &s->assembly->constraints.items[index];
-        const Place *place = &s->places[index];
-        if (!place->carriers || constraint->role != role)
-            continue;
-        Text moves = {.arena = s->b->dag->arena};
-        for (unsigned i = 0; i < place->operand.width; i++) {
-            unsigned number = place->operand.index - REG_VGPR0 + i;
-            if (role == IR_INPUT)
-                text_format(&moves, "v_accvgpr_write_b32 a%u, $%u\n", number, place->index + i);
-            else
-                text_format(&moves, "\nv_accvgpr_read_b32 $%u, a%u", place->index + i, number);
-        }
-        located_put(out, (String){text_terminated(&moves), moves.length}, constraint->location);
-    }
-}
-
-static LocatedText with_moves(const Statement *s, LocatedText text)
-{
-    LocatedBuilder out = {.text.arena = s->b->machine->arena};
-    put_moves(s, &out, IR_INPUT);
-    located_copy(&out, &text, text.text);
-    put_moves(s, &out, IR_OUTPUT);
-    return located_finish(&out, located_place(&text, text.text.bytes + text.text.length));
-}
-
 /* ---- Operands ---- */
 
-static void add_input(Statement *s, uint32_t index, Operand registers)
+void assembly_take_input(Statement *s, uint32_t index, Bank bank)
 {
-    DagNode **words = input_words(s, index);
-    for (unsigned i = 0; i < registers.width; i++) {
+    const IrValue *argument = s->call->operands[index - s->assembly->output_count];
+    DagNode **words = build_to_bits(s->b, argument->type, build_elements(s->b, argument));
+    for (unsigned i = 0; i < s->places[index].operand.width; i++) {
         DagNode *word = words[i];
-        if (mir_bank(s->b->machine, &registers) == BANK_SGPR)
+        if (bank == BANK_SGPR)
             word = dag_read_first_lane(
                 s->b->dag, TYPE_I32, word,
                 "Inline assembly wants this in an SGPR, and gets the first active lane's.");
         ARRAY_PUSH(s->b->dag->arena, s->words, word);
     }
+}
+
+static void add_input(Statement *s, uint32_t index, Operand registers)
+{
+    assembly_take_input(s, index, mir_bank(s->b->machine, &registers));
     add_operand(s, registers);
 }
 
@@ -345,7 +223,7 @@ static void check_named(const Statement *s, const IrConstraint *constraint, Oper
 {
     bool is_input = constraint->role == IR_INPUT;
     for (unsigned reg = registers.index; reg < registers.index + registers.width; reg++) {
-        if (is_input && !can_hold_values(s, reg) && reg != REG_SCC)
+        if (is_input && !can_hold_values(s, reg) && !is_stack_register(s, reg) && reg != REG_SCC)
             REFUSE(s, constraint, "an input in '%.*s', which has another job",
                    STRING_ARGUMENTS(constraint->name));
         if (bitset_has(is_input ? s->read : s->written, reg))
@@ -359,9 +237,13 @@ static void add_named_operand(Statement *s, uint32_t index)
     Place *place = &s->places[index];
     Operand registers = place->operand;
     check_named(s, constraint, registers);
+    for (unsigned i = 0; constraint->role == IR_INPUT && i < registers.width; i++)
+        bitset_add(s->read, registers.index + i);
+    if (assembly_needs_moves(s, place)) {
+        add_clobber(s, registers);
+        return;
+    }
     if (constraint->role == IR_INPUT) {
-        for (unsigned i = 0; i < registers.width; i++)
-            bitset_add(s->read, registers.index + i);
         add_input(s, index, registers);
         return;
     }
@@ -372,15 +254,17 @@ static void add_named_operand(Statement *s, uint32_t index)
 }
 
 /* Like LLVM, this passes over a name that is no register here, such as memory. */
-static void add_stated_clobber(Statement *s, const IrConstraint *constraint)
+static void add_stated_clobber(Statement *s, uint32_t index)
 {
     AsmRegister found;
-    if (!find_named(s, constraint, &found))
+    if (!find_named(s, &s->assembly->constraints.items[index], &found))
         return;
-    if (found.is_accumulator)
+    if (found.is_accumulator) {
         take_accumulators(s, found.operand);
-    else
-        add_clobber(s, found.operand);
+        return;
+    }
+    s->places[index].operand = found.operand;
+    add_clobber(s, found.operand);
 }
 
 /* People forget to list what the text changes, and vcc can be changed without being named. So vcc, and every
@@ -417,6 +301,15 @@ static void write_symbol(Text *out, String name)
             text_format(out, "\\%03o", (unsigned char)byte);
     }
     text_char(out, '"');
+}
+
+static void write_accumulators(Text *out, Operand as_vgprs)
+{
+    unsigned first = as_vgprs.index - REG_VGPR0;
+    if (as_vgprs.width == 1)
+        text_format(out, "a%u", first);
+    else
+        text_format(out, "a[%u:%u]", first, first + as_vgprs.width - 1);
 }
 
 /* The modifier c asks for a bare constant, as all are here. n negates one, and r does nothing. */
@@ -485,15 +378,13 @@ DagNode **build_assembly(Builder *b, const IrValue *call)
         if (s.places[i].operand.kind == OPERAND_PHYSICAL && !s.places[i].in_accumulators)
             add_named_operand(&s, i);
     for (uint32_t i = operand_count; i < assembly->constraints.count; i++)
-        add_stated_clobber(&s, &assembly->constraints.items[i]);
+        add_stated_clobber(&s, i);
     add_unstated_clobbers(&s, assembly->text);
-    for (uint32_t i = 0; i < operand_count; i++)
-        if (s.places[i].in_accumulators)
-            add_accumulator_operand(&s, i);
+    assembly_add_moves(&s);
 
     Filler filler = {write_operand, &s, assembly->constraints.count, .keeps_dollars = true};
     LocatedText text = mir_fill_assembly(b->machine, &assembly->text, &filler);
-    s.node->text = mir_add_assembly(b->machine, with_moves(&s, text));
+    s.node->text = mir_add_assembly(b->machine, assembly_with_moves(&s, text));
     dag_add(b->dag, &(DagNode){.op = DAG_INLINE_ASM,
                                .assembly = s.node,
                                .operands = s.words.items,

@@ -89,3 +89,21 @@ define i32 @address(i32 %unused) {
   %r = load i32, ptr addrspace(4) %p
   ret i32 %r
 }
+
+; The simulator faults if a function returns with another stack or frame pointer.
+; CASE: @stack_registers: [5,6], 0x700000001 -> [13,14]
+define i32 @stack_registers(i32 %x, i64 inreg %y) {
+  %slot = alloca i32, addrspace(5)
+  store volatile i32 %x, ptr addrspace(5) %slot
+  %sum = call i32 asm "s_add_u32 s33, s32, s33", "={s33},{s[32:33]}"(i64 %y)
+  call void asm sideeffect "s_mov_b32 s32, 0", "~{s32}"()
+  %v = load volatile i32, ptr addrspace(5) %slot
+  %r = add i32 %v, %sum
+  ret i32 %r
+}
+
+; CASE: @repeated_half: [0] -> [0x7fff]
+define i32 @repeated_half(i32 %x) {
+  %r = call i32 asm "v_mov_b32 $0, $1", "=v,B"(<2 x i16> splat (i16 32767))
+  ret i32 %r
+}
