@@ -1,4 +1,5 @@
 /* Fills the planned blocks: phis, statements, and branches. Every loop counts its trips, so all end. */
+#include "fuzz/generator/assembly.h"
 #include "fuzz/generator/callees.h"
 #include "fuzz/generator/generic.h"
 #include "fuzz/generator/lane_modes.h"
@@ -69,6 +70,7 @@ static const struct {
     {add_kill,              5, WITH_SHADERS},
     {add_quad_difference,   4, WITH_DERIVATIVES},
     {add_whole_wave,        8, WITH_CROSS_LANE},
+    {add_assembly,         14, WITH_ASSEMBLY},
     {add_export,            3, WITH_EXPORTS},
     {add_call,              8, WITH_CALLS},
     {add_call,             16, WITH_SEVERAL_KERNELS},
