@@ -3,6 +3,8 @@
 #include "runtime/interpreter/shadow.h"
 #include "runtime/model/host/format.h"
 
+#include <math.h>
+
 /* OpenCL takes nothing but literals, for the format and for %s. */
 static String read_literal(Machine *m, const IrValue *operand, const Scalar *value)
 {
@@ -33,6 +35,20 @@ static bool suits(const Conversion *conversion, const IrType *type)
     return element->kind == (wants_pointer ? IR_TYPE_POINTER : IR_TYPE_INTEGER);
 }
 
+/* A lone half is widened, as C widens a float, and that may flush a denormal. */
+static const Scalar *as_widened(Machine *m, const IrType *type, const Scalar *elements)
+{
+    if (ir_type_scalar(type)->kind != IR_TYPE_HALF || type->scalar_count > 1 ||
+        m->frame->float_mode.other.operands == DENORMALS_KEPT)
+        return elements;
+    double size = fabs(float_value(IR_TYPE_HALF, elements->bits));
+    if (size == 0 || !(size < float_formats[IR_TYPE_HALF].smallest_normal))
+        return elements;
+    Scalar *open = ARENA_NEW(m->arena, Scalar);
+    *open = scalar_unknown(elements->bits, elements->doubt);
+    return open;
+}
+
 void rule_printf(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     const IrValue *call = step->value;
@@ -46,7 +62,8 @@ void rule_printf(Machine *m, const Step *step, const Scalar *const *in, Scalar *
         if (!operand || !suits(&conversion, operand->type))
             machine_stop(m, ENDING_UNDEFINED, "printf has no value of the right type for its %%%c",
                          conversion.letter);
-        arguments[count] = (PrintfArgument){in[count + 1], ir_type_scalar(operand->type)->bits};
+        arguments[count] = (PrintfArgument){as_widened(m, operand->type, in[count + 1]),
+                                            ir_type_scalar(operand->type)->bits};
         if (conversion.letter == 's')
             arguments[count].string = read_literal(m, operand, in[count + 1]);
     }
