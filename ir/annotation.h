@@ -72,6 +72,7 @@ typedef enum {
     IR_FIELD_SECTION,
     IR_FIELD_ALIGNMENT,
     IR_FIELD_ABSOLUTE_ADDRESS,
+    IR_FIELD_REGISTER, /* the name that llvm.read_register is given */
 
     /* Parameters and instructions */
     IR_FIELD_PARAMETER_BIT,

@@ -3,6 +3,7 @@
 #include "frontend/text/assembly.h"
 #include "frontend/text/calls.h"
 #include "frontend/text/expanded.h"
+#include "frontend/text/unsupported.h"
 
 static bool take_prefix(String *text, const char *terminated)
 {
@@ -57,10 +58,12 @@ static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
         symbol->callee = CALLEE_INTRINSIC;
     } else if (parser_find_old_atomic(name, &symbol->atomic)) {
         symbol->callee = CALLEE_ATOMIC;
+    } else if (string_starts_with(name, STRING("read_register"))) {
+        symbol->callee = CALLEE_REGISTER;
     } else if (is_hint(name)) {
         symbol->callee = CALLEE_HINT;
     } else {
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "the intrinsic '%.*s'", STRING_ARGUMENTS(symbol->name));
+        parser_refuse_intrinsic(p, symbol, name, location);
     }
 }
 
@@ -233,6 +236,8 @@ IrValue *parse_call(Parser *p, Location location)
     FunctionType function_type = p->function_type;
     IrValue *pointer = NULL;
     const Symbol *symbol = parse_callee(p, space, &pointer);
+    if (symbol->callee == CALLEE_REGISTER)
+        return parse_register_read(p, type, location);
     bool dropped = symbol->callee == CALLEE_HINT;
     call.is_expanded = symbol->callee == CALLEE_INTRINSIC && ir_is_expanded(symbol->intrinsic.intrinsic);
     if (symbol->callee == CALLEE_FUNCTION)

@@ -34,6 +34,7 @@ typedef struct {
         CALLEE_INSTRUCTION,
         CALLEE_ATOMIC,
         CALLEE_HINT,
+        CALLEE_REGISTER,
         CALLEE_UNKNOWN
     } callee;
     IrIntrinsicName intrinsic; /* CALLEE_INTRINSIC */

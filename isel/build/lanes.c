@@ -170,3 +170,30 @@ DagNode **build_half_exchange(Builder *b, const IrValue *call)
     }
     return build_from_parts(b, call->type, parts);
 }
+
+/* Where ds_bpermute reaches only the lane's own half of the wave, every lane is read in turn, which is slow.
+ * Exchanging the halves first would need the lanes that are inactive. */
+static DagNode *shuffle_word(Dag *dag, DagNode *word, DagNode *lane)
+{
+    if (dag->target->wave_size == 32 || target_has(dag->target, FEATURE_WHOLE_WAVE_PERMUTE)) {
+        DagNode *operands[] = {OP32(SHL, lane, WORD(2)), word};
+        DagNode shape = lane_move(M_ds_bpermute_b32, operands, COUNT_OF(operands));
+        return dag_add(dag, &shape);
+    }
+    DagNode *result = dag_undef(dag, TYPE_I32);
+    for (unsigned i = 0; i < dag->target->wave_size; i++) {
+        DagNode *value = MACHINE(M_v_readlane_b32, TYPE_I32, word, WORD(i));
+        result = SELECT(TYPE_I32, ICMP(IR_EQ, TYPE_I32, lane, WORD(i)), value, result);
+    }
+    return result;
+}
+
+DagNode **build_wave_shuffle(Builder *b, const IrValue *call)
+{
+    DagNode **parts = argument_parts(b, call, 0);
+    DagNode *lane = build_operand(b, call, 1);
+    uint32_t count = build_part_types(b, call->type).count;
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = shuffle_word(b->dag, parts[i], lane);
+    return build_from_parts(b, call->type, parts);
+}

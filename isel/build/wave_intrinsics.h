@@ -23,6 +23,7 @@ CallBuilder build_dpp_move;
 CallBuilder build_dpp8_move;
 CallBuilder build_row_permutation;
 CallBuilder build_half_exchange;
+CallBuilder build_wave_shuffle;
 
 /* ---- wave_state.c ---- */
 

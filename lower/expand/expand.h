@@ -24,3 +24,6 @@ Rewrite expand_directed_truncation;
 /* vectors.c */
 Rewrite expand_permutation, expand_deinterleave, expand_steps, expand_lane_mask;
 Rewrite expand_first_set, expand_compress, expand_last_active;
+
+/* wave.c */
+Rewrite expand_wave_reduction;

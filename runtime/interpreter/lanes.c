@@ -226,6 +226,17 @@ void run_half_exchange(Machine *m, const Step *step)
     }
 }
 
+void run_shuffle(Machine *m, const Step *step)
+{
+    first_lane(m);
+    EACH_BIT (lane, m->frame->exec) {
+        const Scalar *from = machine_operand(m, &step->operands[1], lane);
+        bool is_there = is_active(m, from->bits);
+        const Scalar *leaves = machine_operand(m, step->operands, is_there ? (unsigned)from->bits : lane);
+        set_lane(m, step, lane, leaves, is_there ? from->doubt : MAX(from->doubt, DOUBT_CHOICE));
+    }
+}
+
 void run_gather_lanes(Machine *m, const Step *step)
 {
     bool swizzles = step->operation.code == CALL(amdgcn_ds_swizzle);

@@ -4,7 +4,7 @@
 #include "runtime/interpreter/machine.h"
 
 /* lanes.c */
-WaveRule run_compare_mask, run_dpp8, run_row_permutation, run_half_exchange;
+WaveRule run_compare_mask, run_dpp8, run_shuffle, run_row_permutation, run_half_exchange;
 
 /* wave_state.c */
 WaveRule run_nothing, run_halt, run_clock, run_send_message, run_message_with_reply;
@@ -28,3 +28,6 @@ WaveRule run_mask_operation, run_inverse_ballot;
 /* placement.c */
 Rule rule_compilers_choice;
 WaveRule run_counter_update;
+
+/* wave_reduce.c */
+WaveRule run_wave_reduction, run_wave_float_sum;

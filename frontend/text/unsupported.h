@@ -1,0 +1,11 @@
+/* Intrinsics that are refused where they are called, and llvm.read_register, which mostly is. */
+#pragma once
+
+#include "frontend/text/parser.h"
+
+/* unsupported.c. `name` is without "llvm.". */
+_Noreturn void parser_refuse_intrinsic(Parser *p, const Symbol *symbol, String name, Location location);
+
+/* register.c. The first reads the call's arguments and attributes. */
+IrValue *parse_register_read(Parser *p, const IrType *type, Location location);
+void parser_name_register(Parser *p, const Tuple *tuple, IrValue *read);
