@@ -121,6 +121,16 @@ static Extent extent_of(const Position *at, uint64_t size)
     return holds(at, 0, 1) ? ACROSS_THE_EDGE : OUTSIDE;
 }
 
+/* These are buffer accesses that ask for no cache policy, whatever an intrinsic has asked of the same bytes.
+ */
+static void note_no_policy(Machine *m, const Scalar *address, uint64_t size)
+{
+    Place place = place_of(m, address, SPACE_GLOBAL, size, 1);
+    machine_count_steps(m, size / 64);
+    shadow_note_policy(m, place, size, false, 0);
+    shadow_note_policy(m, place, size, true, 0);
+}
+
 /* Runs the usual rule, with a global pointer in place of each fat one. They are all in range. */
 static void access_globally(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
@@ -139,6 +149,8 @@ static void access_globally(Machine *m, const Step *step, const Scalar *const *i
             continue;
         Position at = position_of(m, operands[i]->type, in[i]);
         addresses[i] = address_of(&at, 0);
+        note_no_policy(m, &addresses[i],
+                       value.op == IR_INTRINSIC ? (uint64_t)in[2]->bits : value.memory.type->store_size);
         operands[i] = &a_global_pointer;
         plain_in[i] = &addresses[i];
     }
@@ -159,8 +171,10 @@ static void transfer_in_range(Machine *m, const Position *at, uint64_t size, boo
     unsigned piece = is_words ? 4 : 1;
     for (uint64_t skip = 0; skip < size; skip += piece) {
         Scalar address = address_of(at, skip);
-        if (holds(at, skip, piece))
-            resource_transfer(m, place_of(m, &address, SPACE_GLOBAL, piece, 1), piece, bytes + skip, stores);
+        if (!holds(at, skip, piece))
+            continue;
+        note_no_policy(m, &address, piece);
+        resource_transfer(m, place_of(m, &address, SPACE_GLOBAL, piece, 1), piece, bytes + skip, stores);
     }
 }
 
