@@ -148,12 +148,13 @@ void access_plain(Wave *wave, const Step *step)
             access_each_lane(wave, pieces[i], is_flat, addresses[i]);
 }
 
-/* ds_append and ds_consume change one word of LDS by the number of active lanes. */
+/* ds_append and ds_consume change one word of LDS by the number of active lanes. All of m0 counts as its
+ * address, as all of a VGPR does elsewhere, so that invented pointers can lie beyond the real LDS. */
 void access_counter(Wave *wave, const Step *step)
 {
     const AccessPlan *plan = step->access;
     uint64_t exec = wave_exec(wave);
-    uint32_t offset = (wave->sgprs[REG_M0] & UINT16_MAX) + (uint32_t)plan->offset, old;
+    uint32_t offset = wave->sgprs[REG_M0] + (uint32_t)plan->offset, old;
     if (!exec)
         return;
     Transfer transfer = {bits_trailing_zeros(exec), true, true, SHARED_APERTURE + offset, sizeof old};
