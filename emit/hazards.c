@@ -13,6 +13,7 @@
  * Workarounds only ever close windows, so they are added as they are found. */
 #include "emit/hazard_kinds.h"
 #include "emit/passes.h"
+#include "emit/rare_hazards.h"
 #include "mir/cursor.h"
 #include "mir/registers.h"
 #include "target/legality.h"
@@ -250,6 +251,8 @@ static void walk_block(Watch *w, uint32_t b)
     MirInstruction *instruction = block->first;
     while (instruction) {
         const Instruction *machine = &instruction->machine;
+        if (rare_hazard_may_apply(machine))
+            rare_hazard_guard(w->function, block, instruction);
         /* The halves of a dual issue count as one instruction. */
         if (machine->encoding == ENCODING_DUAL_Y ||
             (!w->open.count && !hazard_may_be(machine, w->opening_kinds))) {

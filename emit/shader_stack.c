@@ -52,7 +52,7 @@ static Operand read_on_entry(MirFunction *function, Register first, unsigned wid
 
 static void load_base(Cursor *at, Operand base, Operand address, int32_t offset)
 {
-    MirInstruction *load = CURSOR_ADD(at, M_s_load_b64, base, address, (Operand){.kind = OPERAND_NONE});
+    MirInstruction *load = CURSOR_ADD(at, M_s_load_b64, base, address, operand_physical(REG_NULL, 1));
     load->machine.offset = offset;
     load->memory.flags = MIR_INVARIANT;
 }

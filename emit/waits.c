@@ -87,7 +87,7 @@ static void require_operands(Planner *p, const Instruction *machine, Wait *wait)
             continue;
         /* Any access waits for a pending write. A write also waits for a pending read. */
         unsigned counters = WAIT_FOR_RESULTS;
-        if (operand->flags & OPERAND_DEF)
+        if (operand->flags & OPERAND_DEF || p->scoreboard->suspects[KEY_DIRECT_LOAD])
             counters |= WAIT_FOR_SOURCES;
         if (operand->flags & (OPERAND_DEF | OPERAND_TIED))
             counters &= ~in_order;
@@ -204,10 +204,12 @@ static void start_operation(Planner *p, const MirInstruction *instruction, Count
             scoreboard_mark(p->scoreboard, KEY_SLOW, counter);
         if (operation == OPERATION_SCALAR_LOAD && !(instruction->memory.flags & MIR_INVARIANT))
             scoreboard_mark(p->scoreboard, KEY_SCALAR_READ, counter);
+        if (operation == OPERATION_DIRECT_LOAD)
+            scoreboard_mark(p->scoreboard, KEY_DIRECT_LOAD, counter);
 
-        if (counter_is_in(counter, WAIT_FOR_RESULTS))
+        if (counter_is_in(counter, WAIT_FOR_RESULTS) || operation == OPERATION_DIRECT_LOAD)
             mark_results(p, &instruction->machine, counter);
-        if (counter_is_in(counter, WAIT_FOR_SOURCES))
+        else if (counter_is_in(counter, WAIT_FOR_SOURCES))
             mark_sources(p, &instruction->machine, counter);
     }
 }

@@ -21,7 +21,7 @@ bool lower_switches_lanes(IrIntrinsic intrinsic)
     case IR_amdgcn_strict_wqm:
     case IR_amdgcn_strict_wwm:
     case IR_amdgcn_wwm: return true;
-    default: return false;
+    default: return lower_loads_whole_quads(intrinsic) || lower_operands_from_quad(intrinsic);
     }
 }
 

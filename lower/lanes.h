@@ -32,6 +32,26 @@ static inline const IrValue *lower_kill_at_end(const IrBlock *block)
     return kills ? value : NULL;
 }
 
+static inline bool lower_loads_whole_quads(IrIntrinsic intrinsic)
+{
+    return intrinsic == IR_amdgcn_lds_param_load || intrinsic == IR_amdgcn_lds_direct_load;
+}
+
+/* A bit for each operand that an interpolation reads in other lanes of its quad, whether or not they are
+ * active. */
+static inline unsigned lower_operands_from_quad(IrIntrinsic intrinsic)
+{
+    switch (intrinsic) {
+    case IR_amdgcn_interp_inreg_p10:
+    case IR_amdgcn_interp_inreg_p10_f16:
+    case IR_amdgcn_interp_p10_rtz_f16: return 1 << 0 | 1 << 2;
+    case IR_amdgcn_interp_inreg_p2:
+    case IR_amdgcn_interp_inreg_p2_f16:
+    case IR_amdgcn_interp_p2_rtz_f16: return 1 << 0;
+    default: return 0;
+    }
+}
+
 /* Whether a function that calls it needs the two steps below. */
 bool lower_switches_lanes(IrIntrinsic intrinsic);
 

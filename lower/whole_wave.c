@@ -72,10 +72,76 @@ static LaneMode mode_asked(const Slicer *s, const IrValue *value)
     }
 }
 
+static bool loads_whole_quads(const IrValue *value)
+{
+    return value->op == IR_INTRINSIC && lower_loads_whole_quads(value->intrinsic);
+}
+
 /* Whether the instruction reads that operand in every lane that runs it. */
 static bool is_read_in_all_lanes(const IrValue *user, uint32_t index)
 {
-    return !lower_is_intrinsic(user, IR_amdgcn_set_inactive) || index == 1;
+    return !loads_whole_quads(user) && (!lower_is_intrinsic(user, IR_amdgcn_set_inactive) || index == 1);
+}
+
+/* An instruction that is in no block yet. */
+static IrValue *new_call(IrFunction *function, IrIntrinsic intrinsic, IrValue *operand, Location location)
+{
+    IrValue *call = ir_new_instruction(function, IR_INTRINSIC, operand->type, location, 1, &operand);
+    call->intrinsic = (uint16_t)intrinsic;
+    return call;
+}
+
+/* ---- Parameters, which the hardware itself writes and reads in whole quads ---- */
+
+/* The load's operand for m0 must come from an active lane. `last` is the block's last such read, or NULL. */
+static IrValue *make_place_scalar(IrFunction *function, IrValue *load, IrValue *last)
+{
+    IrValue **place = &load->operands[load->operand_count - 1];
+    bool is_in_sgpr = (*place)->op == IR_ARGUMENT && convention_is_shader(function->convention) &&
+                      function->parameters.items[(*place)->id].attributes & IR_INREG;
+    if (is_in_sgpr || ir_is_constant(*place))
+        return last;
+    if (!last || last->operands[0] != *place)
+        last =
+            ir_insert(load->block, load, new_call(function, IR_amdgcn_readfirstlane, *place, load->location));
+    *place = last;
+    return last;
+}
+
+/* The interpolation itself is exact. Unless it follows the load, it reads a copy that is made in whole quads.
+ */
+static void copy_parameters(IrFunction *function, IrValue *step)
+{
+    IrValue *copy = NULL;
+    for (unsigned left = lower_operands_from_quad(step->intrinsic); left; left &= left - 1) {
+        IrValue **operand = &step->operands[bits_trailing_zeros(left)];
+        if (loads_whole_quads(*operand) && (*operand)->block == step->block)
+            continue;
+        if (!copy || copy->operands[0] != *operand)
+            copy = ir_insert(step->block, step,
+                             new_call(function, IR_amdgcn_strict_wqm, *operand, step->location));
+        copy->detail = LOWER_COPY_TO_VGPR;
+        *operand = copy;
+    }
+}
+
+static void prepare_parameters(IrFunction *function)
+{
+    ARRAY_EACH (b, function->blocks) {
+        IrValue *last_place = NULL;
+        IR_EACH_VALUE (value, function->blocks.items[b]) {
+            if (loads_whole_quads(value))
+                last_place = make_place_scalar(function, value, last_place);
+            else if (value->op == IR_INTRINSIC)
+                copy_parameters(function, value);
+        }
+    }
+}
+
+static bool holds_parameters(const IrValue *value)
+{
+    return loads_whole_quads(value) ||
+           (lower_is_intrinsic(value, IR_amdgcn_strict_wqm) && value->detail == LOWER_COPY_TO_VGPR);
 }
 
 /* ---- Finding the slices ---- */
@@ -138,6 +204,8 @@ static void find_slices(Slicer *s)
         IR_EACH_VALUE (value, s->function->blocks.items[b]) {
             if (mode_asked(s, value) != LANES_EXACT)
                 require_operand(s, value, 0, mode_asked(s, value));
+            if (holds_parameters(value))
+                raise_mode(s, value, LANES_QUAD);
         }
     }
     while (s->pending.count) {
@@ -178,14 +246,6 @@ static void join_phis(Slicer *s)
 
 /* ---- Values that pass from one mode to another ---- */
 
-/* An exact instruction that is in no block yet. */
-static IrValue *new_call(const Slicer *s, IrIntrinsic intrinsic, IrValue *operand, Location location)
-{
-    IrValue *call = ir_new_instruction(s->function, IR_INTRINSIC, operand->type, location, 1, &operand);
-    call->intrinsic = (uint16_t)intrinsic;
-    return call;
-}
-
 /* What other modes read in the value's place: a scalar if it is uniform, and otherwise a copy of its active
  * lanes. It goes into its block later, in place_stand_ins. */
 static IrValue *stand_in_for(Slicer *s, IrValue *value)
@@ -194,7 +254,7 @@ static IrValue *stand_in_for(Slicer *s, IrValue *value)
     if (!state->stand_in) {
         IrIntrinsic copy =
             s->uniformity->divergent[value->id] ? IR_amdgcn_strict_wwm : IR_amdgcn_readfirstlane;
-        state->stand_in = new_call(s, copy, value, value->location);
+        state->stand_in = new_call(s->function, copy, value, value->location);
         state->stand_in->block = value->block ? value->block : s->function->blocks.items[0];
     }
     return state->stand_in;
@@ -263,8 +323,8 @@ static void copy_active_operands(const Slicer *s, IrBlock *block)
             continue;
         IrValue *active = value->operands[0];
         if (!ir_is_constant(active) && mode_of(s, active) == LANES_EXACT)
-            value->operands[0] =
-                ir_insert(block, run_start, new_call(s, IR_amdgcn_strict_wwm, active, value->location));
+            value->operands[0] = ir_insert(
+                block, run_start, new_call(s->function, IR_amdgcn_strict_wwm, active, value->location));
     }
 }
 
@@ -359,6 +419,10 @@ static uint8_t *list_modes(const Slicer *s)
 void lower_plan_whole_wave(Context *c, IrFunction *function, IrLayout *layout, IrUniformity *uniformity,
                            LanePlan *plan)
 {
+    uint32_t value_count = function->value_count;
+    prepare_parameters(function);
+    if (function->value_count > value_count)
+        *uniformity = ir_analyze_uniformity(c, function, layout);
     Slicer s = {
         .context = c,
         .function = function,

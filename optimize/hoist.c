@@ -80,7 +80,7 @@ static bool is_pure(const MirInstruction *instruction)
         return false;
     if (info->result_count != 1 || machine->operand_count != info->operand_count)
         return false;
-    return !(info->effects & (READS_SCC | READS_VCC | SIDE_EFFECTS | MATRIX)) &&
+    return !(info->effects & (READS_SCC | READS_VCC | READS_M0 | SIDE_EFFECTS | MATRIX)) &&
            !feeds_scc_reader(instruction);
 }
 

@@ -46,6 +46,7 @@ typedef enum {
     OPERATION_IMAGE_LOAD,
     OPERATION_IMAGE_STORE,
     OPERATION_EXPORT,
+    OPERATION_DIRECT_LOAD, /* lds_param_load and lds_direct_load */
     OPERATION_COUNT,
 } CountedOperation;
 
@@ -145,7 +146,8 @@ static inline CountedOperation counted_operation(const Instruction *instruction)
     if (format == FORMAT_SMEM)
         return OPERATION_SCALAR_LOAD;
     if (format == FORMAT_DS)
-        return OPERATION_LDS;
+        return instruction_info(instruction)->layout == LAYOUT_LDS_DIRECT ? OPERATION_DIRECT_LOAD
+                                                                          : OPERATION_LDS;
     if (format == FORMAT_EXP)
         return OPERATION_EXPORT;
     Opcode opcode = instruction->opcode;

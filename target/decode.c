@@ -276,6 +276,8 @@ static bool decode_half(const Words *words, unsigned layout, Instruction *instru
     unsigned sources = 0;
     for (unsigned i = 0; i < info->operand_count; i++) {
         Field field = layout_next_field(&words->layouts[layout], &info->operands[i], &sources);
+        if (instruction->modifiers & MODIFIER_COMPRESSED)
+            field = words->layouts[layout].slots[SLOT_SOURCE + i / 2];
         if (!decode_operand(words, instruction, i, field))
             return false;
     }

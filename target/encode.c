@@ -1,4 +1,5 @@
 /* One instruction to bits. It must be legal (legality.h); then the bits are llvm-mc's for its text. */
+#include "support/bits.h"
 #include "target/coding.h"
 #include "target/constant.h"
 #include "target/layout.h"
@@ -173,6 +174,11 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
     case FORMAT_EXP:
         for (unsigned i = 0; i < info->operand_count; i++)
             bits |= bit_if(operands[i].kind != OPERAND_NONE, i);
+        if (instruction->modifiers & MODIFIER_COMPRESSED) { /* its two registers take the first two fields */
+            const Field *fields = &layout->slots[SLOT_SOURCE];
+            bits |= field_put(fields[1], field_get(fields[2], encoded->bits));
+            encoded->bits &= bits_low_mask(fields[1].position);
+        }
         return bits;
     default: return 0;
     }
@@ -194,7 +200,8 @@ static unsigned encode_half(const Target *target, const Instruction *instruction
     for (unsigned i = 0; modifiers && i < MAX_MODIFIER_BITS; i++)
         bits |= bit_if(modifiers & layout->modifiers[i].flag, layout->modifiers[i].position);
     encode_operands(target, instruction, layout, encoded);
-    encoded->bits |= bits | encode_format(target, instruction, index, encoded);
+    bits |= encode_format(target, instruction, index, encoded);
+    encoded->bits |= bits;
     return layout->word_count;
 }
 

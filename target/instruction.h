@@ -47,6 +47,10 @@ typedef enum {
     /* Exports. */
     MODIFIER_DONE = 1 << 15,       /* this is the last */
     MODIFIER_VALID_MASK = 1 << 16, /* exec says which pixels live */
+    MODIFIER_COMPRESSED = 1 << 18, /* two registers hold the four values; each is named twice */
+    MODIFIER_ROW = 1 << 19,        /* m0 says which row of a mesh shader's output it is */
+
+    MODIFIER_HIGH_ATTRIBUTE = 1 << 20, /* an interpolation reads the high halves of its parameters */
 
     MODIFIER_GDS = 1 << 17, /* a DS instruction reaches the global data share, not the local one */
 } Modifier;
@@ -72,7 +76,7 @@ typedef struct {
      *   exp        the target
      *   a call     the callee's CallingConvention
      *   tbuffer    the format
-     *   v_interp   wait_exp
+     *   v_interp   wait_exp; where it reads LDS, channel | attribute << 2
      *   lds_*_load channel | attribute << 2 | wait_vdst << 8 */
     uint32_t control;
     Operand *operands;

@@ -39,6 +39,8 @@ enum {
     LAYOUT_TYPED_BUFFER = FORMAT_COUNT,
     LAYOUT_LDS_DIRECT,
     LAYOUT_INTERPOLATION,
+    LAYOUT_ATTRIBUTE, /* an interpolation that reads LDS itself */
+    LAYOUT_HALF_ATTRIBUTE,
     LAYOUT_DUAL_X,
     LAYOUT_DUAL_Y,
     LAYOUT_COUNT
@@ -91,6 +93,17 @@ static inline unsigned layout_of(const Instruction *instruction)
     default: return layout_native(instruction_info(instruction));
     }
 }
+
+static inline bool layout_interpolates_from_lds(unsigned layout)
+{
+    return layout == LAYOUT_ATTRIBUTE || layout == LAYOUT_HALF_ATTRIBUTE;
+}
+
+/* The names of v_interp_mov_f32's operand, by its value. */
+#define LAYOUT_PARAMETER_NAMES                                                                               \
+    {                                                                                                        \
+        "p10", "p20", "p0"                                                                                   \
+    }
 
 static inline bool layout_is_dual(unsigned layout)
 {

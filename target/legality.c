@@ -244,6 +244,20 @@ static bool offset_fits(const Target *target, const Instruction *instruction)
     return target_offset_fits(target, info->format, instruction->offset);
 }
 
+static bool is_same_source(const Operand *a, const Operand *b)
+{
+    return a->kind == b->kind && (a->kind == OPERAND_NONE || (a->index == b->index && a->part == b->part));
+}
+
+static const char *check_interpolation(const Instruction *instruction)
+{
+    enum { LAST_PARAMETER = 2, LAST_ATTRIBUTE = 32 };
+    if (instruction->opcode == M_v_interp_mov_f32 &&
+        (uint64_t)instruction->operands[1].immediate > LAST_PARAMETER)
+        return "there is no such parameter";
+    return instruction->control >> 2 > LAST_ATTRIBUTE ? "there is no such attribute" : NULL;
+}
+
 static const char *check_memory(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
@@ -267,6 +281,9 @@ static const char *check_memory(const Target *target, const Instruction *instruc
         (operands[info->result_count].kind == OPERAND_NONE) ==
             (operands[info->operand_count - 1].kind == OPERAND_NONE))
         return "on this processor a scratch address is either a VGPR or an SGPR";
+    if (instruction->modifiers & MODIFIER_COMPRESSED &&
+        !(is_same_source(&operands[0], &operands[1]) && is_same_source(&operands[2], &operands[3])))
+        return "a compressed export names each of its registers twice";
     if (info->format == FORMAT_EXP && !layout_export_target(target, instruction))
         return "the export's target is not one that the hardware has";
     return info->format == FORMAT_MIMG ? check_image(target, instruction) : NULL;
@@ -342,6 +359,8 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
         return why;
     if (info->format == FORMAT_SMEM || format_is_vector_io(info->format))
         return check_memory(target, instruction);
+    if (layout_interpolates_from_lds(info->layout))
+        return check_interpolation(instruction);
     if (count_scalar_sources(instruction) > 1)
         return check_bus(target, instruction, NULL);
     return NULL;

@@ -232,6 +232,24 @@ static char *write_export_target(char *at, const Printer *p)
     return target->first != target->last ? text_write_small(at, control - target->first) : at;
 }
 
+/* The attribute stands between the first source and any second one. */
+static void print_interpolation(const Printer *p, char *at)
+{
+    static const char parameters[][4] = LAYOUT_PARAMETER_NAMES;
+    const Instruction *instruction = p->instruction;
+    text_commit(p->out, at);
+    print_between(p, " ", 0, ", ");
+    if (instruction->opcode == M_v_interp_mov_f32)
+        text_put(p->out, parameters[instruction->operands[1].immediate]);
+    else
+        print_value(p, 1);
+    text_format(p->out, ", attr%u.%c", instruction->control >> 2, "xyzw"[instruction->control & 3]);
+    if (p->info->operand_count > 2)
+        print_between(p, ", ", 2, "");
+    if (instruction->modifiers & MODIFIER_HIGH_ATTRIBUTE)
+        text_put(p->out, " high");
+}
+
 /* Most VALU instructions have nothing after their operands. */
 static bool may_have_valu_modifiers(const Printer *p, bool has_high)
 {
@@ -256,6 +274,10 @@ void target_print(Text *out, const Target *target, const Instruction *instructio
     char *at = write_mnemonic(text_reserve(out, ROOM), &p);
     if (format == FORMAT_EXP)
         at = write_export_target(at, &p);
+    if (layout_interpolates_from_lds(p.info->layout)) {
+        print_interpolation(&p, at);
+        return;
+    }
     bool has_high = print_operands(&p, at);
     if (format_is_valu(format)) {
         if (may_have_valu_modifiers(&p, has_high))

@@ -161,12 +161,13 @@ void print_memory_modifiers(const Printer *p)
         uint32_t modifier;
         char name[8];
         char scoped_name[8];
-    } words[] = {{MODIFIER_UNORM, " unorm"},    {MODIFIER_GLC, " glc", " sc0"},
-                 {MODIFIER_SLC, " slc", " nt"}, {MODIFIER_DLC, " dlc", " sc1"},
-                 {MODIFIER_A16, " a16"},        {MODIFIER_TFE, " tfe"},
-                 {MODIFIER_LWE, " lwe"},        {ARRAY, " da"},
-                 {MODIFIER_D16, " d16"},        {MODIFIER_DONE, " done"},
-                 {MODIFIER_VALID_MASK, " vm"},  {MODIFIER_GDS, " gds"}};
+    } words[] = {{MODIFIER_UNORM, " unorm"},      {MODIFIER_GLC, " glc", " sc0"},
+                 {MODIFIER_SLC, " slc", " nt"},   {MODIFIER_DLC, " dlc", " sc1"},
+                 {MODIFIER_A16, " a16"},          {MODIFIER_TFE, " tfe"},
+                 {MODIFIER_LWE, " lwe"},          {ARRAY, " da"},
+                 {MODIFIER_D16, " d16"},          {MODIFIER_DONE, " done"},
+                 {MODIFIER_COMPRESSED, " compr"}, {MODIFIER_VALID_MASK, " vm"},
+                 {MODIFIER_ROW, " row_en"},       {MODIFIER_GDS, " gds"}};
     const Instruction *instruction = p->instruction;
     uint32_t modifiers = instruction_modifiers(instruction);
     if (instruction->opcode == M_lds_param_load)

@@ -1,5 +1,87 @@
 /* Intrinsics by which a shader deals with the graphics pipeline and its driver. */
 #include "isel/build/shader_intrinsics.h"
+#include "isel/build/wave_intrinsics.h"
+#include "target/legality.h"
+
+/* ---- Exports. Each starts with the target and a mask of its four values. ---- */
+
+enum { TARGET, ENABLED, FIRST_VALUE, VALUE_COUNT = 4 };
+
+/* `words` has the values, and room for one more operand. */
+static DagNode export_shape(Builder *b, const IrValue *call, DagNode **words, uint32_t modifiers)
+{
+    Dag *dag = b->dag;
+    Operand off[VALUE_COUNT] = {0};
+    Instruction sample = {M_exp, .operand_count = VALUE_COUNT,
+                          .control = (uint32_t)call->operands[TARGET]->bits, .operands = off};
+    if (target_why_illegal(dag->target, &sample))
+        BUILD_REFUSE(b, "%s has no export target %u", dag->target->processor->name, sample.control);
+    sample.modifiers = modifiers;
+    if (target_why_illegal(dag->target, &sample))
+        BUILD_REFUSE(b, "%s has no llvm.%s", dag->target->processor->name,
+                     ir_intrinsic_name(call->intrinsic));
+    Uint128 enabled = call->operands[ENABLED]->bits;
+    if (enabled >> VALUE_COUNT)
+        BUILD_REFUSE(b, "an export has four values, so its mask must be below 16");
+
+    /* An undefined operand is left out of the instruction, so an enabled value is frozen. */
+    for (unsigned i = 0; i < VALUE_COUNT; i++)
+        words[i] = enabled >> i & 1 ? OP32(FREEZE, words[i]) : dag_undef(dag, TYPE_I32);
+    return (DagNode){.op = DAG_MACHINE,
+                     .opcode = M_exp,
+                     .operands = words,
+                     .count = VALUE_COUNT,
+                     .machine = {modifiers, sample.control}};
+}
+
+static uint32_t modifier_if(const IrValue *call, unsigned index, Modifier modifier)
+{
+    return call->operands[index]->bits ? modifier : 0;
+}
+
+static void add_values(Builder *b, const IrValue *call, DagNode **words)
+{
+    DagType type = build_type(call->operands[FIRST_VALUE]->type);
+    for (unsigned i = 0; i < VALUE_COUNT; i++)
+        words[i] = dag_word(b->dag, type, build_operand(b, call, FIRST_VALUE + i), 0);
+}
+
+DagNode **build_row_export(Builder *b, const IrValue *call)
+{
+    enum { DONE = FIRST_VALUE + VALUE_COUNT, ROW };
+    DagNode *operands[VALUE_COUNT + 1];
+    add_values(b, call, operands);
+    DagNode shape = export_shape(b, call, operands, MODIFIER_ROW | modifier_if(call, DONE, MODIFIER_DONE));
+    operands[shape.count++] = build_scalar_argument(b, call, ROW);
+    dag_add(b->dag, &shape);
+    return NULL;
+}
+
+DagNode **build_compressed_export(Builder *b, const IrValue *call)
+{
+    enum { DONE = FIRST_VALUE + 2, VALID_MASK, FIRST_OF_EACH_PAIR = 0x5 };
+    const IrType *type = call->operands[FIRST_VALUE]->type;
+    Uint128 enabled = call->operands[ENABLED]->bits;
+    if (type->scalar_count != 2 || type->bits != 32)
+        BUILD_REFUSE(b, "a compressed export takes pairs of 16-bit values");
+    if ((enabled ^ enabled >> 1) & FIRST_OF_EACH_PAIR)
+        BUILD_REFUSE(b, "the mask of a compressed export must enable both values of a pair, or neither");
+    DagNode *words[VALUE_COUNT];
+    for (unsigned i = 0; i < VALUE_COUNT; i++)
+        words[i] = build_to_parts(b, type, build_elements(b, call->operands[FIRST_VALUE + i / 2]))[0];
+    uint32_t modifiers =
+        modifier_if(call, DONE, MODIFIER_DONE) | modifier_if(call, VALID_MASK, MODIFIER_VALID_MASK);
+    DagNode shape = export_shape(b, call, words, MODIFIER_COMPRESSED | modifiers);
+    /* Both operands of a pair must name one register. */
+    Dag *dag = b->dag;
+    for (unsigned i = 0; i < VALUE_COUNT; i += 2)
+        if (enabled >> i & 1)
+            words[i] = words[i + 1] = OP32(TO_VGPR, words[i]);
+    dag_add(dag, &shape);
+    return NULL;
+}
+
+/* ---- The rest ---- */
 
 DagNode **build_export_wait(Builder *b, const IrValue *call)
 {

@@ -16,3 +16,12 @@ CallBuilder build_nothing;
 
 CallBuilder build_export_wait;
 CallBuilder build_implicit_buffer;
+CallBuilder build_compressed_export;
+CallBuilder build_row_export;
+
+/* ---- interpolation.c ---- */
+
+CallBuilder build_interpolation;
+CallBuilder build_half_interpolation;
+CallBuilder build_parameter_load;
+CallBuilder build_interpolation_in_quad;

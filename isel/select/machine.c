@@ -1,5 +1,6 @@
 /* Selecting a MACHINE node, whose instruction the builder or an expansion has chosen already. */
 #include "isel/select/selector.h"
+#include "target/layout.h"
 
 /* How many of the first sources must be VGPRs although the row cannot say so, or how wide they are: the
  * source of a DPP instruction, and the address of an image or a buffer, after the data if it stores any. */
@@ -19,8 +20,58 @@ static void add_source_flags(const DagNode *node, Operand *sources)
         sources[0].flags |= OPERAND_NEG;
     if (node->flags & DAG_SIGNED_B)
         sources[1].flags |= OPERAND_NEG;
-    if (node->flags & DAG_HIGH_C)
-        sources[2].flags |= OPERAND_HIGH;
+    if (!(node->flags & DAG_HIGH_C))
+        return;
+    const InstructionInfo *info = &instruction_table[node->opcode];
+    for (unsigned i = 0; i < 3; i++) /* an interpolation has that flag for all its halves */
+        if (info->layout == LAYOUT_INTERPOLATION ? data_is_16_bits(info->operands[1 + i].data) : i == 2)
+            sources[i].flags |= OPERAND_HIGH;
+}
+
+/* A run of interpolations shares one value, and the move would cost each a wait state too. */
+static void set_m0(Selector *s, Operand value)
+{
+    enum { LOOK_BACK = 16 };
+    const MirInstruction *earlier = s->function->blocks.items[s->block].last;
+    for (unsigned distance = 0; earlier && distance < LOOK_BACK; distance++, earlier = earlier->previous) {
+        const Instruction *machine = &earlier->machine;
+        const Operand *operands = machine->operands;
+        if (machine->opcode == M_s_mov_b32 && operands[0].kind == OPERAND_PHYSICAL &&
+            operands[0].index == REG_M0) {
+            if (operands[1].kind == value.kind && operands[1].part == value.part &&
+                operands[1].immediate == value.immediate)
+                return;
+            break;
+        }
+        if (!format_is_valu(instruction_format(machine)) &&
+            instruction_info(machine)->layout != LAYOUT_LDS_DIRECT)
+            break;
+    }
+    EMIT(M_s_mov_b32, operand_physical(REG_M0, 1), value);
+}
+
+/* The operands beyond the row's are what the result's register starts with, and then the value for vcc or m0.
+ * Returns how many sources there are now. */
+static unsigned add_extra_operands(Selector *s, const DagNode *node, Operand *sources, unsigned count)
+{
+    uint32_t effects = instruction_table[node->opcode].effects;
+    bool reads_row = node->machine.modifiers & MODIFIER_ROW;
+    bool reads_register = effects & (READS_VCC | READS_M0) || reads_row;
+    unsigned next = count;
+    if (node->count - next > reads_register) {
+        Operand old = select_in_vgprs(s, select_value(s, node->operands[next++]), dag_word_count(node->type));
+        sources[count++] = operand_with(old, OPERAND_TIED);
+    }
+    if (next == node->count)
+        return count;
+    Operand value = select_value(s, node->operands[next]);
+    if (effects & READS_VCC)
+        select_move(s, operand_physical(REG_VCC_LO, s->target->mask_width), value);
+    else
+        set_m0(s, value.kind == OPERAND_NONE ? operand_immediate(0) : value);
+    if (reads_row)
+        sources[count++] = operand_physical(REG_M0, 1);
+    return count;
 }
 
 void select_machine(Selector *s, DagNode *node)
@@ -34,18 +85,8 @@ void select_machine(Selector *s, DagNode *node)
     for (unsigned i = 0; i < vgpr_count; i++)
         sources[i] = select_in_vgprs(s, sources[i], dag_word_count(node->operands[i]->type));
 
-    /* An operand beyond the row's is the value for vcc or m0, or else what the result's register starts
-     * with. */
-    if (node->count > count) {
-        Operand extra = select_value(s, node->operands[count]);
-        if (info->effects & READS_VCC)
-            select_move(s, operand_physical(REG_VCC_LO, s->target->mask_width), extra);
-        else if (info->effects & READS_M0)
-            EMIT(M_s_mov_b32, operand_physical(REG_M0, 1), extra);
-        else
-            sources[count++] =
-                operand_with(select_in_vgprs(s, extra, dag_word_count(node->type)), OPERAND_TIED);
-    }
+    if (node->count > count)
+        count = add_extra_operands(s, node, sources, count);
     add_source_flags(node, sources);
 
     MirInstruction *instruction = select_define(s, node, node->opcode, sources, count);

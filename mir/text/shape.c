@@ -75,6 +75,10 @@ static void add_valu(Shape *shape, const Instruction *instruction)
         add_modifier(shape, MODIFIER_MUL2 | MODIFIER_MUL4);
     if (info->layout == LAYOUT_INTERPOLATION)
         add(shape, ITEM_CONTROL, 0, 3);
+    if (layout_interpolates_from_lds(info->layout)) {
+        add(shape, ITEM_CONTROL, 0, 8);
+        add_modifier(shape, MODIFIER_HIGH_ATTRIBUTE);
+    }
     add_dpp(shape, instruction);
 }
 
@@ -168,8 +172,11 @@ static void add_plain_sources(Shape *shape, const Instruction *instruction)
         add(shape, ITEM_TIED, 0, 0);
     for (unsigned i = info->result_count; i < info->operand_count; i++)
         add(shape, ITEM_OPERAND, i, 0);
-    if (info->format == FORMAT_EXP)
+    if (info->format == FORMAT_EXP) {
         add_modifier(shape, MODIFIER_VALID_MASK);
+        add_modifier(shape, MODIFIER_COMPRESSED);
+        add_modifier(shape, MODIFIER_ROW);
+    }
     if (info->effects & SCOPED)
         add_modifier(shape, MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC);
     if (instruction->opcode == M_s_endpgm)

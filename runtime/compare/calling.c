@@ -98,7 +98,13 @@ static void take_exports(const Wave *wave, Arena *arena, Outcome *outcome)
         const Export *export = &exports.items[i];
         outcome->has_last_export |= export->done;
         EACH_BIT (lane, export->exec) {
-            LaneExport taken = {.lane = (uint8_t)lane, export->target, export->enabled, export->done};
+            LaneExport taken = {.lane = (uint8_t)lane,
+                                export->target,
+                                export->enabled,
+                                export->done,
+                                export->is_compressed,
+                                export->has_row,
+                                scalar_exact(export->row)};
             for (unsigned channel = 0; channel < 4; channel++)
                 taken.values[channel] = scalar_exact(export->values[channel][lane]);
             ARRAY_PUSH(arena, outcome->exports, taken);

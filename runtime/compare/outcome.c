@@ -129,11 +129,13 @@ static bool exports_differ(Judge *j, unsigned lane)
         if (!expected && !got)
             return false;
         if (!expected || !got || expected->target != got->target || expected->enabled != got->enabled ||
-            expected->done != got->done) {
+            expected->done != got->done || expected->is_compressed != got->is_compressed ||
+            expected->has_row != got->has_row ||
+            (expected->has_row && !matches(&expected->row, &got->row, 32))) {
             text_format(&j->message, "export %u in lane %u: %s %s", number, lane, j->got_name,
                         !got        ? "lacks it"
                         : !expected ? "adds it"
-                                    : "has another target, mask or done bit");
+                                    : "has another target, mask, row or flag");
             return true;
         }
         EACH_BIT (channel, expected->enabled) {

@@ -279,6 +279,28 @@ static void pack_kernel_arguments(const Subject *subject, Trial *trial)
     trial->launch.arguments_size = (uint32_t)(first + size);
 }
 
+static bool takes_parameters_from_quads(const bool *uses)
+{
+    return uses[IR_amdgcn_lds_param_load] || uses[IR_amdgcn_lds_direct_load] ||
+           uses[IR_amdgcn_interp_inreg_p10] || uses[IR_amdgcn_interp_inreg_p2] ||
+           uses[IR_amdgcn_interp_inreg_p10_f16] || uses[IR_amdgcn_interp_inreg_p2_f16] ||
+           uses[IR_amdgcn_interp_p10_rtz_f16] || uses[IR_amdgcn_interp_p2_rtz_f16];
+}
+
+static bool may_write_lds(const Reach *reach)
+{
+    ARRAY_EACH (i, reach->functions) {
+        ARRAY_EACH (j, reach->functions.items[i]->blocks) {
+            IR_EACH_VALUE (value, reach->functions.items[i]->blocks.items[j]) {
+                const IrValue *pointer = ir_written_pointer(value);
+                if (pointer && (pointer->type->space == SPACE_LDS || pointer->type->space == SPACE_FLAT))
+                    return true;
+            }
+        }
+    }
+    return reach->uses.lds;
+}
+
 static void finish_lanes(Trial *trial, const Reach *reach)
 {
     const bool *uses = reach->uses.intrinsics;
@@ -287,7 +309,9 @@ static void finish_lanes(Trial *trial, const Reach *reach)
     trial->kills_lanes = uses[IR_amdgcn_kill] || uses[IR_amdgcn_wqm_demote];
     trial->runs_helpers = trial->takes_derivatives && (trial->kills_lanes || uses[IR_amdgcn_wqm]);
     trial->switches_lanes = trial->runs_helpers || uses[IR_amdgcn_wqm] || uses[IR_amdgcn_strict_wqm] ||
-                            uses[IR_amdgcn_strict_wwm] || uses[IR_amdgcn_wwm];
+                            uses[IR_amdgcn_strict_wwm] || uses[IR_amdgcn_wwm] ||
+                            takes_parameters_from_quads(uses);
+    trial->may_write_lds = uses[IR_amdgcn_lds_direct_load] && may_write_lds(reach);
     bool chooses_lanes = reach->uses.initial_exec && convention_is_shader(convention);
     uint64_t exec = chooses_lanes ? trial_initial_exec(trial, reach->uses.initial_exec) : 0;
     trial->sets_exec = exec != 0;

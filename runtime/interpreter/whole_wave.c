@@ -107,11 +107,16 @@ static bool can_be_wide(const IrValue *value)
     return value->op == IR_PHI || (ir_is_computation(value->op) && value->op != IR_FREM);
 }
 
+static bool is_read_in_active_lanes_alone(const IrValue *user, uint32_t index)
+{
+    return (is_call_of(user, IR_amdgcn_set_inactive) && index == 0) || interpolation_loads_quad(user);
+}
+
 /* Whether any compiler computes that operand in the lanes in which its user wants it. */
 static bool is_followed(const Finder *f, const IrValue *user, uint32_t index)
 {
     const IrValue *operand = user->operands[index];
-    if (!operand->block || !can_be_wide(operand) || (is_call_of(user, IR_amdgcn_set_inactive) && index == 0))
+    if (!operand->block || !can_be_wide(operand) || is_read_in_active_lanes_alone(user, index))
         return false;
     if (f->facts[operand->id].carries)
         return true;
@@ -135,9 +140,12 @@ static void pass_on(Finder *f, const IrValue *user, Mode mode, bool is_open)
 {
     for (uint32_t i = 0; i < user->operand_count; i++) {
         const IrValue *operand = user->operands[i];
+        Mode wanted = interpolation_reads_quad(user, i) ? MAX(mode, MODE_QUAD) : mode;
+        if (wanted == MODE_EXACT && !is_open)
+            continue;
         if (is_followed(f, user, i))
-            raise_mode(f, operand, mode, is_open);
-        else if (operand->block && !(is_call_of(user, IR_amdgcn_set_inactive) && i == 0) &&
+            raise_mode(f, operand, wanted, is_open);
+        else if (operand->block && !is_read_in_active_lanes_alone(user, i) &&
                  mode_asked_by(operand) == MODE_EXACT)
             raise_mode(f, operand, MODE_EXACT, true);
     }
@@ -149,7 +157,7 @@ static bool find_modes(Finder *f)
     IrValueArray markers = {0};
     ARRAY_EACH (id, function->blocks)
         IR_EACH_VALUE (value, function->blocks.items[id])
-            if (mode_asked_by(value) != MODE_EXACT)
+            if (mode_asked_by(value) != MODE_EXACT || interpolation_reads_quad(value, 0))
                 ARRAY_PUSH(f->arena, markers, value);
     if (!markers.count)
         return false;
@@ -222,7 +230,8 @@ static void note_open_mode(Machine *m, const WideStep *step, uint64_t lanes)
     const IrValue *value = step->exact.value;
     bool looks_at_others = value->op == IR_INTRINSIC && mode_asked_by(value) == MODE_EXACT &&
                            ir_intrinsic_properties(value->intrinsic) & IR_INTRINSIC_CONVERGENT &&
-                           !is_call_of(value, IR_amdgcn_set_inactive);
+                           !is_call_of(value, IR_amdgcn_set_inactive) &&
+                           !interpolation_reads_quad(value, 0) && !interpolation_loads_quad(value);
     if (looks_at_others && step->is_open && lanes != bits_low_mask(m->wave_size))
         machine_guess(m, "inactive lanes may take part in an operation across lanes");
     if (looks_at_others && step->mode == MODE_HELPERS && lanes != quads_of(lanes))
@@ -245,7 +254,7 @@ static void run_wide(Machine *m, const Step *outer)
     Frame *frame = m->frame;
     uint64_t exec = frame->exec, lanes = lanes_of(m, step->mode);
     note_open_mode(m, step, lanes);
-    if (step->mode == MODE_EXACT) {
+    if (step->mode == MODE_EXACT && !interpolation_reads_quad(outer->value, 0)) {
         run_inner(m, &step->exact);
         return;
     }
@@ -333,12 +342,14 @@ static const WideStep *widen(const Finder *f, const Step *step)
         (WideStep){*step, *step, ARENA_ARRAY(arena, bool, value->operand_count), fact->mode, fact->is_open};
     wide->wide.result.slot = fact->slot;
     wide->wide.operands = ARENA_ARRAY(arena, Operand, value->operand_count);
-    for (uint32_t i = 0; fact->mode != MODE_EXACT && i < value->operand_count; i++) {
+    for (uint32_t i = 0; i < value->operand_count; i++) {
         Operand *operand = &wide->wide.operands[i];
         *operand = step->operands[i];
         if (operand->constant)
             continue;
-        wide->is_filled[i] = !is_followed(f, value, i);
+        wide->is_filled[i] = !is_followed(f, value, i) ||
+                             f->facts[value->operands[i]->id].mode == MODE_EXACT ||
+                             (fact->mode == MODE_EXACT && !interpolation_reads_quad(value, i));
         operand->slot =
             wide->is_filled[i] ? new_slot(f, operand->leaves) : f->facts[value->operands[i]->id].slot;
     }
@@ -351,7 +362,7 @@ static void widen_block(const Finder *f, Step *first)
         const Fact *fact = &f->facts[step->value->id];
         bool is_phi = step->operation.code == IR_PHI;
         bool may_be_open = fact->is_open && step->value->op == IR_INTRINSIC && !ir_has_effects(step->value);
-        if (fact->mode == MODE_EXACT && !may_be_open)
+        if (fact->mode == MODE_EXACT && !may_be_open && !interpolation_reads_quad(step->value, 0))
             continue;
         step->wide = widen(f, step);
         if (is_phi) {
@@ -372,7 +383,8 @@ void whole_wave_prepare(Machine *m, Routine *routine)
     ARRAY_EACH (id, function->blocks) {
         for (const Step *step = routine->blocks[id]; !ir_is_terminator(step->value->op); step++) {
             Fact *fact = &f.facts[step->value->id];
-            if (fact->mode != MODE_EXACT) /* a phi has a third slot, for its next value */
+            /* A phi has a third slot, for its next value. */
+            if (fact->mode != MODE_EXACT || interpolation_reads_quad(step->value, 0))
                 fact->slot = new_slot(&f, step->result.leaves * (step->operation.code == IR_PHI ? 2 : 1));
         }
     }

@@ -52,6 +52,7 @@ typedef struct {
     bool takes_derivatives; /* it is a pixel shader that samples with implicit derivatives */
     bool runs_helpers;      /* and could tell a helper from its live twin, so the interpreter runs them too */
     bool kills_lanes;
+    bool may_write_lds;  /* stated only for a shader that loads from LDS directly */
     bool switches_lanes; /* lanes outside `exec` may compute */
     bool sets_exec;      /* the shader starts by setting exec, to `exec` */
     uint32_t fixed_lds;  /* the bytes of LDS, from 0, that the IR has laid out itself */
@@ -138,6 +139,8 @@ typedef struct {
     Scalar values[4];
     uint8_t lane, target, enabled;
     bool done;
+    bool is_compressed, has_row;
+    Scalar row;
 } LaneExport;
 
 typedef enum {

@@ -123,7 +123,10 @@ static void export(Wave *wave, const Step *step)
     Export *entry = &ARRAY_APPEND(wave->group->arena, wave->exports);
     *entry = (Export){.target = (uint8_t)instruction->control,
                       .done = instruction->modifiers & MODIFIER_DONE,
-                      .exec = wave_exec(wave)};
+                      .exec = wave_exec(wave),
+                      .is_compressed = instruction->modifiers & MODIFIER_COMPRESSED,
+                      .has_row = instruction->modifiers & MODIFIER_ROW,
+                      .row = wave->sgprs[REG_M0]};
     for (unsigned i = 0; i < COUNT_OF(entry->values); i++) {
         const Operand *source = &instruction->operands[i];
         if (source->kind == OPERAND_NONE)

@@ -1,5 +1,5 @@
 /* Sequences that gfx11 does not interlock. Each is checked along the path that the wave really takes. */
-#include "runtime/simulator/wave.h"
+#include "runtime/simulator/interpolation.h"
 
 enum { TRANSCENDENTAL_SHADOW = 5 };
 
@@ -240,14 +240,43 @@ static void wait_for_dependencies(Hazards *hazards, int64_t fields)
             hazards->rewritten[writer] = 0;
 }
 
+/* Only a direct load from LDS fails to wait until those have been read. */
+static void follow_memory_sources(Wave *wave, const Step *step)
+{
+    const Instruction *instruction = step->instruction;
+    uint64_t *unread = wave->hazards.read_by_memory;
+    bool waits = (instruction->opcode == M_s_waitcnt_depctr &&
+                  !bit_field((uint32_t)instruction->operands[0].immediate, 2, 3)) ||
+                 (instruction->opcode == M_s_waitcnt && instruction->operands[0].immediate == 0);
+    if (waits || format_is_valu(step->format) || step->format == FORMAT_EXP) {
+        memset(unread, 0, sizeof wave->hazards.read_by_memory);
+    } else if (step->format >= FORMAT_DS && !interpolation_is_direct_load(step)) {
+        ARRAY_EACH (i, step->uses) {
+            const Use *use = &step->uses.items[i];
+            for (unsigned part = 0; use->first >= REG_VGPR0 && part < use->count; part++)
+                bitset_add(unread, use->first - REG_VGPR0 + part);
+        }
+    }
+}
+
+static void start_direct_load(Wave *wave, const Step *step)
+{
+    interpolation_check_direct_load(wave, step);
+    if (bit_field(step->instruction->control, 8, 4) == 0) /* wait_vdst */
+        drain_valu(&wave->hazards);
+}
+
 void hazards_check(Wave *wave, const Step *step)
 {
     static const Use exec = {REG_EXEC_LO, 2, BOTH_HALVES};
     const Instruction *instruction = step->instruction;
     if (wave->size == 64)
         check_mask_writes(wave, step);
+    follow_memory_sources(wave, step);
     if (format_is_valu(step->format))
         check_valu(wave, step);
+    else if (interpolation_is_direct_load(step))
+        start_direct_load(wave, step);
     else if (step->format >= FORMAT_DS)
         drain_valu(&wave->hazards);
     else if (instruction->opcode == M_s_waitcnt_depctr)

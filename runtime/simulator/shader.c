@@ -138,7 +138,7 @@ static void give_scratch_offset(Wave *wave)
         wave->sgprs[reg] = SCRATCH_WAVE_OFFSET;
     wave->scratch_address = SCRATCH_ADDRESS + wave->sgprs[reg];
     wave->table_low = wave->sgprs[is_merged(wave) ? 8 : 0];
-    wave->awaits_scratch_descriptor = wave->scratch_limit > 0;
+    wave->awaits_scratch_descriptor = true;
 }
 
 bool shader_load_scratch_descriptor(Wave *wave, uint64_t address, unsigned size, void *bytes)
@@ -190,7 +190,7 @@ void shader_enter(Wave *wave)
     ARRAY_EACH (i, object->sections)
         if (string_equal(object->sections.items[i].name, STRING(".AMDGPU.config")))
             obey_register_list(wave, &object->sections.items[i], stage);
-    if (wave->family == FAMILY_GFX900 && wave->entry->sgpr_arguments)
+    if (wave->family == FAMILY_GFX900 && wave->scratch_limit)
         give_scratch_offset(wave);
     if (program->has_linked_lds) /* the driver adds what it has placed */
         wave->group->lds_size = LDS_LIMIT;

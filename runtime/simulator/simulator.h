@@ -194,8 +194,8 @@ typedef struct {
      * They may not store or export, and a sample with implicit derivatives reads their coordinates. */
     bool has_helper_lanes;
     bool sets_exec; /* the shader makes exec that itself, and so starts with another */
-    /* Of a shader, with any of the driver's. If not 0, gfx900's code must find its stack as a driver tells
-     * it. */
+    /* Of a shader, with any of the driver's. Where gfx900 gives the offset of the wave's stack depends on it.
+     */
     unsigned sgpr_arguments;
     bool inverts_ieee_mode,
         omits_dx10_clamp; /* by default a function has both, and a shader only the clamp */
@@ -222,6 +222,8 @@ typedef struct {
     uint8_t enabled; /* a bit for each of the four values */
     bool done;
     uint64_t exec;
+    bool is_compressed, has_row;
+    uint32_t row;
     uint32_t values[4][MAX_WAVE_SIZE];
 } Export;
 typedef ARRAY(Export) ExportArray;

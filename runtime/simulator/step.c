@@ -1,6 +1,6 @@
 /* Turns encoded words into a Step: the decoded instruction, the function that runs it and the registers that
  * it touches. This happens once, when a wave first reaches the instruction. */
-#include "runtime/simulator/wave.h"
+#include "runtime/simulator/interpolation.h"
 
 #include <stdlib.h>
 
@@ -70,8 +70,8 @@ static void add_operand_uses(Wave *wave, Step *step)
     const Instruction *instruction = step->instruction;
     Opcode opcode = instruction->opcode;
     bool swaps = opcode == M_v_swap_b32 || opcode == M_v_swap_b16;
-    bool merges =
-        opcode == M_v_writelane_b32 || opcode == M_v_permlane16_b32 || opcode == M_v_permlanex16_b32;
+    bool merges = opcode == M_v_interp_p2_lds_f32 || opcode == M_v_writelane_b32 ||
+                  opcode == M_v_permlane16_b32 || opcode == M_v_permlanex16_b32;
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         Operand copy = instruction->operands[i], *operand = &copy;
         /* On gfx9 only an image's descriptor knows how many addresses follow the first. */
@@ -121,6 +121,7 @@ void step_prepare(Wave *wave, Step *step)
     if (instruction_has(step->instruction, LISTED_ONLY) || step->instruction->modifiers & MODIFIER_GDS)
         return;
     wave_state_prepare(step);
+    interpolation_prepare(wave, step);
     if (step->execute)
         return;
     if (step->format <= FORMAT_SOPP) {

@@ -140,6 +140,8 @@ static unsigned valu_traits(const Step *step)
     unsigned traits = IS_VALU | (step->is_transcendental ? IS_TRANSCENDENTAL : IS_PLAIN_VALU);
     if (step_touches(step, &scalars, true) || step_touches(step, &exec, true))
         traits |= IS_VALU_TO_SCALAR;
+    if (mnemonic_has(step->instruction, "interp"))
+        traits |= IS_M0_USER;
     if (step->writes_part)
         traits |= IS_PARTIAL_WRITE;
     if (string_starts_with(string_from(instruction_info(step->instruction)->mnemonic), STRING("v_dot")))

@@ -3,6 +3,7 @@
 #include "runtime/simulator/access.h"
 
 #include "runtime/model/resource.h"
+#include "runtime/simulator/interpolation.h"
 
 static const struct {
     char name[8];
@@ -120,12 +121,17 @@ static _Noreturn void fail_in_flight(Wave *wave, const char *verb, unsigned reg,
                 holder->function ? wave_name_step(wave, holder) : "the caller's loads");
 }
 
+static bool writes_late(Counter counter, const Step *holder)
+{
+    return counter != COUNTER_EXP || interpolation_is_direct_load(holder);
+}
+
 static void check_register(Wave *wave, const Step *step, const Use *use, unsigned reg)
 {
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
         const Step *holder = find_holder(wave, counter, reg);
-        if (holder &&
-            (use->writes ? counter != COUNTER_VM || !lands_after(step, holder) : counter != COUNTER_EXP))
+        if (holder && (use->writes ? counter != COUNTER_VM || !lands_after(step, holder)
+                                   : writes_late(counter, holder)))
             fail_in_flight(wave, use->writes ? "overwrites" : "reads", reg, counter, holder);
     }
 }
@@ -145,7 +151,7 @@ void waits_check_settled(Wave *wave)
     for (unsigned reg = 0; wave->in_flight_total && reg < REG_COUNT; reg++) {
         for (Counter counter = 0; wave->in_flight[reg] && counter < COUNTER_COUNT; counter++) {
             const Step *holder = find_holder(wave, counter, reg);
-            if (holder && holder->function && counter != COUNTER_EXP)
+            if (holder && holder->function && writes_late(counter, holder))
                 fail_in_flight(wave, "hands back", reg, counter, holder);
         }
     }

@@ -203,6 +203,8 @@ bool wave_run(Wave *wave)
         if (step->sgpr_end > wave->sgpr_limit)
             wave_fault(wave, "uses s%u, but the object leaves room for only %u SGPRs", step->sgpr_end - 1,
                        wave->sgpr_limit);
+        if (step->waits_for_exports)
+            waits_wait(wave, COUNTER_EXP, step->instruction->control);
         if (wave->in_flight_total)
             waits_check(wave, step);
         if (wave->family == FAMILY_GFX11)

@@ -105,9 +105,10 @@ struct Step {
     uint8_t format;
     uint8_t counters; /* a bit for each Counter that it counts in */
     bool is_transcendental;
-    bool polls;       /* it reads memory past a cache, so it can show another wave's store */
-    bool had_lanes;   /* it has run with some lane active */
-    bool writes_part; /* of a VGPR, and not just its low half */
+    bool waits_for_exports; /* its `control` is a count for expcnt */
+    bool polls;             /* it reads memory past a cache, so it can show another wave's store */
+    bool had_lanes;         /* it has run with some lane active */
+    bool writes_part;       /* of a VGPR, and not just its low half */
     uint16_t rules_as_first, rules_as_second; /* a bit for each rule about wait states that it can be in */
     union {                                   /* what the file that runs it has worked out beforehand */
         const struct VectorPlan *vector;
@@ -246,7 +247,8 @@ typedef struct {
     uint64_t drained;    /* the last time at which every VALU result was ready */
     uint8_t exec_writes; /* bit n: the scalar unit wrote exec with n VALU instructions since */
     Uint128 masks;       /* the scalar registers that have been read as lane masks since they were written */
-    Uint128 rewritten[MASK_WRITER_COUNT]; /* those that were then written, with no wait yet */
+    Uint128 rewritten[MASK_WRITER_COUNT];     /* those that were then written, with no wait yet */
+    uint64_t read_by_memory[VGPR_COUNT / 64]; /* the VGPRs that memory instructions may not have read yet */
 } Hazards;
 
 /* A call that has not returned yet. */

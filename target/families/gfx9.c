@@ -47,7 +47,12 @@ static const Layout layouts[LAYOUT_COUNT] = {
                         .modifiers = {{MODIFIER_GLC, 13}, {MODIFIER_SLC, 25}, {MODIFIER_TFE, 16}, {MODIFIER_LWE, 17},
                                       {MODIFIER_UNORM, 12}, {MODIFIER_A16, 15}, {MODIFIER_D16, 63}}},
     [FORMAT_EXP]     = {0xc4000000, 0xfc000000, 2, {0, 0},  {SOURCE(0) = {32, 8}, {40, 8}, {48, 8}, {56, 8}},
-                        .control = {{4, 6}}, .modifiers = {{MODIFIER_DONE, 11}, {MODIFIER_VALID_MASK, 12}}},
+                        .control = {{4, 6}}, .modifiers = {{MODIFIER_DONE, 11}, {MODIFIER_VALID_MASK, 12},
+                                                           {MODIFIER_COMPRESSED, 10}}},
+    [LAYOUT_ATTRIBUTE] = {0xd4000000, 0xfc000000, 1, {16, 2}, {RESULT = {18, 8}, SOURCE(0) = {0, 8}}, .control = {{8, 8}}},
+    /* These are opcodes of VOP3, with the attribute in the first source's field. */
+    [LAYOUT_HALF_ATTRIBUTE] = {0xd2740000, 0xfffc0000, 2, {16, 2}, {RESULT = {0, 8}, SOURCE(0) = {41, 9}, {50, 9}},
+                        .control = {{38, 2}, {32, 6, 2}}, .modifiers = {{MODIFIER_HIGH_ATTRIBUTE, 40}}},
     [LAYOUT_TYPED_BUFFER] = {0xe8000000, 0xfc000000, 2, {15, 4}, BUFFER_OPERANDS, .offset = {0, 12}, .control = {{19, 7}},
                         .modifiers = {{MODIFIER_GLC, 14}, {MODIFIER_SLC, 54}, {MODIFIER_DLC, 53},
                                       {MODIFIER_OFFEN, 12}, {MODIFIER_IDXEN, 13}}},

@@ -41,7 +41,9 @@ static bool accept_attribute(Line *line)
 {
     static const char channels[] = "xyzw";
     String word = asm_peek_word(line->s);
-    if (line->instruction->opcode != M_lds_param_load || !string_starts_with(word, STRING("attr")))
+    bool has_attribute =
+        line->instruction->opcode == M_lds_param_load || layout_interpolates_from_lds(line->info->layout);
+    if (!has_attribute || !string_starts_with(word, STRING("attr")))
         return false;
     unsigned attribute = 0;
     size_t at = strlen("attr");
@@ -55,6 +57,23 @@ static bool accept_attribute(Line *line)
     return true;
 }
 
+/* p10 */
+static bool accept_parameter(Line *line)
+{
+    static const char names[][4] = LAYOUT_PARAMETER_NAMES;
+    if (line->instruction->opcode != M_v_interp_mov_f32 || line->operand_count != 1)
+        return false;
+    const char *at = asm_next(line->s);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (asm_accept_word(line->s, names[i])) {
+            line->operands[line->operand_count++] =
+                (WrittenOperand){WRITTEN_INTEGER, .at = at, .integer = (int64_t)i};
+            return true;
+        }
+    }
+    ASM_FAIL(line->s, at, "expected p10, p20 or p0");
+}
+
 /* Commas may be left out, or put between modifiers too. */
 static void read_rest(Line *line)
 {
@@ -64,7 +83,7 @@ static void read_rest(Line *line)
         asm_accept(s, ',');
     }
     for (; !is_at_end(s); asm_accept(s, ',')) {
-        if (accept_attribute(line) || asm_accept_modifier(line))
+        if (accept_attribute(line) || accept_parameter(line) || asm_accept_modifier(line))
             continue;
         String word = asm_peek_word(s);
         const char *after = word.bytes + word.length;

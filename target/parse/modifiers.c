@@ -20,6 +20,7 @@ static bool accept_flag(Line *line, String word)
         {"clamp", MODIFIER_CLAMP}, {"offen", MODIFIER_OFFEN}, {"idxen", MODIFIER_IDXEN},   {"unorm", MODIFIER_UNORM},
         {"d16", MODIFIER_D16},     {"a16", MODIFIER_A16},     {"tfe", MODIFIER_TFE},       {"lwe", MODIFIER_LWE},
         {"done", MODIFIER_DONE},   {"gds", MODIFIER_GDS},     {"vm", MODIFIER_VALID_MASK},
+        {"compr", MODIFIER_COMPRESSED}, {"row_en", MODIFIER_ROW}, {"high", MODIFIER_HIGH_ATTRIBUTE},
     };
     /* clang-format on */
     bool is_scoped = target_has(line->s->target, FEATURE_CACHE_SCOPES) && line->info->format != FORMAT_SMEM;
