@@ -148,7 +148,10 @@ static bool can_hold_values(const Statement *s, unsigned reg)
 static void add_clobber(Statement *s, Operand registers)
 {
     for (unsigned reg = registers.index; reg < registers.index + registers.width; reg++) {
-        if (can_hold_values(s, reg) && !bitset_has(s->written, reg)) {
+        /* The verifier follows flat_scratch too, and must take it to be set when the text reads it. */
+        bool is_followed =
+            can_hold_values(s, reg) || reg == REG_FLAT_SCRATCH_LO || reg == REG_FLAT_SCRATCH_HI;
+        if (is_followed && !bitset_has(s->written, reg)) {
             bitset_add(s->written, reg);
             add_operand(s, operand_with(operand_physical(reg, 1), OPERAND_DEF));
         }
