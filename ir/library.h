@@ -13,16 +13,23 @@ static inline bool ir_is_library_control(const IrGlobal *global)
     return string_starts_with(global->symbol.name, STRING("__oclc_"));
 }
 
-/* Whether the instruction calls OpenCL's printf, which no library defines. The conditions are LLVM's. */
+/* Whether it is OpenCL's printf, which no library defines. The conditions are LLVM's. */
+static inline bool ir_declares_opencl_printf(const IrFunction *function)
+{
+    if (!function->is_variadic || !string_equal(function->symbol.name, STRING("printf")) ||
+        ir_is_defined(function) || function->is_no_builtin || function->module->is_openmp)
+        return false;
+    return function->parameters.count == 1 && function->result.type == function->module->i32;
+}
+
+/* The call need not state the function's type. */
 static inline bool ir_is_opencl_printf(const IrValue *call)
 {
-    if (call->op != IR_CALL || !call->callee->is_variadic || call->callee->is_no_builtin ||
-        !string_equal(call->callee->symbol.name, STRING("printf")))
+    if (call->op != IR_CALL || call->callee->is_no_builtin)
         return false;
     const IrModule *module = call->callee->module;
-    const IrFunction *declared = module->functions.items[call->callee->symbol.index];
-    if (ir_is_defined(declared) || declared->is_no_builtin || module->is_openmp)
+    if (!ir_declares_opencl_printf(module->functions.items[call->callee->symbol.index]))
         return false;
-    return call->callee->fixed_count == 1 && call->type == module->i32 &&
+    return call->type == module->i32 && call->operand_count &&
            call->operands[0]->type->kind == IR_TYPE_POINTER && call->operands[0]->type->bits == 64;
 }

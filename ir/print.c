@@ -253,7 +253,7 @@ static void print_call(const Printer *p, const IrValue *call)
     /* A call that declines more than its callee has a declaration of its own, which is not printed. */
     if (call->op == IR_CALL && !ir_is_defined(call->callee))
         ir_print_declined_inputs(p->out, call->callee);
-    if (call->op == IR_CALL && call->callee->is_variadic && call->callee->is_no_builtin)
+    if (call->op == IR_CALL && call->callee->is_no_builtin)
         text_put(p->out, " nobuiltin");
 }
 

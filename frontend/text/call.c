@@ -4,6 +4,7 @@
 #include "frontend/text/calls.h"
 #include "frontend/text/expanded.h"
 #include "frontend/text/unsupported.h"
+#include "ir/library.h"
 
 static bool take_prefix(String *text, const char *terminated)
 {
@@ -312,7 +313,7 @@ void parser_finish_calls(Parser *p)
             continue;
         IrValue *call = p->calls.items[use->call];
         decline_inputs_at_call(&p->c->module, call, parser_declined_inputs(use));
-        if (call->callee->is_variadic) /* and so is this call's alone */
+        if (ir_is_opencl_printf(call)) /* its callee is this call's alone */
             call->callee->is_no_builtin |= parser_says_no_builtin(use);
     }
 }

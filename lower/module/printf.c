@@ -245,8 +245,13 @@ static void lower_function(Lowering *l, IrFunction *function)
 
 void lower_printf(Context *c, ModulePlan *plan)
 {
-    Lowering lowering = {c, plan->module};
-    ARRAY_EACH (i, plan->module->functions)
-        if (plan->module->functions.items[i]->handles_variable_arguments)
-            lower_function(&lowering, plan->module->functions.items[i]);
+    IrModule *module = plan->module;
+    bool is_declared = false;
+    ARRAY_EACH (i, module->functions)
+        is_declared |= ir_declares_opencl_printf(module->functions.items[i]);
+    if (!is_declared)
+        return;
+    Lowering lowering = {c, module};
+    ARRAY_EACH (i, module->functions)
+        lower_function(&lowering, module->functions.items[i]);
 }

@@ -35,6 +35,6 @@ define amdgpu_kernel void @k(i16 %n, float %x) {
   %half = fptrunc float %x to half
   %one = bitcast half %half to <1 x half>
   %status = call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) @all, ptr addrspace(4) @four, ptr addrspace(4) getelementptr ([5 x i8], ptr addrspace(4) @four, i32 0, i32 1), i16 %n, i8 %byte, i16 %n, <2 x i8> %pair, <3 x i16> <i16 7, i16 -1, i16 2>, double %double, <1 x half> %one)
-  call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) @done, i32 %status, i32 99)
+  call i32 @printf(ptr addrspace(4) @done, i32 %status, i32 99)
   ret void
 }
