@@ -313,7 +313,7 @@ static bool points_into(const IrType *type, AddressSpace space)
 /* The few intrinsics that LLVM lowers for a buffer fat pointer. */
 static bool takes_fat_pointer(const IrValue *call, Term term)
 {
-    if (ir_is_memory_intrinsic(call))
+    if (ir_is_memory_intrinsic(call) || ir_is_expanded(call->intrinsic))
         return term == TO || term == FROM;
     if (call->intrinsic == IR_amdgcn_make_buffer_rsrc)
         return term == P8;

@@ -8,6 +8,7 @@
  * is narrowed. */
 #include "lower/wide.h"
 
+#include "ir/assembly.h"
 #include "ir/fat_pointer.h"
 #include "ir/wide.h"
 
@@ -146,7 +147,7 @@ static IrValue *narrow_operands(Editor *e)
 static IrValue *rewrite_call(Editor *e)
 {
     IrValue *call = e->original;
-    if (ir_only_moves_words(call->intrinsic))
+    if (ir_only_moves_words(call->intrinsic) || ir_is_assembly(call))
         return call;
     switch (call->intrinsic) {
     case IR_ctlz:

@@ -33,9 +33,10 @@ static IrValue *any_pointers(Generator *g, IrValue *window, const IrType *vector
 static IrValue *emit_masked(Generator *g, bool stores, IrValue *window, const IrType *type)
 {
     static const IrIntrinsic forms[][2] = {{IR_masked_load, IR_masked_store},
-                                           {IR_masked_expandload, IR_masked_compressstore},
-                                           {IR_masked_gather, IR_masked_scatter}};
-    const IrIntrinsic *form = forms[below(g, COUNT_OF(forms))];
+                                           {IR_masked_gather, IR_masked_scatter},
+                                           {IR_masked_expandload, IR_masked_compressstore}};
+    bool is_flat = window->type->space == SPACE_FLAT; /* LLVM 22 has the last pair for no other space */
+    const IrIntrinsic *form = forms[below(g, is_flat ? 3 : 2)];
     bool is_scattered = form[0] == IR_masked_gather;
     IrValue *address = is_scattered ? any_pointers(g, window, type) : window;
     IrValue *mask = any_mask(g, type->count);

@@ -1,43 +1,42 @@
 /* Masked accesses, and the other intrinsics that are a row of plain loads or stores. */
 #include "runtime/interpreter/expanded_rules.h"
-#include "runtime/interpreter/shadow.h"
+#include "runtime/interpreter/fat_pointers.h"
 
-/* An address, and how it is said to be aligned. */
+enum { MAX_POINTER_LEAVES = 6 }; /* of a buffer fat pointer, whose first leaf is its offset */
+
+/* A pointer, and how it is said to be aligned. */
 typedef struct {
-    Scalar pointer;
-    AddressSpace space;
+    Scalar leaves[MAX_POINTER_LEAVES];
+    const IrType *type;
     uint32_t align;
 } Address;
 
-/* `base` is the value of the operand `pointer`, or of one of its elements. */
-static Address address_at(const Step *step, const IrValue *pointer, const Scalar *base, uint64_t offset)
+/* `base` is a value of that pointer type, and has that alignment. */
+static Address address_at(const IrType *type, const Scalar *base, uint32_t align, uint64_t offset)
 {
-    const IrType *type = ir_type_scalar(pointer->type);
-    Address address = {*base, type->space, 1U << bits_trailing_zeros(step->value->memory.align | offset)};
-    address.pointer.bits = (base->bits + offset) & wide_mask(type->bits);
+    Address address = {.type = type, .align = 1U << bits_trailing_zeros(align | offset)};
+    copy_leaves(address.leaves, base, (uint32_t)type->scalar_count);
+    address.leaves[0].bits = (base->bits + offset) & wide_mask(leaf_type(type, 0)->bits);
     return address;
 }
 
-static void load(Machine *m, Address from, const IrType *type, Scalar *out)
+/* Runs the rule of a plain store of `stored`, or if that is NULL, of a plain load into `loaded`. */
+static void run_access(Machine *m, Address at, const IrType *type, const Scalar *stored, Scalar *loaded)
 {
-    Place place = place_of(m, &from.pointer, from.space, type->store_size, from.align);
-    if (from.space == SPACE_CONSTANT && place.zone == ZONE_GLOBAL && shadow_was_written(m, place))
-        machine_stop(m, ENDING_UNDEFINED, "a load from memory that is said to be constant but was written");
-    shadow_invent(m, place, type);
-    Byte *bytes = machine_scratch(m, type->store_size * sizeof *bytes);
-    shadow_load(m, place, type->store_size, bytes);
-    hidden_arguments_doubt(m, place, type->store_size, bytes);
-    bytes_to_value(type, bytes, out);
-}
-
-static void store(Machine *m, Address to, const IrType *type, const Scalar *value)
-{
-    if (to.space == SPACE_CONSTANT)
-        machine_stop(m, ENDING_UNDEFINED, "a store to the constant address space");
-    Place place = place_of(m, &to.pointer, to.space, type->store_size, to.align);
-    Byte *bytes = machine_scratch(m, type->store_size * sizeof *bytes);
-    bytes_from_value(type, value, bytes);
-    shadow_write(m, place, type->store_size, bytes, WRITE_PLAIN);
+    IrValue data = {.op = IR_UNDEF, .type = type};
+    IrValue pointer = {.op = IR_UNDEF, .type = at.type};
+    IrValue *operands[] = {&data, &pointer};
+    const Scalar *in[] = {stored, at.leaves};
+    unsigned first = stored ? 0 : 1;
+    IrValue plain = {.op = stored ? IR_STORE : IR_LOAD,
+                     .type = stored ? m->interpreter->module->void_type : type,
+                     .operand_count = COUNT_OF(operands) - first,
+                     .operands = operands + first,
+                     .memory = {type, at.align}};
+    Step step = {.operation = {plain.op}, .value = &plain};
+    if (!fat_choose_rule(&step))
+        choose_rule(&step);
+    step.rule(m, &step, in + first, loaded);
 }
 
 /* ---- Masked accesses ---- */
@@ -46,13 +45,14 @@ static void store(Machine *m, Address to, const IrType *type, const Scalar *valu
 static Address address_of_element(const Step *step, const Scalar *const *in, unsigned address,
                                   const IrType *element, uint32_t index, uint32_t taken)
 {
-    const IrValue *pointer = step->value->operands[address];
+    const IrType *type = step->value->operands[address]->type;
+    uint32_t align = step->value->memory.align;
     unsigned code = step->operation.code;
-    if (pointer->type->kind == IR_TYPE_VECTOR)
-        return address_at(step, pointer, &in[address][index], 0);
+    if (type->kind == IR_TYPE_VECTOR)
+        return address_at(type->element, in[address] + index * type->element->scalar_count, align, 0);
     if (code == CALL(masked_expandload) || code == CALL(masked_compressstore))
-        return address_at(step, pointer, in[address], taken * element->size);
-    return address_at(step, pointer, in[address], index * element->store_size);
+        return address_at(type, in[address], align, taken * element->size);
+    return address_at(type, in[address], align, index * element->store_size);
 }
 
 void rule_masked_load(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
@@ -61,22 +61,25 @@ void rule_masked_load(Machine *m, const Step *step, const Scalar *const *in, Sca
     const IrType *element = step->value->type->element;
     copy_leaves(out, in[DEFAULT], step->result.leaves);
     uint32_t taken = 0;
-    for (uint32_t i = 0; i < step->operands[MASK].leaves; i++)
-        if (machine_decide(m, &in[MASK][i], "a masked load"))
-            load(m, address_of_element(step, in, ADDRESS, element, i, taken++), element,
-                 out + i * element->scalar_count);
+    for (uint32_t i = 0; i < step->operands[MASK].leaves; i++) {
+        if (!machine_decide(m, &in[MASK][i], "a masked load"))
+            continue;
+        Address from = address_of_element(step, in, ADDRESS, element, i, taken++);
+        run_access(m, from, element, NULL, out + i * element->scalar_count);
+    }
 }
 
 void rule_masked_store(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     enum { DATA, ADDRESS, MASK };
-    (void)out;
     const IrType *element = step->value->operands[DATA]->type->element;
     uint32_t taken = 0;
-    for (uint32_t i = 0; i < step->operands[MASK].leaves; i++)
-        if (machine_decide(m, &in[MASK][i], "a masked store"))
-            store(m, address_of_element(step, in, ADDRESS, element, i, taken++), element,
-                  in[DATA] + i * element->scalar_count);
+    for (uint32_t i = 0; i < step->operands[MASK].leaves; i++) {
+        if (!machine_decide(m, &in[MASK][i], "a masked store"))
+            continue;
+        Address to = address_of_element(step, in, ADDRESS, element, i, taken++);
+        run_access(m, to, element, in[DATA] + i * element->scalar_count, out);
+    }
 }
 
 /* ---- Others ---- */
@@ -84,24 +87,24 @@ void rule_masked_store(Machine *m, const Step *step, const Scalar *const *in, Sc
 void rule_fill_with_pattern(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     enum { ADDRESS, PATTERN, COUNT };
-    (void)out;
-    const IrType *type = step->value->operands[PATTERN]->type;
+    const IrValue *call = step->value;
+    const IrType *type = call->operands[PATTERN]->type;
     uint64_t count = (uint64_t)machine_decide(m, in[COUNT], "a length");
     for (uint64_t i = 0; i < count; i++) {
         machine_count_steps(m, step->operands[PATTERN].leaves);
-        store(m, address_at(step, step->value->operands[ADDRESS], in[ADDRESS], i * type->size), type,
-              in[PATTERN]);
+        Address to =
+            address_at(call->operands[ADDRESS]->type, in[ADDRESS], call->memory.align, i * type->size);
+        run_access(m, to, type, in[PATTERN], out);
     }
 }
 
 void rule_load_relative(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     Int128 offset = wide_signed(machine_decide(m, in[1], "an address"), step->value->operands[1]->type->bits);
-    Address entry = {*in[0], SPACE_FLAT, 4};
-    entry.pointer.bits = (uint64_t)(in[0]->bits + (Uint128)offset);
     Scalar distance;
-    load(m, entry, m->interpreter->module->i32, &distance);
+    run_access(m, address_at(step->value->type, in[0], 4, (uint64_t)offset), m->interpreter->module->i32,
+               NULL, &distance);
     /* It may lead into another object. */
-    *out = scalar_derived((uint64_t)(in[0]->bits + (Uint128)wide_signed(distance.bits, 32)),
-                          MAX(in[0]->doubt, distance.doubt));
+    uint64_t target = (uint64_t)(in[0]->bits + (Uint128)wide_signed(distance.bits, 32));
+    *out = scalar_derived(target, MAX(in[0]->doubt, distance.doubt));
 }

@@ -1,6 +1,7 @@
 /* Which rule serves an instruction on wide integers, and the rules that only move them about. */
 #include "runtime/interpreter/wide.h"
 
+#include "ir/assembly.h"
 #include "ir/expanded.h"
 #include "runtime/interpreter/floats.h"
 #include "runtime/interpreter/shadow.h"
@@ -167,7 +168,7 @@ static bool takes_any_width(const Step *step)
     const IrValue *value = step->value;
     if (value->op != IR_INTRINSIC)
         return value->op != IR_ATOMICRMW && value->op != IR_CMPXCHG;
-    return ir_is_expanded(value->intrinsic) || step->rule == rule_copy ||
+    return ir_is_expanded(value->intrinsic) || ir_is_assembly(value) || step->rule == rule_copy ||
            ir_only_moves_words(value->intrinsic);
 }
 

@@ -25,3 +25,10 @@ define i200 @vectors(<2 x i200> %a, <2 x i200> %b, i32 %i) {
   %r = extractelement <2 x i200> %chosen, i32 %i
   ret i200 %r
 }
+
+; Inline assembly gets the bits as memory holds them.
+; CASE: @in_a_tuple: <-7,8> -> <-7,8>
+define <2 x i144> @in_a_tuple(<2 x i144> %x) {
+  %r = call <2 x i144> asm "", "=v,0"(<2 x i144> %x)
+  ret <2 x i144> %r
+}
