@@ -3,6 +3,7 @@
 
 #include "runtime/cases/notation.h"
 #include "runtime/compare/calling.h"
+#include "runtime/compare/fat_arguments.h"
 #include "runtime/compare/lifetime.h"
 #include "runtime/model/host/host.h"
 #include "runtime/model/lifetime.h"
@@ -210,6 +211,12 @@ uint64_t trial_address(AddressSpace space, uint64_t pointer, unsigned item)
                                     : pointer;
 }
 
+static uint64_t with_high_bits(const Trial *trial, AddressSpace space, Uint128 pointer)
+{
+    uint64_t high = space == SPACE_CONSTANT_32 ? trial->function->address_high_bits : 0;
+    return high << 32 | (uint64_t)pointer;
+}
+
 uint64_t trial_argument_address(const Trial *trial, uint32_t index)
 {
     const Argument *argument = &trial->arguments[index];
@@ -217,7 +224,11 @@ uint64_t trial_argument_address(const Trial *trial, uint32_t index)
     if (argument->type->kind != IR_TYPE_POINTER || argument->type->space == SPACE_BUFFER ||
         argument->is_dynamic_lds)
         return 0;
-    return trial_address(argument->type->space, (uint64_t)argument_in_lane(argument, lane)->bits, lane);
+    const Scalar *pointer = argument_in_lane(argument, lane);
+    if (argument->type->is_wide)
+        return fat_argument_address(argument->type, pointer);
+    return trial_address(argument->type->space, with_high_bits(trial, argument->type->space, pointer->bits),
+                         lane);
 }
 
 void trial_add_buffer(Trial *trial, uint32_t index, ScalarKind element, const void *bytes, uint64_t size)
@@ -225,7 +236,7 @@ void trial_add_buffer(Trial *trial, uint32_t index, ScalarKind element, const vo
     Argument *argument = &trial->arguments[index];
     AddressSpace space = argument->type->space;
     uint64_t pointer = memory_free_address(&trial->memory);
-    if (space == SPACE_LDS || space == SPACE_PRIVATE) {
+    if (argument->type->bits == 32) {
         pointer = SCRATCH_LIMIT;
         for (uint32_t i = 0; i < trial->function->parameters.count; i++)
             if (trial->arguments[i].element.width && trial->arguments[i].type->space == space)
@@ -234,6 +245,9 @@ void trial_add_buffer(Trial *trial, uint32_t index, ScalarKind element, const vo
                                                   SCRATCH_LIMIT));
     }
     *argument->values = scalar_exact(pointer);
+    if (argument->type->is_wide)
+        fat_argument_cover(argument->type, pointer, size, argument->values);
+    pointer = with_high_bits(trial, space, pointer);
     argument->element = element;
     argument->size = size;
 
