@@ -129,7 +129,7 @@ static const struct {
     {".amdgpu_metadata", directive_metadata, SYSTEM_HSA}, {".amdgpu_pal_metadata", directive_metadata, SYSTEM_PAL},
 
     {".loc", directive_ignored},          {".file", directive_ignored},         {".ident", directive_ignored},
-    {".addrsig", directive_ignored},      {".addrsig_sym", directive_ignored},
+    {".addrsig", directive_ignored},      {".addrsig_sym", directive_ignored},  {".no_dead_strip", directive_ignored},
 };
 /* clang-format on */
 

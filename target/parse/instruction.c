@@ -474,8 +474,9 @@ void asm_parse_instruction(AsmScanner *s, AsmInstruction *parsed)
     Instruction *halves = parsed->decoded.halves;
     parse_half(s, parsed, 0);
     if (halves[0].encoding == ENCODING_DUAL_X) {
-        if (!asm_accept(s, ':') || !asm_accept(s, ':'))
-            ASM_FAIL(s, s->at, "expected '::' and the second half of the dual issue");
+        for (unsigned colon = 0; colon < 2; colon++)
+            if (!asm_accept(s, ':'))
+                ASM_FAIL(s, s->at, "expected '::' and the second half of the dual issue");
         parse_half(s, parsed, 1);
         const char *why = target_why_illegal_pair(s->target, &halves[0], &halves[1]);
         if (why)
