@@ -126,7 +126,7 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
     (void)state;
     static const Refusal refusals[] = {
         {BODY("call void asm \"\", \"m\"()"), "in:2:20: error: unsupported: the constraint 'm'"},
-        {BODY("%v = call float @llvm.amdgcn.rsq.clamp.f32(float %y)"), "'llvm.amdgcn.rsq.clamp.f32'"},
+        {BODY("%v = call ptr @llvm.frameaddress.p0(i32 0)"), "'llvm.frameaddress.p0'"},
         {BODY("%v = call float @llvm.experimental.constrained.fadd.f32(float %y, float %y, "
               "metadata !\"round.tonearestaway\", metadata !\"fpexcept.ignore\")"),
          "the rounding mode 'round.tonearestaway'"},
@@ -138,17 +138,17 @@ static void what_is_beyond_the_subset_or_a_limit_is_named(void **state)
          "define void @f() {\n%a = alloca [130000 x i8]\nstore volatile i8 0, ptr %a\ncall void @h()\nret "
          "void\n}\n",
          "'f' and its callees take"},
-        {"declare void @f(ptr addrspace(2))", "global data share"},
-        {"declare amdgpu_cs_chain void @f()", "the calling convention 'amdgpu_cs_chain'"},
+        {"define void @f(ptr addrspace(2)) { ret void }", "global data share"},
+        {"define amdgpu_cs_chain void @f() { ret void }", "the calling convention 'amdgpu_cs_chain'"},
         {"BC\xc0\xde", "llvm-dis"},
         {"\xff\xfe;", "save it as UTF-8"},
         {"target triple = \"x86_64-pc-linux-gnu\"", "--target=amdgcn-amd-amdhsa"},
-        {"declare void @f(i65537)", "the widest integer is i65536"},
-        {"declare void @f(<4097 x i8>)", "past the limit of 4096"},
-        {"declare void @f([4097 x i8])", "at most 4096 scalars"},
+        {"define void @f(i65537) { ret void }", "the widest integer is i65536"},
+        {"define void @f(<4097 x i8>) { ret void }", "past the limit of 4096"},
+        {"define void @f([4097 x i8]) { ret void }", "at most 4096 scalars"},
         {BODY("store [4000000000 x {}] zeroinitializer, ptr %p"), "at most 16384 members"},
         {"@g = addrspace(1) global [268435457 x i8] zeroinitializer", "at most 268435456 bytes"},
-        {"@g = external global [4000000000 x [4000000000 x i64]]", "smaller than 2^40 bytes"},
+        {"@g = global [4000000000 x [4000000000 x i64]] undef", "smaller than 2^40 bytes"},
         {"@g = addrspace(3) global [65537 x i8] poison\ndefine amdgpu_kernel void @f() {\n"
          "store i8 0, ptr addrspace(3) @g\nret void\n}",
          "65537 bytes of LDS"},
@@ -180,9 +180,9 @@ static void depth_and_doubling_are_refused_before_they_cost_anything(void **stat
     assert_repeats_refused("@g = global ", "[1 x ", 100000, "", "nest at most 64 deep");
     assert_repeats_refused("@g = global i64 ", "add (i64 1, i64 ", 100000, "", "nest at most 64 deep");
     assert_repeats_refused("", "%%t%u = type { %%t%u }\n", 100000, "", "nest at most 64 deep");
-    assert_repeats_refused("", "%%t%u = type { %%t%u, %%t%u }\n", 30, "%t30 = type {}",
+    assert_repeats_refused("", "%%t%u = type { %%t%u, %%t%u }\n", 30, "%t30 = type {} @g = global %t0 undef",
                            "at most 65536 parts");
-    assert_repeats_refused("declare void @f(", "i8, ", 4096, "i8)", "at most 4096 parameters");
+    assert_repeats_refused("define void @f(", "i8, ", 4096, "i8) { ret void }", "at most 4096 parameters");
 }
 
 static void a_call_with_other_types_than_its_callees_compiles(void **state)

@@ -7,7 +7,7 @@ struct Refusal {
     const char *message;
 };
 
-/* Gives false if it is refused. Any other failure goes on its way. */
+/* Gives false if it is refused. Any other failure goes on its way, and so does nesting too deep. */
 static bool try_to_parse(Parser *p, void (*parse)(Parser *p))
 {
     Diagnostic *diagnostic = &p->c->diagnostic;
@@ -19,7 +19,7 @@ static bool try_to_parse(Parser *p, void (*parse)(Parser *p))
         return true;
     }
     memcpy(diagnostic->unwind, outer, sizeof outer);
-    if (diagnostic->kind != DIAG_UNSUPPORTED)
+    if (diagnostic->kind != DIAG_UNSUPPORTED || p->depth > LIMIT_NESTING)
         longjmp(diagnostic->unwind, 1);
     return false;
 }
@@ -65,7 +65,7 @@ const Refusal *parser_try(Parser *p, void (*parse)(Parser *p))
     p->values.count = 0;
     p->fields.count = 0;
     p->depth = 0;
-    parser_forget_unfinished_types(p);
+    parser_refuse_unfinished_types(p, refusal);
     lexer_seek(&p->lexer, start);
     return refusal;
 }

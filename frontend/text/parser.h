@@ -11,6 +11,7 @@
 
 typedef struct Parser Parser;
 typedef struct Alias Alias;
+typedef struct NamedType NamedType;
 typedef struct Refusal Refusal;
 typedef struct TokenUse TokenUse;
 typedef ARRAY(Token) TokenArray;
@@ -180,8 +181,8 @@ struct Parser {
     NameTable *symbols;
     ARRAY(Symbol *) symbol_list;
     NameTable *types;
-    Location type_search;           /* how far the search for named types has come */
-    ARRAY(bool *) unfinished_types; /* the `in_progress` of each named type that is being read */
+    Location type_search;                /* how far the search for named types has come */
+    ARRAY(NamedType *) unfinished_types; /* those that are being read */
     NameTable *attribute_groups;
     NameTable *comdats;
     ARRAY(Comdat *) comdat_list;
@@ -232,8 +233,8 @@ AddressSpace parse_address_space(Parser *p);
 /* The same for a function or a call, whose space must be the flat one. */
 void parse_code_address_space(Parser *p);
 void parse_type_definition(Parser *p);
-/* After a failure that the parser goes on from. */
-void parser_forget_unfinished_types(Parser *p);
+/* After a refusal that the parser goes on from. */
+void parser_refuse_unfinished_types(Parser *p, const Refusal *refusal);
 /* Refuses a type that is past a limit. */
 const IrType *parser_check_type(Parser *p, const IrType *type, Location location);
 /* Goes one level deeper into a type or constant; the caller lowers `depth` again. */

@@ -1,11 +1,12 @@
 /* Parsing types. A typed pointer is read as an opaque one, and a named type as its body. */
 #include "frontend/text/calls.h"
 
-typedef struct {
+struct NamedType {
     Location body;
     const IrType *type; /* NULL until it is needed */
+    const Refusal *refusal;
     bool in_progress;
-} NamedType;
+};
 
 void parser_descend(Parser *p)
 {
@@ -108,16 +109,17 @@ static NamedType *search_for_type(Parser *p, const Token *wanted)
 static void parse_named_body(Parser *p, NamedType *named)
 {
     named->in_progress = true;
-    ARRAY_PUSH(&p->c->module, p->unfinished_types, &named->in_progress);
+    ARRAY_PUSH(&p->c->module, p->unfinished_types, named);
     named->type =
         lexer_accept_word(&p->lexer, "opaque") ? ir_type_struct(p->module, NULL, 0, false) : parse_type(p);
-    *ARRAY_POP(p->unfinished_types) = false;
+    named->in_progress = false;
+    p->unfinished_types.count--;
 }
 
-void parser_forget_unfinished_types(Parser *p)
+void parser_refuse_unfinished_types(Parser *p, const Refusal *refusal)
 {
     while (p->unfinished_types.count)
-        *ARRAY_POP(p->unfinished_types) = false;
+        ARRAY_POP(p->unfinished_types)->refusal = refusal;
 }
 
 static const IrType *resolve_named_type(Parser *p, const Token *name)
@@ -127,6 +129,8 @@ static const IrType *resolve_named_type(Parser *p, const Token *name)
         named = search_for_type(p, name);
     if (named->type)
         return named->type;
+    if (named->refusal)
+        parser_refuse(p, named->refusal);
     if (named->in_progress)
         diag_fail(p->c, DIAG_INVALID, name->location, "the type '%%%.*s' contains itself",
                   STRING_ARGUMENTS(name->text));
@@ -150,7 +154,7 @@ static void define_type(Parser *p)
     parse_named_body(p, named);
 }
 
-/* One that is beyond the subset is read again, and then refused, where it is used. */
+/* One that is beyond the subset is refused where it is used. */
 void parse_type_definition(Parser *p)
 {
     if (!parser_try(p, define_type))

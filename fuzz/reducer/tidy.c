@@ -128,6 +128,20 @@ static void drop_dead_values(IrFunction *function)
                 ir_remove(value);
 }
 
+/* Those that an edit has left with nothing to do. */
+static void drop_idle_constructors(IrConstructorArray *list)
+{
+    uint32_t kept = 0;
+    ARRAY_EACH (i, *list) {
+        const IrValue *entry = list->items[i].function;
+        bool is_idle = entry->op == IR_FUNCTION && entry->callee->blocks.count &&
+                       entry->callee->blocks.items[0]->first->op == IR_RET;
+        if (!is_idle)
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+}
+
 #define REMOVE_SYMBOL(array, place)                                                                          \
     for (uint32_t moved = ((array).count--, place); moved < (array).count; moved++)                          \
     ((array).items[moved] = (array).items[moved + 1])->symbol.index = moved
@@ -140,6 +154,8 @@ void tidy_module(IrModule *module)
             drop_dead_values(module->functions.items[i]);
         }
     }
+    drop_idle_constructors(&module->constructors);
+    drop_idle_constructors(&module->destructors);
     for (uint32_t i = module->functions.count; i-- > 0;) {
         const IrFunction *function = module->functions.items[i];
         if ((function->symbol.linkage == LINKAGE_INTERNAL || !function->blocks.count) &&
