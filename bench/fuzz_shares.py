@@ -65,6 +65,8 @@ CONSTRUCTS: dict[str, Test] = {
     "far branches": lambda program: "-amdgpu-s-branch-bits" in program and " br i1 " in program,
     "a frame over 4 KiB": has_large_frame,
     "an offset of 10,000 or more": matching(r"getelementptr (inbounds )?i8, [^,]*, i32 \d{5,}$"),
+    "an integer over 128 bits": lambda program: any(int(bits) > 128 for bits in re.findall(r" i(\d{3,})\b", program)),
+    "a masked access": matching(r"@llvm\.masked\."),
     "recursion": recurses,
     "an external call": calls(r"^declare"),
     "a weak call": calls(r"^define (weak|linkonce)"),
