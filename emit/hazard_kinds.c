@@ -117,6 +117,8 @@ static unsigned vmem_kinds(const Instruction *machine)
         kinds |= IS_VMEM_LOAD;
     if (overwrites_source(machine))
         kinds |= IS_VMEM_OVERWRITE;
+    if (instruction_has(machine, READS_M0))
+        kinds |= IS_M0_READ;
     return kinds;
 }
 

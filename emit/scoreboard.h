@@ -16,6 +16,7 @@ enum {
     KEY_OUT_OF_ORDER,        /* an operation that can overtake others, so only a wait for 0 proves anything */
     KEY_SLOW,                /* an operation whose result may arrive after that of a later vector load */
     KEY_SCALAR_READ,         /* a scalar load of memory that a vector store could change before it is read */
+    KEY_LDS_WRITE,           /* a vector load whose data goes to LDS */
     KEY_DIRECT_LOAD, /* a load that has a result to write, on a counter whose other operations only read */
 };
 

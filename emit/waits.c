@@ -136,6 +136,9 @@ static void plan_for_operands(Planner *p, MirInstruction *instruction)
         wait = wait_for_both(wait, wait_for_zero(counters));
         reason = "A store could overtake an earlier scalar load of the same memory.";
     }
+    Format format = instruction_format(machine);
+    if (format == FORMAT_DS || format == FORMAT_FLAT) /* it may use what a load is still bringing to LDS */
+        require_registers(p, KEY_LDS_WRITE, 1, WAIT_FOR_RESULTS, &wait);
     plan_wait(p, instruction, wait, reason);
 }
 
@@ -151,7 +154,10 @@ static void plan_before(Planner *p, const MirBlock *block, MirInstruction *instr
     unsigned busy = p->scoreboard->busy;
     if (machine->opcode == M_SOFT_WAITCNT) {
         unsigned asked = (unsigned)machine->operands[0].immediate;
-        plan_wait(p, instruction, wait_for_zero(asked & busy), instruction->reason);
+        Wait wait = wait_for_zero(asked & busy);
+        if (asked & target_counting(p->target, OPERATION_LDS).counters) /* loads write LDS too */
+            require_registers(p, KEY_LDS_WRITE, 1, WAIT_FOR_RESULTS, &wait);
+        plan_wait(p, instruction, wait, instruction->reason);
         return;
     }
     if (!(busy & WAIT_FOR_REGISTERS))
@@ -204,6 +210,8 @@ static void start_operation(Planner *p, const MirInstruction *instruction, Count
             scoreboard_mark(p->scoreboard, KEY_SLOW, counter);
         if (operation == OPERATION_SCALAR_LOAD && !(instruction->memory.flags & MIR_INVARIANT))
             scoreboard_mark(p->scoreboard, KEY_SCALAR_READ, counter);
+        if (instruction_loads_to_lds(&instruction->machine))
+            scoreboard_mark(p->scoreboard, KEY_LDS_WRITE, counter);
         if (operation == OPERATION_DIRECT_LOAD)
             scoreboard_mark(p->scoreboard, KEY_DIRECT_LOAD, counter);
 

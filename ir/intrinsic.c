@@ -315,6 +315,8 @@ static bool takes_fat_pointer(const IrValue *call, Term term)
 {
     if (ir_is_memory_intrinsic(call) || ir_is_expanded(call->intrinsic))
         return term == TO || term == FROM;
+    if (call->intrinsic == IR_amdgcn_load_to_lds)
+        return term == FROM;
     if (call->intrinsic == IR_amdgcn_make_buffer_rsrc)
         return term == P8;
     return call->intrinsic == IR_ptrmask && term == P;

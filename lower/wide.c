@@ -155,7 +155,8 @@ static IrValue *rewrite_call(Editor *e)
     case IR_ctpop:
     case IR_bitreverse:
     case IR_bswap:
-    case IR_ptrmask: /* these two make fat pointers */
+    case IR_ptrmask: /* these three take or make fat pointers */
+    case IR_amdgcn_load_to_lds:
     case IR_amdgcn_make_buffer_rsrc: return call;
     case IR_expect: return ARGUMENT(0);
     case IR_abs: return formula_negate_if(e, formula_is_negative(e, ARGUMENT(0)), ARGUMENT(0));

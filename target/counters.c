@@ -11,6 +11,8 @@ CountedOperation counted_vmem_operation(const Instruction *instruction)
             return OPERATION_IMAGE_LOAD;
         return OPERATION_VECTOR_LOAD;
     }
+    if (instruction_loads_to_lds(instruction))
+        return OPERATION_VECTOR_LOAD;
     /* Writing a cache back counts as a store. Invalidating one is not counted. */
     if (!instruction_has(instruction, STORES) && instruction->opcode != M_buffer_wbl2)
         return OPERATION_NONE;

@@ -37,6 +37,8 @@ typedef struct Layout {
 /* A few rows, and the halves of a dual issue, have layouts of their own after those of the formats. */
 enum {
     LAYOUT_TYPED_BUFFER = FORMAT_COUNT,
+    LAYOUT_BUFFER_TO_LDS, /* these two are their formats with one more bit set, which assembly calls lds */
+    LAYOUT_GLOBAL_TO_LDS,
     LAYOUT_LDS_DIRECT,
     LAYOUT_INTERPOLATION,
     LAYOUT_ATTRIBUTE, /* an interpolation that reads LDS itself */
@@ -104,6 +106,17 @@ static inline bool layout_interpolates_from_lds(unsigned layout)
     {                                                                                                        \
         "p10", "p20", "p0"                                                                                   \
     }
+
+static inline bool layout_has_lds_bit(unsigned layout)
+{
+    return layout == LAYOUT_BUFFER_TO_LDS || layout == LAYOUT_GLOBAL_TO_LDS;
+}
+
+/* Whether it loads from memory straight into LDS, at the address in m0. It has no result. */
+static inline bool instruction_loads_to_lds(const Instruction *instruction)
+{
+    return instruction_has(instruction, READS_M0) && format_is_vmem(instruction_format(instruction));
+}
 
 static inline bool layout_is_dual(unsigned layout)
 {

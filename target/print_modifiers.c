@@ -195,10 +195,10 @@ void print_memory_modifiers(const Printer *p)
     } else {
         print_offset(p->out, " offset:", instruction->offset);
     }
-    if (!modifiers)
-        return;
     bool scoped = target_has(p->target, FEATURE_CACHE_SCOPES) && p->info->format != FORMAT_SMEM;
-    for (size_t i = 0; i < COUNT_OF(words); i++)
+    for (size_t i = 0; modifiers && i < COUNT_OF(words); i++)
         if (modifiers & words[i].modifier)
             text_put(p->out, scoped ? words[i].scoped_name : words[i].name);
+    if (layout_has_lds_bit(p->info->layout))
+        text_put(p->out, " lds");
 }

@@ -156,6 +156,39 @@ static void add_buffer_atomic(Generator *g)
         offer(g, old);
 }
 
+/* Each work-item of a kernel fills its own word of a new array in LDS from the table, and reads it back. */
+static void add_load_to_lds(Generator *g)
+{
+    const Body *body = g->body;
+    uint32_t size = ONE_OF(g, uint32_t, 1, 2, 4, 4);
+    if (body->function->convention != CONVENTION_KERNEL ||
+        target_load_to_lds(g->target, FORMAT_MUBUF, size) == M_none)
+        return;
+    uint32_t skip = ONE_OF(g, uint32_t, 0, 0, 16, 4100);
+    const IrType *i32 = g->module->i32;
+    IrValue *array = add_global(g, SPACE_LDS, ir_type_array(g->module, i32, MAX_ITEMS + skip / 4))->address;
+    IrValue *first_of_wave = BUILD(g, "(and x y)", body->item, int32(g, -(uint32_t)g->target->wave_size));
+    IrValue *offset = build_with(g, "(either i32#0 i32#4 (and i32 #60) (add (and i32 #4) #8))", 0, NULL);
+    bool is_buffer = body->table->type->space != SPACE_GLOBAL || chance(g, 50);
+
+    IrValue *operands[7];
+    uint32_t count = 0;
+    operands[count++] = is_buffer ? buffer_descriptor(g, body->table, 4, 0, 0, chance(g, 50))
+                                  : emit_offset(g, body->table, offset);
+    operands[count++] = emit_element(g, i32, array, first_of_wave);
+    operands[count++] = int32(g, size);
+    if (is_buffer) {
+        operands[count++] = offset;
+        operands[count++] = any_scalar_offset(g, 4);
+    }
+    operands[count++] = int32(g, skip);
+    operands[count++] = any_cache_policy(g, false);
+    emit_intrinsic(g, is_buffer ? IR_amdgcn_raw_buffer_load_lds : IR_amdgcn_load_to_lds, g->module->void_type,
+                   count, operands);
+    IrValue *own = emit_element(g, i32, array, BUILD(g, "(add x y)", body->item, int32(g, skip / 4)));
+    offer(g, emit_load(g, i32, own, 4));
+}
+
 static IrIntrinsic buffer_intrinsic(bool stores, bool is_indexed, BufferData data)
 {
     /* clang-format off */
@@ -191,6 +224,8 @@ void add_buffer_access(Generator *g)
         add_scalar_buffer_load(g);
         return;
     }
+    if (chance(g, has(g, WITH_LDS) ? 60 : 10))
+        add_load_to_lds(g);
     if (chance(g, 25)) {
         add_buffer_atomic(g);
         return;

@@ -70,10 +70,8 @@ static DagNode *split_offset(Dag *dag, DagNode *offset, uint64_t constant, DagNo
     return OP32(ADD, offset, WORD(constant - shape->immediate));
 }
 
-/* Appends the operands that follow any data, for an access `skip` bytes further on. */
-static void add_address_operands(Dag *dag, const BufferAccess *access, uint32_t skip, DagNode *shape)
+static void add_operands_at(Dag *dag, const BufferAccess *access, DagNode *offset, DagNode *shape)
 {
-    DagNode *offset = split_offset(dag, access->offset, skip, shape);
     /* One operand holds the index, the offset, both or neither. */
     DagNode *address;
     if (access->index) {
@@ -89,6 +87,12 @@ static void add_address_operands(Dag *dag, const BufferAccess *access, uint32_t 
     shape->operands[shape->count++] = address;
     shape->operands[shape->count++] = access->descriptor;
     shape->operands[shape->count++] = access->scalar_offset;
+}
+
+/* Appends the operands that follow any data, for an access `skip` bytes further on. */
+static void add_address_operands(Dag *dag, const BufferAccess *access, uint32_t skip, DagNode *shape)
+{
+    add_operands_at(dag, access, split_offset(dag, access->offset, skip, shape), shape);
 }
 
 /* One instruction that stores the words, or loads them. Gives the status word of a load that has one. */
@@ -214,6 +218,70 @@ DagNode **build_buffer_atomic(Builder *b, const IrValue *call, const IntrinsicLo
     operands[shape.count++] = data;
     add_address_operands(dag, &access, 0, &shape);
     return build_resource_atomic(b, call, shape, call->type->bits / 32);
+}
+
+/* ---- Loads into LDS. The arguments are the source, the place in LDS and the size, then for a buffer any
+ * index and the two offsets, and last a constant that is added to both sides, and the cache policy. ---- */
+
+/* Sets `excess` to the constant if the instruction has no room for it, and otherwise to 0. */
+static DagNode lds_load_shape(Builder *b, const IrValue *call, Format format, int32_t *excess)
+{
+    const Target *target = b->dag->target;
+    uint32_t size = (uint32_t)call->operands[2]->bits;
+    DagNode shape = build_resource_shape(b, call);
+    shape.opcode = target_load_to_lds(target, format, size);
+    if (shape.opcode == M_none)
+        BUILD_REFUSE(b, "%s cannot load %u bytes straight into LDS", target->processor->name, size);
+    uint32_t constant = (uint32_t)call->operands[call->operand_count - 2]->bits;
+    shape.immediate = constant <= MAX_BUFFER_OFFSET ? constant : 0;
+    *excess = (int32_t)(constant - shape.immediate);
+    return shape;
+}
+
+/* The place in LDS goes into m0. */
+static DagNode **add_load_to_lds(Builder *b, const IrValue *call, DagNode shape, int32_t excess)
+{
+    Dag *dag = b->dag;
+    DagNode *place = build_operand(b, call, 1);
+    if (place->in_vector_bank)
+        place = dag_read_first_lane(dag, TYPE_I32, place,
+                                    "All lanes must give one place in LDS, which goes into m0.");
+    shape.operands[shape.count++] = OP32(ADD, place, WORD((uint32_t)excess));
+    dag_add(dag, &shape);
+    return NULL;
+}
+
+DagNode **build_buffer_load_to_lds(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    uint32_t offset = call->operand_count - 4;
+    BufferAccess access = {.descriptor = build_tuple(b, call->operands[0])};
+    if (call->intrinsic == IR_amdgcn_struct_buffer_load_lds)
+        access.index = build_operand(b, call, offset - 1);
+    access.offset = OP32(FREEZE, build_operand(b, call, offset));
+    access.scalar_offset = build_operand(b, call, offset + 1);
+
+    int32_t excess;
+    DagNode *operands[MAX_BUFFER_OPERANDS];
+    DagNode shape = lds_load_shape(b, call, FORMAT_MUBUF, &excess);
+    shape.operands = operands;
+    add_operands_at(dag, &access, OP32(ADD, access.offset, WORD((uint32_t)excess)), &shape);
+    return add_load_to_lds(b, call, shape, excess);
+}
+
+DagNode **build_global_load_to_lds(Builder *b, const IrValue *call)
+{
+    Dag *dag = b->dag;
+    if (call->operands[0]->type->space != SPACE_GLOBAL)
+        BUILD_REFUSE(b, "a load into LDS needs a global pointer or a buffer fat pointer");
+    int32_t excess;
+    DagNode *operands[MAX_BUFFER_OPERANDS];
+    DagNode shape = lds_load_shape(b, call, FORMAT_GLOBAL, &excess);
+    shape.operands = operands;
+    DagNode *address = OP(FREEZE, TYPE_I64, build_operand(b, call, 0));
+    operands[shape.count++] = OP(ADD, TYPE_I64, address, INT(TYPE_I64, excess));
+    operands[shape.count++] = dag_undef(dag, TYPE_I64); /* no scalar base */
+    return add_load_to_lds(b, call, shape, excess);
 }
 
 /* ---- Scalar loads ---- */

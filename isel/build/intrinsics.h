@@ -110,6 +110,8 @@ CallBuilder build_write_lane;
 
 CallBuilder build_buffer_descriptor;
 CallBuilder build_scalar_buffer_load;
+CallBuilder build_buffer_load_to_lds;
+CallBuilder build_global_load_to_lds;
 DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLowering *lowering);
 DagNode **build_buffer_atomic(Builder *b, const IrValue *call, const IntrinsicLowering *lowering);
 CallBuilder build_image_access;

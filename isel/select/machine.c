@@ -9,7 +9,8 @@ static unsigned count_vgpr_sources(const DagNode *node, const Operand *sources)
     const InstructionInfo *info = &instruction_table[node->opcode];
     unsigned address = info->effects & STORES ? 1 : 0;
     bool has_buffer_address = info->format == FORMAT_MUBUF && sources[address].kind != OPERAND_NONE;
-    if (node->detail != ENCODING_NATIVE || info->format == FORMAT_MIMG || has_buffer_address)
+    if (node->detail != ENCODING_NATIVE || info->format == FORMAT_MIMG || info->format == FORMAT_GLOBAL ||
+        has_buffer_address)
         return address + 1;
     return 0;
 }

@@ -86,30 +86,46 @@ typedef struct {
 
 #define FORMS(name) ((Forms){IR_amdgcn_raw_##name, IR_amdgcn_struct_##name})
 
+/* The arguments that are NULL are left out. */
+static IrValue *add_call(Splitter *s, Parts parts, Forms forms, const IrType *type, IrValue **arguments,
+                         size_t room)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < room; i++)
+        if (arguments[i])
+            arguments[count++] = arguments[i];
+    IrValue *call = ir_build(s->function, s->before, IR_INTRINSIC, type, count, arguments);
+    call->intrinsic = parts.index ? forms.structured : forms.raw;
+    return call;
+}
+
 /* `op` says whether it loads, stores or updates. All of the offset goes where the range check sees it. */
 static IrValue *add_intrinsic(Splitter *s, const Access *access, IrOpcode op, Forms forms, const IrType *type,
                               uint64_t skip, IrValue *const data[2])
 {
-    enum { MAX_ARGUMENTS = 7 };
     IrValue *offset = access->parts.offset;
     if (skip) {
         offset = ADD(ADD, s->module->i32, offset, WORD(skip));
         offset->flags = IR_NUW;
     }
-    IrValue *all[MAX_ARGUMENTS] = {data[0],
-                                   data[1],
-                                   access->parts.descriptor,
-                                   access->parts.index,
-                                   offset,
-                                   WORD(0),
-                                   WORD(cache_policy(s->target, access, op))};
-    uint32_t count = 0;
-    for (size_t i = 0; i < MAX_ARGUMENTS; i++)
-        if (all[i])
-            all[count++] = all[i];
-    IrValue *call = ir_build(s->function, s->before, IR_INTRINSIC, type, count, all);
-    call->intrinsic = access->parts.index ? forms.structured : forms.raw;
-    return call;
+    IrValue *all[] = {data[0],
+                      data[1],
+                      access->parts.descriptor,
+                      access->parts.index,
+                      offset,
+                      WORD(0),
+                      WORD(cache_policy(s->target, access, op))};
+    return add_call(s, access->parts, forms, type, all, COUNT_OF(all));
+}
+
+void split_load_to_lds(Splitter *s, const IrValue *call)
+{
+    enum { SOURCE, PLACE, SIZE, OFFSET, POLICY };
+    IrValue *const *given = call->operands;
+    Parts from = split_parts(s, given[SOURCE]);
+    IrValue *all[] = {from.descriptor, given[PLACE], given[SIZE],   from.index,
+                      from.offset,     WORD(0),      given[OFFSET], given[POLICY]};
+    add_call(s, from, FORMS(buffer_load_lds), call->type, all, COUNT_OF(all));
 }
 
 static IrValue *address_after(Splitter *s, const Access *access, uint64_t skip)

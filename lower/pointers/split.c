@@ -50,6 +50,10 @@ static void split_instruction(Splitter *s, IrValue *value)
     } else if (ir_is_memory_intrinsic(value) && (has_fat_operand(value, 0) || has_fat_operand(value, 1))) {
         split_transfer(s, value);
         ir_remove(value);
+    } else if (value->op == IR_INTRINSIC && value->intrinsic == IR_amdgcn_load_to_lds &&
+               has_fat_operand(value, 0)) {
+        split_load_to_lds(s, value);
+        ir_remove(value);
     } else if (value->op == IR_ADDRSPACECAST && has_fat_operand(value, 0)) {
         ir_replace(value, split_flat_address(s, value));
     }

@@ -54,6 +54,7 @@ IrValue *split_flat_address(Splitter *s, const IrValue *cast);
 /* A load, a store or an atomic through a fat pointer. Gives its result, if it has one. */
 IrValue *split_access(Splitter *s, const IrValue *access);
 void split_transfer(Splitter *s, const IrValue *transfer);
+void split_load_to_lds(Splitter *s, const IrValue *call);
 
 /* ---- sources.c ---- */
 

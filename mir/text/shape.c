@@ -129,7 +129,7 @@ static void add_memory(Shape *shape, const InstructionInfo *info, unsigned suffi
     add(shape, ITEM_OFFSET, 0, info->effects & TWO_OFFSETS ? 8 : 32);
     if (info->effects & TWO_OFFSETS)
         add(shape, ITEM_OFFSET, 8, 8);
-    if (info->layout)
+    if (info->layout && !layout_has_lds_bit(info->layout))
         add(shape, ITEM_CONTROL, 0, info->layout == LAYOUT_TYPED_BUFFER ? 7 : 12);
     add_modifier(shape,
                  info->format == FORMAT_DS ? MODIFIER_GDS : MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC);

@@ -2,6 +2,7 @@
 #include "runtime/interpreter/resources.h"
 
 #include "runtime/interpreter/buffer_descriptor.h"
+#include "runtime/interpreter/fat_pointers.h"
 
 #include <math.h>
 
@@ -28,7 +29,7 @@ static void note_policy(Machine *m, Place place, uint32_t size)
 {
     enum { GLC = 1 };
     unsigned properties = ir_intrinsic_properties(m->step->value->intrinsic);
-    bool writes = properties & IR_INTRINSIC_WRITES;
+    bool writes = properties & IR_INTRINSIC_WRITES && m->step->rule != rule_load_to_lds;
     uint8_t policy = (uint8_t)m->step->operands[m->step->operation.operand_count - 1].constant->bits;
     if (m->step->operation.code == CALL(amdgcn_s_buffer_load))
         policy = 0;
@@ -121,6 +122,8 @@ static BufferPosition read_position(Machine *m, const Step *step, const Scalar *
     bool is_indexed = is_named(step, ".struct.");
     Uint128 descriptor = read_descriptor(m, in[next], step->operands[next].leaves);
     BufferPosition at = {buffer_view(descriptor, is_gfx9, is_indexed)};
+    if (step->rule == rule_load_to_lds) /* the place in LDS and the size come between */
+        next += 2;
     if (is_indexed)
         at.index = (uint32_t)machine_decide(m, in[++next], "a buffer index");
     at.offset = (uint32_t)machine_decide(m, in[++next], "a buffer offset");
@@ -161,4 +164,47 @@ void rule_buffer_atomic(Machine *m, const Step *step, const Scalar *const *in, S
     }
     for (uint32_t i = 0; i < step->result.leaves; i++)
         out[i] = scalar_exact(0);
+}
+
+/* ---- Loads into LDS ---- */
+
+/* False if it is out of its buffer's range. */
+static bool find_source(Machine *m, const Step *step, const Scalar *const *in, int32_t skip, uint32_t size,
+                        Place *place)
+{
+    if (ir_intrinsic_accesses_buffer(step->value->intrinsic)) {
+        BufferPosition at = read_position(m, step, in, 0);
+        return find_in_buffer(m, &at, (uint32_t)skip, size, place);
+    }
+    const IrType *type = step->value->operands[0]->type;
+    Scalar address = *in[0];
+    address.bits = (uint64_t)(address.bits + (Uint128)skip);
+    if (type->is_wide && !fat_find_address(m, type, in[0], (uint32_t)skip, size, &address))
+        return false;
+    *place = place_of(m, &address, SPACE_GLOBAL, size, 1);
+    return true;
+}
+
+/* Each lane's bytes are widened with zeros, and go to a word of its own after the place that all lanes give.
+ */
+void rule_load_to_lds(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    (void)out;
+    enum { PLACE = 1, SIZE, WORD_BYTES = 4 };
+    uint32_t size = (uint32_t)in[SIZE]->bits;
+    int32_t skip = (int32_t)in[step->operation.operand_count - 2]->bits;
+    if (size > WORD_BYTES)
+        machine_stop(m, ENDING_UNSUPPORTED, "a load into LDS of more than a word");
+    const Scalar *first = machine_operand(m, &step->operands[PLACE], bits_trailing_zeros(m->frame->exec));
+    if (first->bits != in[PLACE]->bits)
+        machine_stop(m, ENDING_UNDEFINED, "the lanes of a load into LDS give different places");
+
+    Byte word[WORD_BYTES];
+    resource_spread_bits(0, DOUBT_NONE, WORD_BYTES, word);
+    Place from;
+    if (find_source(m, step, in, skip, size, &from))
+        shadow_load(m, from, size, word);
+    Scalar to = *in[PLACE];
+    to.bits = (uint32_t)(to.bits + (uint32_t)skip + WORD_BYTES * m->lane);
+    shadow_write(m, place_of(m, &to, SPACE_LDS, WORD_BYTES, WORD_BYTES), WORD_BYTES, word, WRITE_PLAIN);
 }

@@ -109,6 +109,14 @@ static Scalar address_of(const Position *at, uint64_t skip)
                         (uint32_t)(at->offset + skip));
 }
 
+bool fat_find_address(Machine *m, const IrType *type, const Scalar *leaves, uint32_t skip, uint32_t size,
+                      Scalar *address)
+{
+    Position at = position_of(m, type, leaves);
+    *address = address_of(&at, skip);
+    return holds(&at, skip, size);
+}
+
 typedef enum { INSIDE, OUTSIDE, ACROSS_THE_EDGE } Extent;
 
 /* What is in range is one stretch from offset 0, so the ends of an access decide, unless its offset wraps. */
@@ -279,6 +287,8 @@ static Rule *rule_of_intrinsic(const IrValue *call)
         bool is_fat = ir_type_is_fat(call->operands[0]->type) || ir_type_is_fat(call->operands[1]->type);
         return is_fat && !call->operands[2]->type->is_wide ? rule_transfer : NULL;
     }
+    if (call->intrinsic == IR_amdgcn_load_to_lds)
+        return rule_load_to_lds;
     if (!ir_type_is_fat(call->type))
         return NULL;
     if (call->intrinsic == IR_amdgcn_make_buffer_rsrc)

@@ -4,7 +4,7 @@
 #include "runtime/interpreter/shadow.h"
 
 /* buffers.c and images.c */
-Rule rule_make_descriptor, rule_buffer, rule_buffer_atomic;
+Rule rule_make_descriptor, rule_buffer, rule_buffer_atomic, rule_load_to_lds;
 Rule rule_image, rule_image_prefetch, rule_image_atomic;
 
 /* ---- resources.c ---- */

@@ -5,8 +5,18 @@
 
 /* ---- Registers ---- */
 
+/* Each lane has a word of its own, from the address in m0 on. */
+static void put_in_lds(Wave *wave, const AccessPlan *plan, unsigned lane, uint32_t word)
+{
+    uint32_t offset = (wave->sgprs[REG_M0] & UINT16_MAX) + (uint32_t)plan->offset + 4 * lane;
+    wave->has_loaded_to_lds = true;
+    storage_write(wave, &(Transfer){lane, true, .address = SHARED_APERTURE | offset, .size = 4}, &word);
+}
+
 void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const uint32_t *words)
 {
+    if (plan->goes_to_lds)
+        put_in_lds(wave, plan, lane, words[0]);
     if (plan->result.kind == OPERAND_NONE)
         return;
     uint32_t *result = &wave_lanes(wave, plan->result.index)[lane];
@@ -291,6 +301,7 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
     if (!plan_kind(instruction, plan))
         return NULL;
     plan_operands(step, plan);
+    plan->goes_to_lds = format_is_vmem(step->format) && mnemonic_has(instruction, "lds");
     plan->has_status = instruction->modifiers & (MODIFIER_TFE | MODIFIER_LWE) && plan->kind == ACCESS_LOAD;
     plan->is_narrow = mnemonic_has(instruction, "d16") || instruction->modifiers & MODIFIER_D16;
     plan->halves = !plan->is_narrow ? BOTH_HALVES : mnemonic_has(instruction, "hi") ? HIGH_HALF : LOW_HALF;

@@ -33,6 +33,7 @@ typedef struct AccessPlan {
     unsigned channels; /* a bit for each component of a format or an image */
     bool is_narrow;    /* those components have 16 bits */
     bool is_typed;     /* their format is in the instruction, not in the descriptor */
+    bool goes_to_lds;  /* a load whose data goes there, and not to a register */
     bool has_status;   /* one more result says whether the memory is resident */
     unsigned variant;  /* ImageVariant */
     /* OPERAND_NONE where absent. `second` is an atomic's value to compare. */

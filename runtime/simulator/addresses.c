@@ -115,7 +115,7 @@ static bool access_all_lanes(Wave *wave, const AccessPlan *plan, bool is_flat, c
         lowest = MIN(lowest, addresses[lane]);
         highest = MAX(highest, addresses[lane]);
     }
-    if (plan->kind == ACCESS_ATOMIC || !exec || highest - lowest > INT32_MAX)
+    if (plan->kind == ACCESS_ATOMIC || plan->goes_to_lds || !exec || highest - lowest > INT32_MAX)
         return false;
     Transfer whole = {NO_LANE, is_flat, .address = lowest, .size = (unsigned)(highest - lowest) + plan->size};
     size_t stride;

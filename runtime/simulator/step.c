@@ -90,6 +90,8 @@ static void add_operand_uses(Wave *wave, Step *step)
     if (opcode == M_s_cbranch_vccz || opcode == M_s_cbranch_vccnz)
         step_add_use(wave, step, &vcc, (Use){0});
     Operand m0 = operand_physical(REG_M0, 1);
+    if (format_is_vmem(step->format) && mnemonic_has(instruction, "lds"))
+        step_add_use(wave, step, &m0, (Use){0});
     if (opcode == M_s_sendmsg || opcode == M_s_sendmsghalt || opcode == M_s_ttracedata)
         step_add_use(wave, step, &m0, (Use){0});
     if (step->format == FORMAT_SOP1 && strstr(instruction_info(instruction)->mnemonic, "exec"))

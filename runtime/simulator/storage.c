@@ -142,6 +142,8 @@ static inline Place locate(Wave *wave, const Transfer *transfer, bool writes)
         /* Of a load that may have been widened, only the first byte must be there. */
         host_before_access(wave_host(wave), place.address, usable_size(transfer, writes, 1) ? 1 : place.size);
     }
+    if (wave->has_loaded_to_lds && aperture == SHARED_APERTURE)
+        waits_check_arrived(wave, place.address, place.size);
     if (group->unreleased.count && !place.is_private && !transfer->is_atomic)
         waits_check_released(wave, transfer->lane, place.address, place.size);
     return place;
@@ -219,6 +221,8 @@ uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t 
         *stride = wave->scratch_ready;
         return bytes;
     }
+    if (wave->has_loaded_to_lds && aperture == SHARED_APERTURE)
+        return NULL;
     if (writes && wave->helpers & wave_exec(wave))
         return NULL;
     if (group->unreleased.count && waits_find_unreleased(wave, transfer->address, transfer->size))

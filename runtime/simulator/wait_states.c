@@ -161,6 +161,8 @@ static unsigned valu_traits(const Step *step)
 static unsigned vmem_traits(const Step *step)
 {
     const AccessPlan *plan = step->access;
+    if (plan && plan->goes_to_lds)
+        return IS_VMEM | IS_M0_USER;
     if (!plan || stored_registers(plan).count <= 2 || step->format == FORMAT_MIMG)
         return IS_VMEM;
     return IS_VMEM | (plan->extra.kind == OPERAND_PHYSICAL ? IS_WIDE_STORE_WITH_SOFFSET : IS_WIDE_STORE);

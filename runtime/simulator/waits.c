@@ -67,9 +67,14 @@ void waits_issue(Wave *wave, const Step *step)
     }
 }
 
+static bool loads_to_lds(const Step *step)
+{
+    return step->access && step->access->goes_to_lds;
+}
+
 Counter waits_counter_for(const Wave *wave, Segment segment)
 {
-    if (segment == SEGMENT_LDS)
+    if (segment == SEGMENT_LDS && !loads_to_lds(wave->step))
         return COUNTER_LGKM;
     if (wave->step->format == FORMAT_SMEM)
         return COUNTER_SCALAR;
@@ -189,7 +194,7 @@ void waits_reach_barrier(Wave *wave)
     for (uint64_t i = 0; i < MIN(wave->store_count, REMEMBERED_STORES); i++) {
         Store store = wave->stores[i];
         /* On gfx9 the waves of a group reach global memory in order, through one cache. */
-        if ((wave->family == FAMILY_GFX11 || store.counter != COUNTER_VM) &&
+        if ((wave->family == FAMILY_GFX11 || store.counter != COUNTER_VM || loads_to_lds(store.step)) &&
             store.ticket > wave->queues[store.counter].retired)
             ARRAY_PUSH(wave->group->arena, wave->group->arriving, store);
     }
@@ -221,6 +226,17 @@ void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned 
         wave_fault(wave,
                    "lane %u uses memory that wave %u stored with no wait on %s before the barrier, at %s",
                    lane, store->wave, counters[store->counter].name, wave_name_step(wave, store->step));
+}
+
+/* What a vector load brings to LDS is not in order with the wave's other accesses to it. */
+void waits_check_arrived(Wave *wave, uint64_t address, unsigned size)
+{
+    for (uint64_t i = 0; !loads_to_lds(wave->step) && i < MIN(wave->store_count, REMEMBERED_STORES); i++) {
+        const Store *store = &wave->stores[i];
+        if (loads_to_lds(store->step) && store->ticket > wave->queues[COUNTER_VM].retired &&
+            overlaps(store, address, size))
+            wave_hazard(wave, "uses LDS with no wait on vmcnt for %s", wave_name_step(wave, store->step));
+    }
 }
 
 /* Only the first byte is checked, because compilers widen scalar loads over bytes that they do not use. */

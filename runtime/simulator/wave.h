@@ -289,6 +289,7 @@ struct Wave {
     uint32_t scratch_start, scratch_ready, scratch_limit;
     uint64_t scratch_address; /* where gfx900's code must say that it is; 0 if that is not checked */
     bool has_run_scratch_instruction;
+    bool has_loaded_to_lds;
     bool awaits_scratch_descriptor; /* a shader has yet to load it from the driver */
     uint32_t table_low;             /* the low half of the address of PAL's global information table */
     ExportArray exports;
@@ -465,6 +466,7 @@ void waits_release_barrier(Group *group);
 /* Another wave's store to those bytes that it did not wait for before the last barrier, or NULL. */
 const Store *waits_find_unreleased(const Wave *wave, uint64_t address, unsigned size);
 void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned size);
+void waits_check_arrived(Wave *wave, uint64_t address, unsigned size);
 void waits_check_scalar_load(Wave *wave, uint64_t address);
 
 /* ---- Hazards (hazards.c for gfx11, wait_states.c for gfx9) ---- */

@@ -53,6 +53,11 @@ static const Layout layouts[LAYOUT_COUNT] = {
     /* These are opcodes of VOP3, with the attribute in the first source's field. */
     [LAYOUT_HALF_ATTRIBUTE] = {0xd2740000, 0xfffc0000, 2, {16, 2}, {RESULT = {0, 8}, SOURCE(0) = {41, 9}, {50, 9}},
                         .control = {{38, 2}, {32, 6, 2}}, .modifiers = {{MODIFIER_HIGH_ATTRIBUTE, 40}}},
+    [LAYOUT_BUFFER_TO_LDS] = {0xe0010000, 0xfc010000, 2, {18, 7}, BUFFER_OPERANDS, .offset = {0, 12},
+                        .modifiers = {{MODIFIER_GLC, 14}, {MODIFIER_SLC, 17}, {MODIFIER_DLC, 15},
+                                      {MODIFIER_OFFEN, 12}, {MODIFIER_IDXEN, 13}}},
+    [LAYOUT_GLOBAL_TO_LDS] = {0xdc00a000, 0xfc00e000, 2, {18, 7}, FLAT_OPERANDS, .offset = {0, 13}, .signed_offset = true,
+                        .modifiers = {{MODIFIER_GLC, 16}, {MODIFIER_SLC, 17}}, .absent = 127},
     [LAYOUT_TYPED_BUFFER] = {0xe8000000, 0xfc000000, 2, {15, 4}, BUFFER_OPERANDS, .offset = {0, 12}, .control = {{19, 7}},
                         .modifiers = {{MODIFIER_GLC, 14}, {MODIFIER_SLC, 54}, {MODIFIER_DLC, 53},
                                       {MODIFIER_OFFEN, 12}, {MODIFIER_IDXEN, 13}}},

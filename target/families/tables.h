@@ -24,6 +24,8 @@ extern const struct Family family_gfx11;
 #define DUAL(opcode) .can_dual = true, .dual_number = (opcode)
 #define SPELLED(name) .mnemonic = name
 #define FORMAT_TYPED_BUFFER  LAYOUT_TYPED_BUFFER
+#define FORMAT_BUFFER_TO_LDS LAYOUT_BUFFER_TO_LDS
+#define FORMAT_GLOBAL_TO_LDS LAYOUT_GLOBAL_TO_LDS
 #define FORMAT_LDS_DIRECT    LAYOUT_LDS_DIRECT
 #define FORMAT_INTERPOLATION LAYOUT_INTERPOLATION
 #define FORMAT_ATTRIBUTE     LAYOUT_ATTRIBUTE

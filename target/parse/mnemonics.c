@@ -5,7 +5,9 @@
 static void add_mnemonic(AsmScanner *s, const char *mnemonic, Opcode opcode)
 {
     String name = string_from(mnemonic);
-    if (name.length && target_has_opcode(s->target, opcode) && !names_find(s->mnemonics, name))
+    bool needs_modifier = layout_has_lds_bit(instruction_table[opcode].layout);
+    if (name.length && !needs_modifier && target_has_opcode(s->target, opcode) &&
+        !names_find(s->mnemonics, name))
         names_add(s->arena, &s->mnemonics, name, (void *)&instruction_table[opcode]);
 }
 

@@ -1,6 +1,7 @@
 /* Reads the words that follow an instruction's operands: the inverse of print_modifiers.c. They may come in
  * any order. Whether the instruction can have one is for target/legality.c to say. */
 #include "target/families/names.h"
+#include "target/opcodes.h"
 #include "target/parse/line.h"
 
 /* ---- Single words ---- */
@@ -275,8 +276,29 @@ static bool accept_buffer_format(Line *line)
     return true;
 }
 
+/* This word makes a plain load another row, which has no result. */
+static bool accept_lds(Line *line)
+{
+    if (!asm_word_is(asm_peek_word(line->s), "lds"))
+        return false;
+    for (unsigned bytes = 1; bytes <= 4; bytes++) {
+        Opcode opcode = target_load_to_lds(line->s->target, line->info->format, bytes);
+        if (opcode_load(line->info->format, bytes) == line->instruction->opcode &&
+            layout_has_lds_bit(instruction_table[opcode].layout)) {
+            asm_word(line->s);
+            line->info = &instruction_table[opcode];
+            line->instruction->opcode = (uint16_t)opcode;
+            line->instruction->operand_count = line->info->operand_count;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool accept_memory_modifier(Line *line)
 {
+    if (accept_lds(line))
+        return true;
     if (line->info->format == FORMAT_MIMG)
         return accept_image_modifier(line);
     if (line->info->layout == LAYOUT_LDS_DIRECT)
