@@ -23,6 +23,7 @@ static bool is_named(const Step *step, const char *part)
 typedef struct {
     BufferView view;
     uint32_t index, offset, scalar_offset;
+    Doubt doubt; /* of the base, which may be a variable's address */
 } BufferPosition;
 
 static void note_policy(Machine *m, Place place, uint32_t size)
@@ -49,7 +50,8 @@ static bool find_in_buffer(Machine *m, const BufferPosition *at, uint32_t skip, 
         machine_guess(m, "a scalar buffer load is in range only as a scalar, or only as a vector load");
     if (is_scalar ? !buffer_view_holds_scalar(&at->view, offset, size) : !is_held)
         return false;
-    Scalar address = scalar_exact(at->view.base + (uint64_t)at->index * at->view.stride + offset);
+    Scalar address =
+        scalar_derived(at->view.base + (uint64_t)at->index * at->view.stride + offset, at->doubt);
     *place = place_of(m, &address, SPACE_GLOBAL, size, is_scalar ? size : 1);
     note_policy(m, *place, size);
     if (is_named(m->step, ".atomic."))
@@ -121,7 +123,7 @@ static BufferPosition read_position(Machine *m, const Step *step, const Scalar *
     bool is_gfx9 = target_has(m->interpreter->target, FEATURE_GCN_DESCRIPTORS);
     bool is_indexed = is_named(step, ".struct.");
     Uint128 descriptor = read_descriptor(m, in[next], step->operands[next].leaves);
-    BufferPosition at = {buffer_view(descriptor, is_gfx9, is_indexed)};
+    BufferPosition at = {buffer_view(descriptor, is_gfx9, is_indexed), .doubt = in[next]->doubt};
     if (step->rule == rule_load_to_lds) /* the place in LDS and the size come between */
         next += 2;
     if (is_indexed)

@@ -81,6 +81,7 @@ static void rule_move(Machine *m, const Step *step, const Scalar *const *in, Sca
 typedef struct {
     BufferView view;
     uint32_t index, offset;
+    Doubt doubt; /* of the base, which may be a variable's address */
 } Position;
 
 static Position position_of(Machine *m, const IrType *type, const Scalar *leaves)
@@ -92,6 +93,7 @@ static Position position_of(Machine *m, const IrType *type, const Scalar *leaves
         descriptor |= machine_decide(m, &words[i], "a descriptor") << 32 * i;
     Position at = {
         buffer_view(descriptor, target_has(m->interpreter->target, FEATURE_GCN_DESCRIPTORS), has_index)};
+    at.doubt = MAX(words[0].doubt, words[1].doubt);
     at.offset = (uint32_t)machine_decide(m, &leaves[OFFSET], "a buffer offset");
     if (has_index)
         at.index = (uint32_t)machine_decide(m, &leaves[INDEX], "a buffer index");
@@ -105,8 +107,8 @@ static bool holds(const Position *at, uint64_t skip, uint32_t size)
 
 static Scalar address_of(const Position *at, uint64_t skip)
 {
-    return scalar_exact(at->view.base + (uint64_t)at->index * at->view.stride +
-                        (uint32_t)(at->offset + skip));
+    uint64_t record = at->view.base + (uint64_t)at->index * at->view.stride;
+    return scalar_derived(record + (uint32_t)(at->offset + skip), at->doubt);
 }
 
 bool fat_find_address(Machine *m, const IrType *type, const Scalar *leaves, uint32_t skip, uint32_t size,

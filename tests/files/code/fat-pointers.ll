@@ -117,3 +117,16 @@ define i32 @atomics(ptr addrspace(7) %at, i32 %value, half %term) {
   store atomic i32 %second, ptr addrspace(7) %third release, align 4
   ret i32 %first
 }
+
+@table = addrspace(1) global [2 x i32] [i32 5, i32 6]
+
+; The interpreter follows a descriptor into a variable, whose address is the compiler's choice.
+define i32 @in_a_variable() {
+  %descriptor = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) @table, i16 0, i64 8, i32 822243328)
+  %first = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %descriptor, i32 0, i32 0, i32 0)
+  %start = addrspacecast ptr addrspace(8) %descriptor to ptr addrspace(7)
+  %next = getelementptr i32, ptr addrspace(7) %start, i32 1
+  %second = load i32, ptr addrspace(7) %next
+  %sum = add i32 %first, %second
+  ret i32 %sum
+}
