@@ -69,6 +69,7 @@ static const struct {
     {add_sample_and_store, 14, WITH_DERIVATIVES},
     {add_kill,              5, WITH_SHADERS},
     {add_quad_difference,   4, WITH_DERIVATIVES},
+    {add_interpolation,     6, WITH_SHADERS},
     {add_whole_wave,        8, WITH_CROSS_LANE},
     {add_assembly,         14, WITH_ASSEMBLY},
     {add_export,            3, WITH_EXPORTS},

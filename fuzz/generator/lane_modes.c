@@ -2,6 +2,8 @@
  * the pool only through set.inactive, since a load there could go anywhere in a lane that is not active. */
 #include "fuzz/generator/lane_modes.h"
 
+#include "target/instruction.h"
+
 static bool is_shader_itself(const Generator *g)
 {
     return convention_is_shader(g->body->function->convention);
@@ -47,6 +49,71 @@ void add_quad_difference(Generator *g)
     IrValue *own = BUILD(g, "(add x (amdgcn.mbcnt.lo i32#-1 #0))", pick_variable(g, g->module->i32));
     IrValue *difference = BUILD(g, "(sub (amdgcn.update.dpp i32#0 x i32#<256 #15 #15 i1#1) x)", own);
     offer(g, with_traits(g, emit_copy(g, IR_amdgcn_wqm, difference), LOOSE));
+}
+
+/* ---- Interpolation ---- */
+
+typedef struct {
+    IrValue *i, *j, *channel, *attribute, *place;
+    IrValue *is_high; /* NULL unless the parameters are halves */
+    const IrType *result;
+} Interpolation;
+
+static IrValue *interpolate_from_lds(Generator *g, const Interpolation *x)
+{
+    const IrType *f32 = x->i->type;
+    if (chance(g, 20))
+        return emit_intrinsic(g, IR_amdgcn_interp_mov, f32,
+                              OPERANDS(int32(g, below(g, 3)), x->channel, x->attribute, x->place));
+    if (x->is_high) {
+        IrValue *first = emit_intrinsic(g, IR_amdgcn_interp_p1_f16, f32,
+                                        OPERANDS(x->i, x->channel, x->attribute, x->is_high, x->place));
+        return emit_intrinsic(g, IR_amdgcn_interp_p2_f16, x->result,
+                              OPERANDS(first, x->j, x->channel, x->attribute, x->is_high, x->place));
+    }
+    IrValue *first =
+        emit_intrinsic(g, IR_amdgcn_interp_p1, f32, OPERANDS(x->i, x->channel, x->attribute, x->place));
+    return emit_intrinsic(g, IR_amdgcn_interp_p2, f32,
+                          OPERANDS(first, x->j, x->channel, x->attribute, x->place));
+}
+
+static IrValue *interpolate_in_quad(Generator *g, const Interpolation *x)
+{
+    const IrType *f32 = x->i->type;
+    if (chance(g, 15))
+        return emit_intrinsic(g, IR_amdgcn_lds_direct_load, f32,
+                              OPERANDS(int32(g, 4 * below(g, 64) | below(g, 3) << 16)));
+    IrValue *p =
+        emit_intrinsic(g, IR_amdgcn_lds_param_load, f32, OPERANDS(x->channel, x->attribute, x->place));
+    if (!x->is_high) {
+        IrValue *first = emit_intrinsic(g, IR_amdgcn_interp_inreg_p10, f32, OPERANDS(p, x->i, p));
+        return emit_intrinsic(g, IR_amdgcn_interp_inreg_p2, f32, OPERANDS(p, x->j, first));
+    }
+    bool truncates = chance(g, 50);
+    IrValue *first =
+        emit_intrinsic(g, truncates ? IR_amdgcn_interp_p10_rtz_f16 : IR_amdgcn_interp_inreg_p10_f16, f32,
+                       OPERANDS(p, x->i, p, x->is_high));
+    return emit_intrinsic(g, truncates ? IR_amdgcn_interp_p2_rtz_f16 : IR_amdgcn_interp_inreg_p2_f16,
+                          x->result, OPERANDS(p, x->j, first, x->is_high));
+}
+
+void add_interpolation(Generator *g)
+{
+    bool reads_lds = target_has_opcode(g->target, M_v_interp_p1_f32);
+    if (g->body->function->convention != CONVENTION_PIXEL_SHADER || !has(g, WITH_FLOAT) ||
+        !(reads_lds || target_has_opcode(g->target, M_lds_param_load)))
+        return;
+    const IrType *f32 = ir_type_float(g->module, IR_TYPE_FLOAT);
+    Interpolation x = {.result = ir_type_float(g->module, IR_TYPE_HALF)};
+    x.i = pick(g, f32);
+    x.j = pick(g, f32);
+    x.channel = int32(g, below(g, 4));
+    x.attribute = int32(g, below(g, 33));
+    x.place = int32(g, ONE_OF(g, uint32_t, 0, 0x40, 0x50100, 0x7fff0000));
+    if (has(g, WITH_HALF) && chance(g, 40))
+        x.is_high = splat(g, g->module->i1, below(g, 2));
+    offer(g, with_traits(g, reads_lds ? interpolate_from_lds(g, &x) : interpolate_in_quad(g, &x),
+                         LOOSE | DIVERGENT));
 }
 
 /* ---- Whole-wave mode ---- */

@@ -417,5 +417,20 @@ void add_export(Generator *g)
     for (unsigned i = 2; i < 6; i++)
         operands[i] = pick(g, type);
     operands[6] = operands[7] = splat(g, g->module->i1, 0);
-    emit_intrinsic(g, IR_amdgcn_exp, g->module->void_type, COUNT_OF(operands), operands);
+    IrIntrinsic intrinsic = IR_amdgcn_exp;
+    uint32_t count = COUNT_OF(operands);
+    bool is_plain = chance(g, 80);
+    if (!is_plain && target_has_opcode(g->target, M_lds_param_load)) {
+        intrinsic = IR_amdgcn_exp_row;
+        operands[7] = int32(g, below(g, 8));
+    } else if (!is_plain && has(g, WITH_VECTORS) && has(g, WITH_NARROW)) {
+        const IrType *pair = ir_type_vector(g->module, ir_type_integer(g->module, 16), 2);
+        intrinsic = IR_amdgcn_exp_compr;
+        count -= 2;
+        operands[1] = int32(g, ONE_OF(g, uint32_t, 0x3, 0xc, 0xf));
+        operands[2] = pick(g, pair);
+        operands[3] = pick(g, pair);
+        operands[4] = operands[5] = operands[6];
+    }
+    emit_intrinsic(g, intrinsic, g->module->void_type, count, operands);
 }

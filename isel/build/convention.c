@@ -123,7 +123,7 @@ static void receive_arguments(Builder *b)
 {
     const IrFunction *function = b->function;
     Places places = build_first_places(b, function);
-    uint32_t left_out = 0; /* a bit for each VGPR argument that is still to come */
+    uint32_t left_out = 0; /* a bit for each input that is still to come */
     if (function->convention == CONVENTION_PIXEL_SHADER)
         left_out = build_choose_pixel_inputs(b, &places);
     if (build_returns_through_memory(b, function))
@@ -131,12 +131,9 @@ static void receive_arguments(Builder *b)
 
     ARRAY_EACH (i, function->parameters) {
         const IrParameter *parameter = &function->parameters.items[i];
-        if (!(parameter->attributes & IR_INREG)) {
-            bool is_left_out = left_out & 1;
-            left_out >>= 1;
-            if (is_left_out)
-                continue;
-        }
+        if (left_out && !(parameter->attributes & IR_INREG) &&
+            build_skip_pixel_inputs(b, &places, parameter->type, &left_out))
+            continue;
         build_define_argument(b, parameter, receive_argument(b, &places, parameter));
     }
     /* The arguments on the stack are the start of the function's frame. */

@@ -47,8 +47,10 @@ Access build_result_access(DagNode *address, const IrType *type);
 /* ---- entry_arguments.c ---- */
 
 void build_kernel_arguments(Builder *b);
-/* Gives a bit for each VGPR argument of a pixel shader, set if the hardware will leave it out. */
+/* Gives a bit for each input of a pixel shader, set if the hardware will leave it out. */
 uint32_t build_choose_pixel_inputs(Builder *b, Places *places);
+/* Takes the next argument's bits. If any is set, it passes over that argument's VGPRs and gives true. */
+bool build_skip_pixel_inputs(Builder *b, Places *places, const IrType *type, uint32_t *left_out);
 
 /* ---- byval.c ---- */
 

@@ -54,7 +54,7 @@ void build_kernel_arguments(Builder *b)
     }
 }
 
-/* ---- Pixel shaders. Each VGPR argument is one of 16 inputs, which the hardware can leave out. ---- */
+/* ---- Pixel shaders. Each VGPR argument or member of one is among 16 inputs, which can be left out. ---- */
 
 enum {
     PIXEL_INPUT_COUNT = 16,
@@ -72,19 +72,31 @@ static bool lacks_interpolation(uint32_t inputs)
     return !(inputs & INTERPOLATIONS) || (inputs & POSITION_W && !(inputs & PERSPECTIVE_INTERPOLATIONS));
 }
 
+/* Recursion follows the nesting of types, which the front end limits. */
+static unsigned count_inputs(const IrType *type)
+{
+    if (!ir_type_is_aggregate(type))
+        return 1;
+    unsigned count = 0;
+    for (uint32_t i = 0; i < type->count && type->scalar_count && count < PIXEL_INPUT_COUNT; i++)
+        count += count_inputs(ir_type_member(type, i));
+    return count;
+}
+
 /* An input that is *allocated* has its VGPRs, and one that is also *enabled* has a value in them. */
 uint32_t build_choose_pixel_inputs(Builder *b, Places *places)
 {
-    uint32_t declared = 0;
+    enum { ALL_INPUTS = (1 << PIXEL_INPUT_COUNT) - 1 };
     uint32_t used = 0;
     unsigned count = 0;
     ARRAY_EACH (i, b->function->parameters) {
-        if (b->function->parameters.items[i].attributes & IR_INREG || count == PIXEL_INPUT_COUNT)
+        const IrParameter *parameter = &b->function->parameters.items[i];
+        if (parameter->attributes & IR_INREG || count >= PIXEL_INPUT_COUNT)
             continue;
-        declared |= 1U << count;
+        unsigned own = count_inputs(parameter->type);
         if (b->values[i].uses > 0)
-            used |= 1U << count;
-        count++;
+            used |= (uint32_t)(bits_low_mask(own) << count) & ALL_INPUTS;
+        count += own;
     }
     uint32_t allocated = used | b->function->pixel_inputs;
     uint32_t enabled = used;
@@ -97,5 +109,29 @@ uint32_t build_choose_pixel_inputs(Builder *b, Places *places)
     Symbol *symbol = mir_symbol(b->machine);
     symbol->pixel_inputs_enabled = enabled;
     symbol->pixel_inputs_allocated = allocated | enabled;
-    return declared & ~allocated;
+    return ALL_INPUTS & ~allocated;
+}
+
+static void skip_members(Builder *b, Places *places, const IrType *type, uint32_t *left_out)
+{
+    if (ir_type_is_aggregate(type)) {
+        for (uint32_t i = 0; i < type->count && type->scalar_count; i++)
+            skip_members(b, places, ir_type_member(type, i), left_out);
+        return;
+    }
+    PartTypes parts = build_part_types(b, type);
+    for (uint32_t i = 0; i < parts.count && !(*left_out & 1); i++)
+        build_live_in(b, build_next_place(b, places, false).reg);
+    *left_out >>= 1;
+}
+
+bool build_skip_pixel_inputs(Builder *b, Places *places, const IrType *type, uint32_t *left_out)
+{
+    unsigned count = MIN(count_inputs(type), PIXEL_INPUT_COUNT);
+    bool is_skipped = *left_out & bits_low_mask(count);
+    if (is_skipped)
+        skip_members(b, places, type, left_out);
+    else
+        *left_out >>= count;
+    return is_skipped;
 }

@@ -172,11 +172,8 @@ static void add_plain_sources(Shape *shape, const Instruction *instruction)
         add(shape, ITEM_TIED, 0, 0);
     for (unsigned i = info->result_count; i < info->operand_count; i++)
         add(shape, ITEM_OPERAND, i, 0);
-    if (info->format == FORMAT_EXP) {
+    if (info->format == FORMAT_EXP)
         add_modifier(shape, MODIFIER_VALID_MASK);
-        add_modifier(shape, MODIFIER_COMPRESSED);
-        add_modifier(shape, MODIFIER_ROW);
-    }
     if (info->effects & SCOPED)
         add_modifier(shape, MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC);
     if (instruction->opcode == M_s_endpgm)

@@ -73,9 +73,9 @@ void syntax_print_name(Text *out, String name, const char *escape)
 
 /* ---- Opcodes ---- */
 
-static const char *const suffix_names[] = {"e32",    "e64",   "dpp",   "dpp8",   "dual_x", "dual_y", "nsa",
-                                           "sdwa",   "SGPR",  "IMM",   "SADDR",  "SVS",    "ST",     "TFE",
-                                           "OFFSET", "OFFEN", "IDXEN", "BOTHEN", "RTN",    "DONE",   NULL};
+static const char *const suffix_names[] = {
+    "e32", "e64", "dpp",    "dpp8",  "dual_x", "dual_y", "nsa", "sdwa", "SGPR",  "IMM",  "SADDR", "SVS",
+    "ST",  "TFE", "OFFSET", "OFFEN", "IDXEN",  "BOTHEN", "RTN", "ROW",  "COMPR", "DONE", NULL};
 static const uint8_t encoding_suffixes[] = {
     [ENCODING_E64] = SUFFIX_E64,
     [ENCODING_DPP16] = SUFFIX_DPP,
@@ -132,6 +132,14 @@ static unsigned buffer_suffixes(const Instruction *instruction)
     }
 }
 
+static unsigned export_suffixes(const Instruction *instruction)
+{
+    uint32_t modifiers = instruction->modifiers;
+    return (modifiers & MODIFIER_ROW ? SUFFIX_ROW : 0) |
+           (modifiers & MODIFIER_COMPRESSED ? SUFFIX_COMPR : 0) |
+           (modifiers & MODIFIER_DONE ? SUFFIX_DONE : 0);
+}
+
 static unsigned format_suffixes(const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
@@ -145,7 +153,7 @@ static unsigned format_suffixes(const Instruction *instruction)
     case FORMAT_GLOBAL: return has_operand_in(instruction, SLOT_BASE) ? SUFFIX_SADDR : 0;
     case FORMAT_SCRATCH: return scratch_suffixes(instruction);
     case FORMAT_MUBUF: return buffer_suffixes(instruction);
-    case FORMAT_EXP: return instruction->modifiers & MODIFIER_DONE ? SUFFIX_DONE : 0;
+    case FORMAT_EXP: return export_suffixes(instruction);
     default: return 0;
     }
 }
@@ -221,6 +229,10 @@ static void apply_suffixes(Instruction *instruction, unsigned suffixes)
         instruction->modifiers |= MODIFIER_IDXEN;
     if (suffixes & SUFFIX_TFE)
         instruction->modifiers |= MODIFIER_TFE;
+    if (suffixes & SUFFIX_ROW)
+        instruction->modifiers |= MODIFIER_ROW;
+    if (suffixes & SUFFIX_COMPR)
+        instruction->modifiers |= MODIFIER_COMPRESSED;
     if (suffixes & SUFFIX_DONE)
         instruction->modifiers |= MODIFIER_DONE;
 }

@@ -28,7 +28,9 @@ typedef enum {
     SUFFIX_IDXEN = 1 << 16,
     SUFFIX_BOTHEN = 1 << 17,
     SUFFIX_RTN = 1 << 18,
-    SUFFIX_DONE = 1 << 19,
+    SUFFIX_ROW = 1 << 19,
+    SUFFIX_COMPR = 1 << 20,
+    SUFFIX_DONE = 1 << 21,
 } Suffix;
 
 /* Whether it is an atomic, which has SUFFIX_RTN if it returns the old value. */

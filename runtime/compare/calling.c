@@ -132,6 +132,7 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
         .result_vgprs = s.result_in_memory ? 0 : s.result.count,
         .writes_other_lanes = subject_reach(subject, function)->uses.intrinsics[IR_amdgcn_writelane],
         .launch = &trial->launch,
+        .may_call = subject_reach(subject, function)->functions.count > 1,
         .sets_exec = trial->sets_exec,
         .sgpr_arguments = s.next_sgpr,
         .has_helper_lanes = trial->takes_derivatives,

@@ -145,12 +145,15 @@ bool shader_load_scratch_descriptor(Wave *wave, uint64_t address, unsigned size,
 {
     OperatingSystem system = wave->group->simulation->program->object->target.system;
     bool is_compute = wave->entry->convention == CONVENTION_COMPUTE_SHADER;
-    bool is_there = system == SYSTEM_PAL ? (uint32_t)address == wave->table_low + (is_compute ? 16 : 0)
-                                         : system == SYSTEM_MESA && address == IMPLICIT_BUFFER_ADDRESS;
+    bool is_there = system == SYSTEM_PAL
+                        ? (uint32_t)address == wave->table_low / 4 * 4 + (is_compute ? 16 : 0)
+                        : system == SYSTEM_MESA && address == IMPLICIT_BUFFER_ADDRESS;
     const uint32_t swizzled = UINT32_C(1) << 31, by_lane = 0x00e00000;
     const uint32_t words[] = {(uint32_t)SCRATCH_ADDRESS, SCRATCH_ADDRESS >> 32 | swizzled, UINT32_MAX,
                               by_lane};
-    if (!is_there || size > sizeof words)
+    /* Code that has no stack may still look for one, but an argument may just as well point there. */
+    bool may_be_argument = system == SYSTEM_PAL && address >> 32 != PROGRAM_ADDRESS >> 32;
+    if (!is_there || size > sizeof words || (may_be_argument && !wave->scratch_limit))
         return false;
     memcpy(bytes, words, size);
     wave->awaits_scratch_descriptor = false;
@@ -190,7 +193,7 @@ void shader_enter(Wave *wave)
     ARRAY_EACH (i, object->sections)
         if (string_equal(object->sections.items[i].name, STRING(".AMDGPU.config")))
             obey_register_list(wave, &object->sections.items[i], stage);
-    if (wave->family == FAMILY_GFX900 && wave->scratch_limit)
+    if (wave->family == FAMILY_GFX900 && (wave->scratch_limit || wave->entry->may_call))
         give_scratch_offset(wave);
     if (program->has_linked_lds) /* the driver adds what it has placed */
         wave->group->lds_size = LDS_LIMIT;

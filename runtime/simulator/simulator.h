@@ -193,6 +193,7 @@ typedef struct {
     /* In a pixel shader: the other lanes of each quad in `exec` are helpers, whose VGPRs the caller sets too.
      * They may not store or export, and a sample with implicit derivatives reads their coordinates. */
     bool has_helper_lanes;
+    bool may_call;  /* a shader then sets up its stack, even if that is empty */
     bool sets_exec; /* the shader makes exec that itself, and so starts with another */
     /* Of a shader, with any of the driver's. Where gfx900 gives the offset of the wave's stack depends on it.
      */

@@ -96,6 +96,7 @@ static const CounterTable counters = {
         [OPERATION_FLAT_STORE]   = {WAIT_VM | WAIT_LGKM, SLOW | OUT_OF_ORDER},
         [OPERATION_IMAGE_LOAD]   = {WAIT_VM,             SLOW},
         [OPERATION_IMAGE_STORE]  = {WAIT_VM,             SLOW},
+        [OPERATION_DIRECT_LOAD]  = {WAIT_EXP,            IN_ORDER}, /* it has none */
         [OPERATION_EXPORT]       = {WAIT_EXP,            OUT_OF_ORDER},
     },
     .wait_count = 1,
