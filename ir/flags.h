@@ -36,9 +36,11 @@ typedef enum {
     IR_INEXACT = 1 << 23,          /* !fpmath allows some error, however small */
     IR_NOT_PRIVATE = 1 << 24, /* !noalias.addrspace says that this flat access is not to private memory */
 
-    /* What a constrained intrinsic says. Lowering clears both. */
+    /* For lower/float_mode.c. The first two are what a constrained intrinsic says. */
     IR_OBEYS_ROUNDING = 1 << 25, /* the wave's rounding mode may not be to nearest */
     IR_DIRECTED = 1 << 26,       /* and is known not to be */
+    IR_NEEDS_NEAREST =
+        1 << 27, /* an expansion has made it, and it must round to nearest whatever the mode is */
 } IrFlag;
 
 enum { IR_FAST_MATH = IR_NNAN | IR_NINF | IR_NSZ | IR_ARCP | IR_CONTRACT | IR_AFN | IR_REASSOC };

@@ -87,6 +87,7 @@ static bool assumes_nearest(const IrValue *value)
     case IR_UREM:
     case IR_SREM: /* a word is divided by a constant without floats */
         return value->operands[1]->op != IR_CONSTANT || value->type->bits > 32;
+    case IR_FPTRUNC: return value->flags & IR_NEEDS_NEAREST || computes_bfloat(value);
     case IR_FDIV:
     case IR_FREM: return true;
     default:

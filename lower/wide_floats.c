@@ -6,18 +6,22 @@ enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023, INFINITE_EXPONENT = 2047 }; /* 
 
 /* ---- To a float ---- */
 
-/* The highest 64 significant bits are converted, and then scaled. If any bit below them is set, so is their
- * lowest, which makes the one rounding come out as it would for the whole. */
-static IrValue *unsigned_to_float(Editor *e, IrValue *value, const IrType *type)
+/* The highest 63 significant bits are converted, and then scaled. If any bit below them is set, so is their
+ * lowest, which makes the one rounding come out as it would for the whole. They get their sign first, if
+ * `is_negative` is given, since rounding may have a direction. */
+static IrValue *size_to_float(Editor *e, IrValue *value, IrValue *is_negative, const IrType *type)
 {
-    uint32_t below = formula_width(value) - 64;
+    uint32_t below = formula_width(value) - 63;
     IrValue *not_zero = BY_NUMBER(OR, value, 1);
     IrValue *zeros = EDIT_INTRINSIC(ctlz, value->type, not_zero, NUMBER(e->module->i1, false));
     IrValue *at_top = BINARY(SHL, value, zeros);
     IrValue *dropped = formula_resize(e, at_top, below, false);
     IrValue *sticky = formula_resize(e, HOLDS(NE, dropped, LIKE(dropped, 0)), 64, false);
     IrValue *leading = formula_resize(e, BY_NUMBER(LSHR, at_top, below), 64, false);
-    IrValue *rounded = EDIT(UITOFP, type, BINARY(OR, leading, sticky));
+    leading = BINARY(OR, leading, sticky);
+    if (is_negative)
+        leading = formula_negate_if(e, is_negative, leading);
+    IrValue *rounded = EDIT(SITOFP, type, leading);
     zeros = formula_resize(e, zeros, 32, false);
     return EDIT_INTRINSIC(ldexp, type, rounded, BINARY(SUB, LIKE(zeros, below), zeros));
 }
@@ -30,10 +34,9 @@ IrValue *wide_to_float(Editor *e, IrValue *value, const IrType *type, bool is_si
         return EDIT(FPTRUNC, type, wide_to_float(e, value, floats, is_signed));
     }
     if (!is_signed)
-        return unsigned_to_float(e, value, type);
+        return size_to_float(e, value, NULL, type);
     IrValue *is_negative = formula_is_negative(e, value);
-    IrValue *size = unsigned_to_float(e, formula_negate_if(e, is_negative, value), type);
-    return formula_select(e, is_negative, EDIT(FNEG, type, size), size);
+    return size_to_float(e, formula_negate_if(e, is_negative, value), is_negative, type);
 }
 
 /* ---- From a float, which is first made a double ---- */

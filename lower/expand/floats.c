@@ -95,8 +95,10 @@ IrValue *expand_directed_truncation(Editor *e)
     const IrType *type = e->original->type;
     IrValue *x = ARGUMENT(0);
     IrValue *nearest = EDIT(FPTRUNC, type, x);
-    if (e->original->detail == IR_TO_NEAREST_EVEN)
+    if (e->original->detail == IR_TO_NEAREST_EVEN) {
+        nearest->flags = IR_NEEDS_NEAREST;
         return nearest;
+    }
     FloatMode mode = e->function->float_mode;
     if ((formula_width(x) == 32 ? mode.f32 : mode.other).operands != DENORMALS_KEPT)
         x = EDIT_INTRINSIC(canonicalize, x->type, x);

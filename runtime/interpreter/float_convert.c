@@ -58,7 +58,7 @@ void rule_integer_to_float(Machine *m, const Step *step, const Scalar *const *in
     Uint128 size = negative ? -in[0]->bits & wide_mask(width) : in[0]->bits;
     Doubt doubt = top && step->operation.flags & IR_NNEG ? DOUBT_POISON : in[0]->doubt;
     if (mode_rounds_unusually(&m->wave->mode) && !doubt) {
-        *out = mode_round_integer(m, format, size, negative);
+        *out = mode_round_integer(m, format, size, 0, negative);
         return;
     }
     /* Rounding to odd first makes the conversion to a double exact, so that the result is rounded once. */

@@ -52,4 +52,6 @@ void mode_leave_block(Machine *m);
 /* What an operation gives if mode_rounds_unusually, from what it would give otherwise. */
 Scalar mode_round_result(const Machine *m, const Operation *operation, const Range *operands,
                          const Scalar *nearest);
-Scalar mode_round_integer(const Machine *m, IrTypeKind format, Uint128 size, bool is_negative);
+/* Converts `size` shifted left by `shift`. */
+Scalar mode_round_integer(const Machine *m, IrTypeKind format, Uint128 size, unsigned shift,
+                          bool is_negative);

@@ -302,7 +302,7 @@ Scalar mode_round_result(const Machine *m, const Operation *operation, const Ran
     return settle_in_mode(m, format, evaluate_in_direction(*operation, values, direction), direction);
 }
 
-Scalar mode_round_integer(const Machine *m, IrTypeKind format, Uint128 size, bool is_negative)
+Scalar mode_round_integer(const Machine *m, IrTypeKind format, Uint128 size, unsigned shift, bool is_negative)
 {
     const FloatFormat *limits = &float_formats[format];
     Direction direction = direction_for(m, format);
@@ -315,7 +315,7 @@ Scalar mode_round_integer(const Machine *m, IrTypeKind format, Uint128 size, boo
     bool is_nearer_above = rest > half || (rest == half && kept % 2);
     if (rest && (direction == TO_NEAREST ? is_nearer_above : direction == (is_negative ? DOWNWARD : UPWARD)))
         kept++;
-    double value = ldexp((double)(uint64_t)kept, (int)lost);
+    double value = ldexp((double)(uint64_t)kept, (int)(lost + shift));
     Scalar result = settle_in_mode(m, format, is_negative ? -value : value, direction);
-    return format == IR_TYPE_BFLOAT ? with_any_rounding(&result, format) : result;
+    return format == IR_TYPE_BFLOAT && direction != TO_NEAREST ? with_any_rounding(&result, format) : result;
 }

@@ -3,17 +3,16 @@
 #include "runtime/interpreter/wide.h"
 
 /* Rounds to odd at a width with bits to spare, so that the rounding to the format is the only one that shows.
- * For a double that is the conversion of the integer; for the others that conversion is exact. */
-static uint64_t round_to_format(Calculator *c, Big value, IrTypeKind format)
+ */
+static Scalar round_to_format(const Machine *m, Calculator *c, Big value, IrTypeKind format)
 {
-    unsigned kept = format == IR_TYPE_DOUBLE ? 64 : 53;
     Big size = big_abs(c, value);
     unsigned length = big_length(c, size);
-    unsigned dropped = length > kept ? length - kept : 0;
+    unsigned dropped = length > 64 ? length - 64 : 0;
     Big leading = big_shift(c, size, -(int)dropped);
     bool is_inexact = dropped && big_trailing_zeros(size) < dropped;
-    double real = ldexp((double)((uint64_t)leading[1] << 32 | leading[0] | is_inexact), (int)dropped);
-    return float_round(format, big_sign(c, value) < 0 ? -real : real);
+    uint64_t kept = (uint64_t)leading[1] << 32 | leading[0] | is_inexact;
+    return mode_round_integer(m, format, kept, dropped, big_sign(c, value) < 0);
 }
 
 void rule_wide_to_float(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
@@ -25,7 +24,8 @@ void rule_wide_to_float(Machine *m, const Step *step, const Scalar *const *in, S
         Big value = big_value(&c, source, step->operation.code == IR_SITOFP);
         if (step->operation.flags & IR_NNEG && big_length(&c, value) == source.width)
             source.doubt = DOUBT_POISON;
-        out[i] = scalar_derived(round_to_format(&c, value, step->operation.type->kind), source.doubt);
+        Scalar rounded = round_to_format(m, &c, value, step->operation.type->kind);
+        out[i] = source.doubt ? scalar_derived(rounded.bits, source.doubt) : rounded;
     }
 }
 

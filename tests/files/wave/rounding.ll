@@ -66,6 +66,26 @@ define float @from_long(i64 %n) {
   ret float %r
 }
 
+; CASE: @from_wide: [-0x100000001,0x100000001] -> [-0x1.00000000fffffp132,0x1.0000000100001p132]
+define double @from_wide(i64 %n) {
+  %long = sext i64 %n to i256
+  %high = shl i256 %long, 100
+  %odd = or i256 %high, 1
+  call void @llvm.set.rounding(i32 2)
+  %r = sitofp i256 %odd to double
+  call void @llvm.set.rounding(i32 1)
+  ret double %r
+}
+
+; This one names its own rounding.
+; CASE: @stated: 0x1.001p0 -> 1.0
+define half @stated(float %x) {
+  call void @llvm.set.rounding(i32 2)
+  %r = call half @llvm.fptrunc.round.f16.f32(float %x, metadata !"round.tonearest")
+  call void @llvm.set.rounding(i32 1)
+  ret half %r
+}
+
 ; These are worked out by way of floats, but their results do not depend on the mode.
 ; CASE: @exact: [-1,-2,0x7fffffff], [3,0x7fffffff,0x01000001], 6.0 -> [0x55555555,2,127]
 define i32 @exact(i32 %a, i32 %b, float %x) {
