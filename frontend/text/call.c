@@ -63,8 +63,6 @@ static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
         symbol->callee = CALLEE_REGISTER;
     } else if (is_hint(name)) {
         symbol->callee = CALLEE_HINT;
-    } else if (take_prefix(&name, "amdgcn.image.bvh") || take_prefix(&name, "amdgcn.ds.bvh")) {
-        diag_fail(p->c, DIAG_UNSUPPORTED, location, "ray tracing (%.*s)", STRING_ARGUMENTS(symbol->name));
     } else {
         parser_refuse_intrinsic(p, symbol, name, location);
     }
