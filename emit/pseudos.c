@@ -63,9 +63,10 @@ static void drop_what_follows(MirBlock *block, MirInstruction *instruction)
 static void end_wave(MirBlock *block, MirInstruction *trap)
 {
     drop_what_follows(block, trap);
+    if (trap->machine.opcode == M_s_trap)
+        trap->reason = "Only HSA installs a trap handler, so elsewhere a trap just ends the wave.";
     trap->machine.opcode = M_s_endpgm;
     trap->machine.operand_count = 0;
-    trap->reason = "Only HSA installs a trap handler, so elsewhere a trap just ends the wave.";
 }
 
 /* A shader returns by running off the end of its code. */
@@ -105,7 +106,8 @@ void emit_expand_pseudos(Context *c, MirFunction *function)
                 mir_remove(block, instruction);
             } else if (machine->opcode == M_SI_RETURN) {
                 expand_return(function, machine);
-            } else if (is_abort(machine) && target->system != SYSTEM_HSA) {
+            } else if (machine->opcode == M_ENDPGM_TRAP ||
+                       (is_abort(machine) && target->system != SYSTEM_HSA)) {
                 end_wave(block, instruction);
                 ends_early = true;
             } else if (is_abort(machine) && target_has(target, FEATURE_IGNORED_TRAPS)) {

@@ -7,7 +7,7 @@
 WaveRule run_compare_mask, run_dpp8, run_shuffle, run_row_permutation, run_half_exchange;
 
 /* wave_state.c */
-WaveRule run_nothing, run_halt, run_clock, run_send_message, run_message_with_reply;
+WaveRule run_nothing, run_halt, run_end_program, run_clock, run_send_message, run_message_with_reply;
 Rule rule_segment_test;
 /* The same value in every active lane. */
 void wave_give_result(Machine *m, const Step *step, Scalar value);

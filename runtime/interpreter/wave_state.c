@@ -25,6 +25,18 @@ void run_halt(Machine *m, const Step *step)
         machine_stop(m, ENDING_UNSUPPORTED, "the wave halts, and the interpreter has nothing to wake it");
 }
 
+/* The wave ends with all its lanes. To whoever waits for a result, that is as bad as a trap. */
+void run_end_program(Machine *m, const Step *step)
+{
+    (void)step;
+    const IrFunction *function = m->trial->function;
+    if (!convention_is_entry(function->convention) || function->result.type->kind != IR_TYPE_VOID)
+        machine_stop(m, ENDING_TRAP, "llvm.amdgcn.endpgm is called");
+    if (m->frame->exec != m->wave->lanes)
+        machine_guess(m, "some lanes end the wave, and the others may or may not have finished");
+    m->wave->frame = NULL;
+}
+
 /* The IR leaves the time open. It passes here all the same, so that a loop which waits for it ends. */
 uint64_t wave_time(Machine *m)
 {
