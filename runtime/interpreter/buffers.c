@@ -152,7 +152,8 @@ void rule_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *
     resource_set_status(step, scalar_unknown(0, DOUBT_CHOICE), out);
 }
 
-/* An update that is out of range changes nothing, and gives 0. */
+/* An update that is out of range changes nothing. The hardware gives 0, but a compiler may join the updates
+ * of all lanes and work out each one's old value from that, as llc does. */
 void rule_buffer_atomic(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     BufferPosition at = read_position(m, step, in, resource_atomic_operands(step));
@@ -165,7 +166,7 @@ void rule_buffer_atomic(Machine *m, const Step *step, const Scalar *const *in, S
         return;
     }
     for (uint32_t i = 0; i < step->result.leaves; i++)
-        out[i] = scalar_exact(0);
+        out[i] = scalar_unknown(0, DOUBT_CHOICE);
 }
 
 /* ---- Loads into LDS ---- */
