@@ -72,7 +72,8 @@ typedef enum {
     IR_FIELD_SECTION,
     IR_FIELD_ALIGNMENT,
     IR_FIELD_ABSOLUTE_ADDRESS,
-    IR_FIELD_REGISTER, /* the name that llvm.read_register is given */
+    IR_FIELD_REGISTER,   /* the name that llvm.read_register is given */
+    IR_FIELD_RELOCATION, /* and llvm.amdgcn.reloc.constant */
 
     /* Parameters and instructions */
     IR_FIELD_PARAMETER_BIT,

@@ -230,9 +230,12 @@ static bool could_be_named(String name, const char *spelling)
 }
 
 /* amdgcn.fdot2.f16.f16 has a row of its own, and is not amdgcn.fdot2 with two type suffixes. */
-static bool is_longer_dot_product(String name, IrIntrinsic intrinsic)
+static bool is_name_of_longer_row(String name, IrIntrinsic intrinsic)
 {
-    return intrinsic == IR_amdgcn_fdot2 && name.length > strlen(intrinsics[intrinsic].name);
+    bool has_longer_row = intrinsic == IR_amdgcn_fdot2 || intrinsic == IR_amdgcn_interp_p1 ||
+                          intrinsic == IR_amdgcn_interp_p2 || intrinsic == IR_amdgcn_interp_inreg_p10 ||
+                          intrinsic == IR_amdgcn_interp_inreg_p2;
+    return has_longer_row && name.length > strlen(intrinsics[intrinsic].name);
 }
 
 bool ir_find_intrinsic(String name, IrIntrinsicName *found)
@@ -240,7 +243,7 @@ bool ir_find_intrinsic(String name, IrIntrinsicName *found)
     for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
         if (could_be_named(name, intrinsics[i].name) &&
             is_named(name, intrinsics[i].name, (IrIntrinsic)i, found) &&
-            !is_longer_dot_product(name, (IrIntrinsic)i))
+            !is_name_of_longer_row(name, (IrIntrinsic)i))
             return true;
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (is_named(name, aliases[i].name, aliases[i].intrinsic, found))

@@ -1,6 +1,7 @@
 /* Storing the metadata that is obeyed: attachments, named metadata and module flags.
  * Nodes usually come last in a file, so each use is noted and waits for parser_apply_metadata. */
 #include "frontend/text/parser.h"
+#include "frontend/text/relocation.h"
 #include "frontend/text/unsupported.h"
 
 /* ---- Noting uses ---- */
@@ -219,6 +220,7 @@ static void store_attachment(Parser *p, const MetadataUse *use, const Tuple *tup
     IrFunction *function = use->function;
     switch (use->row->field) {
     case IR_FIELD_EXCLUDED_SPACES: store_excluded_spaces(p, tuple, use->instruction); break;
+    case IR_FIELD_RELOCATION: parser_name_relocation(p, tuple, use->instruction); break;
     case IR_FIELD_REGISTER: parser_name_register(p, tuple, use->instruction); break;
     case IR_FIELD_ACCURACY: store_accuracy(p, tuple, use->instruction); break;
     case IR_FIELD_REQUIRED_GROUP_SIZE:

@@ -3,6 +3,7 @@
 #include "frontend/text/assembly.h"
 #include "frontend/text/calls.h"
 #include "frontend/text/expanded.h"
+#include "frontend/text/relocation.h"
 #include "frontend/text/unsupported.h"
 #include "ir/library.h"
 
@@ -239,6 +240,11 @@ IrValue *parse_call(Parser *p, Location location)
     const Symbol *symbol = parse_callee(p, space, &pointer);
     if (symbol->callee == CALLEE_REGISTER)
         return parse_register_read(p, type, location);
+    bool is_relocated =
+        symbol->callee == CALLEE_INTRINSIC && symbol->intrinsic.intrinsic == IR_amdgcn_reloc_constant;
+    IrValue *constant = is_relocated ? parse_relocated_constant(p, type, location) : NULL;
+    if (constant)
+        return constant;
     bool dropped = symbol->callee == CALLEE_HINT;
     call.is_expanded = symbol->callee == CALLEE_INTRINSIC && ir_is_expanded(symbol->intrinsic.intrinsic);
     if (symbol->callee == CALLEE_FUNCTION)

@@ -436,6 +436,8 @@ bool lexer_skip_closed_body(Lexer *lexer)
         String rest = {at, (size_t)(lexer->end - at)};
         if (*at == '/' || (*at == '@' && !string_starts_with(rest, STRING("@llvm."))))
             return false;
+        if (*at == '@' && string_starts_with(rest, STRING("@llvm.amdgcn.reloc"))) /* it names a symbol */
+            return false;
         if (*at == '(') {
             bool holds_number = rest.length > 1 && at[1] >= '0' && at[1] <= '9'; /* as in addrspace(1) */
             if (!holds_number && may_follow_pointer(at))

@@ -83,6 +83,16 @@ DagNode **build_compressed_export(Builder *b, const IrValue *call)
 
 /* ---- The rest ---- */
 
+DagNode **build_relocated_constant(Builder *b, const IrValue *call)
+{
+    const IrValue *address = call->operands[0];
+    if (address->op != IR_GLOBAL || address->type->space != SPACE_GLOBAL)
+        BUILD_REFUSE(b, "llvm.amdgcn.reloc.constant needs the name of a symbol");
+    uint32_t symbol = plan_variable_symbol(b->plan, address->global);
+    return build_single(b,
+                        dag_add(b->dag, &(DagNode){.op = DAG_SYMBOL, .type = TYPE_I32, .immediate = symbol}));
+}
+
 DagNode **build_export_wait(Builder *b, const IrValue *call)
 {
     (void)call;

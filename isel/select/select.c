@@ -274,7 +274,7 @@ static void fill_live_out(Selector *s, LiveOut *live_out, DagNode *value)
 static void select_symbol(Selector *s, DagNode *node)
 {
     Operand symbol = {.kind = OPERAND_SYMBOL, .index = (uint32_t)node->immediate};
-    if (node->type == TYPE_I32) { /* a variable in LDS, which the loader places */
+    if (node->type == TYPE_I32) { /* a variable in LDS, or a constant that the loader supplies */
         symbol.part = RELOCATION_ABS32_LO;
         select_define(s, node, M_s_mov_b32, &symbol, 1);
         return;

@@ -148,6 +148,13 @@ void run_initial_exec(Machine *m, const Step *step)
                      "the shader is to start with no lane, or with more than a wave has");
 }
 
+/* A trial gives a symbol that the object lacks the address of some memory. */
+void rule_relocated_constant(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
+{
+    (void)m, (void)step;
+    *out = scalar_derived((uint32_t)in[0]->bits, in[0]->doubt);
+}
+
 void rule_implicit_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     (void)step, (void)in;

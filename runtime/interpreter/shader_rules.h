@@ -6,7 +6,7 @@
 /* ---- live_lanes.c ---- */
 
 WaveRule run_kill, run_quad_vote, run_initial_exec;
-Rule rule_is_live, rule_implicit_buffer;
+Rule rule_is_live, rule_implicit_buffer, rule_relocated_constant;
 
 /* Runs the step in the live lanes alone if a helper must not run it, and gives whether it did. */
 bool helpers_skip(Machine *m, const Step *step);
