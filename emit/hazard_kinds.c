@@ -79,9 +79,12 @@ static bool overwrites_source(const Instruction *machine)
 
 static bool writes_high_half(const Instruction *machine)
 {
+    enum { WHOLE_REGISTER = 6 }; /* dst_sel:DWORD */
     const InstructionInfo *info = instruction_info(machine);
     if (info->result_count && machine->operands[0].flags & OPERAND_HIGH)
         return true;
+    if (machine->encoding == ENCODING_SDWA) /* any byte or half is shifted into place as a high half is */
+        return info->format != FORMAT_VOPC && sdwa_control(machine->control).result_part != WHOLE_REGISTER;
     if (machine->opcode == M_v_fma_mixhi_f16)
         return true;
     return info->format == FORMAT_VOP3P && !(machine->operands[1].flags & OPERAND_HIGH_FROM_LOW);

@@ -130,11 +130,34 @@ static IrConstraint read_constraint(Reader *r)
     return constraint;
 }
 
+/* ---- The text ---- */
+
+/* Mnemonics may be in either case. */
+static bool starts_with_mnemonic(String text, const char *mnemonic)
+{
+    for (size_t i = 0; mnemonic[i]; i++)
+        if (i == text.length || (text.bytes[i] | ' ') != (mnemonic[i] | ' '))
+            return false;
+    return true;
+}
+
+/* A comment counts too, which costs only speed. */
+static bool names_mode_change(String text)
+{
+    static const char mnemonics[][16] = {"s_setreg", "s_round_mode", "s_denorm_mode"};
+    for (size_t at = 0; at < text.length; at++)
+        for (size_t i = 0; i < COUNT_OF(mnemonics); i++)
+            if (starts_with_mnemonic((String){text.bytes + at, text.length - at}, mnemonics[i]))
+                return true;
+    return false;
+}
+
 IrAssembly *ir_new_assembly(Context *c, Arena *arena, LocatedText text, LocatedText constraints,
                             bool has_side_effects)
 {
     IrAssembly *assembly = ARENA_NEW(arena, IrAssembly);
     *assembly = (IrAssembly){text, constraints, .has_side_effects = has_side_effects};
+    assembly->may_change_mode = names_mode_change(text.text);
     Reader r = {c, assembly, constraints.text.bytes, constraints.text.bytes + constraints.text.length};
     for (bool has_more = r.at < r.end; has_more; has_more = take(&r, ",")) {
         IrConstraint constraint = read_constraint(&r);

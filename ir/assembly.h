@@ -46,6 +46,7 @@ struct IrAssembly {
     uint32_t input_count;
     bool has_side_effects;
     bool clobbers_memory;
+    bool may_change_mode; /* the float mode, for which there is no clobber */
 };
 
 /* Fails if the constraints are malformed, or ask for what minigcn lacks. */
@@ -71,6 +72,13 @@ static inline bool ir_assembly_diverges(const IrAssembly *assembly)
         if (assembly->constraints.items[i].registers != IR_IN_SGPRS)
             return true;
     return false;
+}
+
+/* Whether a statement's outputs are computed in inactive lanes too, if whole-wave mode wants them there. Mesa
+ * has empty statements in the middle of its scans. One that clobbers memory runs as a store does. */
+static inline bool ir_assembly_only_computes(const IrValue *value)
+{
+    return ir_is_assembly(value) && !value->assembly->clobbers_memory;
 }
 
 /* The type of an output or an input, by the number of its constraint. */

@@ -30,6 +30,8 @@ static uint32_t bits_written(const IrValue *value)
 {
     if (value->op != IR_INTRINSIC)
         return 0;
+    if (ir_is_assembly(value))
+        return value->assembly->may_change_mode ? UINT32_MAX : 0;
     switch (value->intrinsic) {
     case IR_set_rounding: return hardware_field_mask(rounding);
     case IR_set_fpenv:

@@ -19,6 +19,7 @@
  *
  * A slice stops at a *leaf*, which has its value only in the lanes that were active when it was computed: an
  * argument, a call, an effect, or a value that lanes bring together from different paths or trips. */
+#include "ir/assembly.h"
 #include "ir/edit.h"
 #include "lower/lanes.h"
 #include "lower/lower.h"
@@ -160,7 +161,7 @@ static bool gathers_lanes(const Slicer *s, const IrValue *value)
 static bool can_run_in_inactive_lanes(const IrValue *value)
 {
     if (value->op == IR_INTRINSIC)
-        return !ir_has_effects(value);
+        return !ir_has_effects(value) || ir_assembly_only_computes(value);
     return ir_is_computation(value->op) || value->op == IR_LOAD || value->op == IR_PHI;
 }
 
@@ -227,7 +228,7 @@ static void check_cuts(Slicer *s)
         if (lower_is_intrinsic(value, IR_amdgcn_set_inactive))
             diag_fail(s->context, DIAG_UNSUPPORTED, value->location,
                       "the inactive lanes of this value cannot reach its llvm.amdgcn.strict.wwm, because a "
-                      "call, an atomic or a divergent branch lies between");
+                      "call, an atomic, a clobber of memory or a divergent branch lies between");
         for (uint32_t i = 0; i < value->operand_count; i++)
             ARRAY_PUSH(&s->context->scratch, s->cuts, value->operands[i]);
     }

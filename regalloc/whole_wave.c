@@ -44,9 +44,20 @@ typedef struct {
 
 /* ---- Intervals ---- */
 
+/* A VGPR that inline assembly names is not the pool's, so its inactive lanes may hold other values. */
+static void check_assembly(const Pool *p, const MirInstruction *statement)
+{
+    MIR_EACH_OPERAND (operand, statement)
+        if (operand_is_physical_vgpr(operand))
+            diag_fail(p->a->context, DIAG_UNSUPPORTED, statement->origin,
+                      "inline assembly that names a VGPR, in whole-wave mode; use the constraint v");
+}
+
 static void find_members(Pool *p, const MirBlock *block)
 {
     MIR_EACH_INSTRUCTION (instruction, block) {
+        if (instruction->machine.opcode == M_INLINEASM)
+            check_assembly(p, instruction);
         MIR_EACH_OPERAND (operand, instruction) {
             if (operand->kind != OPERAND_VIRTUAL || mir_bank(p->a->function, operand) != BANK_VGPR ||
                 p->intervals[operand->index])

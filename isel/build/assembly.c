@@ -41,6 +41,14 @@ static unsigned constant_kinds(const IrType *type, uint64_t bits)
     return kinds;
 }
 
+/* NULL unless the value is the address of a variable or a function. */
+static const IrSymbol *symbol_of(const IrValue *value)
+{
+    if (value->op == IR_FUNCTION)
+        return &value->callee->symbol;
+    return value->op == IR_GLOBAL ? &value->global->symbol : NULL;
+}
+
 static bool place_as_constant(const Statement *s, const IrConstraint *constraint, const IrValue *argument,
                               Place *place)
 {
@@ -55,9 +63,10 @@ static bool place_as_constant(const Statement *s, const IrConstraint *constraint
         return false;
     const DagNode *node = elements[0];
     if (!dag_is_constant(node)) {
-        if (argument->op != IR_GLOBAL || !(constraint->constants & IR_ANY_CONSTANT))
+        const IrSymbol *symbol = symbol_of(argument);
+        if (!symbol || !(constraint->constants & IR_ANY_CONSTANT))
             return false;
-        *place = (Place){{.kind = OPERAND_SYMBOL}, .symbol = argument->global->symbol.name};
+        *place = (Place){{.kind = OPERAND_SYMBOL}, .symbol = symbol->name};
         return true;
     }
     unsigned kinds = constant_kinds(type, node->immediate);

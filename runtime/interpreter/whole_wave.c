@@ -8,6 +8,7 @@
  *
  * A compiler may or may not follow x back through memory, through a join, or out of a loop, unless the value
  * *carries* the inactive lanes of a set.inactive. Behind such a place the mode is open. */
+#include "ir/assembly.h"
 #include "runtime/interpreter/shader_rules.h"
 
 typedef enum { MODE_EXACT, MODE_HELPERS, MODE_QUAD, MODE_WAVE } Mode;
@@ -103,7 +104,7 @@ static bool can_be_wide(const IrValue *value)
         return value->operands[0]->type->space != SPACE_PRIVATE &&
                value->operands[0]->type->space != SPACE_FLAT;
     if (value->op == IR_INTRINSIC)
-        return !ir_has_effects(value);
+        return !ir_has_effects(value) || (ir_is_assembly(value) && !value->assembly->clobbers_memory);
     return value->op == IR_PHI || (ir_is_computation(value->op) && value->op != IR_FREM);
 }
 
