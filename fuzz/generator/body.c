@@ -3,8 +3,8 @@
 #include "fuzz/generator/callees.h"
 #include "fuzz/generator/generic.h"
 #include "fuzz/generator/lane_modes.h"
-#include "fuzz/generator/mode.h"
 #include "fuzz/generator/rare_pointers.h"
+#include "fuzz/generator/wave.h"
 
 typedef struct {
     IrValue *counters[MAX_BLOCKS]; /* by loop: its trips so far, at the end of this block */
@@ -42,6 +42,7 @@ static const struct {
     {add_recipe,           50, ALWAYS},
     {add_denormal,         12, WITH_FLUSH},
     {add_mode_change,      14, WITH_MODE_CHANGES},
+    {add_segment_use,       5, WITH_CROSS_LANE},
     {add_reinterpretation,  3, ALWAYS},
     {add_aggregate_step,    3, ALWAYS},
     {add_aggregate_step,    8, WITH_AGGREGATES},

@@ -1,6 +1,6 @@
 /* Code that runs in another float mode. The mode is put back within the block, since it is the whole wave's.
  */
-#include "fuzz/generator/mode.h"
+#include "fuzz/generator/wave.h"
 
 /* Reads part of the mode; changes it; and puts back what was read, which is x. */
 typedef struct {
