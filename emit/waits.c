@@ -160,6 +160,9 @@ static void plan_before(Planner *p, const MirBlock *block, MirInstruction *instr
         plan_wait(p, instruction, wait, instruction->reason);
         return;
     }
+    if (machine->opcode == M_s_waitcnt) /* the source's own */
+        scoreboard_apply(p->scoreboard,
+                         wait_of_immediate(p->target, (unsigned)machine->operands[0].immediate));
     if (!(busy & WAIT_FOR_REGISTERS))
         return;
     if (leaves_function(block, instruction))

@@ -36,3 +36,18 @@ bool wait_immediate(const WaitInstruction *instruction, Wait wait, unsigned *imm
     }
     return has_share;
 }
+
+Wait wait_of_immediate(const Target *target, unsigned immediate)
+{
+    const CounterTable *table = target_family(target)->counters;
+    Wait wait = wait_for_nothing();
+    for (const WaitInstruction *row = table->waits; row < table->waits + table->wait_count; row++) {
+        for (unsigned i = 0; row->opcode == M_s_waitcnt && i < row->field_count; i++) {
+            const CounterField *field = &row->fields[i];
+            unsigned count = field_get(field->low, immediate) | field_get(field->high, immediate);
+            if (count < counter_field_limit(field))
+                wait.count[field->counter] = (uint8_t)count;
+        }
+    }
+    return wait;
+}

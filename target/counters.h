@@ -134,6 +134,9 @@ static inline unsigned counter_field_bits(const CounterField *field, unsigned co
 /* Gives the immediate with which the instruction does its share of the wait. False if it has no share. */
 bool wait_immediate(const WaitInstruction *instruction, Wait wait, unsigned *immediate);
 
+/* What an s_waitcnt with that immediate waits for. */
+Wait wait_of_immediate(const Target *target, unsigned immediate);
+
 CountedOperation counted_vmem_operation(const Instruction *instruction);
 
 static inline CountedOperation counted_operation(const Instruction *instruction)

@@ -149,9 +149,12 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
                               memory_private_address(lane, RESULT_POINTER), NULL,
                               function->result.type->size);
     }
+    uint32_t mode = wave_mode(wave);
     SimulationStatus status = simulator_run_wave(wave);
     if (status != SIMULATION_DONE)
         return status;
+    outcome->mode_changes = scalar_exact(wave_mode(wave) ^ mode);
+    outcome->states_mode = !is_shader;
     outcome->states_killed = trial->kills_lanes && is_shader && s.result.count;
     if (outcome->states_killed)
         outcome->killed = trial->exec & ~(wave_has_ended(wave) ? 0 : wave_active_lanes(wave));

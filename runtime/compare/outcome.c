@@ -77,6 +77,16 @@ static bool report_values(Judge *j, const Scalar *expected, const Scalar *got, S
     return true;
 }
 
+static bool mode_differs(Judge *j)
+{
+    const Scalar *expected = &j->expected->mode_changes;
+    const Scalar *got = &j->got->mode_changes;
+    if (!j->expected->states_mode || !j->got->states_mode || matches(expected, got, 32))
+        return false;
+    text_put(&j->message, "the bits of MODE that it changes");
+    return report_values(j, expected, got, (ScalarKind){32});
+}
+
 static bool results_differ(Judge *j)
 {
     const IrType *type = j->trial->function->result.type;
@@ -225,7 +235,7 @@ const char *outcome_difference(const Trial *trial, const Outcome *expected, cons
                                const Outcome *got, const char *got_name)
 {
     Judge j = {trial, expected, got, expected_name, got_name, {.arena = trial->memory.arena}};
-    bool differ = kills_differ(&j) || results_differ(&j) || memory_differs(&j);
+    bool differ = kills_differ(&j) || results_differ(&j) || mode_differs(&j) || memory_differs(&j);
     EACH_BIT (lane, expected->omits_exports ? 0 : bits_low_mask(trial->wave_size))
         differ = differ || exports_differ(&j, lane);
     return differ ? text_terminated(&j.message) : NULL;

@@ -129,7 +129,7 @@ Outcome interpreter_run(Interpreter *interpreter, Trial *trial, const Interprete
     for (unsigned pass = 0; pass == 0 || (m->found_race && pass < MAX_PASSES); pass++) {
         interpreter->pass++;
         interpreter->objects.count = interpreter->module->globals.count + 1;
-        outcome = (Outcome){.rest = &trial->memory, .states_killed = true};
+        outcome = (Outcome){.rest = &trial->memory, .states_killed = true, .states_mode = true};
         outcome.results = ARENA_ARRAY(arena, Scalar, wave_size * trial->function->result.type->scalar_count);
         *m = (Machine){
             interpreter,

@@ -25,7 +25,8 @@ static WaveMode *current_mode(Machine *m)
     if (!mode->is_in_use) {
         FloatMode start = trial_float_mode(m->trial);
         uint32_t bits = denormal_field(start.f32) << 4 | denormal_field(start.other) << 6;
-        *mode = (WaveMode){.is_in_use = true, .bits = bits, .unknown = NAN_BITS, .settled = bits};
+        *mode = (WaveMode){
+            .is_in_use = true, .bits = bits, .unknown = NAN_BITS, .at_start = bits, .settled = bits};
     }
     return mode;
 }
@@ -72,6 +73,7 @@ static void write_mode(Machine *m, uint32_t mask, unsigned shift, const Scalar *
     mode->unknown = (mode->unknown & ~mask) | (unknown & NAN_BITS);
     if (m->frame->exec == m->wave->lanes)
         mode->settled = mode->bits;
+    m->outcome->mode_changes = scalar_partly_known(mode->bits ^ mode->at_start, NAN_BITS, DOUBT_CHOICE, 32);
     if (mask & DENORMAL_BITS)
         change_denormals(m, mode->bits);
 }

@@ -20,6 +20,7 @@ typedef struct {
     bool is_in_use;
     uint32_t bits;
     uint32_t unknown;
+    uint32_t at_start;
     uint32_t settled; /* what it held when a write last had all lanes active */
 } WaveMode;
 

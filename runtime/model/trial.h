@@ -182,6 +182,8 @@ typedef struct {
     bool omits_exports;
     uint64_t killed; /* the lanes of a shader that are dead at its end, if it `states_killed` */
     bool states_killed;
+    Scalar mode_changes; /* the bits in which MODE differs from its start, if it `states_mode` */
+    bool states_mode;
     bool has_last_export; /* it has exported `done`; from the interpreter, that it must although no lane lives
                            */
     PrintedArray printed;

@@ -64,6 +64,11 @@ uint8_t *wave_stack(Wave *wave, unsigned lane)
     return storage_scratch(wave, lane, wave->scratch_start, wave->entry->stack_size);
 }
 
+uint32_t wave_mode(const Wave *wave)
+{
+    return wave->mode;
+}
+
 bool wave_has_ended(const Wave *wave)
 {
     return wave->state == WAVE_ENDED;

@@ -215,6 +215,7 @@ SimulationStatus simulator_run_wave(Wave *wave);
 
 /* Whether it ran s_endpgm. */
 bool wave_has_ended(const Wave *wave);
+uint32_t wave_mode(const Wave *wave);
 uint32_t wave_sgpr(const Wave *wave, unsigned number);
 uint32_t wave_vgpr(Wave *wave, unsigned number, unsigned lane);
 
