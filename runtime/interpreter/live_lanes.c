@@ -151,8 +151,10 @@ void run_initial_exec(Machine *m, const Step *step)
 /* A trial gives a symbol that the object lacks the address of some memory. */
 void rule_relocated_constant(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
-    (void)m, (void)step;
-    *out = scalar_derived((uint32_t)in[0]->bits, in[0]->doubt);
+    (void)m;
+    const IrValue *symbol = step->value->operands[0];
+    bool is_external = symbol->op == IR_GLOBAL && !symbol->global->initializer;
+    *out = scalar_derived((uint32_t)in[0]->bits, is_external ? DOUBT_NONE : DOUBT_CHOICE);
 }
 
 void rule_implicit_buffer(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)

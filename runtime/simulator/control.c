@@ -54,8 +54,11 @@ static void send_message(Wave *wave, const Step *step)
         wave->group->simulation->interrupts++;
         return;
     }
+    bool has_pipeline = wave->entry && convention_is_shader(wave->entry->convention);
     if (wave->family != FAMILY_GFX11 || operand_value(wave, step, 0) != MESSAGE_DEALLOCATE_VGPRS)
-        wave_stop(wave, wave->group->simulation->is_pedantic ? SIMULATION_FAULT : SIMULATION_UNSUPPORTED,
+        wave_stop(wave,
+                  wave->group->simulation->is_pedantic && !has_pipeline ? SIMULATION_FAULT
+                                                                        : SIMULATION_UNSUPPORTED,
                   "the simulator knows no message but MSG_INTERRUPT and MSG_DEALLOC_VGPRS");
     wave->has_freed_vgprs = true;
     wave->vgpr_ready = 0;
