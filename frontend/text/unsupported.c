@@ -21,7 +21,6 @@ static const struct {
     {"amdgcn.set.inactive.chain.arg",    "chain calls are not supported"},
     {"amdgcn.mfma.",                     "the matrix cores of CDNA (MFMA) are not supported"},
     {"amdgcn.smfmac.",                   "the matrix cores of CDNA (MFMA) are not supported"},
-    {"amdgcn.reloc.constant",            "constants that a graphics driver fills in are not supported"},
     {"amdgcn.cvt.f32.fp8",               EIGHT_BIT_FLOATS},
     {"amdgcn.cvt.f32.bf8",               EIGHT_BIT_FLOATS},
     {"amdgcn.cvt.pk.f32.",               EIGHT_BIT_FLOATS},
