@@ -75,6 +75,58 @@ static const MirInstruction *first_far_branch(const MirFunction *function, const
     return NULL;
 }
 
+/* ---- SCC, which the long form changes ---- */
+
+/* The first instruction of the block that reads or writes SCC, or NULL. */
+static const Instruction *first_access_of_scc(const MirFunction *function, uint32_t b)
+{
+    MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
+        ScalarAccess access = mir_scalar_access(function->target, &instruction->machine);
+        if ((access.reads | access.writes) & scalar_set(REG_SCC, 1))
+            return &instruction->machine;
+    }
+    return NULL;
+}
+
+/* By block: whether SCC is live at its start. */
+static const bool *find_live_scc(Context *c, const MirFunction *function)
+{
+    bool *is_live = ARENA_ARRAY(&c->scratch, bool, function->blocks.count);
+    bool *passes_through = ARENA_ARRAY(&c->scratch, bool, function->blocks.count);
+    IndexArray work = {0};
+    ARRAY_EACH (b, function->blocks) {
+        const Instruction *first = first_access_of_scc(function, b);
+        passes_through[b] = !first;
+        is_live[b] = first && mir_scalar_access(function->target, first).reads & scalar_set(REG_SCC, 1);
+        if (is_live[b])
+            ARRAY_PUSH(&c->scratch, work, b);
+    }
+    while (work.count) {
+        const IndexArray *predecessors = &function->blocks.items[ARRAY_POP(work)].predecessors;
+        ARRAY_EACH (i, *predecessors) {
+            uint32_t from = predecessors->items[i];
+            if (passes_through[from] && !is_live[from]) {
+                is_live[from] = true;
+                ARRAY_PUSH(&c->scratch, work, from);
+            }
+        }
+    }
+    return is_live;
+}
+
+/* Our own code sets SCC in the block that reads it, but inline assembly need not. */
+static void check_scc_is_dead(Context *c, const MirFunction *function, const uint64_t *starts)
+{
+    const bool *is_live = find_live_scc(c, function);
+    ARRAY_EACH (b, function->blocks)
+        for (const MirInstruction *at = mir_first_terminator(&function->blocks.items[b]); at; at = at->next)
+            if (is_far(function, starts, b, at) && is_live[mir_branch_target(at)->index])
+                diag_fail(c, DIAG_UNSUPPORTED, at->origin,
+                          "a branch beyond 128 KB to code that reads SCC, which such a branch changes");
+}
+
+/* ---- The long form ---- */
+
 typedef struct {
     Context *c;
     MirFunction *function;
@@ -120,6 +172,8 @@ void emit_long_branches(Context *c, MirFunction *function)
     const MirInstruction *far = first_far_branch(function, starts);
     if (!far)
         return;
+    if (function->assemblies.count)
+        check_scc_is_dead(c, function, starts);
     /* The pair must be free in the whole function, so it is chosen before the blocks are taken apart. */
     Relaxation r = {c,
                     function,
