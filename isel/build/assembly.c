@@ -131,6 +131,15 @@ static unsigned width_of(const Statement *s, uint32_t index)
     return width;
 }
 
+/* For an i1. llc passes one into a named SGPR as a lane mask, but takes only bit 0 of one that comes out. */
+static bool may_mean_lane_mask(const IrConstraint *constraint)
+{
+    if (!constraint->name.length)
+        return true;
+    return constraint->role == IR_INPUT && constraint->registers == IR_IN_SGPRS &&
+           !string_equal(constraint->name, STRING("scc"));
+}
+
 static Operand choose_registers(const Statement *s, uint32_t index)
 {
     const IrConstraint *constraint = &s->assembly->constraints.items[index];
@@ -138,10 +147,10 @@ static Operand choose_registers(const Statement *s, uint32_t index)
     bool wants_accumulators = constraint->registers == IR_IN_ACCUMULATORS;
     if (wants_accumulators && !target_has(s->target, FEATURE_ACCUMULATORS))
         FAIL(s, constraint, "%s has no accumulators", s->target->processor->name);
+    if (ir_assembly_type(s->call, index)->bits == 1 && may_mean_lane_mask(constraint))
+        REFUSE(s, constraint, "an i1 in a register; extend it, or take a lane mask with llvm.amdgcn.ballot");
     if (constraint->name.length)
         return named_registers(s, constraint, width);
-    if (ir_assembly_type(s->call, index)->bits == 1)
-        REFUSE(s, constraint, "an i1 in a register; extend it, or take a lane mask with llvm.amdgcn.ballot");
     if (wants_accumulators)
         return (Operand){.kind = OPERAND_NONE, .width = (uint8_t)width};
     return mir_new_register(s->b->machine, constraint->registers == IR_IN_VGPRS ? BANK_VGPR : BANK_SGPR,

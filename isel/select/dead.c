@@ -77,6 +77,17 @@ static void add_suspect(Sweep *sweep, MirBlock *block, MirInstruction *instructi
     instruction->reason = dead;
 }
 
+/* Inline assembly says so by an operand. */
+static inline bool reads_scc(const MirInstruction *instruction)
+{
+    if (instruction->machine.opcode != M_INLINEASM)
+        return instruction_has(&instruction->machine, READS_SCC);
+    MIR_EACH_OPERAND (operand, instruction)
+        if (operand->kind == OPERAND_PHYSICAL && operand->index == REG_SCC && !(operand->flags & OPERAND_DEF))
+            return true;
+    return false;
+}
+
 /* A scalar compare has no result to be found by, so it stays only if its SCC is read. */
 static void sweep_block(Sweep *sweep, MirBlock *block)
 {
@@ -96,7 +107,7 @@ static void sweep_block(Sweep *sweep, MirBlock *block)
         if (!is_needed)
             add_suspect(sweep, block, instruction);
         else if (info->effects & (READS_SCC | WRITES_SCC))
-            scc_is_read = info->effects & READS_SCC;
+            scc_is_read = reads_scc(instruction);
     }
 }
 

@@ -360,6 +360,10 @@ static void set_output(const Run *r, uint32_t output, uint32_t first_leaf)
     const IrType *type = ir_assembly_type(r->step->value, output);
     const Cell *cell = written_cell(r, output);
     int tie = constraint_at(r, output)->tie;
+    /* These have a value though the text does not name them. */
+    String name = constraint_at(r, output)->name;
+    if (string_equal(name, STRING("scc")) || string_starts_with(name, STRING("exec")))
+        give_up(r, name);
     if (!cell && tie != IR_NOT_TIED) {
         const IrType *input = ir_assembly_type(r->step->value, (uint32_t)tie);
         if (input->bits != type->bits || input->scalar_count != type->scalar_count)
