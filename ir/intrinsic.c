@@ -229,13 +229,16 @@ static bool could_be_named(String name, const char *spelling)
            (!spelling[SECOND] || (name.length > SECOND && name.bytes[SECOND] == spelling[SECOND]));
 }
 
-/* amdgcn.fdot2.f16.f16 has a row of its own, and is not amdgcn.fdot2 with two type suffixes. */
+/* amdgcn.fdot2.f16.f16 has a row of its own, and is not amdgcn.fdot2 with two type suffixes. So has
+ * amdgcn.interp.p1.f16. */
 static bool is_name_of_longer_row(String name, IrIntrinsic intrinsic)
 {
-    bool has_longer_row = intrinsic == IR_amdgcn_fdot2 || intrinsic == IR_amdgcn_interp_p1 ||
-                          intrinsic == IR_amdgcn_interp_p2 || intrinsic == IR_amdgcn_interp_inreg_p10 ||
-                          intrinsic == IR_amdgcn_interp_inreg_p2;
-    return has_longer_row && name.length > strlen(intrinsics[intrinsic].name);
+    const char *spelling = intrinsics[intrinsic].name;
+    String rest = name;
+    if (!ir_take_name_parts(&rest, spelling) || !rest.length)
+        return false;
+    return intrinsic == IR_amdgcn_fdot2 ||
+           (strstr(spelling, ".interp.") && string_equal(rest, STRING(".f16")));
 }
 
 bool ir_find_intrinsic(String name, IrIntrinsicName *found)

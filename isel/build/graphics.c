@@ -7,7 +7,7 @@
 
 enum { TARGET, ENABLED, FIRST_VALUE, VALUE_COUNT = 4 };
 
-/* `words` has the values, and room for one more operand. */
+/* `words` has the values, and becomes the node's operands. */
 static DagNode export_shape(Builder *b, const IrValue *call, DagNode **words, uint32_t modifiers)
 {
     Dag *dag = b->dag;
@@ -44,6 +44,19 @@ static void add_values(Builder *b, const IrValue *call, DagNode **words)
     DagType type = build_type(call->operands[FIRST_VALUE]->type);
     for (unsigned i = 0; i < VALUE_COUNT; i++)
         words[i] = dag_word(b->dag, type, build_operand(b, call, FIRST_VALUE + i), 0);
+}
+
+DagNode **build_shader_export(Builder *b, const IrValue *call)
+{
+    enum { DONE = FIRST_VALUE + VALUE_COUNT, VALID_MASK };
+    uint32_t modifiers = modifier_if(call, DONE, MODIFIER_DONE);
+    if (target_has(b->dag->target, FEATURE_EXPORT_VALID_MASK))
+        modifiers |= modifier_if(call, VALID_MASK, MODIFIER_VALID_MASK);
+    DagNode *operands[VALUE_COUNT];
+    add_values(b, call, operands);
+    DagNode shape = export_shape(b, call, operands, modifiers);
+    dag_add(b->dag, &shape);
+    return NULL;
 }
 
 DagNode **build_row_export(Builder *b, const IrValue *call)

@@ -1,7 +1,5 @@
-/* What only graphics shaders do: sampling, loading and storing the texels of images, and
- * exporting results. */
+/* Sampling, loading and storing the texels of images. */
 #include "isel/build/intrinsics.h"
-#include "target/legality.h"
 
 enum { MAX_IMAGE_ADDRESS = 16, MAX_IMAGE_OPERANDS = 5, MAX_TEXEL_WORDS = 5, ALL_COMPONENTS = 15 };
 
@@ -240,39 +238,4 @@ DagNode **build_image_atomic(Builder *b, const IrValue *call)
     operands[shape.count++] = address;
     operands[shape.count++] = build_tuple(b, call->operands[descriptor]);
     return build_resource_atomic(b, call, shape, width);
-}
-
-/* ---- Exports ---- */
-
-DagNode **build_shader_export(Builder *b, const IrValue *call)
-{
-    enum { TARGET, ENABLED, FIRST_VALUE, DONE = FIRST_VALUE + 4, VALID_MASK };
-    Dag *dag = b->dag;
-    Operand off[4] = {0};
-    Instruction sample = {M_exp, .operand_count = 4, .control = (uint32_t)call->operands[TARGET]->bits,
-                          .operands = off};
-    if (target_why_illegal(dag->target, &sample))
-        BUILD_REFUSE(b, "%s has no export target %u", dag->target->processor->name, sample.control);
-    Uint128 enabled = call->operands[ENABLED]->bits;
-    if (enabled > ALL_COMPONENTS)
-        BUILD_REFUSE(b, "an export has four values, so its mask must be below 16");
-
-    /* An undefined operand is left out of the instruction, so an enabled value is frozen. */
-    DagNode *operands[4];
-    for (unsigned i = 0; i < 4; i++) {
-        if (enabled >> i & 1) {
-            DagType type = build_type(call->operands[FIRST_VALUE + i]->type);
-            operands[i] = OP32(FREEZE, dag_word(dag, type, build_operand(b, call, FIRST_VALUE + i), 0));
-        } else {
-            operands[i] = dag_undef(dag, TYPE_I32);
-        }
-    }
-    DagNode shape = {.op = DAG_MACHINE, .opcode = M_exp, .operands = operands, .count = 4};
-    shape.machine.control = sample.control;
-    if (call->operands[DONE]->bits)
-        shape.machine.modifiers |= MODIFIER_DONE;
-    if (call->operands[VALID_MASK]->bits && target_has(dag->target, FEATURE_EXPORT_VALID_MASK))
-        shape.machine.modifiers |= MODIFIER_VALID_MASK;
-    dag_add(dag, &shape);
-    return NULL;
 }

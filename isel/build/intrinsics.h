@@ -116,7 +116,6 @@ DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLo
 DagNode **build_buffer_atomic(Builder *b, const IrValue *call, const IntrinsicLowering *lowering);
 CallBuilder build_image_access;
 CallBuilder build_image_atomic;
-CallBuilder build_shader_export;
 
 /* ---- resources.c: what buffers and images share ---- */
 

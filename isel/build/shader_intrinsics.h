@@ -18,6 +18,7 @@ CallBuilder build_export_wait;
 CallBuilder build_implicit_buffer;
 CallBuilder build_compressed_export;
 CallBuilder build_row_export;
+CallBuilder build_shader_export;
 CallBuilder build_relocated_constant;
 
 /* ---- interpolation.c ---- */

@@ -33,7 +33,7 @@ static double as_half(uint32_t bits, bool is_high)
 static uint32_t to_float(const Wave *wave, double exact, bool toward_zero)
 {
     float nearest = (float)exact;
-    uint32_t bits = float_to_bits(nearest) - (toward_zero && fabs(nearest) > fabs(exact));
+    uint32_t bits = float_to_bits(nearest) - (toward_zero && fabsf(nearest) > fabs(exact));
     bool flushes = !(wave->mode & MODE_FLOAT_DENORMALS_OUT) && !(bits & 0x7f800000);
     return flushes ? bits & 0x80000000 : bits;
 }
@@ -41,7 +41,7 @@ static uint32_t to_float(const Wave *wave, double exact, bool toward_zero)
 static uint32_t to_half(double exact, bool toward_zero)
 {
     uint32_t bits = half_to_bits(exact);
-    return bits - (toward_zero && fabs(half_from_bits(bits)) > fabs(exact));
+    return bits - (toward_zero && fabsf(half_from_bits(bits)) > fabs(exact));
 }
 
 static double clamped(const Instruction *instruction, double value)
