@@ -82,6 +82,7 @@ typedef struct {
     IrGlobal *lds;          /* the shared variable that it has opened last */
     uint32_t shared_lds;    /* a bit for each that it or a callee uses */
     Recursion recursion;
+    unsigned lasting_allocas;             /* how often its dynamic allocas may run without being given back */
     IrValue *saved_stack, *scoped_window; /* of the scope that stack.c has open, if the first is set */
 } Body;
 

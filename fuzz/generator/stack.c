@@ -55,16 +55,38 @@ static void add_return_address(Generator *g)
     offer(g, with_traits(g, emit(g, IR_PTRTOINT, g->module->i64, OPERANDS(address)), LOOSE));
 }
 
+/* Counts an alloca that may never be given back, unless the stack would overflow. Only HSA can be asked for a
+ * large one. */
+static bool take_room(Generator *g)
+{
+    enum { MOST_TRIPS = 6 };
+    Body *body = g->body;
+    bool is_roomy = g->system == SYSTEM_HSA && g->module->code_object_version != 4 && !is_graphics(g);
+    unsigned room = is_roomy || !convention_is_entry(g->convention) ? 2 * MOST_TRIPS + 2 : 2;
+    unsigned runs = 1;
+    for (unsigned i = 0; i < body->graph.loop_count && runs <= room; i++)
+        if (body->block->id >= body->graph.loops[i].header && body->block->id <= body->graph.loops[i].last)
+            runs *= MOST_TRIPS;
+    if (body->lasting_allocas + runs > room)
+        return false;
+    body->lasting_allocas += runs;
+    return true;
+}
+
 void add_dynamic_alloca(Generator *g)
 {
     Body *body = g->body;
     bool has_scopes = body->function->symbol.index % 2 == has(g, WITH_LOOPS);
-    if (chance(g, 5))
+    if (chance(g, 5)) {
         add_return_address(g);
-    else if (!has_scopes)
-        open_window(g, allocate_window(g));
-    else if (body->saved_stack && follows_once(g, body->saved_stack->block))
+    } else if (body->saved_stack && follows_once(g, body->saved_stack->block)) {
         close_scope(g);
-    else
+    } else if (!take_room(g)) {
         open_scope(g);
+        close_scope(g);
+    } else if (has_scopes) {
+        open_scope(g);
+    } else {
+        open_window(g, allocate_window(g));
+    }
 }

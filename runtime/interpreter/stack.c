@@ -13,8 +13,8 @@ void frame_free_last(Machine *m, Frame *frame)
     m->wave->stack_top = frame->objects ? (uint32_t)(last->address + last->size + 1) : frame->stack_base;
 }
 
-/* How far the stack may grow. A runtime that cannot be asked for a dynamic stack gives 16 KiB, and the frames
- * that the compiler makes need their share of that. */
+/* How much the dynamic allocas may take. Where a runtime cannot be asked for a dynamic stack, 16 KiB are
+ * added to the fixed one, and recursion needs its share of those. */
 static uint64_t stack_room(const Machine *m)
 {
     const Target *target = m->interpreter->target;
@@ -24,12 +24,28 @@ static uint64_t stack_room(const Machine *m)
     return can_ask || !convention_is_entry(convention) ? 1 << 16 : 1 << 13;
 }
 
-static uint64_t bytes_wanted(Machine *m, const Step *step, unsigned lane)
+/* Of the objects that share an address, the largest is met first. */
+static uint64_t bytes_taken(const Machine *m)
+{
+    enum { GRANULE = 16 };
+    uint64_t taken = 0, last_address = 0;
+    for (const Frame *frame = m->frame; frame; frame = frame->caller) {
+        for (uint32_t index = frame->objects; index; index = machine_object(m, index)->next) {
+            const Object *object = machine_object(m, index);
+            if (object->lanes && object->address != last_address)
+                taken += MAX(bits_align(object->size, GRANULE), UINT64_C(1) << object->alignment) + GRANULE;
+            last_address = object->address;
+        }
+    }
+    return taken;
+}
+
+static uint64_t bytes_wanted(Machine *m, const Step *step, unsigned lane, uint64_t taken)
 {
     m->lane = lane;
     Uint128 count = machine_decide(m, machine_operand(m, &step->operands[0], lane), "the size of an alloca");
     uint64_t size = (uint64_t)MIN(count, SCRATCH_LIMIT) * step->value->memory.type->size;
-    if (m->wave->stack_top + size > stack_room(m))
+    if (taken + size > stack_room(m))
         machine_stop(m, ENDING_UNDEFINED, "an alloca overflows the stack, which has %d bytes",
                      (int)stack_room(m));
     return size;
@@ -40,9 +56,9 @@ static uint64_t bytes_wanted(Machine *m, const Step *step, unsigned lane)
 void run_dynamic_alloca(Machine *m, const Step *step)
 {
     const IrValue *alloca = step->value;
-    uint64_t sizes[MAX_WAVE_SIZE];
+    uint64_t sizes[MAX_WAVE_SIZE], taken = bytes_taken(m);
     EACH_BIT (lane, m->frame->exec)
-        sizes[lane] = bytes_wanted(m, step, lane);
+        sizes[lane] = bytes_wanted(m, step, lane, taken);
     uint32_t bottom = m->wave->stack_top;
     for (uint64_t waiting = m->frame->exec; waiting;) {
         IrType least = {.size = UINT64_MAX};
