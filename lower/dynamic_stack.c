@@ -67,6 +67,7 @@ static IrValue *to_pointer(Editor *e, IrValue *address, const IrType *type)
 static void raise_stack_pointer(Editor *e, IrValue *top)
 {
     const IrModule *module = e->module;
+    edit_cut(e);
     IrBlock *loop = edit_new_block(e, "raise");
     edit_branch(e, NULL, loop, NULL);
     IrValue *old = read_stack_pointer(e);
@@ -112,7 +113,7 @@ static void lower_instruction(const Stack *stack, IrValue *value)
     if (value->op != IR_DYNAMIC_ALLOCA && !is_call_of(value, IR_stacksave) &&
         !is_call_of(value, IR_stackrestore))
         return;
-    Editor editor = edit_begin(stack->function, value);
+    Editor editor = edit_begin_in_place(stack->function, value);
     Editor *e = &editor;
     IrValue *result = NULL;
     if (value->op == IR_DYNAMIC_ALLOCA)
@@ -121,7 +122,8 @@ static void lower_instruction(const Stack *stack, IrValue *value)
         result = to_pointer(e, get_top(e, stack), value->type);
     else
         restore(e, stack, value->operands[0]);
-    edit_branch(e, NULL, e->rest, NULL);
+    if (e->rest)
+        edit_branch(e, NULL, e->rest, NULL);
     if (result)
         ir_replace(value, result);
     else
@@ -150,20 +152,20 @@ static bool gather_at_start(IrFunction *function)
     return has_calls;
 }
 
-/* Adds the variable, and gives it its first value. */
-static void start_top(IrFunction *function, Stack *stack)
+static IrValue *add_top(IrFunction *function)
 {
-    IrBlock *entry = function->blocks.items[0];
-    IrValue *first = entry->first;
-    while (first->op == IR_ALLOCA)
-        first = first->next;
-    Editor editor = edit_begin(function, first);
+    Editor editor = edit_begin_in_place(function, function->blocks.items[0]->first);
     Editor *e = &editor;
-    stack->top = edit_add(e, IR_ALLOCA, private_pointer(e), 0, NULL, 0);
-    stack->top->name = STRING("top");
-    describe_access(e, stack->top);
-    set_top(e, stack, read_stack_pointer(e));
-    edit_branch(e, NULL, e->rest, NULL);
+    IrValue *top = describe_access(e, edit_add(e, IR_ALLOCA, private_pointer(e), 0, NULL, 0));
+    top->name = STRING("top");
+    return top;
+}
+
+/* On entry the stack pointer is at the end of the function's frame. */
+static void start_top(const Stack *stack)
+{
+    Editor editor = edit_begin_in_place(stack->function, stack->top->next);
+    set_top(&editor, stack, read_stack_pointer(&editor));
 }
 
 void lower_dynamic_stack(Preparation *p)
@@ -172,10 +174,10 @@ void lower_dynamic_stack(Preparation *p)
     if (!function->has_dynamic_stack)
         return;
     Stack stack = {function, .has_calls = gather_at_start(function)};
-    start_top(function, &stack);
+    stack.top = add_top(function);
 
     /* Backwards, so that each cut moves only what lies between it and the one before. */
-    for (uint32_t b = function->blocks.count; b-- > 1;) {
+    for (uint32_t b = function->blocks.count; b-- > 0;) {
         IrValue *value = function->blocks.items[b]->last;
         while (value) {
             IrValue *previous = value->previous;
@@ -184,6 +186,7 @@ void lower_dynamic_stack(Preparation *p)
         }
     }
     ir_resolve_function(function);
+    start_top(&stack);
     ir_link_blocks(function);
     ir_prune_blocks(p->context, function);
 }
