@@ -2,9 +2,9 @@
 
 minigcn's programs and LLVM's go by their plain names. %tests is the folder above this one, and %build the build's.
 """
+import importlib
 import os
-
-import lit.formats
+import site
 
 settings = globals()["config"]
 parameters = globals()["lit_config"].params
@@ -13,9 +13,9 @@ build = parameters["build"]
 settings.name = "minigcn"
 settings.suffixes = [".ll", ".mir", ".test"]
 settings.excludes = ["inputs"]
-settings.test_format = lit.formats.ShTest(execute_external=True,
-                                          preamble_commands=["rm -rf %t && mkdir -p %t && cd %t"])
 settings.test_source_root = os.path.dirname(__file__)
+site.addsitedir(settings.test_source_root)
+settings.test_format = importlib.import_module("strict_script").StrictScript()
 settings.test_exec_root = os.path.join(build, "file-tests")
 settings.environment["PATH"] = os.pathsep.join([build, parameters["llvm"], os.environ["PATH"]])
 settings.substitutions += [("%tests", os.path.dirname(settings.test_source_root)), ("%build", build)]
