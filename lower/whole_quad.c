@@ -42,6 +42,13 @@ typedef struct {
     bool takes_derivatives, leaves_trace;
 } Callees;
 
+/* A callee is not told which lanes are helpers, so it answers rightly only if they stay out. */
+static bool asks_if_live(const IrValue *value)
+{
+    return value->op == IR_INTRINSIC &&
+           (value->intrinsic == IR_amdgcn_ps_live || value->intrinsic == IR_amdgcn_live_mask);
+}
+
 static Callees survey_callees(Context *c, const IrFunction *shader)
 {
     Callees found = {0};
@@ -58,7 +65,7 @@ static Callees survey_callees(Context *c, const IrFunction *shader)
         ARRAY_EACH (b, function->blocks) {
             IR_EACH_VALUE (value, function->blocks.items[b]) {
                 found.takes_derivatives |= function != shader && lower_takes_derivatives(value);
-                found.leaves_trace |= function != shader && leaves_trace(value);
+                found.leaves_trace |= function != shader && (leaves_trace(value) || asks_if_live(value));
                 if (value->op != IR_CALL)
                     continue;
                 uint32_t callee = value->callee->symbol.index;
@@ -120,7 +127,7 @@ static void check_guarded_call(Context *c, const IrValue *call, const bool *need
         diag_fail(
             c, DIAG_UNSUPPORTED, call->location,
             "a sample needs the helper lanes to make this call, but they must not, because the shader's "
-            "callees may write memory; inline the callee");
+            "callees may write memory or ask which lanes are live; inline the callee");
 }
 
 /* ---- Guards ---- */
