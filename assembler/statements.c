@@ -154,7 +154,7 @@ static bool find_statement(Statements *reader)
         if (s->at < s->end)
             continue;
         if (reader->conditions.count > outer_condition_count(reader))
-            diag_fail(s->context, DIAG_INVALID, ARRAY_LAST(reader->conditions).location,
+            diag_fail(s->context, asm_fault_kind(s), ARRAY_LAST(reader->conditions).location,
                       "this has no .endif");
         if (!reader->suspended.count)
             return false;

@@ -36,7 +36,7 @@ typedef struct {
     ARRAY(Reference) references;
 } Expansion;
 
-#define FAIL(e, location, ...) diag_fail((e)->c, DIAG_INVALID, location, __VA_ARGS__)
+#define FAIL(e, location, ...) diag_fail((e)->c, DIAG_UNSUPPORTED, location, __VA_ARGS__)
 #define REFUSE(e, location, ...) diag_fail((e)->c, DIAG_UNSUPPORTED, location, __VA_ARGS__)
 
 /* ---- Blocks ---- */
@@ -204,6 +204,7 @@ static void expand(Expansion *e, Instruction *marker)
     function->assemblies.items[marker->control] = comment_lines(function->arena, text.text);
 
     e->reader = statements_start(e->c, &e->c->scratch, function->target, text);
+    e->reader.scanner.is_inline = true;
     e->reader.scanner.mnemonics = e->mnemonics;
     e->reader.scanner.here.offset = NO_BLOCK;
     e->reader.expanded_size = e->expanded_size;

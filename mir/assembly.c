@@ -31,10 +31,10 @@ static Placeholder read_placeholder(Template *t, Location location)
     if (has_braces && take(t, ":") && t->at < t->end)
         placeholder.modifier = *t->at++;
     if (!has_digits || (has_braces && !take(t, "}")))
-        diag_fail(c, DIAG_INVALID, location,
+        diag_fail(c, DIAG_UNSUPPORTED, location,
                   "expected an operand, such as $0 or ${0:c}; a plain $ is written $$");
     if (placeholder.index >= t->filler->operand_count)
-        diag_fail(c, DIAG_INVALID, location, "there is no operand %u", placeholder.index);
+        diag_fail(c, DIAG_UNSUPPORTED, location, "there is no operand %u", placeholder.index);
     return placeholder;
 }
 

@@ -84,7 +84,7 @@ static bool place_as_constant(const Statement *s, const IrConstraint *constraint
 
 static AsmScanner scanner_for(const Statement *s, LocatedText text)
 {
-    AsmScanner scanner = {s->b->context, s->b->dag->arena, s->target};
+    AsmScanner scanner = {s->b->context, s->b->dag->arena, s->target, .is_inline = true};
     asm_start_text(&scanner, text);
     return scanner;
 }
@@ -343,7 +343,7 @@ static void write_operand(Text *out, Placeholder placeholder, const void *state)
     bool fits = !modifier || modifier == 'r' || (modifier == 'c' && operand_is_constant(&operand)) ||
                 (modifier == 'n' && operand.kind == OPERAND_IMMEDIATE);
     if (!fits)
-        diag_fail(s->b->context, DIAG_INVALID, placeholder.location,
+        diag_fail(s->b->context, DIAG_UNSUPPORTED, placeholder.location,
                   "this operand cannot have that modifier; c and n go with constants, and r with any");
     if (place->in_accumulators) {
         write_accumulators(out, operand);

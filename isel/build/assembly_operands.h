@@ -32,7 +32,8 @@ typedef struct {
     LocatedBuilder after;
 } Statement;
 
-#define FAIL(s, constraint, ...) diag_fail((s)->b->context, DIAG_INVALID, (constraint)->location, __VA_ARGS__)
+#define FAIL(s, constraint, ...)                                                                             \
+    diag_fail((s)->b->context, DIAG_UNSUPPORTED, (constraint)->location, __VA_ARGS__)
 #define REFUSE(s, constraint, ...)                                                                           \
     diag_fail((s)->b->context, DIAG_UNSUPPORTED, (constraint)->location, __VA_ARGS__)
 

@@ -2,7 +2,8 @@
 #include "support/bits.h"
 #include "target/parse/expression.h"
 
-#define FAIL(s, expression, ...) diag_fail((s)->context, DIAG_INVALID, (expression)->location, __VA_ARGS__)
+#define FAIL(s, expression, ...)                                                                             \
+    diag_fail((s)->context, asm_fault_kind(s), (expression)->location, __VA_ARGS__)
 
 static int64_t divide(const AsmScanner *s, const AsmExpression *at, int64_t left, int64_t right)
 {

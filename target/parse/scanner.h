@@ -52,6 +52,7 @@ typedef struct {
     ARRAY(AsmSymbol *) symbols;
     AsmPosition here; /* what "." means; the caller keeps it up to date */
     unsigned depth;   /* of the expression being read or evaluated */
+    bool is_inline;
 } AsmScanner;
 
 /* ---- Tokens: scanner.c ---- */
@@ -63,7 +64,13 @@ static inline Location asm_place(const AsmScanner *s, const char *at)
     return located_place(&s->text, at);
 }
 
-#define ASM_FAIL(s, at, ...) diag_fail((s)->context, DIAG_INVALID, asm_place(s, at), __VA_ARGS__)
+/* IR is valid whatever its inline assembly says, and another processor might take the text. */
+static inline DiagnosticKind asm_fault_kind(const AsmScanner *s)
+{
+    return s->is_inline ? DIAG_UNSUPPORTED : DIAG_INVALID;
+}
+
+#define ASM_FAIL(s, at, ...) diag_fail((s)->context, asm_fault_kind(s), asm_place(s, at), __VA_ARGS__)
 #define ASM_REFUSE(s, at, ...) diag_fail((s)->context, DIAG_UNSUPPORTED, asm_place(s, at), __VA_ARGS__)
 
 static inline bool asm_is_digit(char byte)

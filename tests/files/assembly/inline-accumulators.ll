@@ -11,7 +11,7 @@
 ; RUN: not minigcn -mcpu=gfx900 %s 2>&1 | FileCheck %s --check-prefix=NONE
 ; SAVED: unsupported: a write to a32 or above, which a function must keep for its caller
 ; ROOM: unsupported: 'kernel' takes {{[0-9]+}} VGPRs and accumulators; its largest work-group has room for 128
-; NONE: invalid input: gfx900 has no accumulators
+; NONE: unsupported: gfx900 has no accumulators
 target triple = "amdgcn-amd-amdhsa"
 
 ; a0 is named in the text and a2 is a clobber, so the first free pair is a[4:5].
