@@ -389,6 +389,9 @@ void add_recipe(Generator *g)
     unsigned needs = recipes[row].needs;
     if (needs == WITH_CROSS_LANE && !g->body->may_converge)
         return;
+    /* Only the shader itself knows its helper lanes. */
+    if (needs == WITH_DERIVATIVES && g->body->function->convention != CONVENTION_PIXEL_SHADER)
+        return;
     /* WMMA needs every lane. */
     if (needs == WITH_MATRIX && (g->body->function->convention != CONVENTION_KERNEL || g->body->block->id))
         return;

@@ -67,6 +67,21 @@ static bool strike_out(Cursor *cursor, uint64_t address, const uint8_t *value)
     return false;
 }
 
+static bool is_in_places(const Places *places, Segment segment, uint64_t address, unsigned size,
+                         unsigned item)
+{
+    if (segment == SEGMENT_LDS && address < LDS_LIMIT)
+        return places->has_lds;
+    return memory_ranges_overlap(&places->ranges, trial_address(spaces[segment], address, item), size);
+}
+
+/* Where no cache bit marks a volatile access, a plain one to the same place can be taken for it. */
+static bool is_surely_volatile(const Watch *w, const Event *event, const MemoryAccess *access)
+{
+    return required_cache_bits(&w->subject->target, event->kind) ||
+           is_in_places(&w->expected->volatile_only, access->segment, access->address, access->size, 0);
+}
+
 static void check_wait(Watch *w, Cursor *cursor, const MemoryAccess *access)
 {
     if (cursor->latest_event && cursor->latest_event != cursor->next &&
@@ -74,7 +89,7 @@ static void check_wait(Watch *w, Cursor *cursor, const MemoryAccess *access)
         text_put(watch_complain(w, cursor->item, cursor->latest_event),
                  "the code does not wait for this volatile access before it makes the next");
     cursor->latest = *access;
-    cursor->latest_event = cursor->next;
+    cursor->latest_event = is_surely_volatile(w, cursor->next, access) ? cursor->next : NULL;
 }
 
 /* Gives whether the access is a piece of the work-item's next event. */
@@ -161,14 +176,6 @@ static void check_global_access(Watch *w, const MemoryAccess *access)
 }
 
 /* ---- The hooks ---- */
-
-static bool is_in_places(const Places *places, Segment segment, uint64_t address, unsigned size,
-                         unsigned item)
-{
-    if (segment == SEGMENT_LDS && address < LDS_LIMIT)
-        return places->has_lds;
-    return memory_ranges_overlap(&places->ranges, trial_address(spaces[segment], address, item), size);
-}
 
 void watch_access(void *state, const MemoryAccess *access)
 {
