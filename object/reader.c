@@ -263,6 +263,51 @@ static void mark_repeated_functions(Reader *reader)
         functions.items[i]->repeats_function = functions.items[i]->address == functions.items[i - 1]->address;
 }
 
+/* A shader that only passes its inputs on has no code, and so shares its address with the next function. */
+static int compare_definitions(const void *left, const void *right)
+{
+    const ObjectSymbol *a = *(const ObjectSymbol *const *)left;
+    const ObjectSymbol *b = *(const ObjectSymbol *const *)right;
+    if (a->section != b->section)
+        return a->section < b->section ? -1 : 1;
+    if (a->address != b->address)
+        return a->address < b->address ? -1 : 1;
+    if (!a->size != !b->size)
+        return a->size ? 1 : -1;
+    if (a->repeats_function != b->repeats_function)
+        return a->repeats_function ? 1 : -1;
+    return a < b ? -1 : 1;
+}
+
+static bool is_defined_function(const ObjectSymbol *symbol)
+{
+    return symbol->is_function && symbol->section != NO_SECTION;
+}
+
+/* Mesa's list has the functions in the order in which they were written. Within a section their addresses
+ * show that order. Between sections only the symbol table does. */
+static void rank_functions(Reader *reader)
+{
+    ObjectFile *object = reader->object;
+    ARRAY(ObjectSymbol *) sorted = {0};
+    ARRAY_EACH (i, object->symbols)
+        if (is_defined_function(&object->symbols.items[i]))
+            ARRAY_PUSH(&reader->c->module, sorted, &object->symbols.items[i]);
+    if (sorted.count)
+        qsort((void *)sorted.items, sorted.count, sizeof(ObjectSymbol *), compare_definitions);
+    uint32_t *next = ARENA_ARRAY(&reader->c->module, uint32_t, object->sections.count);
+    for (uint32_t i = sorted.count; i-- > 0;)
+        next[sorted.items[i]->section] = i;
+    uint32_t rank = 0;
+    ARRAY_EACH (i, object->symbols) {
+        if (!is_defined_function(&object->symbols.items[i]))
+            continue;
+        uint32_t at = next[object->symbols.items[i].section]++;
+        bool is_alias = at && sorted.items[at]->repeats_function;
+        sorted.items[at]->rank = is_alias ? sorted.items[at - 1]->rank : rank++;
+    }
+}
+
 /* A stripped object has only its dynamic symbols. */
 static void read_symbols(Reader *reader)
 {
@@ -278,6 +323,7 @@ static void read_symbols(Reader *reader)
         ARRAY_PUSH(&reader->c->module, object->symbols, symbol);
     }
     mark_repeated_functions(reader);
+    rank_functions(reader);
 }
 
 /* A local symbol may have the name of a global one. */

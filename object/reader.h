@@ -31,6 +31,7 @@ typedef struct {
     bool is_variable;
     bool is_undefined;
     bool repeats_function; /* another symbol names the same code, so one of the two is an alias */
+    uint32_t rank;         /* of a function: how many come before it in Mesa's register list */
     bool has_header;       /* a function that is one of Mesa's kernels */
     /* Outside HSA and PAL, some LDS variables are left for the loader to place. Their `address` is their
      * alignment. */

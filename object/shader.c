@@ -136,16 +136,11 @@ void shader_read_setting(const Target *target, unsigned stage, Setting setting, 
         settings->pixel_inputs_allocated = setting.value;
 }
 
-/* The list names no functions, but has them in the order of their code. Each starts with its RSRC1. */
+/* The list names no functions, but has them in the order of their ranks. Each starts with its RSRC1. */
 static bool find_in_list(const ObjectFile *object, const ObjectSection *list, const ObjectSymbol *function,
                          ShaderSettings *settings)
 {
-    uint32_t earlier = 0;
-    ARRAY_EACH (i, object->symbols) {
-        const ObjectSymbol *other = &object->symbols.items[i];
-        bool is_listed = other->is_function && other->section != NO_SECTION && !other->repeats_function;
-        earlier += is_listed && other->address < function->address;
-    }
+    uint32_t earlier = function->rank;
     Setting setting;
     unsigned stage = STAGE_COMPUTE;
     for (uint64_t at = 0; list->bytes && at + sizeof setting <= list->size; at += sizeof setting) {

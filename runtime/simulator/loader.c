@@ -95,8 +95,6 @@ static void index_symbols(Program *program)
     }
     if (program->by_address.count)
         qsort(program->by_address.items, program->by_address.count, sizeof(Region *), compare_addresses);
-    ARRAY_EACH (i, program->by_address)
-        program->by_address.items[i]->rank = i;
 }
 
 /* The address of the symbol's entry. The table is made when first needed, with one for every symbol. */

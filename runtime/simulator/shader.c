@@ -105,7 +105,9 @@ void shader_enter_callable(Wave *wave)
 static void obey_register_list(Wave *wave, const ObjectSection *list, const Stage *stage)
 {
     enum { LAST_OF_A_FUNCTION = 8 };
-    uint32_t functions_before = wave->function->rank, pair[2];
+    const Program *program = wave->group->simulation->program;
+    uint32_t functions_before = program->object->symbols.items[wave->function - program->symbols].rank;
+    uint32_t pair[2];
     Registers registers = {0};
     for (uint64_t at = 0; list->bytes && at + sizeof pair <= list->size; at += sizeof pair) {
         memcpy(pair, list->bytes + at, sizeof pair);

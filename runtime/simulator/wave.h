@@ -26,7 +26,6 @@ typedef struct {
     uint8_t *bytes; /* NULL if the object does not define it */
     bool is_code, is_writable;
     Step **steps[2]; /* one for each word, in wave32 and in wave64; filled as they are reached */
-    uint32_t rank;   /* of a function: how many have a lower address */
     /* Of a kernel's descriptor: where its map starts in the metadata, and that map once it has been read. */
     String packed_metadata;
     const KernelMetadata *metadata;
