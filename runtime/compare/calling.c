@@ -112,6 +112,17 @@ static void take_exports(const Wave *wave, Arena *arena, Outcome *outcome)
     }
 }
 
+static SimulationStatus run_with_lds(Wave *wave, Arena *arena, Outcome *outcome)
+{
+    const uint8_t *lds = wave_segment_bytes(wave, SEGMENT_LDS, 0, 0, LDS_LIMIT);
+    uint8_t *copy = memcpy(arena_allocate_uncleared(arena, LDS_LIMIT), lds, LDS_LIMIT);
+    SimulationStatus status = simulator_run_wave(wave);
+    for (uint32_t i = 0; i < LDS_LIMIT; i++)
+        outcome->lds_changes += copy[i] != lds[i];
+    outcome->lds = memcpy(copy, lds, LDS_LIMIT);
+    return status;
+}
+
 SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outcome)
 {
     const IrFunction *function = trial->function;
@@ -138,6 +149,7 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
         .has_helper_lanes = trial->takes_derivatives,
         .inverts_ieee_mode = function->ieee_mode == (is_shader ? IR_ON : IR_OFF),
         .omits_dx10_clamp = function->dx10_clamp == IR_OFF,
+        .has_lds = trial->lends_lds,
     };
     Wave *wave = simulator_new_wave(simulation, &entry);
     ARRAY_EACH (i, s.arguments)
@@ -150,7 +162,8 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
                               function->result.type->size);
     }
     uint32_t mode = wave_mode(wave);
-    SimulationStatus status = simulator_run_wave(wave);
+    SimulationStatus status =
+        trial->lends_lds ? run_with_lds(wave, arena, outcome) : simulator_run_wave(wave);
     if (status != SIMULATION_DONE)
         return status;
     outcome->mode_changes = scalar_exact(wave_mode(wave) ^ mode);

@@ -2,6 +2,7 @@
 #include "runtime/compare/compare.h"
 
 #include "runtime/compare/invent.h"
+#include "runtime/compare/lent_lds.h"
 #include "runtime/compare/outcome.h"
 #include "runtime/compare/watch/watch.h"
 #include "runtime/host/native.h"
@@ -71,6 +72,19 @@ static void judge(Comparison *comparison, const Outcome *got, const char *who)
     comparison->agreed = comparison->verdict == VERDICT_AGREE;
 }
 
+static void judge_lent_lds(Subject *subject, Comparison *comparison)
+{
+    const Outcome *expected = &comparison->expected, *got = &comparison->got;
+    if (got->ending == ENDING_TRAP && expected->ending != ENDING_TRAP) {
+        comparison->verdict = VERDICT_UNSUPPORTED;
+        comparison->message = "the code traps, as it does where no kernel of the module gives it its LDS";
+    } else if (comparison->verdict == VERDICT_AGREE && expected->ending == ENDING_DONE) {
+        comparison->message = lent_lds_difference(subject, expected, got);
+        comparison->verdict = comparison->message ? VERDICT_WRONG_VALUE : VERDICT_AGREE;
+    }
+    comparison->agreed = comparison->verdict == VERDICT_AGREE;
+}
+
 Comparison compare_trial(Subject *subject, Trial *trial)
 {
     Comparison comparison = interpret(subject, trial);
@@ -84,6 +98,8 @@ Comparison compare_trial(Subject *subject, Trial *trial)
             comparison.got.ending == ENDING_DONE)
             comparison.got.ending = ENDING_TRAP;
         judge(&comparison, &comparison.got, "the code");
+        if (trial->lends_lds)
+            judge_lent_lds(subject, &comparison);
         if (comparison.verdict == VERDICT_FAULT && comparison.got.ending == ENDING_STEP_LIMIT &&
             subject->doubts_hangs)
             comparison.verdict = VERDICT_UNSUPPORTED;
@@ -348,7 +364,7 @@ const char *compare_absence(const Subject *subject, const IrFunction *function)
     return object_find_symbol(object, symbol->name) ? NULL : "the object does not define it";
 }
 
-const char *compare_obstacle(const Subject *subject, const IrFunction *function)
+static const char *obstacle_besides_lds(const Subject *subject, const IrFunction *function)
 {
     if (!function->blocks.count)
         return "it is only declared";
@@ -363,8 +379,21 @@ const char *compare_obstacle(const Subject *subject, const IrFunction *function)
     bool may_escape = function->address && !lifetime_is_only_listed(function);
     if (function->symbol.linkage == LINKAGE_INTERNAL && !may_escape)
         return "it is internal, so it runs only through its callers";
+    return NULL;
+}
+
+const char *compare_obstacle(const Subject *subject, const IrFunction *function)
+{
+    const char *obstacle = obstacle_besides_lds(subject, function);
+    if (obstacle || (convention_is_entry(function->convention) && !lifetime_is_only_listed(function)))
+        return obstacle;
     return subject_reach(subject, function)->uses.lds ? "it uses LDS, so it runs only through its callers"
                                                       : NULL;
+}
+
+bool compare_can_lend_lds(const Subject *subject, const IrFunction *function)
+{
+    return !obstacle_besides_lds(subject, function) && lent_lds_serves(subject, function);
 }
 
 Comparison compare_module(Subject *subject, Arena *arena, const CompareOptions *options)

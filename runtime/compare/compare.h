@@ -66,6 +66,9 @@ Comparison compare_function(Subject *subject, Arena *arena, const IrFunction *fu
 
 /* NULL, or why the function runs only through its callers: it is internal, say, or uses LDS. */
 const char *compare_obstacle(const Subject *subject, const IrFunction *function);
+/* Whether LDS is its only obstacle, and it can still be run alone. A run through a kernel shows more, since
+ * the contents of LDS are then known. */
+bool compare_can_lend_lds(const Subject *subject, const IrFunction *function);
 
 /* NULL, or the fault of an object that ought to define the function and does not. */
 const char *compare_absence(const Subject *subject, const IrFunction *function);

@@ -4,6 +4,7 @@
 #include "runtime/cases/notation.h"
 #include "runtime/compare/calling.h"
 #include "runtime/compare/fat_arguments.h"
+#include "runtime/compare/lent_lds.h"
 #include "runtime/compare/lifetime.h"
 #include "runtime/model/host/host.h"
 #include "runtime/model/lifetime.h"
@@ -342,6 +343,7 @@ void trial_finish(const Subject *subject, Trial *trial)
         trial->fixed_lds = MAX(function->reserved_lds, reach->uses.absolute_lds_end);
     if (trial->fixed_lds && reach->uses.dynamic_lds)
         trial->fixed_lds += trial->extern_lds;
+    trial->lends_lds = lent_lds_serves(subject, function);
     trial->has_hidden_variables = subject->has_hidden_variables;
     trial->launch.is_version_4 = subject->target.code_object_version == 4;
     trial->launch.has_printf_formats = subject->module->has_printf_formats;

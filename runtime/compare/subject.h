@@ -27,6 +27,7 @@ typedef struct {
     Reach *reach;                              /* see subject_reach */
     Coverage coverage;                         /* of all invented trials so far */
     Steering steering;
+    IndexArray *lds_candidates; /* by variable; see lent_lds.c */
 
     /* The caller may change these between runs. */
     InterpreterOptions interpreting;

@@ -88,8 +88,7 @@ static Place place_in_object(Machine *m, Object *object, uint64_t address, uint6
     if (object->space == SPACE_PRIVATE)
         return (Place){address, ZONE_PRIVATE + machine_item(m), object->serial};
     if (object->space == SPACE_LDS) {
-        if (m->trial->function->convention != CONVENTION_KERNEL &&
-            !convention_is_shader(m->trial->function->convention))
+        if (!convention_is_entry(m->trial->function->convention) && !m->trial->lends_lds)
             machine_stop(m, ENDING_UNSUPPORTED, "a function that uses LDS runs only through its callers");
         return (Place){address, ZONE_LDS, m->group_started_at};
     }

@@ -1,7 +1,8 @@
 /* Lists a run's events: volatile accesses, and calls of functions outside the module.
  *
- * An outside function changes no memory but its sret argument. Its result is loaded from a window of open
- * memory, so it is invented, steered and written into a CASE line as any other input is. */
+ * An outside function changes no memory but its sret argument and its out parameters. What it gives is loaded
+ * from a window of open memory, so it is invented, steered and written into a CASE line as any other input
+ * is. */
 #include "runtime/interpreter/shadow.h"
 
 #include <stdlib.h>
@@ -137,6 +138,39 @@ static Byte *load_result(Machine *m, Place place, const IrType *type)
     return bytes;
 }
 
+/* An out parameter points to a small alloca that nothing has written yet. Gives its type, or NULL. */
+static const IrType *type_to_fill(Machine *m, uint32_t index, const Scalar *pointer)
+{
+    const IrValue *call = m->step->value, *source = call->operands[index];
+    const IrParameter *parameter = &call->callee->parameters.items[index];
+    if (source->op == IR_ADDRSPACECAST)
+        source = source->operands[0];
+    if (source->op != IR_ALLOCA || pointer->doubt != DOUBT_ADDRESS || call->callee->is_pure ||
+        parameter->attributes & (IR_READONLY | IR_BYVAL | IR_BYREF | IR_SRET))
+        return NULL;
+    const IrType *type = source->memory.type;
+    if (!type->store_size || type->store_size > MAX_POINTEE_BYTES)
+        return NULL;
+    Byte bytes[MAX_POINTEE_BYTES];
+    shadow_load(m, place_of(m, pointer, parameter->type->space, type->store_size, 1), type->store_size,
+                bytes);
+    for (uint64_t i = 0; i < type->store_size; i++)
+        if (bytes[i].doubt < DOUBT_UNDEF)
+            return NULL;
+    return type;
+}
+
+/* Writes a value from the window at `source` where the argument points. */
+static EventSpan fill(Machine *m, const Scalar *pointer, AddressSpace space, const IrType *type, Place source)
+{
+    uint64_t size = type->store_size;
+    machine_count_steps(m, size / 64);
+    Place place = place_of(m, pointer, space, size, 1);
+    const Byte *bytes = load_result(m, source, type);
+    shadow_write(m, place, size, bytes, WRITE_PLAIN);
+    return span_of(m, pointer, place, size, bytes);
+}
+
 /* What must be uniform is read from one lane, or served lane by lane, as the compiler likes. */
 static void doubt_divergent_scalars(Machine *m, const Step *step, const Scalar *const *in)
 {
@@ -172,14 +206,13 @@ void events_call(Machine *m, const Step *step, const Scalar *const *in, Scalar *
     }
     ARRAY_EACH (i, callee->parameters) {
         const IrParameter *parameter = &callee->parameters.items[i];
-        if (!(parameter->attributes & IR_SRET) || !parameter->pointee->store_size)
-            continue;
-        uint64_t size = parameter->pointee->store_size;
-        machine_count_steps(m, size / 64);
-        Place place = place_of(m, in[i], parameter->type->space, size, 1);
-        const Byte *bytes = load_result(m, place_after(source, RESULT_SPACING / 2), parameter->pointee);
-        shadow_write(m, place, size, bytes, WRITE_PLAIN);
-        event->span = span_of(m, in[i], place, size, bytes);
+        AddressSpace space = parameter->type->space;
+        if (parameter->attributes & IR_SRET && parameter->pointee->store_size)
+            event->span = fill(m, in[i], space, parameter->pointee, place_after(source, RESULT_SPACING / 2));
+        const IrType *type = type_to_fill(m, i, in[i]);
+        uint64_t offset = RESULT_SPACING / 4 + (uint64_t)i * MAX_POINTEE_BYTES;
+        if (type)
+            arguments[i].filled = fill(m, in[i], space, type, place_after(source, offset));
     }
     if (event_never_returns(event) && m->frame->exec >> m->lane == 1)
         machine_stop(m, ENDING_CALLS_OUT, "@%.*s is called, and does not return",

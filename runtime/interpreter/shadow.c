@@ -117,7 +117,9 @@ static void fill_line(Machine *m, Line *line, Place place)
     uint8_t bits[LINE_SIZE] = {0};
     if (place.zone == ZONE_GLOBAL && !(place.global && place.global->initializer))
         fill_from_memory(&m->trial->memory, line, bits);
-    Cell fresh = {place.zone == ZONE_GLOBAL ? byte_exact(0) : byte_unknown(0, DOUBT_UNDEF)};
+    /* A function finds in LDS whatever its kernel has put there. */
+    Doubt doubt = place.zone == ZONE_LDS && m->trial->lends_lds ? DOUBT_CHOICE : DOUBT_UNDEF;
+    Cell fresh = {place.zone == ZONE_GLOBAL ? byte_exact(0) : byte_unknown(0, doubt)};
     for (unsigned i = 0; i < LINE_SIZE; i++) {
         line->cells[i] = fresh;
         line->cells[i].byte.bits = bits[i];
@@ -477,10 +479,29 @@ static void report_usage(Machine *m)
     outcome->contended.has_lds = shadow->lds_usage & USED_IN_CONTENTION;
 }
 
+static void report_lds_stores(Machine *m, const Object *variable)
+{
+    LdsStores stores = {variable->global};
+    for (uint32_t offset = 0; offset < MIN(variable->size, LDS_LIMIT); offset++) {
+        uint64_t address = variable->address + offset;
+        unsigned index = address % LINE_SIZE;
+        const Line *line = *line_slot(m->shadow, address - index, ZONE_LDS, m->group_slot);
+        if (!line || !(line->written >> index & 1))
+            continue;
+        const Byte *byte = &line->cells[index].byte;
+        ARRAY_PUSH(m->arena, stores.bytes, (LdsByte){offset, byte->bits, byte->doubt ? UINT8_MAX : 0});
+    }
+    if (stores.bytes.count)
+        ARRAY_PUSH(m->arena, m->outcome->lds_stores, stores);
+}
+
 void shadow_report(Machine *m)
 {
     m->outcome->shadow = m->shadow;
     report_usage(m);
+    for (uint32_t i = 0; m->trial->lends_lds && i < m->interpreter->module->globals.count; i++)
+        if (machine_object(m, i + 1)->space == SPACE_LDS)
+            report_lds_stores(m, machine_object(m, i + 1));
     Line **lines = m->shadow->written.items;
     size_t count = m->shadow->written.count;
     if (count > 1)

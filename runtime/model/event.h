@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     Scalar *leaves;
     EventSpan pointee; /* of no size unless the callee can be known to see something there */
+    EventSpan filled;  /* what the callee writes there, if it is an out parameter */
 } EventArgument;
 
 typedef struct {

@@ -56,6 +56,7 @@ typedef struct {
     bool switches_lanes; /* lanes outside `exec` may compute */
     bool sets_exec;      /* the shader starts by setting exec, to `exec` */
     uint32_t fixed_lds;  /* the bytes of LDS, from 0, that the IR has laid out itself */
+    bool lends_lds;      /* a function has LDS variables although no kernel has called it */
     bool has_hidden_variables;
 
     bool is_invented;
@@ -160,6 +161,16 @@ typedef struct {
 } Places;
 
 typedef struct {
+    uint32_t offset;
+    uint8_t bits, unknown;
+} LdsByte;
+
+typedef struct {
+    const IrGlobal *variable;
+    ARRAY(LdsByte) bytes;
+} LdsStores;
+
+typedef struct {
     Ending ending;
     const char *message; /* unless done */
     Location location;   /* in the IR, if the interpreter stopped */
@@ -194,6 +205,11 @@ typedef struct {
     Places volatile_only;        /* where every access is an event */
     const struct Shadow *shadow; /* for interpreter_footprint */
     Places contended;            /* where waves race, or use atomics */
+
+    /* If the trial `lends_lds`. The interpreter gives the first, and the simulator the others. */
+    ARRAY(LdsStores) lds_stores;
+    const uint8_t *lds;
+    uint32_t lds_changes; /* how many of its bytes are not as they were */
 
     const char *wrong_event; /* how watched code departed from those events, or NULL */
 } Outcome;

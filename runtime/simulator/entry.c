@@ -28,6 +28,8 @@ Wave *simulator_new_wave(Simulation *simulation, const WaveEntry *entry)
     wave_write(wave, &exec, entry->sets_exec ? entry->exec ^ 3 : entry->exec);
     wave->mode = mode_of_entry(entry);
     wave->scratch_limit = LARGEST_SCRATCH;
+    if (entry->has_lds)
+        group->lds_size = LDS_LIMIT;
     if (convention_is_shader(entry->convention))
         shader_give_inputs(wave);
     else

@@ -200,6 +200,7 @@ typedef struct {
     unsigned sgpr_arguments;
     bool inverts_ieee_mode,
         omits_dx10_clamp; /* by default a function has both, and a shader only the clamp */
+    bool has_lds;         /* a function may use all of LDS, as if its kernel had asked for that */
 } WaveEntry;
 
 /* Every register holds junk, but for exec and a function's return address and stack pointer. */

@@ -137,16 +137,22 @@ static void compare_directly(Tally *tally, const IrFunction *function)
         tally->has_run[reach->functions.items[i]->symbol.index] = true;
 }
 
+static bool has_run_through_callers(const Tally *tally, const IrFunction *function)
+{
+    /* Every call through a pointer is taken to reach it, so only a run can tell. */
+    bool is_never_called =
+        function->address && !coverage_blocks_run(&tally->run->subject->coverage, function);
+    return tally->has_run[function->symbol.index] && !is_never_called;
+}
+
 static void account_for_callee(Tally *tally, const IrFunction *function, const char *obstacle)
 {
     Run *run = tally->run;
     Comparison comparison = {VERDICT_AGREE};
-    /* Every call through a pointer is taken to reach it, so only a run can tell. */
-    bool is_never_called = function->address && !coverage_blocks_run(&run->subject->coverage, function);
     const char *absence = compare_absence(run->subject, function);
     if (absence)
         comparison = (Comparison){VERDICT_FAULT, absence};
-    else if (!tally->has_run[function->symbol.index] || is_never_called)
+    else if (!has_run_through_callers(tally, function))
         comparison = (Comparison){VERDICT_UNSUPPORTED, obstacle};
     count_verdict(tally, function, &comparison);
     if (comparison.verdict == VERDICT_AGREE && !run->quiet) {
@@ -169,6 +175,14 @@ int mode_compare(Run *run)
         obstacles[i] = compare_obstacle(run->subject, function);
         if (!obstacles[i])
             compare_directly(&tally, function);
+    }
+    ARRAY_EACH (i, module->functions) {
+        const IrFunction *function = module->functions.items[i];
+        if (obstacles[i] && !has_run_through_callers(&tally, function) &&
+            compare_can_lend_lds(run->subject, function)) {
+            obstacles[i] = NULL;
+            compare_directly(&tally, function);
+        }
     }
     ARRAY_EACH (i, module->functions) {
         const IrFunction *function = module->functions.items[i];

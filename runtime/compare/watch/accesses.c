@@ -34,6 +34,10 @@ static bool may_serve(const Watch *w, const Event *event, const MemoryAccess *ac
         return false;
     if (spaces[access->segment] != event->span.space)
         return false;
+    /* What a caller's pointers lead to lies above all LDS that the compiler lays out. */
+    bool is_laid_out = event->span.known_address_bits != UINT64_MAX;
+    if (is_laid_out && access->segment == SEGMENT_LDS && access->address >= LDS_LIMIT)
+        return false;
     /* A nontemporal store has every bit that a volatile one needs, and this one besides. */
     if (access->cache_bits & MODIFIER_SLC && !(event->instruction->flags & IR_NONTEMPORAL))
         return false;

@@ -211,9 +211,10 @@ static bool write_results_in_memory(Call *call, const Event *event)
     bool written = true;
     ARRAY_EACH (i, callee->parameters) {
         const IrParameter *parameter = &callee->parameters.items[i];
-        for (uint32_t at = 0; parameter->attributes & IR_SRET && at < event->span.size; at++)
+        const EventSpan *span = parameter->attributes & IR_SRET ? &event->span : &event->arguments[i].filled;
+        for (uint32_t at = 0; at < span->size; at++)
             written &= transfer(call, parameter->type->space, (uint64_t)call->arguments[i]->bits + at,
-                                &event->span.bytes[at].bits, 1, true);
+                                &span->bytes[at].bits, 1, true);
     }
     if (call->signature.result_in_memory) {
         uint8_t *bytes = arena_allocate(arena, callee->result.type->store_size);
