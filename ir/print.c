@@ -237,6 +237,13 @@ static void print_call(const Printer *p, const IrValue *call)
         ir_print_intrinsic_name(p->out, call);
     }
     text_char(p->out, '(');
+    if (call->op == IR_INTRINSIC && call->intrinsic == IR_amdgcn_reloc_constant &&
+        call->operands[0]->op == IR_GLOBAL) {
+        text_put(p->out, "metadata !{!");
+        ir_print_quoted(p->out, call->operands[0]->global->symbol.name);
+        text_put(p->out, "})");
+        return;
+    }
     for (uint32_t i = 0; i < ir_argument_count(call); i++) {
         const IrType *type = call->operands[i]->type;
         print_type(p->out, i ? ", " : "", type);
@@ -386,8 +393,34 @@ static void print_after_opcode(const Printer *p, const IrValue *value)
     }
 }
 
+/* A waterfall loop compares two whole values bit by bit. LLVM says that with a cast of each to an integer. */
+static bool needs_casts(const IrValue *value)
+{
+    if (value->op != IR_ICMP || value->type->kind != IR_TYPE_INTEGER)
+        return false;
+    const IrType *type = value->operands[0]->type;
+    return type->kind != IR_TYPE_INTEGER && !ir_type_is_aggregate(type) &&
+           ir_type_scalar(type)->kind != IR_TYPE_POINTER;
+}
+
+static void print_whole_compare(const Printer *p, const IrValue *compare)
+{
+    unsigned bits = compare->operands[0]->type->bits;
+    for (unsigned i = 0; i < 2; i++) {
+        text_format(p->out, "  %%whole.%u.%u = bitcast", compare->id, i);
+        print_typed(p, " ", compare->operands[i]);
+        text_format(p->out, " to i%u\n", bits);
+    }
+    print_value(p, "  ", compare);
+    text_format(p->out, " = icmp eq i%u %%whole.%u.0, %%whole.%u.1\n", bits, compare->id, compare->id);
+}
+
 static void print_instruction(const Printer *p, const IrValue *value)
 {
+    if (needs_casts(value)) {
+        print_whole_compare(p, value);
+        return;
+    }
     Text *out = p->out;
     text_put(out, "  ");
     if (value->type->kind != IR_TYPE_VOID) {
@@ -508,9 +541,23 @@ static void print_kept_symbols(Text *out, const IrModule *module)
                     text_terminated(&list));
 }
 
+/* LLVM takes an !absolute_symbol only if the data layout gives the pointer its size. */
+static void print_layout_if_needed(Text *out, const IrModule *module)
+{
+    bool is_needed = false;
+    ARRAY_EACH (i, module->globals)
+        is_needed |= module->globals.items[i]->absolute_address.is_given;
+    if (is_needed)
+        text_put(out,
+                 "target datalayout = \"e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-"
+                 "p7:160:256:256:32-p8:128:128-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-"
+                 "v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9\"\n");
+}
+
 void ir_print_module(Text *out, const IrModule *module)
 {
     size_t start = out->length;
+    print_layout_if_needed(out, module);
     if (module->triple.length) {
         text_put(out, "target triple = ");
         ir_print_quoted(out, module->triple);

@@ -160,6 +160,8 @@ static IrValue *update_in_loop(Editor *e)
     const IrType *pair = ir_type_struct(e->module, (const IrType *[]){word, e->module->i1}, 2, false);
     IrValue *swap = EDIT(CMPXCHG, pair, pointer, expected, desired);
     swap->memory = e->original->memory;
+    if (e->original->op != IR_CMPXCHG) /* an attempt that fails is only made again */
+        swap->memory.failure_ordering = ORDER_MONOTONIC;
     swap->flags = e->original->flags;
     IrValue *seen = ir_with_index(e->function, EDIT(EXTRACTVALUE, word, aligned(swap, word)), 0);
     edit_close_loop(e, expected, seen, EDIT_COMPARE(IR_EQ, seen, expected));

@@ -72,11 +72,12 @@ static IrValue *reduce_whole_wave(Editor *e, const Reduction *r, IrValue *x, IrV
     static const unsigned patterns[] = {0xb1, 0x4e, 0x141, 0x140};
     enum { ROW = 16 };
     const IrType *i32 = e->module->i32;
+    const IrType *bits = ir_type_integer(e->module, x->type->bits); /* LLVM's mov.dpp takes no floats */
     IrValue *all = NUMBER(i32, 15);
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        IrValue *other = EDIT_INTRINSIC(amdgcn_mov_dpp, x->type, x, NUMBER(i32, patterns[i]), all, all,
-                                        NUMBER(e->module->i1, 1));
-        x = combine(e, r, x, other);
+        IrValue *other = EDIT_INTRINSIC(amdgcn_mov_dpp, bits, edit_convert(e, x, bits),
+                                        NUMBER(i32, patterns[i]), all, all, NUMBER(e->module->i1, 1));
+        x = combine(e, r, x, edit_convert(e, other, x->type));
     }
     IrValue *halves[2];
     for (unsigned half = 0; half < 2; half++) {
