@@ -172,8 +172,11 @@ static void put_contents(Text *out, const Symbol *symbol, const SymbolArray *sym
         unsigned size = elf_relocations[relocation->kind].size;
         put_bytes(out, symbol->bytes, at, relocation->offset);
         text_put(out, size == 8 ? "\t.quad\t" : "\t.long\t");
-        directive_reference(out, symbols, relocation->symbol, relocation->kind, relocation->addend);
-        text_char(out, '\n');
+        /* LLVM's assembler has no suffix for a whole distance of 32 bits. */
+        bool is_difference = relocation->kind == RELOCATION_REL32;
+        RelocationKind kind = is_difference ? RELOCATION_ABS64 : relocation->kind;
+        directive_reference(out, symbols, relocation->symbol, kind, relocation->addend);
+        text_put(out, is_difference ? "-.\n" : "\n");
         at = relocation->offset + size;
     }
     put_bytes(out, symbol->bytes, at, symbol->size);

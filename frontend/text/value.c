@@ -222,11 +222,16 @@ static IrValue *parse_expression(Parser *p, IrOpcode op, const IrType *type, Loc
 /* A constant that starts with an opcode. */
 static IrValue *parse_opcode_constant(Parser *p, const IrType *type)
 {
-    static const Word unsupported[] = {"blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth"};
+    static const Word unsupported[] = {"blockaddress", "no_cfi", "ptrauth"};
     Lexer *lexer = &p->lexer;
     Token token = lexer->token;
     if (lexer_accept_word(lexer, "ptrtoaddr"))
         return parse_expression(p, IR_PTRTOINT, type, token.location);
+    /* AMDGPU has no procedure linkage table, so the only equivalent of a function is itself. */
+    if (lexer_accept_word(lexer, "dso_local_equivalent")) {
+        Token name = lexer_take(lexer, TOKEN_GLOBAL, "a function's name");
+        return parser_use_global(p, &name, type);
+    }
     int found = LEXER_FIND(lexer, ir_opcode_words);
     IrOpcode op = found >= 0 ? (IrOpcode)found : IR_CONSTANT;
     if (op == IR_GETELEMENTPTR || ir_is_binary(op) || ir_is_cast(op)) {

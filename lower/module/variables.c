@@ -14,10 +14,11 @@ typedef struct {
     uint8_t *bytes;
 } Image;
 
-/* A number, or a symbol's address plus a number. */
+/* A number, a symbol's address plus a number, or that less the address of the variable being written. */
 typedef struct {
     const IrValue *base; /* the symbol's address */
     Uint128 bits;
+    bool is_relative;
 } Linked;
 
 static _Noreturn void refuse(const Image *image, const char *what)
@@ -56,6 +57,8 @@ static uint64_t element_offset(const Image *image, const IrValue *address)
 static Linked evaluate_cast(const Image *image, const IrValue *cast, Linked a)
 {
     const IrType *from = cast->operands[0]->type;
+    if (a.is_relative && cast->op == IR_TRUNC && cast->type->bits == 32)
+        return a;
     if (a.base && cast->type->bits != from->bits)
         refuse(image, "part of an address");
     if (cast->op == IR_ADDRSPACECAST &&
@@ -70,6 +73,18 @@ static Linked evaluate_cast(const Image *image, const IrValue *cast, Linked a)
     return (Linked){0};
 }
 
+static Linked subtract(const Image *image, Linked a, Linked b)
+{
+    if (!b.base)
+        return (Linked){a.base, a.bits - b.bits, a.is_relative};
+    bool are_addresses = a.base && !a.is_relative && !b.is_relative;
+    if (are_addresses && ir_same_value(a.base, b.base))
+        return (Linked){NULL, a.bits - b.bits};
+    if (are_addresses && b.base->op == IR_GLOBAL && b.base->global == image->variable)
+        return (Linked){a.base, a.bits - b.bits, .is_relative = true};
+    refuse(image, "arithmetic on addresses");
+}
+
 static Linked evaluate_operation(const Image *image, const IrValue *value)
 {
     if (ir_type_has_members(value->type) || ir_type_has_members(value->operands[0]->type))
@@ -78,14 +93,14 @@ static Linked evaluate_operation(const Image *image, const IrValue *value)
         refuse(image, "an expression over values of more than 128 bits");
     Linked a = evaluate(image, value->operands[0]);
     if (value->op == IR_GETELEMENTPTR)
-        return (Linked){a.base, a.bits + element_offset(image, value)};
+        return (Linked){a.base, a.bits + element_offset(image, value), a.is_relative};
     if (value->operand_count == 1)
         return evaluate_cast(image, value, a);
     Linked b = evaluate(image, value->operands[1]);
     if (value->op == IR_ADD && !(a.base && b.base))
-        return (Linked){a.base ? a.base : b.base, a.bits + b.bits};
-    if (value->op == IR_SUB && (!b.base || (a.base && ir_same_value(a.base, b.base))))
-        return (Linked){b.base ? NULL : a.base, a.bits - b.bits};
+        return (Linked){a.base ? a.base : b.base, a.bits + b.bits, a.is_relative || b.is_relative};
+    if (value->op == IR_SUB)
+        return subtract(image, a, b);
     if (value->op == IR_XOR && !a.base && !b.base)
         return (Linked){NULL, a.bits ^ b.bits};
     refuse(image, "arithmetic on addresses");
@@ -127,6 +142,10 @@ static void write_scalar(Image *image, const IrValue *value, uint64_t position)
     if (linked.base) {
         Relocation relocation = {position / 8, symbol_of(image->plan, linked.base), RELOCATION_ABS64,
                                  (int64_t)linked.bits};
+        if (linked.is_relative) { /* such a relocation counts from its own place */
+            relocation.kind = value->type->bits == 32 ? RELOCATION_REL32 : RELOCATION_REL64;
+            relocation.addend = bits_sign_extend((uint64_t)linked.bits + position / 8, value->type->bits);
+        }
         ARRAY_PUSH(&image->context->module, image->symbol->relocations, relocation);
         return;
     }

@@ -305,7 +305,8 @@ static void lift_pointers(Lifter *lifter, const Piece *piece)
         Relocation relocation = lift_relocation(lifter, found);
         relocation.offset = found->address - piece->address;
         uint64_t next = found->address + elf_relocations[relocation.kind].size;
-        bool can_be_said = lifter->tolerant || relocation.kind == RELOCATION_ABS64;
+        bool can_be_said = lifter->tolerant || relocation.kind == RELOCATION_ABS64 ||
+                           relocation.kind == RELOCATION_REL64 || relocation.kind == RELOCATION_REL32;
         if (!can_be_said || relocation.symbol == UINT32_MAX || found->address < free_from || next > end)
             diag_fail(lifter->c, DIAG_UNSUPPORTED, NO_LOCATION,
                       "'%.*s' has a relocation that is no plain pointer", STRING_ARGUMENTS(symbol->name));

@@ -195,14 +195,15 @@ static void read_contents(MirReader *reader, const Yaml *map, Symbol *symbol)
         return;
 
     YAML_EACH (listed, expect(reader, relocations, YAML_LIST)) {
-        int64_t offset =
-            read_number(reader, require(reader, listed, "offset", YAML_SCALAR), 0, (int64_t)symbol->size - 8);
+        static const RelocationKind kinds[] = {RELOCATION_ABS64, RELOCATION_REL64, RELOCATION_REL32};
+        const char *const names[] = {syntax_relocations[kinds[0]], syntax_relocations[kinds[1]],
+                                     syntax_relocations[kinds[2]], NULL};
+        RelocationKind kind = kinds[read_word(reader, require(reader, listed, "kind", YAML_SCALAR), names)];
+        int64_t last = (int64_t)symbol->size - (kind == RELOCATION_REL32 ? 4 : 8);
+        int64_t offset = read_number(reader, require(reader, listed, "offset", YAML_SCALAR), 0, last);
         Relocation relocation = {
-            (uint64_t)offset, read_symbol_name(reader, require(reader, listed, "symbol", YAML_SCALAR)),
-            RELOCATION_ABS64,
+            (uint64_t)offset, read_symbol_name(reader, require(reader, listed, "symbol", YAML_SCALAR)), kind,
             read_number(reader, require(reader, listed, "addend", YAML_SCALAR), INT64_MIN, INT64_MAX)};
-        read_word(reader, require(reader, listed, "kind", YAML_SCALAR),
-                  (const char *const[]){syntax_relocations[RELOCATION_ABS64], NULL});
         ARRAY_PUSH(&reader->context->module, symbol->relocations, relocation);
     }
 }
