@@ -60,7 +60,8 @@ static void identify_intrinsic(Parser *p, Symbol *symbol, Location location)
         symbol->callee = CALLEE_INTRINSIC;
     } else if (parser_find_old_atomic(name, &symbol->atomic)) {
         symbol->callee = CALLEE_ATOMIC;
-    } else if (string_starts_with(name, STRING("read_register"))) {
+    } else if (string_starts_with(name, STRING("read_register")) ||
+               string_starts_with(name, STRING("write_register"))) {
         symbol->callee = CALLEE_REGISTER;
     } else if (is_hint(name)) {
         symbol->callee = CALLEE_HINT;
@@ -239,7 +240,7 @@ IrValue *parse_call(Parser *p, Location location)
     IrValue *pointer = NULL;
     const Symbol *symbol = parse_callee(p, space, &pointer);
     if (symbol->callee == CALLEE_REGISTER)
-        return parse_register_read(p, type, location);
+        return parse_register_access(p, symbol, type, location);
     bool is_relocated =
         symbol->callee == CALLEE_INTRINSIC && symbol->intrinsic.intrinsic == IR_amdgcn_reloc_constant;
     IrValue *constant = is_relocated ? parse_relocated_constant(p, type, location) : NULL;

@@ -28,7 +28,6 @@ static const struct {
     {"amdgcn.cvt.pk.bf8.",               EIGHT_BIT_FLOATS},
     {"amdgcn.cvt.sr.fp8.",               EIGHT_BIT_FLOATS},
     {"amdgcn.cvt.sr.bf8.",               EIGHT_BIT_FLOATS},
-    {"write_register",                   "the compiler itself sets exec, m0 and flat_scratch"},
     {"amdgcn.rcp.legacy",                ONLY_EARLIER},
     {"amdgcn.rsq.legacy",                ONLY_EARLIER},
     {"amdgcn.log.clamp",                 ONLY_EARLIER},

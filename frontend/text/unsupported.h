@@ -1,4 +1,4 @@
-/* Intrinsics that are refused where they are called, and llvm.read_register, which mostly is. */
+/* Intrinsics that are refused where they are called, and those that name a register. */
 #pragma once
 
 #include "frontend/text/parser.h"
@@ -7,5 +7,5 @@
 _Noreturn void parser_refuse_intrinsic(Parser *p, const Symbol *symbol, String name, Location location);
 
 /* register.c. The first reads the call's arguments and attributes. */
-IrValue *parse_register_read(Parser *p, const IrType *type, Location location);
-void parser_name_register(Parser *p, const Tuple *tuple, IrValue *read);
+IrValue *parse_register_access(Parser *p, const Symbol *callee, const IrType *type, Location location);
+void parser_name_register(Parser *p, const Tuple *tuple, IrValue *access);

@@ -1,6 +1,6 @@
 ; RUN: minigcn-run -mattr=+wavefrontsize64 -verify-machineinstrs --cases %s
-; RUN: sed 's/"exec_hi"/"m0"/' %s | not minigcn 2>&1 | FileCheck %s --check-prefix=OTHER
-; OTHER: reading the register 'm0'; only exec, exec_lo and exec_hi can be read
+; RUN: sed 's/"exec_hi"/"s7"/' %s | not minigcn 2>&1 | FileCheck %s --check-prefix=OTHER
+; OTHER: the register 's7'; only m0, exec, flat_scratch and their halves can be named
 ; RUN: sed 's/"exec_hi"/"exec"/' %s | not minigcn 2>&1 | FileCheck %s --check-prefix=WIDTH
 ; WIDTH: the register 'exec' has 64 bits
 
