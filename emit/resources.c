@@ -89,7 +89,20 @@ static void provide_for_unknown_needs(const Target *target, Symbol *entry)
             MAX(resources->vgpr_count, target_vgprs_for_group(target, MAX(entry->kernel->max_group_size, 1)));
 }
 
-/* The allocator keeps the VGPRs within the limit, but knows nothing of accumulators. */
+/* The allocator keeps to each function's own limit. Inline assembly need not, nor a callee that was compiled
+ * for smaller work-groups. */
+static void check_room_for_vgprs(Context *c, const Target *target, const Symbol *entry)
+{
+    if (!entry->kernel)
+        return;
+    unsigned room = target_vgprs_for_group(target, MAX(entry->kernel->max_group_size, 1));
+    if (entry->resources.vgpr_count > room)
+        diag_fail(c, DIAG_UNSUPPORTED, entry->location,
+                  "'%.*s' and its callees take %u VGPRs; its largest work-group has room for %u",
+                  STRING_ARGUMENTS(entry->name), entry->resources.vgpr_count, room);
+}
+
+/* The allocator knows nothing of accumulators. */
 static void check_room_for_accumulators(Context *c, const Target *target, const Symbol *entry)
 {
     if (!entry->resources.accumulator_count)
@@ -152,5 +165,6 @@ void emit_sum_resources(Context *c, MirModule *module)
             !(symbols[i].kernel && kernel_is_lifted(symbols[i].kernel))) {
             provide_for_unknown_needs(&module->target, &symbols[i]);
             check_room_for_accumulators(c, &module->target, &symbols[i]);
+            check_room_for_vgprs(c, &module->target, &symbols[i]);
         }
 }

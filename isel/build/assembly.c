@@ -41,12 +41,38 @@ static unsigned constant_kinds(const IrType *type, uint64_t bits)
     return kinds;
 }
 
-/* NULL unless the value is the address of a variable or a function. */
-static const IrSymbol *symbol_of(const IrValue *value)
+/* False unless all the indices are numbers. */
+static bool add_element_offset(const IrValue *address, uint64_t *offset)
 {
-    if (value->op == IR_FUNCTION)
-        return &value->callee->symbol;
-    return value->op == IR_GLOBAL ? &value->global->symbol : NULL;
+    const IrType *type = address->memory.type;
+    for (uint32_t i = 1; i < address->operand_count; i++) {
+        const IrValue *index = address->operands[i];
+        if (index->op != IR_CONSTANT)
+            return false;
+        uint64_t number = (uint64_t)bits_sign_extend((uint64_t)index->bits, MIN(index->type->bits, 64));
+        if (i == 1) { /* the first index counts whole objects */
+            *offset += number * type->size;
+        } else {
+            *offset += ir_type_member_offset(type, number);
+            type = ir_type_member(type, number);
+        }
+    }
+    return true;
+}
+
+/* NULL unless the value is the address of a variable or a function plus a number, which goes to `offset`. */
+static const IrSymbol *symbol_of(const IrValue *value, uint64_t *offset)
+{
+    for (; value->op != IR_FUNCTION && value->op != IR_GLOBAL; value = value->operands[0]) {
+        bool is_cast = value->op == IR_ADDRSPACECAST || value->op == IR_PTRTOINT || value->op == IR_INTTOPTR;
+        if (is_cast && value->type->bits == 64 && value->operands[0]->type->bits == 64)
+            continue;
+        if (value->op == IR_ADD && value->operands[1]->op == IR_CONSTANT)
+            *offset += (uint64_t)value->operands[1]->bits;
+        else if (value->op != IR_GETELEMENTPTR || !add_element_offset(value, offset))
+            return NULL;
+    }
+    return value->op == IR_FUNCTION ? &value->callee->symbol : &value->global->symbol;
 }
 
 static bool place_as_constant(const Statement *s, const IrConstraint *constraint, const IrValue *argument,
@@ -63,10 +89,11 @@ static bool place_as_constant(const Statement *s, const IrConstraint *constraint
         return false;
     const DagNode *node = elements[0];
     if (!dag_is_constant(node)) {
-        const IrSymbol *symbol = symbol_of(argument);
+        uint64_t offset = 0;
+        const IrSymbol *symbol = symbol_of(argument, &offset);
         if (!symbol || !(constraint->constants & IR_ANY_CONSTANT))
             return false;
-        *place = (Place){{.kind = OPERAND_SYMBOL}, .symbol = symbol->name};
+        *place = (Place){{.kind = OPERAND_SYMBOL}, .symbol = symbol->name, .offset = (int64_t)offset};
         return true;
     }
     unsigned kinds = constant_kinds(type, node->immediate);
@@ -309,6 +336,21 @@ static void add_unstated_clobbers(Statement *s, LocatedText text)
         add_clobber(s, operand_physical(REG_VCC_LO, 2));
 }
 
+/* All the waves of a work-group must fit at once. A function's VGPRs are checked with its kernel's. */
+static void check_room_for_vgprs(const Statement *s)
+{
+    const IrFunction *function = s->b->function;
+    if (function->convention != CONVENTION_KERNEL && function->convention != CONVENTION_COMPUTE_SHADER)
+        return;
+    unsigned room = target_vgprs_for_group(s->target, function->max_group_size);
+    for (unsigned reg = REG_VGPR0 + room; reg < REG_COUNT; reg++)
+        if (bitset_has(s->written, reg) || bitset_has(s->read, reg))
+            diag_fail(s->b->context, DIAG_UNSUPPORTED, s->call->location,
+                      "this names v%u, but the largest work-group has room for %u VGPRs; lower "
+                      "\"amdgpu-flat-work-group-size\"",
+                      reg - REG_VGPR0, room);
+}
+
 /* ---- The text ---- */
 
 static void write_symbol(Text *out, String name)
@@ -352,7 +394,11 @@ static void write_operand(Text *out, Placeholder placeholder, const void *state)
     switch (operand.kind) {
     case OPERAND_VIRTUAL: text_format(out, "${%u}", place->index); break;
     case OPERAND_PHYSICAL: register_print(out, (Register)operand.index, operand.width); break;
-    case OPERAND_SYMBOL: write_symbol(out, place->symbol); break;
+    case OPERAND_SYMBOL:
+        if (place->offset) /* first, since the text may go on with a suffix such as @rel32@lo */
+            text_format(out, "(%lld)+", (long long)place->offset);
+        write_symbol(out, place->symbol);
+        break;
     case OPERAND_IMMEDIATE:
         text_signed(out, modifier == 'n' ? (int64_t)(0 - (uint64_t)operand.immediate) : operand.immediate);
         break;
@@ -401,6 +447,7 @@ DagNode **build_assembly(Builder *b, const IrValue *call)
     for (uint32_t i = operand_count; i < assembly->constraints.count; i++)
         add_stated_clobber(&s, i);
     add_unstated_clobbers(&s, assembly->text);
+    check_room_for_vgprs(&s);
     assembly_add_moves(&s);
 
     Filler filler = {write_operand, &s, assembly->constraints.count, .keeps_dollars = true};

@@ -9,6 +9,7 @@ typedef struct {
     Operand operand; /* a register or an immediate, or OPERAND_SYMBOL */
     uint32_t index;  /* of a virtual register: its place among the instruction's operands */
     String symbol;   /* the name, for OPERAND_SYMBOL */
+    int64_t offset;  /* from that symbol */
     Operand result;  /* of an output: the virtual register in which later code finds it */
 
     bool in_accumulators; /* `operand` then has the VGPRs of the same numbers, once those are chosen */
