@@ -1,7 +1,7 @@
 /* frem, exactly. x - trunc(x / y) * y is exact only while the quotient fits the significand, so a loop takes
  * that many bits of it at a time. One loop serves all elements of a vector: a further trip leaves a finished
  * one as it is. */
-#include "lower/editor.h"
+#include "lower/formula.h"
 
 enum { CLASS_FINITE = 0x1f8, CLASS_NEGATIVE = 0x3c };
 
@@ -15,7 +15,7 @@ typedef struct {
 static const Precision single_precision = {21, 0x3f800000, 0x7fc00000};
 static const Precision double_precision = {50, UINT64_C(0x3ff) << 52, UINT64_C(0x7ff8) << 48};
 
-/* `element`, or as many of it as the result has. Constants can stay scalar: the DAG builder repeats them. */
+/* `element`, or as many of it as the result has. */
 static const IrType *shaped(Editor *e, const IrType *element)
 {
     const IrType *result = e->original->type;
@@ -39,9 +39,9 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
     const Precision *precision = is_double ? &double_precision : &single_precision;
     IrValue *divisor = EDIT_INTRINSIC(fabs, type, y);
     IrValue *valid = EDIT_INTRINSIC(is_fpclass, flags, x, NUMBER(i32, CLASS_FINITE));
-    valid = EDIT(AND, flags, valid, compare(e, IR_GREATER, divisor, NUMBER(real, 0)));
-    IrValue *reach =
-        EDIT(ADD, words, EDIT_INTRINSIC(amdgcn_frexp_exp, words, divisor), NUMBER(i32, precision->step_bits));
+    valid = EDIT(AND, flags, valid, compare(e, IR_GREATER, divisor, formula_number(e, type, 0)));
+    IrValue *reach = EDIT(ADD, words, EDIT_INTRINSIC(amdgcn_frexp_exp, words, divisor),
+                          formula_number(e, words, precision->step_bits));
 
     IrValue *start = EDIT_INTRINSIC(fabs, type, x);
     DenormalMode mode = is_double ? e->function->float_mode.other : e->function->float_mode.f32;
@@ -50,19 +50,19 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
     /* The steps cannot work with a divisor that they flush. But its remainder may be flushed too. */
     if (mode.results != DENORMALS_KEPT && mode.operands != DENORMALS_FLUSHED) {
         IrValue *is_flushed =
-            compare(e, IR_EQUAL, EDIT_INTRINSIC(canonicalize, type, divisor), NUMBER(real, 0));
-        start = EDIT(SELECT, type, is_flushed, NUMBER(real, 0), start);
+            compare(e, IR_EQUAL, EDIT_INTRINSIC(canonicalize, type, divisor), formula_number(e, type, 0));
+        start = EDIT(SELECT, type, is_flushed, formula_number(e, type, 0), start);
     }
 
     IrValue *rest = edit_open_loop(e, "frem", start);
     IrValue *excess = EDIT(SUB, words, EDIT_INTRINSIC(amdgcn_frexp_exp, words, rest), reach);
-    IrValue *scaled =
-        EDIT_INTRINSIC(ldexp, type, divisor, EDIT_INTRINSIC(smax, words, excess, NUMBER(i32, 0)));
+    IrValue *scaled = EDIT_INTRINSIC(ldexp, type, divisor,
+                                     EDIT_INTRINSIC(smax, words, excess, formula_number(e, words, 0)));
     IrValue *quotient = EDIT_INTRINSIC(trunc, type, EDIT(FDIV, type, rest, scaled));
     IrValue *next = EDIT_INTRINSIC(fma, type, EDIT(FNEG, type, quotient), scaled, rest);
     /* The division may have rounded up to a whole number. The sign shows that, even on a flushed zero. */
     IrValue *overshot = EDIT_INTRINSIC(is_fpclass, flags, next, NUMBER(i32, CLASS_NEGATIVE));
-    IrValue *fewer = EDIT(FSUB, type, NUMBER(real, precision->one), quotient);
+    IrValue *fewer = EDIT(FSUB, type, formula_number(e, type, precision->one), quotient);
     next = EDIT(SELECT, type, overshot, EDIT_INTRINSIC(fma, type, fewer, scaled, rest), next);
     next = EDIT(SELECT, type, compare(e, IR_LESS, rest, divisor), rest, next);
     IrValue *again = EDIT(AND, flags, valid, compare(e, IR_GREATER | IR_EQUAL, next, divisor));
@@ -70,7 +70,7 @@ static IrValue *remainder_of(Editor *e, IrValue *x, IrValue *y)
         again = EDIT_INTRINSIC(vector_reduce_or, i1, again);
     edit_close_loop(e, rest, next, EDIT(XOR, i1, again, NUMBER(i1, 1)));
 
-    IrValue *not_a_number = NUMBER(real, precision->not_a_number);
+    IrValue *not_a_number = formula_number(e, type, precision->not_a_number);
     return EDIT(SELECT, type, valid, EDIT_INTRINSIC(copysign, type, next, x), not_a_number);
 }
 
