@@ -141,12 +141,15 @@ static Byte *load_result(Machine *m, Place place, const IrType *type)
 /* An out parameter points to a small alloca that nothing has written yet. Gives its type, or NULL. */
 static const IrType *type_to_fill(Machine *m, uint32_t index, const Scalar *pointer)
 {
-    const IrValue *call = m->step->value, *source = call->operands[index];
+    const IrValue *call = m->step->value;
     const IrParameter *parameter = &call->callee->parameters.items[index];
+    /* The buffer of variable arguments is byref, and is no operand of the call. */
+    if (parameter->attributes & (IR_READONLY | IR_BYVAL | IR_BYREF | IR_SRET) || call->callee->is_pure)
+        return NULL;
+    const IrValue *source = call->operands[index];
     if (source->op == IR_ADDRSPACECAST)
         source = source->operands[0];
-    if (source->op != IR_ALLOCA || pointer->doubt != DOUBT_ADDRESS || call->callee->is_pure ||
-        parameter->attributes & (IR_READONLY | IR_BYVAL | IR_BYREF | IR_SRET))
+    if (source->op != IR_ALLOCA || pointer->doubt != DOUBT_ADDRESS)
         return NULL;
     const IrType *type = source->memory.type;
     if (!type->store_size || type->store_size > MAX_POINTEE_BYTES)

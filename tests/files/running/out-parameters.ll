@@ -19,3 +19,11 @@ define i32 @f() {
   %r = add i32 %x, 1
   ret i32 %r
 }
+
+; The buffer that holds variable arguments is not one.
+declare void @log(...)
+
+define void @g() {
+  call void (...) @log()
+  ret void
+}
