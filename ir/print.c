@@ -541,12 +541,24 @@ static void print_kept_symbols(Text *out, const IrModule *module)
                     text_terminated(&list));
 }
 
-/* LLVM takes an !absolute_symbol only if the data layout gives the pointer its size. */
+static bool masks_short_pointer(const IrFunction *function)
+{
+    ARRAY_EACH (i, function->blocks)
+        IR_EACH_VALUE (value, function->blocks.items[i])
+            if (value->op == IR_INTRINSIC && value->intrinsic == IR_ptrmask &&
+                ir_type_scalar(value->operands[1]->type)->bits != 64)
+                return true;
+    return false;
+}
+
+/* LLVM takes an !absolute_symbol or a ptrmask only if the data layout gives the pointer its size. */
 static void print_layout_if_needed(Text *out, const IrModule *module)
 {
     bool is_needed = false;
     ARRAY_EACH (i, module->globals)
         is_needed |= module->globals.items[i]->absolute_address.is_given;
+    ARRAY_EACH (i, module->functions)
+        is_needed |= masks_short_pointer(module->functions.items[i]);
     if (is_needed)
         text_put(out,
                  "target datalayout = \"e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-"
