@@ -74,7 +74,25 @@ static Resources bound_callees(MirModule *module)
     return any;
 }
 
-static void provide_for_unknown_needs(const Target *target, Symbol *entry)
+/* The sums leave out each call that closes a cycle. This is enough stack for every such callee to run once.
+ * The symbol that stands for a call through a pointer can come again, with another callee each time. */
+static uint64_t stack_for_cycles(const MirModule *module, const bool *closes_cycle)
+{
+    uint64_t total = 0;
+    ARRAY_EACH (s, module->symbols) {
+        const Symbol *symbol = &module->symbols.items[s];
+        if (!closes_cycle[s])
+            continue;
+        if (symbol->defined)
+            total += symbol->resources.stack_size;
+        else
+            ARRAY_EACH (i, symbol->callees)
+                total += module->symbols.items[symbol->callees.items[i]].resources.stack_size;
+    }
+    return total;
+}
+
+static void provide_for_unknown_needs(const Target *target, Symbol *entry, uint64_t cycle_stack)
 {
     /* Only HSA, from code object version 5 on, can be asked for a stack of unknown size. Elsewhere this much
      * is assumed, as llc assumes it for version 4. */
@@ -82,7 +100,8 @@ static void provide_for_unknown_needs(const Target *target, Symbol *entry)
     Resources *resources = &entry->resources;
     bool can_ask = target->system == SYSTEM_HSA && target->code_object_version >= 5 && entry->kernel;
     if (resources->unbounded_stack && !can_ask)
-        resources->stack_size = MIN(resources->stack_size + ASSUMED_STACK_SIZE, target_stack_limit(target));
+        resources->stack_size = (uint32_t)MIN(resources->stack_size + cycle_stack + ASSUMED_STACK_SIZE,
+                                              target_stack_limit(target));
     /* Such code may have been compiled for work-groups as small as this kernel's. */
     if (resources->calls_unknown_code && entry->kernel)
         resources->vgpr_count =
@@ -130,6 +149,7 @@ void emit_sum_resources(Context *c, MirModule *module)
     Symbol *symbols = module->symbols.items;
     Resources any_callee = bound_callees(module);
     uint8_t *state = ARENA_ARRAY(&c->scratch, uint8_t, module->symbols.count);
+    bool *closes_cycle = ARENA_ARRAY(&c->scratch, bool, module->symbols.count);
     ARRAY(Visit) path = {0};
     ARRAY_EACH (root, module->symbols) {
         if (state[root] == UNSEEN)
@@ -154,16 +174,18 @@ void emit_sum_resources(Context *c, MirModule *module)
                 ARRAY_PUSH(&c->scratch, path, (Visit){callee});
                 continue;
             }
+            closes_cycle[callee] |= state[callee] == ON_PATH && callee != visit->symbol;
             const Resources *needs = state[callee] == ON_PATH ? &any_callee : &symbols[callee].resources;
             resources_cover_registers(&caller->resources, needs);
             visit->deepest = MAX(visit->deepest, needs->stack_size);
             visit->next_callee++;
         }
     }
+    uint64_t cycle_stack = stack_for_cycles(module, closes_cycle);
     ARRAY_EACH (i, module->symbols)
         if (convention_is_entry(symbols[i].convention) &&
             !(symbols[i].kernel && kernel_is_lifted(symbols[i].kernel))) {
-            provide_for_unknown_needs(&module->target, &symbols[i]);
+            provide_for_unknown_needs(&module->target, &symbols[i], cycle_stack);
             check_room_for_accumulators(c, &module->target, &symbols[i]);
             check_room_for_vgprs(c, &module->target, &symbols[i]);
         }
