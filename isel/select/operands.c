@@ -3,6 +3,7 @@
  * A selected node keeps the register of its value in `result`, where its users find it. Constants, tuples and
  * scalar compares have none at first, so select_value works out their operand when a user asks. */
 #include "isel/select/selector.h"
+#include "target/layout.h"
 
 Operand select_word(Selector *s, DagNode *node, unsigned index)
 {
@@ -134,7 +135,8 @@ static Operand modified_source(Selector *s, DagNode *node, const InstructionInfo
             flags |= OPERAND_ABS;
         node = node->operands[0];
     }
-    bool has_abs_bits = type != TYPE_V2F16 && row->result_count == 1; /* a second result takes their place */
+    /* A second result takes the place of these bits, and so does an interpolation's wait. */
+    bool has_abs_bits = type != TYPE_V2F16 && row->result_count == 1 && row->layout != LAYOUT_INTERPOLATION;
     if (node->op == DAG_FABS && node->type == type && has_abs_bits) {
         flags |= OPERAND_ABS;
         node = node->operands[0];
