@@ -56,6 +56,17 @@ static Resources unknown_code(const Target *target)
                        .calls_unknown_code = true};
 }
 
+/* An alias that is not replaced leads to its function, whose stack may be more than is assumed. */
+static void follow_aliases(Context *c, MirModule *module)
+{
+    ARRAY_EACH (s, module->symbols) {
+        Symbol *alias = &module->symbols.items[s];
+        if (alias->is_alias && alias->kind == SYMBOL_FUNCTION && !alias->callees.count &&
+            !convention_is_entry(module->symbols.items[alias->aliasee].convention))
+            ARRAY_PUSH(&c->module, alias->callees, alias->aliasee);
+    }
+}
+
 /* Gives the worst case to each callee that is only declared or may be replaced. Returns what covers every
  * function that is called at all, which stands in for a callee that closes a cycle. */
 static Resources bound_callees(MirModule *module)
@@ -147,6 +158,7 @@ enum { UNSEEN, ON_PATH, SUMMED };
 void emit_sum_resources(Context *c, MirModule *module)
 {
     Symbol *symbols = module->symbols.items;
+    follow_aliases(c, module);
     Resources any_callee = bound_callees(module);
     uint8_t *state = ARENA_ARRAY(&c->scratch, uint8_t, module->symbols.count);
     bool *closes_cycle = ARENA_ARRAY(&c->scratch, bool, module->symbols.count);

@@ -90,18 +90,29 @@ static IrValue *round_size(Editor *e, IrValue *size, IrValue *grows, Format from
     return at_most(e, rounded, BY_NUMBER(ADD, one_or_zero, infinity_of(to) - 1));
 }
 
+/* The value as the function's mode reads it. A comparison obeys only the mode for operands, whereas
+ * llvm.canonicalize would flush for the mode of results too. */
+static IrValue *as_operand(Editor *e, IrValue *x)
+{
+    FloatMode mode = e->function->float_mode;
+    if ((formula_width(x) == 32 ? mode.f32 : mode.other).operands == DENORMALS_KEPT)
+        return x;
+    IrValue *bits = EDIT(BITCAST, formula_integers(e, x->type, formula_width(x)), x);
+    IrValue *sign = BINARY(XOR, bits, BINARY(AND, bits, formula_highest(e, bits->type, true)));
+    IrValue *zero = EDIT(BITCAST, x->type, sign);
+    IrValue *is_zero = edit_add(e, IR_FCMP, formula_integers(e, x->type, 1), IR_EQUAL, VALUES(x, zero));
+    return formula_select(e, is_zero, zero, x);
+}
+
 IrValue *expand_directed_truncation(Editor *e)
 {
     const IrType *type = e->original->type;
-    IrValue *x = ARGUMENT(0);
+    IrValue *x = as_operand(e, ARGUMENT(0));
     IrValue *nearest = EDIT(FPTRUNC, type, x);
     if (e->original->detail == IR_TO_NEAREST_EVEN) {
         nearest->flags = IR_NEEDS_NEAREST;
         return nearest;
     }
-    FloatMode mode = e->function->float_mode;
-    if ((formula_width(x) == 32 ? mode.f32 : mode.other).operands != DENORMALS_KEPT)
-        x = EDIT_INTRINSIC(canonicalize, x->type, x);
 
     Format from = format_of(x->type);
     IrValue *bits = EDIT(BITCAST, formula_integers(e, type, formula_width(x)), x);

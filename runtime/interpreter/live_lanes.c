@@ -61,13 +61,36 @@ void rule_is_live(Machine *m, const Step *step, const Scalar *const *in, Scalar 
     *out = scalar_derived(!is_helper, is_open ? DOUBT_CHOICE : DOUBT_NONE);
 }
 
-static bool writes_own_stack(const Machine *m, const Step *step, unsigned lane)
+/* The operand through which the step writes memory, or -1. */
+static int written_operand(const Step *step)
 {
-    const IrValue *pointer = ir_written_pointer(step->value);
-    if (!pointer || pointer->type->space != SPACE_FLAT)
-        return pointer && pointer->type->space == SPACE_PRIVATE;
-    const Operand *address = &step->operands[step->operation.code == IR_STORE];
-    return machine_operand(m, address, lane)->bits >> 32 == PRIVATE_APERTURE >> 32;
+    switch (step->operation.code) {
+    case IR_STORE:
+    case CALL(masked_store):
+    case CALL(masked_scatter):
+    case CALL(masked_compressstore): return 1;
+    case CALL(memset_pattern):
+    case CALL(va_start):
+    case CALL(va_copy): return 0;
+    default: return ir_written_pointer(step->value) ? 0 : -1;
+    }
+}
+
+static bool writes_own_stack(Machine *m, const Step *step, unsigned lane)
+{
+    int index = written_operand(step);
+    if (index < 0)
+        return false;
+    const IrType *pointers = step->value->operands[index]->type;
+    if (ir_type_scalar(pointers)->space != SPACE_FLAT)
+        return ir_type_scalar(pointers)->space == SPACE_PRIVATE;
+    const Scalar *addresses = machine_operand(m, &step->operands[index], lane);
+    uint64_t private_count = 0;
+    for (uint64_t i = 0; i < pointers->scalar_count; i++)
+        private_count += addresses[i].bits >> 32 == PRIVATE_APERTURE >> 32;
+    if (private_count && private_count < pointers->scalar_count)
+        machine_guess(m, "a helper lane scatters to its stack and elsewhere");
+    return private_count == pointers->scalar_count;
 }
 
 static bool has_effect(const Step *step)
