@@ -274,7 +274,7 @@ static bool run_without_lanes(const Instruction *instruction, Registers *zeros, 
     if (!is_vector &&
         (info->effects & (SIDE_EFFECTS | LOADS | CALLS | ENDS_FLOW | BRANCHES) || is_relative(instruction)))
         return false;
-    if (is_vector ? info->effects & IGNORES_EXEC
+    if (is_vector ? info->effects & (IGNORES_EXEC | MATRIX)
                   : info->effects & WRITES_EXEC && instruction->opcode != M_s_and_saveexec_b32)
         return false;
     bool is_result_zero = is_vector ? info->format == FORMAT_VOPC : gives_zero(instruction, zeros);
