@@ -29,13 +29,13 @@ static unsigned find_setting(const Assembler *a, String word)
     static const struct {
         char name[24];
         Setting setting;
-        uint32_t needs; /* Features */
+        FeatureSet needs;
     } others[] = {
         {"next_free_vgpr", NEXT_FREE_VGPR},
         {"next_free_sgpr", NEXT_FREE_SGPR},
-        {"accum_offset", ACCUMULATOR_OFFSET, FEATURE_ACCUMULATORS},
+        {"accum_offset", ACCUMULATOR_OFFSET, HAS(ACCUMULATORS)},
         {"reserve_vcc", RESERVES_VCC},
-        {"reserve_flat_scratch", RESERVES_FLAT_SCRATCH, FEATURE_SCRATCH_SET_UP},
+        {"reserve_flat_scratch", RESERVES_FLAT_SCRATCH, HAS(SCRATCH_SET_UP)},
         {"reserve_xnack_mask", RESERVES_XNACK_MASK},
     };
     const String prefix = STRING(".amdhsa_");

@@ -9,13 +9,15 @@ typedef struct {
     uint8_t byte;
     uint8_t bit;
     uint8_t width;
-    uint64_t where;
+    FeatureSet only;
+    FeatureSet unless;
+    bool if_set; /* it is printed only if it is not 0 */
 } FieldInfo;
 
-#define ALWAYS 0
-#define IF_SET (UINT64_C(1) << 63)
-#define ONLY(feature) (uint64_t) FEATURE_##feature
-#define UNLESS(feature) (ONLY(feature) << 32)
+#define ALWAYS .only = 0
+#define IF_SET .if_set = true
+#define ONLY(feature) .only = HAS(feature)
+#define UNLESS(feature) .unless = HAS(feature)
 
 static const FieldInfo fields[] = {
 #define FIELD(name, directive, ...) {directive, sizeof(directive) - 1, __VA_ARGS__},
@@ -25,8 +27,8 @@ static const FieldInfo fields[] = {
 
 static bool field_exists(const Target *target, DescriptorField field)
 {
-    uint64_t where = fields[field].where & ~IF_SET;
-    return !((uint32_t)where & ~target->features) && !(where >> 32 & target->features);
+    const FieldInfo *info = &fields[field];
+    return !(info->only & ~target->features) && !(info->unless & target->features);
 }
 
 uint32_t descriptor_get(const uint8_t *descriptor, DescriptorField field)
@@ -308,7 +310,7 @@ void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor
     for (DescriptorField field = 0; field < DESCRIPTOR_FIELD_COUNT; field++) {
         const FieldInfo *info = &fields[field];
         uint32_t value = descriptor_get(descriptor, field);
-        if (info->length && field_exists(target, field) && (value || !(info->where & IF_SET)))
+        if (info->length && field_exists(target, field) && (value || !(info->if_set)))
             print_directive(out, (String){info->directive, info->length}, value);
     }
     /* The assembler must come to the descriptor's own counts, which a lifted kernel may not need in full. */

@@ -37,7 +37,7 @@ typedef struct {
 
 struct Family {
     Generation generation;
-    uint32_t features; /* those of all its processors */
+    FeatureSet features; /* those of all its processors */
 
     /* Bits and text. */
     const OpcodeEncoding *opcodes;    /* by Opcode */

@@ -8,9 +8,9 @@
 /* clang-format off */
 static const Processor processors[] = {
     /* name     family          features of its own        ELF    SGPRs VGPRs file  waves */
-    {"gfx1100", &family_gfx11,  FEATURE_PADDED_USER_SGPRS, 0x41,  106,  256,  1536, 16},
+    {"gfx1100", &family_gfx11,  HAS(PADDED_USER_SGPRS),    0x41,  106,  256,  1536, 16},
     {"gfx1101", &family_gfx11,  0,                         0x46,  106,  256,  1536, 16},
-    {"gfx1102", &family_gfx11,  FEATURE_PADDED_USER_SGPRS, 0x47,  106,  256,  1024, 16},
+    {"gfx1102", &family_gfx11,  HAS(PADDED_USER_SGPRS),    0x47,  106,  256,  1024, 16},
     {"gfx1103", &family_gfx11,  0,                         0x44,  106,  256,  1024, 16},
     {"gfx900",  &family_gfx900, 0,                         0x12c, 102,  256,  512,  10},
     {"gfx942",  &family_gfx942, 0,                         0x54c, 102,  256,  1024, 8},
@@ -68,9 +68,9 @@ static bool apply_setting(Target *target, String name, bool on)
 static void choose_cu_mode(Target *target, bool on)
 {
     if (on)
-        target->features |= FEATURE_CU_MODE;
+        target->features |= HAS(CU_MODE);
     else if (target_has(target, FEATURE_WAVE32))
-        target->features &= ~(uint32_t)FEATURE_CU_MODE;
+        target->features &= ~HAS(CU_MODE);
 }
 
 static void choose_wave_size(Context *c, Target *target, unsigned size)

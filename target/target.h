@@ -6,43 +6,49 @@
 
 /* Only the runtime may ask for this, since it keeps its own knowledge of the hardware. The compiler asks for
  * a Feature, or for a field of the processor's family (family.h). */
-typedef enum { GENERATION_GFX9 = 1, GENERATION_GFX11 } Generation;
+typedef enum { GENERATION_GFX9 = 1, GENERATION_GFX10, GENERATION_GFX11, GENERATION_GFX12 } Generation;
 
 /* Passes ask for a feature, never for a processor's name. A family's file says which it has. */
 typedef enum {
-    FEATURE_DUAL_ISSUE = 1 << 0,
-    FEATURE_PADDED_USER_SGPRS = 1 << 1, /* in wave32, user and system SGPRs must total 16 */
-    FEATURE_CU_MODE = 1 << 2,           /* a work-group stays on one compute unit */
-    FEATURE_EVEN_VGPR_TUPLES = 1 << 3,
-    FEATURE_WAVE32 = 1 << 4,             /* it has both wave sizes, and pairs its compute units */
-    FEATURE_SHARED_SGPRS = 1 << 5,       /* waves share the SGPRs, so a descriptor counts them */
-    FEATURE_ACCUMULATORS = 1 << 6,       /* the VGPR file also holds a0 to a255, which we never use */
-    FEATURE_SCRATCH_SET_UP = 1 << 7,     /* an entry point must set flat_scratch before it uses the stack */
-    FEATURE_FORWARDING_HAZARDS = 1 << 8, /* a VALU must often wait to read another's result */
-    FEATURE_CACHE_SCOPES = 1 << 9, /* cache bits name a scope, and the second level may need writing back */
-    FEATURE_BARRIER_DRAINS = 1 << 10, /* s_barrier must not be reached with memory operations outstanding */
-    FEATURE_SEPARATE_ITEM_IDS = 1 << 11, /* a kernel gets them in v0, v1 and v2, not packed in v0 */
-    FEATURE_NULL_REGISTER = 1 << 12,     /* a result that nothing reads can be written to null */
-    FEATURE_SEPARATE_HALVES = 1 << 13,   /* a 16-bit result or load leaves the other half of its VGPR alone */
-    FEATURE_REPLAYS = 1 << 14,           /* XNACK may be on: after a page fault, loads run again */
+    FEATURE_DUAL_ISSUE = 1,
+    FEATURE_PADDED_USER_SGPRS, /* in wave32, user and system SGPRs must total 16 */
+    FEATURE_CU_MODE,           /* a work-group stays on one compute unit */
+    FEATURE_EVEN_VGPR_TUPLES,
+    FEATURE_WAVE32,             /* it has both wave sizes, and pairs its compute units */
+    FEATURE_SHARED_SGPRS,       /* waves share the SGPRs, so a descriptor counts them */
+    FEATURE_ACCUMULATORS,       /* the VGPR file also holds a0 to a255, which we never use */
+    FEATURE_SCRATCH_SET_UP,     /* an entry point must set flat_scratch before it uses the stack */
+    FEATURE_FORWARDING_HAZARDS, /* a VALU must often wait to read another's result */
+    FEATURE_CACHE_SCOPES,       /* cache bits name a scope, and the second level may need writing back */
+    FEATURE_BARRIER_DRAINS,     /* s_barrier must not be reached with memory operations outstanding */
+    FEATURE_SEPARATE_ITEM_IDS,  /* a kernel gets them in v0, v1 and v2, not packed in v0 */
+    FEATURE_NULL_REGISTER,      /* a result that nothing reads can be written to null */
+    FEATURE_SEPARATE_HALVES,    /* a 16-bit result or load leaves the other half of its VGPR alone */
+    FEATURE_REPLAYS,            /* XNACK may be on: after a page fault, loads run again */
     /* A dual issue can miss that a source is still being written, if its halves read two VGPRs of one parity
      * through one port. Such a pair encodes, and llc 22 emits it. */
-    FEATURE_DUAL_PARITY_HAZARD = 1 << 15,
+    FEATURE_DUAL_PARITY_HAZARD,
     /* Below system scope its own cache does an atomic on another device's memory, so any operation works. */
-    FEATURE_CACHED_REMOTE_ATOMICS = 1 << 16,
-    FEATURE_DLC = 1 << 17,                /* accesses have a dlc bit, for the cache behind the first level */
-    FEATURE_EXPORT_VALID_MASK = 1 << 18,  /* an export must say if exec tells which pixels live */
-    FEATURE_IGNORED_TRAPS = 1 << 19,      /* s_trap can act as a no-op */
-    FEATURE_WHOLE_WAVE_PERMUTE = 1 << 20, /* ds_bpermute reaches 64 lanes, not just 32 */
+    FEATURE_CACHED_REMOTE_ATOMICS,
+    FEATURE_DLC,                /* accesses have a dlc bit, for the cache behind the first level */
+    FEATURE_EXPORT_VALID_MASK,  /* an export must say if exec tells which pixels live */
+    FEATURE_IGNORED_TRAPS,      /* s_trap can act as a no-op */
+    FEATURE_WHOLE_WAVE_PERMUTE, /* ds_bpermute reaches 64 lanes, not just 32 */
     /* A buffer descriptor has its format in two fields and no choice of bounds check, and only an image's
      * descriptor says what its dimension is. */
-    FEATURE_GCN_DESCRIPTORS = 1 << 21,
+    FEATURE_GCN_DESCRIPTORS,
+    FEATURE_END,
 } Feature;
+
+/* A bit for each Feature. Tables write HAS(WAVE32) | HAS(DLC). */
+typedef uint64_t FeatureSet;
+#define HAS(name) ((FeatureSet)1 << FEATURE_##name)
+_Static_assert(FEATURE_END <= 64, "a FeatureSet has 64 bits");
 
 typedef struct {
     const char *name;
     const struct Family *family;
-    uint32_t features; /* beyond its family's */
+    FeatureSet features; /* beyond its family's */
     uint16_t elf_flags;
     uint16_t sgpr_count; /* that an instruction can name */
     uint16_t vgpr_count;
@@ -53,7 +59,7 @@ typedef struct {
 typedef struct {
     const Processor *processor;
     Generation generation;
-    uint32_t features;
+    FeatureSet features;
     uint16_t elf_flags; /* with the settings of xnack and sramecc, which do not change our code */
     uint8_t wave_size;
     uint8_t mask_width; /* the SGPRs in a lane mask */
@@ -87,7 +93,7 @@ static inline void target_set_wave_size(Target *target, unsigned size)
 
 static inline bool target_has(const Target *target, Feature feature)
 {
-    return target->features & feature;
+    return target->features >> feature & 1;
 }
 
 /* Waves per SIMD with that many VGPRs, and the most VGPRs that still allow that many waves. */

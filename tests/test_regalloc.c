@@ -28,7 +28,7 @@ static MirFunction *function_for(Context *c, unsigned seed)
     Target target = target_choose(c, STRING("gfx1100"), STRING(""));
     if (seed % 3) {
         target_set_wave_size(&target, 64);
-        target.features |= seed % 3 == 2 ? FEATURE_EVEN_VGPR_TUPLES : 0;
+        target.features |= seed % 3 == 2 ? HAS(EVEN_VGPR_TUPLES) : 0;
     }
     return random_function(c, target, seed);
 }

@@ -14,7 +14,7 @@ static void lift_descriptor(Lifter *lifter, Symbol *symbol, const uint8_t *descr
     Target *target = &lifter->module->target;
     if (target_has(target, FEATURE_WAVE32)) {
         target_set_wave_size(target, descriptor_get(descriptor, DESCRIPTOR_WAVE32) ? 32 : 64);
-        target->features |= descriptor_get(descriptor, DESCRIPTOR_WGP_MODE) ? 0 : FEATURE_CU_MODE;
+        target->features |= descriptor_get(descriptor, DESCRIPTOR_WGP_MODE) ? 0 : HAS(CU_MODE);
     }
     symbol->kernel = ARENA_NEW(&lifter->c->module, Kernel);
     descriptor_recover(target, descriptor, symbol);

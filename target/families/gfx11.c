@@ -133,8 +133,8 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
 
 const struct Family family_gfx11 = {
     .generation = GENERATION_GFX11,
-    .features = FEATURE_DUAL_ISSUE | FEATURE_DUAL_PARITY_HAZARD | FEATURE_WAVE32 | FEATURE_NULL_REGISTER |
-                FEATURE_SEPARATE_HALVES | FEATURE_DLC | FEATURE_IGNORED_TRAPS,
+    .features = HAS(DUAL_ISSUE) | HAS(DUAL_PARITY_HAZARD) | HAS(WAVE32) | HAS(NULL_REGISTER) |
+                HAS(SEPARATE_HALVES) | HAS(DLC) | HAS(IGNORED_TRAPS),
     .opcodes = opcodes,
     .names = &gfx11_names,
     .layouts = layouts,

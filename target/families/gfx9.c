@@ -173,8 +173,8 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
 /* ---- The families ---- */
 
 #define GFX9_FEATURES \
-    (FEATURE_SHARED_SGPRS | FEATURE_CU_MODE | FEATURE_REPLAYS | FEATURE_EXPORT_VALID_MASK | \
-     FEATURE_WHOLE_WAVE_PERMUTE | FEATURE_GCN_DESCRIPTORS)
+    (HAS(SHARED_SGPRS) | HAS(CU_MODE) | HAS(REPLAYS) | HAS(EXPORT_VALID_MASK) | \
+     HAS(WHOLE_WAVE_PERMUTE) | HAS(GCN_DESCRIPTORS))
 #define GFX9_FIELDS                       \
     .generation = GENERATION_GFX9,        \
     .layouts = layouts,                   \
@@ -192,7 +192,7 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
 
 const struct Family family_gfx900 = {
     GFX9_FIELDS,
-    .features = GFX9_FEATURES | FEATURE_SCRATCH_SET_UP | FEATURE_SEPARATE_ITEM_IDS | FEATURE_BARRIER_DRAINS,
+    .features = GFX9_FEATURES | HAS(SCRATCH_SET_UP) | HAS(SEPARATE_ITEM_IDS) | HAS(BARRIER_DRAINS),
     .opcodes = gfx900_opcodes,
     .names = &gfx900_names,
     .dpp_patterns = gfx900_dpp_patterns,
@@ -205,8 +205,8 @@ const struct Family family_gfx900 = {
 
 const struct Family family_gfx942 = {
     GFX9_FIELDS,
-    .features = GFX9_FEATURES | FEATURE_EVEN_VGPR_TUPLES | FEATURE_ACCUMULATORS | FEATURE_FORWARDING_HAZARDS |
-                FEATURE_CACHE_SCOPES | FEATURE_CACHED_REMOTE_ATOMICS,
+    .features = GFX9_FEATURES | HAS(EVEN_VGPR_TUPLES) | HAS(ACCUMULATORS) | HAS(FORWARDING_HAZARDS) |
+                HAS(CACHE_SCOPES) | HAS(CACHED_REMOTE_ATOMICS),
     .opcodes = gfx942_opcodes,
     .names = &gfx942_names,
     .dpp_patterns = gfx942_dpp_patterns,

@@ -22,7 +22,7 @@ static bool goes_to_memory(const Event *event, const MemoryAccess *access)
 /* From the memory model in LLVM's AMDGPUUsage. */
 static uint32_t required_cache_bits(const Target *target, EventKind kind)
 {
-    if (target->features & FEATURE_CACHE_SCOPES)
+    if (target_has(target, FEATURE_CACHE_SCOPES))
         return MODIFIER_GLC | MODIFIER_DLC;
     uint32_t bits = kind == EVENT_LOAD ? MODIFIER_GLC : 0;
     return target->generation == GENERATION_GFX9 ? bits : bits | MODIFIER_DLC;
@@ -152,7 +152,7 @@ static uint32_t policy_bits(const Target *target, unsigned policy)
 {
     enum { GLC = 1, SLC = 2, DLC = 4, SC1 = 16 };
     uint32_t bits = (policy & GLC ? MODIFIER_GLC : 0) | (policy & SLC ? MODIFIER_SLC : 0);
-    if (target->features & FEATURE_CACHE_SCOPES)
+    if (target_has(target, FEATURE_CACHE_SCOPES))
         return policy & SC1 ? bits | MODIFIER_DLC : bits;
     return policy & DLC && target->generation != GENERATION_GFX9 ? bits | MODIFIER_DLC : bits;
 }
