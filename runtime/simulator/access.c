@@ -27,7 +27,7 @@ void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const 
     }
     uint32_t value =
         plan->type.letter == 'i' ? (uint32_t)bits_sign_extend(words[0], plan->type.bits) : words[0];
-    if (wave->family == FAMILY_GFX942) /* its error correction writes whole registers */
+    if (wave->hardware->loads_whole_registers)
         *result = 0;
     *result = plan->halves == LOW_HALF    ? (*result & 0xffff0000) | (value & 0xffff)
               : plan->halves == HIGH_HALF ? (*result & 0xffff) | value << 16
@@ -100,7 +100,8 @@ static void check_remote_atomic(Wave *wave, const AccessPlan *plan, const Transf
     bool is_carried =
         plan->type.letter != 'f' &&
         (plan->atomic == ATOMIC_ADD || plan->atomic == ATOMIC_SWAP || plan->atomic == ATOMIC_COMPARE_SWAP);
-    bool is_emulated = wave->family == FAMILY_GFX942 && !(step->instruction->modifiers & MODIFIER_DLC);
+    bool is_emulated =
+        wave->hardware->emulates_remote_atomics && !(step->instruction->modifiers & MODIFIER_DLC);
     bool has_pointer = step->format == FORMAT_GLOBAL || step->format == FORMAT_FLAT;
     if (has_pointer && transfer_segment(transfer) == SEGMENT_GLOBAL && !is_carried && !is_emulated)
         wave_fault(wave, "this atomic does not work on memory across PCIe; it needs a compare-and-swap loop");
@@ -260,8 +261,9 @@ static void plan_operands(const Step *step, AccessPlan *plan)
 
 static unsigned counters_of(const Wave *wave, const Step *step, const AccessPlan *plan)
 {
-    unsigned vector =
-        plan->result.kind == OPERAND_NONE && wave->family == FAMILY_GFX11 ? 1 << COUNTER_VS : 1 << COUNTER_VM;
+    unsigned vector = plan->result.kind == OPERAND_NONE && wave->hardware->counts_stores_apart
+                          ? 1 << COUNTER_VS
+                          : 1 << COUNTER_VM;
     switch (step->format) {
     case FORMAT_SMEM: return 1 << COUNTER_SCALAR;
     case FORMAT_DS: return 1 << COUNTER_LGKM;

@@ -20,7 +20,7 @@ static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, ui
     const uint32_t *high = operand->width > 1 ? low + wave->size : zeros;
     uint64_t base = wave_read(wave, &plan->base) + (uint64_t)(int64_t)plan->offset;
     if (format == FORMAT_SCRATCH && low != zeros && plan->base.kind != OPERAND_NONE &&
-        wave->family == FAMILY_GFX11)
+        wave->hardware->has_scratch_carry_fault)
         check_scratch_bases(wave, plan, base);
     uint64_t segment = format == FORMAT_DS ? SHARED_APERTURE : PRIVATE_APERTURE;
     for (unsigned first = 0; first < wave->size; first += PASS_LANES, low += PASS_LANES, high += PASS_LANES) {
@@ -175,7 +175,7 @@ static bool reads_driver_table(const Wave *wave, const Transfer *transfer)
     OperatingSystem system = simulation->program->object->target.system;
     bool fits =
         (system == SYSTEM_PAL && transfer->size == 16) || (system == SYSTEM_MESA && transfer->size == 8);
-    return wave->family == FAMILY_GFX900 && wave->shader && fits &&
+    return wave->hardware->needs_scratch_set_up && wave->shader && fits &&
            transfer->address >> 32 == PROGRAM_ADDRESS >> 32 &&
            !memory_find_buffer(simulation->memory, transfer->address);
 }

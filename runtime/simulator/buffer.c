@@ -64,7 +64,7 @@ static void decode_split_format(Buffer *buffer, unsigned data_format, unsigned n
     }
 }
 
-Buffer buffer_decode(Family family, const uint32_t words[4], bool has_index)
+Buffer buffer_decode(const Hardware *hardware, const uint32_t words[4], bool has_index)
 {
     Buffer buffer = {.base = words[0] | (uint64_t)bit_field(words[1], 0, 16) << 32,
                      .stride = bit_field(words[1], 16, 14),
@@ -72,7 +72,7 @@ Buffer buffer_decode(Family family, const uint32_t words[4], bool has_index)
                      .widths = data_formats[0].widths};
     for (unsigned i = 0; i < 4; i++)
         buffer.selects[i] = (uint8_t)bit_field(words[3], 3 * i, 3);
-    if (family == FAMILY_GFX11) {
+    if (!hardware->has_gcn_descriptors) {
         buffer.bounds = (Bounds)bit_field(words[3], 28, 2);
         decode_unified_format(&buffer, bit_field(words[3], 12, 6));
     } else {
@@ -82,11 +82,11 @@ Buffer buffer_decode(Family family, const uint32_t words[4], bool has_index)
     return buffer;
 }
 
-void buffer_override_format(Buffer *buffer, Family family, unsigned format)
+void buffer_override_format(Buffer *buffer, const Hardware *hardware, unsigned format)
 {
     enum { SELECT_ZERO = 0, SELECT_X = 4 };
     buffer->widths = data_formats[0].widths;
-    if (family == FAMILY_GFX11)
+    if (!hardware->has_gcn_descriptors)
         decode_unified_format(buffer, format);
     else
         decode_split_format(buffer, bit_field(format, 0, 4), bit_field(format, 4, 3));

@@ -31,9 +31,9 @@ typedef struct {
 } Buffer;
 
 /* On gfx9 the bounds depend on whether the instruction has an index. */
-Buffer buffer_decode(Family family, const uint32_t words[4], bool has_index);
+Buffer buffer_decode(const Hardware *hardware, const uint32_t words[4], bool has_index);
 /* For a typed instruction, which has a format of its own and takes the components as they lie. */
-void buffer_override_format(Buffer *buffer, Family family, unsigned format);
+void buffer_override_format(Buffer *buffer, const Hardware *hardware, unsigned format);
 
 /* Out of range, a load gives zeros and a store vanishes. */
 bool buffer_holds(const Buffer *buffer, uint32_t index, uint64_t offset, unsigned size);

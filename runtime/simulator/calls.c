@@ -326,9 +326,9 @@ void calls_act_as_caller(Wave *wave)
     const WaveEntry *entry = wave->entry;
     /* gfx900's functions keep their stack with scratch instructions and count s32 in bytes of a lane, or with
      * buffer instructions and count bytes of the wave. A stack pointer of 0 suits both. */
-    wave->scratch_start = wave->family == FAMILY_GFX900 ? 0 : CALLER_FRAME_SIZE;
+    wave->scratch_start = wave->hardware->needs_scratch_set_up ? 0 : CALLER_FRAME_SIZE;
     wave->sgprs[S_STACK_POINTER] = wave->scratch_start;
-    if (wave->family == FAMILY_GFX900) {
+    if (wave->hardware->needs_scratch_set_up) {
         wave->scratch_address = SCRATCH_ADDRESS + SCRATCH_WAVE_OFFSET;
         wave_set_scratch_descriptor(wave, 0, wave->scratch_address);
         wave_set_pair(wave, REG_FLAT_SCRATCH_LO, wave->scratch_address);

@@ -55,7 +55,7 @@ static void send_message(Wave *wave, const Step *step)
         return;
     }
     bool has_pipeline = wave->entry && convention_is_shader(wave->entry->convention);
-    if (wave->family != FAMILY_GFX11 || operand_value(wave, step, 0) != MESSAGE_DEALLOCATE_VGPRS)
+    if (!wave->hardware->frees_vgprs || operand_value(wave, step, 0) != MESSAGE_DEALLOCATE_VGPRS)
         wave_stop(wave,
                   wave->group->simulation->is_pedantic && !has_pipeline ? SIMULATION_FAULT
                                                                         : SIMULATION_UNSUPPORTED,
@@ -87,11 +87,10 @@ static void wait_for_lgkm(Wave *wave, unsigned count)
 
 static void wait_for_counters(Wave *wave, const Step *step)
 {
-    unsigned fields = (unsigned)operand_value(wave, step, 0);
-    bool is_gfx11 = wave->family == FAMILY_GFX11;
-    waits_wait(wave, COUNTER_VM, is_gfx11 ? fields >> 10 & 63 : (fields & 15) | (fields >> 10 & 48));
-    waits_wait(wave, COUNTER_EXP, (is_gfx11 ? fields : fields >> 4) & 7);
-    wait_for_lgkm(wave, is_gfx11 ? fields >> 4 & 63 : fields >> 8 & 15);
+    WaitCounts counts = wave->hardware->split_waitcnt((unsigned)operand_value(wave, step, 0));
+    waits_wait(wave, COUNTER_VM, counts.vm);
+    waits_wait(wave, COUNTER_EXP, counts.exp);
+    wait_for_lgkm(wave, counts.lgkm);
 }
 
 static void wait_for_counter(Wave *wave, const Step *step)
@@ -124,7 +123,7 @@ static void wait_for_event(Wave *wave, const Step *step)
 static void barrier(Wave *wave, const Step *step)
 {
     (void)step;
-    for (Counter counter = 0; wave->family == FAMILY_GFX900 && counter < COUNTER_COUNT; counter++)
+    for (Counter counter = 0; wave->hardware->drains_before_barrier && counter < COUNTER_COUNT; counter++)
         if (wave->queues[counter].issued != wave->queues[counter].retired)
             wave_hazard(wave, "hazard: this processor must wait for every counter before a barrier");
     wave->group->simulation->barriers++;

@@ -145,7 +145,7 @@ static void swizzle(Wave *wave, const Step *step)
 /* The two permutes stay within 32 lanes too, except on gfx9. */
 static uint8_t addressed_lane(const Wave *wave, const Step *step, unsigned lane)
 {
-    unsigned reach = wave->family == FAMILY_GFX11 ? 32 : 64;
+    unsigned reach = wave->hardware->permutes_whole_wave ? 64 : 32;
     uint32_t address = operand_lanes(wave, step, 1)[lane] + (uint32_t)step->instruction->offset;
     return (uint8_t)((lane & reach) | address / 4 % reach);
 }

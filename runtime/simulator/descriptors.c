@@ -21,10 +21,10 @@ static void set_status(Wave *wave, const AccessPlan *plan, unsigned lane, uint32
 static Buffer buffer_of(const Wave *wave, const Step *step)
 {
     const Instruction *instruction = step->instruction;
-    Buffer buffer = buffer_decode(wave->family, &wave->sgprs[step->access->base.index],
+    Buffer buffer = buffer_decode(wave->hardware, &wave->sgprs[step->access->base.index],
                                   instruction->modifiers & MODIFIER_IDXEN);
     if (step->access->is_typed)
-        buffer_override_format(&buffer, wave->family, instruction->control);
+        buffer_override_format(&buffer, wave->hardware, instruction->control);
     return buffer;
 }
 
@@ -234,7 +234,7 @@ static ImageAccess image_access(Wave *wave, const Step *step, unsigned lane)
     ImageAccess access = {.dimension = instruction->control >> 4 & 7, .variant = plan->variant};
     read_descriptor(wave, &plan->base, access.descriptor);
     read_descriptor(wave, &plan->extra, access.sampler);
-    bool is_gfx9 = wave->family != FAMILY_GFX11;
+    bool is_gfx9 = wave->hardware->has_gcn_descriptors;
     if (is_gfx9)
         access.dimension = image_dimension(access.descriptor);
 

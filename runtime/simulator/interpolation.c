@@ -183,7 +183,7 @@ void interpolation_prepare(Wave *wave, Step *step)
         step->execute = instruction->opcode == M_lds_param_load ? load_parameters : load_directly;
         step->counters = 1 << COUNTER_EXP;
     } else if (mnemonic_has(instruction, "interp")) {
-        step->execute = wave->family == FAMILY_GFX11 ? interpolate_in_quads : interpolate_from_lds;
-        step->waits_for_exports = wave->family == FAMILY_GFX11;
+        step->execute = wave->hardware->interpolates_in_quads ? interpolate_in_quads : interpolate_from_lds;
+        step->waits_for_exports = wave->hardware->interpolates_in_quads;
     }
 }

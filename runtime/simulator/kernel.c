@@ -67,7 +67,7 @@ uint32_t program_fixed_lds_size(const Program *program, String kernel)
 static void preload_arguments(Wave *wave, const Descriptor *descriptor, unsigned first)
 {
     unsigned count = bit_field(descriptor->preload, 0, 7), offset = 4 * bit_field(descriptor->preload, 7, 9);
-    if (wave->family != FAMILY_GFX942)
+    if (!wave->hardware->preloads_arguments)
         wave_fault(wave, "the descriptor asks for preloaded arguments, which this processor lacks");
     if (first + count > MOST_USER_SGPRS)
         wave_fault(wave, "the descriptor preloads arguments beyond the %d user SGPRs", MOST_USER_SGPRS);
@@ -110,7 +110,7 @@ static void give_sgprs(Wave *wave, const Dispatch *dispatch)
         if (bit_field(descriptor->resources2, 7 + axis, 1))
             wave->sgprs[next++] = wave->group->id[axis];
     next += bit_field(descriptor->resources2, 10, 1);
-    if (wave->family == FAMILY_GFX900 && bit_field(descriptor->resources2, 0, 1)) {
+    if (wave->hardware->needs_scratch_set_up && bit_field(descriptor->resources2, 0, 1)) {
         wave->sgprs[next] = (wave->number + 1) * SCRATCH_WAVE_OFFSET;
         wave->scratch_address = SCRATCH_ADDRESS + wave->sgprs[next];
     }
@@ -129,7 +129,7 @@ static unsigned item_id_count(const Dispatch *dispatch)
 /* gfx900 has a VGPR for each id, where later processors pack them into one. */
 static unsigned item_id_registers(const Wave *wave, const Dispatch *dispatch)
 {
-    return wave->family == FAMILY_GFX900 ? item_id_count(dispatch) : 1;
+    return wave->hardware->separates_item_ids ? item_id_count(dispatch) : 1;
 }
 
 static void give_items(Wave *wave, const Dispatch *dispatch, unsigned item_count)
@@ -149,17 +149,17 @@ static void give_items(Wave *wave, const Dispatch *dispatch, unsigned item_count
 /* On gfx9 the last of a wave's SGPRs hold vcc, xnack_mask and flat_scratch, which gfx900 may do without. */
 static unsigned sgpr_limit(const Program *program, const Descriptor *descriptor)
 {
-    if (program->family == FAMILY_GFX11)
+    if (!program->hardware->shares_sgprs)
         return SCALAR_COUNT;
-    if (program->family == FAMILY_GFX942)
-        return kernel_allocated_sgprs(descriptor) - 6;
+    if (program->hardware->reserved_sgprs)
+        return kernel_allocated_sgprs(descriptor) - program->hardware->reserved_sgprs;
     return kernel_allocated_sgprs(descriptor) - (program->replays ? 4 : 0);
 }
 
 /* On gfx942 the rest of those are the accumulation registers. */
 static unsigned vgpr_limit(const Group *group, const Descriptor *descriptor)
 {
-    bool has_accumulators = group->simulation->program->family == FAMILY_GFX942;
+    bool has_accumulators = group->simulation->program->hardware->has_accumulators;
     return MIN(kernel_allocated_vgprs(group, descriptor),
                has_accumulators ? 4 * (bit_field(descriptor->resources3, 0, 6) + 1) : VGPR_COUNT);
 }
@@ -192,7 +192,7 @@ void kernel_start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
 static void check_group_fits(Wave *wave, const Descriptor *descriptor, unsigned item_count)
 {
     const Group *group = wave->group;
-    unsigned simd_count = wave->family == FAMILY_GFX11 && !group->spans_compute_units ? 2 : 4;
+    unsigned simd_count = wave->hardware->has_wave32 && !group->spans_compute_units ? 2 : 4;
     unsigned waves_on_a_simd = (item_count - 1) / (wave->size * simd_count) + 1;
     unsigned available = group->target.processor->vgpr_file * 32u / wave->size / waves_on_a_simd;
     unsigned needed = kernel_allocated_vgprs(group, descriptor);
@@ -242,7 +242,7 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
     if (lds_size > LDS_LIMIT)
         wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %d",
                    STRING_ARGUMENTS(kernel), lds_size, LDS_LIMIT);
-    group->spans_compute_units = first->family == FAMILY_GFX11 && bit_field(descriptor->resources1, 29, 1);
+    group->spans_compute_units = first->hardware->has_wave32 && bit_field(descriptor->resources1, 29, 1);
     check_group_fits(first, descriptor, launch->group[0] * launch->group[1] * launch->group[2]);
     if (group->simulation->arguments && group->simulation->program->object->target.system == SYSTEM_HSA)
         obey_metadata(first, dispatch, kernel);
@@ -255,8 +255,7 @@ SimulationStatus simulator_launch(Simulation *simulation, String kernel, const L
 {
     Dispatch dispatch = {0};
     uint64_t address = read_descriptor(simulation->program, kernel, &dispatch.descriptor);
-    bool is_wave32 =
-        dispatch.descriptor.enables & ENABLE_WAVE32 && simulation->program->family == FAMILY_GFX11;
+    bool is_wave32 = dispatch.descriptor.enables & ENABLE_WAVE32 && simulation->program->hardware->has_wave32;
     Group *group = group_new(simulation, is_wave32 ? 32 : 64);
     group->launch = launch;
     MemoryBuffer *arguments = memory_find_buffer(simulation->memory, ARGUMENTS_ADDRESS);

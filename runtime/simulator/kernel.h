@@ -19,7 +19,7 @@ enum { ENABLE_WAVE32 = 1 << 10, ENABLE_DYNAMIC_STACK = 1 << 11 };
 static inline unsigned kernel_allocated_vgprs(const Group *group, const Descriptor *descriptor)
 {
     bool has_large_blocks =
-        group->target.wave_size == 32 || group->simulation->program->family == FAMILY_GFX942;
+        group->target.wave_size == 32 || group->simulation->program->hardware->has_accumulators;
     return (bit_field(descriptor->resources1, 0, 6) + 1) * (has_large_blocks ? 8 : 4);
 }
 

@@ -140,15 +140,15 @@ static void relocate(Context *c, Program *program, const ObjectRelocation *reloc
     memcpy(section->bytes + (place - section->address), &value, size);
 }
 
-static void identify(Program *program, String object)
+static void identify(Context *c, Program *program, String object)
 {
-    enum { FLAGS_OFFSET = 48, MACHINE_GFX900 = 0x2c, MACHINE_GFX942 = 0x4c, XNACK_ON_OR_ANY = 0x100 };
+    enum { FLAGS_OFFSET = 48, XNACK_ON_OR_ANY = 0x100 };
     uint32_t flags;
     memcpy(&flags, object.bytes + FLAGS_OFFSET, sizeof flags);
-    unsigned machine = flags & 0xff;
-    program->family = machine == MACHINE_GFX900   ? FAMILY_GFX900
-                      : machine == MACHINE_GFX942 ? FAMILY_GFX942
-                                                  : FAMILY_GFX11;
+    program->hardware = hardware_find(flags & 0xff);
+    if (!program->hardware)
+        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the simulator lacks %s",
+                  program->target.processor->name);
     program->replays = flags & XNACK_ON_OR_ANY;
 }
 
@@ -163,7 +163,7 @@ Program *program_load(Context *c, Arena *arena, const Target *target, String obj
                   target->processor->name);
     program->target.processor = own->processor;
     program->target.features = own->features;
-    identify(program, object);
+    identify(c, program, object);
     place_sections(program);
     place_symbols(program);
     constructors_define_bounds(program);

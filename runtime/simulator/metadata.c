@@ -110,7 +110,7 @@ void metadata_check_descriptor(Wave *wave, const KernelMetadata *metadata, const
         check_equal(wave, ".kernarg_segment_size", (uint32_t)bits_align(metadata->arguments_size, 4),
                     (uint32_t)bits_align(descriptor->arguments_size, 4));
     check_within(wave, ".vgpr_count", metadata->vgpr_count, kernel_allocated_vgprs(wave->group, descriptor));
-    if (wave->family != FAMILY_GFX11)
+    if (wave->hardware->shares_sgprs)
         check_within(wave, ".sgpr_count", metadata->sgpr_count, kernel_allocated_sgprs(descriptor));
     if (!bits_is_power_of_two(metadata->arguments_align))
         wave_fault(wave, "the metadata's .kernarg_segment_align is no power of two");

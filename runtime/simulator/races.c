@@ -126,17 +126,16 @@ static Progress progress_of(const Wave *wave, unsigned in_order)
     return progress;
 }
 
-/* On gfx9 the waves of a group reach global memory in order, through one cache. */
 static unsigned ordered_within_group(const Wave *wave)
 {
-    return wave->family == FAMILY_GFX11 ? 0 : 1 << COUNTER_VM;
+    return wave->hardware->orders_group_accesses ? 1 << COUNTER_VM : 0;
 }
 
 /* gfx942's groups need not share a second-level cache, so stores must also have been written back. */
 static Progress progress_for_device(const Racer *racer)
 {
     Progress progress = progress_of(racer->wave, 0);
-    if (racer->wave->family == FAMILY_GFX942)
+    if (racer->wave->hardware->needs_write_back)
         progress.tickets[COUNTER_VM] = MIN(progress.tickets[COUNTER_VM], racer->written_back);
     return progress;
 }

@@ -35,7 +35,7 @@ static void note_register(Registers *registers, const Stage *stage, uint64_t add
 
 static void obey_lds_size(Wave *wave, uint32_t rsrc2)
 {
-    unsigned pixel_unit = wave->family == FAMILY_GFX11 ? 1024 : 512;
+    unsigned pixel_unit = wave->hardware->pixel_lds_unit;
     if (wave->entry->convention == CONVENTION_COMPUTE_SHADER)
         wave->group->lds_size = MIN(512 * bit_field(rsrc2, 15, 9), LDS_LIMIT);
     else if (wave->entry->convention == CONVENTION_PIXEL_SHADER)
@@ -195,7 +195,7 @@ void shader_enter(Wave *wave)
     ARRAY_EACH (i, object->sections)
         if (string_equal(object->sections.items[i].name, STRING(".AMDGPU.config")))
             obey_register_list(wave, &object->sections.items[i], stage);
-    if (wave->family == FAMILY_GFX900 && (wave->scratch_limit || wave->entry->may_call))
+    if (wave->hardware->needs_scratch_set_up && (wave->scratch_limit || wave->entry->may_call))
         give_scratch_offset(wave);
     if (program->has_linked_lds) /* the driver adds what it has placed */
         wave->group->lds_size = LDS_LIMIT;

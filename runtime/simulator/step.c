@@ -75,7 +75,7 @@ static void add_operand_uses(Wave *wave, Step *step)
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         Operand copy = instruction->operands[i], *operand = &copy;
         /* On gfx9 only an image's descriptor knows how many addresses follow the first. */
-        if (step->format == FORMAT_MIMG && wave->family != FAMILY_GFX11 &&
+        if (step->format == FORMAT_MIMG && wave->hardware->has_gcn_descriptors &&
             instruction_info(instruction)->operands[i].slot == SLOT_ADDRESS)
             copy.width = 1;
         bool is_result = i < instruction_info(instruction)->result_count;
@@ -155,8 +155,8 @@ Step *step_decode(Wave *wave)
         wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator lacks this instruction");
     if (!step->uses.count)
         add_operand_uses(wave, step);
-    if (wave->family != FAMILY_GFX11)
-        wait_states_prepare(wave, step);
+    if (wave->hardware->prepare_hazards)
+        wave->hardware->prepare_hazards(wave, step);
     return step;
 }
 

@@ -113,7 +113,7 @@ static void select_field(Port *port, unsigned select, Fill fill)
 static bool keeps_other_half(const Wave *wave, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
-    return wave->family == FAMILY_GFX11 || instruction_info(instruction)->format == FORMAT_VOP3P ||
+    return wave->hardware->keeps_other_half || instruction_info(instruction)->format == FORMAT_VOP3P ||
            opcode == M_v_add_nc_i16 || opcode == M_v_sub_nc_i16 || opcode == M_v_pk_fmac_f16 ||
            (instruction_info(instruction)->format == FORMAT_VOP3 && instruction->operand_count == 4 &&
             !mnemonic_has(instruction, "legacy"));
@@ -151,7 +151,7 @@ static unsigned routed_source(const Wave *wave, const Instruction *instruction)
         return mnemonic_type(instruction).letter == 'f' ? 0 : 1;
     bool is_shift = mnemonic_has(instruction, "lshlrev") || mnemonic_has(instruction, "lshrrev") ||
                     mnemonic_has(instruction, "ashrrev");
-    return is_shift && wave->family != FAMILY_GFX11 ? 1 : 0;
+    return is_shift && wave->hardware->swaps_shifts_for_dpp ? 1 : 0;
 }
 
 void vector_prepare(Wave *wave, Step *step)

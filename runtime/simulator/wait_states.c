@@ -100,8 +100,8 @@ static bool are_linked(Link link, const Step *first, const Step *second)
 typedef struct {
     uint32_t first, second; /* any of these traits */
     uint8_t link;
-    uint8_t states[2]; /* by Family */
-    bool is_pedantic;  /* llc 22 predates it */
+    uint8_t states[WAIT_STATES_COLUMNS];
+    bool is_pedantic; /* llc 22 predates it */
 } Rule;
 
 // clang-format off
@@ -194,7 +194,7 @@ void wait_states_prepare(const Wave *wave, Step *step)
 {
     unsigned traits = traits_of(step);
     for (unsigned i = 0; i < COUNT_OF(rules); i++) {
-        if (rules[i].states[wave->family]) {
+        if (rules[i].states[wave->hardware->wait_states]) {
             step->rules_as_first |= (uint16_t)(!!(traits & rules[i].first) << i);
             step->rules_as_second |= (uint16_t)(!!(traits & rules[i].second) << i);
         }
@@ -236,7 +236,7 @@ void wait_states_check(Wave *wave, const Step *step)
     const RecentStep *recent;
     for (unsigned age = 0; step->rules_as_second && (recent = recent_step(hazards, age)); age++) {
         EACH_BIT (i, recent->step->rules_as_first & step->rules_as_second) {
-            unsigned needed = rules[i].states[wave->family],
+            unsigned needed = rules[i].states[wave->hardware->wait_states],
                      passed = (unsigned)(hazards->time - recent->time);
             bool applies = !rules[i].is_pedantic || wave->group->simulation->is_pedantic;
             if (passed < needed && applies && are_linked(rules[i].link, recent->step, step))

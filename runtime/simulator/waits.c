@@ -5,19 +5,6 @@
 #include "runtime/model/resource.h"
 #include "runtime/simulator/interpolation.h"
 
-static const struct {
-    char name[8];
-    /* On gfx9 and gfx11. When the counter is full, the next instruction stalls until the oldest is done. */
-    uint8_t capacity[2];
-} counters[COUNTER_COUNT] = {
-    [COUNTER_VM] = {"vmcnt", {63, 63}},
-    [COUNTER_VS] = {"vscnt", {63, 63}},
-    [COUNTER_LGKM] = {"lgkmcnt", {15, 63}},
-    [COUNTER_EXP] = {"expcnt", {7, 7}},
-    /* Each scalar load in flight holds registers of its own, so this is reached only by loads into null. */
-    [COUNTER_SCALAR] = {"lgkmcnt", {QUEUE_LENGTH - 1, QUEUE_LENGTH - 1}},
-};
-
 /* ---- Registers in flight ---- */
 
 /* A load holds its results, and an export its sources. */
@@ -49,7 +36,7 @@ void waits_wait(Wave *wave, Counter counter, unsigned count)
 {
     /* On gfx9 a flat access may overtake others or be overtaken, so only a count of zero proves anything. */
     const Queue *queue = &wave->queues[counter];
-    if (count && wave->family != FAMILY_GFX11)
+    if (count && wave->hardware->has_unordered_flat)
         for (uint64_t ticket = queue->retired; ticket < queue->issued; ticket++)
             if (queue->steps[ticket % QUEUE_LENGTH]->format == FORMAT_FLAT)
                 return;
@@ -61,7 +48,7 @@ void waits_issue(Wave *wave, const Step *step)
     for (unsigned left = step->counters; left; left &= left - 1) {
         Counter counter = bits_trailing_zeros(left);
         Queue *queue = &wave->queues[counter];
-        retire(wave, counter, counters[counter].capacity[wave->family == FAMILY_GFX11] - 1u);
+        retire(wave, counter, wave->hardware->counters[counter].capacity - 1u);
         queue->steps[queue->issued++ % QUEUE_LENGTH] = step;
         hold_registers(wave, counter, step, 1);
     }
@@ -122,7 +109,7 @@ static _Noreturn void fail_in_flight(Wave *wave, const char *verb, unsigned reg,
                                      const Step *holder)
 {
     wave_hazard(wave, "%s %s with no wait on %s for %s", verb, wave_name_register(wave, (Register)reg),
-                counters[counter].name,
+                wave->hardware->counters[counter].name,
                 holder->function ? wave_name_step(wave, holder) : "the caller's loads");
 }
 
@@ -193,8 +180,8 @@ void waits_reach_barrier(Wave *wave)
 {
     for (uint64_t i = 0; i < MIN(wave->store_count, REMEMBERED_STORES); i++) {
         Store store = wave->stores[i];
-        /* On gfx9 the waves of a group reach global memory in order, through one cache. */
-        if ((wave->family == FAMILY_GFX11 || store.counter != COUNTER_VM || loads_to_lds(store.step)) &&
+        if ((!wave->hardware->orders_group_accesses || store.counter != COUNTER_VM ||
+             loads_to_lds(store.step)) &&
             store.ticket > wave->queues[store.counter].retired)
             ARRAY_PUSH(wave->group->arena, wave->group->arriving, store);
     }
@@ -225,7 +212,8 @@ void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned 
     if (store)
         wave_fault(wave,
                    "lane %u uses memory that wave %u stored with no wait on %s before the barrier, at %s",
-                   lane, store->wave, counters[store->counter].name, wave_name_step(wave, store->step));
+                   lane, store->wave, wave->hardware->counters[store->counter].name,
+                   wave_name_step(wave, store->step));
 }
 
 /* What a vector load brings to LDS is not in order with the wave's other accesses to it. */

@@ -53,7 +53,7 @@ Wave *wave_new(Group *group, unsigned number, unsigned vgpr_limit)
 {
     Wave *wave = ARENA_NEW(group->arena, Wave);
     wave->group = group;
-    wave->family = group->simulation->program->family;
+    wave->hardware = group->simulation->program->hardware;
     wave->sgpr_limit = SCALAR_COUNT;
     wave->accumulator_limit = VGPR_COUNT;
     wave->size = group->target.wave_size;
@@ -98,7 +98,7 @@ void wave_set_scratch_descriptor(Wave *wave, unsigned first, uint64_t address)
 bool wave_is_scratch_descriptor(const Wave *wave, const uint32_t *words)
 {
     uint64_t base = words[0] | (uint64_t)(words[1] & UINT16_MAX) << 32;
-    return wave->family == FAMILY_GFX900 && base - SCRATCH_ADDRESS <= UINT32_MAX;
+    return wave->hardware->needs_scratch_set_up && base - SCRATCH_ADDRESS <= UINT32_MAX;
 }
 
 unsigned wave_number(const Wave *wave)
@@ -207,10 +207,7 @@ bool wave_run(Wave *wave)
             waits_wait(wave, COUNTER_EXP, step->instruction->control);
         if (wave->in_flight_total)
             waits_check(wave, step);
-        if (wave->family == FAMILY_GFX11)
-            hazards_check(wave, step);
-        else
-            wait_states_check(wave, step);
+        wave->hardware->check_hazards(wave, step);
         if (step->counters)
             waits_issue(wave, step);
         (traces ? trace_execute : step->execute)(wave, step);

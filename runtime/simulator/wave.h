@@ -5,7 +5,7 @@
 
 #include "object/reader.h"
 #include "runtime/model/schedule.h"
-#include "runtime/simulator/simulator.h"
+#include "runtime/simulator/hardware.h"
 #include "support/bits.h"
 #include "support/names.h"
 #include "target/coding.h"
@@ -16,8 +16,6 @@ static inline unsigned bit_field(uint32_t word, unsigned low, unsigned width)
 }
 
 /* ---- The program (loader.c) ---- */
-
-typedef struct Step Step;
 
 /* A symbol or a section, where it was loaded. */
 typedef struct {
@@ -32,13 +30,10 @@ typedef struct {
 } Region;
 typedef ARRAY(Region) RegionArray;
 
-/* The processors that behave differently. */
-typedef enum { FAMILY_GFX900, FAMILY_GFX942, FAMILY_GFX11 } Family;
-
 struct Program {
     Arena *arena;
     Target target;
-    Family family;
+    const Hardware *hardware;
     bool replays;               /* XNACK may be on */
     const Decoder *decoders[2]; /* for wave32 and wave64 */
     const ObjectFile *object;
@@ -75,16 +70,6 @@ static inline bool uses_overlap(const Use *a, const Use *b)
 {
     return a->first < b->first + b->count && b->first < a->first + a->count && a->halves & b->halves;
 }
-
-typedef enum {
-    COUNTER_VM,
-    COUNTER_VS,
-    COUNTER_LGKM,
-    COUNTER_EXP,
-    COUNTER_SCALAR, /* the part of lgkmcnt that completes in any order */
-    COUNTER_COUNT,
-} Counter;
-_Static_assert((int)COUNTER_COUNT == (int)WAIT_COUNTERS, "a MemoryAccess has room for each");
 
 /* A type in a mnemonic, such as i16 or f64. */
 typedef struct {
@@ -151,12 +136,7 @@ Execute step_do_nothing;
 
 /* ---- Waves (wave.c) ---- */
 
-enum {
-    SCALAR_COUNT = 160 /* past flat_scratch */,
-    VGPR_COUNT = 256,
-    QUEUE_LENGTH = 128,
-    REMEMBERED_STORES = 256
-};
+enum { SCALAR_COUNT = 160 /* past flat_scratch */, VGPR_COUNT = 256, REMEMBERED_STORES = 256 };
 enum { MESSAGE_DEALLOCATE_VGPRS = 3 };
 enum { LARGEST_SCRATCH = 1 << 18 }; /* in bytes a lane */
 
@@ -258,7 +238,7 @@ typedef struct {
 
 struct Wave {
     Group *group;
-    Family family;
+    const Hardware *hardware;
     unsigned size, number; /* its lanes, and its place in the group */
     WaveState state;
     Turn turn;

@@ -63,7 +63,7 @@ static uint32_t hardware_register(Wave *wave, unsigned number)
 {
     if (number == REGISTER_MODE)
         return wave->mode;
-    if (number == REGISTER_SHADER_CYCLES && wave->family == FAMILY_GFX11)
+    if (number == REGISTER_SHADER_CYCLES && wave->hardware->has_shader_cycles)
         return (uint32_t)(time_now(wave) & bits_low_mask(20));
     return (uint32_t)memory_hash(wave->junk_seed, number);
 }

@@ -1,0 +1,48 @@
+/* Vega and CDNA. */
+#include "runtime/simulator/wave.h"
+
+static WaitCounts split_waitcnt(unsigned operand)
+{
+    return (WaitCounts){.vm = bit_field(operand, 0, 4) | bit_field(operand, 14, 2) << 4,
+                        .exp = bit_field(operand, 4, 3),
+                        .lgkm = bit_field(operand, 8, 4)};
+}
+
+/* clang-format off */
+#define GFX9_PROPERTIES                                         \
+    .shares_sgprs = true,                                       \
+    .pixel_lds_unit = 512,                                      \
+    .swaps_shifts_for_dpp = true,                               \
+    .permutes_whole_wave = true,                                \
+    .has_gcn_descriptors = true,                                \
+    .orders_group_accesses = true,                              \
+    .counters = {                                               \
+        [COUNTER_VM] = {"vmcnt", 63},                           \
+        [COUNTER_LGKM] = {"lgkmcnt", 15},                       \
+        [COUNTER_EXP] = {"expcnt", 7},                          \
+        [COUNTER_SCALAR] = {"lgkmcnt", SCALAR_CAPACITY},        \
+    },                                                          \
+    .split_waitcnt = split_waitcnt,                             \
+    .has_unordered_flat = true,                                 \
+    .prepare_hazards = wait_states_prepare,                     \
+    .check_hazards = wait_states_check
+/* clang-format on */
+
+const Hardware hardware_gfx900 = {
+    GFX9_PROPERTIES,
+    .separates_item_ids = true,
+    .needs_scratch_set_up = true,
+    .drains_before_barrier = true,
+    .wait_states = WAIT_STATES_GFX900,
+};
+
+const Hardware hardware_gfx942 = {
+    GFX9_PROPERTIES,
+    .reserved_sgprs = 6,
+    .has_accumulators = true,
+    .preloads_arguments = true,
+    .loads_whole_registers = true,
+    .emulates_remote_atomics = true,
+    .needs_write_back = true,
+    .wait_states = WAIT_STATES_GFX942,
+};

@@ -1,0 +1,82 @@
+/* What differs between the simulated processors. The other files ask for a property, and each family states
+ * its own in families/. None of this comes from the compiler's tables, so that the two cannot share a
+ * mistake. */
+#pragma once
+
+#include "runtime/simulator/simulator.h"
+
+typedef struct Step Step;
+
+typedef enum {
+    COUNTER_VM,
+    COUNTER_VS,
+    COUNTER_LGKM,
+    COUNTER_EXP,
+    COUNTER_SCALAR, /* the part of lgkmcnt that completes in any order */
+    COUNTER_COUNT,
+} Counter;
+_Static_assert((int)COUNTER_COUNT == (int)WAIT_COUNTERS, "a MemoryAccess has room for each");
+
+enum { QUEUE_LENGTH = 128 };
+
+typedef struct {
+    const char *name;
+    uint8_t capacity; /* when the counter is full, the next instruction stalls until the oldest is done */
+} CounterInfo;
+
+/* Each scalar load in flight holds registers of its own, so this is reached only by loads into null. */
+enum { SCALAR_CAPACITY = QUEUE_LENGTH - 1 };
+
+/* The operand of s_waitcnt, taken apart. */
+typedef struct {
+    unsigned vm, exp, lgkm;
+} WaitCounts;
+
+/* The columns of the rules in wait_states.c. */
+typedef enum { WAIT_STATES_GFX900, WAIT_STATES_GFX942, WAIT_STATES_COLUMNS } WaitStatesColumn;
+
+typedef struct {
+    /* Starting a wave */
+    bool has_wave32;           /* and so pairs its compute units */
+    bool shares_sgprs;         /* between waves, so a descriptor counts them */
+    uint8_t reserved_sgprs;    /* the last of that count, which hold vcc, xnack_mask and flat_scratch */
+    bool has_accumulators;     /* they follow the VGPRs in one file */
+    bool preloads_arguments;   /* into SGPRs, if the descriptor asks */
+    bool separates_item_ids;   /* into v0, v1 and v2 */
+    bool needs_scratch_set_up; /* the code must say where its scratch is */
+    uint16_t pixel_lds_unit;   /* in bytes */
+
+    /* Computing */
+    bool keeps_other_half;      /* beside every 16-bit result */
+    bool swaps_shifts_for_dpp;  /* DPP acts on the second source of a reversed shift */
+    bool permutes_whole_wave;   /* ds_permute and ds_bpermute reach 64 lanes */
+    bool interpolates_in_quads; /* from registers that a direct load has filled, and not from LDS */
+    bool has_shader_cycles;     /* a hardware register that counts them */
+    bool frees_vgprs;           /* on MSG_DEALLOC_VGPRS */
+
+    /* Memory */
+    bool has_gcn_descriptors;     /* two format fields, no choice of bounds, and an image's dimension */
+    bool loads_whole_registers;   /* its error correction cannot write half of one */
+    bool emulates_remote_atomics; /* below system scope */
+    bool needs_write_back;        /* the groups of a launch need not share a second-level cache */
+    bool orders_group_accesses;   /* the waves of a group reach global memory in order, through one cache */
+    bool has_scratch_carry_fault; /* a scratch address goes wrong if its two bases carry out of two bits */
+
+    /* Waiting */
+    CounterInfo counters[COUNTER_COUNT];
+    WaitCounts (*split_waitcnt)(unsigned operand);
+    bool counts_stores_apart;   /* in COUNTER_VS */
+    bool has_unordered_flat;    /* a flat access may overtake others or be overtaken */
+    bool drains_before_barrier; /* every counter must be zero there */
+
+    /* Hazards */
+    void (*prepare_hazards)(const Wave *wave, Step *step); /* when it is decoded; may be NULL */
+    void (*check_hazards)(Wave *wave, const Step *step);
+    WaitStatesColumn wait_states;
+} Hardware;
+
+extern const Hardware hardware_gfx900, hardware_gfx942;
+extern const Hardware hardware_gfx11;
+
+/* For the EF_AMDGPU_MACH field of an object's header. NULL if the simulator lacks that processor. */
+const Hardware *hardware_find(unsigned machine);
