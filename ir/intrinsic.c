@@ -13,7 +13,7 @@
 typedef enum {
     END,
     F, I, J, B, P,   /* floats, two kinds of integers, i1 and pointers: all scalars, or vectors of one length */
-    FV, IV, E,       /* a vector of floats or integers, and the element of the last argument */
+    FV, IV, JV, E,   /* a vector of floats, two of integers, and the element of the last argument */
     N, W,            /* any scalar integer; i32 or i64 */
     S, H, D,         /* half, float or double; half or float; float or double */
     T, X,            /* any scalar or vector; i32 or float */
@@ -27,6 +27,9 @@ typedef enum {
     PAIR,            /* the result is a struct of the next two terms */
     IRREGULAR,       /* stands for a whole signature, which ir/expanded.c checks */
     ADDRESS,         /* an image's address arguments, which depend on its dimension and variant */
+    /* Each of the rest is one type, so there is no choice to remember. */
+    V4F16, V8F16, V32F16, V8BF16, V16BF16, V32BF16, V4F32, V16F32, V32F32, V4F64,
+    V4I16, V8I16, V6I32, V16I32, V32I32,
 } Term;
 
 enum {
@@ -72,6 +75,12 @@ static const struct {
     [BIAS] = {HALVES | SINGLES, 0, NO_VECTOR, true},
     [GRADIENT] = {HALVES | SINGLES, 0, NO_VECTOR, true},
     [COORDINATE] = {HALVES | SINGLES, 0, NO_VECTOR, true},
+    [JV] = {INTEGERS, 0, ANY_VECTOR},       [V4F64] = {DOUBLES, 0, 4},
+    [V4F16] = {HALVES, 0, 4},               [V8F16] = {HALVES, 0, 8},       [V32F16] = {HALVES, 0, 32},
+    [V8BF16] = {BFLOATS, 0, 8},             [V16BF16] = {BFLOATS, 0, 16},   [V32BF16] = {BFLOATS, 0, 32},
+    [V4F32] = {SINGLES, 0, 4},              [V16F32] = {SINGLES, 0, 16},    [V32F32] = {SINGLES, 0, 32},
+    [V4I16] = {INTEGERS, 16, 4},            [V8I16] = {INTEGERS, 16, 8},
+    [V6I32] = {INTEGERS, 32, 6},            [V16I32] = {INTEGERS, 32, 16},  [V32I32] = {INTEGERS, 32, 32},
 };
 
 enum {
@@ -90,7 +99,7 @@ enum { MUST_BE_SCALAR = 0x80 }; /* a mark on a term */
 static const struct {
     char name[48];
     uint8_t properties;
-    uint8_t signature[11];
+    uint8_t signature[12];
 } intrinsics[] = {
 #define TERMS(...) {__VA_ARGS__}
 #define SCALAR(term) (MUST_BE_SCALAR | (term))
@@ -350,10 +359,13 @@ static bool fits(Matcher *m, Term term, const IrType *type)
 static void match_type(Matcher *m, Term term, const IrType *type)
 {
     term = choose_term(term, &type);
-    bool is_set = m->is_set >> term & 1;
+    bool is_remembered = term < PAIR;
+    bool is_set = is_remembered && m->is_set >> term & 1;
     if (is_set ? m->bound[term] == type : fits(m, term, type)) {
-        m->is_set |= UINT64_C(1) << term;
-        m->bound[term] = type;
+        if (is_remembered) {
+            m->is_set |= UINT64_C(1) << term;
+            m->bound[term] = type;
+        }
         return;
     }
     DiagnosticKind kind = terms[term].partial && !is_set ? DIAG_UNSUPPORTED : DIAG_INVALID;

@@ -3,7 +3,6 @@
 
 #define GLOBAL_DATA_SHARE "the global data share (GDS) is not supported"
 #define RAY_TRACING "ray tracing is not supported"
-#define EIGHT_BIT_FLOATS "conversions of 8-bit floats are not supported"
 #define ONLY_EARLIER "only the first GCN processors have its instruction"
 #define ONLY_LATER "it is for later processors than those supported"
 
@@ -19,15 +18,6 @@ static const struct {
     {"amdgcn.ds.bvh.",                   RAY_TRACING},
     {"amdgcn.cs.chain",                  "chain calls are not supported"},
     {"amdgcn.set.inactive.chain.arg",    "chain calls are not supported"},
-    {"amdgcn.mfma.",                     "the matrix cores of CDNA (MFMA) are not supported"},
-    {"amdgcn.smfmac.",                   "the matrix cores of CDNA (MFMA) are not supported"},
-    {"amdgcn.cvt.f32.fp8",               EIGHT_BIT_FLOATS},
-    {"amdgcn.cvt.f32.bf8",               EIGHT_BIT_FLOATS},
-    {"amdgcn.cvt.pk.f32.",               EIGHT_BIT_FLOATS},
-    {"amdgcn.cvt.pk.fp8.",               EIGHT_BIT_FLOATS},
-    {"amdgcn.cvt.pk.bf8.",               EIGHT_BIT_FLOATS},
-    {"amdgcn.cvt.sr.fp8.",               EIGHT_BIT_FLOATS},
-    {"amdgcn.cvt.sr.bf8.",               EIGHT_BIT_FLOATS},
     {"amdgcn.rcp.legacy",                ONLY_EARLIER},
     {"amdgcn.rsq.legacy",                ONLY_EARLIER},
     {"amdgcn.log.clamp",                 ONLY_EARLIER},

@@ -2,7 +2,7 @@
  * with no more work. A row is plain if it is PURE and all its terms are among those below. One that
  * recipes.def names is left to its recipe, which knows what arguments it is defined for. */
 #include "fuzz/generator/generator.h"
-#include "isel/build/intrinsics.h"
+#include "isel/build/wave_intrinsics.h"
 
 static const char *const signatures[IR_INTRINSIC_COUNT] = {
 #define INTRINSIC(id, name, properties, signature, ...) [IR_##id] = #signature,
@@ -53,6 +53,8 @@ static bool is_for_this_processor(const Generator *g, IrIntrinsic intrinsic)
 {
     const IntrinsicLowering *lowering = &intrinsic_lowerings[intrinsic];
     if (lowering->kind == LOWERING_INPUT) /* not every function is given it */
+        return false;
+    if (lowering->custom == refuse_unselected)
         return false;
     return lowering->opcode == M_none || target_has_opcode(g->target, lowering->opcode);
 }

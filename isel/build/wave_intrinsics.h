@@ -44,6 +44,7 @@ CallBuilder build_flushing_multiply_add;
 /* ---- refused.c ---- */
 
 CallBuilder refuse_global_wave_sync;
+CallBuilder refuse_unselected;
 
 /* ---- float_mode.c ---- */
 

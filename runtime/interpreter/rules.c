@@ -30,12 +30,15 @@ static const Row rows[IR_OPCODE_COUNT + IR_INTRINSIC_COUNT] = {
 #include "runtime/interpreter/rules/arithmetic.def"
 #include "runtime/interpreter/rules/assembly.def"
 #include "runtime/interpreter/rules/calls.def"
+#include "runtime/interpreter/rules/cdna4.def"
 #include "runtime/interpreter/rules/expanded.def"
 #include "runtime/interpreter/rules/generic.def"
 #include "runtime/interpreter/rules/instructions.def"
+#include "runtime/interpreter/rules/mfma.def"
 #include "runtime/interpreter/rules/refused.def"
 #include "runtime/interpreter/rules/resources.def"
 #include "runtime/interpreter/rules/shader.def"
+#include "runtime/interpreter/rules/small_floats.def"
 #include "runtime/interpreter/rules/wave.def"
 };
 // clang-format on
