@@ -7,6 +7,7 @@
 
 #include "ir/assembly.h"
 #include "ir/fat_pointer.h"
+#include "ir/wmma.h"
 
 /* The terms of a signature. A term that appears twice in one signature stands for one type. */
 /* clang-format off */
@@ -24,6 +25,7 @@ typedef enum {
     RSRC,            /* a buffer descriptor: P8 or V4I32 */
     LOADED,          /* T, or a struct of T and a status word */
     BIAS, GRADIENT, COORDINATE, TEXEL,
+    FACTOR_A, FACTOR_B, SUMS, INDICES, /* of a WMMA, which ir/wmma.c checks further */
     PAIR,            /* the result is a struct of the next two terms */
     IRREGULAR,       /* stands for a whole signature, which ir/expanded.c checks */
     ADDRESS,         /* an image's address arguments, which depend on its dimension and variant */
@@ -75,6 +77,8 @@ static const struct {
     [BIAS] = {HALVES | SINGLES, 0, NO_VECTOR, true},
     [GRADIENT] = {HALVES | SINGLES, 0, NO_VECTOR, true},
     [COORDINATE] = {HALVES | SINGLES, 0, NO_VECTOR, true},
+    [FACTOR_A] = {INTEGERS | FLOATS, 0, ANY_SHAPE}, [SUMS] = {INTEGERS | FLOATS, 0, ANY_VECTOR},
+    [FACTOR_B] = {INTEGERS | FLOATS, 0, ANY_SHAPE}, [INDICES] = {INTEGERS, 8 | 16 | 32, NO_VECTOR, true},
     [JV] = {INTEGERS, 0, ANY_VECTOR},       [V4F64] = {DOUBLES, 0, 4},
     [V4F16] = {HALVES, 0, 4},               [V8F16] = {HALVES, 0, 8},       [V32F16] = {HALVES, 0, 32},
     [V8BF16] = {BFLOATS, 0, 8},             [V16BF16] = {BFLOATS, 0, 16},   [V32BF16] = {BFLOATS, 0, 32},
@@ -462,6 +466,8 @@ void ir_verify_intrinsic(Context *c, const IrValue *call)
     if (m.next < call->operand_count)
         diag_fail(c, DIAG_INVALID, call->location, "too many arguments for llvm.%s", name);
     ir_verify_scale(c, call);
+    if (m.is_set >> SUMS & 1)
+        ir_wmma_layout(c, call);
     if (!has_valid_widths(call))
         diag_fail(c, DIAG_INVALID, call->location, "llvm.%s is not defined for integers of this width", name);
 }

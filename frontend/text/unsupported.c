@@ -25,6 +25,7 @@ static const struct {
     {"amdgcn.s.barrier.",                ONLY_LATER},
     {"amdgcn.s.wait.",                   ONLY_LATER},
     {"amdgcn.swmmac.",                   ONLY_LATER},
+    {"amdgcn.wmma.",                     ONLY_LATER},
     {"amdgcn.permlane",                  ONLY_LATER},
     {"amdgcn.cvt.scale",                 ONLY_LATER},
     {"amdgcn.cluster.",                  ONLY_LATER},

@@ -2,7 +2,7 @@
  * the instruction. */
 #include "isel/build/intrinsics.h"
 
-enum { MATRIX_ELEMENTS = 16 * 16 };
+#include "ir/wmma.h"
 
 /* a . b + addend. `signs` holds DAG_SIGNED_A and DAG_SIGNED_B, and `clamps` is a constant. */
 typedef struct {
@@ -79,7 +79,10 @@ DagNode **build_matrix_product(Builder *b, const IrValue *call, Opcode opcode)
     }
     if (!target_has_opcode(target, opcode))
         BUILD_REFUSE(b, "%s has no WMMA instructions", target->processor->name);
-    if (dag_word_count(shape.type) * target->wave_size != MATRIX_ELEMENTS)
+    IrWmmaLayout layout = ir_wmma_layout(b->context, call);
+    if (!layout.repeats_factors)
+        BUILD_REFUSE(b, "these matrix types are for another processor than %s", target->processor->name);
+    if (layout.wave_size != target->wave_size)
         BUILD_REFUSE(b, "this matrix type is for another wave size than %u", target->wave_size);
     return build_from_tuple(b, call->type, dag_add(b->dag, &shape));
 }
