@@ -4,6 +4,7 @@
 #include "assembler/assembler.h"
 #include "object/elf.h"
 #include "object/metadata.h"
+#include "target/target_id.h"
 
 /* ---- The target ---- */
 
@@ -16,16 +17,9 @@ static void read_target_id(Context *c, String id, StatedTarget *stated)
     if (!rest.length)
         diag_fail(c, DIAG_INVALID, stated->location, "expected a target such as amdgcn-amd-amdhsa--gfx1100");
     stated->triple = (String){id.bytes, id.length - rest.length - 1};
-    stated->cpu = string_take_field(&rest, ':');
-    Text attributes = {.arena = &c->module};
-    while (rest.length) {
-        String setting = string_take_field(&rest, ':');
-        if (setting.length < 2)
-            diag_fail(c, DIAG_INVALID, stated->location, "expected a setting such as xnack+");
-        text_format(&attributes, "%c%.*s,", setting.bytes[setting.length - 1], (int)setting.length - 1,
-                    setting.bytes);
-    }
-    stated->attributes = text_view(&attributes);
+    TargetId own = target_id_read(c, rest, stated->location);
+    stated->cpu = own.processor;
+    stated->attributes = own.attributes;
 }
 
 static bool names_target(String directive)
@@ -68,6 +62,11 @@ static void directive_target(Assembler *a, unsigned unused)
     if (!asm_word_is(stated.cpu, a->target.processor->name))
         diag_fail(a->c, DIAG_INVALID, stated.location, "this code is for %.*s, but is being assembled for %s",
                   STRING_ARGUMENTS(stated.cpu), a->target.processor->name);
+    Target own = target_choose(a->c, stated.cpu, stated.attributes);
+    const char *setting = target_opposed_setting(&own, &a->target);
+    if (setting)
+        diag_fail(a->c, DIAG_INVALID, stated.location,
+                  "this code is for one setting of %s, but is being assembled for the other", setting);
 }
 
 static void directive_version(Assembler *a, unsigned unused)

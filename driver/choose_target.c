@@ -6,6 +6,7 @@
 #include "assembler/assemble.h"
 #include "driver/compilation.h"
 #include "driver/features.h"
+#include "target/target_id.h"
 
 /* ---- Triples ---- */
 
@@ -131,9 +132,21 @@ static void agree(Context *c, Agreement *agreement, const IrFunction *function, 
     *agreement = (Agreement){wish, function->symbol.location};
 }
 
-static String cpu_of(const IrFunction *function)
+static TargetId id_of(Context *c, const IrFunction *function)
 {
-    return is_among(function->target_cpu, STRING("generic generic-hsa")) ? STRING("") : function->target_cpu;
+    if (is_among(function->target_cpu, STRING("generic generic-hsa")))
+        return (TargetId){STRING(""), STRING("")};
+    return target_id_read(c, function->target_cpu, function->symbol.location);
+}
+
+static String attributes_with_settings(Context *c, TargetId id, String attributes)
+{
+    if (!id.attributes.length)
+        return attributes;
+    Text both = {.arena = &c->module};
+    text_string(&both, id.attributes);
+    text_string(&both, attributes);
+    return text_view(&both);
 }
 
 static void override_choices(Agreement *agreements, String attributes)
@@ -144,10 +157,10 @@ static void override_choices(Agreement *agreements, String attributes)
                 agreements[choices[i].choice].is_overridden = true;
 }
 
-static void read_features(Context *c, Agreement *agreements, const IrFunction *function, bool drops_wave32)
+static void read_features(Context *c, Agreement *agreements, const IrFunction *function, String list,
+                          bool drops_wave32)
 {
     const char *wishes[COUNT_OF(choices)] = {0}; /* the last mention of each name counts */
-    String list = function->target_features;
     for (FeatureWish wish; features_take(&list, &wish);) {
         bool is_obeyed = features_obey_attribute(c, wish, function->symbol.location);
         for (size_t i = 0; is_obeyed && i < COUNT_OF(choices); i++)
@@ -172,7 +185,7 @@ static Target target_of_functions(Context *c, const IrModule *module, String cpu
     Agreement cpu = {cpu_option, .is_overridden = cpu_option.length}, agreements[CHOICE_COUNT] = {0};
     ARRAY_EACH (i, module->functions)
         if (ir_is_defined(module->functions.items[i]))
-            agree(c, &cpu, module->functions.items[i], cpu_of(module->functions.items[i]));
+            agree(c, &cpu, module->functions.items[i], id_of(c, module->functions.items[i]).processor);
     *blamed = cpu.location;
     Target plain = target_choose(c, cpu.value, STRING(""));
 
@@ -185,8 +198,11 @@ static Target target_of_functions(Context *c, const IrModule *module, String cpu
                                          string_equal(function->target_features, last->target_features)))
             continue;
         last = function;
-        bool is_moved = cpu_of(function).length && !string_equal(cpu_of(function), cpu.value);
-        read_features(c, agreements, function, is_moved && !target_has(&plain, FEATURE_WAVE32));
+        TargetId id = id_of(c, function);
+        bool is_moved = id.processor.length && !string_equal(id.processor, cpu.value);
+        read_features(c, agreements, function, id.attributes, false);
+        read_features(c, agreements, function, function->target_features,
+                      is_moved && !target_has(&plain, FEATURE_WAVE32));
         if (implies_wave64(function->target_cpu))
             agree(c, &agreements[CHOICE_WAVE_SIZE], function, STRING("+wavefrontsize64"));
     }
@@ -204,25 +220,26 @@ static Target target_of_functions(Context *c, const IrModule *module, String cpu
 Target driver_target_of_module(Context *c, const IrModule *module, String cpu, String attributes)
 {
     Location blamed;
-    Target target = target_of_functions(c, module, cpu, features_of_option(c, attributes), &blamed);
+    TargetId id = target_id_read(c, cpu, NO_LOCATION);
+    String obeyed = attributes_with_settings(c, id, features_of_option(c, attributes));
+    Target target = target_of_functions(c, module, id.processor, obeyed, &blamed);
     target.system = system_of(c, triple_of_ir(module), module->triple_location);
     return target;
 }
 
 /* ---- Options ---- */
 
-static String cpu_option(const Options *options)
-{
-    return string_from(options->cpu ? options->cpu : "");
-}
-
 void driver_check_target_options(Compilation *compilation)
 {
     Context *c = compilation->context;
     const Options *options = compilation->options;
     compilation->blames_options = true;
-    compilation->attributes = features_of_option(c, string_from(options->attributes));
-    target_choose(c, cpu_option(options), compilation->attributes);
+    String cpu = string_from(options->cpu ? options->cpu : "");
+    String obeyed = features_of_option(c, string_from(options->attributes));
+    target_check_options_agree(c, cpu, obeyed);
+    TargetId id = target_id_read(c, cpu, NO_LOCATION);
+    compilation->cpu = id.processor;
+    compilation->attributes = attributes_with_settings(c, id, obeyed);
     if (options->triple)
         system_of(c, string_from(options->triple), NO_LOCATION);
     compilation->blames_options = false;
@@ -242,9 +259,8 @@ static void choose_system(Compilation *compilation, String triple, Location loca
 void driver_choose_ir_target(Compilation *compilation)
 {
     const IrModule *ir = compilation->ir;
-    compilation->machine.module->target =
-        target_of_functions(compilation->context, ir, cpu_option(compilation->options),
-                            compilation->attributes, &compilation->blamed_place);
+    compilation->machine.module->target = target_of_functions(
+        compilation->context, ir, compilation->cpu, compilation->attributes, &compilation->blamed_place);
     choose_system(compilation, triple_of_ir(ir), ir->triple_location);
 }
 
@@ -302,14 +318,20 @@ void driver_choose_object_target(Compilation *compilation)
     Text attributes = {.arena = &c->module};
     target_print_attributes(&attributes, &old);
     text_format(&attributes, ",%.*s", STRING_ARGUMENTS(compilation->attributes));
-    const char *cpu = compilation->options->cpu ? compilation->options->cpu : old.processor->name;
-    module->target = target_choose(c, string_from(cpu), text_view(&attributes));
+    String cpu = compilation->cpu.length ? compilation->cpu : string_from(old.processor->name);
+    module->target = target_choose(c, cpu, text_view(&attributes));
     module->target.code_object_version = old.code_object_version;
     choose_system(compilation, triple_of_mir(module), NO_LOCATION);
     refuse_change(compilation, &old, &module->target, NO_LOCATION);
+    /* Unlike ours, another compiler's code may depend on a setting. */
+    const char *setting = target_opposed_setting(&old, &module->target);
+    if (setting)
+        diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
+                  "an option reverses the %s setting that this object was made for", setting);
 }
 
-/* The assembler refuses a file that names another processor or wave size than an option has chosen. */
+/* The assembler refuses a file that names another processor, setting or wave size than an option has chosen.
+ */
 Target driver_choose_assembly_target(Compilation *compilation)
 {
     Context *c = compilation->context;
@@ -320,7 +342,7 @@ Target driver_choose_assembly_target(Compilation *compilation)
     text_put(&attributes, stated.wave_size == 64 ? "+wavefrontsize64," : "");
     text_string(&attributes, compilation->attributes);
     compilation->blamed_place = stated.location;
-    Target target = target_choose(c, options->cpu ? cpu_option(options) : stated.cpu, text_view(&attributes));
+    Target target = target_choose(c, options->cpu ? compilation->cpu : stated.cpu, text_view(&attributes));
     compilation->blamed_place = NO_LOCATION;
     target.system =
         system_of(c, options->triple ? string_from(options->triple) : stated.triple, stated.location);

@@ -17,7 +17,8 @@ struct Compilation {
     const Options *options;
     String source;
     const char *name;
-    String attributes; /* those of -mattr that change the target */
+    String cpu;        /* the processor that -mcpu names, or empty */
+    String attributes; /* the settings in -mcpu, and those of -mattr that change the target */
 
     /* A failure that has no place of its own gets this one, or is the options' fault. */
     Location blamed_place;
@@ -53,7 +54,7 @@ void driver_parse_body(Compilation *compilation, IrFunction *function);
 
 /* ---- choose_target.c ---- */
 
-/* Before the input is read. Sets `attributes`. */
+/* Before the input is read. Sets `cpu` and `attributes`. */
 void driver_check_target_options(Compilation *compilation);
 /* These set the machine module's target and triple from the options and from what the input says. */
 void driver_choose_ir_target(Compilation *compilation);

@@ -189,9 +189,8 @@ static void read_mir(Compilation *compilation)
 {
     Context *c = compilation->context;
     const Options *options = compilation->options;
-    String cpu = string_from(options->cpu ? options->cpu : "");
     driver_begin_pass(compilation, PASS_PARSE);
-    compilation->machine = *mir_parse(c, compilation->source, cpu, compilation->attributes);
+    compilation->machine = *mir_parse(c, compilation->source, compilation->cpu, compilation->attributes);
     driver_end_pass(compilation, PASS_PARSE);
     driver_choose_mir_target(compilation);
     check_function_option(compilation);

@@ -6,6 +6,7 @@
 #include "object/message_pack.h"
 #include "support/bits.h"
 #include "support/memory_model.h"
+#include "target/target_id.h"
 
 const char *const metadata_argument_kinds[] = {
     "by_value", "global_buffer", "dynamic_shared_pointer", "image", "sampler", "pipe", "queue", NULL};

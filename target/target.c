@@ -4,6 +4,7 @@
 #include "support/array.h"
 #include "support/bits.h"
 #include "target/families/tables.h"
+#include "target/target_id.h"
 
 /* clang-format off */
 static const Processor processors[] = {
@@ -17,14 +18,6 @@ static const Processor processors[] = {
 };
 /* clang-format on */
 
-/* Each has two bits of the ELF flags. Our code is right whichever way they are set. */
-static const struct {
-    char name[8];
-    uint8_t position;
-} settings[] = {{"sramecc", 10}, {"xnack", 8}};
-
-enum { SETTING_ABSENT, SETTING_ANY, SETTING_OFF, SETTING_ON };
-
 static Target target_for(const Processor *processor)
 {
     Target target = {.processor = processor,
@@ -37,31 +30,24 @@ static Target target_for(const Processor *processor)
     return target;
 }
 
-static const Processor *find_processor(Context *c, String cpu)
+const Processor *target_find_processor(String name)
 {
-    Text known = {.arena = &c->scratch};
     for (size_t i = 0; i < COUNT_OF(processors); i++)
-        if (!cpu.length || string_equal(cpu, string_from(processors[i].name)))
+        if (string_equal(name, string_from(processors[i].name)))
             return &processors[i];
+    return NULL;
+}
+
+static const Processor *require_processor(Context *c, String name)
+{
+    const Processor *processor = name.length ? target_find_processor(name) : &processors[0];
+    if (processor)
+        return processor;
+    Text known = {.arena = &c->scratch};
     for (size_t i = 0; i < COUNT_OF(processors); i++)
         text_format(&known, "%s%s", i ? ", " : "", processors[i].name);
     diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "'%.*s' is not a supported processor; -mcpu takes %s",
-              STRING_ARGUMENTS(cpu), text_terminated(&known));
-}
-
-/* False if it is no setting. One that the processor lacks is ignored, as llc ignores it. */
-static bool apply_setting(Target *target, String name, bool on)
-{
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        unsigned bits = (unsigned)SETTING_ON << settings[i].position;
-        if (!string_equal(name, string_from(settings[i].name)))
-            continue;
-        unsigned setting = on ? SETTING_ON : SETTING_OFF;
-        if (target->elf_flags & bits)
-            target->elf_flags = (uint16_t)((target->elf_flags & ~bits) | setting << settings[i].position);
-        return true;
-    }
-    return false;
+              STRING_ARGUMENTS(name), text_terminated(&known));
 }
 
 /* A processor that does not pair its compute units is always in CU mode. */
@@ -95,7 +81,7 @@ static void apply_attribute(Context *c, Target *target, String attribute)
         choose_wave_size(c, target, on ? 64 : 32);
     } else if (on && string_equal(name, STRING("enable-flat-scratch"))) {
         /* The stack always uses scratch instructions. */
-    } else if (!apply_setting(target, name, on)) {
+    } else if (!target_apply_setting(target, name, on)) {
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION,
                   "'%.*s' is not a supported attribute; -mattr takes wavefrontsize32, wavefrontsize64, "
                   "cumode, xnack and sramecc, each after + or -",
@@ -103,18 +89,21 @@ static void apply_attribute(Context *c, Target *target, String attribute)
     }
 }
 
+static void apply_attributes(Context *c, Target *target, String attributes)
+{
+    while (attributes.length) {
+        String attribute = string_take_field(&attributes, ',');
+        if (attribute.length)
+            apply_attribute(c, target, attribute);
+    }
+}
+
 Target target_choose(Context *c, String cpu, String attributes)
 {
-    Target target = target_for(find_processor(c, cpu));
-    size_t start = 0;
-    while (start < attributes.length) {
-        size_t end = start;
-        while (end < attributes.length && attributes.bytes[end] != ',')
-            end++;
-        if (end > start)
-            apply_attribute(c, &target, (String){attributes.bytes + start, end - start});
-        start = end + 1;
-    }
+    TargetId id = target_id_read(c, cpu, NO_LOCATION);
+    Target target = target_for(require_processor(c, id.processor));
+    apply_attributes(c, &target, id.attributes);
+    apply_attributes(c, &target, attributes);
     return target;
 }
 
@@ -123,7 +112,8 @@ void target_print_choices(Text *out)
     text_put(out, "Processors for -mcpu:\n");
     for (size_t i = 0; i < COUNT_OF(processors); i++)
         text_format(out, "  %s%s\n", processors[i].name, i ? "" : " (the default)");
-    text_put(out, "\nFeatures for -mattr, with + or -:\n"
+    text_put(out, "A name may be followed by settings, as in gfx942:sramecc+:xnack-.\n"
+                  "\nFeatures for -mattr, with + or -:\n"
                   "  wavefrontsize32  32 lanes a wave; the default where the processor has it\n"
                   "  wavefrontsize64  64 lanes a wave\n"
                   "  cumode           keep each work-group on one compute unit\n"
@@ -154,21 +144,7 @@ void target_print_attributes(Text *out, const Target *target)
 {
     text_format(out, "+wavefrontsize%u%s", target->wave_size,
                 target_has(target, FEATURE_CU_MODE) ? ",+cumode" : "");
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        unsigned setting = target->elf_flags >> settings[i].position & 3;
-        if (setting >= SETTING_OFF)
-            text_format(out, ",%c%s", setting == SETTING_ON ? '+' : '-', settings[i].name);
-    }
-}
-
-void target_print_id(Text *out, const Target *target)
-{
-    text_put(out, target->processor->name);
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        unsigned setting = target->elf_flags >> settings[i].position & 3;
-        if (setting >= SETTING_OFF && target->system == SYSTEM_HSA)
-            text_format(out, ":%s%c", settings[i].name, setting == SETTING_ON ? '+' : '-');
-    }
+    target_print_settings(out, target);
 }
 
 const char *target_usual_triple(const Target *target)

@@ -67,8 +67,12 @@ typedef struct {
     uint8_t code_object_version;
 } Target;
 
-/* Empty strings mean gfx1100 and no attributes. Fails on a name that it does not know.
- * The system is HSA and the code object version 6 until the caller says otherwise. */
+/* NULL if it is not in the table. */
+const Processor *target_find_processor(String name);
+
+/* `cpu` is a target ID (target_id.h), and the attributes apply after its settings. Empty strings mean gfx1100
+ * and no attributes. Fails on a name that it does not know. The system is HSA and the code object version 6
+ * until the caller says otherwise. */
 Target target_choose(Context *c, String cpu, String attributes);
 /* The same for the processor that an object's header names. False if it is not in the table. */
 bool target_from_elf_flags(uint32_t flags, Target *target);
@@ -76,8 +80,6 @@ bool target_from_elf_flags(uint32_t flags, Target *target);
 /* The processors and attributes that target_choose knows, as -mcpu=help lists them. */
 void target_print_choices(Text *out);
 
-/* The processor's name and settings, as in gfx942:xnack-. */
-void target_print_id(Text *out, const Target *target);
 /* What target_choose needs to give the same again, as in +wavefrontsize64,-xnack. */
 void target_print_attributes(Text *out, const Target *target);
 /* For an object's header. */

@@ -2,6 +2,7 @@
 #include "mir/text/keys.h"
 #include "object/document.h"
 #include "support/yaml.h"
+#include "target/target_id.h"
 
 /* What LLVM writes of a function and no pass here needs. */
 static const char *const llvm_keys[] = {"alignment",
@@ -375,7 +376,32 @@ static MirFunction *read_function(MirReader *reader, const Yaml *map)
     return function;
 }
 
-static void read_header(MirReader *reader, MirFile *file, const Yaml *map, String *cpu, String *attributes)
+/* The caller's processor replaces the header's, and the caller's attributes come after the header's. */
+static void read_target(MirReader *reader, const Yaml *map, String *cpu, String *attributes)
+{
+    Context *c = reader->context;
+    const Yaml *named = yaml_find(map, "cpu"), *features = yaml_find(map, "features");
+    TargetId id = {STRING(""), STRING("")};
+    if (named)
+        id = target_id_read(c, named->text, named->location);
+    if (features && id.attributes.length && target_find_processor(id.processor)) {
+        Target own = target_choose(c, named->text, STRING(""));
+        Target changed = target_choose(c, named->text, features->text);
+        const char *setting = target_opposed_setting(&own, &changed);
+        if (setting)
+            FAIL(reader, features, "this reverses the %s setting of the target ID", setting);
+    }
+    if (!cpu->length)
+        *cpu = id.processor;
+    Text all = {.arena = &c->module};
+    text_string(&all, id.attributes);
+    if (features)
+        text_format(&all, "%.*s,", STRING_ARGUMENTS(features->text));
+    text_string(&all, *attributes);
+    *attributes = text_view(&all);
+}
+
+static void read_header(MirReader *reader, MirFile *file, const Yaml *map)
 {
     YAML_EACH (entry, map) {
         if (key_is(entry, "minigcn")) {
@@ -384,13 +410,8 @@ static void read_header(MirReader *reader, MirFile *file, const Yaml *map, Strin
                           "a later release of minigcn wrote this file");
         } else if (key_is(entry, "triple")) {
             reader->module->triple = entry->text;
-        } else if (key_is(entry, "cpu")) {
-            if (!cpu->length)
-                *cpu = entry->text;
-        } else if (key_is(entry, "features")) {
-            Text both = {.arena = &reader->context->module};
-            text_format(&both, "%.*s,%.*s", STRING_ARGUMENTS(entry->text), STRING_ARGUMENTS(*attributes));
-            *attributes = text_view(&both);
+        } else if (key_is(entry, "cpu") || key_is(entry, "features")) {
+            continue; /* read_target */
         } else if (key_is(entry, "codeObjectVersion")) {
             reader->module->target.code_object_version = (uint8_t)read_number(reader, entry, 4, 6);
         } else if (key_is(entry, "after")) {
@@ -425,7 +446,8 @@ MirFile *mir_parse(Context *c, String source, String cpu, String attributes)
         read_llvm_definitions(&reader, file, document->text);
         document = document->next;
     } else if (document && yaml_find(document, "minigcn")) {
-        read_header(&reader, file, document, &cpu, &attributes);
+        read_header(&reader, file, document);
+        read_target(&reader, document, &cpu, &attributes);
         document = document->next;
     }
     uint8_t version = module->target.code_object_version;

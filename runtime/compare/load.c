@@ -4,6 +4,7 @@
 #include "frontend/parse.h"
 #include "ir/passes.h"
 #include "object/reader.h"
+#include "target/target_id.h"
 
 #include <stdio.h>
 
@@ -75,6 +76,10 @@ static Target target_of(Context *c, const IrModule *module, const char *const *o
                                                                        : STRING("+wavefrontsize64");
     }
     Target target = subject_target(c, module, cpu, attributes);
+    const char *setting = object ? target_opposed_setting(&object->target, &target) : NULL;
+    if (setting)
+        diag_fail(c, DIAG_INVALID, NO_LOCATION,
+                  "the object was made for the other setting of %s, so a loader would refuse it", setting);
     if (object)
         target.system = object->target.system;
     if (object && target.system == SYSTEM_HSA)
@@ -95,8 +100,8 @@ static void load(Loaded *loaded, const LoadRequest *request, const char *volatil
     if (loaded->status != MINIGCN_OK)
         return;
     *blamed = NULL;
-    target_choose(c, option_value(c, request->options, "mcpu", false),
-                  option_value(c, request->options, "mattr", true));
+    target_check_options_agree(c, option_value(c, request->options, "mcpu", false),
+                               option_value(c, request->options, "mattr", true));
     *blamed = request->name;
     const IrModule *module = frontend_parse_with_promises(c, request->source);
     ir_verify(c, module);

@@ -1,0 +1,27 @@
+/* Target IDs. An ID such as gfx942:sramecc+:xnack- is a processor's name, and the settings of the device that
+ * the code insists on. A loader refuses the code on a device that is set the other way. A setting that the ID
+ * leaves out may be either. Our code is right both ways, so settings only mark the object. */
+#pragma once
+
+#include "target/target.h"
+
+typedef struct {
+    String processor;
+    String attributes; /* its settings as -mattr takes them, each followed by a comma */
+} TargetId;
+
+/* Fails on an ID that is malformed, or that gives its processor a setting which that lacks. The processor
+ * need not be in our table: an option may be about to replace it. */
+TargetId target_id_read(Context *c, String id, Location location);
+/* The processor's name, and the settings that are not "either". */
+void target_print_id(Text *out, const Target *target);
+
+/* False if that is no setting's name. One that the processor lacks is ignored, as llc ignores it. */
+bool target_apply_setting(Target *target, String name, bool on);
+/* Those that are not "either", as in ,+sramecc,-xnack. */
+void target_print_settings(Text *out, const Target *target);
+/* The name of a setting that is on in one and off in the other, or NULL. */
+const char *target_opposed_setting(const Target *a, const Target *b);
+
+/* Fails if -mattr reverses a setting that -mcpu's ID gives. */
+void target_check_options_agree(Context *c, String id, String attributes);
