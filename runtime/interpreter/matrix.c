@@ -1,63 +1,7 @@
-/* Sums of products: the dot instructions, and WMMA's 16 by 16 tiles. The hardware may add the terms of a
- * float sum in any order, so its result has an error bound. */
-#include "runtime/interpreter/floats.h"
+/* The dot instructions, and WMMA's 16 by 16 tiles. */
+#include "runtime/interpreter/terms.h"
 
 enum { TILE = 16 };
-
-typedef struct {
-    double value, error;
-    Doubt doubt;
-} Term;
-
-typedef struct {
-    double value, error, size; /* `size` sums the sizes of the terms */
-    Doubt doubt;
-} Sum;
-
-static Term float_term(const Machine *m, const Scalar *scalar, IrTypeKind format)
-{
-    Range range =
-        float_range(m, scalar, format, FLAG_PASSES_ON | (format == IR_TYPE_HALF ? 0 : FLAG_FLUSHES));
-    return (Term){range.value, range.loose ? fmax(range.high - range.value, range.value - range.low) : 0,
-                  float_operand_doubt(scalar, &range, 0)};
-}
-
-static Term integer_term(const Scalar *words, unsigned index, unsigned width, bool is_signed)
-{
-    const Scalar *word = &words[index * width / 32];
-    uint64_t bits = (uint64_t)word->bits >> index * width % 32 & bits_low_mask(width);
-    return (Term){is_signed ? (double)bits_sign_extend(bits, width) : (double)bits, 0, word->doubt};
-}
-
-static Sum sum_products(Term first, const Term *a, const Term *b, unsigned count)
-{
-    Sum sum = {first.value, first.error, fabs(first.value), first.doubt};
-    for (unsigned k = 0; k < count; k++) {
-        sum.value += a[k].value * b[k].value;
-        sum.size += fabs(a[k].value * b[k].value);
-        if (a[k].error + b[k].error > 0)
-            sum.error += a[k].error * (fabs(b[k].value) + b[k].error) + b[k].error * fabs(a[k].value);
-        sum.doubt = MAX(sum.doubt, MAX(a[k].doubt, b[k].doubt));
-    }
-    return sum;
-}
-
-static Scalar settle_float(const Machine *m, Sum sum, IrTypeKind format, unsigned count)
-{
-    if (sum.doubt || (isfinite(sum.size) && sum.size > float_formats[format].largest))
-        return scalar_unknown(float_round(format, sum.value), sum.doubt);
-    double error = sum.error + (count + 1) * float_ulp(IR_TYPE_FLOAT, sum.size) + float_ulp(format, sum.size);
-    return float_settle(m, format, (Range){sum.value, sum.value, sum.value, .known = true},
-                        (Allowance){error, .flushes = true, .any_zero = true});
-}
-
-static Scalar settle_integer(Sum sum, bool is_signed, bool clamps)
-{
-    double value = !clamps     ? sum.value
-                   : is_signed ? fmax(INT32_MIN, fmin(sum.value, INT32_MAX))
-                               : fmin(sum.value, UINT32_MAX);
-    return scalar_derived((uint32_t)(int64_t)value, sum.doubt);
-}
 
 /* The factors are cut into fields of that many bits. In the mixed kind each follows a flag for its sign. */
 static const struct {
