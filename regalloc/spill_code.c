@@ -9,12 +9,12 @@
 #include "regalloc/spill_code.h"
 
 #include "regalloc/spill_slots.h"
+#include "target/layout.h"
 
 enum {
     LONGEST_REGION = 64, /* in instructions */
     NO_REGION = 0,
-    OFFSET_REACH = 4096, /* the bytes that a scratch instruction's own offset can span */
-    WIDEST_ACCESS = 4,   /* in VGPRs */
+    WIDEST_ACCESS = 4, /* in VGPRs */
 };
 
 typedef enum { LOAD, STORE } Direction;
@@ -137,11 +137,12 @@ static void access_frame(Spiller *s, Direction direction, Operand data, uint32_t
     Operand base = mir_frame_base(s->function);
     Operand address = {.kind = OPERAND_NONE};
     uint32_t offset = 4 * (s->first_slot + slot);
-    bool lacks_base = base.kind == OPERAND_NONE && target_has(s->a->target, FEATURE_SCRATCH_SET_UP);
-    if (offset >= OFFSET_REACH || lacks_base) {
-        address = far_address(s, offset - offset % OFFSET_REACH);
+    bool lacks_base = base.kind == OPERAND_NONE && target_scratch_needs_register(s->a->target);
+    uint32_t reach = 1U << (layout_get(s->a->target, FORMAT_SCRATCH)->offset.width - 1); /* it is signed */
+    if (offset >= reach || lacks_base) {
+        address = far_address(s, offset - offset % reach);
         base = (Operand){.kind = OPERAND_NONE};
-        offset %= OFFSET_REACH;
+        offset %= reach;
     }
     add(s, mir_new_frame_access(s->function, direction == STORE, data, address, base, (int32_t)offset));
 }

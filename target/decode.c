@@ -12,6 +12,16 @@ struct Decoder {
     uint16_t *opcodes[LAYOUT_COUNT]; /* indexed by the opcode field */
 };
 
+/* Some formats are opcodes of others, so the longest pattern that matches wins. */
+static unsigned find_layout(const Layout *all, uint32_t word)
+{
+    unsigned found = FORMAT_NONE;
+    for (unsigned layout = 0; layout < LAYOUT_COUNT; layout++)
+        if ((word & all[layout].mask) == all[layout].pattern && all[layout].mask > all[found].mask)
+            found = layout;
+    return found;
+}
+
 static void enter_row(Decoder *decoder, Opcode opcode, unsigned layout)
 {
     decoder->opcodes[layout][layout_code(&decoder->target, opcode, layout)] = (uint16_t)opcode;
@@ -22,14 +32,18 @@ const Decoder *target_new_decoder(Arena *arena, const Target *target)
     Decoder *decoder = ARENA_NEW(arena, Decoder);
     decoder->target = *target;
     decoder->layouts = target_family(target)->layouts;
-    for (unsigned layout = 0; layout < LAYOUT_COUNT; layout++)
-        decoder->opcodes[layout] =
-            ARENA_ARRAY(arena, uint16_t, (size_t)1 << decoder->layouts[layout].code.width);
+    for (unsigned layout = 0; layout < LAYOUT_COUNT; layout++) {
+        unsigned width = decoder->layouts[layout].code.width + decoder->layouts[layout].code_high.width;
+        decoder->opcodes[layout] = ARENA_ARRAY(arena, uint16_t, (size_t)1 << width);
+    }
     for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
         const InstructionInfo *info = &instruction_table[opcode];
         unsigned layout = target_opcode_encoding(target, opcode)->layout;
         if (layout == FORMAT_NONE)
             continue;
+        /* A layout of its own may have the pattern of a format, so that only the opcode tells them apart. */
+        if (layout >= FORMAT_COUNT)
+            layout = find_layout(decoder->layouts, decoder->layouts[layout].pattern);
         enter_row(decoder, opcode, layout);
         if (format_has_short_form(layout) && !(info->effects & NO_E64))
             enter_row(decoder, opcode, FORMAT_VOP3);
@@ -45,18 +59,9 @@ typedef struct {
     const Decoder *decoder;
     const Layout *layouts;
     uint64_t bits;
-    uint32_t extra; /* the word after the layout's own */
+    uint32_t extra;       /* the word after the layout's own */
+    const uint32_t *rest; /* and all from that one on */
 } Words;
-
-/* Some formats are opcodes of others, so the longest pattern that matches wins. */
-static unsigned find_layout(const Layout *all, uint32_t word)
-{
-    unsigned found = FORMAT_NONE;
-    for (unsigned layout = 0; layout < LAYOUT_COUNT; layout++)
-        if ((word & all[layout].mask) == all[layout].pattern && all[layout].mask > all[found].mask)
-            found = layout;
-    return found;
-}
 
 unsigned target_unknown_word_count(const Target *target, uint32_t word)
 {
@@ -70,7 +75,7 @@ static Encoding find_encoding(const Words *words, unsigned layout, Format format
         return layout == LAYOUT_DUAL_X ? ENCODING_DUAL_X : ENCODING_DUAL_Y;
     if (layout >= FORMAT_COUNT)
         return ENCODING_NATIVE;
-    if (format == FORMAT_MIMG && words->bits >> MIMG_NSA_BIT & 1)
+    if (format == FORMAT_MIMG && field_get(words->layouts[layout].nsa_words, words->bits))
         return ENCODING_NSA;
     if (!format_is_valu(format))
         return ENCODING_NATIVE;
@@ -148,7 +153,7 @@ static bool is_off(const Words *words, const Instruction *instruction, unsigned 
     if (!(info->operands[index].accepts & ACCEPTS_NONE))
         return false;
     switch (info->operands[index].slot) {
-    case SLOT_BASE: return number == layout->absent;
+    case SLOT_BASE: return number == layout->absent || (layout->offset_only && number == layout->offset_only);
     case SLOT_SOURCE: return !(words->bits >> index & 1);
     case SLOT_ADDRESS:
         if (info->format != FORMAT_SCRATCH)
@@ -249,12 +254,13 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     return exists;
 }
 
-/* In ENCODING_NSA, each address after the first has a byte of the extra word. */
+/* In ENCODING_NSA, each address after the first has a byte of the words that follow. */
 static void decode_further_addresses(const Words *words, Instruction *instruction)
 {
     const Target *target = &words->decoder->target;
     for (unsigned i = 1; i < layout_nsa_count(target, instruction); i++) {
-        unsigned vgpr = words->extra >> 8 * (i - 1) & 0xff;
+        uint32_t word = words->rest[(i - 1) / NSA_ADDRESSES_IN_WORD];
+        unsigned vgpr = word >> 8 * ((i - 1) % NSA_ADDRESSES_IN_WORD) & 0xff;
         instruction->operands[instruction->operand_count++] =
             operand_physical(REG_VGPR0 + vgpr, layout_nsa_width(target, instruction, i));
     }
@@ -262,7 +268,9 @@ static void decode_further_addresses(const Words *words, Instruction *instructio
 
 static bool decode_half(const Words *words, unsigned layout, Instruction *instruction, Operand *operands)
 {
-    Opcode opcode = words->decoder->opcodes[layout][field_get(words->layouts[layout].code, words->bits)];
+    unsigned code = field_get(words->layouts[layout].code, words->bits) |
+                    field_get(words->layouts[layout].code_high, words->bits);
+    Opcode opcode = words->decoder->opcodes[layout][code];
     if (opcode == M_none)
         return false;
     const InstructionInfo *info = &instruction_table[opcode];
@@ -272,6 +280,7 @@ static bool decode_half(const Words *words, unsigned layout, Instruction *instru
                                  .operands = operands};
     if (layout_why_no_encoding(&words->decoder->target, instruction))
         return false;
+    layout = layout_of(instruction);
     decode_controls(words, instruction);
     unsigned sources = 0;
     for (unsigned i = 0; i < info->operand_count; i++) {
@@ -300,7 +309,8 @@ bool target_decode(const Decoder *decoder, const uint32_t *words, size_t availab
     Words in = {.decoder = decoder,
                 .layouts = decoder->layouts,
                 .bits = given[0] | (uint64_t)given[1] << 32,
-                .extra = given[decoder->layouts[layout].word_count]};
+                .extra = given[decoder->layouts[layout].word_count],
+                .rest = given + decoder->layouts[layout].word_count};
 
     const Target *target = &decoder->target;
     Instruction *first = &decoded->halves[0];

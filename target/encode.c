@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t bits;
-    uint32_t extra; /* a literal, DPP controls or NSA addresses; an instruction has at most one of them */
+    uint32_t extra; /* a literal, or DPP or SDWA controls; an instruction has at most one of them */
     bool has_extra;
 } Encoded;
 
@@ -77,7 +77,7 @@ static unsigned encode_sdwa(const Instruction *instruction, unsigned index, unsi
     const InstructionInfo *info = instruction_info(instruction);
     unsigned source = index - info->result_count;
     encoded->has_extra = true;
-    if (index == 0 && info->format == FORMAT_VOPC && number != REG_VCC_LO)
+    if (index < info->result_count && info->format == FORMAT_VOPC && number != REG_VCC_LO)
         encoded->extra |= number << 8 | 1U << SDWA_HAS_RESULT_BIT;
     if (source < 2 && number < REG_VGPR0)
         encoded->extra |= 1U << (SDWA_SCALAR_BIT + 8 * source);
@@ -127,15 +127,40 @@ static void encode_operands(const Target *target, const Instruction *instruction
     encoded->bits |= bits;
 }
 
-static uint64_t encode_image(const Target *target, const Instruction *instruction, Encoded *encoded)
+/* In ENCODING_NSA, each address after the first has a byte of the words that follow. */
+static unsigned nsa_word_count(const Target *target, const Instruction *instruction)
+{
+    unsigned others = layout_nsa_count(target, instruction) - 1;
+    return (others + NSA_ADDRESSES_IN_WORD - 1) / NSA_ADDRESSES_IN_WORD;
+}
+
+static unsigned encode_further_addresses(const Target *target, const Instruction *instruction,
+                                         uint32_t *words)
 {
     const Operand *others = instruction->operands + instruction_info(instruction)->operand_count;
-    if (instruction->encoding != ENCODING_NSA)
-        return field_put(layout_get(target, FORMAT_MIMG)->is_array, image_shape(instruction)->is_array);
-    encoded->has_extra = true;
+    unsigned word_count = nsa_word_count(target, instruction);
+    memset(words, 0, word_count * sizeof *words);
     for (unsigned i = 0; i + 1 < layout_nsa_count(target, instruction); i++)
-        encoded->extra |= (others[i].index & 0xff) << 8 * i;
-    return bit_if(true, MIMG_NSA_BIT);
+        words[i / NSA_ADDRESSES_IN_WORD] |= (others[i].index & 0xff) << 8 * (i % NSA_ADDRESSES_IN_WORD);
+    return word_count;
+}
+
+static uint64_t encode_image(const Target *target, const Instruction *instruction, const Layout *layout)
+{
+    uint64_t bits = field_put(layout->is_array, image_shape(instruction)->is_array);
+    if (instruction->encoding == ENCODING_NSA)
+        bits |= field_put(layout->nsa_words, nsa_word_count(target, instruction));
+    return bits;
+}
+
+static uint64_t encode_scratch(const Target *target, const Instruction *instruction, const Layout *layout)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    if (instruction->operands[info->result_count].kind != OPERAND_NONE)
+        return bit_if(!target_has(target, FEATURE_SCRATCH_SET_UP), layout->address_bit);
+    if (instruction->operands[info->operand_count - 1].kind == OPERAND_NONE)
+        return field_put(layout->slots[SLOT_BASE], layout->offset_only);
+    return 0;
 }
 
 /* The bits that are particular to one format. */
@@ -166,11 +191,8 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
         return field_put(layout->has_offset, true) |
                field_put(layout->has_soffset, operands[2].index != REG_NULL);
     case FORMAT_FLAT: return field_put(layout->slots[SLOT_BASE], layout->absent);
-    case FORMAT_SCRATCH:
-        return bit_if(operands[info->result_count].kind != OPERAND_NONE &&
-                          !target_has(target, FEATURE_SCRATCH_SET_UP),
-                      layout->address_bit);
-    case FORMAT_MIMG: return encode_image(target, instruction, encoded);
+    case FORMAT_SCRATCH: return encode_scratch(target, instruction, layout);
+    case FORMAT_MIMG: return encode_image(target, instruction, layout);
     case FORMAT_EXP:
         for (unsigned i = 0; i < info->operand_count; i++)
             bits |= bit_if(operands[i].kind != OPERAND_NONE, i);
@@ -190,7 +212,9 @@ static unsigned encode_half(const Target *target, const Instruction *instruction
     unsigned index = layout_of(instruction);
     const Layout *layout = layout_get(target, index);
     uint64_t code = layout_code(target, instruction->opcode, index);
-    uint64_t bits = layout->pattern | code << layout->code.position;
+    uint64_t bits = layout->pattern | field_put(layout->code, code);
+    if (layout->code_high.width)
+        bits |= field_put(layout->code_high, code);
     if (instruction->offset)
         bits |= field_put(layout->offset, (uint32_t)instruction->offset);
     if (instruction->control)
@@ -215,6 +239,8 @@ unsigned target_encode(const Target *target, const Instruction *instruction, con
     words[0] = (uint32_t)encoded.bits;
     words[1] = (uint32_t)(encoded.bits >> 32);
     words[2] = 0;
+    if (instruction->encoding == ENCODING_NSA)
+        return count + encode_further_addresses(target, instruction, words + count);
     if (!encoded.has_extra)
         return count;
     words[count] |= encoded.extra;
@@ -234,9 +260,10 @@ unsigned target_word_count(const Target *target, const Instruction *instruction,
 {
     if (instruction_info(instruction)->format == FORMAT_PSEUDO)
         return 0;
-    bool has_extra = encoding_is_dpp(instruction->encoding) || instruction->encoding == ENCODING_NSA ||
-                     instruction->encoding == ENCODING_SDWA || has_literal(instruction) ||
-                     (second && has_literal(second));
+    bool has_extra = encoding_is_dpp(instruction->encoding) || instruction->encoding == ENCODING_SDWA ||
+                     has_literal(instruction) || (second && has_literal(second));
     unsigned count = layout_get(target, layout_of(instruction))->word_count;
+    if (instruction->encoding == ENCODING_NSA)
+        return count + nsa_word_count(target, instruction);
     return has_extra ? count + 1 : count;
 }

@@ -166,7 +166,8 @@ static inline bool target_selects_halves(const Target *target, const Instruction
 {
     if (target_family(target)->has_true16)
         return true;
-    return info->format == FORMAT_VOP3 && !(info->effects & WHOLE_SOURCES);
+    unsigned layout = target_opcode_encoding(target, (Opcode)(info - instruction_table))->layout;
+    return layout == FORMAT_VOP3 && !(info->effects & WHOLE_SOURCES);
 }
 
 /* Whether there are _g16 samples. If not, a16 gives the gradients 16 bits along with the coordinates. */

@@ -32,6 +32,9 @@ typedef struct Layout {
     Field has_offset;    /* SMEM: set if the offset counts */
     Field has_soffset;   /* SMEM: set if soffset counts; needed where there is no null */
     Field is_array;      /* MIMG: all that is said of the dimension, where `control` has no room for it */
+    Field nsa_words;     /* MIMG: how many words of further addresses follow */
+    Field code_high;     /* MIMG and typed buffers: the rest of an opcode whose bits do not lie together */
+    uint8_t offset_only; /* SCRATCH without an address_bit: the base's number if there is no VGPR either */
 } Layout;
 
 /* A few rows, and the halves of a dual issue, have layouts of their own after those of the formats. */
@@ -70,8 +73,7 @@ enum {
     SDWA_SCALAR_BIT = 23,     /* of the first source; the second's bits are a byte higher */
     PACKED_HIGH_BITS = 59,    /* op_sel_hi of the first two sources, and of the third */
     PACKED_THIRD_HIGH_BIT = 14,
-    MIMG_NSA_BIT = 0,
-    MAX_NSA_ADDRESSES = 5,
+    NSA_ADDRESSES_IN_WORD = 4,
     PERMLANE_FETCH_INACTIVE_BIT = 11,
     PERMLANE_BOUND_CTRL_BIT = 12,
     HIGH_HALF_OF_SHORT_VGPR = 128, /* in _e32 forms, bit 7 of a 16-bit VGPR's number picks the half */
@@ -195,17 +197,31 @@ static inline unsigned image_dmask(const Instruction *instruction)
     return instruction->control & 15;
 }
 
+static inline unsigned layout_nsa_limit(const Target *target)
+{
+    unsigned most_words = (1U << layout_get(target, FORMAT_MIMG)->nsa_words.width) - 1;
+    return 1 + NSA_ADDRESSES_IN_WORD * most_words;
+}
+
 /* How many address operands an instruction in ENCODING_NSA has, and the width of the one at that place.
  * The last holds all the addresses that the others have no room for. */
 static inline unsigned layout_nsa_count(const Target *target, const Instruction *instruction)
 {
     unsigned count = instruction_image_address_count(target, instruction);
-    return count < MAX_NSA_ADDRESSES ? count : MAX_NSA_ADDRESSES;
+    return count < layout_nsa_limit(target) ? count : layout_nsa_limit(target);
 }
 
 static inline unsigned layout_nsa_width(const Target *target, const Instruction *instruction, unsigned place)
 {
-    return place + 1 < MAX_NSA_ADDRESSES ? 1 : instruction_image_address_count(target, instruction) - place;
+    if (place + 1 < layout_nsa_limit(target))
+        return 1;
+    return instruction_image_address_count(target, instruction) - place;
+}
+
+/* Whether a scratch access must have a VGPR or an SGPR beside its offset. */
+static inline bool target_scratch_needs_register(const Target *target)
+{
+    return target_has(target, FEATURE_SCRATCH_SET_UP) && !layout_get(target, FORMAT_SCRATCH)->offset_only;
 }
 
 /* The opcode's number in that layout. */

@@ -258,6 +258,16 @@ static const char *check_interpolation(const Instruction *instruction)
     return instruction->control >> 2 > LAST_ATTRIBUTE ? "there is no such attribute" : NULL;
 }
 
+static bool has_legal_scratch_address(const Target *target, const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    bool has_vgpr = instruction->operands[info->result_count].kind != OPERAND_NONE;
+    bool has_base = instruction->operands[info->operand_count - 1].kind != OPERAND_NONE;
+    if (has_vgpr && has_base)
+        return !target_has(target, FEATURE_SCRATCH_SET_UP);
+    return has_vgpr || has_base || !target_scratch_needs_register(target);
+}
+
 static const char *check_memory(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
@@ -277,9 +287,7 @@ static const char *check_memory(const Target *target, const Instruction *instruc
     if (info->format == FORMAT_MUBUF && instruction->modifiers & (MODIFIER_OFFEN | MODIFIER_IDXEN) &&
         operands[info->operand_count - 3].kind == OPERAND_NONE)
         return "offen and idxen need an address";
-    if (info->format == FORMAT_SCRATCH && target_has(target, FEATURE_SCRATCH_SET_UP) &&
-        (operands[info->result_count].kind == OPERAND_NONE) ==
-            (operands[info->operand_count - 1].kind == OPERAND_NONE))
+    if (info->format == FORMAT_SCRATCH && !has_legal_scratch_address(target, instruction))
         return "on this processor a scratch address is either a VGPR or an SGPR";
     if (instruction->modifiers & MODIFIER_COMPRESSED &&
         !(is_same_source(&operands[0], &operands[1]) && is_same_source(&operands[2], &operands[3])))

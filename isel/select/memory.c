@@ -1,5 +1,6 @@
 /* Loads, stores, atomics and fences: the opcode by address space and size, and the form of the address. */
 #include "isel/select/selector.h"
+#include "target/layout.h"
 
 /* ---- Addresses ---- */
 
@@ -51,7 +52,7 @@ static Address select_address(Selector *s, DagNode *address, AddressSpace space)
     if (space != SPACE_PRIVATE || address->in_vector_bank)
         return (Address){.vector = value, .scalar = off};
     if (address->op == DAG_UNDEF || dag_is_value(address, 0))
-        value = target_has(s->target, FEATURE_SCRATCH_SET_UP) ? operand_immediate(0) : off;
+        value = target_scratch_needs_register(s->target) ? operand_immediate(0) : off;
     return (Address){.vector = off, .scalar = value};
 }
 

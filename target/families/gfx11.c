@@ -39,7 +39,7 @@ static const Layout layouts[LAYOUT_COUNT] = {
     [FORMAT_MIMG]    = {0xf0000000, 0xfc000000, 2, {18, 8},
                         {ADDRESS = {32, 8}, RESULT = {40, 8}, SOURCE(0) = {40, 8}, BASE = {48, 5, 2},
                          EXTRA = {58, 5, 2}},
-                        .control = {{8, 4}, {2, 3, 4}},
+                        .control = {{8, 4}, {2, 3, 4}}, .nsa_words = {0, 1},
                         .modifiers = {{MODIFIER_GLC, 14}, {MODIFIER_SLC, 12}, {MODIFIER_DLC, 13}, {MODIFIER_TFE, 53},
                                       {MODIFIER_LWE, 54}, {MODIFIER_UNORM, 7}, {MODIFIER_A16, 16}, {MODIFIER_D16, 17}}},
     [FORMAT_EXP]     = {0xf8000000, 0xfc000000, 2, {0, 0},  {SOURCE(0) = {32, 8}, {40, 8}, {48, 8}, {56, 8}},

@@ -32,10 +32,11 @@ const NamedRange buffer_number_names[] = {
 static const NamedRange gfx900_hardware_registers[] = {GFX9_HARDWARE_REGISTERS, {""}};
 static const NamedRange gfx942_hardware_registers[] = {GFX9_HARDWARE_REGISTERS, {"HW_REG_XCC_ID", 20}, {""}};
 
-static const NamedRange gfx9_messages[] = {
-    SHARED_MESSAGES, {"MSG_GS", 2}, {"MSG_GS_DONE", 3}, {"MSG_SAVEWAVE", 4}, {"MSG_ORDERED_PS_DONE", 7},
-    {"MSG_EARLY_PRIM_DEALLOC", 8}, {"MSG_GET_DOORBELL", 10}, {"MSG_SYSMSG", 15}, {""},
-};
+#define GFX9_MESSAGES \
+    SHARED_MESSAGES, {"MSG_GS", 2}, {"MSG_GS_DONE", 3}, {"MSG_SAVEWAVE", 4}, {"MSG_ORDERED_PS_DONE", 7}, \
+    {"MSG_EARLY_PRIM_DEALLOC", 8}, {"MSG_GET_DOORBELL", 10}, {"MSG_SYSMSG", 15}
+
+static const NamedRange gfx9_messages[] = {GFX9_MESSAGES, {""}};
 
 static const NamedRange gfx9_message_operations[] = {
     {"GS_OP_NOP", 0}, {"GS_OP_CUT", 1}, {"GS_OP_EMIT", 2}, {"GS_OP_EMIT_CUT", 3},
@@ -49,6 +50,30 @@ static const MnemonicAlias gfx9_aliases[] = {
 
 const AssemblyNames gfx900_names = {NULL, gfx9_aliases, gfx900_hardware_registers, gfx9_messages, gfx9_message_operations, NULL, true};
 const AssemblyNames gfx942_names = {NULL, gfx9_aliases, gfx942_hardware_registers, gfx9_messages, gfx9_message_operations, NULL, true};
+
+/* ---- gfx10.3 ---- */
+
+static const NamedRange gfx103_hardware_registers[] = {
+    SHARED_HARDWARE_REGISTERS,    {"HW_REG_TBA_LO", 16},      {"HW_REG_TBA_HI", 17},      {"HW_REG_TMA_LO", 18},
+    {"HW_REG_TMA_HI", 19},        {"HW_REG_FLAT_SCR_LO", 20}, {"HW_REG_FLAT_SCR_HI", 21}, {"HW_REG_HW_ID1", 23},
+    {"HW_REG_HW_ID", 23},         {"HW_REG_HW_ID2", 24},      {"HW_REG_POPS_PACKER", 25},
+    {"HW_REG_SHADER_CYCLES", 29}, {""},
+};
+
+static const NamedRange gfx103_messages[] = {GFX9_MESSAGES, {"MSG_GET_DDID", 11}, {""}};
+
+static const MnemonicAlias gfx103_aliases[] = {{"v_mul_lo_i32", M_v_mul_lo_u32}, {""}};
+
+enum { NORMALIZED = 0x03, SCALED = 0x0c, INTEGER = 0x30, FLOAT = 0x80, FIXED = NORMALIZED | SCALED | INTEGER };
+
+static const uint8_t gfx103_buffer_formats[16] = {
+    0,               FIXED,           FIXED | FLOAT,   FIXED,
+    INTEGER | FLOAT, FIXED | FLOAT,   FIXED | FLOAT,   FIXED | FLOAT,
+    FIXED,           FIXED,           FIXED,           INTEGER | FLOAT,
+    FIXED | FLOAT,   INTEGER | FLOAT, INTEGER | FLOAT, 0,
+};
+
+const AssemblyNames gfx103_names = {NULL, gfx103_aliases, gfx103_hardware_registers, gfx103_messages, gfx9_message_operations, gfx103_buffer_formats, true};
 
 /* ---- gfx11 ---- */
 
@@ -71,8 +96,6 @@ static const MnemonicAlias gfx11_aliases[] = {
     {"s_orn1_saveexec_b32", M_s_or_not0_saveexec_b32},   {"s_orn2_saveexec_b32", M_s_or_not1_saveexec_b32},
     {""},
 };
-
-enum { NORMALIZED = 0x03, SCALED = 0x0c, INTEGER = 0x30, FLOAT = 0x80, FIXED = NORMALIZED | SCALED | INTEGER };
 
 static const uint8_t gfx11_buffer_formats[16] = {
     0,                    FIXED,           FIXED | FLOAT,   FIXED,

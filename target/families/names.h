@@ -22,6 +22,7 @@ typedef struct AssemblyNames {
 
 extern const AssemblyNames gfx900_names;
 extern const AssemblyNames gfx942_names;
+extern const AssemblyNames gfx103_names;
 extern const AssemblyNames gfx11_names;
 
 /* The sizes of a buffer element's components, and how they are read. */

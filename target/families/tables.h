@@ -16,6 +16,7 @@
 
 extern const struct Family family_gfx900;
 extern const struct Family family_gfx942;
+extern const struct Family family_gfx103;
 extern const struct Family family_gfx11;
 
 /* clang-format off */
