@@ -4,6 +4,20 @@
 #include "ir/fat_pointer.h"
 #include "lower/editor.h"
 
+static const IrType *value_type(const IrValue *atomic)
+{
+    return atomic->operands[1]->type;
+}
+
+AtomicOperation lower_operation_on_type(AtomicOperation operation, const IrType *type)
+{
+    if (type->kind != IR_TYPE_VECTOR || operation == ATOMIC_SWAP)
+        return operation;
+    if (operation != ATOMIC_FADD || type->element->bits != 16)
+        return ATOMIC_NONE;
+    return type->element->kind == IR_TYPE_HALF ? ATOMIC_FADD_HALVES : ATOMIC_FADD_BFLOATS;
+}
+
 AtomicOperation lower_atomic_operation(const IrValue *atomic)
 {
     static const uint8_t operations[IR_ATOMIC_COUNT] = {
@@ -18,7 +32,7 @@ AtomicOperation lower_atomic_operation(const IrValue *atomic)
     };
     if (atomic->op == IR_CMPXCHG)
         return ATOMIC_COMPARE_AND_SWAP;
-    return (AtomicOperation)operations[atomic->detail];
+    return lower_operation_on_type((AtomicOperation)operations[atomic->detail], value_type(atomic));
 }
 
 Format lower_atomic_format(AddressSpace space)
@@ -30,24 +44,19 @@ Format lower_atomic_format(AddressSpace space)
     return space == SPACE_FLAT ? FORMAT_FLAT : FORMAT_GLOBAL;
 }
 
-static const IrType *value_type(const IrValue *atomic)
-{
-    return atomic->operands[1]->type;
-}
-
 /* Whether the instruction works on all the memory that the atomic's marks leave possible. PCIe carries only
- * add, exchange and compare-and-swap, and float atomics do nothing on fine-grained memory. */
+ * add, exchange and compare-and-swap. Float atomics do nothing on fine-grained memory, unless the device's
+ * own cache can do them. */
 static bool reaches_its_memory(const Target *target, const IrValue *atomic, AtomicOperation operation)
 {
     if (operation == ATOMIC_COMPARE_AND_SWAP || operation == ATOMIC_SWAP || operation == ATOMIC_ADD)
         return true;
     if (atomic->flags & IR_NO_FINE_GRAINED)
         return true;
-    if (ir_type_is_float(value_type(atomic)))
+    bool is_cached = target_has(target, FEATURE_CACHED_REMOTE_ATOMICS);
+    if (ir_type_is_float(ir_type_scalar(value_type(atomic))) && !is_cached)
         return false;
-    if (atomic->flags & IR_NO_REMOTE)
-        return true;
-    return target_has(target, FEATURE_CACHED_REMOTE_ATOMICS) && atomic->memory.scope != SCOPE_SYSTEM;
+    return atomic->flags & IR_NO_REMOTE || (is_cached && atomic->memory.scope != SCOPE_SYSTEM);
 }
 
 static bool is_native(const Target *target, const IrValue *atomic)
@@ -55,7 +64,7 @@ static bool is_native(const Target *target, const IrValue *atomic)
     const IrType *type = value_type(atomic);
     AddressSpace space = atomic->operands[0]->type->space;
     AtomicOperation operation = lower_atomic_operation(atomic);
-    if (type->bits < 32 || (type->kind == IR_TYPE_VECTOR && operation != ATOMIC_SWAP) ||
+    if (type->bits < 32 ||
         target_atomic_opcode(target, lower_atomic_format(space), operation, type->bits / 32, true) == M_none)
         return false;
     return space == SPACE_LDS || reaches_its_memory(target, atomic, operation);

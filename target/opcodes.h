@@ -75,6 +75,7 @@ typedef enum {
     ATOMIC_USUB_SAT,
     ATOMIC_FADD,
     ATOMIC_FADD_HALVES, /* two in a word */
+    ATOMIC_FADD_BFLOATS,
     ATOMIC_FMAX,
     ATOMIC_FMIN,
     ATOMIC_OPERATION_COUNT,

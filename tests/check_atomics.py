@@ -15,7 +15,7 @@ SCOPES = ["", *(f'syncscope("{name}")' for name in ("agent", "workgroup", "wavef
 POINTERS = ["ptr", "ptr addrspace(1)"]
 MARKS = ["", ", !amdgpu.no.remote.memory !0", ", !amdgpu.no.fine.grained.memory !0"]
 UPDATES = [*itertools.product(["xchg", "add", "sub", "or", "umin", "uinc_wrap"], ["i32"]), ("xor", "i64"),
-           *itertools.product(["fadd", "fmax"], ["float", "double"])]
+           *itertools.product(["fadd", "fmax"], ["float", "double", "<2 x half>", "<2 x bfloat>"])]
 CACHE_BITS = {"glc", "slc", "dlc", "sc0", "sc1", "nt"}
 
 

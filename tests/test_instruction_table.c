@@ -416,8 +416,9 @@ static void memory_lookups_give_the_size_that_was_asked_for(void **state)
         for (AtomicOperation operation = ATOMIC_NONE; operation < ATOMIC_OPERATION_COUNT; operation++) {
             for (unsigned words = 0; words < 4; words++) {
                 Opcode atomic = target_atomic_opcode(&target, format, operation, words, true);
+                bool is_packed = operation == ATOMIC_FADD_HALVES || operation == ATOMIC_FADD_BFLOATS;
                 if (atomic != M_none)
-                    assert_moves(atomic, format, STORES, operation == ATOMIC_FADD_HALVES ? 2 : 4 * words);
+                    assert_moves(atomic, format, STORES, is_packed ? 2 : 4 * words);
             }
         }
     }

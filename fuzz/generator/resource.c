@@ -3,6 +3,7 @@
 #include "fuzz/generator/generator.h"
 #include "ir/intrinsic.h"
 #include "isel/build/intrinsics.h"
+#include "lower/atomic.h"
 #include "runtime/interpreter/buffer_descriptor.h"
 
 /* A number from 0 to 3 for a scalar operand. */
@@ -99,7 +100,7 @@ static const IrType *atomic_type(Generator *g, AtomicOperation operation)
     if (!takes_floats && (operation != ATOMIC_SWAP || chance(g, 80)))
         return integer;
     if (operation == ATOMIC_FADD && chance(g, 30))
-        return shaped(g, ir_type_float(g->module, IR_TYPE_HALF), 2);
+        return shaped(g, ir_type_float(g->module, chance(g, 70) ? IR_TYPE_HALF : IR_TYPE_BFLOAT), 2);
     return ir_type_float(g->module, chance(g, 70) ? IR_TYPE_FLOAT : IR_TYPE_DOUBLE);
 }
 
@@ -130,8 +131,7 @@ static void add_buffer_atomic(Generator *g)
     AtomicOperation operation = intrinsic_lowerings[intrinsic].atomic;
     const IrType *type = atomic_type(g, operation);
     uint32_t size = (uint32_t)type->store_size;
-    if (length_of(type))
-        operation = ATOMIC_FADD_HALVES;
+    operation = lower_operation_on_type(operation, type);
     if (target_atomic_opcode(g->target, FORMAT_MUBUF, operation, size / 4, true) == M_none)
         return;
     bool is_indexed = intrinsic_lowerings[intrinsic].addressing == BUFFER_STRUCT;

@@ -4,6 +4,7 @@
  *
  * and ignores an access that lies beyond the descriptor's size. Only a STRUCT access has an index. */
 #include "isel/build/intrinsics.h"
+#include "lower/atomic.h"
 #include "target/legality.h"
 
 enum { MAX_BUFFER_OFFSET = 4095, MAX_BUFFER_BYTES = 16, MAX_BUFFER_OPERANDS = 5 };
@@ -191,22 +192,13 @@ DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLo
 
 /* ---- Atomics ---- */
 
-static Opcode atomic_opcode(const Target *target, AtomicOperation operation, const IrType *type)
-{
-    bool is_arithmetic_on_vector = type->kind == IR_TYPE_VECTOR && operation != ATOMIC_SWAP;
-    if (is_arithmetic_on_vector && (operation != ATOMIC_FADD || type->element->kind != IR_TYPE_HALF))
-        return M_none;
-    if (is_arithmetic_on_vector)
-        operation = ATOMIC_FADD_HALVES;
-    return target_atomic_opcode(target, FORMAT_MUBUF, operation, type->bits / 32, true);
-}
-
 /* An update of 32 or 64 bits, which gives the old value. It orders no other access. */
 DagNode **build_buffer_atomic(Builder *b, const IrValue *call, const IntrinsicLowering *lowering)
 {
     Dag *dag = b->dag;
     DagNode *data = build_atomic_data(b, call, lowering->atomic == ATOMIC_COMPARE_AND_SWAP ? 2 : 1);
-    Opcode opcode = atomic_opcode(dag->target, lowering->atomic, call->type);
+    AtomicOperation operation = lower_operation_on_type(lowering->atomic, call->type);
+    Opcode opcode = target_atomic_opcode(dag->target, FORMAT_MUBUF, operation, call->type->bits / 32, true);
     if (opcode == M_none)
         BUILD_REFUSE(b, "%s has no instruction for llvm.%s on %s", dag->target->processor->name,
                      ir_intrinsic_name(call->intrinsic), ir_type_text(b->context, call->type));

@@ -171,6 +171,8 @@ void build_phi_input(Builder *b, PhiUse use);
 DagNode **build_operation(Builder *b, const IrValue *instruction);
 /* One whose every element depends only on the matching elements of its operands. */
 DagNode **build_elementwise(Builder *b, const IrValue *instruction);
+/* Builds the first elements of a vector operation two at a time, if it can. Returns how many it has built. */
+uint32_t build_packed_floats(Builder *b, const IrValue *instruction, DagNode **elements);
 
 DagNode **build_freeze(Builder *b, const IrValue *freeze);
 DagNode **build_aggregate_select(Builder *b, const IrValue *select);

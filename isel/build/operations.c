@@ -178,7 +178,7 @@ static DagNode **scalarize(Builder *b, const IrValue *instruction)
     uint32_t length = instruction->type->count;
     DagNode **elements = build_nodes(b, length);
     DagNode **operands = build_nodes(b, count);
-    uint32_t done = 0;
+    uint32_t done = build_packed_floats(b, instruction, elements);
     while (done < length) {
         bool is_pair = pairs != TYPE_NONE && length - done >= 2;
         for (uint32_t k = 0; k < count; k++)

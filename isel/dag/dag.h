@@ -94,6 +94,7 @@ typedef struct {
 } LiveOut;
 
 enum { DAG_MAX_ACCESS = 64 }; /* the most bytes that one node loads or stores */
+enum { DAG_MAX_WORDS = 32 };  /* in a tuple */
 
 /* What a load, a store or an atomic accesses. */
 typedef struct {

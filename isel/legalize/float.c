@@ -63,12 +63,20 @@ static DagNode *copy_sign(Dag *dag, DagType type, DagNode *size, DagNode *sign)
 
 /* ---- Minima ---- */
 
+static bool is_packed_arithmetic(const DagNode *node)
+{
+    return node->op == DAG_MACHINE && (node->opcode == M_v_pk_add_f32 || node->opcode == M_v_pk_mul_f32 ||
+                                       node->opcode == M_v_pk_fma_f32);
+}
+
 static bool is_canonical(const Dag *dag, const DagNode *node, DagType type)
 {
     if (legalize_flushes_kept_results(dag, type))
         return false;
     if ((node->op == DAG_FNEG || node->op == DAG_FABS) && node->type == type)
         node = node->operands[0];
+    if (node->op == DAG_PART && type == TYPE_F32 && is_packed_arithmetic(node->operands[0]))
+        return true;
     return node->type == type && (dag_op_is(node->op, DAG_IS_CANONICAL) || node->op == DAG_FCONVERT);
 }
 

@@ -3,8 +3,6 @@
 
 #include "isel/dag/assembly.h"
 
-enum { WIDEST_TUPLE = 32 };
-
 static bool is_in_bank(const Selector *s, const Operand *word, Bank bank)
 {
     return word->kind == OPERAND_VIRTUAL && mir_bank(s->function, word) == bank;
@@ -14,20 +12,12 @@ static bool is_in_bank(const Selector *s, const Operand *word, Bank bank)
 static Operand gather_input(Selector *s, Operand wanted, DagNode *const *nodes)
 {
     Bank bank = mir_bank(s->function, &wanted);
-    Operand operands[1 + WIDEST_TUPLE];
-    Operand *words = operands + 1;
+    Operand words[DAG_MAX_WORDS] = {0};
     for (unsigned i = 0; i < wanted.width; i++)
         words[i] = select_value(s, nodes[i]);
     if (wanted.width == 1)
         return is_in_bank(s, words, bank) ? words[0] : select_copy(s, words[0], bank, 1);
-    if (wanted.width <= DAG_MAX_ACCESS / 4)
-        return select_sequence(s, bank, words, wanted.width);
-    for (unsigned i = 0; i < wanted.width; i++)
-        if (words[i].kind != OPERAND_VIRTUAL)
-            words[i] = select_copy(s, words[i], bank, 1);
-    operands[0] = mir_new_register(s->function, bank, wanted.width);
-    select_emit(s, M_REG_SEQUENCE, operands, 1U + wanted.width);
-    return operands[0];
+    return select_sequence(s, bank, words, wanted.width);
 }
 
 static void fill_named_input(Selector *s, Operand registers, DagNode *const *nodes)

@@ -96,7 +96,7 @@ Operand select_sequence(Selector *s, Bank bank, Operand *words, unsigned count)
 {
     if (are_in_place(s, bank, words, count))
         return operand_part(words[0], 0, count);
-    Operand operands[1 + DAG_MAX_ACCESS / 4];
+    Operand operands[1 + DAG_MAX_WORDS];
     for (unsigned i = 0; i < count; i++) {
         Operand word = words[i];
         if (word.kind != OPERAND_VIRTUAL) /* a REG_SEQUENCE joins only virtual registers */

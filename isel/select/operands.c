@@ -21,7 +21,7 @@ Operand select_word(Selector *s, DagNode *node, unsigned index)
 static Operand gather(Selector *s, DagNode *node, Bank bank)
 {
     unsigned count = dag_word_count(node->type);
-    Operand words[DAG_MAX_ACCESS / 4] = {0};
+    Operand words[DAG_MAX_WORDS];
     for (unsigned i = 0; i < count; i++)
         words[i] = select_word(s, node, i);
     return select_sequence(s, bank, words, count);
@@ -124,9 +124,49 @@ static Operand packed_source(Selector *s, DagNode *node)
     return operand_with(select_value(s, low), halves);
 }
 
+/* A constant pair of floats. An inline constant stands for the low one only. */
+static Operand constant_floats(Selector *s, uint64_t bits)
+{
+    Operand both = operand_immediate((int64_t)bits);
+    Operand low = operand_immediate((int32_t)bits);
+    if (!target_is_inline(low.immediate, DATA_F32))
+        return both;
+    if (bits >> 32 == (uint32_t)bits)
+        return operand_with(low, OPERAND_HIGH_FROM_LOW);
+    return select_copy(s, both, BANK_SGPR, 2);
+}
+
+/* A source of two floats. Each may be negated, and one register can serve for both. */
+static Operand packed_floats_source(Selector *s, DagNode *pair)
+{
+    if (pair->op != DAG_PAIR) {
+        Operand whole = select_value(s, pair);
+        return whole.kind == OPERAND_IMMEDIATE ? constant_floats(s, (uint64_t)whole.immediate) : whole;
+    }
+    static const unsigned negations[] = {OPERAND_NEG, OPERAND_ABS};
+    DagNode *floats[] = {pair->operands[0], pair->operands[1]};
+    unsigned flags = 0;
+    for (unsigned i = 0; i < 2; i++) {
+        if (floats[i]->op == DAG_FNEG && floats[i]->type == TYPE_F32) {
+            floats[i] = floats[i]->operands[0];
+            flags |= negations[i];
+        }
+    }
+    if (floats[0] == floats[1])
+        flags |= OPERAND_HIGH_FROM_LOW;
+    if (!flags)
+        return select_value(s, pair);
+    Operand words[] = {select_value(s, floats[0]), {.kind = OPERAND_NONE}};
+    if (floats[0] != floats[1])
+        words[1] = select_value(s, floats[1]);
+    return operand_with(select_sequence(s, select_register_kind(pair), words, 2), flags);
+}
+
 static Operand modified_source(Selector *s, DagNode *node, const InstructionInfo *row, unsigned index)
 {
     const OperandInfo *info = &row->operands[index];
+    if (info->data == DATA_F32 && info->width == 2)
+        return packed_floats_source(s, node);
     DagType type = modified_type(row, info);
     unsigned flags = 0;
     if (node->op == DAG_FNEG && node->type == type) {
