@@ -81,17 +81,17 @@ static void hidden_arguments_leave_out_a_partial_group(void **state)
 static void descriptors_check_ranges_as_they_select(void **state)
 {
     (void)state;
-    BufferView raw = buffer_view(0x1000 | (Uint128)16 << 64 | (Uint128)3 << 124, false, false);
+    BufferView raw = buffer_view(0x1000 | (Uint128)16 << 64 | (Uint128)3 << 124, GENERATION_GFX11, false);
     assert_int_equal(raw.base, 0x1000);
     assert_true(buffer_view_holds(&raw, 0, 12, 4));
     assert_false(buffer_view_holds(&raw, 0, 16, 4));
 
     Uint128 three_records = 0x1000 | (Uint128)8 << 48 | (Uint128)3 << 64;
-    BufferView indexed = buffer_view(three_records, false, true);
+    BufferView indexed = buffer_view(three_records, GENERATION_GFX11, true);
     assert_int_equal(indexed.stride, 8);
     assert_true(buffer_view_holds(&indexed, 2, 4, 4));
     assert_false(buffer_view_holds(&indexed, 2, 8, 4));
-    indexed = buffer_view(three_records | (Uint128)1 << 124, false, true);
+    indexed = buffer_view(three_records | (Uint128)1 << 124, GENERATION_GFX11, true);
     assert_true(buffer_view_holds(&indexed, 2, 8, 4));
     assert_false(buffer_view_holds(&indexed, 3, 0, 4));
 }
@@ -100,7 +100,8 @@ static void formats_convert_and_select_components(void **state)
 {
     (void)state;
     enum { SNORM_8_8_8_8 = 43, SELECT_Y_X_ONE_W = 07145 };
-    BufferView view = buffer_view((Uint128)(SNORM_8_8_8_8 << 12 | SELECT_Y_X_ONE_W) << 96, false, false);
+    BufferView view =
+        buffer_view((Uint128)(SNORM_8_8_8_8 << 12 | SELECT_Y_X_ONE_W) << 96, GENERATION_GFX11, false);
     Uint128 channels;
     memcpy(&channels, (float[]){2, -1, 0.25f, NAN}, sizeof channels);
     assert_int_equal(buffer_view_element_size(&view), 4);

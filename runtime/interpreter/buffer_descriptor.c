@@ -31,19 +31,21 @@ enum {
     HAS_FLOAT = 1 << NUMBER_FLOAT,
 };
 
-/* By gfx9's DATA_FORMAT. gfx11 counts through these rows, and in each through the number formats it has. */
+/* By gfx9's DATA_FORMAT. Its successors count through these rows, and in each through the number formats
+ * that they have. */
 static const struct {
     uint8_t widths[CHANNEL_COUNT];
     uint8_t numbers;
+    uint8_t dropped; /* those that gfx10 has too, and gfx11 no longer */
 } layouts[16] = {
     [1] = {{8}, HAS_FIXED},
     [2] = {{16}, HAS_FIXED | HAS_FLOAT},
     [3] = {{8, 8}, HAS_FIXED},
     [4] = {{32}, HAS_INTEGERS | HAS_FLOAT},
     [5] = {{16, 16}, HAS_FIXED | HAS_FLOAT},
-    [6] = {{11, 11, 10}, HAS_FLOAT},
-    [7] = {{10, 11, 11}, HAS_FLOAT},
-    [8] = {{2, 10, 10, 10}, HAS_NORMALIZED | HAS_INTEGERS},
+    [6] = {{11, 11, 10}, HAS_FLOAT, HAS_FIXED},
+    [7] = {{10, 11, 11}, HAS_FLOAT, HAS_FIXED},
+    [8] = {{2, 10, 10, 10}, HAS_NORMALIZED | HAS_INTEGERS, HAS_FIXED},
     [9] = {{10, 10, 10, 2}, HAS_FIXED},
     [10] = {{8, 8, 8, 8}, HAS_FIXED},
     [11] = {{32, 32}, HAS_INTEGERS | HAS_FLOAT},
@@ -58,13 +60,17 @@ static void set_format(BufferView *view, unsigned layout, NumberFormat number)
     memcpy(view->widths, layouts[layout].widths, sizeof view->widths);
 }
 
-static void read_gfx11_format(BufferView *view, unsigned format)
+static void read_counted_format(BufferView *view, unsigned format, Generation generation)
 {
     unsigned counted = 0;
-    for (unsigned layout = 0; layout < COUNT_OF(layouts); layout++)
+    for (unsigned layout = 0; layout < COUNT_OF(layouts); layout++) {
+        unsigned numbers = layouts[layout].numbers;
+        if (generation == GENERATION_GFX10)
+            numbers |= layouts[layout].dropped;
         for (NumberFormat number = NUMBER_UNORM; number <= NUMBER_FLOAT; number++)
-            if (layouts[layout].numbers >> number & 1 && ++counted == format)
+            if (numbers >> number & 1 && ++counted == format)
                 set_format(view, layout, number);
+    }
 }
 
 static void read_gfx9_format(BufferView *view, unsigned layout, unsigned number_format)
@@ -78,7 +84,7 @@ static void read_gfx9_format(BufferView *view, unsigned layout, unsigned number_
 
 /* ---- The descriptor ---- */
 
-BufferView buffer_view(Uint128 descriptor, bool is_gfx9, bool has_index)
+BufferView buffer_view(Uint128 descriptor, Generation generation, bool has_index)
 {
     BufferView view = {
         .base = field(descriptor, 0, 48),
@@ -87,24 +93,25 @@ BufferView buffer_view(Uint128 descriptor, bool is_gfx9, bool has_index)
     };
     for (unsigned i = 0; i < CHANNEL_COUNT; i++)
         view.selects[i] = (uint8_t)field(descriptor, FIELD_SELECTS + 3 * i, 3);
-    if (is_gfx9) {
+    if (generation == GENERATION_GFX9) {
         view.bounds = has_index && view.stride ? BOUNDS_INDEX : BOUNDS_BYTES;
         read_gfx9_format(&view, (unsigned)field(descriptor, FIELD_GFX9_DATA_FORMAT, 4),
                          (unsigned)field(descriptor, FIELD_FORMAT, 3));
     } else {
         view.bounds = (BoundsRule)field(descriptor, FIELD_BOUNDS, 2);
-        read_gfx11_format(&view, (unsigned)field(descriptor, FIELD_FORMAT, 6));
+        unsigned width = generation == GENERATION_GFX10 ? 7 : 6;
+        read_counted_format(&view, (unsigned)field(descriptor, FIELD_FORMAT, width), generation);
     }
     return view;
 }
 
-void buffer_view_retype(BufferView *view, unsigned format, bool is_gfx9)
+void buffer_view_retype(BufferView *view, unsigned format, Generation generation)
 {
     set_format(view, 0, NUMBER_INVALID);
-    if (is_gfx9)
+    if (generation == GENERATION_GFX9)
         read_gfx9_format(view, (unsigned)field(format, 0, 4), (unsigned)field(format, 4, 3));
     else
-        read_gfx11_format(view, format);
+        read_counted_format(view, format, generation);
     for (unsigned i = 0; i < CHANNEL_COUNT; i++)
         view->selects[i] = view->widths[i] ? (uint8_t)(SELECTS_FIRST_CHANNEL + i) : 0;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/model/scalar.h"
+#include "target/target.h"
 
 typedef enum {
     BOUNDS_INDEX_AND_STRIDE, /* the values of gfx11's OOB_SELECT, in order */
@@ -34,9 +35,9 @@ typedef struct {
 } BufferView;
 
 /* On gfx9 the rule for bounds depends on whether the access has an index. */
-BufferView buffer_view(Uint128 descriptor, bool is_gfx9, bool has_index);
+BufferView buffer_view(Uint128 descriptor, Generation generation, bool has_index);
 /* A typed access brings its own format, and selects the channels that the format has, in order. */
-void buffer_view_retype(BufferView *view, unsigned format, bool is_gfx9);
+void buffer_view_retype(BufferView *view, unsigned format, Generation generation);
 
 /* A descriptor of 32-bit floats. */
 Uint128 buffer_view_encode(uint64_t base, uint32_t stride, uint32_t records, bool is_gfx9);

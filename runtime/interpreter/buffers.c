@@ -120,10 +120,10 @@ static Uint128 read_descriptor(Machine *m, const Scalar *leaves, uint32_t count)
 /* From operand `next` on come the descriptor, any index, the offsets and any format. */
 static BufferPosition read_position(Machine *m, const Step *step, const Scalar *const *in, unsigned next)
 {
-    bool is_gfx9 = target_has(m->interpreter->target, FEATURE_GCN_DESCRIPTORS);
+    Generation generation = m->interpreter->target->generation;
     bool is_indexed = is_named(step, ".struct.");
     Uint128 descriptor = read_descriptor(m, in[next], step->operands[next].leaves);
-    BufferPosition at = {buffer_view(descriptor, is_gfx9, is_indexed), .doubt = in[next]->doubt};
+    BufferPosition at = {buffer_view(descriptor, generation, is_indexed), .doubt = in[next]->doubt};
     if (step->rule == rule_load_to_lds) /* the place in LDS and the size come between */
         next += 2;
     if (is_indexed)
@@ -134,7 +134,7 @@ static BufferPosition read_position(Machine *m, const Step *step, const Scalar *
     else if (at.offset % 4 && at.view.base % 4)
         machine_stop(m, ENDING_UNDEFINED, "a scalar buffer load whose base and offset are both misaligned");
     if (is_named(step, ".tbuffer."))
-        buffer_view_retype(&at.view, (unsigned)in[++next]->bits, is_gfx9);
+        buffer_view_retype(&at.view, (unsigned)in[++next]->bits, generation);
     return at;
 }
 

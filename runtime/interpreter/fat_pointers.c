@@ -91,8 +91,7 @@ static Position position_of(Machine *m, const IrType *type, const Scalar *leaves
     Uint128 descriptor = 0;
     for (unsigned i = 0; i < FAT_DESCRIPTOR_WORDS; i++)
         descriptor |= machine_decide(m, &words[i], "a descriptor") << 32 * i;
-    Position at = {
-        buffer_view(descriptor, target_has(m->interpreter->target, FEATURE_GCN_DESCRIPTORS), has_index)};
+    Position at = {buffer_view(descriptor, m->interpreter->target->generation, has_index)};
     at.doubt = MAX(words[0].doubt, words[1].doubt);
     at.offset = (uint32_t)machine_decide(m, &leaves[OFFSET], "a buffer offset");
     if (has_index)

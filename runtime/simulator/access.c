@@ -261,9 +261,9 @@ static void plan_operands(const Step *step, AccessPlan *plan)
 
 static unsigned counters_of(const Wave *wave, const Step *step, const AccessPlan *plan)
 {
-    unsigned vector = plan->result.kind == OPERAND_NONE && wave->hardware->counts_stores_apart
-                          ? 1 << COUNTER_VS
-                          : 1 << COUNTER_VM;
+    bool returns_data = plan->result.kind != OPERAND_NONE || plan->goes_to_lds;
+    unsigned vector =
+        !returns_data && wave->hardware->counts_stores_apart ? 1 << COUNTER_VS : 1 << COUNTER_VM;
     switch (step->format) {
     case FORMAT_SMEM: return 1 << COUNTER_SCALAR;
     case FORMAT_DS: return 1 << COUNTER_LGKM;

@@ -16,6 +16,7 @@ enum {
 typedef struct {
     uint8_t widths[4];
     uint8_t number_formats; /* a bit for each that gfx11 has with these widths */
+    uint8_t gfx10_extras;   /* and for those that gfx10 has besides */
 } DataFormat;
 
 /* By gfx9's DATA_FORMAT, whose names give the widths from the highest component. */
@@ -25,9 +26,9 @@ static const DataFormat data_formats[16] = {
     [3] = {{8, 8}, FIXED_POINT},
     [4] = {{32}, INTEGERS | FLOATS},
     [5] = {{16, 16}, FIXED_POINT | FLOATS},
-    [6] = {{11, 11, 10}, FLOATS},
-    [7] = {{10, 11, 11}, FLOATS},
-    [8] = {{2, 10, 10, 10}, NORMALIZED | INTEGERS},
+    [6] = {{11, 11, 10}, FLOATS, FIXED_POINT},
+    [7] = {{10, 11, 11}, FLOATS, FIXED_POINT},
+    [8] = {{2, 10, 10, 10}, NORMALIZED | INTEGERS, SCALED},
     [9] = {{10, 10, 10, 2}, FIXED_POINT},
     [10] = {{8, 8, 8, 8}, FIXED_POINT},
     [11] = {{32, 32}, INTEGERS | FLOATS},
@@ -36,12 +37,13 @@ static const DataFormat data_formats[16] = {
     [14] = {{32, 32, 32, 32}, INTEGERS | FLOATS},
 };
 
-/* gfx11 has one field, which counts through the table's pairs from 1. */
-static void decode_unified_format(Buffer *buffer, unsigned format)
+/* From gfx10 there is one field, which counts through the table's pairs from 1. */
+static void decode_unified_format(Buffer *buffer, const Hardware *hardware, unsigned format)
 {
     unsigned number = 0;
     for (size_t i = 0; i < COUNT_OF(data_formats); i++) {
-        EACH_BIT (number_format, data_formats[i].number_formats) {
+        unsigned extras = hardware->has_gfx10_formats ? data_formats[i].gfx10_extras : 0;
+        EACH_BIT (number_format, data_formats[i].number_formats | extras) {
             if (++number == format) {
                 buffer->widths = data_formats[i].widths;
                 buffer->number_format = (NumberFormat)number_format;
@@ -74,7 +76,8 @@ Buffer buffer_decode(const Hardware *hardware, const uint32_t words[4], bool has
         buffer.selects[i] = (uint8_t)bit_field(words[3], 3 * i, 3);
     if (!hardware->has_gcn_descriptors) {
         buffer.bounds = (Bounds)bit_field(words[3], 28, 2);
-        decode_unified_format(&buffer, bit_field(words[3], 12, 6));
+        decode_unified_format(&buffer, hardware,
+                              bit_field(words[3], 12, hardware->has_gfx10_formats ? 7 : 6));
     } else {
         buffer.bounds = has_index && buffer.stride ? BOUNDS_OF_INDEX : BOUNDS_OF_OFFSET;
         decode_split_format(&buffer, bit_field(words[3], 15, 4), bit_field(words[3], 12, 3));
@@ -87,7 +90,7 @@ void buffer_override_format(Buffer *buffer, const Hardware *hardware, unsigned f
     enum { SELECT_ZERO = 0, SELECT_X = 4 };
     buffer->widths = data_formats[0].widths;
     if (!hardware->has_gcn_descriptors)
-        decode_unified_format(buffer, format);
+        decode_unified_format(buffer, hardware, format);
     else
         decode_split_format(buffer, bit_field(format, 0, 4), bit_field(format, 4, 3));
     for (unsigned i = 0; i < 4; i++)

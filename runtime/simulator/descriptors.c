@@ -71,11 +71,16 @@ static bool locate(const Buffer *buffer, Position position, Transfer *transfer)
     return buffer_holds(buffer, position.index, offset, transfer->size);
 }
 
-/* gfx900's scratch is a buffer of interleaved lanes, so soffset counts bytes of the whole wave. */
+/* Before gfx11 scratch can be a buffer of interleaved lanes, so soffset counts bytes of the whole wave. */
 static void locate_in_scratch(Wave *wave, const Buffer *buffer, Position position, Transfer *transfer)
 {
     if (wave->scratch_address && buffer->base != wave->scratch_address)
         wave_fault(wave, "the scratch descriptor lacks the wave's offset");
+    const uint32_t *words = &wave->sgprs[wave->step->access->base.index];
+    unsigned lane_count = 8U << bit_field(words[3], 21, 2); /* INDEX_STRIDE */
+    if (lane_count != wave->size)
+        wave_fault(wave, "the scratch descriptor interleaves %u lanes, and the wave has %u", lane_count,
+                   wave->size);
     if (position.scalar_offset % (4 * wave->size))
         wave_fault(wave, "soffset is not scaled by the size of the wave");
     uint32_t offset = (uint32_t)((int32_t)position.scalar_offset / (int32_t)wave->size) + position.offset;

@@ -44,6 +44,7 @@ typedef struct {
     bool preloads_arguments;   /* into SGPRs, if the descriptor asks */
     bool separates_item_ids;   /* into v0, v1 and v2 */
     bool needs_scratch_set_up; /* the code must say where its scratch is */
+    bool hides_flat_scratch;   /* in two hardware registers, which s_setreg writes */
     uint16_t pixel_lds_unit;   /* in bytes */
 
     /* Computing */
@@ -56,6 +57,8 @@ typedef struct {
 
     /* Memory */
     bool has_gcn_descriptors;     /* two format fields, no choice of bounds, and an image's dimension */
+    bool has_gfx10_formats;       /* a longer list of buffer formats, in a field of 7 bits */
+    bool bypasses_by_level;       /* glc misses only the first cache, and dlc only the second */
     bool loads_whole_registers;   /* its error correction cannot write half of one */
     bool emulates_remote_atomics; /* below system scope */
     bool needs_write_back;        /* the groups of a launch need not share a second-level cache */
@@ -76,6 +79,7 @@ typedef struct {
 } Hardware;
 
 extern const Hardware hardware_gfx900, hardware_gfx942;
+extern const Hardware hardware_gfx103;
 extern const Hardware hardware_gfx11;
 
 /* For the EF_AMDGPU_MACH field of an object's header. NULL if the simulator lacks that processor. */

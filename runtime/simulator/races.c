@@ -238,6 +238,14 @@ static Racer *find_hopeful_reader(Races *races, const Race *race)
     return reader->wave->state == WAVE_RUNNING ? reader : NULL;
 }
 
+/* Whether a load misses every cache that it does not share with the writer. */
+static bool bypasses_caches(const Wave *wave, const MemoryAccess *access, bool is_from_group)
+{
+    if (!wave->hardware->bypasses_by_level)
+        return access->cache_bits & (MODIFIER_GLC | MODIFIER_DLC);
+    return access->cache_bits & MODIFIER_GLC && (is_from_group || access->cache_bits & MODIFIER_DLC);
+}
+
 /* Whether a load may hit a line that was cached before the write that precedes it. */
 static bool may_be_stale(const Races *races, const Racer *racer, const MemoryAccess *access,
                          const Event *write)
@@ -247,7 +255,8 @@ static bool may_be_stale(const Races *races, const Racer *racer, const MemoryAcc
         return false;
     if (access->lane == NO_LANE) /* no acquire invalidates the scalar cache */
         return true;
-    if (access->cache_bits & (MODIFIER_GLC | MODIFIER_DLC) || group->simulation->allows_bare_barriers)
+    if (bypasses_caches(racer->wave, access, write->history == races->history) ||
+        group->simulation->allows_bare_barriers)
         return false;
     const Clock *clock = group->spans_compute_units ? racer->visible : racer->known;
     return write->history == races->history ? !precedes(races, write, clock) : !clock->has_invalidated;

@@ -90,7 +90,7 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
 
 void wave_set_scratch_descriptor(Wave *wave, unsigned first, uint64_t address)
 {
-    const uint32_t swizzled = UINT32_C(1) << 31, by_lane = 0x00e00000;
+    const uint32_t swizzled = UINT32_C(1) << 31, by_lane = wave->size == 64 ? 0x00e00000 : 0x00c00000;
     const uint32_t words[] = {(uint32_t)address, (uint32_t)(address >> 32) | swizzled, UINT32_MAX, by_lane};
     memcpy(&wave->sgprs[first], words, sizeof words);
 }

@@ -2,7 +2,13 @@
  * registers, and the clocks. */
 #include "runtime/simulator/wave.h"
 
-enum { REGISTER_MODE = 1, REGISTER_TRAP_STATUS = 3, REGISTER_SHADER_CYCLES = 29 };
+enum {
+    REGISTER_MODE = 1,
+    REGISTER_TRAP_STATUS = 3,
+    REGISTER_FLAT_SCRATCH_LO = 20,
+    REGISTER_FLAT_SCRATCH_HI = 21,
+    REGISTER_SHADER_CYCLES = 29,
+};
 
 static uint64_t operand_value(const Wave *wave, const Step *step, unsigned index)
 {
@@ -58,11 +64,24 @@ static void set_float_mode(Wave *wave, const Step *step)
     set_mode(wave, step->instruction->opcode == M_s_denorm_mode ? 4 : 0, 4, operand_value(wave, step, 0));
 }
 
+/* NULL unless that hardware register is a half of flat_scratch. */
+static uint32_t *flat_scratch_half(Wave *wave, unsigned number)
+{
+    if (!wave->hardware->hides_flat_scratch)
+        return NULL;
+    if (number == REGISTER_FLAT_SCRATCH_LO)
+        return &wave->sgprs[REG_FLAT_SCRATCH_LO];
+    return number == REGISTER_FLAT_SCRATCH_HI ? &wave->sgprs[REG_FLAT_SCRATCH_HI] : NULL;
+}
+
 /* The others say where the wave runs and what it was given, which no program can rely on. */
 static uint32_t hardware_register(Wave *wave, unsigned number)
 {
     if (number == REGISTER_MODE)
         return wave->mode;
+    const uint32_t *half = flat_scratch_half(wave, number);
+    if (half)
+        return *half;
     if (number == REGISTER_SHADER_CYCLES && wave->hardware->has_shader_cycles)
         return (uint32_t)(time_now(wave) & bits_low_mask(20));
     return (uint32_t)memory_hash(wave->junk_seed, number);
@@ -82,9 +101,18 @@ static void set_register(Wave *wave, const Step *step)
     if (bit_field(field, 0, 6) == REGISTER_TRAP_STATUS &&
         bit_field(field, 6, 5) + bit_field(field, 11, 5) < EXCEPTION_FLAGS)
         return;
+    unsigned offset = bit_field(field, 6, 5), width = bit_field(field, 11, 5) + 1;
+    uint64_t value = operand_value(wave, step, 1);
+    uint32_t *half = flat_scratch_half(wave, bit_field(field, 0, 6));
+    if (half) {
+        uint32_t mask = (uint32_t)(bits_low_mask(width) << offset);
+        *half = (*half & ~mask) | ((uint32_t)(value << offset) & mask);
+        return;
+    }
     if (bit_field(field, 0, 6) != REGISTER_MODE)
-        wave_stop(wave, SIMULATION_UNSUPPORTED, "the simulator writes no hardware register but MODE");
-    set_mode(wave, bit_field(field, 6, 5), bit_field(field, 11, 5) + 1, operand_value(wave, step, 1));
+        wave_stop(wave, SIMULATION_UNSUPPORTED,
+                  "the simulator writes no hardware register but MODE and flat_scratch");
+    set_mode(wave, offset, width, value);
 }
 
 void wave_state_prepare(Step *step)

@@ -24,6 +24,8 @@ static uint32_t required_cache_bits(const Target *target, EventKind kind)
 {
     if (target_has(target, FEATURE_CACHE_SCOPES))
         return MODIFIER_GLC | MODIFIER_DLC;
+    if (target->generation == GENERATION_GFX10)
+        return kind == EVENT_LOAD ? MODIFIER_GLC | MODIFIER_DLC : 0;
     uint32_t bits = kind == EVENT_LOAD ? MODIFIER_GLC : 0;
     return target->generation == GENERATION_GFX9 ? bits : bits | MODIFIER_DLC;
 }
