@@ -11,6 +11,7 @@
  * A function that calls nothing leaves s32 alone. One that calls moves s32 past its frame, and finds the
  * frame by the frame pointer s33 instead. A kernel or shader has no caller, so it saves nothing and starts at
  * 0. */
+#include "emit/flat_scratch.h"
 #include "emit/passes.h"
 #include "emit/saves.h"
 #include "emit/shader_stack.h"
@@ -101,9 +102,7 @@ static void set_flat_scratch(Cursor *at, KernelInputs inputs)
     ARRAY_PUSH(function->arena, function->live_ins, base);
     ARRAY_PUSH(function->arena, function->live_ins, offset);
     at->reason = "flat_scratch must point at this wave's part of the dispatch's stack memory.";
-    CURSOR_ADD(at, M_s_add_u32, operand_physical(REG_FLAT_SCRATCH_LO, 1), operand_part(base, 0, 1), offset);
-    CURSOR_ADD(at, M_s_addc_u32, operand_physical(REG_FLAT_SCRATCH_HI, 1), operand_part(base, 1, 1),
-               operand_immediate(0));
+    flat_scratch_set(at, base, offset);
 }
 
 /* The hardware packs the inputs into SGPRs, so the new ones move the group ids up. The body was compiled

@@ -11,6 +11,7 @@
  * merged with the stage before them, and start with eight SGPRs of the hardware's, of which it is s5. */
 #include "emit/shader_stack.h"
 
+#include "emit/flat_scratch.h"
 #include "object/stages.h"
 
 enum {
@@ -108,6 +109,5 @@ void shader_stack_set_up(Context *c, Cursor *at)
     }
     at->reason = "flat_scratch must point at this wave's part of the pipeline's stack memory.";
     CURSOR_ADD(at, M_s_and_b32, high, high, operand_immediate(BASE_HIGH_BITS));
-    CURSOR_ADD(at, M_s_add_u32, operand_physical(REG_FLAT_SCRATCH_LO, 1), low, offset);
-    CURSOR_ADD(at, M_s_addc_u32, operand_physical(REG_FLAT_SCRATCH_HI, 1), high, operand_immediate(0));
+    flat_scratch_set(at, base, offset);
 }

@@ -7,6 +7,8 @@
 enum {
     HWREG_MODE = 1,
     HWREG_TRAP_STATUS = 3,
+    HWREG_FLAT_SCRATCH_LO = 20, /* where flat_scratch is no operand */
+    HWREG_FLAT_SCRATCH_HI = 21,
     HWREG_SHADER_CYCLES = 29, /* where there is no s_memtime */
 };
 
