@@ -21,14 +21,23 @@ AtomicOperation lower_operation_on_type(AtomicOperation operation, const IrType 
 AtomicOperation lower_atomic_operation(const IrValue *atomic)
 {
     static const uint8_t operations[IR_ATOMIC_COUNT] = {
-        [IR_ATOMIC_XCHG] = ATOMIC_SWAP,     [IR_ATOMIC_ADD] = ATOMIC_ADD,
-        [IR_ATOMIC_SUB] = ATOMIC_SUB,       [IR_ATOMIC_AND] = ATOMIC_AND,
-        [IR_ATOMIC_OR] = ATOMIC_OR,         [IR_ATOMIC_XOR] = ATOMIC_XOR,
-        [IR_ATOMIC_MAX] = ATOMIC_SMAX,      [IR_ATOMIC_MIN] = ATOMIC_SMIN,
-        [IR_ATOMIC_UMAX] = ATOMIC_UMAX,     [IR_ATOMIC_UMIN] = ATOMIC_UMIN,
-        [IR_ATOMIC_UINC_WRAP] = ATOMIC_INC, [IR_ATOMIC_UDEC_WRAP] = ATOMIC_DEC,
-        [IR_ATOMIC_FADD] = ATOMIC_FADD,     [IR_ATOMIC_FMAX] = ATOMIC_FMAX,
+        [IR_ATOMIC_XCHG] = ATOMIC_SWAP,
+        [IR_ATOMIC_ADD] = ATOMIC_ADD,
+        [IR_ATOMIC_SUB] = ATOMIC_SUB,
+        [IR_ATOMIC_AND] = ATOMIC_AND,
+        [IR_ATOMIC_OR] = ATOMIC_OR,
+        [IR_ATOMIC_XOR] = ATOMIC_XOR,
+        [IR_ATOMIC_MAX] = ATOMIC_SMAX,
+        [IR_ATOMIC_MIN] = ATOMIC_SMIN,
+        [IR_ATOMIC_UMAX] = ATOMIC_UMAX,
+        [IR_ATOMIC_UMIN] = ATOMIC_UMIN,
+        [IR_ATOMIC_UINC_WRAP] = ATOMIC_INC,
+        [IR_ATOMIC_UDEC_WRAP] = ATOMIC_DEC,
+        [IR_ATOMIC_FADD] = ATOMIC_FADD,
+        [IR_ATOMIC_FMAX] = ATOMIC_FMAX,
         [IR_ATOMIC_FMIN] = ATOMIC_FMIN,
+        [IR_ATOMIC_USUB_SAT] = ATOMIC_USUB_SAT,
+        [IR_ATOMIC_USUB_COND] = ATOMIC_USUB_COND,
     };
     if (atomic->op == IR_CMPXCHG)
         return ATOMIC_COMPARE_AND_SWAP;
@@ -64,8 +73,9 @@ static bool is_native(const Target *target, const IrValue *atomic)
     const IrType *type = value_type(atomic);
     AddressSpace space = atomic->operands[0]->type->space;
     AtomicOperation operation = lower_atomic_operation(atomic);
-    if (type->bits < 32 ||
-        target_atomic_opcode(target, lower_atomic_format(space), operation, type->bits / 32, true) == M_none)
+    Opcode opcode =
+        target_atomic_opcode(target, lower_atomic_format(space), operation, type->bits / 32, true);
+    if (opcode == M_none || target_always_returns(target, opcode))
         return false;
     return space == SPACE_LDS || reaches_its_memory(target, atomic, operation);
 }

@@ -40,7 +40,7 @@ static bool stops_compare(const Instruction *machine)
     if (machine->opcode == M_INLINEASM) /* it may do either */
         return true;
     return instruction_has(machine, SIDE_EFFECTS | READS_VCC | WRITES_EXEC) &&
-           instruction_info(machine)->format != FORMAT_PSEUDO && machine->opcode != M_s_barrier;
+           instruction_info(machine)->format != FORMAT_PSEUDO && !opcode_is_barrier(machine->opcode);
 }
 
 static bool is_plain_compare(const Instruction *machine)

@@ -10,6 +10,7 @@
 #include "optimize/passes.h"
 #include "target/counters.h"
 #include "target/legality.h"
+#include "target/opcodes.h"
 #include "target/timing.h"
 
 enum {
@@ -265,7 +266,7 @@ static bool is_fixed(const Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     if (info->effects & (SIDE_EFFECTS | BRANCHES | ENDS_FLOW))
-        return !format_is_vector_io(info->format) && machine->opcode != M_s_barrier &&
+        return !format_is_vector_io(info->format) && !opcode_is_barrier(machine->opcode) &&
                machine->opcode != M_SOFT_WAITCNT;
     return machine->opcode == M_s_getpc_b64 || mir_sets_flat_scratch(machine) || mir_names_symbol(machine) ||
            encoding_is_dual(machine->encoding);

@@ -3,6 +3,7 @@
 #include "optimize/schedule_graph.h"
 
 #include "mir/matrix.h"
+#include "target/opcodes.h"
 #include "target/timing.h"
 
 /* Memory is divided into spaces, and each of those into *domains*. Two domains never overlap. */
@@ -259,7 +260,7 @@ static bool takes_time(const MirFunction *function, const Instruction *machine)
 static bool affects_only_memory(const Instruction *machine)
 {
     return machine->opcode == M_ATOMIC_FENCE || machine->opcode == M_WAVE_BARRIER ||
-           machine->opcode == M_s_barrier || format_is_vector_io(instruction_info(machine)->format);
+           opcode_is_barrier(machine->opcode) || format_is_vector_io(instruction_info(machine)->format);
 }
 
 /* Few instructions have any of these. */

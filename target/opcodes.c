@@ -35,6 +35,14 @@ enum {
     {[LT] = M_s_cmp_lt_##type, [GT | EQ] = M_s_cmp_ge_##type, \
      [EQ] = M_s_cmp_eq_##type, [LT | GT] = M_s_cmp_lg_##type, \
      [GT] = M_s_cmp_gt_##type, [LT | EQ] = M_s_cmp_le_##type}
+#define SCALAR_FLOAT_COMPARES(type)                                                \
+    {[LT]           = M_s_cmp_lt_##type, [UN | GT | EQ]      = M_s_cmp_nlt_##type, \
+     [EQ]           = M_s_cmp_eq_##type, [UN | LT | GT]      = M_s_cmp_neq_##type, \
+     [GT]           = M_s_cmp_gt_##type, [UN | LT | EQ]      = M_s_cmp_ngt_##type, \
+     [LT | EQ]      = M_s_cmp_le_##type, [UN | GT]           = M_s_cmp_nle_##type, \
+     [GT | EQ]      = M_s_cmp_ge_##type, [UN | LT]           = M_s_cmp_nge_##type, \
+     [LT | GT]      = M_s_cmp_lg_##type, [UN | EQ]           = M_s_cmp_nlg_##type, \
+     [LT | EQ | GT] = M_s_cmp_o_##type,  [UN]                = M_s_cmp_u_##type}
 
 static const uint16_t vector_compares[COMPARE_TYPE_COUNT][PREDICATE_COUNT] = {
     [COMPARE_I32] = INTEGER_COMPARES(i32),
@@ -50,6 +58,8 @@ static const uint16_t scalar_compares[COMPARE_TYPE_COUNT][PREDICATE_COUNT] = {
     [COMPARE_I32] = SCALAR_COMPARES(i32),
     [COMPARE_U32] = SCALAR_COMPARES(u32),
     [COMPARE_U64] = {[EQ] = M_s_cmp_eq_u64, [LT | GT] = M_s_cmp_lg_u64},
+    [COMPARE_F16] = SCALAR_FLOAT_COMPARES(f16),
+    [COMPARE_F32] = SCALAR_FLOAT_COMPARES(f32),
 };
 
 static const uint16_t class_tests[COMPARE_TYPE_COUNT] = {
@@ -86,7 +96,8 @@ enum { MAX_ACCESS_BYTES = 64 };
     {[1] = M_##kind##_store_b8,  [2]  = M_##kind##_store_b16, [4]  = M_##kind##_store_b32,  \
      [8] = M_##kind##_store_b64, [12] = M_##kind##_store_b96, [16] = M_##kind##_store_b128}
 #define SCALAR_LOADS_OF(kind)                                                               \
-    {[4]  = M_##kind##_load_b32,  [8]  = M_##kind##_load_b64, [16] = M_##kind##_load_b128,  \
+    {[1]  = M_##kind##_load_u8,   [2]  = M_##kind##_load_u16, [4]  = M_##kind##_load_b32,   \
+     [8]  = M_##kind##_load_b64,  [12] = M_##kind##_load_b96, [16] = M_##kind##_load_b128,  \
      [32] = M_##kind##_load_b256, [64] = M_##kind##_load_b512}
 
 static const uint16_t loads[FORMAT_COUNT][MAX_ACCESS_BYTES + 1] = {
@@ -252,7 +263,8 @@ static const AtomicOpcodes atomics[ATOMIC_OPERATION_COUNT][MAX_ATOMIC_WORDS] = {
     [ATOMIC_FADD] = {EVERYWHERE(add, f32), EVERYWHERE(add, f64)},
     [ATOMIC_FMAX] = {EVERYWHERE(max, f32), EVERYWHERE(max, f64)},
     [ATOMIC_FMIN] = {EVERYWHERE(min, f32), EVERYWHERE(min, f64)},
-    [ATOMIC_USUB_SAT]    = {{.buffer = M_buffer_atomic_csub_u32}},
+    [ATOMIC_USUB_SAT]    = {{IN_MEMORY(csub_u32), IN_LDS(sub_clamp, u32)}},
+    [ATOMIC_USUB_COND]   = {EVERYWHERE(cond_sub, u32)},
     [ATOMIC_FADD_HALVES] = {EVERYWHERE(pk_add, f16)},
     [ATOMIC_FADD_BFLOATS] = {{.global = M_global_atomic_pk_add_bf16, .flat = M_flat_atomic_pk_add_bf16, IN_LDS(pk_add, bf16)}},
     /* LDS has no swap that returns nothing. */
@@ -276,9 +288,11 @@ static Opcode atomic_in_format(const AtomicOpcodes *opcodes, Format format, bool
     }
 }
 
-bool opcode_always_returns(Opcode atomic)
+/* The processors that brought the clamping subtraction to LDS also let it return nothing. */
+bool target_always_returns(const Target *target, Opcode atomic)
 {
-    return atomic == M_buffer_atomic_csub_u32;
+    bool clamps = atomic == M_buffer_atomic_csub_u32 || atomic == M_global_atomic_csub_u32;
+    return clamps && !target_has_opcode(target, M_ds_sub_clamp_u32);
 }
 
 bool target_lds_swap_compares_first(const Target *target)

@@ -31,7 +31,7 @@ typedef enum {
 } CompareType;
 
 Opcode opcode_vector_compare(CompareType type, unsigned outcomes);
-/* The scalar unit compares no floats, and tests 64 bits only for equality, as COMPARE_U64. */
+/* The scalar unit compares no doubles, and tests 64 bits only for equality, as COMPARE_U64. */
 Opcode opcode_scalar_compare(CompareType type, unsigned outcomes);
 Opcode opcode_class_test(CompareType type);
 
@@ -73,6 +73,7 @@ typedef enum {
     ATOMIC_INC,
     ATOMIC_DEC,
     ATOMIC_USUB_SAT,
+    ATOMIC_USUB_COND, /* subtracts unless the result would be negative */
     ATOMIC_FADD,
     ATOMIC_FADD_HALVES, /* two in a word */
     ATOMIC_FADD_BFLOATS,
@@ -86,11 +87,17 @@ typedef enum {
 Opcode target_atomic_opcode(const Target *target, Format format, AtomicOperation operation, unsigned words,
                             bool returns);
 /* Whether the atomic has no form that leaves out the old value. */
-bool opcode_always_returns(Opcode atomic);
+bool target_always_returns(const Target *target, Opcode atomic);
 /* Whether a compare-and-swap in LDS takes the value to compare with before the new one. */
 bool target_lds_swap_compares_first(const Target *target);
 
 /* ---- Others ---- */
+
+/* Whether it makes a work-group's waves meet, alone or as one of two steps, and does nothing else. */
+static inline bool opcode_is_barrier(Opcode opcode)
+{
+    return opcode == M_s_barrier || opcode == M_s_barrier_signal || opcode == M_s_barrier_wait;
+}
 
 /* Converts byte 0, 1, 2 or 3 of a word, as an unsigned number, to a float. */
 Opcode opcode_byte_to_float(unsigned byte);

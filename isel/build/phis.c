@@ -33,7 +33,7 @@ static bool needs_vector_bank(const Builder *b, const IrValue *phi, const IrType
 {
     if (gathers_lanes(b, phi))
         return true;
-    /* Float arithmetic ends in VGPRs, so that is where a loop's float will come from. */
+    /* Most float arithmetic ends in VGPRs, so that is where a loop's float is likely to come from. */
     bool is_float = ir_type_is_float(ir_type_scalar(member));
     if (is_at_loop_header(b, phi) && (b->uniformity.divergent[phi->id] || is_float))
         return true;

@@ -5,7 +5,7 @@
  * bit for each lane, and in the scalar bank it is 0 or -1.
  *
  * A divergent value must be in the vector bank, but a uniform one may be there too. The sum of two uniform
- * floats is uniform, yet only the vector unit can add them.
+ * floats is uniform, yet before RDNA 3.5 only the vector unit can add them.
  *
  * The vector unit reads both banks, and the scalar unit only its own. So a node is in the vector bank if one
  * of its operands is, or if only the vector unit can do it. Banks thus flow forward from operands to users,
@@ -17,13 +17,13 @@
  *
  * Uniformity is worked out twice. ir/uniformity.c sees the whole function, and settles phis and branches.
  * This file carries that on to each node, since many nodes stand for no instruction of the IR. */
-#include "isel/dag/dag.h"
+#include "isel/select/opcodes.h"
 
-static bool needs_vector_unit(const DagNode *node)
+static bool needs_vector_unit(const Target *target, const DagNode *node)
 {
     if (dag_is_packed(node->type) && node->op != DAG_FNEG && node->op != DAG_FABS)
         return true; /* the scalar unit has no packed arithmetic, but it can change sign bits */
-    return dag_op_is(node->op, DAG_IS_VECTOR_ONLY);
+    return dag_op_is(node->op, DAG_IS_VECTOR_ONLY) && !target_has_opcode(target, select_scalar_opcode(node));
 }
 
 /* The instruction is chosen already, so its row says where the result goes. */
@@ -33,14 +33,16 @@ static bool writes_vector_bank(const DagNode *machine)
     return result->accepts & ACCEPTS_VGPR || result->data == DATA_MASK || machine->type == TYPE_I1;
 }
 
-void dag_choose_bank(DagNode *node)
+void dag_choose_bank(const Target *target, DagNode *node)
 {
     bool divergent = false;
-    bool in_vector_bank = needs_vector_unit(node);
+    bool in_vector_bank = false;
     for (size_t i = 0; i < node->count; i++) {
         divergent |= node->operands[i]->divergent;
         in_vector_bank |= node->operands[i]->in_vector_bank;
     }
+    if (!in_vector_bank)
+        in_vector_bank = needs_vector_unit(target, node);
 
     switch (node->op) {
     case DAG_READ_FIRST_LANE:
@@ -56,7 +58,7 @@ void dag_choose_bank(DagNode *node)
         divergent = true;
         break;
     case DAG_LOAD:
-        if (!dag_is_scalar_load(node))
+        if (!dag_is_scalar_load(node) && !dag_is_narrow_scalar_load(target, node))
             in_vector_bank = true;
         /* One private address is another place in each lane, and a flat address may be private. */
         if (node->memory.space == SPACE_PRIVATE || node->memory.space == SPACE_FLAT)

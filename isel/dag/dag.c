@@ -134,19 +134,19 @@ static inline DagNode *allocate(Dag *dag, const DagNode *shape, uint8_t ordering
     return node;
 }
 
-static inline void analyze(DagNode *node)
+static inline void analyze(const Dag *dag, DagNode *node)
 {
     dag_find_known_bits(node, &node->known);
-    dag_choose_bank(node);
+    dag_choose_bank(dag->target, node);
 }
 
 /* For a node whose operands have changed. If it changes in turn, its users will need another look. */
-static void reanalyze(DagNode *node)
+static void reanalyze(const Dag *dag, DagNode *node)
 {
     KnownBits old = node->known;
     bool was_divergent = node->divergent;
     bool was_in_vector_bank = node->in_vector_bank;
-    analyze(node);
+    analyze(dag, node);
     if (node->known.max != old.max || node->known.may_be_one != old.may_be_one ||
         node->known.sign_bits != old.sign_bits || node->divergent != was_divergent ||
         node->in_vector_bank != was_in_vector_bank)
@@ -186,7 +186,7 @@ static DagNode *construct(Dag *dag, const DagNode *shape, DagNode *own)
         if (equal) {
             /* If it is from an earlier sweep, this one may have changed its operands. */
             if (equal->sweep != dag->sweep)
-                reanalyze(equal);
+                reanalyze(dag, equal);
             return append(dag, equal);
         }
     }
@@ -194,7 +194,7 @@ static DagNode *construct(Dag *dag, const DagNode *shape, DagNode *own)
     DagNode *node = own;
     if (!node) {
         node = allocate(dag, shape, ordering);
-        analyze(node);
+        analyze(dag, node);
     }
     if (slot) {
         bool is_always_zero = node->known.max == 0 && node->count > 0;
@@ -306,7 +306,7 @@ static DagNode *rewrite(Dag *dag, DagNode *node, DagRule *rule)
 {
     bool changed = update_operands(node);
     if (changed)
-        reanalyze(node);
+        reanalyze(dag, node);
     DagNode *rewritten = rule(dag, node);
     if (rewritten)
         return rewritten;

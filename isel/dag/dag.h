@@ -45,7 +45,7 @@ typedef enum {
 typedef enum {
     DAG_IS_EFFECT = 1 << 0,      /* is on the chain, and stays even if nothing uses it */
     DAG_IS_ORDERED = 1 << 1,     /* is on the chain */
-    DAG_IS_VECTOR_ONLY = 1 << 2, /* only the vector unit can do it */
+    DAG_IS_VECTOR_ONLY = 1 << 2, /* only the vector unit can do it, but on some processors; see banks.c */
     DAG_IS_COMMUTATIVE = 1 << 3, /* its two operands may change places */
     DAG_IS_ASSOCIATIVE = 1 << 4, /* (a op b) op c equals a op (b op c) */
     DAG_IS_CANONICAL = 1 << 5,   /* never gives a signalling NaN */
@@ -214,7 +214,7 @@ static inline DagNode *dag_shape(DagNode *shape, DagOp op, DagType type, DagNode
 /* Gives something simpler that has the same value, or NULL. */
 DagNode *dag_fold(Dag *dag, const DagNode *node);
 /* Sets `divergent` and `in_vector_bank` from those of the operands. */
-void dag_choose_bank(DagNode *node);
+void dag_choose_bank(const Target *target, DagNode *node);
 /* Works out a node's known bits from those of its operands. */
 void dag_find_known_bits(const DagNode *node, KnownBits *result);
 KnownBits dag_constant_bits(DagType type, uint64_t value);
@@ -310,6 +310,14 @@ static inline bool dag_is_scalar_load(const DagNode *node)
 {
     return node->op == DAG_LOAD && node->memory.unclobbered && node->memory.align >= 4 &&
            node->memory.size % 4 == 0 && !node->operands[0]->in_vector_bank;
+}
+
+/* Whether it is a load of one or two bytes that the scalar unit can do, as that of some processors can. */
+static inline bool dag_is_narrow_scalar_load(const Target *target, const DagNode *node)
+{
+    return node->op == DAG_LOAD && node->memory.size <= 2 && node->memory.align >= node->memory.size &&
+           node->memory.unclobbered && !node->operands[0]->in_vector_bank &&
+           target_has_opcode(target, M_s_load_u8);
 }
 
 /* ---- Predicates of compares: predicates.c ---- */

@@ -1,5 +1,6 @@
 /* Memory accesses: cut to the sizes that an address space has, with offsets that fit their field. */
 #include "isel/legalize/legalize.h"
+#include "target/opcodes.h"
 
 /* An instruction adds a constant offset to its address. These are the bounds of that offset. */
 enum { SCALAR_RANGE = 1 << 20, LDS_RANGE = 1 << 16, VECTOR_RANGE = 1 << 12 };
@@ -63,6 +64,8 @@ static int64_t kept_offset(const Dag *dag, const DagNode *node)
     /* The scalar unit drops the two low bits of each part of the address before it adds. */
     if (dag_is_scalar_load(node))
         return unsigned_offset(offset, SCALAR_RANGE) / 4 * 4;
+    if (dag_is_narrow_scalar_load(dag->target, node))
+        return unsigned_offset(offset, SCALAR_RANGE) / node->memory.size * node->memory.size;
     if (node->distance)
         return two_address_offset(node);
     switch (node->memory.space) {
@@ -88,8 +91,10 @@ static unsigned first_size(const Dag *dag, const DagNode *node)
 {
     unsigned size = node->memory.size;
     unsigned align = node->memory.align;
-    if (dag_is_scalar_load(node))
-        return round_down_to_power_of_two(size);
+    if (dag_is_scalar_load(node)) {
+        bool has_instruction = target_has_opcode(dag->target, opcode_load(FORMAT_SMEM, size));
+        return has_instruction ? size : round_down_to_power_of_two(size);
+    }
     if (align < 4 && dag->target->system != SYSTEM_HSA) /* only HSA is known to switch unaligned access on */
         size = MIN(size, align);
     /* LDS needs alignment to the size, but an access with two addresses moves two aligned elements. */

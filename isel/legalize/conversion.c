@@ -161,7 +161,7 @@ DagNode *legalize_conversion(Dag *dag, const DagNode *node)
 {
     if (widens_constant(dag, node))
         return REAL(node->type, dag_real_value(node->operands[0]->immediate & 0xffff, node->source));
-    if (select_conversion_opcode(node->op, node->type, node->source) != M_none)
+    if (select_conversion_pattern(node->op, node->type, node->source).vector != M_none)
         return NULL;
     switch (node->op) {
     case DAG_FCONVERT: return between_floats(dag, node);

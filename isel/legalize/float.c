@@ -112,9 +112,11 @@ static DagNode *extreme_keeping_nans(Dag *dag, const DagNode *node, DagOp op)
     DagType type = node->type;
     DagNode *a = node->operands[0];
     DagNode *b = node->operands[1];
-    DagNode *number = APPLY(op, type, a, b);
     if (node->flags & IR_NNAN)
-        return number;
+        return APPLY(op, type, a, b);
+    if (target_has_opcode(dag->target, select_pattern(node->op, type).vector))
+        return NULL;
+    DagNode *number = APPLY(op, type, a, b);
     return SELECT(type, FCMP(IR_UNORDERED, type, a, b), REAL(type, NAN), number);
 }
 

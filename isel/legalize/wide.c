@@ -40,6 +40,17 @@ static DagNode *multiply(Dag *dag, const DagNode *node, Halves a, Halves b)
     return OP(PAIR, type, product.low, product.high);
 }
 
+/* Two words are multiplied more cheaply by themselves, since no pairs must be made of them. */
+static bool is_whole_scalar_product(const Dag *dag, const DagNode *node)
+{
+    const DagNode *left = node->operands[0];
+    const DagNode *right = node->operands[1];
+    if (left->in_vector_bank || right->in_vector_bank || !target_has_opcode(dag->target, M_s_mul_u64))
+        return false;
+    bool are_unsigned_words = dag_is_word(left, false) && dag_is_word(right, false);
+    return !are_unsigned_words && !(dag_is_word(left, true) && dag_is_word(right, true));
+}
+
 /* a * b + c, for halves; it cannot overflow the whole type. */
 static DagNode *multiply_add(Dag *dag, DagType type, DagNode *a, DagNode *b, DagNode *c)
 {
@@ -297,6 +308,8 @@ DagNode *legalize_wide(Dag *dag, const DagNode *node)
     if (type == TYPE_I64 && node->op == DAG_ADD)
         return add_to_product(dag, node);
     if (type == TYPE_I64 && (node->op == DAG_SUB || node->op == DAG_MAD_U64 || node->op == DAG_MAD_I64))
+        return NULL;
+    if (type == TYPE_I64 && node->op == DAG_MUL && is_whole_scalar_product(dag, node))
         return NULL;
     if (node->op == DAG_SELECT)
         return choose(dag, node);

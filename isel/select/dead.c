@@ -138,11 +138,11 @@ static void discard_unread_carries(const Sweep *sweep, const Target *target)
 }
 
 /* A buffer atomic must stay, but it is quicker if it need not bring the old value back. */
-static void discard_unread_old_values(const Sweep *sweep)
+static void discard_unread_old_values(const Sweep *sweep, const Target *target)
 {
     ARRAY_EACH (i, sweep->atomics) {
         Instruction *atomic = &sweep->atomics.items[i]->machine;
-        if (!has_read_result(sweep, atomic) && !opcode_always_returns(atomic->opcode))
+        if (!has_read_result(sweep, atomic) && !target_always_returns(target, atomic->opcode))
             atomic->operands[0] = (Operand){.kind = OPERAND_NONE};
     }
 }
@@ -165,7 +165,7 @@ void select_remove_dead_code(Context *c, MirFunction *function)
         suspect->instruction->reason = suspect->reason;
     }
     discard_unread_carries(&sweep, function->target);
-    discard_unread_old_values(&sweep);
+    discard_unread_old_values(&sweep, function->target);
 }
 
 /* ---- The same question for one block, and only so that its DAG can be shown as it will turn out ---- */

@@ -210,7 +210,7 @@ static bool fuse_integer(Selector *s, DagNode *node)
 
 /* ---- Floats ---- */
 
-/* a + -b. v_sub has a short encoding, which v_add with a modifier lacks. */
+/* a + -b. v_sub has a short encoding, which v_add with a modifier lacks, and s_add has no modifiers. */
 static bool fuse_subtraction(Selector *s, DagNode *sum)
 {
     if (sum->type != TYPE_F32 && sum->type != TYPE_F16)
@@ -220,6 +220,8 @@ static bool fuse_subtraction(Selector *s, DagNode *sum)
     if (negation->op != DAG_FNEG || negation->type != sum->type)
         return false;
     Opcode opcode = sum->type == TYPE_F32 ? M_v_sub_f32 : M_v_sub_f16;
+    if (!sum->in_vector_bank)
+        opcode = sum->type == TYPE_F32 ? M_s_sub_f32 : M_s_sub_f16;
     select_from_nodes(s, sum, opcode, (DagNode *[]){sum->operands[1 - side], negation->operands[0]}, 2);
     return true;
 }
@@ -244,6 +246,15 @@ static bool fuse_byte_conversion(Selector *s, DagNode *node)
 static bool is_widened_half(const DagNode *node)
 {
     return node->op == DAG_FCONVERT && node->type == TYPE_F32 && node->source == TYPE_F16;
+}
+
+/* (float)(half)(x >> 16), in SGPRs */
+static bool fuse_scalar_widening(Selector *s, DagNode *node)
+{
+    if (!is_widened_half(node) || !dag_is_high_half(node->operands[0]))
+        return false;
+    select_from_nodes(s, node, M_s_cvt_hi_f32_f16, node->operands[0]->operands, 1);
+    return true;
 }
 
 static bool can_mix(const Selector *s)
@@ -339,11 +350,16 @@ bool select_fused(Selector *s, DagNode *node)
             return fuse_scalar_not(s, node);
         return node->type == TYPE_I32 && node->count == 2 && fuse_integer(s, node);
     }
+    if (node->op == DAG_FADD)
+        return fuse_subtraction(s, node);
+    if (!node->in_vector_bank)
+        return fuse_scalar_widening(s, node);
     switch (node->op) {
     case DAG_PACK: return fuse_pack(s, node);
-    case DAG_FADD: return fuse_subtraction(s, node);
     case DAG_FMA: return fuse_mixed(s, node);
     case DAG_UITOFP: return fuse_byte_conversion(s, node);
+    case DAG_FMINIMUM:
+    case DAG_FMAXIMUM:
     case DAG_HW_MIN:
     case DAG_HW_MAX: return fuse_nest(s, node);
     default: return false;

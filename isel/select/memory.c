@@ -130,7 +130,8 @@ static VectorAccess choose_access(const Selector *s, const DagNode *node)
 static void select_scalar_load(Selector *s, DagNode *load)
 {
     Sum sum = find_scalar_base(load->operands[0]);
-    if (sum.offset && sum.offset->known.may_be_one % 4) /* each part would lose its two low bits */
+    if (sum.offset &&
+        sum.offset->known.may_be_one % MIN(load->memory.size, 4)) /* each part would lose its low bits */
         sum = (Sum){load->operands[0], NULL};
     Address address = base_and_offset(s, sum);
     Operand offset = address.vector;
@@ -185,7 +186,7 @@ void select_access(Selector *s, DagNode *node)
     case DAG_LOAD:
     case DAG_STORE:
     case DAG_ATOMIC:
-        if (dag_is_scalar_load(node))
+        if (node->op == DAG_LOAD && !node->in_vector_bank)
             select_scalar_load(s, node);
         else
             select_vector_access(s, node);

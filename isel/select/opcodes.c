@@ -19,6 +19,11 @@ typedef enum { OTHER, I1, I32, I64, F16, F32, F64, V2I16, V2F16, COLUMN_COUNT } 
 #define FLOATS(node, name) \
     [node][F16] = {M_none, M_v_##name##_f16}, [node][F32] = {M_none, M_v_##name##_f32}, [node][F64] = {M_none, M_v_##name##_f64}
 #define NARROW_FLOATS(node, name) [node][F16] = {M_none, M_v_##name##_f16}, [node][F32] = {M_none, M_v_##name##_f32}
+/* The same, where some processors have scalar instructions too. */
+#define SCALAR_FLOATS(node, name) \
+    [node][F16] = {M_s_##name##_f16, M_v_##name##_f16}, [node][F32] = {M_s_##name##_f32, M_v_##name##_f32}, [node][F64] = {M_none, M_v_##name##_f64}
+/* v_s_rcp_f32 and its like run in the vector unit, but from an SGPR to an SGPR. */
+#define TRANSCENDENTALS(node, name) [node][F16] = {M_none, M_v_##name##_f16}, [node][F32] = {M_v_s_##name##_f32, M_v_##name##_f32}
 
 /* An i1 is a lane mask or a scalar, and both live in SGPRs. So its rows need no vector instruction. */
 static const Pattern patterns[DAG_OP_COUNT][COLUMN_COUNT] = {
@@ -55,6 +60,7 @@ static const Pattern patterns[DAG_OP_COUNT][COLUMN_COUNT] = {
     [DAG_SHL]        [I64]   = {M_s_lshl_b64,      M_v_lshlrev_b64,     VECTOR_REVERSED},
     [DAG_LSHR]       [I64]   = {M_s_lshr_b64,      M_v_lshrrev_b64,     VECTOR_REVERSED},
     [DAG_ASHR]       [I64]   = {M_s_ashr_i64,      M_v_ashrrev_i64,     VECTOR_REVERSED},
+    [DAG_MUL]        [I64]   = {M_s_mul_u64},
     [DAG_MAD_U64]    [I64]   = {M_none,            M_v_mad_u64_u32},
     [DAG_MAD_I64]    [I64]   = {M_none,            M_v_mad_i64_i32},
 
@@ -78,26 +84,36 @@ static const Pattern patterns[DAG_OP_COUNT][COLUMN_COUNT] = {
     [DAG_FMA]        [V2F16] = {M_none,            M_v_pk_fma_f16},
     [DAG_HW_MIN]     [V2F16] = {M_none,            M_v_pk_min_f16},
     [DAG_HW_MAX]     [V2F16] = {M_none,            M_v_pk_max_f16},
+    [DAG_FMINIMUM]   [V2F16] = {M_none,            M_v_pk_minimum_f16},
+    [DAG_FMAXIMUM]   [V2F16] = {M_none,            M_v_pk_maximum_f16},
 
-    FLOATS(DAG_FADD, add),
-    FLOATS(DAG_FMUL, mul),
-    FLOATS(DAG_FMA, fma),
-    FLOATS(DAG_FLOOR, floor),
-    FLOATS(DAG_CEIL, ceil),
-    FLOATS(DAG_FTRUNC, trunc),
-    FLOATS(DAG_RINT, rndne),
+    [DAG_FMA]        [F16]   = {M_s_fmac_f16,      M_v_fma_f16},
+    [DAG_FMA]        [F32]   = {M_s_fmac_f32,      M_v_fma_f32},
+    [DAG_FMA]        [F64]   = {M_none,            M_v_fma_f64},
+    [DAG_HW_RCP]     [F64]   = {M_none,            M_v_rcp_f64},
+    [DAG_HW_RSQ]     [F64]   = {M_none,            M_v_rsq_f64},
+    [DAG_HW_SQRT]    [F64]   = {M_none,            M_v_sqrt_f64},
+
+    SCALAR_FLOATS(DAG_FADD, add),
+    SCALAR_FLOATS(DAG_FMUL, mul),
+    SCALAR_FLOATS(DAG_FLOOR, floor),
+    SCALAR_FLOATS(DAG_CEIL, ceil),
+    SCALAR_FLOATS(DAG_FTRUNC, trunc),
+    SCALAR_FLOATS(DAG_RINT, rndne),
+    SCALAR_FLOATS(DAG_HW_MIN, min),
+    SCALAR_FLOATS(DAG_HW_MAX, max),
+    SCALAR_FLOATS(DAG_FMINIMUM, minimum),
+    SCALAR_FLOATS(DAG_FMAXIMUM, maximum),
+    TRANSCENDENTALS(DAG_HW_RCP, rcp),
+    TRANSCENDENTALS(DAG_HW_RSQ, rsq),
+    TRANSCENDENTALS(DAG_HW_SQRT, sqrt),
+    TRANSCENDENTALS(DAG_HW_EXP2, exp),
+    TRANSCENDENTALS(DAG_HW_LOG2, log),
     FLOATS(DAG_LDEXP, ldexp),
     FLOATS(DAG_MANTISSA, frexp_mant),
-    FLOATS(DAG_HW_MIN, min),
-    FLOATS(DAG_HW_MAX, max),
-    FLOATS(DAG_HW_RCP, rcp),
-    FLOATS(DAG_HW_RSQ, rsq),
-    FLOATS(DAG_HW_SQRT, sqrt),
     FLOATS(DAG_HW_FRACT, fract),
     FLOATS(DAG_HW_DIV_FIXUP, div_fixup),
     NARROW_FLOATS(DAG_HW_MED3, med3),
-    NARROW_FLOATS(DAG_HW_EXP2, exp),
-    NARROW_FLOATS(DAG_HW_LOG2, log),
     NARROW_FLOATS(DAG_HW_SIN, sin),
     NARROW_FLOATS(DAG_HW_COS, cos),
 };
@@ -117,36 +133,36 @@ typedef struct {
     uint8_t op;
     DagType to;
     DagType from;
-    uint16_t opcode;
+    Pattern pattern;
 } Conversion;
 
 /* clang-format off */
 static const Conversion conversions[] = {
-    {DAG_FCONVERT, TYPE_F32, TYPE_F16, M_v_cvt_f32_f16},
-    {DAG_FCONVERT, TYPE_F16, TYPE_F32, M_v_cvt_f16_f32},
-    {DAG_FCONVERT, TYPE_F64, TYPE_F32, M_v_cvt_f64_f32},
-    {DAG_FCONVERT, TYPE_F32, TYPE_F64, M_v_cvt_f32_f64},
-    {DAG_SITOFP,   TYPE_F32, TYPE_I32, M_v_cvt_f32_i32},
-    {DAG_UITOFP,   TYPE_F32, TYPE_I32, M_v_cvt_f32_u32},
-    {DAG_SITOFP,   TYPE_F64, TYPE_I32, M_v_cvt_f64_i32},
-    {DAG_UITOFP,   TYPE_F64, TYPE_I32, M_v_cvt_f64_u32},
-    {DAG_FPTOSI,   TYPE_I32, TYPE_F32, M_v_cvt_i32_f32},
-    {DAG_FPTOUI,   TYPE_I32, TYPE_F32, M_v_cvt_u32_f32},
-    {DAG_FPTOSI,   TYPE_I32, TYPE_F64, M_v_cvt_i32_f64},
-    {DAG_FPTOUI,   TYPE_I32, TYPE_F64, M_v_cvt_u32_f64},
-    {DAG_EXPONENT, TYPE_I32, TYPE_F32, M_v_frexp_exp_i32_f32},
-    {DAG_EXPONENT, TYPE_I32, TYPE_F64, M_v_frexp_exp_i32_f64},
+    {DAG_FCONVERT, TYPE_F32, TYPE_F16, {M_s_cvt_f32_f16, M_v_cvt_f32_f16}},
+    {DAG_FCONVERT, TYPE_F16, TYPE_F32, {M_s_cvt_f16_f32, M_v_cvt_f16_f32}},
+    {DAG_FCONVERT, TYPE_F64, TYPE_F32, {M_none,          M_v_cvt_f64_f32}},
+    {DAG_FCONVERT, TYPE_F32, TYPE_F64, {M_none,          M_v_cvt_f32_f64}},
+    {DAG_SITOFP,   TYPE_F32, TYPE_I32, {M_s_cvt_f32_i32, M_v_cvt_f32_i32}},
+    {DAG_UITOFP,   TYPE_F32, TYPE_I32, {M_s_cvt_f32_u32, M_v_cvt_f32_u32}},
+    {DAG_SITOFP,   TYPE_F64, TYPE_I32, {M_none,          M_v_cvt_f64_i32}},
+    {DAG_UITOFP,   TYPE_F64, TYPE_I32, {M_none,          M_v_cvt_f64_u32}},
+    {DAG_FPTOSI,   TYPE_I32, TYPE_F32, {M_s_cvt_i32_f32, M_v_cvt_i32_f32}},
+    {DAG_FPTOUI,   TYPE_I32, TYPE_F32, {M_s_cvt_u32_f32, M_v_cvt_u32_f32}},
+    {DAG_FPTOSI,   TYPE_I32, TYPE_F64, {M_none,          M_v_cvt_i32_f64}},
+    {DAG_FPTOUI,   TYPE_I32, TYPE_F64, {M_none,          M_v_cvt_u32_f64}},
+    {DAG_EXPONENT, TYPE_I32, TYPE_F32, {M_none,          M_v_frexp_exp_i32_f32}},
+    {DAG_EXPONENT, TYPE_I32, TYPE_F64, {M_none,          M_v_frexp_exp_i32_f64}},
 };
 /* clang-format on */
 
-Opcode select_conversion_opcode(DagOp op, DagType to, DagType from)
+Pattern select_conversion_pattern(DagOp op, DagType to, DagType from)
 {
     for (size_t i = 0; i < COUNT_OF(conversions); i++) {
         const Conversion *row = &conversions[i];
         if (row->op == op && row->to == to && row->from == from)
-            return row->opcode;
+            return row->pattern;
     }
-    return M_none;
+    return (Pattern){M_none, M_none};
 }
 
 /* ---- Two operations in one instruction ---- */
@@ -180,6 +196,11 @@ static const Nesting nestings[] = {
     {DAG_HW_MAX, DAG_HW_MAX, TYPE_F32, M_v_max3_f32},
     {DAG_HW_MIN, DAG_HW_MAX, TYPE_F32, M_v_maxmin_f32},
     {DAG_HW_MAX, DAG_HW_MIN, TYPE_F32, M_v_minmax_f32},
+
+    {DAG_FMINIMUM, DAG_FMINIMUM, TYPE_F32, M_v_minimum3_f32},
+    {DAG_FMAXIMUM, DAG_FMAXIMUM, TYPE_F32, M_v_maximum3_f32},
+    {DAG_FMINIMUM, DAG_FMAXIMUM, TYPE_F32, M_v_maximumminimum_f32},
+    {DAG_FMAXIMUM, DAG_FMINIMUM, TYPE_F32, M_v_minimummaximum_f32},
 };
 /* clang-format on */
 
@@ -209,7 +230,7 @@ static unsigned outcomes_of(unsigned relations)
     return outcomes;
 }
 
-Opcode select_compare_opcode(const DagNode *compare)
+static Opcode compare_opcode(const DagNode *compare, bool in_vector_bank)
 {
     bool is_signed = compare->op == DAG_ICMP && dag_predicates[compare->detail].is_signed;
     CompareType type;
@@ -221,15 +242,28 @@ Opcode select_compare_opcode(const DagNode *compare)
     case TYPE_F64: type = COMPARE_F64; break;
     default: return M_none;
     }
+    unsigned outcomes;
     switch (compare->op) {
     case DAG_CLASS: return opcode_class_test(type);
-    case DAG_FCMP: return opcode_vector_compare(type, outcomes_of(compare->detail));
-    case DAG_ICMP: {
-        unsigned outcomes = outcomes_of(dag_predicates[compare->detail].relations);
-        if (compare->in_vector_bank)
-            return opcode_vector_compare(type, outcomes);
-        return opcode_scalar_compare(type, outcomes);
-    }
+    case DAG_FCMP: outcomes = outcomes_of(compare->detail); break;
+    case DAG_ICMP: outcomes = outcomes_of(dag_predicates[compare->detail].relations); break;
     default: return M_none;
     }
+    return in_vector_bank ? opcode_vector_compare(type, outcomes) : opcode_scalar_compare(type, outcomes);
+}
+
+Opcode select_compare_opcode(const DagNode *compare)
+{
+    return compare_opcode(compare, compare->in_vector_bank);
+}
+
+/* ---- Any of those ---- */
+
+Opcode select_scalar_opcode(const DagNode *node)
+{
+    if (node->op == DAG_FCMP)
+        return compare_opcode(node, false);
+    if (dag_group(node->op) == DAG_GROUP_CONVERSION)
+        return select_conversion_pattern(node->op, node->type, node->source).scalar;
+    return select_pattern(node->op, node->type).scalar;
 }

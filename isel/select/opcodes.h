@@ -20,8 +20,10 @@ typedef struct {
 
 /* For arithmetic. */
 Pattern select_pattern(DagOp op, DagType type);
-Opcode select_conversion_opcode(DagOp op, DagType to, DagType from);
+Pattern select_conversion_pattern(DagOp op, DagType to, DagType from);
 /* For an ICMP, an FCMP or a CLASS, in the node's bank. */
 Opcode select_compare_opcode(const DagNode *compare);
+/* For arithmetic, a conversion or an FCMP, were the node in the scalar bank. The processor may lack it. */
+Opcode select_scalar_opcode(const DagNode *node);
 /* The vector instruction that computes outer(inner(a, b), c) from a, b and c. */
 Opcode select_nested_opcode(DagOp outer, DagOp inner, DagType type);

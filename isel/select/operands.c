@@ -38,7 +38,8 @@ Operand select_value(Selector *s, DagNode *node)
     case DAG_PART: return select_word(s, node->operands[0], (unsigned)node->immediate);
     case DAG_PAIR:
     case DAG_TUPLE: node->result = gather(s, node, select_register_kind(node)); return node->result;
-    case DAG_ICMP: return select_scalar_boolean(s, node, node);
+    case DAG_ICMP:
+    case DAG_FCMP: return select_scalar_boolean(s, node, node);
     default: dag_cannot_select(s->context, node->origin, node); /* its turn should have given it a result */
     }
 }
@@ -63,7 +64,7 @@ void select_scc(Selector *s, DagNode *condition)
     if (condition->in_vector_bank) { /* an `and` sets SCC if its result is not 0 */
         Operand unused = select_new_mask(s);
         EMIT(target_mask_opcode(s->target, M_s_and_b32), unused, select_exec(s), select_value(s, condition));
-    } else if (condition->op == DAG_ICMP) {
+    } else if (condition->op == DAG_ICMP || condition->op == DAG_FCMP) {
         emit_scalar_compare(s, condition);
     } else {
         EMIT(M_s_cmp_lg_u32, select_word(s, condition, 0), operand_immediate(0));

@@ -47,6 +47,8 @@ static void select_by_pattern(Selector *s, DagNode *node)
             s->scc = node;
     } else if (node->in_vector_bank) {
         select_vector_pattern(s, node, pattern);
+    } else if (node->op == DAG_FMA) {
+        select_scalar_fma(s, node, pattern.scalar);
     } else {
         select_from_nodes(s, node, pattern.scalar, node->operands, node->count);
     }
@@ -84,9 +86,11 @@ static void emit_vector_sum(Selector *s, DagNode *node, const LongSum *sum)
     EMIT(high, sum->result[1], unused_carry, sum->a[1], sum->b[1], carry);
 }
 
-/* An i64 is added or subtracted by two instructions, with a carry between them. */
+/* An i64 is added or subtracted by two instructions, with a carry between them, unless one can do it all. */
 static void select_long_sum(Selector *s, DagNode *node)
 {
+    if (!node->in_vector_bank && select_whole_scalar_sum(s, node))
+        return;
     Bank bank = select_register_kind(node);
     LongSum sum;
     for (unsigned i = 0; i < 2; i++) {
@@ -149,8 +153,8 @@ static void select_compare(Selector *s, DagNode *node)
 
 static void select_conversion(Selector *s, DagNode *node)
 {
-    Opcode opcode = select_conversion_opcode(node->op, node->type, node->source);
-    select_from_nodes(s, node, opcode, node->operands, 1);
+    Pattern pattern = select_conversion_pattern(node->op, node->type, node->source);
+    select_from_nodes(s, node, node->in_vector_bank ? pattern.vector : pattern.scalar, node->operands, 1);
 }
 
 static void select_arithmetic(Selector *s, DagNode *node)

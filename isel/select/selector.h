@@ -4,6 +4,7 @@
  *   opcodes.c    the tables for the regular kinds
  *   memory.c     loads, stores and atomics
  *   machine.c    nodes that name their instruction
+ *   scalar.c     what only the scalar units of later processors can do
  *   fuse.c       one instruction for several nodes
  *   operands.c   from a node to an operand, and from a result back to its node
  *   emit.c       appending an instruction, with operands that the hardware accepts
@@ -101,13 +102,17 @@ Operand select_second_result(const DagNode *node);
 MirInstruction *select_from_nodes(Selector *s, DagNode *node, Opcode opcode, DagNode *const *sources,
                                   unsigned count);
 
-/* ---- select.c, fuse.c, memory.c, machine.c, dead.c ---- */
+/* ---- select.c, fuse.c, memory.c, machine.c, scalar.c, dead.c ---- */
 
 void select_dag(Selector *s, const Dag *dag);
 /* Emits one instruction for the node and some of its operands, if there is one. */
 bool select_fused(Selector *s, DagNode *node);
 void select_access(Selector *s, DagNode *node);
 void select_machine(Selector *s, DagNode *node);
+/* `accumulating` is the s_fmac for the node's type. */
+void select_scalar_fma(Selector *s, DagNode *node, Opcode accumulating);
+/* Emits one instruction for an i64 ADD or SUB in the scalar bank, if there is one and it is worth it. */
+bool select_whole_scalar_sum(Selector *s, DagNode *node);
 /* The format of the vector instructions that access the node's address space. */
 Format select_memory_format(const Selector *s, const DagNode *access);
 void select_remove_dead_code(Context *c, MirFunction *function);

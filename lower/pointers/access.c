@@ -211,6 +211,8 @@ static Forms update_forms(const Splitter *s, const IrValue *atomic)
     case IR_ATOMIC_UMIN: return FORMS(buffer_atomic_umin);
     case IR_ATOMIC_UINC_WRAP: return FORMS(buffer_atomic_inc);
     case IR_ATOMIC_UDEC_WRAP: return FORMS(buffer_atomic_dec);
+    case IR_ATOMIC_USUB_SAT: return FORMS(buffer_atomic_sub_clamp_u32);
+    case IR_ATOMIC_USUB_COND: return FORMS(buffer_atomic_cond_sub_u32);
     case IR_ATOMIC_FADD: return FORMS(buffer_atomic_fadd);
     case IR_ATOMIC_FMAX: return FORMS(buffer_atomic_fmax);
     case IR_ATOMIC_FMIN: return FORMS(buffer_atomic_fmin);
