@@ -81,6 +81,7 @@ static uint64_t combine_integers(const AccessPlan *plan, uint64_t old, uint64_t 
     case ATOMIC_SUBTRACT: return old - data;
     case ATOMIC_SUBTRACT_FROM: return data - old;
     case ATOMIC_SUBTRACT_TO_ZERO: return data_is_less ? old - data : 0;
+    case ATOMIC_SUBTRACT_IF_ENOUGH: return old >= data ? old - data : old;
     case ATOMIC_MIN: return data_is_less ? data : old;
     case ATOMIC_MAX: return data_is_less ? old : data;
     case ATOMIC_AND: return old & data;
@@ -193,6 +194,8 @@ static bool plan_kind(const Instruction *instruction, AccessPlan *plan)
         {"add", ATOMIC_ADD},
         {"mskor", ATOMIC_MASKED_OR},
         {"cmpstore", ATOMIC_COMPARE_SWAP},
+        {"cond_sub", ATOMIC_SUBTRACT_IF_ENOUGH},
+        {"sub_clamp", ATOMIC_SUBTRACT_TO_ZERO},
         {"sub", ATOMIC_SUBTRACT},
         {"rsub", ATOMIC_SUBTRACT_FROM},
         {"csub", ATOMIC_SUBTRACT_TO_ZERO},
@@ -268,6 +271,8 @@ static unsigned counters_of(const Wave *wave, const Step *step, const AccessPlan
     case FORMAT_SMEM: return 1 << COUNTER_SCALAR;
     case FORMAT_DS: return 1 << COUNTER_LGKM;
     case FORMAT_FLAT: return vector | 1 << COUNTER_LGKM;
+    case FORMAT_MIMG:
+        return wave->hardware->counts_samples_apart && access_is_sample(step) ? 1 << COUNTER_SAMPLE : vector;
     default: return vector;
     }
 }
@@ -317,6 +322,7 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
         /* format_x to format_xyzw */
         plan->channels = (1u << strlen(strrchr(instruction_info(instruction)->mnemonic, '_') + 1)) - 1;
         return access_formatted_buffer;
+    case FORMAT_GLOBAL: return mnemonic_has(instruction, "tr") ? access_transposed : access_plain;
     default: return access_plain;
     }
 }
@@ -335,7 +341,7 @@ void access_prepare(Wave *wave, Step *step)
         step->execute = plan_access(step, plan);
         if (step->format == FORMAT_DS && mnemonic_has(step->instruction, "2addr"))
             split_pieces(step->instruction, plan, ARENA_NEW(arena, AccessPlan));
-        step->counters = (uint8_t)counters_of(wave, step, plan);
         step->access = plan;
+        step->counters = (uint8_t)counters_of(wave, step, plan);
     }
 }

@@ -12,6 +12,7 @@ typedef enum {
     ATOMIC_SUBTRACT,
     ATOMIC_SUBTRACT_FROM,
     ATOMIC_SUBTRACT_TO_ZERO,
+    ATOMIC_SUBTRACT_IF_ENOUGH,
     ATOMIC_MIN,
     ATOMIC_MAX,
     ATOMIC_AND,
@@ -48,11 +49,20 @@ void access_get_data(const Wave *wave, const AccessPlan *plan, unsigned lane, ui
 /* Gives the old value in `words`. */
 void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32_t *words);
 
-/* A scalar load drops the low two bits of each part of its address before it adds them. */
+/* A scalar load drops the bits below this from each part of its address, before it adds them. */
+static inline unsigned access_scalar_alignment(const AccessPlan *plan)
+{
+    return MIN(plan->size, 4);
+}
+
 void access_check_low_bits(Wave *wave, uint64_t sum_of_low_bits);
+/* Widens what a scalar load of 8 or 16 bits has put in its register. */
+void access_extend_scalar(Wave *wave, const AccessPlan *plan);
+/* Whether it takes the path of samples. */
+bool access_is_sample(const Step *step);
 
 /* The instructions that take plain addresses (addresses.c). */
-Execute access_plain, access_scalar, access_counter;
+Execute access_plain, access_transposed, access_scalar, access_counter;
 /* The instructions that go through a descriptor (descriptors.c). */
 Execute access_scalar_buffer, access_buffer, access_formatted_buffer, access_image;
 /* False if the simulator lacks the instruction. */

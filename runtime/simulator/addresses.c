@@ -148,6 +148,33 @@ void access_plain(Wave *wave, const Step *step)
             access_each_lane(wave, pieces[i], is_flat, addresses[i]);
 }
 
+/* Each of the first 32 lanes loads 8 elements, and every 8 lanes transpose theirs. In wave64 the last four
+ * that a lane would get go to the lane 32 above. */
+void access_transposed(Wave *wave, const Step *step)
+{
+    enum { LOADERS = 32, SIDE = 8 };
+    const AccessPlan *plan = step->access;
+    if (!wave_exec(wave))
+        return;
+    if (wave_exec(wave) != bits_low_mask(wave->size))
+        wave_fault(wave, "a transposing load runs with inactive lanes");
+    uint64_t addresses[MAX_WAVE_SIZE];
+    find_addresses(wave, step->format, plan, addresses);
+    size_t element_size = plan->size / SIDE, kept = SIDE * LOADERS / wave->size;
+    uint32_t results[MAX_WAVE_SIZE][MAX_ACCESS_WORDS] = {0};
+    for (unsigned lane = 0; lane < LOADERS; lane++) {
+        uint8_t bytes[sizeof results[0]];
+        storage_read(wave, &(Transfer){lane, .address = addresses[lane], .size = plan->size}, bytes);
+        size_t first = lane - lane % SIDE + lane % SIDE / kept * LOADERS;
+        for (size_t i = 0; i < SIDE; i++)
+            memcpy((uint8_t *)results[first + i] + lane % kept * element_size, bytes + i * element_size,
+                   element_size);
+    }
+    for (unsigned i = 0; i < plan->result.width; i++)
+        for (unsigned lane = 0; lane < wave->size; lane++)
+            wave_lanes(wave, plan->result.index + i)[lane] = results[lane][i];
+}
+
 /* ds_append and ds_consume change one word of LDS by the number of active lanes. All of m0 counts as its
  * address, as all of a VGPR does elsewhere, so that invented pointers can lie beyond the real LDS. */
 void access_counter(Wave *wave, const Step *step)
@@ -182,8 +209,19 @@ static bool reads_driver_table(const Wave *wave, const Transfer *transfer)
 
 void access_check_low_bits(Wave *wave, uint64_t sum_of_low_bits)
 {
-    if (sum_of_low_bits >= 4)
-        wave_fault(wave, "the parts of its address carry out of their low two bits, which hardware drops");
+    unsigned alignment = access_scalar_alignment(wave->step->access);
+    if (sum_of_low_bits >= alignment)
+        wave_fault(wave, "the parts of its address carry out of their low %s, which hardware drops",
+                   alignment == 2 ? "bit" : "two bits");
+}
+
+void access_extend_scalar(Wave *wave, const AccessPlan *plan)
+{
+    uint32_t *result = &wave->sgprs[plan->result.index];
+    if (plan->size < 4 && plan->type.letter == 'i')
+        *result = (uint32_t)bits_sign_extend(*result, plan->type.bits);
+    else if (plan->size < 4)
+        *result &= (uint32_t)bits_low_mask(plan->type.bits);
 }
 
 void access_scalar(Wave *wave, const Step *step)
@@ -191,10 +229,11 @@ void access_scalar(Wave *wave, const Step *step)
     const AccessPlan *plan = step->access;
     uint64_t base = wave_read(wave, &plan->base), extra = wave_read(wave, &plan->extra);
     uint64_t offset = (uint64_t)(int64_t)plan->offset;
-    access_check_low_bits(wave, base % 4 + extra % 4 + offset % 4);
+    unsigned unit = access_scalar_alignment(plan);
+    access_check_low_bits(wave, base % unit + extra % unit + offset % unit);
     if ((int64_t)(extra + offset) < 0)
         wave_fault(wave, "its offsets add up to less than zero, which is undefined");
-    Transfer transfer = {NO_LANE, .address = (base + extra + offset) / 4 * 4, .size = plan->size};
+    Transfer transfer = {NO_LANE, .address = (base + extra + offset) / unit * unit, .size = plan->size};
     uint64_t argument = transfer.address - ARGUMENTS_ADDRESS, stated = wave->group->arguments_size;
     if (stated && argument >= stated && argument < stated + HIDDEN_ARGUMENTS_SIZE)
         wave_fault(wave, "reads kernel arguments at %u, but the descriptor asks for only %u bytes",
@@ -212,4 +251,5 @@ void access_scalar(Wave *wave, const Step *step)
         wave_set_scratch_descriptor(wave, plan->result.index, SCRATCH_ADDRESS);
     else
         wave_set_pair(wave, plan->result.index, SCRATCH_ADDRESS);
+    access_extend_scalar(wave, plan);
 }

@@ -111,9 +111,9 @@ bool buffer_holds(const Buffer *buffer, uint32_t index, uint64_t offset, unsigne
     return false;
 }
 
-bool buffer_holds_scalar(const Buffer *buffer, uint32_t offset)
+bool buffer_holds_scalar(const Buffer *buffer, uint32_t offset, unsigned size)
 {
-    return (uint64_t)offset + 4 <= (uint64_t)MAX(buffer->stride, 1) * buffer->record_count;
+    return (uint64_t)offset + size <= (uint64_t)MAX(buffer->stride, 1) * buffer->record_count;
 }
 
 /* ---- Components ---- */

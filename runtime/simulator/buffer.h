@@ -38,7 +38,7 @@ void buffer_override_format(Buffer *buffer, const Hardware *hardware, unsigned f
 /* Out of range, a load gives zeros and a store vanishes. */
 bool buffer_holds(const Buffer *buffer, uint32_t index, uint64_t offset, unsigned size);
 /* The scalar unit knows no index and no OOB_SELECT, only the size in bytes. */
-bool buffer_holds_scalar(const Buffer *buffer, uint32_t offset);
+bool buffer_holds_scalar(const Buffer *buffer, uint32_t offset, unsigned size);
 
 static inline uint64_t buffer_address(const Buffer *buffer, uint32_t index, uint64_t offset)
 {

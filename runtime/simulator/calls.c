@@ -22,7 +22,7 @@ enum {
 static bool is_saved_sgpr(CallingConvention convention, unsigned number)
 {
     if (number >= REG_VCC_LO)
-        return number >= REG_EXEC_LO;
+        return number >= REG_EXEC_LO || (number >= REG_TTMP0 && number < REG_M0);
     if (convention == CONVENTION_GFX)
         return (number >= 4 && number <= 33) || number >= 64; /* with the stack and frame pointers */
     return number >= 30 && (number < 32 || number % 16 < 8 || number >= 96);
@@ -117,7 +117,10 @@ void calls_push_frame(Wave *wave, uint64_t return_address, const Callee *callee)
 /* Compilers follow no hazard across a call or a return, even within one function. */
 static void forget_hazards(Wave *wave)
 {
-    wave->hazards = (Hazards){0};
+    if (wave->hardware->check_call)
+        wave->hardware->check_call(wave);
+    else
+        wave->hazards = (Hazards){0};
 }
 
 static Region *find_target(Wave *wave, uint64_t address)
@@ -214,10 +217,21 @@ static void enter_function(Wave *wave, uint64_t address, uint64_t return_address
     wave->pc = address;
 }
 
+/* Code may lie in either half of the address space, so a program counter of 48 bits must be sign-extended
+ * before it serves as a pointer. Ours lies in the lower half, where the hardware's zeros would be right by
+ * luck. So s_getpc_b64 gives ones, and a jump ignores them as hardware ignores all 16 bits. */
+#define WRONG_EXTENSION UINT64_C(0xffff000000000000)
+
+static uint64_t read_target(const Wave *wave, const Operand *operand)
+{
+    uint64_t address = wave_read(wave, operand);
+    return wave->hardware->has_short_pc && address >= WRONG_EXTENSION ? address - WRONG_EXTENSION : address;
+}
+
 void calls_call(Wave *wave, const Step *step)
 {
     const Operand *operands = step->instruction->operands;
-    uint64_t address = wave_read(wave, &operands[1]);
+    uint64_t address = read_target(wave, &operands[1]);
     wave_write(wave, &operands[0], step->end);
     if (wave->function == wave->shader)
         wave->shader_ends_in_call = step->end == wave->shader->address + wave->shader->size;
@@ -226,7 +240,8 @@ void calls_call(Wave *wave, const Step *step)
 
 void calls_get_pc(Wave *wave, const Step *step)
 {
-    wave_write(wave, &step->instruction->operands[0], step->end);
+    uint64_t extension = wave->hardware->has_short_pc ? WRONG_EXTENSION : 0;
+    wave_write(wave, &step->instruction->operands[0], step->end | extension);
     wave->last_get_pc = step;
 }
 
@@ -234,7 +249,7 @@ void calls_get_pc(Wave *wave, const Step *step)
  * a return from a long branch to the instruction after the call. */
 static bool is_relative_jump(const Wave *wave, const Step *jump)
 {
-    enum { LONGEST_SEQUENCE = 32 }; /* in bytes: s_getpc, two additions and their waits */
+    enum { LONGEST_SEQUENCE = 40 }; /* in bytes: s_getpc, its extension, two additions and their waits */
     const Step *get_pc = wave->last_get_pc;
     return get_pc && jump->address - get_pc->address <= LONGEST_SEQUENCE &&
            get_pc->instruction->operands[0].index == jump->instruction->operands[0].index;
@@ -243,7 +258,7 @@ static bool is_relative_jump(const Wave *wave, const Step *jump)
 /* A long branch, a tail call or a return. */
 void calls_jump(Wave *wave, const Step *step)
 {
-    uint64_t address = wave_read(wave, &step->instruction->operands[0]);
+    uint64_t address = read_target(wave, &step->instruction->operands[0]);
     const Region *target = program_find_code(wave->group->simulation->program, address);
     bool is_start = (target && target->address == address) || is_outside_code(wave, address);
     if (target == wave->function && !is_start && address % 4 == 0 && is_relative_jump(wave, step))
@@ -262,7 +277,13 @@ typedef struct {
     uint64_t value;
 } ScalarInput;
 
-enum { SCALAR_INPUT_COUNT = 7 };
+enum { POINTER_INPUT_COUNT = 4, SCALAR_INPUT_COUNT = 7 };
+
+/* Of those that are passed in SGPRs. */
+static unsigned scalar_input_count(const Wave *wave)
+{
+    return wave->hardware->has_ids_in_ttmp ? POINTER_INPUT_COUNT : SCALAR_INPUT_COUNT;
+}
 
 /* In the order of PassedInput's bits. */
 static ScalarInput scalar_input(const Group *group, unsigned index)
@@ -288,7 +309,7 @@ static void give_inputs(Wave *wave, const Launch *launch)
         group->id[axis] = launch->first_group[axis];
         group->size[axis] = launch_group_size(launch, axis, group->id[axis]);
     }
-    for (unsigned i = 0; i < SCALAR_INPUT_COUNT; i++) {
+    for (unsigned i = 0; i < scalar_input_count(wave); i++) {
         ScalarInput input = scalar_input(group, i);
         wave_write(wave, &input.registers, input.value);
     }
@@ -306,11 +327,24 @@ static void check_item_id(Wave *wave, unsigned axis)
     }
 }
 
+/* Nothing passes these, but the kernel's descriptor must have asked for them. */
+static void check_ttmp_id(Wave *wave, unsigned axis)
+{
+    uint32_t id =
+        axis ? bit_field(wave->sgprs[TTMP_GROUP_YZ], 16 * (axis - 1), 16) : wave->sgprs[TTMP_GROUP_X];
+    if (id != wave->group->id[axis])
+        wave_fault(wave, "does not pass the group's %c id in ttmp%d", "xyz"[axis], axis ? 7 : 9);
+}
+
 static void check_inputs(Wave *wave, unsigned inputs)
 {
     EACH_BIT (index, inputs & PASSES_EVERY_INPUT) {
         if (index >= SCALAR_INPUT_COUNT) {
             check_item_id(wave, index - SCALAR_INPUT_COUNT);
+            continue;
+        }
+        if (index >= scalar_input_count(wave)) {
+            check_ttmp_id(wave, index - POINTER_INPUT_COUNT);
             continue;
         }
         ScalarInput input = scalar_input(wave->group, index);
@@ -335,6 +369,9 @@ void calls_act_as_caller(Wave *wave)
     }
     wave_set_pair(wave, S_RETURN_ADDRESS, CALLER_ADDRESS);
     waits_enter_function(wave);
+    forget_hazards(wave);
+    if (entry->convention == CONVENTION_GFX) /* the shader that calls it has raised this */
+        wave->priority = EXPORT_PRIORITY;
     if (entry->launch && entry->convention != CONVENTION_GFX)
         give_inputs(wave, entry->launch);
 }

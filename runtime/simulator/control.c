@@ -104,18 +104,46 @@ static void wait_for_counter(Wave *wave, const Step *step)
     }
 }
 
+/* gfx12 has an instruction for each counter, and two for pairs. */
+static void wait_for_split_counter(Wave *wave, const Step *step)
+{
+    unsigned operand = (unsigned)operand_value(wave, step, 0);
+    unsigned count = bit_field(operand, 0, 6);
+    switch (step->instruction->opcode) {
+    case M_s_wait_loadcnt: waits_wait(wave, COUNTER_VM, count); break;
+    case M_s_wait_storecnt: waits_wait(wave, COUNTER_VS, count); break;
+    case M_s_wait_samplecnt: waits_wait(wave, COUNTER_SAMPLE, count); break;
+    case M_s_wait_dscnt: waits_wait(wave, COUNTER_LGKM, count); break;
+    case M_s_wait_expcnt: waits_wait(wave, COUNTER_EXP, count); break;
+    default:
+        waits_wait(wave, step->instruction->opcode == M_s_wait_loadcnt_dscnt ? COUNTER_VM : COUNTER_VS,
+                   bit_field(operand, 8, 6));
+        waits_wait(wave, COUNTER_LGKM, count);
+    }
+}
+
+static void wait_for_scalar_memory(Wave *wave, const Step *step)
+{
+    if (operand_value(wave, step, 0) != 0)
+        return;
+    waits_wait(wave, COUNTER_SCALAR, 0);
+    split_barrier_deliver_scc(wave);
+}
+
 static void wait_for_everything(Wave *wave, const Step *step)
 {
     (void)step;
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         waits_wait(wave, counter, 0);
+    split_barrier_deliver_scc(wave);
 }
 
-/* gfx11's one event is the wave's turn to export. Nothing says that a kernel's turn ever comes. */
+/* The one event is the wave's turn to export. Nothing says that a kernel's turn ever comes. */
 static void wait_for_event(Wave *wave, const Step *step)
 {
-    enum { DO_NOT_WAIT = 1 };
-    bool waits = !(operand_value(wave, step, 0) & DO_NOT_WAIT);
+    enum { DO_NOT_WAIT = 1, WAIT = 2 };
+    uint64_t events = operand_value(wave, step, 0);
+    bool waits = wave->hardware->asks_for_events ? events & WAIT : !(events & DO_NOT_WAIT);
     if (waits && !wave->entry && wave->group->simulation->is_pedantic)
         wave_hazard(wave, "a kernel waits for its turn to export");
 }
@@ -132,6 +160,11 @@ static void barrier(Wave *wave, const Step *step)
     if (!wave->group->simulation->allows_bare_barriers)
         waits_reach_barrier(wave);
     wave->state = WAVE_AT_BARRIER;
+}
+
+static void set_priority(Wave *wave, const Step *step)
+{
+    wave->priority = operand_value(wave, step, 0) & 3;
 }
 
 /* ---- Indexing ---- */
@@ -172,6 +205,15 @@ void control_prepare(Step *step)
     case M_s_waitcnt_vmcnt:
     case M_s_waitcnt_expcnt:
     case M_s_waitcnt_lgkmcnt: step->execute = wait_for_counter; break;
+    case M_s_wait_loadcnt:
+    case M_s_wait_storecnt:
+    case M_s_wait_samplecnt:
+    case M_s_wait_dscnt:
+    case M_s_wait_expcnt:
+    case M_s_wait_loadcnt_dscnt:
+    case M_s_wait_storecnt_dscnt: step->execute = wait_for_split_counter; break;
+    case M_s_wait_kmcnt: step->execute = wait_for_scalar_memory; break;
+    case M_s_setprio: step->execute = set_priority; break;
     case M_s_wait_idle: step->execute = wait_for_everything; break;
     case M_s_barrier: step->execute = barrier; break;
     case M_s_set_gpr_idx_on:
@@ -179,7 +221,8 @@ void control_prepare(Step *step)
     case M_s_nop:
     case M_s_sleep:
     case M_s_wakeup:
-    case M_s_setprio:
+    case M_s_sleep_var:
+    case M_s_wait_bvhcnt: /* nothing here traces rays */
     case M_s_clause:
     case M_s_delay_alu:
     case M_s_waitcnt_depctr:
@@ -193,6 +236,6 @@ void control_prepare(Step *step)
     case M_s_sethalt:
     case M_s_sendmsghalt: step->execute = halt; break;
     case M_s_sendmsg: step->execute = send_message; break;
-    default: break;
+    default: split_barrier_prepare(step);
     }
 }

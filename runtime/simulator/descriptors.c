@@ -52,14 +52,17 @@ void access_scalar_buffer(Wave *wave, const Step *step)
     Buffer buffer = buffer_of(wave, step);
     Position position = position_of(wave, step, NO_LANE);
     uint32_t offset = position.offset + position.scalar_offset;
-    access_check_low_bits(wave, buffer.base % 4 + offset % 4);
-    for (unsigned i = 0; i < plan->size / 4 && plan->result.index != REG_NULL; i++, offset += 4) {
-        Transfer transfer = {NO_LANE, .address = buffer_address(&buffer, 0, offset) / 4 * 4, .size = 4};
+    unsigned unit = access_scalar_alignment(plan);
+    access_check_low_bits(wave, buffer.base % unit + offset % unit);
+    for (unsigned i = 0; i < plan->size / unit && plan->result.index != REG_NULL; i++, offset += unit) {
+        Transfer transfer = {NO_LANE, .address = buffer_address(&buffer, 0, offset) / unit * unit,
+                             .size = unit};
         uint32_t *result = &wave->sgprs[plan->result.index + i];
         *result = 0;
-        if (buffer_holds_scalar(&buffer, offset))
+        if (buffer_holds_scalar(&buffer, offset, unit))
             storage_read(wave, &transfer, result);
     }
+    access_extend_scalar(wave, plan);
 }
 
 /* Sets the transfer's address. False if it is out of range, for which soffset counts too. Only the
@@ -199,6 +202,12 @@ bool access_plan_image(const Instruction *instruction, AccessPlan *plan)
         plan->channels = 15;
     }
     return plan->channels != 0;
+}
+
+/* image_msaa_load has no sampler, but goes the way of a gather. */
+bool access_is_sample(const Step *step)
+{
+    return step->format == FORMAT_MIMG && step->access->variant & (VARIANT_SAMPLED | VARIANT_GATHER);
 }
 
 typedef struct {

@@ -16,10 +16,19 @@ static const struct {
     {0x3d, &hardware_gfx103}, /* gfx1035 */
     {0x45, &hardware_gfx103}, /* gfx1036 */
 
-    {0x41, &hardware_gfx11}, /* gfx1100 */
-    {0x46, &hardware_gfx11}, /* gfx1101 */
-    {0x47, &hardware_gfx11}, /* gfx1102 */
-    {0x44, &hardware_gfx11}, /* gfx1103 */
+    {0x41, &hardware_gfx11},   /* gfx1100 */
+    {0x46, &hardware_gfx11},   /* gfx1101 */
+    {0x47, &hardware_gfx11},   /* gfx1102 */
+    {0x44, &hardware_gfx11},   /* gfx1103 */
+    {0x43, &hardware_gfx1150}, /* gfx1150 */
+    {0x4a, &hardware_gfx1150}, /* gfx1151 */
+    {0x55, &hardware_gfx1150}, /* gfx1152 */
+    {0x58, &hardware_gfx1153}, /* gfx1153 */
+    {0x54, &hardware_gfx11_generic},
+
+    {0x48, &hardware_gfx12}, /* gfx1200 */
+    {0x4e, &hardware_gfx12}, /* gfx1201 */
+    {0x59, &hardware_gfx12}, /* gfx12-generic */
 };
 
 const Hardware *hardware_find(unsigned machine)

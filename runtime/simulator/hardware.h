@@ -8,11 +8,12 @@
 typedef struct Step Step;
 
 typedef enum {
-    COUNTER_VM,
-    COUNTER_VS,
-    COUNTER_LGKM,
+    COUNTER_VM,   /* gfx12's loadcnt */
+    COUNTER_VS,   /* gfx12's storecnt */
+    COUNTER_LGKM, /* gfx12's dscnt */
     COUNTER_EXP,
-    COUNTER_SCALAR, /* the part of lgkmcnt that completes in any order */
+    COUNTER_SCALAR, /* the part of lgkmcnt that completes in any order; gfx12's kmcnt */
+    COUNTER_SAMPLE,
     COUNTER_COUNT,
 } Counter;
 _Static_assert((int)COUNTER_COUNT == (int)WAIT_COUNTERS, "a MemoryAccess has room for each");
@@ -35,6 +36,15 @@ typedef struct {
 /* The columns of the rules in wait_states.c. */
 typedef enum { WAIT_STATES_GFX900, WAIT_STATES_GFX942, WAIT_STATES_COLUMNS } WaitStatesColumn;
 
+/* The hazards in hazards.c that later processors have lost. */
+typedef enum {
+    ERRATUM_TRANSCENDENTAL_USE = 1 << 0,
+    ERRATUM_EARLY_MAD_RESULT = 1 << 1,
+    ERRATUM_DUAL_PARITY = 1 << 2,
+    ERRATUM_PARTIAL_FORWARDING = 1 << 3,
+    ERRATUM_MASK_WRITE = 1 << 4,
+} Erratum;
+
 typedef struct {
     /* Starting a wave */
     bool has_wave32;           /* and so pairs its compute units */
@@ -43,22 +53,28 @@ typedef struct {
     bool has_accumulators;     /* they follow the VGPRs in one file */
     bool preloads_arguments;   /* into SGPRs, if the descriptor asks */
     bool separates_item_ids;   /* into v0, v1 and v2 */
+    bool has_ids_in_ttmp;      /* the work-group's ids and the wave's number, for any function to read */
     bool needs_scratch_set_up; /* the code must say where its scratch is */
     bool hides_flat_scratch;   /* in two hardware registers, which s_setreg writes */
     uint16_t pixel_lds_unit;   /* in bytes */
 
     /* Computing */
-    bool keeps_other_half;      /* beside every 16-bit result */
-    bool swaps_shifts_for_dpp;  /* DPP acts on the second source of a reversed shift */
-    bool permutes_whole_wave;   /* ds_permute and ds_bpermute reach 64 lanes */
-    bool interpolates_in_quads; /* from registers that a direct load has filled, and not from LDS */
-    bool has_shader_cycles;     /* a hardware register that counts them */
-    bool frees_vgprs;           /* on MSG_DEALLOC_VGPRS */
+    bool keeps_other_half;       /* beside every 16-bit result */
+    bool swaps_shifts_for_dpp;   /* DPP acts on the second source of a reversed shift */
+    bool permutes_whole_wave;    /* ds_permute and ds_bpermute reach 64 lanes */
+    bool interpolates_in_quads;  /* from registers that a direct load has filled, and not from LDS */
+    bool has_shader_cycles;      /* a hardware register that counts them */
+    bool has_long_shader_cycles; /* that has all 32 bits, and another has the next 32 */
+    bool has_fixed_nan_mode;     /* no IEEE or DX10_CLAMP bit: min and max drop any NaN, clamp makes it 0 */
+    bool has_short_pc;           /* of 48 bits, which s_getpc_b64 does not sign-extend */
+    bool shares_dual_sources;    /* both halves may read one VGPR, and two moves any two */
+    bool frees_vgprs;            /* on MSG_DEALLOC_VGPRS */
 
     /* Memory */
     bool has_gcn_descriptors;     /* two format fields, no choice of bounds, and an image's dimension */
     bool has_gfx10_formats;       /* a longer list of buffer formats, in a field of 7 bits */
     bool bypasses_by_level;       /* glc misses only the first cache, and dlc only the second */
+    bool has_scope_field;         /* in each access, beside a temporal hint */
     bool loads_whole_registers;   /* its error correction cannot write half of one */
     bool emulates_remote_atomics; /* below system scope */
     bool needs_write_back;        /* the groups of a launch need not share a second-level cache */
@@ -68,19 +84,26 @@ typedef struct {
     /* Waiting */
     CounterInfo counters[COUNTER_COUNT];
     WaitCounts (*split_waitcnt)(unsigned operand);
-    bool counts_stores_apart;   /* in COUNTER_VS */
-    bool has_unordered_flat;    /* a flat access may overtake others or be overtaken */
-    bool drains_before_barrier; /* every counter must be zero there */
+    bool counts_stores_apart;    /* in COUNTER_VS */
+    bool counts_samples_apart;   /* in COUNTER_SAMPLE */
+    bool has_unordered_results;  /* two loads to one register may land in either order */
+    bool has_fast_point_samples; /* a simple sample may overtake another */
+    bool asks_for_events;        /* s_wait_event has a bit to wait for its event, not one to skip it */
+    bool has_unordered_flat;     /* a flat access may overtake others or be overtaken */
+    bool drains_before_barrier;  /* every counter must be zero there */
 
     /* Hazards */
     void (*prepare_hazards)(const Wave *wave, Step *step); /* when it is decoded; may be NULL */
     void (*check_hazards)(Wave *wave, const Step *step);
+    void (*check_call)(Wave *wave); /* on a call or return; NULL if every hazard is forgotten there */
+    uint8_t errata;
     WaitStatesColumn wait_states;
 } Hardware;
 
 extern const Hardware hardware_gfx900, hardware_gfx942;
 extern const Hardware hardware_gfx103;
-extern const Hardware hardware_gfx11;
+extern const Hardware hardware_gfx11, hardware_gfx1150, hardware_gfx1153, hardware_gfx11_generic;
+extern const Hardware hardware_gfx12;
 
 /* For the EF_AMDGPU_MACH field of an object's header. NULL if the simulator lacks that processor. */
 const Hardware *hardware_find(unsigned machine);

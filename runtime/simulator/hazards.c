@@ -1,7 +1,15 @@
-/* Sequences that gfx11 does not interlock. Each is checked along the path that the wave really takes. */
+/* Sequences that gfx11 does not interlock, some of which later processors still have. Each is checked along
+ * the path that the wave really takes. */
+#include "runtime/simulator/hazards.h"
+
 #include "runtime/simulator/interpolation.h"
 
 enum { TRANSCENDENTAL_SHADOW = 5 };
+
+static bool has_erratum(const Wave *wave, Erratum erratum)
+{
+    return wave->hardware->errata & erratum;
+}
 
 static bool operands_overlap(const Operand *a, const Operand *b)
 {
@@ -78,11 +86,16 @@ static void drain_valu(Hazards *hazards)
 static const struct {
     char name[8];
     uint16_t bits; /* of s_waitcnt_depctr; all clear waits */
-} mask_cures[MASK_WRITER_COUNT] = {
-    [MASK_BY_SALU] = {"sa_sdst", 0x001},
-    [MASK_BY_VALU_TO_VCC] = {"va_vcc", 0x002},
-    [MASK_BY_VALU] = {"va_sdst", 0xe00},
+} mask_cures[WRITER_COUNT] = {
+    [WRITER_SALU] = {"sa_sdst", 0x001},
+    [WRITER_VALU_TO_VCC] = {"va_vcc", 0x002},
+    [WRITER_VALU] = {"va_sdst", 0xe00},
 };
+
+const char *hazards_cure(ScalarWriter writer)
+{
+    return mask_cures[writer].name;
+}
 
 /* The SGPRs and the halves of vcc among its registers, a bit for each. */
 static Uint128 scalar_set(const Use *use)
@@ -95,11 +108,12 @@ static void check_mask_writes(Wave *wave, const Step *step)
 {
     Hazards *hazards = &wave->hazards;
     bool is_valu = format_is_valu(step->format), is_alu = is_valu || step->format <= FORMAT_SOPP;
+    bool has_hazard = has_erratum(wave, ERRATUM_MASK_WRITE);
     Uint128 masks = 0, data = 0, written = 0;
     ARRAY_EACH (i, step->uses) {
         const Use *use = &step->uses.items[i];
         *(use->writes ? &written : use->is_mask ? &masks : &data) |= scalar_set(use);
-        for (unsigned writer = 0; is_alu && !use->writes && writer < MASK_WRITER_COUNT; writer++)
+        for (unsigned writer = 0; has_hazard && is_alu && !use->writes && writer < WRITER_COUNT; writer++)
             if (hazards->rewritten[writer] & scalar_set(use))
                 wave_hazard(wave,
                             "hazard: %s was a lane mask and has been rewritten; it needs s_waitcnt_depctr "
@@ -109,10 +123,12 @@ static void check_mask_writes(Wave *wave, const Step *step)
     /* The first half of the wave writes the result's low register before the second half reads. */
     if (is_valu && wave->group->simulation->is_pedantic && written & written >> 1 & data)
         wave_hazard(wave, "hazard: the lane mask that it writes overlaps a scalar source");
-    MaskWriter writer = !is_valu ? MASK_BY_SALU : written >> REG_VCC_LO ? MASK_BY_VALU_TO_VCC : MASK_BY_VALU;
+    if (!has_hazard)
+        return;
+    ScalarWriter writer = !is_valu ? WRITER_SALU : written >> REG_VCC_LO ? WRITER_VALU_TO_VCC : WRITER_VALU;
     if (is_alu)
-        hazards->rewritten[writer] |= hazards->masks & written;
-    hazards->masks = (hazards->masks & ~written) | masks;
+        hazards->rewritten[writer] |= hazards->watched & written;
+    hazards->watched = (hazards->watched & ~written) | masks;
 }
 
 /* ---- Particular instructions ---- */
@@ -151,10 +167,16 @@ static void find_ports(const Instruction *half, const Operand *ports[READ_PORTS]
 static void check_dual_issue(Wave *wave, const Step *step)
 {
     const Operand *x[READ_PORTS], *y[READ_PORTS];
+    bool shares = wave->hardware->shares_dual_sources;
+    bool wants_parity = has_erratum(wave, ERRATUM_DUAL_PARITY) && wave->group->simulation->is_pedantic;
+    if (shares && step->instruction->opcode == M_v_mov_b32 && step->partner->opcode == M_v_mov_b32)
+        return;
     find_ports(step->instruction, x);
     find_ports(step->partner, y);
     for (unsigned port = 0; port < READ_PORTS; port++) {
-        unsigned banks = port == 2 || wave->group->simulation->is_pedantic ? 2 : 4;
+        unsigned banks = port == 2 || wants_parity ? 2 : 4;
+        if (shares && x[port]->index == y[port]->index)
+            continue;
         if (operand_is_vgpr(x[port]) && operand_is_vgpr(y[port]) &&
             x[port]->index % banks == y[port]->index % banks)
             wave_hazard(wave, "hazard: both halves read source %u from VGPRs of one %s", port,
@@ -162,35 +184,45 @@ static void check_dual_issue(Wave *wave, const Step *step)
     }
 }
 
+static bool is_matrix_product(const Instruction *instruction)
+{
+    return instruction_format(instruction) == FORMAT_VOP3P &&
+           (mnemonic_has(instruction, "wmma") || mnemonic_has(instruction, "swmmac"));
+}
+
+/* Only the addend may be the result of the product just before. A sparse one has its indices there. */
+static void check_matrix_sources(Wave *wave, const Instruction *instruction, const Step *last)
+{
+    unsigned sources = mnemonic_has(instruction, "swmmac") ? 3 : 2;
+    for (unsigned i = 1; i <= sources; i++)
+        if (operands_overlap(&last->instruction->operands[0], &instruction->operands[i]))
+            wave_hazard(wave, "hazard: a factor is the result of %s; it needs v_nop between",
+                        wave_name_step(wave, last));
+}
+
 static void check_neighbours(Wave *wave, const Instruction *instruction)
 {
-    const Operand *operands = instruction->operands;
     const Step *last = wave->hazards.last_valu;
     switch (instruction->opcode) {
     case M_v_mad_u64_u32:
     case M_v_mad_i64_i32:
+        if (has_erratum(wave, ERRATUM_EARLY_MAD_RESULT))
+            check_early_result(wave, instruction);
+        break;
     case M_v_qsad_pk_u16_u8:
     case M_v_mqsad_pk_u16_u8:
     case M_v_mqsad_u32_u8: check_early_result(wave, instruction); break;
     case M_v_permlane16_b32:
     case M_v_permlanex16_b32:
+    case M_v_permlane16_var_b32:
+    case M_v_permlanex16_var_b32:
     case M_v_permlane64_b32:
         if (last && mnemonic_has(last->instruction, "cmpx"))
             wave_hazard(wave, "hazard: no VALU instruction since %s", wave_name_step(wave, last));
         break;
-    case M_v_wmma_f32_16x16x16_f16:
-    case M_v_wmma_f32_16x16x16_bf16:
-    case M_v_wmma_f16_16x16x16_f16:
-    case M_v_wmma_bf16_16x16x16_bf16:
-    case M_v_wmma_i32_16x16x16_iu8:
-    case M_v_wmma_i32_16x16x16_iu4:
-        if (last && mnemonic_has(last->instruction, "wmma") &&
-            (operands_overlap(&last->instruction->operands[0], &operands[1]) ||
-             operands_overlap(&last->instruction->operands[0], &operands[2])))
-            wave_hazard(wave, "hazard: a factor is the result of %s; it needs v_nop between",
-                        wave_name_step(wave, last));
-        break;
-    default: break;
+    default:
+        if (last && is_matrix_product(instruction) && is_matrix_product(last->instruction))
+            check_matrix_sources(wave, instruction, last);
     }
 }
 
@@ -225,7 +257,7 @@ static void check_valu(Wave *wave, const Step *step)
     if (step->instruction->opcode != M_v_nop || !hazards->last_valu ||
         hazards->last_valu->format != FORMAT_VOPC)
         hazards->last_valu = step;
-    if (step->is_transcendental) {
+    if (step->is_transcendental && has_erratum(wave, ERRATUM_TRANSCENDENTAL_USE)) {
         hazards->transcendentals[1] = hazards->transcendentals[0];
         hazards->transcendentals[0] = (RecentStep){step, hazards->time};
     }
@@ -235,7 +267,7 @@ static void wait_for_dependencies(Hazards *hazards, int64_t fields)
 {
     if ((fields >> 12 & 15) == 0)
         drain_valu(hazards);
-    for (unsigned writer = 0; writer < MASK_WRITER_COUNT; writer++)
+    for (unsigned writer = 0; writer < WRITER_COUNT; writer++)
         if (!(fields & mask_cures[writer].bits))
             hazards->rewritten[writer] = 0;
 }
@@ -284,6 +316,7 @@ void hazards_check(Wave *wave, const Step *step)
     else if (instruction->opcode == M_s_sendmsg &&
              instruction->operands[0].immediate == MESSAGE_DEALLOCATE_VGPRS)
         check_deallocation(wave);
-    else if (wave->size == 64 && step_touches(step, &exec, true))
+    else if (wave->size == 64 && has_erratum(wave, ERRATUM_PARTIAL_FORWARDING) &&
+             step_touches(step, &exec, true))
         wave->hazards.exec_writes |= 1;
 }

@@ -106,8 +106,11 @@ static void give_sgprs(Wave *wave, const Dispatch *dispatch)
     if (next > user_count)
         wave_fault(wave, "the descriptor enables %u user SGPRs but counts %u", next, user_count);
     next = user_count;
-    for (unsigned axis = 0; axis < 3; axis++)
-        if (bit_field(descriptor->resources2, 7 + axis, 1))
+    unsigned axes = bit_field(descriptor->resources2, 7, 3);
+    if (wave->hardware->has_ids_in_ttmp)
+        wave_set_ttmp_ids(wave, bits_length(axes));
+    else
+        EACH_BIT (axis, axes)
             wave->sgprs[next++] = wave->group->id[axis];
     next += bit_field(descriptor->resources2, 10, 1);
     if (wave->hardware->needs_scratch_set_up && bit_field(descriptor->resources2, 0, 1)) {
@@ -177,6 +180,8 @@ void kernel_start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
     if (dispatch->metadata)
         wave->sgpr_limit = MIN(wave->sgpr_limit, dispatch->metadata->sgpr_count);
     wave->mode = mode_of_rsrc1(descriptor->resources1);
+    if (wave->hardware->has_fixed_nan_mode && wave->mode & MODE_IEEE)
+        wave_fault(wave, "the descriptor sets the bit for IEEE mode, which this processor reserves");
     if (bit_field(descriptor->resources2, 0, 1))
         wave->scratch_limit = descriptor->enables & ENABLE_DYNAMIC_STACK
                                   ? LARGEST_SCRATCH

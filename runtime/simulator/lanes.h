@@ -35,12 +35,20 @@ typedef union {
     f64 f64[PASS_LANES];
 } Lanes;
 
+/* What a minimum or a maximum makes of a NaN. */
+typedef enum {
+    NANS_LOSE,
+    NANS_LOSE_QUIETLY,   /* two of them give a quiet one */
+    SIGNALLING_NANS_WIN, /* and become quiet */
+    NANS_WIN,
+} NanRule;
+
 typedef struct {
     const Lanes *values[MAX_SOURCES];
     unsigned first_lane;
     unsigned parameter; /* the row's */
     bool is_half;       /* the result will be rounded to a half */
-    bool is_ieee;
+    NanRule nan_rule;
     uint64_t seed;
 } Sources;
 
@@ -95,6 +103,7 @@ LaneOperation lanes_find_integer(const Instruction *instruction);
 LaneOperation lanes_find_float(const Instruction *instruction);
 LaneOperation lanes_find_approximate(const Instruction *instruction);
 LaneOperation lanes_find_compare(const Instruction *instruction);
+LaneOperation lanes_find_float_compare(unsigned bits, unsigned relations);
 
 /* A row of those functions' switches. */
 #define ROW(name, ...)                                                                                       \

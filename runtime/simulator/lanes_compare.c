@@ -38,6 +38,13 @@ static const LaneOperation
   class_rows[]    = {{"-:uu", NULL, class16},     {"-:ww", NULL, class32},     {"-:qw", NULL, class64}};
 // clang-format on
 
+LaneOperation lanes_find_float_compare(unsigned bits, unsigned relations)
+{
+    LaneOperation operation = float_rows[bits / 32];
+    operation.parameter = relations;
+    return operation;
+}
+
 LaneOperation lanes_find_compare(const Instruction *instruction)
 {
     if (instruction_info(instruction)->format != FORMAT_VOPC)

@@ -2,24 +2,32 @@
  * rounded, which gives the same result as rounding once, except for a fused multiply-add. */
 #include "runtime/simulator/lanes.h"
 
-/* A quiet NaN loses, and so does a signalling one unless the mode is IEEE. Zeros are ordered by sign. */
+#include "runtime/model/small_float.h"
+
+/* Zeros are ordered by sign. */
 #define EXTREMES(T, from_bits, to_bits, quiet)                                                               \
-    static inline T extreme_##T(T a, T b, bool is_ieee, bool wants_larger)                                   \
+    static inline T extreme_##T(T a, T b, NanRule rule, bool wants_larger)                                   \
     {                                                                                                        \
         if (a == b)                                                                                          \
             return from_bits(wants_larger ? to_bits(a) & to_bits(b) : to_bits(a) | to_bits(b));              \
         if (!isunordered(a, b))                                                                              \
             return (a > b) == wants_larger ? a : b;                                                          \
-        if (is_ieee && isnan(a) && !(to_bits(a) & (quiet)))                                                  \
+        if (rule >= SIGNALLING_NANS_WIN && isnan(a) && !(to_bits(a) & (quiet)))                              \
             return from_bits(to_bits(a) | (quiet));                                                          \
-        if (is_ieee && isnan(b) && !(to_bits(b) & (quiet)))                                                  \
+        if (rule >= SIGNALLING_NANS_WIN && isnan(b) && !(to_bits(b) & (quiet)))                              \
             return from_bits(to_bits(b) | (quiet));                                                          \
+        if (rule == NANS_WIN)                                                                                \
+            return isnan(a) ? a : b;                                                                         \
+        if (rule == NANS_LOSE_QUIETLY && isnan(a) && isnan(b))                                               \
+            return from_bits(to_bits(a) | (quiet));                                                          \
         return isnan(b) ? a : b;                                                                             \
     }
 EXTREMES(f32, float_from_bits, float_to_bits, UINT32_C(1) << 22)
 EXTREMES(f64, double_from_bits, double_to_bits, UINT64_C(1) << 51)
-#define SMALLER(a, b) extreme_f32(a, b, in.is_ieee, false)
-#define LARGER(a, b) extreme_f32(a, b, in.is_ieee, true)
+/* The mode's, unless the row has one. */
+#define NAN_RULE (in.parameter ? (NanRule)in.parameter : in.nan_rule)
+#define SMALLER(a, b) extreme_f32(a, b, NAN_RULE, false)
+#define LARGER(a, b) extreme_f32(a, b, NAN_RULE, true)
 
 static f32 median(f32 a, f32 b, f32 c, Sources in)
 {
@@ -98,6 +106,14 @@ static inline f64 dot_bfloats(u32 a, u32 b)
            (f64)bfloat_from_bits(a >> 16) * bfloat_from_bits(b >> 16);
 }
 
+static f64 dot_bytes(u32 a, SmallFloat a_format, u32 b, SmallFloat b_format)
+{
+    f64 sum = -0.0;
+    for (unsigned shift = 0; shift < 32; shift += 8)
+        sum += (f64)small_float_value(a_format, a >> shift) * small_float_value(b_format, b >> shift);
+    return sum;
+}
+
 /* ---- Cube maps ---- */
 
 typedef enum { CUBE_FACE, CUBE_S, CUBE_T, CUBE_MAJOR_AXIS } CubePart;
@@ -136,8 +152,8 @@ SAME(fract,         f32, fraction(a, in.is_half ? 1 - 0x1p-11 : 1 - 0x1p-24))
 SAME(add64,         f64, a + b)
 SAME(multiply64,    f64, a * b)
 WITH("fma") SAME(fused64, f64, fma(a, b, c))
-SAME(smaller64,     f64, extreme_f64(a, b, in.is_ieee, false))
-SAME(larger64,      f64, extreme_f64(a, b, in.is_ieee, true))
+SAME(smaller64,     f64, extreme_f64(a, b, NAN_RULE, false))
+SAME(larger64,      f64, extreme_f64(a, b, NAN_RULE, true))
 SAME(fract64,       f64, fraction(a, 1 - 0x1p-53))
 
 /* Some C libraries return a signalling NaN as it is. */
@@ -177,6 +193,7 @@ LANES(to_byte,           u32, f32, u32, u32, (c & ~(255u << b % 4 * 8)) | (u32)t
 LANES(dot,               f32, u32, u32, f32, dot_halves(a, b) + c)
 LANES(dot_to_half,       f32, u32, u32, f32, float_rounded_to_odd(dot_halves(a, b) + c))
 LANES(dot_bfloat,        f32, u32, u32, f32, dot_bfloats(a, b) + c)
+LANES(dot_small,         f32, u32, u32, f32, dot_bytes(a, in.parameter & 255, b, in.parameter >> 8) + c)
 LANES(dot_to_bfloat,     u32, u32, u32, u32, bfloat_to_bits((f32)(dot_bfloats(a, b) + bfloat_from_bits(c))))
 
 #define UNARY(name, function)   ROW(name##_f16, "h:h",   function) ROW(name##_f32, "f:f",   function)
@@ -185,6 +202,11 @@ LANES(dot_to_bfloat,     u32, u32, u32, u32, bfloat_to_bits((f32)(dot_bfloats(a,
 #define EVERY_UNARY(name, function) UNARY(name, function) ROW(name##_f64, "d:d", function##64)
 #define EVERY_BINARY(name, function)                                                                         \
     BINARY(name, function) ROW(pk_##name##_f16, "h:hh", function) ROW(name##_f64, "d:dd", function##64)
+#define STRICT(name, types, function) ROW(name, types, function, .parameter = NANS_WIN)
+#define STRICT_BINARY(name, function)                                                                        \
+    STRICT(name##_f16, "h:hh", function) STRICT(pk_##name##_f16, "h:hh", function)                           \
+    STRICT(name##_f32, "f:ff", function) STRICT(name##_f64, "d:dd", function##64)
+#define STRICT_TERNARY(name, function) STRICT(name##_f16, "h:hhh", function) STRICT(name##_f32, "f:fff", function)
 #define UNFUSED(name) ROW(name##_f16, "h:hhh", mad_half) ROW(name##_f32, "f:fff", mad)
 #define FUSED(name) ROW(name##_f16, "h:hhh", fused_half) ROW(name##_f32, "f:fff", fused)
 
@@ -202,6 +224,12 @@ LaneOperation lanes_find_float(const Instruction *instruction)
     TERNARY(med3,     middle)
     TERNARY(minmax,   min_then_max)
     TERNARY(maxmin,   max_then_min)
+    STRICT_BINARY(minimum,         smaller)
+    STRICT_BINARY(maximum,         larger)
+    STRICT_TERNARY(minimum3,       smallest)
+    STRICT_TERNARY(maximum3,       largest)
+    STRICT_TERNARY(minimummaximum, min_then_max)
+    STRICT_TERNARY(maximumminimum, max_then_min)
     FUSED(fma) FUSED(fmac) FUSED(fmamk) FUSED(fmaak)
     ROW(fma_f64,             "d:ddd", fused64)
     ROW(pk_fma_f16,          "h:hhh", fused_half)
@@ -233,6 +261,10 @@ LaneOperation lanes_find_float(const Instruction *instruction)
     ROW(dot2_f16_f16,        "h:pph", dot_to_half)
     ROW(dot2_f32_bf16,       "f:ppf", dot_bfloat)
     ROW(dot2_bf16_bf16,      "u:ppu", dot_to_bfloat)
+    ROW(dot4_f32_fp8_fp8,    "f:bbf", dot_small, .parameter = SMALL_FP8 | SMALL_FP8 << 8)
+    ROW(dot4_f32_fp8_bf8,    "f:bbf", dot_small, .parameter = SMALL_FP8 | SMALL_BF8 << 8)
+    ROW(dot4_f32_bf8_fp8,    "f:bbf", dot_small, .parameter = SMALL_BF8 | SMALL_FP8 << 8)
+    ROW(dot4_f32_bf8_bf8,    "f:bbf", dot_small, .parameter = SMALL_BF8 | SMALL_BF8 << 8)
 
     ROW(cvt_f16_f32,         "h:f",   copy)
     ROW(cvt_f32_f16,         "f:h",   quiet)

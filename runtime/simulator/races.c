@@ -70,11 +70,13 @@ typedef struct {
 typedef struct {
     Wave *wave;
     const Clock *known;
-    const Clock *visible;  /* what it knew when it last invalidated its compute unit's cache */
-    Event *event;          /* its latest */
-    Clock *learning;       /* `known`, if no earlier event shares it */
-    uint64_t written_back; /* the ticket of its latest buffer_wbl2 */
-    Race suspect;          /* a race unless its read turns out to start a compare-and-swap loop */
+    const Clock *visible;   /* what it knew when it last invalidated its compute unit's cache */
+    Event *event;           /* its latest */
+    Clock *learning;        /* `known`, if no earlier event shares it */
+    uint64_t written_back;  /* the ticket of its latest buffer_wbl2 */
+    const Clock *signalled; /* what it knew when it signalled a split barrier; NULL if it has not */
+    Progress when_signalled;
+    Race suspect; /* a race unless its read turns out to start a compare-and-swap loop */
 } Racer;
 
 typedef struct GroupRaces {
@@ -450,24 +452,51 @@ GroupRaces *races_start_group(Group *group, GroupRaces *spare, Wave *const *wave
     return started;
 }
 
+static Progress progress_for_barrier(const Wave *wave)
+{
+    bool needs_no_wait = wave->state == WAVE_ENDED || wave->group->simulation->allows_bare_barriers;
+    return progress_of(wave, needs_no_wait ? UINT32_MAX : ordered_within_group(wave));
+}
+
+void races_note_signal(Wave *wave)
+{
+    Racer *racer = &wave->group->races->racers[wave->number];
+    racer->signalled = racer->known;
+    racer->when_signalled = progress_for_barrier(wave);
+    racer->learning = NULL;
+}
+
+/* A wave keeps what it has learned since its signal. */
+static void leave_barrier(const Races *races, Racer *racer, const Clock *common)
+{
+    if (racer->signalled && racer->signalled != racer->known) {
+        Clock *both = copy_clock(races, common);
+        join(both, racer->known, races->history->wave_count);
+        common = both;
+    }
+    racer->known = common;
+    racer->signalled = NULL;
+}
+
 void races_meet(Group *group)
 {
     Races *races = group->races;
     unsigned count = races->history->wave_count;
     Clock *common = copy_clock(races, NULL);
+    const Clock *joined = NULL;
     for (unsigned i = 0; i < count; i++) {
         const Racer *racer = &races->racers[i];
         if (racer->suspect.later)
             report_unordered(racer->wave, &racer->suspect);
-        bool needs_no_wait = racer->wave->state == WAVE_ENDED || group->simulation->allows_bare_barriers;
-        Progress own =
-            progress_of(racer->wave, needs_no_wait ? UINT32_MAX : ordered_within_group(racer->wave));
-        if (i == 0 || racer->known != races->racers[i - 1].known)
-            join(common, racer->known, count);
+        Progress own = racer->signalled ? racer->when_signalled : progress_for_barrier(racer->wave);
+        const Clock *known = racer->signalled ? racer->signalled : racer->known;
+        if (known != joined)
+            join(common, known, count);
+        joined = known;
         advance(&common->waves[i], &own);
     }
     for (unsigned i = 0; i < count; i++)
-        races->racers[i].known = common;
+        leave_barrier(races, &races->racers[i], common);
 }
 
 void races_note_compare_and_swap(Wave *wave)

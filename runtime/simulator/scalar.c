@@ -62,6 +62,9 @@ static uint64_t magnitude(int64_t value)
     ROW(s_add_i32,              32, x + y,                                  OVERFLOW)                        \
     ROW(s_sub_i32,              32, x - y,                                  OVERFLOW)                        \
     ROW(s_addk_i32,             32, (int64_t)(int32_t)old + (int16_t)a,     OVERFLOW)                        \
+    ROW(s_add_nc_u64,           64, a + b,                                  KEPT)                            \
+    ROW(s_sub_nc_u64,           64, a - b,                                  KEPT)                            \
+    ROW(s_mul_u64,              64, a * b,                                  KEPT)                            \
     ROW(s_lshl1_add_u32,        32, (a << 1) + b,                           CARRY)                           \
     ROW(s_lshl2_add_u32,        32, (a << 2) + b,                           CARRY)                           \
     ROW(s_lshl3_add_u32,        32, (a << 3) + b,                           CARRY)                           \

@@ -71,7 +71,7 @@ const KernelMetadata *program_kernel_metadata(Program *program, String kernel);
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
 typedef enum { SEGMENT_GLOBAL, SEGMENT_LDS, SEGMENT_SCRATCH } Segment;
 
-enum { NO_LANE = MAX_WAVE_SIZE, WAIT_COUNTERS = 5 };
+enum { NO_LANE = MAX_WAVE_SIZE, WAIT_COUNTERS = 6 };
 
 /* One lane's part of a memory instruction. A buffer instruction comes dword by dword, and an image channel by
  * channel. */

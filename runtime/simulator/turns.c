@@ -7,6 +7,7 @@ typedef struct {
     uint32_t id[3], size[3];
     uint8_t *lds;
     StoreArray unreleased, arriving;
+    unsigned signals;
     struct GroupRaces *races;
     Wave *waves[MAX_GROUP_WAVES];
     unsigned wave_count;
@@ -27,6 +28,7 @@ static void enter_group(Group *group, const Resident *resident)
     group->lds = resident->lds;
     group->unreleased = resident->unreleased;
     group->arriving = resident->arriving;
+    group->signals = resident->signals;
     if (resident->races)
         races_resume_group(group, resident->races);
 }
@@ -89,6 +91,7 @@ static bool run_waves(Grid *grid, Wave *const *waves, unsigned count)
         if (is_running)
             continue;
         waits_release_barrier(group);
+        group->signals = 0;
         if (group->races)
             races_meet(group);
         if (!is_at_barrier)
@@ -111,6 +114,7 @@ static bool run_group(void *state, uint32_t slot)
     bool has_finished = run_waves(grid, resident->waves, resident->wave_count);
     resident->unreleased = grid->group->unreleased;
     resident->arriving = grid->group->arriving;
+    resident->signals = grid->group->signals;
     return has_finished;
 }
 

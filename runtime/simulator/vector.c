@@ -132,6 +132,20 @@ static const Lanes *fetch(const Wave *wave, const Port *port, unsigned first, co
 
 /* ---- Results ---- */
 
+static uint32_t mode_in_effect(const Wave *wave)
+{
+    if (wave->hardware->has_fixed_nan_mode)
+        return (wave->mode & ~(uint32_t)MODE_IEEE) | MODE_DX10_CLAMP;
+    return wave->mode;
+}
+
+static NanRule nan_rule(const Wave *wave)
+{
+    if (wave->hardware->has_fixed_nan_mode)
+        return NANS_LOSE_QUIETLY;
+    return wave->mode & MODE_IEEE ? SIGNALLING_NANS_WIN : NANS_LOSE;
+}
+
 static f64 modify_float(f64 value, uint32_t modifiers, uint32_t mode)
 {
     static const f64 factors[] = {1, 2, 4, 0.5};
@@ -145,14 +159,15 @@ static f64 modify_float(f64 value, uint32_t modifiers, uint32_t mode)
 static void modify_result(Wave *wave, const Part *part, Lanes *lanes)
 {
     LaneType type = part->result.type;
+    uint32_t mode = mode_in_effect(wave);
     if (part->modifiers & (MODIFIER_MUL2 | MODIFIER_MUL4) &&
-        (wave->mode & MODE_IEEE || !flushes(wave, type, ON_OUTPUT)))
+        (mode & MODE_IEEE || !flushes(wave, type, ON_OUTPUT)))
         wave_fault(wave, "hardware ignores an output modifier in IEEE mode or where denormals are kept");
     EACH_OF_PASS (lane) {
         if (type == AS_DOUBLE)
-            lanes->f64[lane] = modify_float(lanes->f64[lane], part->modifiers, wave->mode);
+            lanes->f64[lane] = modify_float(lanes->f64[lane], part->modifiers, mode);
         else if (is_float(type))
-            lanes->f32[lane] = (f32)modify_float(lanes->f32[lane], part->modifiers, wave->mode);
+            lanes->f32[lane] = (f32)modify_float(lanes->f32[lane], part->modifiers, mode);
         else if (type == AS_UNSIGNED16 && part->operation.clamped)
             lanes->u32[lane] = MIN(lanes->u32[lane], UINT16_MAX);
         else if (type == AS_SIGNED16 && part->operation.clamped)
@@ -170,7 +185,7 @@ static u32 compute(Wave *wave, const Part *part, unsigned first, const uint8_t *
     Sources sources = {.first_lane = first,
                        .parameter = operation->parameter,
                        .is_half = type == AS_HALF,
-                       .is_ieee = wave->mode & MODE_IEEE,
+                       .nan_rule = nan_rule(wave),
                        .seed = wave->group->simulation->seed};
     for (unsigned i = 0; i < MAX_SOURCES; i++) {
         const Port *port = &part->sources[i];
@@ -199,6 +214,12 @@ static u32 compute(Wave *wave, const Part *part, unsigned first, const uint8_t *
     if (flushes(wave, type, ON_OUTPUT))
         flush(result, type);
     return flags;
+}
+
+u32 vector_compute_uniform(Wave *wave, const Part *part, Lanes *result)
+{
+    static const uint8_t *const routes[MAX_SOURCES] = {0};
+    return compute(wave, part, 0, routes, result);
 }
 
 static void blend(u32 *restrict lanes, const u32 *restrict values, u32 exec, u32 bits, unsigned shift)

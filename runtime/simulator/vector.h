@@ -41,7 +41,11 @@ static inline bool is_float(LaneType type)
     return type == AS_HALF || type == AS_FLOAT || type == AS_DOUBLE;
 }
 
+/* False if the simulator lacks the instruction. */
+bool vector_plan_part(const Wave *wave, const Instruction *instruction, Part *part);
 Execute vector_execute;
+/* For a part whose sources are all scalar. Gives its flags, and writes no register. */
+u32 vector_compute_uniform(Wave *wave, const Part *part, Lanes *result);
 
 /* rounding.c, for a mode with any of these bits. The first calls the part's lane function. */
 enum { UNUSUAL_ROUNDING = MODE_ROUNDING | MODE_CLAMPS_HALVES };

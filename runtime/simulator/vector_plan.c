@@ -19,8 +19,7 @@ static Port plan_source(Operand operand, LaneType type)
     return (Port){operand, (uint8_t)type};
 }
 
-/* False if the simulator lacks it. */
-static bool plan_part(const Wave *wave, const Instruction *instruction, Part *part)
+bool vector_plan_part(const Wave *wave, const Instruction *instruction, Part *part)
 {
     LaneOperation operation = find_operation(instruction);
     if (!operation.types)
@@ -166,8 +165,8 @@ void vector_prepare(Wave *wave, Step *step)
     plan->part_count = part_count;
     plan->routes = instruction->encoding >= ENCODING_DPP16 && instruction->encoding <= ENCODING_E64_DPP8;
     plan->routed_source = plan->routes ? routed_source(wave, instruction) : 0;
-    if (!plan_part(wave, instruction, &plan->parts[0]) ||
-        (step->partner && !plan_part(wave, step->partner, &plan->parts[1])))
+    if (!vector_plan_part(wave, instruction, &plan->parts[0]) ||
+        (step->partner && !vector_plan_part(wave, step->partner, &plan->parts[1])))
         return;
     if (plan->routes && type_bits(plan->parts[0].sources[0].type) == 64)
         return;

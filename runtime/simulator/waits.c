@@ -65,6 +65,8 @@ Counter waits_counter_for(const Wave *wave, Segment segment)
         return COUNTER_LGKM;
     if (wave->step->format == FORMAT_SMEM)
         return COUNTER_SCALAR;
+    if (wave->step->counters & 1 << COUNTER_SAMPLE)
+        return COUNTER_SAMPLE;
     return wave->step->counters & 1 << COUNTER_VS ? COUNTER_VS : COUNTER_VM;
 }
 
@@ -74,7 +76,11 @@ void waits_enter_function(Wave *wave)
                                     {REG_VGPR0, 32, BOTH_HALVES, .writes = true}};
     static const Step loads = {.uses = {(Use *)arguments, COUNT_OF(arguments)},
                                .counters = 1 << COUNTER_VM | 1 << COUNTER_SCALAR};
+    static const Step split_loads = {.uses = {(Use *)arguments + 1, 1},
+                                     .counters = 1 << COUNTER_LGKM | 1 << COUNTER_SAMPLE};
     waits_issue(wave, &loads);
+    if (wave->hardware->counts_samples_apart)
+        waits_issue(wave, &split_loads);
 }
 
 /* The newest instruction in the queue that holds the register, or NULL. */
@@ -92,17 +98,19 @@ static const Step *find_holder(const Wave *wave, Counter counter, unsigned reg)
     return NULL;
 }
 
-static bool is_sample(const Step *step)
+static bool may_be_point_sample(const Step *step)
 {
-    /* image_msaa_load has no sampler, but goes the way of a gather. */
-    return step->format == FORMAT_MIMG && step->access->variant & (VARIANT_SAMPLED | VARIANT_GATHER);
+    const unsigned simple = VARIANT_SAMPLED | VARIANT_LEVEL | VARIANT_LEVEL_ZERO | VARIANT_UNNORMALIZED;
+    return access_is_sample(step) && !(step->access->variant & ~simple);
 }
 
-/* Vector loads write their results in order, except that samples take another path. */
-static bool lands_after(const Step *later, const Step *earlier)
+/* Before gfx12 vector loads write their results in order, except that samples take another path. */
+static bool lands_after(const Hardware *hardware, const Step *later, const Step *earlier)
 {
+    if (hardware->has_unordered_results || (hardware->has_fast_point_samples && may_be_point_sample(later)))
+        return false;
     return later->counters == 1 << COUNTER_VM && earlier->counters & later->counters &&
-           is_sample(later) == is_sample(earlier);
+           access_is_sample(later) == access_is_sample(earlier);
 }
 
 static _Noreturn void fail_in_flight(Wave *wave, const char *verb, unsigned reg, Counter counter,
@@ -122,7 +130,7 @@ static void check_register(Wave *wave, const Step *step, const Use *use, unsigne
 {
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
         const Step *holder = find_holder(wave, counter, reg);
-        if (holder && (use->writes ? counter != COUNTER_VM || !lands_after(step, holder)
+        if (holder && (use->writes ? counter != COUNTER_VM || !lands_after(wave->hardware, step, holder)
                                    : writes_late(counter, holder)))
             fail_in_flight(wave, use->writes ? "overwrites" : "reads", reg, counter, holder);
     }

@@ -70,6 +70,8 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
 {
     wave->group->simulation->statistics.waves++;
     wave->state = WAVE_RUNNING;
+    wave->has_signalled = wave->awaits_scc = false;
+    wave->priority = 0;
     wave->turn = (Turn){0};
     wave->step = wave->previous = wave->last_get_pc = NULL;
     wave->junk_seed = junk_seed;
@@ -86,6 +88,17 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
     wave->store_count = 0;
     wave->frames.count = 0;
     wave->hazards = (Hazards){0};
+}
+
+void wave_set_ttmp_ids(Wave *wave, unsigned axes)
+{
+    enum { NUMBER_SHIFT = 25, NUMBER_BITS = 31 << NUMBER_SHIFT };
+    const uint32_t *id = wave->group->id;
+    wave->sgprs[TTMP_WAVE] = (wave->sgprs[TTMP_WAVE] & ~(uint32_t)NUMBER_BITS) | wave->number << NUMBER_SHIFT;
+    if (axes >= 1)
+        wave->sgprs[TTMP_GROUP_X] = id[0];
+    if (axes >= 2)
+        wave->sgprs[TTMP_GROUP_YZ] = (id[1] & UINT16_MAX) | (axes == 3 ? id[2] << 16 : 0);
 }
 
 void wave_set_scratch_descriptor(Wave *wave, unsigned first, uint64_t address)

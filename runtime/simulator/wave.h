@@ -97,6 +97,7 @@ struct Step {
     union {                                   /* what the file that runs it has worked out beforehand */
         const struct VectorPlan *vector;
         const struct AccessPlan *access;
+        const struct MatrixPlan *matrix;
         struct {
             NamedType type;
             unsigned relations;
@@ -126,11 +127,14 @@ unsigned mnemonic_relations(const Instruction *instruction);
 
 /* Each sets `execute` if the instruction is of its kind and the simulator has it. */
 void scalar_prepare(Step *step);
+void scalar_float_prepare(Wave *wave, Step *step);
 void control_prepare(Step *step);
+void split_barrier_prepare(Step *step);
 void wave_state_prepare(Step *step);
 void vector_prepare(Wave *wave, Step *step);
 void crosslane_prepare(Step *step);
 void matrix_prepare(Step *step);
+void matrix_gfx12_prepare(Wave *wave, Step *step);
 void access_prepare(Wave *wave, Step *step);
 Execute step_do_nothing;
 
@@ -138,6 +142,7 @@ Execute step_do_nothing;
 
 enum { SCALAR_COUNT = 160 /* past flat_scratch */, VGPR_COUNT = 256, REMEMBERED_STORES = 256 };
 enum { MESSAGE_DEALLOCATE_VGPRS = 3 };
+enum { TTMP_GROUP_YZ = REG_TTMP0 + 7, TTMP_WAVE = REG_TTMP0 + 8, TTMP_GROUP_X = REG_TTMP0 + 9 };
 enum { LARGEST_SCRATCH = 1 << 18 }; /* in bytes a lane */
 
 /* gfx900's code finds scratch through a swizzled buffer descriptor, or through flat_scratch. Each holds this
@@ -201,6 +206,7 @@ typedef struct {
     uint32_t arguments_size; /* that the descriptor states; 0 if it states none */
     /* Stores that their waves had not waited for at the last barrier, and at the one being reached. */
     StoreArray unreleased, arriving;
+    unsigned signals; /* of a split barrier, since all waves last passed it */
     struct Tracer *tracer;
     uint64_t changes;  /* see GroupRunner */
     Wave *host_caller; /* the wave that the host is serving */
@@ -213,8 +219,9 @@ typedef struct {
     uint64_t time; /* when it had been issued */
 } RecentStep;
 
-typedef enum { MASK_BY_SALU, MASK_BY_VALU_TO_VCC, MASK_BY_VALU, MASK_WRITER_COUNT } MaskWriter;
-enum { RECENT_STEPS = 8 };
+typedef enum { WRITER_SALU, WRITER_VALU_TO_VCC, WRITER_VALU, WRITER_COUNT } ScalarWriter;
+typedef enum { EXPORTS_OVER, EXPORTS_RUNNING, EXPORTS_PAUSING } ExportStage;
+enum { RECENT_STEPS = 8, EXPORT_PRIORITY = 2 };
 
 /* What the hazard checks remember. All zeros mean that nothing is under way. */
 typedef struct {
@@ -225,9 +232,17 @@ typedef struct {
     RecentStep transcendentals[2];
     uint64_t drained;    /* the last time at which every VALU result was ready */
     uint8_t exec_writes; /* bit n: the scalar unit wrote exec with n VALU instructions since */
-    Uint128 masks;       /* the scalar registers that have been read as lane masks since they were written */
-    Uint128 rewritten[MASK_WRITER_COUNT];     /* those that were then written, with no wait yet */
+    /* The scalar registers that are unsafe to write: on gfx11 those that a VALU has read as lane masks since
+     * they were written, and on gfx12 the pairs that it has ever read. */
+    Uint128 watched;
+    Uint128 rewritten[WRITER_COUNT];          /* those that were then written, with no wait yet */
     uint64_t read_by_memory[VGPR_COUNT / 64]; /* the VGPRs that memory instructions may not have read yet */
+
+    /* gfx115x. These times are in wait states. */
+    uint64_t wait_states, dpp_settled;
+    uint64_t dpp_writes[VGPR_COUNT]; /* 0 unless DPP made the register's latest value */
+    ExportStage export_stage;
+    unsigned export_pause;
 } Hazards;
 
 /* A call that has not returned yet. */
@@ -241,6 +256,9 @@ struct Wave {
     const Hardware *hardware;
     unsigned size, number; /* its lanes, and its place in the group */
     WaveState state;
+    bool has_signalled;        /* a split barrier, and has yet to wait for it */
+    bool awaits_scc, late_scc; /* the answer of s_barrier_signal_isfirst */
+    unsigned priority;
     Turn turn;
     uint64_t pc;
     Region *function;
@@ -294,6 +312,8 @@ static inline uint32_t pack_item_ids(const uint32_t group_size[3], unsigned item
 /* Gives a wave its storage, and then (any number of times) a fresh state in which everything is junk. */
 Wave *wave_new(Group *group, unsigned number, unsigned vgpr_limit);
 void wave_reset(Wave *wave, uint64_t junk_seed);
+/* Gives the wave the ids that its hardware keeps in ttmp registers: those of the first `axes` axes. */
+void wave_set_ttmp_ids(Wave *wave, unsigned axes);
 /* Runs until the wave stops running, or has had its turn. Gives whether it seems to wait for another. */
 bool wave_run(Wave *wave);
 
@@ -414,6 +434,8 @@ void wave_allocate_records(Wave *wave);
 struct GroupRaces *races_start_group(Group *group, struct GroupRaces *spare, Wave *const *waves,
                                      unsigned count);
 void races_resume_group(Group *group, struct GroupRaces *running);
+/* What the wave does from here to the barrier's wait is not ordered by that barrier. */
+void races_note_signal(Wave *wave);
 /* Every wave has reached a barrier or its end. */
 void races_meet(Group *group);
 void races_check_access(Wave *wave, const MemoryAccess *access);
@@ -442,6 +464,8 @@ Counter waits_counter_for(const Wave *wave, Segment segment);
 void waits_note_stores(Wave *wave, const uint64_t *addresses, uint64_t lanes, unsigned size);
 void waits_reach_barrier(Wave *wave);
 void waits_release_barrier(Group *group);
+/* split_barrier.c: sets SCC if a signal's answer is on its way. */
+void split_barrier_deliver_scc(Wave *wave);
 /* Another wave's store to those bytes that it did not wait for before the last barrier, or NULL. */
 const Store *waits_find_unreleased(const Wave *wave, uint64_t address, unsigned size);
 void waits_check_released(Wave *wave, unsigned lane, uint64_t address, unsigned size);

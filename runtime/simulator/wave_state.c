@@ -8,6 +8,7 @@ enum {
     REGISTER_FLAT_SCRATCH_LO = 20,
     REGISTER_FLAT_SCRATCH_HI = 21,
     REGISTER_SHADER_CYCLES = 29,
+    REGISTER_SHADER_CYCLES_HIGH = 30,
 };
 
 static uint64_t operand_value(const Wave *wave, const Step *step, unsigned index)
@@ -82,6 +83,10 @@ static uint32_t hardware_register(Wave *wave, unsigned number)
     const uint32_t *half = flat_scratch_half(wave, number);
     if (half)
         return *half;
+    if (number == REGISTER_SHADER_CYCLES && wave->hardware->has_long_shader_cycles)
+        return (uint32_t)time_now(wave);
+    if (number == REGISTER_SHADER_CYCLES_HIGH && wave->hardware->has_long_shader_cycles)
+        return (uint32_t)(time_now(wave) >> 32);
     if (number == REGISTER_SHADER_CYCLES && wave->hardware->has_shader_cycles)
         return (uint32_t)(time_now(wave) & bits_low_mask(20));
     return (uint32_t)memory_hash(wave->junk_seed, number);

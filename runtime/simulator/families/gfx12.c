@@ -1,0 +1,31 @@
+/* RDNA 4. */
+#include "runtime/simulator/hazards.h"
+
+const Hardware hardware_gfx12 = {
+    .has_wave32 = true,
+    .has_ids_in_ttmp = true,
+    .pixel_lds_unit = 1024,
+    .keeps_other_half = true,
+    .permutes_whole_wave = true,
+    .interpolates_in_quads = true,
+    .has_shader_cycles = true,
+    .has_long_shader_cycles = true,
+    .frees_vgprs = true,
+    .has_fixed_nan_mode = true,
+    .has_short_pc = true,
+    .shares_dual_sources = true,
+    .has_scope_field = true,
+    .emulates_remote_atomics = true,
+    .counters = {[COUNTER_VM] = {"loadcnt", 63},
+                 [COUNTER_VS] = {"storecnt", 63},
+                 [COUNTER_LGKM] = {"dscnt", 63},
+                 [COUNTER_EXP] = {"expcnt", 7},
+                 [COUNTER_SCALAR] = {"kmcnt", SCALAR_CAPACITY},
+                 [COUNTER_SAMPLE] = {"samplecnt", 63}},
+    .counts_stores_apart = true,
+    .counts_samples_apart = true,
+    .has_unordered_results = true,
+    .asks_for_events = true,
+    .check_hazards = hazards_check_gfx12,
+    .check_call = hazards_check_gfx12_call,
+};
