@@ -9,7 +9,7 @@
 #include "regalloc/spill_code.h"
 
 #include "regalloc/spill_slots.h"
-#include "target/layout.h"
+#include "target/legality.h"
 
 enum {
     LONGEST_REGION = 64, /* in instructions */
@@ -138,7 +138,7 @@ static void access_frame(Spiller *s, Direction direction, Operand data, uint32_t
     Operand address = {.kind = OPERAND_NONE};
     uint32_t offset = 4 * (s->first_slot + slot);
     bool lacks_base = base.kind == OPERAND_NONE && target_scratch_needs_register(s->a->target);
-    uint32_t reach = 1U << (layout_get(s->a->target, FORMAT_SCRATCH)->offset.width - 1); /* it is signed */
+    uint32_t reach = target_offset_reach(s->a->target, FORMAT_SCRATCH);
     if (offset >= reach || lacks_base) {
         address = far_address(s, offset - offset % reach);
         base = (Operand){.kind = OPERAND_NONE};

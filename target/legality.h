@@ -1,7 +1,7 @@
 /* Which operands an instruction can take. */
 #pragma once
 
-#include "target/instruction.h"
+#include "target/layout.h"
 
 /* Whether those bits cost neither a literal nor a constant-bus slot in an operand of that kind. */
 bool target_is_inline(int64_t bits, DataKind data);
@@ -17,6 +17,14 @@ static inline bool target_has_long_literals(const Target *target)
 unsigned target_bus_limit(const Target *target, Opcode opcode);
 /* Whether the `offset` field of that format can hold a byte offset. */
 bool target_offset_fits(const Target *target, Format format, int64_t offset);
+
+/* That field holds every offset from 0 up to this, which is a power of two. */
+static inline uint32_t target_offset_reach(const Target *target, Format format)
+{
+    const Layout *layout = layout_get(target, format);
+    return 1U << (layout->offset.width - layout->signed_offset);
+}
+
 /* Why the instruction, whose registers are all physical, cannot be encoded as it stands; NULL if it can. */
 const char *target_why_illegal(const Target *target, const Instruction *instruction);
 /* The same for two instructions, in ENCODING_DUAL_X and ENCODING_DUAL_Y, that are to issue together. Whether

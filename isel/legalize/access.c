@@ -1,9 +1,10 @@
 /* Memory accesses: cut to the sizes that an address space has, with offsets that fit their field. */
 #include "isel/legalize/legalize.h"
+#include "target/legality.h"
 #include "target/opcodes.h"
 
-/* An instruction adds a constant offset to its address. These are the bounds of that offset. */
-enum { SCALAR_RANGE = 1 << 20, LDS_RANGE = 1 << 16, VECTOR_RANGE = 1 << 12 };
+/* An instruction adds a constant offset to its address. These bounds are the same in every family. */
+enum { SCALAR_RANGE = 1 << 20, LDS_RANGE = 1 << 16 };
 
 /* Whether it is a 64-bit base in SGPRs, plus a variable that fits a word. */
 static bool is_scalar_base_plus_word(const DagNode *address)
@@ -70,13 +71,13 @@ static int64_t kept_offset(const Dag *dag, const DagNode *node)
         return two_address_offset(node);
     switch (node->memory.space) {
     case SPACE_LDS: return unsigned_offset(offset, LDS_RANGE);
-    case SPACE_FLAT: return unsigned_offset(offset, VECTOR_RANGE);
+    case SPACE_FLAT: return unsigned_offset(offset, target_offset_reach(dag->target, FORMAT_FLAT));
     case SPACE_GLOBAL:
-    case SPACE_CONSTANT: return signed_offset(offset, VECTOR_RANGE);
+    case SPACE_CONSTANT: return signed_offset(offset, target_offset_reach(dag->target, FORMAT_GLOBAL));
     case SPACE_PRIVATE: /* scratch goes wrong when the register by itself is negative */
         if (!dag_is_nonnegative(node->operands[0], TYPE_I32))
             return 0;
-        return unsigned_offset(offset, VECTOR_RANGE);
+        return unsigned_offset(offset, target_offset_reach(dag->target, FORMAT_SCRATCH));
     default: legalize_fail(dag, node);
     }
 }

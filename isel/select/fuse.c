@@ -311,7 +311,10 @@ static Opcode high_half_opcode(const Selector *s, const DagNode *node)
     if (node->op == DAG_LOAD)
         return opcode_load_high_half(select_memory_format(s, node), node->memory.size);
     const Instruction *machine = &node->selected->machine;
-    return instruction_operand_is_half(instruction_info(machine), 0) ? machine->opcode : M_none;
+    const InstructionInfo *row = instruction_info(machine);
+    if (instruction_operand_is_half(row, 0) && target_selects_halves(s->target, row))
+        return machine->opcode;
+    return M_none;
 }
 
 /* The instruction that makes the high half writes it beside the low one, if that is there already. */
