@@ -310,7 +310,7 @@ void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor
     for (DescriptorField field = 0; field < DESCRIPTOR_FIELD_COUNT; field++) {
         const FieldInfo *info = &fields[field];
         uint32_t value = descriptor_get(descriptor, field);
-        if (info->length && field_exists(target, field) && (value || !(info->if_set)))
+        if (info->length && field_exists(target, field) && (value || !info->if_set))
             print_directive(out, (String){info->directive, info->length}, value);
     }
     /* The assembler must come to the descriptor's own counts, which a lifted kernel may not need in full. */

@@ -64,25 +64,49 @@ void diag_warn(Context *c, Location location, const char *format, ...)
     c->warning_count++;
 }
 
+static bool is_line_end(char byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
+/* A line ends with LF, CR LF, or a CR alone. `at[1]` must exist. */
+static inline bool ends_a_line(const char *at)
+{
+    return (at[0] == '\n') | ((at[0] == '\r') & (at[1] != '\n'));
+}
+
+/* The lines that end before `offset`. The C compiler vectorizes a loop of fixed length. */
+static uint32_t count_lines(String source, size_t offset)
+{
+    enum { STRIDE = 128 };
+    uint32_t count = 0;
+    size_t done = 0;
+    for (; done + STRIDE < offset; done += STRIDE) {
+        uint8_t in_stride = 0;
+        for (size_t i = 0; i < STRIDE; i++)
+            in_stride += ends_a_line(source.bytes + done + i);
+        count += in_stride;
+    }
+    for (; done < offset; done++)
+        count +=
+            done + 1 < source.length ? ends_a_line(source.bytes + done) : is_line_end(source.bytes[done]);
+    return count;
+}
+
 SourcePlace diag_place(String source, Location location)
 {
     size_t offset = MIN((size_t)location - 1, source.length);
-    size_t start = string_starts_with(source, STRING("\xef\xbb\xbf")) && offset >= 3 ? 3 : 0;
-    uint32_t line = 1;
-    const char *stop = source.bytes + offset;
-    for (const char *ending = "\n\r"; *ending; ending++) {
-        for (const char *at = source.bytes; at < stop && (at = memchr(at, *ending, stop - at)); at++) {
-            size_t next = (size_t)(at - source.bytes) + 1;
-            if (*at == '\r' && next < source.length && at[1] == '\n')
-                continue;
-            line++;
-            start = MAX(start, next);
-        }
-    }
+    size_t first = string_starts_with(source, STRING("\xef\xbb\xbf")) && offset >= 3 ? 3 : 0;
+    size_t start = offset;
+    if (start > first && start < source.length && !ends_a_line(source.bytes + start - 1))
+        start--; /* it may be the CR of a CR LF */
+    while (start > first && !is_line_end(source.bytes[start - 1]))
+        start--;
     size_t end = offset;
-    while (end < source.length && source.bytes[end] != '\n' && source.bytes[end] != '\r')
+    while (end < source.length && !is_line_end(source.bytes[end]))
         end++;
-    return (SourcePlace){line, (uint32_t)(offset - start + 1), {source.bytes + start, end - start}};
+    String text = {source.bytes + start, end - start};
+    return (SourcePlace){1 + count_lines(source, offset), (uint32_t)(offset - start + 1), text};
 }
 
 enum { EXCERPT_WIDTH = 200 };
