@@ -126,13 +126,17 @@ static int copy_excerpt(SourcePlace place, char excerpt[EXCERPT_WIDTH + 1])
     return indent;
 }
 
-/* `kind` is what goes before the message, as in "error: unsupported: ". */
-static size_t render(const char *file_name, String source, Location location, const char *kind,
-                     const char *message, char *buffer, size_t size)
+static SourcePlace place_if_any(String source, Location location)
 {
-    if (location == NO_LOCATION)
+    return location == NO_LOCATION ? (SourcePlace){0} : diag_place(source, location);
+}
+
+/* `kind` is what goes before the message, as in "error: unsupported: ". */
+static size_t render(const char *file_name, SourcePlace place, const char *kind, const char *message,
+                     char *buffer, size_t size)
+{
+    if (!place.line)
         return (size_t)snprintf(buffer, size, "%s: %s%s\n", file_name, kind, message);
-    SourcePlace place = diag_place(source, location);
     char excerpt[EXCERPT_WIDTH + 1];
     int indent = copy_excerpt(place, excerpt);
     return (size_t)snprintf(buffer, size, "%s:%u:%u: %s%s\n%s\n%*s^\n", file_name, place.line, place.column,
@@ -159,17 +163,18 @@ size_t diag_render(const Context *c, const char *file_name, String source, char 
         describe_internal_error(c, kind, sizeof kind);
     for (char *byte = kind; *byte; byte++)
         *byte = printable(*byte);
-    return render(file_name, source, diagnostic->location, kind, diagnostic->message, buffer, size);
+    return render(file_name, place_if_any(source, diagnostic->location), kind, diagnostic->message, buffer,
+                  size);
 }
 
 void diag_render_warnings(const Context *c, const char *file_name, String source, Text *out)
 {
     for (size_t i = 0; i < MIN(c->warning_count, MAX_WARNINGS); i++) {
         Warning warning = c->warnings[i];
-        size_t length = render(file_name, source, warning.location, "warning: ", warning.message, NULL, 0);
+        SourcePlace place = place_if_any(source, warning.location);
+        size_t length = render(file_name, place, "warning: ", warning.message, NULL, 0);
         char *end = text_reserve(out, length + 1);
-        out->length +=
-            render(file_name, source, warning.location, "warning: ", warning.message, end, length + 1);
+        out->length += render(file_name, place, "warning: ", warning.message, end, length + 1);
     }
     if (c->warning_count > MAX_WARNINGS)
         text_format(out, "%s: note: %zu more warnings are not shown\n", file_name,
