@@ -216,7 +216,7 @@ DagNode *dag_fold(Dag *dag, const DagNode *node);
 /* Sets `divergent` and `in_vector_bank` from those of the operands. */
 void dag_choose_bank(const Target *target, DagNode *node);
 /* Works out a node's known bits from those of its operands. */
-void dag_find_known_bits(const DagNode *node, KnownBits *result);
+void dag_find_known_bits(const DagNode *node, KnownBits *known);
 KnownBits dag_constant_bits(DagType type, uint64_t value);
 
 /* What can be said of any value of the type. */

@@ -283,12 +283,11 @@ static void reconcile(KnownBits *known, DagType type)
     top_bits_are_equal(known, (int)(type - length));
 }
 
-void dag_find_known_bits(const DagNode *node, KnownBits *result)
+void dag_find_known_bits(const DagNode *node, KnownBits *known)
 {
-    KnownBits known = dag_unknown_bits(node->type);
+    *known = dag_unknown_bits(node->type);
     if (dag_is_integer(node->type) && node->type <= TYPE_I64) {
-        apply_rule(&known, node);
-        reconcile(&known, node->type);
+        apply_rule(known, node);
+        reconcile(known, node->type);
     }
-    *result = known;
 }
