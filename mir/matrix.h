@@ -9,7 +9,8 @@ enum { MIR_ACCUMULATOR = 3 };
 /* That operand, if this is a matrix instruction and C is a virtual register; otherwise NULL. */
 static inline const Operand *mir_virtual_accumulator(const Instruction *instruction)
 {
-    if (!instruction_has(instruction, MATRIX) ||
+    /* A sparse product has indices in that place, and its accumulator is a tied input. */
+    if (!instruction_has(instruction, MATRIX) || instruction_has(instruction, READS_RESULT) ||
         instruction->operands[MIR_ACCUMULATOR].kind != OPERAND_VIRTUAL)
         return NULL;
     return &instruction->operands[MIR_ACCUMULATOR];

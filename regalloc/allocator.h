@@ -52,6 +52,7 @@ typedef struct {
     uint8_t width;
     StartSet starts;
     bool is_lane_mask; /* it has a bit for each lane, as the result of a vector compare does */
+    bool avoids_vcc;   /* an instruction that writes it cannot write vcc */
     Register assigned; /* its first physical register, or UNASSIGNED */
     const Hint *hints;
     const BankConflict *bank_conflicts;

@@ -83,14 +83,14 @@ static void assign_fixed_wishes(Assigner *s)
     for (Bundle **next = s->queue; next < end; next++) {
         Bundle *bundle = *next;
         bundle->assigned = UNASSIGNED;
-        if (bundle->hints)
+        if (bundle->hints && !bundle->avoids_vcc)
             assign(s, bundle, regalloc_hinted_physical(&s->table, bundle));
     }
     if (s->bank != BANK_SGPR)
         return;
     for (Bundle **next = s->queue; next < end; next++) {
         Bundle *bundle = *next;
-        if (bundle->is_lane_mask && bundle->assigned == UNASSIGNED)
+        if (bundle->is_lane_mask && !bundle->avoids_vcc && bundle->assigned == UNASSIGNED)
             assign(s, bundle, regalloc_hinted_vcc(&s->table, bundle));
     }
 }

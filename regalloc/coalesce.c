@@ -52,6 +52,7 @@ static inline bool try_merge(Allocator *a, uint32_t outer_leader, uint32_t inner
     if (!live_ranges_try_merge(a->arena, &outer->ranges[subregister], inner->ranges, inner->width))
         return false;
     outer->starts = aligned_for_both;
+    outer->avoids_vcc |= inner->avoids_vcc;
     a->registers[inner_leader].leader = outer_leader;
     a->registers[inner_leader].subregister = (uint8_t)subregister;
     return true;

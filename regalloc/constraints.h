@@ -87,6 +87,14 @@ static inline void regalloc_note_special_results(Allocator *a, const Instruction
         if (regalloc_may_share(a, &operands[0], &operands[FMA_ADDEND]))
             ARRAY_PUSH(a->arena, a->affinities[0], (Affinity){&operands[0], &operands[FMA_ADDEND]});
         return;
+    case M_v_s_exp_f32:
+    case M_v_s_log_f32:
+    case M_v_s_rcp_f32:
+    case M_v_s_rsq_f32:
+    case M_v_s_sqrt_f32:
+        if (operands[0].kind == OPERAND_VIRTUAL)
+            a->bundles[operands[0].index].avoids_vcc = true;
+        return;
     case M_v_writelane_b32:
         if (operands[0].kind == OPERAND_VIRTUAL)
             a->writes_lanes = true;

@@ -7,7 +7,7 @@
 #include "lower/atomic.h"
 #include "target/legality.h"
 
-enum { MAX_BUFFER_OFFSET = 4095, MAX_BUFFER_BYTES = 16, MAX_BUFFER_OPERANDS = 5 };
+enum { MAX_BUFFER_BYTES = 16, MAX_BUFFER_OPERANDS = 5 };
 
 typedef struct {
     DagNode shape; /* from build_resource_shape */
@@ -67,7 +67,7 @@ static DagNode *split_offset(Dag *dag, DagNode *offset, uint64_t constant, DagNo
         constant += dag_right(offset);
         offset = offset->operands[0];
     }
-    shape->immediate = constant & MAX_BUFFER_OFFSET;
+    shape->immediate = constant % target_offset_reach(dag->target, FORMAT_MUBUF);
     return OP32(ADD, offset, WORD(constant - shape->immediate));
 }
 
@@ -225,7 +225,7 @@ static DagNode lds_load_shape(Builder *b, const IrValue *call, Format format, in
     if (shape.opcode == M_none)
         BUILD_REFUSE(b, "%s cannot load %u bytes straight into LDS", target->processor->name, size);
     uint32_t constant = (uint32_t)call->operands[call->operand_count - 2]->bits;
-    shape.immediate = constant <= MAX_BUFFER_OFFSET ? constant : 0;
+    shape.immediate = constant < target_offset_reach(target, format) ? constant : 0;
     *excess = (int32_t)(constant - shape.immediate);
     return shape;
 }
@@ -286,7 +286,14 @@ static bool needs_vector_cache(const Target *target, const DagNode *shape)
     return target_has(target, FEATURE_CACHE_SCOPES) && shape->machine.modifiers & MODIFIER_DLC;
 }
 
-/* Each instruction loads a power of two of words. */
+/* Every processor can load a power of two of words, and some also three words, one byte or two. */
+static uint32_t scalar_piece_size(const Target *target, uint32_t left)
+{
+    if (target_has_opcode(target, opcode_scalar_buffer_load(left)))
+        return left;
+    return MIN(1U << (bits_length(left) - 1), DAG_MAX_ACCESS);
+}
+
 static void add_scalar_loads(Dag *dag, const BufferAccess *access, uint32_t size, DagNode **words)
 {
     DagNode *offset = access->offset;
@@ -303,10 +310,10 @@ static void add_scalar_loads(Dag *dag, const BufferAccess *access, uint32_t size
     shape.machine.modifiers &= ~(uint32_t)MODIFIER_SLC; /* only vector accesses have this bit */
     uint32_t done = 0;
     while (done < size) {
-        uint32_t piece = MIN(1U << (bits_length(size - done) - 1), DAG_MAX_ACCESS);
+        uint32_t piece = scalar_piece_size(dag->target, size - done);
         shape.opcode = opcode_scalar_buffer_load(piece);
         shape.immediate = constant + done;
-        build_resource_load(dag, shape, piece / 4, &words[done / 4]);
+        build_resource_load(dag, shape, (piece + 3) / 4, &words[done / 4]);
         done += piece;
     }
 }
@@ -321,7 +328,8 @@ DagNode **build_scalar_buffer_load(Builder *b, const IrValue *call)
     uint32_t size = (uint32_t)call->type->store_size;
     DagNode **words = room_for_load(b, call->type);
     bool is_divergent = ir_is_divergent_in(&b->uniformity, call->operands[1], b->block);
-    if (size % 4 || is_divergent || needs_vector_cache(dag->target, &access.shape)) {
+    bool has_scalar_size = size % 4 == 0 || target_has_opcode(dag->target, opcode_scalar_buffer_load(size));
+    if (!has_scalar_size || is_divergent || needs_vector_cache(dag->target, &access.shape)) {
         access.scalar_offset = WORD(0);
         transfer_bytes(dag, &access, false, size, words);
     } else {

@@ -90,13 +90,11 @@ CallBuilder build_divide_scale;
 
 ElementBuilder build_signed_dot;
 ElementBuilder build_mixed_dot;
-DagNode **build_matrix_product(Builder *b, const IrValue *call, Opcode opcode);
 
 /* ---- wave.c ---- */
 
 CallBuilder build_trap;
 CallBuilder build_debug_trap;
-CallBuilder build_barrier;
 CallBuilder build_wave_size;
 CallBuilder build_kernarg_segment;
 CallBuilder build_count_high_lanes;

@@ -130,20 +130,27 @@ DagNode **build_dpp8_move(Builder *b, const IrValue *call)
     return build_from_parts(b, call->type, parts);
 }
 
+/* A permutation's last two arguments say what a lane gets if it reads an inactive one. */
+static uint32_t permutation_modifiers(const IrValue *call)
+{
+    uint32_t modifiers = 0;
+    if (call->operands[call->operand_count - 2]->bits)
+        modifiers |= MODIFIER_FETCH_INACTIVE;
+    if (call->operands[call->operand_count - 1]->bits)
+        modifiers |= MODIFIER_BOUND_CTRL;
+    return modifiers;
+}
+
 /* Two words hold a 4-bit lane number for each lane of a row of 16. permlanex16 reads the neighbouring row. */
 DagNode **build_row_permutation(Builder *b, const IrValue *call)
 {
-    enum { OLD, SOURCE, LOW_SELECTS, HIGH_SELECTS, FETCHES_INACTIVE, ZERO_IF_INACTIVE };
+    enum { OLD, SOURCE, LOW_SELECTS, HIGH_SELECTS };
     Opcode opcode = call->intrinsic == IR_amdgcn_permlane16 ? M_v_permlane16_b32 : M_v_permlanex16_b32;
     DagNode **parts = argument_parts(b, call, OLD);
     DagNode **sources = argument_parts(b, call, SOURCE);
     DagNode *low = build_operand(b, call, LOW_SELECTS);
     DagNode *high = build_operand(b, call, HIGH_SELECTS);
-    uint32_t modifiers = 0;
-    if (call->operands[FETCHES_INACTIVE]->bits)
-        modifiers |= MODIFIER_FETCH_INACTIVE;
-    if (call->operands[ZERO_IF_INACTIVE]->bits)
-        modifiers |= MODIFIER_BOUND_CTRL;
+    uint32_t modifiers = permutation_modifiers(call);
 
     uint32_t count = build_part_types(b, call->type).count;
     for (uint32_t i = 0; i < count; i++) {
@@ -155,6 +162,21 @@ DagNode **build_row_permutation(Builder *b, const IrValue *call)
         parts[i] = dag_add(b->dag, &shape);
     }
     return build_from_parts(b, call->type, parts);
+}
+
+/* The same for one word, where each lane has its own number in a VGPR. */
+DagNode **build_lane_permutation(Builder *b, const IrValue *call)
+{
+    enum { OLD, SOURCE, SELECT };
+    bool crosses_rows = call->intrinsic == IR_amdgcn_permlanex16_var;
+    uint32_t modifiers = permutation_modifiers(call);
+    DagNode *old = modifiers ? dag_undef(b->dag, TYPE_I32) : build_operand(b, call, OLD);
+    DagNode *source = build_operand(b, call, SOURCE);
+    DagNode *operands[] = {source, build_operand(b, call, SELECT), old};
+    DagNode shape = lane_move(crosses_rows ? M_v_permlanex16_var_b32 : M_v_permlane16_var_b32, operands,
+                              COUNT_OF(operands));
+    shape.machine.modifiers = modifiers;
+    return build_single(b, dag_add(b->dag, &shape));
 }
 
 /* In a wave of 32 the instruction does nothing, and would leave its result's register as it was. */

@@ -1,8 +1,5 @@
-/* Dot products and matrix products. Their intrinsics have flags among their arguments, which become bits of
- * the instruction. */
+/* Dot products. Their intrinsics have flags among their arguments, which become bits of the instruction. */
 #include "isel/build/intrinsics.h"
-
-#include "ir/wmma.h"
 
 /* a . b + addend. `signs` holds DAG_SIGNED_A and DAG_SIGNED_B, and `clamps` is a constant. */
 typedef struct {
@@ -45,44 +42,4 @@ DagNode *build_mixed_dot(Dag *dag, const IrValue *call, DagType type, DagNode **
     if (operands[2]->immediate)
         dot.signs |= DAG_SIGNED_B;
     return dot_product(dag, opcode, type, dot);
-}
-
-/* A flag before a factor says that it is signed. One after the addend asks for clamping if the instruction
- * can clamp, and otherwise for the high halves of the addend's and the result's registers. */
-static void apply_matrix_flag(DagNode *shape)
-{
-    if (shape->count == 0)
-        shape->flags |= DAG_SIGNED_A;
-    else if (shape->count == 1)
-        shape->flags |= DAG_SIGNED_B;
-    else if (instruction_table[shape->opcode].effects & CLAMPS)
-        shape->machine.modifiers = MODIFIER_CLAMP;
-    else
-        shape->flags |= DAG_HIGH_C;
-}
-
-DagNode **build_matrix_product(Builder *b, const IrValue *call, Opcode opcode)
-{
-    const Target *target = b->dag->target;
-    DagNode *tiles[3];
-    DagNode shape = {.op = DAG_MACHINE,
-                     .opcode = opcode,
-                     .type = dag_words_type(call->type->bits / 32),
-                     .flags = DAG_VARIES,
-                     .operands = tiles};
-    for (uint32_t i = 0; i < call->operand_count; i++) {
-        const IrValue *argument = call->operands[i];
-        if (argument->type->kind == IR_TYPE_VECTOR)
-            tiles[shape.count++] = build_tuple(b, argument);
-        else if (argument->bits)
-            apply_matrix_flag(&shape);
-    }
-    if (!target_has_opcode(target, opcode))
-        BUILD_REFUSE(b, "%s has no WMMA instructions", target->processor->name);
-    IrWmmaLayout layout = ir_wmma_layout(b->context, call);
-    if (!layout.repeats_factors)
-        BUILD_REFUSE(b, "these matrix types are for another processor than %s", target->processor->name);
-    if (layout.wave_size != target->wave_size)
-        BUILD_REFUSE(b, "this matrix type is for another wave size than %u", target->wave_size);
-    return build_from_tuple(b, call->type, dag_add(b->dag, &shape));
 }

@@ -1,4 +1,5 @@
-/* Intrinsics that concern the whole wave: barriers, and operations that move values between lanes. */
+/* Intrinsics that concern the whole wave: traps, lane masks, and operations that move values between lanes.
+ */
 #include "isel/build/intrinsics.h"
 #include "target/legality.h"
 
@@ -30,14 +31,6 @@ DagNode **build_debug_trap(Builder *b, const IrValue *call)
     Dag *dag = b->dag;
     if (dag->target->system == SYSTEM_HSA)
         MACHINE(M_s_trap, TYPE_NONE, WORD(DEBUG_TRAP_ID));
-    return NULL;
-}
-
-DagNode **build_barrier(Builder *b, const IrValue *call)
-{
-    (void)call;
-    Opcode opcode = build_is_one_wave(b) ? M_WAVE_BARRIER : M_s_barrier;
-    dag_add(b->dag, &(DagNode){.op = DAG_MACHINE, .opcode = opcode});
     return NULL;
 }
 

@@ -13,6 +13,18 @@ DagNode *build_scalar_argument(Builder *b, const IrValue *call, unsigned index);
 /* An immediate argument, which is refused unless it fits in that many bits. */
 DagNode *build_field_argument(Builder *b, const IrValue *call, unsigned index, unsigned bits);
 
+/* ---- barriers.c ---- */
+
+CallBuilder build_barrier;
+CallBuilder build_barrier_step;
+CallBuilder build_first_arrival;
+CallBuilder build_wait_for_counters;
+
+/* ---- wmma.c ---- */
+
+DagNode **build_matrix_product(Builder *b, const IrValue *call, Opcode of_row);
+CallBuilder build_transposing_global_load;
+
 /* ---- lanes.c ---- */
 
 CallBuilder build_compare_mask;
@@ -22,6 +34,7 @@ CallBuilder build_quad_mask;
 CallBuilder build_dpp_move;
 CallBuilder build_dpp8_move;
 CallBuilder build_row_permutation;
+CallBuilder build_lane_permutation;
 CallBuilder build_half_exchange;
 CallBuilder build_wave_shuffle;
 

@@ -3,8 +3,8 @@
 #include "target/legality.h"
 #include "target/opcodes.h"
 
-/* An instruction adds a constant offset to its address. These bounds are the same in every family. */
-enum { SCALAR_RANGE = 1 << 20, LDS_RANGE = 1 << 16 };
+/* An instruction adds a constant offset to its address. In LDS that is below this in every family. */
+enum { LDS_RANGE = 1 << 16 };
 
 /* Whether it is a 64-bit base in SGPRs, plus a variable that fits a word. */
 static bool is_scalar_base_plus_word(const DagNode *address)
@@ -57,27 +57,37 @@ static int64_t signed_offset(uint64_t offset, uint64_t range)
     return (int64_t)((offset + range) % (2 * range)) - (int64_t)range;
 }
 
+/* For whichever of those the format has. */
+static int64_t offset_in_format(const Target *target, Format format, uint64_t offset)
+{
+    uint64_t range = target_offset_reach(target, format);
+    if (target_offset_fits(target, format, -1))
+        return signed_offset(offset, range);
+    return unsigned_offset(offset, range);
+}
+
 /* How much of the offset can stay in the instruction. The rest is round, so that neighbours share its
  * addition. */
 static int64_t kept_offset(const Dag *dag, const DagNode *node)
 {
+    const Target *target = dag->target;
     uint64_t offset = node->immediate;
-    /* The scalar unit drops the two low bits of each part of the address before it adds. */
-    if (dag_is_scalar_load(node))
-        return unsigned_offset(offset, SCALAR_RANGE) / 4 * 4;
-    if (dag_is_narrow_scalar_load(dag->target, node))
-        return unsigned_offset(offset, SCALAR_RANGE) / node->memory.size * node->memory.size;
+    /* The scalar unit aligns each part of the address before it adds. */
+    if (dag_is_scalar_load(node) || dag_is_narrow_scalar_load(target, node)) {
+        int64_t alignment = MIN(node->memory.size, 4);
+        return unsigned_offset(offset, target_offset_reach(target, FORMAT_SMEM)) / alignment * alignment;
+    }
     if (node->distance)
         return two_address_offset(node);
     switch (node->memory.space) {
     case SPACE_LDS: return unsigned_offset(offset, LDS_RANGE);
-    case SPACE_FLAT: return unsigned_offset(offset, target_offset_reach(dag->target, FORMAT_FLAT));
+    case SPACE_FLAT: return offset_in_format(target, FORMAT_FLAT, offset);
     case SPACE_GLOBAL:
-    case SPACE_CONSTANT: return signed_offset(offset, target_offset_reach(dag->target, FORMAT_GLOBAL));
+    case SPACE_CONSTANT: return offset_in_format(target, FORMAT_GLOBAL, offset);
     case SPACE_PRIVATE: /* scratch goes wrong when the register by itself is negative */
         if (!dag_is_nonnegative(node->operands[0], TYPE_I32))
             return 0;
-        return unsigned_offset(offset, target_offset_reach(dag->target, FORMAT_SCRATCH));
+        return unsigned_offset(offset, target_offset_reach(target, FORMAT_SCRATCH));
     default: legalize_fail(dag, node);
     }
 }

@@ -75,8 +75,21 @@ static unsigned add_extra_operands(Selector *s, const DagNode *node, Operand *so
     return count;
 }
 
+/* The answer is in SCC. A group of one wave has no barrier, and there the signal leaves SCC as it finds it.
+ */
+static void select_first_arrival(Selector *s, DagNode *node)
+{
+    EMIT(M_s_cmp_eq_u32, operand_immediate(0), operand_immediate(0));
+    EMIT(M_s_barrier_signal_isfirst, select_value(s, node->operands[0]));
+    select_define(s, node, M_s_cselect_b32, OPERANDS(operand_immediate(1), operand_immediate(0)));
+}
+
 void select_machine(Selector *s, DagNode *node)
 {
+    if (node->opcode == M_s_barrier_signal_isfirst) {
+        select_first_arrival(s, node);
+        return;
+    }
     const InstructionInfo *info = &instruction_table[node->opcode];
     unsigned count = info->operand_count - info->result_count;
     Operand sources[MAX_ROW_OPERANDS] = {0};
