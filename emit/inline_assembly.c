@@ -67,11 +67,10 @@ static MirInstruction *add_half(const Expansion *e, const Instruction *half, Loc
 
 static void check_accumulators(const Expansion *e, const Instruction *instruction, Location location)
 {
-    enum { FIRST_CALLEE_SAVED = 32 };
-    bool writes_one =
-        instruction->opcode == M_v_accvgpr_write_b32 || instruction->opcode == M_v_accvgpr_mov_b32;
-    if (writes_one && instruction->operands[0].immediate >= FIRST_CALLEE_SAVED &&
-        mir_is_callable(e->function))
+    enum { FIRST_CALLEE_SAVED = REG_AGPR0 + 32 };
+    const Operand *result = instruction->operands;
+    if (instruction_has_result(instruction) && operand_is_physical_agpr(result) &&
+        result->index + result->width > FIRST_CALLEE_SAVED && mir_is_callable(e->function))
         REFUSE(e, location, "a write to a32 or above, which a function must keep for its caller");
 }
 

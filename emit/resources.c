@@ -6,27 +6,14 @@ static inline void count_operand(Resources *used, const Operand *operand)
 {
     if (operand->kind != OPERAND_PHYSICAL)
         return;
-    if (operand->index >= REG_VGPR0)
+    if (register_is_agpr(operand->index))
+        used->accumulator_count = MAX(used->accumulator_count, operand->index + operand->width - REG_AGPR0);
+    else if (operand->index >= REG_VGPR0)
         used->vgpr_count = MAX(used->vgpr_count, operand->index + operand->width - REG_VGPR0);
     else if (operand->index < REG_VCC_LO)
         used->sgpr_count = MAX(used->sgpr_count, operand->index + operand->width);
     else
         used->uses_vcc |= operand->index <= REG_VCC_HI;
-}
-
-/* Only inline assembly uses any. */
-static uint32_t count_accumulators(const MirFunction *function)
-{
-    uint32_t count = 0;
-    ARRAY_EACH (b, function->blocks)
-        MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b]) {
-            const Instruction *machine = &instruction->machine;
-            const InstructionInfo *info = &instruction_table[machine->opcode];
-            for (unsigned i = 0; i < info->operand_count; i++)
-                if (info->operands[i].accepts & ACCEPTS_AGPR)
-                    count = MAX(count, (uint32_t)machine->operands[i].immediate + 1);
-        }
-    return count;
 }
 
 void emit_count_resources(MirFunction *function)
@@ -41,8 +28,6 @@ void emit_count_resources(MirFunction *function)
             MIR_EACH_OPERAND (operand, instruction)
                 count_operand(&used, operand);
         }
-    if (function->assemblies.count)
-        used.accumulator_count = count_accumulators(function);
     mir_symbol(function)->resources = used;
 }
 

@@ -4,7 +4,7 @@
 #include "regalloc/allocator.h"
 
 /* A bit for each register, counted from the first of the bank. */
-typedef uint64_t RegisterSet[(REG_COUNT - REG_VGPR0) / 64];
+typedef uint64_t RegisterSet[(REG_AGPR0 - REG_VGPR0) / 64];
 
 typedef struct {
     const Allocator *a;

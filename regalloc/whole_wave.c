@@ -160,7 +160,7 @@ static unsigned choose_register(const Pool *p, const Interval *interval)
     const Interval *source = interval->copied_from == NO_HINT ? NULL : p->intervals[interval->copied_from];
     if (source && source->assigned != UNASSIGNED && fits(p, interval, source->assigned))
         return source->assigned;
-    for (unsigned first = REG_VGPR0; first < REG_COUNT; first++)
+    for (unsigned first = REG_VGPR0; first < REG_AGPR0; first++)
         if (fits(p, interval, first))
             return first;
     diag_fail(p->a->context, DIAG_UNSUPPORTED, mir_first_location(p->a->function),

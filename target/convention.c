@@ -27,6 +27,8 @@ bool convention_preserves(CallingConvention convention, Register reg)
 {
     if (convention_is_entry(convention))
         return false;
+    if (register_is_agpr(reg))
+        return reg >= REG_AGPR0 + 32;
     if (reg >= REG_VGPR0)
         return reg >= REG_VGPR0 + 40 && reg & 8; /* v40-v47, v56-v63 and so on */
     return register_is_exec(reg) ||

@@ -5,6 +5,7 @@
 #include "target/constant.h"
 #include "target/layout.h"
 #include "target/legality.h"
+#include "target/mfma.h"
 
 struct Decoder {
     Target target;
@@ -129,7 +130,9 @@ static void decode_controls(const Words *words, Instruction *instruction)
     instruction->control = field_get(layout->control[0], bits) | field_get(layout->control[1], bits);
     for (unsigned i = 0; i < MAX_MODIFIER_BITS; i++)
         instruction->modifiers |= modifier_if(bits, layout->modifiers[i].position, layout->modifiers[i].flag);
-    if (instruction_is_permlane16(instruction)) {
+    if (target_has(&words->decoder->target, FEATURE_ACCUMULATORS)) /* tfe's bit has become agpr_bit */
+        instruction->modifiers &= ~(uint32_t)MODIFIER_TFE;
+    if (instruction_has_permlane_bits(instruction) && layout_of(instruction) == FORMAT_VOP3) {
         instruction->modifiers |= modifier_if(bits, PERMLANE_FETCH_INACTIVE_BIT, MODIFIER_FETCH_INACTIVE);
         instruction->modifiers |= modifier_if(bits, PERMLANE_BOUND_CTRL_BIT, MODIFIER_BOUND_CTRL);
     }
@@ -138,6 +141,13 @@ static void decode_controls(const Words *words, Instruction *instruction)
         decode_dpp(words, layout, instruction);
     } else if (instruction->encoding == ENCODING_SDWA) {
         decode_sdwa(words, instruction);
+    } else if (opcode_is_mfma(instruction->opcode)) {
+        instruction->control = mfma_decode_control(bits);
+        instruction->modifiers = 0; /* clamp's bit says where the result is */
+    } else if (layout_of(instruction) == FORMAT_VOP3) {
+        instruction->control = layout_get_vop3_control(instruction, bits);
+        if (instruction_is_bitop3(instruction))
+            instruction->modifiers &= MODIFIER_CLAMP;
     } else if (layout->is_array.width) {
         /* Only the descriptor knows the dimension, so this is a guess: 2D, or an array of those. */
         unsigned shape = field_get(layout->is_array, bits) ? IMAGE_SHAPE_2D_ARRAY : IMAGE_SHAPE_2D;
@@ -195,7 +205,7 @@ static unsigned read_number(const Words *words, const Instruction *instruction, 
     unsigned number = field_get(field, words->bits);
     if (index == 0 && instruction->encoding == ENCODING_DUAL_Y)
         number |= ~field_get(words->layouts[LAYOUT_DUAL_X].slots[SLOT_RESULT], words->bits) & 1;
-    return field.width < 9 && operand->accepts & ACCEPTS_VGPR ? REG_VGPR0 + number : number;
+    return field.width < 9 && operand->accepts & (ACCEPTS_VGPR | ACCEPTS_AGPR) ? REG_VGPR0 + number : number;
 }
 
 static uint16_t read_flags(const Words *words, const Instruction *instruction, unsigned index)
@@ -210,6 +220,15 @@ static uint16_t read_flags(const Words *words, const Instruction *instruction, u
             flags |= places[i].flag;
     }
     return flags;
+}
+
+static bool is_agpr(const Words *words, const Instruction *instruction, unsigned index)
+{
+    const Target *target = &words->decoder->target;
+    unsigned accepts = instruction_info(instruction)->operands[index].accepts;
+    if (!(accepts & ACCEPTS_AGPR) || !target_has(target, FEATURE_ACCUMULATORS))
+        return false;
+    return !(accepts & ACCEPTS_VGPR) || words->bits >> layout_agpr_bit(target, instruction, index) & 1;
 }
 
 static bool decode_operand(const Words *words, Instruction *instruction, unsigned index, Field field)
@@ -231,9 +250,7 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     operand->kind = OPERAND_IMMEDIATE;
     if (info->operands[index].accepts & ACCEPTS_FIELD) {
         operand->immediate = number;
-        if (info->operands[index].accepts & ACCEPTS_AGPR)
-            operand->immediate = number & 0xff;
-        else if (info->operands[index].accepts & ACCEPTS_SIGNED)
+        if (info->operands[index].accepts & ACCEPTS_SIGNED)
             operand->immediate = (int16_t)number;
         return true;
     }
@@ -250,6 +267,8 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     }
     Register reg = 0;
     bool exists = register_from_number(&words->decoder->target, number, &reg);
+    if (reg >= REG_VGPR0 && is_agpr(words, instruction, index))
+        reg += REG_AGPR0 - REG_VGPR0;
     *operand = operand_with(operand_physical(reg, 0), operand->flags);
     return exists;
 }
@@ -266,11 +285,16 @@ static void decode_further_addresses(const Words *words, Instruction *instructio
     }
 }
 
-static bool decode_half(const Words *words, unsigned layout, Instruction *instruction, Operand *operands)
+static Opcode find_opcode(const Words *words, unsigned layout)
 {
     unsigned code = field_get(words->layouts[layout].code, words->bits) |
                     field_get(words->layouts[layout].code_high, words->bits);
-    Opcode opcode = words->decoder->opcodes[layout][code];
+    return words->decoder->opcodes[layout][code];
+}
+
+static bool decode_half(const Words *words, unsigned layout, Instruction *instruction, Operand *operands)
+{
+    Opcode opcode = find_opcode(words, layout);
     if (opcode == M_none)
         return false;
     const InstructionInfo *info = &instruction_table[opcode];
@@ -316,7 +340,10 @@ bool target_decode(const Decoder *decoder, const uint32_t *words, size_t availab
     Instruction *first = &decoded->halves[0];
     Instruction *second = NULL;
     decoded->halves[1] = (Instruction){0};
-    if (!decode_half(&in, layout, first, decoded->operands))
+    bool is_decoded = mfma_shape(find_opcode(&in, layout))->is_scaled
+                          ? mfma_decode_scaled(decoder, target, given, decoded)
+                          : decode_half(&in, layout, first, decoded->operands);
+    if (!is_decoded)
         return false;
     if (layout == LAYOUT_DUAL_X) {
         second = &decoded->halves[1];

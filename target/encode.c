@@ -3,6 +3,7 @@
 #include "target/coding.h"
 #include "target/constant.h"
 #include "target/layout.h"
+#include "target/mfma.h"
 
 typedef struct {
     uint64_t bits;
@@ -44,10 +45,10 @@ static unsigned operand_number(const Target *target, const Instruction *instruct
     unsigned accepts = instruction_info(instruction)->operands[index].accepts;
     if (operand->kind == OPERAND_NONE)
         return absent_number(target, instruction, index);
+    if (operand_is_physical_agpr(operand) && accepts & ACCEPTS_VGPR)
+        encoded->bits |= bit_if(true, layout_agpr_bit(target, instruction, index));
     if (operand->kind == OPERAND_PHYSICAL)
         return physical_number(target, instruction, operand);
-    if (accepts & ACCEPTS_AGPR)
-        return REG_VGPR0 + (uint16_t)operand->immediate;
     if (accepts & ACCEPTS_FIELD)
         return (uint16_t)operand->immediate;
     unsigned number = operand_constant_number(instruction, index);
@@ -173,13 +174,16 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
     uint64_t bits = 0;
     switch (index) {
     case FORMAT_VOP3:
-        if (instruction_is_permlane16(instruction))
+        if (instruction_has_permlane_bits(instruction))
             return bit_if(instruction->modifiers & MODIFIER_FETCH_INACTIVE, PERMLANE_FETCH_INACTIVE_BIT) |
                    bit_if(instruction->modifiers & MODIFIER_BOUND_CTRL, PERMLANE_BOUND_CTRL_BIT);
         if (info->effects & WRITES_EXEC) /* v_cmpx has no result operand, but the field names exec */
             return field_put(layout->slots[SLOT_RESULT], register_number(target, REG_EXEC_LO));
-        return 0;
-    case FORMAT_VOP3P: /* op_sel_hi is set for the sources that are missing */
+        return instruction->control ? layout_put_vop3_control(instruction) : 0;
+    case FORMAT_VOP3P:
+        if (opcode_is_mfma(instruction->opcode))
+            return mfma_encode_control(instruction->control);
+        /* op_sel_hi is set for the sources that are missing. */
         if (info->operand_count < 4)
             bits |= bit_if(true, PACKED_THIRD_HIGH_BIT);
         if (info->operand_count < 3)
@@ -232,6 +236,10 @@ static unsigned encode_half(const Target *target, const Instruction *instruction
 unsigned target_encode(const Target *target, const Instruction *instruction, const Instruction *second,
                        uint32_t words[MAX_INSTRUCTION_WORDS])
 {
+    if (instruction_is_scaled_mfma(instruction)) {
+        mfma_encode_scaled(target, instruction, words);
+        return SCALED_MFMA_WORDS;
+    }
     Encoded encoded = {0};
     unsigned count = encode_half(target, instruction, &encoded);
     if (second)
@@ -260,6 +268,8 @@ unsigned target_word_count(const Target *target, const Instruction *instruction,
 {
     if (instruction_info(instruction)->format == FORMAT_PSEUDO)
         return 0;
+    if (instruction_is_scaled_mfma(instruction))
+        return SCALED_MFMA_WORDS;
     bool has_extra = encoding_is_dpp(instruction->encoding) || instruction->encoding == ENCODING_SDWA ||
                      has_literal(instruction) || (second && has_literal(second));
     unsigned count = layout_get(target, layout_of(instruction))->word_count;

@@ -10,7 +10,8 @@ typedef struct {
     uint16_t number; /* what that layout's opcode field holds */
     bool can_dual;
     uint8_t dual_number; /* as a half of a dual issue */
-    char mnemonic[32];   /* empty if the family spells it as the instruction table does */
+    uint8_t passes;      /* an MFMA's; see mfma.h */
+    char mnemonic[33];   /* empty if the family spells it as the instruction table does */
 } OpcodeEncoding;
 
 /* The first half of a dual issue has only four bits for its opcode. */

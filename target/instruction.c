@@ -3,6 +3,7 @@
 
 #include "support/bits.h"
 #include "target/layout.h"
+#include "target/mfma.h"
 
 /* How many registers hold that many 16-bit values. */
 static unsigned registers_for_halves(unsigned count)
@@ -62,6 +63,8 @@ unsigned instruction_operand_width(const Target *target, const Instruction *inst
     const OperandInfo *operand = &info->operands[index];
     if (operand->data == DATA_MASK)
         return target->mask_width;
+    if (opcode_is_mfma(instruction->opcode))
+        return mfma_operand_width(instruction, index);
     /* Twice the lanes hold a matrix in half the registers. */
     if (info->effects & MATRIX && (index == MATRIX_RESULT || index == MATRIX_ADDEND))
         return operand->width / target->mask_width;

@@ -72,6 +72,9 @@ typedef struct {
      *   DPP16      dpp_ctrl | bank_mask << 16 | row_mask << 20
      *   DPP8       the lane selects
      *   SDWA       dst_sel | dst_unused << 3 | src0_sel << 8 | src1_sel << 16
+     *   an MFMA    see mfma.h
+     *   v_bitop3   the truth table
+     *   a row with OP_SEL   those bits
      *   an image   dmask | dim << 4
      *   exp        the target
      *   a call     the callee's CallingConvention
@@ -118,6 +121,32 @@ static inline bool instruction_operand_is_half(const InstructionInfo *info, unsi
 {
     return data_is_16_bits(info->operands[index].data) && format_is_valu(info->format) &&
            info->format != FORMAT_VOP3P;
+}
+
+/* In a row with OP_SEL, how many places assembly's op_sel has before the result's. */
+static inline unsigned instruction_selector_places(const InstructionInfo *info)
+{
+    bool chooses_byte = (info->op_sel & OP_SEL_RESULT_BYTE) == OP_SEL_RESULT_BYTE;
+    return chooses_byte ? 3 : (unsigned)(info->operand_count - info->result_count);
+}
+
+static inline bool instruction_is_bitop3(const Instruction *instruction)
+{
+    return instruction->opcode == M_v_bitop3_b32 || instruction->opcode == M_v_bitop3_b16;
+}
+
+/* Whether it exchanges rows of lanes between its two results. */
+static inline bool instruction_is_permlane_swap(const Instruction *instruction)
+{
+    return instruction->opcode == M_v_permlane16_swap_b32 || instruction->opcode == M_v_permlane32_swap_b32;
+}
+
+/* Whether it widens one or two 8-bit floats. SDWA can choose its source's part, but not its result's. */
+static inline bool instruction_unpacks_float8(const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    return opcode == M_v_cvt_f32_fp8 || opcode == M_v_cvt_f32_bf8 || opcode == M_v_cvt_pk_f32_fp8 ||
+           opcode == M_v_cvt_pk_f32_bf8;
 }
 
 /* Whether it is an image load that writes a status word because of lwe alone. */

@@ -6,6 +6,7 @@
 enum {
     SGPR = ACCEPTS_SGPR,
     VGPR = ACCEPTS_VGPR,
+    VECTOR = ACCEPTS_VGPR | ACCEPTS_AGPR,
     OFF = ACCEPTS_NONE,
     SCALAR_REGISTER = ACCEPTS_SGPR | ACCEPTS_NULL,
     SCALAR_VALUE = SCALAR_REGISTER | ACCEPTS_INLINE | ACCEPTS_LITERAL,
@@ -70,8 +71,11 @@ enum {
 #define AS_F64           KIND(FLOAT,                             F64,         2,    SOURCE,    NEVER)
 #define AS_PB32          KIND(VALUE,                             B32,         2,    SOURCE,    NEVER)
 #define AS_PF32          KIND(FLOAT,                             F32,         2,    SOURCE,    NEVER)
-#define AS_AGPR          KIND(ACCEPTS_FIELD | ACCEPTS_AGPR,      B32,         0,    SOURCE,    NEVER)
-#define AS_AGPR_RESULT   KIND(ACCEPTS_FIELD | ACCEPTS_AGPR,      B32,         0,    RESULT,    NEVER)
+#define AS_VPBF16        KIND(VGPR,                              PACKED_BF16, 1,    RESULT,    NEVER)
+#define AS_VRESULT(width) KIND(VGPR,                             TUPLE,       width, RESULT,   NEVER)
+#define AS_VGPRS(width)  KIND(VGPR,                              TUPLE,       width, SOURCE,   NEVER)
+#define AS_AGPR          KIND(ACCEPTS_AGPR,                      B32,         1,    SOURCE,    NEVER)
+#define AS_AGPR_RESULT   KIND(ACCEPTS_AGPR,                      B32,         1,    RESULT,    NEVER)
 #define AS_SIGNED16      KIND(FLOAT,                             B16,         1,    SOURCE,    NEVER)
 #define AS_SIGNED32      KIND(FLOAT,                             B32,         1,    SOURCE,    NEVER)
 #define AS_BYTES         AS_SIGNED32 /* neg says that the elements are signed */
@@ -92,10 +96,10 @@ enum {
 #define AS_SBASE         KIND(SGPR,                              B64,         2,    BASE,      NEVER)
 #define AS_SBUFFER       KIND(SGPR,                              TUPLE,       4,    BASE,      WATERFALL)
 #define AS_SOFFSET       KIND(SCALAR_REGISTER,                   B32,         1,    EXTRA,     WATERFALL)
-#define AS_VTUPLE(width) KIND(VGPR,                              TUPLE,       width, RESULT,   NEVER)
-#define AS_OLD(width)    KIND(VGPR | OFF,                        TUPLE,       width, RESULT,   NEVER)
-#define AS_ECHO(width)   KIND(VGPR | OFF,                        TUPLE,       width, ECHO,     NEVER)
-#define AS_DATA(width)   KIND(VGPR,                              TUPLE,       width, SOURCE,   NEVER)
+#define AS_VTUPLE(width) KIND(VECTOR,                            TUPLE,       width, RESULT,   NEVER)
+#define AS_OLD(width)    KIND(VECTOR | OFF,                      TUPLE,       width, RESULT,   NEVER)
+#define AS_ECHO(width)   KIND(VECTOR | OFF,                      TUPLE,       width, ECHO,     NEVER)
+#define AS_DATA(width)   KIND(VECTOR,                            TUPLE,       width, SOURCE,   NEVER)
 #define AS_VADDR         KIND(VGPR,                              B32,         1,    ADDRESS,   NEVER)
 #define AS_VADDR64       KIND(VGPR,                              B64,         2,    ADDRESS,   NEVER)
 #define AS_VADDR_ANY     KIND(VGPR,                              TUPLE,       0,    ADDRESS,   NEVER)
@@ -109,14 +113,24 @@ enum {
 #define AS_PICTURE       KIND(SGPR,                              TUPLE,       8,    BASE,      WATERFALL)
 #define AS_SAMPLER       KIND(SGPR,                              TUPLE,       4,    EXTRA,     WATERFALL)
 #define AS_EXPORT        KIND(VGPR | OFF,                        B32,         1,    SOURCE,    NEVER)
+
+/* An MFMA's matrix has `count` elements, in 64 lanes. The instruction decides the size of an F8F6F4. */
+enum { BITS_F8F6F4 = 0, BITS_I8 = 8, BITS_FP8 = 8, BITS_BF8 = 8, BITS_F16 = 16, BITS_BF16 = 16 };
+enum { BITS_I32 = 32, BITS_F32 = 32, BITS_XF32 = 32, BITS_F64 = 64 };
+#define DATA_I32 DATA_B32
+#define MFMA_WIDTH(count, element)     ((count) * BITS_##element / (64 * 32))
+#define AS_MFMA_RESULT(count, element) KIND(VECTOR,                  TUPLE,   MFMA_WIDTH(count, element), RESULT, NEVER)
+#define AS_MFMA_FACTOR(count, element) KIND(VECTOR,                  TUPLE,   MFMA_WIDTH(count, element), SOURCE, NEVER)
+#define AS_MFMA_ADDEND(count, element) KIND(VECTOR | ACCEPTS_INLINE, element, MFMA_WIDTH(count, element), SOURCE, NEVER)
 /* clang-format on */
 
-#define KINDS(...) FOUR_KINDS(__VA_ARGS__, , , , )
-#define FOUR_KINDS(a, b, c, d, ...) AS_##a AS_##b AS_##c AS_##d
+#define KINDS(...) FIVE_KINDS(__VA_ARGS__, , , , , )
+#define FIVE_KINDS(a, b, c, d, e, ...) AS_##a AS_##b AS_##c AS_##d AS_##e
 #define COUNT(list) (sizeof((OperandInfo[]){KINDS list{0}}) / sizeof(OperandInfo) - 1)
 
 #define MIR(name) .mir_name = name
 #define LAYOUT(name) .layout = LAYOUT_##name
+#define OP_SEL(parts) .op_sel = (parts)
 #define IMAGE(parts) .image = (parts)
 
 #define OPCODE(mnemonic) M_##mnemonic

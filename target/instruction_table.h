@@ -83,7 +83,7 @@ typedef enum {
     ACCEPTS_MODIFIERS = 1 << 6, /* neg and abs */
     ACCEPTS_FIELD = 1 << 7,     /* a number or block held in the instruction's own bits */
     ACCEPTS_SIGNED = 1 << 8,    /* the hardware extends that number's sign */
-    ACCEPTS_AGPR = 1 << 9,      /* that number names one of gfx942's a0 to a255, which are no Registers */
+    ACCEPTS_AGPR = 1 << 9,      /* where the processor has them */
 } Accepts;
 
 /* How the instruction reads an operand's bits: B for plain bits, I for a signed integer, F for a float. */
@@ -150,21 +150,31 @@ typedef enum {
     IMAGE_GATHER = 1 << 7,     /* the result has four components whatever dmask says */
 } ImagePart;
 
+/* A conversion of small floats uses the four bits of op_sel to choose parts of registers. They are its
+ * `control`. */
+typedef enum {
+    OP_SEL_SOURCE_HALF = 1,
+    OP_SEL_SOURCE_BYTE = 3,
+    OP_SEL_RESULT_HALF = 8,
+    OP_SEL_RESULT_BYTE = 12,
+} PartSelector;
+
 /* ---- Rows ---- */
 
 enum { MAX_ROW_OPERANDS = 6 };
 
 typedef struct {
-    char mnemonic[32];
+    char mnemonic[34];
     uint8_t mnemonic_length;
     uint8_t format; /* Format */
     uint8_t result_count;
-    uint8_t operand_count; /* the results, and then the sources */
-    uint32_t effects;      /* Effect */
-    OperandInfo operands[MAX_ROW_OPERANDS];
-    uint8_t timing; /* TimingClass */
-    uint8_t image;  /* ImagePart */
+    uint8_t operand_count;                      /* the results, and then the sources */
+    uint32_t effects;                           /* Effect */
+    OperandInfo operands[MAX_ROW_OPERANDS + 1]; /* an empty one ends them */
+    uint8_t timing;                             /* TimingClass */
+    uint8_t image;                              /* ImagePart */
     uint8_t layout; /* for the few rows whose bits do not lie as their format's do; see layout.h */
+    uint8_t op_sel; /* the PartSelectors that it has */
 
     /* Related opcodes. Each is M_none where there is no such instruction. */
     uint16_t wide;           /* the same on 64-bit lane masks: s_and_b32 -> s_and_b64 */

@@ -1,6 +1,9 @@
 /* What follows from the layouts: which encodings an instruction has, and where its operands' flags lie. */
 #include "target/layout.h"
 
+#include "support/array.h"
+#include "target/mfma.h"
+
 unsigned layout_code(const Target *target, Opcode opcode, unsigned layout)
 {
     enum { VOP2_IN_VOP3 = 256 };
@@ -18,7 +21,7 @@ unsigned layout_code(const Target *target, Opcode opcode, unsigned layout)
 /* ---- The flags of operands ---- */
 
 /* Each of these is the bit of the first source. */
-enum { ABS_BITS = 8, OP_SEL_BITS = 11, NEG_BITS = 61, DPP16_NEG_BITS = 20, SDWA_SEXT_BITS = 19 };
+enum { ABS_BITS = 8, NEG_BITS = 61, DPP16_NEG_BITS = 20, SDWA_SEXT_BITS = 19 };
 enum { RESULT_OP_SEL_BIT = 14 };
 
 typedef struct {
@@ -77,6 +80,8 @@ unsigned layout_operand_bits(const Target *target, const Instruction *instructio
     bool is_half = instruction_operand_is_half(info, index) && target_selects_halves(target, info);
     bool is_long = layout == FORMAT_VOP3 || layout == FORMAT_VOP3P || layout == LAYOUT_INTERPOLATION;
     FlagBits found = {bits};
+    if (opcode_is_mfma(instruction->opcode))
+        return 0;
     if (index >= info->result_count) {
         if (is_long)
             add_long_source_bits(&found, info, index, is_half);
@@ -89,6 +94,37 @@ unsigned layout_operand_bits(const Target *target, const Instruction *instructio
             add_bit(&found, OPERAND_HIGH, OP_SEL_BITS + 2);
     }
     return found.count;
+}
+
+unsigned layout_agpr_bit(const Target *target, const Instruction *instruction, unsigned index)
+{
+    static const uint8_t mfma_bits[] = {[MFMA_D] = 15, [MFMA_A] = 59, [MFMA_B] = 60, [MFMA_C] = 15};
+    if (opcode_is_mfma(instruction->opcode))
+        return mfma_bits[index];
+    return layout_get(target, instruction_format(instruction))->agpr_bit;
+}
+
+/* ---- Controls that borrow the bits of modifiers ---- */
+
+/* v_bitop3's truth table lies in neg, abs and omod. */
+static const Field truth_table[] = {{NEG_BITS, 3}, {ABS_BITS, 3, 3}, {59, 2, 6}};
+
+uint64_t layout_put_vop3_control(const Instruction *instruction)
+{
+    if (instruction_info(instruction)->op_sel)
+        return (uint64_t)instruction->control << OP_SEL_BITS;
+    uint64_t bits = 0;
+    for (size_t i = 0; instruction_is_bitop3(instruction) && i < COUNT_OF(truth_table); i++)
+        bits |= field_put(truth_table[i], instruction->control);
+    return bits;
+}
+
+uint32_t layout_get_vop3_control(const Instruction *instruction, uint64_t bits)
+{
+    uint32_t control = bits >> OP_SEL_BITS & instruction_info(instruction)->op_sel;
+    for (size_t i = 0; instruction_is_bitop3(instruction) && i < COUNT_OF(truth_table); i++)
+        control |= field_get(truth_table[i], bits);
+    return control;
 }
 
 /* ---- Which encodings exist ---- */

@@ -29,6 +29,7 @@ typedef struct Layout {
     FlagBit modifiers[MAX_MODIFIER_BITS];
     uint8_t absent;      /* the number that stands for no base or no soffset */
     uint8_t address_bit; /* set when a scratch access has a VGPR */
+    uint8_t agpr_bit;    /* set when the data and the result are AGPRs */
     Field has_offset;    /* SMEM: set if the offset counts */
     Field has_soffset;   /* SMEM: set if soffset counts; needed where there is no null */
     Field is_array;      /* MIMG: all that is said of the dimension, where `control` has no room for it */
@@ -67,10 +68,12 @@ enum {
     DPP16_BOUND_CTRL_BIT = 19,
     SECOND_WORD = 32,        /* the DPP or SDWA word of a one-word instruction counts as its upper half */
     SDWA_CONTROLS = 0x7071f, /* the bits of `control` that mean something */
+    SDWA_WHOLE_REGISTER = 6,
     SDWA_MODIFIERS = MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4,
     SDWA_CLAMP_BIT = 13,      /* the two bits of the result's scale follow */
     SDWA_HAS_RESULT_BIT = 15, /* a compare's result is not vcc, and takes the place of the controls */
     SDWA_SCALAR_BIT = 23,     /* of the first source; the second's bits are a byte higher */
+    OP_SEL_BITS = 11,         /* of the three sources, and of the result */
     PACKED_HIGH_BITS = 59,    /* op_sel_hi of the first two sources, and of the third */
     PACKED_THIRD_HIGH_BIT = 14,
     NSA_ADDRESSES_IN_WORD = 4,
@@ -157,6 +160,12 @@ static inline bool instruction_is_permlane16(const Instruction *instruction)
     return instruction->opcode == M_v_permlane16_b32 || instruction->opcode == M_v_permlanex16_b32;
 }
 
+/* Whether its VOP3 form has bound_ctrl and fi in the place of op_sel. */
+static inline bool instruction_has_permlane_bits(const Instruction *instruction)
+{
+    return instruction_is_permlane16(instruction) || instruction_is_permlane_swap(instruction);
+}
+
 /* The modifiers as encoded: an atomic returns the old value when its glc bit is set. */
 static inline uint32_t instruction_modifiers(const Instruction *instruction)
 {
@@ -233,6 +242,13 @@ enum { MAX_OPERAND_BITS = 4 };
  * OPERAND_HIGH_FROM_LOW is set when the flag is not. */
 unsigned layout_operand_bits(const Target *target, const Instruction *instruction, unsigned index,
                              FlagBit bits[MAX_OPERAND_BITS]);
+
+/* The bit that makes an AGPR of an operand which accepts both kinds of vector register. */
+unsigned layout_agpr_bit(const Target *target, const Instruction *instruction, unsigned index);
+
+/* Between the `control` of a VOP3 instruction without DPP and its place in the bits. */
+uint64_t layout_put_vop3_control(const Instruction *instruction);
+uint32_t layout_get_vop3_control(const Instruction *instruction, uint64_t bits);
 
 /* Why the processor does not have the instruction in its encoding; NULL if it does. */
 const char *layout_why_no_encoding(const Target *target, const Instruction *instruction);

@@ -6,6 +6,7 @@
 #include "target/constant.h"
 #include "target/layout.h"
 #include "target/legality_operand.h"
+#include "target/mfma.h"
 
 unsigned target_bus_limit(const Target *target, Opcode opcode)
 {
@@ -34,7 +35,7 @@ static const char *check_short_operands(const Target *target, const Instruction 
             if (operand->kind != OPERAND_PHYSICAL || operand->index != REG_VCC_LO)
                 return "in this encoding a lane mask must be vcc";
         } else if (i > info->result_count && info->operands[i].slot == SLOT_SOURCE &&
-                   !operand_is_physical_vgpr(operand) && !(info->operands[i].accepts & ACCEPTS_AGPR)) {
+                   !operand_is_physical_vgpr(operand)) {
             return "in this encoding the second source must be a VGPR";
         } else if (operand_is_physical_vgpr(operand) &&
                    operand->index >= REG_VGPR0 + HIGH_HALF_OF_SHORT_VGPR &&
@@ -64,13 +65,15 @@ static const char *check_sdwa(const Instruction *instruction)
     const InstructionInfo *info = instruction_info(instruction);
     for (unsigned i = 0; i < info->operand_count; i++) {
         const Operand *operand = &instruction->operands[i];
-        if (info->operands[i].width > 1)
+        if (info->operands[i].width > 1 && !instruction_unpacks_float8(instruction))
             return "this instruction has no SDWA form";
         if (operand_is_literal(instruction, i))
             return "SDWA leaves no room for a literal";
         if (i && info->operands[i].data == DATA_MASK && operand->index != REG_VCC_LO)
             return "in this encoding a lane mask must be vcc";
     }
+    if (instruction_unpacks_float8(instruction) && (uint8_t)instruction->control != SDWA_WHOLE_REGISTER)
+        return "this instruction has no dst_sel or dst_unused";
     if (!is_sdwa_control(instruction->control, info->format))
         return "the SDWA control is not one that the hardware has";
     return NULL;
@@ -167,8 +170,12 @@ static uint32_t allowed_modifiers(const Target *target, const Instruction *instr
 {
     const InstructionInfo *info = instruction_info(instruction);
     const Layout *layout = layout_get(target, layout_of(instruction));
+    if (opcode_is_mfma(instruction->opcode))
+        return 0;
+    if (instruction_is_permlane_swap(instruction))
+        return instruction->encoding == ENCODING_E64 ? MODIFIER_FETCH_INACTIVE | MODIFIER_BOUND_CTRL : 0;
     if (info->effects & SCOPED)
-        return MODIFIER_GLC | MODIFIER_DLC;
+        return target_has(target, FEATURE_CACHE_SCOPES) ? MODIFIER_GLC | MODIFIER_DLC : 0;
     if (info->format == FORMAT_SMEM && !(info->effects & LOADS))
         return 0;
     uint32_t allowed = 0;
@@ -225,7 +232,7 @@ static const char *check_image(const Target *target, const Instruction *instruct
         const Operand *address = &instruction->operands[info->operand_count + i - 1];
         if (!operand_is_physical_vgpr(address) ||
             address->width != layout_nsa_width(target, instruction, i) ||
-            address->index + address->width > REG_COUNT)
+            address->index + address->width > REG_AGPR0)
             return "an image address is not a VGPR of the right width";
     }
     return NULL;
@@ -268,12 +275,29 @@ static bool has_legal_scratch_address(const Target *target, const Instruction *i
     return has_vgpr || has_base || !target_scratch_needs_register(target);
 }
 
+/* One bit says it of them all. */
+static bool mixes_vgprs_with_agprs(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    bool has_vgpr = false;
+    bool has_agpr = false;
+    for (unsigned i = 0; i < info->operand_count; i++) {
+        if (operand_is_physical_agpr(&instruction->operands[i]))
+            has_agpr = true;
+        else if (info->operands[i].accepts & ACCEPTS_AGPR && instruction->operands[i].kind != OPERAND_NONE)
+            has_vgpr = true;
+    }
+    return has_vgpr && has_agpr;
+}
+
 static const char *check_memory(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
     const Operand *operands = instruction->operands;
     if (!offset_fits(target, instruction))
         return "the offset does not fit its field";
+    if (target_has(target, FEATURE_ACCUMULATORS) && mixes_vgprs_with_agprs(instruction))
+        return "its data and its result must all be VGPRs or all be AGPRs";
     if (info->effects & NEEDS_GDS && !(instruction->modifiers & MODIFIER_GDS))
         return "this instruction needs gds";
     if (info->layout == LAYOUT_LDS_DIRECT &&
@@ -306,7 +330,7 @@ static bool is_fitting_register(const Target *target, const Operand *operand, co
         width != info->width)
         return false;
     if (reg >= REG_VGPR0)
-        return info->accepts & ACCEPTS_VGPR && reg <= REG_COUNT - width && (width == 1 || reg % 2 == 0);
+        return info->accepts & ACCEPTS_VGPR && reg <= REG_AGPR0 - width && (width == 1 || reg % 2 == 0);
     unsigned alignment = width <= 2 ? width : 4;
     return info->accepts & ACCEPTS_SGPR && reg + width <= target->processor->sgpr_count &&
            !(reg & (alignment - 1));
@@ -369,6 +393,10 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
         return check_memory(target, instruction);
     if (layout_interpolates_from_lds(info->layout))
         return check_interpolation(instruction);
+    if (opcode_is_mfma(instruction->opcode))
+        return mfma_why_illegal(instruction);
+    if (info->op_sel && instruction->control & ~(uint32_t)info->op_sel)
+        return "this op_sel does not fit the instruction's operands";
     if (count_scalar_sources(instruction) > 1)
         return check_bus(target, instruction, NULL);
     return NULL;

@@ -21,6 +21,12 @@ static const char *check_register(const Target *target, const Instruction *instr
         return "a register operand has the wrong width";
     if (!register_is_aligned(target, reg, operand->width))
         return "a register tuple is not aligned";
+    if (register_is_agpr(reg) && !register_is_present(target, reg, operand->width))
+        return "this processor has no AGPRs";
+    if (register_is_agpr(reg))
+        return accepts & ACCEPTS_AGPR ? NULL : "this operand cannot be an AGPR";
+    if (!(accepts & ACCEPTS_VGPR) && accepts & ACCEPTS_AGPR)
+        return "this operand must be an AGPR";
     if (reg >= REG_VGPR0)
         return accepts & ACCEPTS_VGPR ? NULL : "a VGPR stands where the hardware needs a scalar";
     bool means_none =
@@ -104,9 +110,10 @@ static unsigned allowed_flags(const Target *target, const Instruction *instructi
         allowed |= OPERAND_HIGH;
     if (instruction->opcode == M_v_cndmask_b16 && !operand_is_physical_vgpr(operand))
         allowed &= ~(unsigned)OPERAND_HIGH;
-    if (instruction->opcode == M_v_dot2_f32_f16 && !target_family(target)->has_dot2_op_sel)
+    bool is_float_dot2 = instruction->opcode == M_v_dot2_f32_f16 || instruction->opcode == M_v_dot2_f32_bf16;
+    if (is_float_dot2 && !target_family(target)->has_dot2_op_sel)
         allowed &= ~(unsigned)SELECTORS;
-    if (!operand_is_register(operand))
+    if (!operand_is_register(operand) || instruction_unpacks_float8(instruction))
         allowed &= ~(unsigned)OPERAND_SEXT;
     /* Dot products and WMMA choose no halves, except that of a 16-bit matrix result. */
     if (info->format == FORMAT_VOP3P && info->effects & WHOLE_SOURCES) {

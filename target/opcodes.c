@@ -216,10 +216,18 @@ Opcode opcode_typed_store(unsigned components, unsigned component_bits)
 
 Opcode target_load_to_lds(const Target *target, Format format, unsigned bytes)
 {
-    static const uint16_t loads_to_lds[][5] = {
-        {[1] = M_buffer_load_u8_lds, [2] = M_buffer_load_u16_lds, [4] = M_buffer_load_b32_lds},
+    static const uint16_t loads_to_lds[][17] = {
+        {[1] = M_buffer_load_u8_lds,
+         [2] = M_buffer_load_u16_lds,
+         [4] = M_buffer_load_b32_lds,
+         [12] = M_buffer_load_b96_lds,
+         [16] = M_buffer_load_b128_lds},
         {[1] = M_global_load_u8_lds, [2] = M_global_load_u16_lds, [4] = M_global_load_b32_lds},
-        {[1] = M_global_load_lds_u8, [2] = M_global_load_lds_u16, [4] = M_global_load_lds_b32},
+        {[1] = M_global_load_lds_u8,
+         [2] = M_global_load_lds_u16,
+         [4] = M_global_load_lds_b32,
+         [12] = M_global_load_lds_b96,
+         [16] = M_global_load_lds_b128},
     };
     for (size_t i = 0; i < COUNT_OF(loads_to_lds); i++) {
         Opcode opcode = ENTRY(loads_to_lds[i], bytes);

@@ -54,7 +54,7 @@ Opcode opcode_format_store(unsigned components, unsigned component_bits);
 /* The same two with the format in the instruction. */
 Opcode opcode_typed_load(unsigned components, unsigned component_bits);
 Opcode opcode_typed_store(unsigned components, unsigned component_bits);
-/* A load of 1, 2 or 4 bytes into LDS, in FORMAT_MUBUF or FORMAT_GLOBAL. */
+/* A load of 1, 2, 4, 12 or 16 bytes into LDS, in FORMAT_MUBUF or FORMAT_GLOBAL. */
 Opcode target_load_to_lds(const Target *target, Format format, unsigned bytes);
 
 typedef enum {

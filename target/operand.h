@@ -111,9 +111,15 @@ static inline bool operand_is_constant(const Operand *operand)
            operand->kind == OPERAND_SYMBOL;
 }
 
+/* An AGPR counts too. */
 static inline bool operand_is_physical_vgpr(const Operand *operand)
 {
     return operand->kind == OPERAND_PHYSICAL && operand->index >= REG_VGPR0;
+}
+
+static inline bool operand_is_physical_agpr(const Operand *operand)
+{
+    return operand->kind == OPERAND_PHYSICAL && register_is_agpr(operand->index);
 }
 
 /* `width` registers of a tuple, from its `first`. */

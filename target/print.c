@@ -71,11 +71,6 @@ static bool could_pass_for_inline(const Printer *p, unsigned index, uint32_t wor
 static void print_constant(const Printer *p, unsigned index)
 {
     int64_t bits = p->instruction->operands[index].immediate;
-    if (p->info->operands[index].accepts & ACCEPTS_AGPR) {
-        text_char(p->out, 'a');
-        text_signed(p->out, bits);
-        return;
-    }
     if (p->info->operands[index].accepts & ACCEPTS_FIELD) {
         immediate_print(p->out, p->target, p->instruction->opcode, (uint16_t)bits);
         return;
@@ -170,7 +165,7 @@ static bool is_plain_register(const Operand *operand, const OperandInfo *info)
 static bool is_small_integer(const Operand *operand, const OperandInfo *info)
 {
     return operand->kind == OPERAND_IMMEDIATE && (uint64_t)operand->immediate <= MAX_INLINE &&
-           !operand->flags && !(info->accepts & (ACCEPTS_FIELD | ACCEPTS_AGPR)) && info->slot != SLOT_LITERAL;
+           !operand->flags && !(info->accepts & ACCEPTS_FIELD) && info->slot != SLOT_LITERAL;
 }
 
 static char *write_other_operand(const Printer *p, unsigned index, char *at)
@@ -255,7 +250,7 @@ static bool may_have_valu_modifiers(const Printer *p, bool has_high)
 {
     Encoding encoding = p->instruction->encoding;
     return has_high || p->instruction->modifiers || p->info->format == FORMAT_VOP3P || p->info->layout ||
-           encoding_is_dpp(encoding) || encoding == ENCODING_SDWA;
+           p->instruction->control || encoding_is_dpp(encoding) || encoding == ENCODING_SDWA;
 }
 
 /* A cache operation has no address, and nor has s_memtime. */

@@ -1,6 +1,7 @@
 /* The words that follow an instruction's operands in assembly: op_sel:[1,0], clamp, offset:16, glc ... */
 #include "support/array.h"
 #include "target/layout.h"
+#include "target/mfma.h"
 #include "target/printer.h"
 
 /* ---- The VALU ---- */
@@ -72,12 +73,39 @@ static void print_selectors(const Printer *p)
         print_list(p->out, " op_sel", high, count, 1);
 }
 
+/* The list has the sources, and then the result. Choosing a byte of the result takes a third source's place.
+ */
+static void print_part_selectors(const Printer *p)
+{
+    uint32_t bits = p->instruction->control;
+    unsigned places = instruction_selector_places(p->info);
+    if (bits & OP_SEL_RESULT_HALF)
+        bits = (bits & ~(uint32_t)OP_SEL_RESULT_HALF) | 1U << places;
+    if (bits)
+        print_list(p->out, " op_sel", bits, places + 1, 1);
+}
+
+static void print_truth_table(const Printer *p)
+{
+    uint32_t table = p->instruction->control;
+    if (table)
+        text_format(p->out, table > 10 ? " bitop3:0x%x" : " bitop3:%u", table);
+}
+
+static void print_lane_modifiers(Text *out, const Instruction *instruction)
+{
+    if (instruction->modifiers & MODIFIER_BOUND_CTRL)
+        text_put(out, " bound_ctrl:1");
+    if (instruction->modifiers & MODIFIER_FETCH_INACTIVE)
+        text_put(out, " fi:1");
+}
+
 static void print_sdwa(const Printer *p)
 {
     static const char parts[][8] = {"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"};
     static const char rests[][12] = {"PAD", "SEXT", "PRESERVE"};
     SdwaControl sdwa = sdwa_control(p->instruction->control);
-    if (p->info->format != FORMAT_VOPC)
+    if (p->info->format != FORMAT_VOPC && !instruction_unpacks_float8(p->instruction))
         text_format(p->out, " dst_sel:%s dst_unused:UNUSED_%s", parts[sdwa.result_part],
                     rests[sdwa.unused_bits]);
     text_format(p->out, " src0_sel:%s", parts[sdwa.source_parts[0]]);
@@ -101,17 +129,22 @@ static void print_dpp(Text *out, const Target *target, const Instruction *instru
     } else {
         print_list(out, " dpp8", control, 8, 3);
     }
-    if (instruction->modifiers & MODIFIER_BOUND_CTRL)
-        text_put(out, " bound_ctrl:1");
-    if (instruction->modifiers & MODIFIER_FETCH_INACTIVE)
-        text_put(out, " fi:1");
+    print_lane_modifiers(out, instruction);
 }
 
 void print_valu_modifiers(const Printer *p, bool has_high)
 {
     unsigned layout = layout_of(p->instruction);
     uint32_t modifiers = p->instruction->modifiers;
-    if (layout == FORMAT_VOP3P && p->info->operand_count > 2)
+    if (instruction_is_bitop3(p->instruction))
+        print_truth_table(p);
+    if (opcode_is_mfma(p->instruction->opcode))
+        mfma_print_modifiers(p->out, p->target, p->instruction);
+    else if (p->info->op_sel)
+        print_part_selectors(p);
+    else if (instruction_is_permlane_swap(p->instruction))
+        print_lane_modifiers(p->out, p->instruction);
+    else if (layout == FORMAT_VOP3P && p->info->operand_count > 2)
         print_packed_selectors(p);
     else if (instruction_is_permlane16(p->instruction))
         print_permlane_selectors(p);

@@ -19,6 +19,7 @@ static const RegisterInfo registers[] = {
     {"m0",      "",     "m0",        "",            REG_M0,      1,    SPECIAL_M0,   true},
     {"vcc_hi",  "",     "vcc_hi",    "",            REG_VCC_HI,  1,    SPECIAL_VCC,  true},
     {"exec_hi", "",     "exec_hi",   "",            REG_EXEC_HI, 1,    SPECIAL_EXEC, true},
+    {"a",       "",     "agpr",      "",            REG_AGPR0,   256,  0,            true},
     {"ttmp",    "",     "ttmp",      "",            REG_TTMP0,   16,   SPECIAL_TTMP, true},
     {"flat_scratch_lo", "flat_scratch", "flat_scr_lo", "flat_scr", REG_FLAT_SCRATCH_LO, 1, SPECIAL_FLAT_SCRATCH, true},
     {"flat_scratch_hi", "",             "flat_scr_hi", "",         REG_FLAT_SCRATCH_HI, 1, SPECIAL_FLAT_SCRATCH, true},
@@ -89,6 +90,8 @@ bool register_is_present(const Target *target, Register reg, unsigned width)
 {
     if (reg < REG_VCC_LO)
         return reg + width <= target->processor->sgpr_count;
+    if (register_is_agpr(reg))
+        return target_has(target, FEATURE_ACCUMULATORS);
     return reg >= REG_VGPR0 || target_family(target)->register_numbers[register_info(reg)->first] != 0;
 }
 
@@ -96,6 +99,8 @@ unsigned register_number(const Target *target, Register reg)
 {
     if (register_is_plain(reg))
         return reg;
+    if (register_is_agpr(reg))
+        return REG_VGPR0 + (reg - REG_AGPR0);
     Register first = register_info(reg)->first;
     return target_family(target)->register_numbers[first] + (unsigned)(reg - first);
 }

@@ -23,7 +23,10 @@ enum {
     REG_PRIVATE_LIMIT = 238,
     REG_SCC = 253,
     REG_VGPR0 = 256,
-    REG_COUNT = 512,
+    /* CDNA's *AGPRs*, a0 and up, are further vector registers, for the accumulators of matrix instructions.
+     * Beyond those, only v_accvgpr_* and the data of memory instructions can name them. */
+    REG_AGPR0 = 512,
+    REG_COUNT = 768,
 };
 
 typedef enum { BANK_SGPR, BANK_VGPR } Bank;
@@ -36,7 +39,12 @@ static inline Bank register_bank(Register reg)
 /* An SGPR or a VGPR. Those are nearly all, and are their own number in every family. */
 static inline bool register_is_plain(unsigned reg)
 {
-    return reg < REG_VCC_LO || reg >= REG_VGPR0;
+    return reg < REG_VCC_LO || reg - REG_VGPR0 < REG_AGPR0 - REG_VGPR0;
+}
+
+static inline bool register_is_agpr(unsigned reg)
+{
+    return reg >= REG_AGPR0;
 }
 
 /* Whether it is either half of exec. */
@@ -78,7 +86,7 @@ const RegisterInfo *register_info(Register reg);
 bool register_tuple_exists(Register reg, unsigned width);
 /* Whether the processor has all of a tuple that exists. */
 bool register_is_present(const Target *target, Register reg, unsigned width);
-/* Its number as a source operand, and the way back. */
+/* Its number as a source operand, and the way back. An AGPR has the number of the VGPR of its name. */
 unsigned register_number(const Target *target, Register reg);
 bool register_from_number(const Target *target, unsigned number, Register *reg);
 

@@ -13,8 +13,17 @@ static const Processor processors[] = {
     {"gfx1101", &family_gfx11,  0,                         0x46,  106,  256,  1536, 16},
     {"gfx1102", &family_gfx11,  HAS(PADDED_USER_SGPRS),    0x47,  106,  256,  1024, 16},
     {"gfx1103", &family_gfx11,  0,                         0x44,  106,  256,  1024, 16},
+    {"gfx1030", &family_gfx103, 0,                         0x36,  106,  256,  1024, 16},
+    {"gfx1031", &family_gfx103, 0,                         0x37,  106,  256,  1024, 16},
+    {"gfx1032", &family_gfx103, 0,                         0x38,  106,  256,  1024, 16},
+    {"gfx1033", &family_gfx103, 0,                         0x39,  106,  256,  1024, 16},
+    {"gfx1034", &family_gfx103, 0,                         0x3e,  106,  256,  1024, 16},
+    {"gfx1035", &family_gfx103, 0,                         0x3d,  106,  256,  1024, 16},
+    {"gfx1036", &family_gfx103, 0,                         0x45,  106,  256,  1024, 16},
     {"gfx900",  &family_gfx900, 0,                         0x12c, 102,  256,  512,  10},
+    {"gfx90a",  &family_gfx90a, 0,                         0x53f, 102,  256,  1024, 8},
     {"gfx942",  &family_gfx942, 0,                         0x54c, 102,  256,  1024, 8},
+    {"gfx950",  &family_gfx950, 0,                         0x54f, 102,  256,  1024, 8},
 };
 /* clang-format on */
 

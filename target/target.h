@@ -16,7 +16,7 @@ typedef enum {
     FEATURE_EVEN_VGPR_TUPLES,
     FEATURE_WAVE32,             /* it has both wave sizes, and pairs its compute units */
     FEATURE_SHARED_SGPRS,       /* waves share the SGPRs, so a descriptor counts them */
-    FEATURE_ACCUMULATORS,       /* the VGPR file also holds a0 to a255, which we never use */
+    FEATURE_ACCUMULATORS,       /* the VGPR file also holds a0 to a255 */
     FEATURE_SCRATCH_SET_UP,     /* an entry point must set flat_scratch before it uses the stack */
     FEATURE_FORWARDING_HAZARDS, /* a VALU must often wait to read another's result */
     FEATURE_CACHE_SCOPES,       /* cache bits name a scope, and the second level may need writing back */
@@ -37,6 +37,10 @@ typedef enum {
     /* A buffer descriptor has its format in two fields and no choice of bounds check, and only an image's
      * descriptor says what its dimension is. */
     FEATURE_GCN_DESCRIPTORS,
+    FEATURE_FNUZ_FLOAT8,      /* fp8 and bf8 have no infinity or -0, and a bias one above the OCP formats' */
+    FEATURE_MFMA_NEGATES,     /* an MFMA of doubles has signs in the place of blgp */
+    FEATURE_LARGE_LDS,        /* 160 KiB, not 64 */
+    FEATURE_FLUSHING_ATOMICS, /* an atomic add of floats in global memory flushes denormals in every mode */
     FEATURE_END,
 } Feature;
 
@@ -108,6 +112,12 @@ unsigned target_extra_sgprs(const Target *target);
 unsigned target_sgprs_for_occupancy(const Target *target, unsigned waves);
 /* The most VGPRs with which a whole work-group of that many work-items still fits. */
 unsigned target_vgprs_for_group(const Target *target, unsigned group_size);
+
+/* The bytes of LDS that a work-group can have. */
+static inline uint32_t target_lds_limit(const Target *target)
+{
+    return (target_has(target, FEATURE_LARGE_LDS) ? 160U : 64U) * 1024;
+}
 
 /* The bytes of stack that the hardware can give each lane. */
 static inline uint32_t target_stack_limit(const Target *target)

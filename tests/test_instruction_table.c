@@ -9,6 +9,7 @@
 #include "target/counters.h"
 #include "target/hazards.h"
 #include "target/legality.h"
+#include "target/mfma.h"
 #include "target/opcodes.h"
 #include "target/parse/parse.h"
 #include "target/timing.h"
@@ -53,8 +54,8 @@ static Operand sample_operand(const Instruction *instruction, unsigned index)
     static const int64_t fields[] = {0, 1, 3, 64, 128, 0x3f7, 0xfc07, 0xf9f, 0x91, 0x489, -1, -5};
     const OperandInfo *info = &instruction_info(instruction)->operands[index];
     unsigned layout = layout_of(instruction), accepts = info->accepts;
-    if (accepts & ACCEPTS_AGPR)
-        return operand_immediate(below(256));
+    if (accepts & ACCEPTS_AGPR && target_has(&target, FEATURE_ACCUMULATORS) && !below(3))
+        return operand_physical(REG_AGPR0 + below(256), 0);
     if (accepts & ACCEPTS_FIELD)
         return operand_immediate(below(2) ? PICK(fields) : below(0x10000));
     if (info->data == DATA_MASK && layout_is_short(layout) && below(8))
@@ -75,6 +76,13 @@ static uint32_t sample_control(const Instruction *instruction)
     if (encoding_is_dpp(instruction->encoding))
         return below(1 << 24);
     Format format = instruction_info(instruction)->format;
+    if (opcode_is_mfma(instruction->opcode))
+        return below(1 << 14) & (below(2) ? 0x3f87 : 0x3ff) & (below(2) ? ~0U : ~0x380U) &
+               (below(2) ? ~0U : 0x3ff);
+    if (instruction_is_bitop3(instruction))
+        return below(256);
+    if (instruction_info(instruction)->op_sel)
+        return below(16);
     if (instruction_info(instruction)->layout)
         return below(1U << layout_get(&target, layout_of(instruction))->control[0].width) &
                (below(2) ? ~0U : ~0xffU);
@@ -107,6 +115,12 @@ static void guess(Instruction *instruction, Operand *operands, Opcode opcode, En
         operands[i].flags = (uint16_t)(below(4) ? 0 : OPERAND_NEG * (1 << below(4) | below(2) << below(4)));
         operands[i].flags |= encoding == ENCODING_SDWA && !below(6) ? OPERAND_SEXT : 0;
         operands[i] = operand_with(sample_operand(instruction, i), operands[i].flags);
+    }
+    /* So many wide operands would too seldom be legal together. */
+    for (unsigned i = 0; opcode_is_mfma(opcode) && i < info->operand_count; i++) {
+        operands[i].flags = 0;
+        if (operands[i].kind == OPERAND_PHYSICAL && info->operands[i].width != 1)
+            operands[i].index &= ~1U;
     }
     if (info->operands[0].slot == SLOT_ECHO)
         operands[0].index = operands[1].index;
@@ -422,7 +436,7 @@ static void memory_lookups_give_the_size_that_was_asked_for(void **state)
             }
         }
     }
-    assert_int_equal(found, 35);
+    assert_int_equal(found, 38);
     assert_int_equal(target_atomic_opcode(&target, FORMAT_MUBUF, ATOMIC_ADD, 1, false),
                      M_buffer_atomic_add_u32);
 }
@@ -484,7 +498,7 @@ static void every_register_reads_back_from_its_name_and_number(void **state)
             register_print_mir(&name, reg, width);
             assert_true(register_parse_mir(text_view(&name), &found, &found_width));
             assert_true(found == reg && found_width == width);
-            if (!register_is_present(&target, reg, width))
+            if (!register_is_present(&target, reg, width) || register_is_agpr(reg))
                 continue;
             assert_true(register_from_number(&target, register_number(&target, reg), &found));
             assert_int_equal(found, reg);

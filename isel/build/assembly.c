@@ -124,7 +124,7 @@ static bool find_named(const Statement *s, const IrConstraint *constraint, AsmRe
     AsmScanner scanner = scanner_for(s, located_finish(&name, constraint->location));
     if (!asm_accept_register(&scanner, found) || scanner.at != scanner.end)
         return false;
-    if (found->is_accumulator)
+    if (operand_is_physical_agpr(&found->operand))
         return target_has(s->target, FEATURE_ACCUMULATORS);
     Operand reg = found->operand;
     return register_tuple_exists((Register)reg.index, reg.width) &&
@@ -145,7 +145,7 @@ static Operand named_registers(const Statement *s, const IrConstraint *constrain
         !register_is_aligned(s->target, first, width))
         FAIL(s, constraint, "'%.*s' is not an aligned tuple of the %u registers that this operand needs",
              STRING_ARGUMENTS(constraint->name), width);
-    return operand_physical(first, width);
+    return operand_physical(register_is_agpr(first) ? first - REG_AGPR0 + REG_VGPR0 : first, width);
 }
 
 static unsigned width_of(const Statement *s, uint32_t index)
@@ -307,7 +307,7 @@ static void add_stated_clobber(Statement *s, uint32_t index)
     AsmRegister found;
     if (!find_named(s, &s->assembly->constraints.items[index], &found))
         return;
-    if (found.is_accumulator) {
+    if (operand_is_physical_agpr(&found.operand)) {
         take_accumulators(s, found.operand);
         return;
     }
@@ -325,7 +325,7 @@ static void add_unstated_clobbers(Statement *s, LocatedText text)
         String word = asm_peek_word(&scanner);
         AsmRegister found = asm_plain_register(&scanner);
         Operand named = found.operand;
-        if (found.is_accumulator)
+        if (operand_is_physical_agpr(&named))
             take_accumulators(s, named);
         else if (named.width && register_is_present(s->target, (Register)named.index, named.width))
             add_clobber(s, named);
@@ -343,7 +343,7 @@ static void check_room_for_vgprs(const Statement *s)
     if (function->convention != CONVENTION_KERNEL && function->convention != CONVENTION_COMPUTE_SHADER)
         return;
     unsigned room = target_vgprs_for_group(s->target, function->max_group_size);
-    for (unsigned reg = REG_VGPR0 + room; reg < REG_COUNT; reg++)
+    for (unsigned reg = REG_VGPR0 + room; reg < REG_AGPR0; reg++)
         if (bitset_has(s->written, reg) || bitset_has(s->read, reg))
             diag_fail(s->b->context, DIAG_UNSUPPORTED, s->call->location,
                       "this names v%u, but the largest work-group has room for %u VGPRs; lower "

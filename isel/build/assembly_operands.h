@@ -53,7 +53,7 @@ static inline bool is_stack_register(const Statement *s, unsigned reg)
 static inline void take_accumulators(Statement *s, Operand as_vgprs)
 {
     for (unsigned i = 0; i < as_vgprs.width; i++)
-        bitset_add(s->taken_accumulators, as_vgprs.index - REG_VGPR0 + i);
+        bitset_add(s->taken_accumulators, as_vgprs.index % ACCUMULATOR_COUNT + i);
 }
 
 /* Makes the node take the words of an input, for registers of that bank. */

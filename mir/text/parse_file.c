@@ -355,7 +355,7 @@ static MirFunction *read_function(MirReader *reader, const Yaml *map)
         } else if (key_is(entry, "wholeWaveVGPRs")) {
             YAML_EACH (vgpr, expect(reader, entry, YAML_LIST))
                 bitset_add(function->whole_wave_vgprs,
-                           (size_t)read_number(reader, vgpr, 0, REG_COUNT - REG_VGPR0 - 1));
+                           (size_t)read_number(reader, vgpr, 0, REG_AGPR0 - REG_VGPR0 - 1));
         } else if (!read_symbol_key(reader, entry, &symbol) &&
                    !read_key(reader, entry, mir_function_keys, function) && !key_is(entry, "isSSA") &&
                    syntax_find(llvm_keys, entry->key) < 0) {

@@ -159,7 +159,7 @@ void mir_print_function(Text *out, const MirFunction *function)
     print_keys(p, mir_function_keys, function,
                &(MirFunction){.vgpr_limit = processor->vgpr_count, .sgpr_limit = processor->sgpr_count});
     bool any = false;
-    for (unsigned i = 0; i < REG_COUNT - REG_VGPR0; i++) {
+    for (unsigned i = 0; i < REG_AGPR0 - REG_VGPR0; i++) {
         if (bitset_has(function->whole_wave_vgprs, i)) {
             text_format(out, "%s%u", any ? ", " : "wholeWaveVGPRs: [", i);
             any = true;

@@ -2,6 +2,7 @@
 #include "mir/text/syntax.h"
 
 #include "target/layout.h"
+#include "target/mfma.h"
 
 static void add(Shape *shape, ItemKind kind, unsigned index, unsigned bits)
 {
@@ -33,7 +34,7 @@ static void add_dpp(Shape *shape, const Instruction *instruction)
         add(shape, ITEM_CONTROL, 16, 4);
     } else if (encoding_is_dpp(instruction->encoding)) {
         add(shape, ITEM_CONTROL, 0, 24);
-    } else if (!instruction_is_permlane16(instruction)) {
+    } else if (!instruction_has_permlane_bits(instruction)) {
         if (instruction->encoding == ENCODING_SDWA) {
             add_modifier(shape, MODIFIER_CLAMP | MODIFIER_MUL2 | MODIFIER_MUL4);
             add(shape, ITEM_CONTROL, 0, 19);
@@ -79,7 +80,23 @@ static void add_valu(Shape *shape, const Instruction *instruction)
         add(shape, ITEM_CONTROL, 0, 8);
         add_modifier(shape, MODIFIER_HIGH_ATTRIBUTE);
     }
+    if (info->op_sel || instruction_is_bitop3(instruction))
+        add(shape, ITEM_CONTROL, 0, 8);
     add_dpp(shape, instruction);
+}
+
+static void add_mfma(Shape *shape, const InstructionInfo *info)
+{
+    for (unsigned i = info->result_count; i < info->operand_count; i++)
+        add(shape, ITEM_OPERAND, i, 0);
+    add(shape, ITEM_CONTROL, 0, 3); /* cbsz, abid, blgp and the bytes of the scales */
+    add(shape, ITEM_CONTROL, 3, 4);
+    if (info->effects & READS_RESULT)
+        add(shape, ITEM_TIED, 0, 0);
+    else
+        add(shape, ITEM_CONTROL, 7, 3);
+    if (info->operand_count > MFMA_SCALE_A)
+        add(shape, ITEM_CONTROL, 10, 4);
 }
 
 static void add_addressing(Shape *shape, const InstructionInfo *info, unsigned suffixes)
@@ -185,7 +202,9 @@ Shape syntax_shape(const Instruction *instruction, unsigned suffixes)
     const InstructionInfo *info = instruction_info(instruction);
     Shape shape = {0};
     add_results(&shape, instruction, suffixes);
-    if (format_is_valu(info->format))
+    if (opcode_is_mfma(instruction->opcode))
+        add_mfma(&shape, info);
+    else if (format_is_valu(info->format))
         add_valu(&shape, instruction);
     else if (has_memory_operands(info))
         add_memory(&shape, info, suffixes);

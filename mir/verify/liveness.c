@@ -58,7 +58,8 @@ static Registers on_entry(const MirFunction *function)
         hold(&registers, function->live_ins.items[i]);
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
         if (convention_preserves(mir_symbol(function)->convention, (Register)reg) ||
-            (reg >= REG_VGPR0 && bitset_has(function->whole_wave_vgprs, reg - REG_VGPR0)))
+            (reg >= REG_VGPR0 && !register_is_agpr(reg) &&
+             bitset_has(function->whole_wave_vgprs, reg - REG_VGPR0)))
             bitset_add(registers.held, reg);
     ARRAY_EACH (b, function->blocks)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])

@@ -223,10 +223,10 @@ void crosslane_move_indexed(Wave *wave, const Step *step)
     move_between(wave, step, m0 & INDEXES_RESULT ? m0 & 255 : 0, m0 & INDEXES_SOURCE ? m0 & 255 : 0);
 }
 
-/* The decoder gives an accumulation register as its number. */
 static uint32_t *accumulator_lanes(Wave *wave, const Step *step, unsigned index)
 {
-    size_t number = scalar_operand(wave, step, index), size = sizeof(uint32_t) * VGPR_COUNT * wave->size;
+    size_t number = step->instruction->operands[index].index - REG_AGPR0;
+    size_t size = sizeof(uint32_t) * VGPR_COUNT * wave->size;
     if (number >= wave->accumulator_limit)
         wave_fault(wave, "uses a%zu, but the object asks for only %u of those", number,
                    wave->accumulator_limit);

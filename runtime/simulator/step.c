@@ -47,7 +47,7 @@ void step_add_use(Wave *wave, Step *step, const Operand *operand, Use use)
         return;
     if (end > (first < REG_VGPR0 ? SCALAR_COUNT : REG_COUNT))
         wave_fault(wave, "names a register that does not exist or cannot be written");
-    if (first >= REG_VGPR0)
+    if (first >= REG_VGPR0 && !register_is_agpr(first))
         step->vgpr_end = MAX(step->vgpr_end, end - REG_VGPR0);
     else if (first < wave->group->target.processor->sgpr_count)
         step->sgpr_end = MAX(step->sgpr_end, end);

@@ -11,15 +11,23 @@ static const OpcodeEncoding gfx900_opcodes[M_COUNT] = {
 #include "target/families/gfx900.def"
 };
 
+static const OpcodeEncoding gfx90a_opcodes[M_COUNT] = {
+#include "target/families/gfx90a.def"
+};
+
 static const OpcodeEncoding gfx942_opcodes[M_COUNT] = {
 #include "target/families/gfx942.def"
+};
+
+static const OpcodeEncoding gfx950_opcodes[M_COUNT] = {
+#include "target/families/gfx950.def"
 };
 
 #define FLAT_LAYOUT(segment, is_signed)                                                  \
     {0xdc000000 | (segment) << 14, 0xfc00c000, 2, {18, 7}, FLAT_OPERANDS,                \
      .offset = {0, 12 + (is_signed)}, .signed_offset = (is_signed),                      \
      .modifiers = {{MODIFIER_GLC, 16}, {MODIFIER_SLC, 17}, {MODIFIER_DLC, 25}},          \
-     .absent = (segment) ? 127 : 0, .address_bit = 13}
+     .absent = (segment) ? 127 : 0, .address_bit = 13, .agpr_bit = 55}
 
 static const Layout layouts[LAYOUT_COUNT] = {
     SHARED_LAYOUTS,
@@ -33,17 +41,18 @@ static const Layout layouts[LAYOUT_COUNT] = {
                         {RESULT = {0, 8}, SOURCE(0) = {32, 9}, {41, 9}, {50, 9}},
                         .modifiers = {{MODIFIER_CLAMP, 15}}},
     [FORMAT_DS]      = {0xd8000000, 0xfc000000, 2, {17, 8},
-                        {ADDRESS = {32, 8}, RESULT = {56, 8}, SOURCE(0) = {40, 8}, {48, 8}}, .offset = {0, 16}},
+                        {ADDRESS = {32, 8}, RESULT = {56, 8}, SOURCE(0) = {40, 8}, {48, 8}}, .offset = {0, 16},
+                        .agpr_bit = 25},
     [FORMAT_FLAT]    = FLAT_LAYOUT(0, false),
     [FORMAT_SCRATCH] = FLAT_LAYOUT(1, true),
     [FORMAT_GLOBAL]  = FLAT_LAYOUT(2, true),
-    [FORMAT_MUBUF]   = {0xe0000000, 0xfc000000, 2, {18, 7}, BUFFER_OPERANDS, .offset = {0, 12},
+    [FORMAT_MUBUF]   = {0xe0000000, 0xfc000000, 2, {18, 7}, BUFFER_OPERANDS, .offset = {0, 12}, .agpr_bit = 55,
                         .modifiers = {{MODIFIER_GLC, 14}, {MODIFIER_SLC, 17}, {MODIFIER_DLC, 15}, {MODIFIER_TFE, 55},
                                       {MODIFIER_OFFEN, 12}, {MODIFIER_IDXEN, 13}}},
     [FORMAT_MIMG]    = {0xf0000000, 0xfc000000, 2, {18, 7},
                         {ADDRESS = {32, 8}, RESULT = {40, 8}, SOURCE(0) = {40, 8}, BASE = {48, 5, 2},
                          EXTRA = {53, 5, 2}},
-                        .control = {{8, 4}}, .is_array = {14, 1},
+                        .control = {{8, 4}}, .is_array = {14, 1}, .agpr_bit = 16,
                         .modifiers = {{MODIFIER_GLC, 13}, {MODIFIER_SLC, 25}, {MODIFIER_TFE, 16}, {MODIFIER_LWE, 17},
                                       {MODIFIER_UNORM, 12}, {MODIFIER_A16, 15}, {MODIFIER_D16, 63}}},
     [FORMAT_EXP]     = {0xc4000000, 0xfc000000, 2, {0, 0},  {SOURCE(0) = {32, 8}, {40, 8}, {48, 8}, {56, 8}},
@@ -158,6 +167,17 @@ static const MemoryModel gfx900_memory_model = {
     .nontemporal_bits = {.load = GLC | SLC, .store = GLC | SLC},
 };
 
+/* The second-level cache holds the host's memory too, and only system scope must get past it. */
+static const MemoryModel gfx90a_memory_model = {
+    /*               load store update wait             before a release, after an acquire */
+    .compute_unit = {0,   0,    0,     WAIT_LGKM},
+    .workgroup    = {0,   0,    0,     WAIT_LGKM},
+    .agent        = {GLC, 0,    0,     WAIT_FOR_MEMORY, M_none,        {M_buffer_wbinvl1_vol}},
+    .system       = {GLC, 0,    0,     WAIT_FOR_MEMORY, M_buffer_wbl2, {M_buffer_invl2, M_buffer_wbinvl1_vol}},
+    .volatile_bits    = {.load = GLC,       .store = 0},
+    .nontemporal_bits = {.load = GLC | SLC, .store = GLC | SLC},
+};
+
 static const MemoryModel gfx942_memory_model = {
     /*               load       store      update wait             before a release, after an acquire */
     .compute_unit = {SC0,       SC0,       0,     WAIT_LGKM},
@@ -188,6 +208,16 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
     .timing = timing,                     \
     .scratch_unit = 1024,                 \
     .pixel_lds_unit = 512
+
+#define CDNA_FEATURES (GFX9_FEATURES | HAS(EVEN_VGPR_TUPLES) | HAS(ACCUMULATORS))
+#define CDNA3_FEATURES \
+    (CDNA_FEATURES | HAS(FORWARDING_HAZARDS) | HAS(CACHE_SCOPES) | HAS(CACHED_REMOTE_ATOMICS) | HAS(MFMA_NEGATES))
+#define CDNA_FIELDS                      \
+    GFX9_FIELDS,                         \
+    .dpp_patterns = gfx942_dpp_patterns, \
+    .code_padding = {WORD_NOP, .alignment = 64, .count = 256}
+/* The AGPRs have taken tfe's bit. */
+enum { CDNA_LACKS = MODIFIER_FETCH_INACTIVE | MODIFIER_TFE };
 /* clang-format on */
 
 const struct Family family_gfx900 = {
@@ -203,16 +233,36 @@ const struct Family family_gfx900 = {
     .code_padding = {WORD_NOP, .alignment = 4, .count = 0},
 };
 
+const struct Family family_gfx90a = {
+    CDNA_FIELDS,
+    .features = CDNA_FEATURES | HAS(SCRATCH_SET_UP) | HAS(FLUSHING_ATOMICS),
+    .opcodes = gfx90a_opcodes,
+    .has_dot2_op_sel = true,
+    .names = &gfx900_names,
+    .lacking_modifiers = CDNA_LACKS | MODIFIER_DLC,
+    .hazards = gfx942_hazards,
+    .hazard_count = COUNT_OF(gfx942_hazards),
+    .memory_model = &gfx90a_memory_model,
+};
+
 const struct Family family_gfx942 = {
-    GFX9_FIELDS,
-    .features = GFX9_FEATURES | HAS(EVEN_VGPR_TUPLES) | HAS(ACCUMULATORS) | HAS(FORWARDING_HAZARDS) |
-                HAS(CACHE_SCOPES) | HAS(CACHED_REMOTE_ATOMICS),
+    CDNA_FIELDS,
+    .features = CDNA3_FEATURES | HAS(FNUZ_FLOAT8),
     .opcodes = gfx942_opcodes,
     .names = &gfx942_names,
-    .dpp_patterns = gfx942_dpp_patterns,
-    .lacking_modifiers = MODIFIER_FETCH_INACTIVE | MODIFIER_TFE, /* the accumulators have taken tfe's bit */
+    .lacking_modifiers = CDNA_LACKS,
     .hazards = gfx942_hazards,
     .hazard_count = COUNT_OF(gfx942_hazards),
     .memory_model = &gfx942_memory_model,
-    .code_padding = {WORD_NOP, .alignment = 64, .count = 256},
+};
+
+const struct Family family_gfx950 = {
+    CDNA_FIELDS,
+    .features = CDNA3_FEATURES | HAS(LARGE_LDS),
+    .opcodes = gfx950_opcodes,
+    .names = &gfx942_names,
+    .lacking_modifiers = CDNA_LACKS,
+    .hazards = gfx942_hazards,
+    .hazard_count = COUNT_OF(gfx942_hazards),
+    .memory_model = &gfx942_memory_model,
 };

@@ -5,8 +5,8 @@
  *     ENCODE(mnemonic, format, opcode number, extras...)
  *
  * The format is that of the instruction's row, or the row's LAYOUT if it names one. It is VOP3 where a family
- * lacks the short form. The extras are DUAL(number), if it can be half of a dual issue, and
- * SPELLED("mnemonic"), if the family's assembly has another name for it. */
+ * lacks the short form. The extras are DUAL(number), if it can be half of a dual issue, PASSES(count) for an
+ * MFMA, and SPELLED("mnemonic"), if the family's assembly has another name for it. */
 #pragma once
 
 #include "support/array.h"
@@ -15,7 +15,9 @@
 #include "target/timing.h"
 
 extern const struct Family family_gfx900;
+extern const struct Family family_gfx90a;
 extern const struct Family family_gfx942;
+extern const struct Family family_gfx950;
 extern const struct Family family_gfx103;
 extern const struct Family family_gfx11;
 
@@ -23,6 +25,7 @@ extern const struct Family family_gfx11;
 #define ENCODE(...) ENCODE_ROW(__VA_ARGS__, )
 #define ENCODE_ROW(mnemonic, format, opcode, ...) [M_##mnemonic] = {.layout = FORMAT_##format, .number = (opcode), __VA_ARGS__},
 #define DUAL(opcode) .can_dual = true, .dual_number = (opcode)
+#define PASSES(count) .passes = (count)
 #define SPELLED(name) .mnemonic = name
 #define FORMAT_TYPED_BUFFER  LAYOUT_TYPED_BUFFER
 #define FORMAT_BUFFER_TO_LDS LAYOUT_BUFFER_TO_LDS

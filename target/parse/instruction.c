@@ -6,6 +6,7 @@
 #include "support/bits.h"
 #include "target/legality.h"
 #include "target/legality_operand.h"
+#include "target/mfma.h"
 #include "target/parse/line.h"
 
 /* ---- Reading the line ---- */
@@ -203,6 +204,25 @@ static void apply_packed_lists(Line *line)
         flag_sources(line, ~line->op_sel_hi.bits, OPERAND_HIGH_FROM_LOW);
 }
 
+/* Together these two give the byte of each scale. */
+static void apply_mfma_lists(const Line *line)
+{
+    const char *sign = line->neg_lo.at ? line->neg_lo.at : line->neg_hi.at;
+    if (sign)
+        ASM_FAIL(line->s, sign, "only a packed instruction has this modifier");
+    MfmaControl control = mfma_control(line->instruction->control);
+    for (unsigned i = 0; i < 2; i++)
+        control.scale_bytes[i] = (line->op_sel.bits >> i & 1) | (line->op_sel_hi.bits >> i & 1) << 1;
+    line->instruction->control = mfma_pack_control(control);
+}
+
+static void apply_part_selectors(const Line *line)
+{
+    unsigned places = instruction_selector_places(line->info);
+    uint32_t of_sources = line->op_sel.bits & (uint32_t)bits_low_mask(places);
+    line->instruction->control = of_sources | (line->op_sel.bits >> places) * OP_SEL_RESULT_HALF;
+}
+
 /* op_sel has the sources, then the result as a source if it is one, and then the result. */
 static void apply_selectors(Line *line)
 {
@@ -226,6 +246,10 @@ static void apply_selectors(Line *line)
 
 static void apply_lists(Line *line)
 {
+    if (opcode_is_mfma(line->instruction->opcode)) {
+        apply_mfma_lists(line);
+        return;
+    }
     if (line->info->format == FORMAT_VOP3P) {
         apply_packed_lists(line);
         return;
@@ -234,7 +258,9 @@ static void apply_lists(Line *line)
     for (size_t i = 0; i < COUNT_OF(packed); i++)
         if (packed[i]->at)
             ASM_FAIL(line->s, packed[i]->at, "only a packed instruction has this modifier");
-    if (line->op_sel.at)
+    if (line->info->op_sel)
+        apply_part_selectors(line);
+    else if (line->op_sel.at)
         apply_selectors(line);
 }
 
@@ -251,12 +277,6 @@ static void place_register(const Line *line, const WrittenOperand *written, unsi
             ASM_FAIL(line->s, written->at, "this operand cannot be half of a register");
         if (operand->flags & ~reg.flags & OPERAND_HIGH)
             ASM_FAIL(line->s, written->at, "op_sel chooses the other half");
-    }
-    if (written->reg.is_accumulator) {
-        if (reg.width != 1 || operand->flags)
-            ASM_FAIL(line->s, written->at, "expected one plain register");
-        *operand = operand_immediate(reg.index - REG_VGPR0);
-        return;
     }
     *operand = operand_with(reg, operand->flags);
     /* These have one name at every width. */
@@ -281,11 +301,6 @@ static void place_operands(const Line *line, AsmInstruction *parsed)
 {
     for (unsigned i = 0; i < line->operand_count; i++) {
         const WrittenOperand *written = &line->operands[i];
-        bool wants_accumulator = line->info->operands[i].accepts & ACCEPTS_AGPR;
-        if (wants_accumulator && !written->reg.is_accumulator)
-            ASM_FAIL(line->s, written->at, "expected an accumulator, such as a0");
-        if (!wants_accumulator && written->reg.is_accumulator)
-            ASM_REFUSE(line->s, written->at, "an accumulator in any instruction but v_accvgpr_*");
         line->instruction->operands[i] = (Operand){.flags = written->flags};
         switch (written->kind) {
         case WRITTEN_OFF: break;
@@ -348,7 +363,7 @@ static void choose_sdwa(const Line *line)
     if (line->info->format == FORMAT_VOPC)
         unused = 0xff;
     else if (line->info->format == FORMAT_VOP1)
-        unused = 0xff0000;
+        unused = instruction_unpacks_float8(line->instruction) ? 0xff0018 : 0xff0000;
     line->instruction->encoding = ENCODING_SDWA;
     line->instruction->control = line->sdwa_control ^ (SDWA_DEFAULTS & unused);
     check(line);

@@ -1,6 +1,7 @@
 /* Reads the words that follow an instruction's operands: the inverse of print_modifiers.c. They may come in
  * any order. Whether the instruction can have one is for target/legality.c to say. */
 #include "target/families/names.h"
+#include "target/mfma.h"
 #include "target/opcodes.h"
 #include "target/parse/line.h"
 
@@ -39,6 +40,16 @@ static bool accept_flag(Line *line, String word)
         return true;
     }
     return false;
+}
+
+/* name:N, for a field of `bits`. */
+static bool accept_field(AsmScanner *s, const char *name, Field field, uint32_t *bits)
+{
+    if (!asm_accept_opening(s, name, ':'))
+        return false;
+    *bits &= (uint32_t)~field_put(field, UINT32_MAX);
+    *bits |= (uint32_t)field_put(field, (uint64_t)asm_integer(s, 0, (1 << field.width) - 1));
+    return true;
 }
 
 /* ---- The VALU ---- */
@@ -131,6 +142,21 @@ static bool accept_dpp_pattern(Line *line, String word)
     return true;
 }
 
+static bool accept_lane_modifier(const Line *line)
+{
+    AsmScanner *s = line->s;
+    if (asm_accept_opening(s, "bound_ctrl", ':')) {
+        if (asm_integer(s, 0, 1) || target_family(s->target)->names->any_bound_ctrl_sets_it)
+            line->instruction->modifiers |= MODIFIER_BOUND_CTRL;
+        return true;
+    }
+    if (!asm_accept_opening(s, "fi", ':'))
+        return false;
+    if (asm_integer(s, 0, 1))
+        line->instruction->modifiers |= MODIFIER_FETCH_INACTIVE;
+    return true;
+}
+
 static bool accept_dpp(Line *line, String word)
 {
     AsmScanner *s = line->s;
@@ -141,13 +167,7 @@ static bool accept_dpp(Line *line, String word)
         line->dpp_masks_off |= (uint32_t)(15 - asm_integer(s, 0, 15)) << 20;
     } else if (asm_accept_opening(s, "bank_mask", ':')) {
         line->dpp_masks_off |= (uint32_t)(15 - asm_integer(s, 0, 15)) << 16;
-    } else if (asm_accept_opening(s, "bound_ctrl", ':')) {
-        if (asm_integer(s, 0, 1) || target_family(s->target)->names->any_bound_ctrl_sets_it)
-            line->instruction->modifiers |= MODIFIER_BOUND_CTRL;
-    } else if (asm_accept_opening(s, "fi", ':')) {
-        if (asm_integer(s, 0, 1))
-            line->instruction->modifiers |= MODIFIER_FETCH_INACTIVE;
-    } else {
+    } else if (!accept_lane_modifier(line)) {
         return accept_dpp_pattern(line, word);
     }
     line->forms |= FORM_DPP;
@@ -183,12 +203,37 @@ static bool accept_sdwa(Line *line)
     return false;
 }
 
+static bool accept_mfma_modifier(const Line *line)
+{
+    AsmScanner *s = line->s;
+    MfmaControl control = mfma_control(line->instruction->control);
+    bool negates = mfma_negates(s->target, line->instruction->opcode);
+    if (asm_accept_opening(s, "cbsz", ':'))
+        control.cbsz = (unsigned)asm_integer(s, 0, 7);
+    else if (asm_accept_opening(s, "abid", ':'))
+        control.abid = (unsigned)asm_integer(s, 0, 15);
+    else if (negates && asm_accept_opening(s, "neg", ':'))
+        control.blgp = read_list(s, 3, 3, 1);
+    else if (!negates && asm_accept_opening(s, "blgp", ':'))
+        control.blgp = (unsigned)asm_integer(s, 0, 7);
+    else
+        return false;
+    line->instruction->control = mfma_pack_control(control);
+    return true;
+}
+
 static bool accept_valu_modifier(Line *line, String word)
 {
     if (accept_selector(line, "op_sel", &line->op_sel) ||
         accept_selector(line, "op_sel_hi", &line->op_sel_hi) ||
         accept_selector(line, "neg_lo", &line->neg_lo) || accept_selector(line, "neg_hi", &line->neg_hi))
         return true;
+    if (opcode_is_mfma(line->instruction->opcode))
+        return accept_mfma_modifier(line);
+    if (instruction_is_bitop3(line->instruction))
+        return accept_field(line->s, "bitop3", (Field){0, 8}, &line->instruction->control);
+    if (instruction_is_permlane_swap(line->instruction))
+        return accept_lane_modifier(line);
     if (line->info->layout == LAYOUT_INTERPOLATION) {
         if (!asm_accept_opening(line->s, "wait_exp", ':'))
             return false;
@@ -199,16 +244,6 @@ static bool accept_valu_modifier(Line *line, String word)
 }
 
 /* ---- Memory ---- */
-
-/* name:N, for a field of `bits`. */
-static bool accept_field(AsmScanner *s, const char *name, Field field, uint32_t *bits)
-{
-    if (!asm_accept_opening(s, name, ':'))
-        return false;
-    *bits &= (uint32_t)~field_put(field, UINT32_MAX);
-    *bits |= (uint32_t)field_put(field, (uint64_t)asm_integer(s, 0, (1 << field.width) - 1));
-    return true;
-}
 
 static bool accept_offset(Line *line)
 {
@@ -281,7 +316,7 @@ static bool accept_lds(Line *line)
 {
     if (!asm_word_is(asm_peek_word(line->s), "lds"))
         return false;
-    for (unsigned bytes = 1; bytes <= 4; bytes++) {
+    for (unsigned bytes = 1; bytes <= 16; bytes++) {
         Opcode opcode = target_load_to_lds(line->s->target, line->info->format, bytes);
         if (opcode_load(line->info->format, bytes) == line->instruction->opcode &&
             layout_has_lds_bit(instruction_table[opcode].layout)) {

@@ -15,7 +15,8 @@ static void read_address_list(Line *line, WrittenOperand *written)
     do {
         const char *at = asm_next(s);
         AsmRegister address;
-        if (!asm_accept_register(s, &address) || address.is_accumulator || address.names_half)
+        if (!asm_accept_register(s, &address) || register_is_agpr(address.operand.index) ||
+            address.names_half)
             ASM_FAIL(s, at, "expected a VGPR");
         if (line->address_count == MAX_WRITTEN_ADDRESSES)
             ASM_FAIL(s, at, "too many addresses");

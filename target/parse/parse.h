@@ -24,9 +24,8 @@ static inline const Instruction *asm_second_half(const AsmInstruction *parsed)
 
 /* Registers as they are written. null and the apertures have width 1 until an instruction says otherwise. */
 typedef struct {
-    Operand operand;     /* with OPERAND_HIGH for v0.h */
-    bool names_half;     /* it has .l or .h */
-    bool is_accumulator; /* one of a0 to a255; `operand` has the VGPR of the same number */
+    Operand operand; /* with OPERAND_HIGH for v0.h */
+    bool names_half; /* it has .l or .h */
 } AsmRegister;
 
 /* Takes v4, s[2:3], vcc_lo and so on, if that comes next. The processor may not have it. */

@@ -27,7 +27,6 @@ static bool find_special(String word, Operand *found)
 typedef struct {
     char prefix[5];
     Register first;
-    bool is_accumulator;
 } Run;
 
 /* What follows the prefix within the word: a number, and perhaps .l or .h. */
@@ -48,7 +47,7 @@ static bool accept_in_run(AsmScanner *s, const Run *run, String word, AsmRegiste
     String prefix = string_from(run->prefix);
     if (!string_starts_with(word, prefix))
         return false;
-    *found = (AsmRegister){.is_accumulator = run->is_accumulator};
+    *found = (AsmRegister){0};
     int64_t first = 0;
     int64_t last = 0;
     if (asm_accept_opening(s, run->prefix, '[')) {
@@ -71,11 +70,8 @@ static bool accept_in_run(AsmScanner *s, const Run *run, String word, AsmRegiste
 
 static bool accept_named(AsmScanner *s, AsmRegister *found)
 {
-    static const Run runs[] = {{"v", REG_VGPR0},
-                               {"s", REG_SGPR0},
-                               {"ttmp", REG_TTMP0},
-                               {"a", REG_VGPR0, true},
-                               {"acc", REG_VGPR0, true}};
+    static const Run runs[] = {
+        {"v", REG_VGPR0}, {"s", REG_SGPR0}, {"ttmp", REG_TTMP0}, {"a", REG_AGPR0}, {"acc", REG_AGPR0}};
     String word = asm_peek_word(s);
     if (!word.length || asm_is_digit(word.bytes[0]))
         return false;
@@ -133,6 +129,8 @@ AsmRegister asm_plain_register(const AsmScanner *s)
     if (!word.length || find_special(word, &found.operand) || !strchr("sva", word.bytes[0]))
         return found;
     Register run = word.bytes[0] == 's' ? REG_SGPR0 : REG_VGPR0;
+    if (word.bytes[0] == 'a')
+        run = REG_AGPR0;
     const char *at = word.bytes + 1;
     bool has_brackets = take_byte(s, &at, '[');
     unsigned first = take_small_number(s, &at);
@@ -141,6 +139,5 @@ AsmRegister asm_plain_register(const AsmScanner *s)
     if (!ends || last < first || last - first >= 32 || last >= register_info(run)->count)
         return found;
     found.operand = operand_physical(run + first, last - first + 1);
-    found.is_accumulator = word.bytes[0] == 'a';
     return found;
 }
