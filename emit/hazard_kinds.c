@@ -96,6 +96,8 @@ static unsigned rare_valu_kinds(const Instruction *machine)
     unsigned kinds = 0;
     if (encoding_is_dpp(machine->encoding))
         kinds |= IS_DPP;
+    if (encoding_is_dual(machine->encoding))
+        kinds |= IS_DUAL;
     if (!instruction_has(machine, TRANSCENDENTAL))
         kinds |= IS_NOT_TRANS;
     if (opcode == M_v_readlane_b32 || opcode == M_v_readfirstlane_b32)

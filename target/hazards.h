@@ -39,6 +39,7 @@ typedef enum {
     IS_SETREG = 1 << 27,
     IS_GETREG = 1 << 28,
     IS_M0_READ = 1 << 29,
+    IS_DUAL = 1 << 30,
 
     RARE_KINDS = ~(IS_SMEM - 1) & INT32_MAX,
 } Kind;

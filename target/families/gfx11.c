@@ -1,4 +1,5 @@
-/* The gfx11 family (RDNA 3): gfx1100 to gfx1103. */
+/* The gfx11 families: RDNA 3 (gfx1100 to gfx1103), RDNA 3.5 (gfx1150 to gfx1153), and gfx11-generic, whose
+ * code runs on both. */
 #include "target/families/names.h"
 #include "target/families/tables.h"
 
@@ -8,6 +9,10 @@
 
 static const OpcodeEncoding opcodes[M_COUNT] = {
 #include "target/families/gfx11.def"
+};
+
+static const OpcodeEncoding gfx115_opcodes[M_COUNT] = {
+#include "target/families/gfx115.def"
 };
 
 #define FLAT_LAYOUT(segment, is_signed)                                                  \
@@ -96,6 +101,7 @@ static const CounterTable counters = {
 
 /* ---- Hazards ---- */
 
+/* The first row is only RDNA 3's, and the last only RDNA 3.5's. */
 static const Hazard hazards[] = {
     /* first                   second                            safe after                     closed by      workaround */
     {{IS_TRANS, VGPR_RESULT},  {IS_VALU, VGPR_SOURCE},           {{IS_VALU, 6}, {IS_TRANS, 2}}, IS_VALU_DRAIN, WORKAROUND_DRAIN_VALU,
@@ -111,6 +117,10 @@ static const Hazard hazards[] = {
      "Results from before and after a change of exec cannot be forwarded to one instruction.", .only_in_wave64 = true},
     {{IS_VALU, MASK_SOURCE},   {IS_SALU | IS_VALU, SGPR_RESULT}, {{0}},                         0,             WORKAROUND_FLUSH_WRITE,
      "This SGPR was read as a lane mask, so a reader could miss its new value.", .only_in_wave64 = true},
+
+    /* Measured on gfx1150 (ROCm/aotriton issue 183). LLVM has no such rule. */
+    {{IS_DPP, VGPR_RESULT},    {IS_DUAL, VGPR_SOURCE},           {{IS_ANY, 26}},                IS_VALU_DRAIN, WORKAROUND_DRAIN_VALU,
+     "A dual issue can read a DPP result before it is ready."},
 };
 
 /* ---- The memory model ---- */
@@ -127,35 +137,52 @@ static const MemoryModel memory_model = {
 };
 
 static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
+
+/* ---- The families ---- */
+
+#define GFX11_FEATURES \
+    (HAS(DUAL_ISSUE) | HAS(DUAL_PARITY_HAZARD) | HAS(WAVE32) | HAS(NULL_REGISTER) | HAS(SEPARATE_HALVES) | HAS(DLC))
+#define GFX11_FIELDS                                                \
+    .generation = GENERATION_GFX11,                                 \
+    .names = &gfx11_names,                                          \
+    .layouts = layouts,                                             \
+    .register_numbers = register_numbers,                           \
+    .vop1_in_vop3 = 384,                                            \
+    .dpp_patterns = dpp_patterns,                                   \
+    .export_targets = export_targets,                               \
+    .messages = messages,                                           \
+    .bus_limit = 2,                                                 \
+    .has_long_literals = true,                                      \
+    .has_true16 = true,                                             \
+    .has_dot2_op_sel = true,                                        \
+    .has_dpp8 = true,                                               \
+    .has_long_dpp = true,                                           \
+    .has_nsa = true,                                                \
+    .counters = &counters,                                          \
+    .memory_model = &memory_model,                                  \
+    .timing = timing,                                               \
+    .code_padding = {WORD_CODE_END, .alignment = 128, .count = 96}, \
+    .scratch_unit = 256,                                            \
+    .pixel_lds_unit = 1024
 /* clang-format on */
 
-/* ---- The family ---- */
-
 const struct Family family_gfx11 = {
-    .generation = GENERATION_GFX11,
-    .features = HAS(DUAL_ISSUE) | HAS(DUAL_PARITY_HAZARD) | HAS(WAVE32) | HAS(NULL_REGISTER) |
-                HAS(SEPARATE_HALVES) | HAS(DLC) | HAS(IGNORED_TRAPS),
+    GFX11_FIELDS,       .features = GFX11_FEATURES | HAS(IGNORED_TRAPS), .opcodes = opcodes,
+    .hazards = hazards, .hazard_count = COUNT_OF(hazards) - 1,
+};
+
+const struct Family family_gfx115 = {
+    GFX11_FIELDS,
+    .features = GFX11_FEATURES,
+    .opcodes = gfx115_opcodes,
+    .hazards = hazards + 1,
+    .hazard_count = COUNT_OF(hazards) - 1,
+};
+
+const struct Family family_gfx11_generic = {
+    GFX11_FIELDS,
+    .features = GFX11_FEATURES | HAS(IGNORED_TRAPS) | HAS(PADDED_USER_SGPRS),
     .opcodes = opcodes,
-    .names = &gfx11_names,
-    .layouts = layouts,
-    .register_numbers = register_numbers,
-    .vop1_in_vop3 = 384,
-    .dpp_patterns = dpp_patterns,
-    .export_targets = export_targets,
-    .messages = messages,
-    .bus_limit = 2,
-    .has_long_literals = true,
-    .has_true16 = true,
-    .has_dot2_op_sel = true,
-    .has_dpp8 = true,
-    .has_long_dpp = true,
-    .has_nsa = true,
-    .counters = &counters,
     .hazards = hazards,
     .hazard_count = COUNT_OF(hazards),
-    .memory_model = &memory_model,
-    .timing = timing,
-    .code_padding = {WORD_CODE_END, .alignment = 128, .count = 96},
-    .scratch_unit = 256,
-    .pixel_lds_unit = 1024,
 };
