@@ -41,7 +41,7 @@ static void find_addresses(Wave *wave, Format format, const AccessPlan *plan, ui
 /* gfx900's scratch and flat instructions find scratch through a register that the code must set. */
 static void check_flat_scratch(Wave *wave, const uint64_t *addresses)
 {
-    EACH_BIT (lane, wave_mask(wave, REG_FLAT_SCRATCH_LO) == wave->scratch_address ? 0 : wave_exec(wave))
+    EACH_BIT (lane, wave_flat_scratch(wave) == wave->scratch_address ? 0 : wave_exec(wave))
         if (addresses[lane] >> 32 == PRIVATE_APERTURE >> 32)
             wave_fault(wave, "lane %u uses scratch, but flat_scratch does not hold the wave's address", lane);
 }

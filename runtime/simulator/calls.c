@@ -394,7 +394,7 @@ static bool passes_scratch_address(const Wave *wave)
         return true;
     if (has_buffer_stack(wave))
         return wave->sgprs[0] == (uint32_t)wave->scratch_address;
-    return wave_mask(wave, REG_FLAT_SCRATCH_LO) == wave->scratch_address;
+    return wave_flat_scratch(wave) == wave->scratch_address;
 }
 
 /* ---- Outside functions ---- */

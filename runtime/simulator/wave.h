@@ -355,6 +355,11 @@ static inline uint64_t wave_exec(const Wave *wave)
     return wave_mask(wave, REG_EXEC_LO);
 }
 
+static inline uint64_t wave_flat_scratch(const Wave *wave)
+{
+    return wave->sgprs[REG_FLAT_SCRATCH_LO] | (uint64_t)wave->sgprs[REG_FLAT_SCRATCH_HI] << 32;
+}
+
 static inline Operand wave_mask_operand(const Wave *wave, Register reg)
 {
     return operand_physical(reg, wave->size / 32);
