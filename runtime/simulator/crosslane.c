@@ -111,6 +111,16 @@ static void permute_rows(Wave *wave, const Step *step)
     shuffle(wave, step, 1, step->instruction->modifiers, from);
 }
 
+/* Each lane has a select of its own. */
+static void permute_rows_by_lane(Wave *wave, const Step *step)
+{
+    unsigned other_row = step->instruction->opcode == M_v_permlanex16_var_b32 ? 16 : 0;
+    uint8_t from[MAX_WAVE_SIZE];
+    for (unsigned lane = 0; lane < wave->size; lane++)
+        from[lane] = (uint8_t)(((lane & ~15u) ^ other_row) | (operand_lanes(wave, step, 2)[lane] & 15));
+    shuffle(wave, step, 1, step->instruction->modifiers, from);
+}
+
 static void exchange_halves(Wave *wave, const Step *step)
 {
     uint8_t from[MAX_WAVE_SIZE];
@@ -142,7 +152,7 @@ static void swizzle(Wave *wave, const Step *step)
     shuffle(wave, step, 1, MODIFIER_BOUND_CTRL, from);
 }
 
-/* The two permutes stay within 32 lanes too, except on gfx9. */
+/* The two permutes stay within 32 lanes too, except on gfx9 and gfx12. */
 static uint8_t addressed_lane(const Wave *wave, const Step *step, unsigned lane)
 {
     unsigned reach = wave->hardware->permutes_whole_wave ? 64 : 32;
@@ -155,7 +165,8 @@ static void gather(Wave *wave, const Step *step)
     uint8_t from[MAX_WAVE_SIZE];
     for (unsigned lane = 0; lane < wave->size; lane++)
         from[lane] = addressed_lane(wave, step, lane);
-    shuffle(wave, step, 2, MODIFIER_BOUND_CTRL, from);
+    bool fetches_inactive = step->instruction->opcode == M_ds_bpermute_fi_b32;
+    shuffle(wave, step, 2, fetches_inactive ? MODIFIER_FETCH_INACTIVE : MODIFIER_BOUND_CTRL, from);
 }
 
 static void scatter(Wave *wave, const Step *step)
@@ -260,6 +271,8 @@ void crosslane_prepare(Step *step)
     case M_v_writelane_b32: step->execute = write_lane; break;
     case M_v_permlane16_b32:
     case M_v_permlanex16_b32: step->execute = permute_rows; break;
+    case M_v_permlane16_var_b32:
+    case M_v_permlanex16_var_b32: step->execute = permute_rows_by_lane; break;
     case M_v_permlane64_b32: step->execute = exchange_halves; break;
     case M_v_swap_b32:
     case M_v_swap_b16: step->execute = swap; break;
@@ -270,6 +283,7 @@ void crosslane_prepare(Step *step)
     case M_v_accvgpr_write_b32:
     case M_v_accvgpr_mov_b32: step->execute = move_accumulator; break;
     case M_ds_swizzle_b32: step->execute = swizzle; break;
+    case M_ds_bpermute_fi_b32:
     case M_ds_bpermute_b32: step->execute = gather; break;
     case M_ds_permute_b32: step->execute = scatter; break;
     default: return;

@@ -34,6 +34,8 @@ Wave *simulator_new_wave(Simulation *simulation, const WaveEntry *entry)
         shader_give_inputs(wave);
     else
         calls_act_as_caller(wave);
+    if (entry->launch)
+        memcpy(group->id, entry->launch->first_group, sizeof group->id);
     if (wave->hardware->has_ids_in_ttmp)
         wave_set_ttmp_ids(wave, 3);
     return wave;

@@ -65,13 +65,22 @@ bool step_touches(const Step *step, const Use *registers, bool writes)
     return false;
 }
 
+static bool reads_old_result(const Instruction *instruction)
+{
+    static const char words[][12] = {"writelane", "permlane16", "permlanex16", "swmmac", "fmac",
+                                     "addk",      "mulk",       "bitset0",     "bitset1"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (mnemonic_has(instruction, words[i]))
+            return true;
+    return instruction->opcode == M_v_interp_p2_lds_f32;
+}
+
 static void add_operand_uses(Wave *wave, Step *step)
 {
     const Instruction *instruction = step->instruction;
     Opcode opcode = instruction->opcode;
     bool swaps = opcode == M_v_swap_b32 || opcode == M_v_swap_b16;
-    bool merges = opcode == M_v_interp_p2_lds_f32 || opcode == M_v_writelane_b32 ||
-                  opcode == M_v_permlane16_b32 || opcode == M_v_permlanex16_b32;
+    bool merges = reads_old_result(instruction);
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         Operand copy = instruction->operands[i], *operand = &copy;
         /* On gfx9 only an image's descriptor knows how many addresses follow the first. */
@@ -124,6 +133,7 @@ void step_prepare(Wave *wave, Step *step)
         return;
     wave_state_prepare(step);
     interpolation_prepare(wave, step);
+    scalar_float_prepare(wave, step);
     if (step->execute)
         return;
     if (step->format <= FORMAT_SOPP) {
@@ -135,6 +145,8 @@ void step_prepare(Wave *wave, Step *step)
     crosslane_prepare(step);
     if (!step->execute && step->format == FORMAT_VOP3P)
         matrix_prepare(step);
+    if (!step->execute && step->format == FORMAT_VOP3P)
+        matrix_gfx12_prepare(wave, step);
     if (!step->execute)
         (format_is_valu(step->format) ? vector_prepare : access_prepare)(wave, step);
 }

@@ -5,6 +5,7 @@
 enum {
     REGISTER_MODE = 1,
     REGISTER_TRAP_STATUS = 3,
+    REGISTER_EXCEPTION_FLAGS = 18, /* gfx12 has it in place of TRAPSTS */
     REGISTER_FLAT_SCRATCH_LO = 20,
     REGISTER_FLAT_SCRATCH_HI = 21,
     REGISTER_SHADER_CYCLES = 29,
@@ -102,9 +103,11 @@ static void get_register(Wave *wave, const Step *step)
 static void set_register(Wave *wave, const Step *step)
 {
     uint32_t field = (uint32_t)operand_value(wave, step, 0);
-    enum { EXCEPTION_FLAGS = 9 }; /* TRAPSTS starts with them, and nothing here sets or heeds them */
-    if (bit_field(field, 0, 6) == REGISTER_TRAP_STATUS &&
-        bit_field(field, 6, 5) + bit_field(field, 11, 5) < EXCEPTION_FLAGS)
+    enum { EXCEPTION_FLAGS = 9 }; /* their register starts with them, and nothing here sets or heeds them */
+    bool holds_flags = bit_field(field, 0, 6) == REGISTER_TRAP_STATUS ||
+                       (bit_field(field, 0, 6) == REGISTER_EXCEPTION_FLAGS &&
+                        wave->group->target.generation == GENERATION_GFX12);
+    if (holds_flags && bit_field(field, 6, 5) + bit_field(field, 11, 5) < EXCEPTION_FLAGS)
         return;
     unsigned offset = bit_field(field, 6, 5), width = bit_field(field, 11, 5) + 1;
     uint64_t value = operand_value(wave, step, 1);
