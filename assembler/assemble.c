@@ -77,6 +77,7 @@ static void directive_version(Assembler *a, unsigned unused)
     if (a->fixes_version && version != a->target.code_object_version)
         ASM_FAIL(a->s, at, "an option has asked for version %u", a->target.code_object_version);
     a->target.code_object_version = (uint8_t)version;
+    target_check_version(a->c, &a->target, asm_place(a->s, at));
 }
 
 /* ---- Statements ---- */

@@ -254,6 +254,7 @@ static void choose_system(Compilation *compilation, String triple, Location loca
     module->target.system = system_of(compilation->context, module->triple, location);
     if (options->code_object_version)
         module->target.code_object_version = (uint8_t)options->code_object_version;
+    target_check_version(compilation->context, &module->target, NO_LOCATION);
 }
 
 void driver_choose_ir_target(Compilation *compilation)
@@ -348,5 +349,6 @@ Target driver_choose_assembly_target(Compilation *compilation)
         system_of(c, options->triple ? string_from(options->triple) : stated.triple, stated.location);
     if (options->code_object_version)
         target.code_object_version = (uint8_t)options->code_object_version;
+    target_check_version(c, &target, stated.location);
     return target;
 }

@@ -1,4 +1,5 @@
-/* The settings xnack and sramecc, in target IDs and in an object's ELF flags. */
+/* What a processor's name can say beyond the processor: the settings xnack and sramecc, or that it is
+ * generic. */
 #include "target/target_id.h"
 
 #include "support/array.h"
@@ -122,4 +123,18 @@ void target_check_options_agree(Context *c, String id, String attributes)
     if (setting)
         diag_fail(c, DIAG_INVALID, NO_LOCATION, "-mattr reverses the %s setting of -mcpu=%.*s", setting,
                   STRING_ARGUMENTS(id));
+}
+
+bool target_is_generic(const Target *target)
+{
+    return strstr(target->processor->name, "-generic");
+}
+
+void target_check_version(Context *c, const Target *target, Location location)
+{
+    if (target->system == SYSTEM_HSA && target->code_object_version < 6 && target_is_generic(target))
+        diag_fail(c, DIAG_UNSUPPORTED, location,
+                  "%s needs code object version 6, not %u; give -amdhsa-code-object-version=6 or name one "
+                  "processor",
+                  target->processor->name, target->code_object_version);
 }

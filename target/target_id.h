@@ -25,3 +25,9 @@ const char *target_opposed_setting(const Target *a, const Target *b);
 
 /* Fails if -mattr reverses a setting that -mcpu's ID gives. */
 void target_check_options_agree(Context *c, String id, String attributes);
+
+/* A *generic* processor, such as gfx11-generic, stands for several. It has only the instructions that all of
+ * them have, and the hazards of each, so its code runs on any of them. */
+bool target_is_generic(const Target *target);
+/* Fails if the code object's version is too old to name the processor. */
+void target_check_version(Context *c, const Target *target, Location location);

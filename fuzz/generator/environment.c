@@ -1,8 +1,10 @@
 /* What surrounds the instructions: the OS, the floating-point mode, register budgets and linkage. None of it
  * shows in a small function unless it is asked for. */
 #include "fuzz/generator/generator.h"
+
 #include "fuzz/generator/rare_pointers.h"
 #include "runtime/model/scalar.h"
+#include "target/target_id.h"
 
 /* ---- The module ---- */
 
@@ -30,7 +32,7 @@ void choose_environment(Generator *g)
 {
     g->system = any_system(g);
     g->module->triple = string_from(target_usual_triple(&(Target){.system = g->system}));
-    if (has(g, WITH_VERSIONS) && g->system == SYSTEM_HSA)
+    if (has(g, WITH_VERSIONS) && g->system == SYSTEM_HSA && !target_is_generic(g->target))
         g->module->code_object_version = ONE_OF(g, uint32_t, 4, 4, 5);
     if (has(g, WITH_FLUSH)) {
         g->float_mode.f32 = any_denormal_mode(g);

@@ -6,6 +6,7 @@ static const struct {
     const Hardware *hardware;
 } machines[] = {
     {0x2c, &hardware_gfx900}, /* gfx900 */
+    {0x51, &hardware_gfx900}, /* gfx9-generic */
     {0x4c, &hardware_gfx942}, /* gfx942 */
 
     {0x36, &hardware_gfx103}, /* gfx1030 */
@@ -15,6 +16,7 @@ static const struct {
     {0x3e, &hardware_gfx103}, /* gfx1034 */
     {0x3d, &hardware_gfx103}, /* gfx1035 */
     {0x45, &hardware_gfx103}, /* gfx1036 */
+    {0x53, &hardware_gfx103}, /* gfx10-3-generic */
 
     {0x41, &hardware_gfx11},   /* gfx1100 */
     {0x46, &hardware_gfx11},   /* gfx1101 */
