@@ -59,8 +59,10 @@ static void refuse_late_limits(Compilation *compilation, const MirFunction *func
 
 static void apply_limits(const Options *options, MirFunction *function)
 {
-    if (options->vgpr_limit)
+    if (options->vgpr_limit) {
         function->vgpr_limit = MIN(function->vgpr_limit, options->vgpr_limit);
+        function->agpr_limit = MIN(function->agpr_limit, options->vgpr_limit);
+    }
     if (options->sgpr_limit)
         function->sgpr_limit = MIN(function->sgpr_limit, options->sgpr_limit);
     if (options->branch_bits) {

@@ -21,8 +21,12 @@ typedef struct {
 
 /* ---- One move ---- */
 
-static Opcode move_opcode(Operand to)
+static Opcode move_opcode(Operand to, Operand from)
 {
+    if (operand_is_physical_agpr(&to))
+        return operand_is_physical_agpr(&from) ? M_v_accvgpr_mov_b32 : M_v_accvgpr_write_b32;
+    if (operand_is_physical_agpr(&from))
+        return M_v_accvgpr_read_b32;
     if (operand_is_physical_vgpr(&to))
         return to.width == 2 ? M_v_mov_b64 : M_v_mov_b32;
     return to.width == 2 ? M_s_mov_b64 : M_s_mov_b32;
@@ -30,7 +34,7 @@ static Opcode move_opcode(Operand to)
 
 static void add_move(Expansion *x, Operand to, Operand from)
 {
-    MirInstruction *move = CURSOR_ADD(&x->at, move_opcode(to), to, from);
+    MirInstruction *move = CURSOR_ADD(&x->at, move_opcode(to, from), to, from);
     move->machine.encoding = ENCODING_NATIVE; /* the short form takes any source */
 }
 
@@ -38,7 +42,7 @@ static void add_move(Expansion *x, Operand to, Operand from)
 static bool starts_pair(const Expansion *x, Operand tuple, unsigned part)
 {
     unsigned reg = tuple.index + part;
-    if (reg % 2 != 0 || part + 1 >= tuple.width)
+    if (reg % 2 != 0 || part + 1 >= tuple.width || register_is_agpr(reg))
         return false;
     if (register_bank((Register)reg) == BANK_VGPR)
         return target_has_opcode(x->at.function->target, M_v_mov_b64);

@@ -65,15 +65,6 @@ static MirInstruction *add_half(const Expansion *e, const Instruction *half, Loc
     return instruction;
 }
 
-static void check_accumulators(const Expansion *e, const Instruction *instruction, Location location)
-{
-    enum { FIRST_CALLEE_SAVED = REG_AGPR0 + 32 };
-    const Operand *result = instruction->operands;
-    if (instruction_has_result(instruction) && operand_is_physical_agpr(result) &&
-        result->index + result->width > FIRST_CALLEE_SAVED && mir_is_callable(e->function))
-        REFUSE(e, location, "a write to a32 or above, which a function must keep for its caller");
-}
-
 static void add_instruction(Expansion *e)
 {
     AsmInstruction parsed;
@@ -88,7 +79,6 @@ static void add_instruction(Expansion *e)
         REFUSE(e, parsed.location, "a branch by a count of words in inline assembly; use a label");
     if (parsed.late && asm_second_half(&parsed))
         REFUSE(e, parsed.location, "an address in a dual issue in inline assembly");
-    check_accumulators(e, first, parsed.location);
 
     MirInstruction *instruction = add_half(e, first, parsed.location);
     if (asm_second_half(&parsed))

@@ -99,9 +99,14 @@ static void provide_for_unknown_needs(const Target *target, Symbol *entry, uint6
         resources->stack_size = (uint32_t)MIN(resources->stack_size + cycle_stack + ASSUMED_STACK_SIZE,
                                               target_stack_limit(target));
     /* Such code may have been compiled for work-groups as small as this kernel's. */
-    if (resources->calls_unknown_code && entry->kernel)
-        resources->vgpr_count =
-            MAX(resources->vgpr_count, target_vgprs_for_group(target, MAX(entry->kernel->max_group_size, 1)));
+    if (!resources->calls_unknown_code || !entry->kernel)
+        return;
+    unsigned group_size = MAX(entry->kernel->max_group_size, 1);
+    unsigned vgprs = target_vgprs_for_group(target, group_size);
+    resources->vgpr_count = MAX(resources->vgpr_count, vgprs);
+    if (target->system == SYSTEM_HSA)
+        resources->accumulator_count =
+            MAX(resources->accumulator_count, target_vector_registers_for_group(target, group_size) - vgprs);
 }
 
 /* The allocator keeps to each function's own limit. Inline assembly need not, nor a callee that was compiled
@@ -117,7 +122,7 @@ static void check_room_for_vgprs(Context *c, const Target *target, const Symbol 
                   STRING_ARGUMENTS(entry->name), entry->resources.vgpr_count, room);
 }
 
-/* The allocator knows nothing of accumulators. */
+/* A function with few VGPRs and many AGPRs may call one with many VGPRs. */
 static void check_room_for_accumulators(Context *c, const Target *target, const Symbol *entry)
 {
     if (!entry->resources.accumulator_count)

@@ -118,6 +118,8 @@ struct IrFunction {
     uint32_t min_waves;    /* "amdgpu-waves-per-eu" */
     uint32_t max_waves;    /* its second number */
     uint32_t vgpr_limit;   /* "amdgpu-num-vgpr", as written */
+    uint32_t min_agprs;    /* "amdgpu-agpr-alloc" */
+    IrOptional max_agprs;  /* its second number */
     uint32_t sgpr_limit;   /* "amdgpu-num-sgpr", as written */
     uint32_t reserved_lds; /* "amdgpu-lds-size": bytes from address 0 that are already laid out */
     IrOptional max_lds;    /* its second number */

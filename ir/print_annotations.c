@@ -229,6 +229,9 @@ static void print_limits(Text *out, const IrFunction *function)
         print_numbers(out, IR_FIELD_WAVES, waves, function->max_waves ? 2 : 1);
     print_number_unless_zero(out, IR_FIELD_VGPR_LIMIT, function->vgpr_limit);
     print_number_unless_zero(out, IR_FIELD_SGPR_LIMIT, function->sgpr_limit);
+    uint32_t agprs[] = {function->min_agprs, function->max_agprs.value};
+    if (function->min_agprs || function->max_agprs.is_given)
+        print_numbers(out, IR_FIELD_AGPRS, agprs, function->max_agprs.is_given ? 2 : 1);
     uint32_t lds[] = {function->reserved_lds, function->max_lds.value};
     if (function->reserved_lds || function->max_lds.is_given)
         print_numbers(out, IR_FIELD_LDS_SIZE, lds, function->max_lds.is_given ? 2 : 1);

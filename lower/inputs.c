@@ -16,6 +16,7 @@
 #define BUFFER(...) 0
 #define BUFFER_ATOMIC(...) 0
 #define CUSTOM(...) 0
+#define BY(...) 0
 
 uint32_t lower_intrinsic_inputs(IrIntrinsic intrinsic)
 {

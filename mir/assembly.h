@@ -21,7 +21,12 @@ static inline bool mir_has_text(const Instruction *instruction)
 /* The result whose register a tied input must get. */
 static inline const Operand *mir_tied_result(const Instruction *instruction, const Operand *input)
 {
-    return mir_has_text(instruction) && input != instruction->operands ? input - 1 : instruction->operands;
+    const Operand *operands = instruction->operands;
+    if (mir_has_text(instruction) && input != operands)
+        return input - 1;
+    /* An instruction that swaps has two tied inputs, in the order of its results. */
+    bool is_second = input != operands && input[-1].flags & OPERAND_TIED;
+    return is_second ? &operands[1] : &operands[0];
 }
 
 /* Returns its number. */

@@ -27,6 +27,7 @@ MirFunction *mir_new_function(Arena *arena, MirModule *module, uint32_t symbol)
     function->arena = arena;
     function->symbol = symbol;
     function->vgpr_limit = module->target.processor->vgpr_count;
+    function->vector_limit = target_vector_registers_for_group(&module->target, 1);
     function->sgpr_limit = module->target.processor->sgpr_count;
     return function;
 }

@@ -31,7 +31,7 @@
 #include "support/located_text.h"
 #include "support/memory_model.h"
 
-enum { BANK_COUNT = 2 }; /* SGPRs and VGPRs */
+enum { BANK_COUNT = 2, EXACT_BANK_COUNT = 3 }; /* SGPRs and VGPRs; and AGPRs too */
 
 /* ---- Instructions ---- */
 
@@ -139,6 +139,8 @@ typedef struct {
     uint32_t sgpr_limit; /* tests lower both limits to force spills */
     uint32_t vgpr_budget;
     uint32_t sgpr_budget;
+    uint32_t agpr_limit;   /* allocation raises this for inline assembly, and may lower vgpr_limit to match */
+    uint32_t vector_limit; /* of VGPRs and AGPRs together */
     uint32_t branch_reach; /* in bytes; 0 for the hardware's. Tests lower it to force long branches */
 
     /* The *frame* is each lane's private memory for this function. It starts at address 0 in an entry point,
@@ -193,6 +195,13 @@ static inline Bank mir_bank(const MirFunction *function, const Operand *operand)
     return register_bank((Register)operand->index);
 }
 
+static inline Bank mir_exact_bank(const MirFunction *function, const Operand *operand)
+{
+    if (operand->kind == OPERAND_VIRTUAL)
+        return (Bank)mir_class(function, operand->index)->exact_bank;
+    return register_exact_bank((Register)operand->index);
+}
+
 /* The blocks from which a value of that bank can come. */
 static inline IndexArray mir_predecessors(const MirBlock *block, Bank bank)
 {
@@ -202,6 +211,8 @@ static inline IndexArray mir_predecessors(const MirBlock *block, Bank bank)
 /* How many registers of a bank the function should stay within. */
 static inline uint32_t mir_register_goal(const MirFunction *function, Bank bank)
 {
+    if (bank == BANK_AGPR)
+        return function->agpr_limit;
     uint32_t limit = bank == BANK_VGPR ? function->vgpr_limit : function->sgpr_limit;
     uint32_t budget = bank == BANK_VGPR ? function->vgpr_budget : function->sgpr_budget;
     if (!budget)

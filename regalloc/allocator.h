@@ -48,7 +48,7 @@ typedef struct BankConflict BankConflict; /* see pairs.c; its banks are groups w
  * the others lie somewhere inside it. */
 typedef struct {
     LiveRange *ranges; /* by subregister index */
-    uint8_t bank;
+    uint8_t bank;      /* its exact one */
     uint8_t width;
     StartSet starts;
     bool is_lane_mask; /* it has a bit for each lane, as the result of a vector compare does */
@@ -96,6 +96,7 @@ typedef struct {
     IndexArray spilled_from;  /* for each of those, the leader of the bundle that it serves */
     IndexArray lane_vgprs;    /* the VGPRs whose lanes hold spilled SGPRs */
     uint32_t lanes_used;
+    uint32_t agpr_slack; /* with which VGPRs were last spilled to AGPRs */
 
     /* The rest is found anew after each spill, and lives in this arena. */
     Arena *arena;
@@ -111,8 +112,8 @@ typedef struct {
     IndexArray leaders; /* of the bundles, in the order in which the code first mentions them */
     AffinityArray affinities[PRIORITY_COUNT];
     ARRAY(CallSite) calls;
-    Pressure *pressure[BANK_COUNT]; /* NULL until it is measured */
-    bool writes_lanes;              /* some v_writelane has a virtual result */
+    Pressure *pressure[EXACT_BANK_COUNT]; /* NULL until it is measured */
+    bool writes_lanes;                    /* some v_writelane has a virtual result */
 } Allocator;
 
 /* ---- The steps, each in the file of its name ---- */
@@ -127,6 +128,8 @@ bool regalloc_assign(Allocator *a, Bank bank);
 /* Spills until `slack` registers are free at every position, or as near to that as it can. Returns false if
  * it found nothing to spill. */
 bool regalloc_spill(Allocator *a, Bank bank, unsigned slack);
+/* The same for VGPRs, on a processor that has AGPRs to take them. It spills only what fits there. */
+bool regalloc_spill_to_agprs(Allocator *a, unsigned slack);
 
 /* The two halves of regalloc_allocate: running the steps, and writing their result into the code. */
 Allocator regalloc_choose_registers(Context *c, MirFunction *function);
@@ -136,7 +139,9 @@ void regalloc_rewrite(const Allocator *a);
 
 static inline Register regalloc_first_register(Bank bank)
 {
-    return bank == BANK_VGPR ? REG_VGPR0 : REG_SGPR0;
+    static const Register firsts[] = {
+        [BANK_SGPR] = REG_SGPR0, [BANK_VGPR] = REG_VGPR0, [BANK_AGPR] = REG_AGPR0};
+    return firsts[bank];
 }
 
 /* One past the last numbered register that the function may use. */

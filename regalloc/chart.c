@@ -70,7 +70,7 @@ static void draw_segment(Painter *p, Segment segment, Register reg)
     uint32_t owner = owner_of(a, segment.value);
     RegallocBar bar = {.virtual_register = owner,
                        .assigned = reg,
-                       .bank = (uint8_t)register_bank(reg),
+                       .bank = (uint8_t)register_exact_bank(reg),
                        .first = p->rows[segment.start / 2].number,
                        .last = p->rows[(segment.end - 1) / 2].number,
                        .origin = p->rows[segment.start / 2].origin};

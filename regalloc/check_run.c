@@ -111,6 +111,7 @@ bool checker_run_move(Checker *k, const Instruction *machine)
     case M_s_mov_b32:
     case M_s_mov_b64:
     case M_v_mov_b32:
+    case M_v_accvgpr_write_b32:
         if (!checker_follows(&operands[0]) || operands[1].kind != OPERAND_IMMEDIATE ||
             machine->operand_count > 2)
             return false;

@@ -1,6 +1,8 @@
 /* What the hardware, the calling conventions and particular instructions ask of the allocator. */
 #include "regalloc/constraints.h"
 
+#include "regalloc/agprs.h"
+
 static const char out_of_lanes[] =
     "more scalar values and lane masks are live at once than the VGPRs' lanes can hold";
 
@@ -65,6 +67,11 @@ void regalloc_raise_budget_or_fail(const Allocator *a, Bank bank)
     enum { STEP = 4 };
     MirFunction *function = a->function;
     uint32_t old_goal = mir_register_goal(function, bank);
+    if (bank == BANK_AGPR) {
+        if (!regalloc_set_agpr_limit(a, old_goal + STEP))
+            refuse(a, "an instruction needs more AGPRs than the function may use");
+        return;
+    }
     if (bank == BANK_VGPR)
         function->vgpr_budget = old_goal + STEP;
     else

@@ -73,7 +73,7 @@ static inline bool regalloc_is_tracked(const Allocator *a, const Operand *operan
 static inline bool regalloc_may_share(const Allocator *a, const Operand *x, const Operand *y)
 {
     return regalloc_is_tracked(a, x) && regalloc_is_tracked(a, y) &&
-           mir_bank(a->function, x) == mir_bank(a->function, y);
+           mir_exact_bank(a->function, x) == mir_exact_bank(a->function, y);
 }
 
 /* Notes what later steps will want to know about the instruction's results. */

@@ -109,7 +109,7 @@ static uint64_t preserved_registers(CallingConvention convention, unsigned word)
 InterferenceTable interference_new(const Allocator *a, Bank bank)
 {
     InterferenceTable table = {.a = a, .bank = bank, .first = regalloc_first_register(bank)};
-    size_t most_registers = bank == BANK_VGPR ? REG_AGPR0 - REG_VGPR0 : REG_VCC_HI + 1;
+    size_t most_registers = bank == BANK_SGPR ? REG_VCC_HI + 1 : VECTOR_BANK_SIZE;
     table.word_count = (a->position_count + 63) / 64;
     table.taken = ARENA_UNCLEARED(a->arena, uint64_t, most_registers * table.word_count);
     table.full = ARENA_UNCLEARED(a->arena, RegisterSet, table.word_count);
@@ -128,12 +128,12 @@ void interference_set_goal(InterferenceTable *table, Register goal)
         return;
     }
     unsigned end = goal;
-    for (unsigned word = REG_VGPR0 / 64; word < REG_AGPR0 / 64; word++) {
+    for (unsigned word = table->first / 64; word < (table->first + VECTOR_BANK_SIZE) / 64U; word++) {
         uint64_t fixed = table->a->named_set[word] | table->a->reserved[word];
         if (fixed)
             end = MAX(end, 64 * word + bits_length(fixed));
     }
-    table->register_count = end - REG_VGPR0;
+    table->register_count = end - table->first;
 }
 
 static void mark_reserved(const InterferenceTable *table)
@@ -166,7 +166,7 @@ void interference_reset(InterferenceTable *table)
     mark_reserved(table);
     ARRAY_EACH (i, a->named) {
         Register reg = (Register)a->named.items[i];
-        if (register_bank(reg) == table->bank)
+        if (register_exact_bank(reg) == table->bank)
             mark_range(table, reg, &a->ranges[reg]);
     }
     ARRAY_EACH (i, a->calls)

@@ -3,8 +3,10 @@
 
 #include "regalloc/allocator.h"
 
+enum { VECTOR_BANK_SIZE = REG_AGPR0 - REG_VGPR0 };
+
 /* A bit for each register, counted from the first of the bank. */
-typedef uint64_t RegisterSet[(REG_AGPR0 - REG_VGPR0) / 64];
+typedef uint64_t RegisterSet[VECTOR_BANK_SIZE / 64];
 
 typedef struct {
     const Allocator *a;

@@ -152,7 +152,8 @@ static bool redirect_def(const Lowering *l, uint32_t block, Operand to, const Op
     Operand *def = usage->movable_def;
     if (!def || usage->is_read_again || usage->def_block != block || def->width != from->width)
         return false;
-    if (mir_bank(l->function, from) != mir_bank(l->function, &to) || !regalloc_is_aligned(l->function, &to))
+    if (mir_exact_bank(l->function, from) != mir_exact_bank(l->function, &to) ||
+        !regalloc_is_aligned(l->function, &to))
         return false;
     *def = operand_with(without_flags(to), def->flags);
     return true;
@@ -184,7 +185,7 @@ static void lower_phi(const Lowering *l, Site site)
     bool has_carrier = needs_carrier(l, site);
     Operand destination = result;
     if (has_carrier)
-        destination = mir_new_register(l->function, mir_bank(l->function, &result), result.width);
+        destination = mir_new_register(l->function, mir_exact_bank(l->function, &result), result.width);
 
     MIR_EACH_PHI_INPUT (input, phi) {
         if (redirect_def(l, mir_phi_predecessor(input), destination, input))
@@ -224,7 +225,7 @@ static void tie_to_wider_source(const Lowering *l, Site site, Operand *source)
 {
     static const char reason[] = "This atomic gives the old value in place of its data.";
     Operand *result = site.instruction->machine.operands;
-    Operand both = mir_new_register(l->function, BANK_VGPR, source->width);
+    Operand both = mir_new_register(l->function, mir_exact_bank(l->function, source), source->width);
     Operand first = operand_part(both, 0, result->width);
     move_source(l, site, source, both, reason);
     MirBlock *block = &l->function->blocks.items[site.block];
@@ -245,7 +246,8 @@ static void lower_sources(const Lowering *l, Site site)
             move_source(l, site, source, *mir_tied_result(machine, source),
                         "The next instruction overwrites this input, which is needed again.");
         } else if (!regalloc_is_aligned(l->function, source)) {
-            Operand aligned = mir_new_register(l->function, mir_bank(l->function, source), source->width);
+            Operand aligned =
+                mir_new_register(l->function, mir_exact_bank(l->function, source), source->width);
             move_source(l, site, source, aligned, "A tuple must start at an aligned register.");
         }
     }

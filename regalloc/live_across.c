@@ -141,7 +141,7 @@ static void build_range_by_walking(Walker *w, uint32_t unit)
     Unit *state = &w->l->units[unit];
     bool is_virtual = unit >= REG_COUNT;
     w->unit = unit;
-    w->bank = is_virtual ? a->bundles[state->owner].bank : register_bank((Register)unit);
+    w->bank = is_virtual ? mir_class(a->function, state->owner)->bank : register_bank((Register)unit);
     collect_pieces(w);
     const Piece *first = ARRAY_LAST(w->pieces);
     const Piece *last = w->pieces.items[0];

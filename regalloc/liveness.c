@@ -44,7 +44,7 @@ static void describe_registers(Allocator *a)
         StartSet starts = regalloc_aligned_starts(a->target, class->bank, class->width);
         a->registers[number] = (VirtualRegister){.leader = number, .first_unit = unit};
         a->bundles[number] = (Bundle){
-            .ranges = &a->ranges[unit], .bank = class->bank, .width = class->width, .starts = starts};
+            .ranges = &a->ranges[unit], .bank = class->exact_bank, .width = class->width, .starts = starts};
         unit += class->width;
     }
 }

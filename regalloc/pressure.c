@@ -24,7 +24,7 @@ static void add_values(const Allocator *a, Bank bank, int32_t *changes)
 {
     ARRAY_EACH (i, a->named) {
         Register reg = (Register)a->named.items[i];
-        if (register_bank(reg) == bank && reg < regalloc_end_register(a, bank))
+        if (register_exact_bank(reg) == bank && reg < regalloc_end_register(a, bank))
             add_range(changes, a->ranges[reg]);
     }
     ARRAY_EACH (i, a->leaders) {

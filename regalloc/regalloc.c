@@ -15,6 +15,7 @@
  * A bundle keeps one register, or stays spilled, for all of its life: live ranges are never split. */
 #include "regalloc/regalloc.h"
 
+#include "regalloc/agprs.h"
 #include "regalloc/allocator.h"
 #include "regalloc/constraints.h"
 #include "regalloc/hints.h"
@@ -49,12 +50,26 @@ static bool spill_more(Allocator *a, Bank bank, unsigned *slack)
     return regalloc_spill(a, bank, *slack);
 }
 
+/* A few rounds fill the AGPRs, or show that more of them would not help. */
+static bool spill_more_to_agprs(Allocator *a)
+{
+    enum { LAST_SLACK = 32 };
+    while (a->function->agpr_limit && a->agpr_slack < LAST_SLACK) {
+        a->agpr_slack = more_slack(a->agpr_slack);
+        if (regalloc_spill_to_agprs(a, a->agpr_slack))
+            return true;
+    }
+    return false;
+}
+
 /* Assigns the bank. If that fails, it makes room for the next round and returns false. When nothing is left
  * to spill, the function goes over its budget, and at its limit the compilation fails. */
 static bool assign_or_make_room(Allocator *a, Bank bank, unsigned *slack)
 {
     if (regalloc_assign(a, bank))
         return true;
+    if (bank == BANK_VGPR && spill_more_to_agprs(a))
+        return false;
     if (!spill_more(a, bank, slack))
         regalloc_raise_budget_or_fail(a, bank);
     return false;
@@ -70,17 +85,19 @@ Allocator regalloc_choose_registers(Context *c, MirFunction *function)
                    .arena = &c->scratch};
     regalloc_reserve_registers(&a);
     analyze(&a);
+    if (target_has(a.target, FEATURE_ACCUMULATORS))
+        regalloc_provide_agprs(&a);
     if (function->switches_lanes && regalloc_assign_whole_wave(&a))
         analyze(&a);
     if (regalloc_isolate_lane_writes(&a))
         analyze(&a);
 
-    /* SGPRs go first, because they are spilled into VGPRs. */
-    unsigned sgpr_slack = 0;
-    unsigned vgpr_slack = 0;
+    /* VGPRs go last, because spilling from the other banks takes some of them. */
+    unsigned slack[EXACT_BANK_COUNT] = {0};
     for (;;) {
-        if (assign_or_make_room(&a, BANK_SGPR, &sgpr_slack) &&
-            assign_or_make_room(&a, BANK_VGPR, &vgpr_slack))
+        if (assign_or_make_room(&a, BANK_SGPR, &slack[BANK_SGPR]) &&
+            (!function->agpr_limit || assign_or_make_room(&a, BANK_AGPR, &slack[BANK_AGPR])) &&
+            assign_or_make_room(&a, BANK_VGPR, &slack[BANK_VGPR]))
             return a;
         analyze(&a);
     }
@@ -95,7 +112,7 @@ static const Operand *constant_copied(const Allocator *a, const Instruction *cop
     const Operand *from = &copy->operands[1];
     if (from->kind != OPERAND_VIRTUAL || mir_class(a->function, from->index)->width > 1)
         return NULL;
-    if (mir_bank(a->function, to) != BANK_VGPR)
+    if (mir_exact_bank(a->function, to) != BANK_VGPR)
         return NULL;
     return a->registers[from->index].constant;
 }

@@ -10,12 +10,13 @@
  *     %2 = v_mul %1, ...              %9 = load slot 0;  %2 = v_mul %9, ...
  *
  * The slot of a VGPR is in scratch memory. That of an SGPR is one lane of a VGPR, which is much quicker.
- * A constant needs no slot, because its move can be repeated. That is called *rematerialization*.
+ * A constant needs no slot, because its move can be repeated. That is called *rematerialization*. Some
+ * processors have spare registers for VGPRs to be spilled to, which agprs.c explains.
  *
  * Each bundle gets a *spill weight*, after Chaitin: what its loads and stores would cost, divided by the room
  * that spilling it would free. A sweep then follows the pressure through the function. Wherever that is too
  * high, it spills the live bundle of the least weight. */
-#include "regalloc/allocator.h"
+#include "regalloc/agprs.h"
 #include "regalloc/pressure.h"
 #include "regalloc/spill_code.h"
 #include "support/heap.h"
@@ -24,6 +25,7 @@ enum {
     TRIPS_OF_A_LOOP = 8, /* a guess */
     DEEPEST_LOOP = 8,    /* loops inside this many others count no more */
     REMATERIALIZE_DISCOUNT = 8,
+    AGPR_DISCOUNT = 64, /* for an operand that can name its AGPR, and so needs no copy */
     NO_CANDIDATE = 0,
 };
 
@@ -37,8 +39,9 @@ typedef struct {
 typedef struct {
     Allocator *a;
     Bank bank;
-    Spill *spills;  /* by leader */
-    float *weights; /* by leader */
+    InterferenceTable *agprs; /* NULL unless that is where the bundles go */
+    Spill *spills;            /* by leader */
+    float *weights;           /* by leader */
     ARRAY(Candidate) candidates;
     uint32_t *starting; /* by position: the first of the candidates that start there */
     int32_t *changes;   /* by position: how the pressure changes there, without the bundles spilled so far */
@@ -85,7 +88,10 @@ static void sum_use_costs(const Chooser *ch)
                 if (operand->kind != OPERAND_VIRTUAL)
                     continue;
                 uint32_t leader = a->registers[operand->index].leader;
-                ch->weights[leader] += frequency * (float)operand->width;
+                float cost = frequency * (float)operand->width;
+                if (ch->agprs && regalloc_accepts_agpr(&instruction->machine, operand))
+                    cost /= AGPR_DISCOUNT;
+                ch->weights[leader] += cost;
                 if (operand->flags & OPERAND_DEF)
                     note_write(ch, leader, instruction, operand);
             }
@@ -166,6 +172,8 @@ static bool choose_spills(const Chooser *ch, int32_t allowed)
             Candidate lightest = candidates[heap_pop(&started)];
             if (lightest.end <= position || ch->spills[lightest.leader].is_spilled)
                 continue;
+            if (ch->agprs && !regalloc_take_agprs(ch->agprs, &ch->a->bundles[lightest.leader]))
+                continue;
             live -= spill_bundle(ch, lightest.leader, position);
             has_spilled = true;
         }
@@ -173,19 +181,32 @@ static bool choose_spills(const Chooser *ch, int32_t allowed)
     return has_spilled;
 }
 
-bool regalloc_spill(Allocator *a, Bank bank, unsigned slack)
+/* Returns what becomes of each bundle, or NULL if none is spilled. */
+static Spill *choose(Allocator *a, Bank bank, unsigned kept_free, InterferenceTable *agprs)
 {
     const Pressure *pressure = regalloc_pressure(a, bank);
-    Chooser ch = {.a = a, .bank = bank, .changes = pressure->changes};
+    Chooser ch = {.a = a, .bank = bank, .agprs = agprs, .changes = pressure->changes};
     ch.spills = ARENA_ARRAY(a->arena, Spill, a->function->registers.count);
     ch.weights = ARENA_ARRAY(a->arena, float, a->function->registers.count);
     ch.starting = ARENA_ARRAY(a->arena, uint32_t, a->position_count);
     sum_use_costs(&ch);
     list_candidates(&ch);
+    return choose_spills(&ch, (int32_t)pressure->capacity - (int32_t)kept_free) ? ch.spills : NULL;
+}
 
-    unsigned kept_free = slack + regalloc_reload_room(a, bank);
-    if (!choose_spills(&ch, (int32_t)pressure->capacity - (int32_t)kept_free))
-        return false;
-    regalloc_insert_spill_code(a, bank, ch.spills);
-    return true;
+bool regalloc_spill(Allocator *a, Bank bank, unsigned slack)
+{
+    Spill *spills = choose(a, bank, slack + regalloc_reload_room(a, bank), NULL);
+    if (spills)
+        regalloc_insert_spill_code(a, bank, spills);
+    return spills != NULL;
+}
+
+bool regalloc_spill_to_agprs(Allocator *a, unsigned slack)
+{
+    InterferenceTable agprs = regalloc_survey_agprs(a);
+    const Spill *spills = choose(a, BANK_VGPR, slack, &agprs);
+    if (spills)
+        regalloc_move_to_agprs(a, spills);
+    return spills != NULL;
 }

@@ -63,10 +63,10 @@ static MirInstruction *add(const Spiller *s, MirInstruction *instruction)
 
 #define ADD(s, opcode, ...) add(s, MIR_NEW((s)->function, opcode, __VA_ARGS__))
 
-static Operand new_temporary(const Spiller *s, unsigned width)
+static Operand new_temporary(const Spiller *s, Bank bank, unsigned width)
 {
     ARRAY_PUSH(s->function->arena, s->a->spilled_from, s->leader);
-    return mir_new_register(s->function, s->bank, width);
+    return mir_new_register(s->function, bank, width);
 }
 
 /* ---- Reload regions ---- */
@@ -117,7 +117,7 @@ static Operand far_address(Spiller *s, uint32_t offset)
     if (is_kept)
         go_to_region_start(s);
     Operand base = mir_frame_base(s->function);
-    Operand address = new_temporary(s, 1);
+    Operand address = new_temporary(s, BANK_VGPR, 1);
     MirInstruction *last = ADD(s, M_v_mov_b32, address, operand_immediate(offset));
     if (base.kind != OPERAND_NONE)
         last = ADD(s, M_v_add_nc_u32, address, base, address);
@@ -181,6 +181,8 @@ static void access_slot(Spiller *s, Direction direction, Operand registers, uint
                        [STORE] = "Too many SGPRs are live, so this value waits outside them."},
         [BANK_VGPR] = {[LOAD] = "This value was spilled for lack of VGPRs, and is needed again.",
                        [STORE] = "Too many VGPRs are live, so this value waits in scratch memory."},
+        [BANK_AGPR] = {[LOAD] = "This value was spilled for lack of AGPRs, and is needed again.",
+                       [STORE] = "Too many AGPRs are live, so this value waits in scratch memory."},
     };
     s->reason = reasons[s->bank][direction];
     registers.flags = 0;
@@ -220,10 +222,10 @@ static Operand get_temporary(Spiller *s, MirInstruction *user, uint32_t slot, un
     if (is_read && is_still_loaded(s, history, slot, width))
         return operand_part(history->temporary, slot - history->slot, width);
 
-    Operand temporary = new_temporary(s, width);
+    Operand temporary = new_temporary(s, s->bank, width);
     bool has_room = take_room(&s->region, width);
     if (is_read) {
-        bool may_hoist = has_room && s->bank == BANK_VGPR && history->written_in != s->region.number;
+        bool may_hoist = has_room && s->bank != BANK_SGPR && history->written_in != s->region.number;
         reload(s, user, temporary, slot, may_hoist);
     }
     history->kept_in = has_room ? s->region.number : NO_REGION;
@@ -234,7 +236,7 @@ static Operand get_temporary(Spiller *s, MirInstruction *user, uint32_t slot, un
 
 static Operand rematerialize(Spiller *s, MirInstruction *user, const Instruction *move)
 {
-    Operand temporary = new_temporary(s, move->operands[0].width);
+    Operand temporary = new_temporary(s, s->bank, move->operands[0].width);
     s->before = user;
     s->reason = "Registers are short, and making this constant again is cheaper than keeping it.";
     ADD(s, move->opcode, temporary, move->operands[1]);
@@ -257,23 +259,16 @@ static bool names(const Operand *operand, uint32_t virtual_register)
     return operand->kind == OPERAND_VIRTUAL && operand->index == virtual_register;
 }
 
-/* The subregisters of one virtual register that an instruction needs in a temporary. */
-typedef struct {
-    unsigned first;
-    unsigned width;
-    bool is_read;
-} Extent;
-
 /* If the instruction names different subregisters, it gets the whole register, because ties and relative
  * addressing rely on their lying together. */
-static Extent find_extent(const Spiller *s, const MirInstruction *instruction, Operand named)
+Extent regalloc_find_extent(const MirFunction *function, const MirInstruction *instruction, Operand named)
 {
     Extent extent = {named.part, named.width};
     MIR_EACH_OPERAND (operand, instruction) {
         if (!names(operand, named.index))
             continue;
         if (operand->part != named.part || operand->width != named.width)
-            return (Extent){0, mir_class(s->function, named.index)->width, .is_read = true};
+            return (Extent){0, mir_class(function, named.index)->width, .is_read = true};
         if (!(operand->flags & OPERAND_DEF))
             extent.is_read = true;
     }
@@ -290,7 +285,7 @@ static void replace_register(Spiller *s, MirInstruction *instruction, Operand na
     if (spill->constant_move) {
         temporary = rematerialize(s, instruction, &spill->constant_move->machine);
     } else {
-        Extent extent = find_extent(s, instruction, named);
+        Extent extent = regalloc_find_extent(s->function, instruction, named);
         first_held = spilled->subregister + extent.first;
         temporary = get_temporary(s, instruction, spill->slot + first_held, extent.width, extent.is_read);
     }

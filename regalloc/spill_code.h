@@ -18,5 +18,14 @@ static inline unsigned regalloc_reload_room(const Allocator *a, Bank bank)
     return mir_register_goal(a->function, bank) / SHARE_OF_BANK;
 }
 
+/* The subregisters of one virtual register that an instruction needs in a temporary. */
+typedef struct {
+    unsigned first;
+    unsigned width;
+    bool is_read;
+} Extent;
+
+Extent regalloc_find_extent(const MirFunction *function, const MirInstruction *instruction, Operand named);
+
 /* Gives each spilled bundle a slot, and rewrites every instruction that names it. `spills` is by leader. */
 void regalloc_insert_spill_code(Allocator *a, Bank bank, Spill *spills);

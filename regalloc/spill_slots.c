@@ -50,7 +50,7 @@ static uint32_t take_lanes(Allocator *a, uint32_t count)
 uint32_t regalloc_give_slots(Allocator *a, Bank bank, Spill *spills)
 {
     uint32_t count = share_slots(a, spills);
-    if (bank == BANK_VGPR)
+    if (bank != BANK_SGPR)
         return take_frame_words(a->function, count);
     return take_lanes(a, count);
 }

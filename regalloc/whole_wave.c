@@ -48,9 +48,10 @@ typedef struct {
 static void check_assembly(const Pool *p, const MirInstruction *statement)
 {
     MIR_EACH_OPERAND (operand, statement)
-        if (operand_is_physical_vgpr(operand))
-            diag_fail(p->a->context, DIAG_UNSUPPORTED, statement->origin,
-                      "inline assembly that names a VGPR, in whole-wave mode; use the constraint v");
+        if (operand_is_physical_vgpr(operand) || mir_exact_bank(p->a->function, operand) == BANK_AGPR)
+            diag_fail(
+                p->a->context, DIAG_UNSUPPORTED, statement->origin,
+                "inline assembly that names a VGPR or uses AGPRs, in whole-wave mode; use the constraint v");
 }
 
 static void find_members(Pool *p, const MirBlock *block)

@@ -31,31 +31,36 @@ static const RegisterInfo registers[] = {
     APERTURE("private_limit", REG_PRIVATE_LIMIT),
 };
 
+#define CLASS(name, bank, width) {name, (bank) == BANK_SGPR ? BANK_SGPR : BANK_VGPR, width, bank}
+
 /* The classes that exist at every width above two. */
 #define WIDE(prefix, bank) \
-    {prefix "96",  bank, 3},  {prefix "128", bank, 4},  {prefix "160", bank, 5},  {prefix "192",  bank, 6},  \
-    {prefix "224", bank, 7},  {prefix "256", bank, 8},  {prefix "288", bank, 9},  {prefix "320",  bank, 10}, \
-    {prefix "352", bank, 11}, {prefix "384", bank, 12}, {prefix "512", bank, 16}, {prefix "1024", bank, 32}
+    CLASS(prefix "96",  bank, 3),  CLASS(prefix "128", bank, 4),  CLASS(prefix "160", bank, 5),  CLASS(prefix "192",  bank, 6),  \
+    CLASS(prefix "224", bank, 7),  CLASS(prefix "256", bank, 8),  CLASS(prefix "288", bank, 9),  CLASS(prefix "320",  bank, 10), \
+    CLASS(prefix "352", bank, 11), CLASS(prefix "384", bank, 12), CLASS(prefix "512", bank, 16), CLASS(prefix "1024", bank, 32)
 
 /* The plain classes come first, in order of bank and width. The rest are for LLVM's files. They differ only in
  * which special registers they hold, and here an instruction's row decides that. */
 const RegisterClassInfo register_classes[] = {
-    {"sgpr_32",             BANK_SGPR, 1},
-    {"sgpr_64",             BANK_SGPR, 2},
-    WIDE("sgpr_",           BANK_SGPR),
-    {"vgpr_32",             BANK_VGPR, 1},
-    {"vreg_64",             BANK_VGPR, 2},
-    WIDE("vreg_",           BANK_VGPR),
-    {"sreg_32",             BANK_SGPR, 1},
-    {"sreg_32_xm0",         BANK_SGPR, 1},
-    {"sreg_32_xexec",       BANK_SGPR, 1},
-    {"sreg_32_xm0_xexec",   BANK_SGPR, 1},
-    {"sreg_64",             BANK_SGPR, 2},
-    {"sreg_64_xexec",       BANK_SGPR, 2},
-    {"sreg_64_xexec_xnull", BANK_SGPR, 2},
-    WIDE("sreg_",           BANK_SGPR),
-    {"sreg_128_xnull",      BANK_SGPR, 4},
-    {"sreg_256_xnull",      BANK_SGPR, 8},
+    CLASS("sgpr_32",             BANK_SGPR, 1),
+    CLASS("sgpr_64",             BANK_SGPR, 2),
+    WIDE("sgpr_",                BANK_SGPR),
+    CLASS("vgpr_32",             BANK_VGPR, 1),
+    CLASS("vreg_64",             BANK_VGPR, 2),
+    WIDE("vreg_",                BANK_VGPR),
+    CLASS("agpr_32",             BANK_AGPR, 1),
+    CLASS("areg_64",             BANK_AGPR, 2),
+    WIDE("areg_",                BANK_AGPR),
+    CLASS("sreg_32",             BANK_SGPR, 1),
+    CLASS("sreg_32_xm0",         BANK_SGPR, 1),
+    CLASS("sreg_32_xexec",       BANK_SGPR, 1),
+    CLASS("sreg_32_xm0_xexec",   BANK_SGPR, 1),
+    CLASS("sreg_64",             BANK_SGPR, 2),
+    CLASS("sreg_64_xexec",       BANK_SGPR, 2),
+    CLASS("sreg_64_xexec_xnull", BANK_SGPR, 2),
+    WIDE("sreg_",                BANK_SGPR),
+    CLASS("sreg_128_xnull",      BANK_SGPR, 4),
+    CLASS("sreg_256_xnull",      BANK_SGPR, 8),
 };
 /* clang-format on */
 
@@ -213,8 +218,7 @@ RegisterClass register_class_for(Bank bank, unsigned width)
         place = PLACE_OF_32;
     else if (width > 12)
         place = PLACE_OF_16;
-    unsigned first_of_bank = bank == BANK_VGPR ? WIDTH_COUNT : 0;
-    return (RegisterClass)(first_of_bank + place);
+    return (RegisterClass)(bank * WIDTH_COUNT + place);
 }
 
 bool register_class_named(String name, RegisterClass *found)
@@ -232,7 +236,7 @@ unsigned register_alignment(const Target *target, Bank bank, unsigned width)
 {
     if (width == 1)
         return 1;
-    if (bank == BANK_VGPR)
+    if (bank != BANK_SGPR)
         return target_has(target, FEATURE_EVEN_VGPR_TUPLES) ? 2 : 1;
     return width == 2 ? 2 : 4;
 }

@@ -29,7 +29,9 @@ enum {
     REG_COUNT = 768,
 };
 
-typedef enum { BANK_SGPR, BANK_VGPR } Bank;
+/* An AGPR has a value for each lane, as a VGPR does, and to most passes it is one. Only a register's *exact*
+ * bank tells the two apart. */
+typedef enum { BANK_SGPR, BANK_VGPR, BANK_AGPR } Bank;
 
 static inline Bank register_bank(Register reg)
 {
@@ -45,6 +47,11 @@ static inline bool register_is_plain(unsigned reg)
 static inline bool register_is_agpr(unsigned reg)
 {
     return reg >= REG_AGPR0;
+}
+
+static inline Bank register_exact_bank(Register reg)
+{
+    return register_is_agpr(reg) ? BANK_AGPR : register_bank(reg);
 }
 
 /* Whether it is either half of exec. */
@@ -117,6 +124,7 @@ typedef struct {
     char name[24]; /* LLVM's, in lower case as MIR has it */
     uint8_t bank;
     uint8_t width; /* in 32-bit registers */
+    uint8_t exact_bank;
 } RegisterClassInfo;
 
 extern const RegisterClassInfo register_classes[];

@@ -206,3 +206,12 @@ unsigned target_vgprs_for_group(const Target *target, unsigned group_size)
     unsigned lanes = simds * target->wave_size;
     return target_vgprs_for_occupancy(target, (group_size + lanes - 1) / lanes);
 }
+
+/* With one wave on a SIMD there is room for twice as many registers as it can name VGPRs. */
+unsigned target_vector_registers_for_group(const Target *target, unsigned group_size)
+{
+    enum { SIMDS = 4 };
+    unsigned vgprs = target_vgprs_for_group(target, group_size);
+    bool has_whole_file = target_has(target, FEATURE_ACCUMULATORS) && group_size <= SIMDS * target->wave_size;
+    return has_whole_file ? 2 * vgprs : vgprs;
+}

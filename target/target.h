@@ -112,6 +112,8 @@ unsigned target_extra_sgprs(const Target *target);
 unsigned target_sgprs_for_occupancy(const Target *target, unsigned waves);
 /* The most VGPRs with which a whole work-group of that many work-items still fits. */
 unsigned target_vgprs_for_group(const Target *target, unsigned group_size);
+/* The same for VGPRs and AGPRs together. */
+unsigned target_vector_registers_for_group(const Target *target, unsigned group_size);
 
 /* The bytes of LDS that a work-group can have. */
 static inline uint32_t target_lds_limit(const Target *target)

@@ -482,7 +482,7 @@ static void every_class_has_the_width_in_its_name(void **state)
         assert_int_equal(info->width * 32, strtol(strchr(info->name, '_') + 1, NULL, 10));
         assert_true(register_class_named(string_from(info->name), &found));
         assert_int_equal(found, i);
-        const RegisterClassInfo *plain = &register_classes[register_class_for(info->bank, info->width)];
+        const RegisterClassInfo *plain = &register_classes[register_class_for(info->exact_bank, info->width)];
         assert_true(plain->bank == info->bank && plain->width == info->width);
     }
 }

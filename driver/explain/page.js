@@ -199,6 +199,7 @@ function drawChart(stage) {
   }
   const groups = [["SGPRs", "scalar", bar => bar.home >= 0 && bar.bank === 0],
                   ["VGPRs", "vector", bar => bar.home >= 0 && bar.bank === 1],
+                  ["AGPRs", "vector", bar => bar.home >= 0 && bar.bank === 2],
                   ["spills", "spilled", bar => bar.home < 0]].map(([title, style, holds]) => {
     const own = bars.filter(holds);
     return {title, style, own, columns: [...new Set(own.map(bar => bar.slot ?? bar.home))].sort((a, b) => a - b)};

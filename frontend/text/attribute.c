@@ -284,6 +284,10 @@ static void store_attribute(Parser *p, IrFunction *function, const Attribute *at
     case IR_FIELD_GROUP_SIZE: store_group_size(function, first, second); break;
     case IR_FIELD_WAVES: store_waves(function, first, second); break;
     case IR_FIELD_VGPR_LIMIT: function->vgpr_limit = first; break;
+    case IR_FIELD_AGPRS:
+        function->min_agprs = first;
+        function->max_agprs = (IrOptional){attribute->count == 2, second};
+        break;
     case IR_FIELD_SGPR_LIMIT: function->sgpr_limit = first; break;
     case IR_FIELD_LDS_SIZE:
         function->reserved_lds = first;

@@ -160,6 +160,8 @@ static bool drop_budgets(Draft *draft, IrFunction *function)
 {
     (void)draft;
     function->min_waves = function->max_waves = function->vgpr_limit = function->sgpr_limit = 0;
+    function->min_agprs = 0;
+    function->max_agprs.is_given = false;
     return true;
 }
 

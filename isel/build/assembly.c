@@ -124,8 +124,6 @@ static bool find_named(const Statement *s, const IrConstraint *constraint, AsmRe
     AsmScanner scanner = scanner_for(s, located_finish(&name, constraint->location));
     if (!asm_accept_register(&scanner, found) || scanner.at != scanner.end)
         return false;
-    if (operand_is_physical_agpr(&found->operand))
-        return target_has(s->target, FEATURE_ACCUMULATORS);
     Operand reg = found->operand;
     return register_tuple_exists((Register)reg.index, reg.width) &&
            register_is_present(s->target, (Register)reg.index, reg.width);
@@ -139,13 +137,13 @@ static Operand named_registers(const Statement *s, const IrConstraint *constrain
         FAIL(s, constraint, "%s has no register '%.*s'", s->target->processor->name,
              STRING_ARGUMENTS(constraint->name));
     Register first = (Register)found.operand.index;
-    bool is_vcc_or_exec = found.operand.width == 2 && !register_is_plain(first);
+    bool is_vcc_or_exec = found.operand.width == 2 && first >= REG_VCC_LO && first < REG_VGPR0;
     if ((found.operand.width != 1 && found.operand.width != width && !is_vcc_or_exec) ||
         !register_tuple_exists(first, width) || !register_is_present(s->target, first, width) ||
         !register_is_aligned(s->target, first, width))
         FAIL(s, constraint, "'%.*s' is not an aligned tuple of the %u registers that this operand needs",
              STRING_ARGUMENTS(constraint->name), width);
-    return operand_physical(register_is_agpr(first) ? first - REG_AGPR0 + REG_VGPR0 : first, width);
+    return operand_physical(first, width);
 }
 
 static unsigned width_of(const Statement *s, uint32_t index)
@@ -179,7 +177,7 @@ static Operand choose_registers(const Statement *s, uint32_t index)
     if (constraint->name.length)
         return named_registers(s, constraint, width);
     if (wants_accumulators)
-        return (Operand){.kind = OPERAND_NONE, .width = (uint8_t)width};
+        return mir_new_register(s->b->machine, BANK_AGPR, width);
     return mir_new_register(s->b->machine, constraint->registers == IR_IN_VGPRS ? BANK_VGPR : BANK_SGPR,
                             width);
 }
@@ -238,14 +236,18 @@ static void place_operand(Statement *s, uint32_t index)
     }
     if (constraint->role == IR_OUTPUT || constraint->tie == IR_NOT_TIED) {
         place->operand = choose_registers(s, index);
-        place->in_accumulators = constraint->registers == IR_IN_ACCUMULATORS;
-        if (place->in_accumulators && constraint->name.length)
-            take_accumulators(s, place->operand);
         return;
     }
     *place = s->places[constraint->tie];
     if (width_of(s, index) != place->operand.width)
         REFUSE(s, constraint, "an input that is tied to an output of another size");
+}
+
+static void copy_result(const Statement *s, Place *place)
+{
+    Operand registers = place->operand;
+    place->result = mir_new_register(s->b->machine, mir_bank(s->b->machine, &registers), registers.width);
+    ARRAY_PUSH(s->b->dag->arena, s->node->copies, (DagCopy){place->result, registers});
 }
 
 static void add_virtual_operand(Statement *s, uint32_t index)
@@ -260,6 +262,8 @@ static void add_virtual_operand(Statement *s, uint32_t index)
         return;
     }
     place->result = place->operand;
+    if (constraint->registers == IR_IN_ACCUMULATORS) /* where no other instruction could read it */
+        copy_result(s, place);
     add_operand(s, operand_with(place->operand, OPERAND_DEF));
     if (constraint->tie != IR_NOT_TIED) {
         s->places[constraint->tie].index = place->index;
@@ -296,9 +300,7 @@ static void add_named_operand(Statement *s, uint32_t index)
         return;
     }
     add_clobber(s, registers);
-    place->result =
-        mir_new_register(s->b->machine, register_bank((Register)registers.index), registers.width);
-    ARRAY_PUSH(s->b->dag->arena, s->node->copies, (DagCopy){place->result, registers});
+    copy_result(s, place);
 }
 
 /* Like LLVM, this passes over a name that is no register here, such as memory. */
@@ -307,10 +309,6 @@ static void add_stated_clobber(Statement *s, uint32_t index)
     AsmRegister found;
     if (!find_named(s, &s->assembly->constraints.items[index], &found))
         return;
-    if (operand_is_physical_agpr(&found.operand)) {
-        take_accumulators(s, found.operand);
-        return;
-    }
     s->places[index].operand = found.operand;
     add_clobber(s, found.operand);
 }
@@ -325,9 +323,7 @@ static void add_unstated_clobbers(Statement *s, LocatedText text)
         String word = asm_peek_word(&scanner);
         AsmRegister found = asm_plain_register(&scanner);
         Operand named = found.operand;
-        if (operand_is_physical_agpr(&named))
-            take_accumulators(s, named);
-        else if (named.width && register_is_present(s->target, (Register)named.index, named.width))
+        if (named.width && register_is_present(s->target, (Register)named.index, named.width))
             add_clobber(s, named);
         has_statement |= byte != '\n';
         scanner.at = word.bytes + MAX(word.length, 1);
@@ -366,15 +362,6 @@ static void write_symbol(Text *out, String name)
     text_char(out, '"');
 }
 
-static void write_accumulators(Text *out, Operand as_vgprs)
-{
-    unsigned first = as_vgprs.index - REG_VGPR0;
-    if (as_vgprs.width == 1)
-        text_format(out, "a%u", first);
-    else
-        text_format(out, "a[%u:%u]", first, first + as_vgprs.width - 1);
-}
-
 /* The modifier c asks for a bare constant, as all are here. n negates one, and r does nothing. */
 static void write_operand(Text *out, Placeholder placeholder, const void *state)
 {
@@ -387,10 +374,6 @@ static void write_operand(Text *out, Placeholder placeholder, const void *state)
     if (!fits)
         diag_fail(s->b->context, DIAG_UNSUPPORTED, placeholder.location,
                   "this operand cannot have that modifier; c and n go with constants, and r with any");
-    if (place->in_accumulators) {
-        write_accumulators(out, operand);
-        return;
-    }
     switch (operand.kind) {
     case OPERAND_VIRTUAL: text_format(out, "${%u}", place->index); break;
     case OPERAND_PHYSICAL: register_print(out, (Register)operand.index, operand.width); break;
@@ -442,7 +425,7 @@ DagNode **build_assembly(Builder *b, const IrValue *call)
         if (s.places[i].operand.kind == OPERAND_VIRTUAL)
             add_virtual_operand(&s, i);
     for (uint32_t i = 0; i < operand_count; i++)
-        if (s.places[i].operand.kind == OPERAND_PHYSICAL && !s.places[i].in_accumulators)
+        if (s.places[i].operand.kind == OPERAND_PHYSICAL)
             add_named_operand(&s, i);
     for (uint32_t i = operand_count; i < assembly->constraints.count; i++)
         add_stated_clobber(&s, i);

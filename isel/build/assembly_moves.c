@@ -1,14 +1,11 @@
-/* Operands of inline assembly that the allocator cannot put in place: those in accumulators, where it keeps
- * no values, and those in the stack and frame pointers. Each word of one gets a *carrier*, a virtual
- * register, and the text gains a move from or to that.
+/* Operands of inline assembly that the allocator cannot put in place: those in the stack and frame pointers.
+ * Each word of one gets a *carrier*, a virtual register, and the text gains a move from or to that.
  *
  *     asm "; use $0", "{s33}"(%x)   =>   s_mov_b32 $0, s33
  *                                        s_mov_b32 s33, $1
  *                                        ; use s33
  *                                        s_mov_b32 s33, $0 */
 #include "isel/build/assembly_operands.h"
-
-#include "target/legality.h"
 
 static bool covers(const Place *place, unsigned reg)
 {
@@ -19,23 +16,19 @@ static bool covers(const Place *place, unsigned reg)
 bool assembly_needs_moves(const Statement *s, const Place *place)
 {
     bool covers_pointer = covers(place, REG_STACK_POINTER) || covers(place, REG_FRAME_POINTER);
-    return place->in_accumulators || (covers_pointer && is_stack_register(s, REG_STACK_POINTER));
+    return covers_pointer && is_stack_register(s, REG_STACK_POINTER);
 }
 
 /* ---- Moves ---- */
 
 typedef enum { INTO_REGISTER, INTO_CARRIER } Direction;
 
-/* `carrier` is a place among the instruction's operands. A VGPR stands for the accumulator of its number. */
+/* `carrier` is a place among the instruction's operands. */
 static void put_move(LocatedBuilder *out, Direction direction, unsigned reg, uint32_t carrier,
                      Location location)
 {
     Text move = {.arena = out->text.arena};
-    if (reg >= REG_VGPR0 && direction == INTO_REGISTER)
-        text_format(&move, "\nv_accvgpr_write_b32 a%u, $%u\n", reg - REG_VGPR0, carrier);
-    else if (reg >= REG_VGPR0)
-        text_format(&move, "\nv_accvgpr_read_b32 $%u, a%u\n", carrier, reg - REG_VGPR0);
-    else if (direction == INTO_REGISTER)
+    if (direction == INTO_REGISTER)
         text_format(&move, "\ns_mov_b32 s%u, $%u\n", reg - REG_SGPR0, carrier);
     else
         text_format(&move, "\ns_mov_b32 $%u, s%u\n", carrier, reg - REG_SGPR0);
@@ -46,11 +39,10 @@ static void carry(Statement *s, uint32_t index)
 {
     const IrConstraint *constraint = &s->assembly->constraints.items[index];
     Place *place = &s->places[index];
-    Bank bank = place->in_accumulators ? BANK_VGPR : BANK_SGPR;
     place->carriers = ARENA_UNCLEARED(s->b->dag->arena, Operand, place->operand.width);
     for (unsigned i = 0; i < place->operand.width; i++) {
         unsigned reg = place->operand.index + i;
-        place->carriers[i] = mir_new_register(s->b->machine, bank, 1);
+        place->carriers[i] = mir_new_register(s->b->machine, BANK_SGPR, 1);
         if (constraint->role == IR_INPUT) {
             put_move(&s->before, INTO_REGISTER, reg, s->node->operands.count, constraint->location);
             add_operand(s, place->carriers[i]);
@@ -60,33 +52,7 @@ static void carry(Statement *s, uint32_t index)
         }
     }
     if (constraint->role == IR_INPUT)
-        assembly_take_input(s, index, bank);
-}
-
-/* ---- Accumulators ---- */
-
-static Operand free_accumulators(const Statement *s, const IrConstraint *constraint, unsigned width)
-{
-    unsigned first = 0;
-    for (unsigned number = 0; number < ACCUMULATOR_COUNT; number++) {
-        bool is_aligned = register_is_aligned(s->target, REG_VGPR0 + first, width);
-        if (bitset_has(s->taken_accumulators, number) || !is_aligned)
-            first = number + 1;
-        else if (number + 1 == first + width)
-            return operand_physical(REG_VGPR0 + first, width);
-    }
-    FAIL(s, constraint, "there are no more accumulators for this operand");
-}
-
-static void choose_accumulators(Statement *s, uint32_t index)
-{
-    const IrConstraint *constraint = &s->assembly->constraints.items[index];
-    Place *place = &s->places[index];
-    if (constraint->role == IR_INPUT && constraint->tie != IR_NOT_TIED)
-        place->operand = s->places[constraint->tie].operand;
-    if (place->operand.kind == OPERAND_NONE)
-        place->operand = free_accumulators(s, constraint, place->operand.width);
-    take_accumulators(s, place->operand);
+        assembly_take_input(s, index, BANK_SGPR);
 }
 
 /* ---- The stack and frame pointers ---- */
@@ -121,12 +87,9 @@ void assembly_add_moves(Statement *s)
     s->after.text.arena = s->b->dag->arena;
     int stack_pointer = save_pointer(s, REG_STACK_POINTER);
     int frame_pointer = save_pointer(s, REG_FRAME_POINTER);
-    for (uint32_t i = 0; i < s->assembly->output_count + s->assembly->input_count; i++) {
-        if (s->places[i].in_accumulators)
-            choose_accumulators(s, i);
+    for (uint32_t i = 0; i < s->assembly->output_count + s->assembly->input_count; i++)
         if (assembly_needs_moves(s, &s->places[i]))
             carry(s, i);
-    }
     restore_pointer(s, REG_STACK_POINTER, stack_pointer);
     restore_pointer(s, REG_FRAME_POINTER, frame_pointer);
 }

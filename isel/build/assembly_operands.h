@@ -12,11 +12,8 @@ typedef struct {
     int64_t offset;  /* from that symbol */
     Operand result;  /* of an output: the virtual register in which later code finds it */
 
-    bool in_accumulators; /* `operand` then has the VGPRs of the same numbers, once those are chosen */
-    Operand *carriers;    /* if it is moved in or out: a virtual register for each word */
+    Operand *carriers; /* if it is moved in or out: a virtual register for each word */
 } Place;
-
-enum { ACCUMULATOR_COUNT = 256 };
 
 typedef struct {
     Builder *b;
@@ -28,7 +25,6 @@ typedef struct {
     ARRAY(DagNode *) words;
     uint64_t written[REG_COUNT / 64]; /* the named registers that are defs already */
     uint64_t read[REG_COUNT / 64];
-    uint64_t taken_accumulators[ACCUMULATOR_COUNT / 64];
     LocatedBuilder before; /* the moves around the text */
     LocatedBuilder after;
 } Statement;
@@ -50,16 +46,9 @@ static inline bool is_stack_register(const Statement *s, unsigned reg)
            (mir_is_callable(function) || function->has_calls);
 }
 
-static inline void take_accumulators(Statement *s, Operand as_vgprs)
-{
-    for (unsigned i = 0; i < as_vgprs.width; i++)
-        bitset_add(s->taken_accumulators, as_vgprs.index % ACCUMULATOR_COUNT + i);
-}
-
 /* Makes the node take the words of an input, for registers of that bank. */
 void assembly_take_input(Statement *s, uint32_t index, Bank bank);
 
 bool assembly_needs_moves(const Statement *s, const Place *place);
-/* Once all named accumulators are taken. */
 void assembly_add_moves(Statement *s);
 LocatedText assembly_with_moves(Statement *s, LocatedText text);

@@ -8,6 +8,7 @@
 
 #include "isel/build/assembly.h"
 
+#include "isel/build/cdna_intrinsics.h"
 #include "isel/build/shader_intrinsics.h"
 #include "isel/build/wave_intrinsics.h"
 
@@ -23,6 +24,7 @@
 #define BUFFER_ATOMIC(how, operation)                                                                        \
     .kind = LOWERING_BUFFER_ATOMIC, .addressing = BUFFER_##how, .atomic = ATOMIC_##operation
 #define CUSTOM(function) .kind = LOWERING_CUSTOM, .custom = (function)
+#define BY(function, mnemonic) CUSTOM(function), .opcode = M_##mnemonic
 
 const IntrinsicLowering intrinsic_lowerings[IR_INTRINSIC_COUNT] = {
 #define INTRINSIC(id, name, properties, signature, ...) [IR_##id] = {__VA_ARGS__},

@@ -20,10 +20,21 @@ static Operand gather_input(Selector *s, Operand wanted, DagNode *const *nodes)
     return select_sequence(s, bank, words, wanted.width);
 }
 
+/* AGPRs are filled by way of VGPRs, which can take any constant. */
+static Operand virtual_input(Selector *s, Operand wanted, DagNode *const *nodes)
+{
+    Operand gathered = gather_input(s, wanted, nodes);
+    if (mir_exact_bank(s->function, &wanted) == BANK_AGPR)
+        return select_copy(s, gathered, BANK_AGPR, wanted.width);
+    return gathered;
+}
+
 static void fill_named_input(Selector *s, Operand registers, DagNode *const *nodes)
 {
     for (unsigned i = 0; i < registers.width; i++) {
         Operand word = select_value(s, nodes[i]);
+        if (register_is_agpr(registers.index) && word.kind == OPERAND_IMMEDIATE)
+            word = select_in_vgprs(s, word, 1);
         if (registers.index != REG_SCC)
             select_move(s, operand_part(registers, i, 1), word);
         else
@@ -48,7 +59,7 @@ static void fill_inputs(Selector *s, const DagNode *node, unsigned turn)
         if (input->flags & OPERAND_DEF)
             continue;
         if (turn_of(input) == turn && input->kind == OPERAND_VIRTUAL)
-            *input = operand_with(gather_input(s, *input, words), input->flags);
+            *input = operand_with(virtual_input(s, *input, words), input->flags);
         else if (turn_of(input) == turn)
             fill_named_input(s, *input, words);
         words += input->width;
@@ -64,7 +75,7 @@ void select_assembly(Selector *s, DagNode *node)
     node->selected->machine.control = assembly->text;
     ARRAY_EACH (i, assembly->copies) {
         DagCopy copy = assembly->copies.items[i];
-        if (copy.from.index == REG_SCC)
+        if (copy.from.kind == OPERAND_PHYSICAL && copy.from.index == REG_SCC)
             EMIT(M_s_cselect_b32, copy.to, operand_immediate(1), operand_immediate(0));
         else
             select_move(s, copy.to, copy.from);

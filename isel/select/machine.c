@@ -1,6 +1,7 @@
 /* Selecting a MACHINE node, whose instruction the builder or an expansion has chosen already. */
 #include "isel/select/selector.h"
 #include "target/layout.h"
+#include "target/mfma.h"
 
 /* How many of the first sources must be VGPRs although the row cannot say so, or how wide they are: the
  * source of a DPP instruction, and the address of an image or a buffer, after the data if it stores any. */
@@ -51,7 +52,7 @@ static void set_m0(Selector *s, Operand value)
     EMIT(M_s_mov_b32, operand_physical(REG_M0, 1), value);
 }
 
-/* The operands beyond the row's are what the result's register starts with, and then the value for vcc or m0.
+/* The operands beyond the row's are what the results' registers start with, and then the value for vcc or m0.
  * Returns how many sources there are now. */
 static unsigned add_extra_operands(Selector *s, const DagNode *node, Operand *sources, unsigned count)
 {
@@ -59,7 +60,7 @@ static unsigned add_extra_operands(Selector *s, const DagNode *node, Operand *so
     bool reads_row = node->machine.modifiers & MODIFIER_ROW;
     bool reads_register = effects & (READS_VCC | READS_M0) || reads_row;
     unsigned next = count;
-    if (node->count - next > reads_register) {
+    while (node->count - next > reads_register) {
         Operand old = select_in_vgprs(s, select_value(s, node->operands[next++]), dag_word_count(node->type));
         sources[count++] = operand_with(old, OPERAND_TIED);
     }
@@ -98,6 +99,10 @@ void select_machine(Selector *s, DagNode *node)
     unsigned vgpr_count = count_vgpr_sources(node, sources);
     for (unsigned i = 0; i < vgpr_count; i++)
         sources[i] = select_in_vgprs(s, sources[i], dag_word_count(node->operands[i]->type));
+
+    /* Of a constant scale the hardware would take a float's exponent, and not the byte that is asked for. */
+    for (unsigned i = MFMA_SCALE_A; info->effects & MATRIX && i < info->operand_count; i++)
+        sources[i - 1] = select_in_vgprs(s, sources[i - 1], 1);
 
     if (node->count > count)
         count = add_extra_operands(s, node, sources, count);

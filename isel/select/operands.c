@@ -228,8 +228,10 @@ MirInstruction *select_define(Selector *s, DagNode *node, Opcode opcode, Operand
         node->result = new_result(s, node);
         operands[0] = node->result;
     }
-    if (result_count > 1) /* a second result is a lane mask, such as a carry */
-        operands[1] = select_new_mask(s);
+    if (result_count > 1) { /* a second result is a lane mask, such as a carry, or else like the first */
+        bool is_mask = instruction_table[opcode].operands[1].data == DATA_MASK;
+        operands[1] = is_mask ? select_new_mask(s) : new_result(s, node);
+    }
     for (unsigned i = 0; i < count; i++)
         operands[result_count + i] = sources[i];
     node->selected = select_emit(s, opcode, operands, result_count + count);

@@ -110,6 +110,8 @@ const Key mir_function_keys[] = {
     NUMBER("sgprLimit",           MirFunction, sgpr_limit,           REG_VCC_LO),
     NUMBER("vgprBudget",          MirFunction, vgpr_budget,          UINT32_MAX),
     NUMBER("sgprBudget",          MirFunction, sgpr_budget,          UINT32_MAX),
+    NUMBER("agprLimit",           MirFunction, agpr_limit,           256),
+    NUMBER("vectorLimit",         MirFunction, vector_limit,         512),
     NUMBER("frameSize",           MirFunction, frame_size,           MAX_FRAME),
     NUMBER("outgoingSize",        MirFunction, outgoing_size,        MAX_FRAME),
     NUMBER("branchReach",         MirFunction, branch_reach,         MAX_BYTES),

@@ -157,7 +157,9 @@ void mir_print_function(Text *out, const MirFunction *function)
     text_format(out, "form: %s\n%s", mir_forms[function->form],
                 function->untracked ? "" : "tracksRegLiveness: true\n");
     print_keys(p, mir_function_keys, function,
-               &(MirFunction){.vgpr_limit = processor->vgpr_count, .sgpr_limit = processor->sgpr_count});
+               &(MirFunction){.vgpr_limit = processor->vgpr_count,
+                              .sgpr_limit = processor->sgpr_count,
+                              .vector_limit = target_vector_registers_for_group(function->target, 1)});
     bool any = false;
     for (unsigned i = 0; i < REG_AGPR0 - REG_VGPR0; i++) {
         if (bitset_has(function->whole_wave_vgprs, i)) {

@@ -47,7 +47,7 @@ static bool can_be_tied(const MirFunction *function, const Operand *input, const
 {
     if (!operand_is_register(input) || !operand_is_register(result) || !(result->flags & OPERAND_DEF))
         return false;
-    if (mir_bank(function, input) != mir_bank(function, result))
+    if (mir_exact_bank(function, input) != mir_exact_bank(function, result))
         return false;
     return input->kind == OPERAND_VIRTUAL || is_physical(result, (Register)input->index);
 }
@@ -170,6 +170,8 @@ static void check_pseudo(const Verifier *v, const Instruction *machine)
 static unsigned stand_in(const Verifier *v, const Instruction *machine, const Operand *operand)
 {
     enum { SGPR_SPACING = 12 }; /* a multiple of every alignment, with room for six operands of any width */
+    if (mir_exact_bank(v->function, operand) == BANK_AGPR)
+        return REG_AGPR0 + operand->part;
     if (mir_bank(v->function, operand) == BANK_VGPR)
         return REG_VGPR0 + operand->part;
     unsigned first_mention = 0;
