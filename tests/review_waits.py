@@ -18,7 +18,7 @@ PASSES = "si-insert-waitcnts,post-RA-hazard-rec"
 RENAMED = {"V_ADD_CO_CI_U32": "V_ADDC_U32", "V_SUB_CO_CI_U32": "V_SUBB_U32", "V_SUBREV_CO_CI_U32": "V_SUBBREV_U32",
            "V_ADDC_CO_U32": "V_ADDC_U32", "V_SUBB_CO_U32": "V_SUBB_U32", "V_SUBBREV_CO_U32": "V_SUBBREV_U32"}
 NO_RESULT = (r"S_(CMP|BITCMP|C?BRANCH|SETPC|SETREG|WAIT|NOP|ENDPGM|BARRIER|SENDMSG(?!_RTN)|TRAP|SETHALT|SLEEP|SETPRIO"
-             r"|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx11)|EXP|BUFFER_(GL|INV|WB)"
+             r"|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx1)|EXP|BUFFER_(GL|INV|WB)"
              r"|.*_(STORE|WRITE[_2])|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|PERMUTE|SWIZZLE|APPEND|CONSUME))")
 TWO_RESULTS = r"V_(DUAL|SWAP|DIV_SCALE|MAD_[IU]64)|V_\w*_CO_\w*_e64"
 # Operands that the text leaves unsaid. One too many does no harm unless it is vcc or a write to exec.
@@ -38,6 +38,7 @@ FIELDS = {"S_WAITCNT": {"vmcnt": 0xfc00, "lgkmcnt": 0x3f0, "expcnt": 7}, "S_WAIT
           "S_WAITCNT_DEPCTR": {"va_vdst": 0xf000, "va_sdst": 0xe00, "va_ssrc": 0x100, "vm_vsrc": 0x1c, "va_vcc": 2,
                                "sa_sdst": 1}}
 GFX9_FIELDS = {"S_WAITCNT": {"vmcnt": 0xc00f, "lgkmcnt": 0xf00, "expcnt": 0x70}}
+GFX10_FIELDS = {**FIELDS, "S_WAITCNT": {"vmcnt": 0xc00f, "lgkmcnt": 0x3f00, "expcnt": 0x70}}
 
 
 @dataclass
@@ -83,6 +84,7 @@ class Reviewer:
         self.options = options
         self.target = [f"-mcpu={options.mcpu}", f"-mattr={options.mattr}"]
         self.is_gfx9 = options.mcpu.startswith("gfx9")
+        self.fields = GFX9_FIELDS if self.is_gfx9 else GFX10_FIELDS if options.mcpu.startswith("gfx10") else FIELDS
         self.is_wave32 = not self.is_gfx9 and "+wavefrontsize64" not in options.mattr
         self.unknown_names: set[str] = set()
 
@@ -105,13 +107,13 @@ class Reviewer:
                 words.append(value if kind == "Imm" else "12345")
         if re.search("(LOAD|READ)_(?!FORMAT).*D16|S_BITSET", encoded):  # it keeps part of its result
             words[-1] = words[0]
-        if re.match(r"S_\w+K_(\w+_)?I32", encoded):  # its verifier wants these 16 bits signed
+        if re.match(r"S_\w+K_(\w+_)?I32|S_.ETREG_B32", encoded):  # its verifier wants these 16 bits signed
             words = [str(int(word) - 65536) if word.isdigit() and int(word) > 32767 else word for word in words]
         if encoded.startswith("V_") and not self.is_wave32:
             words = [word.replace("_null", "_null64") for word in words]
         if encoded.startswith("V_WRITELANE") and not words[1].startswith("$"):  # its verifier allows no literal
             words[1] = "0"
-        if "_dpp_gfx11" in encoded:  # only the encoding has the "fetch inactive" bit
+        if re.search("_dpp_gfx1[01]", encoded):  # only the encoding has the "fetch inactive" bit
             words.pop()
         if encoded.startswith("V_MOVREL"):  # only LLVM's own tuples satisfy its verifier
             encoded = "V_MOV_B32_e32"
@@ -149,7 +151,7 @@ class Reviewer:
             self.unknown_names.add(unknown[1])
 
     def steps(self, document: str, is_reviewed: bool) -> Iterator[Step]:
-        fields = GFX9_FIELDS if self.is_gfx9 else FIELDS
+        fields = self.fields
         waits: dict[str, int] = {}
         idle = 0
         body = document.partition("\nbody:")[2]

@@ -5,6 +5,7 @@
 #include "isel/build/intrinsics.h"
 #include "lower/atomic.h"
 #include "runtime/interpreter/buffer_descriptor.h"
+#include "target/families/names.h"
 
 /* A number from 0 to 3 for a scalar operand. */
 static IrValue *any_scalar_choice(Generator *g)
@@ -52,7 +53,7 @@ static IrValue *buffer_descriptor(Generator *g, IrValue *base, uint32_t step, ui
     Uint128 encoded = buffer_view_encode(0, 0, size, target_has(g->target, FEATURE_GCN_DESCRIPTORS));
     memcpy(words, &encoded, sizeof words);
     if (format)
-        words[3] = (words[3] & ~(63u << 12)) | format << 12;
+        words[3] = (words[3] & ~(127U << 12)) | format << 12;
     base = emit_offset(g, base, any_scalar_offset(g, step));
     if (is_pointer)
         return BUILD(g, "(amdgcn.make.buffer.rsrc:p8 x y z w)", base, splat(g, g->module->i16, stride),
@@ -203,11 +204,33 @@ static IrIntrinsic buffer_intrinsic(bool stores, bool is_indexed, BufferData dat
     return rows[data][stores][is_indexed];
 }
 
+/* The one number for a data format and a number format, in a family that counts the pairs that it has. */
+static uint32_t counted_format(const Generator *g, unsigned data, unsigned number)
+{
+    const uint8_t *numbers = target_family(g->target)->names->buffer_formats;
+    uint32_t format = bits_count(numbers[data] & bits_low_mask(number + 1));
+    for (unsigned earlier = 0; earlier < data; earlier++)
+        format += bits_count(numbers[earlier]);
+    return format;
+}
+
+enum { DATA_32 = 4, DATA_16X2, DATA_8X4 = 10, DATA_32X2, DATA_16X4, DATA_32X3, DATA_32X4 };
+enum { AS_UNORM = 0, AS_SINT = 5, AS_FLOAT = 7 };
+
+static uint32_t any_descriptor_format(Generator *g)
+{
+    static const uint8_t common[][2] = {{DATA_32, AS_FLOAT},   {DATA_16X2, AS_FLOAT}, {DATA_8X4, AS_UNORM},
+                                        {DATA_8X4, AS_SINT},   {DATA_32X2, AS_FLOAT}, {DATA_16X4, AS_FLOAT},
+                                        {DATA_32X3, AS_FLOAT}, {DATA_32X4, AS_FLOAT}};
+    const uint8_t *pair = common[below(g, COUNT_OF(common))];
+    return counted_format(g, pair[0], pair[1]);
+}
+
 /* gfx9 has a data format in the low four bits and a number format above; later ones count the pairs. */
 static uint32_t any_typed_format(Generator *g)
 {
     if (!target_has(g->target, FEATURE_GCN_DESCRIPTORS))
-        return 1 + below(g, 63);
+        return 1 + below(g, counted_format(g, DATA_32X4, AS_FLOAT));
     uint32_t data = 1 + below(g, 14);
     return data | ONE_OF(g, uint32_t, 0, 1, 2, 3, 4, 5, 7) << 4;
 }
@@ -232,8 +255,7 @@ void add_buffer_access(Generator *g)
     }
     bool stores = chance(g, 35), is_indexed = chance(g, 40), is_own = stores || chance(g, 40);
     bool knows_formats = !target_has(g->target, FEATURE_GCN_DESCRIPTORS);
-    uint32_t format =
-        knows_formats && chance(g, 35) ? ONE_OF(g, uint32_t, 22, 29, 42, 47, 50, 57, 60, 63) : 0;
+    uint32_t format = knows_formats && chance(g, 35) ? any_descriptor_format(g) : 0;
     BufferData data = format ? BUFFER_FORMATTED : BUFFER_BYTES;
     if (chance(g, 30))
         data = chance(g, 70) ? BUFFER_TYPED : BUFFER_FRESH_BYTES;
