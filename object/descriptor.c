@@ -111,13 +111,18 @@ static uint32_t blocks_for(unsigned count, unsigned block)
     return (MAX(count, 1) - 1) / block;
 }
 
+static unsigned accumulator_start(const uint8_t *descriptor)
+{
+    return (descriptor_get(descriptor, DESCRIPTOR_ACCUMULATOR_START) + 1) * ACCUMULATOR_BLOCK;
+}
+
 void descriptor_set_registers(const Target *target, uint8_t *descriptor, unsigned vgprs,
-                              unsigned accumulator_start, unsigned sgprs)
+                              unsigned first_accumulator, unsigned sgprs)
 {
     descriptor_set(descriptor, DESCRIPTOR_VGPR_BLOCKS, blocks_for(vgprs, vgpr_block(target)));
     if (field_exists(target, DESCRIPTOR_ACCUMULATOR_START))
         descriptor_set(descriptor, DESCRIPTOR_ACCUMULATOR_START,
-                       blocks_for(accumulator_start, ACCUMULATOR_BLOCK));
+                       blocks_for(first_accumulator, ACCUMULATOR_BLOCK));
     if (field_exists(target, DESCRIPTOR_SGPR_BLOCKS))
         descriptor_set(descriptor, DESCRIPTOR_SGPR_BLOCKS, blocks_for(sgprs, SGPR_BLOCK));
 }
@@ -217,6 +222,19 @@ static void describe_kernel(const Target *target, const Kernel *kernel, uint32_t
     values[DESCRIPTOR_ARGUMENTS_SIZE] = kernel_segment_size(target, kernel);
 }
 
+/* Whether the VGPRs end before the AGPRs start, and those within the `total` of both. */
+static bool has_room_for_vgprs(const Target *target, const Symbol *symbol, unsigned total)
+{
+    const Resources *used = &symbol->resources;
+    if (!field_exists(target, DESCRIPTOR_ACCUMULATOR_START))
+        return used->vgpr_count <= total;
+    uint8_t descriptor[DESCRIPTOR_SIZE] = {0};
+    memcpy(descriptor + DESCRIPTOR_RSRC3_OFFSET, symbol->kernel->settings, sizeof symbol->kernel->settings);
+    unsigned start = accumulator_start(descriptor);
+    return used->vgpr_count <= MIN(start, total) &&
+           (!used->accumulator_count || start + used->accumulator_count <= total);
+}
+
 /* A lifted kernel keeps its settings, but gets more registers if it has been edited to use more. */
 static void keep_settings(const Target *target, const Symbol *symbol, uint8_t *descriptor)
 {
@@ -225,7 +243,8 @@ static void keep_settings(const Target *target, const Symbol *symbol, uint8_t *d
     memcpy(settings, symbol->kernel->settings, sizeof settings);
     memcpy(needed, descriptor + DESCRIPTOR_RSRC3_OFFSET, sizeof needed);
     Resources given = descriptor_registers(target, settings[1]);
-    if (symbol->resources.vgpr_count > given.vgpr_count || symbol->resources.sgpr_count > given.sgpr_count) {
+    if (!has_room_for_vgprs(target, symbol, given.vgpr_count) ||
+        symbol->resources.sgpr_count > given.sgpr_count) {
         settings[0] = needed[0];
         settings[1] = (settings[1] & ~(uint32_t)RSRC1_REGISTER_COUNTS) | (needed[1] & RSRC1_REGISTER_COUNTS);
     }
@@ -292,6 +311,8 @@ void descriptor_recover(const Target *target, const uint8_t *descriptor, Symbol 
     symbol->lds_size = descriptor_get(descriptor, DESCRIPTOR_LDS_SIZE);
     descriptor_recover_mode(kernel->settings[1], symbol);
     symbol->resources = descriptor_registers(target, kernel->settings[1]);
+    if (field_exists(target, DESCRIPTOR_ACCUMULATOR_START))
+        symbol->resources.vgpr_count = MIN(symbol->resources.vgpr_count, accumulator_start(descriptor));
     symbol->resources.stack_size = descriptor_get(descriptor, DESCRIPTOR_SCRATCH_SIZE);
     symbol->resources.unbounded_stack = descriptor_get(descriptor, DESCRIPTOR_DYNAMIC_STACK);
 }
@@ -324,6 +345,5 @@ void descriptor_print(Text *out, const Target *target, const uint8_t *descriptor
     print_directive(out, STRING("next_free_sgpr"), resources->sgpr_count);
     print_directive(out, STRING("reserve_vcc"), resources->uses_vcc);
     if (field_exists(target, DESCRIPTOR_ACCUMULATOR_START))
-        print_directive(out, STRING("accum_offset"),
-                        (descriptor_get(descriptor, DESCRIPTOR_ACCUMULATOR_START) + 1) * ACCUMULATOR_BLOCK);
+        print_directive(out, STRING("accum_offset"), accumulator_start(descriptor));
 }

@@ -28,7 +28,7 @@ DescriptorField descriptor_field_named(const Target *target, String directive);
 uint32_t descriptor_field_limit(const Target *target, DescriptorField field);
 /* Sets the counts of registers. `vgprs` includes any accumulators, and `sgprs` the special ones. */
 void descriptor_set_registers(const Target *target, uint8_t *descriptor, unsigned vgprs,
-                              unsigned accumulator_start, unsigned sgprs);
+                              unsigned first_accumulator, unsigned sgprs);
 /* The registers that a wave is given when the low bits of its first resource word are those. */
 Resources descriptor_registers(const Target *target, uint32_t rsrc1);
 /* The numbered SGPRs, and those that the hardware keeps above them. */

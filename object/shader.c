@@ -60,7 +60,7 @@ void shader_resource_words(const Target *target, const Symbol *function, uint32_
     rsrc[1] |= function->lifted_rsrc2;
     if (stage == STAGE_COMPUTE) {
         rsrc[1] &= ~((uint32_t)COMPUTE_LDS_MASK << COMPUTE_LDS_POSITION); /* a lifted word has it */
-        rsrc[1] |= blocks_of(function->lds_size, LDS_BLOCK) << COMPUTE_LDS_POSITION;
+        rsrc[1] |= blocks_of(function->lds_size, lds_block(target)) << COMPUTE_LDS_POSITION;
         return;
     }
     rsrc[0] &= RSRC1_REGISTER_COUNTS | MODE_BITS;
@@ -114,7 +114,7 @@ static void read_second_word(const Target *target, unsigned stage, uint32_t rsrc
 {
     settings->rsrc2 = rsrc2;
     if (stage == STAGE_COMPUTE)
-        settings->lds_size = (rsrc2 >> COMPUTE_LDS_POSITION & COMPUTE_LDS_MASK) * LDS_BLOCK;
+        settings->lds_size = (rsrc2 >> COMPUTE_LDS_POSITION & COMPUTE_LDS_MASK) * lds_block(target);
     if (stage == STAGE_PIXEL)
         settings->lds_size = (rsrc2 >> PIXEL_LDS_POSITION & PIXEL_LDS_MASK) * pixel_lds_block(target);
 }

@@ -50,6 +50,12 @@ void shader_read_setting(const Target *target, unsigned stage, Setting setting, 
 /* The units, in bytes, in which a compute shader and a pixel shader ask for LDS. */
 enum { LDS_BLOCK = 512 };
 
+/* The bytes in which a compute shader's register counts its LDS. */
+static inline uint32_t lds_block(const Target *target)
+{
+    return target_has(target, FEATURE_LARGE_LDS) ? 1280 : LDS_BLOCK;
+}
+
 static inline uint32_t pixel_lds_block(const Target *target)
 {
     return target_family(target)->pixel_lds_unit;

@@ -8,7 +8,7 @@ static void check_instruction(const Dag *dag, const DagNode *node)
     const char *mnemonic = instruction_table[node->opcode].mnemonic;
     if (node->opcode == M_none)
         legalize_fail(dag, node);
-    if (node->machine.modifiers & MODIFIER_TFE && target_has(dag->target, FEATURE_CACHE_SCOPES))
+    if (node->machine.modifiers & MODIFIER_TFE && target_has(dag->target, FEATURE_ACCUMULATORS))
         diag_fail(dag->context, DIAG_UNSUPPORTED, dag->origin, "%s has no %s instruction with a status word",
                   processor, mnemonic);
     if (!target_has_opcode(dag->target, node->opcode))

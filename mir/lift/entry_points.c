@@ -7,8 +7,6 @@
 #include "support/memory_model.h"
 #include "support/names.h"
 
-enum { MAX_LIFTED_LDS = 1 << 16 };
-
 static void lift_descriptor(Lifter *lifter, Symbol *symbol, const uint8_t *descriptor)
 {
     Target *target = &lifter->module->target;
@@ -152,7 +150,7 @@ static void lift_pipeline(Lifter *lifter, const NameTable *functions)
             continue;
         symbol->convention = CONVENTION_GFX;
         lift_mode(&settings, symbol);
-        symbol->lds_size = MIN(number_of(list, ".lds_size"), MAX_LIFTED_LDS);
+        symbol->lds_size = MIN(number_of(list, ".lds_size"), target_lds_limit(&lifter->module->target));
         symbol->resources.stack_size = number_of(list, ".stack_frame_size_in_bytes");
     }
 }
@@ -185,7 +183,7 @@ static void lift_shader(Lifter *lifter, const Piece *piece, Symbol *symbol)
     symbol->resources.stack_size = settings.scratch_size;
     symbol->pixel_inputs_enabled = settings.pixel_inputs_enabled;
     symbol->pixel_inputs_allocated = settings.pixel_inputs_allocated;
-    symbol->lds_size = MIN(settings.lds_size, MAX_LIFTED_LDS);
+    symbol->lds_size = MIN(settings.lds_size, target_lds_limit(&object.target));
     symbol->lifted_rsrc2 = settings.rsrc2;
     lift_mode(&settings, symbol);
     if (settings.wave_size)

@@ -52,7 +52,7 @@ const Key mir_symbol_keys[] = {
     WORD("changesMode",           Symbol, changes_mode,              mir_booleans),
     WORD("ieee",                  Symbol, ieee_mode,                 mode_bits),
     WORD("dx10Clamp",             Symbol, dx10_clamp,                mode_bits),
-    NUMBER("ldsSize",             Symbol, lds_size,                  1 << 16),
+    NUMBER("ldsSize",             Symbol, lds_size,                  160 << 10),
     NUMBER("maxWaves",            Symbol, max_waves,                 UINT32_MAX),
     NUMBER("psInputEnable",       Symbol, pixel_inputs_enabled,      UINT32_MAX),
     NUMBER("psInputAddr",         Symbol, pixel_inputs_allocated,    UINT32_MAX),
