@@ -31,12 +31,18 @@ static CallingConvention any_convention(Generator *g)
     return ONE_OF(g, CallingConvention, CONVENTION_C, CONVENTION_C, CONVENTION_FAST, CONVENTION_GFX);
 }
 
+static bool has_matrices(const Target *target)
+{
+    if (target_has_opcode(target, M_v_wmma_f32_16x16x16_f16))
+        return target->wave_size == 32;
+    return target_has_opcode(target, M_v_wmma_f32_16x16x16_f16_gfx12);
+}
+
 /* Makes the mix fit the function under test, its system and the processor. */
 static void settle_mix(Generator *g)
 {
     bool is_kernel = g->convention == CONVENTION_KERNEL;
     bool has_images = !target_has(g->target, FEATURE_GCN_DESCRIPTORS); /* those must state the dimension */
-    bool has_matrices = target_has_opcode(g->target, M_v_wmma_f32_16x16x16_f16);
     leave_out(g, WITH_SEVERAL_KERNELS, !is_kernel);
     leave_out(g, WITH_DERIVATIVES, g->convention != CONVENTION_PIXEL_SHADER || !has_images);
     /* Whether helper lanes take part in these is the compiler's choice. */
@@ -65,7 +71,7 @@ static void settle_mix(Generator *g)
     /* The dispatch packet is HSA's, and version 4 has other hidden arguments. */
     leave_out(g, WITH_LAUNCH, g->system != SYSTEM_HSA || g->module->code_object_version == 4);
     leave_out(g, WITH_TRAPS, is_graphics(g));
-    leave_out(g, WITH_MATRIX, !is_kernel || !has_matrices || g->target->wave_size != 32);
+    leave_out(g, WITH_MATRIX, !is_kernel || !has_matrices(g->target));
     leave_out(g, WITH_IMAGES, !has_images);
     leave_out(g, WITH_EXPORTS, !target_has_opcode(g->target, M_exp));
 }
@@ -84,7 +90,7 @@ static void choose_mix(Generator *g)
     g->store_percent = ONE_OF(g, unsigned, 0, 0, 20, 80);
     g->group_size[0] = ONE_OF(g, uint32_t, 1, 1, 3, 4, 8, 8, 16, 32, 33, 40, 64, MAX_ITEMS);
     if (has(g, WITH_MATRIX))
-        g->group_size[0] = 32;
+        g->group_size[0] = g->target->wave_size;
     for (unsigned axis = 1; axis < 3; axis++)
         g->group_size[axis] = has(g, WITH_LAUNCH) && g->group_size[0] <= 8 ? 1 + below(g, 3) : 1;
 }

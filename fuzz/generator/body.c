@@ -64,6 +64,7 @@ static const struct {
     {add_fixed_point,       8, WITH_EXPANDED},
     {add_directed_truncation, 3, WITH_EXPANDED},
     {add_exchange,          3, WITH_LDS},
+    {add_transposing_load,  6, WITH_MATRIX},
     {add_buffer_access,    12, WITH_BUFFERS},
     {add_fat_pointer_step,  3, WITH_FAT_POINTERS},
     {add_image_access,      8, WITH_IMAGES},

@@ -210,12 +210,13 @@ typedef void Statement(Generator *g);
 Statement add_recipe;                                                /* recipe.c */
 Statement add_vector_step, add_aggregate_step, add_reinterpretation; /* composite.c */
 Statement add_load, add_store, add_round_trip, add_pointer, add_atomic, add_copy, add_exchange; /* memory.c */
-Statement add_address, add_variable_access, add_run, add_lds_columns;                           /* layout.c */
-Statement add_buffer_access, add_image_access, add_export; /* resource.c */
-Statement add_sample_with_derivatives;                     /* resource.c */
-Statement add_denormal;                                    /* environment.c */
-Statement add_sample_and_store;                            /* quad.c */
-Statement add_call, add_recursive_call;                    /* call.c */
+Statement add_transposing_load;
+Statement add_address, add_variable_access, add_run, add_lds_columns; /* layout.c */
+Statement add_buffer_access, add_image_access, add_export;            /* resource.c */
+Statement add_sample_with_derivatives;                                /* resource.c */
+Statement add_denormal;                                               /* environment.c */
+Statement add_sample_and_store;                                       /* quad.c */
+Statement add_call, add_recursive_call;                               /* call.c */
 
 /* ---- memory.c ---- */
 

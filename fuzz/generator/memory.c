@@ -3,6 +3,7 @@
 #include "fuzz/generator/callees.h"
 
 #include "fuzz/generator/rare_pointers.h"
+#include "target/instruction.h"
 
 /* ---- Single instructions ---- */
 
@@ -447,10 +448,35 @@ void add_copy(Generator *g)
     aligned(emit_intrinsic(g, intrinsic, g->module->void_type, 4, operands), MIN(target.align, source.align));
 }
 
+/* It needs every lane, as a matrix product does. */
+void add_transposing_load(Generator *g)
+{
+    const Body *body = g->body;
+    if (!target_has_opcode(g->target, M_global_load_tr_b64) ||
+        body->function->convention != CONVENTION_KERNEL || body->block->id || !body->table ||
+        body->table->type->space != SPACE_GLOBAL)
+        return;
+    g->forbidden |= LOOSE;
+    IrValue *offset = BUILD(g, "(either (shl x #4) (and i32 #0x3f0))", body->item);
+    IrValue *address = BUILD(g, "(offset (offset x y) (either i32#0 i32#32))", body->table, offset);
+    IrValue *share = BUILD(
+        g, "(either (amdgcn.global.load.tr.b64:t2i32 x) (amdgcn.global.load.tr.b128:t8i16 x))", address);
+    offer(g, with_traits(g, share, DIVERGENT));
+}
+
 static void add_barrier(Generator *g)
 {
     add_fence(g, ORDER_RELEASE, SCOPE_WORKGROUP);
-    emit_intrinsic(g, IR_amdgcn_s_barrier, g->module->void_type, 0, NULL);
+    if (target_has_opcode(g->target, M_s_barrier_signal) && chance(g, 50)) {
+        /* Which wave comes first is open, so that answer is not used. */
+        build_with(
+            g, "(either (amdgcn.s.barrier.signal:void i32#-1) (amdgcn.s.barrier.signal.isfirst:i1 i32#-1))",
+            0, NULL);
+        offer(g, build_with(g, "(mul i32 i32)", 0, NULL));
+        build_with(g, "(amdgcn.s.barrier.wait:void i16#-1)", 0, NULL);
+    } else {
+        emit_intrinsic(g, IR_amdgcn_s_barrier, g->module->void_type, 0, NULL);
+    }
     add_fence(g, ORDER_ACQUIRE, SCOPE_WORKGROUP);
 }
 

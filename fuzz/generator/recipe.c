@@ -162,9 +162,15 @@ static const IrType *type_of_word(Reader *r, String word, const IrType *before)
             return ir_type_float(module, IR_TYPE_DOUBLE);
         return ir_type_float(module, number == 16 ? IR_TYPE_HALF : IR_TYPE_FLOAT);
     case 'p': return ir_type_pointer(module, (AddressSpace)number);
-    case 'v':
-        return shaped(r->g, type_of_word(r, (String){end, (size_t)(word.bytes + word.length - end)}, NULL),
-                      number);
+    case 't':
+    case 'v': {
+        const IrType *element =
+            type_of_word(r, (String){end, (size_t)(word.bytes + word.length - end)}, NULL);
+        if (word.bytes[0] == 'v')
+            return shaped(r->g, element, number);
+        uint32_t share = number * 32 / r->g->target->wave_size;
+        return share > 1 ? shaped(r->g, element, share) : element;
+    }
     default: misread(r);
     }
 }

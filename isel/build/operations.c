@@ -117,8 +117,15 @@ static DagType packed_type(const IrType *element)
     return element->kind == IR_TYPE_HALF ? TYPE_V2F16 : TYPE_NONE;
 }
 
+static bool has_packed_form(const Target *target, const IrValue *call)
+{
+    if (call->intrinsic == IR_minimum || call->intrinsic == IR_maximum)
+        return target_has_opcode(target, M_v_pk_minimum_f16);
+    return intrinsic_lowerings[call->intrinsic].is_packed;
+}
+
 /* The type in which two elements of this vector operation can be done at once, or TYPE_NONE. */
-static DagType pair_type(const IrValue *instruction)
+static DagType pair_type(const Target *target, const IrValue *instruction)
 {
     const IrType *element = instruction->type->element;
     if (element->bits != 16)
@@ -139,8 +146,7 @@ static DagType pair_type(const IrValue *instruction)
     case IR_FSUB:
     case IR_FMUL:
     case IR_FNEG: return packed_type(element);
-    case IR_INTRINSIC:
-        return intrinsic_lowerings[instruction->intrinsic].is_packed ? packed_type(element) : TYPE_NONE;
+    case IR_INTRINSIC: return has_packed_form(target, instruction) ? packed_type(element) : TYPE_NONE;
     default: return TYPE_NONE;
     }
 }
@@ -164,7 +170,7 @@ static DagNode **scalarize(Builder *b, const IrValue *instruction)
 {
     Dag *dag = b->dag;
     DagType type = build_type(instruction->type);
-    DagType pairs = pair_type(instruction);
+    DagType pairs = pair_type(b->dag->target, instruction);
     uint32_t count = instruction->operand_count;
 
     VectorOperand *sources = ARENA_UNCLEARED(dag->arena, VectorOperand, count);

@@ -33,6 +33,8 @@ static Opcode choose_opcode(const Builder *b, const IrValue *call, IrWmmaLayout 
                      layout.repeats_factors ? "RDNA 3" : "RDNA 4", processor);
     if (layout.wave_size != target->wave_size)
         BUILD_REFUSE(b, "this matrix type is for another wave size than %u", target->wave_size);
+    if (layout.repeats_factors && layout.wave_size == 64)
+        BUILD_REFUSE(b, "WMMA on %s in a wave of 64", processor);
     return opcode;
 }
 
