@@ -68,7 +68,17 @@ static bool reaches_its_memory(const Target *target, const IrValue *atomic, Atom
     return atomic->flags & IR_NO_REMOTE || (is_cached && atomic->memory.scope != SCOPE_SYSTEM);
 }
 
-static bool is_native(const Target *target, const IrValue *atomic)
+/* Some processors flush denormals in a sum of floats, whatever the mode says. */
+static bool flushes_too_much(const Target *target, const IrFunction *function, const IrValue *atomic)
+{
+    if (!target_has(target, FEATURE_FLUSHING_ATOMICS) || atomic->flags & IR_IGNORE_DENORMALS)
+        return false;
+    DenormalMode mode = function->float_mode.f32;
+    bool may_flush = mode.operands == DENORMALS_FLUSHED && mode.results == DENORMALS_FLUSHED;
+    return lower_atomic_operation(atomic) == ATOMIC_FADD && value_type(atomic)->bits == 32 && !may_flush;
+}
+
+static bool is_native(const Target *target, const IrFunction *function, const IrValue *atomic)
 {
     const IrType *type = value_type(atomic);
     AddressSpace space = atomic->operands[0]->type->space;
@@ -77,7 +87,9 @@ static bool is_native(const Target *target, const IrValue *atomic)
         target_atomic_opcode(target, lower_atomic_format(space), operation, type->bits / 32, true);
     if (opcode == M_none || target_always_returns(target, opcode))
         return false;
-    return space == SPACE_LDS || reaches_its_memory(target, atomic, operation);
+    if (space == SPACE_LDS)
+        return true;
+    return reaches_its_memory(target, atomic, operation) && !flushes_too_much(target, function, atomic);
 }
 
 /* What the atomic leaves in memory, given what it found. */
@@ -213,7 +225,7 @@ void lower_atomic(Context *c, const Target *target, IrFunction *function, IrValu
         (type->bits > 64 || !bits_is_power_of_two(type->bits) || atomic->memory.align < type->store_size))
         diag_fail(c, DIAG_UNSUPPORTED, atomic->location,
                   "an atomic operation must be of 8, 16, 32 or 64 bits and aligned to its size");
-    bool native = space != SPACE_PRIVATE && is_native(target, atomic);
+    bool native = space != SPACE_PRIVATE && is_native(target, function, atomic);
     bool may_be_private = space == SPACE_FLAT && type->bits == 64 && !(atomic->flags & IR_NOT_PRIVATE);
     if (native && !may_be_private)
         return;

@@ -53,7 +53,8 @@ void regalloc_provide_agprs(Allocator *a)
 
 /* ---- Room for a bundle ---- */
 
-InterferenceTable regalloc_survey_agprs(const Allocator *a)
+/* Where the AGPRs are taken. Their bank has just been assigned. */
+static InterferenceTable survey_agprs(const Allocator *a)
 {
     InterferenceTable agprs = interference_new(a, BANK_AGPR);
     interference_set_goal(&agprs, regalloc_end_register(a, BANK_AGPR));
@@ -187,7 +188,7 @@ static void rewrite_instruction(const Mover *m, MirInstruction *instruction)
     }
 }
 
-void regalloc_move_to_agprs(Allocator *a, const Spill *spills)
+static void move_to_agprs(Allocator *a, const Spill *spills)
 {
     MirFunction *function = a->function;
     Mover m = {a, spills, .old_register_count = function->registers.count};
@@ -205,4 +206,30 @@ void regalloc_move_to_agprs(Allocator *a, const Spill *spills)
             instruction = next;
         }
     }
+}
+
+/* ---- Rounds ---- */
+
+/* Each round keeps more VGPRs free. A few fill the AGPRs, or show that more would not help. */
+static bool spill_to_agprs(Allocator *a)
+{
+    static const unsigned slacks[] = {4, 16, 52};
+    while (a->agpr_rounds < COUNT_OF(slacks)) {
+        InterferenceTable agprs = survey_agprs(a);
+        const Spill *spills = regalloc_choose_spills(a, BANK_VGPR, slacks[a->agpr_rounds++], &agprs);
+        if (spills) {
+            move_to_agprs(a, spills);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool regalloc_find_room_in_agprs(Allocator *a, Bank bank)
+{
+    if (bank == BANK_VGPR)
+        return spill_to_agprs(a);
+    /* Until then the only AGPRs are operands of inline assembly, which spilling would not make fewer. */
+    return bank == BANK_AGPR && !a->agpr_rounds &&
+           regalloc_set_agpr_limit(a, a->function->agpr_limit + AGPR_BLOCK);
 }

@@ -8,12 +8,15 @@
 void regalloc_provide_agprs(Allocator *a);
 /* Sets that limit, and takes from the VGPRs what the register file then lacks. False if it cannot. */
 bool regalloc_set_agpr_limit(const Allocator *a, unsigned count);
+/* For a bank that could not be assigned. Returns false if AGPRs cannot help it. */
+bool regalloc_find_room_in_agprs(Allocator *a, Bank bank);
 
-/* Where the AGPRs are taken. Their bank must have been assigned. */
-InterferenceTable regalloc_survey_agprs(const Allocator *a);
-/* Takes room there for a bundle of VGPRs. Returns false if there is none. */
+/* ---- Between agprs.c and spill.c ---- */
+
+/* What becomes of each bundle, by leader, if that many registers are to stay free; NULL if none is spilled.
+ * Given `agprs`, it spills only what it can take room for there. */
+Spill *regalloc_choose_spills(Allocator *a, Bank bank, unsigned kept_free, InterferenceTable *agprs);
+/* Takes room for a bundle of VGPRs. Returns false if there is none. */
 bool regalloc_take_agprs(InterferenceTable *agprs, Bundle *bundle);
 /* Whether that operand of the instruction may be an AGPR, as far as it alone is concerned. */
 bool regalloc_accepts_agpr(const Instruction *instruction, const Operand *operand);
-/* Changes the bank of each spilled bundle, and adds the copies that this calls for. `spills` is by leader. */
-void regalloc_move_to_agprs(Allocator *a, const Spill *spills);

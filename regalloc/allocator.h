@@ -96,7 +96,7 @@ typedef struct {
     IndexArray spilled_from;  /* for each of those, the leader of the bundle that it serves */
     IndexArray lane_vgprs;    /* the VGPRs whose lanes hold spilled SGPRs */
     uint32_t lanes_used;
-    uint32_t agpr_slack; /* with which VGPRs were last spilled to AGPRs */
+    uint32_t agpr_rounds; /* how often it has tried to spill to AGPRs */
 
     /* The rest is found anew after each spill, and lives in this arena. */
     Arena *arena;
@@ -128,8 +128,6 @@ bool regalloc_assign(Allocator *a, Bank bank);
 /* Spills until `slack` registers are free at every position, or as near to that as it can. Returns false if
  * it found nothing to spill. */
 bool regalloc_spill(Allocator *a, Bank bank, unsigned slack);
-/* The same for VGPRs, on a processor that has AGPRs to take them. It spills only what fits there. */
-bool regalloc_spill_to_agprs(Allocator *a, unsigned slack);
 
 /* The two halves of regalloc_allocate: running the steps, and writing their result into the code. */
 Allocator regalloc_choose_registers(Context *c, MirFunction *function);

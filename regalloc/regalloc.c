@@ -50,25 +50,13 @@ static bool spill_more(Allocator *a, Bank bank, unsigned *slack)
     return regalloc_spill(a, bank, *slack);
 }
 
-/* A few rounds fill the AGPRs, or show that more of them would not help. */
-static bool spill_more_to_agprs(Allocator *a)
-{
-    enum { LAST_SLACK = 32 };
-    while (a->function->agpr_limit && a->agpr_slack < LAST_SLACK) {
-        a->agpr_slack = more_slack(a->agpr_slack);
-        if (regalloc_spill_to_agprs(a, a->agpr_slack))
-            return true;
-    }
-    return false;
-}
-
 /* Assigns the bank. If that fails, it makes room for the next round and returns false. When nothing is left
  * to spill, the function goes over its budget, and at its limit the compilation fails. */
 static bool assign_or_make_room(Allocator *a, Bank bank, unsigned *slack)
 {
     if (regalloc_assign(a, bank))
         return true;
-    if (bank == BANK_VGPR && spill_more_to_agprs(a))
+    if (a->function->agpr_limit && regalloc_find_room_in_agprs(a, bank))
         return false;
     if (!spill_more(a, bank, slack))
         regalloc_raise_budget_or_fail(a, bank);

@@ -181,8 +181,7 @@ static bool choose_spills(const Chooser *ch, int32_t allowed)
     return has_spilled;
 }
 
-/* Returns what becomes of each bundle, or NULL if none is spilled. */
-static Spill *choose(Allocator *a, Bank bank, unsigned kept_free, InterferenceTable *agprs)
+Spill *regalloc_choose_spills(Allocator *a, Bank bank, unsigned kept_free, InterferenceTable *agprs)
 {
     const Pressure *pressure = regalloc_pressure(a, bank);
     Chooser ch = {.a = a, .bank = bank, .agprs = agprs, .changes = pressure->changes};
@@ -196,17 +195,8 @@ static Spill *choose(Allocator *a, Bank bank, unsigned kept_free, InterferenceTa
 
 bool regalloc_spill(Allocator *a, Bank bank, unsigned slack)
 {
-    Spill *spills = choose(a, bank, slack + regalloc_reload_room(a, bank), NULL);
+    Spill *spills = regalloc_choose_spills(a, bank, slack + regalloc_reload_room(a, bank), NULL);
     if (spills)
         regalloc_insert_spill_code(a, bank, spills);
-    return spills != NULL;
-}
-
-bool regalloc_spill_to_agprs(Allocator *a, unsigned slack)
-{
-    InterferenceTable agprs = regalloc_survey_agprs(a);
-    const Spill *spills = choose(a, BANK_VGPR, slack, &agprs);
-    if (spills)
-        regalloc_move_to_agprs(a, spills);
     return spills != NULL;
 }

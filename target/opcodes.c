@@ -274,7 +274,7 @@ static const AtomicOpcodes atomics[ATOMIC_OPERATION_COUNT][MAX_ATOMIC_WORDS] = {
     [ATOMIC_USUB_SAT]    = {{IN_MEMORY(csub_u32), IN_LDS(sub_clamp, u32)}},
     [ATOMIC_USUB_COND]   = {EVERYWHERE(cond_sub, u32)},
     [ATOMIC_FADD_HALVES] = {EVERYWHERE(pk_add, f16)},
-    [ATOMIC_FADD_BFLOATS] = {{.global = M_global_atomic_pk_add_bf16, .flat = M_flat_atomic_pk_add_bf16, IN_LDS(pk_add, bf16)}},
+    [ATOMIC_FADD_BFLOATS] = {EVERYWHERE(pk_add, bf16)},
     /* LDS has no swap that returns nothing. */
     [ATOMIC_SWAP] = {{IN_MEMORY(swap_b32), .lds = M_ds_storexchg_rtn_b32, .lds_returning = M_ds_storexchg_rtn_b32},
                      {IN_MEMORY(swap_b64), .lds = M_ds_storexchg_rtn_b64, .lds_returning = M_ds_storexchg_rtn_b64}},

@@ -7,6 +7,10 @@
 static DagNode *float_to_bfloat(Dag *dag, DagNode *value)
 {
     const uint32_t quiet_bit = 0x400000;
+    /* The instruction converts two, and selection gives it a second where it can. */
+    if (target_has_opcode(dag->target, M_v_cvt_pk_bf16_f32) && !dag->function->changes_mode &&
+        dag_keeps_denormals(dag_denormal_mode(dag->function, TYPE_F32)))
+        return MACHINE(M_v_cvt_pk_bf16_f32, TYPE_I32, value, WORD(0));
     DagNode *is_odd = OP32(AND, OP32(LSHR, value, WORD(16)), WORD(1));
     DagNode *rounded = OP32(ADD, OP32(ADD, value, is_odd), WORD(0x7fff));
     DagNode *quieted = OP32(OR, value, WORD(quiet_bit));

@@ -53,8 +53,9 @@ static void place(const Layout *l, uint32_t owner, const LdsUsage *usage, uint64
 {
     const IrFunction *function = l->plan->module->functions.items[owner];
     uint64_t end = address + usage->variable->type->size;
-    bool is_limited = function->max_lds.is_given && function->max_lds.value < MAX_LDS_SIZE;
-    uint32_t limit = is_limited ? function->max_lds.value : MAX_LDS_SIZE;
+    uint32_t size = target_lds_limit(&l->plan->machine->target);
+    bool is_limited = function->max_lds.is_given && function->max_lds.value < size;
+    uint32_t limit = is_limited ? function->max_lds.value : size;
     if (end > limit)
         diag_fail(l->context, DIAG_UNSUPPORTED, usage->variable->symbol.location,
                   "with this variable '%.*s' needs %llu bytes of LDS; %s %u",
@@ -214,8 +215,8 @@ static void place_static(const Layout *l, uint32_t owner)
             ARRAY_PUSH(&l->context->scratch, usages, usage);
     }
     sort_usages(usages, compare_sharing);
-    if (end_of(usages, *top_of(l, owner)) > MAX_LDS_SIZE) /* this order leaves less padding */
-        sort_usages(usages, compare_alignments);
+    if (end_of(usages, *top_of(l, owner)) > target_lds_limit(&l->plan->machine->target))
+        sort_usages(usages, compare_alignments); /* this order leaves less padding */
     ARRAY_EACH (i, usages)
         place(l, owner, usages.items[i], bits_align(*top_of(l, owner), alignment(usages.items[i])));
 }

@@ -6,8 +6,6 @@
 
 #include <stdbool.h>
 
-enum { MAX_LDS_SIZE = 65536 };
-
 /* How a callable function finds a variable. */
 typedef enum {
     LDS_UNREACHED, /* no owner has it */

@@ -200,14 +200,14 @@ static bool binds_locally(const IrFunction *function)
     return function->symbol.is_odr && ir_is_defined(function) && !convention_is_entry(function->convention);
 }
 
-static Symbol function_symbol(Context *c, const IrFunction *function)
+static Symbol function_symbol(Context *c, const Target *target, const IrFunction *function)
 {
     static const ModeBit mode_bits[] = {
         [IR_UNSTATED] = MODE_BIT_USUAL, [IR_OFF] = MODE_BIT_OFF, [IR_ON] = MODE_BIT_ON};
-    if (function->reserved_lds > MAX_LDS_SIZE)
+    if (function->reserved_lds > target_lds_limit(target))
         diag_fail(c, DIAG_UNSUPPORTED, function->symbol.location,
                   "\"amdgpu-lds-size\" asks for %u bytes of LDS; the hardware has %u", function->reserved_lds,
-                  MAX_LDS_SIZE);
+                  target_lds_limit(target));
     return (Symbol){.name = function->symbol.name,
                     .kind = SYMBOL_FUNCTION,
                     .linkage = function->symbol.linkage,
@@ -258,7 +258,7 @@ void plan_symbols(Context *c, ModulePlan *plan)
     symbols->count = count;
     symbols->capacity = count;
     ARRAY_EACH (i, module->functions)
-        symbols->items[i] = function_symbol(c, module->functions.items[i]);
+        symbols->items[i] = function_symbol(c, &plan->machine->target, module->functions.items[i]);
 }
 
 void plan_place_lds(Context *c, ModulePlan *plan)

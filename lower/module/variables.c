@@ -194,6 +194,7 @@ static SymbolKind kind_of(const ModulePlan *plan, const IrGlobal *variable)
 
 void plan_variables(Context *c, const ModulePlan *plan)
 {
+    uint32_t lds_size = target_lds_limit(&plan->machine->target);
     ARRAY_EACH (i, plan->module->globals) {
         const IrGlobal *variable = plan->module->globals.items[i];
         Symbol *symbol = &plan->machine->symbols.items[plan_variable_symbol(plan, variable)];
@@ -209,9 +210,9 @@ void plan_variables(Context *c, const ModulePlan *plan)
         if (variable->space >= SPACE_PRIVATE)
             diag_fail(c, DIAG_UNSUPPORTED, variable->symbol.location,
                       "a variable cannot live in address space %u", variable->space);
-        if (symbol->kind == SYMBOL_LDS && symbol->size > MAX_LDS_SIZE)
+        if (symbol->kind == SYMBOL_LDS && symbol->size > lds_size)
             diag_fail(c, DIAG_UNSUPPORTED, variable->symbol.location, "the hardware has only %u bytes of LDS",
-                      MAX_LDS_SIZE);
+                      lds_size);
         if (variable->space == SPACE_LDS && symbol->kind != SYMBOL_LDS) /* the object does not mention it */
             *symbol = (Symbol){symbol->name, SYMBOL_VARIABLE, LINKAGE_INTERNAL};
         if (!symbol->defined)

@@ -1,4 +1,4 @@
-; An operand in accumulators travels there and back through VGPRs, and the kernel is given those that its
+; The allocator finds AGPRs for the operands that ask for them, and the kernel is given those that its
 ; callees use. The simulator faults on any other.
 ; RUN: for level in -O0 -O2; do \
 ; RUN:   minigcn-run -mcpu=gfx942 $level -verify-machineinstrs --cases %s || exit 1; \
@@ -6,11 +6,13 @@
 ; RUN: minigcn -mcpu=gfx942 %s -o direct.s
 ; RUN: FileCheck %s < direct.s
 ; RUN: minigcn -mcpu=gfx942 -stop-after=expand-asm %s | minigcn -x mir -start-after=expand-asm | diff - direct.s
-; RUN: sed 's/a20/a32/g' %s | not minigcn -mcpu=gfx942 2>&1 | FileCheck %s --check-prefix=SAVED
+; RUN: sed 's/a20/a32/g' %s > saved.ll
+; RUN: minigcn -mcpu=gfx942 saved.ll | FileCheck %s --check-prefix=SAVED
+; RUN: minigcn-run -mcpu=gfx942 --cases saved.ll
 ; RUN: sed 's/a9/a200/g' %s | not minigcn -mcpu=gfx942 2>&1 | FileCheck %s --check-prefix=ROOM
 ; RUN: not minigcn -mcpu=gfx900 %s 2>&1 | FileCheck %s --check-prefix=NONE
-; SAVED: unsupported: a write to a32 or above, which a function must keep for its caller
-; ROOM: unsupported: 'kernel' takes {{[0-9]+}} VGPRs and accumulators; its largest work-group has room for 128
+; SAVED: scratch_store_dword off, a32, s32
+; ROOM: unsupported: 'kernel' needs 201 AGPRs; its largest work-group has room for 128, VGPRs included
 ; NONE: unsupported: gfx900 has no accumulators
 target triple = "amdgcn-amd-amdhsa"
 

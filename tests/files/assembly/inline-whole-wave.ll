@@ -5,7 +5,7 @@
 ; RUN: minigcn-run --trials 1 --compare %s
 ; RUN: sed 's/"=v,0"/"=v,0,~{v9}"/' %s | not minigcn 2>&1 | FileCheck %s --check-prefix=NAMED
 ; RUN: sed 's/"=v,0"/"=v,0,~{memory}"/' %s | not minigcn 2>&1 | FileCheck %s --check-prefix=MEMORY
-; NAMED: unsupported: inline assembly that names a VGPR, in whole-wave mode
+; NAMED: unsupported: inline assembly that names a VGPR or uses AGPRs, in whole-wave mode
 ; MEMORY: unsupported: {{.*}} a clobber of memory
 
 ; Mesa hides the operand of a readlane from the optimiser like this.
