@@ -135,6 +135,11 @@ static unsigned smem_kinds(const Instruction *machine)
     return kinds;
 }
 
+static bool sets_hardware_register(Opcode opcode)
+{
+    return opcode == M_s_setreg_b32 || opcode == M_s_setreg_imm32_b32 || opcode == M_s_denorm_mode;
+}
+
 static unsigned rare_kinds(const Instruction *machine)
 {
     Format format = instruction_format(machine);
@@ -145,7 +150,7 @@ static unsigned rare_kinds(const Instruction *machine)
     unsigned kinds = IS_NOT_SMEM | IS_NOT_VMEM;
     if (format_is_valu(format))
         kinds |= rare_valu_kinds(machine);
-    else if (machine->opcode == M_s_setreg_b32 || machine->opcode == M_s_setreg_imm32_b32)
+    else if (sets_hardware_register(machine->opcode))
         kinds |= IS_SETREG;
     else if (machine->opcode == M_s_getreg_b32)
         kinds |= IS_GETREG;

@@ -36,7 +36,7 @@ typedef enum {
     IS_NOT_TRANS = 1 << 24,
     IS_HIGH_WRITE = 1 << 25,
     IS_DOT = 1 << 26,
-    IS_SETREG = 1 << 27,
+    IS_SETREG = 1 << 27, /* s_denorm_mode too */
     IS_GETREG = 1 << 28,
     IS_M0_READ = 1 << 29,
     IS_DUAL = 1 << 30,

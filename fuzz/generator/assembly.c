@@ -1,6 +1,7 @@
 /* Inline assembly, of the instructions that the interpreter knows. What is under test is the operands: ties,
  * early clobbers, named registers and clobbers, amid everything else that the function keeps in registers. */
 #include "fuzz/generator/assembly.h"
+#include "target/instruction.h"
 
 #include "ir/assembly.h"
 #include "target/convention.h"
@@ -125,10 +126,20 @@ static const char *any_source(const Writer *w, const char *banks, bool may_be_li
     return ONE_OF(w->g, const char *, "0", "7", "-1", "64");
 }
 
+/* After its s_ or v_. */
+static const char *any_operation(Generator *g, bool is_vector)
+{
+    static const Opcode operations[][2] = {{M_s_and_b32, M_v_and_b32},    {M_s_or_b32, M_v_or_b32},
+                                           {M_s_xor_b32, M_v_xor_b32},    {M_s_xor_b32, M_v_xor_b32},
+                                           {M_s_add_u32, M_v_add_nc_u32}, {M_s_sub_u32, M_v_sub_nc_u32}};
+    Opcode opcode = operations[below(g, COUNT_OF(operations))][is_vector];
+    const char *spelling = target_opcode_encoding(g->target, opcode)->mnemonic;
+    return (spelling[0] ? spelling : instruction_table[opcode].mnemonic) + strlen("v_");
+}
+
 /* Any processor takes one literal, or in a vector instruction one SGPR, as the first source. */
 static void write_instruction(Writer *w, Name *result)
 {
-    static const char *const operations[] = {"and_b32", "or_b32", "xor_b32", "xor_b32", "add_u32", "sub_u32"};
     Generator *g = w->g;
     bool is_vector = result->bank == 'v';
     const char *first = any_source(w, is_vector ? "vs" : "s", true);
@@ -138,8 +149,8 @@ static void write_instruction(Writer *w, Name *result)
         text_format(&w->text, "%c_%s %s, %s", result->bank, chance(g, 50) ? "mov_b32" : "not_b32",
                     result->text, first);
     else
-        text_format(&w->text, "%c_%s %s, %s, %s", result->bank, operations[below(g, COUNT_OF(operations))],
-                    result->text, first, second);
+        text_format(&w->text, "%c_%s %s, %s, %s", result->bank, any_operation(g, is_vector), result->text,
+                    first, second);
     text_put(&w->text, ONE_OF(g, const char *, "\n", "\n\t", " ; a comment\n"));
     result->has_value = true;
 }

@@ -99,7 +99,9 @@ static const CounterTable counters = {
 
 /* ---- Hazards ---- */
 
-/* The hardware stalls for every register that is not ready, and the errata of gfx10.1 were mended. */
+/* The hardware stalls for every register that is not ready, and the errata of gfx10.1 were mended. The
+ * one hazard is between a float atomic and s_denorm_mode. A store is so seldom near a change of mode that this row
+ * may as well cover them all. */
 static const Hazard hazards[] = {
     /* first          second       safe after     closed by workaround */
     {{IS_VMEM_STORE}, {IS_SETREG}, {{IS_ANY, 3}}, IS_VALU,  WORKAROUND_WAIT_STATES,
