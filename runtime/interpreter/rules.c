@@ -1,6 +1,7 @@
 /* Which rule gives each opcode and intrinsic its meaning. */
 #include "runtime/interpreter/assembly.h"
 #include "runtime/interpreter/calls.h"
+#include "runtime/interpreter/cdna_rules.h"
 #include "runtime/interpreter/expanded_rules.h"
 #include "runtime/interpreter/floats.h"
 #include "runtime/interpreter/resources.h"

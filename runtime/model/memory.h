@@ -23,6 +23,8 @@
  * simulator keep them to themselves. Higher ones are the caller's and live in Memory, at the addresses that
  * the two functions give: that is where a made-up LDS or private pointer should point. */
 enum { LDS_LIMIT = 1 << 16, SCRATCH_LIMIT = 1 << 20 };
+/* A group on gfx950 may have more. The caller's offsets then start where its LDS ends. */
+enum { LARGEST_LDS = 160 << 10 };
 
 static inline uint64_t memory_shared_address(uint32_t offset)
 {

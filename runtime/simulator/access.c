@@ -5,18 +5,21 @@
 
 /* ---- Registers ---- */
 
-/* Each lane has a word of its own, from the address in m0 on. */
-static void put_in_lds(Wave *wave, const AccessPlan *plan, unsigned lane, uint32_t word)
+/* Each lane has a word of its own from the address in m0 on, or four words if it loads more than one. */
+static void put_in_lds(Wave *wave, const AccessPlan *plan, unsigned lane, const uint32_t *words)
 {
-    uint32_t offset = (wave->sgprs[REG_M0] & UINT16_MAX) + (uint32_t)plan->offset + 4 * lane;
+    uint32_t base = bit_field(wave->sgprs[REG_M0], 0, wave->hardware->has_large_lds ? 18 : 16);
+    uint32_t offset = base + (uint32_t)plan->offset + (plan->size > 4 ? 16 : 4) * lane;
     wave->has_loaded_to_lds = true;
-    storage_write(wave, &(Transfer){lane, true, .address = SHARED_APERTURE | offset, .size = 4}, &word);
+    storage_write(wave,
+                  &(Transfer){lane, true, .address = SHARED_APERTURE | offset, .size = MAX(plan->size, 4)},
+                  words);
 }
 
 void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const uint32_t *words)
 {
     if (plan->goes_to_lds)
-        put_in_lds(wave, plan, lane, words[0]);
+        put_in_lds(wave, plan, lane, words);
     if (plan->result.kind == OPERAND_NONE)
         return;
     uint32_t *result = &wave_lanes(wave, plan->result.index)[lane];
@@ -27,7 +30,7 @@ void access_set_result(Wave *wave, const AccessPlan *plan, unsigned lane, const 
     }
     uint32_t value =
         plan->type.letter == 'i' ? (uint32_t)bits_sign_extend(words[0], plan->type.bits) : words[0];
-    if (wave->hardware->loads_whole_registers)
+    if (wave->hardware->loads_whole_registers && wave->group->simulation->program->corrects_errors)
         *result = 0;
     *result = plan->halves == LOW_HALF    ? (*result & 0xffff0000) | (value & 0xffff)
               : plan->halves == HIGH_HALF ? (*result & 0xffff) | value << 16
@@ -305,6 +308,9 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
         plan->type = (NamedType){'f', 16};
         plan->size = 4;
     }
+    bool transposes = step->format == FORMAT_DS && mnemonic_has(instruction, "tr");
+    if (transposes) /* the last type is that of an element */
+        plan->size = mnemonic_has(instruction, "b96") ? 12 : 8;
     if (!plan_kind(instruction, plan))
         return NULL;
     plan_operands(step, plan);
@@ -322,6 +328,7 @@ static Execute *plan_access(const Step *step, AccessPlan *plan)
         /* format_x to format_xyzw */
         plan->channels = (1u << strlen(strrchr(instruction_info(instruction)->mnemonic, '_') + 1)) - 1;
         return access_formatted_buffer;
+    case FORMAT_DS: return transposes ? access_transposed_lds : access_plain;
     case FORMAT_GLOBAL: return mnemonic_has(instruction, "tr") ? access_transposed : access_plain;
     default: return access_plain;
     }

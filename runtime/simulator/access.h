@@ -63,6 +63,8 @@ bool access_is_sample(const Step *step);
 
 /* The instructions that take plain addresses (addresses.c). */
 Execute access_plain, access_transposed, access_scalar, access_counter;
+/* lds_transposes.c */
+Execute access_transposed_lds;
 /* The instructions that go through a descriptor (descriptors.c). */
 Execute access_scalar_buffer, access_buffer, access_formatted_buffer, access_image;
 /* False if the simulator lacks the instruction. */

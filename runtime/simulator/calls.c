@@ -14,7 +14,7 @@ enum {
     V_ITEM_IDS = 31,
     STACK_POINTER_ALIGNMENT = 16,
     CALLER_FRAME_SIZE = 16 * 17, /* as aligned as the convention promises, and no more */
-    CALLER_SAVED_ACCUMULATORS = 32,
+    FIRST_SAVED_AGPR = 32,
     CHECKED_DEPTH = 64,                 /* deeper calls are not checked, to bound the snapshots' memory */
     DEEPEST_CALL = LARGEST_SCRATCH / 4, /* each frame keeps at least a word on the stack */
 };
@@ -28,21 +28,42 @@ static bool is_saved_sgpr(CallingConvention convention, unsigned number)
     return number >= 30 && (number < 32 || number % 16 < 8 || number >= 96);
 }
 
-static bool is_saved_vgpr(unsigned number)
+/* A VGPR or an AGPR. */
+static bool is_saved_vector(unsigned reg)
 {
+    if (reg >= REG_AGPR0)
+        return reg >= REG_AGPR0 + FIRST_SAVED_AGPR;
+    unsigned number = reg - REG_VGPR0;
     return number >= 40 && number % 16 >= 8;
 }
 
 /* ---- What a function must restore ---- */
+
+/* A copy of the first VGPRs, or AGPRs. Those beyond the count still hold their first junk. */
+typedef struct {
+    uint32_t *lanes;
+    unsigned count, room;
+} VectorCopy;
 
 typedef struct Snapshot {
     Callee callee;
     uint32_t sgprs[SCALAR_COUNT];
     uint32_t mode;
     uint64_t exec;
-    uint32_t *vgprs;
-    unsigned vgpr_count, vgpr_room; /* those beyond the count still hold their first junk */
+    VectorCopy vgprs, agprs;
 } Snapshot;
+
+static void copy_vectors(const Wave *wave, VectorCopy *copy, const uint32_t *lanes, unsigned count)
+{
+    size_t words = (size_t)count * wave->size;
+    if (copy->room < count) {
+        copy->lanes = ARENA_UNCLEARED(wave->group->arena, uint32_t, words);
+        copy->room = count;
+    }
+    copy->count = count;
+    if (count)
+        memcpy(copy->lanes, lanes, words * sizeof *lanes);
+}
 
 /* Every call at one depth uses the same snapshot. */
 static const Snapshot *take_snapshot(Wave *wave, unsigned depth, const Callee *callee)
@@ -53,38 +74,35 @@ static const Snapshot *take_snapshot(Wave *wave, unsigned depth, const Callee *c
     if (!wave->snapshots[depth])
         wave->snapshots[depth] = ARENA_NEW(arena, Snapshot);
     Snapshot *snapshot = wave->snapshots[depth];
-    size_t words = (size_t)wave->vgpr_ready * wave->size;
-    if (!snapshot->vgprs || snapshot->vgpr_room < wave->vgpr_ready) {
-        snapshot->vgprs = ARENA_UNCLEARED(arena, uint32_t, words);
-        snapshot->vgpr_room = wave->vgpr_ready;
-    }
     snapshot->callee = *callee;
     snapshot->mode = wave->mode;
     snapshot->exec = wave_exec(wave);
-    snapshot->vgpr_count = wave->vgpr_ready;
     memcpy(snapshot->sgprs, wave->sgprs, sizeof wave->sgprs);
-    memcpy(snapshot->vgprs, wave->vgprs, words * sizeof(uint32_t));
+    copy_vectors(wave, &snapshot->vgprs, wave->vgprs, wave->vgpr_ready);
+    copy_vectors(wave, &snapshot->agprs, wave->agprs, wave->agpr_ready);
     return snapshot;
 }
 
-static void check_vgpr_restored(Wave *wave, const Snapshot *before, unsigned number)
+static void check_vector_restored(Wave *wave, const Snapshot *before, unsigned reg)
 {
-    bool is_saved = is_saved_vgpr(number) && number >= before->callee.result_vgprs;
+    bool is_saved = is_saved_vector(reg) && reg - REG_VGPR0 >= before->callee.result_vgprs;
     uint64_t inactive = before->callee.writes_other_lanes ? 0 : bits_low_mask(wave->size) & ~before->exec;
     uint64_t kept = inactive | (is_saved ? before->exec : 0);
     if (!kept)
         return;
     uint32_t junk[MAX_WAVE_SIZE];
-    const uint32_t *old = junk, *lanes = wave_lanes(wave, REG_VGPR0 + number);
-    if (number < before->vgpr_count)
-        old = before->vgprs + (size_t)number * wave->size;
+    const uint32_t *old = junk, *lanes = wave_lanes(wave, reg);
+    const VectorCopy *copy = reg >= REG_AGPR0 ? &before->agprs : &before->vgprs;
+    unsigned number = reg - (reg >= REG_AGPR0 ? REG_AGPR0 : REG_VGPR0);
+    if (number < copy->count)
+        old = copy->lanes + (size_t)number * wave->size;
     else
-        wave_vgpr_junk(wave, number, junk);
+        wave_register_junk(wave, reg, junk);
     EACH_BIT (lane, kept)
         if (lanes[lane] != old[lane])
-            wave_fault(wave, "returns without restoring %slane %u of %sv%u",
+            wave_fault(wave, "returns without restoring %slane %u of %s%s",
                        inactive >> lane & 1 ? "the inactive " : "", lane, is_saved ? "the callee-saved " : "",
-                       number);
+                       wave_name_register(wave, (Register)reg));
 }
 
 static void check_restored(Wave *wave, const Snapshot *before)
@@ -98,7 +116,9 @@ static void check_restored(Wave *wave, const Snapshot *before)
     if (wave->mode != before->mode && !wave->group->simulation->allows_mode_changes)
         wave_fault(wave, "returns with a changed MODE register");
     for (unsigned number = 0; number < wave->vgpr_ready; number++)
-        check_vgpr_restored(wave, before, number);
+        check_vector_restored(wave, before, REG_VGPR0 + number);
+    for (unsigned number = 0; number < wave->agpr_ready; number++)
+        check_vector_restored(wave, before, REG_AGPR0 + number);
 }
 
 void calls_push_frame(Wave *wave, uint64_t return_address, const Callee *callee)
@@ -443,8 +463,8 @@ void wave_clobber(Wave *wave, CallingConvention convention)
             wave->sgprs[number] = (uint32_t)memory_hash(seed, number);
     wave->scc = seed & 1;
     for (unsigned number = 0; number < wave->vgpr_ready; number++)
-        if (!is_saved_vgpr(number))
+        if (!is_saved_vector(REG_VGPR0 + number))
             clobber_lanes(wave, wave_lanes(wave, REG_VGPR0 + number), seed + number);
-    for (size_t number = 0; wave->accumulators && number < CALLER_SAVED_ACCUMULATORS; number++)
-        clobber_lanes(wave, wave->accumulators + number * wave->size, ~seed + number);
+    for (unsigned number = 0; number < MIN(wave->agpr_ready, FIRST_SAVED_AGPR); number++)
+        clobber_lanes(wave, wave_lanes(wave, REG_AGPR0 + number), ~seed + number);
 }

@@ -194,6 +194,21 @@ static void swap(Wave *wave, const Step *step)
     }
 }
 
+/* The odd rows of the first register change places with the even rows of the second. */
+static void swap_rows(Wave *wave, const Step *step)
+{
+    unsigned row = step->instruction->opcode == M_v_permlane16_swap_b32 ? 16 : 32;
+    uint32_t *first = operand_lanes(wave, step, 0), *second = operand_lanes(wave, step, 1);
+    uint32_t given[MAX_WAVE_SIZE + 1] = {0};
+    uint8_t from[MAX_WAVE_SIZE];
+    for (unsigned lane = 0; lane < wave->size; lane++) {
+        given[lane] = (lane & row ? first : second)[lane];
+        from[lane] = (uint8_t)(lane ^ row);
+    }
+    EACH_BIT (lane, bound_route(wave, step->instruction->modifiers, from))
+        (lane & row ? first : second)[lane] = given[from[lane]];
+}
+
 /* False if the register is beyond the wave's. */
 static bool add_index(Wave *wave, Operand *operand, uint32_t index)
 {
@@ -234,29 +249,12 @@ void crosslane_move_indexed(Wave *wave, const Step *step)
     move_between(wave, step, m0 & INDEXES_RESULT ? m0 & 255 : 0, m0 & INDEXES_SOURCE ? m0 & 255 : 0);
 }
 
-static uint32_t *accumulator_lanes(Wave *wave, const Step *step, unsigned index)
-{
-    size_t number = step->instruction->operands[index].index - REG_AGPR0;
-    size_t size = sizeof(uint32_t) * VGPR_COUNT * wave->size;
-    if (number >= wave->accumulator_limit)
-        wave_fault(wave, "uses a%zu, but the object asks for only %u of those", number,
-                   wave->accumulator_limit);
-    if (!wave->accumulators) {
-        wave->accumulators = arena_allocate_uncleared(wave->group->arena, size);
-        fill_with_junk(wave->accumulators, size, wave->junk_seed - 2);
-    }
-    return wave->accumulators + number * wave->size;
-}
-
+/* To, from or between AGPRs. */
 static void move_accumulator(Wave *wave, const Step *step)
 {
-    Opcode opcode = step->instruction->opcode;
-    uint32_t *result =
-        opcode == M_v_accvgpr_read_b32 ? operand_lanes(wave, step, 0) : accumulator_lanes(wave, step, 0);
-    const uint32_t *source = opcode == M_v_accvgpr_write_b32 ? NULL : accumulator_lanes(wave, step, 1);
     EACH_BIT (lane, wave_exec(wave))
-        result[lane] =
-            source ? source[lane] : (uint32_t)wave_read_lane(wave, &step->instruction->operands[1], lane);
+        operand_lanes(wave, step, 0)[lane] =
+            (uint32_t)wave_read_lane(wave, &step->instruction->operands[1], lane);
 }
 
 void crosslane_prepare(Step *step)
@@ -274,6 +272,8 @@ void crosslane_prepare(Step *step)
     case M_v_permlane16_var_b32:
     case M_v_permlanex16_var_b32: step->execute = permute_rows_by_lane; break;
     case M_v_permlane64_b32: step->execute = exchange_halves; break;
+    case M_v_permlane16_swap_b32:
+    case M_v_permlane32_swap_b32: step->execute = swap_rows; break;
     case M_v_swap_b32:
     case M_v_swap_b16: step->execute = swap; break;
     case M_v_movreld_b32:

@@ -7,7 +7,9 @@ static const struct {
 } machines[] = {
     {0x2c, &hardware_gfx900}, /* gfx900 */
     {0x51, &hardware_gfx900}, /* gfx9-generic */
+    {0x3f, &hardware_gfx90a}, /* gfx90a */
     {0x4c, &hardware_gfx942}, /* gfx942 */
+    {0x4f, &hardware_gfx950}, /* gfx950 */
 
     {0x36, &hardware_gfx103}, /* gfx1030 */
     {0x37, &hardware_gfx103}, /* gfx1031 */

@@ -34,15 +34,25 @@ typedef struct {
 } WaitCounts;
 
 /* The columns of the rules in wait_states.c. */
-typedef enum { WAIT_STATES_GFX900, WAIT_STATES_GFX942, WAIT_STATES_COLUMNS } WaitStatesColumn;
+typedef enum {
+    WAIT_STATES_GFX900,
+    WAIT_STATES_GFX90A,
+    WAIT_STATES_GFX942,
+    WAIT_STATES_COLUMNS
+} WaitStatesColumn;
 
-/* The hazards in hazards.c that later processors have lost. */
+/* The core that runs MFMAs: that of gfx90a, gfx942 or gfx950. */
+typedef enum { NO_MATRIX_CORE, CDNA2, CDNA3, CDNA4 } MatrixCore;
+
+/* The hazards, in hazards.c and wait_states.c, that only some processors of a kind have. */
 typedef enum {
     ERRATUM_TRANSCENDENTAL_USE = 1 << 0,
     ERRATUM_EARLY_MAD_RESULT = 1 << 1,
     ERRATUM_DUAL_PARITY = 1 << 2,
     ERRATUM_PARTIAL_FORWARDING = 1 << 3,
     ERRATUM_MASK_WRITE = 1 << 4,
+    ERRATUM_LAST_SHIFT_COUNT = 1 << 5,
+    ERRATUM_PACKED_SELECT = 1 << 6,
 } Erratum;
 
 typedef struct {
@@ -56,6 +66,7 @@ typedef struct {
     bool has_ids_in_ttmp;      /* the work-group's ids and the wave's number, for any function to read */
     bool needs_scratch_set_up; /* the code must say where its scratch is */
     bool hides_flat_scratch;   /* in two hardware registers, which s_setreg writes */
+    bool has_large_lds;        /* LARGEST_LDS bytes, and not LDS_LIMIT */
     uint16_t pixel_lds_unit;   /* in bytes */
 
     /* Computing */
@@ -68,7 +79,9 @@ typedef struct {
     bool has_fixed_nan_mode;     /* no IEEE or DX10_CLAMP bit: min and max drop any NaN, clamp makes it 0 */
     bool has_short_pc;           /* of 48 bits, which s_getpc_b64 does not sign-extend */
     bool shares_dual_sources;    /* both halves may read one VGPR, and two moves any two */
-    bool frees_vgprs;            /* on MSG_DEALLOC_VGPRS */
+    bool has_fnuz_floats;        /* its fp8 and bf8 are not the Open Compute Project's */
+    MatrixCore matrix_core;
+    bool frees_vgprs; /* on MSG_DEALLOC_VGPRS */
 
     /* Memory */
     bool has_gcn_descriptors;     /* two format fields, no choice of bounds, and an image's dimension */
@@ -100,7 +113,7 @@ typedef struct {
     WaitStatesColumn wait_states;
 } Hardware;
 
-extern const Hardware hardware_gfx900, hardware_gfx942;
+extern const Hardware hardware_gfx900, hardware_gfx90a, hardware_gfx942, hardware_gfx950;
 extern const Hardware hardware_gfx103;
 extern const Hardware hardware_gfx11, hardware_gfx1150, hardware_gfx1153, hardware_gfx11_generic;
 extern const Hardware hardware_gfx12;

@@ -174,8 +174,7 @@ void kernel_start_wave(Wave *wave, const Dispatch *dispatch, unsigned item_count
     wave_reset(wave, memory_hash(simulation->seed, simulation->statistics.waves));
     wave->function = dispatch->function;
     wave->pc = dispatch->entry;
-    wave->accumulator_limit =
-        kernel_allocated_vgprs(wave->group, descriptor) - vgpr_limit(wave->group, descriptor);
+    wave->agpr_limit = kernel_allocated_vgprs(wave->group, descriptor) - vgpr_limit(wave->group, descriptor);
     wave->sgpr_limit = sgpr_limit(simulation->program, descriptor);
     if (dispatch->metadata)
         wave->sgpr_limit = MIN(wave->sgpr_limit, dispatch->metadata->sgpr_count);
@@ -244,9 +243,10 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
         wave_fault(first, "%.*s.kd does not point to code that is aligned to %d bytes",
                    STRING_ARGUMENTS(kernel), ENTRY_ALIGNMENT);
     uint64_t lds_size = (uint64_t)descriptor->lds_size + launch->dynamic_lds;
-    if (lds_size > LDS_LIMIT)
+    int lds_limit = first->hardware->has_large_lds ? LARGEST_LDS : LDS_LIMIT;
+    if (lds_size > (uint64_t)lds_limit)
         wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %d",
-                   STRING_ARGUMENTS(kernel), lds_size, LDS_LIMIT);
+                   STRING_ARGUMENTS(kernel), lds_size, lds_limit);
     group->spans_compute_units = first->hardware->has_wave32 && bit_field(descriptor->resources1, 29, 1);
     check_group_fits(first, descriptor, launch->group[0] * launch->group[1] * launch->group[2]);
     if (group->simulation->arguments && group->simulation->program->object->target.system == SYSTEM_HSA)

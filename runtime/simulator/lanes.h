@@ -102,6 +102,7 @@ typedef struct {
 LaneOperation lanes_find_integer(const Instruction *instruction);
 LaneOperation lanes_find_float(const Instruction *instruction);
 LaneOperation lanes_find_approximate(const Instruction *instruction);
+LaneOperation lanes_find_cdna4(const Instruction *instruction);
 LaneOperation lanes_find_compare(const Instruction *instruction);
 LaneOperation lanes_find_float_compare(unsigned bits, unsigned relations);
 

@@ -142,13 +142,14 @@ static void relocate(Context *c, Program *program, const ObjectRelocation *reloc
 
 static void identify(Context *c, Program *program, String object)
 {
-    enum { FLAGS_OFFSET = 48, XNACK_ON_OR_ANY = 0x100 };
+    enum { FLAGS_OFFSET = 48, XNACK_ON_OR_ANY = 0x100, SRAMECC_ON_OR_ANY = 0x400 };
     uint32_t flags;
     memcpy(&flags, object.bytes + FLAGS_OFFSET, sizeof flags);
     program->hardware = hardware_find(flags & 0xff);
     if (!program->hardware)
         diag_fail(c, DIAG_UNSUPPORTED, NO_LOCATION, "the simulator lacks %s",
                   program->target.processor->name);
+    program->corrects_errors = flags & SRAMECC_ON_OR_ANY;
     program->replays = flags & XNACK_ON_OR_ANY;
 }
 

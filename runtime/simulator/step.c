@@ -1,6 +1,7 @@
 /* Turns encoded words into a Step: the decoded instruction, the function that runs it and the registers that
  * it touches. This happens once, when a wave first reaches the instruction. */
 #include "runtime/simulator/interpolation.h"
+#include "runtime/simulator/mfma.h"
 
 #include <stdlib.h>
 
@@ -47,7 +48,9 @@ void step_add_use(Wave *wave, Step *step, const Operand *operand, Use use)
         return;
     if (end > (first < REG_VGPR0 ? SCALAR_COUNT : REG_COUNT))
         wave_fault(wave, "names a register that does not exist or cannot be written");
-    if (first >= REG_VGPR0 && !register_is_agpr(first))
+    if (first >= REG_AGPR0)
+        step->agpr_end = MAX(step->agpr_end, end - REG_AGPR0);
+    else if (first >= REG_VGPR0)
         step->vgpr_end = MAX(step->vgpr_end, end - REG_VGPR0);
     else if (first < wave->group->target.processor->sgpr_count)
         step->sgpr_end = MAX(step->sgpr_end, end);
@@ -79,7 +82,7 @@ static void add_operand_uses(Wave *wave, Step *step)
 {
     const Instruction *instruction = step->instruction;
     Opcode opcode = instruction->opcode;
-    bool swaps = opcode == M_v_swap_b32 || opcode == M_v_swap_b16;
+    bool swaps = format_is_valu(step->format) && mnemonic_has(instruction, "swap");
     bool merges = reads_old_result(instruction);
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         Operand copy = instruction->operands[i], *operand = &copy;
@@ -143,6 +146,10 @@ void step_prepare(Wave *wave, Step *step)
         return;
     }
     crosslane_prepare(step);
+    if (!step->execute)
+        mfma_prepare(wave, step);
+    if (!step->execute)
+        small_floats_prepare(wave, step);
     if (!step->execute && step->format == FORMAT_VOP3P)
         matrix_prepare(step);
     if (!step->execute && step->format == FORMAT_VOP3P)

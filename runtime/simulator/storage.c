@@ -125,7 +125,7 @@ static inline Place locate(Wave *wave, const Transfer *transfer, bool writes)
     uint32_t offset = (uint32_t)transfer->address;
     uint64_t aperture = transfer->is_flat ? transfer->address - offset : 0;
     Place place = {NULL, transfer->address, transfer->size, aperture == PRIVATE_APERTURE};
-    if (aperture == SHARED_APERTURE && offset < LDS_LIMIT) {
+    if (aperture == SHARED_APERTURE && offset < MAX(group->lds_size, LDS_LIMIT)) {
         place.size = offset < group->lds_size ? usable_size(transfer, writes, group->lds_size - offset) : 0;
         if (!place.size)
             fail_in_segment(wave, transfer, writes, "LDS", 0, group->lds_size);
@@ -227,7 +227,7 @@ uint8_t *storage_span(Wave *wave, const Transfer *transfer, bool writes, size_t 
         return NULL;
     if (group->unreleased.count && waits_find_unreleased(wave, transfer->address, transfer->size))
         return NULL;
-    if (aperture == SHARED_APERTURE && offset < LDS_LIMIT)
+    if (aperture == SHARED_APERTURE && offset < MAX(group->lds_size, LDS_LIMIT))
         return end <= group->lds_size ? lds_bytes(wave) + offset : NULL;
     group->changes += writes;
     return memory_span(group->simulation->memory, transfer->address, transfer->size, writes);

@@ -4,7 +4,7 @@
 typedef struct Tracer {
     Text line;
     uint32_t sgprs[SCALAR_COUNT];
-    uint32_t vgprs[VGPR_COUNT * MAX_WAVE_SIZE];
+    uint32_t vgprs[VGPR_COUNT * MAX_WAVE_SIZE], agprs[VGPR_COUNT * MAX_WAVE_SIZE];
 } Tracer;
 
 static void print_name(Text *line, unsigned reg)
@@ -35,7 +35,7 @@ static void print_lanes(Text *line, const uint32_t *lanes, uint64_t shown)
     text_char(line, ']');
 }
 
-static void print_changes(Tracer *tracer, const Wave *wave, unsigned vgpr_count, uint64_t exec)
+static void print_scalar_changes(Tracer *tracer, const Wave *wave)
 {
     for (unsigned reg = 0; reg < SCALAR_COUNT; reg++) {
         if (wave->sgprs[reg] != tracer->sgprs[reg]) {
@@ -43,14 +43,20 @@ static void print_changes(Tracer *tracer, const Wave *wave, unsigned vgpr_count,
             text_hex(&tracer->line, wave->sgprs[reg]);
         }
     }
-    for (unsigned number = 0; number < vgpr_count; number++) {
-        const uint32_t *lanes = wave_lanes(wave, REG_VGPR0 + number);
+}
+
+/* Of the `count` registers from `first`, which held `old`. */
+static void print_vector_changes(Text *line, const Wave *wave, unsigned first, unsigned count,
+                                 const uint32_t *old, uint64_t exec)
+{
+    for (unsigned number = 0; number < count; number++) {
+        const uint32_t *lanes = wave_lanes(wave, first + number);
         uint64_t changed = 0;
         for (unsigned lane = 0; lane < wave->size; lane++)
-            changed |= (uint64_t)(lanes[lane] != tracer->vgprs[number * wave->size + lane]) << lane;
+            changed |= (uint64_t)(lanes[lane] != old[number * wave->size + lane]) << lane;
         if (changed) {
-            print_name(&tracer->line, REG_VGPR0 + number);
-            print_lanes(&tracer->line, lanes, changed | exec);
+            print_name(line, first + number);
+            print_lanes(line, lanes, changed | exec);
         }
     }
 }
@@ -68,6 +74,8 @@ void trace_execute(Wave *wave, const Step *step)
     bool scc = wave->scc;
     memcpy(tracer->sgprs, wave->sgprs, sizeof wave->sgprs);
     memcpy(tracer->vgprs, wave->vgprs, sizeof(uint32_t) * vgpr_count * wave->size);
+    if (wave->agpr_ready)
+        memcpy(tracer->agprs, wave->agprs, sizeof(uint32_t) * wave->agpr_ready * wave->size);
 
     step->execute(wave, step);
 
@@ -77,7 +85,9 @@ void trace_execute(Wave *wave, const Step *step)
     step_describe(line, &group->target, step);
     text_put(line, " ;");
     size_t unchanged = line->length;
-    print_changes(tracer, wave, vgpr_count, exec);
+    print_scalar_changes(tracer, wave);
+    print_vector_changes(line, wave, REG_VGPR0, vgpr_count, tracer->vgprs, exec);
+    print_vector_changes(line, wave, REG_AGPR0, wave->agpr_ready, tracer->agprs, exec);
     if (wave->scc != scc)
         text_put(line, wave->scc ? " scc=1" : " scc=0");
     if (line->length == unchanged)

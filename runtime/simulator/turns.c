@@ -138,8 +138,7 @@ static uint64_t hash_wave(uint64_t hash, const Wave *wave)
     hash = hash_words(memory_hash(hash, wave->pc), flags, sizeof flags);
     hash = hash_words(hash, wave->sgprs, sizeof wave->sgprs);
     hash = hash_words(hash, wave->vgprs, wave->vgpr_ready * register_size);
-    if (wave->accumulators)
-        hash = hash_words(hash, wave->accumulators, wave->accumulator_limit * register_size);
+    hash = hash_words(hash, wave->agprs, wave->agpr_ready * register_size);
     return hash_words(hash, wave->scratch, (size_t)wave->scratch_ready * wave->size);
 }
 

@@ -76,7 +76,11 @@ static void read_operand(const Wave *wave, const Port *port, unsigned first, con
     bool is_wide = type_bits(port->type) == 64;
     if (operand_is_vgpr(operand)) {
         const u32 *low = wave_lanes(wave, operand->index), *words = low + first;
-        if (route)
+        if (route && is_wide)
+            EACH_OF_PASS (lane)
+                lanes->u64[lane] =
+                    route[first + lane] == NO_LANE ? 0 : wave_read_lane(wave, operand, route[first + lane]);
+        else if (route)
             EACH_OF_PASS (lane)
                 lanes->u32[lane] = route[first + lane] == NO_LANE ? 0 : low[route[first + lane]];
         else if (is_wide)

@@ -8,6 +8,8 @@ static LaneOperation find_operation(const Instruction *instruction)
         operation = lanes_find_float(instruction);
     if (!operation.types)
         operation = lanes_find_approximate(instruction);
+    if (!operation.types)
+        operation = lanes_find_cdna4(instruction);
     return operation.types ? operation : lanes_find_compare(instruction);
 }
 
@@ -98,6 +100,15 @@ static void split_sums(Part *low, Part *high)
     }
 }
 
+/* v_cvt_pk_f16_f32 converts each source to a half of the result. */
+static void split_sources(Part *low, Part *high)
+{
+    *high = *low;
+    high->result.operand.flags |= OPERAND_HIGH;
+    high->sources[0] = low->sources[1];
+    high->sources[1] = low->sources[1] = (Port){0};
+}
+
 /* An SDWA select names one of four bytes, one of two halves, or the whole. */
 static void select_field(Port *port, unsigned select, Fill fill)
 {
@@ -114,6 +125,7 @@ static bool keeps_other_half(const Wave *wave, const Instruction *instruction)
     Opcode opcode = instruction->opcode;
     return wave->hardware->keeps_other_half || instruction_info(instruction)->format == FORMAT_VOP3P ||
            opcode == M_v_add_nc_i16 || opcode == M_v_sub_nc_i16 || opcode == M_v_pk_fmac_f16 ||
+           opcode == M_v_cvt_pk_f16_f32 ||
            (instruction_info(instruction)->format == FORMAT_VOP3 && instruction->operand_count == 4 &&
             !mnemonic_has(instruction, "legacy"));
 }
@@ -159,7 +171,8 @@ void vector_prepare(Wave *wave, Step *step)
     bool is_packed =
         string_starts_with(string_from(instruction_info(instruction)->mnemonic), STRING("v_pk_"));
     bool has_four_sums = instruction->opcode == M_v_mqsad_u32_u8;
-    unsigned part_count = step->partner || is_packed || has_four_sums ? 2 : 1;
+    bool packs_halves = instruction->opcode == M_v_cvt_pk_f16_f32;
+    unsigned part_count = step->partner || is_packed || has_four_sums || packs_halves ? 2 : 1;
     VectorPlan *plan = arena_allocate_uncleared(wave->group->simulation->program->arena,
                                                 sizeof *plan + part_count * sizeof(Part));
     plan->part_count = part_count;
@@ -167,8 +180,6 @@ void vector_prepare(Wave *wave, Step *step)
     plan->routed_source = plan->routes ? routed_source(wave, instruction) : 0;
     if (!vector_plan_part(wave, instruction, &plan->parts[0]) ||
         (step->partner && !vector_plan_part(wave, step->partner, &plan->parts[1])))
-        return;
-    if (plan->routes && type_bits(plan->parts[0].sources[0].type) == 64)
         return;
     if (step->partner && wave->size != 32)
         wave_fault(wave, "dual issue exists only in wave32");
@@ -178,6 +189,8 @@ void vector_prepare(Wave *wave, Step *step)
         split_packed(&plan->parts[0], &plan->parts[1]);
     if (has_four_sums)
         split_sums(&plan->parts[0], &plan->parts[1]);
+    if (packs_halves)
+        split_sources(&plan->parts[0], &plan->parts[1]);
 
     for (Part *part = plan->parts; part < plan->parts + part_count; part++) {
         plan_fields(wave, instruction, part);

@@ -20,9 +20,9 @@ void fill_with_junk(void *bytes, size_t size, uint64_t seed)
     }
 }
 
-void wave_vgpr_junk(const Wave *wave, unsigned number, uint32_t *lanes)
+void wave_register_junk(const Wave *wave, unsigned reg, uint32_t *lanes)
 {
-    fill_with_junk(lanes, wave->size * sizeof *lanes, wave->junk_seed + 1 + number);
+    fill_with_junk(lanes, wave->size * sizeof *lanes, wave->junk_seed + 1 + (reg - REG_VGPR0));
 }
 
 void wave_reach_vgprs(Wave *wave, unsigned end)
@@ -32,8 +32,43 @@ void wave_reach_vgprs(Wave *wave, unsigned end)
     if (end > wave->vgpr_limit)
         wave_fault(wave, "uses v%u, but the object asks for only %u VGPRs", end - 1, wave->vgpr_limit);
     for (; wave->vgpr_ready < end; wave->vgpr_ready++)
-        wave_vgpr_junk(wave, wave->vgpr_ready, wave_lanes(wave, REG_VGPR0 + wave->vgpr_ready));
+        wave_register_junk(wave, REG_VGPR0 + wave->vgpr_ready,
+                           wave_lanes(wave, REG_VGPR0 + wave->vgpr_ready));
 }
+
+void wave_reach_agprs(Wave *wave, unsigned end)
+{
+    if (end > wave->agpr_limit)
+        wave_fault(wave, "uses a%u, but the object asks for only %u AGPRs", end - 1, wave->agpr_limit);
+    if (!wave->agprs)
+        wave->agprs = ARENA_UNCLEARED(wave->group->arena, uint32_t, (size_t)wave->agpr_limit * wave->size);
+    for (; wave->agpr_ready < end; wave->agpr_ready++)
+        wave_register_junk(wave, REG_AGPR0 + wave->agpr_ready,
+                           wave_lanes(wave, REG_AGPR0 + wave->agpr_ready));
+}
+
+/* ---- Fields ---- */
+
+uint64_t wave_read_field(const Wave *wave, const Operand *operand, unsigned lane, unsigned first,
+                         unsigned width)
+{
+    if (!operand_is_vgpr(operand))
+        return wave_read(wave, operand) >> first & bits_low_mask(width);
+    Operand words = operand_part(*operand, first / 32, first % 32 + width > 32 ? 2 : 1);
+    return wave_read_lane(wave, &words, lane) >> first % 32 & bits_low_mask(width);
+}
+
+void wave_write_field(Wave *wave, const Operand *operand, unsigned lane, unsigned first, unsigned width,
+                      uint32_t bits)
+{
+    uint64_t changed = bits_low_mask(width) << first % 32, placed = (uint64_t)bits << first % 32;
+    for (unsigned reg = operand->index + first / 32; changed; reg++, changed >>= 32, placed >>= 32) {
+        uint32_t *word = &wave_lanes(wave, reg)[lane];
+        *word = (uint32_t)((*word & ~changed) | (placed & changed));
+    }
+}
+
+/* ---- Starting ---- */
 
 Group *group_new(Simulation *simulation, unsigned wave_size)
 {
@@ -55,7 +90,7 @@ Wave *wave_new(Group *group, unsigned number, unsigned vgpr_limit)
     wave->group = group;
     wave->hardware = group->simulation->program->hardware;
     wave->sgpr_limit = SCALAR_COUNT;
-    wave->accumulator_limit = VGPR_COUNT;
+    wave->agpr_limit = VGPR_COUNT;
     wave->size = group->target.wave_size;
     wave->number = number;
     wave->vgpr_limit = vgpr_limit;
@@ -80,7 +115,7 @@ void wave_reset(Wave *wave, uint64_t junk_seed)
     wave->sgprs[REG_NULL] = wave->sgprs[REG_EXEC_HI] = 0;
     if (junk_seed % 4 == 0) /* or a branch on a vcc that nothing wrote would always go the same way */
         wave_set_pair(wave, REG_VCC_LO, 0);
-    wave->vgpr_ready = 0;
+    wave->vgpr_ready = wave->agpr_ready = 0;
     wave->has_freed_vgprs = false;
     fill_with_junk(wave->scratch, (size_t)wave->scratch_ready * wave->size, ~junk_seed);
     for (unsigned i = 0; i < COUNTER_COUNT; i++)
@@ -213,6 +248,8 @@ bool wave_run(Wave *wave)
         count(wave, step);
         if (step->vgpr_end > wave->vgpr_ready)
             wave_reach_vgprs(wave, step->vgpr_end);
+        if (step->agpr_end > wave->agpr_ready)
+            wave_reach_agprs(wave, step->agpr_end);
         if (step->sgpr_end > wave->sgpr_limit)
             wave_fault(wave, "uses s%u, but the object leaves room for only %u SGPRs", step->sgpr_end - 1,
                        wave->sgpr_limit);

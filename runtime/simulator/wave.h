@@ -34,6 +34,7 @@ struct Program {
     Arena *arena;
     Target target;
     const Hardware *hardware;
+    bool corrects_errors;       /* SRAMECC may be on */
     bool replays;               /* XNACK may be on */
     const Decoder *decoders[2]; /* for wave32 and wave64 */
     const ObjectFile *object;
@@ -77,6 +78,14 @@ typedef struct {
     unsigned bits;
 } NamedType;
 
+/* All of an operand's registers; none if it is not a register. */
+static inline Use operand_use(const Operand *operand)
+{
+    if (operand->kind != OPERAND_PHYSICAL)
+        return (Use){0};
+    return (Use){(Register)operand->index, operand->width, BOTH_HALVES};
+}
+
 typedef void Execute(Wave *wave, const Step *step);
 
 struct Step {
@@ -85,18 +94,20 @@ struct Step {
     const Region *function;
     uint64_t address, end;
     ARRAY(Use) uses;
-    unsigned vgpr_end, sgpr_end; /* one more than the highest that it names */
+    unsigned vgpr_end, agpr_end, sgpr_end; /* one more than the highest that it names */
     uint8_t format;
     uint8_t counters; /* a bit for each Counter that it counts in */
-    bool is_transcendental;
+    bool is_transcendental, is_mfma;
     bool waits_for_exports; /* its `control` is a count for expcnt */
     bool polls;             /* it reads memory past a cache, so it can show another wave's store */
     bool had_lanes;         /* it has run with some lane active */
     bool writes_part;       /* of a VGPR, and not just its low half */
-    uint16_t rules_as_first, rules_as_second; /* a bit for each rule about wait states that it can be in */
+    uint32_t rules_as_first, rules_as_second; /* a bit for each rule about wait states that it can be in */
     union {                                   /* what the file that runs it has worked out beforehand */
         const struct VectorPlan *vector;
         const struct AccessPlan *access;
+        const struct MfmaPlan *mfma;
+        const struct ConversionPlan *conversion;
         const struct MatrixPlan *matrix;
         struct {
             NamedType type;
@@ -135,6 +146,7 @@ void vector_prepare(Wave *wave, Step *step);
 void crosslane_prepare(Step *step);
 void matrix_prepare(Step *step);
 void matrix_gfx12_prepare(Wave *wave, Step *step);
+void small_floats_prepare(Wave *wave, Step *step);
 void access_prepare(Wave *wave, Step *step);
 Execute step_do_nothing;
 
@@ -221,12 +233,14 @@ typedef struct {
 
 typedef enum { WRITER_SALU, WRITER_VALU_TO_VCC, WRITER_VALU, WRITER_COUNT } ScalarWriter;
 typedef enum { EXPORTS_OVER, EXPORTS_RUNNING, EXPORTS_PAUSING } ExportStage;
-enum { RECENT_STEPS = 8, EXPORT_PRIORITY = 2 };
+enum { RECENT_STEPS = 8, RECENT_MFMAS = 32, EXPORT_PRIORITY = 2 };
 
 /* What the hazard checks remember. All zeros mean that nothing is under way. */
 typedef struct {
     uint64_t time, count;            /* time is in VALU instructions on gfx11, and in wait states on gfx9 */
     RecentStep recent[RECENT_STEPS]; /* a ring of the last of those `count` */
+    uint64_t mfma_count;
+    RecentStep mfmas[RECENT_MFMAS]; /* the same for MFMAs, whose hazards last longer */
 
     const Step *last_valu;
     RecentStep transcendentals[2];
@@ -277,8 +291,9 @@ struct Wave {
     uint32_t *vgprs;                 /* register by register */
     unsigned vgpr_ready, vgpr_limit; /* those below vgpr_ready have been given their junk */
     bool has_freed_vgprs;
-    unsigned sgpr_limit, accumulator_limit;
-    uint32_t *accumulators; /* gfx942's a0 and up; made when first used */
+    unsigned sgpr_limit;
+    uint32_t *agprs; /* as the VGPRs, but made when first used */
+    unsigned agpr_ready, agpr_limit;
     uint64_t junk_seed;
 
     /* Each lane's scratch runs from scratch_start to scratch_limit; scratch_ready bytes exist so far. */
@@ -330,15 +345,20 @@ const char *wave_name_register(Wave *wave, Register reg);
 /* The same seed gives the same junk. `size` is a multiple of JUNK_BLOCK. */
 enum { JUNK_BLOCK = 128 };
 void fill_with_junk(void *bytes, size_t size, uint64_t seed);
-void wave_vgpr_junk(const Wave *wave, unsigned number, uint32_t *lanes);
+/* What a VGPR or an AGPR holds at first. */
+void wave_register_junk(const Wave *wave, unsigned reg, uint32_t *lanes);
 /* Makes the VGPRs below `end` usable. */
 void wave_reach_vgprs(Wave *wave, unsigned end);
+void wave_reach_agprs(Wave *wave, unsigned end);
 
 static inline uint32_t *wave_lanes(const Wave *wave, unsigned reg)
 {
+    if (reg >= REG_AGPR0)
+        return wave->agprs + (size_t)(reg - REG_AGPR0) * wave->size;
     return wave->vgprs + (size_t)(reg - REG_VGPR0) * wave->size;
 }
 
+/* Or an AGPR. */
 static inline bool operand_is_vgpr(const Operand *operand)
 {
     return operand->kind == OPERAND_PHYSICAL && operand->index >= REG_VGPR0;
@@ -403,6 +423,14 @@ static inline uint64_t wave_read_lane(const Wave *wave, const Operand *operand, 
     const uint32_t *lanes = wave_lanes(wave, operand->index);
     return lanes[lane] | (operand->width > 1 ? (uint64_t)lanes[wave->size + lane] << 32 : 0);
 }
+
+/* Bits `first` and up of an operand, whose registers count from the lowest. A field of 64 bits starts a
+ * register. */
+uint64_t wave_read_field(const Wave *wave, const Operand *operand, unsigned lane, unsigned first,
+                         unsigned width);
+/* For vector registers, and at most 32 bits. */
+void wave_write_field(Wave *wave, const Operand *operand, unsigned lane, unsigned first, unsigned width,
+                      uint32_t bits);
 
 /* ---- Calls (calls.c) ---- */
 
@@ -483,6 +511,8 @@ void waits_check_scalar_load(Wave *wave, uint64_t address);
 void hazards_check(Wave *wave, const Step *step);
 void wait_states_check(Wave *wave, const Step *step);
 void wait_states_prepare(const Wave *wave, Step *step);
+/* Faults if the running step comes fewer than that many wait states after the earlier one. */
+void wait_states_require(Wave *wave, const RecentStep *earlier, unsigned needed);
 
 /* ---- Storage (storage.c) ---- */
 

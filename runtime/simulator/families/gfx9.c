@@ -26,6 +26,16 @@ static WaitCounts split_waitcnt(unsigned operand)
     .has_unordered_flat = true,                                 \
     .prepare_hazards = wait_states_prepare,                     \
     .check_hazards = wait_states_check
+
+#define GFX94X_PROPERTIES                                       \
+    GFX9_PROPERTIES,                                            \
+    .reserved_sgprs = 6,                                        \
+    .has_accumulators = true,                                   \
+    .preloads_arguments = true,                                 \
+    .loads_whole_registers = true,                              \
+    .emulates_remote_atomics = true,                            \
+    .needs_write_back = true,                                   \
+    .wait_states = WAIT_STATES_GFX942
 /* clang-format on */
 
 const Hardware hardware_gfx900 = {
@@ -36,13 +46,26 @@ const Hardware hardware_gfx900 = {
     .wait_states = WAIT_STATES_GFX900,
 };
 
-const Hardware hardware_gfx942 = {
+const Hardware hardware_gfx90a = {
     GFX9_PROPERTIES,
-    .reserved_sgprs = 6,
     .has_accumulators = true,
     .preloads_arguments = true,
+    .needs_scratch_set_up = true,
+    .matrix_core = CDNA2,
     .loads_whole_registers = true,
-    .emulates_remote_atomics = true,
-    .needs_write_back = true,
-    .wait_states = WAIT_STATES_GFX942,
+    .errata = ERRATUM_LAST_SHIFT_COUNT,
+    .wait_states = WAIT_STATES_GFX90A,
+};
+
+const Hardware hardware_gfx942 = {
+    GFX94X_PROPERTIES,
+    .has_fnuz_floats = true,
+    .matrix_core = CDNA3,
+};
+
+const Hardware hardware_gfx950 = {
+    GFX94X_PROPERTIES,
+    .has_large_lds = true,
+    .matrix_core = CDNA4,
+    .errata = ERRATUM_PACKED_SELECT,
 };
