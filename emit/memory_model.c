@@ -15,6 +15,7 @@
 
 #include "emit/passes.h"
 #include "mir/cursor.h"
+#include "target/cache_policy.h"
 
 static bool acquires(Ordering ordering)
 {
@@ -121,6 +122,13 @@ static void mark_plain_access(Cursor *after, MirInstruction *access)
     }
 }
 
+static void guard_system_store(Cursor *before, const Instruction *machine)
+{
+    if (instruction_has(machine, STORES) && !instruction_has(machine, LOADS))
+        wait_for(before, target_family(before->function->target)->memory_model->before_system_store,
+                 "A store of system scope could overtake earlier accesses.");
+}
+
 static void apply_model(MirFunction *function, MirBlock *block, MirInstruction *instruction)
 {
     Opcode opcode = instruction->machine.opcode;
@@ -140,6 +148,9 @@ static void apply_model(MirFunction *function, MirBlock *block, MirInstruction *
     } else if (instruction->memory.flags & (MIR_VOLATILE | MIR_NONTEMPORAL)) {
         mark_plain_access(&after, instruction);
     }
+    if (cache_scope(instruction->machine.modifiers) == CACHE_SCOPE_SYSTEM &&
+        instruction->memory.ordering <= ORDER_UNORDERED)
+        guard_system_store(&before, &instruction->machine);
 }
 
 void emit_memory_model(Context *c, MirFunction *function)

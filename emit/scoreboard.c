@@ -16,15 +16,19 @@ Scoreboard *scoreboard_new(Arena *arena, const Target *target)
     const CounterTable *table = target_family(target)->counters;
     for (unsigned i = 0; i < table->wait_count; i++) {
         const WaitInstruction *wait = &table->waits[i];
-        for (const CounterField *field = wait->fields; field < wait->fields + wait->field_count; field++)
+        for (const CounterField *field = wait->fields; field < wait->fields + wait->field_count; field++) {
             scoreboard->limit[field->counter] = (uint8_t)counter_field_limit(field);
+            scoreboard->counter_end = MAX(scoreboard->counter_end, field->counter + 1U);
+        }
     }
+    for (Counter counter = 0; counter < scoreboard->counter_end; counter++)
+        scoreboard->number[counter] = ARENA_ARRAY(arena, uint32_t, REG_COUNT);
     return scoreboard;
 }
 
 static bool is_pending_on(const Scoreboard *scoreboard, unsigned key, Counter counter)
 {
-    return scoreboard->number[key][counter] > scoreboard->finished[counter];
+    return scoreboard->number[counter][key] > scoreboard->finished[counter];
 }
 
 bool scoreboard_is_pending(const Scoreboard *scoreboard, unsigned key, unsigned counters)
@@ -38,17 +42,17 @@ bool scoreboard_is_pending(const Scoreboard *scoreboard, unsigned key, unsigned 
 /* A wait's field cannot hold a long distance. A shorter one waits for more than it must, which is safe. */
 static uint8_t distance_of(const Scoreboard *scoreboard, unsigned key, Counter counter)
 {
-    uint32_t distance = scoreboard->issued[counter] - scoreboard->number[key][counter];
+    uint32_t distance = scoreboard->issued[counter] - scoreboard->number[counter][key];
     uint32_t longest = scoreboard->limit[counter] - 1U;
     return (uint8_t)MIN(distance, longest);
 }
 
 static inline void make_pending(Scoreboard *scoreboard, unsigned key, Counter counter, unsigned distance)
 {
-    bool is_new_in_block = scoreboard->number[key][counter] <= scoreboard->block_start[counter];
+    bool is_new_in_block = scoreboard->number[counter][key] <= scoreboard->block_start[counter];
     if (is_new_in_block)
         ARRAY_PUSH(scoreboard->arena, scoreboard->touched, (Pending){(uint16_t)key, (uint8_t)counter});
-    scoreboard->number[key][counter] = scoreboard->issued[counter] - distance;
+    scoreboard->number[counter][key] = scoreboard->issued[counter] - distance;
     scoreboard->suspects[key] |= set_of(counter);
     scoreboard->busy |= set_of(counter);
 }
@@ -82,7 +86,7 @@ void scoreboard_require(Scoreboard *scoreboard, unsigned key, unsigned counters,
 
 void scoreboard_apply(Scoreboard *scoreboard, Wait wait)
 {
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+    for (Counter counter = 0; counter < scoreboard->counter_end; counter++) {
         unsigned count = wait.count[counter];
         if (count == NO_WAIT)
             continue;
@@ -102,7 +106,7 @@ void scoreboard_enter_block(Scoreboard *scoreboard, const PendingList *entering)
 {
     scoreboard->touched.count = 0;
     scoreboard->busy = 0;
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+    for (Counter counter = 0; counter < scoreboard->counter_end; counter++) {
         scoreboard->finished[counter] = scoreboard->issued[counter];
         scoreboard->block_start[counter] = scoreboard->issued[counter];
         scoreboard->issued[counter] += ROOM_FOR_DISTANCES;

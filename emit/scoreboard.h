@@ -32,13 +32,14 @@ typedef ARRAY(Pending) PendingList;
 
 typedef struct {
     Arena *arena;
+    Counter counter_end;          /* the family has none from this one on */
     uint8_t limit[COUNTER_COUNT]; /* the count that means no wait; 0 if the family lacks the counter */
 
     /* Operation numbers. */
     uint32_t issued[COUNTER_COUNT];      /* the newest */
     uint32_t finished[COUNTER_COUNT];    /* the newest that is known to have finished */
     uint32_t block_start[COUNTER_COUNT]; /* those up to this are left over from other blocks */
-    uint32_t number[REG_COUNT][COUNTER_COUNT];
+    uint32_t *number[COUNTER_COUNT];     /* by key */
 
     /* These spare a search of the whole table. */
     unsigned busy;                   /* the set of counters with something pending */

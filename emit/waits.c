@@ -95,6 +95,8 @@ static void require_operands(Planner *p, const Instruction *machine, Wait *wait)
     }
     if (info->effects & READS_VCC)
         require_registers(p, REG_VCC_LO, p->target->mask_width, WAIT_FOR_RESULTS, wait);
+    if (info->effects & (READS_SCC | WRITES_SCC))
+        require_registers(p, REG_SCC, 1, WAIT_FOR_RESULTS, wait);
     if (info->effects & WRITES_EXEC)
         require_registers(p, REG_EXEC_LO, 1, WAIT_FOR_SOURCES, wait);
 }
@@ -148,6 +150,14 @@ static bool leaves_function(const MirBlock *block, const MirInstruction *instruc
            (mir_is_return(block) || instruction->machine.opcode == M_SI_RETURN_TO_EPILOG);
 }
 
+/* The source may have waits of its own. */
+static void note_written_wait(Planner *p, const Instruction *machine)
+{
+    const WaitInstruction *row = target_find_wait(p->target, machine->opcode);
+    if (row)
+        scoreboard_apply(p->scoreboard, wait_of_immediate(row, (unsigned)machine->operands[0].immediate));
+}
+
 static void plan_before(Planner *p, const MirBlock *block, MirInstruction *instruction)
 {
     const Instruction *machine = &instruction->machine;
@@ -160,9 +170,8 @@ static void plan_before(Planner *p, const MirBlock *block, MirInstruction *instr
         plan_wait(p, instruction, wait, instruction->reason);
         return;
     }
-    if (machine->opcode == M_s_waitcnt) /* the source's own */
-        scoreboard_apply(p->scoreboard,
-                         wait_of_immediate(p->target, (unsigned)machine->operands[0].immediate));
+    if (instruction_format(machine) == FORMAT_SOPP)
+        note_written_wait(p, machine);
     if (!(busy & WAIT_FOR_REGISTERS))
         return;
     if (leaves_function(block, instruction))
@@ -184,6 +193,8 @@ static void mark_results(Planner *p, const Instruction *machine, Counter counter
 {
     if (instruction_format(machine) == FORMAT_DS && planted(p->c, PLANT_MISSING_WAIT))
         return;
+    if (instruction_has(machine, WRITES_SCC))
+        scoreboard_mark(p->scoreboard, REG_SCC, counter);
     for (uint32_t i = 0; i < machine->operand_count; i++) {
         const Operand *operand = &machine->operands[i];
         if (operand->flags & OPERAND_DEF && operand->kind == OPERAND_PHYSICAL && operand->index != REG_NULL)
@@ -203,7 +214,7 @@ static void mark_sources(Planner *p, const Instruction *machine, Counter counter
 
 static void start_operation(Planner *p, const MirInstruction *instruction, CountedOperation operation)
 {
-    Counting counting = target_counting(p->target, operation);
+    Counting counting = instruction_counting(p->target, &instruction->machine, operation);
     for (unsigned left = counting.counters; left; left &= left - 1) {
         Counter counter = bits_trailing_zeros(left);
         scoreboard_issue(p->scoreboard, counter);
@@ -284,7 +295,7 @@ void emit_add_wait(const Cursor *at, Wait wait)
     for (unsigned i = 0; i < table->wait_count; i++) {
         Opcode opcode = table->waits[i].opcode;
         unsigned bits = 0;
-        if (!wait_immediate(&table->waits[i], wait, &bits))
+        if (!wait_take_share(&table->waits[i], &wait, &bits))
             continue;
         /* A wait in SOPK's format must name a register too. */
         if (instruction_table[opcode].format == FORMAT_SOPK)

@@ -65,7 +65,8 @@ static void set_named_fields(const Pipeline *pipeline, const Symbol *function)
     descriptor_build(pipeline->target, function, descriptor);
     Document *stage = stage_map(pipeline, function);
     set_flag(stage, ".forward_progress", descriptor_get(descriptor, DESCRIPTOR_FORWARD_PROGRESS));
-    set_flag(stage, ".ieee_mode", descriptor_get(descriptor, DESCRIPTOR_IEEE_MODE));
+    if (!target_has(pipeline->target, FEATURE_NO_IEEE_MODE))
+        set_flag(stage, ".ieee_mode", descriptor_get(descriptor, DESCRIPTOR_IEEE_MODE));
     set_flag(stage, ".mem_ordered", descriptor_get(descriptor, DESCRIPTOR_MEMORY_ORDERED));
     set_flag(stage, ".wgp_mode", descriptor_get(descriptor, DESCRIPTOR_WGP_MODE));
     set_number(stage, ".lds_size", bits_align(function->lds_size, LDS_BLOCK));

@@ -3,6 +3,7 @@
  * to a given value. Each family says which counters it has, what each one counts, and how to wait for it. */
 #pragma once
 
+#include "support/bits.h"
 #include "target/layout.h"
 
 /* The counters of all families. The operand of SOFT_WAITCNT has a bit for each, so stored MIR fixes their
@@ -12,6 +13,10 @@ typedef enum {
     COUNTER_LGKM, /* LDS, the global data share, scalar (constant) memory and messages */
     COUNTER_EXP,  /* exports */
     COUNTER_VS,   /* vector stores, where they are counted apart */
+    /* gfx12 splits the first two further, and calls what is left of them loadcnt and dscnt. */
+    COUNTER_KM,     /* scalar memory and messages */
+    COUNTER_SAMPLE, /* image samples */
+    COUNTER_BVH,    /* ray tracing; we have no such instruction, but a caller may have left one outstanding */
     COUNTER_COUNT,
 } Counter;
 
@@ -21,9 +26,13 @@ enum {
     WAIT_LGKM = 1 << COUNTER_LGKM,
     WAIT_EXP = 1 << COUNTER_EXP,
     WAIT_VS = 1 << COUNTER_VS,
+    WAIT_KM = 1 << COUNTER_KM,
+    WAIT_SAMPLE = 1 << COUNTER_SAMPLE,
+    WAIT_BVH = 1 << COUNTER_BVH,
 
-    WAIT_FOR_RESULTS = WAIT_VM | WAIT_LGKM, /* their operations have yet to write their results */
-    WAIT_FOR_SOURCES = WAIT_EXP,            /* theirs have yet to read their sources */
+    /* Their operations have yet to write their results. */
+    WAIT_FOR_RESULTS = WAIT_VM | WAIT_LGKM | WAIT_KM | WAIT_SAMPLE | WAIT_BVH,
+    WAIT_FOR_SOURCES = WAIT_EXP, /* theirs have yet to read their sources */
     WAIT_FOR_REGISTERS = WAIT_FOR_RESULTS | WAIT_FOR_SOURCES,
     WAIT_FOR_MEMORY = WAIT_VM | WAIT_LGKM | WAIT_VS, /* theirs load or store */
 };
@@ -70,24 +79,28 @@ typedef struct {
     Field high; /* if the count's bits do not lie together */
 } CounterField;
 
-enum { MAX_COUNTER_FIELDS = 3 };
+enum { MAX_COUNTER_FIELDS = 3, MAX_WAIT_INSTRUCTIONS = 9 };
 
 typedef struct {
     uint16_t opcode;
     uint8_t field_count;
     CounterField fields[MAX_COUNTER_FIELDS]; /* in the order of the assembly */
+    bool is_shorthand; /* for two later rows, so it is used only to wait for both its counters */
 } WaitInstruction;
 
 typedef struct CounterTable {
     Counting operations[OPERATION_COUNT];
+    Counting samples; /* if the image loads that sample have a counter of their own */
     unsigned wait_count;
-    WaitInstruction waits[COUNTER_COUNT];
+    WaitInstruction waits[MAX_WAIT_INSTRUCTIONS];
 } CounterTable;
 
 /* For each counter, how many operations may stay outstanding. */
 typedef struct {
-    uint8_t count[COUNTER_COUNT];
+    uint8_t count[8]; /* a whole word is quick to fill and to compare */
 } Wait;
+
+_Static_assert(COUNTER_COUNT <= sizeof(Wait), "a set of counters is a byte, and a Wait a word");
 
 enum { NO_WAIT = UINT8_MAX };
 
@@ -107,9 +120,9 @@ static inline bool wait_is_empty(Wait wait)
 /* Waits until nothing is outstanding on that set of counters. */
 static inline Wait wait_for_zero(unsigned counters)
 {
-    Wait wait;
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-        wait.count[counter] = counter_is_in(counter, counters) ? 0 : NO_WAIT;
+    Wait wait = wait_for_nothing();
+    for (; counters; counters &= counters - 1)
+        wait.count[bits_trailing_zeros(counters)] = 0;
     return wait;
 }
 
@@ -131,11 +144,13 @@ static inline unsigned counter_field_bits(const CounterField *field, unsigned co
     return (unsigned)(field_put(field->low, count) | field_put(field->high, count));
 }
 
-/* Gives the immediate with which the instruction does its share of the wait. False if it has no share. */
-bool wait_immediate(const WaitInstruction *instruction, Wait wait, unsigned *immediate);
+/* Takes the instruction's share out of the wait, and gives the immediate for it. False if it has none. */
+bool wait_take_share(const WaitInstruction *instruction, Wait *wait, unsigned *immediate);
 
-/* What an s_waitcnt with that immediate waits for. */
-Wait wait_of_immediate(const Target *target, unsigned immediate);
+/* The family's row for that opcode; NULL if it is no wait instruction. */
+const WaitInstruction *target_find_wait(const Target *target, Opcode opcode);
+/* What the instruction waits for with that immediate. */
+Wait wait_of_immediate(const WaitInstruction *instruction, unsigned immediate);
 
 CountedOperation counted_vmem_operation(const Instruction *instruction);
 
@@ -156,6 +171,8 @@ static inline CountedOperation counted_operation(const Instruction *instruction)
     Opcode opcode = instruction->opcode;
     if (opcode == M_s_sendmsg || opcode == M_s_sendmsg_rtn_b32 || opcode == M_s_sendmsg_rtn_b64)
         return OPERATION_MESSAGE;
+    if (opcode == M_s_barrier_signal_isfirst || opcode == M_s_get_barrier_state) /* they await an answer */
+        return OPERATION_MESSAGE;
     return OPERATION_NONE;
 }
 
@@ -164,11 +181,21 @@ static inline Counting target_counting(const Target *target, CountedOperation op
     return target_family(target)->counters->operations[operation];
 }
 
+/* The same for an instruction that starts that operation. */
+static inline Counting instruction_counting(const Target *target, const Instruction *instruction,
+                                            CountedOperation operation)
+{
+    const CounterTable *table = target_family(target)->counters;
+    if (operation == OPERATION_IMAGE_LOAD && table->samples.counters && instruction_samples(instruction))
+        return table->samples;
+    return table->operations[operation];
+}
+
 /* The set of counters that the instruction raises. */
 static inline unsigned counters_raised(const Target *target, const Instruction *instruction)
 {
     CountedOperation operation = counted_operation(instruction);
     if (operation == OPERATION_NONE)
         return 0;
-    return target_counting(target, operation).counters;
+    return instruction_counting(target, instruction, operation).counters;
 }

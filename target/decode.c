@@ -37,6 +37,7 @@ const Decoder *target_new_decoder(Arena *arena, const Target *target)
         unsigned width = decoder->layouts[layout].code.width + decoder->layouts[layout].code_high.width;
         decoder->opcodes[layout] = ARENA_ARRAY(arena, uint16_t, (size_t)1 << width);
     }
+    decoder->opcodes[LAYOUT_SAMPLE] = decoder->opcodes[FORMAT_MIMG]; /* the two share one range of numbers */
     for (Opcode opcode = M_none + 1; opcode < M_COUNT; opcode++) {
         const InstructionInfo *info = &instruction_table[opcode];
         unsigned layout = target_opcode_encoding(target, opcode)->layout;
@@ -60,9 +61,15 @@ typedef struct {
     const Decoder *decoder;
     const Layout *layouts;
     uint64_t bits;
+    uint32_t third_word;
     uint32_t extra;       /* the word after the layout's own */
     const uint32_t *rest; /* and all from that one on */
 } Words;
+
+static uint32_t get_field(const Words *words, Field field)
+{
+    return field_get(field, field.position < THIRD_WORD ? words->bits : words->third_word);
+}
 
 unsigned target_unknown_word_count(const Target *target, uint32_t word)
 {
@@ -122,9 +129,9 @@ static void decode_sdwa(const Words *words, Instruction *instruction)
 /* All but the opcode and the operands. */
 static void decode_controls(const Words *words, Instruction *instruction)
 {
-    const Layout *layout = &words->layouts[layout_of(instruction)];
+    const Layout *layout = layout_in_family(&words->decoder->target, instruction);
     uint64_t bits = words->bits;
-    instruction->offset = (int32_t)field_get(layout->offset, bits);
+    instruction->offset = (int32_t)get_field(words, layout->offset);
     if (layout->signed_offset)
         instruction->offset = (int32_t)bits_sign_extend((uint32_t)instruction->offset, layout->offset.width);
     instruction->control = field_get(layout->control[0], bits) | field_get(layout->control[1], bits);
@@ -144,7 +151,7 @@ static void decode_controls(const Words *words, Instruction *instruction)
     } else if (opcode_is_mfma(instruction->opcode)) {
         instruction->control = mfma_decode_control(bits);
         instruction->modifiers = 0; /* clamp's bit says where the result is */
-    } else if (layout_of(instruction) == FORMAT_VOP3) {
+    } else if (layout_of(instruction) == FORMAT_VOP3 || instruction_is_swmmac(instruction)) {
         instruction->control = layout_get_vop3_control(instruction, bits);
         if (instruction_is_bitop3(instruction))
             instruction->modifiers &= MODIFIER_CLAMP;
@@ -202,7 +209,7 @@ static unsigned read_number(const Words *words, const Instruction *instruction, 
         return register_number(&words->decoder->target, REG_VCC_LO);
     if (source == 0 && encoding_is_dpp(instruction->encoding))
         return REG_VGPR0 + (words->extra & 0xff);
-    unsigned number = field_get(field, words->bits);
+    unsigned number = get_field(words, field);
     if (index == 0 && instruction->encoding == ENCODING_DUAL_Y)
         number |= ~field_get(words->layouts[LAYOUT_DUAL_X].slots[SLOT_RESULT], words->bits) & 1;
     return field.width < 9 && operand->accepts & (ACCEPTS_VGPR | ACCEPTS_AGPR) ? REG_VGPR0 + number : number;
@@ -273,13 +280,21 @@ static bool decode_operand(const Words *words, Instruction *instruction, unsigne
     return exists;
 }
 
-/* In ENCODING_NSA, each address after the first has a byte of the words that follow. */
+static unsigned read_further_address(const Words *words, const Instruction *instruction, unsigned place)
+{
+    const Target *target = &words->decoder->target;
+    if (target_always_lists_addresses(target))
+        return get_field(words, layout_address_field(layout_in_family(target, instruction), place));
+    /* Each address after the first has a byte of the words that follow. */
+    uint32_t word = words->rest[(place - 1) / NSA_ADDRESSES_IN_WORD];
+    return word >> 8 * ((place - 1) % NSA_ADDRESSES_IN_WORD) & 0xff;
+}
+
 static void decode_further_addresses(const Words *words, Instruction *instruction)
 {
     const Target *target = &words->decoder->target;
     for (unsigned i = 1; i < layout_nsa_count(target, instruction); i++) {
-        uint32_t word = words->rest[(i - 1) / NSA_ADDRESSES_IN_WORD];
-        unsigned vgpr = word >> 8 * ((i - 1) % NSA_ADDRESSES_IN_WORD) & 0xff;
+        unsigned vgpr = read_further_address(words, instruction, i);
         instruction->operands[instruction->operand_count++] =
             operand_physical(REG_VGPR0 + vgpr, layout_nsa_width(target, instruction, i));
     }
@@ -304,20 +319,24 @@ static bool decode_half(const Words *words, unsigned layout, Instruction *instru
                                  .operands = operands};
     if (layout_why_no_encoding(&words->decoder->target, instruction))
         return false;
-    layout = layout_of(instruction);
     decode_controls(words, instruction);
+    const Target *target = &words->decoder->target;
+    const Layout *fields = layout_in_family(target, instruction);
+    if (info->format == FORMAT_MIMG && target_always_lists_addresses(target) &&
+        layout_nsa_count(target, instruction) > 1)
+        instruction->encoding = ENCODING_NSA;
     unsigned sources = 0;
     for (unsigned i = 0; i < info->operand_count; i++) {
-        Field field = layout_next_field(&words->layouts[layout], &info->operands[i], &sources);
+        Field field = layout_next_field(fields, &info->operands[i], &sources);
         if (instruction->modifiers & MODIFIER_COMPRESSED)
-            field = words->layouts[layout].slots[SLOT_SOURCE + i / 2];
+            field = fields->slots[SLOT_SOURCE + i / 2];
         if (!decode_operand(words, instruction, i, field))
             return false;
     }
     /* A width can depend on the other operands, so these come last. */
     for (unsigned i = 0; i < info->operand_count; i++)
         if (operands[i].kind == OPERAND_PHYSICAL)
-            operands[i].width = (uint8_t)instruction_operand_width(&words->decoder->target, instruction, i);
+            operands[i].width = (uint8_t)instruction_operand_width(target, instruction, i);
     if (instruction->encoding == ENCODING_NSA)
         decode_further_addresses(words, instruction);
     return true;
@@ -333,6 +352,7 @@ bool target_decode(const Decoder *decoder, const uint32_t *words, size_t availab
     Words in = {.decoder = decoder,
                 .layouts = decoder->layouts,
                 .bits = given[0] | (uint64_t)given[1] << 32,
+                .third_word = given[2],
                 .extra = given[decoder->layouts[layout].word_count],
                 .rest = given + decoder->layouts[layout].word_count};
 

@@ -7,6 +7,7 @@
 
 typedef struct {
     uint64_t bits;
+    uint32_t third_word;
     uint32_t extra; /* a literal, or DPP or SDWA controls; an instruction has at most one of them */
     bool has_extra;
 } Encoded;
@@ -14,6 +15,15 @@ typedef struct {
 static uint64_t bit_if(bool condition, unsigned position)
 {
     return (uint64_t)condition << position;
+}
+
+/* Returns the field's share of the first two words. One in the third goes straight there. */
+static inline uint64_t put_field(Encoded *encoded, Field field, uint64_t value)
+{
+    if (field.position < THIRD_WORD)
+        return field_put(field, value);
+    encoded->third_word |= (uint32_t)field_put(field, value);
+    return 0;
 }
 
 static unsigned absent_number(const Target *target, const Instruction *instruction, unsigned index)
@@ -123,7 +133,7 @@ static void encode_operands(const Target *target, const Instruction *instruction
                 number = encode_sdwa(instruction, i, number, encoded);
             bits |= operand_flag_bits(target, instruction, i);
         }
-        bits |= field_put(layout_next_field(layout, &info->operands[i], &sources), number);
+        bits |= put_field(encoded, layout_next_field(layout, &info->operands[i], &sources), number);
     }
     encoded->bits |= bits;
 }
@@ -144,6 +154,17 @@ static unsigned encode_further_addresses(const Target *target, const Instruction
     for (unsigned i = 0; i + 1 < layout_nsa_count(target, instruction); i++)
         words[i / NSA_ADDRESSES_IN_WORD] |= (others[i].index & 0xff) << 8 * (i % NSA_ADDRESSES_IN_WORD);
     return word_count;
+}
+
+static uint64_t encode_listed_addresses(const Target *target, const Instruction *instruction,
+                                        Encoded *encoded)
+{
+    const Layout *layout = layout_in_family(target, instruction);
+    uint64_t bits = 0;
+    for (unsigned place = 1; place < layout_nsa_count(target, instruction); place++)
+        bits |= put_field(encoded, layout_address_field(layout, place),
+                          layout_listed_address(target, instruction, place).index);
+    return bits;
 }
 
 static uint64_t encode_image(const Target *target, const Instruction *instruction, const Layout *layout)
@@ -183,6 +204,7 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
     case FORMAT_VOP3P:
         if (opcode_is_mfma(instruction->opcode))
             return mfma_encode_control(instruction->control);
+        bits = instruction_is_swmmac(instruction) ? layout_put_vop3_control(instruction) : 0;
         /* op_sel_hi is set for the sources that are missing. */
         if (info->operand_count < 4)
             bits |= bit_if(true, PACKED_THIRD_HIGH_BIT);
@@ -196,7 +218,13 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
                field_put(layout->has_soffset, operands[2].index != REG_NULL);
     case FORMAT_FLAT: return field_put(layout->slots[SLOT_BASE], layout->absent);
     case FORMAT_SCRATCH: return encode_scratch(target, instruction, layout);
-    case FORMAT_MIMG: return encode_image(target, instruction, layout);
+    case FORMAT_GLOBAL: /* a cache operation has no base either */
+        return info->operand_count ? 0 : field_put(layout->slots[SLOT_BASE], layout->absent);
+    case FORMAT_MUBUF: return field_put(layout->unused_format, 1);
+    case FORMAT_MIMG:
+        if (target_always_lists_addresses(target))
+            return encode_listed_addresses(target, instruction, encoded);
+        return encode_image(target, instruction, layout);
     case FORMAT_EXP:
         for (unsigned i = 0; i < info->operand_count; i++)
             bits |= bit_if(operands[i].kind != OPERAND_NONE, i);
@@ -214,13 +242,13 @@ static uint64_t encode_format(const Target *target, const Instruction *instructi
 static unsigned encode_half(const Target *target, const Instruction *instruction, Encoded *encoded)
 {
     unsigned index = layout_of(instruction);
-    const Layout *layout = layout_get(target, index);
+    const Layout *layout = layout_in_family(target, instruction);
     uint64_t code = layout_code(target, instruction->opcode, index);
     uint64_t bits = layout->pattern | field_put(layout->code, code);
     if (layout->code_high.width)
         bits |= field_put(layout->code_high, code);
     if (instruction->offset)
-        bits |= field_put(layout->offset, (uint32_t)instruction->offset);
+        bits |= put_field(encoded, layout->offset, (uint32_t)instruction->offset);
     if (instruction->control)
         bits |= field_put(layout->control[0], instruction->control) |
                 field_put(layout->control[1], instruction->control);
@@ -246,8 +274,8 @@ unsigned target_encode(const Target *target, const Instruction *instruction, con
         encode_half(target, second, &encoded);
     words[0] = (uint32_t)encoded.bits;
     words[1] = (uint32_t)(encoded.bits >> 32);
-    words[2] = 0;
-    if (instruction->encoding == ENCODING_NSA)
+    words[2] = encoded.third_word;
+    if (instruction->encoding == ENCODING_NSA && !target_always_lists_addresses(target))
         return count + encode_further_addresses(target, instruction, words + count);
     if (!encoded.has_extra)
         return count;
@@ -273,7 +301,7 @@ unsigned target_word_count(const Target *target, const Instruction *instruction,
     bool has_extra = encoding_is_dpp(instruction->encoding) || instruction->encoding == ENCODING_SDWA ||
                      has_literal(instruction) || (second && has_literal(second));
     unsigned count = layout_get(target, layout_of(instruction))->word_count;
-    if (instruction->encoding == ENCODING_NSA)
+    if (instruction->encoding == ENCODING_NSA && !target_always_lists_addresses(target))
         return count + nsa_word_count(target, instruction);
     return has_extra ? count + 1 : count;
 }

@@ -19,7 +19,7 @@ enum { MAX_DUAL_X_NUMBER = 15 };
 
 /* Values of a field that share a name in assembly. A list of them ends with an empty name. */
 typedef struct {
-    char name[24];
+    char name[28];
     uint16_t first;
     uint16_t last;
 } NamedRange;
@@ -51,15 +51,20 @@ struct Family {
     const struct AssemblyNames *names; /* families/names.h */
 
     /* What operands may be. */
-    uint8_t bus_limit;          /* how many SGPRs and literals a VALU instruction may read */
-    bool has_long_literals;     /* VOP3 and VOP3P may have a literal */
-    bool has_true16;            /* any 16-bit operand may be either half of a VGPR, written v0.l or v0.h */
-    bool has_dot2_op_sel;       /* v_dot2_f32_f16 may choose the halves of its sources */
-    bool has_sdwa;              /* ENCODING_SDWA */
-    bool has_dpp8;              /* ENCODING_DPP8 */
-    bool has_long_dpp;          /* DPP goes with compares, VOP3 and VOP3P too */
-    bool has_nsa;               /* ENCODING_NSA */
-    uint32_t lacking_modifiers; /* that its layouts have a bit for, or that DPP would bring */
+    uint8_t bus_limit;      /* how many SGPRs and literals a VALU instruction may read */
+    bool has_long_literals; /* VOP3 and VOP3P may have a literal */
+    bool has_true16;        /* any 16-bit operand may be either half of a VGPR, written v0.l or v0.h */
+    bool avoids_true16; /* but llvm-mc 22 reads v0.l and v0.h only with +real-true16, so we select neither */
+    bool has_dot2_op_sel;        /* v_dot2_f32_f16 may choose the halves of its sources */
+    bool has_sdwa;               /* ENCODING_SDWA */
+    bool has_dpp8;               /* ENCODING_DPP8 */
+    bool has_long_dpp;           /* DPP goes with compares, VOP3 and VOP3P too */
+    bool has_scalar_dpp_source;  /* in those, its second source need not be a VGPR */
+    bool has_nsa;                /* ENCODING_NSA */
+    bool has_byte_sel;           /* assembly writes an op_sel that chooses a byte as byte_sel:N */
+    bool spreads_matrices;       /* no two lanes hold the same element of a WMMA's factor */
+    bool dual_moves_share_banks; /* in a dual issue of two moves, the second reads through the third port */
+    uint32_t lacking_modifiers;  /* that its layouts have a bit for, or that DPP would bring */
 
     /* What must go between instructions, and what had better. */
     const struct CounterTable *counters;    /* counters.h */

@@ -41,13 +41,8 @@ static bool print_counters(Text *out, const CounterField *fields, size_t count, 
 
 static bool print_wait(Text *out, const Target *target, Opcode opcode, unsigned value)
 {
-    const CounterTable *counters = target_family(target)->counters;
-    for (unsigned i = 0; i < counters->wait_count; i++) {
-        const WaitInstruction *wait = &counters->waits[i];
-        if (wait->opcode == opcode)
-            return print_counters(out, wait->fields, wait->field_count, value);
-    }
-    return false;
+    const WaitInstruction *wait = target_find_wait(target, opcode);
+    return wait && print_counters(out, wait->fields, wait->field_count, value);
 }
 
 static inline char *write_delay_field(char *at, const char *field, const DelayName *names, unsigned value)
@@ -118,9 +113,10 @@ void immediate_print(Text *out, const Target *target, Opcode opcode, uint16_t va
     const InstructionInfo *info = &instruction_table[opcode];
     if (print_by_name(out, target, opcode, value))
         return;
-    if (info->effects & BRANCHES)
+    if (info->effects & BRANCHES || opcode == M_s_barrier_wait)
         text_signed(out, (int16_t)value);
-    else if (info->format == FORMAT_SOPP && opcode != M_s_clause && value <= 64)
+    else if (info->format == FORMAT_SOPP && opcode != M_s_clause && value <= 64 &&
+             !target_find_wait(target, opcode))
         text_unsigned(out, value);
     else
         text_hex(out, value);

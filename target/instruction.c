@@ -66,6 +66,10 @@ unsigned instruction_operand_width(const Target *target, const Instruction *inst
     if (opcode_is_mfma(instruction->opcode))
         return mfma_operand_width(instruction, index);
     /* Twice the lanes hold a matrix in half the registers. */
+    bool is_transposed =
+        info->format == FORMAT_GLOBAL && info->effects & CONVERGENT && index == MATRIX_RESULT;
+    if (is_transposed || (info->effects & MATRIX && target_family(target)->spreads_matrices))
+        return MAX(operand->width / target->mask_width, 1);
     if (info->effects & MATRIX && (index == MATRIX_RESULT || index == MATRIX_ADDEND))
         return operand->width / target->mask_width;
     if (info->format == FORMAT_MUBUF && operand->slot == SLOT_RESULT && instruction->modifiers & MODIFIER_TFE)

@@ -53,6 +53,10 @@ typedef enum {
     MODIFIER_HIGH_ATTRIBUTE = 1 << 20, /* an interpolation reads the high halves of its parameters */
 
     MODIFIER_GDS = 1 << 17, /* a DS instruction reaches the global data share, not the local one */
+
+    /* With FEATURE_TEMPORAL_HINTS, how far an access must be seen. Both mean the whole system. */
+    MODIFIER_SCOPE_SE = 1 << 28,
+    MODIFIER_SCOPE_DEVICE = 1 << 29,
 } Modifier;
 
 /* The operands come in the order of the assembly text, and all those of the opcode's row are present in every
@@ -80,7 +84,7 @@ typedef struct {
      *   a call     the callee's CallingConvention
      *   tbuffer    the format
      *   v_interp   wait_exp; where it reads LDS, channel | attribute << 2
-     *   lds_*_load channel | attribute << 2 | wait_vdst << 8 */
+     *   lds_*_load channel | attribute << 2 | wait_vdst << 8 | wait_vm_vsrc << 12 */
     uint32_t control;
     Operand *operands;
 } Instruction;
@@ -149,6 +153,22 @@ static inline bool instruction_unpacks_float8(const Instruction *instruction)
            opcode == M_v_cvt_pk_f32_bf8;
 }
 
+/* Whether it is a WMMA whose first factor is sparse. Its `control` says which part of the index counts. */
+static inline bool instruction_is_swmmac(const Instruction *instruction)
+{
+    return instruction_has(instruction, MATRIX) && instruction_info(instruction)->op_sel;
+}
+
+/* Whether it is an image instruction that goes through the sampler, as image_msaa_load does too. */
+static inline bool instruction_samples(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    if (info->format != FORMAT_MIMG)
+        return false;
+    return info->operands[info->operand_count - 1].slot == SLOT_EXTRA ||
+           instruction->opcode == M_image_msaa_load;
+}
+
 /* Whether it is an image load that writes a status word because of lwe alone. */
 static inline bool instruction_has_lwe_status(const Instruction *instruction)
 {
@@ -197,6 +217,12 @@ static inline bool target_selects_halves(const Target *target, const Instruction
         return true;
     unsigned layout = target_opcode_encoding(target, (Opcode)(info - instruction_table))->layout;
     return layout == FORMAT_VOP3 && !(info->effects & WHOLE_SOURCES);
+}
+
+/* Whether the compiler makes use of that. */
+static inline bool target_prefers_halves(const Target *target, const InstructionInfo *info)
+{
+    return target_selects_halves(target, info) && !target_family(target)->avoids_true16;
 }
 
 /* Whether there are _g16 samples. If not, a16 gives the gradients 16 bits along with the coordinates. */

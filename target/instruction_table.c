@@ -33,7 +33,7 @@ enum {
 #define AS_SSRC_I64      KIND(SCALAR_VALUE,                      I64,         2,    SOURCE,    NEVER)
 #define AS_SF16          KIND(SCALAR_VALUE,                      F16,         1,    SOURCE,    NEVER)
 #define AS_SF32          KIND(SCALAR_VALUE,                      F32,         1,    SOURCE,    NEVER)
-#define AS_BARRIER       KIND(SGPR | ACCEPTS_INLINE,             B32,         1,    SOURCE,    FIRST_LANE)
+#define AS_BARRIER       KIND(SGPR | ACCEPTS_M0_ONLY | ACCEPTS_INLINE, B32,   1,    SOURCE,    NEVER)
 #define AS_SREG          KIND(SGPR,                              B32,         1,    SOURCE,    NEVER)
 #define AS_SREG64        KIND(SGPR,                              B64,         2,    SOURCE,    NEVER)
 #define AS_IMM16         KIND(ACCEPTS_FIELD,                     B16,         0,    IMMEDIATE, NEVER)

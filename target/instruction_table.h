@@ -84,6 +84,7 @@ typedef enum {
     ACCEPTS_FIELD = 1 << 7,     /* a number or block held in the instruction's own bits */
     ACCEPTS_SIGNED = 1 << 8,    /* the hardware extends that number's sign */
     ACCEPTS_AGPR = 1 << 9,      /* where the processor has them */
+    ACCEPTS_M0_ONLY = 1 << 10,  /* of the SGPRs */
 } Accepts;
 
 /* How the instruction reads an operand's bits: B for plain bits, I for a signed integer, F for a float. */

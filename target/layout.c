@@ -45,7 +45,7 @@ static void add_long_source_bits(FlagBits *bits, const InstructionInfo *info, un
         if (info->result_count < 2 && !info->layout)
             add_bit(bits, OPERAND_ABS, ABS_BITS + source);
     }
-    if (is_half || is_packed)
+    if (is_half || (is_packed && !info->op_sel))
         add_bit(bits, OPERAND_HIGH, OP_SEL_BITS + source);
     if (is_packed)
         add_bit(bits, OPERAND_HIGH_FROM_LOW, op_sel_hi_bits[source]);
@@ -125,6 +125,34 @@ uint32_t layout_get_vop3_control(const Instruction *instruction, uint64_t bits)
     for (size_t i = 0; instruction_is_bitop3(instruction) && i < COUNT_OF(truth_table); i++)
         control |= field_get(truth_table[i], bits);
     return control;
+}
+
+/* A source's byte has its two bits the other way round. */
+uint32_t layout_control_for_byte(const InstructionInfo *info, unsigned byte)
+{
+    if (info->op_sel == OP_SEL_RESULT_BYTE)
+        return byte << 2;
+    return byte >> 1 | (byte & 1) << 1;
+}
+
+/* ---- The addresses of images ---- */
+
+Operand layout_listed_address(const Target *target, const Instruction *instruction, unsigned place)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    if (place && instruction->encoding == ENCODING_NSA)
+        return instruction->operands[info->operand_count + place - 1];
+    unsigned index = 0;
+    while (info->operands[index].slot != SLOT_ADDRESS)
+        index++;
+    return operand_part(instruction->operands[index], place, layout_nsa_width(target, instruction, place));
+}
+
+Field layout_address_field(const Layout *layout, unsigned place)
+{
+    if (place == NSA_ADDRESSES_IN_WORD)
+        return layout->fifth_address;
+    return (Field){(uint8_t)(THIRD_WORD + 8 * place), 8};
 }
 
 /* ---- Which encodings exist ---- */

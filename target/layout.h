@@ -1,4 +1,4 @@
-/* A *layout* says where the parts of an instruction lie in its first 64 bits. Each family has one for each
+/* A *layout* says where the parts of an instruction lie in its bits. Each family has one for each
  * format. The encoder and the decoder both work from them. */
 #pragma once
 
@@ -15,7 +15,10 @@ typedef struct {
     uint8_t position;
 } FlagBit;
 
-enum { MAX_SOURCES = 4, MAX_MODIFIER_BITS = 8 };
+enum { MAX_SOURCES = 4, MAX_MODIFIER_BITS = 10 };
+
+/* Only an address and an offset can lie at this position or beyond. */
+enum { THIRD_WORD = 64 };
 
 typedef struct Layout {
     uint32_t pattern;   /* what marks the format in the first word */
@@ -36,6 +39,8 @@ typedef struct Layout {
     Field nsa_words;     /* MIMG: how many words of further addresses follow */
     Field code_high;     /* MIMG and typed buffers: the rest of an opcode whose bits do not lie together */
     uint8_t offset_only; /* SCRATCH without an address_bit: the base's number if there is no VGPR either */
+    Field fifth_address; /* MIMG of three words, whose third holds the first four */
+    Field unused_format; /* MUBUF: where a typed buffer has its format; llvm-mc puts 1 there */
 } Layout;
 
 /* A few rows, and the halves of a dual issue, have layouts of their own after those of the formats. */
@@ -47,6 +52,7 @@ enum {
     LAYOUT_INTERPOLATION,
     LAYOUT_ATTRIBUTE, /* an interpolation that reads LDS itself */
     LAYOUT_HALF_ATTRIBUTE,
+    LAYOUT_SAMPLE, /* what the rows of MIMG that sample have instead, in a family that gives it */
     LAYOUT_DUAL_X,
     LAYOUT_DUAL_Y,
     LAYOUT_COUNT
@@ -101,6 +107,16 @@ static inline unsigned layout_of(const Instruction *instruction)
     }
 }
 
+/* The layout that an instruction's bits really have. */
+static inline const Layout *layout_in_family(const Target *target, const Instruction *instruction)
+{
+    unsigned layout = layout_of(instruction);
+    if (layout == FORMAT_MIMG && layout_get(target, LAYOUT_SAMPLE)->word_count &&
+        instruction_samples(instruction))
+        layout = LAYOUT_SAMPLE;
+    return layout_get(target, layout);
+}
+
 static inline bool layout_interpolates_from_lds(unsigned layout)
 {
     return layout == LAYOUT_ATTRIBUTE || layout == LAYOUT_HALF_ATTRIBUTE;
@@ -145,19 +161,23 @@ static inline Field layout_next_field(const Layout *layout, const OperandInfo *o
     return layout->slots[slot];
 }
 
+/* These two work on the 64 bits that the field lies in. */
 static inline uint64_t field_put(Field field, uint64_t value)
 {
-    return (value >> field.shift & ((UINT64_C(1) << field.width) - 1)) << field.position;
+    return (value >> field.shift & ((UINT64_C(1) << field.width) - 1)) << field.position % THIRD_WORD;
 }
 
 static inline uint32_t field_get(Field field, uint64_t bits)
 {
-    return (uint32_t)(bits >> field.position & ((UINT64_C(1) << field.width) - 1)) << field.shift;
+    return (uint32_t)(bits >> field.position % THIRD_WORD & ((UINT64_C(1) << field.width) - 1))
+           << field.shift;
 }
 
 static inline bool instruction_is_permlane16(const Instruction *instruction)
 {
-    return instruction->opcode == M_v_permlane16_b32 || instruction->opcode == M_v_permlanex16_b32;
+    Opcode opcode = instruction->opcode;
+    return opcode == M_v_permlane16_b32 || opcode == M_v_permlanex16_b32 ||
+           opcode == M_v_permlane16_var_b32 || opcode == M_v_permlanex16_var_b32;
 }
 
 /* Whether its VOP3 form has bound_ctrl and fi in the place of op_sel. */
@@ -206,9 +226,19 @@ static inline unsigned image_dmask(const Instruction *instruction)
     return instruction->control & 15;
 }
 
-static inline unsigned layout_nsa_limit(const Target *target)
+/* Whether an image instruction has a field for each address in every encoding. The tuple of one in
+ * ENCODING_NATIVE is then just a list of registers that follow each other. */
+static inline bool target_always_lists_addresses(const Target *target)
 {
-    unsigned most_words = (1U << layout_get(target, FORMAT_MIMG)->nsa_words.width) - 1;
+    return layout_get(target, FORMAT_MIMG)->fifth_address.width;
+}
+
+static inline unsigned layout_nsa_limit(const Target *target, const Instruction *instruction)
+{
+    const Layout *layout = layout_in_family(target, instruction);
+    if (target_always_lists_addresses(target))
+        return NSA_ADDRESSES_IN_WORD + (layout->fifth_address.width ? 1 : 0);
+    unsigned most_words = (1U << layout->nsa_words.width) - 1;
     return 1 + NSA_ADDRESSES_IN_WORD * most_words;
 }
 
@@ -217,15 +247,20 @@ static inline unsigned layout_nsa_limit(const Target *target)
 static inline unsigned layout_nsa_count(const Target *target, const Instruction *instruction)
 {
     unsigned count = instruction_image_address_count(target, instruction);
-    return count < layout_nsa_limit(target) ? count : layout_nsa_limit(target);
+    unsigned limit = layout_nsa_limit(target, instruction);
+    return count < limit ? count : limit;
 }
 
 static inline unsigned layout_nsa_width(const Target *target, const Instruction *instruction, unsigned place)
 {
-    if (place + 1 < layout_nsa_limit(target))
+    if (place + 1 < layout_nsa_limit(target, instruction))
         return 1;
     return instruction_image_address_count(target, instruction) - place;
 }
+
+/* The address at a place in that list, in either encoding; and its field, if it is always listed. */
+Operand layout_listed_address(const Target *target, const Instruction *instruction, unsigned place);
+Field layout_address_field(const Layout *layout, unsigned place);
 
 /* Whether a scratch access must have a VGPR or an SGPR beside its offset. */
 static inline bool target_scratch_needs_register(const Target *target)
@@ -245,6 +280,16 @@ unsigned layout_operand_bits(const Target *target, const Instruction *instructio
 
 /* The bit that makes an AGPR of an operand which accepts both kinds of vector register. */
 unsigned layout_agpr_bit(const Target *target, const Instruction *instruction, unsigned index);
+
+/* Whether assembly writes a row's op_sel as byte_sel:N. */
+static inline bool layout_has_byte_sel(const Target *target, const InstructionInfo *info)
+{
+    return target_family(target)->has_byte_sel && info->format != FORMAT_VOP3P &&
+           (info->op_sel == OP_SEL_SOURCE_BYTE || info->op_sel == OP_SEL_RESULT_BYTE);
+}
+
+/* The `control` that chooses that byte. */
+uint32_t layout_control_for_byte(const InstructionInfo *info, unsigned byte);
 
 /* Between the `control` of a VOP3 instruction without DPP and its place in the bits. */
 uint64_t layout_put_vop3_control(const Instruction *instruction);

@@ -3,6 +3,7 @@
 #include "target/legality.h"
 
 #include "support/bits.h"
+#include "target/cache_policy.h"
 #include "target/constant.h"
 #include "target/layout.h"
 #include "target/legality_operand.h"
@@ -81,13 +82,14 @@ static const char *check_sdwa(const Instruction *instruction)
 
 static const char *check_dpp(const Target *target, const Instruction *instruction)
 {
+    unsigned vgpr_sources = target_family(target)->has_scalar_dpp_source ? 1 : 2;
     const InstructionInfo *info = instruction_info(instruction);
     for (unsigned i = 0; i < info->operand_count; i++) {
         bool is_mask = info->operands[i].data == DATA_MASK;
         if (info->operands[i].width > 1 || (!is_mask && !(info->operands[i].accepts & ACCEPTS_VGPR)))
             return "this instruction has no DPP form";
-        if (i - info->result_count < 2 && !operand_is_physical_vgpr(&instruction->operands[i]))
-            return "with DPP the first two sources must be VGPRs";
+        if (i - info->result_count < vgpr_sources && !operand_is_physical_vgpr(&instruction->operands[i]))
+            return "with DPP this source must be a VGPR";
         if (operand_is_literal(instruction, i))
             return "DPP leaves no room for a literal";
     }
@@ -169,11 +171,13 @@ static bool data_is_float(DataKind data)
 static uint32_t allowed_modifiers(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    const Layout *layout = layout_get(target, layout_of(instruction));
+    const Layout *layout = layout_in_family(target, instruction);
     if (opcode_is_mfma(instruction->opcode))
         return 0;
     if (instruction_is_permlane_swap(instruction))
         return instruction->encoding == ENCODING_E64 ? MODIFIER_FETCH_INACTIVE | MODIFIER_BOUND_CTRL : 0;
+    if (info->effects & SCOPED && target_has(target, FEATURE_TEMPORAL_HINTS))
+        return SCOPE_MODIFIERS;
     if (info->effects & SCOPED)
         return target_has(target, FEATURE_CACHE_SCOPES) ? MODIFIER_GLC | MODIFIER_DLC : 0;
     if (info->format == FORMAT_SMEM && !(info->effects & LOADS))
@@ -290,6 +294,12 @@ static bool mixes_vgprs_with_agprs(const Instruction *instruction)
     return has_vgpr && has_agpr;
 }
 
+static bool has_known_hint(const Instruction *instruction)
+{
+    uint32_t modifiers = instruction_modifiers(instruction);
+    return cache_hint_name(instruction_info(instruction), cache_hint(modifiers), cache_scope(modifiers))[0];
+}
+
 static const char *check_memory(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
@@ -298,6 +308,8 @@ static const char *check_memory(const Target *target, const Instruction *instruc
         return "the offset does not fit its field";
     if (target_has(target, FEATURE_ACCUMULATORS) && mixes_vgprs_with_agprs(instruction))
         return "its data and its result must all be VGPRs or all be AGPRs";
+    if (target_has(target, FEATURE_TEMPORAL_HINTS) && !has_known_hint(instruction))
+        return "this kind of access has no such temporal hint";
     if (info->effects & NEEDS_GDS && !(instruction->modifiers & MODIFIER_GDS))
         return "this instruction needs gds";
     if (info->layout == LAYOUT_LDS_DIRECT &&
@@ -339,7 +351,8 @@ static bool is_fitting_register(const Target *target, const Operand *operand, co
 static const char *check_operands(const Target *target, const Instruction *instruction)
 {
     const InstructionInfo *info = instruction_info(instruction);
-    bool has_row_widths = !(info->effects & MATRIX) && !(instruction->modifiers & MODIFIER_TFE);
+    bool has_row_widths =
+        !(info->effects & (MATRIX | CONVERGENT)) && !(instruction->modifiers & MODIFIER_TFE);
     for (unsigned i = 0; i < info->operand_count; i++) {
         if (has_row_widths && is_fitting_register(target, &instruction->operands[i], &info->operands[i]))
             continue;
@@ -359,6 +372,26 @@ static unsigned count_scalar_sources(const Instruction *instruction)
         if (!operand_is_physical_vgpr(&instruction->operands[i]))
             count++;
     return count;
+}
+
+/* An SWMMAC's index VGPR has room for the indices of this many instructions. */
+static unsigned count_index_keys(const Target *target, Opcode opcode)
+{
+    if (opcode == M_v_swmmac_i32_16x16x64_iu4)
+        return target->mask_width;
+    return opcode == M_v_swmmac_i32_16x16x32_iu4 ? 2 : 2U * target->mask_width;
+}
+
+static const char *check_part_selectors(const Target *target, const Instruction *instruction)
+{
+    if (instruction_is_swmmac(instruction) &&
+        instruction->control >= count_index_keys(target, instruction->opcode))
+        return "the index has no such key";
+    if (instruction->control & ~(uint32_t)instruction_info(instruction)->op_sel)
+        return "this op_sel does not fit the instruction's operands";
+    if (instruction->control && layout_is_short(layout_of(instruction)))
+        return "this encoding has no op_sel";
+    return NULL;
 }
 
 static const char *check_encoding(const Target *target, const Instruction *instruction)
@@ -395,11 +428,11 @@ const char *target_why_illegal(const Target *target, const Instruction *instruct
         return check_interpolation(instruction);
     if (opcode_is_mfma(instruction->opcode))
         return mfma_why_illegal(instruction);
-    if (info->op_sel && instruction->control & ~(uint32_t)info->op_sel)
-        return "this op_sel does not fit the instruction's operands";
-    if (count_scalar_sources(instruction) > 1)
-        return check_bus(target, instruction, NULL);
-    return NULL;
+    if (info->op_sel)
+        why = check_part_selectors(target, instruction);
+    if (!why && count_scalar_sources(instruction) > 1)
+        why = check_bus(target, instruction, NULL);
+    return why;
 }
 
 /* ---- Dual issue ---- */
@@ -440,6 +473,9 @@ const char *target_why_illegal_pair(const Target *target, const Instruction *fir
         return why;
     if (first->operands[0].index % 2 == second->operands[0].index % 2)
         return "a dual issue needs one even and one odd result";
+    if (first->opcode == M_v_mov_b32 && second->opcode == M_v_mov_b32 &&
+        target_family(target)->dual_moves_share_banks)
+        return check_bus(target, first, second);
     if (share_bank(first, second, 0, 4) || share_bank(first, second, 1, 4) || share_bank(first, second, 2, 2))
         return "the halves of a dual issue read the same VGPR bank";
     return check_bus(target, first, second);

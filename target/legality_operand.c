@@ -7,6 +7,25 @@
 
 enum { SELECTORS = OPERAND_HIGH | OPERAND_HIGH_FROM_LOW };
 
+/* Such a field has seven bits, as that of a result has. */
+static bool is_narrow_soffset(const Target *target, const OperandInfo *info)
+{
+    return info->slot == SLOT_EXTRA && target_has(target, FEATURE_REGISTER_SOFFSET);
+}
+
+/* The few operands that cannot be just any SGPR. */
+static const char *check_choice_of_sgpr(const Instruction *instruction, unsigned index)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    Register reg = (Register)instruction->operands[index].index;
+    if (info->operands[index].accepts & ACCEPTS_M0_ONLY && reg != REG_M0)
+        return "this operand must be a constant or m0";
+    if (index == 0 && info->effects & TRANSCENDENTAL &&
+        register_info(reg)->special & (SPECIAL_VCC | SPECIAL_EXEC))
+        return "a pseudo-scalar instruction cannot write vcc or exec";
+    return NULL;
+}
+
 static const char *check_register(const Target *target, const Instruction *instruction, unsigned index)
 {
     const InstructionInfo *info = instruction_info(instruction);
@@ -43,14 +62,15 @@ static const char *check_register(const Target *target, const Instruction *instr
     bool is_result = index < info->result_count;
     if (!about->writable && is_result)
         return "it writes a read-only register";
-    if (!about->writable && !(accepts & ACCEPTS_INLINE))
+    if (!about->writable &&
+        (!(accepts & ACCEPTS_INLINE) || is_narrow_soffset(target, &info->operands[index])))
         return "this operand's field has no room for a read-only register";
     if (is_result && info->format == FORMAT_SMEM && about->special & (SPECIAL_M0 | SPECIAL_EXEC))
         return "a scalar load cannot write m0 or exec";
     if (reg == REG_M0 && format_is_valu(info->format) &&
         (is_result || info->operands[index].data == DATA_MASK))
         return "m0 cannot be a lane mask or the result of a vector instruction";
-    return NULL;
+    return check_choice_of_sgpr(instruction, index);
 }
 
 /* A number that lies in the instruction's own bits. */
@@ -80,6 +100,8 @@ static const char *check_constant(const Target *target, const Instruction *instr
     const OperandInfo *info = &instruction_info(instruction)->operands[index];
     if (info->accepts & ACCEPTS_FIELD)
         return check_field(instruction, operand, info);
+    if (is_narrow_soffset(target, info))
+        return "on this processor soffset must be a register";
     if (!operand_is_literal(instruction, index))
         return info->accepts & ACCEPTS_INLINE ? NULL : "this operand cannot be a constant";
     if (!(info->accepts & ACCEPTS_LITERAL))

@@ -8,9 +8,9 @@
 /* What it takes to be coherent with the other waves of one scope. */
 typedef struct {
     /* The Modifiers of an atomic load, store and read-modify-write. Cache operations take a store's. */
-    uint8_t load_bits;
-    uint8_t store_bits;
-    uint8_t update_bits;
+    uint32_t load_bits;
+    uint32_t store_bits;
+    uint32_t update_bits;
     uint8_t counters;        /* whose accesses others in the scope might not see in order */
     Opcode write_back;       /* before a release; M_none if no cache holds stores back */
     Opcode invalidations[2]; /* after an acquire */
@@ -18,8 +18,8 @@ typedef struct {
 
 /* The Modifiers of accesses that are not atomic. */
 typedef struct {
-    uint8_t load;
-    uint8_t store;
+    uint32_t load;
+    uint32_t store;
 } CacheBits;
 
 typedef struct MemoryModel {
@@ -29,6 +29,7 @@ typedef struct MemoryModel {
     Coherence system;
     CacheBits volatile_bits;
     CacheBits nontemporal_bits;
+    uint8_t before_system_store; /* counters to drain before a store of system scope that is no atomic */
 } MemoryModel;
 
 /* NULL for a scope no wider than the wave, whose own accesses are always in order. */

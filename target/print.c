@@ -35,12 +35,14 @@ static char *write_mnemonic(char *at, const Printer *p)
 {
     const InstructionInfo *info = p->info;
     Encoding encoding = p->instruction->encoding;
+    const char *spelling = target_opcode_encoding(p->target, p->instruction->opcode)->mnemonic;
     if (encoding_is_dual(encoding)) {
         at = stpcpy(at, "v_dual");
+        if (spelling[0])
+            return stpcpy(at, spelling + 1);
         memcpy(at, info->mnemonic + 1, sizeof info->mnemonic - 1);
         return at + info->mnemonic_length - 1;
     }
-    const char *spelling = target_opcode_encoding(p->target, p->instruction->opcode)->mnemonic;
     if (spelling[0]) {
         at = stpcpy(at, spelling);
     } else {
@@ -91,14 +93,41 @@ static void print_constant(const Printer *p, unsigned index)
     }
 }
 
+static bool has_op_sel_without_true16(const Instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case M_v_add_nc_u16:
+    case M_v_sub_nc_u16: return true;
+    case M_v_and_b16:
+    case M_v_or_b16:
+    case M_v_xor_b16:
+    case M_v_cndmask_b16: return false;
+    default: return instruction_format(instruction) == FORMAT_VOP3;
+    }
+}
+
+/* Where a family avoids v0.l and v0.h, they are written only if op_sel cannot say the same. */
+static bool names_halves(const Printer *p)
+{
+    const struct Family *family = target_family(p->target);
+    Opcode opcode = p->instruction->opcode;
+    if (!family->avoids_true16 || opcode == M_v_mov_b16 || opcode == M_v_swap_b16)
+        return family->has_true16;
+    if (has_op_sel_without_true16(p->instruction))
+        return false;
+    for (unsigned i = 0; i < p->info->operand_count; i++)
+        if (p->instruction->operands[i].flags & OPERAND_HIGH)
+            return true;
+    return false;
+}
+
 static void print_value(const Printer *p, unsigned index)
 {
     const Operand *operand = &p->instruction->operands[index];
     switch (operand->kind) {
     case OPERAND_PHYSICAL:
         register_print(p->out, (Register)operand->index, operand->width);
-        if (operand->index >= REG_VGPR0 && instruction_operand_is_half(p->info, index) &&
-            target_family(p->target)->has_true16)
+        if (operand->index >= REG_VGPR0 && instruction_operand_is_half(p->info, index) && names_halves(p))
             text_bytes(p->out, operand->flags & OPERAND_HIGH ? ".h" : ".l", 2);
         break;
     case OPERAND_IMMEDIATE: print_constant(p, index); break;
@@ -133,14 +162,19 @@ static void print_operand(const Printer *p, unsigned index)
         print_value(p, index);
 }
 
-static void print_scattered_addresses(const Printer *p, unsigned index)
+static bool lists_addresses(const Printer *p)
 {
-    text_char(p->out, '[');
-    print_value(p, index);
-    for (unsigned i = 0; i + 1 < layout_nsa_count(p->target, p->instruction); i++) {
-        const Operand *address = &p->instruction->operands[p->info->operand_count + i];
-        text_put(p->out, ", ");
-        register_print(p->out, (Register)address->index, address->width);
+    if (p->instruction->encoding == ENCODING_NSA)
+        return true;
+    return target_always_lists_addresses(p->target) && layout_nsa_count(p->target, p->instruction) > 1;
+}
+
+static void print_address_list(const Printer *p)
+{
+    for (unsigned place = 0; place < layout_nsa_count(p->target, p->instruction); place++) {
+        Operand address = layout_listed_address(p->target, p->instruction, place);
+        text_put(p->out, place ? ", " : "[");
+        register_print(p->out, (Register)address.index, address.width);
     }
     text_char(p->out, ']');
 }
@@ -174,8 +208,8 @@ static char *write_other_operand(const Printer *p, unsigned index, char *at)
         return at;
     *at = ' ';
     text_commit(p->out, at + 1);
-    if (p->instruction->encoding == ENCODING_NSA && p->info->operands[index].slot == SLOT_ADDRESS)
-        print_scattered_addresses(p, index);
+    if (p->info->format == FORMAT_MIMG && p->info->operands[index].slot == SLOT_ADDRESS && lists_addresses(p))
+        print_address_list(p);
     else if (index == 0 && instruction_has_lwe_status(p->instruction)) /* llvm-mc counts only tfe's word */
         register_print(p->out, (Register)p->instruction->operands[0].index,
                        p->instruction->operands[0].width - 1U);
@@ -191,8 +225,7 @@ static bool print_operands(const Printer *p, char *at)
     const Operand *operand = p->instruction->operands;
     const Operand *end = operand + p->info->operand_count;
     const OperandInfo *info = p->info->operands;
-    bool is_regular = p->instruction->encoding != ENCODING_NSA && info->slot != SLOT_ECHO &&
-                      !(p->instruction->modifiers & MODIFIER_LWE);
+    bool is_regular = p->info->format != FORMAT_MIMG && info->slot != SLOT_ECHO;
     bool has_high = false;
     for (; operand != end; operand++, info++) {
         if (is_regular && is_plain_register(operand, info)) {

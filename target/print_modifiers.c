@@ -1,5 +1,6 @@
 /* The words that follow an instruction's operands in assembly: op_sel:[1,0], clamp, offset:16, glc ... */
 #include "support/array.h"
+#include "target/cache_policy.h"
 #include "target/layout.h"
 #include "target/mfma.h"
 #include "target/printer.h"
@@ -85,6 +86,13 @@ static void print_part_selectors(const Printer *p)
         print_list(p->out, " op_sel", bits, places + 1, 1);
 }
 
+static void print_byte_selector(const Printer *p)
+{
+    for (unsigned byte = 1; byte < 4; byte++)
+        if (layout_control_for_byte(p->info, byte) == p->instruction->control)
+            text_format(p->out, " byte_sel:%u", byte);
+}
+
 static void print_truth_table(const Printer *p)
 {
     uint32_t table = p->instruction->control;
@@ -138,9 +146,13 @@ void print_valu_modifiers(const Printer *p, bool has_high)
     uint32_t modifiers = p->instruction->modifiers;
     if (instruction_is_bitop3(p->instruction))
         print_truth_table(p);
+    if (instruction_is_swmmac(p->instruction) && p->instruction->control)
+        text_format(p->out, " index_key:%u", p->instruction->control);
     if (opcode_is_mfma(p->instruction->opcode))
         mfma_print_modifiers(p->out, p->target, p->instruction);
-    else if (p->info->op_sel)
+    else if (layout_has_byte_sel(p->target, p->info))
+        print_byte_selector(p);
+    else if (p->info->op_sel && layout != FORMAT_VOP3P)
         print_part_selectors(p);
     else if (instruction_is_permlane_swap(p->instruction))
         print_lane_modifiers(p->out, p->instruction);
@@ -158,6 +170,8 @@ void print_valu_modifiers(const Printer *p, bool has_high)
         text_put(p->out, " mul:2");
     else if (modifiers & MODIFIER_MUL4)
         text_put(p->out, " mul:4");
+    if (layout == LAYOUT_INTERPOLATION && has_high && target_family(p->target)->avoids_true16)
+        print_selectors(p);
     if (layout == LAYOUT_INTERPOLATION)
         text_format(p->out, " wait_exp:%u", p->instruction->control);
     else if (encoding_is_dpp(p->instruction->encoding))
@@ -187,6 +201,24 @@ static void print_scalar_offset(const Printer *p)
     }
 }
 
+static void print_cache_policy(const Printer *p, uint32_t modifiers)
+{
+    if (cache_hint(modifiers))
+        text_format(p->out, " th:%s",
+                    cache_hint_name(p->info, cache_hint(modifiers), cache_scope(modifiers)));
+    if (cache_scope(modifiers) != CACHE_SCOPE_CU)
+        text_format(p->out, " scope:%s", cache_scope_names[cache_scope(modifiers)]);
+}
+
+static void print_direct_load_waits(const Printer *p)
+{
+    uint32_t control = p->instruction->control;
+    if (layout_get(p->target, LAYOUT_LDS_DIRECT)->control[1].width)
+        text_format(p->out, " wait_va_vdst:%u wait_vm_vsrc:%u", control >> 8 & 15, control >> 12);
+    else
+        text_format(p->out, " wait_vdst:%u", control >> 8);
+}
+
 void print_memory_modifiers(const Printer *p)
 {
     enum { ARRAY = 1 << 30 };
@@ -206,7 +238,7 @@ void print_memory_modifiers(const Printer *p)
     if (instruction->opcode == M_lds_param_load)
         text_format(p->out, ", attr%u.%c", instruction->control >> 2 & 63, "xyzw"[instruction->control & 3]);
     if (p->info->layout == LAYOUT_LDS_DIRECT)
-        text_format(p->out, " wait_vdst:%u", instruction->control >> 8);
+        print_direct_load_waits(p);
     if (p->info->layout == LAYOUT_TYPED_BUFFER)
         text_format(p->out, " format:%u", instruction->control);
     if (modifiers & MODIFIER_IDXEN)
@@ -227,6 +259,11 @@ void print_memory_modifiers(const Printer *p)
         print_offset(p->out, " offset1:", instruction->offset >> 8);
     } else {
         print_offset(p->out, " offset:", instruction->offset);
+    }
+    if (target_has(p->target, FEATURE_TEMPORAL_HINTS)) {
+        text_put(p->out, modifiers & MODIFIER_UNORM ? " unorm" : "");
+        print_cache_policy(p, modifiers);
+        modifiers &= ~(uint32_t)(MODIFIER_UNORM | HINT_MODIFIERS);
     }
     bool scoped = target_has(p->target, FEATURE_CACHE_SCOPES) && p->info->format != FORMAT_SMEM;
     for (size_t i = 0; modifiers && i < COUNT_OF(words); i++)

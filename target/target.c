@@ -13,6 +13,8 @@ static const Processor processors[] = {
     {"gfx1101", &family_gfx11,  0,                         0x46,  106,  256,  1536, 16},
     {"gfx1102", &family_gfx11,  HAS(PADDED_USER_SGPRS),    0x47,  106,  256,  1024, 16},
     {"gfx1103", &family_gfx11,  0,                         0x44,  106,  256,  1024, 16},
+    {"gfx1200", &family_gfx12,  0,                         0x48,  106,  256,  1536, 16},
+    {"gfx1201", &family_gfx12,  0,                         0x4e,  106,  256,  1536, 16},
     {"gfx1030", &family_gfx103, 0,                         0x36,  106,  256,  1024, 16},
     {"gfx1031", &family_gfx103, 0,                         0x37,  106,  256,  1024, 16},
     {"gfx1032", &family_gfx103, 0,                         0x38,  106,  256,  1024, 16},

@@ -41,6 +41,12 @@ typedef enum {
     FEATURE_MFMA_NEGATES,     /* an MFMA of doubles has signs in the place of blgp */
     FEATURE_LARGE_LDS,        /* 160 KiB, not 64 */
     FEATURE_FLUSHING_ATOMICS, /* an atomic add of floats in global memory flushes denormals in every mode */
+    FEATURE_TEMPORAL_HINTS, /* an access has a scope and a hint in place of cache bits; see cache_policy.h */
+    FEATURE_NO_IEEE_MODE,   /* MODE has no IEEE bit, nor one for DX10's clamp */
+    FEATURE_REGISTER_SOFFSET, /* a buffer's soffset is an SGPR or null, never a constant */
+    FEATURE_IDS_IN_TTMP,      /* a work-group's ids are in ttmp9 and ttmp7, not in SGPRs of their own */
+    FEATURE_SGPR_READ_HAZARD, /* once the VALU has read an SGPR, a reader can miss its later values */
+    FEATURE_UNSIGNED_PC, /* s_getpc_b64 extends the 48 bits of the address with zeros, not with its sign */
     FEATURE_END,
 } Feature;
 

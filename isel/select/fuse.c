@@ -312,7 +312,7 @@ static Opcode high_half_opcode(const Selector *s, const DagNode *node)
         return opcode_load_high_half(select_memory_format(s, node), node->memory.size);
     const Instruction *machine = &node->selected->machine;
     const InstructionInfo *row = instruction_info(machine);
-    if (instruction_operand_is_half(row, 0) && target_selects_halves(s->target, row))
+    if (instruction_operand_is_half(row, 0) && target_prefers_halves(s->target, row))
         return machine->opcode;
     return M_none;
 }

@@ -187,7 +187,7 @@ static Operand modified_source(Selector *s, DagNode *node, const InstructionInfo
     if (row->format == FORMAT_VOP3P && is_pair && picks_halves)
         return operand_with(packed_source(s, node), flags);
     if (is_high_half_of_vgpr(node) && instruction_operand_is_half(row, index) &&
-        target_has(s->target, FEATURE_SEPARATE_HALVES) && target_selects_halves(s->target, row)) {
+        target_has(s->target, FEATURE_SEPARATE_HALVES) && target_prefers_halves(s->target, row)) {
         flags |= OPERAND_HIGH;
         node = node->operands[0];
     }

@@ -1,6 +1,7 @@
 /* The order in which LLVM writes an instruction's operands and numbers. Stored files depend on it. */
 #include "mir/text/syntax.h"
 
+#include "target/cache_policy.h"
 #include "target/layout.h"
 #include "target/mfma.h"
 
@@ -11,7 +12,10 @@ static void add(Shape *shape, ItemKind kind, unsigned index, unsigned bits)
 
 static void add_modifier(Shape *shape, unsigned mask)
 {
-    add(shape, ITEM_MODIFIERS, bits_trailing_zeros(mask), bits_count(mask));
+    if (mask == HINT_MODIFIERS) /* LLVM's number has a scope above these, if there is one */
+        add(shape, ITEM_CACHE_POLICY, 0, 0);
+    else
+        add(shape, ITEM_MODIFIERS, bits_trailing_zeros(mask), bits_count(mask));
 }
 
 static void add_slot(Shape *shape, const InstructionInfo *info, Slot slot)
@@ -147,7 +151,7 @@ static void add_memory(Shape *shape, const InstructionInfo *info, unsigned suffi
     if (info->effects & TWO_OFFSETS)
         add(shape, ITEM_OFFSET, 8, 8);
     if (info->layout && !layout_has_lds_bit(info->layout))
-        add(shape, ITEM_CONTROL, 0, info->layout == LAYOUT_TYPED_BUFFER ? 7 : 12);
+        add(shape, ITEM_CONTROL, 0, info->layout == LAYOUT_TYPED_BUFFER ? 7 : 13);
     add_modifier(shape,
                  info->format == FORMAT_DS ? MODIFIER_GDS : MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC);
     if (info->format == FORMAT_MUBUF)
@@ -235,6 +239,7 @@ int64_t syntax_get_number(const Instruction *instruction, Item item)
     uint32_t mask = (uint32_t)bits_low_mask(item.bits);
     switch (item.kind) {
     case ITEM_MODIFIERS: return instruction->modifiers >> item.index & mask;
+    case ITEM_CACHE_POLICY: return cache_policy_number(instruction->modifiers);
     case ITEM_OFFSET: return (int32_t)((uint32_t)instruction->offset >> item.index & mask);
     case ITEM_CONTROL: return instruction->control >> item.index & mask;
     case ITEM_FLAGS: {
@@ -253,6 +258,8 @@ bool syntax_set_number(Instruction *instruction, Item item, int64_t number)
     uint32_t bits = (uint32_t)number << item.index;
     if (item.kind == ITEM_MODIFIERS) {
         instruction->modifiers |= bits;
+    } else if (item.kind == ITEM_CACHE_POLICY) {
+        instruction->modifiers |= cache_policy_modifiers(bits);
     } else if (item.kind == ITEM_OFFSET) {
         instruction->offset |= (int32_t)bits;
     } else if (item.kind == ITEM_CONTROL) {

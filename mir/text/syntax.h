@@ -53,6 +53,7 @@ typedef enum {
     /* The rest are numbers that may be left off the end of a line. */
     ITEM_ZERO,
     ITEM_MODIFIERS,
+    ITEM_CACHE_POLICY,
     ITEM_OFFSET,
     ITEM_CONTROL,
 } ItemKind;

@@ -105,4 +105,28 @@ static const uint8_t gfx11_buffer_formats[16] = {
 };
 
 const AssemblyNames gfx11_names = {&family_gfx900, gfx11_aliases, gfx11_hardware_registers, gfx11_messages, NULL, gfx11_buffer_formats};
+
+/* ---- gfx12 ---- */
+
+/* Most may be written with or without WAVE_. */
+#define OF_WAVE(name, number) {"HW_REG_WAVE_" name, number}, {"HW_REG_" name, number}
+
+static const NamedRange gfx12_hardware_registers[] = {
+    OF_WAVE("MODE", 1),             OF_WAVE("STATUS", 2),           OF_WAVE("STATE_PRIV", 4),
+    OF_WAVE("GPR_ALLOC", 5),        OF_WAVE("LDS_ALLOC", 6),        OF_WAVE("EXCP_FLAG_PRIV", 17),
+    OF_WAVE("EXCP_FLAG_USER", 18),  OF_WAVE("TRAP_CTRL", 19),       OF_WAVE("SCRATCH_BASE_LO", 20),
+    OF_WAVE("SCRATCH_BASE_HI", 21), OF_WAVE("HW_ID1", 23),          OF_WAVE("HW_ID2", 24),
+    {"HW_REG_IB_STS", 7}, {"HW_REG_WAVE_SCHED_MODE", 26}, {"HW_REG_SHADER_CYCLES_LO", 29},
+    {"HW_REG_SHADER_CYCLES_HI", 30}, {""},
+};
+
+static const NamedRange gfx12_messages[] = {
+    {"MSG_INTERRUPT", 1},          {"MSG_HS_TESSFACTOR", 2},      {"MSG_DEALLOC_VGPRS", 3},
+    {"MSG_GS_ALLOC_REQ", 9},       {"MSG_RTN_GET_DOORBELL", 128}, {"MSG_RTN_GET_DDID", 129},
+    {"MSG_RTN_GET_TMA", 130},      {"MSG_RTN_GET_REALTIME", 131}, {"MSG_RTN_SAVE_WAVE", 132},
+    {"MSG_RTN_GET_TBA", 133},      {"MSG_RTN_GET_TBA_TO_PC", 134}, {"MSG_RTN_GET_SE_AID_ID", 135}, {""},
+};
+
+const AssemblyNames gfx12_names = {&family_gfx900, gfx11_aliases, gfx12_hardware_registers, gfx12_messages, NULL, gfx11_buffer_formats,
+                                   .takes_row_names = true};
 /* clang-format on */

@@ -18,12 +18,14 @@ typedef struct AssemblyNames {
      * a bit for each kind of number that goes with it. */
     const uint8_t *buffer_formats;
     bool any_bound_ctrl_sets_it; /* bound_ctrl:0 means bound_ctrl:1, as it did to AMD's first assembler */
+    bool takes_row_names;        /* where it has respelled a row, gfx11's name is still accepted */
 } AssemblyNames;
 
 extern const AssemblyNames gfx900_names;
 extern const AssemblyNames gfx942_names;
 extern const AssemblyNames gfx103_names;
 extern const AssemblyNames gfx11_names;
+extern const AssemblyNames gfx12_names;
 
 /* The sizes of a buffer element's components, and how they are read. */
 extern const NamedRange buffer_layout_names[];

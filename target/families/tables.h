@@ -20,6 +20,7 @@ extern const struct Family family_gfx942;
 extern const struct Family family_gfx950;
 extern const struct Family family_gfx103;
 extern const struct Family family_gfx11;
+extern const struct Family family_gfx12;
 extern const struct Family family_gfx115;
 extern const struct Family family_gfx11_generic;
 

@@ -130,6 +130,13 @@ static void supply_scalar_offset(Line *line)
         insert_operand(line, 2, written_register(REG_NULL, 1));
 }
 
+static const char *word_for_returning(const Target *target)
+{
+    if (target_has(target, FEATURE_TEMPORAL_HINTS))
+        return "th:TH_ATOMIC_RETURN";
+    return target_has(target, FEATURE_CACHE_SCOPES) ? "sc0" : "glc";
+}
+
 /* An atomic returns the old value if it has glc. That of a buffer or an image puts it over its data. */
 static void supply_atomic_result(Line *line)
 {
@@ -141,7 +148,7 @@ static void supply_atomic_result(Line *line)
         insert_operand(line, 0, (WrittenOperand){WRITTEN_OFF});
     else if (!returns)
         ASM_FAIL(line->s, line->operands[0].at, "an atomic has a result only if it has %s",
-                 target_has(line->s->target, FEATURE_CACHE_SCOPES) ? "sc0" : "glc");
+                 word_for_returning(line->s->target));
     if (line->operands[0].kind != WRITTEN_OFF)
         instruction->modifiers &= ~(uint32_t)MODIFIER_GLC;
 }
@@ -258,7 +265,7 @@ static void apply_lists(Line *line)
     for (size_t i = 0; i < COUNT_OF(packed); i++)
         if (packed[i]->at)
             ASM_FAIL(line->s, packed[i]->at, "only a packed instruction has this modifier");
-    if (line->info->op_sel)
+    if (line->info->op_sel && line->op_sel.at)
         apply_part_selectors(line);
     else if (line->op_sel.at)
         apply_selectors(line);

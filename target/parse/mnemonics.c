@@ -21,6 +21,9 @@ static void list_mnemonics(AsmScanner *s)
     }
     for (const MnemonicAlias *alias = family->names->aliases; alias->opcode != M_none; alias++)
         add_mnemonic(s, alias->mnemonic, alias->opcode);
+    for (Opcode opcode = M_none + 1; family->names->takes_row_names && opcode < M_COUNT; opcode++)
+        if (family->opcodes[opcode].mnemonic[0])
+            add_mnemonic(s, instruction_table[opcode].mnemonic, opcode);
     const struct Family *older = family->names->inherits_mnemonics;
     for (Opcode opcode = M_none + 1; older && opcode < M_COUNT; opcode++)
         add_mnemonic(s, older->opcodes[opcode].mnemonic, opcode);

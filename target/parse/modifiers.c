@@ -1,5 +1,6 @@
 /* Reads the words that follow an instruction's operands: the inverse of print_modifiers.c. They may come in
  * any order. Whether the instruction can have one is for target/legality.c to say. */
+#include "target/cache_policy.h"
 #include "target/families/names.h"
 #include "target/mfma.h"
 #include "target/opcodes.h"
@@ -31,6 +32,10 @@ static bool accept_flag(Line *line, String word)
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         if (!asm_word_is(name, flags[i].name))
             continue;
+        if (flags[i].naming != ANY_NAMING && target_has(line->s->target, FEATURE_TEMPORAL_HINTS))
+            ASM_FAIL(line->s, word.bytes,
+                     "%s has no '%s'; its accesses take th: and scope:", line->s->target->processor->name,
+                     flags[i].name);
         if (flags[i].naming == (is_scoped ? PLAIN_NAMING : SCOPED_NAMING))
             ASM_FAIL(line->s, word.bytes, "%s has no '%s' here; its cache bits are %s",
                      line->s->target->processor->name, flags[i].name,
@@ -232,6 +237,13 @@ static bool accept_valu_modifier(Line *line, String word)
         return accept_mfma_modifier(line);
     if (instruction_is_bitop3(line->instruction))
         return accept_field(line->s, "bitop3", (Field){0, 8}, &line->instruction->control);
+    if (instruction_is_swmmac(line->instruction))
+        return accept_field(line->s, "index_key", (Field){0, 2}, &line->instruction->control);
+    if (layout_has_byte_sel(line->s->target, line->info) && asm_accept_opening(line->s, "byte_sel", ':')) {
+        line->instruction->control =
+            layout_control_for_byte(line->info, (unsigned)asm_integer(line->s, 0, 3));
+        return true;
+    }
     if (instruction_is_permlane_swap(line->instruction))
         return accept_lane_modifier(line);
     if (line->info->layout == LAYOUT_INTERPOLATION) {
@@ -330,14 +342,60 @@ static bool accept_lds(Line *line)
     return false;
 }
 
+static unsigned read_hint(const Line *line)
+{
+    String word = asm_word(line->s);
+    for (unsigned hint = 0; hint < CACHE_HINT_COUNT && word.length; hint++)
+        if (asm_word_is(word, cache_hint_name(line->info, hint, CACHE_SCOPE_CU)) ||
+            asm_word_is(word, cache_hint_name(line->info, hint, CACHE_SCOPE_SYSTEM)))
+            return hint;
+    /* llvm-mc prints this one otherwise, but reads both. */
+    if (asm_word_is(word, "TH_ATOMIC_RT_RETURN") && line->info->effects & STORES &&
+        line->info->effects & LOADS)
+        return 1;
+    ASM_FAIL(line->s, word.bytes, "expected a hint for this kind of access, such as %s",
+             cache_hint_name(line->info, 2, CACHE_SCOPE_CU));
+}
+
+static CacheScope read_scope(AsmScanner *s)
+{
+    String word = asm_word(s);
+    for (unsigned scope = 0; scope < CACHE_SCOPE_COUNT; scope++)
+        if (asm_word_is(word, cache_scope_names[scope]))
+            return scope;
+    ASM_FAIL(s, word.bytes, "expected SCOPE_CU, SCOPE_SE, SCOPE_DEV or SCOPE_SYS");
+}
+
+static bool accept_cache_policy(const Line *line)
+{
+    uint32_t *modifiers = &line->instruction->modifiers;
+    if (!(*modifiers & HINT_MODIFIERS) && asm_accept_opening(line->s, "th", ':'))
+        *modifiers |= cache_policy_modifiers(read_hint(line));
+    else if (!(*modifiers & SCOPE_MODIFIERS) && asm_accept_opening(line->s, "scope", ':'))
+        *modifiers |= cache_policy_modifiers(read_scope(line->s) << HINT_BITS);
+    else
+        return false;
+    return true;
+}
+
+static bool accept_direct_load_wait(const Line *line)
+{
+    uint32_t *control = &line->instruction->control;
+    if (!layout_get(line->s->target, LAYOUT_LDS_DIRECT)->control[1].width)
+        return accept_field(line->s, "wait_vdst", (Field){8, 4}, control);
+    return accept_field(line->s, "wait_va_vdst", (Field){8, 4}, control) ||
+           accept_field(line->s, "wait_vm_vsrc", (Field){12, 1}, control);
+}
+
 static bool accept_memory_modifier(Line *line)
 {
-    if (accept_lds(line))
+    if (accept_lds(line) ||
+        (target_has(line->s->target, FEATURE_TEMPORAL_HINTS) && accept_cache_policy(line)))
         return true;
     if (line->info->format == FORMAT_MIMG)
         return accept_image_modifier(line);
     if (line->info->layout == LAYOUT_LDS_DIRECT)
-        return accept_field(line->s, "wait_vdst", (Field){8, 4}, &line->instruction->control);
+        return accept_direct_load_wait(line);
     if (line->info->layout == LAYOUT_TYPED_BUFFER && accept_buffer_format(line))
         return true;
     return line->info->format != FORMAT_EXP && accept_offset(line);
