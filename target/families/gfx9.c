@@ -11,6 +11,10 @@ static const OpcodeEncoding gfx900_opcodes[M_COUNT] = {
 #include "target/families/gfx900.def"
 };
 
+static const OpcodeEncoding vega_opcodes[M_COUNT] = {
+#include "target/families/vega.def"
+};
+
 static const OpcodeEncoding gfx90a_opcodes[M_COUNT] = {
 #include "target/families/gfx90a.def"
 };
@@ -209,6 +213,17 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
     .scratch_unit = 1024,                 \
     .pixel_lds_unit = 512
 
+#define VEGA_FIELDS                                                                                 \
+    GFX9_FIELDS,                                                                                    \
+    .features = GFX9_FEATURES | HAS(SCRATCH_SET_UP) | HAS(SEPARATE_ITEM_IDS) | HAS(BARRIER_DRAINS), \
+    .names = &gfx900_names,                                                                         \
+    .dpp_patterns = gfx900_dpp_patterns,                                                            \
+    .lacking_modifiers = MODIFIER_FETCH_INACTIVE | MODIFIER_DLC,                                    \
+    .hazards = gfx900_hazards,                                                                      \
+    .hazard_count = COUNT_OF(gfx900_hazards),                                                       \
+    .memory_model = &gfx900_memory_model,                                                           \
+    .code_padding = {WORD_NOP, .alignment = 4, .count = 0}
+
 #define CDNA_FEATURES (GFX9_FEATURES | HAS(EVEN_VGPR_TUPLES) | HAS(ACCUMULATORS))
 #define CDNA3_FEATURES \
     (CDNA_FEATURES | HAS(FORWARDING_HAZARDS) | HAS(CACHE_SCOPES) | HAS(CACHED_REMOTE_ATOMICS) | HAS(MFMA_NEGATES))
@@ -220,18 +235,8 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
 enum { CDNA_LACKS = MODIFIER_FETCH_INACTIVE | MODIFIER_TFE };
 /* clang-format on */
 
-const struct Family family_gfx900 = {
-    GFX9_FIELDS,
-    .features = GFX9_FEATURES | HAS(SCRATCH_SET_UP) | HAS(SEPARATE_ITEM_IDS) | HAS(BARRIER_DRAINS),
-    .opcodes = gfx900_opcodes,
-    .names = &gfx900_names,
-    .dpp_patterns = gfx900_dpp_patterns,
-    .lacking_modifiers = MODIFIER_FETCH_INACTIVE | MODIFIER_DLC,
-    .hazards = gfx900_hazards,
-    .hazard_count = COUNT_OF(gfx900_hazards),
-    .memory_model = &gfx900_memory_model,
-    .code_padding = {WORD_NOP, .alignment = 4, .count = 0},
-};
+const struct Family family_gfx900 = {VEGA_FIELDS, .opcodes = gfx900_opcodes};
+const struct Family family_gfx9_generic = {VEGA_FIELDS, .opcodes = vega_opcodes};
 
 const struct Family family_gfx90a = {
     CDNA_FIELDS,

@@ -15,6 +15,7 @@
 #include "target/timing.h"
 
 extern const struct Family family_gfx900;
+extern const struct Family family_gfx9_generic;
 extern const struct Family family_gfx90a;
 extern const struct Family family_gfx942;
 extern const struct Family family_gfx950;
