@@ -194,14 +194,14 @@ void access_counter(Wave *wave, const Step *step)
 
 /* ---- Scalar loads ---- */
 
-/* A driver gives gfx900's shaders their scratch in a table with the code's high address bits: PAL as a
+/* Before gfx11 a driver gives shaders their scratch in a table with the code's high address bits: PAL as a
  * descriptor, and Mesa, behind the implicit buffer pointer, as that descriptor's first two words. */
 static bool reads_driver_table(const Wave *wave, const Transfer *transfer)
 {
     const Simulation *simulation = wave->group->simulation;
     OperatingSystem system = simulation->program->object->target.system;
-    bool fits =
-        (system == SYSTEM_PAL && transfer->size == 16) || (system == SYSTEM_MESA && transfer->size == 8);
+    bool fits = transfer->size == 8 ? system == SYSTEM_PAL || system == SYSTEM_MESA
+                                    : transfer->size == 16 && system == SYSTEM_PAL;
     return wave->hardware->needs_scratch_set_up && wave->shader && fits &&
            transfer->address >> 32 == PROGRAM_ADDRESS >> 32 &&
            !memory_find_buffer(simulation->memory, transfer->address);
