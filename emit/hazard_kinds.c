@@ -26,7 +26,7 @@ static unsigned valu_kinds(const Instruction *machine, unsigned wanted)
         kinds |= IS_TRANS;
     if (instruction_has(machine, MATRIX))
         kinds |= IS_MATRIX;
-    if (instruction_is_permlane16(machine) || machine->opcode == M_v_permlane64_b32)
+    if (instruction_has_permlane_bits(machine) || machine->opcode == M_v_permlane64_b32)
         kinds |= IS_PERMLANE;
     if (hazard_writes_exec(machine))
         kinds |= IS_VALU_EXEC_WRITE;
@@ -79,14 +79,19 @@ static bool overwrites_source(const Instruction *machine)
 
 static bool writes_high_half(const Instruction *machine)
 {
-    enum { WHOLE_REGISTER = 6 }; /* dst_sel:DWORD */
     const InstructionInfo *info = instruction_info(machine);
     if (info->result_count && machine->operands[0].flags & OPERAND_HIGH)
         return true;
     if (machine->encoding == ENCODING_SDWA) /* any byte or half is shifted into place as a high half is */
-        return info->format != FORMAT_VOPC && sdwa_control(machine->control).result_part != WHOLE_REGISTER;
+        return info->format != FORMAT_VOPC &&
+               sdwa_control(machine->control).result_part != SDWA_WHOLE_REGISTER;
     if (machine->opcode == M_v_fma_mixhi_f16)
         return true;
+    if (info->op_sel) /* a byte is shifted into place even if it is the lowest */
+        return machine->control & OP_SEL_RESULT_HALF ||
+               (info->op_sel & OP_SEL_RESULT_BYTE) == OP_SEL_RESULT_BYTE;
+    if (info->effects & WHOLE_SOURCES)
+        return false;
     return info->format == FORMAT_VOP3P && !(machine->operands[1].flags & OPERAND_HIGH_FROM_LOW);
 }
 
@@ -116,7 +121,7 @@ static unsigned rare_valu_kinds(const Instruction *machine)
 static unsigned vmem_kinds(const Instruction *machine)
 {
     unsigned kinds = IS_VMEM | IS_NOT_SMEM;
-    if (instruction_has(machine, STORES))
+    if (instruction_has(machine, STORES) || instruction_loads_to_lds(machine))
         kinds |= IS_VMEM_STORE;
     if (instruction_has_result(machine))
         kinds |= IS_VMEM_LOAD;

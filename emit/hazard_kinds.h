@@ -23,6 +23,16 @@ static inline bool hazard_may_be(const Instruction *machine, unsigned kinds)
            hazard_writes_exec(machine);
 }
 
+enum { MAX_NOP_WAIT_STATES = 16 };
+
+/* How many instructions this one counts as. */
+static inline unsigned hazard_wait_states(const Instruction *machine)
+{
+    if (machine->opcode == M_s_nop)
+        return (unsigned)machine->operands[0].immediate % MAX_NOP_WAIT_STATES + 1;
+    return 1;
+}
+
 typedef struct {
     uint16_t reg;
     uint16_t width;

@@ -11,12 +11,15 @@
  *
  * This is a forward dataflow analysis: open windows flow along the wave's edges until nothing changes.
  * Workarounds only ever close windows, so they are added as they are found. */
+#include "emit/errata.h"
 #include "emit/hazard_kinds.h"
+#include "emit/mfma_hazards.h"
 #include "emit/passes.h"
 #include "emit/rare_hazards.h"
 #include "mir/cursor.h"
 #include "mir/registers.h"
 #include "target/legality.h"
+#include "target/mfma.h"
 
 typedef struct {
     Register reg;                  /* 0 if the hazard holds REGARDLESS */
@@ -61,6 +64,8 @@ static bool add_window(Watch *w, Windows *into, Window window)
 
 static void open_windows(Watch *w, const Instruction *machine, unsigned kinds)
 {
+    if (kinds & IS_MATRIX && opcode_is_mfma(machine->opcode)) /* mfma_hazards.c watches what follows these */
+        return;
     for (uint64_t rows = w->rows; rows; rows &= rows - 1) {
         uint8_t row = (uint8_t)bits_trailing_zeros(rows);
         Party first = w->hazards[row].first;
@@ -76,14 +81,6 @@ static void open_windows(Watch *w, const Instruction *machine, unsigned kinds)
             for (unsigned part = 0; part < uses[i].width; part++)
                 add_window(w, &w->open, (Window){(Register)(uses[i].reg + part), row});
     }
-}
-
-/* How many instructions this one counts as. */
-static unsigned wait_states_of(const Instruction *machine)
-{
-    if (machine->opcode == M_s_nop)
-        return (unsigned)(machine->operands[0].immediate & 15) + 1;
-    return 1;
 }
 
 static void age_windows(Watch *w, unsigned kinds, unsigned wait_states)
@@ -266,7 +263,7 @@ static void walk_block(Watch *w, uint32_t b)
                 instruction = added; /* It ages windows like any other, so the walk goes on from it. */
                 continue;
             }
-            age_windows(w, kinds, wait_states_of(machine));
+            age_windows(w, kinds, hazard_wait_states(machine));
         }
         if (kinds & w->opening_kinds)
             open_windows(w, machine, kinds);
@@ -332,6 +329,8 @@ void emit_hazards(Context *c, MirFunction *function)
 {
     if (target_has(function->target, FEATURE_DUAL_PARITY_HAZARD) && !planted(c, PLANT_DUAL_PARITY))
         split_unsafe_pairs(c, function);
+    if (target_has_errata(function->target))
+        emit_avoid_errata(function);
 
     const struct Family *family = target_family(function->target);
     Watch w = {c, function, family->hazards};
@@ -351,4 +350,6 @@ void emit_hazards(Context *c, MirFunction *function)
             if (!w.is_current[b])
                 walk_block(&w, b);
     } while (w.again);
+    if (family->mfma_delays)
+        emit_mfma_hazards(c, function);
 }

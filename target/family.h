@@ -70,6 +70,7 @@ struct Family {
     const struct CounterTable *counters;    /* counters.h */
     const struct Hazard *hazards;           /* hazards.h */
     unsigned hazard_count;                  /* at most MAX_HAZARDS */
+    const struct MfmaDelays *mfma_delays;   /* mfma_delays.h; NULL if it has no MFMAs */
     const struct MemoryModel *memory_model; /* memory_model.h */
     const struct Timing *timing;            /* timing.h */
 

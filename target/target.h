@@ -46,7 +46,9 @@ typedef enum {
     FEATURE_REGISTER_SOFFSET, /* a buffer's soffset is an SGPR or null, never a constant */
     FEATURE_IDS_IN_TTMP,      /* a work-group's ids are in ttmp9 and ttmp7, not in SGPRs of their own */
     FEATURE_SGPR_READ_HAZARD, /* once the VALU has read an SGPR, a reader can miss its later values */
-    FEATURE_UNSIGNED_PC, /* s_getpc_b64 extends the 48 bits of the address with zeros, not with its sign */
+    FEATURE_UNSIGNED_PC,   /* s_getpc_b64 extends the 48 bits of the address with zeros, not with its sign */
+    FEATURE_SHIFT_ERRATUM, /* emit/errata.c describes these two */
+    FEATURE_PACKED_FLOAT_ERRATUM,
     FEATURE_END,
 } Feature;
 

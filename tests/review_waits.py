@@ -19,14 +19,15 @@ RENAMED = {"V_ADD_CO_CI_U32": "V_ADDC_U32", "V_SUB_CO_CI_U32": "V_SUBB_U32", "V_
            "V_ADDC_CO_U32": "V_ADDC_U32", "V_SUBB_CO_U32": "V_SUBB_U32", "V_SUBBREV_CO_U32": "V_SUBBREV_U32"}
 NO_RESULT = (r"S_(CMP|BITCMP|C?BRANCH|SETPC|SETREG|WAIT|NOP|ENDPGM|BARRIER|SENDMSG(?!_RTN)|TRAP|SETHALT|SLEEP|SETPRIO"
              r"|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx1)|EXP|BUFFER_(GL|INV|WB)"
-             r"|.*_(STORE|WRITE[_2])|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|PERMUTE|SWIZZLE|APPEND|CONSUME))")
-TWO_RESULTS = r"V_(DUAL|SWAP|DIV_SCALE|MAD_[IU]64)|V_\w*_CO_\w*_e64"
+             r"|(?!V_).*_(STORE|WRITE[_2]|LOAD_LDS)|BUFFER.*_LDS"
+             r"|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|PERMUTE|SWIZZLE|APPEND|CONSUME))")
+TWO_RESULTS = r"V_(DUAL|SWAP|PERMLANE.._SWAP|DIV_SCALE|MAD_[IU]64)|V_\w*_CO_\w*_e64"
 # Operands that the text leaves unsaid. One too many does no harm unless it is vcc or a write to exec.
 UNSAID = [(r"V_|DS_|GLOBAL|FLAT|SCRATCH|BUFFER|IMAGE|EXP|S_.*EXEC|S_SENDMSG", "implicit $exec"),
           (r"V_|S_.*MODE|S_.ETREG", "implicit $mode"),
           (r"S_.*MODE|S_SETREG", "implicit-def $mode"),
           (r"FLAT|SCRATCH", "implicit $flat_scr"),
-          (r"._MOVREL|S_SENDMSG(?!_RTN)|DS_", "implicit $m0"),
+          (r"._MOVREL|S_SENDMSG(?!_RTN)|DS_|.*_LDS_", "implicit $m0"),
           (r"S_(?!MOV|WAIT|NOP|.*LOAD|ENDPGM|BRANCH|CBRANCH|SETPC)", "implicit-def $scc"),
           (r"S_(ADDC|SUBB|CSELECT|CMOV|CBRANCH_SCC)", "implicit $scc"),
           (r"V_CMPX|S_.*(SAVE|WR)EXEC", "implicit-def $exec"),
@@ -90,6 +91,8 @@ class Reviewer:
 
     def opcode_name(self, encoded: str) -> str:
         name = re.sub(r"_(gfx\d+a?|vi)$", "", encoded).replace("twoaddr", "threeaddr")
+        name = re.sub(r"_gfx9\w+_acd$", "_e64", re.sub(r"_gfx9\w+_vcd$", "_vgprcd_e64", name))
+        name = re.sub(r"^(V_(SMFMAC|ACCVGPR_[RW]).*)", r"\1_e64", name).replace("_vi_agpr", "_agpr")
         name = re.sub(r"(LANE_B32)_e64", r"\1", name)
         name = re.sub(r"^\w+?_U32", lambda found: RENAMED.get(found[0], found[0]), name)
         if not self.is_gfx9:
@@ -114,6 +117,8 @@ class Reviewer:
         if encoded.startswith("V_WRITELANE") and not words[1].startswith("$"):  # its verifier allows no literal
             words[1] = "0"
         if re.search("_dpp_gfx1[01]", encoded):  # only the encoding has the "fetch inactive" bit
+            words.pop()
+        if encoded.startswith("BUFFER_ATOMIC"):  # llvm-mc adds a swz, which only loads and stores have
             words.pop()
         if encoded.startswith("V_MOVREL"):  # only LLVM's own tuples satisfy its verifier
             encoded = "V_MOV_B32_e32"

@@ -1,7 +1,8 @@
-/* The gfx9 families: gfx900 (Vega) and gfx942 (CDNA 3). They share their layouts, registers and counters, and
- * differ in some instructions, hazards and caches. */
+/* The gfx9 families: gfx900 (Vega), and gfx90a, gfx942 and gfx950 (CDNA 2 to 4). They share their layouts,
+ * registers and counters, and differ in some instructions, hazards and caches. */
 #include "target/families/names.h"
 #include "target/families/tables.h"
+#include "target/mfma_delays.h"
 
 /* clang-format off */
 
@@ -147,15 +148,29 @@ static const CounterTable counters = {
 
 static const Hazard gfx900_hazards[] = {GFX9_HAZARDS};
 
-static const Hazard gfx942_hazards[] = {
-    GFX9_HAZARDS,
-    {{IS_VALU, SGPR_RESULT},        {IS_VALU, SGPR_SOURCE},                       WAIT_STATES(2), "An SGPR that the VALU writes is not forwarded to the VALU."},
-    {{IS_VALU, VGPR_RESULT},        {IS_LANE_READ, VGPR_SOURCE},                  WAIT_STATES(1), "A result is not forwarded to a read of one lane."},
-    {{IS_VALU_EXEC_WRITE},          {IS_LANE_READ | IS_LANE_WRITE},               WAIT_STATES(4), "The new exec would come too late for this instruction."},
-    {{IS_TRANS, VGPR_RESULT},       {IS_NOT_TRANS, VGPR_SOURCE},                  WAIT_STATES(1), "A transcendental result is not forwarded to other instructions."},
-    {{IS_HIGH_WRITE, VGPR_RESULT},  {IS_VALU, VGPR_SOURCE | VGPR_RESULT},         WAIT_STATES(1), "A result in the high half is not forwarded."},
-    {{IS_VMEM_STORE, WIDE_SOURCE},  {IS_VALU, VGPR_RESULT},                       WAIT_STATES(2), "A wide store is still reading its data."},
-    {{IS_DOT, VGPR_RESULT},         {IS_ANY, VGPR_SOURCE | VGPR_RESULT},          WAIT_STATES(3), "A dot product is not forwarded."},
+/* What must follow an MFMA is in mfma_delays.c. */
+#define CDNA_HAZARDS \
+    GFX9_HAZARDS, \
+    {{IS_DOT, VGPR_RESULT},         {IS_ANY, VGPR_SOURCE | VGPR_RESULT},          WAIT_STATES(3), "A dot product is not forwarded."}, \
+    {{IS_VALU, VGPR_RESULT},        {IS_MATRIX, VGPR_SOURCE},                     WAIT_STATES(2), "A result is not forwarded to the matrix core."}, \
+    {{IS_VALU_EXEC_WRITE},          {IS_MATRIX},                                  WAIT_STATES(4), "The new exec would come too late for this instruction."}
+
+/* A load into LDS, which is an IS_M0_READ, passes through the VALU too. */
+#define CDNA3_HAZARDS \
+    CDNA_HAZARDS, \
+    {{IS_VALU, SGPR_RESULT},        {IS_VALU, SGPR_SOURCE},                       WAIT_STATES(2), "An SGPR that the VALU writes is not forwarded to the VALU."}, \
+    {{IS_VALU, VGPR_RESULT},        {IS_LANE_READ, VGPR_SOURCE},                  WAIT_STATES(1), "A result is not forwarded to a read of one lane."}, \
+    {{IS_VALU_EXEC_WRITE},          {IS_LANE_READ | IS_LANE_WRITE | IS_PERMLANE}, WAIT_STATES(4), "The new exec would come too late for this instruction."}, \
+    {{IS_TRANS, VGPR_RESULT},       {IS_NOT_TRANS | IS_M0_READ, VGPR_SOURCE},     WAIT_STATES(1), "A transcendental result is not forwarded to other instructions."}, \
+    {{IS_HIGH_WRITE, VGPR_RESULT},  {IS_VALU | IS_M0_READ, VGPR_SOURCE | VGPR_RESULT}, WAIT_STATES(1), "A result in the high half is not forwarded."}, \
+    {{IS_VMEM_STORE, WIDE_SOURCE},  {IS_VALU, VGPR_RESULT},                       WAIT_STATES(2), "A wide store is still reading its data."}
+
+static const Hazard gfx90a_hazards[] = {CDNA_HAZARDS};
+static const Hazard gfx942_hazards[] = {CDNA3_HAZARDS};
+
+static const Hazard gfx950_hazards[] = {
+    CDNA3_HAZARDS,
+    {{IS_VALU, VGPR_RESULT},        {IS_PERMLANE, VGPR_SOURCE},                   WAIT_STATES(2), "A result is not forwarded to other lanes."},
 };
 
 /* ---- Memory models ---- */
@@ -194,6 +209,13 @@ static const MemoryModel gfx942_memory_model = {
 
 static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
 
+/* CDNA does doubles and 32-bit multiplies at the full rate. A pass of an MFMA is as long as a wait state. */
+static const Timing cdna_timing[TIMING_CLASS_COUNT] = {
+    [TIMING_SALU] = {2},   [TIMING_SMEM] = {20},  [TIMING_VALU] = {5}, [TIMING_MUL32] = {5},
+    [TIMING_TRANS] = {10}, [TIMING_DOUBLE] = {5}, [TIMING_DOT] = {5},  [TIMING_MATRIX] = {4, .per_pass = 1},
+    [TIMING_LDS] = {64},   [TIMING_VMEM] = {320}, [TIMING_EXP] = {320},
+};
+
 /* ---- The families ---- */
 
 #define GFX9_FEATURES \
@@ -209,12 +231,12 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
     .bus_limit = 1,                       \
     .has_sdwa = true,                     \
     .counters = &counters,                \
-    .timing = timing,                     \
     .scratch_unit = 1024,                 \
     .pixel_lds_unit = 512
 
 #define VEGA_FIELDS                                                                                 \
     GFX9_FIELDS,                                                                                    \
+    .timing = timing,                                                                               \
     .features = GFX9_FEATURES | HAS(SCRATCH_SET_UP) | HAS(SEPARATE_ITEM_IDS) | HAS(BARRIER_DRAINS), \
     .names = &gfx900_names,                                                                         \
     .dpp_patterns = gfx900_dpp_patterns,                                                            \
@@ -229,6 +251,7 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
     (CDNA_FEATURES | HAS(FORWARDING_HAZARDS) | HAS(CACHE_SCOPES) | HAS(CACHED_REMOTE_ATOMICS) | HAS(MFMA_NEGATES))
 #define CDNA_FIELDS                      \
     GFX9_FIELDS,                         \
+    .timing = cdna_timing,               \
     .dpp_patterns = gfx942_dpp_patterns, \
     .code_padding = {WORD_NOP, .alignment = 64, .count = 256}
 /* The AGPRs have taken tfe's bit. */
@@ -240,13 +263,14 @@ const struct Family family_gfx9_generic = {VEGA_FIELDS, .opcodes = vega_opcodes}
 
 const struct Family family_gfx90a = {
     CDNA_FIELDS,
-    .features = CDNA_FEATURES | HAS(SCRATCH_SET_UP) | HAS(FLUSHING_ATOMICS),
+    .features = CDNA_FEATURES | HAS(SCRATCH_SET_UP) | HAS(FLUSHING_ATOMICS) | HAS(SHIFT_ERRATUM),
     .opcodes = gfx90a_opcodes,
     .has_dot2_op_sel = true,
     .names = &gfx900_names,
     .lacking_modifiers = CDNA_LACKS | MODIFIER_DLC,
-    .hazards = gfx942_hazards,
-    .hazard_count = COUNT_OF(gfx942_hazards),
+    .hazards = gfx90a_hazards,
+    .hazard_count = COUNT_OF(gfx90a_hazards),
+    .mfma_delays = gfx90a_mfma_delays,
     .memory_model = &gfx90a_memory_model,
 };
 
@@ -258,16 +282,18 @@ const struct Family family_gfx942 = {
     .lacking_modifiers = CDNA_LACKS,
     .hazards = gfx942_hazards,
     .hazard_count = COUNT_OF(gfx942_hazards),
+    .mfma_delays = gfx942_mfma_delays,
     .memory_model = &gfx942_memory_model,
 };
 
 const struct Family family_gfx950 = {
     CDNA_FIELDS,
-    .features = CDNA3_FEATURES | HAS(LARGE_LDS),
+    .features = CDNA3_FEATURES | HAS(LARGE_LDS) | HAS(PACKED_FLOAT_ERRATUM),
     .opcodes = gfx950_opcodes,
     .names = &gfx942_names,
     .lacking_modifiers = CDNA_LACKS,
-    .hazards = gfx942_hazards,
-    .hazard_count = COUNT_OF(gfx942_hazards),
+    .hazards = gfx950_hazards,
+    .hazard_count = COUNT_OF(gfx950_hazards),
+    .mfma_delays = gfx950_mfma_delays,
     .memory_model = &gfx942_memory_model,
 };
