@@ -310,13 +310,14 @@ static bool launch_kernel(MinigcnModule *module, void *request)
     const char *problem = case_complete_launch(trial, dispatch->grid, dispatch->group);
     if (problem)
         return refuse(module, "%s", problem);
-    trial->extern_lds = MIN(dispatch->dynamic_lds, LDS_LIMIT + 1);
+    trial->extern_lds = MIN(dispatch->dynamic_lds, LARGEST_LDS + 1);
     ARRAY_EACH (i, function->parameters) {
         Argument *argument = &trial->arguments[i];
         interpreter_unpack(&module->arena, argument->type, dispatch->arguments[i], argument->values);
         argument->is_dynamic_lds =
             argument->type->kind == IR_TYPE_POINTER && argument->type->space == SPACE_LDS;
-        argument->size = argument->is_dynamic_lds ? MIN((uint64_t)argument->values->bits, LDS_LIMIT + 1) : 0;
+        argument->size =
+            argument->is_dynamic_lds ? MIN((uint64_t)argument->values->bits, LARGEST_LDS + 1) : 0;
     }
     return run(module, trial, &(Outcome){0});
 }

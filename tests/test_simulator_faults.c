@@ -121,6 +121,59 @@ static const Case gfx942_cases[] = {
     {"v_dot4_u32_u8 v2, v0, v0, 0;", "v_dot4_u32_u8 v2, v0, v0, v2; s_nop 2", "s_nop 1", "v_mov_b32 v3, v2", "needs 3 wait states"},
 };
 
+#define SGEMM_2 "v_mfma_f32_4x4x1f32 a[0:3], v0, v0, "
+#define SGEMM_8 "v_mfma_f32_16x16x4f32 a[0:3], v0, v0, "
+#define XDL "v_mfma_f32_32x32x8f16 a[0:15], v[0:1], v[0:1], "
+#define DGEMM_SMALL "v_mfma_f64_4x4x4f64 v[4:5], v[0:1], v[0:1], "
+#define DGEMM "v_mfma_f64_16x16x4f64 v[8:15], v[0:1], v[0:1], "
+#define READ_A0 "v_accvgpr_read_b32 v2, a0"
+
+static const Case cdna_cases[] = {
+    {"v_mov_b32 v0, 0;", "s_nop 1", "s_nop 0", XDL "0", "needs 2 wait states"},
+    {"v_accvgpr_write_b32 a7, 0;", "s_nop 1", "s_nop 0", XDL "a[0:15]", "needs 2 wait states"},
+    {"v_cmp_eq_u32 exec, v0, v0;", "s_nop 3", "s_nop 2", XDL "0", "needs 4 wait states"},
+    {DGEMM_SMALL "0;", "s_nop 3", "s_nop 2", DGEMM_SMALL "v[4:5]", "needs 4 wait states"},
+    {DGEMM_SMALL "0;", "s_nop 5", "s_nop 4", "v_mov_b32 v2, v5", "needs 6 wait states"},
+    {DGEMM_SMALL "0;", "s_nop 8", "s_nop 7", "global_store_dword v0, v5, s[0:1]", "needs 9 wait states"},
+    {DGEMM "0;", "s_nop 1", "s_nop 0", "v_fma_f64 v[2:3], v[0:1], v[0:1], 0", "needs 2 wait states"},
+    {DGEMM "0;", "s_nop 10", "s_nop 9", "v_mov_b32 v15, 0", "needs 11 wait states"},
+    {"v_dot4_u32_u8 v2, v0, v0, 0;", "s_nop 2", "s_nop 1", "v_dot4_u32_u8 v3, v2, v0, 0", "needs 3 wait states"},
+    {"v_dot4_u32_u8 v2, v0, v0, 0;", "s_nop 2", "s_nop 1", "v_mov_b32 v2, 0", "needs 3 wait states"},
+    {"global_load_dword a0, v0, s[0:1];", WAIT_VM, "", READ_A0, "reads a0 with no wait on vmcnt"},
+    {"", "v_accvgpr_write_b32 a31, 0", "v_accvgpr_write_b32 a32, 0", "", "the callee-saved a32"},
+};
+
+static const Case gfx90a_cases[] = {
+    {XDL "0;", "s_nop 15; s_nop 2", "s_nop 15; s_nop 1", READ_A0, "needs 19 wait states"},
+    {XDL "a[16:31];", "s_nop 14", "s_nop 13", "v_accvgpr_write_b32 a20, 0", "needs 15 wait states"},
+    {XDL "0;", XDL "a[0:15]", "s_nop 14;" SGEMM_2 "a[0:3]", "", "needs 16 wait states"},
+    {SGEMM_2 "0;", "s_nop 4", "s_nop 3", "v_mfma_f32_4x4x1f32 a[4:7], a1, v0, 0", "needs 5 wait states"},
+    {"v_mov_b32 v2, 0;" DGEMM "0;", "s_nop 0", "", "global_store_dword v0, v2, s[0:1]", "needs 2 wait states"},
+    {"", "v_lshlrev_b64 v[2:3], v254, 1", "v_lshlrev_b64 v[2:3], v255, 1", "", "in the wave's last VGPR"},
+};
+
+static const Case cdna3_cases[] = {
+    {XDL "0;", "s_nop 10", "s_nop 9", READ_A0, "needs 11 wait states"},
+    {SGEMM_8 "0;", "s_nop 9", "s_nop 8", READ_A0, "needs 10 wait states"},
+    {SGEMM_2 "0;", "s_nop 1", "s_nop 0", SGEMM_2 "a[0:3]", "needs 2 wait states"},
+    {XDL "0;", "s_nop 8", "s_nop 7", SGEMM_8 "a[0:3]", "needs 9 wait states"},
+    {XDL "a[16:31];", "s_nop 6", "s_nop 5", "global_load_dword a16, v0, s[0:1];" WAIT_VM, "needs 7 wait states"},
+    {"v_mfma_f32_16x16x16_f16 v[4:7], v[0:1], v[0:1], 0;", "s_nop 6", "s_nop 5", "v_smfmac_f32_16x16x32_f16 a[0:3], v[0:1], v[0:3], v4", "needs 7 wait states"},
+    {"v_cvt_pk_fp8_f32 v2, v0, v0", "", " op_sel:[0,0,1]", "v_mov_b32 v3, v2", "needs 1 wait state,"},
+};
+
+static const Case gfx950_cases[] = {
+    {XDL "0;", "s_nop 11", "s_nop 10", READ_A0, "needs 12 wait states"},
+    {DGEMM "0;", "s_nop 15; s_nop 2", "s_nop 15; s_nop 1", "v_mov_b32 v2, v8", "needs 19 wait states"},
+    {"v_mfma_f32_32x32x64_f8f6f4 a[0:15], v[0:7], v[0:7], 0; s_nop 15;", "s_nop 3", "s_nop 2", READ_A0, "needs 20 wait states"},
+    {"v_mfma_f32_32x32x64_f8f6f4 a[0:15], v[0:3], v[0:3], 0 cbsz:4 blgp:4;", "s_nop 11", "s_nop 10", READ_A0, "needs 12 wait states"},
+    {"v_mov_b32 v2, 0;", "s_nop 1", "s_nop 0", "v_permlane32_swap_b32 v3, v2", "needs 2 wait states"},
+    {"v_pk_add_f32 v[2:3], v[4:5], v[6:7]", " op_sel:[1,0]", " op_sel:[0,1]", "", "its sources must change places"},
+    {"s_mov_b64 exec, -1;", "v_mov_b32 v0, 8", "v_mov_b32 v0, 4", "ds_read_b64_tr_b16 v[2:3], v0; s_mov_b64 exec, 0xffff;" WAIT_LGKM, "lane 0 has a misaligned address"},
+    {"", "s_mov_b64 exec, 0", "", "ds_read_b64_tr_b8 v[2:3], v0; s_mov_b64 exec, 0xffff;" WAIT_LGKM, "needs all lanes or none"},
+    {"s_mov_b32 m0, 0; s_nop 0; global_load_lds_dwordx4 v0, s[0:1];", WAIT_VM, "", "ds_read_b32 v2, v0;" WAIT_LGKM, "uses LDS with no wait on vmcnt"},
+};
+
 /* Two waves, with 256 bytes of LDS, 16 of scratch and 24 VGPRs. */
 static const Case kernel_cases[] = {
     {"", "v_mov_b32 v23, 0", "v_mov_b32 v24, 0", "", "uses v24, but the object asks for only 24 VGPRs"},
@@ -175,7 +228,10 @@ static SimulationStatus run(Bench *bench, const char *name, bool is_kernel)
         launch_map(&bench->memory, &launch);
         return simulator_launch(&bench->simulation, string_from(name), &launch);
     }
-    Wave *wave = simulator_new_wave(&bench->simulation, &(WaveEntry){string_from(name), .exec = 0xffff});
+    bool has_mfma = bench_is(bench, "gfx90a") || bench_is(bench, "gfx942") || bench_is(bench, "gfx950");
+    WaveEntry entry = {string_from(name), .exec = 0xffff, .writes_other_lanes = has_mfma,
+                       .has_lds = bench_is(bench, "gfx950")};
+    Wave *wave = simulator_new_wave(&bench->simulation, &entry);
     for (unsigned i = 0; i < 4; i++) /* keeps gfx900's scratch descriptor */
         wave_set_sgpr(wave, 4 + i, wave_sgpr(wave, i));
     wave_set_sgpr(wave, 0, (uint32_t)address);
@@ -229,6 +285,23 @@ static void spoiled_gfx942_functions_stop(void **state)
 {
     check_cases(bench_in_wave64(*state, "gfx942"), gfx9_cases, COUNT_OF(gfx9_cases), false);
     check_cases(bench_in_wave64(*state, "gfx942"), gfx942_cases, COUNT_OF(gfx942_cases), false);
+}
+
+static void spoiled_matrix_code_stops(void **state)
+{
+    static const struct {
+        const char *cpu;
+        const Case *cases;
+        size_t count;
+    } processors[] = {{"gfx90a", gfx90a_cases, COUNT_OF(gfx90a_cases)},
+                      {"gfx942", cdna3_cases, COUNT_OF(cdna3_cases)},
+                      {"gfx950", gfx950_cases, COUNT_OF(gfx950_cases)}};
+    for (size_t i = 0; i < COUNT_OF(processors); i++) {
+        const char *cpu = processors[i].cpu;
+        check_cases(bench_in_wave64(*state, cpu), cdna_cases, COUNT_OF(cdna_cases), false);
+        check_cases(bench_in_wave64(*state, cpu), processors[i].cases, processors[i].count, false);
+    }
+    check_cases(bench_in_wave64(*state, "gfx90a"), gfx9_cases, COUNT_OF(gfx9_cases), false);
 }
 
 static void spoiled_kernels_stop(void **state)
@@ -296,6 +369,7 @@ int main(void)
         BENCH_TEST(spoiled_wave64_functions_stop),
         BENCH_TEST(spoiled_gfx900_functions_stop),
         BENCH_TEST(spoiled_gfx942_functions_stop),
+        BENCH_TEST(spoiled_matrix_code_stops),
         BENCH_TEST(spoiled_kernels_stop),
         BENCH_TEST(gfx9_kernels_have_only_the_registers_that_they_ask_for),
         BENCH_TEST(a_function_must_wait_for_its_arguments),

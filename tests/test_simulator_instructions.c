@@ -173,6 +173,30 @@ static const Case gfx942_cases[] = {
     {"v_lshl_add_u64 v[6:7], v[2:3], 4, v[2:3]; v_mov_b32 v0, v7", {0, 0x10000000, 1}, 18},
     {"v_accvgpr_write_b32 a1, v4; v_accvgpr_mov_b32 a2, a1; v_accvgpr_read_b32 v0, a2", {0}, 5},
     {"ds_write_b32 v1, v2; ds_pk_add_rtn_f16 v0, v1, v3" WAIT, {8, 0, 0x3c004000}, 0x45004900},
+    {"v_cvt_f32_fp8_sdwa v0, v1 src0_sel:BYTE_2",  {0x7f0000},               0x43700000}, /* 240 */
+    {"v_cvt_pk_bf8_f32 v0, v1, -v2 op_sel:[0,0,1]", {ONE, 0x7f000000},       0x8040bbbb}, /* NaN and 1 */
+    {"s_setreg_imm32_b32 hwreg(1, 23, 1), 1; v_cvt_pk_fp8_f32 v0, -v1, 0", {0x7f000000}, 0xaaaa00ff},
+    /* Eight products of 1 + 2^-10 and 1, with the bits beyond those dropped. */
+    {"v_mov_b32 v6, v1; v_mov_b32 v7, v1; s_nop 1;"
+     "v_mfma_f32_16x16x8_xf32 a[0:3], v[6:7], v[2:3], 0; s_nop 7; v_accvgpr_read_b32 v0, a0", {0x3f803fff, ONE, ONE}, 0x41002000},
+};
+
+/* Sixteen products of the least half and 2^14 give 2^-6, unless the half is flushed. */
+#define DENORMAL_PRODUCT "v_mov_b32 v6, v1; v_mov_b32 v7, v1; s_nop 1; v_mfma_f32_16x16x16f16 a[0:3], v[6:7], v[2:3], 0; s_nop 10; v_accvgpr_read_b32 v0, a0"
+
+static const Case gfx90a_cases[] = {
+    {DENORMAL_PRODUCT,                             {0x10001, 0x74007400, 0x74007400}, 0},
+};
+
+static const Case gfx950_cases[] = {
+    {DENORMAL_PRODUCT,                             {0x10001, 0x74007400, 0x74007400}, 0x3c800000},
+    {"v_cvt_f32_fp8 v0, v1",                       {0x7e},                   0x43e00000}, /* 448 */
+    {"v_cvt_pk_f16_f32 v0, v1, -v2",               {ONE, TWO},               0xc0003c00},
+    {"v_cvt_pk_bf16_f32 v0, v1, v2",               {0x3f808000, 0x3f818000}, 0x3f823f80},
+    {"v_cvt_f32_bf16_sdwa v0, v1 src0_sel:WORD_1", {0x40490000},             0x40490000},
+    {"v_pk_maximum3_f16 v0, v1, v2, v3",           {0x7e008000, 0x3c000000, 0x3c00bc00}, 0x7e000000},
+    {"v_dot2c_f32_bf16 v3, v1, v2; s_nop 2; v_mov_b32 v0, v3", {0x40404000, 0xbf8040a0, ONE}, 0x41000000},
+    {"v_ashr_pk_i8_i32 v0, v1, v2, 4 op_sel:[0,0,0,1]", {0xffff0000, 0x120}, 0x1280bbbb},
 };
 // clang-format on
 
@@ -264,6 +288,12 @@ static void instructions_compute_on_gfx942(void **state)
 {
     check_cases(bench_in_wave64(*state, "gfx942"), gfx9_cases, COUNT_OF(gfx9_cases));
     check_cases(bench_in_wave64(*state, "gfx942"), gfx942_cases, COUNT_OF(gfx942_cases));
+}
+
+static void instructions_compute_on_gfx90a_and_gfx950(void **state)
+{
+    check_cases(bench_in_wave64(*state, "gfx90a"), gfx90a_cases, COUNT_OF(gfx90a_cases));
+    check_cases(bench_in_wave64(*state, "gfx950"), gfx950_cases, COUNT_OF(gfx950_cases));
 }
 
 /* ---- Estimates and division ---- */
@@ -440,6 +470,7 @@ int main(void)
         BENCH_TEST(instructions_compute_in_wave64),
         BENCH_TEST(instructions_compute_on_gfx900),
         BENCH_TEST(instructions_compute_on_gfx942),
+        BENCH_TEST(instructions_compute_on_gfx90a_and_gfx950),
         BENCH_TEST(the_float_division_sequence_is_exact),
         BENCH_TEST(the_double_division_sequence_is_exact),
         BENCH_TEST(estimates_are_close_but_not_exact),

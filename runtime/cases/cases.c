@@ -135,7 +135,7 @@ static void read_inputs(Reader *r, Trial *trial)
         } else if (reader_take(r, "first")) {
             read_first_group(r, &trial->launch);
         } else if (reader_take(r, "lds")) {
-            trial->extern_lds = (uint32_t)notation_read_number(r, 0, LDS_LIMIT, "the size");
+            trial->extern_lds = (uint32_t)notation_read_number(r, 0, LARGEST_LDS, "the size");
         } else if (reader_take(r, "seed")) {
             trial->seed = trial->memory.seed = notation_read_number(r, 0, UINT64_MAX, "the seed");
         } else if (reader_take(r, "flush")) {

@@ -269,7 +269,7 @@ static bool read_pointee(Reader *r, Trial *trial, uint32_t index)
     if (reader_take(r, "lds(")) {
         if (argument->type->space != SPACE_LDS || trial->function->convention != CONVENTION_KERNEL)
             reader_fail(r, "only a kernel's pointer to address space 3 can be given dynamic LDS");
-        argument->size = notation_read_number(r, 0, LDS_LIMIT, "the size");
+        argument->size = notation_read_number(r, 0, LARGEST_LDS, "the size");
         argument->is_dynamic_lds = true;
         reader_expect(r, ")");
         return true;

@@ -112,14 +112,14 @@ static void take_exports(const Wave *wave, Arena *arena, Outcome *outcome)
     }
 }
 
-static SimulationStatus run_with_lds(Wave *wave, Arena *arena, Outcome *outcome)
+static SimulationStatus run_with_lds(Wave *wave, uint32_t size, Arena *arena, Outcome *outcome)
 {
-    const uint8_t *lds = wave_segment_bytes(wave, SEGMENT_LDS, 0, 0, LDS_LIMIT);
-    uint8_t *copy = memcpy(arena_allocate_uncleared(arena, LDS_LIMIT), lds, LDS_LIMIT);
+    const uint8_t *lds = wave_segment_bytes(wave, SEGMENT_LDS, 0, 0, size);
+    uint8_t *copy = memcpy(arena_allocate_uncleared(arena, size), lds, size);
     SimulationStatus status = simulator_run_wave(wave);
-    for (uint32_t i = 0; i < LDS_LIMIT; i++)
+    for (uint32_t i = 0; i < size; i++)
         outcome->lds_changes += copy[i] != lds[i];
-    outcome->lds = memcpy(copy, lds, LDS_LIMIT);
+    outcome->lds = memcpy(copy, lds, size);
     return status;
 }
 
@@ -162,8 +162,9 @@ SimulationStatus calling_run(Subject *subject, const Trial *trial, Outcome *outc
                               function->result.type->size);
     }
     uint32_t mode = wave_mode(wave);
-    SimulationStatus status =
-        trial->lends_lds ? run_with_lds(wave, arena, outcome) : simulator_run_wave(wave);
+    SimulationStatus status = trial->lends_lds
+                                  ? run_with_lds(wave, target_lds_limit(&subject->target), arena, outcome)
+                                  : simulator_run_wave(wave);
     if (status != SIMULATION_DONE)
         return status;
     outcome->mode_changes = scalar_exact(wave_mode(wave) ^ mode);

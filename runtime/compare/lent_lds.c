@@ -31,7 +31,8 @@ static IndexArray *candidates_of(Subject *subject, const IrGlobal *variable)
     IndexArray *candidates = &subject->lds_candidates[variable->symbol.index];
     if (candidates->count)
         return candidates;
-    for (uint64_t at = 0; at + variable->type->size <= LDS_LIMIT; at += MAX(variable->align, 1))
+    for (uint64_t at = 0; at + variable->type->size <= target_lds_limit(&subject->target);
+         at += MAX(variable->align, 1))
         if (!variable->absolute_address.is_given || at == variable->absolute_address.value)
             ARRAY_PUSH(arena, *candidates, (uint32_t)at);
     return candidates;

@@ -126,9 +126,9 @@ static Object *object_at(Machine *m, AddressSpace space, uint64_t address)
 
 static Place place_in_memory(Machine *m, AddressSpace space, uint64_t address)
 {
-    bool exists = is_segment(space)
-                      ? address >= (space == SPACE_LDS ? LDS_LIMIT : SCRATCH_LIMIT) && address < SEGMENT_END
-                      : address < GLOBAL_END && address - PROGRAM_ADDRESS >= PROGRAM_SPAN;
+    uint32_t laid_out = space == SPACE_LDS ? target_lds_limit(m->interpreter->target) : SCRATCH_LIMIT;
+    bool exists = is_segment(space) ? address >= laid_out && address < SEGMENT_END
+                                    : address < GLOBAL_END && address - PROGRAM_ADDRESS >= PROGRAM_SPAN;
     if (!exists || (space == SPACE_FLAT && address == 0))
         machine_stop(m, ENDING_UNDEFINED,
                      "an access to address %#" PRIx64 " in address space %d, where nothing is", address,

@@ -188,26 +188,27 @@ static bool find_source(Machine *m, const Step *step, const Scalar *const *in, i
     return true;
 }
 
-/* Each lane's bytes are widened with zeros, and go to a word of its own after the place that all lanes give.
- */
+/* Each lane has a slot of its own after the place that all lanes give: one word, to which its bytes are
+ * widened with zeros, or four words if it loads more than one. */
 void rule_load_to_lds(Machine *m, const Step *step, const Scalar *const *in, Scalar *out)
 {
     (void)out;
     enum { PLACE = 1, SIZE, WORD_BYTES = 4 };
     uint32_t size = (uint32_t)in[SIZE]->bits;
     int32_t skip = (int32_t)in[step->operation.operand_count - 2]->bits;
-    if (size > WORD_BYTES)
-        machine_stop(m, ENDING_UNSUPPORTED, "a load into LDS of more than a word");
     const Scalar *first = machine_operand(m, &step->operands[PLACE], bits_trailing_zeros(m->frame->exec));
     if (first->bits != in[PLACE]->bits)
         machine_stop(m, ENDING_UNDEFINED, "the lanes of a load into LDS give different places");
 
-    Byte word[WORD_BYTES];
-    resource_spread_bits(0, DOUBT_NONE, WORD_BYTES, word);
-    Place from;
-    if (find_source(m, step, in, skip, size, &from))
-        shadow_load(m, from, size, word);
-    Scalar to = *in[PLACE];
-    to.bits = (uint32_t)(to.bits + (uint32_t)skip + WORD_BYTES * m->lane);
-    shadow_write(m, place_of(m, &to, SPACE_LDS, WORD_BYTES, WORD_BYTES), WORD_BYTES, word, WRITE_PLAIN);
+    uint32_t slot = (uint32_t)skip + (size > WORD_BYTES ? 4 * WORD_BYTES : WORD_BYTES) * m->lane;
+    for (uint32_t done = 0; done < size; done += WORD_BYTES) {
+        Byte word[WORD_BYTES];
+        resource_spread_bits(0, DOUBT_NONE, WORD_BYTES, word);
+        Place from;
+        if (find_source(m, step, in, (int32_t)((uint32_t)skip + done), MIN(size, WORD_BYTES), &from))
+            shadow_load(m, from, MIN(size, WORD_BYTES), word);
+        Scalar to = *in[PLACE];
+        to.bits = (uint32_t)(to.bits + slot + done);
+        shadow_write(m, place_of(m, &to, SPACE_LDS, WORD_BYTES, WORD_BYTES), WORD_BYTES, word, WRITE_PLAIN);
+    }
 }

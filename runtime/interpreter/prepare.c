@@ -247,12 +247,12 @@ const Routine *routine_for(Machine *m, const IrFunction *function)
  * above any that the IR itself can name. */
 static void place_lds(Interpreter *interpreter)
 {
-    uint64_t end = LDS_LIMIT;
+    uint64_t limit = target_lds_limit(interpreter->target), end = limit;
     ARRAY_EACH (i, interpreter->objects) {
         Object *object = &interpreter->objects.items[i];
         if (object->space == SPACE_LDS && object->size) {
             object->address = bits_align(end, MAX(object->global->align, 16));
-            end = object->address + MIN(object->size, LDS_LIMIT);
+            end = object->address + MIN(object->size, limit);
         }
     }
     /* Every LDS array of no size starts where dynamic LDS does. */

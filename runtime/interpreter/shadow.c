@@ -482,7 +482,7 @@ static void report_usage(Machine *m)
 static void report_lds_stores(Machine *m, const Object *variable)
 {
     LdsStores stores = {variable->global};
-    for (uint32_t offset = 0; offset < MIN(variable->size, LDS_LIMIT); offset++) {
+    for (uint32_t offset = 0; offset < MIN(variable->size, LARGEST_LDS); offset++) {
         uint64_t address = variable->address + offset;
         unsigned index = address % LINE_SIZE;
         const Line *line = *line_slot(m->shadow, address - index, ZONE_LDS, m->group_slot);

@@ -29,7 +29,7 @@ Wave *simulator_new_wave(Simulation *simulation, const WaveEntry *entry)
     wave->mode = mode_of_entry(entry);
     wave->scratch_limit = LARGEST_SCRATCH;
     if (entry->has_lds)
-        group->lds_size = LDS_LIMIT;
+        group->lds_size = hardware_lds_size(wave->hardware);
     if (convention_is_shader(entry->convention))
         shader_give_inputs(wave);
     else

@@ -243,9 +243,9 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
         wave_fault(first, "%.*s.kd does not point to code that is aligned to %d bytes",
                    STRING_ARGUMENTS(kernel), ENTRY_ALIGNMENT);
     uint64_t lds_size = (uint64_t)descriptor->lds_size + launch->dynamic_lds;
-    int lds_limit = first->hardware->has_large_lds ? LARGEST_LDS : LDS_LIMIT;
-    if (lds_size > (uint64_t)lds_limit)
-        wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %d",
+    uint32_t lds_limit = hardware_lds_size(first->hardware);
+    if (lds_size > lds_limit)
+        wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %u",
                    STRING_ARGUMENTS(kernel), lds_size, lds_limit);
     group->spans_compute_units = first->hardware->has_wave32 && bit_field(descriptor->resources1, 29, 1);
     check_group_fits(first, descriptor, launch->group[0] * launch->group[1] * launch->group[2]);

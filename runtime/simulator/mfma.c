@@ -268,16 +268,12 @@ static void plan_operands(Wave *wave, Step *step, MfmaPlan *plan)
         step_add_use(wave, step, &operands[i], (Use){.writes = i == 0});
 }
 
-/* A result of more than four registers is written while the sources are still being read. */
-static void check_overlaps(Wave *wave, const MfmaPlan *plan)
+/* A result of more than four registers is written while the addend is still being read. */
+static void check_overlap(Wave *wave, const MfmaPlan *plan)
 {
     Use result = operand_use(&plan->result), addend = operand_use(&plan->addend);
-    Use a = operand_use(&plan->a.operand), b = operand_use(&plan->b.operand);
-    if (result.count <= 4 || plan->indices.kind != OPERAND_NONE)
-        return;
-    if (uses_overlap(&result, &a) || uses_overlap(&result, &b) ||
-        (uses_overlap(&result, &addend) && addend.first != result.first))
-        wave_hazard(wave, "hazard: its result overlaps a factor, or a part of the addend");
+    if (result.count > 4 && uses_overlap(&result, &addend) && addend.first != result.first)
+        wave_hazard(wave, "hazard: its result overlaps a part of the addend");
 }
 
 void mfma_prepare(Wave *wave, Step *step)
@@ -292,7 +288,7 @@ void mfma_prepare(Wave *wave, Step *step)
         return;
     plan_timing(wave, instruction, plan);
     plan_operands(wave, step, plan);
-    check_overlaps(wave, plan);
+    check_overlap(wave, plan);
     step->is_mfma = true;
     step->mfma = plan;
     step->execute = multiply;

@@ -36,10 +36,12 @@ static void note_register(Registers *registers, const Stage *stage, uint64_t add
 static void obey_lds_size(Wave *wave, uint32_t rsrc2)
 {
     unsigned pixel_unit = wave->hardware->pixel_lds_unit;
+    unsigned compute_unit = wave->hardware->has_large_lds ? 1280 : 512;
     if (wave->entry->convention == CONVENTION_COMPUTE_SHADER)
-        wave->group->lds_size = MIN(512 * bit_field(rsrc2, 15, 9), LDS_LIMIT);
+        wave->group->lds_size =
+            MIN(compute_unit * bit_field(rsrc2, 15, 9), hardware_lds_size(wave->hardware));
     else if (wave->entry->convention == CONVENTION_PIXEL_SHADER)
-        wave->group->lds_size = MIN(pixel_unit * bit_field(rsrc2, 8, 8), LDS_LIMIT);
+        wave->group->lds_size = MIN(pixel_unit * bit_field(rsrc2, 8, 8), hardware_lds_size(wave->hardware));
 }
 
 /* ---- PAL ---- */
@@ -54,7 +56,7 @@ static void obey_named_fields(Wave *wave, String fields)
     if (float_mode.length)
         wave->mode = (wave->mode & ~UINT32_C(255)) | (pack_number_at(float_mode) & 255);
     if (lds_size.length)
-        wave->group->lds_size = (uint32_t)MIN(pack_number_at(lds_size), LDS_LIMIT);
+        wave->group->lds_size = (uint32_t)MIN(pack_number_at(lds_size), hardware_lds_size(wave->hardware));
 }
 
 static String first_pipeline(String metadata)
@@ -184,7 +186,8 @@ void shader_enter(Wave *wave)
     const ObjectFile *object = program->object;
     const Stage *stage = &stages[wave->entry->convention];
     wave->shader = wave->function;
-    wave->group->lds_size = LDS_LIMIT; /* where no register says less, only a driver knows */
+    wave->group->lds_size =
+        hardware_lds_size(wave->hardware); /* where no register says less, only a driver knows */
     ShaderSettings settings;
     if (!object_find_shader(object, &object->symbols.items[wave->function - program->symbols], &settings))
         return;
@@ -198,7 +201,7 @@ void shader_enter(Wave *wave)
     if (wave->hardware->needs_scratch_set_up && (wave->scratch_limit || wave->entry->may_call))
         give_scratch_offset(wave);
     if (program->has_linked_lds) /* the driver adds what it has placed */
-        wave->group->lds_size = LDS_LIMIT;
+        wave->group->lds_size = hardware_lds_size(wave->hardware);
 }
 
 /* ---- Helper lanes ---- */

@@ -115,7 +115,7 @@ static Trial *read_trial(Run *run)
     read_arguments(run, trial);
     if (run->lds) {
         Reader r = begin_word(run, "--lds", run->lds);
-        trial->extern_lds = (uint32_t)notation_read_number(&r, 0, LDS_LIMIT, "the size");
+        trial->extern_lds = (uint32_t)notation_read_number(&r, 0, LARGEST_LDS, "the size");
         end_word(run, &r);
     }
     uint32_t grid[3] = {0}, group[3] = {0};

@@ -38,7 +38,8 @@ static bool may_serve(const Watch *w, const Event *event, const MemoryAccess *ac
         return false;
     /* What a caller's pointers lead to lies above all LDS that the compiler lays out. */
     bool is_laid_out = event->span.known_address_bits != UINT64_MAX;
-    if (is_laid_out && access->segment == SEGMENT_LDS && access->address >= LDS_LIMIT)
+    if (is_laid_out && access->segment == SEGMENT_LDS &&
+        access->address >= target_lds_limit(&w->subject->target))
         return false;
     /* A nontemporal store has every bit that a volatile one needs, and this one besides. */
     if (access->cache_bits & MODIFIER_SLC && !(event->instruction->flags & IR_NONTEMPORAL))
@@ -73,10 +74,10 @@ static bool strike_out(Cursor *cursor, uint64_t address, const uint8_t *value)
     return false;
 }
 
-static bool is_in_places(const Places *places, Segment segment, uint64_t address, unsigned size,
-                         unsigned item)
+static bool is_in_places(const Watch *w, const Places *places, Segment segment, uint64_t address,
+                         unsigned size, unsigned item)
 {
-    if (segment == SEGMENT_LDS && address < LDS_LIMIT)
+    if (segment == SEGMENT_LDS && address < target_lds_limit(&w->subject->target))
         return places->has_lds;
     return memory_ranges_overlap(&places->ranges, trial_address(spaces[segment], address, item), size);
 }
@@ -85,7 +86,7 @@ static bool is_in_places(const Places *places, Segment segment, uint64_t address
 static bool is_surely_volatile(const Watch *w, const Event *event, const MemoryAccess *access)
 {
     return required_cache_bits(&w->subject->target, event->kind) ||
-           is_in_places(&w->expected->volatile_only, access->segment, access->address, access->size, 0);
+           is_in_places(w, &w->expected->volatile_only, access->segment, access->address, access->size, 0);
 }
 
 static void check_wait(Watch *w, Cursor *cursor, const MemoryAccess *access)
@@ -200,7 +201,7 @@ void watch_access(void *state, const MemoryAccess *access)
     Cursor *cursor = watch_find_cursor(w, access->group, number);
     bool is_helper = !(w->trial->exec >> access->lane & 1);
     if (is_helper || serve(w, cursor, access) ||
-        !is_in_places(&w->expected->volatile_only, access->segment, access->address, access->size, number))
+        !is_in_places(w, &w->expected->volatile_only, access->segment, access->address, access->size, number))
         return;
     if (cursor && cursor->next != cursor->end)
         watch_complain_of_missing(w, cursor);
@@ -220,5 +221,5 @@ bool watch_may_race(void *state, Segment segment, uint64_t address, unsigned siz
     if (address - PROGRAM_ADDRESS < PROGRAM_SPAN &&
         memory_ranges_overlap(&contended->ranges, HIDDEN_VARIABLES, PROGRAM_SPAN / 2))
         return true;
-    return is_in_places(contended, segment, address, size, 0);
+    return is_in_places(w, contended, segment, address, size, 0);
 }

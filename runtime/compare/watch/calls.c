@@ -25,7 +25,8 @@ static bool transfer(Call *call, AddressSpace space, uint64_t address, uint8_t *
         space = aperture == SHARED_APERTURE ? SPACE_LDS : SPACE_PRIVATE;
         address -= aperture;
     }
-    if ((space == SPACE_LDS && address < LDS_LIMIT) || (space == SPACE_PRIVATE && address < SCRATCH_LIMIT)) {
+    uint32_t lds_limit = target_lds_limit(&call->watch->subject->target);
+    if ((space == SPACE_LDS && address < lds_limit) || (space == SPACE_PRIVATE && address < SCRATCH_LIMIT)) {
         Segment segment = space == SPACE_LDS ? SEGMENT_LDS : SEGMENT_SCRATCH;
         uint8_t *place = wave_segment_bytes(call->wave, segment, call->lane, (uint32_t)address, size);
         if (place)
