@@ -10,6 +10,7 @@ static const struct {
     {0x3f, &hardware_gfx90a}, /* gfx90a */
     {0x4c, &hardware_gfx942}, /* gfx942 */
     {0x4f, &hardware_gfx950}, /* gfx950 */
+    {0x5f, &hardware_gfx94_generic},
 
     {0x36, &hardware_gfx103}, /* gfx1030 */
     {0x37, &hardware_gfx103}, /* gfx1031 */

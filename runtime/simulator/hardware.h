@@ -118,7 +118,8 @@ static inline uint32_t hardware_lds_size(const Hardware *hardware)
     return hardware->has_large_lds ? LARGEST_LDS : LDS_LIMIT;
 }
 
-extern const Hardware hardware_gfx900, hardware_gfx90a, hardware_gfx942, hardware_gfx950;
+extern const Hardware hardware_gfx900, hardware_gfx90a, hardware_gfx942, hardware_gfx950,
+    hardware_gfx94_generic;
 extern const Hardware hardware_gfx103;
 extern const Hardware hardware_gfx11, hardware_gfx1150, hardware_gfx1153, hardware_gfx11_generic;
 extern const Hardware hardware_gfx12;

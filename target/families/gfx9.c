@@ -28,6 +28,11 @@ static const OpcodeEncoding gfx950_opcodes[M_COUNT] = {
 #include "target/families/gfx950.def"
 };
 
+static const OpcodeEncoding gfx94_generic_opcodes[M_COUNT] = {
+#include "target/families/cdna3.def"
+    ENCODE(v_mfma_f64_16x16x4_f64, VOP3P, 110, PASSES(16)) /* it is slower on gfx950 */
+};
+
 #define FLAT_LAYOUT(segment, is_signed)                                                  \
     {0xdc000000 | (segment) << 14, 0xfc00c000, 2, {18, 7}, FLAT_OPERANDS,                \
      .offset = {0, 12 + (is_signed)}, .signed_offset = (is_signed),                      \
@@ -290,6 +295,19 @@ const struct Family family_gfx950 = {
     CDNA_FIELDS,
     .features = CDNA3_FEATURES | HAS(LARGE_LDS) | HAS(PACKED_FLOAT_ERRATUM),
     .opcodes = gfx950_opcodes,
+    .names = &gfx942_names,
+    .lacking_modifiers = CDNA_LACKS,
+    .hazards = gfx950_hazards,
+    .hazard_count = COUNT_OF(gfx950_hazards),
+    .mfma_delays = gfx950_mfma_delays,
+    .memory_model = &gfx942_memory_model,
+};
+
+/* gfx950 has every hazard of gfx942, and none that is shorter. */
+const struct Family family_gfx94_generic = {
+    CDNA_FIELDS,
+    .features = CDNA3_FEATURES | HAS(PACKED_FLOAT_ERRATUM),
+    .opcodes = gfx94_generic_opcodes,
     .names = &gfx942_names,
     .lacking_modifiers = CDNA_LACKS,
     .hazards = gfx950_hazards,

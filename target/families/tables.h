@@ -19,6 +19,7 @@ extern const struct Family family_gfx9_generic;
 extern const struct Family family_gfx90a;
 extern const struct Family family_gfx942;
 extern const struct Family family_gfx950;
+extern const struct Family family_gfx94_generic;
 extern const struct Family family_gfx103;
 extern const struct Family family_gfx11;
 extern const struct Family family_gfx12;

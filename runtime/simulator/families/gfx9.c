@@ -69,3 +69,10 @@ const Hardware hardware_gfx950 = {
     .matrix_core = CDNA4,
     .errata = ERRATUM_PACKED_SELECT,
 };
+
+/* Its code must run on both. It has no fp8, and gfx950 has the more and the longer hazards. */
+const Hardware hardware_gfx94_generic = {
+    GFX94X_PROPERTIES,
+    .matrix_core = CDNA4,
+    .errata = ERRATUM_PACKED_SELECT,
+};
