@@ -10,6 +10,7 @@ import sys
 
 MINIGCN, LLC = sys.argv[1:]
 TARGETS = [("gfx1100", "amdhsa", ""), ("gfx1100", "amdhsa", "+cumode"), ("gfx900", "amdhsa", ""),
+           ("gfx1030", "amdhsa", ""), ("gfx1030", "amdhsa", "+cumode"),
            ("gfx900", "amdpal", ""), ("gfx900", "mesa3d", ""), ("gfx942", "amdhsa", ""),
            ("gfx90a", "amdhsa", "")]
 SCOPES = ["", *(f'syncscope("{name}")' for name in ("agent", "workgroup", "wavefront", "one-as", "agent-one-as"))]

@@ -25,6 +25,8 @@ static void generated_programs_run_on_the_other_targets(void **state)
 {
     (void)state;
     agree((Setup){.attributes = "+wavefrontsize64"}, 1000, 150);
+    agree((Setup){.cpu = "gfx1030"}, 10000, 100);
+    agree((Setup){.cpu = "gfx1030", .attributes = "+wavefrontsize64,+cumode"}, 10100, 50);
     agree((Setup){.cpu = "gfx900"}, 2000, 150);
     agree((Setup){.cpu = "gfx942"}, 3000, 150);
 }
