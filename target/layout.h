@@ -30,11 +30,12 @@ typedef struct Layout {
     bool signed_offset;
     Field control[2]; /* its low bits, and the rest */
     FlagBit modifiers[MAX_MODIFIER_BITS];
-    uint8_t absent;      /* the number that stands for no base or no soffset */
-    uint8_t address_bit; /* set when a scratch access has a VGPR */
-    uint8_t agpr_bit;    /* set when the data and the result are AGPRs */
-    Field has_offset;    /* SMEM: set if the offset counts */
-    Field has_soffset;   /* SMEM: set if soffset counts; needed where there is no null */
+    uint32_t not_for_atomics; /* those of them that an atomic lacks */
+    uint8_t absent;           /* the number that stands for no base or no soffset */
+    uint8_t address_bit;      /* set when a scratch access has a VGPR */
+    uint8_t agpr_bit;         /* set when the data and the result are AGPRs */
+    Field has_offset;         /* SMEM: set if the offset counts */
+    Field has_soffset;        /* SMEM: set if soffset counts; needed where there is no null */
     Field is_array;      /* MIMG: all that is said of the dimension, where `control` has no room for it */
     Field nsa_words;     /* MIMG: how many words of further addresses follow */
     Field code_high;     /* MIMG and typed buffers: the rest of an opcode whose bits do not lie together */

@@ -198,7 +198,7 @@ static uint32_t allowed_modifiers(const Target *target, const Instruction *instr
     if (info->effects & STORES)
         allowed &= ~(uint32_t)MODIFIER_TFE;
     if (info->effects & STORES && info->effects & LOADS)
-        allowed &= ~(uint32_t)MODIFIER_D16;
+        allowed &= ~(MODIFIER_D16 | layout->not_for_atomics);
     if (instruction->opcode == M_image_get_lod || instruction->opcode == M_image_get_resinfo ||
         (info->image & IMAGE_GATHER && instruction->modifiers & MODIFIER_TFE))
         allowed &= ~(uint32_t)MODIFIER_D16;
@@ -217,9 +217,11 @@ static const char *check_image(const Target *target, const Instruction *instruct
         return "the image's dimension is not one that the hardware has";
     bool is_multisampled = image_shape(instruction)->is_multisampled;
     bool has_sampler = info->operands[info->operand_count - 1].slot == SLOT_EXTRA;
+    bool is_msaa_load =
+        instruction->opcode == M_image_msaa_load || instruction->opcode == M_image_msaa_load_x;
     if (is_multisampled && (has_sampler || info->image & IMAGE_LEVEL))
         return "a multisampled image has no sampler or levels";
-    if (instruction->opcode == M_image_msaa_load && !is_multisampled)
+    if (is_msaa_load && !is_multisampled)
         return "the image must be multisampled";
     if (info->image & IMAGE_GATHER && bits_count(components) != 1)
         return "a gather's dmask must have one bit set";

@@ -7,6 +7,7 @@
 #include "isel/build/intrinsics.h"
 
 #include "ir/cache_policy.h"
+#include "target/layout.h"
 
 /* A bit for a cache that the processor lacks has nothing to act on, and is dropped. */
 static uint32_t policy_modifiers(const Target *target, uint32_t policy)
@@ -94,6 +95,8 @@ DagNode **build_resource_atomic(Builder *b, const IrValue *call, DagNode shape, 
     shape.flags |= DAG_VARIES; /* each lane finds what the one before it has left */
     /* On an atomic this bit asks for the old value, so the encoder sets it if the result is used. */
     shape.machine.modifiers &= ~(uint32_t)MODIFIER_GLC;
+    shape.machine.modifiers &=
+        ~layout_get(b->dag->target, instruction_table[shape.opcode].format)->not_for_atomics;
     DagNode **words = build_nodes(b, width);
     build_resource_load(b->dag, shape, width, words);
     return build_from_bits(b, call->type, words);

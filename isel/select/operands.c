@@ -183,7 +183,8 @@ static Operand modified_source(Selector *s, DagNode *node, const InstructionInfo
         node = node->operands[0];
     }
     bool is_pair = info->data == DATA_PACKED_F16 || info->data == DATA_PACKED_B16;
-    bool picks_halves = row->timing != TIMING_DOT || target_family(s->target)->has_dot2_op_sel;
+    /* A dot product's op_sel encodes on gfx11 and later, but LLVM holds that it does not work there. */
+    bool picks_halves = row->timing != TIMING_DOT;
     if (row->format == FORMAT_VOP3P && is_pair && picks_halves)
         return operand_with(packed_source(s, node), flags);
     if (is_high_half_of_vgpr(node) && instruction_operand_is_half(row, index) &&

@@ -39,7 +39,7 @@ static const Layout layouts[LAYOUT_COUNT] = {
     [FORMAT_SCRATCH] = {0xdc004000, 0xfc00c000, FLAT_FIELDS(true), .offset_only = 127},
     [FORMAT_GLOBAL]  = {0xdc008000, 0xfc00c000, FLAT_FIELDS(true)},
     [FORMAT_MUBUF]   = {0xe0000000, 0xfc000000, 2, {18, 8}, BUFFER_OPERANDS, .offset = {0, 12},
-                        .modifiers = {BUFFER_MODIFIERS, {MODIFIER_TFE, 55}}},
+                        .modifiers = {BUFFER_MODIFIERS, {MODIFIER_TFE, 55}}, .not_for_atomics = MODIFIER_DLC},
     [FORMAT_MIMG]    = {0xf0000000, 0xfc000000, 2, {18, 7},
                         {ADDRESS = {32, 8}, RESULT = {40, 8}, SOURCE(0) = {40, 8}, BASE = {48, 5, 2},
                          EXTRA = {53, 5, 2}},
