@@ -35,7 +35,8 @@ static bool has_matrices(const Target *target)
 {
     if (target_has_opcode(target, M_v_wmma_f32_16x16x16_f16))
         return target->wave_size == 32;
-    return target_has_opcode(target, M_v_wmma_f32_16x16x16_f16_gfx12);
+    return target_has_opcode(target, M_v_wmma_f32_16x16x16_f16_gfx12) ||
+           target_has(target, FEATURE_ACCUMULATORS);
 }
 
 /* Makes the mix fit the function under test, its system and the processor. */
@@ -71,6 +72,9 @@ static void settle_mix(Generator *g)
     /* The dispatch packet is HSA's, and version 4 has other hidden arguments. */
     leave_out(g, WITH_LAUNCH, g->system != SYSTEM_HSA || g->module->code_object_version == 4);
     leave_out(g, WITH_TRAPS, is_graphics(g));
+    bool has_agprs = target_has(g->target, FEATURE_ACCUMULATORS);
+    bring_in(g, WITH_MATRIX, has_agprs && chance(g, 30));
+    bring_in(g, WITH_PRESSURE, has_agprs && chance(g, has(g, WITH_MATRIX) && is_kernel ? 25 : 5));
     leave_out(g, WITH_MATRIX, !is_kernel || !has_matrices(g->target));
     leave_out(g, WITH_IMAGES, !has_images);
     leave_out(g, WITH_EXPORTS, !target_has_opcode(g->target, M_exp));

@@ -1,6 +1,7 @@
 /* Fills the planned blocks: phis, statements, and branches. Every loop counts its trips, so all end. */
 #include "fuzz/generator/assembly.h"
 #include "fuzz/generator/callees.h"
+#include "fuzz/generator/cdna.h"
 #include "fuzz/generator/generic.h"
 #include "fuzz/generator/lane_modes.h"
 #include "fuzz/generator/rare_pointers.h"
@@ -148,6 +149,8 @@ static void add_phis(Generator *g, unsigned id, BlockState *state)
         else
             offer(g, add_phi(g, id, chance(g, 12) ? g->module->i1 : promising_type(g), traits));
     }
+    for (unsigned count = is_in_lockstep(g) ? below(g, 4) : 0; count > 0; count--)
+        offer(g, add_phi(g, id, any_accumulator_type(g), DIVERGENT));
     for (unsigned i = 0; i < graph->loop_count; i++)
         if (holds(&graph->loops[i], id) && (graph->loops[i].header == id || graph->is_irreducible))
             state->phis[i] = add_phi(g, id, graph->loops[i].counter_type, 0);
@@ -161,6 +164,9 @@ static IrValue *incoming_value(Generator *g, IrValue *phi, bool goes_back)
     if (phi->type->kind == IR_TYPE_POINTER)
         return may_step && chance(g, 40) ? BUILD(g, "(offset (offset x i32#16) i32#-16)", phi)
                                          : find_window(g, phi->type, READ_ONLY);
+    IrValue *sum = may_step && traits_of(g, phi) & DIVERGENT ? next_accumulator(g, phi) : NULL;
+    if (sum)
+        return sum;
     if (may_step && ir_type_scalar(phi->type)->kind == IR_TYPE_INTEGER && chance(g, 35))
         return BUILD(g, "(add|add|sub|xor|mul x _)", phi);
     IrValue *value = pick(g, phi->type);
@@ -243,6 +249,7 @@ static void end_in_switch(Generator *g, const Node *node, IrBlock **blocks)
     uint32_t count = is_covered ? range : targets ? targets + below(g, range - targets) : 0;
     Uint128 first = chance(g, 70) || type->is_wide ? 0 : constant_of_kind(g, type, STRING(""))->bits;
     IrValue *tested = BUILD(g, "(and x y)", pick_variable(g, type), splat(g, type, range - 1));
+    tested = in_lockstep(g, tested);
     if (first)
         tested = BUILD(g, "(add x y)", tested, splat(g, type, first));
     IrValue *branch = emit(g, IR_SWITCH, g->module->void_type, count + 1, NULL);
@@ -293,6 +300,7 @@ static void end_block(Generator *g, BlockState *states, unsigned id)
             condition->detail = IR_EQ;
         else if (is_swapped && (node->guard || traps))
             condition = BUILD(g, "(xor x #1)", condition);
+        condition = in_lockstep(g, condition);
         ir_append_branch(body->function, body->block, condition, blocks[node->successors[is_swapped]],
                          blocks[node->successors[!is_swapped]], NO_LOCATION);
     }

@@ -103,6 +103,19 @@ static void limit_registers(Generator *g, IrFunction *function)
         function->sgpr_limit = ONE_OF(g, uint32_t, 56, 64, 80);
 }
 
+/* Only a small work-group has AGPRs to spare, and they are used only when the VGPRs run out. */
+static void invite_agprs(Generator *g, IrFunction *function)
+{
+    if (chance(g, 70))
+        function->max_group_size = 256;
+    if ((has(g, WITH_PRESSURE) || has(g, WITH_MATRIX)) && chance(g, 60))
+        function->vgpr_limit = ONE_OF(g, uint32_t, 48, 48, 64, 96);
+    if (has(g, WITH_BUDGETS) && chance(g, 50)) {
+        function->min_agprs = ONE_OF(g, uint32_t, 0, 3, 32, 64, 256);
+        function->max_agprs = (IrOptional){chance(g, 50), function->min_agprs + 8};
+    }
+}
+
 void choose_attributes(Generator *g, IrFunction *function)
 {
     if (has(g, WITH_CONSTANT_32))
@@ -112,6 +125,8 @@ void choose_attributes(Generator *g, IrFunction *function)
         function->ieee_mode = IR_OFF;
     if (has(g, WITH_BUDGETS) && chance(g, 80))
         limit_registers(g, function);
+    if (target_has(g->target, FEATURE_ACCUMULATORS))
+        invite_agprs(g, function);
 }
 
 /* Unless it is internal, its callers must keep to the convention; if it is weak, they know nothing of it. */

@@ -203,6 +203,8 @@ bool recipes_mention(const char *name);
 
 /* The recipe for a call of an intrinsic that recipes.def lacks, or NULL if there is none. */
 const char *any_plain_intrinsic(Generator *g);
+/* As its row has it: "(I32, I32, K1)". */
+const char *signature_text(IrIntrinsic intrinsic);
 
 /* ---- Statements. One that does not fit the function emits nothing. ---- */
 

@@ -1,5 +1,5 @@
 /* Reads the expressions of recipes.def and emits them. */
-#include "fuzz/generator/generator.h"
+#include "fuzz/generator/cdna.h"
 #include "ir/intrinsic.h"
 #include "ir/spelling.h"
 #include "target/instruction.h"
@@ -13,6 +13,7 @@ static const struct {
     uint8_t weight, needs;
     const char *text;
     Opcode instruction; /* that the processor must have, if any */
+    Statement *add;     /* in place of the text, if any */
 } recipes[] = {
 #define MACRO(name, text)
 #define RECIPE(weight, needs, ...) {weight, WITH_##needs, __VA_ARGS__},
@@ -301,7 +302,7 @@ static IrValue *read_operation(Reader *r, const IrType *before)
     Head head = read_head(r, before);
     if (string_equal(head.name, STRING("either")))
         return read_either(r, before);
-    IrValue *operands[8];
+    IrValue *operands[9];
     uint32_t count = 0;
     for (; take(r, ' '); count++)
         operands[count] = read_expression(r, count ? operands[count - 1]->type : before);
@@ -398,9 +399,15 @@ void add_recipe(Generator *g)
     /* Only the shader itself knows its helper lanes. */
     if (needs == WITH_DERIVATIVES && g->body->function->convention != CONVENTION_PIXEL_SHADER)
         return;
-    /* WMMA needs every lane. */
-    if (needs == WITH_MATRIX && (g->body->function->convention != CONVENTION_KERNEL || g->body->block->id))
+    /* A matrix product needs every lane. */
+    bool has_all_lanes =
+        g->body->function->convention == CONVENTION_KERNEL && (!g->body->block->id || is_in_lockstep(g));
+    if (needs == WITH_MATRIX && !has_all_lanes)
         return;
+    if (recipes[row].add) {
+        recipes[row].add(g);
+        return;
+    }
     /* A loose divisor may be zero, and a loose value would spread to other lanes. */
     if (needs == WITH_DIVISION || needs == WITH_CROSS_LANE)
         g->forbidden |= LOOSE;

@@ -157,26 +157,33 @@ static void add_buffer_atomic(Generator *g)
         offer(g, old);
 }
 
-/* Each work-item of a kernel fills its own word of a new array in LDS from the table, and reads it back. */
+/* Each work-item of a kernel fills its own slot of a new array in LDS from the table, and reads it back. A
+ * slot is one word, or four for the wide loads. */
 static void add_load_to_lds(Generator *g)
 {
     const Body *body = g->body;
     uint32_t size = ONE_OF(g, uint32_t, 1, 2, 4, 4);
+    if (target_load_to_lds(g->target, FORMAT_MUBUF, 16) != M_none && chance(g, 50))
+        size = ONE_OF(g, uint32_t, 12, 16);
     if (body->function->convention != CONVENTION_KERNEL ||
         target_load_to_lds(g->target, FORMAT_MUBUF, size) == M_none)
         return;
     uint32_t skip = ONE_OF(g, uint32_t, 0, 0, 16, 4100);
     const IrType *i32 = g->module->i32;
-    IrValue *array = add_global(g, SPACE_LDS, ir_type_array(g->module, i32, MAX_ITEMS + skip / 4))->address;
+    const IrType *slot = ir_type_array(g->module, i32, size > 4 ? 4 : 1);
+    uint32_t slot_count = MAX_ITEMS + skip / (uint32_t)slot->size + 1;
+    IrValue *array = add_global(g, SPACE_LDS, ir_type_array(g->module, slot, slot_count))->address;
     IrValue *first_of_wave = BUILD(g, "(and x y)", body->item, int32(g, -(uint32_t)g->target->wave_size));
     IrValue *offset = build_with(g, "(either i32#0 i32#4 (and i32 #60) (add (and i32 #4) #8))", 0, NULL);
+    if (size > 4) /* so that all of it is in the table */
+        offset = BUILD(g, "(and x #44)", offset);
     bool is_buffer = body->table->type->space != SPACE_GLOBAL || chance(g, 50);
 
     IrValue *operands[7];
     uint32_t count = 0;
     operands[count++] = is_buffer ? buffer_descriptor(g, body->table, 4, 0, 0, chance(g, 50))
                                   : emit_offset(g, body->table, offset);
-    operands[count++] = emit_element(g, i32, array, first_of_wave);
+    operands[count++] = emit_element(g, slot, array, first_of_wave);
     operands[count++] = int32(g, size);
     if (is_buffer) {
         operands[count++] = offset;
@@ -186,8 +193,8 @@ static void add_load_to_lds(Generator *g)
     operands[count++] = any_cache_policy(g, false);
     emit_intrinsic(g, is_buffer ? IR_amdgcn_raw_buffer_load_lds : IR_amdgcn_load_to_lds, g->module->void_type,
                    count, operands);
-    IrValue *own = emit_element(g, i32, array, BUILD(g, "(add x y)", body->item, int32(g, skip / 4)));
-    offer(g, emit_load(g, i32, own, 4));
+    IrValue *own = emit_offset(g, emit_element(g, slot, array, body->item), int32(g, skip));
+    offer(g, emit_load(g, shaped(g, i32, size > 4 ? size / 4 : 0), own, 4));
 }
 
 static IrIntrinsic buffer_intrinsic(bool stores, bool is_indexed, BufferData data)

@@ -10,6 +10,11 @@ static const char *const signatures[IR_INTRINSIC_COUNT] = {
 #undef INTRINSIC
 };
 
+const char *signature_text(IrIntrinsic intrinsic)
+{
+    return signatures[intrinsic];
+}
+
 /* A term, and how a recipe asks for a value of it. */
 static const struct {
     const char *term, *recipe;
