@@ -194,6 +194,28 @@ static IrValue *emit_assembly(Generator *g, const IrType *type, String text, Str
     return call;
 }
 
+static bool may_use_agprs(const Generator *g)
+{
+    return target_has(g->target, FEATURE_ACCUMULATORS) && g->system == SYSTEM_HSA;
+}
+
+/* From a32 on, a function must save them. */
+static void add_agpr_move(Generator *g)
+{
+    static const struct {
+        const char *text, *constraints;
+    } moves[] = {
+        {"v_accvgpr_mov_b32 $0, $1", "=a,a"},
+        {"v_accvgpr_mov_b32 $0, $1", "={a33},{a2}"},
+        {"v_accvgpr_write_b32 $0, $1", "=a,v,~{a0},~{a40}"},
+        {"v_accvgpr_write_b32 a1, 7\nv_accvgpr_read_b32 $0, $1", "=v,a,~{a1}"},
+    };
+    unsigned row = below(g, COUNT_OF(moves));
+    IrValue *value = pick_without(g, g->module->i32, LOOSE);
+    IrValue *call = emit_assembly(g, value->type, string_from(moves[row].text), string_from(moves[row].constraints), 1, &value);
+    offer(g, with_traits(g, call, JOINED));
+}
+
 /* An empty text hides a value from the optimiser. */
 static void add_hiding(Generator *g)
 {
@@ -201,7 +223,8 @@ static void add_hiding(Generator *g)
     if (ir_type_is_aggregate(type) || type->bits < 8 || type->bits > 12 * 32)
         return;
     IrValue *value = pick_without(g, type, LOOSE);
-    IrValue *call = emit_assembly(g, type, STRING("; hides $0"), STRING("=v,0"), 1, &value);
+    String constraints = may_use_agprs(g) && chance(g, 50) ? STRING("=a,0") : STRING("=v,0");
+    IrValue *call = emit_assembly(g, type, STRING("; hides $0"), constraints, 1, &value);
     offer(g, with_traits(g, call, JOINED));
 }
 
@@ -242,7 +265,9 @@ static void add_instructions(Generator *g)
 
 void add_assembly(Generator *g)
 {
-    if (chance(g, 30))
+    if (may_use_agprs(g) && chance(g, 20))
+        add_agpr_move(g);
+    else if (chance(g, 30))
         add_hiding(g);
     else
         add_instructions(g);
