@@ -208,7 +208,7 @@ static void add_agpr_move(Generator *g)
         {"v_accvgpr_mov_b32 $0, $1", "=a,a"},
         {"v_accvgpr_mov_b32 $0, $1", "={a33},{a2}"},
         {"v_accvgpr_write_b32 $0, $1", "=a,v,~{a0},~{a40}"},
-        {"v_accvgpr_write_b32 a1, 7\nv_accvgpr_read_b32 $0, $1", "=v,a,~{a1}"},
+        {"v_accvgpr_write_b32 a1, 7\nv_accvgpr_read_b32 $0, $1", "=&v,a,~{a1}"},
     };
     unsigned row = below(g, COUNT_OF(moves));
     IrValue *value = pick_without(g, g->module->i32, LOOSE);

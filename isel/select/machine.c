@@ -10,6 +10,9 @@ static unsigned count_vgpr_sources(const DagNode *node, const Operand *sources)
     const InstructionInfo *info = &instruction_table[node->opcode];
     unsigned address = info->effects & STORES ? 1 : 0;
     bool has_buffer_address = info->format == FORMAT_MUBUF && sources[address].kind != OPERAND_NONE;
+    bool is_short_only = info->format == FORMAT_VOP2 && info->effects & NO_E64;
+    if (is_short_only) /* its second source cannot be anything else */
+        return 2;
     if (node->detail != ENCODING_NATIVE || info->format == FORMAT_MIMG || info->format == FORMAT_GLOBAL ||
         has_buffer_address)
         return address + 1;

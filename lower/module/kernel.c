@@ -116,6 +116,15 @@ static uint32_t count_preloaded_words(const IrFunction *function, const Kernel *
     return words;
 }
 
+/* The address of the stack's memory would come before the arguments. Nobody knows yet whether the kernel will
+ * have a stack, and finding out must not move them, so it is asked for now. */
+static void plan_preloading(const Target *target, const IrFunction *function, Kernel *kernel)
+{
+    if (target_has(target, FEATURE_SCRATCH_SET_UP) && count_preloaded_words(function, kernel))
+        kernel->inputs |= 1U << INPUT_SCRATCH_BASE;
+    kernel->preloaded_words = count_preloaded_words(function, kernel);
+}
+
 /* ---- Inputs ---- */
 
 static uint8_t declined_services(const IrFunction *function)
@@ -197,7 +206,7 @@ Kernel *plan_kernel(Context *c, const ModulePlan *plan, const IrFunction *functi
     lay_out_arguments(c, target, function, kernel);
     choose_inputs(plan, function, kernel);
     if (kernel_can_preload(target))
-        kernel->preloaded_words = count_preloaded_words(function, kernel);
+        plan_preloading(target, function, kernel);
 
     kernel->kind = kinds[function->kernel_kind];
     kernel->uniform_group_size = function->uniform_group_size;

@@ -26,11 +26,12 @@ typedef enum {
 
 /* clang-format off */
 static const struct {
-    char mnemonic[16];
+    char mnemonic[20];
     Action action;
 } actions[] = {
     {"s_nop", IDLE},         {"v_nop", IDLE},            {"s_waitcnt", IDLE},   {"s_waitcnt_vscnt", IDLE},
     {"s_mov_b32", MOVE},     {"v_mov_b32", MOVE},        {"s_not_b32", NOT},    {"v_not_b32", NOT},
+    {"v_accvgpr_read_b32", MOVE}, {"v_accvgpr_write_b32", MOVE}, {"v_accvgpr_mov_b32", MOVE},
     {"s_and_b32", AND},      {"v_and_b32", AND},         {"s_or_b32", OR},      {"v_or_b32", OR},
     {"s_xor_b32", XOR},      {"v_xor_b32", XOR},
     {"s_add_u32", ADD},      {"s_add_i32", ADD},         {"v_add_u32", ADD},    {"v_add_nc_u32", ADD},
@@ -187,7 +188,7 @@ static void add_constraint(const Run *r, Cell *cell, uint32_t index, String at)
 static bool is_numbered_register(String name)
 {
     int64_t number = 0;
-    return name.length > 1 && (name.bytes[0] == 'v' || name.bytes[0] == 's') &&
+    return name.length > 1 && (name.bytes[0] == 'v' || name.bytes[0] == 's' || name.bytes[0] == 'a') &&
            read_number((String){name.bytes + 1, name.length - 1}, &number);
 }
 
