@@ -212,7 +212,8 @@ static void add_agpr_move(Generator *g)
     };
     unsigned row = below(g, COUNT_OF(moves));
     IrValue *value = pick_without(g, g->module->i32, LOOSE);
-    IrValue *call = emit_assembly(g, value->type, string_from(moves[row].text), string_from(moves[row].constraints), 1, &value);
+    IrValue *call = emit_assembly(g, value->type, string_from(moves[row].text),
+                                  string_from(moves[row].constraints), 1, &value);
     offer(g, with_traits(g, call, JOINED));
 }
 
