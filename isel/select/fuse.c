@@ -317,6 +317,21 @@ static Opcode high_half_opcode(const Selector *s, const DagNode *node)
     return M_none;
 }
 
+static bool is_bfloat_conversion(const DagNode *node)
+{
+    return node->op == DAG_MACHINE && node->opcode == M_v_cvt_pk_bf16_f32;
+}
+
+static bool fuse_bfloat_pair(Selector *s, DagNode *pack)
+{
+    const DagNode *low = pack->operands[0];
+    const DagNode *high = pack->operands[1];
+    if (!is_bfloat_conversion(low) || !is_bfloat_conversion(high))
+        return false;
+    select_from_nodes(s, pack, M_v_cvt_pk_bf16_f32, (DagNode *[]){low->operands[0], high->operands[0]}, 2);
+    return true;
+}
+
 /* The instruction that makes the high half writes it beside the low one, if that is there already. */
 static bool fuse_pack(Selector *s, DagNode *pack)
 {
@@ -358,7 +373,7 @@ bool select_fused(Selector *s, DagNode *node)
     if (!node->in_vector_bank)
         return fuse_scalar_widening(s, node);
     switch (node->op) {
-    case DAG_PACK: return fuse_pack(s, node);
+    case DAG_PACK: return fuse_bfloat_pair(s, node) || fuse_pack(s, node);
     case DAG_FMA: return fuse_mixed(s, node);
     case DAG_UITOFP: return fuse_byte_conversion(s, node);
     case DAG_FMINIMUM:
