@@ -61,6 +61,7 @@ def bare_code(assembly: str, number: int) -> str:
     """Only the labels and instructions, with labels that no other file has."""
     code = re.sub(r"\.amdgpu_(pal_)?metadata.*", "", assembly, flags=re.S)
     code = re.sub(r"^[ \t]+\..*", "", code, flags=re.M)
+    code = re.sub(r"s_branch \d+", "", code)  # over the padding that ends a header for preloaded arguments
     code = re.sub(r'^(?!\.L(?:BB|pc|func))("?)(?=[^\s;].*:)', rf"\1f{number}.", code, flags=re.M)
     return code.replace(".L", f".L{number}_")
 
