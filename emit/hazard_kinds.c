@@ -190,7 +190,7 @@ static unsigned roles_of(const Instruction *machine, unsigned index)
     unsigned source = index - info->result_count;
     if (info->operands[index].data == DATA_MASK && operand->index <= REG_VCC_HI)
         roles |= MASK_SOURCE;
-    if (source < 2)
+    if (source < 2 || instruction_is_swmmac(machine)) /* a sparse factor includes its index */
         roles |= FACTOR;
     if (source == 1)
         roles |= LANE_SELECT;

@@ -16,6 +16,7 @@
 #include "emit/mfma_hazards.h"
 #include "emit/passes.h"
 #include "emit/rare_hazards.h"
+#include "emit/sgpr_reads.h"
 #include "mir/cursor.h"
 #include "mir/registers.h"
 #include "target/legality.h"
@@ -130,14 +131,6 @@ static bool is_second(const Watch *w, const MirInstruction *instruction, unsigne
 }
 
 /* ---- Workarounds ---- */
-
-/* Immediates of s_waitcnt_depctr, each of which waits for one kind of result. */
-enum {
-    WAIT_FOR_VALU_VGPRS = 0x0f9f,
-    WAIT_FOR_VALU_SGPRS = 0xf19f,
-    WAIT_FOR_VALU_VCC = 0xff9d,
-    WAIT_FOR_SALU_SGPRS = 0xff9e,
-};
 
 static unsigned wait_for_write(unsigned writer_kinds, Register reg)
 {
@@ -352,4 +345,6 @@ void emit_hazards(Context *c, MirFunction *function)
     } while (w.again);
     if (family->mfma_delays)
         emit_mfma_hazards(c, function);
+    if (target_has(function->target, FEATURE_SGPR_READ_HAZARD) && !planted(c, PLANT_MISSING_HAZARD))
+        emit_guard_sgpr_reads(c, function);
 }

@@ -4,15 +4,23 @@
  *
  * Distances are measured as if every branch were long, so one sweep settles them all. */
 #include "emit/passes.h"
+#include "emit/sgpr_reads.h"
 #include "mir/blocks.h"
 #include "mir/cursor.h"
 #include "mir/registers.h"
 #include "target/coding.h"
 
-/* In words. The long form is a branch round s_getpc_b64, two adds with literals, and s_setpc_b64. */
-enum { HARDWARE_REACH = INT16_MAX, LONG_BRANCH_WORDS = 7 };
+/* In words. The long form is a branch round s_getpc_b64, two adds with literals, and s_setpc_b64.
+ * Some processors need a sign extension and three waits too. */
+enum { HARDWARE_REACH = INT16_MAX, LONG_BRANCH_WORDS = 7, EXTRA_WORDS = 4 };
 
 _Static_assert(LONG_BRANCH_WORDS >= (int)MAX_INSTRUCTION_WORDS, "nothing is longer than a long branch");
+
+static unsigned long_branch_words(const Target *target)
+{
+    bool has_extras = target_has(target, FEATURE_UNSIGNED_PC) || target_has(target, FEATURE_SGPR_READ_HAZARD);
+    return LONG_BRANCH_WORDS + (has_extras ? EXTRA_WORDS : 0);
+}
 
 static uint32_t reach_of(const MirFunction *function)
 {
@@ -27,14 +35,14 @@ static bool could_be_large(const MirFunction *function)
     ARRAY_EACH (b, function->blocks)
         MIR_EACH_INSTRUCTION (instruction, &function->blocks.items[b])
             count++;
-    return count * LONG_BRANCH_WORDS > reach_of(function);
+    return count * long_branch_words(function->target) > reach_of(function);
 }
 
 static unsigned most_words(const Target *target, const MirInstruction *instruction)
 {
     const Instruction *machine = &instruction->machine;
     if (mir_branch_target(instruction))
-        return LONG_BRANCH_WORDS;
+        return long_branch_words(target);
     if (machine->encoding == ENCODING_DUAL_X)
         return target_word_count(target, machine, &instruction->next->machine);
     if (machine->encoding == ENCODING_DUAL_Y)
@@ -63,7 +71,8 @@ static bool is_far(const MirFunction *function, const uint64_t *starts, uint32_t
         return false;
     if (target->index <= b)
         return starts[b + 1] - starts[target->index] > reach_of(function);
-    return starts[target->index] - starts[b + 1] + 2 * LONG_BRANCH_WORDS > reach_of(function);
+    return starts[target->index] - starts[b + 1] + UINT64_C(2) * long_branch_words(function->target) >
+           reach_of(function);
 }
 
 static const MirInstruction *first_far_branch(const MirFunction *function, const uint64_t *starts)
@@ -134,6 +143,15 @@ typedef struct {
     IndexArray numbers; /* the new number of each old block, and then of each that a short branch skips to */
 } Relaxation;
 
+/* Hazards have been dealt with by now, and the VALU may have read the pair before this function was called.
+ */
+static void wait_for_pair(const Cursor *at)
+{
+    if (target_has(at->function->target, FEATURE_SGPR_READ_HAZARD))
+        CURSOR_ADD(at, M_s_waitcnt_depctr,
+                   operand_immediate(WAIT_FOR_SALU_SGPRS & WAIT_FOR_VALU_SGPRS & WAIT_FOR_VALU_VCC));
+}
+
 /* Adds blocks that do what the branch does. */
 static void add_long_branch(Relaxation *r, MirInstruction *branch)
 {
@@ -153,10 +171,15 @@ static void add_long_branch(Relaxation *r, MirInstruction *branch)
     Cursor at = {function, &ARRAY_LAST(function->blocks), NULL,
                  "The target is beyond the 128 KB that a branch reaches."};
     CURSOR_ADD(&at, M_s_getpc_b64, r->pair)->origin = branch->origin;
+    wait_for_pair(&at);
+    if (target_has(function->target, FEATURE_UNSIGNED_PC))
+        CURSOR_ADD(&at, M_s_sext_i32_i16, high, high);
     distance.part = RELOCATION_REL32_LO;
     CURSOR_ADD(&at, M_s_add_u32, low, low, distance);
+    wait_for_pair(&at);
     distance.part = RELOCATION_REL32_HI;
     CURSOR_ADD(&at, M_s_addc_u32, high, high, distance);
+    wait_for_pair(&at);
     CURSOR_ADD(&at, M_s_setpc_b64, r->pair, target);
     if (is_conditional)
         mir_new_block(function);

@@ -5,7 +5,8 @@
 #include "mir/cursor.h"
 #include "mir/edges.h"
 
-/* A relocation counts from its own literal, which lies 4 or 12 bytes past what s_getpc_b64 returns. */
+/* A relocation counts from its own literal, which lies 4 or 12 bytes past what s_getpc_b64 returns; or
+ * a word more, where that address must first be given its sign. */
 static void expand_address(Cursor *at, const Instruction *address)
 {
     Operand pair = address->operands[0];
@@ -14,9 +15,14 @@ static void expand_address(Cursor *at, const Instruction *address)
     Operand high = operand_part(pair, 1, 1);
     at->reason = "Code can be loaded anywhere, so a symbol is found by its distance from here.";
     CURSOR_ADD(at, M_s_getpc_b64, pair);
-    CURSOR_ADD(at, M_s_add_u32, low, low, symbol)->machine.offset = address->offset + 4;
+    int32_t offset = address->offset;
+    if (target_has(at->function->target, FEATURE_UNSIGNED_PC)) {
+        CURSOR_ADD(at, M_s_sext_i32_i16, high, high);
+        offset += 4;
+    }
+    CURSOR_ADD(at, M_s_add_u32, low, low, symbol)->machine.offset = offset + 4;
     symbol.part = symbol.part == RELOCATION_REL32_LO ? RELOCATION_REL32_HI : RELOCATION_GOTPCREL32_HI;
-    CURSOR_ADD(at, M_s_addc_u32, high, high, symbol)->machine.offset = address->offset + 12;
+    CURSOR_ADD(at, M_s_addc_u32, high, high, symbol)->machine.offset = offset + 12;
 }
 
 static void expand_return(MirFunction *function, Instruction *machine)

@@ -3,7 +3,7 @@
 
 #include "mir/cursor.h"
 #include "mir/registers.h"
-#include "target/family.h"
+#include "target/layout.h"
 
 /* ---- Direct loads from LDS ----
  *
@@ -52,7 +52,10 @@ static bool is_safe(const MirFunction *function, const MirBlock *block, const Mi
 static void guard_direct_load(MirFunction *function, MirBlock *block, MirInstruction *load)
 {
     Cursor at = {function, block, load, "A memory instruction may still be reading this load's register."};
-    if (!is_safe(function, block, load))
+    /* Where the load has a field for this wait, 0 asks for it. */
+    Field own_wait = layout_get(function->target, LAYOUT_LDS_DIRECT)->control[1];
+    bool waits_itself = own_wait.width && !field_put(own_wait, load->machine.control);
+    if (!waits_itself && !is_safe(function, block, load))
         CURSOR_ADD(&at, M_s_waitcnt_depctr, operand_immediate(WAIT_FOR_MEMORY_SOURCES));
 }
 

@@ -37,15 +37,33 @@ static MirInstruction *add_clause(Cursor *at)
 /* ---- Delays ---- */
 
 /* s_delay_alu names what the next instruction waits for: 1 to VALU_DEPTH for a recent VALU result, counting
- * backwards, or SALU_CYCLE_1. It can also speak for a second instruction, up to five further on. */
-enum { VALU_DEPTH = 4, SALU_CYCLE_1 = 9, SKIP_SHIFT = 4, SECOND_SHIFT = 7, FURTHEST_SKIP = 5 };
+ * backwards, TRANS_DEP_1 and up for a transcendental one, or SALU_CYCLE_1. It can also speak for a second
+ * instruction, up to five further on. */
+enum {
+    VALU_DEPTH = 4,
+    TRANS_DEP_1 = 5,
+    SALU_CYCLE_1 = 9,
+    SKIP_SHIFT = 4,
+    SECOND_SHIFT = 7,
+    FURTHEST_SKIP = 5
+};
+
+/* A transcendental result has arrived after so many other transcendental or vector instructions. */
+enum { TRANS_DEPTH = 2, TRANS_LATENCY = 6 };
 
 typedef struct {
-    uint32_t valu_count;        /* results are numbered from 1 */
-    uint32_t valu_done;         /* those up to this have arrived */
-    uint32_t number[REG_COUNT]; /* of the VALU result in each register */
-    Operand *open;              /* the immediate of an s_delay_alu with room for a second */
-    unsigned skip;              /* how many instructions have followed that one */
+    Operand result;
+    uint32_t arrival; /* as a number of `issued` */
+} Transcendental;
+
+typedef struct {
+    uint32_t valu_count;                /* results are numbered from 1 */
+    uint32_t valu_done;                 /* those up to this have arrived */
+    uint32_t number[REG_COUNT];         /* of the VALU result in each register */
+    uint32_t issued;                    /* vector instructions of both kinds */
+    Transcendental recent[TRANS_DEPTH]; /* the newest first */
+    Operand *open;                      /* the immediate of an s_delay_alu with room for a second */
+    unsigned skip;                      /* how many instructions have followed that one */
 } Delays;
 
 static inline uint32_t newest_source(const Delays *d, const Instruction *machine)
@@ -61,6 +79,30 @@ static inline uint32_t newest_source(const Delays *d, const Instruction *machine
         newest = MAX(newest, d->number[source->index + source->width - 1]);
     }
     return newest;
+}
+
+static bool reads_register(const Instruction *machine, const Operand *reg)
+{
+    for (const Operand *operand = machine->operands;
+         operand < machine->operands + instruction_info(machine)->operand_count; operand++)
+        if (mir_overlap(operand, reg) && mir_reads_operand(machine, operand))
+            return true;
+    return false;
+}
+
+/* How far back the newest transcendental result is that either half still awaits; TRANS_DEPTH if none. */
+static unsigned awaited_transcendental(const Delays *d, const Instruction *first, const Instruction *last)
+{
+    for (unsigned age = 0; age < TRANS_DEPTH && d->issued < d->recent[age].arrival; age++)
+        if (reads_register(first, &d->recent[age].result) || reads_register(last, &d->recent[age].result))
+            return age;
+    return TRANS_DEPTH;
+}
+
+static void forget_transcendentals(Delays *d, unsigned newest)
+{
+    for (unsigned age = newest; age < TRANS_DEPTH; age++)
+        d->recent[age].arrival = 0;
 }
 
 static bool reads_previous_scalar(const MirInstruction *instruction)
@@ -111,20 +153,37 @@ static MirInstruction *delay_valu(Delays *d, Cursor *at)
         uint32_t of_second_half = newest_source(d, &last->machine);
         newest = MAX(newest, of_second_half);
     }
-    if (newest > d->valu_done && d->valu_count - newest < VALU_DEPTH) {
+    unsigned age = awaited_transcendental(d, &first->machine, &last->machine);
+    if (age < TRANS_DEPTH) {
+        add_delay(d, at, TRANS_DEP_1 + age);
+        forget_transcendentals(d, age);
+    } else if (newest > d->valu_done && d->valu_count - newest < VALU_DEPTH) {
         add_delay(d, at, d->valu_count - newest + 1);
         d->valu_done = newest;
     } else if (reads_previous_scalar(first)) {
         add_delay(d, at, SALU_CYCLE_1);
     }
-    /* Transcendental results have a unit of their own, and the workaround for their hazard waits for it. */
+    /* Transcendental results have a unit of their own, and are counted apart. */
     uint32_t number = 0;
-    if (!instruction_has(&first->machine, TRANSCENDENTAL))
+    d->issued++;
+    if (instruction_has(&first->machine, TRANSCENDENTAL)) {
+        d->recent[1] = d->recent[0];
+        d->recent[0] = (Transcendental){first->machine.operands[0], d->issued + TRANS_LATENCY};
+    } else {
         number = ++d->valu_count;
+    }
     note_results(d, &first->machine, number);
     if (last != first)
         note_results(d, &last->machine, number);
     return last;
+}
+
+static bool drains_valu(const Instruction *machine)
+{
+    enum { VA_VDST_FIELD = 0xf000 };
+    if (machine->opcode == M_s_waitcnt_depctr)
+        return !(machine->operands[0].immediate & VA_VDST_FIELD);
+    return format_is_vector_io(instruction_format(machine)) || instruction_has(machine, CALLS);
 }
 
 void optimize_issue_hints(Context *c, MirFunction *function)
@@ -137,14 +196,15 @@ void optimize_issue_hints(Context *c, MirFunction *function)
     ARRAY_EACH (b, function->blocks) {
         Cursor at = {function, &function->blocks.items[b]};
         d->open = NULL;
+        forget_transcendentals(d, 0);
         MIR_EACH_INSTRUCTION (instruction, at.block) {
             const Instruction *machine = &instruction->machine;
             Format format = instruction_info(machine)->format;
             at.before = instruction;
             if (has_delays && format_is_valu(format)) {
                 instruction = delay_valu(d, &at);
-            } else if (format_is_vector_io(format) || machine->opcode == M_s_waitcnt_depctr ||
-                       instruction_has(machine, CALLS)) {
+            } else if (drains_valu(machine)) {
+                forget_transcendentals(d, 0);
                 d->valu_done = d->valu_count;
                 d->open = NULL;
             }

@@ -53,14 +53,17 @@ static bool has_short_operands(const Instruction *machine)
         if (data_is_16_bits(info->operands[i].data) && !is_short_half(operand))
             return false;
     }
-    return !machine->modifiers;
+    return !machine->modifiers && !machine->control;
 }
 
-static void shrink_vector(Instruction *machine)
+static void shrink_vector(const Target *target, Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     const Operand *sources = machine->operands + info->result_count;
     if (!has_short_operands(machine))
+        return;
+    /* The short form could say that only as v0.h. */
+    if (sources[0].flags & OPERAND_HIGH && target_family(target)->avoids_true16)
         return;
     bool fits = info->format == FORMAT_VOP1 || operand_is_physical_vgpr(&sources[1]);
     if (!fits && operand_is_physical_vgpr(&sources[0]))
@@ -181,7 +184,7 @@ static void shrink(const Target *target, Instruction *machine)
 {
     const InstructionInfo *info = instruction_info(machine);
     if (machine->encoding == ENCODING_E64 && target_has_short_form(target, machine->opcode)) {
-        shrink_vector(machine);
+        shrink_vector(target, machine);
         return;
     }
     /* The other changes drop operands, which would take the implicit ones with them. */

@@ -77,7 +77,8 @@ unsigned layout_operand_bits(const Target *target, const Instruction *instructio
 {
     const InstructionInfo *info = instruction_info(instruction);
     unsigned layout = layout_of(instruction);
-    bool is_half = instruction_operand_is_half(info, index) && target_selects_halves(target, info);
+    bool is_half = instruction_operand_is_half(info, index) && target_selects_halves(target, info) &&
+                   info->operands[index].accepts & ACCEPTS_VGPR;
     bool is_long = layout == FORMAT_VOP3 || layout == FORMAT_VOP3P || layout == LAYOUT_INTERPOLATION;
     FlagBits found = {bits};
     if (opcode_is_mfma(instruction->opcode))

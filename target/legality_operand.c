@@ -137,6 +137,9 @@ static unsigned allowed_flags(const Target *target, const Instruction *instructi
         allowed &= ~(unsigned)SELECTORS;
     if (!operand_is_register(operand) || instruction_unpacks_float8(instruction))
         allowed &= ~(unsigned)OPERAND_SEXT;
+    /* With integers, neg_lo says that a factor is signed, and neg_hi means nothing. */
+    if (info->effects & MATRIX && info->effects & CLAMPS && target_family(target)->spreads_matrices)
+        allowed &= ~(unsigned)OPERAND_ABS;
     /* Dot products and WMMA choose no halves, except that of a 16-bit matrix result. */
     if (info->format == FORMAT_VOP3P && info->effects & WHOLE_SOURCES) {
         allowed &= ~(unsigned)OPERAND_HIGH_FROM_LOW;

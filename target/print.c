@@ -98,6 +98,8 @@ static bool has_op_sel_without_true16(const Instruction *instruction)
     switch (instruction->opcode) {
     case M_v_add_nc_u16:
     case M_v_sub_nc_u16: return true;
+    case M_v_cvt_pk_f32_fp8_gfx12:
+    case M_v_cvt_pk_f32_bf8_gfx12: return instruction->encoding == ENCODING_E64;
     case M_v_and_b16:
     case M_v_or_b16:
     case M_v_xor_b16:

@@ -12,7 +12,7 @@ import sys
 # llvm-mc 22 misreads these. The compiler emits none of them.
 QUIRKS = re.compile(r"v_wmma.* 0\.15915494|v_pk_fmac_f16 .*\d\.\d|v_fmac_f16_e64\S* v\d+\.h"
                     r"|(flat|global)_atomic_\w+_b?f\d\d (\S+ )?a[\d[]")
-NAMES_HALVES = re.compile(r"\d\.[lh]\b|v_mov_b16")
+NAMES_HALVES = re.compile(r"\d\.[lh]\b|v_mov_b16|v_cmp.*op_sel")
 
 
 def count_wrong(assembler: str, cpu: str, attributes: str, lines: list[str]) -> int:

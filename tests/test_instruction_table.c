@@ -523,7 +523,8 @@ static void what_would_encode_as_something_else_is_refused(void **state)
     assert_refused(M_s_mov_b64, "read-only", (Operand[]){operand_physical(REG_SHARED_BASE, 2), pair});
     assert_refused(M_s_mov_b32, "read-only", (Operand[]){operand_physical(REG_SCC, 1), operand_immediate(0)});
     assert_refused(M_s_mov_b64, "64-bit constant", (Operand[]){pair, operand_immediate(-17)});
-    assert_false(target_offset_fits(&target, FORMAT_MUBUF, 4096));
+    assert_false(target_offset_fits(&target, FORMAT_MUBUF,
+                                    target_has(&target, FEATURE_TEMPORAL_HINTS) ? 1 << 23 : 4096));
     assert_refused(M_buffer_load_b32, "null",
                    (Operand[]){vgpr, {0}, operand_physical(REG_NULL, 4), operand_immediate(0)});
 }
