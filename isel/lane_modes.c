@@ -288,19 +288,18 @@ void modes_after_body(Router *router, const IrBlock *block)
 
 /* ---- The early end ---- */
 
-/* The hardware waits for a pixel shader's last export, whose exec says which pixels live. A processor that
- * has a target for nothing always waits, and the others only if the pipeline has an output. */
+/* The hardware waits for a pixel shader's last export, whose exec says which pixels live. Where there is no
+ * target for nothing, the export names one of the pipeline's outputs. */
 static void export_nothing(Selector *s, const IrFunction *shader)
 {
     enum { FIRST_COLOR = 0, DEPTH = 8, NOTHING = 9 };
+    bool has_color = !shader->color_export.is_given || shader->color_export.value;
+    if (!has_color && !shader->depth_export.value && !target_family(s->target)->always_awaits_export)
+        return;
     Operand off[4] = {0};
     Instruction sample = {M_exp, .operand_count = 4, .control = NOTHING, .operands = off};
-    if (target_why_illegal(s->target, &sample)) {
-        bool has_color = !shader->color_export.is_given || shader->color_export.value;
-        if (!has_color && !shader->depth_export.value)
-            return;
+    if (target_why_illegal(s->target, &sample))
         sample.control = has_color ? FIRST_COLOR : DEPTH;
-    }
     s->reason = "The hardware waits for a last export, even of no pixel.";
     EMIT_MASK(M_s_mov_b32, select_exec(s), operand_immediate(0));
     Instruction *export = &select_emit(s, M_exp, off, 4)->machine;

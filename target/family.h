@@ -73,6 +73,7 @@ struct Family {
     const struct MfmaDelays *mfma_delays;   /* mfma_delays.h; NULL if it has no MFMAs */
     const struct MemoryModel *memory_model; /* memory_model.h */
     const struct Timing *timing;            /* timing.h */
+    bool always_awaits_export;              /* from a pixel shader, even if the pipeline has no output */
 
     /* Code objects. */
     CodePadding code_padding;

@@ -236,6 +236,7 @@ static const Timing cdna_timing[TIMING_CLASS_COUNT] = {
     .bus_limit = 1,                       \
     .has_sdwa = true,                     \
     .counters = &counters,                \
+    .always_awaits_export = true,         \
     .scratch_unit = 1024,                 \
     .pixel_lds_unit = 512
 
