@@ -382,10 +382,10 @@ static void invent_group(const Inventor *inventor, Trial *trial, uint64_t random
         if (lanes == LANES_ONE)
             items = 1;
         else if (lanes == LANES_ALL)
-            items = wave << (uses[IR_amdgcn_s_barrier] || random % 2);
+            items = wave << (inventor->reach->uses.barrier || random % 2);
         else
             items = tells_apart ? 2 + random % (wave + wave / 4) : 1 + random % 2 * 3;
-        if (inventor->attempt.fills_group && uses[IR_amdgcn_s_barrier] &&
+        if (inventor->attempt.fills_group && inventor->reach->uses.barrier &&
             function->max_group_size <= MAX_RESHAPED_ITEMS)
             items = function->max_group_size;
         items = MAX(items, function->min_group_size);

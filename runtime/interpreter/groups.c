@@ -1,6 +1,7 @@
 /* A whole run, and what its waves know of their work-group and their launch. */
 #include "runtime/interpreter/calls.h"
 #include "runtime/interpreter/shadow.h"
+#include "runtime/interpreter/wave_rules.h"
 
 enum { MAX_PASSES = 16 };
 
@@ -25,6 +26,41 @@ void run_barrier(Machine *m, const Step *step)
     m->outcome->barriers++;
 }
 
+/* Whether it is the work-group's barrier, and the group has other waves. Otherwise its steps do nothing. */
+static bool has_company(Machine *m, const Step *step)
+{
+    enum { GROUP_BARRIER = 0xffff };
+    if ((uint16_t)step->operands[0].constant->bits != GROUP_BARRIER)
+        machine_stop(m, ENDING_UNSUPPORTED, "the interpreter has no barrier but the work-group's");
+    return m->trial->function->convention == CONVENTION_KERNEL &&
+           m->group_size[0] * m->group_size[1] * m->group_size[2] > m->wave_size;
+}
+
+/* Here the waves meet at the signal. But only the wait orders a wave after what the others did before it. */
+void run_barrier_signal(Machine *m, const Step *step)
+{
+    if (step->result.leaves) /* whether it is the first */
+        wave_give_result(m, step, scalar_unknown(m->wave->index == 0, DOUBT_CHOICE));
+    if (!has_company(m, step))
+        return;
+    if (m->wave->has_signalled)
+        machine_stop(m, ENDING_UNDEFINED, "a wave signals a barrier twice without waiting for it");
+    m->wave->has_signalled = true;
+    run_barrier(m, step);
+}
+
+void run_barrier_wait(Machine *m, const Step *step)
+{
+    if (!has_company(m, step))
+        return;
+    if (!m->wave->has_signalled)
+        machine_stop(m, ENDING_UNDEFINED, "a wave waits for a barrier that it has not signalled");
+    if (m->frame->exec != m->wave->lanes)
+        machine_guess(m, "only some lanes of a wave reach a barrier");
+    m->wave->has_signalled = false;
+    turns_pass_barrier(m);
+}
+
 static uint64_t launch_input(const Machine *m, unsigned code)
 {
     switch (code) {
@@ -34,6 +70,7 @@ static uint64_t launch_input(const Machine *m, unsigned code)
     case CALL(amdgcn_workgroup_id_x): return m->group_id[0];
     case CALL(amdgcn_workgroup_id_y): return m->group_id[1];
     case CALL(amdgcn_workgroup_id_z): return m->group_id[2];
+    case CALL(amdgcn_wave_id): return m->wave->index;
     case CALL(amdgcn_dispatch_id): return DISPATCH_ID;
     case CALL(amdgcn_dispatch_ptr): return DISPATCH_ADDRESS;
     case CALL(amdgcn_queue_ptr): return QUEUE_ADDRESS;
@@ -44,8 +81,15 @@ static uint64_t launch_input(const Machine *m, unsigned code)
 }
 
 /* Inputs come from a kernel, and are handed down only through default and fastcc functions. */
-static bool has_input(const Frame *frame, unsigned code)
+static bool has_input(const Machine *m, unsigned code)
 {
+    const Frame *frame = m->frame;
+    bool is_group_id = code == CALL(amdgcn_workgroup_id_x) || code == CALL(amdgcn_workgroup_id_y) ||
+                       code == CALL(amdgcn_workgroup_id_z) || code == CALL(amdgcn_wave_id);
+    /* gfx12 keeps these in registers of their own, and gives them to a compute shader too. */
+    if (is_group_id && m->interpreter->target->generation == GENERATION_GFX12 &&
+        m->trial->function->convention == CONVENTION_COMPUTE_SHADER)
+        return true;
     if (code == CALL(amdgcn_wavefrontsize))
         return true;
     if (code == CALL(amdgcn_kernarg_segment_ptr))
@@ -57,7 +101,7 @@ void rule_launch_input(Machine *m, const Step *step, const Scalar *const *in, Sc
 {
     (void)in;
     unsigned code = step->operation.code;
-    *out = has_input(m->frame, code) ? scalar_exact(launch_input(m, code)) : scalar_unknown(0, DOUBT_UNDEF);
+    *out = has_input(m, code) ? scalar_exact(launch_input(m, code)) : scalar_unknown(0, DOUBT_UNDEF);
 }
 
 /* ---- A whole run ---- */

@@ -100,10 +100,11 @@ void run_compare_mask(Machine *m, const Step *step)
 
 /* ---- Shuffles ---- */
 
-/* The lane that a byte address names. From gfx11 on, each half of a wave64 is on its own. */
+/* The lane that a byte address names. On gfx10 and gfx11, each half of a wave64 is on its own. */
 static unsigned addressed_lane(const Machine *m, unsigned lane, Uint128 address)
 {
-    unsigned reach = target_has(m->interpreter->target, FEATURE_WHOLE_WAVE_PERMUTE) ? 64 : 32;
+    Generation generation = m->interpreter->target->generation;
+    unsigned reach = generation == GENERATION_GFX10 || generation == GENERATION_GFX11 ? 32 : 64;
     return lane / reach * reach + (unsigned)(address / 4 % reach);
 }
 
@@ -194,25 +195,43 @@ void run_dpp8(Machine *m, const Step *step)
     }
 }
 
-/* Each lane of a row has four bits of two words, which name a lane of this row or of its neighbour. */
+/* `select` is the place in this row, or in its neighbour, that the lane reads. */
+static void permute_in_row(Machine *m, const Step *step, unsigned lane, bool crosses, Scalar select)
+{
+    enum { OLD, SOURCE };
+    unsigned count = step->operation.operand_count;
+    bool fetches_inactive = immediate(step, count - 2), gives_zero_if_inactive = immediate(step, count - 1);
+    unsigned from = (lane / 16 * 16 ^ (crosses ? 16 : 0)) + (unsigned)select.bits % 16;
+    const Scalar *old = machine_operand(m, &step->operands[OLD], lane);
+    if (is_active(m, from))
+        set_lane(m, step, lane, machine_operand(m, &step->operands[SOURCE], from), select.doubt);
+    else if (select.doubt || fetches_inactive)
+        set_lane(m, step, lane, old, MAX(select.doubt, DOUBT_CHOICE));
+    else if (gives_zero_if_inactive)
+        memset(machine_place(m, &step->result, lane), 0, step->result.leaves * sizeof(Scalar));
+    else
+        set_lane(m, step, lane, old, DOUBT_NONE);
+}
+
+/* Each lane of a row has four bits of two words. */
 void run_row_permutation(Machine *m, const Step *step)
 {
-    enum { OLD, SOURCE, LOW_SELECTS, HIGH_SELECTS, FETCHES_INACTIVE, ZERO_IF_INACTIVE };
+    enum { LOW_SELECTS = 2 };
     unsigned first = first_lane(m);
-    unsigned neighbour = step->operation.code == CALL(amdgcn_permlanex16) ? 16 : 0;
     EACH_BIT (lane, m->frame->exec) {
-        const Scalar *selects = machine_operand(m, &step->operands[LOW_SELECTS + lane % 16 / 8], first);
-        unsigned from = (lane / 16 * 16 ^ neighbour) + (unsigned)(selects->bits >> 4 * (lane % 8)) % 16;
-        const Scalar *old = machine_operand(m, &step->operands[OLD], lane);
-        if (is_active(m, from))
-            set_lane(m, step, lane, machine_operand(m, &step->operands[SOURCE], from), selects->doubt);
-        else if (selects->doubt || immediate(step, FETCHES_INACTIVE))
-            set_lane(m, step, lane, old, MAX(selects->doubt, DOUBT_CHOICE));
-        else if (immediate(step, ZERO_IF_INACTIVE))
-            memset(machine_place(m, &step->result, lane), 0, step->result.leaves * sizeof(Scalar));
-        else
-            set_lane(m, step, lane, old, DOUBT_NONE);
+        Scalar select = *machine_operand(m, &step->operands[LOW_SELECTS + lane % 16 / 8], first);
+        select.bits >>= 4 * (lane % 8);
+        permute_in_row(m, step, lane, step->operation.code == CALL(amdgcn_permlanex16), select);
     }
+}
+
+void run_row_permutation_by_lane(Machine *m, const Step *step)
+{
+    enum { SELECT = 2 };
+    first_lane(m);
+    EACH_BIT (lane, m->frame->exec)
+        permute_in_row(m, step, lane, step->operation.code == CALL(amdgcn_permlanex16_var),
+                       *machine_operand(m, &step->operands[SELECT], lane));
 }
 
 /* A wave of 32 has no other half, and the result is whatever its register held. */

@@ -145,7 +145,9 @@ typedef struct {
     uint32_t index, id; /* in its group, and among all that are running */
     uint32_t stack_top;
     uint32_t synchronized_at;
+    uint32_t barrier_at; /* when the last barrier that it has waited for was complete */
     bool at_barrier;
+    bool has_signalled; /* a split barrier, and has yet to wait for it */
     Turn turn;
     uint32_t calls_made[MAX_WAVE_SIZE]; /* of outside functions */
     WaveMode mode;
@@ -250,6 +252,8 @@ bool wave_continue(Machine *m, IrWave *wave);
 
 /* turns.c */
 void turns_run_launch(Machine *m);
+/* The running wave has waited for its group's latest barrier. */
+void turns_pass_barrier(Machine *m);
 /* Whether other groups had the turn at that time, which is after the current one started. */
 bool turns_was_paused(const Machine *m, uint32_t time);
 

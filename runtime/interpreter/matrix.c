@@ -1,4 +1,5 @@
 /* The dot instructions, and WMMA's 16 by 16 tiles. */
+#include "runtime/interpreter/matrix_gfx12.h"
 #include "runtime/interpreter/terms.h"
 
 enum { TILE = 16 };
@@ -84,7 +85,7 @@ static void read_factor(const Machine *m, const Tile *tile, const Operand *opera
 
 /* Lane n of every 16 holds row n of A and column n of B, and its share of column n of C and of the result:
  * every second row in wave32, every fourth in wave64. 16-bit sums use one half of each register. */
-void run_matrix(Machine *m, const Step *step)
+static void multiply_repeated(Machine *m, const Step *step)
 {
     const Tile *tile = &tiles[step->value->intrinsic];
     unsigned stride = tile->integer_bits ? 2 : 1, groups = m->wave_size / TILE;
@@ -114,4 +115,15 @@ void run_matrix(Machine *m, const Step *step)
                 out[leaf ^ 1] = scalar_unknown(0, DOUBT_UNDEF);
         }
     }
+}
+
+/* Only the types tell gfx11's layout, in which a lane has a whole row of A, from gfx12's. */
+void run_matrix(Machine *m, const Step *step)
+{
+    unsigned integer_bits = tiles[step->value->intrinsic].integer_bits;
+    const IrType *factor = step->value->operands[integer_bits ? 1 : 0]->type;
+    if (factor->bits == TILE * (integer_bits ? integer_bits : 16))
+        multiply_repeated(m, step);
+    else
+        run_matrix_gfx12(m, step);
 }

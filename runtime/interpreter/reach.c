@@ -53,6 +53,17 @@ static bool is_group_fence(const IrValue *value, Ordering half)
            (value->memory.ordering == half || value->memory.ordering > ORDER_RELEASE);
 }
 
+static void note_barrier(Reach *reach, const IrValue *call)
+{
+    bool is_whole = call->intrinsic == IR_amdgcn_s_barrier;
+    bool signals = is_whole || call->intrinsic == IR_amdgcn_s_barrier_signal ||
+                   call->intrinsic == IR_amdgcn_s_barrier_signal_isfirst;
+    bool waits = is_whole || call->intrinsic == IR_amdgcn_s_barrier_wait;
+    reach->uses.barrier |= signals;
+    reach->uses.bare_barrier |= (signals && !is_group_fence(call->previous, ORDER_RELEASE)) ||
+                                (waits && !is_group_fence(call->next, ORDER_ACQUIRE));
+}
+
 static void note_intrinsic(Reach *reach, const IrValue *call)
 {
     reach->uses.intrinsics[call->intrinsic] = true;
@@ -63,9 +74,7 @@ static void note_intrinsic(Reach *reach, const IrValue *call)
         reach->uses.initial_exec = call;
     if (ir_intrinsic_accesses_image(call->intrinsic))
         reach->uses.image_call = call;
-    if (call->intrinsic == IR_amdgcn_s_barrier)
-        reach->uses.bare_barrier |=
-            !is_group_fence(call->previous, ORDER_RELEASE) || !is_group_fence(call->next, ORDER_ACQUIRE);
+    note_barrier(reach, call);
 }
 
 static bool have_same_types(const IrFunction *a, const IrFunction *b)

@@ -26,7 +26,8 @@ typedef struct {
         bool local_atomics;   /* one that is said to go to no remote or no fine-grained memory */
         bool alloca, lds, dynamic_lds;
         uint32_t absolute_lds_end; /* of the LDS variables that have an address of their own */
-        bool bare_barrier;         /* one that lacks a release fence before it or an acquire fence after it */
+        bool barrier;
+        bool bare_barrier; /* one that lacks a release fence before it or an acquire fence after it */
     } uses;
 } Reach;
 

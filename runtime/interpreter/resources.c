@@ -54,6 +54,7 @@ static bool find_operation(IrIntrinsic intrinsic, IrAtomicOperation *operation)
         {"umin", IR_ATOMIC_UMIN},      {"umax", IR_ATOMIC_UMAX},
         {"inc",  IR_ATOMIC_UINC_WRAP}, {"dec",  IR_ATOMIC_UDEC_WRAP}, {"sub.clamp.u32", IR_ATOMIC_USUB_SAT},
         {"fadd", IR_ATOMIC_FADD},      {"fmin", IR_ATOMIC_FMIN},      {"fmax",          IR_ATOMIC_FMAX},
+        {"cond.sub.u32", IR_ATOMIC_USUB_COND},
     };
     /* clang-format on */
     const char *word = strstr(ir_intrinsic_name(intrinsic), ".atomic.") + strlen(".atomic.");

@@ -4,6 +4,7 @@
 #include "runtime/interpreter/cdna_rules.h"
 #include "runtime/interpreter/expanded_rules.h"
 #include "runtime/interpreter/floats.h"
+#include "runtime/interpreter/matrix_gfx12.h"
 #include "runtime/interpreter/resources.h"
 #include "runtime/interpreter/shader_rules.h"
 #include "runtime/interpreter/wave_rules.h"
@@ -36,11 +37,13 @@ static const Row rows[IR_OPCODE_COUNT + IR_INTRINSIC_COUNT] = {
 #include "runtime/interpreter/rules/generic.def"
 #include "runtime/interpreter/rules/instructions.def"
 #include "runtime/interpreter/rules/mfma.def"
+#include "runtime/interpreter/rules/rdna4.def"
 #include "runtime/interpreter/rules/refused.def"
 #include "runtime/interpreter/rules/resources.def"
 #include "runtime/interpreter/rules/shader.def"
 #include "runtime/interpreter/rules/small_floats.def"
 #include "runtime/interpreter/rules/wave.def"
+#include "runtime/interpreter/rules/wmma.def"
 };
 // clang-format on
 

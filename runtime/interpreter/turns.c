@@ -80,12 +80,20 @@ static void start_group(void *state, uint32_t slot, const uint32_t id[3])
 
 /* ---- Turns ---- */
 
+void turns_pass_barrier(Machine *m)
+{
+    m->barrier_at = m->wave->barrier_at = m->groups.items[m->group_slot]->barrier_at;
+}
+
 /* Gives whether the group has finished. */
 static bool run_waves(Machine *m, IrGroup *group)
 {
     for (uint64_t start = m->outcome->steps; m->outcome->steps - start < STEPS_A_GROUP_TURN;) {
         bool is_running = false, is_at_barrier = false, is_idle = false;
         for (IrWave *wave = group->waves; wave < group->waves + group->wave_count; wave++) {
+            if (!wave->has_signalled)
+                wave->barrier_at = group->barrier_at;
+            m->barrier_at = wave->barrier_at;
             is_idle |= wave_continue(m, wave);
             is_running |= wave->frame && !wave->at_barrier;
             is_at_barrier |= wave->at_barrier;

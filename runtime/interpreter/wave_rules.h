@@ -4,7 +4,11 @@
 #include "runtime/interpreter/machine.h"
 
 /* lanes.c */
-WaveRule run_compare_mask, run_dpp8, run_shuffle, run_row_permutation, run_half_exchange;
+WaveRule run_compare_mask, run_dpp8, run_shuffle, run_row_permutation, run_row_permutation_by_lane,
+    run_half_exchange;
+
+/* groups.c */
+WaveRule run_barrier_signal, run_barrier_wait;
 
 /* wave_state.c */
 WaveRule run_nothing, run_halt, run_end_program, run_clock, run_send_message, run_message_with_reply;
