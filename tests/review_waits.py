@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """LLVM's own wait and hazard passes review minigcn's finished assembly, and must find nothing to add.
 
-llvm-mc names each instruction and its operands. From those this writes LLVM's machine IR, runs the two passes on
+llvm-mc names each instruction and its operands. From those this writes LLVM's machine IR, runs those passes on
 it, and compares what stands in front of each instruction before and after.
 """
 import argparse
@@ -13,18 +13,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 BATCH = 50
-PASSES = "si-insert-waitcnts,post-RA-hazard-rec"
+PASSES = "si-insert-waitcnts,post-RA-hazard-rec,amdgpu-wait-sgpr-hazards"
 # The passes know these opcodes only by the names that they have before encoding.
 RENAMED = {"V_ADD_CO_CI_U32": "V_ADDC_U32", "V_SUB_CO_CI_U32": "V_SUBB_U32", "V_SUBREV_CO_CI_U32": "V_SUBBREV_U32",
-           "V_ADDC_CO_U32": "V_ADDC_U32", "V_SUBB_CO_U32": "V_SUBB_U32", "V_SUBBREV_CO_U32": "V_SUBBREV_U32"}
+           "V_ADDC_CO_U32": "V_ADDC_U32", "V_SUBB_CO_U32": "V_SUBB_U32", "V_SUBBREV_CO_U32": "V_SUBBREV_U32",
+           "V_ADD_NC_U32": "V_ADD_U32", "V_SUB_NC_U32": "V_SUB_U32", "V_SUBREV_NC_U32": "V_SUBREV_U32"}
 NO_RESULT = (r"S_(CMP|BITCMP|C?BRANCH|SETPC|SETREG|WAIT|NOP|ENDPGM|BARRIER|SENDMSG(?!_RTN)|TRAP|SETHALT|SLEEP|SETPRIO"
              r"|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx1)|EXP|BUFFER_(GL|INV|WB)"
+             r"|GLOBAL_(INV|WB)"
              r"|(?!V_).*_(STORE|WRITE[_2]|LOAD_LDS)|BUFFER.*_LDS"
              r"|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|PERMUTE|SWIZZLE|APPEND|CONSUME))")
 TWO_RESULTS = r"V_(DUAL|SWAP|PERMLANE.._SWAP|DIV_SCALE|MAD_[IU]64)|V_\w*_CO_\w*_e64"
 # Operands that the text leaves unsaid. One too many does no harm unless it is vcc or a write to exec.
 UNSAID = [(r"V_|DS_|GLOBAL|FLAT|SCRATCH|BUFFER|IMAGE|EXP|S_.*EXEC|S_SENDMSG", "implicit $exec"),
-          (r"V_|S_.*MODE|S_.ETREG", "implicit $mode"),
+          (r"V_|S_.*(MODE|_F16|_F32)|S_.ETREG", "implicit $mode"),
           (r"S_.*MODE|S_SETREG", "implicit-def $mode"),
           (r"FLAT|SCRATCH", "implicit $flat_scr"),
           (r"._MOVREL|S_SENDMSG(?!_RTN)|DS_|.*_LDS_", "implicit $m0"),
@@ -40,6 +42,10 @@ FIELDS = {"S_WAITCNT": {"vmcnt": 0xfc00, "lgkmcnt": 0x3f0, "expcnt": 7}, "S_WAIT
                                "sa_sdst": 1}}
 GFX9_FIELDS = {"S_WAITCNT": {"vmcnt": 0xc00f, "lgkmcnt": 0xf00, "expcnt": 0x70}}
 GFX10_FIELDS = {**FIELDS, "S_WAITCNT": {"vmcnt": 0xc00f, "lgkmcnt": 0x3f00, "expcnt": 0x70}}
+GFX12_FIELDS = {"S_WAITCNT_DEPCTR": FIELDS["S_WAITCNT_DEPCTR"], "S_WAIT_KMCNT": {"km": 31},
+                "S_WAIT_EXPCNT": {"exp": 7}, "S_WAIT_BVHCNT": {"bvh": 7},
+                **{f"S_WAIT_{name.upper()}CNT": {name: 63} for name in ("load", "store", "sample", "ds")},
+                **{f"S_WAIT_{name.upper()}CNT_DSCNT": {name: 0x3f00, "ds": 63} for name in ("load", "store")}}
 
 
 @dataclass
@@ -86,7 +92,8 @@ class Reviewer:
         self.options = options
         self.target = [f"-mcpu={options.mcpu}", f"-mattr={options.mattr}"]
         self.is_gfx9 = options.mcpu.startswith("gfx9")
-        self.fields = GFX9_FIELDS if self.is_gfx9 else GFX10_FIELDS if options.mcpu.startswith("gfx10") else FIELDS
+        self.fields = GFX9_FIELDS if self.is_gfx9 else {"gfx10": GFX10_FIELDS, "gfx12": GFX12_FIELDS}.get(
+            options.mcpu[:5], FIELDS)
         self.is_wave32 = not self.is_gfx9 and "+wavefrontsize64" not in options.mattr
         self.unknown_names: set[str] = set()
 
@@ -117,7 +124,7 @@ class Reviewer:
             words = [word.replace("_null", "_null64") for word in words]
         if encoded.startswith("V_WRITELANE") and not words[1].startswith("$"):  # its verifier allows no literal
             words[1] = "0"
-        if re.search("_dpp_gfx1[01]", encoded):  # only the encoding has the "fetch inactive" bit
+        if re.search("_dpp_gfx1[012]", encoded):  # only the encoding has the "fetch inactive" bit
             words.pop()
         if encoded.startswith("BUFFER_ATOMIC"):  # llvm-mc adds a swz, which only loads and stores have
             words.pop()
@@ -146,7 +153,11 @@ class Reviewer:
 
     def run_passes(self, functions: list[Function]) -> tuple[str, str]:
         while True:
-            before = "".join(self.write_function(*each) for each in enumerate(functions))
+            bodies = [self.write_function(*each) for each in enumerate(functions)]
+            # The pass for gfx12's SGPRs tells an entry point by its calling convention.
+            module = "".join(f"  define {'amdgpu_kernel' * ('isEntryFunction: true' in body)} void @f{number}() "
+                             "{ ret void }\n" for number, body in enumerate(bodies))
+            before = f"--- |\n{module}...\n" + "".join(bodies)
             done = subprocess.run([self.options.llc, "-mtriple=amdgcn-amd-amdhsa", *self.target, "-x", "mir", "-o", "-",
                                    f"-run-pass={PASSES}"], input=before, capture_output=True, text=True)
             unknown = re.search(r"unknown machine instruction name '(\w+)'", done.stderr)
@@ -162,12 +173,12 @@ class Reviewer:
         idle = 0
         body = document.partition("\nbody:")[2]
         if is_reviewed:  # for speed alone, LLVM may wait for loads before a loop that uses them
-            body = re.sub(r"^    S_WAITCNT \d+$(?=\s+(bb\.|S_C?BRANCH))", "", body, flags=re.M)
+            body = re.sub(r"^(    S_WAIT(CNT|_\w+CNT) \d+\n)+(?=\s+(bb\.|S_C?BRANCH))", "", body, flags=re.M)
         for text, opcode in re.findall(r"^    ((?:.* = )?([A-Z]\w+).*)", body, re.M):
             last = text.rpartition(" ")[2]
             for name, mask in fields.get(opcode, {}).items():
                 if int(last) & mask != mask:
-                    waits[name] = min(waits.get(name, mask), int(last) & mask)
+                    waits[name] = min(waits.get(name, mask), (int(last) & mask) // (mask & -mask))
             if opcode == "S_NOP":
                 idle += int(last) + 1
             elif text.startswith("S_SENDMSG 3,"):  # an optional message that frees the VGPRs early
@@ -233,7 +244,7 @@ def main() -> int:
             faulty.add(source)
             print(f"{source}: {finding}", flush=True)
         if not noticed:  # the review must be able to fail
-            spoiled = {source: re.sub(r"^\s*s_waitcnt.*", "", text, flags=re.M) for source, text in files.items()}
+            spoiled = {source: re.sub(r"^\s*s_wait(cnt|_).*", "", text, flags=re.M) for source, text in files.items()}
             noticed = sum("not reviewed" not in finding for _, finding in reviewer.findings(spoiled))
     print(f"LLVM adds nothing to {reviewed - len(faulty)} of {reviewed} files; it put back {noticed} deleted waits")
     return 1 if faulty or not noticed else 0
