@@ -58,6 +58,12 @@ static inline unsigned input_width(Input input)
     return input < INPUT_GROUP_X || input == INPUT_SCRATCH_BASE ? 2 : 1;
 }
 
+/* Such an input stays there for the whole wave's life, so no caller passes it on. */
+static inline bool input_is_in_ttmp(const Target *target, Input input)
+{
+    return input >= INPUT_GROUP_X && input <= INPUT_GROUP_Z && target_has(target, FEATURE_IDS_IN_TTMP);
+}
+
 /* What the hardware puts in a kernel's registers. */
 typedef struct {
     unsigned enabled;         /* a bit for each Input */

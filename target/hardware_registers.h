@@ -9,7 +9,9 @@ enum {
     HWREG_TRAP_STATUS = 3,
     HWREG_FLAT_SCRATCH_LO = 20, /* where flat_scratch is no operand */
     HWREG_FLAT_SCRATCH_HI = 21,
+    HWREG_USER_EXCEPTION_FLAGS = 18,
     HWREG_SHADER_CYCLES = 29, /* where there is no s_memtime */
+    HWREG_SHADER_CYCLES_HIGH = 30,
 };
 
 /* The fields of MODE. Rounding and denormals each have two bits for float, then two for half and double. */

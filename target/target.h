@@ -49,6 +49,10 @@ typedef enum {
     FEATURE_UNSIGNED_PC,   /* s_getpc_b64 extends the 48 bits of the address with zeros, not with its sign */
     FEATURE_SHIFT_ERRATUM, /* emit/errata.c describes these two */
     FEATURE_PACKED_FLOAT_ERRATUM,
+    FEATURE_SIGNED_SCRATCH,       /* each part of a scratch address may be negative */
+    FEATURE_LONG_CYCLE_COUNTER,   /* two hardware registers count cycles, with 64 bits between them */
+    FEATURE_USER_EXCEPTION_FLAGS, /* they have a hardware register of their own, and there is no TRAPSTS */
+    FEATURE_EVENT_REQUESTS, /* s_wait_event has a bit for each event to wait for, not for each to ignore */
     FEATURE_END,
 } Feature;
 

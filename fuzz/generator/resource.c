@@ -28,11 +28,13 @@ static IrValue *any_scalar_offset(Generator *g, uint32_t step)
 /* The bits of the last operand that choose caches, and the one that makes the access volatile. */
 static IrValue *any_cache_policy(Generator *g, bool is_scalar)
 {
-    enum { GLC = 1, SLC = 2, DLC = 4, SC1 = 16 };
+    enum { GLC = 1, SLC = 2, DLC = 4, SC1 = 16, SCOPE = 3 << 3 };
     if (!has(g, WITH_POLICIES))
         return int32(g, 0);
     uint32_t bits = GLC;
-    if (target_has(g->target, FEATURE_DLC))
+    if (target_has(g->target, FEATURE_TEMPORAL_HINTS))
+        bits |= SLC | SCOPE; /* the hints below 4 suit every kind of access */
+    else if (target_has(g->target, FEATURE_DLC))
         bits |= DLC;
     if (!is_scalar)
         bits |= target_has(g->target, FEATURE_CACHE_SCOPES) ? SLC | SC1 : SLC;
@@ -76,6 +78,9 @@ static const IrType *texel_type(Generator *g, uint32_t count)
 static const IrType *buffer_data_type(Generator *g, bool is_scalar)
 {
     const IrType *type = any_scalar_type(g);
+    if (is_scalar && (type->bits == 8 || type->bits == 16) &&
+        target_has_opcode(g->target, M_s_buffer_load_u8))
+        return type;
     if (!is_scalar && (type->bits == 8 || type->bits == 16))
         return type->bits == 16 ? shaped(g, type, ONE_OF(g, uint32_t, 0, 0, 2, 3, 4))
                                 : shaped(g, type, ONE_OF(g, uint32_t, 0, 0, 0, 3, 4));

@@ -278,12 +278,14 @@ DagNode **build_global_load_to_lds(Builder *b, const IrValue *call)
 
 /* ---- Scalar loads ---- */
 
-/* The scalar cache has no scopes, and is not coherent enough for a volatile load. */
+/* The scalar cache is not coherent enough for a volatile load. It lacks CDNA's scopes, and the temporal hints
+ * from 4 up. */
 static bool needs_vector_cache(const Target *target, const DagNode *shape)
 {
     if (shape->flags & IR_VOLATILE)
         return true;
-    return target_has(target, FEATURE_CACHE_SCOPES) && shape->machine.modifiers & MODIFIER_DLC;
+    bool lacks_bit = target_has(target, FEATURE_CACHE_SCOPES) || target_has(target, FEATURE_TEMPORAL_HINTS);
+    return lacks_bit && shape->machine.modifiers & MODIFIER_DLC;
 }
 
 /* Every processor can load a power of two of words, and some also three words, one byte or two. */
@@ -307,7 +309,8 @@ static void add_scalar_loads(Dag *dag, const BufferAccess *access, uint32_t size
     DagNode shape = access->shape;
     shape.operands = operands;
     shape.count = 2;
-    shape.machine.modifiers &= ~(uint32_t)MODIFIER_SLC; /* only vector accesses have this bit */
+    if (!target_has(dag->target, FEATURE_TEMPORAL_HINTS))
+        shape.machine.modifiers &= ~(uint32_t)MODIFIER_SLC; /* only vector accesses have this bit */
     uint32_t done = 0;
     while (done < size) {
         uint32_t piece = scalar_piece_size(dag->target, size - done);

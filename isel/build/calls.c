@@ -66,6 +66,10 @@ static void pass_inputs(Builder *b, PassedArray *passed, const IrFunction *calle
         /* A caller may lack an input, as a shader lacks all. That is an error only if the callee reads it. */
         if (!b->inputs[input][0] && !(known_to_be_read >> input & 1))
             continue;
+        if (input_is_in_ttmp(b->dag->target, input)) {
+            build_input(b, input); /* only to refuse a caller that lacks it */
+            continue;
+        }
         for (unsigned i = 0; i < input_width(input); i++)
             pass_in_register(b, passed, callee_input_register(input) + i, build_input_word(b, input, i));
         if (input >= INPUT_ITEM_X) /* the work-item's three ids come last, and share one register */

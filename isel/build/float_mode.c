@@ -102,14 +102,19 @@ DagNode **build_set_rounding(Builder *b, const IrValue *call)
 
 /* The environment is most of MODE, and in its high word the exceptions that have been raised. */
 static const HardwareField environment_mode = {HWREG_MODE, 0, MODE_CLAMPS_HALVES_AT};
-static const HardwareField raised_exceptions = {HWREG_TRAP_STATUS, 0, 5};
+
+static HardwareField raised_exceptions(const Target *target)
+{
+    bool have_own_register = target_has(target, FEATURE_USER_EXCEPTION_FLAGS);
+    return (HardwareField){have_own_register ? HWREG_USER_EXCEPTION_FLAGS : HWREG_TRAP_STATUS, 0, 5};
+}
 
 DagNode **build_get_environment(Builder *b, const IrValue *call)
 {
     (void)call;
     Dag *dag = b->dag;
     DagNode *mode = read_field(dag, environment_mode);
-    return build_single(b, OP(PAIR, TYPE_I64, mode, read_field(dag, raised_exceptions)));
+    return build_single(b, OP(PAIR, TYPE_I64, mode, read_field(dag, raised_exceptions(dag->target))));
 }
 
 DagNode **build_set_environment(Builder *b, const IrValue *call)
@@ -117,7 +122,7 @@ DagNode **build_set_environment(Builder *b, const IrValue *call)
     Dag *dag = b->dag;
     DagNode *environment = build_operand(b, call, 0);
     write_field(dag, environment_mode, dag_word(dag, TYPE_I64, environment, 0));
-    write_field(dag, raised_exceptions, dag_word(dag, TYPE_I64, environment, 1));
+    write_field(dag, raised_exceptions(dag->target), dag_word(dag, TYPE_I64, environment, 1));
     return NULL;
 }
 

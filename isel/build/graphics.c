@@ -110,7 +110,9 @@ DagNode **build_export_wait(Builder *b, const IrValue *call)
 {
     (void)call;
     Dag *dag = b->dag;
-    MACHINE(M_s_wait_event, TYPE_NONE, WORD(0)); /* gfx11's one bit says not to wait */
+    enum { IGNORE_NO_EVENT = 0, REQUEST_EXPORT_READY = 2 };
+    bool must_request = target_has(dag->target, FEATURE_EVENT_REQUESTS);
+    MACHINE(M_s_wait_event, TYPE_NONE, WORD(must_request ? REQUEST_EXPORT_READY : IGNORE_NO_EVENT));
     return NULL;
 }
 

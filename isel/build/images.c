@@ -1,5 +1,6 @@
 /* Sampling, loading and storing the texels of images. */
 #include "isel/build/intrinsics.h"
+#include "target/layout.h"
 
 enum { MAX_IMAGE_ADDRESS = 16, MAX_IMAGE_OPERANDS = 5, MAX_TEXEL_WORDS = 5, ALL_COMPONENTS = 15 };
 
@@ -110,6 +111,14 @@ static DagNode *image_address(Builder *b, const IrValue *call, uint32_t first, u
 
 /* ---- The access ---- */
 
+/* Where accesses without a sampler have an encoding of their own, it lacks the bits that concern sampling. */
+static void drop_absent_modifiers(const Target *target, DagNode *shape)
+{
+    const Layout *for_samples = layout_get(target, LAYOUT_SAMPLE);
+    if (for_samples->word_count && layout_in_family(target, &(Instruction){shape->opcode}) != for_samples)
+        shape->machine.modifiers &= ~(uint32_t)(MODIFIER_UNORM | MODIFIER_LWE);
+}
+
 /* The arguments are the data of a store, the mask of components, the address and the descriptor; for a sample
  * the sampler and a flag for coordinates that count texels; then the reports and the cache policy. */
 typedef struct {
@@ -154,7 +163,7 @@ static void check_half_data(const Builder *b, const IrValue *call, const ImageCa
         BUILD_REFUSE(b, "a gather of 16-bit values cannot report faults");
 }
 
-static DagNode image_shape(const Builder *b, const IrValue *call, const ImageCall *image)
+static DagNode access_shape(const Builder *b, const IrValue *call, const ImageCall *image)
 {
     DagNode shape = build_resource_shape(b, call);
     shape.machine.control = image->components | (uint32_t)call->image.dimension << 4;
@@ -196,7 +205,7 @@ DagNode **build_image_access(Builder *b, const IrValue *call)
     unsigned components = image.gathers ? 4 : MAX(bits_count(image.components), 1);
     unsigned width = (components * component_bits + 31) / 32;
     DagNode *operands[MAX_IMAGE_OPERANDS];
-    DagNode shape = image_shape(b, call, &image);
+    DagNode shape = access_shape(b, call, &image);
     shape.operands = operands;
 
     DagNode *words[MAX_TEXEL_WORDS];
@@ -208,12 +217,15 @@ DagNode **build_image_access(Builder *b, const IrValue *call)
     operands[shape.count++] = build_tuple(b, call->operands[image.descriptor]);
     if (image.samples)
         operands[shape.count++] = build_tuple(b, call->operands[image.descriptor + 1]);
+    drop_absent_modifiers(dag->target, &shape);
 
     if (image.stores) {
         dag_add(dag, &shape);
         return NULL;
     }
-    build_resource_load(dag, shape, image.reports ? width + 1 : width, words);
+    words[width] = WORD(0); /* the status, if nothing can be reported */
+    bool has_status = shape.machine.modifiers & (MODIFIER_TFE | MODIFIER_LWE);
+    build_resource_load(dag, shape, has_status ? width + 1 : width, words);
     if (call->type->kind == IR_TYPE_VOID)
         return NULL;
     return build_resource_result(b, call, words, words[width]);
@@ -237,5 +249,6 @@ DagNode **build_image_atomic(Builder *b, const IrValue *call)
     DagNode *address = image_address(b, call, values, descriptor, &shape);
     operands[shape.count++] = address;
     operands[shape.count++] = build_tuple(b, call->operands[descriptor]);
+    drop_absent_modifiers(b->dag->target, &shape);
     return build_resource_atomic(b, call, shape, width);
 }

@@ -1,5 +1,5 @@
 /* What a function finds in registers beside its arguments: the kernel's inputs, and the stack. */
-#include "isel/build/builder.h"
+#include "isel/build/wave_intrinsics.h"
 #include "object/descriptor.h"
 
 enum {
@@ -60,6 +60,8 @@ static bool items_are_packed(const Builder *b)
 /* An input in SGPRs. */
 static void receive_scalar(Builder *b, Input input)
 {
+    if (input_is_in_ttmp(b->machine->target, input))
+        return;
     Operand copy = copy_live_in(b, input_register(b, input), input_width(input));
     for (unsigned i = 0; i < input_width(input); i++)
         b->inputs[input][i] = build_new_live_out(b, operand_part(copy, i, 1), TYPE_I32, false);
@@ -114,13 +116,18 @@ void build_receive_inputs(Builder *b)
     b->stack_pointer = stack_address(b, operand_physical(REG_STACK_POINTER, 1));
 }
 
+static _Noreturn void refuse_inputs(const Builder *b)
+{
+    BUILD_REFUSE(b, "an %s function is not given a kernel's ids and pointers",
+                 conventions[b->function->convention].name);
+}
+
 static DagNode *received(Builder *b, Input input)
 {
     Dag *dag = b->dag;
     LiveOut **words = b->inputs[input];
     if (!words[0])
-        BUILD_REFUSE(b, "an %s function is not given a kernel's ids and pointers",
-                     conventions[b->function->convention].name);
+        refuse_inputs(b);
     DagNode *low = dag_from_live_out(dag, words[0]);
     if (!words[1])
         return low;
@@ -141,9 +148,50 @@ DagNode *build_lds_kernel_id(Builder *b)
     return b->lds_kernel_id ? dag_from_live_out(b->dag, b->lds_kernel_id) : NULL;
 }
 
+/* ---- Inputs in the trap handler's registers. No other code writes those, so they need no copy. ---- */
+
+enum {
+    TTMP_GROUP_YZ = 7, /* y is in the low half */
+    TTMP_WAVE = 8,
+    TTMP_GROUP_X = 9,
+    WAVE_NUMBER_AT = 25,
+    WAVE_NUMBER_BITS = 5,
+};
+
+static DagNode *read_ttmp(Builder *b, unsigned number)
+{
+    if (!plan_has_inputs(b->function))
+        refuse_inputs(b);
+    Operand ttmp = operand_physical(REG_TTMP0 + number, 1);
+    return dag_from_live_out(b->dag, build_new_live_out(b, ttmp, TYPE_I32, false));
+}
+
+static DagNode *group_id_in_ttmp(Builder *b, Input input)
+{
+    Dag *dag = b->dag;
+    if (input == INPUT_GROUP_X)
+        return read_ttmp(b, TTMP_GROUP_X);
+    DagNode *both = read_ttmp(b, TTMP_GROUP_YZ);
+    return input == INPUT_GROUP_Y ? OP32(AND, both, WORD(UINT16_MAX)) : OP32(LSHR, both, WORD(16));
+}
+
+DagNode **build_wave_number(Builder *b, const IrValue *call)
+{
+    (void)call;
+    Dag *dag = b->dag;
+    if (!target_has(dag->target, FEATURE_IDS_IN_TTMP))
+        BUILD_REFUSE(b, "%s does not tell a wave its number in the work-group", dag->target->processor->name);
+    DagNode *shifted = OP32(LSHR, read_ttmp(b, TTMP_WAVE), WORD(WAVE_NUMBER_AT));
+    return build_single(b, OP32(AND, shifted, WORD(bits_low_mask(WAVE_NUMBER_BITS))));
+}
+
+/* ---- Any input ---- */
+
 DagNode *build_input(Builder *b, Input input)
 {
     Dag *dag = b->dag;
+    if (input_is_in_ttmp(dag->target, input))
+        return group_id_in_ttmp(b, input);
     DagNode *value = received(b, input);
     if (input == INPUT_ARGUMENT_POINTER && kernel_of(b))
         return OP(ADD, TYPE_I64, value, INT(TYPE_I64, kernel_hidden_offset(dag->target, kernel_of(b))));

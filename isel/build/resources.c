@@ -7,11 +7,14 @@
 #include "isel/build/intrinsics.h"
 
 #include "ir/cache_policy.h"
+#include "target/cache_policy.h"
 #include "target/layout.h"
 
 /* A bit for a cache that the processor lacks has nothing to act on, and is dropped. */
 static uint32_t policy_modifiers(const Target *target, uint32_t policy)
 {
+    if (target_has(target, FEATURE_TEMPORAL_HINTS))
+        return cache_policy_modifiers(policy & IR_POLICY_HINT_AND_SCOPE);
     uint32_t modifiers = 0;
     if (policy & IR_POLICY_GLC)
         modifiers |= MODIFIER_GLC;
@@ -24,12 +27,30 @@ static uint32_t policy_modifiers(const Target *target, uint32_t policy)
     return modifiers;
 }
 
+/* Not every temporal hint has a meaning. */
+static void check_hint(const Builder *b, const IrValue *call, uint32_t policy)
+{
+    unsigned properties = ir_intrinsic_properties(call->intrinsic);
+    bool writes = properties & IR_INTRINSIC_WRITES;
+    if (!writes && (policy & IR_POLICY_HINT) == IR_POLICY_HINT)
+        BUILD_REFUSE(b, "a load has no temporal hint %d", IR_POLICY_HINT);
+    bool cascades = writes && properties & IR_INTRINSIC_READS && policy & IR_POLICY_CASCADE;
+    bool is_for_device = cache_scope(cache_policy_modifiers(policy)) >= CACHE_SCOPE_DEVICE;
+    if (cascades && (b->values[call->id].uses > 0 || !is_for_device))
+        BUILD_REFUSE(
+            b, "an atomic can cascade only if its result is unused and its scope is the device or more");
+}
+
 DagNode build_resource_shape(const Builder *b, const IrValue *call)
 {
     uint32_t policy = (uint32_t)call->operands[call->operand_count - 1]->bits;
-    uint32_t unknown = policy & ~(IR_POLICY_KNOWN | IR_POLICY_VOLATILE);
+    bool has_hint = target_has(b->dag->target, FEATURE_TEMPORAL_HINTS);
+    uint32_t known = has_hint ? IR_POLICY_KNOWN_WITH_HINTS : IR_POLICY_KNOWN;
+    uint32_t unknown = policy & ~(known | IR_POLICY_VOLATILE);
     if (unknown)
         BUILD_REFUSE(b, "bit %u of the cache policy has no known meaning", bits_trailing_zeros(unknown));
+    if (has_hint)
+        check_hint(b, call, policy);
     DagNode shape = {.op = DAG_MACHINE};
     if (policy & IR_POLICY_VOLATILE)
         shape.flags = IR_VOLATILE;

@@ -66,12 +66,41 @@ DagNode **build_float8_packing(Builder *b, const IrValue *call)
     return convert(b, call, false);
 }
 
-/* These have no op_sel. They choose their byte or half by sub-dword addressing, and on gfx942 need that form
- * even for the lowest. */
+static Opcode form_with_op_sel(Opcode unpacking)
+{
+    switch (unpacking) {
+    case M_v_cvt_f32_fp8: return M_v_cvt_f32_fp8_gfx12;
+    case M_v_cvt_f32_bf8: return M_v_cvt_f32_bf8_gfx12;
+    case M_v_cvt_pk_f32_fp8: return M_v_cvt_pk_f32_fp8_gfx12;
+    case M_v_cvt_pk_f32_bf8: return M_v_cvt_pk_f32_bf8_gfx12;
+    default: return M_none;
+    }
+}
+
+/* On RDNA 4 a pair is an ordinary 16-bit source. One byte is chosen by op_sel, whose first bit picks the half
+ * and whose second the byte in it. */
+static DagNode **unpack_by_op_sel(Builder *b, const IrValue *call, Opcode opcode, unsigned part)
+{
+    Dag *dag = b->dag;
+    DagNode *source = build_operand(b, call, 0);
+    DagNode shape = conversion_shape(call, &source, 1);
+    shape.opcode = opcode;
+    if (call->type->kind == IR_TYPE_VECTOR)
+        source = OP32(LSHR, source, WORD(16 * part));
+    else
+        shape.machine.control = part / 2 | part % 2 << 1;
+    return build_from_tuple(b, call->type, dag_add(b->dag, &shape));
+}
+
+/* On CDNA these have no op_sel. They choose their byte or half by sub-dword addressing, and on gfx942 need
+ * that form even for the lowest. */
 DagNode **build_float8_unpacking(Builder *b, const IrValue *call)
 {
     enum { SOURCE_PART_POSITION = 8, FIRST_HALF = 4 };
     unsigned part = (unsigned)build_field_argument(b, call, 1, 2)->immediate;
+    Opcode with_op_sel = form_with_op_sel(intrinsic_lowerings[call->intrinsic].opcode);
+    if (target_has_opcode(b->dag->target, with_op_sel))
+        return unpack_by_op_sel(b, call, with_op_sel, part);
     if (call->type->kind == IR_TYPE_VECTOR)
         part += FIRST_HALF;
     DagNode *source = build_operand(b, call, 0);

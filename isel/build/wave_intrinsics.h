@@ -13,6 +13,10 @@ DagNode *build_scalar_argument(Builder *b, const IrValue *call, unsigned index);
 /* An immediate argument, which is refused unless it fits in that many bits. */
 DagNode *build_field_argument(Builder *b, const IrValue *call, unsigned index, unsigned bits);
 
+/* ---- inputs.c ---- */
+
+CallBuilder build_wave_number;
+
 /* ---- barriers.c ---- */
 
 CallBuilder build_barrier;

@@ -10,15 +10,32 @@ static DagNode *without_sources(Dag *dag, Opcode opcode, DagType type)
 
 /* ---- Clocks and messages ---- */
 
-/* The register that has replaced s_memtime has only 20 bits, so there the count wraps early. */
+static DagNode *read_hardware_register(Dag *dag, unsigned number, unsigned bits)
+{
+    return MACHINE(M_s_getreg_b32, TYPE_I32,
+                   WORD(hardware_field_immediate((HardwareField){number, 0, bits})));
+}
+
+/* The low word may wrap between two reads. The high word then changes, and the low one was 0 at that time. */
+static DagNode *read_long_cycle_counter(Dag *dag)
+{
+    DagNode *high_before = read_hardware_register(dag, HWREG_SHADER_CYCLES_HIGH, 32);
+    DagNode *low = read_hardware_register(dag, HWREG_SHADER_CYCLES, 32);
+    DagNode *high = read_hardware_register(dag, HWREG_SHADER_CYCLES_HIGH, 32);
+    DagNode *has_wrapped = ICMP(IR_NE, TYPE_I32, high_before, high);
+    return OP(PAIR, TYPE_I64, SELECT(TYPE_I32, has_wrapped, WORD(0), low), high);
+}
+
+/* The register that first replaced s_memtime has only 20 bits, so there the count wraps early. */
 DagNode **build_cycle_counter(Builder *b, const IrValue *call)
 {
     (void)call;
     Dag *dag = b->dag;
     if (target_has_opcode(dag->target, M_s_memtime))
         return build_single(b, without_sources(dag, M_s_memtime, TYPE_I64));
-    unsigned field = hardware_field_immediate((HardwareField){HWREG_SHADER_CYCLES, 0, 20});
-    DagNode *cycles = MACHINE(M_s_getreg_b32, TYPE_I32, WORD(field));
+    if (target_has(dag->target, FEATURE_LONG_CYCLE_COUNTER))
+        return build_single(b, read_long_cycle_counter(dag));
+    DagNode *cycles = read_hardware_register(dag, HWREG_SHADER_CYCLES, 20);
     return build_single(b, CONVERT(ZEXT, TYPE_I64, TYPE_I32, cycles));
 }
 

@@ -84,7 +84,10 @@ static int64_t kept_offset(const Dag *dag, const DagNode *node)
     case SPACE_FLAT: return offset_in_format(target, FORMAT_FLAT, offset);
     case SPACE_GLOBAL:
     case SPACE_CONSTANT: return offset_in_format(target, FORMAT_GLOBAL, offset);
-    case SPACE_PRIVATE: /* scratch goes wrong when the register by itself is negative */
+    case SPACE_PRIVATE:
+        if (target_has(target, FEATURE_SIGNED_SCRATCH))
+            return offset_in_format(target, FORMAT_SCRATCH, offset);
+        /* Elsewhere scratch goes wrong when the register by itself is negative. */
         if (!dag_is_nonnegative(node->operands[0], TYPE_I32))
             return 0;
         return unsigned_offset(offset, target_offset_reach(target, FORMAT_SCRATCH));

@@ -94,7 +94,9 @@ static bool is_number(const DagNode *node, DagType type)
 /* With IEEE mode on, the hardware's min and max lose to a signalling NaN. */
 static DagNode *quieted(Dag *dag, const DagNode *user, DagNode *value)
 {
-    if (is_number(value, user->type) || user->flags & IR_NNAN || !symbol_ieee_mode(dag->function))
+    if (is_number(value, user->type) || user->flags & IR_NNAN)
+        return value;
+    if (!symbol_ieee_mode(dag->function) || target_has(dag->target, FEATURE_NO_IEEE_MODE))
         return value;
     return OP(CANONICALIZE, user->type, value);
 }

@@ -79,6 +79,16 @@ static unsigned add_extra_operands(Selector *s, const DagNode *node, Operand *so
     return count;
 }
 
+/* For a processor whose buffer accesses take no constant for their scalar offset. */
+static Operand offset_in_register(Selector *s, Operand offset)
+{
+    if (operand_is_register(&offset))
+        return offset;
+    if (offset.kind == OPERAND_NONE || offset.immediate == 0)
+        return operand_physical(REG_NULL, 1);
+    return select_copy(s, offset, BANK_SGPR, 1);
+}
+
 /* The answer is in SCC. A group of one wave has no barrier, and there the signal leaves SCC as it finds it.
  */
 static void select_first_arrival(Selector *s, DagNode *node)
@@ -107,6 +117,8 @@ void select_machine(Selector *s, DagNode *node)
     for (unsigned i = MFMA_SCALE_A; info->effects & MATRIX && i < info->operand_count; i++)
         sources[i - 1] = select_in_vgprs(s, sources[i - 1], 1);
 
+    if (info->format == FORMAT_MUBUF && count > 0 && target_has(s->target, FEATURE_REGISTER_SOFFSET))
+        sources[count - 1] = offset_in_register(s, sources[count - 1]);
     if (node->count > count)
         count = add_extra_operands(s, node, sources, count);
     add_source_flags(node, sources);

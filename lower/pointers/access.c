@@ -5,6 +5,7 @@
  *                                                           fence acquire */
 #include "ir/cache_policy.h"
 #include "lower/pointers/splitter.h"
+#include "target/cache_policy.h"
 #include "target/memory_model.h"
 
 /* One side of an instruction's traffic. */
@@ -56,6 +57,8 @@ static uint32_t cache_policy(const Target *target, const Access *access, IrOpcod
 {
     unsigned bits = cache_bits(target, access, op);
     uint32_t policy = access->is_volatile ? IR_POLICY_VOLATILE : 0;
+    if (target_has(target, FEATURE_TEMPORAL_HINTS))
+        return policy | cache_policy_number(bits);
     if (bits & MODIFIER_GLC)
         policy |= IR_POLICY_GLC;
     if (bits & MODIFIER_SLC)

@@ -143,7 +143,9 @@ const struct Family family_gfx12 = {
     .generation = GENERATION_GFX12,
     .features = HAS(DUAL_ISSUE) | HAS(WAVE32) | HAS(NULL_REGISTER) | HAS(SEPARATE_HALVES) |
                 HAS(WHOLE_WAVE_PERMUTE) | HAS(TEMPORAL_HINTS) | HAS(NO_IEEE_MODE) | HAS(REGISTER_SOFFSET) |
-                HAS(IDS_IN_TTMP) | HAS(SGPR_READ_HAZARD) | HAS(UNSIGNED_PC),
+                HAS(IDS_IN_TTMP) | HAS(CACHED_REMOTE_ATOMICS) | HAS(SIGNED_SCRATCH) |
+                HAS(LONG_CYCLE_COUNTER) | HAS(USER_EXCEPTION_FLAGS) | HAS(EVENT_REQUESTS) |
+                HAS(SGPR_READ_HAZARD) | HAS(UNSIGNED_PC),
     .opcodes = opcodes,
     .names = &gfx12_names,
     .layouts = layouts,
