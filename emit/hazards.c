@@ -12,6 +12,7 @@
  * This is a forward dataflow analysis: open windows flow along the wave's edges until nothing changes.
  * Workarounds only ever close windows, so they are added as they are found. */
 #include "emit/errata.h"
+#include "emit/export_priority.h"
 #include "emit/hazard_kinds.h"
 #include "emit/mfma_hazards.h"
 #include "emit/passes.h"
@@ -322,6 +323,8 @@ void emit_hazards(Context *c, MirFunction *function)
 {
     if (target_has(function->target, FEATURE_DUAL_PARITY_HAZARD) && !planted(c, PLANT_DUAL_PARITY))
         split_unsafe_pairs(c, function);
+    if (target_family(function->target)->needs_export_priority)
+        emit_export_priority(function);
     if (target_has_errata(function->target))
         emit_avoid_errata(function);
 

@@ -71,6 +71,7 @@ struct Family {
     const struct Hazard *hazards;           /* hazards.h */
     unsigned hazard_count;                  /* at most MAX_HAZARDS */
     const struct MfmaDelays *mfma_delays;   /* mfma_delays.h; NULL if it has no MFMAs */
+    bool needs_export_priority;             /* emit/export_priority.c */
     const struct MemoryModel *memory_model; /* memory_model.h */
     const struct Timing *timing;            /* timing.h */
     bool always_awaits_export;              /* from a pixel shader, even if the pipeline has no output */

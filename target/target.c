@@ -30,6 +30,13 @@ static const Processor processors[] = {
     {"gfx90a",  &family_gfx90a, 0,                         0x53f, 102,  256,  1024, 8},
     {"gfx942",  &family_gfx942, 0,                         0x54c, 102,  256,  1024, 8},
     {"gfx950",  &family_gfx950, 0,                         0x54f, 102,  256,  1024, 8},
+
+    /* Each of these has the smallest VGPR file of its members. */
+    {"gfx9-generic",    &family_gfx9_generic,  0,          0x151, 102,  256,  512,  10},
+    {"gfx9-4-generic",  &family_gfx94_generic, 0,          0x55f, 102,  256,  1024, 8},
+    {"gfx10-3-generic", &family_gfx103,        0,          0x53,  106,  256,  1024, 16},
+    {"gfx11-generic",   &family_gfx11_generic, 0,          0x54,  106,  256,  1024, 16},
+    {"gfx12-generic",   &family_gfx12,         0,          0x59,  106,  256,  1536, 16},
 };
 /* clang-format on */
 
@@ -149,9 +156,10 @@ bool target_from_elf_flags(uint32_t flags, Target *target)
 /* Outside HSA the flags have an older form, with one bit for each setting that is not off. */
 uint32_t target_elf_flags(const Target *target)
 {
+    enum { GENERIC_VERSION_1 = 1 << 24 }; /* it would grow if a new member changed the code */
     uint32_t flags = target->elf_flags;
     if (target->system == SYSTEM_HSA)
-        return flags;
+        return target_is_generic(target) ? flags | GENERIC_VERSION_1 : flags;
     return (flags & 0x1ff) | (flags >> 1 & 0x200);
 }
 

@@ -164,17 +164,21 @@ static const Timing timing[TIMING_CLASS_COUNT] = {ESTIMATED_TIMING};
     .code_padding = {WORD_CODE_END, .alignment = 128, .count = 96}, \
     .scratch_unit = 256,                                            \
     .pixel_lds_unit = 1024
-/* clang-format on */
 
 const struct Family family_gfx11 = {
-    GFX11_FIELDS,       .features = GFX11_FEATURES | HAS(IGNORED_TRAPS), .opcodes = opcodes,
-    .hazards = hazards, .hazard_count = COUNT_OF(hazards) - 1,
+    GFX11_FIELDS,
+    .features = GFX11_FEATURES | HAS(IGNORED_TRAPS),
+    .opcodes = opcodes,
+    .hazards = hazards,
+    .hazard_count = COUNT_OF(hazards) - 1,
 };
 
 const struct Family family_gfx115 = {
     GFX11_FIELDS,
     .features = GFX11_FEATURES,
     .opcodes = gfx115_opcodes,
+    .has_scalar_dpp_source = true,
+    .needs_export_priority = true,
     .hazards = hazards + 1,
     .hazard_count = COUNT_OF(hazards) - 1,
 };
@@ -182,7 +186,9 @@ const struct Family family_gfx115 = {
 const struct Family family_gfx11_generic = {
     GFX11_FIELDS,
     .features = GFX11_FEATURES | HAS(IGNORED_TRAPS) | HAS(PADDED_USER_SGPRS),
+    .needs_export_priority = true,
     .opcodes = opcodes,
     .hazards = hazards,
     .hazard_count = COUNT_OF(hazards),
 };
+/* clang-format on */
