@@ -96,16 +96,17 @@ static uint64_t combine_integers(const AccessPlan *plan, uint64_t old, uint64_t 
     }
 }
 
-/* PCIe carries only these three. gfx942 does the others itself, except at system scope. A buffer or image
- * instruction is the source's own choice. */
+/* PCIe carries only these three. gfx942 and gfx12 do the others themselves, except at system scope. A buffer
+ * or image instruction is the source's own choice. */
 static void check_remote_atomic(Wave *wave, const AccessPlan *plan, const Transfer *transfer)
 {
     const Step *step = wave->step;
     bool is_carried =
         plan->type.letter != 'f' &&
         (plan->atomic == ATOMIC_ADD || plan->atomic == ATOMIC_SWAP || plan->atomic == ATOMIC_COMPARE_SWAP);
-    bool is_emulated =
-        wave->hardware->emulates_remote_atomics && !(step->instruction->modifiers & MODIFIER_DLC);
+    bool is_for_system = wave->hardware->has_scope_field ? step_scope(step) == SEEN_BY_SYSTEM
+                                                         : step->instruction->modifiers & MODIFIER_DLC;
+    bool is_emulated = wave->hardware->emulates_remote_atomics && !is_for_system;
     bool has_pointer = step->format == FORMAT_GLOBAL || step->format == FORMAT_FLAT;
     if (has_pointer && transfer_segment(transfer) == SEGMENT_GLOBAL && !is_carried && !is_emulated)
         wave_fault(wave, "this atomic does not work on memory across PCIe; it needs a compare-and-swap loop");
@@ -172,11 +173,29 @@ static void maintain_cache(Wave *wave, const Step *step)
         if (reaches_device)
             races_note_invalidation(wave, CACHES_OF_SOME_GROUPS);
         break;
+    case M_global_inv:
+    case M_global_wbinv:
+        if (step_scope(step) >= SEEN_BY_DEVICE)
+            races_note_invalidation(wave, CACHES_OF_SOME_GROUPS);
+        if (step_scope(step) >= SEEN_BY_ENGINE)
+            races_note_invalidation(wave, CACHE_OF_UNIT);
+        break;
     case M_buffer_wbl2:
         if (reaches_device)
             races_note_write_back(wave);
         break;
     default: break;
+    }
+}
+
+static uint8_t maintenance_counters(Opcode opcode)
+{
+    switch (opcode) {
+    case M_buffer_wbl2:
+    case M_global_inv: return 1 << COUNTER_VM;
+    case M_global_wb:
+    case M_global_wbinv: return 1 << COUNTER_VS;
+    default: return 0;
     }
 }
 
@@ -340,7 +359,7 @@ void access_prepare(Wave *wave, Step *step)
         step->counters = 1 << COUNTER_EXP;
         step->execute = export;
     } else if (!step->instruction->operand_count) {
-        step->counters = step->instruction->opcode == M_buffer_wbl2 ? 1 << COUNTER_VM : 0;
+        step->counters = maintenance_counters(step->instruction->opcode);
         step->execute = maintain_cache;
     } else {
         Arena *arena = wave->group->simulation->program->arena;

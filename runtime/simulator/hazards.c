@@ -272,7 +272,7 @@ static void wait_for_dependencies(Hazards *hazards, int64_t fields)
             hazards->rewritten[writer] = 0;
 }
 
-/* Only a direct load from LDS fails to wait until those have been read. */
+/* Only a direct load from LDS fails to wait until those have been read. On gfx12 its wait_vm_vsrc can. */
 static void follow_memory_sources(Wave *wave, const Step *step)
 {
     const Instruction *instruction = step->instruction;
@@ -280,7 +280,10 @@ static void follow_memory_sources(Wave *wave, const Step *step)
     bool waits = (instruction->opcode == M_s_waitcnt_depctr &&
                   !bit_field((uint32_t)instruction->operands[0].immediate, 2, 3)) ||
                  (instruction->opcode == M_s_waitcnt && instruction->operands[0].immediate == 0);
-    if (waits || format_is_valu(step->format) || step->format == FORMAT_EXP) {
+    bool load_waits = interpolation_is_direct_load(step) &&
+                      wave->group->target.generation == GENERATION_GFX12 &&
+                      !bit_field(instruction->control, 12, 1);
+    if (waits || load_waits || format_is_valu(step->format) || step->format == FORMAT_EXP) {
         memset(unread, 0, sizeof wave->hazards.read_by_memory);
     } else if (step->format >= FORMAT_DS && !interpolation_is_direct_load(step)) {
         ARRAY_EACH (i, step->uses) {

@@ -243,6 +243,8 @@ static Racer *find_hopeful_reader(Races *races, const Race *race)
 /* Whether a load misses every cache that it does not share with the writer. */
 static bool bypasses_caches(const Wave *wave, const MemoryAccess *access, bool is_from_group)
 {
+    if (wave->hardware->has_scope_field)
+        return step_scope(wave->step) >= (is_from_group ? SEEN_BY_ENGINE : SEEN_BY_DEVICE);
     if (!wave->hardware->bypasses_by_level)
         return access->cache_bits & (MODIFIER_GLC | MODIFIER_DLC);
     return access->cache_bits & MODIFIER_GLC && (is_from_group || access->cache_bits & MODIFIER_DLC);

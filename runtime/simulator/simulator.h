@@ -83,8 +83,11 @@ typedef struct {
     const uint8_t *bytes; /* what it read or left there; good only during the call */
     unsigned lane, wave;  /* NO_LANE for a scalar load; the wave's place in its group */
     uint32_t group[3];
-    Format format;       /* of the instruction */
-    uint32_t cache_bits; /* MODIFIER_GLC, MODIFIER_SLC and MODIFIER_DLC; on gfx942 sc0, nt and sc1 */
+    Format format; /* of the instruction */
+    /* MODIFIER_GLC, MODIFIER_SLC and MODIFIER_DLC. On gfx942 they are sc0, nt and sc1. On gfx12 they are the
+     * temporal hint, and the scope's two modifiers join them. */
+    uint32_t cache_bits;
+    bool follows_unfinished; /* at system scope: an earlier access, except to LDS, may be under way */
     uint64_t instruction_address;
 
     uint8_t counter; /* these three are for access_was_awaited */

@@ -102,6 +102,9 @@ static void plan_parts(const Instruction *instruction, ConversionPlan *plan)
         unsigned select = bit_field(instruction->control, 8, 3);
         source_part = source_bits == 8 ? (select < 4 ? select : 0) : select == WORD_1;
     }
+    if (mnemonic_has(instruction, "gfx12")) /* a byte's two bits have changed places */
+        source_part = source_bits == 8 ? (unsigned)reverse_bits(op_sel, 2)
+                                       : !!(instruction->operands[1].flags & OPERAND_HIGH);
     if (plan->from.width <= 8 && source_bits < 32)
         plan->from.first_bit = source_part * source_bits % 32;
     if (result_bits < 32)
@@ -140,15 +143,25 @@ static bool has_output_modifiers(const Instruction *instruction)
             bit_field(instruction->control, 0, 3) != WHOLE_REGISTER);
 }
 
+/* Gives the underscore that starts it. */
+static const char *word_before(const char *end)
+{
+    do
+        end--;
+    while (*end != '_');
+    return end;
+}
+
 void small_floats_prepare(Wave *wave, Step *step)
 {
     const Instruction *instruction = step->instruction;
     if (!mnemonic_has(instruction, "cvt") || has_output_modifiers(instruction))
         return;
     const char *mnemonic = instruction_info(instruction)->mnemonic;
-    const char *from = strrchr(mnemonic, '_'), *to = from - 1;
-    while (*to != '_')
-        to--;
+    const char *from = word_before(mnemonic + strlen(mnemonic));
+    if (mnemonic_has(instruction, "gfx12"))
+        from = word_before(from);
+    const char *to = word_before(from);
     ConversionPlan plan = {side_named(wave, from + 1), side_named(wave, to + 1), .count = 1};
     if (MIN(plan.from.width, plan.to.width) > 8 && !mnemonic_has(instruction, "sr"))
         return;

@@ -56,7 +56,9 @@ void storage_report(Wave *wave, const Transfer *transfer, AccessKind kind, const
         .wave = wave->number,
         .group = {group->id[0], group->id[1], group->id[2]},
         .format = wave->step->format,
-        .cache_bits = wave->step->instruction->modifiers & (MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC),
+        .cache_bits = wave->step->instruction->modifiers & (MODIFIER_GLC | MODIFIER_SLC | MODIFIER_DLC |
+                                                            MODIFIER_SCOPE_SE | MODIFIER_SCOPE_DEVICE),
+        .follows_unfinished = step_scope(wave->step) == SEEN_BY_SYSTEM && waits_has_unfinished(wave),
         .instruction_address = wave->step->address,
         .counter = (uint8_t)counter,
         .ticket = wave->queues[counter].issued,

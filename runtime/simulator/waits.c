@@ -70,6 +70,19 @@ Counter waits_counter_for(const Wave *wave, Segment segment)
     return wave->step->counters & 1 << COUNTER_VS ? COUNTER_VS : COUNTER_VM;
 }
 
+bool waits_has_unfinished(const Wave *wave)
+{
+    static const Counter counters[] = {COUNTER_VM, COUNTER_VS, COUNTER_SAMPLE, COUNTER_SCALAR};
+    for (size_t i = 0; i < COUNT_OF(counters); i++) {
+        const Queue *queue = &wave->queues[counters[i]];
+        uint64_t end = queue->issued - (wave->step->counters >> counters[i] & 1);
+        for (uint64_t ticket = queue->retired; ticket < end; ticket++)
+            if (queue->steps[ticket % QUEUE_LENGTH]->access)
+                return true;
+    }
+    return false;
+}
+
 void waits_enter_function(Wave *wave)
 {
     static const Use arguments[] = {{REG_SGPR0, 30, BOTH_HALVES, .writes = true},

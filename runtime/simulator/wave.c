@@ -212,7 +212,9 @@ static Step *fetch(Wave *wave)
     Step **step = &(*steps)[offset / 4];
     if (!*step) {
         *step = step_decode(wave);
-        (*step)->polls = (*step)->counters && (*step)->instruction->modifiers & (MODIFIER_GLC | MODIFIER_DLC);
+        bool passes_cache = (*step)->instruction->modifiers & (MODIFIER_GLC | MODIFIER_DLC) ||
+                            step_scope(*step) != SEEN_BY_UNIT;
+        (*step)->polls = (*step)->counters && passes_cache;
     }
     return *step;
 }

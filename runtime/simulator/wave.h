@@ -132,6 +132,15 @@ bool mnemonic_has(const Instruction *instruction, const char *word);
 /* The last that it names; zeros if it names none. */
 NamedType mnemonic_type(const Instruction *instruction);
 
+/* gfx12: who must see an access. It passes the caches that those do not all share. */
+typedef enum { SEEN_BY_UNIT, SEEN_BY_ENGINE, SEEN_BY_DEVICE, SEEN_BY_SYSTEM } AccessScope;
+
+static inline AccessScope step_scope(const Step *step)
+{
+    uint32_t modifiers = step->instruction->modifiers;
+    return (modifiers & MODIFIER_SCOPE_SE ? 1 : 0) | (modifiers & MODIFIER_SCOPE_DEVICE ? 2 : 0);
+}
+
 /* The relations for which a compare is true. */
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 unsigned mnemonic_relations(const Instruction *instruction);
@@ -492,6 +501,9 @@ void waits_enter_function(Wave *wave);
 
 /* The counter that says when the running instruction's access to that segment is over. */
 Counter waits_counter_for(const Wave *wave, Segment segment);
+
+/* Whether any access before the running instruction's, other than to LDS, has not been waited for. */
+bool waits_has_unfinished(const Wave *wave);
 
 /* The addresses of those lanes are flat ones, and all or none of them are in LDS. */
 void waits_note_stores(Wave *wave, const uint64_t *addresses, uint64_t lanes, unsigned size);

@@ -22,6 +22,8 @@ static bool goes_to_memory(const Event *event, const MemoryAccess *access)
 /* From the memory model in LLVM's AMDGPUUsage. */
 static uint32_t required_cache_bits(const Target *target, EventKind kind)
 {
+    if (target->generation == GENERATION_GFX12)
+        return MODIFIER_SCOPE_SE | MODIFIER_SCOPE_DEVICE;
     if (target_has(target, FEATURE_CACHE_SCOPES))
         return MODIFIER_GLC | MODIFIER_DLC;
     if (target->generation == GENERATION_GFX10)
@@ -95,6 +97,10 @@ static void check_wait(Watch *w, Cursor *cursor, const MemoryAccess *access)
         !access_was_awaited(&cursor->latest, access))
         text_put(watch_complain(w, cursor->item, cursor->latest_event),
                  "the code does not wait for this volatile access before it makes the next");
+    /* An erratum of gfx12. */
+    if (access->kind == ACCESS_STORE && access->follows_unfinished)
+        text_put(watch_complain(w, cursor->item, cursor->next),
+                 "the code makes this store at system scope before its earlier accesses have finished");
     cursor->latest = *access;
     cursor->latest_event = is_surely_volatile(w, cursor->next, access) ? cursor->next : NULL;
 }
@@ -154,7 +160,11 @@ static bool is_anothers_store(const Watch *w, const MemoryAccess *access, unsign
 static uint32_t policy_bits(const Target *target, unsigned policy)
 {
     enum { GLC = 1, SLC = 2, DLC = 4, SC1 = 16 };
+    enum { SCOPE_SE = 8, SCOPE_DEVICE = 16 };
     uint32_t bits = (policy & GLC ? MODIFIER_GLC : 0) | (policy & SLC ? MODIFIER_SLC : 0);
+    if (target->generation == GENERATION_GFX12)
+        bits |=
+            (policy & SCOPE_SE ? MODIFIER_SCOPE_SE : 0) | (policy & SCOPE_DEVICE ? MODIFIER_SCOPE_DEVICE : 0);
     if (target_has(target, FEATURE_CACHE_SCOPES))
         return policy & SC1 ? bits | MODIFIER_DLC : bits;
     return policy & DLC && target->generation != GENERATION_GFX9 ? bits | MODIFIER_DLC : bits;
