@@ -296,6 +296,8 @@ static void export_nothing(Selector *s, const IrFunction *shader)
     bool has_color = !shader->color_export.is_given || shader->color_export.value;
     if (!has_color && !shader->depth_export.value && !target_family(s->target)->always_awaits_export)
         return;
+    if (!target_has_opcode(s->target, M_exp)) /* a processor without graphics waits for none */
+        return;
     Operand off[4] = {0};
     Instruction sample = {M_exp, .operand_count = 4, .control = NOTHING, .operands = off};
     if (target_why_illegal(s->target, &sample))

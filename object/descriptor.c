@@ -144,14 +144,10 @@ unsigned descriptor_vgprs_used(const Resources *resources)
     return start + resources->accumulator_count;
 }
 
-/* A work-group of one wave a SIMD may have the accumulators' half of the register file too. */
 unsigned descriptor_most_vgprs(const Target *target, const Symbol *entry)
 {
-    enum { SIMDS = 4 };
     unsigned group_size = entry->kernel ? MAX(entry->kernel->max_group_size, 1) : 1;
-    unsigned most = target_vgprs_for_group(target, group_size);
-    bool has_whole_file = target_has(target, FEATURE_ACCUMULATORS) && group_size <= SIMDS * target->wave_size;
-    return has_whole_file ? 2 * most : most;
+    return target_vector_registers_for_group(target, group_size);
 }
 
 unsigned descriptor_vgpr_total(const Target *target, const Symbol *symbol)

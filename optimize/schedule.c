@@ -26,6 +26,10 @@ static Pressure budget_for(const MirFunction *function, unsigned vgprs_needed)
     const Target *target = function->target;
     unsigned most_vgprs = mir_register_goal(function, BANK_VGPR);
     unsigned most_sgprs = mir_register_goal(function, BANK_SGPR);
+    /* A function that must overflow into AGPRs anyway may as well take a few more. */
+    unsigned agprs = vgprs_needed > most_vgprs
+                         ? MIN(function->agpr_limit, vgprs_needed + vgprs_needed / 8 - most_vgprs)
+                         : 0;
     /* So few waves cannot hide each other's loads, and one less is a fair price for room to issue them. */
     if (vgprs_needed > VGPRS_OF_FEW_WAVES)
         vgprs_needed += vgprs_needed / 8;
@@ -37,7 +41,7 @@ static Pressure budget_for(const MirFunction *function, unsigned vgprs_needed)
         vgprs = MIN(vgprs, UNSAVED_VGPRS);
     }
     return (Pressure){{[BANK_SGPR] = (int32_t)MIN(sgprs, most_sgprs) - SGPR_MARGIN,
-                       [BANK_VGPR] = (int32_t)MIN(vgprs, most_vgprs) - VGPR_MARGIN}};
+                       [BANK_VGPR] = (int32_t)(MIN(vgprs, most_vgprs) + agprs) - VGPR_MARGIN}};
 }
 
 /* Work that has been begun must be finished, so an order may overshoot its budget by this much. */

@@ -43,7 +43,9 @@ bool regalloc_set_agpr_limit(const Allocator *a, unsigned count)
 
 void regalloc_provide_agprs(Allocator *a)
 {
-    unsigned needed = MAX(count_named_agprs(a), regalloc_pressure(a, BANK_AGPR)->peak);
+    /* Those that the code names must exist. Beyond half of the file, the others can be spilled. */
+    unsigned wanted = MIN(regalloc_pressure(a, BANK_AGPR)->peak, a->function->vector_limit / 2);
+    unsigned needed = MAX(count_named_agprs(a), wanted);
     a->pressure[BANK_AGPR] = NULL; /* it was measured under the old limit */
     if (needed > a->function->agpr_limit && !regalloc_set_agpr_limit(a, needed))
         diag_fail(a->context, DIAG_UNSUPPORTED, mir_first_location(a->function),
@@ -53,12 +55,19 @@ void regalloc_provide_agprs(Allocator *a)
 
 /* ---- Room for a bundle ---- */
 
+/* Of that many AGPRs. It has only those that the code names, and those that calls change. */
+static InterferenceTable empty_table(const Allocator *a, unsigned count)
+{
+    InterferenceTable agprs = interference_new(a, BANK_AGPR);
+    interference_set_goal(&agprs, (Register)(REG_AGPR0 + count));
+    interference_reset(&agprs);
+    return agprs;
+}
+
 /* Where the AGPRs are taken. Their bank has just been assigned. */
 static InterferenceTable survey_agprs(const Allocator *a)
 {
-    InterferenceTable agprs = interference_new(a, BANK_AGPR);
-    interference_set_goal(&agprs, regalloc_end_register(a, BANK_AGPR));
-    interference_reset(&agprs);
+    InterferenceTable agprs = empty_table(a, a->function->agpr_limit);
     ARRAY_EACH (i, a->leaders) {
         const Bundle *bundle = &a->bundles[a->leaders.items[i]];
         if (bundle->bank == BANK_AGPR)
@@ -206,6 +215,87 @@ static void move_to_agprs(Allocator *a, const Spill *spills)
             instruction = next;
         }
     }
+}
+
+/* ---- Operands of inline assembly ---- */
+
+static bool crosses_to_virtual_agprs(const Allocator *a, const Instruction *instruction)
+{
+    for (unsigned i = 0; instruction->opcode == M_COPY && i < 2; i++) {
+        const Operand *side = &instruction->operands[i];
+        if (side->kind == OPERAND_VIRTUAL && regalloc_bundle(a, side)->bank == BANK_AGPR)
+            return true;
+    }
+    return false;
+}
+
+/* By leader: how many more copies a bundle needs in VGPRs than it would in AGPRs. Those in loops count more.
+ */
+static int64_t *count_savings(const Allocator *a)
+{
+    enum { DEEPEST_LOOP = 8 };
+    int64_t *savings = ARENA_ARRAY(a->arena, int64_t, a->function->registers.count);
+    ARRAY_EACH (b, a->function->blocks) {
+        int64_t frequency = INT64_C(1) << 3 * MIN(a->loop_depths[b], DEEPEST_LOOP);
+        MIR_EACH_INSTRUCTION (instruction, &a->function->blocks.items[b]) {
+            const Instruction *machine = &instruction->machine;
+            MIR_EACH_OPERAND (operand, instruction) {
+                if (operand->kind != OPERAND_VIRTUAL || regalloc_bundle(a, operand)->bank != BANK_VGPR)
+                    continue;
+                int64_t *saving = &savings[a->registers[operand->index].leader];
+                if (!regalloc_accepts_agpr(machine, operand))
+                    *saving -= frequency * operand->width;
+                else if (crosses_to_virtual_agprs(a, machine))
+                    *saving += frequency * operand->width;
+            }
+        }
+    }
+    return savings;
+}
+
+typedef struct {
+    unsigned taken;
+    unsigned left_out;
+} Choice;
+
+/* Marks as spilled each bundle that would save copies, while that many AGPRs have room. */
+static Choice choose_savers(const Allocator *a, const int64_t *savings, unsigned room, Spill *spills)
+{
+    InterferenceTable agprs = empty_table(a, room);
+    Choice choice = {0};
+    ARRAY_EACH (i, a->leaders) {
+        uint32_t leader = a->leaders.items[i];
+        if (savings[leader] <= 0)
+            continue;
+        spills[leader].is_spilled = regalloc_take_agprs(&agprs, &a->bundles[leader]);
+        if (spills[leader].is_spilled)
+            choice.taken++;
+        else
+            choice.left_out++;
+    }
+    return choice;
+}
+
+/* Inline assembly's operands are copied to AGPRs and back at each statement. An accumulator that goes from
+ * one statement to the next had better stay there. */
+bool regalloc_prefer_agprs(Allocator *a)
+{
+    MirFunction *function = a->function;
+    if (!function->assemblies.count || !a->context->optimize)
+        return false;
+    /* A kernel without calls may divide the register file as it likes, and as in llc gives up to half. */
+    bool is_alone = !mir_is_callable(function) && !function->has_calls;
+    unsigned room =
+        MAX(function->agpr_limit, is_alone ? function->vector_limit / 2 / AGPR_BLOCK * AGPR_BLOCK : 0);
+    const int64_t *savings = count_savings(a);
+    Spill *spills = ARENA_ARRAY(a->arena, Spill, function->registers.count);
+    Choice choice = choose_savers(a, savings, room, spills);
+    /* Those that stay in VGPRs still pass through AGPRs, and need room for that. */
+    if (choice.left_out)
+        choice = choose_savers(a, savings, room - MIN(room, regalloc_pressure(a, BANK_AGPR)->peak), spills);
+    if (choice.taken)
+        move_to_agprs(a, spills);
+    return choice.taken > 0;
 }
 
 /* ---- Rounds ---- */

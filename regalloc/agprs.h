@@ -4,6 +4,8 @@
 #include "regalloc/interference.h"
 #include "regalloc/spill_code.h"
 
+/* Moves the values that inline assembly wants in AGPRs there for good. Returns whether the code changed. */
+bool regalloc_prefer_agprs(Allocator *a);
 /* Raises the function's limit of AGPRs to what its inline assembly needs. */
 void regalloc_provide_agprs(Allocator *a);
 /* Sets that limit, and takes from the VGPRs what the register file then lacks. False if it cannot. */

@@ -73,12 +73,15 @@ Allocator regalloc_choose_registers(Context *c, MirFunction *function)
                    .arena = &c->scratch};
     regalloc_reserve_registers(&a);
     analyze(&a);
-    if (target_has(a.target, FEATURE_ACCUMULATORS))
-        regalloc_provide_agprs(&a);
     if (function->switches_lanes && regalloc_assign_whole_wave(&a))
         analyze(&a);
     if (regalloc_isolate_lane_writes(&a))
         analyze(&a);
+    if (target_has(a.target, FEATURE_ACCUMULATORS)) {
+        if (regalloc_prefer_agprs(&a))
+            analyze(&a);
+        regalloc_provide_agprs(&a);
+    }
 
     /* VGPRs go last, because spilling from the other banks takes some of them. */
     unsigned slack[EXACT_BANK_COUNT] = {0};
