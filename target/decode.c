@@ -342,6 +342,16 @@ static bool decode_half(const Words *words, unsigned layout, Instruction *instru
     return true;
 }
 
+/* llc gives gfx90a's buffer_wbl2 the scope bits of gfx942's, which its own assembly for it leaves out. */
+static uint32_t without_idle_scope(const Decoder *decoder, uint32_t word)
+{
+    enum { SCOPE_BITS = 0xc000 };
+    Opcode opcode = decoder->opcodes[FORMAT_MUBUF][field_get(decoder->layouts[FORMAT_MUBUF].code, word)];
+    if (opcode == M_buffer_wbl2 && !target_has(&decoder->target, FEATURE_CACHE_SCOPES))
+        return word & ~(uint32_t)SCOPE_BITS;
+    return word;
+}
+
 bool target_decode(const Decoder *decoder, const uint32_t *words, size_t available, Decoded *decoded)
 {
     if (!available)
@@ -349,6 +359,8 @@ bool target_decode(const Decoder *decoder, const uint32_t *words, size_t availab
     uint32_t given[MAX_INSTRUCTION_WORDS] = {0};
     memcpy(given, words, MIN(available, MAX_INSTRUCTION_WORDS) * sizeof *words);
     unsigned layout = find_layout(decoder->layouts, given[0]);
+    if (layout == FORMAT_MUBUF)
+        given[0] = without_idle_scope(decoder, given[0]);
     Words in = {.decoder = decoder,
                 .layouts = decoder->layouts,
                 .bits = given[0] | (uint64_t)given[1] << 32,

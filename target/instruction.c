@@ -53,7 +53,7 @@ static unsigned image_operand_width(const Target *target, const Instruction *ins
         return image_data_width(instruction);
     if (instruction->encoding == ENCODING_NSA)
         return 1;
-    return instruction_image_address_count(target, instruction);
+    return target_image_address_width(target, instruction_image_address_count(target, instruction));
 }
 
 unsigned instruction_operand_width(const Target *target, const Instruction *instruction, unsigned index)

@@ -183,6 +183,12 @@ unsigned instruction_image_address_count(const Target *target, const Instruction
 
 /* ---- What the processor's family says ---- */
 
+/* The width of a tuple of so many image addresses. Where tuples are even, even a lone one must be. */
+static inline unsigned target_image_address_width(const Target *target, unsigned count)
+{
+    return count == 1 && target_has(target, FEATURE_EVEN_VGPR_TUPLES) ? 2 : count;
+}
+
 static inline const OpcodeEncoding *target_opcode_encoding(const Target *target, Opcode opcode)
 {
     return &target_family(target)->opcodes[opcode];

@@ -80,13 +80,22 @@ static const char *check_sdwa(const Instruction *instruction)
     return NULL;
 }
 
+/* CDNA can broadcast a lane of 64 bits, and do no other DPP with them. */
+static bool is_wide_dpp_pattern(const Target *target, const Instruction *instruction)
+{
+    const NamedRange *pattern = layout_dpp_pattern(target, instruction);
+    return instruction->encoding == ENCODING_DPP16 && pattern && strcmp(pattern->name, "row_newbcast") == 0;
+}
+
 static const char *check_dpp(const Target *target, const Instruction *instruction)
 {
     unsigned vgpr_sources = target_family(target)->has_scalar_dpp_source ? 1 : 2;
     const InstructionInfo *info = instruction_info(instruction);
     for (unsigned i = 0; i < info->operand_count; i++) {
         bool is_mask = info->operands[i].data == DATA_MASK;
-        if (info->operands[i].width > 1 || (!is_mask && !(info->operands[i].accepts & ACCEPTS_VGPR)))
+        if (info->operands[i].width > 1 && !is_wide_dpp_pattern(target, instruction))
+            return "this instruction has no DPP form with that pattern";
+        if (!is_mask && !(info->operands[i].accepts & ACCEPTS_VGPR))
             return "this instruction has no DPP form";
         if (i - info->result_count < vgpr_sources && !operand_is_physical_vgpr(&instruction->operands[i]))
             return "with DPP this source must be a VGPR";

@@ -43,7 +43,7 @@ typedef struct {
 } TargetName;
 
 static const TargetName every_target[] = {
-    {"gfx1100", ""}, {"gfx1100", "+wavefrontsize64"}, {"gfx900", ""}, {"gfx942", ""}};
+    {"gfx1100", ""}, {"gfx1100", "+wavefrontsize64"}, {"gfx900", ""}, {"gfx942", ""}, {"gfx90a", ""}};
 #define WAVE32 (every_target[0])
 #define WAVE64 (every_target[1])
 #define GFX942 (every_target[3])

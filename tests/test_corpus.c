@@ -70,6 +70,7 @@ int main(void)
         ON("gfx1100_in_wave64", "-mcpu=gfx1100", "-mattr=+wavefrontsize64"),
         ON("gfx1030", "-mcpu=gfx1030"),
         ON("gfx900", "-mcpu=gfx900", .is_gfx9 = true),
+        ON("gfx90a", "-mcpu=gfx90a", .is_gfx9 = true, .lacks_images = true),
         ON("gfx942", "-mcpu=gfx942", .is_gfx9 = true, .lacks_images = true),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,6 +105,7 @@ static DagNode *image_address(Builder *b, const IrValue *call, uint32_t first, u
                           .control = shape->machine.control};
     if (width != instruction_image_address_count(target, &sample))
         BUILD_REFUSE(b, "these coordinates do not fit the image's dimension");
+    width = target_image_address_width(target, width);
     DagNode **words = dag_pack_fields(b->dag, fields, end - first, width);
     return dag_from_words(b->dag, dag_words_type(width), words);
 }

@@ -400,6 +400,11 @@ static void choose_valu_encoding(const Line *line)
 static void guess_image_shape(const Line *line)
 {
     Instruction *instruction = line->instruction;
+    for (unsigned i = 0; i < line->info->operand_count; i++) {
+        Operand *operand = &instruction->operands[i];
+        if (line->info->operands[i].slot == SLOT_ADDRESS)
+            operand->width = (uint8_t)target_image_address_width(line->s->target, operand->width);
+    }
     for (unsigned shape = IMAGE_SHAPE_COUNT; shape--;) {
         Instruction guess = *instruction;
         guess.control = image_dmask(instruction) | shape << IMAGE_SHAPE_SHIFT;

@@ -408,7 +408,7 @@ bool asm_accept_modifier(Line *line)
     String word = asm_peek_word(s);
     bool is_plainly_operand = word.length < 2 || asm_is_digit(word.bytes[0]) ||
                               (asm_is_digit(word.bytes[1]) && (word.bytes[0] == 'v' || word.bytes[0] == 's'));
-    bool is_accumulator = format != FORMAT_MIMG && asm_word_is(word, "a16");
+    bool is_accumulator = (format != FORMAT_MIMG || !line->operand_count) && asm_word_is(word, "a16");
     if (is_plainly_operand || is_accumulator || format_is_salu(format))
         return false;
     if (accept_flag(line, word)) {
