@@ -179,7 +179,10 @@ static void check_global_access(Watch *w, const MemoryAccess *access)
     } else if (access->format == FORMAT_MUBUF) {
         Footprint footprint = interpreter_footprint(w->expected, access->address);
         unsigned policy = access->kind == ACCESS_LOAD ? footprint.load_policy : footprint.store_policy;
-        if (policy_bits(&w->subject->target, policy) & ~access->cache_bits)
+        uint32_t wanted = policy_bits(&w->subject->target, policy);
+        if (access->kind == ACCESS_ATOMIC && w->subject->target.generation == GENERATION_GFX10)
+            wanted &= ~(uint32_t)MODIFIER_DLC; /* there an atomic always passes that cache by */
+        if (wanted & ~access->cache_bits)
             problem = "lacks a bit of the IR's cache policy";
     } else if (w->forbids_stray_loads && access->kind == ACCESS_LOAD && access->format != FORMAT_MIMG &&
                is_stray_load(w, access)) {
