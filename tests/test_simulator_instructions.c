@@ -186,10 +186,12 @@ static const Case gfx942_cases[] = {
 
 static const Case gfx90a_cases[] = {
     {DENORMAL_PRODUCT,                             {0x10001, 0x74007400, 0x74007400}, 0},
+    {"global_atomic_add_f32 v1, v2, s[8:9]" WAIT "global_load_dword v0, v1, s[8:9]" WAIT, {4, 1}, 0},
 };
 
 static const Case gfx950_cases[] = {
     {DENORMAL_PRODUCT,                             {0x10001, 0x74007400, 0x74007400}, 0x3c800000},
+    {"global_atomic_add_f32 v1, v2, s[8:9]" WAIT "global_load_dword v0, v1, s[8:9]" WAIT, {4, 1}, 101 + 63},
     {"v_cvt_f32_fp8 v0, v1",                       {0x7e},                   0x43e00000}, /* 448 */
     {"v_cvt_pk_f16_f32 v0, v1, -v2",               {ONE, TWO},               0xc0003c00},
     {"v_cvt_pk_bf16_f32 v0, v1, v2",               {0x3f808000, 0x3f818000}, 0x3f823f80},

@@ -456,7 +456,8 @@ static uint32_t invent_dynamic_lds(const Subject *subject, const IrFunction *fun
     if (function->convention != CONVENTION_KERNEL)
         return SHADER_EXTERN_LDS;
     uint32_t fixed = subject->program ? program_fixed_lds_size(subject->program, function->symbol.name) : 0;
-    return LDS_LIMIT - MIN(fixed, LDS_LIMIT);
+    uint32_t limit = target_lds_limit(&subject->target);
+    return limit - MIN(fixed, limit);
 }
 
 Trial *trial_invent_as(const Subject *subject, Arena *arena, const IrFunction *function, uint64_t seed,

@@ -312,7 +312,10 @@ static Scalar update_float(Machine *m, Operation operation, const Scalar *const 
 {
     IrTypeKind format = operation.type->kind;
     FloatMode mode = m->frame->float_mode;
-    m->frame->float_mode = mode_in_memory(mode, m->step->value->flags);
+    /* An intrinsic is the instruction itself, which on gfx90a flushes. */
+    bool may_flush =
+        m->step->value->op == IR_INTRINSIC && m->interpreter->target->generation == GENERATION_GFX9;
+    m->frame->float_mode = mode_in_memory(mode, may_flush ? IR_IGNORE_DENORMALS : m->step->value->flags);
     Scalar result = float_compute(m, &operation, pair);
     m->frame->float_mode = mode;
     if (operation.code != IR_FADD && operation.code != IR_FSUB)

@@ -73,6 +73,17 @@ static uint64_t combine_floats(const AccessPlan *plan, uint64_t old, uint64_t da
     return (b < a) == (plan->atomic == ATOMIC_MIN) ? data : old;
 }
 
+static float flushed(float value)
+{
+    return fpclassify(value) == FP_SUBNORMAL ? copysignf(0, value) : value;
+}
+
+static uint32_t add_flushing(uint64_t old, uint64_t data)
+{
+    return float_to_bits(
+        flushed(flushed(float_from_bits((uint32_t)old)) + flushed(float_from_bits((uint32_t)data))));
+}
+
 static uint64_t combine_integers(const AccessPlan *plan, uint64_t old, uint64_t data, uint64_t second)
 {
     uint64_t bias = plan->type.letter == 'i' ? UINT64_C(1) << (plan->type.bits - 1) : 0;
@@ -124,6 +135,9 @@ void access_atomic(Wave *wave, const AccessPlan *plan, Transfer transfer, uint32
     storage_read(wave, &transfer, &old);
     uint64_t combined =
         (plan->type.letter == 'f' ? combine_floats : combine_integers)(plan, old, data, second);
+    bool adds_floats = plan->atomic == ATOMIC_ADD && plan->type.letter == 'f' && plan->type.bits == 32;
+    if (adds_floats && wave->hardware->flushes_atomic_sums && transfer_segment(&transfer) == SEGMENT_GLOBAL)
+        combined = add_flushing(old, data);
     storage_write(wave, &transfer, &combined);
     memcpy(words, &old, transfer.size);
     if (plan->atomic == ATOMIC_COMPARE_SWAP && wave->group->races)

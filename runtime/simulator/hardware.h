@@ -89,6 +89,7 @@ typedef struct {
     bool bypasses_by_level;       /* glc misses only the first cache, and dlc only the second */
     bool has_scope_field;         /* in each access, beside a temporal hint */
     bool loads_whole_registers;   /* its error correction cannot write half of one */
+    bool flushes_atomic_sums;     /* of floats in global memory, whatever the mode */
     bool emulates_remote_atomics; /* below system scope */
     bool needs_write_back;        /* the groups of a launch need not share a second-level cache */
     bool orders_group_accesses;   /* the waves of a group reach global memory in order, through one cache */

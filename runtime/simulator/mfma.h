@@ -38,5 +38,7 @@ typedef struct MfmaPlan {
 void mfma_prepare(Wave *wave, Step *step);
 /* Faults if the step comes too soon after an MFMA. `hazards.time` is not yet the step's. */
 void mfma_check_hazards(Wave *wave, const Step *step);
+/* At a call or a return: forgets the hazards that a jump outlasts. */
+void mfma_pass_call(Wave *wave);
 /* Remembers an MFMA that has been issued. */
 void mfma_note_issue(Wave *wave, const Step *step);

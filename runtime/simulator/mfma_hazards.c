@@ -113,6 +113,14 @@ void mfma_check_hazards(Wave *wave, const Step *step)
             check_use(wave, step, &step->uses.items[i]);
 }
 
+/* An MFMA can outlast a jump, although llc takes no account of that. */
+void mfma_pass_call(Wave *wave)
+{
+    wave->hazards.count = 0;
+    if (!wave->group->simulation->is_pedantic)
+        wave->hazards.mfma_count = 0;
+}
+
 void mfma_note_issue(Wave *wave, const Step *step)
 {
     Hazards *hazards = &wave->hazards;

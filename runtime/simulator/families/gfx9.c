@@ -1,5 +1,5 @@
 /* Vega and CDNA. */
-#include "runtime/simulator/wave.h"
+#include "runtime/simulator/mfma.h"
 
 static WaitCounts split_waitcnt(unsigned operand)
 {
@@ -35,6 +35,7 @@ static WaitCounts split_waitcnt(unsigned operand)
     .loads_whole_registers = true,                              \
     .emulates_remote_atomics = true,                            \
     .needs_write_back = true,                                   \
+    .check_call = mfma_pass_call,                               \
     .wait_states = WAIT_STATES_GFX942
 /* clang-format on */
 
@@ -53,6 +54,8 @@ const Hardware hardware_gfx90a = {
     .needs_scratch_set_up = true,
     .matrix_core = CDNA2,
     .loads_whole_registers = true,
+    .flushes_atomic_sums = true,
+    .check_call = mfma_pass_call,
     .errata = ERRATUM_LAST_SHIFT_COUNT,
     .wait_states = WAIT_STATES_GFX90A,
 };
