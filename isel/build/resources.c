@@ -116,6 +116,10 @@ DagNode **build_resource_atomic(Builder *b, const IrValue *call, DagNode shape, 
     shape.flags |= DAG_VARIES; /* each lane finds what the one before it has left */
     /* On an atomic this bit asks for the old value, so the encoder sets it if the result is used. */
     shape.machine.modifiers &= ~(uint32_t)MODIFIER_GLC;
+    /* At system scope the assembler takes that bit with the next for a bypass. The next is only a hint. */
+    if (cache_scope(shape.machine.modifiers) == CACHE_SCOPE_SYSTEM &&
+        !(shape.machine.modifiers & MODIFIER_DLC))
+        shape.machine.modifiers &= ~(uint32_t)MODIFIER_SLC;
     shape.machine.modifiers &=
         ~layout_get(b->dag->target, instruction_table[shape.opcode].format)->not_for_atomics;
     DagNode **words = build_nodes(b, width);
