@@ -52,12 +52,15 @@ static uint32_t blocks_of(uint32_t size, uint32_t block)
 
 void shader_resource_words(const Target *target, const Symbol *function, uint32_t rsrc[2])
 {
-    enum { MODE_BITS = 0xbff000 };
+    enum { MODE_BITS = 0xbff000, ALL_GROUP_IDS = 7 << 7 };
     uint8_t descriptor[DESCRIPTOR_SIZE];
     unsigned stage = shader_stage_of(function);
     descriptor_build(target, function, descriptor);
     memcpy(rsrc, descriptor + DESCRIPTOR_RSRC1_OFFSET, 2 * sizeof *rsrc);
     rsrc[1] |= function->lifted_rsrc2;
+    /* Group ids that take no SGPRs are always asked for, since any amdgpu_gfx callee may read them. */
+    if (function->convention == CONVENTION_COMPUTE_SHADER && target_has(target, FEATURE_IDS_IN_TTMP))
+        rsrc[1] |= ALL_GROUP_IDS;
     if (stage == STAGE_COMPUTE) {
         rsrc[1] &= ~((uint32_t)COMPUTE_LDS_MASK << COMPUTE_LDS_POSITION); /* a lifted word has it */
         rsrc[1] |= blocks_of(function->lds_size, lds_block(target)) << COMPUTE_LDS_POSITION;

@@ -67,7 +67,7 @@ static void pass_inputs(Builder *b, PassedArray *passed, const IrFunction *calle
         if (!b->inputs[input][0] && !(known_to_be_read >> input & 1))
             continue;
         if (input_is_in_ttmp(b->dag->target, input)) {
-            build_input(b, input); /* only to refuse a caller that lacks it */
+            build_input(b, input); /* only to refuse a caller that has no work-group */
             continue;
         }
         for (unsigned i = 0; i < input_width(input); i++)

@@ -160,7 +160,9 @@ enum {
 
 static DagNode *read_ttmp(Builder *b, unsigned number)
 {
-    if (!plan_has_inputs(b->function))
+    CallingConvention convention = b->function->convention;
+    if (convention_is_shader(convention) &&
+        convention != CONVENTION_COMPUTE_SHADER) /* it has no work-group */
         refuse_inputs(b);
     Operand ttmp = operand_physical(REG_TTMP0 + number, 1);
     return dag_from_live_out(b->dag, build_new_live_out(b, ttmp, TYPE_I32, false));

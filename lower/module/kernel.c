@@ -152,6 +152,10 @@ static void choose_inputs(const ModulePlan *plan, const IrFunction *function, Ke
     uint32_t index = function->symbol.index;
     unsigned inputs = plan_inputs(plan, function) & ~(1U << INPUT_LDS_KERNEL_ID);
     kernel->inputs |= inputs | 1U << INPUT_GROUP_X | 1U << INPUT_ITEM_X;
+    /* Where the group's ids are not passed on, even a callee whose convention has no inputs can read them. */
+    if (input_is_in_ttmp(&plan->machine->target, INPUT_GROUP_Y) &&
+        plan->machine->symbols.items[index].callees.count)
+        kernel->inputs |= 1U << INPUT_GROUP_Y | 1U << INPUT_GROUP_Z;
     if (inputs >> INPUT_ITEM_Z & 1) /* the descriptor has a count of them, not a bit each */
         kernel->inputs |= 1U << INPUT_ITEM_Y;
 

@@ -36,6 +36,7 @@ static const struct {
     {"s_xor_b32", XOR},      {"v_xor_b32", XOR},
     {"s_add_u32", ADD},      {"s_add_i32", ADD},         {"v_add_u32", ADD},    {"v_add_nc_u32", ADD},
     {"s_sub_u32", SUBTRACT}, {"s_sub_i32", SUBTRACT},    {"v_sub_u32", SUBTRACT}, {"v_sub_nc_u32", SUBTRACT},
+    {"s_add_co_u32", ADD},   {"s_add_co_i32", ADD},      {"s_sub_co_u32", SUBTRACT}, {"s_sub_co_i32", SUBTRACT},
     {"s_cmp_eq_u32", EQUAL}, {"s_cmp_lg_u32", UNEQUAL},
     {"s_branch", JUMP},      {"s_cbranch_scc1", JUMP_IF}, {"s_cbranch_scc0", JUMP_UNLESS},
 };
