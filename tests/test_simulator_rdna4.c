@@ -205,7 +205,7 @@ static const Fault gfx12_faults[] = {
     {"ds_swizzle_b32 v2, v0;", "s_wait_dscnt 0", "s_wait_kmcnt 0", "v_mov_b32 v3, v2", "no wait on dscnt"},
     {SAMPLE(" v2, v0"), "s_wait_samplecnt 0", "s_wait_loadcnt 0", "v_mov_b32 v3, v2", "no wait on samplecnt"},
     {"s_add_u32 s0, s0, 1;" SALU ";", "s_load_u8 s2, s[0:1], 1", "s_load_u16 s2, s[0:1], 1", IDLE, "low bit, which hardware drops"},
-    {"s_getpc_b64 s[2:3];" SALU ";", "s_sext_i32_i16 s3, s3", "", "s_load_b32 s4, s[2:3]" IDLE, "outside every buffer"},
+    {"s_getpc_b64 s[2:3];" SALU ";", "s_sext_i32_i16 s3, s3", "", SALU "; s_lshr_b32 s3, s3, 16; s_cbranch_scc0 1f; s_code_end; 1:", "padding"},
     {"global_atomic_or_b32 v0, v0, s[0:1] scope:", "SCOPE_DEV", "SCOPE_SYS", "", "across PCIe"},
     {"", "", "s_mov_b32 ttmp9, 7", "", "callee-saved ttmp9"},
     {"", "", "global_load_tr_b64 v[2:3], v0, s[0:1]", "", "inactive lanes"},

@@ -64,6 +64,7 @@ typedef struct {
     uint64_t seed;
     Attempt attempt;
     bool is_gfx9;
+    bool has_short_group_ids;  /* those of y and z share a register */
     const IrValue *image_call; /* if descriptors must have its dimension */
     const Reach *reach;
     Inputs inputs;
@@ -427,6 +428,8 @@ static void invent_grid(const Inventor *inventor, Trial *trial, unsigned axis)
         count = (uint32_t)(random >> 32) % SHORT_AXIS;
     count = MAX(count, running);
     count = MIN(count, UINT32_MAX / launch->group[axis]);
+    if (axis && inventor->has_short_group_ids)
+        count = MIN(count, UINT16_MAX + 1);
     if (function->max_group_count[axis])
         count = MIN(count, function->max_group_count[axis]);
     launch->first_group[axis] = count - MIN(running, count);
@@ -470,6 +473,7 @@ Trial *trial_invent_as(const Subject *subject, Arena *arena, const IrFunction *f
         .seed = (uint32_t)memory_hash(seed, attempt),
         .attempt = attempt >= FIRST_THEMED_ATTEMPT ? themed_attempt(memory_hash(seed, ~attempt))
                                                    : attempts[attempt % COUNT_OF(attempts)],
+        .has_short_group_ids = subject->target.generation == GENERATION_GFX12,
         .is_gfx9 = subject->target.generation == GENERATION_GFX9,
         .reach = reach,
         .inputs = *inputs,

@@ -43,8 +43,9 @@ static bool may_serve(const Watch *w, const Event *event, const MemoryAccess *ac
     if (is_laid_out && access->segment == SEGMENT_LDS &&
         access->address >= target_lds_limit(&w->subject->target))
         return false;
-    /* A nontemporal store has every bit that a volatile one needs, and this one besides. */
-    if (access->cache_bits & MODIFIER_SLC && !(event->instruction->flags & IR_NONTEMPORAL))
+    /* Before gfx12 a nontemporal store has every bit that a volatile one needs, and this one besides. */
+    if (w->subject->target.generation != GENERATION_GFX12 && access->cache_bits & MODIFIER_SLC &&
+        !(event->instruction->flags & IR_NONTEMPORAL))
         return false;
     return !goes_to_memory(event, access) ||
            !(required_cache_bits(&w->subject->target, event->kind) & ~access->cache_bits);
