@@ -25,10 +25,9 @@ const char *cache_hint_name(const InstructionInfo *info, unsigned hint, CacheSco
     };
     /* clang-format on */
     bool stores = info->effects & STORES;
-    bool bypasses = hint == BYPASS && scope == CACHE_SCOPE_SYSTEM;
     if (stores && info->effects & LOADS)
-        return bypasses ? "" : names[hint].atomic; /* llvm-mc refuses those bits in an atomic */
-    if (bypasses)
+        return names[hint].atomic;
+    if (hint == BYPASS && scope == CACHE_SCOPE_SYSTEM)
         return stores ? "TH_STORE_BYPASS" : "TH_LOAD_BYPASS";
     return stores ? names[hint].store : names[hint].load;
 }

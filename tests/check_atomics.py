@@ -10,6 +10,7 @@ import sys
 
 MINIGCN, LLC = sys.argv[1:]
 TARGETS = [("gfx1100", "amdhsa", ""), ("gfx1100", "amdhsa", "+cumode"), ("gfx900", "amdhsa", ""),
+           ("gfx1201", "amdhsa", ""), ("gfx1201", "amdhsa", "+cumode"),
            ("gfx1030", "amdhsa", ""), ("gfx1030", "amdhsa", "+cumode"),
            ("gfx900", "amdpal", ""), ("gfx900", "mesa3d", ""), ("gfx942", "amdhsa", ""),
            ("gfx90a", "amdhsa", "")]
@@ -18,7 +19,7 @@ POINTERS = ["ptr", "ptr addrspace(1)"]
 MARKS = ["", ", !amdgpu.no.remote.memory !0", ", !amdgpu.no.fine.grained.memory !0"]
 UPDATES = [*itertools.product(["xchg", "add", "sub", "or", "umin", "uinc_wrap"], ["i32"]), ("xor", "i64"),
            *itertools.product(["fadd", "fmax"], ["float", "double", "<2 x half>", "<2 x bfloat>"])]
-CACHE_BITS = {"glc", "slc", "dlc", "sc0", "sc1", "nt"}
+CACHE_BITS = {"glc", "slc", "dlc", "sc0", "sc1", "nt", "scope:SCOPE_SE", "scope:SCOPE_DEV", "scope:SCOPE_SYS"}
 
 
 def updates():
@@ -55,7 +56,7 @@ def compile_all(command, cases):
 def cache_actions(body):
     found = set()
     for mnemonic, rest in re.findall(r"^\s+((?:buffer(?!_load|_store)|global|flat)_\w+)(.*)", body, re.M):
-        name = mnemonic if mnemonic.startswith("buffer") else "access"
+        name = mnemonic if re.match("buffer|global_(inv|wb)", mnemonic) else "access"
         found |= {(name, bit) for bit in CACHE_BITS.intersection(rest.split()) | {""}}
     return found
 

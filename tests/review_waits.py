@@ -122,6 +122,8 @@ class Reviewer:
             words = [str(int(word) - 65536) if word.isdigit() and int(word) > 32767 else word for word in words]
         if encoded.startswith("V_") and not self.is_wave32:
             words = [word.replace("_null", "_null64") for word in words]
+        # LLVM's pass for gfx12's SGPRs mistakes every ttmp for s0. Like them, s63 is read but never allocated.
+        words = [re.sub(r"^\$ttmp\d+$", "$sgpr63", word) for word in words]
         if encoded.startswith("V_WRITELANE") and not words[1].startswith("$"):  # its verifier allows no literal
             words[1] = "0"
         if re.search("_dpp_gfx1[012]", encoded):  # only the encoding has the "fetch inactive" bit

@@ -87,6 +87,18 @@ static bool set_symbol(MirInstruction *instruction, Relocation relocation)
     return true;
 }
 
+/* Waits and a sign extension may lie between s_getpc_b64 and its adds. 0 if there is none near. */
+static uint32_t bytes_past_getpc(const Code *code, uint32_t word)
+{
+    enum { MOST_WORDS_BETWEEN = 12 };
+    for (uint32_t between = 0; between < MIN(word, MOST_WORDS_BETWEEN); between++) {
+        const MirInstruction *earlier = code->instructions[word - 1 - between];
+        if (earlier && earlier->machine.opcode == M_s_getpc_b64)
+            return 4 * between;
+    }
+    return 0;
+}
+
 static void lift_relocations(Code *code)
 {
     const ObjectFile *object = code->lifter->object;
@@ -99,8 +111,9 @@ static void lift_relocations(Code *code)
         while (first && last - first < 2 && !code->instructions[first])
             first--;
         if (offset % 4 || first + code->sizes[first] != last + 1 ||
-            !set_symbol(code->instructions[first],
-                        lift_relocation(code->lifter, &object->relocations.items[i])))
+            !set_symbol(
+                code->instructions[first],
+                lift_relocation(code->lifter, &object->relocations.items[i], bytes_past_getpc(code, last))))
             refuse(code, last, "a relocation is not for a 32-bit literal");
     }
 }
@@ -151,7 +164,7 @@ static void lift_linked_address(Code *code, uint32_t anchor, const uint32_t adds
     static const uint8_t direct_kinds[] = {RELOCATION_REL32_LO, RELOCATION_REL32_HI};
     for (unsigned half = 0; half < 2; half++) {
         Relocation relocation =
-            by_table ? lift_relocation(code->lifter, entry) : lift_address(code->lifter, address);
+            by_table ? lift_relocation(code->lifter, entry, 0) : lift_address(code->lifter, address);
         relocation.kind = by_table ? table_kinds[half] : direct_kinds[half];
         relocation.addend = (int64_t)((uint64_t)relocation.addend + (uint64_t)(adds[half] + 1 - anchor) * 4);
         if (!set_symbol(code->instructions[adds[half]], relocation))

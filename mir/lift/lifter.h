@@ -38,7 +38,8 @@ void lift_entry_points(Lifter *lifter);
 uint32_t lift_first_relocation(const Lifter *lifter, uint64_t address);
 /* These two give a symbol of the module and an addend. The `symbol` is UINT32_MAX if nothing lies there. */
 Relocation lift_address(const Lifter *lifter, uint64_t address);
-Relocation lift_relocation(Lifter *lifter, const ObjectRelocation *relocation);
+/* `past_getpc` is how many bytes lie between the latest s_getpc_b64 and the place; 0 outside code. */
+Relocation lift_relocation(Lifter *lifter, const ObjectRelocation *relocation, uint32_t past_getpc);
 
 /* In the given arena. `sizes` gets, for each word, the length in words of the instruction that starts there,
  * or 0. Words that are part of no instruction are left out of the function. */

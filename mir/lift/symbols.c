@@ -272,7 +272,7 @@ Relocation lift_address(const Lifter *lifter, uint64_t address)
     return find_in_section(lifter, NO_SECTION, address);
 }
 
-Relocation lift_relocation(Lifter *lifter, const ObjectRelocation *relocation)
+Relocation lift_relocation(Lifter *lifter, const ObjectRelocation *relocation, uint32_t past_getpc)
 {
     const ObjectSymbol *symbol = &lifter->object->symbols.items[relocation->symbol];
     Relocation lifted = {.symbol = lifter->symbols[relocation->symbol] - 1, .addend = relocation->addend};
@@ -281,11 +281,8 @@ Relocation lift_relocation(Lifter *lifter, const ObjectRelocation *relocation)
     } else if (lifted.symbol == UINT32_MAX && symbol->section != NO_SECTION) {
         /* Such an addend also holds the literal's distance from s_getpc_b64, which says nothing of the
          * target. */
-        uint64_t bias = 0;
-        if (relocation->kind == RELOCATION_REL32_LO)
-            bias = 4;
-        if (relocation->kind == RELOCATION_REL32_HI)
-            bias = 12;
+        bool is_half = relocation->kind == RELOCATION_REL32_LO || relocation->kind == RELOCATION_REL32_HI;
+        uint64_t bias = is_half ? past_getpc : 0;
         lifted =
             find_in_section(lifter, symbol->section, symbol->address + (uint64_t)relocation->addend - bias);
         lifted.addend = (int64_t)((uint64_t)lifted.addend + bias);
@@ -302,7 +299,7 @@ static void lift_pointers(Lifter *lifter, const Piece *piece)
     for (uint32_t i = lift_first_relocation(lifter, piece->address);
          i < object->relocations.count && object->relocations.items[i].address < end; i++) {
         const ObjectRelocation *found = &object->relocations.items[i];
-        Relocation relocation = lift_relocation(lifter, found);
+        Relocation relocation = lift_relocation(lifter, found, 0);
         relocation.offset = found->address - piece->address;
         uint64_t next = found->address + elf_relocations[relocation.kind].size;
         bool can_be_said = lifter->tolerant || relocation.kind == RELOCATION_ABS64 ||
