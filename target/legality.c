@@ -89,8 +89,9 @@ static bool is_wide_dpp_pattern(const Target *target, const Instruction *instruc
 
 static const char *check_dpp(const Target *target, const Instruction *instruction)
 {
-    unsigned vgpr_sources = target_family(target)->has_scalar_dpp_source ? 1 : 2;
     const InstructionInfo *info = instruction_info(instruction);
+    unsigned vgpr_sources =
+        target_family(target)->has_scalar_dpp_source && info->format != FORMAT_VOP3P ? 1 : 2;
     for (unsigned i = 0; i < info->operand_count; i++) {
         bool is_mask = info->operands[i].data == DATA_MASK;
         if (info->operands[i].width > 1 && !is_wide_dpp_pattern(target, instruction))

@@ -58,7 +58,7 @@ foreach(example ${examples})
 endforeach()
 
 # The table is walked for each family and wave size, and llvm-mc checks what we encode.
-foreach(target gfx1100:32 gfx1100:64 gfx1030:32 gfx900:64 gfx90a:64 gfx942:64 gfx950:64)
+foreach(target gfx1100:32 gfx1100:64 gfx1201:32 gfx1201:64 gfx1030:32 gfx900:64 gfx90a:64 gfx942:64 gfx950:64)
   string(REPLACE ":" ";+wavefrontsize" arguments ${target})
   string(REPLACE ":" "_wave" label ${target})
   if(NOT target STREQUAL gfx1100:32)
@@ -71,14 +71,14 @@ endforeach()
 set(lifted switch-into-irreducible-cycle fence-waits-for-previous-trip half-pair-summed-in-loop odd-length-byte-vector
            sub-dword-kernel-arguments buffer-format-bothen-divergent sgpr-return-struct-int-float)
 list(TRANSFORM lifted REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/corpus/lowering/\\0.ll")
-foreach(cpu gfx1100 gfx1030 gfx900 gfx90a gfx942)
+foreach(cpu gfx1100 gfx1201 gfx1030 gfx900 gfx90a gfx942)
   script_test(llcs_objects_lift_${cpu} check_lifting.py $<TARGET_FILE:minigcn> ${LLC} ${LLVM_MC} ${cpu} ${lifted})
 endforeach()
 
 script_test(fuzzer_program check_fuzzer.py $<TARGET_FILE_DIR:minigcn-fuzz>)
 
 # LLVM's wait and hazard passes review our finished assembly.
-foreach(target gfx1100:32 gfx1100:64 gfx1030:64 gfx900:64 gfx90a:64 gfx942:64 gfx950:64)
+foreach(target gfx1100:32 gfx1100:64 gfx1201:32 gfx1030:64 gfx900:64 gfx90a:64 gfx942:64 gfx950:64)
   string(REPLACE ":" ";--mattr=+wavefrontsize" arguments ${target})
   string(REPLACE ":" "_wave" label ${target})
   script_test(llvm_finds_no_missing_wait_${label} review_waits.py $<TARGET_FILE:minigcn> ${PROJECT_SOURCE_DIR}/examples
