@@ -56,7 +56,8 @@ static Names names_of(IrIntrinsic intrinsic)
     case IR_amdgcn_image_sample_nortn: return (Names){OF_SAMPLES, ~MULTISAMPLED, ".nortn"};
     case IR_amdgcn_image_gather4: return (Names){OF_GATHERS, PLANES, ""};
     case IR_amdgcn_image_getlod: return (Names){0, ~MULTISAMPLED, ""};
-    case IR_amdgcn_image_msaa_load: return (Names){0, MULTISAMPLED, ""};
+    case IR_amdgcn_image_msaa_load:
+    case IR_amdgcn_image_msaa_load_x: return (Names){0, MULTISAMPLED, ""};
     case IR_amdgcn_image_load:
     case IR_amdgcn_image_store: return (Names){OF_TEXELS, ANY_DIMENSION, ""};
     default: return (Names){0, ANY_DIMENSION, ""};

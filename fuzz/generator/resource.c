@@ -318,7 +318,7 @@ static unsigned any_dimension(Generator *g, IrIntrinsic intrinsic, bool has_leve
 {
     if (intrinsic == IR_amdgcn_image_gather4)
         return ONE_OF(g, unsigned, IR_IMAGE_2D, IR_IMAGE_CUBE, IR_IMAGE_2D_ARRAY);
-    if (intrinsic == IR_amdgcn_image_msaa_load)
+    if (intrinsic == IR_amdgcn_image_msaa_load || intrinsic == IR_amdgcn_image_msaa_load_x)
         return ONE_OF(g, unsigned, IR_IMAGE_2D_MSAA, IR_IMAGE_2D_ARRAY_MSAA);
     return below(g, has_levels ? IR_IMAGE_2D_MSAA : IR_IMAGE_2D_ARRAY_MSAA + 1);
 }
@@ -330,6 +330,10 @@ static uint32_t begin_image_access(Generator *g, IrIntrinsic intrinsic, IrValue 
     if (intrinsic_lowerings[intrinsic].custom == build_image_atomic) {
         *result = atomic_type(g, ATOMIC_ADD);
         return pick_atomic_data(g, *result, intrinsic == IR_amdgcn_image_atomic_cmpswap, operands);
+    }
+    if (intrinsic_lowerings[intrinsic].custom == build_image_float_atomic) {
+        *result = ir_type_float(g->module, IR_TYPE_FLOAT);
+        return pick_atomic_data(g, *result, false, operands);
     }
     bool gathers = intrinsic == IR_amdgcn_image_gather4 || intrinsic == IR_amdgcn_image_msaa_load;
     uint32_t channels = gathers ? 1U << below(g, 4) : 1 + below(g, 15);
@@ -407,9 +411,13 @@ void add_sample_with_derivatives(Generator *g)
 static void add_rare_image_access(Generator *g)
 {
     if (g->body->global_item && chance(g, 60)) {
-        IrValue *old = emit_image_access(g, any_row(g, LOWERING_CUSTOM, build_image_atomic), 0);
+        bool is_float = target_has_opcode(g->target, M_image_atomic_fmin) && chance(g, 25);
+        CallBuilder *builder = is_float ? build_image_float_atomic : build_image_atomic;
+        IrValue *old = emit_image_access(g, any_row(g, LOWERING_CUSTOM, builder), 0);
         if (chance(g, 70))
-            offer(g, with_traits(g, old, helper_traits(g)));
+            offer(g, with_traits(g, old, helper_traits(g) | (is_float ? OPEN_NAN : 0)));
+    } else if (target_has_opcode(g->target, M_image_msaa_load_x) && chance(g, 50)) {
+        offer(g, emit_image_access(g, IR_amdgcn_image_msaa_load_x, 0));
     } else if (target_has_opcode(g->target, M_image_msaa_load) && chance(g, 50)) {
         offer(g, emit_image_access(g, IR_amdgcn_image_msaa_load, 0));
     } else {

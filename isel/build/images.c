@@ -48,6 +48,7 @@ static Opcode image_opcode(Builder *b, const IrValue *call, bool half_gradients)
     case IR_amdgcn_image_load: return variant & IR_IMAGE_LEVEL ? M_image_load_mip : M_image_load;
     case IR_amdgcn_image_store: return variant & IR_IMAGE_LEVEL ? M_image_store_mip : M_image_store;
     case IR_amdgcn_image_msaa_load: return M_image_msaa_load;
+    case IR_amdgcn_image_msaa_load_x: return M_image_msaa_load_x;
     case IR_amdgcn_image_getlod: return M_image_get_lod;
     case IR_amdgcn_image_getresinfo: return M_image_get_resinfo;
     case IR_amdgcn_image_gather4: return sample_opcode(b, "image_gather4", variant, false);
@@ -252,4 +253,11 @@ DagNode **build_image_atomic(Builder *b, const IrValue *call)
     operands[shape.count++] = build_tuple(b, call->operands[descriptor]);
     drop_absent_modifiers(b->dag->target, &shape);
     return build_resource_atomic(b, call, shape, width);
+}
+
+DagNode **build_image_float_atomic(Builder *b, const IrValue *call)
+{
+    if (call->type->kind != IR_TYPE_FLOAT)
+        BUILD_REFUSE(b, "an image's minimum or maximum is supported only for float");
+    return build_image_atomic(b, call);
 }

@@ -114,6 +114,7 @@ DagNode **build_buffer_access(Builder *b, const IrValue *call, const IntrinsicLo
 DagNode **build_buffer_atomic(Builder *b, const IrValue *call, const IntrinsicLowering *lowering);
 CallBuilder build_image_access;
 CallBuilder build_image_atomic;
+CallBuilder build_image_float_atomic;
 
 /* ---- resources.c: what buffers and images share ---- */
 

@@ -26,6 +26,8 @@ static uint32_t variant_of(const Step *step)
         variant |= VARIANT_COARSE;
     if (gathers(step))
         variant |= VARIANT_GATHER | (step->operands[0].constant->bits & 15) * VARIANT_GATHERED_CHANNELS;
+    if (step->operation.code == CALL(amdgcn_image_msaa_load_x)) /* its mask chooses among the four */
+        variant |= VARIANT_GATHER | VARIANT_GATHERED_CHANNELS;
     if (step->operation.code == CALL(amdgcn_image_getlod))
         variant |= VARIANT_QUERY;
     if (step->operation.code == CALL(amdgcn_image_getresinfo))

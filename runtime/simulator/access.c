@@ -246,6 +246,8 @@ static bool plan_kind(const Instruction *instruction, AccessPlan *plan)
         {"umin", ATOMIC_MIN},
         {"smax", ATOMIC_MAX},
         {"umax", ATOMIC_MAX},
+        {"fmin", ATOMIC_MIN},
+        {"fmax", ATOMIC_MAX},
     };
     plan->kind = mnemonic_has(instruction, "store") ? ACCESS_STORE : ACCESS_LOAD;
     if (plan->kind == ACCESS_STORE || mnemonic_has(instruction, "load"))
@@ -257,6 +259,8 @@ static bool plan_kind(const Instruction *instruction, AccessPlan *plan)
         plan->size = 4 * bits_count(instruction->control & 15) >> mnemonic_has(instruction, "cmpswap");
         bool is_signed = mnemonic_has(instruction, "smin") || mnemonic_has(instruction, "smax");
         plan->type = (NamedType){is_signed ? 'i' : 'u', 8 * plan->size};
+        if (mnemonic_has(instruction, "fmin") || mnemonic_has(instruction, "fmax"))
+            plan->type = (NamedType){'f', 8 * plan->size};
     }
     plan->kind = ACCESS_ATOMIC;
     for (size_t i = 0; i < COUNT_OF(atomics); i++) {

@@ -196,8 +196,9 @@ bool access_plan_image(const Instruction *instruction, AccessPlan *plan)
     if (plan->variant & VARIANT_SAMPLED && instruction->modifiers & MODIFIER_UNORM)
         plan->variant |= VARIANT_UNNORMALIZED;
     plan->channels = instruction->control & 15;
-    if (plan->variant &
-        VARIANT_GATHER) { /* dmask picks what is gathered, and there are always four results */
+    if (mnemonic_has(instruction, "x")) { /* the first channel is gathered, and dmask picks the results */
+        plan->variant += VARIANT_GATHERED_CHANNELS;
+    } else if (plan->variant & VARIANT_GATHER) { /* dmask picks the channel, and there are four results */
         plan->variant += plan->channels * VARIANT_GATHERED_CHANNELS;
         plan->channels = 15;
     }

@@ -4,6 +4,7 @@ import sys
 INTEGER_ATOMICS = "swap cmpswap add sub smin umin smax umax and or xor inc dec".split()
 OTHER_ATOMICS = {
     "gfx1100": [("fadd", "float"), ("fmin", "float"), ("fmax", "float"), ("sub.clamp.u32", "i32")],
+    "gfx1030": [("fmin", "float"), ("fmax", "float"), ("fmin", "double"), ("fmax", "double")],
     "gfx900": [],
     "gfx942": [("fadd", "float"), ("fadd", "<2 x half>"), ("fadd", "double"), ("fmin", "double"), ("fmax", "double")],
 }
@@ -28,15 +29,17 @@ def atomics(cpu):
             call = (f"call {type} @llvm.amdgcn.{kind}.buffer.atomic.{operation}"
                     f"({data}, {descriptor} %d, {index}i32 %offset, i32 8, i32 0)")
             buffer_function(f"{kind}.{operation}.{number}", type, descriptor, call, "%r = " + call)
-        if cpu != "gfx942" and (operation, type) in integers:
+        is_float_bound = cpu == "gfx1030" and operation in ("fmin", "fmax") and type == "float"
+        if is_float_bound or (cpu != "gfx942" and (operation, type) in integers):
             call = (f"call {type} @llvm.amdgcn.image.atomic.{operation}.2d"
                     f"({data}, i32 %i, i32 %o, <8 x i32> %d, i32 0, i32 0)")
             buffer_function(f"image.{operation}.{number}", type, "<8 x i32>", call, "%r = " + call)
 
 
 def image_read(name, result, dmask, address, sampled):
-    """`address` has a letter for each argument: f for a float, and i for an integer."""
-    arguments = ", ".join(f"{'float' if letter == 'f' else 'i32'} %x{i}" for i, letter in enumerate(address))
+    """`address` has a letter for each argument: f for a float, h for a half, and i for an integer."""
+    types = {"f": "float", "h": "half", "i": "i32"}
+    arguments = ", ".join(f"{types[letter]} %x{i}" for i, letter in enumerate(address))
     sampler = "<4 x i32> %s, i1 false, " if sampled else ""
     function(name, result, f"<8 x i32> inreg %d, <4 x i32> inreg %s, {arguments}",
              f"%r = call {result} @llvm.amdgcn.image.{name}"
@@ -50,7 +53,10 @@ def images(cpu):
     image_read("gather4.c.lz.o.2d", "<4 x float>", 8, "ifff", True)
     image_read("getlod.3d", "<2 x float>", 3, "fff", True)
     image_read("getresinfo.2darraymsaa", "<4 x float>", 15, "i", False)
-    if cpu == "gfx900":
+    if cpu == "gfx1030":
+        image_read("msaa.load.x.2darraymsaa", "<3 x float>", 13, "iiii", False)
+        image_read("sample.c.cd.cl.2d", "<3 x float>", 7, "fhhhhfff", True)
+    if cpu in ("gfx900", "gfx1030"):
         image_read("gather4.c.l.o.2d", "<4 x float>", 1, "iffff", True)
         image_read("sample.c.cd.cl.1d", "<3 x float>", 7, "fffff", True)
         return
@@ -62,7 +68,7 @@ def images(cpu):
 
 def accesses(cpu):
     # 32_FLOAT, 16_16_SNORM, 8_8_8_8_UNORM and 32_32_32_32_UINT
-    formats = [22, 24, 42, 61] if cpu == "gfx1100" else [116, 21, 10, 78]
+    formats = {"gfx1100": [22, 24, 42, 61], "gfx1030": [22, 24, 56, 75]}.get(cpu, [116, 21, 10, 78])
     for kind, descriptor, index in BUFFERS:
         place = f"{descriptor} %d, {index}i32 %offset, i32 4"
         for format, type in zip(formats, ["float", "<4 x half>", "<4 x float>", "<4 x i32>"]):
