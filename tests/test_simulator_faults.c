@@ -304,6 +304,18 @@ static void spoiled_matrix_code_stops(void **state)
     check_cases(bench_in_wave64(*state, "gfx90a"), gfx9_cases, COUNT_OF(gfx9_cases), false);
 }
 
+static void an_mfma_outlasts_a_call(void **state)
+{
+    Bench *bench = bench_in_wave64(*state, "gfx942");
+    bench_add_function(bench, "reader", READ_A0 "; s_setpc_b64 s[30:31]");
+    bench_add_function(bench, "patient",
+                       "s_waitcnt 0;" XDL "0; s_nop 6;" CALL("reader") "s_setpc_b64 s[2:3]");
+    bench_add_function(bench, "hasty", "s_waitcnt 0;" XDL "0; s_nop 5;" CALL("reader") "s_setpc_b64 s[2:3]");
+    bench_load(bench);
+    expect_stop(bench, "patient", false, SIMULATION_DONE, "nothing");
+    expect_stop(bench, "hasty", false, SIMULATION_FAULT, "needs 11 wait states, and has 10");
+}
+
 static void spoiled_kernels_stop(void **state)
 {
     check_cases(*state, kernel_cases, COUNT_OF(kernel_cases), true);
@@ -370,6 +382,7 @@ int main(void)
         BENCH_TEST(spoiled_gfx900_functions_stop),
         BENCH_TEST(spoiled_gfx942_functions_stop),
         BENCH_TEST(spoiled_matrix_code_stops),
+        BENCH_TEST(an_mfma_outlasts_a_call),
         BENCH_TEST(spoiled_kernels_stop),
         BENCH_TEST(gfx9_kernels_have_only_the_registers_that_they_ask_for),
         BENCH_TEST(a_function_must_wait_for_its_arguments),
