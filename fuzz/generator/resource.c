@@ -39,6 +39,8 @@ static IrValue *any_cache_policy(Generator *g, bool is_scalar)
     if (!is_scalar)
         bits |= target_has(g->target, FEATURE_CACHE_SCOPES) ? SLC | SC1 : SLC;
     bits &= below(g, 32);
+    if ((bits & SCOPE) == SCOPE) /* an atomic cannot have this hint at system scope */
+        bits &= ~(uint32_t)SLC;
     return int32(g, !is_scalar && chance(g, 20) ? bits | UINT32_C(1) << 31 : bits);
 }
 

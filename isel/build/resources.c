@@ -34,11 +34,16 @@ static void check_hint(const Builder *b, const IrValue *call, uint32_t policy)
     bool writes = properties & IR_INTRINSIC_WRITES;
     if (!writes && (policy & IR_POLICY_HINT) == IR_POLICY_HINT)
         BUILD_REFUSE(b, "a load has no temporal hint %d", IR_POLICY_HINT);
-    bool cascades = writes && properties & IR_INTRINSIC_READS && policy & IR_POLICY_CASCADE;
-    bool is_for_device = cache_scope(cache_policy_modifiers(policy)) >= CACHE_SCOPE_DEVICE;
-    if (cascades && (b->values[call->id].uses > 0 || !is_for_device))
+    if (!writes || !(properties & IR_INTRINSIC_READS))
+        return;
+    CacheScope scope = cache_scope(cache_policy_modifiers(policy));
+    bool returns = b->values[call->id].uses > 0;
+    if (policy & IR_POLICY_CASCADE && (returns || scope < CACHE_SCOPE_DEVICE))
         BUILD_REFUSE(
             b, "an atomic can cascade only if its result is unused and its scope is the device or more");
+    /* llvm-mc takes that hint and scope for a bypass, and rejects them. */
+    if (policy & IR_POLICY_SLC && returns && scope == CACHE_SCOPE_SYSTEM)
+        BUILD_REFUSE(b, "a non-temporal atomic of system scope whose result is used");
 }
 
 DagNode build_resource_shape(const Builder *b, const IrValue *call)
@@ -116,10 +121,6 @@ DagNode **build_resource_atomic(Builder *b, const IrValue *call, DagNode shape, 
     shape.flags |= DAG_VARIES; /* each lane finds what the one before it has left */
     /* On an atomic this bit asks for the old value, so the encoder sets it if the result is used. */
     shape.machine.modifiers &= ~(uint32_t)MODIFIER_GLC;
-    /* At system scope the assembler takes that bit with the next for a bypass. The next is only a hint. */
-    if (cache_scope(shape.machine.modifiers) == CACHE_SCOPE_SYSTEM &&
-        !(shape.machine.modifiers & MODIFIER_DLC))
-        shape.machine.modifiers &= ~(uint32_t)MODIFIER_SLC;
     shape.machine.modifiers &=
         ~layout_get(b->dag->target, instruction_table[shape.opcode].format)->not_for_atomics;
     DagNode **words = build_nodes(b, width);

@@ -124,6 +124,10 @@ void select_machine(Selector *s, DagNode *node)
     add_source_flags(node, sources);
 
     MirInstruction *instruction = select_define(s, node, node->opcode, sources, count);
+    /* Dead-code removal would see to this, but until then some hints are illegal with a result. */
+    if (info->operands[0].slot == SLOT_ECHO && node->uses == 0 &&
+        !target_always_returns(s->target, node->opcode))
+        instruction->machine.operands[0] = (Operand){.kind = OPERAND_NONE};
     if (node->detail != ENCODING_NATIVE)
         instruction->machine.encoding = node->detail;
     instruction->machine.modifiers = node->machine.modifiers;
