@@ -5,6 +5,7 @@
 
 #include "object/elf.h"
 #include "support/bits.h"
+#include "target/target_id.h"
 
 typedef enum {
     NEXT_FREE_VGPR = DESCRIPTOR_FIELD_COUNT,
@@ -224,18 +225,14 @@ static void set_number(Assembler *a, const char *name, int64_t number)
 /* In the order of Bank. They are the first symbols of all. */
 static const char next_free_names[][24] = {".amdgcn.next_free_sgpr", ".amdgcn.next_free_vgpr"};
 
-/* The name of gfx1103 ends with the minor version and the stepping. */
 void assembler_define_builtin_symbols(Assembler *a)
 {
     set_number(a, next_free_names[BANK_SGPR], 0);
     set_number(a, next_free_names[BANK_VGPR], 0);
-    String digits = string_from(a->target.processor->name + strlen("gfx"));
-    int64_t major = 0;
-    for (size_t i = 0; i + 2 < digits.length; i++)
-        major = major * 10 + digit_value(digits.bytes[i]);
-    set_number(a, ".amdgcn.gfx_generation_number", major);
-    set_number(a, ".amdgcn.gfx_generation_minor", digit_value(digits.bytes[digits.length - 2]));
-    set_number(a, ".amdgcn.gfx_generation_stepping", digit_value(digits.bytes[digits.length - 1]));
+    IsaVersion version = target_isa_version(&a->target);
+    set_number(a, ".amdgcn.gfx_generation_number", version.major);
+    set_number(a, ".amdgcn.gfx_generation_minor", version.minor);
+    set_number(a, ".amdgcn.gfx_generation_stepping", version.stepping);
 }
 
 void assembler_count_registers(Assembler *a, const Instruction *instruction)

@@ -3,9 +3,9 @@
 
 #include "object/metadata.h"
 #include "support/bits.h"
+#include "target/target_id.h"
 
 #include <stddef.h>
-#include <stdlib.h>
 
 typedef struct {
     uint32_t major_version;
@@ -46,15 +46,6 @@ enum {
     ELF_XNACK_ANY_OR_ON = 0x100,
 };
 
-/* The digits of gfx1102 stand for 11, 0 and 2. */
-static void set_machine_version(KernelHeader *header, const Processor *processor)
-{
-    unsigned long digits = strtoul(processor->name + strlen("gfx"), NULL, 16);
-    header->machine_version[0] = (uint16_t)(10 * (digits >> 12) + (digits >> 8 & 15));
-    header->machine_version[1] = digits >> 4 & 15;
-    header->machine_version[2] = digits & 15;
-}
-
 void kernel_header_build(const Target *target, const Symbol *symbol, uint8_t bytes[KERNEL_HEADER_SIZE])
 {
     uint8_t descriptor[DESCRIPTOR_SIZE];
@@ -76,7 +67,10 @@ void kernel_header_build(const Target *target, const Symbol *symbol, uint8_t byt
         .wave_size = (uint8_t)bits_trailing_zeros(target->wave_size),
         .call_convention = NO_CALL_CONVENTION,
     };
-    set_machine_version(&header, target->processor);
+    IsaVersion version = target_isa_version(target);
+    header.machine_version[0] = version.major;
+    header.machine_version[1] = version.minor;
+    header.machine_version[2] = version.stepping;
     shader_resource_words(target, symbol, header.rsrc);
     memcpy(&header.properties, descriptor + DESCRIPTOR_PROPERTIES_OFFSET, sizeof header.properties);
     header.properties &= SHARED_PROPERTIES;

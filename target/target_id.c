@@ -4,6 +4,8 @@
 
 #include "support/array.h"
 
+#include <stdlib.h>
+
 /* In the order in which an ID prints them. Each has two bits of the ELF flags. */
 static const struct {
     char name[8];
@@ -137,4 +139,20 @@ void target_check_version(Context *c, const Target *target, Location location)
                   "%s needs code object version 6, not %u; give -amdhsa-code-object-version=6 or name one "
                   "processor",
                   target->processor->name, target->code_object_version);
+}
+
+IsaVersion target_isa_version(const Target *target)
+{
+    const char *digits = target->processor->name + strlen("gfx");
+    if (!target_is_generic(target)) {
+        unsigned long number = strtoul(digits, NULL, 16);
+        return (IsaVersion){(uint16_t)(10 * (number >> 12) + (number >> 8 & 15)), number >> 4 & 15,
+                            number & 15};
+    }
+    char *dash;
+    IsaVersion version = {(uint16_t)strtoul(digits, &dash, 10)};
+    version.minor = (uint16_t)strtoul(dash + 1, NULL, 10);
+    if (version.major == 11) /* LLVM numbers it as gfx1103 */
+        version.stepping = 3;
+    return version;
 }

@@ -31,3 +31,10 @@ void target_check_options_agree(Context *c, String id, String attributes);
 bool target_is_generic(const Target *target);
 /* Fails if the code object's version is too old to name the processor. */
 void target_check_version(Context *c, const Target *target, Location location);
+
+/* The numbers in a processor's name: gfx1103 has 11, 0 and 3, and gfx90a has 9, 0 and 10. */
+typedef struct {
+    uint16_t major, minor, stepping;
+} IsaVersion;
+
+IsaVersion target_isa_version(const Target *target);

@@ -58,7 +58,8 @@ foreach(example ${examples})
 endforeach()
 
 # The table is walked for each family and wave size, and llvm-mc checks what we encode.
-foreach(target gfx1100:32 gfx1100:64 gfx1201:32 gfx1201:64 gfx1030:32 gfx900:64 gfx90a:64 gfx942:64 gfx950:64)
+foreach(target gfx1100:32 gfx1100:64 gfx1151:32 gfx1201:32 gfx1201:64 gfx1030:32
+               gfx900:64 gfx90a:64 gfx942:64 gfx950:64)
   string(REPLACE ":" ";+wavefrontsize" arguments ${target})
   string(REPLACE ":" "_wave" label ${target})
   if(NOT target STREQUAL gfx1100:32)
@@ -78,7 +79,7 @@ endforeach()
 script_test(fuzzer_program check_fuzzer.py $<TARGET_FILE_DIR:minigcn-fuzz>)
 
 # LLVM's wait and hazard passes review our finished assembly.
-foreach(target gfx1100:32 gfx1100:64 gfx1201:32 gfx1030:64 gfx900:64 gfx90a:64 gfx942:64 gfx950:64)
+foreach(target gfx1100:32 gfx1100:64 gfx1151:32 gfx1201:32 gfx1030:64 gfx900:64 gfx90a:64 gfx942:64 gfx950:64)
   string(REPLACE ":" ";--mattr=+wavefrontsize" arguments ${target})
   string(REPLACE ":" "_wave" label ${target})
   script_test(llvm_finds_no_missing_wait_${label} review_waits.py $<TARGET_FILE:minigcn> ${PROJECT_SOURCE_DIR}/examples

@@ -27,6 +27,10 @@ static void generated_programs_run_on_the_other_targets(void **state)
     agree((Setup){.attributes = "+wavefrontsize64"}, 1000, 150);
     agree((Setup){.cpu = "gfx1030"}, 10000, 100);
     agree((Setup){.cpu = "gfx1030", .attributes = "+wavefrontsize64,+cumode"}, 10100, 50);
+    agree((Setup){.cpu = "gfx1151"}, 11000, 60);
+    agree((Setup){.cpu = "gfx1150", .attributes = "+wavefrontsize64"}, 11100, 30);
+    agree((Setup){.cpu = "gfx11-generic"}, 11200, 20);
+    agree((Setup){.cpu = "gfx9-4-generic"}, 11300, 20);
     agree((Setup){.cpu = "gfx900"}, 2000, 150);
     agree((Setup){.cpu = "gfx942"}, 3000, 150);
 }
