@@ -17,18 +17,18 @@ static bool has_company(Wave *wave, const Step *step)
 static void signal_barrier(Wave *wave, const Step *step)
 {
     Group *group = wave->group;
-    bool is_first = false;
     group->simulation->barriers++;
-    if (has_company(wave, step)) {
-        if (wave->has_signalled)
-            wave_fault(wave, "signals the barrier again without having waited for it");
-        wave->has_signalled = true;
-        is_first = group->signals++ == 0;
-        if (!group->simulation->allows_bare_barriers)
-            waits_reach_barrier(wave);
-        if (group->races)
-            races_note_signal(wave);
-    }
+    /* AMD's pseudocode clears SCC here, but the hardware leaves it alone (LLVM pull request 143634). */
+    if (!has_company(wave, step))
+        return;
+    if (wave->has_signalled)
+        wave_fault(wave, "signals the barrier again without having waited for it");
+    wave->has_signalled = true;
+    bool is_first = group->signals++ == 0;
+    if (!group->simulation->allows_bare_barriers)
+        waits_reach_barrier(wave);
+    if (group->races)
+        races_note_signal(wave);
     if (step->instruction->opcode != M_s_barrier_signal_isfirst)
         return;
     /* The answer is late. Until it comes, SCC holds the wrong one. */
