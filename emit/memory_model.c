@@ -16,6 +16,7 @@
 #include "emit/passes.h"
 #include "mir/cursor.h"
 #include "target/cache_policy.h"
+#include "target/families/names.h"
 
 static bool acquires(Ordering ordering)
 {
@@ -129,6 +130,18 @@ static void guard_system_store(Cursor *before, const Instruction *machine)
                  "A store of system scope could overtake earlier accesses.");
 }
 
+/* Whether it is MSG_GS_DONE. Later families give that number to another message. */
+static bool ends_geometry_shader(const Target *target, const Instruction *machine)
+{
+    enum { MESSAGE_ID_MASK = 15 };
+    if (machine->opcode != M_s_sendmsg && machine->opcode != M_s_sendmsghalt)
+        return false;
+    for (const NamedRange *message = target_family(target)->names->messages; message->name[0]; message++)
+        if (message->first == (machine->operands[0].immediate & MESSAGE_ID_MASK))
+            return strcmp(message->name, "MSG_GS_DONE") == 0;
+    return false;
+}
+
 static void apply_model(MirFunction *function, MirBlock *block, MirInstruction *instruction)
 {
     Opcode opcode = instruction->machine.opcode;
@@ -137,6 +150,9 @@ static void apply_model(MirFunction *function, MirBlock *block, MirInstruction *
     if (opcode == M_s_barrier && target_has(function->target, FEATURE_BARRIER_DRAINS))
         wait_for(&before, WAIT_FOR_MEMORY,
                  "This chip cannot replay an access while the wave is at a barrier.");
+    if (ends_geometry_shader(function->target, &instruction->machine))
+        wait_for(&before, WAIT_VM,
+                 "A geometry shader's accesses must finish before it says that it is done.");
 
     if (opcode == M_ATOMIC_FENCE) {
         order_fence(&before, instruction->memory);
