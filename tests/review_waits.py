@@ -19,17 +19,17 @@ RENAMED = {"V_ADD_CO_CI_U32": "V_ADDC_U32", "V_SUB_CO_CI_U32": "V_SUBB_U32", "V_
            "V_ADDC_CO_U32": "V_ADDC_U32", "V_SUBB_CO_U32": "V_SUBB_U32", "V_SUBBREV_CO_U32": "V_SUBBREV_U32",
            "V_ADD_NC_U32": "V_ADD_U32", "V_SUB_NC_U32": "V_SUB_U32", "V_SUBREV_NC_U32": "V_SUBREV_U32"}
 NO_RESULT = (r"S_(CMP|BITCMP|C?BRANCH|SETPC|SETREG|WAIT|NOP|ENDPGM|BARRIER|SENDMSG(?!_RTN)|TRAP|SETHALT|SLEEP|SETPRIO"
-             r"|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx1)|EXP|BUFFER_(GL|INV|WB)"
+             r"|..CPERF|TTRACE|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx1)|EXP|BUFFER_(GL|INV|WB)"
              r"|GLOBAL_(INV|WB)"
              r"|(?!V_).*_(STORE|WRITE[_2]|LOAD_LDS)|BUFFER.*_LDS"
              r"|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|PERMUTE|SWIZZLE|APPEND|CONSUME))")
 TWO_RESULTS = r"V_(DUAL|SWAP|PERMLANE.._SWAP|DIV_SCALE|MAD_[IU]64)|V_\w*_CO_\w*_e64"
 # Operands that the text leaves unsaid. One too many does no harm unless it is vcc or a write to exec.
-UNSAID = [(r"V_|DS_|GLOBAL|FLAT|SCRATCH|BUFFER|IMAGE|EXP|S_.*EXEC|S_SENDMSG", "implicit $exec"),
+UNSAID = [(r"V_|DS_|GLOBAL|FLAT|SCRATCH|T?BUFFER|IMAGE|EXP|S_.*EXEC|S_SENDMSG", "implicit $exec"),
           (r"V_|S_.*(MODE|_F16|_F32)|S_.ETREG", "implicit $mode"),
           (r"S_.*MODE|S_SETREG", "implicit-def $mode"),
           (r"FLAT|SCRATCH", "implicit $flat_scr"),
-          (r"._MOVREL|S_SENDMSG(?!_RTN)|DS_|.*_LDS_", "implicit $m0"),
+          (r"._MOVREL|S_SENDMSG(?!_RTN)|DS_|.*_LDS_|S_TTRACEDATA(?!_IMM)", "implicit $m0"),
           (r"S_(?!MOV|WAIT|NOP|.*LOAD|ENDPGM|BRANCH|CBRANCH|SETPC)", "implicit-def $scc"),
           (r"S_(ADDC|SUBB|CSELECT|CMOV|CBRANCH_SCC)", "implicit $scc"),
           (r"V_CMPX|S_.*(SAVE|WR)EXEC", "implicit-def $exec"),
@@ -118,7 +118,7 @@ class Reviewer:
                 words.append(value if kind == "Imm" else "12345")
         if re.search("(LOAD|READ)_(?!FORMAT).*D16|S_BITSET", encoded):  # it keeps part of its result
             words[-1] = words[0]
-        if re.match(r"S_\w+K_(\w+_)?I32|S_.ETREG_B32", encoded):  # its verifier wants these 16 bits signed
+        if re.match(r"S_\w+K_(\w+_)?I32|S_SETREG_B32", encoded):  # its verifier wants these 16 bits signed
             words = [str(int(word) - 65536) if word.isdigit() and int(word) > 32767 else word for word in words]
         if encoded.startswith("V_") and not self.is_wave32:
             words = [word.replace("_null", "_null64") for word in words]
