@@ -23,7 +23,7 @@ from objects import CodeObject  # noqa: E402
 from programs import SHADERS, TRIPLES, EntryPoints, Functions, Target  # noqa: E402
 
 MACHINES = [(f"gfx110{model}", wave) for model in range(4) for wave in (32, 64)] + [("gfx900", 64), ("gfx942", 64)]
-MACHINES += [("gfx1151", 32)]
+MACHINES += [("gfx1151", 32), ("gfx1201", 32), ("gfx1200", 64)]
 
 
 class Fault(Exception):

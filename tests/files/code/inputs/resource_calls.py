@@ -4,6 +4,8 @@ import sys
 INTEGER_ATOMICS = "swap cmpswap add sub smin umin smax umax and or xor inc dec".split()
 OTHER_ATOMICS = {
     "gfx1100": [("fadd", "float"), ("fmin", "float"), ("fmax", "float"), ("sub.clamp.u32", "i32")],
+    "gfx1201": [("fadd", "float"), ("fadd", "<2 x half>"), ("fadd", "<2 x bfloat>"), ("fmin", "float"),
+                ("fmax", "float"), ("sub.clamp.u32", "i32"), ("cond.sub.u32", "i32")],
     "gfx1030": [("fmin", "float"), ("fmax", "float"), ("fmin", "double"), ("fmax", "double")],
     "gfx900": [],
     "gfx942": [("fadd", "float"), ("fadd", "<2 x half>"), ("fadd", "double"), ("fmin", "double"), ("fmax", "double")],
