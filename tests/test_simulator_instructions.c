@@ -176,6 +176,7 @@ static const Case gfx942_cases[] = {
     {"v_cvt_f32_fp8_sdwa v0, v1 src0_sel:BYTE_2",  {0x7f0000},               0x43700000}, /* 240 */
     {"v_cvt_pk_bf8_f32 v0, v1, -v2 op_sel:[0,0,1]", {ONE, 0x7f000000},       0x8040bbbb}, /* NaN and 1 */
     {"s_setreg_imm32_b32 hwreg(1, 23, 1), 1; v_cvt_pk_fp8_f32 v0, -v1, 0", {0x7f000000}, 0xaaaa00ff},
+    {"v_mov_b32 v6, v4; v_add_u32 v7, 16, v4; s_nop 1; v_mov_b64_dpp v[6:7], v[6:7] row_newbcast:3; v_add_u32 v0, v6, v7", {0}, 22},
     /* Eight products of 1 + 2^-10 and 1, with the bits beyond those dropped. */
     {"v_mov_b32 v6, v1; v_mov_b32 v7, v1; s_nop 1;"
      "v_mfma_f32_16x16x8_xf32 a[0:3], v[6:7], v[2:3], 0; s_nop 7; v_accvgpr_read_b32 v0, a0", {0x3f803fff, ONE, ONE}, 0x41002000},
