@@ -94,7 +94,7 @@ endforeach()
 script_test(operations_agree check_operations.py code $<TARGET_FILE:minigcn-run> -verify-machineinstrs)
 script_test(operations_agree_in_wave64_unoptimised check_operations.py code $<TARGET_FILE:minigcn-run> -O0
             -mattr=+wavefrontsize64 --trials=8)
-foreach(cpu gfx1030 gfx900 gfx942)
+foreach(cpu gfx1201 gfx1030 gfx900 gfx942)
   script_test(operations_agree_on_${cpu} check_operations.py code $<TARGET_FILE:minigcn-run> -mcpu=${cpu} --trials=8)
 endforeach()
 foreach(cpu gfx90a gfx942 gfx950)

@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 
-# llvm-mc 22 misreads these. The compiler emits only the last, which llc emits too.
+# llvm-mc 22 misreads these. The compiler emits none of them.
 QUIRKS = re.compile(r"v_wmma.* 0\.15915494|v_pk_fmac_f16 .*\d\.\d|v_fmac_f16_e64\S* v\d+\.h"
                     r"|(flat|global)_atomic_\w+_b?f\d\d (\S+ )?a[\d[]"
                     r"|.*TH_ATOMIC_NT_RETURN scope:SCOPE_SYS")

@@ -18,7 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # Each table, and the macro that makes one of its rows.
 TABLES = {"target/instructions.def": "INST", "ir/intrinsics.def": "INTRINSIC"}
-TARGETS = ["-mcpu=gfx1100", "-mattr=+wavefrontsize64", "-mcpu=gfx1030", "-mcpu=gfx900", "-mcpu=gfx942"]
+TARGETS = ["-mcpu=gfx1100", "-mattr=+wavefrontsize64", "-mcpu=gfx1201", "-mcpu=gfx1030", "-mcpu=gfx900", "-mcpu=gfx942"]
 
 
 def shuffle(table, macro, seed):

@@ -68,6 +68,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON("gfx1100", "-mcpu=gfx1100"),
         ON("gfx1100_in_wave64", "-mcpu=gfx1100", "-mattr=+wavefrontsize64"),
+        ON("gfx1201", "-mcpu=gfx1201"),
         ON("gfx1030", "-mcpu=gfx1030"),
         ON("gfx900", "-mcpu=gfx900", .is_gfx9 = true),
         ON("gfx90a", "-mcpu=gfx90a", .is_gfx9 = true, .lacks_images = true),

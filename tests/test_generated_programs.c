@@ -29,6 +29,8 @@ static void generated_programs_run_on_the_other_targets(void **state)
     agree((Setup){.cpu = "gfx1030", .attributes = "+wavefrontsize64,+cumode"}, 10100, 50);
     agree((Setup){.cpu = "gfx1151"}, 11000, 60);
     agree((Setup){.cpu = "gfx1150", .attributes = "+wavefrontsize64"}, 11100, 30);
+    agree((Setup){.cpu = "gfx1201"}, 12000, 80);
+    agree((Setup){.cpu = "gfx1200", .attributes = "+wavefrontsize64,+cumode"}, 12100, 40);
     agree((Setup){.cpu = "gfx11-generic"}, 11200, 20);
     agree((Setup){.cpu = "gfx9-4-generic"}, 11300, 20);
     agree((Setup){.cpu = "gfx900"}, 2000, 150);
