@@ -153,22 +153,6 @@ static inline bool instruction_unpacks_float8(const Instruction *instruction)
            opcode == M_v_cvt_pk_f32_bf8;
 }
 
-/* Whether it is a WMMA whose first factor is sparse. Its `control` says which part of the index counts. */
-static inline bool instruction_is_swmmac(const Instruction *instruction)
-{
-    return instruction_has(instruction, MATRIX) && instruction_info(instruction)->op_sel;
-}
-
-/* Whether it is an image instruction that goes through the sampler, as image_msaa_load does too. */
-static inline bool instruction_samples(const Instruction *instruction)
-{
-    const InstructionInfo *info = instruction_info(instruction);
-    if (info->format != FORMAT_MIMG)
-        return false;
-    return info->operands[info->operand_count - 1].slot == SLOT_EXTRA ||
-           instruction->opcode == M_image_msaa_load;
-}
-
 /* Whether it is an image load that writes a status word because of lwe alone. */
 static inline bool instruction_has_lwe_status(const Instruction *instruction)
 {
@@ -223,12 +207,6 @@ static inline bool target_selects_halves(const Target *target, const Instruction
         return true;
     unsigned layout = target_opcode_encoding(target, (Opcode)(info - instruction_table))->layout;
     return layout == FORMAT_VOP3 && !(info->effects & WHOLE_SOURCES);
-}
-
-/* Whether the compiler makes use of that. */
-static inline bool target_prefers_halves(const Target *target, const InstructionInfo *info)
-{
-    return target_selects_halves(target, info) && !target_family(target)->avoids_true16;
 }
 
 /* Whether there are _g16 samples. If not, a16 gives the gradients 16 bits along with the coordinates. */

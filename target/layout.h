@@ -108,6 +108,28 @@ static inline unsigned layout_of(const Instruction *instruction)
     }
 }
 
+/* Whether it is a WMMA whose first factor is sparse. Its `control` says which part of the index counts. */
+static inline bool instruction_is_swmmac(const Instruction *instruction)
+{
+    return instruction_has(instruction, MATRIX) && instruction_info(instruction)->op_sel;
+}
+
+/* Whether it is an image instruction that goes through the sampler, as image_msaa_load does too. */
+static inline bool instruction_samples(const Instruction *instruction)
+{
+    const InstructionInfo *info = instruction_info(instruction);
+    if (info->format != FORMAT_MIMG)
+        return false;
+    return info->operands[info->operand_count - 1].slot == SLOT_EXTRA ||
+           instruction->opcode == M_image_msaa_load;
+}
+
+/* Whether the compiler may choose halves in that row, as target_selects_halves says that the hardware can. */
+static inline bool target_prefers_halves(const Target *target, const InstructionInfo *info)
+{
+    return target_selects_halves(target, info) && !target_family(target)->avoids_true16;
+}
+
 /* The layout that an instruction's bits really have. */
 static inline const Layout *layout_in_family(const Target *target, const Instruction *instruction)
 {

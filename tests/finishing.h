@@ -42,8 +42,9 @@ typedef struct {
     const char *cpu, *attributes;
 } TargetName;
 
-static const TargetName every_target[] = {
-    {"gfx1100", ""}, {"gfx1100", "+wavefrontsize64"}, {"gfx900", ""}, {"gfx942", ""}, {"gfx90a", ""}};
+static const TargetName every_target[] = {{"gfx1100", ""}, {"gfx1100", "+wavefrontsize64"},
+                                          {"gfx900", ""},  {"gfx942", ""},
+                                          {"gfx90a", ""},  {"gfx1201", ""}};
 #define WAVE32 (every_target[0])
 #define WAVE64 (every_target[1])
 #define GFX942 (every_target[3])

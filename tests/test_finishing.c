@@ -61,6 +61,8 @@ static bool is_plain_arithmetic(const InstructionInfo *info)
 {
     DataKind result = info->operands[0].data;
     bool gives_other_floats = info->result_count && (result == DATA_F64 || result == DATA_PACKED_F16);
+    DataKind source = info->operands[1].data;
+    gives_other_floats |= info->format == FORMAT_SOP2 && (source == DATA_F32 || source == DATA_F16);
     return !(info->effects & SIDE_EFFECTS) && !gives_other_floats;
 }
 
@@ -146,6 +148,8 @@ static Operand add_compare(Maker *m, unsigned reg)
     static const CompareType types[] = {COMPARE_F32, COMPARE_F32, COMPARE_I32, COMPARE_U32};
     CompareType type = types[draw(&m->seed, COUNT_OF(types))];
     Opcode compare = opcode_vector_compare(type, draw(&m->seed, type == COMPARE_F32 ? 16 : 8));
+    if (!target_has_opcode(m->function->target, compare)) /* gfx12 has none that is always true or false */
+        compare = opcode_vector_compare(type, OUTCOME_EQUAL);
     PUT(m, compare, mask, any_register(m, BANK_VGPR, 1), any_register(m, BANK_VGPR, 1));
     add_instructions(m, draw(&m->seed, 2));
     return mask;

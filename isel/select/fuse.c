@@ -4,6 +4,7 @@
  * emits one instruction and returns true. The operands have instructions of their own by then; those that are
  * left without a reader are dropped later. */
 #include "isel/select/selector.h"
+#include "target/layout.h"
 
 /* Emits opcode(a, b, c) only if the operands fit as they are: a copy would cost what fusing saves. */
 static bool try_three(Selector *s, DagNode *node, Opcode opcode, DagNode *a, DagNode *b, DagNode *c)
