@@ -127,32 +127,6 @@ static inline bool instruction_operand_is_half(const InstructionInfo *info, unsi
            info->format != FORMAT_VOP3P;
 }
 
-/* In a row with OP_SEL, how many places assembly's op_sel has before the result's. */
-static inline unsigned instruction_selector_places(const InstructionInfo *info)
-{
-    bool chooses_byte = (info->op_sel & OP_SEL_RESULT_BYTE) == OP_SEL_RESULT_BYTE;
-    return chooses_byte ? 3 : (unsigned)(info->operand_count - info->result_count);
-}
-
-static inline bool instruction_is_bitop3(const Instruction *instruction)
-{
-    return instruction->opcode == M_v_bitop3_b32 || instruction->opcode == M_v_bitop3_b16;
-}
-
-/* Whether it exchanges rows of lanes between its two results. */
-static inline bool instruction_is_permlane_swap(const Instruction *instruction)
-{
-    return instruction->opcode == M_v_permlane16_swap_b32 || instruction->opcode == M_v_permlane32_swap_b32;
-}
-
-/* Whether it widens one or two 8-bit floats. SDWA can choose its source's part, but not its result's. */
-static inline bool instruction_unpacks_float8(const Instruction *instruction)
-{
-    Opcode opcode = instruction->opcode;
-    return opcode == M_v_cvt_f32_fp8 || opcode == M_v_cvt_f32_bf8 || opcode == M_v_cvt_pk_f32_fp8 ||
-           opcode == M_v_cvt_pk_f32_bf8;
-}
-
 /* Whether it is an image load that writes a status word because of lwe alone. */
 static inline bool instruction_has_lwe_status(const Instruction *instruction)
 {
@@ -166,12 +140,6 @@ unsigned instruction_operand_width(const Target *target, const Instruction *inst
 unsigned instruction_image_address_count(const Target *target, const Instruction *instruction);
 
 /* ---- What the processor's family says ---- */
-
-/* The width of a tuple of so many image addresses. Where tuples are even, even a lone one must be. */
-static inline unsigned target_image_address_width(const Target *target, unsigned count)
-{
-    return count == 1 && target_has(target, FEATURE_EVEN_VGPR_TUPLES) ? 2 : count;
-}
 
 static inline const OpcodeEncoding *target_opcode_encoding(const Target *target, Opcode opcode)
 {

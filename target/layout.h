@@ -196,6 +196,38 @@ static inline uint32_t field_get(Field field, uint64_t bits)
            << field.shift;
 }
 
+/* In a row with OP_SEL, how many places assembly's op_sel has before the result's. */
+static inline unsigned instruction_selector_places(const InstructionInfo *info)
+{
+    bool chooses_byte = (info->op_sel & OP_SEL_RESULT_BYTE) == OP_SEL_RESULT_BYTE;
+    return chooses_byte ? 3 : (unsigned)(info->operand_count - info->result_count);
+}
+
+static inline bool instruction_is_bitop3(const Instruction *instruction)
+{
+    return instruction->opcode == M_v_bitop3_b32 || instruction->opcode == M_v_bitop3_b16;
+}
+
+/* Whether it exchanges rows of lanes between its two results. */
+static inline bool instruction_is_permlane_swap(const Instruction *instruction)
+{
+    return instruction->opcode == M_v_permlane16_swap_b32 || instruction->opcode == M_v_permlane32_swap_b32;
+}
+
+/* Whether it widens one or two 8-bit floats. SDWA can choose its source's part, but not its result's. */
+static inline bool instruction_unpacks_float8(const Instruction *instruction)
+{
+    Opcode opcode = instruction->opcode;
+    return opcode == M_v_cvt_f32_fp8 || opcode == M_v_cvt_f32_bf8 || opcode == M_v_cvt_pk_f32_fp8 ||
+           opcode == M_v_cvt_pk_f32_bf8;
+}
+
+/* The width of a tuple of so many image addresses. Where tuples are even, even a lone one must be. */
+static inline unsigned target_image_address_width(const Target *target, unsigned count)
+{
+    return count == 1 && target_has(target, FEATURE_EVEN_VGPR_TUPLES) ? 2 : count;
+}
+
 static inline bool instruction_is_permlane16(const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;

@@ -49,7 +49,7 @@ static const MnemonicAlias gfx9_aliases[] = {
 };
 
 const AssemblyNames gfx900_names = {NULL, gfx9_aliases, gfx900_hardware_registers, gfx9_messages, gfx9_message_operations, NULL, true};
-const AssemblyNames gfx942_names = {NULL, gfx9_aliases, gfx942_hardware_registers, gfx9_messages, gfx9_message_operations, NULL, true};
+const AssemblyNames gfx942_names = {&family_gfx90a, gfx9_aliases, gfx942_hardware_registers, gfx9_messages, gfx9_message_operations, NULL, true};
 
 /* ---- gfx10.3 ---- */
 
