@@ -32,10 +32,12 @@ IrValue *in_lockstep(Generator *g, IrValue *condition)
 /* One of the rows with that builder whose instruction the processor has; IR_INTRINSIC_COUNT if none. */
 static IrIntrinsic any_row_of(Generator *g, CallBuilder *builder)
 {
+    /* RDNA 4 unpacks 8-bit floats with other instructions than those rows name. */
+    bool has_all = builder == build_float8_unpacking && target_has_opcode(g->target, M_v_cvt_f32_fp8_gfx12);
     IndexArray rows = {0};
     for (IrIntrinsic row = 0; row < IR_INTRINSIC_COUNT; row++)
         if (intrinsic_lowerings[row].custom == builder &&
-            target_has_opcode(g->target, intrinsic_lowerings[row].opcode))
+            (has_all || target_has_opcode(g->target, intrinsic_lowerings[row].opcode)))
             ARRAY_PUSH(g->arena, rows, row);
     return rows.count ? ANY_ITEM(g, rows) : IR_INTRINSIC_COUNT;
 }

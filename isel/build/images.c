@@ -114,11 +114,16 @@ static DagNode *image_address(Builder *b, const IrValue *call, uint32_t first, u
 /* ---- The access ---- */
 
 /* Where accesses without a sampler have an encoding of their own, it lacks the bits that concern sampling. */
-static void drop_absent_modifiers(const Target *target, DagNode *shape)
+static void fit_modifiers(const Builder *b, DagNode *shape)
 {
+    const Target *target = b->dag->target;
     const Layout *for_samples = layout_get(target, LAYOUT_SAMPLE);
-    if (for_samples->word_count && layout_in_family(target, &(Instruction){shape->opcode}) != for_samples)
-        shape->machine.modifiers &= ~(uint32_t)(MODIFIER_UNORM | MODIFIER_LWE);
+    if (!for_samples->word_count || layout_in_family(target, &(Instruction){shape->opcode}) == for_samples)
+        return;
+    if (shape->machine.modifiers & MODIFIER_LWE)
+        BUILD_REFUSE(b, "%s warns of a level of detail only in an access with a sampler",
+                     target->processor->name);
+    shape->machine.modifiers &= ~(uint32_t)MODIFIER_UNORM; /* its coordinates count texels anyway */
 }
 
 /* The arguments are the data of a store, the mask of components, the address and the descriptor; for a sample
@@ -219,15 +224,13 @@ DagNode **build_image_access(Builder *b, const IrValue *call)
     operands[shape.count++] = build_tuple(b, call->operands[image.descriptor]);
     if (image.samples)
         operands[shape.count++] = build_tuple(b, call->operands[image.descriptor + 1]);
-    drop_absent_modifiers(dag->target, &shape);
+    fit_modifiers(b, &shape);
 
     if (image.stores) {
         dag_add(dag, &shape);
         return NULL;
     }
-    words[width] = WORD(0); /* the status, if nothing can be reported */
-    bool has_status = shape.machine.modifiers & (MODIFIER_TFE | MODIFIER_LWE);
-    build_resource_load(dag, shape, has_status ? width + 1 : width, words);
+    build_resource_load(dag, shape, image.reports ? width + 1 : width, words);
     if (call->type->kind == IR_TYPE_VOID)
         return NULL;
     return build_resource_result(b, call, words, words[width]);
@@ -251,7 +254,7 @@ DagNode **build_image_atomic(Builder *b, const IrValue *call)
     DagNode *address = image_address(b, call, values, descriptor, &shape);
     operands[shape.count++] = address;
     operands[shape.count++] = build_tuple(b, call->operands[descriptor]);
-    drop_absent_modifiers(b->dag->target, &shape);
+    fit_modifiers(b, &shape);
     return build_resource_atomic(b, call, shape, width);
 }
 

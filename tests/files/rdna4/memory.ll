@@ -52,14 +52,3 @@ define void @atomics(ptr addrspace(1) %global, ptr addrspace(3) %lds, i32 %n, <2
   atomicrmw fadd ptr addrspace(1) %global, <2 x bfloat> %pair syncscope("agent") monotonic
   ret void
 }
-
-; Without a sampler there is no level to warn of, and no bit to ask for it.
-; CHECK-LABEL: {{^}}level_warning:
-; CHECK-NOT: {{lwe|unorm}}
-; CHECK: v_mov_b32_e32 v1, 0
-; CHECK-NOT: {{lwe|unorm}}
-; CHECK: s_setpc_b64
-define { float, i32 } @level_warning(<8 x i32> inreg %image, i32 %x) {
-  %r = call { float, i32 } @llvm.amdgcn.image.load.1d.sl_f32i32s.i32(i32 1, i32 %x, <8 x i32> %image, i32 2, i32 0)
-  ret { float, i32 } %r
-}
