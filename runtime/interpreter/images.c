@@ -113,10 +113,6 @@ void rule_image(Machine *m, const Step *step, const Scalar *const *in, Scalar *o
     bytes_to_value(type, bytes, out);
     /* The last operand but one asks for the status: bit 0 is tfe, and bit 1 lwe. */
     unsigned requests = in[step->operation.operand_count - 2]->bits & 3;
-    /* Only gfx12's sampler can warn about a level of detail. */
-    if (m->interpreter->target->generation == GENERATION_GFX12 &&
-        !(variant_of(step) & (VARIANT_SAMPLED | VARIANT_GATHER)))
-        requests &= 1;
     resource_set_status(
         step,
         scalar_derived(image_status((uint64_t)texel.bits, requests), texel.doubt ? DOUBT_CHOICE : DOUBT_NONE),

@@ -247,6 +247,10 @@ static void run_grid(Group *group, Dispatch *dispatch, String kernel, uint64_t d
     if (lds_size > lds_limit)
         wave_fault(first, "%.*s needs %" PRIu64 " bytes of LDS, and a work-group has %u",
                    STRING_ARGUMENTS(kernel), lds_size, lds_limit);
+    uint32_t longer_side = MAX(launch_group_count(launch, 1), launch_group_count(launch, 2));
+    if (first->hardware->has_ids_in_ttmp && longer_side > UINT16_MAX + 1)
+        wave_stop(first, SIMULATION_UNSUPPORTED,
+                  "this processor counts at most 65536 work-groups in y and in z");
     group->spans_compute_units = first->hardware->has_wave32 && bit_field(descriptor->resources1, 29, 1);
     check_group_fits(first, descriptor, launch->group[0] * launch->group[1] * launch->group[2]);
     if (group->simulation->arguments && group->simulation->program->object->target.system == SYSTEM_HSA)

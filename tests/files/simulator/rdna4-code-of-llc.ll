@@ -2,6 +2,8 @@
 ; RUN: llc -mcpu=gfx1201 -filetype=obj %s -o llc.o
 ; RUN: minigcn-run --cases --code llc.o %s
 ; RUN: minigcn-run --compare --code llc.o %s
+; RUN: not minigcn-run --code llc.o --function group_ids --grid 1x65537 --group 1x1 %s 'i32[0*3]' 2>&1 | FileCheck %s
+; CHECK: at most 65536 work-groups in y and in z
 target triple = "amdgcn-amd-amdhsa"
 
 @shared = internal addrspace(3) global [64 x i32] poison
