@@ -132,8 +132,7 @@ static unsigned allowed_flags(const Target *target, const Instruction *instructi
         allowed |= OPERAND_HIGH;
     if (instruction->opcode == M_v_cndmask_b16 && !operand_is_physical_vgpr(operand))
         allowed &= ~(unsigned)OPERAND_HIGH;
-    bool is_float_dot2 = instruction->opcode == M_v_dot2_f32_f16 || instruction->opcode == M_v_dot2_f32_bf16;
-    if (is_float_dot2 && !target_family(target)->has_dot2_op_sel)
+    if (info->format == FORMAT_VOP3P && info->timing == TIMING_DOT && !target_family(target)->has_dot2_op_sel)
         allowed &= ~(unsigned)SELECTORS;
     if (!operand_is_register(operand) || instruction_unpacks_float8(instruction))
         allowed &= ~(unsigned)OPERAND_SEXT;
