@@ -67,7 +67,9 @@ static bool could_pass_for_inline(const Printer *p, unsigned index, uint32_t wor
         return true;
     /* It reads the integer operand of v_ldexp_f16, and the like, as a half too. */
     bool follows_half = data == DATA_B16 && p->info->operands[p->info->result_count].data == DATA_F16;
-    return follows_half && target_is_inline(word, DATA_F16);
+    Opcode opcode = p->instruction->opcode;
+    bool is_float8_pair = opcode == M_v_cvt_pk_f32_fp8_gfx12 || opcode == M_v_cvt_pk_f32_bf8_gfx12;
+    return (follows_half || is_float8_pair) && target_is_inline(word, DATA_F16);
 }
 
 static void print_constant(const Printer *p, unsigned index)

@@ -12,8 +12,8 @@ import sys
 # llvm-mc 22 misreads these. The compiler emits none of them.
 QUIRKS = re.compile(r"v_wmma.* 0\.15915494|v_pk_fmac_f16 .*\d\.\d|v_fmac_f16_e64\S* v\d+\.h"
                     r"|(flat|global)_atomic_\w+_b?f\d\d (\S+ )?a[\d[]"
-                    r"|.*TH_ATOMIC_NT_RETURN scope:SCOPE_SYS")
-NAMES_HALVES = re.compile(r"\d\.[lh]\b|v_mov_b16|v_cmp.*op_sel")
+                    r"|.*TH_ATOMIC_NT_RETURN scope:SCOPE_SYS|s_\w*load_b96 ttmp")
+NAMES_HALVES = re.compile(r"\d\.[lh]\b|v_mov_b16|v_(cmp|cvt_[fiu]32_[fiu]16).*op_sel")
 
 
 def count_wrong(assembler: str, cpu: str, attributes: str, lines: list[str]) -> int:

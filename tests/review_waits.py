@@ -22,14 +22,14 @@ NO_RESULT = (r"S_(CMP|BITCMP|C?BRANCH|SETPC|SETREG|WAIT|NOP|ENDPGM|BARRIER|SENDM
              r"|..CPERF|TTRACE|DENORM|ROUND|.*_INV)|V_NOP|V_CMP.*_e32|V_CMPX.*(nosdst|gfx1)|EXP|BUFFER_(GL|INV|WB)"
              r"|GLOBAL_(INV|WB)"
              r"|(?!V_).*_(STORE|WRITE[_2]|LOAD_LDS)|BUFFER.*_LDS"
-             r"|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|PERMUTE|SWIZZLE|APPEND|CONSUME))")
+             r"|(?!.*_RTN)(?!IMAGE).*_ATOMIC|DS_(?!.*(READ|RTN|_LOAD|PERMUTE|SWIZZLE|APPEND|CONSUME))")
 TWO_RESULTS = r"V_(DUAL|SWAP|PERMLANE.._SWAP|DIV_SCALE|MAD_[IU]64)|V_\w*_CO_\w*_e64"
 # Operands that the text leaves unsaid. One too many does no harm unless it is vcc or a write to exec.
 UNSAID = [(r"V_|DS_|GLOBAL|FLAT|SCRATCH|T?BUFFER|IMAGE|EXP|S_.*EXEC|S_SENDMSG", "implicit $exec"),
           (r"V_|S_.*(MODE|_F16|_F32)|S_.ETREG", "implicit $mode"),
           (r"S_.*MODE|S_SETREG", "implicit-def $mode"),
           (r"FLAT|SCRATCH", "implicit $flat_scr"),
-          (r"._MOVREL|S_SENDMSG(?!_RTN)|DS_|.*_LDS_|S_TTRACEDATA(?!_IMM)", "implicit $m0"),
+          (r"._MOVREL|S_SENDMSG(?!_RTN)|DS_|.*_LDS_|S_TTRACEDATA(?!_IMM)|EXP_ROW|V_INTERP", "implicit $m0"),
           (r"S_(?!MOV|WAIT|NOP|.*LOAD|ENDPGM|BRANCH|CBRANCH|SETPC)", "implicit-def $scc"),
           (r"S_(ADDC|SUBB|CSELECT|CMOV|CBRANCH_SCC)", "implicit $scc"),
           (r"V_CMPX|S_.*(SAVE|WR)EXEC", "implicit-def $exec"),
@@ -118,7 +118,7 @@ class Reviewer:
                 words.append(value if kind == "Imm" else "12345")
         if re.search("(LOAD|READ)_(?!FORMAT).*D16|S_BITSET", encoded):  # it keeps part of its result
             words[-1] = words[0]
-        if re.match(r"S_\w+K_(\w+_)?I32|S_SETREG_B32", encoded):  # its verifier wants these 16 bits signed
+        if re.match(r"S_\w+K_(\w+_)?I32|S_SETREG", encoded):  # its verifier wants these 16 bits signed
             words = [str(int(word) - 65536) if word.isdigit() and int(word) > 32767 else word for word in words]
         if encoded.startswith("V_") and not self.is_wave32:
             words = [word.replace("_null", "_null64") for word in words]
@@ -140,7 +140,7 @@ class Reviewer:
         if self.is_wave32 and re.match(r"V_CMP_.*_e32", encoded):
             words.append("implicit-def $vcc_lo")
         words += [operand for pattern, operand in UNSAID if re.match(pattern, encoded)]
-        if encoded.startswith("IMAGE"):
+        if re.match("IMAGE_(?!GET_)", encoded):
             words[-1] += " :: (load (s32))" if results else " :: (store (s32))"
         assignment = f"{', '.join(words[:results])} = " if results else ""
         return f"{assignment}{self.opcode_name(encoded)} {', '.join(words[results:])}"
