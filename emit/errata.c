@@ -46,14 +46,22 @@ static void swap_pairs(const Cursor *at, unsigned first)
                    operand_with(operand_physical(reg + 2, 1), OPERAND_UNDEF));
 }
 
-/* No register need be free: the block's last two pairs trade places for the time of the shift. Its other
- * operands are aligned pairs, so they move whole or not at all. */
+/* The result's first register can hold the count, unless the shift is in place. Then the block's last two
+ * pairs trade places for the time of the shift. Its other operands are aligned pairs, so they move whole or
+ * not at all. */
 static void move_count_down(MirFunction *function, MirBlock *block, MirInstruction *shift)
 {
     const char *reason = "A 64-bit shift must not take its count from the wave's last VGPR.";
     Cursor before = {function, block, shift, reason};
     Cursor after = {function, block, shift->next, reason};
-    unsigned first = shift->machine.operands[1].index - 3;
+    Operand *operands = shift->machine.operands;
+    if (!mir_overlap(&operands[0], &operands[2])) {
+        Operand low = operand_physical(operands[0].index, 1);
+        CURSOR_ADD(&before, M_v_mov_b32, low, operands[1]);
+        operands[1] = low;
+        return;
+    }
+    unsigned first = operands[1].index - 3;
     emit_add_wait(&before, wait_for_zero(WAIT_FOR_REGISTERS));
     swap_pairs(&before, first);
     MIR_EACH_OPERAND (operand, shift)

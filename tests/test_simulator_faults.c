@@ -141,6 +141,7 @@ static const Case cdna_cases[] = {
     {"v_dot4_u32_u8 v2, v0, v0, 0;", "s_nop 2", "s_nop 1", "v_mov_b32 v2, 0", "needs 3 wait states"},
     {"global_load_dword a0, v0, s[0:1];", WAIT_VM, "", READ_A0, "reads a0 with no wait on vmcnt"},
     {"", "v_accvgpr_write_b32 a31, 0", "v_accvgpr_write_b32 a32, 0", "", "the callee-saved a32"},
+    {"", "v_lshlrev_b64 v[2:3], v254, 1", "v_lshlrev_b64 v[2:3], v255, 1", "", "in the wave's last VGPR"},
 };
 
 static const Case gfx90a_cases[] = {
@@ -149,7 +150,6 @@ static const Case gfx90a_cases[] = {
     {XDL "0;", XDL "a[0:15]", "s_nop 14;" SGEMM_2 "a[0:3]", "", "needs 16 wait states"},
     {SGEMM_2 "0;", "s_nop 4", "s_nop 3", "v_mfma_f32_4x4x1f32 a[4:7], a1, v0, 0", "needs 5 wait states"},
     {"v_mov_b32 v2, 0;" DGEMM "0;", "s_nop 0", "", "global_store_dword v0, v2, s[0:1]", "needs 2 wait states"},
-    {"", "v_lshlrev_b64 v[2:3], v254, 1", "v_lshlrev_b64 v[2:3], v255, 1", "", "in the wave's last VGPR"},
 };
 
 static const Case cdna3_cases[] = {

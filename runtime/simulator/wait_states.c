@@ -277,8 +277,8 @@ static void check_result_across_dgemm(Wave *wave, const Step *step)
         wait_states_require(wave, writer, 2);
 }
 
-/* gfx90a takes the count of a 64-bit shift for a pair, and for v0 if that would end beyond the wave's
- * registers. */
+/* CDNA takes the count of a 64-bit shift for a pair, and for v0 if that would end beyond the wave's
+ * registers. llc 22 knows this only of gfx90a. */
 static void check_shift_count(Wave *wave, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
@@ -303,13 +303,14 @@ static void check_packed_select(Wave *wave, const Instruction *instruction)
 static void check_cdna(Wave *wave, const Step *step)
 {
     const Hardware *hardware = wave->hardware;
+    bool is_pedantic = wave->group->simulation->is_pedantic;
     if (wave->hazards.mfma_count)
         mfma_check_hazards(wave, step);
     if (hardware->matrix_core == CDNA2 && (is_vmem(step) || step->format == FORMAT_DS))
         check_result_across_dgemm(wave, step);
-    if (hardware->errata & ERRATUM_LAST_SHIFT_COUNT)
+    if (hardware->errata & ERRATUM_LAST_SHIFT_COUNT && (is_pedantic || hardware->matrix_core == CDNA2))
         check_shift_count(wave, step->instruction);
-    if (hardware->errata & ERRATUM_PACKED_SELECT && wave->group->simulation->is_pedantic)
+    if (hardware->errata & ERRATUM_PACKED_SELECT && is_pedantic)
         check_packed_select(wave, step->instruction);
 }
 

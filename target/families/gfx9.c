@@ -252,7 +252,7 @@ static const Timing cdna_timing[TIMING_CLASS_COUNT] = {
     .memory_model = &gfx900_memory_model,                                                           \
     .code_padding = {WORD_NOP, .alignment = 4, .count = 0}
 
-#define CDNA_FEATURES (GFX9_FEATURES | HAS(EVEN_VGPR_TUPLES) | HAS(ACCUMULATORS))
+#define CDNA_FEATURES (GFX9_FEATURES | HAS(EVEN_VGPR_TUPLES) | HAS(ACCUMULATORS) | HAS(SHIFT_ERRATUM))
 #define CDNA3_FEATURES \
     (CDNA_FEATURES | HAS(FORWARDING_HAZARDS) | HAS(CACHE_SCOPES) | HAS(CACHED_REMOTE_ATOMICS) | HAS(MFMA_NEGATES))
 #define CDNA_FIELDS                      \
@@ -269,7 +269,7 @@ const struct Family family_gfx9_generic = {VEGA_FIELDS, .opcodes = vega_opcodes}
 
 const struct Family family_gfx90a = {
     CDNA_FIELDS,
-    .features = CDNA_FEATURES | HAS(SCRATCH_SET_UP) | HAS(FLUSHING_ATOMICS) | HAS(SHIFT_ERRATUM),
+    .features = CDNA_FEATURES | HAS(SCRATCH_SET_UP) | HAS(FLUSHING_ATOMICS),
     .opcodes = gfx90a_opcodes,
     .has_dot2_op_sel = true,
     .names = &gfx900_names,

@@ -64,18 +64,19 @@ const Hardware hardware_gfx942 = {
     GFX94X_PROPERTIES,
     .has_fnuz_floats = true,
     .matrix_core = CDNA3,
+    .errata = ERRATUM_LAST_SHIFT_COUNT,
 };
 
 const Hardware hardware_gfx950 = {
     GFX94X_PROPERTIES,
     .has_large_lds = true,
     .matrix_core = CDNA4,
-    .errata = ERRATUM_PACKED_SELECT,
+    .errata = ERRATUM_LAST_SHIFT_COUNT | ERRATUM_PACKED_SELECT,
 };
 
 /* Its code must run on both. It has no fp8, and gfx950 has the more and the longer hazards. */
 const Hardware hardware_gfx94_generic = {
     GFX94X_PROPERTIES,
     .matrix_core = CDNA4,
-    .errata = ERRATUM_PACKED_SELECT,
+    .errata = ERRATUM_LAST_SHIFT_COUNT | ERRATUM_PACKED_SELECT,
 };

@@ -1,18 +1,31 @@
 ; Two instructions that a processor gets wrong are rewritten, and still give the same results.
-; RUN: minigcn -mcpu=gfx90a -verify-machineinstrs %s | FileCheck %s --check-prefixes=CHECK,SHIFT
+; RUN: minigcn -mcpu=gfx90a -verify-machineinstrs %s | FileCheck %s
 ; RUN: minigcn -mcpu=gfx950 -verify-machineinstrs %s | FileCheck %s --check-prefixes=CHECK,PACKED
-; RUN: minigcn -mcpu=gfx942 %s | not grep -e v_swap -e 'op_sel:.1,0'
+; RUN: minigcn -mcpu=gfx9-4-generic %s | FileCheck %s --check-prefixes=CHECK,PACKED
+; RUN: minigcn -mcpu=gfx942 %s | FileCheck %s --implicit-check-not='op_sel:[1,0]'
 ; RUN: for cpu in gfx90a gfx942 gfx950; do minigcn-run -mcpu=$cpu --cases %s || exit 1; done
 target triple = "amdgcn-amd-amdhsa"
 
 ; The count is in the last VGPR, and is part of the value too. v5 stays live across the shift.
 ; CHECK-LABEL: shift:
-; SHIFT: v_lshlrev_b64 v[4:5], v5, v[4:5]
+; CHECK: v_lshlrev_b64 v[4:5], v5, v[4:5]
 ; CASE: @shift: [3, 4] -> [0x34, 0x44]
 define amdgpu_kernel void @shift(ptr addrspace(1) %p) {
   %x = load i64, ptr addrspace(1) %p
   %r = call i64 asm "v_mov_b32 v5, v7\0Av_lshlrev_b64 v[6:7], v7, v[6:7]\0Av_or_b32 v6, v6, v5\0Av_or_b32 v7, v7, v5",
                     "={v[6:7]},0"(i64 %x)
+  store i64 %r, ptr addrspace(1) %p
+  ret void
+}
+
+; The result has registers of its own, so the count can wait there.
+; CHECK-LABEL: shift_apart:
+; CHECK:      v_mov_b32{{.*}} v4, v7
+; CHECK-NEXT: v_lshrrev_b64 v[4:5], v4, v[6:7]
+; CASE: @shift_apart: [0x30, 4] -> [0x40000003, 0]
+define amdgpu_kernel void @shift_apart(ptr addrspace(1) %p) {
+  %x = load i64, ptr addrspace(1) %p
+  %r = call i64 asm "v_lshrrev_b64 v[4:5], v7, v[6:7]", "={v[4:5]},{v[6:7]}"(i64 %x)
   store i64 %r, ptr addrspace(1) %p
   ret void
 }
