@@ -45,6 +45,7 @@ CallBuilder build_wave_shuffle;
 /* ---- wave_state.c ---- */
 
 CallBuilder build_cycle_counter;
+CallBuilder build_program_counter;
 CallBuilder build_steady_counter;
 CallBuilder build_message_with_reply;
 CallBuilder build_segment_test;

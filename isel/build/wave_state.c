@@ -54,6 +54,20 @@ DagNode **build_message_with_reply(Builder *b, const IrValue *call)
     return build_sized_instruction_call(b, call, M_s_sendmsg_rtn_b32, M_s_sendmsg_rtn_b64);
 }
 
+/* ---- The program counter ---- */
+
+DagNode **build_program_counter(Builder *b, const IrValue *call)
+{
+    (void)call;
+    Dag *dag = b->dag;
+    DagNode *address = without_sources(dag, M_s_getpc_b64, TYPE_I64);
+    if (target_has(dag->target, FEATURE_UNSIGNED_PC)) {
+        DagNode *high = MACHINE(M_s_sext_i32_i16, TYPE_I32, dag_word(dag, TYPE_I64, address, 1));
+        address = OP(PAIR, TYPE_I64, dag_word(dag, TYPE_I64, address, 0), high);
+    }
+    return build_single(b, address);
+}
+
 /* ---- Apertures ---- */
 
 /* A flat address is in LDS or in private memory if it has the high word of that segment's address 0. */

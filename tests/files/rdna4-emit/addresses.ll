@@ -47,3 +47,11 @@ loop:
 done:
   ret i32 %more
 }
+
+; The intrinsic's address gets its sign too. The simulator's code lies in the lower half of the address space.
+; CASE: @top_of_pc: 48 -> 0
+define i64 @top_of_pc(i64 %shift) {
+  %pc = call i64 @llvm.amdgcn.s.getpc()
+  %top = lshr i64 %pc, %shift
+  ret i64 %top
+}
