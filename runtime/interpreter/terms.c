@@ -18,10 +18,11 @@ Term integer_term(const Scalar *words, unsigned index, unsigned width, bool is_s
 
 Sum sum_products(Term first, const Term *a, const Term *b, unsigned count)
 {
-    Sum sum = {first.value, first.error, fabs(first.value), first.doubt};
+    Sum sum = {first.value, first.error, isfinite(first.value) ? fabs(first.value) : 0, first.doubt};
     for (unsigned k = 0; k < count; k++) {
         sum.value += a[k].value * b[k].value;
-        sum.size += fabs(a[k].value * b[k].value);
+        if (isfinite(a[k].value) && isfinite(b[k].value))
+            sum.size += fabs(a[k].value * b[k].value);
         if (a[k].error + b[k].error > 0)
             sum.error += a[k].error * (fabs(b[k].value) + b[k].error) + b[k].error * fabs(a[k].value);
         sum.doubt = MAX(sum.doubt, MAX(a[k].doubt, b[k].doubt));
@@ -31,7 +32,8 @@ Sum sum_products(Term first, const Term *a, const Term *b, unsigned count)
 
 Scalar settle_float(const Machine *m, Sum sum, IrTypeKind format, unsigned count)
 {
-    if (sum.doubt || (isfinite(sum.size) && sum.size > float_formats[format].largest))
+    /* Whether a partial sum overflows depends on the order, and on whether products are fused. */
+    if (sum.doubt || sum.size > float_formats[format].largest)
         return scalar_unknown(float_round(format, sum.value), sum.doubt);
     /* Partial sums are floats or wider. A sum of doubles has also been rounded here, as often. */
     double step =

@@ -10,7 +10,7 @@ typedef struct {
 } Term;
 
 typedef struct {
-    double value, error, size; /* `size` sums the sizes of the terms */
+    double value, error, size; /* `size` sums the sizes of the terms that are finite, or whose factors are */
     Doubt doubt;
 } Sum;
 
