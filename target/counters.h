@@ -79,7 +79,7 @@ typedef struct {
     Field high; /* if the count's bits do not lie together */
 } CounterField;
 
-enum { MAX_COUNTER_FIELDS = 3, MAX_WAIT_INSTRUCTIONS = 9 };
+enum { MAX_COUNTER_FIELDS = 3, MAX_WAIT_INSTRUCTIONS = 10 };
 
 typedef struct {
     uint16_t opcode;

@@ -199,6 +199,7 @@ typedef struct {
 static const Fault gfx12_faults[] = {
     {LOAD_V2, "s_wait_loadcnt 0", "s_wait_storecnt_dscnt 0", "v_mov_b32 v3, v2", "reads v2 with no wait on loadcnt"},
     {LOAD_V2 "global_load_b32 v3, v0, s[0:1];", "s_wait_loadcnt_dscnt 0x13f", "s_wait_loadcnt_dscnt 0x200", "v_mov_b32 v4, v2" IDLE, "reads v2"},
+    {LOAD_V2, "s_waitcnt lgkmcnt(1)", "", "v_mov_b32 v3, v2", "reads v2 with no wait on loadcnt"},
     {LOAD_V2, "s_wait_loadcnt 0", "", LOAD_V2 IDLE, "overwrites v2"},
     {"s_load_b32 s2, s[0:1];", "s_wait_kmcnt 0", "s_wait_dscnt 0", "s_mov_b32 s3, s2", "no wait on kmcnt"},
     {"s_load_b32 s2, s[0:1]; s_load_b32 s3, s[0:1];", "s_wait_kmcnt 0", "s_wait_kmcnt 1", "s_mov_b32 s4, s2", "no wait on kmcnt"},

@@ -77,7 +77,7 @@ DagNode **build_wait_for_counters(Builder *b, const IrValue *call)
     static const Opcode waits[] = {M_s_wait_loadcnt_dscnt, M_s_wait_storecnt, M_s_wait_samplecnt,
                                    M_s_wait_bvhcnt,        M_s_wait_expcnt,   M_s_wait_kmcnt};
     Dag *dag = b->dag;
-    if (target_has_opcode(dag->target, M_s_waitcnt))
+    if (!target_has_opcode(dag->target, M_s_wait_kmcnt))
         return build_instruction_call(b, call, M_s_waitcnt);
     for (size_t i = 0; i < COUNT_OF(waits); i++)
         MACHINE(waits[i], TYPE_NONE, WORD(0));

@@ -85,8 +85,20 @@ static void wait_for_lgkm(Wave *wave, unsigned count)
         waits_wait(wave, COUNTER_SCALAR, 0);
 }
 
+static void wait_for_everything(Wave *wave, const Step *step)
+{
+    (void)step;
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        waits_wait(wave, counter, 0);
+    split_barrier_deliver_scc(wave);
+}
+
 static void wait_for_counters(Wave *wave, const Step *step)
 {
+    if (!wave->hardware->split_waitcnt) { /* RDNA 4 ignores the operand */
+        wait_for_everything(wave, step);
+        return;
+    }
     WaitCounts counts = wave->hardware->split_waitcnt((unsigned)operand_value(wave, step, 0));
     waits_wait(wave, COUNTER_VM, counts.vm);
     waits_wait(wave, COUNTER_EXP, counts.exp);
@@ -127,14 +139,6 @@ static void wait_for_scalar_memory(Wave *wave, const Step *step)
     if (operand_value(wave, step, 0) != 0)
         return;
     waits_wait(wave, COUNTER_SCALAR, 0);
-    split_barrier_deliver_scc(wave);
-}
-
-static void wait_for_everything(Wave *wave, const Step *step)
-{
-    (void)step;
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-        waits_wait(wave, counter, 0);
     split_barrier_deliver_scc(wave);
 }
 

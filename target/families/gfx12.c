@@ -93,7 +93,7 @@ static const CounterTable counters = {
         [OPERATION_EXPORT]       = {WAIT_EXP,            OUT_OF_ORDER},
     },
     .samples = {WAIT_SAMPLE, IN_ORDER},
-    .wait_count = 9,
+    .wait_count = 10,
     .waits = {
         {M_s_wait_loadcnt_dscnt,  2, {{"loadcnt",  COUNTER_VM, {8, 6}}, {"dscnt", COUNTER_LGKM, {0, 6}}}, .is_shorthand = true},
         {M_s_wait_storecnt_dscnt, 2, {{"storecnt", COUNTER_VS, {8, 6}}, {"dscnt", COUNTER_LGKM, {0, 6}}}, .is_shorthand = true},
@@ -104,6 +104,8 @@ static const CounterTable counters = {
         {M_s_wait_samplecnt, 1, {{"samplecnt", COUNTER_SAMPLE, {0, 6}}}},
         {M_s_wait_bvhcnt,    1, {{"bvhcnt",    COUNTER_BVH,    {0, 3}}}},
         {M_s_wait_kmcnt,     1, {{"kmcnt",     COUNTER_KM,     {0, 5}}}},
+        /* Only for old assembly, since the rows above leave it nothing. The hardware waits for everything. */
+        {M_s_waitcnt,        3, {{"vmcnt", COUNTER_VM, {10, 6}}, {"expcnt", COUNTER_EXP, {0, 3}}, {"lgkmcnt", COUNTER_LGKM, {4, 6}}}},
     },
 };
 
