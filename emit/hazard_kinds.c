@@ -6,13 +6,14 @@
 
 /* ---- The kinds that every family asks about ---- */
 
+/* Two of one tuple count as well, as in Mesa. LLVM counts only operands. */
 static bool reads_two_vgprs(const Instruction *machine)
 {
     unsigned count = 0;
     for (uint32_t i = 0; i < instruction_info(machine)->operand_count; i++) {
         const Operand *operand = &machine->operands[i];
         if (operand_is_physical_vgpr(operand) && mir_reads_operand(machine, operand))
-            count++;
+            count += operand->width;
     }
     return count >= 2;
 }
