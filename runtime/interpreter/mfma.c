@@ -177,8 +177,12 @@ static Term element_term(const Product *p, unsigned operand, const Element *elem
         term = float_term(p->m, &field, element->kind);
     if (element->kind == IR_TYPE_HALF && fabs(term.value) - term.error < 0x1p-14) /* gfx90a flushes these */
         term.error = fmax(term.error, fabs(term.value));
-    if (element->is_xf32) /* only ten bits of its fraction count */
+    if (element->is_xf32) { /* only ten bits of its fraction count */
+        enum { COUNTED_BITS = 0x7fe000 };
         term.error += (fabs(term.value) + term.error) * 0x1p-10;
+        if (isnan(term.value) && !(field.bits & COUNTED_BITS)) /* by those alone it is infinite */
+            term.doubt = MAX(term.doubt, DOUBT_CHOICE);
+    }
     if (p->negated >> operand & 1)
         term.value = -term.value;
     return term;
