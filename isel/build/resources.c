@@ -27,6 +27,12 @@ static uint32_t policy_modifiers(const Target *target, uint32_t policy)
     return modifiers;
 }
 
+/* On the first processors with AGPRs, the bit that became sc1 asks for coherence with the whole system. */
+static bool has_scc_bit(const Target *target)
+{
+    return target_has(target, FEATURE_ACCUMULATORS) && !target_has(target, FEATURE_CACHE_SCOPES);
+}
+
 /* Not every temporal hint has a meaning. */
 static void check_hint(const Builder *b, const IrValue *call, uint32_t policy)
 {
@@ -56,6 +62,8 @@ DagNode build_resource_shape(const Builder *b, const IrValue *call)
         BUILD_REFUSE(b, "bit %u of the cache policy has no known meaning", bits_trailing_zeros(unknown));
     if (has_hint)
         check_hint(b, call, policy);
+    else if (policy & IR_POLICY_SC1 && has_scc_bit(b->dag->target))
+        BUILD_REFUSE(b, "the scc bit of the cache policy");
     DagNode shape = {.op = DAG_MACHINE};
     if (policy & IR_POLICY_VOLATILE)
         shape.flags = IR_VOLATILE;

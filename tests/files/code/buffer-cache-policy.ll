@@ -12,4 +12,5 @@ define void @f(ptr addrspace(8) inreg %b, i32 %at) {
 }
 
 ; A bit that means nothing is refused where it stands.
+; RUN: not minigcn -mcpu=gfx90a %s 2>&1 | grep ':[0-9]*:[0-9]*: error: unsupported: the scc bit of the cache policy'
 ; RUN: sed 's/i32 17)/i32 32)/' %s | not minigcn 2>&1 | grep ':[0-9]*:[0-9]*: error: unsupported: bit 5 of the cache policy'
