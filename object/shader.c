@@ -59,7 +59,8 @@ void shader_resource_words(const Target *target, const Symbol *function, uint32_
     memcpy(rsrc, descriptor + DESCRIPTOR_RSRC1_OFFSET, 2 * sizeof *rsrc);
     rsrc[1] |= function->lifted_rsrc2;
     /* Group ids that take no SGPRs are always asked for, since any amdgpu_gfx callee may read them. */
-    if (function->convention == CONVENTION_COMPUTE_SHADER && target_has(target, FEATURE_IDS_IN_TTMP))
+    bool is_own_shader = function->convention == CONVENTION_COMPUTE_SHADER && !function->lifted_rsrc2;
+    if (is_own_shader && target_has(target, FEATURE_IDS_IN_TTMP))
         rsrc[1] |= ALL_GROUP_IDS;
     if (stage == STAGE_COMPUTE) {
         rsrc[1] &= ~((uint32_t)COMPUTE_LDS_MASK << COMPUTE_LDS_POSITION); /* a lifted word has it */

@@ -7,6 +7,9 @@ from collections import namedtuple
 
 Difference = namedtuple("Difference", "path ours theirs our_fields their_fields module")
 
+# Their entry points must set up flat_scratch themselves.
+SET_UP_SCRATCH = ("gfx900", "gfx90a", "gfx1030")
+
 
 def always(_):
     return True
@@ -33,7 +36,7 @@ def is_a_little_smaller(difference):
 
 
 def only_llc_sets_up_scratch(difference):
-    return difference.module.target.cpu == "gfx900" and difference.theirs - difference.ours in (1, 2)
+    return difference.module.target.cpu in SET_UP_SCRATCH and difference.theirs - difference.ours in (1, 2)
 
 
 def is_unread_input(difference):
@@ -59,7 +62,7 @@ def only_we_have_it(difference):
 
 def is_preloaded_outside_hsa(difference):
     target = difference.module.target
-    return target.cpu == "gfx942" and target.system != "hsa" and difference.ours < difference.theirs
+    return target.cpu in ("gfx90a", "gfx942", "gfx950") and target.system != "hsa" and difference.ours < difference.theirs
 
 
 ALLOWED = [
@@ -72,6 +75,10 @@ ALLOWED = [
     (r"^descriptor/.*preload.length$", lambda difference: owner(difference) in difference.module.declines_nothing
      and is_larger(difference),
      "With fewer inputs enabled there is room to preload more arguments."),
+    (r"[.]agpr_count$", is_larger,
+     "A callee in another module may use AGPRs. llc counts only those of the kernel's own module."),
+    (r"lds_blocks$|extra_lds$", lambda difference: difference.module.target.cpu == "gfx950" and is_larger(difference),
+     "gfx950 allots LDS in blocks of 1,280 bytes. llc 22 divides by 2,048, which later versions have mended."),
     (r"_spill_count$", is_absent,
      "The counts of spills are optional, and only inform."),
     (r"(scratch_size|scratch_memory_size|private_segment_fixed_size|stack_size|stack_frame_size_in_bytes)$",
@@ -85,12 +92,15 @@ ALLOWED = [
      "AMDGPUUsage has this bit only from code object version 5 on."),
     (r"(flat_scratch_init|rsrc2.user_sgprs)$",
      lambda difference: both_present(difference) and only_llc_sets_up_scratch(difference),
-     "On gfx900 llc asks for the address of scratch even where there is no stack."),
+     "Where scratch is set up, llc asks for its address even where there is no stack."),
+    (r"^pal/cs.rsrc2.user_sgprs$",
+     lambda difference: difference.module.target.cpu in SET_UP_SCRATCH and is_larger(difference),
+     "PAL has no convention for kernels. llc reads the table's address from s0, which holds another input."),
     (r"^descriptor/.*rsrc2.scratch$",
-     lambda difference: difference.module.target.cpu == "gfx900" and is_larger(difference),
-     "On gfx900 a kernel of minigcn's that calls sets up its stack, even if no callee turns out to need one."),
+     lambda difference: difference.module.target.cpu in SET_UP_SCRATCH and is_larger(difference),
+     "There a kernel of minigcn's that calls sets up its stack, even if no callee turns out to need one."),
     (r"/SCRATCH_RSRC_DWORD[01]/", only_we_have_it,
-     "With no system, a shader for gfx900 finds its stack by these symbols, as llc's does without flat scratch."),
+     "With no system, a shader there finds its stack by these symbols, as llc's does without flat scratch."),
     (r"cs.rsrc2.user_sgprs$|^header/.*user_sgprs$", is_preloaded_outside_hsa,
      "Outside HSA llc preloads kernel arguments, though nothing there can tell the driver to."),
     (r"^mesa/amdgpu_cs/cs.rsrc2.user_sgprs$", lambda difference: difference.ours == 0,

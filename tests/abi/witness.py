@@ -18,12 +18,13 @@ from pathlib import Path
 from random import Random
 
 sys.dont_write_bytecode = True
-from differences import Difference, reason_for  # noqa: E402
+from differences import SET_UP_SCRATCH, Difference, reason_for  # noqa: E402
 from objects import CodeObject  # noqa: E402
 from programs import SHADERS, TRIPLES, EntryPoints, Functions, Target  # noqa: E402
 
 MACHINES = [(f"gfx110{model}", wave) for model in range(4) for wave in (32, 64)] + [("gfx900", 64), ("gfx942", 64)]
-MACHINES += [("gfx1151", 32), ("gfx1201", 32), ("gfx1200", 64)]
+MACHINES += [("gfx1151", 32), ("gfx1201", 32), ("gfx1200", 64), ("gfx1030", 32), ("gfx1030", 64)]
+MACHINES += [("gfx90a", 64), ("gfx950", 64)]
 
 
 class Fault(Exception):
@@ -44,7 +45,7 @@ def options(target):
 def compile_file(tool, target, source, *more, has_stack=True):
     """Returns the object's name, and what the compiler printed."""
     output = f"{Path(source).stem}.{tool}.o"
-    if tool == "llc" and target.cpu == "gfx900" and has_stack:
+    if tool == "llc" and target.cpu in SET_UP_SCRATCH and has_stack:
         more += ("-mattr=+enable-flat-scratch",)  # the only stack that minigcn has; see docs/abi.md
     return output, run(tool, *options(target), "-filetype=obj", source, "-o", output, *more)
 
@@ -106,7 +107,7 @@ class Witness:
             if route in ("assembly", "stored MIR") and again.loaded_bytes() != original.loaded_bytes():
                 changed.append("the bytes of a section")
             if route in ("lifting", "disassembly"):  # these count the registers again, or round them up
-                changed = [path for path in changed if not re.search(r"[sv]gpr_count$", path)]
+                changed = [path for path in changed if not re.search(r"[asv]gpr_count$", path)]
             if changed:
                 raise Fault(f"{source}: {route} changes " + ", ".join(
                     f"{path!r} ({wanted.get(path)!r} to {found.get(path)!r})" for path in changed))
