@@ -27,7 +27,7 @@ foreach(source ${programs})
 endforeach()
 
 target_link_options(test_embedding PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free)
-target_link_options(test_missing_patterns PRIVATE LINKER:--wrap=select_pattern,--wrap=select_conversion_opcode
+target_link_options(test_missing_patterns PRIVATE LINKER:--wrap=select_pattern,--wrap=select_conversion_pattern
                     LINKER:--wrap=select_compare_opcode,--wrap=select_nested_opcode)
 
 # Each folder of files/ is one test, whose files lit runs.

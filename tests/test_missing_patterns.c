@@ -57,8 +57,8 @@ static Opcode unless_hidden(Opcode opcode, Row row)
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
 Pattern __real_select_pattern(DagOp op, DagType type);
 Pattern __wrap_select_pattern(DagOp op, DagType type);
-Opcode __real_select_conversion_opcode(DagOp op, DagType to, DagType from);
-Opcode __wrap_select_conversion_opcode(DagOp op, DagType to, DagType from);
+Pattern __real_select_conversion_pattern(DagOp op, DagType to, DagType from);
+Pattern __wrap_select_conversion_pattern(DagOp op, DagType to, DagType from);
 Opcode __real_select_compare_opcode(const DagNode *compare);
 Opcode __wrap_select_compare_opcode(const DagNode *compare);
 Opcode __real_select_nested_opcode(DagOp outer, DagOp inner, DagType type);
@@ -76,9 +76,12 @@ Pattern __wrap_select_pattern(DagOp op, DagType type)
     return pattern;
 }
 
-Opcode __wrap_select_conversion_opcode(DagOp op, DagType to, DagType from)
+Pattern __wrap_select_conversion_pattern(DagOp op, DagType to, DagType from)
 {
-    return unless_hidden(__real_select_conversion_opcode(op, to, from), (Row){CONVERSION, {op, to, from}});
+    Pattern pattern = __real_select_conversion_pattern(op, to, from);
+    pattern.scalar = unless_hidden(pattern.scalar, (Row){CONVERSION, {op, to, from}});
+    pattern.vector = unless_hidden(pattern.vector, (Row){CONVERSION, {op, to, from}});
+    return pattern;
 }
 
 Opcode __wrap_select_compare_opcode(const DagNode *compare)
@@ -102,7 +105,7 @@ static RowSet every_row(void)
         for (unsigned op = 0; op < DAG_OP_COUNT; op++) {
             select_pattern(op, type);
             for (unsigned from = 0; from < TYPE_TUPLE; from++)
-                select_conversion_opcode(op, type, from);
+                select_conversion_pattern(op, type, from);
             for (unsigned inner = 0; inner < DAG_OP_COUNT; inner++)
                 select_nested_opcode(op, inner, type);
         }
@@ -125,6 +128,7 @@ static RowSet every_row(void)
 
 /* ---- Trying one program ---- */
 
+static const char *cpu_option = "-mcpu=gfx1100";
 static RowSet tried;
 static unsigned error_count;
 static unsigned other_code_count;
@@ -133,7 +137,7 @@ static MinigcnResult *compile_without(const char *source, Row row)
 {
     hidden = row;
     asked.count = 0;
-    MinigcnResult *result = COMPILE(source, "-filetype=obj");
+    MinigcnResult *result = COMPILE(source, "-filetype=obj", cpu_option);
     hidden = (Row){NO_TABLE};
     return result;
 }
@@ -154,7 +158,7 @@ static void assert_runs_like_its_ir(const char *source, String object, Row row)
         fail_msg("%s, in:\n%s", c->diagnostic.message, source);
     const IrModule *module = frontend_parse(c, string_from(source));
     ir_verify(c, module);
-    Target target = subject_target(c, module, STRING(""), STRING(""));
+    Target target = subject_target(c, module, string_from(strchr(cpu_option, '=') + 1), STRING(""));
     Subject *subject = subject_new(c, module, &target, object);
     Comparison comparison =
         compare_module(subject, &c->function, &(CompareOptions){.seed = SEED, .trials = TRIALS});
@@ -329,6 +333,8 @@ static void try_nestings(void)
     try_each(i32, "$", AROUND("umax"), "umin umax");
     try_each(f32, "$", AROUND("minnum"), "minnum maxnum");
     try_each(f32, "$", AROUND("maxnum"), "minnum maxnum");
+    try_each(f32, "$", AROUND("minimum"), "minimum maximum");
+    try_each(f32, "$", AROUND("maximum"), "minimum maximum");
 #undef AROUND
 }
 
@@ -350,6 +356,15 @@ static void a_missing_row_gives_an_internal_error_or_right_code(void **state)
     try_float_arithmetic(v2f16);
     try_conversions();
     try_nestings();
+    cpu_option = "-mcpu=gfx1201"; /* it has more scalar instructions */
+    try_body(i64, "$", "%r = mul $ %a, %b");
+    try_narrow_floats(f16);
+    try_narrow_floats(f32);
+    try_float_arithmetic(f64);
+    try_float_arithmetic(v2f16);
+    try_conversions();
+    try_nestings();
+    cpu_option = "-mcpu=gfx1100";
 
     RowSet rows = every_row();
     for (size_t i = 0; i < rows.count; i++) {
