@@ -62,7 +62,8 @@ def only_we_have_it(difference):
 
 def is_preloaded_outside_hsa(difference):
     target = difference.module.target
-    return target.cpu in ("gfx90a", "gfx942", "gfx950") and target.system != "hsa" and difference.ours < difference.theirs
+    preloads = target.cpu in ("gfx90a", "gfx942", "gfx950")
+    return preloads and target.system != "hsa" and difference.ours < difference.theirs
 
 
 ALLOWED = [
