@@ -95,7 +95,8 @@ static void require_operands(Planner *p, const Instruction *machine, Wait *wait)
     }
     if (info->effects & READS_VCC)
         require_registers(p, REG_VCC_LO, p->target->mask_width, WAIT_FOR_RESULTS, wait);
-    if (info->effects & (READS_SCC | WRITES_SCC))
+    /* SCC is awaited at once. Later passes use it, and allow no wait between s_getpc_b64 and its sums. */
+    if (p->scoreboard->suspects[REG_SCC])
         require_registers(p, REG_SCC, 1, WAIT_FOR_RESULTS, wait);
     if (info->effects & WRITES_EXEC)
         require_registers(p, REG_EXEC_LO, 1, WAIT_FOR_SOURCES, wait);
