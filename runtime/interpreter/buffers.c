@@ -74,7 +74,10 @@ static void access_words(Machine *m, const Step *step, const BufferPosition *at,
 /* No document says what payload a NaN has after a conversion. Whole words are only copied. */
 static bool converts_nan(const BufferView *view, Uint128 channels, unsigned width)
 {
-    if (view->number != NUMBER_FLOAT || (width == 32 && view->widths[0] == 32))
+    bool has_whole_words = view->widths[0] == 32; /* which are floats unless they are integers */
+    bool holds_integers = view->number == NUMBER_UINT || view->number == NUMBER_SINT;
+    bool converts = has_whole_words ? width != 32 && !holds_integers : view->number == NUMBER_FLOAT;
+    if (!converts)
         return false;
     for (unsigned i = 0; i < CHANNEL_COUNT; i++)
         if (isnan(float_value(width == 16 ? IR_TYPE_HALF : IR_TYPE_FLOAT,

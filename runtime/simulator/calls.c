@@ -396,9 +396,12 @@ void calls_act_as_caller(Wave *wave)
         give_inputs(wave, entry->launch);
 }
 
-/* Whether the code keeps its stack through a descriptor in s[0:3], as llc's does on gfx900. */
+/* Whether the code keeps its stack through a descriptor in s[0:3], as llc's does on gfx900. A shader that
+ * does so leaves flat_scratch alone. */
 static bool has_buffer_stack(const Wave *wave)
 {
+    if (wave->shader && wave_flat_scratch(wave) == wave->scratch_address)
+        return false;
     return !wave->has_run_scratch_instruction && wave_is_scratch_descriptor(wave, wave->sgprs);
 }
 
