@@ -29,6 +29,13 @@ static f32 minimum(f32 a, f32 b)
     return a < b || (a == b && signbit(a)) ? a : b;
 }
 
+static f32 maximum(f32 a, f32 b)
+{
+    if (isunordered(a, b))
+        return a + b;
+    return a > b || (a == b && signbit(b)) ? a : b;
+}
+
 static f32 dot_bfloats(u32 a, u32 b, f32 addend)
 {
     return (f32)((f64)bfloat_from_bits(a) * bfloat_from_bits(b) +
@@ -40,7 +47,7 @@ SAME(truth_table,     u32, look_up(a, b, c, in.parameter))
 SAME(next_random,     u32, small_float_next_random(a))
 SAME(from_bfloat,     u32, a << 16)
 SAME(least_of_three,  f32, minimum(minimum(a, b), c))
-SAME(most_of_three,   f32, -minimum(minimum(-a, -b), -c))
+SAME(most_of_three,   f32, maximum(maximum(a, b), c))
 LANES(to_bfloats,     u32, f32, f32, u32, bfloat_to_bits(a) | bfloat_to_bits(b) << 16)
 LANES(signed_bytes,   u32, i32, i32, u32, shift_and_pack(a, b, c, INT8_MIN))
 LANES(unsigned_bytes, u32, i32, i32, u32, shift_and_pack(a, b, c, 0))
