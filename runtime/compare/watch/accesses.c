@@ -98,8 +98,9 @@ static void check_wait(Watch *w, Cursor *cursor, const MemoryAccess *access)
         !access_was_awaited(&cursor->latest, access))
         text_put(watch_complain(w, cursor->item, cursor->latest_event),
                  "the code does not wait for this volatile access before it makes the next");
-    /* An erratum of gfx12. */
-    if (access->kind == ACCESS_STORE && access->follows_unfinished)
+    /* An erratum of gfx12. It spares an atomic store, which looks the same if it goes to the same place. */
+    if (access->kind == ACCESS_STORE && access->follows_unfinished &&
+        is_in_places(w, &w->expected->volatile_only, access->segment, access->address, access->size, 0))
         text_put(watch_complain(w, cursor->item, cursor->next),
                  "the code makes this store at system scope before its earlier accesses have finished");
     cursor->latest = *access;
