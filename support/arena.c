@@ -9,12 +9,13 @@
 struct ArenaChunk {
     ArenaChunk *next;
     size_t size;
-    size_t opened; /* the bytes from here on have never been used */
+    size_t start;  /* the bytes before `start` are not used */
+    size_t opened; /* and those from here on have never been */
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
 /* Chunks double with the arena, so a small compile touches few pages and a large one seldom calls malloc. */
-enum { PAGE = 1 << 12, SMALLEST_CHUNK = 1 << 16, LARGE_CHUNK = 1 << 23 };
+enum { PAGE = 1 << 12, SMALLEST_CHUNK = 1 << 16, HUGE_PAGE = 1 << 21, LARGE_CHUNK = 1 << 23 };
 
 static _Noreturn void fail_out_of_memory(Diagnostic *diagnostic)
 {
@@ -29,12 +30,25 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size)
 {
     for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
         ArenaChunk *chunk = *link;
-        if (chunk->size > size) {
+        if (chunk->size - chunk->start > size) {
             *link = chunk->next;
             return chunk;
         }
     }
     return NULL;
+}
+
+/* Page faults are a fifth of a large compile, and one huge page saves 511 of them. It must be aligned.
+ * A smaller arena would lose by it: a virtual machine often has to fetch a huge page from its host. */
+static void prefer_huge_pages(ArenaChunk *chunk, size_t needed)
+{
+#ifdef MADV_HUGEPAGE
+    size_t gap = -(uintptr_t)chunk->bytes % HUGE_PAGE;
+    if (chunk->size < LARGE_CHUNK)
+        return;
+    madvise(chunk->bytes + gap, (chunk->size - gap) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    chunk->start = chunk->size - gap > needed ? gap : 0;
+#endif
 }
 
 static ArenaChunk *new_chunk(Arena *arena, size_t needed)
@@ -50,7 +64,9 @@ static ArenaChunk *new_chunk(Arena *arena, size_t needed)
     if (!chunk)
         fail_out_of_memory(arena->diagnostic);
     chunk->size = size;
-    chunk->opened = arena->held ? 0 : size;
+    chunk->start = 0;
+    prefer_huge_pages(chunk, needed);
+    chunk->opened = arena->held && size < LARGE_CHUNK ? 0 : size;
     arena->held += size;
     ARENA_CLOSE(chunk->bytes, size);
     return chunk;
@@ -78,7 +94,7 @@ static void open_further(Arena *arena, size_t size)
 static void make_current(Arena *arena, ArenaChunk *chunk)
 {
     arena->used = chunk;
-    arena->next = chunk->bytes;
+    arena->next = chunk->bytes + chunk->start;
     arena->end = chunk->bytes + chunk->opened;
 }
 
